@@ -1,0 +1,3 @@
+//! Other programs' files: palettes, images and datasets.
+
+pub mod palette;

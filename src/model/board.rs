@@ -1,0 +1,51 @@
+//! What there is to know about a canvas besides its pixels.
+
+use std::time::Duration;
+
+use super::{CanvasId, Pace, Palette, Size};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Board {
+    pub id: CanvasId,
+    pub size: Size,
+    pub palette: Palette,
+    pub settings: Settings,
+}
+
+/// The host's choices that can change during a canvas's life.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    pub title: String,
+    pub pace: Pace,
+}
+
+/// Who is connected. A player counts once, however many connections they have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Online {
+    pub players: u32,
+    pub watchers: u32,
+}
+
+/// Who painted a pixel, and how long ago.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Authorship {
+    pub name: String,
+    pub age: Duration,
+}
+
+#[cfg(test)]
+impl Board {
+    /// A canvas in the 2017 palette with the default settings.
+    pub fn example(size: &str) -> Self {
+        Self {
+            id: CanvasId([7; 16]),
+            size: size.parse().unwrap(),
+            palette: crate::formats::palette::built_in("place2017").unwrap(),
+            settings: Settings::default(),
+        }
+    }
+
+    pub fn blank_canvas(&self) -> super::Canvas {
+        super::Canvas::filled(self.size, self.palette.blank())
+    }
+}

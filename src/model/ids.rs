@@ -1,0 +1,46 @@
+//! Identifiers and secrets.
+
+use std::fmt;
+
+use sha2::{Digest, Sha256};
+
+/// Random, and fixed for a canvas's life. Clients keep their tokens under it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CanvasId(pub [u8; 16]);
+
+/// Random, and new each time a server starts. A feed position means something only within one run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RunId(pub u64);
+
+/// Counts from 1 in the order of first joining.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PlayerId(pub u32);
+
+/// Names one placement, so that a retry of it is applied once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RequestId {
+    /// Random for each running client.
+    pub sender: u64,
+    /// Rises with each of that client's placements.
+    pub number: u64,
+}
+
+/// The secret that makes a client a certain player.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Token(pub [u8; 32]);
+
+/// All that the server keeps of a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TokenHash(pub [u8; 32]);
+
+impl Token {
+    pub fn hash(&self) -> TokenHash {
+        TokenHash(Sha256::digest(self.0).into())
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Token(secret)")
+    }
+}

@@ -1,0 +1,50 @@
+//! Every limit that a user or a peer can run into. docs/limits.md states the same for people.
+
+use std::time::Duration;
+
+pub const CANVAS_SIDE: u16 = 4096;
+pub const PALETTE_COLORS: std::ops::RangeInclusive<usize> = 2..=255;
+pub const IMAGE_SIDE: u32 = 8192;
+pub const COOLDOWN: Duration = Duration::from_secs(24 * 60 * 60);
+
+pub const NAME_COLUMNS: usize = 24;
+pub const TITLE_COLUMNS: usize = 60;
+pub const MESSAGE_COLUMNS: usize = 300;
+
+pub const CLIENT_FRAME_BYTES: usize = 4 << 10;
+/// The largest canvas of pure noise, with room for the compressor's overhead.
+pub const SERVER_FRAME_BYTES: usize = 17 << 20;
+/// Any message from the server but a snapshot.
+pub const MESSAGE_BYTES: usize = 128 << 10;
+
+/// From connecting to the first message.
+pub const HANDSHAKE: Duration = Duration::from_secs(10);
+pub const PING_INTERVAL: Duration = Duration::from_secs(3);
+/// The client gives up on a server that has missed two pings and most of a third.
+pub const SERVER_SILENCE: Duration = Duration::from_secs(8);
+pub const CLIENT_SILENCE: Duration = Duration::from_secs(30);
+
+pub const PLAYERS: usize = 100_000;
+/// A large class behind one router, each with a spare terminal.
+pub const DEFAULT_PLAYERS_PER_ADDRESS: u32 = 64;
+/// Room for each player's projector view, script and not yet noticed dead connection.
+pub const CONNECTIONS_PER_PLAYER: usize = 4;
+/// Descriptors kept back from connections, for the store and the like.
+pub const RESERVED_DESCRIPTORS: usize = 32;
+
+/// Messages that place no pixel are read at this pace, after a burst.
+pub const IDLE_MESSAGES_PER_SECOND: u32 = 50;
+pub const IDLE_MESSAGE_BURST: u32 = 100;
+/// A connection with this many unanswered requests is not read until some are answered.
+pub const REQUESTS_IN_FLIGHT: usize = 4096;
+/// Replies that wait for a commit, over all connections.
+pub const HELD_REPLIES: usize = 65_536;
+/// A connection that leaves this many bytes of replies unread is closed.
+pub const UNREAD_REPLY_BYTES: usize = 256 << 10;
+/// The deltas kept for slow and returning readers. At either bound the older half goes.
+pub const BACKLOG_BYTES: usize = 8 << 20;
+pub const BACKLOG_FRAMES: usize = 128 << 10;
+/// How many of a player's clients can each have a retry recognised.
+pub const RECEIPTS_PER_PLAYER: usize = 16;
+/// Events that the public client keeps for a program that does not collect them.
+pub const UNCOLLECTED_EVENTS: usize = 65_536;

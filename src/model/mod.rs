@@ -1,0 +1,24 @@
+//! The nouns that every other module shares. Nothing here does I/O.
+
+mod board;
+mod canvas;
+mod color;
+mod geometry;
+mod ids;
+pub mod limits;
+mod palette;
+mod refusal;
+pub mod text;
+mod time;
+mod turns;
+
+pub use board::{Authorship, Board, Online, Settings};
+pub use canvas::{Canvas, Pixel};
+pub use color::{Oklab, Rgb};
+pub use geometry::{Position, Size};
+pub use ids::{CanvasId, PlayerId, RequestId, RunId, Token, TokenHash};
+pub use palette::{ColorIndex, Palette, Swatch};
+pub use refusal::{Reason, Refusal};
+pub use text::Name;
+pub use time::{Moment, Now, WallTime, countdown, earliest, span};
+pub use turns::{Pace, Turns};

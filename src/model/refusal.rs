@@ -1,0 +1,51 @@
+//! The server's ways of saying no.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::{Size, countdown};
+
+/// A no, with a reason for programs and a sentence for people.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub reason: Reason,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// A reason from a newer server. Its message still tells the player what happened.
+    Other,
+    Version,
+    Protocol,
+    Stopping,
+    TooSlow,
+    Full,
+    BadName,
+    NotJoined,
+    Locked,
+    OffCanvas,
+    BadColor,
+    Storage,
+    Superseded,
+}
+
+impl Refusal {
+    pub fn new(reason: Reason, message: impl Into<String>) -> Self {
+        Self { reason, message: message.into() }
+    }
+
+    pub fn locked(left: Duration) -> Self {
+        Self::new(Reason::Locked, format!("locked for another {}", countdown(left)))
+    }
+
+    pub fn off_canvas(x: impl fmt::Display, y: impl fmt::Display, size: Size) -> Self {
+        let last = size.clamp(i32::MAX, i32::MAX);
+        let message = format!("{x},{y} is off the {size} canvas, which runs from 0,0 to {last}");
+        Self::new(Reason::OffCanvas, message)
+    }
+
+    pub fn storage() -> Self {
+        Self::new(Reason::Storage, "the host's disk is full or failing; no turn was spent")
+    }
+}

@@ -1,0 +1,156 @@
+//! Two clocks: a monotonic one for deadlines, and the calendar for history.
+
+use std::fmt;
+use std::ops::{Add, Sub};
+use std::time::Duration;
+
+/// A point on a monotonic clock, in microseconds. It means nothing outside its own process.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment(i64);
+
+impl Moment {
+    pub const START: Self = Self(0);
+
+    /// Zero if `earlier` is not earlier.
+    pub fn since(self, earlier: Self) -> Duration {
+        Duration::from_micros(self.0.saturating_sub(earlier.0).max(0) as u64)
+    }
+}
+
+impl Add<Duration> for Moment {
+    type Output = Self;
+
+    fn add(self, span: Duration) -> Self {
+        Self(self.0.saturating_add(span.as_micros().try_into().unwrap_or(i64::MAX)))
+    }
+}
+
+impl Sub<Duration> for Moment {
+    type Output = Self;
+
+    fn sub(self, span: Duration) -> Self {
+        Self(self.0.saturating_sub(span.as_micros().try_into().unwrap_or(i64::MAX)))
+    }
+}
+
+/// The first of several deadlines, each of which may be absent.
+pub fn earliest(deadlines: impl IntoIterator<Item = Option<Moment>>) -> Option<Moment> {
+    deadlines.into_iter().flatten().min()
+}
+
+/// A point in the calendar. The clock that gives it can jump either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct WallTime(i64);
+
+impl WallTime {
+    pub const fn from_unix_ms(unix_ms: i64) -> Self {
+        Self(unix_ms)
+    }
+
+    pub fn unix_ms(self) -> i64 {
+        self.0
+    }
+
+    /// Zero if `earlier` is not earlier.
+    pub fn since(self, earlier: Self) -> Duration {
+        Duration::from_millis(self.0.saturating_sub(earlier.0).max(0) as u64)
+    }
+
+    /// The date and time of day in UTC.
+    pub fn utc(self) -> jiff::civil::DateTime {
+        let timestamp = jiff::Timestamp::from_millisecond(self.0).unwrap_or_default();
+        jiff::tz::Offset::UTC.to_datetime(timestamp)
+    }
+}
+
+impl Add<Duration> for WallTime {
+    type Output = Self;
+
+    fn add(self, span: Duration) -> Self {
+        Self(self.0.saturating_add(span.as_millis().try_into().unwrap_or(i64::MAX)))
+    }
+}
+
+impl Sub<Duration> for WallTime {
+    type Output = Self;
+
+    fn sub(self, span: Duration) -> Self {
+        Self(self.0.saturating_sub(span.as_millis().try_into().unwrap_or(i64::MAX)))
+    }
+}
+
+impl fmt::Display for WallTime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} UTC", self.utc().strftime("%Y-%m-%d %H:%M:%S"))
+    }
+}
+
+/// One instant on both clocks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Now {
+    pub moment: Moment,
+    pub wall: WallTime,
+}
+
+impl Now {
+    /// A moment as a calendar time, rounded late so that a saved lock is never cut short.
+    pub fn to_wall(self, moment: Moment) -> WallTime {
+        let rounding = Duration::from_millis(2);
+        self.wall + moment.since(self.moment) + rounding - self.moment.since(moment)
+    }
+
+    pub fn to_moment(self, wall: WallTime) -> Moment {
+        self.moment + wall.since(self.wall) - self.wall.since(wall)
+    }
+}
+
+/// Time left, in whole seconds rounded up so that it never reads 0 while there is some.
+pub fn countdown(left: Duration) -> String {
+    span(Duration::from_secs(left.as_secs().saturating_add((left.subsec_nanos() > 0).into())))
+}
+
+/// A length of time in its two largest units: `500ms`, `1.5s`, `4m 10s`, `2h`.
+pub fn span(length: Duration) -> String {
+    let two_units = |large: u64, large_unit: &str, small: u64, small_unit: &str| match small {
+        0 => format!("{large}{large_unit}"),
+        _ => format!("{large}{large_unit} {small}{small_unit}"),
+    };
+    match length.as_secs() {
+        0 if !length.is_zero() => format!("{}ms", length.as_millis()),
+        0..60 => format!("{}s", length.as_millis() as f64 / 1000.0),
+        seconds @ 60..3600 => two_units(seconds / 60, "m", seconds % 60, "s"),
+        seconds @ 3600..86_400 => two_units(seconds / 3600, "h", seconds / 60 % 60, "m"),
+        seconds => two_units(seconds / 86_400, "d", seconds / 3600 % 24, "h"),
+    }
+}
+
+#[cfg(test)]
+impl Now {
+    /// Both clocks, some milliseconds into a test.
+    pub fn at_ms(elapsed_ms: u64) -> Self {
+        let elapsed = Duration::from_millis(elapsed_ms);
+        Self { moment: Moment::START + elapsed, wall: WallTime(1_700_000_000_000) + elapsed }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lengths_of_time_read_naturally() {
+        let cases = [
+            (0, "0s", "0s"),
+            (500, "500ms", "1s"),
+            (1500, "1.5s", "2s"),
+            (59_001, "59.001s", "1m"),
+            (250_000, "4m 10s", "4m 10s"),
+            (7_200_000, "2h", "2h"),
+            (90_000_000, "1d 1h", "1d 1h"),
+        ];
+        for (ms, exact, rounded_up) in cases {
+            assert_eq!(span(Duration::from_millis(ms)), exact);
+            assert_eq!(countdown(Duration::from_millis(ms)), rounded_up);
+        }
+    }
+}

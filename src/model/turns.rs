@@ -1,0 +1,97 @@
+//! The cooldown: how turns are earned and spent.
+
+use std::time::Duration;
+
+use super::Moment;
+
+/// A turn is earned every `cooldown`, and up to `bank` unused ones are kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pace {
+    pub cooldown: Duration,
+    pub bank: u8,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { cooldown: Duration::from_secs(10), bank: 1 }
+    }
+}
+
+/// A player's turns as last counted. [`Turns::at`] brings the count up to date.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Turns {
+    pub banked: u8,
+    /// When the next one is earned. With a full bank it means nothing.
+    pub next_at: Moment,
+}
+
+impl Turns {
+    pub fn full(pace: Pace) -> Self {
+        Self { banked: pace.bank, next_at: Moment::START }
+    }
+
+    /// With the turns added that were earned by `now`.
+    pub fn at(self, now: Moment, pace: Pace) -> Self {
+        let room = pace.bank.saturating_sub(self.banked);
+        if room > 0 && now < self.next_at {
+            return self;
+        }
+        let overdue = now.since(self.next_at).as_micros();
+        match overdue.checked_div(pace.cooldown.as_micros()).map(|whole| whole + 1) {
+            Some(earned) if earned < room.into() => Self {
+                banked: self.banked + earned as u8,
+                next_at: self.next_at + pace.cooldown * earned as u32,
+            },
+            _ => Self { banked: pace.bank, next_at: now },
+        }
+    }
+
+    /// How long until there is a turn, or `None` if there is one.
+    pub fn lock(self, now: Moment, pace: Pace) -> Option<Duration> {
+        let turns = self.at(now, pace);
+        (turns.banked == 0).then(|| turns.next_at.since(now))
+    }
+
+    /// With one turn fewer. The caller has seen that there is no lock.
+    pub fn spend(self, now: Moment, pace: Pace) -> Self {
+        let turns = self.at(now, pace);
+        let was_full = turns.banked == pace.bank;
+        let next_at = if was_full { now + pace.cooldown } else { turns.next_at };
+        Self { banked: turns.banked - 1, next_at }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn second(count: u64) -> Moment {
+        Moment::START + Duration::from_secs(count)
+    }
+
+    #[test]
+    fn a_turn_locks_for_exactly_one_cooldown() {
+        let pace = Pace::default();
+        let turns = Turns::full(pace).spend(second(100), pace);
+        assert_eq!(turns.lock(second(103), pace), Some(Duration::from_secs(7)));
+        let tick = Duration::from_micros(1);
+        assert_eq!(turns.lock(second(110) - tick, pace), Some(tick));
+        assert_eq!(turns.lock(second(110), pace), None);
+    }
+
+    #[test]
+    fn unused_turns_gather_up_to_the_bank_and_progress_is_kept() {
+        let pace = Pace { bank: 3, ..Pace::default() };
+        let empty = (0..3).fold(Turns::full(pace), |turns, _| turns.spend(second(0), pace));
+        let banked = [9, 10, 25, 30, 9999].map(|at| empty.at(second(at), pace).banked);
+        assert_eq!(banked, [0, 1, 2, 3, 3]);
+        let spent = empty.spend(second(14), pace);
+        assert_eq!(spent.lock(second(14), pace), Some(Duration::from_secs(6)));
+    }
+
+    #[test]
+    fn no_cooldown_never_locks() {
+        let pace = Pace { cooldown: Duration::ZERO, bank: 1 };
+        assert_eq!(Turns::full(pace).spend(second(5), pace).lock(second(5), pace), None);
+    }
+}

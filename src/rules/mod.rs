@@ -1,0 +1,211 @@
+//! Requests in, events or refusals out.
+//!
+//! An event takes effect here at once, so that the next request sees it, but it stays pending
+//! until the store has committed it. A failed commit takes back everything pending.
+
+mod players;
+#[cfg(test)]
+mod tests;
+
+use std::collections::VecDeque;
+use std::net::IpAddr;
+
+pub use players::{Account, Player, Receipts};
+use players::{Players, Seen};
+
+use crate::model::{
+    Board, Canvas, Moment, Name, Now, Pace, Pixel, PlayerId, Reason, Refusal, RequestId, TokenHash,
+    Turns, limits,
+};
+
+/// A fact. It carries its whole outcome, so applying it never needs the rules.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Registered { id: PlayerId, player: Box<Player>, at: Now },
+    Placed { by: PlayerId, pixel: Pixel, account: Account, at: Now },
+}
+
+/// What puts the state back as it was before a pending event.
+enum Reversal {
+    Unregister,
+    Unplace { by: PlayerId, covered: Pixel, account: Account },
+}
+
+/// Someone asking to be a player.
+#[derive(Clone, Debug)]
+pub struct Applicant {
+    pub name: Name,
+    pub token: TokenHash,
+    /// `None` on the host's own machine.
+    pub address: Option<IpAddr>,
+}
+
+/// A placement that was not refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    Placed,
+    /// A retry of a request that was already applied.
+    Repeated,
+    /// The pixel had that colour already. No turn was spent.
+    Unchanged,
+}
+
+pub struct Rules {
+    board: Board,
+    canvas: Canvas,
+    players: Players,
+    players_per_address: u32,
+    /// Pending events that the store has not been given yet.
+    unsent: Vec<Event>,
+    /// One for each pending event, oldest first.
+    reversals: VecDeque<Reversal>,
+}
+
+impl Rules {
+    pub fn new(
+        board: Board,
+        canvas: Canvas,
+        players: Vec<Player>,
+        players_per_address: u32,
+    ) -> Self {
+        let (unsent, reversals) = Default::default();
+        let players = Players::new(players);
+        Self { board, canvas, players, players_per_address, unsent, reversals }
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub fn player(&self, id: PlayerId) -> &Player {
+        self.players.get(id)
+    }
+
+    pub fn turns(&self, id: PlayerId, now: Moment) -> Turns {
+        self.player(id).account.turns.at(now, self.pace())
+    }
+
+    /// The player that holds the applicant's token, registered first if there is none.
+    pub fn join(&mut self, applicant: &Applicant, now: Now) -> Result<PlayerId, Refusal> {
+        if let Some(known) = self.find(applicant.token) {
+            return Ok(known);
+        }
+        self.check_room(applicant.address)?;
+        let player = Player {
+            name: self.players.free_name(&applicant.name),
+            token: applicant.token,
+            address: applicant.address,
+            account: Account { turns: Turns::full(self.pace()), receipts: Receipts::default() },
+        };
+        let id = self.players.push(player.clone());
+        let event = Event::Registered { id, player: Box::new(player), at: now };
+        self.record(event, Reversal::Unregister);
+        Ok(id)
+    }
+
+    pub fn find(&self, token: TokenHash) -> Option<PlayerId> {
+        self.players.by_token(token)
+    }
+
+    pub fn place(
+        &mut self,
+        by: PlayerId,
+        request: RequestId,
+        pixel: Pixel,
+        now: Now,
+    ) -> Result<Placement, Refusal> {
+        if let Some(earlier_outcome) = self.recall(by, request) {
+            return earlier_outcome;
+        }
+        let Pixel { position, color } = pixel;
+        let Some(covered) = self.canvas.get(position) else {
+            return Err(Refusal::off_canvas(position.x, position.y, self.board.size));
+        };
+        if !self.board.palette.contains(color) {
+            let message = format!("this canvas has no colour number {}", color.0);
+            return Err(Refusal::new(Reason::BadColor, message));
+        }
+        let before = &self.player(by).account;
+        if let Some(left) = before.turns.lock(now.moment, self.pace()) {
+            return Err(Refusal::locked(left));
+        }
+        if covered == color {
+            return Ok(Placement::Unchanged);
+        }
+        let after = Account {
+            turns: before.turns.spend(now.moment, self.pace()),
+            receipts: before.receipts.with(request),
+        };
+        self.canvas.set(pixel);
+        let before = self.players.replace_account(by, after.clone());
+        self.record(
+            Event::Placed { by, pixel, account: after, at: now },
+            Reversal::Unplace { by, covered: Pixel { position, color: covered }, account: before },
+        );
+        Ok(Placement::Placed)
+    }
+
+    /// The answer to a request that must not be applied, because it or a later one has been.
+    pub fn recall(&self, by: PlayerId, request: RequestId) -> Option<Result<Placement, Refusal>> {
+        Some(match self.player(by).account.receipts.check(request)? {
+            Seen::Latest => Ok(Placement::Repeated),
+            Seen::Older => Err(Refusal::new(
+                Reason::Superseded,
+                "a later placement from this client has been applied",
+            )),
+        })
+    }
+
+    /// How many events have taken effect but are not committed.
+    pub fn pending(&self) -> usize {
+        self.reversals.len()
+    }
+
+    /// The events for the store's next commit.
+    pub fn take_unsent(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.unsent)
+    }
+
+    /// The oldest `count` pending events are on disk.
+    pub fn handle_committed(&mut self, count: usize) {
+        self.reversals.drain(..count);
+    }
+
+    /// Takes back every pending event: the later ones may rest on those that failed.
+    pub fn handle_commit_failed(&mut self) {
+        self.unsent.clear();
+        while let Some(reversal) = self.reversals.pop_back() {
+            match reversal {
+                Reversal::Unregister => self.players.pop(),
+                Reversal::Unplace { by, covered, account } => {
+                    self.canvas.set(covered);
+                    self.players.replace_account(by, account);
+                }
+            }
+        }
+    }
+
+    fn check_room(&self, address: Option<IpAddr>) -> Result<(), Refusal> {
+        let most = self.players_per_address;
+        let message = match address {
+            _ if self.players.len() >= limits::PLAYERS => {
+                format!("this canvas has its limit of {} players", limits::PLAYERS)
+            }
+            Some(address) if self.players.count_from(address) >= most => format!(
+                "{address} has its limit of players ({most}); \
+                 the host can raise --players-per-address"
+            ),
+            _ => return Ok(()),
+        };
+        Err(Refusal::new(Reason::Full, message))
+    }
+
+    fn record(&mut self, event: Event, reversal: Reversal) {
+        self.unsent.push(event);
+        self.reversals.push_back(reversal);
+    }
+
+    fn pace(&self) -> Pace {
+        self.board.settings.pace
+    }
+}

@@ -1,0 +1,113 @@
+use super::*;
+use crate::model::Token;
+
+const RED_DOT: Pixel = Pixel::new(3, 4, 5);
+const BLUE_DOT: Pixel = Pixel::new(3, 4, 12);
+
+fn rules() -> Rules {
+    let board = Board::example("8x8");
+    Rules::new(board.clone(), board.blank_canvas(), Vec::new(), 2)
+}
+
+fn applicant(name: &str, secret: u8, address: Option<&str>) -> Applicant {
+    Applicant {
+        name: Name::lossy(name),
+        token: Token([secret; 32]).hash(),
+        address: address.map(|address| address.parse().unwrap()),
+    }
+}
+
+fn join(rules: &mut Rules, name: &str, secret: u8) -> PlayerId {
+    rules.join(&applicant(name, secret, None), Now::at_ms(0)).unwrap()
+}
+
+fn place(
+    rules: &mut Rules,
+    by: PlayerId,
+    number: u64,
+    pixel: Pixel,
+    at_ms: u64,
+) -> Result<Placement, Reason> {
+    let request = RequestId { sender: 1, number };
+    rules.place(by, request, pixel, Now::at_ms(at_ms)).map_err(|refusal| refusal.reason)
+}
+
+#[test]
+fn a_pending_placement_already_locks_its_player_and_nobody_else() {
+    let mut rules = rules();
+    let (ana, ben) = (join(&mut rules, "ana", 1), join(&mut rules, "ben", 2));
+    assert_eq!(place(&mut rules, ana, 1, RED_DOT, 0), Ok(Placement::Placed));
+    assert_eq!(place(&mut rules, ana, 2, BLUE_DOT, 9999), Err(Reason::Locked));
+    assert_eq!(place(&mut rules, ben, 1, BLUE_DOT, 1), Ok(Placement::Placed));
+    assert_eq!(place(&mut rules, ana, 3, RED_DOT, 10_000), Ok(Placement::Placed));
+}
+
+#[test]
+fn refusals_and_unchanged_pixels_cost_no_turn() {
+    let mut rules = rules();
+    let ana = join(&mut rules, "ana", 1);
+    assert_eq!(place(&mut rules, ana, 1, Pixel::new(8, 0, 5), 0), Err(Reason::OffCanvas));
+    assert_eq!(place(&mut rules, ana, 2, Pixel::new(0, 0, 16), 0), Err(Reason::BadColor));
+    assert_eq!(place(&mut rules, ana, 3, Pixel::new(0, 0, 0), 0), Ok(Placement::Unchanged));
+    assert_eq!(rules.pending(), 1);
+    assert_eq!(place(&mut rules, ana, 4, RED_DOT, 0), Ok(Placement::Placed));
+}
+
+#[test]
+fn a_retry_is_applied_once_even_after_being_painted_over() {
+    let mut rules = rules();
+    let (ana, ben) = (join(&mut rules, "ana", 1), join(&mut rules, "ben", 2));
+    place(&mut rules, ana, 7, RED_DOT, 0).unwrap();
+    place(&mut rules, ben, 1, BLUE_DOT, 0).unwrap();
+    assert_eq!(place(&mut rules, ana, 7, RED_DOT, 60_000), Ok(Placement::Repeated));
+    assert_eq!(place(&mut rules, ana, 6, RED_DOT, 60_000), Err(Reason::Superseded));
+    assert_eq!(rules.canvas.get(RED_DOT.position), Some(BLUE_DOT.color));
+}
+
+#[test]
+fn the_token_is_the_identity_and_namesakes_get_a_number() {
+    let mut rules = rules();
+    let first = join(&mut rules, "student", 1);
+    let second = join(&mut rules, "Student", 2);
+    assert_eq!(rules.player(second).name.as_str(), "Student-2");
+    assert_eq!(join(&mut rules, "somebody else", 1), first);
+    let names: std::collections::HashSet<String> = (1..=255)
+        .map(|secret| {
+            let id = join(&mut rules, "student", secret);
+            rules.player(id).name.key()
+        })
+        .collect();
+    assert_eq!(names.len(), 255);
+}
+
+#[test]
+fn a_remote_address_has_a_share_of_players_and_the_host_has_no_limit() {
+    let mut rules = rules();
+    let mut join = |secret, address| {
+        let joined = rules.join(&applicant("ana", secret, address), Now::at_ms(0));
+        joined.map(|id| id.0).map_err(|refusal| refusal.reason)
+    };
+    let router = Some("192.0.2.1");
+    assert_eq!([1, 2, 3, 1].map(|n| join(n, router)), [Ok(1), Ok(2), Err(Reason::Full), Ok(1)]);
+    assert_eq!(join(3, Some("192.0.2.2")), Ok(3));
+    assert_eq!([4, 5, 6].map(|secret| join(secret, None)), [Ok(4), Ok(5), Ok(6)]);
+}
+
+#[test]
+fn a_failed_commit_takes_back_all_that_is_pending_and_nothing_else() {
+    let mut rules = rules();
+    let ana = join(&mut rules, "ana", 1);
+    place(&mut rules, ana, 1, RED_DOT, 0).unwrap();
+    let committed = rules.take_unsent().len();
+    rules.handle_committed(committed);
+    place(&mut rules, ana, 2, BLUE_DOT, 10_000).unwrap();
+    let ben = join(&mut rules, "ben", 2);
+    place(&mut rules, ben, 1, Pixel::new(3, 4, 1), 10_000).unwrap();
+
+    rules.handle_commit_failed();
+
+    assert_eq!(rules.canvas.get(RED_DOT.position), Some(RED_DOT.color));
+    assert_eq!(rules.find(Token([2; 32]).hash()), None);
+    assert_eq!(rules.take_unsent(), []);
+    assert_eq!(place(&mut rules, ana, 2, BLUE_DOT, 10_001), Ok(Placement::Placed));
+}

@@ -1,0 +1,59 @@
+//! The clock, entropy and data folder of the real machine, for the edges alone.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime};
+
+use etcetera::BaseStrategy;
+
+use crate::error::{Context, Result};
+use crate::model::{Moment, Now, WallTime};
+
+/// Counts [`Moment`]s from its own start.
+#[derive(Clone, Copy)]
+pub struct Clock {
+    start: Instant,
+}
+
+impl Clock {
+    pub fn start() -> Self {
+        Self { start: Instant::now() }
+    }
+
+    pub fn moment(&self) -> Moment {
+        Moment::START + self.start.elapsed()
+    }
+
+    pub fn now(&self) -> Now {
+        Now { moment: self.moment(), wall: wall_time() }
+    }
+
+    /// How long to sleep so as to wake at `deadline`.
+    pub fn until(&self, deadline: Option<Moment>) -> Option<Duration> {
+        deadline.map(|deadline| deadline.since(self.moment()))
+    }
+}
+
+pub fn wall_time() -> WallTime {
+    let since_1970 = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+    WallTime::from_unix_ms(0) + since_1970
+}
+
+pub fn random<const N: usize>() -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).or_failed("the system gives no random numbers")?;
+    Ok(bytes)
+}
+
+pub fn random_u64() -> Result<u64> {
+    random().map(u64::from_le_bytes)
+}
+
+/// Where identities and the default canvas are kept. It may not exist yet.
+pub fn data_folder() -> Result<PathBuf> {
+    if let Some(home) = std::env::var_os("TERMPLACE_HOME").filter(|home| !home.is_empty()) {
+        return Ok(home.into());
+    }
+    let platform = etcetera::base_strategy::choose_native_strategy()
+        .or_failed("set TERMPLACE_HOME to a folder for termplace's data")?;
+    Ok(platform.data_dir().join("termplace"))
+}

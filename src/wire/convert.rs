@@ -1,0 +1,140 @@
+//! Between wire types and model types. Going inward, everything is checked or cleaned.
+
+use std::time::Duration;
+
+use super::{Malformed, messages as wire};
+use crate::model::{
+    Authorship, Board, CanvasId, Moment, Name, Online, Pace, Palette, Pixel, Reason, Refusal, Rgb,
+    RunId, Settings, Size, Swatch, Turns, limits, text,
+};
+
+/// A reason's code is its place in this list.
+const REASONS: [Reason; 13] = [
+    Reason::Other,
+    Reason::Version,
+    Reason::Protocol,
+    Reason::Stopping,
+    Reason::TooSlow,
+    Reason::Full,
+    Reason::BadName,
+    Reason::NotJoined,
+    Reason::Locked,
+    Reason::OffCanvas,
+    Reason::BadColor,
+    Reason::Storage,
+    Reason::Superseded,
+];
+
+impl From<Refusal> for wire::Refusal {
+    fn from(refusal: Refusal) -> Self {
+        let code = REASONS.iter().position(|&reason| reason == refusal.reason).unwrap_or(0);
+        Self { code: code as u16, message: refusal.message }
+    }
+}
+
+impl From<wire::Refusal> for Refusal {
+    fn from(refusal: wire::Refusal) -> Self {
+        let reason = REASONS.get(usize::from(refusal.code)).copied().unwrap_or(Reason::Other);
+        Self::new(reason, text::clean(&refusal.message, limits::MESSAGE_COLUMNS))
+    }
+}
+
+impl From<Pixel> for wire::Delta {
+    fn from(Pixel { position, color }: Pixel) -> Self {
+        Self { x: position.x, y: position.y, color: color.0 }
+    }
+}
+
+impl From<wire::Delta> for Pixel {
+    fn from(delta: wire::Delta) -> Self {
+        Self::new(delta.x, delta.y, delta.color)
+    }
+}
+
+impl From<Online> for wire::Online {
+    fn from(Online { players, watchers }: Online) -> Self {
+        Self { players, watchers }
+    }
+}
+
+impl From<wire::Online> for Online {
+    fn from(wire::Online { players, watchers }: wire::Online) -> Self {
+        Self { players, watchers }
+    }
+}
+
+impl From<&Settings> for wire::Settings {
+    fn from(Settings { title, pace }: &Settings) -> Self {
+        Self { title: title.clone(), cooldown_ms: whole_ms(pace.cooldown), bank: pace.bank }
+    }
+}
+
+impl From<wire::Settings> for Settings {
+    fn from(settings: wire::Settings) -> Self {
+        let cooldown = Duration::from_millis(settings.cooldown_ms.into());
+        Self {
+            title: text::clean(&settings.title, limits::TITLE_COLUMNS),
+            pace: Pace { cooldown, bank: settings.bank.max(1) },
+        }
+    }
+}
+
+impl From<Authorship> for wire::Author {
+    fn from(Authorship { name, age }: Authorship) -> Self {
+        Self { name, age_ms: age.as_millis() as u64 }
+    }
+}
+
+impl From<wire::Author> for Authorship {
+    fn from(author: wire::Author) -> Self {
+        let name = Name::lossy(&author.name).to_string();
+        Self { name, age: Duration::from_millis(author.age_ms) }
+    }
+}
+
+impl wire::Turns {
+    /// Turns travel as time remaining, so that the two clocks need not agree.
+    pub fn new(turns: Turns, now: Moment, pace: Pace) -> Self {
+        let turns = turns.at(now, pace);
+        Self { banked: turns.banked, next_in_ms: whole_ms(turns.next_at.since(now)) }
+    }
+
+    pub fn received(self, now: Moment) -> Turns {
+        Turns { banked: self.banked, next_at: now + Duration::from_millis(self.next_in_ms.into()) }
+    }
+}
+
+impl wire::Welcome {
+    pub fn new(board: &Board, run: RunId, online: Online, position: u64) -> Self {
+        let swatch = |(_, swatch): (_, &Swatch)| wire::Swatch {
+            rgb: swatch.rgb.0,
+            name: swatch.name.clone(),
+        };
+        Self {
+            canvas: board.id.0,
+            run: run.0,
+            width: board.size.width(),
+            height: board.size.height(),
+            palette: board.palette.iter().map(swatch).collect(),
+            settings: (&board.settings).into(),
+            online: online.into(),
+            position,
+        }
+    }
+
+    pub fn into_board(self) -> Result<Board, Malformed> {
+        let swatch = |swatch: wire::Swatch| Swatch { rgb: Rgb(swatch.rgb), name: swatch.name };
+        let swatches = self.palette.into_iter().map(swatch).collect();
+        Ok(Board {
+            id: CanvasId(self.canvas),
+            size: Size::new(self.width.into(), self.height.into()).map_err(Malformed::Content)?,
+            palette: Palette::new(swatches).map_err(Malformed::Content)?,
+            settings: self.settings.into(),
+        })
+    }
+}
+
+/// Rounded up, so that a client that waits this long is never early.
+fn whole_ms(span: Duration) -> u32 {
+    span.as_micros().div_ceil(1000).try_into().unwrap_or(u32::MAX)
+}

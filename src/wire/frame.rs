@@ -1,0 +1,155 @@
+//! From a stream of bytes to messages, and back.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::Message;
+use crate::model::limits;
+
+const MAGIC: &[u8] = b"TERMPLACE\n";
+const VERSION: u16 = 1;
+/// What each side sends first: the magic, and the version in two bytes, low first.
+pub const PREAMBLE: &[u8; 12] = b"TERMPLACE\n\x01\x00";
+
+/// The one variant that may be larger than [`limits::MESSAGE_BYTES`]. It is plain bytes, so unlike
+/// a list of small things it takes no more memory decoded than it did on the wire.
+const SNAPSHOT_VARIANT: u32 = 6;
+
+/// Why a peer's bytes cannot be used. The connection is beyond repair after any of these.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Malformed {
+    NotTermplace,
+    Version(u16),
+    Oversize { limit: usize },
+    Content(String),
+}
+
+impl Malformed {
+    pub fn content(problem: impl fmt::Display) -> Self {
+        Self::Content(problem.to_string())
+    }
+}
+
+impl fmt::Display for Malformed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotTermplace => write!(f, "that is not the termplace protocol"),
+            Self::Version(theirs) => write!(
+                f,
+                "protocol version {theirs} cannot talk to version {VERSION}; \
+                 update the older termplace"
+            ),
+            Self::Oversize { limit } => write!(f, "a message is over the limit of {limit} bytes"),
+            Self::Content(problem) => write!(f, "a message is malformed: {problem}"),
+        }
+    }
+}
+
+pub fn encode(message: &impl Message) -> Vec<u8> {
+    let mut frame = Vec::new();
+    encode_into(message, &mut frame);
+    frame
+}
+
+/// Appends one frame to `out`.
+pub fn encode_into(message: &impl Message, out: &mut Vec<u8>) {
+    let sizer = postcard::ser_flavors::Size::default();
+    let length: postcard::Result<usize> = postcard::serialize_with_flavor(message, sizer);
+    length
+        .and_then(|length| postcard::to_io(&(length, message), out))
+        .expect("messages are plain data, and a Vec takes any length");
+}
+
+/// Gathers one peer's bytes, and yields its messages as they complete.
+pub struct Inbox<M> {
+    bytes: Vec<u8>,
+    consumed: usize,
+    greeted: bool,
+    message: PhantomData<M>,
+}
+
+impl<M> Default for Inbox<M> {
+    fn default() -> Self {
+        Self { bytes: Vec::new(), consumed: 0, greeted: false, message: PhantomData }
+    }
+}
+
+impl<M: Message> Inbox<M> {
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.bytes.drain(..std::mem::take(&mut self.consumed));
+        self.bytes.extend_from_slice(bytes);
+    }
+
+    /// Whether the peer's preamble has arrived. A wrong one fails at its first wrong byte.
+    pub fn greet(&mut self) -> Result<bool, Malformed> {
+        if self.greeted {
+            return Ok(true);
+        }
+        if self.bytes.iter().zip(MAGIC).any(|(theirs, ours)| theirs != ours) {
+            return Err(Malformed::NotTermplace);
+        }
+        let Some(&[low, high]) = self.bytes.get(MAGIC.len()..PREAMBLE.len()) else {
+            return Ok(false);
+        };
+        match u16::from_le_bytes([low, high]) {
+            VERSION => self.consume(PREAMBLE.len()),
+            other => return Err(Malformed::Version(other)),
+        }
+        self.greeted = true;
+        Ok(true)
+    }
+
+    /// The next whole frame, which holds `None` if it is of a kind that only newer peers know.
+    pub fn pop_frame(&mut self) -> Result<Option<Option<M>>, Malformed> {
+        if !self.greet()? {
+            return Ok(None);
+        }
+        let unread = &self.bytes[self.consumed..];
+        let (length, rest) = match postcard::take_from_bytes::<u32>(unread) {
+            Ok((length, rest)) => (length as usize, rest),
+            Err(postcard::Error::DeserializeUnexpectedEnd) => return Ok(None),
+            Err(problem) => return Err(Malformed::content(problem)),
+        };
+        if length > M::MAX_BYTES {
+            return Err(Malformed::Oversize { limit: M::MAX_BYTES });
+        }
+        let Some(body) = rest.get(..length) else { return Ok(None) };
+        let message = decode(body)?;
+        self.consume(unread.len() - rest.len() + length);
+        Ok(Some(message))
+    }
+
+    /// The next whole message of a known kind.
+    pub fn pop(&mut self) -> Result<Option<M>, Malformed> {
+        loop {
+            match self.pop_frame()? {
+                Some(None) => {}
+                frame => return Ok(frame.flatten()),
+            }
+        }
+    }
+
+    #[cfg(test)]
+    pub fn len(&self) -> usize {
+        self.bytes.len() - self.consumed
+    }
+
+    /// An empty inbox holds no memory, which matters with thousands of idle connections.
+    fn consume(&mut self, count: usize) {
+        self.consumed += count;
+        if self.consumed == self.bytes.len() {
+            (self.bytes, self.consumed) = (Vec::new(), 0);
+        }
+    }
+}
+
+fn decode<M: Message>(body: &[u8]) -> Result<Option<M>, Malformed> {
+    let variant: u32 = postcard::from_bytes(body).map_err(Malformed::content)?;
+    if variant >= M::KNOWN_VARIANTS {
+        return Ok(None);
+    }
+    if body.len() > limits::MESSAGE_BYTES && variant != SNAPSHOT_VARIANT {
+        return Err(Malformed::Oversize { limit: limits::MESSAGE_BYTES });
+    }
+    postcard::from_bytes(body).map(Some).map_err(Malformed::content)
+}

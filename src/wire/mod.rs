@@ -1,0 +1,14 @@
+//! The protocol: a preamble, then length-prefixed postcard messages. docs/protocol.md describes it.
+//!
+//! The types here are plain numbers and strings, apart from the model, because their layout is
+//! promised for ever. Whatever a peer sends becomes a model value only through a checking conversion.
+
+mod convert;
+mod frame;
+mod messages;
+pub mod snapshot;
+#[cfg(test)]
+mod tests;
+
+pub use frame::{Inbox, Malformed, PREAMBLE, encode, encode_into};
+pub use messages::*;

@@ -1,0 +1,219 @@
+use std::fmt::Debug;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::*;
+use crate::model::{self, Canvas, Palette, Reason, Size};
+use crate::testing::seeded;
+
+fn inbox<M: Message>(frames: &[u8]) -> Inbox<M> {
+    let mut inbox = Inbox::default();
+    inbox.push(PREAMBLE);
+    inbox.push(frames);
+    inbox
+}
+
+fn bytes(spaced_hex: &str) -> Vec<u8> {
+    hex::decode(spaced_hex.replace(' ', "")).unwrap()
+}
+
+/// Checks each message against its bytes, both ways, and that no variant is left out.
+fn check_golden<M: Message + PartialEq + Debug>(cases: &[(M, &str)]) {
+    for (message, golden) in cases {
+        assert_eq!(hex::encode(encode(message)), golden.replace(' ', ""), "{message:?}");
+        assert_eq!(inbox::<M>(&bytes(golden)).pop().unwrap().as_ref(), Some(message));
+    }
+    let mut variants: Vec<u32> = cases.iter().map(|(_, golden)| bytes(golden)[1].into()).collect();
+    variants.dedup();
+    assert_eq!(variants, Vec::from_iter(0..M::KNOWN_VARIANTS));
+    let next_variant = [&[M::KNOWN_VARIANTS as u8][..], &[0; 64]].concat();
+    assert!(postcard::from_bytes::<M>(&next_variant).is_err(), "KNOWN_VARIANTS is out of date");
+}
+
+const DELTA: Delta = Delta { x: 300, y: 2, color: 5 };
+
+#[test]
+fn client_messages_keep_their_bytes() {
+    use ClientMessage::*;
+    let join = format!("25 00 03616e61 {}", "09".repeat(32));
+    check_golden(&[
+        (Join { name: "ana".into(), token: [9; 32] }, &join),
+        (Follow { resume: None }, "02 01 00"),
+        (Follow { resume: Some(Resume { run: 7, position: 128 }) }, "05 01 01 07 8001"),
+        (Place { sender: 9, number: 1, pixel: DELTA }, "07 02 09 01 ac02 02 05"),
+        (Pong(3), "02 03 03"),
+        (Inspect { x: 300, y: 2 }, "04 04 ac02 02"),
+    ]);
+}
+
+#[test]
+fn server_messages_keep_their_bytes() {
+    use ServerMessage as M;
+    let no = || Refusal { code: 8, message: "no".into() };
+    let settings = Settings { title: "t".into(), cooldown_ms: 10_000, bank: 1 };
+    let online = Online { players: 2, watchers: 1 };
+    let turns = Turns { banked: 0, next_in_ms: 1000 };
+    let welcome = Welcome {
+        canvas: [1; 16],
+        run: 7,
+        width: 64,
+        height: 40,
+        palette: vec![Swatch { rgb: [229, 0, 0], name: "red".into() }],
+        settings: settings.clone(),
+        online,
+        position: 9,
+    };
+    let welcome_bytes =
+        format!("24 01 {} 07 40 28 01e5000003726564 0174904e01 0201 09", "01".repeat(16));
+    let snapshot = Snapshot { position: 9, width: 2, height: 1, depth: 4, zlib: vec![0x78, 0x9c] };
+    let author = Some(Author { name: "ana".into(), age_ms: 5 });
+    check_golden(&[
+        (M::Goodbye(no()), "05 00 08 026e6f"),
+        (M::Welcome(Box::new(welcome)), &welcome_bytes),
+        (M::Settings(settings), "06 02 0174 904e 01"),
+        (M::Online(online), "03 03 02 01"),
+        (M::Joined { name: "ana".into(), turns }, "08 04 03616e61 00 e807"),
+        (M::JoinRefused(no()), "05 05 08 026e6f"),
+        (M::Snapshot(snapshot), "08 06 09 02 01 04 02789c"),
+        (M::Resumed, "01 07"),
+        (M::Pixel(DELTA), "05 08 ac02 02 05"),
+        (M::Pixels(vec![DELTA; 2]), "0a 09 02 ac020205 ac020205"),
+        (M::Turns(turns), "04 0a 00 e807"),
+        (M::Answer { number: 1, outcome: Outcome::Placed }, "03 0b 01 00"),
+        (M::Answer { number: 1, outcome: Outcome::Unchanged }, "03 0b 01 01"),
+        (M::Answer { number: 1, outcome: Outcome::Refused(no()) }, "07 0b 01 02 08 026e6f"),
+        (M::Ping(3), "02 0c 03"),
+        (M::Inspected { pixel: DELTA, author }, "0b 0d ac020205 01 03616e61 05"),
+        (M::InspectRefused(no()), "05 0e 08 026e6f"),
+    ]);
+}
+
+#[test]
+fn reasons_keep_their_codes_and_unknown_ones_keep_their_message() {
+    use Reason::*;
+    let reasons = [
+        Other, Version, Protocol, Stopping, TooSlow, Full, BadName, NotJoined, Locked, OffCanvas,
+        BadColor, Storage, Superseded,
+    ];
+    for (code, reason) in (0..).zip(reasons) {
+        assert_eq!(Refusal::from(model::Refusal::new(reason, "")).code, code);
+    }
+    let newer = model::Refusal::from(Refusal { code: 999, message: "\x1b[2Jno".into() });
+    assert_eq!(newer, model::Refusal::new(Other, "[2Jno"));
+}
+
+#[test]
+fn a_snapshot_from_another_zlib_keeps_its_meaning() {
+    // A stored block that holds 0x12 0x30.
+    let zlib = bytes("7801 01 0200 fdff 1230 00560043");
+    let snapshot = Snapshot { position: 0, width: 3, height: 1, depth: 4, zlib };
+    assert_eq!(snapshot::unpack(&snapshot, &Palette::greys(4)).unwrap().cells(), [1, 2, 3]);
+}
+
+#[test]
+fn a_message_from_a_newer_peer_is_skipped() {
+    let mut inbox = inbox(&bytes("04 63 010203 02 03 07"));
+    assert_eq!(inbox.pop(), Ok(Some(ClientMessage::Pong(7))));
+}
+
+#[test]
+fn bad_streams_fail_as_soon_as_they_show() {
+    let greet = |bytes: &[u8]| {
+        let mut inbox = Inbox::<ClientMessage>::default();
+        inbox.push(bytes);
+        inbox.greet()
+    };
+    assert_eq!(greet(b"TERM"), Ok(false));
+    assert_eq!(greet(b"G"), Err(Malformed::NotTermplace));
+    assert_eq!(greet(b"TERMPLACE\n\x02\x00"), Err(Malformed::Version(2)));
+    let oversize = inbox::<ClientMessage>(&bytes("8120")).pop();
+    assert_eq!(oversize, Err(Malformed::Oversize { limit: 4096 }));
+    assert!(inbox::<ClientMessage>(&[0]).pop().is_err());
+    assert!(inbox::<ServerMessage>(&[0xff; 6]).pop().is_err());
+    let endless_list = bytes("0a 09 ffffffffffffffff7f");
+    assert!(inbox::<ServerMessage>(&endless_list).pop().is_err());
+    let long_list = encode(&ServerMessage::Pixels(vec![DELTA; 40_000]));
+    assert!(matches!(inbox::<ServerMessage>(&long_list).pop(), Err(Malformed::Oversize { .. })));
+}
+
+#[test]
+fn a_snapshot_must_match_its_size_and_palette() {
+    let canvas = Canvas::filled(Size::new(1000, 1000).unwrap(), model::ColorIndex(3));
+    let good = snapshot::pack(&canvas, 0);
+    assert!(snapshot::unpack(&good, &Palette::greys(3)).is_err());
+    for (width, height, depth) in [(1, 1, 4), (1001, 1000, 4), (0, 0, 4), (9999, 1, 4), (1, 1, 3)] {
+        let bad = Snapshot { width, height, depth, ..good.clone() };
+        assert!(snapshot::unpack(&bad, &Palette::greys(16)).is_err(), "{width}x{height}");
+    }
+}
+
+fn any_canvas() -> impl Strategy<Value = (Canvas, u8)> {
+    (1..20_u32, 1..20_u32, prop_oneof![2..=17_u8, 2..=255_u8]).prop_flat_map(|(w, h, colors)| {
+        let size = Size::new(w, h).unwrap();
+        vec(0..colors, size.area())
+            .prop_map(move |cells| (Canvas::from_cells(size, cells).unwrap(), colors))
+    })
+}
+
+fn any_client_message() -> impl Strategy<Value = ClientMessage> {
+    prop_oneof![
+        any::<(String, [u8; 32])>().prop_map(|(name, token)| ClientMessage::Join { name, token }),
+        any::<(u64, u64, u16, u16, u8)>().prop_map(|(sender, number, x, y, color)| {
+            ClientMessage::Place { sender, number, pixel: Delta { x, y, color } }
+        }),
+        any::<u32>().prop_map(ClientMessage::Pong),
+    ]
+}
+
+/// Re-encodes whatever a frame of noise decodes to, and expects to read the same back.
+fn check_noise<M: Message + PartialEq + Debug>(variant: u8, noise: &[u8]) {
+    let frame = [&[noise.len() as u8 + 1, variant], noise].concat();
+    if let Ok(Some(message)) = inbox::<M>(&frame).pop() {
+        assert_eq!(inbox(&encode(&message)).pop(), Ok(Some(message)));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn messages_survive_any_splitting(sent in vec(any_client_message(), 0..20), cut in 1..40_usize) {
+        let mut stream = PREAMBLE.to_vec();
+        sent.iter().for_each(|message| encode_into(message, &mut stream));
+        let (mut inbox, mut received) = (Inbox::<ClientMessage>::default(), Vec::new());
+        for piece in stream.chunks(cut) {
+            inbox.push(piece);
+            received.extend(std::iter::from_fn(|| inbox.pop().unwrap()));
+        }
+        prop_assert_eq!(received, sent);
+    }
+
+    #[test]
+    fn noise_is_refused_or_read_consistently(
+        variant in 0..32_u8,
+        noise in vec(prop_oneof![0..4_u8, any::<u8>()], 0..100),
+    ) {
+        check_noise::<ClientMessage>(variant, &noise);
+        check_noise::<ServerMessage>(variant, &noise);
+    }
+
+    #[test]
+    fn snapshots_round_trip((canvas, colors) in any_canvas()) {
+        let unpacked = snapshot::unpack(&snapshot::pack(&canvas, 1), &Palette::greys(colors));
+        prop_assert_eq!(unpacked, Ok(canvas));
+    }
+
+    #[test]
+    fn a_damaged_snapshot_never_gives_another_picture(
+        (canvas, colors) in any_canvas(),
+        at in any::<prop::sample::Index>(),
+        flip in 1..=255_u8,
+    ) {
+        let mut packed = snapshot::pack(&canvas, 1);
+        *at.get_mut(&mut packed.zlib) ^= flip;
+        if let Ok(unpacked) = snapshot::unpack(&packed, &Palette::greys(colors)) {
+            prop_assert_eq!(unpacked, canvas);
+        }
+    }
+}
