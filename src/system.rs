@@ -1,6 +1,6 @@
 //! The clock, entropy and data folder of the real machine, for the edges alone.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use etcetera::BaseStrategy;
@@ -56,4 +56,12 @@ pub fn data_folder() -> Result<PathBuf> {
     let platform = etcetera::base_strategy::choose_native_strategy()
         .or_failed("set TERMPLACE_HOME to a folder for termplace's data")?;
     Ok(platform.data_dir().join("termplace"))
+}
+
+/// Makes a folder and its parents, for their owner alone where the system has such a thing.
+pub fn create_private_folder(folder: &Path) -> std::io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{CanvasId, Pace, Palette, Size};
+use super::{Canvas, CanvasId, Pace, Palette, Pixel, Size};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Board {
@@ -10,6 +10,16 @@ pub struct Board {
     pub size: Size,
     pub palette: Palette,
     pub settings: Settings,
+}
+
+impl Board {
+    pub fn blank_canvas(&self) -> Canvas {
+        Canvas::filled(self.size, self.palette.blank())
+    }
+
+    pub fn fits(&self, pixel: Pixel) -> bool {
+        self.size.contains(pixel.position) && self.palette.contains(pixel.color)
+    }
 }
 
 /// The host's choices that can change during a canvas's life.
@@ -43,9 +53,5 @@ impl Board {
             palette: crate::formats::palette::built_in("place2017").unwrap(),
             settings: Settings::default(),
         }
-    }
-
-    pub fn blank_canvas(&self) -> super::Canvas {
-        super::Canvas::filled(self.size, self.palette.blank())
     }
 }

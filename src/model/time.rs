@@ -10,6 +10,7 @@ pub struct Moment(i64);
 
 impl Moment {
     pub const START: Self = Self(0);
+    pub const NEVER: Self = Self(i64::MAX);
 
     /// Zero if `earlier` is not earlier.
     pub fn since(self, earlier: Self) -> Duration {

@@ -1,0 +1,331 @@
+//! The public client, for bots and scripts.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::{Address, Driver, Keyring, Loss, Naming, Notice, Session, Standing};
+use crate::error::{Context, Error, ErrorKind, Result};
+use crate::model::{
+    Authorship, Board, Canvas, ColorIndex, Moment, Name, Pixel, Position, Reason, Refusal, Rgb,
+    earliest, limits,
+};
+use crate::system;
+
+/// How long a call keeps trying to get a lost connection back.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// One of a canvas's colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Color {
+    index: u8,
+    rgb: [u8; 3],
+}
+
+impl Color {
+    /// Its place in the palette, from 0.
+    pub fn index(self) -> u8 {
+        self.index
+    }
+
+    /// Its red, green and blue, in sRGB.
+    pub fn rgb(self) -> [u8; 3] {
+        self.rgb
+    }
+}
+
+/// A change to the canvas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// Somebody placed a pixel.
+    #[non_exhaustive]
+    Pixel {
+        /// Its column, from 0 at the left.
+        x: u32,
+        /// Its row, from 0 at the top.
+        y: u32,
+        /// Its new colour.
+        color: Color,
+    },
+    /// Changes were missed, so any pixel, and even the size, may be different now.
+    Reloaded,
+}
+
+/// What came of a placement that was not refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Placement {
+    /// The pixel is placed and stored, and a turn was spent.
+    Placed,
+    /// The pixel had that colour already. No turn was spent.
+    Unchanged,
+}
+
+/// A connection to a termplace server, with a copy of its canvas.
+///
+/// Every call blocks, and the copy moves on only during calls that take `&mut self`. Those also get
+/// a lost connection back, and fail if that takes over 30 seconds or the host stops the server. A
+/// later call tries again.
+pub struct Client {
+    driver: Driver,
+    /// A copy of the session's, which spares every getter the case of there being none yet.
+    board: Board,
+    events: VecDeque<Event>,
+    /// A loss that is not to be waited out, kept for the first call that would have to wait.
+    last_word: Option<Loss>,
+}
+
+impl Client {
+    /// Connects to `HOST` or `HOST:PORT` and downloads the canvas. This creates no player.
+    pub fn connect(address: &str) -> Result<Self> {
+        let mut client = Self::greet(address.parse::<Address>().or_bad_input(address)?)?;
+        client.follow()?;
+        Ok(client)
+    }
+
+    /// Becomes a player, and returns the name that the server knows it by: `name`, with a number
+    /// added if somebody else has that.
+    ///
+    /// The player's token is kept in termplace's data folder, so the same name on the same machine
+    /// is the same player, with the same cooldown. A client is one player for life.
+    pub fn join(&mut self, name: &str) -> Result<String> {
+        let name = name.parse::<Name>().map_err(Error::bad_input)?;
+        match self.session().seat() {
+            None => {
+                self.driver.play_as(Keyring::new(system::data_folder()?, Naming::Script(name)))?
+            }
+            Some(seat) if seat.wanted_name().key() == name.key() => {}
+            Some(seat) => return Err(Error::bad_input(format!("this client is {}", seat.name()))),
+        }
+        self.wait_until_joined()
+    }
+
+    /// The canvas's width and height in pixels.
+    pub fn size(&self) -> (u32, u32) {
+        (self.board.size.width().into(), self.board.size.height().into())
+    }
+
+    /// The colours that the canvas allows, in order.
+    pub fn palette(&self) -> Vec<Color> {
+        self.board.palette.iter().map(|(index, _)| self.color_of(index)).collect()
+    }
+
+    /// Finds a colour by its name in any letter case, its index, or `#RRGGBB`.
+    pub fn color(&self, name: &str) -> Result<Color> {
+        self.board.palette.find(name).map(|index| self.color_of(index)).map_err(Error::bad_input)
+    }
+
+    /// The confirmed colour of a pixel, or `None` off the canvas.
+    pub fn get(&self, x: u32, y: u32) -> Option<Color> {
+        let index = self.canvas()?.get(self.board.size.locate(x, y)?)?;
+        Some(self.color_of(index))
+    }
+
+    /// Places a pixel, and returns once the server has stored it. However often the connection
+    /// drops meanwhile, it is placed once.
+    ///
+    /// Without a turn this fails with [`ErrorKind::Locked`]. After [`ErrorKind::Failed`], the pixel
+    /// may or may not have been placed.
+    pub fn place(&mut self, x: u32, y: u32, color: Color) -> Result<Placement> {
+        self.wait_until_joined()?;
+        let pixel = Pixel { position: self.locate(x, y)?, color: self.index_of(color)? };
+        self.driver.session.place(pixel);
+        let answer = self.wait(None, |_, notice| match notice {
+            Some(Notice::Answered(_, outcome)) => Some(outcome.clone()),
+            _ => None,
+        });
+        self.driver.session.give_up_placing();
+        Ok(if answer?? { Placement::Placed } else { Placement::Unchanged })
+    }
+
+    /// Waits until the player has a turn.
+    pub fn wait_for_turn(&mut self) -> Result<()> {
+        self.wait_until_joined()?;
+        while let Some(left) = self.session().lock(self.driver.now()) {
+            self.idle(left)?;
+        }
+        Ok(())
+    }
+
+    /// The next change since connecting, or `None` if `timeout` passes first. A timeout of zero
+    /// takes only what has arrived, and [`Duration::MAX`] waits for ever.
+    ///
+    /// [`Client::get`] already reflects the change, and perhaps later ones.
+    pub fn next_event(&mut self, timeout: Duration) -> Result<Option<Event>> {
+        let deadline = self.driver.now() + timeout;
+        if self.events.is_empty() {
+            self.wait(Some(deadline), |client, _| {
+                (!client.events.is_empty() || client.driver.now() >= deadline).then_some(())
+            })?;
+        }
+        let event = self.events.pop_front();
+        if event == Some(Event::Reloaded) {
+            self.events.clear();
+        }
+        Ok(event)
+    }
+}
+
+/// What the commands need beyond the public API.
+impl Client {
+    /// Connects, without the canvas. Unlike a later loss, a failure here is final.
+    pub(crate) fn greet(address: Address) -> Result<Self> {
+        let mut driver = Driver::new(address)?;
+        loop {
+            driver.turn(None)?;
+            if let Some(board) = driver.session.board().cloned() {
+                return Ok(Self { driver, board, events: VecDeque::new(), last_word: None });
+            }
+            if let Some(loss) = driver.session.loss() {
+                return Err(explain(loss, "cannot reach", driver.address()));
+            }
+        }
+    }
+
+    pub(crate) fn follow(&mut self) -> Result<()> {
+        self.driver.session.follow();
+        self.wait(None, |client, _| client.session().is_current().then_some(()))?;
+        self.events.clear();
+        Ok(())
+    }
+
+    pub(crate) fn into_driver(self) -> Driver {
+        self.driver
+    }
+
+    pub(crate) fn session(&self) -> &Session {
+        &self.driver.session
+    }
+
+    pub(crate) fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub(crate) fn canvas(&self) -> Option<&Canvas> {
+        self.session().canvas()
+    }
+
+    pub(crate) fn locate(&self, x: u32, y: u32) -> Result<Position> {
+        let size = self.board.size;
+        size.locate(x, y).ok_or_else(|| Error::refused(Refusal::off_canvas(x, y, size)))
+    }
+
+    pub(crate) fn color_of(&self, index: ColorIndex) -> Color {
+        Color { index: index.0, rgb: self.board.palette.swatch(index).rgb.0 }
+    }
+
+    pub(crate) fn inspect(&mut self, position: Position) -> Result<(Pixel, Option<Authorship>)> {
+        self.driver.session.inspect(position);
+        self.wait(None, |client, notice| match notice {
+            Some(Notice::Inspected(found)) => Some(found.clone()),
+            Some(Notice::Lost(loss)) => Some(Err(explain(loss, "lost", client.driver.address()))),
+            _ => None,
+        })?
+    }
+
+    /// Places a pixel on the player's next turn, also if another connection takes that one.
+    pub(crate) fn place_in_turn(&mut self, x: u32, y: u32, color: Color) -> Result<Placement> {
+        loop {
+            self.wait_for_turn()?;
+            match self.place(x, y, color) {
+                Err(error) if error.kind() == ErrorKind::Locked => {}
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Keeps up with the server until the player's turns change, or for `longest`.
+    fn idle(&mut self, longest: Duration) -> Result<()> {
+        let deadline = self.driver.now() + longest;
+        let turns = |client: &Self| client.session().seat().map(super::Seat::turns);
+        let before = turns(self);
+        self.wait(Some(deadline), |client, _| {
+            (client.driver.now() >= deadline || turns(client) != before).then_some(())
+        })
+    }
+
+    fn wait_until_joined(&mut self) -> Result<String> {
+        if !self.driver.is_playing() {
+            return Err(Error::bad_input("join before placing a pixel"));
+        }
+        self.wait(Some(Moment::START), |client, _| {
+            let seat = client.session().seat()?;
+            match seat.standing() {
+                Standing::Outside => None,
+                Standing::Joined => Some(Ok(seat.name().to_string())),
+                Standing::Refused { why, .. } => Some(Err(Error::refused(why.clone()))),
+            }
+        })?
+    }
+
+    /// Takes turns until `check`, which is shown each notice and then none, has a result. It is
+    /// called at `wake_at` if nothing happens sooner.
+    fn wait<T>(
+        &mut self,
+        mut wake_at: Option<Moment>,
+        mut check: impl FnMut(&Self, Option<&Notice>) -> Option<T>,
+    ) -> Result<T> {
+        let mut give_up_at = None;
+        loop {
+            if let Some(loss) = self.last_word.take() {
+                return Err(explain(&loss, "lost", self.driver.address()));
+            }
+            self.driver.turn(earliest([wake_at, give_up_at]))?;
+            let now = self.driver.now();
+            let mut result = None;
+            self.refresh_board();
+            while let Some(notice) = self.driver.session.poll_notice() {
+                result = result.or_else(|| check(self, Some(&notice)));
+                self.absorb(notice);
+            }
+            if let Some(result) = result.or_else(|| check(self, None)) {
+                return Ok(result);
+            }
+            wake_at = wake_at.filter(|&at| at > now);
+            give_up_at = self.session().loss().map(|_| give_up_at.unwrap_or(now + PATIENCE));
+            if give_up_at.is_some_and(|at| at <= now) {
+                self.last_word = self.session().loss().cloned();
+            }
+        }
+    }
+
+    fn refresh_board(&mut self) {
+        if let Some(board) = self.driver.session.board().filter(|&board| *board != self.board) {
+            self.board = board.clone();
+        }
+    }
+
+    fn absorb(&mut self, notice: Notice) {
+        match notice {
+            Notice::Pixel(Pixel { position, color })
+                if self.events.len() < limits::UNCOLLECTED_EVENTS =>
+            {
+                let (x, y) = (position.x.into(), position.y.into());
+                self.events.push_back(Event::Pixel { x, y, color: self.color_of(color) });
+            }
+            Notice::Pixel(_) | Notice::Reloaded => self.events = [Event::Reloaded].into(),
+            Notice::Lost(Loss::Goodbye(why))
+                if matches!(why.reason, Reason::Stopping | Reason::Version) =>
+            {
+                self.last_word = Some(Loss::Goodbye(why));
+            }
+            _ => {}
+        }
+    }
+
+    /// A colour from another canvas's palette is not taken for whatever has its index here.
+    fn index_of(&self, color: Color) -> Result<ColorIndex> {
+        let index = ColorIndex(color.index);
+        if self.board.palette.contains(index) && self.color_of(index) == color {
+            return Ok(index);
+        }
+        Err(Error::bad_input(format!("this canvas has no colour {}", Rgb(color.rgb))))
+    }
+}
+
+fn explain(loss: &Loss, verb: &str, address: &Address) -> Error {
+    match loss {
+        Loss::Goodbye(refusal) => Error::refused(refusal.clone()),
+        Loss::Broken(why) => Error::failed(format!("{verb} {address}: {why}")),
+    }
+}

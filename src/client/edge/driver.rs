@@ -1,0 +1,167 @@
+//! Runs a [`Session`] on a real socket.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+
+use mio::net::TcpStream;
+use mio::{Events, Interest, Poll, Token, Waker};
+
+use super::{Address, Keyring};
+use crate::client::Session;
+use crate::error::{Context, Result};
+use crate::model::{Moment, earliest};
+use crate::system::{self, Clock};
+
+const SOCKET: Token = Token(0);
+const WAKER: Token = Token(1);
+/// One turn reads this much at most, so that a flood of deltas never keeps the caller waiting.
+const READ_BYTES: usize = 64 << 10;
+
+type Dialed = std::result::Result<std::net::TcpStream, String>;
+
+pub struct Driver {
+    pub session: Session,
+    address: Address,
+    clock: Clock,
+    keyring: Option<Keyring>,
+    poll: Poll,
+    events: Events,
+    waker: Arc<Waker>,
+    dialer: (Sender<Dialed>, Receiver<Dialed>),
+    socket: Option<TcpStream>,
+    /// mio reports readiness once, so this holds until a read says that the socket is empty.
+    readable: bool,
+    buffer: Vec<u8>,
+}
+
+impl Driver {
+    pub fn new(address: Address) -> Result<Self> {
+        let poll = Poll::new().or_failed("cannot start the client")?;
+        let waker = Waker::new(poll.registry(), WAKER).or_failed("cannot start the client")?;
+        Ok(Self {
+            session: Session::new(system::random_u64()?),
+            address,
+            clock: Clock::start(),
+            keyring: None,
+            poll,
+            events: Events::with_capacity(4),
+            waker: Arc::new(waker),
+            dialer: mpsc::channel(),
+            socket: None,
+            readable: false,
+            buffer: vec![0; READ_BYTES],
+        })
+    }
+
+    pub fn address(&self) -> &Address {
+        &self.address
+    }
+
+    pub fn now(&self) -> Moment {
+        self.clock.moment()
+    }
+
+    /// Ends a turn early, from any thread.
+    pub fn waker(&self) -> Arc<Waker> {
+        Arc::clone(&self.waker)
+    }
+
+    /// Joins whichever canvas is at the address, as the keyring's player for that canvas.
+    pub fn play_as(&mut self, keyring: Keyring) -> Result<()> {
+        self.keyring = Some(keyring);
+        self.take_seat()
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.keyring.is_some()
+    }
+
+    /// Sends what is queued, waits for something to happen or for `deadline`, and handles it.
+    pub fn turn(&mut self, deadline: Option<Moment>) -> Result<()> {
+        self.dial()?;
+        self.write();
+        self.wait(earliest([deadline, self.readable.then_some(Moment::START)]))?;
+        self.finish_dialing();
+        self.read();
+        self.session.handle_time(self.now());
+        self.take_seat()?;
+        self.write();
+        if !self.session.is_connected() {
+            (self.socket, self.readable) = (None, false);
+        }
+        Ok(())
+    }
+
+    fn wait(&mut self, deadline: Option<Moment>) -> Result<()> {
+        let timeout = self.clock.until(earliest([deadline, self.session.deadline()]));
+        match self.poll.poll(&mut self.events, timeout) {
+            Err(error) if error.kind() != ErrorKind::Interrupted => {
+                return Err(error).or_failed("cannot wait for the network");
+            }
+            _ => self.readable |= self.events.iter().any(|event| event.token() == SOCKET),
+        }
+        Ok(())
+    }
+
+    /// Looking up a name and connecting both block, so a thread does them.
+    fn dial(&mut self) -> Result<()> {
+        if self.session.poll_dial(self.now()) {
+            let (address, done, waker) =
+                (self.address.clone(), self.dialer.0.clone(), self.waker());
+            let dial = move || done.send(address.connect()).map(|()| waker.wake().ok()).ok();
+            thread::Builder::new().spawn(dial).or_failed("cannot start connecting")?;
+        }
+        Ok(())
+    }
+
+    fn finish_dialing(&mut self) {
+        let Ok(dialed) = self.dialer.1.try_recv() else { return };
+        match dialed.and_then(|stream| self.adopt(stream).map_err(|error| error.to_string())) {
+            Ok(()) => self.session.handle_connected(self.now()),
+            Err(why) => self.session.handle_closed(why, self.now()),
+        }
+    }
+
+    fn adopt(&mut self, stream: std::net::TcpStream) -> io::Result<()> {
+        stream.set_nonblocking(true)?;
+        stream.set_nodelay(true)?;
+        let socket = self.socket.insert(TcpStream::from_std(stream));
+        self.poll.registry().register(socket, SOCKET, Interest::READABLE)
+    }
+
+    fn take_seat(&mut self) -> Result<()> {
+        if let (Some(keyring), Some(board), None) =
+            (&mut self.keyring, self.session.board(), self.session.seat())
+        {
+            self.session.join(keyring.claim(board.id)?);
+        }
+        Ok(())
+    }
+
+    fn read(&mut self) {
+        let wanted = self.readable && self.session.is_connected();
+        let Some(socket) = self.socket.as_mut().filter(|_| wanted) else { return };
+        let now = self.clock.moment();
+        match socket.read(&mut self.buffer).map_err(|error| error.kind()) {
+            Err(ErrorKind::WouldBlock) => self.readable = false,
+            Err(ErrorKind::Interrupted) => {}
+            Ok(0) | Err(_) => self.session.handle_closed("the connection was cut", now),
+            Ok(count) => self.session.handle_bytes(&self.buffer[..count], now),
+        }
+    }
+
+    /// A client says so little that a full socket means a dead peer. So it does not ask for
+    /// writability: what is left goes on a later turn, or with the connection.
+    fn write(&mut self) {
+        let Some(socket) = self.socket.as_mut() else { return };
+        if !self.session.outgoing().is_empty() {
+            match socket.write(self.session.outgoing()) {
+                Ok(count) => self.session.handle_sent(count, self.clock.moment()),
+                // A read tells why, and first yields any goodbye.
+                Err(error) => self.readable |= error.kind() != ErrorKind::WouldBlock,
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Tokens on disk: `identities/CANVAS/NAME.token` under the data folder, as docs/storage.md says.
+//!
+//! Each running interactive client also holds a lock on `NAME.seat`, which is how the next one knows
+//! to be somebody else.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use crate::client::Identity;
+use crate::error::{Context, Error, Result};
+use crate::model::{CanvasId, Name, Token};
+use crate::system;
+
+/// Which player a client wants to be.
+#[derive(Clone, Debug)]
+pub enum Naming {
+    /// This one, leaving no trace that it is taken.
+    Script(Name),
+    /// This one, also if another terminal plays it.
+    Exactly(Name),
+    /// The first in this name's series that no terminal plays.
+    FirstFree(Name),
+}
+
+pub struct Keyring {
+    data_folder: PathBuf,
+    naming: Naming,
+    seat: Option<File>,
+}
+
+impl Keyring {
+    pub fn new(data_folder: PathBuf, naming: Naming) -> Self {
+        Self { data_folder, naming, seat: None }
+    }
+
+    /// The identity to offer to `canvas`. Its token is on disk by the time this returns.
+    pub fn claim(&mut self, canvas: CanvasId) -> Result<Identity> {
+        let folder = self.data_folder.join("identities").join(hex::encode(canvas.0));
+        let doing = format!("cannot keep an identity in {}", folder.display());
+        let _guard = lock_folder(&folder).or_failed(&doing)?;
+        let name = self.take_seat(&folder).or_failed(&doing)?;
+        let path = file_for(&folder, &name, "token");
+        let token = match fs::read_to_string(&path) {
+            Ok(text) => parse_token(&text, &path)?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                let token = Token(system::random()?);
+                save_token(&token, &name, &folder, &path).or_failed(&doing)?;
+                token
+            }
+            Err(error) => return Err(error).or_failed(format!("cannot read {}", path.display())),
+        };
+        Ok(Identity { name, token })
+    }
+
+    fn take_seat(&mut self, folder: &Path) -> io::Result<Name> {
+        self.seat = None;
+        let name = match &self.naming {
+            Naming::Script(name) => return Ok(name.clone()),
+            Naming::Exactly(name) => name.clone(),
+            Naming::FirstFree(first) => first_free(folder, first)?,
+        };
+        let seat = open_for_locking(&file_for(folder, &name, "seat"))?;
+        seat.lock_shared()?;
+        self.seat = Some(seat);
+        // If the server comes back with another canvas, this terminal keeps its name.
+        self.naming = Naming::Exactly(name.clone());
+        Ok(name)
+    }
+}
+
+fn first_free(folder: &Path, first: &Name) -> io::Result<Name> {
+    for name in (1..).map(|number| first.numbered(number)) {
+        let seat = open_for_locking(&file_for(folder, &name, "seat"))?;
+        match seat.try_lock() {
+            Ok(()) => return seat.unlock().map(|()| name),
+            Err(TryLockError::WouldBlock) => {}
+            Err(TryLockError::Error(error)) => return Err(error),
+        }
+    }
+    unreachable!("the series is endless")
+}
+
+/// A hash makes a file name of any name, on any file system.
+fn file_for(folder: &Path, name: &Name, extension: &str) -> PathBuf {
+    folder.join(hex::encode(&Sha256::digest(name.key())[..12])).with_extension(extension)
+}
+
+fn lock_folder(folder: &Path) -> io::Result<File> {
+    system::create_private_folder(folder)?;
+    let guard = open_for_locking(&folder.join("lock"))?;
+    guard.lock().map(|()| guard)
+}
+
+fn open_for_locking(path: &Path) -> io::Result<File> {
+    File::options().create(true).truncate(false).read(true).write(true).open(path)
+}
+
+/// The token in hex, and on a second line the name, for whoever looks.
+fn save_token(token: &Token, name: &Name, folder: &Path, path: &Path) -> io::Result<()> {
+    // A temporary file is readable by its owner alone.
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    writeln!(file, "{}\n{name}", hex::encode(token.0))?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}
+
+fn parse_token(text: &str, path: &Path) -> Result<Token> {
+    let mut token = Token([0; 32]);
+    match hex::decode_to_slice(text.lines().next().unwrap_or_default(), &mut token.0) {
+        Ok(()) => Ok(token),
+        Err(_) => Err(Error::failed(format!(
+            "the identity in {} is damaged; delete that file to start as a new player",
+            path.display()
+        ))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CANVAS: CanvasId = CanvasId([1; 16]);
+
+    #[test]
+    fn each_terminal_is_a_player_and_gets_the_same_one_back() {
+        let home = tempfile::tempdir().unwrap();
+        let open = |naming: fn(Name) -> Naming, name: &str| {
+            let mut keyring = Keyring::new(home.path().into(), naming(Name::lossy(name)));
+            let identity = keyring.claim(CANVAS).unwrap();
+            (identity.name.to_string(), identity.token, keyring)
+        };
+        let first = open(Naming::FirstFree, "ana");
+        let _named = open(Naming::Exactly, "ana-2");
+        let third = open(Naming::FirstFree, "ana");
+        assert_eq!((&*first.0, &*third.0), ("ana", "ana-3"));
+        assert_ne!(first.1, third.1);
+        assert_eq!(open(Naming::Script, "ANA").1, first.1);
+        drop(first.2);
+        assert_eq!(open(Naming::FirstFree, "ana").1, first.1);
+    }
+
+    #[test]
+    fn a_token_is_private_and_for_one_canvas() {
+        let home = tempfile::tempdir().unwrap();
+        let name = Name::lossy("../ana");
+        let mut keyring = Keyring::new(home.path().into(), Naming::Script(name.clone()));
+        let token = keyring.claim(CANVAS).unwrap().token;
+        assert_ne!(keyring.claim(CanvasId([2; 16])).unwrap().token, token);
+
+        let path = file_for(&home.path().join("identities").join("01".repeat(16)), &name, "token");
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::PermissionsExt;
+            assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
+        }
+        fs::write(&path, "nonsense").unwrap();
+        assert!(keyring.claim(CANVAS).unwrap_err().to_string().contains("delete that file"));
+    }
+
+    #[test]
+    fn a_token_saved_by_a_release_is_still_found() {
+        let home = tempfile::tempdir().unwrap();
+        let folder = home.path().join("identities").join("01".repeat(16));
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join("24d4b96f58da6d4a8512313b.token"), "09".repeat(32) + "\nAna\n")
+            .unwrap();
+        let mut keyring = Keyring::new(home.path().into(), Naming::Script(Name::lossy("Ana")));
+        assert_eq!(keyring.claim(CANVAS).unwrap().token, Token([9; 32]));
+    }
+}

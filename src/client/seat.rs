@@ -1,0 +1,125 @@
+//! The client as a player: who it is, its turns, and its one unconfirmed pixel.
+
+use std::time::Duration;
+
+use crate::model::{Moment, Name, Pixel, Refusal, Token, Turns};
+use crate::wire::ClientMessage;
+
+/// A join that was refused is tried again this often, since the cause may pass.
+const JOIN_RETRY: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Debug)]
+pub struct Identity {
+    pub name: Name,
+    pub token: Token,
+}
+
+/// How far the join has come on the present connection.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Standing {
+    Outside,
+    Joined,
+    Refused { why: Refusal, retry_at: Moment },
+}
+
+pub struct Seat {
+    identity: Identity,
+    /// As the server knows the player, which may be with a number added.
+    name: Name,
+    standing: Standing,
+    turns: Turns,
+    sender: u64,
+    last_number: u64,
+    pending: Option<Pixel>,
+}
+
+impl Seat {
+    pub(super) fn new(identity: Identity, sender: u64) -> Self {
+        Self {
+            name: identity.name.clone(),
+            identity,
+            standing: Standing::Outside,
+            turns: Turns { banked: 1, next_at: Moment::START },
+            sender,
+            last_number: 0,
+            pending: None,
+        }
+    }
+
+    pub fn name(&self) -> &Name {
+        &self.name
+    }
+
+    pub fn wanted_name(&self) -> &Name {
+        &self.identity.name
+    }
+
+    pub fn standing(&self) -> &Standing {
+        &self.standing
+    }
+
+    pub fn turns(&self) -> Turns {
+        self.turns
+    }
+
+    /// The pixel that has been sent, or will be sent again, and is not answered yet.
+    pub fn pending(&self) -> Option<Pixel> {
+        self.pending
+    }
+
+    pub(super) fn join_message(&self) -> ClientMessage {
+        ClientMessage::Join { name: self.identity.name.to_string(), token: self.identity.token.0 }
+    }
+
+    /// The same each time it is sent, which is how the server knows a retry.
+    pub(super) fn place_message(&self) -> Option<ClientMessage> {
+        let (sender, number) = (self.sender, self.last_number);
+        self.pending.map(|pixel| ClientMessage::Place { sender, number, pixel: pixel.into() })
+    }
+
+    pub(super) fn handle_joined(&mut self, name: Name) {
+        (self.name, self.standing) = (name, Standing::Joined);
+    }
+
+    pub(super) fn handle_refused(&mut self, why: Refusal, now: Moment) {
+        self.standing = Standing::Refused { why, retry_at: now + JOIN_RETRY };
+    }
+
+    pub(super) fn handle_turns(&mut self, turns: Turns) {
+        self.turns = turns;
+    }
+
+    pub(super) fn handle_lost(&mut self) {
+        self.standing = Standing::Outside;
+    }
+
+    pub(super) fn retry_at(&self) -> Option<Moment> {
+        match self.standing {
+            Standing::Refused { retry_at, .. } => Some(retry_at),
+            Standing::Outside | Standing::Joined => None,
+        }
+    }
+
+    /// The join to send again, if it is time. The refusal stands until there is an answer.
+    pub(super) fn retry_join(&mut self, now: Moment) -> Option<ClientMessage> {
+        match &mut self.standing {
+            Standing::Refused { retry_at, .. } if *retry_at <= now => *retry_at = Moment::NEVER,
+            _ => return None,
+        }
+        Some(self.join_message())
+    }
+
+    pub(super) fn start_placing(&mut self, pixel: Pixel) {
+        self.last_number += 1;
+        self.pending = Some(pixel);
+    }
+
+    /// The pixel that an answer is about, unless it has been given up.
+    pub(super) fn finish_placing(&mut self, number: u64) -> Option<Pixel> {
+        self.pending.take_if(|_| number == self.last_number)
+    }
+
+    pub(super) fn give_up_placing(&mut self) -> Option<Pixel> {
+        self.pending.take()
+    }
+}

@@ -1,0 +1,313 @@
+//! One client's whole dealings with a server, over as many connections as it takes.
+//!
+//! Inputs are `handle_*`, outputs are `poll_*`, and time is an argument.
+
+mod receive;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::backoff::Backoff;
+use super::replica::Replica;
+use super::seat::{Identity, Seat, Standing};
+use crate::error::Result;
+use crate::model::{
+    Authorship, Board, Canvas, Moment, Online, Pixel, Position, Refusal, RunId, earliest, limits,
+};
+use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
+
+/// Pings cannot get past a long download, so the client also speaks unasked.
+const KEEP_ALIVE: Duration = Duration::from_secs(5);
+/// A connection that lasted this long was a good one, and the next attempt is quick again.
+const STEADY: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    Down { retry_at: Moment },
+    Dialing,
+    Greeting,
+    Up { since: Moment },
+}
+
+/// Something that happened, for whoever uses the session.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    /// The whole canvas has been replaced.
+    Reloaded,
+    Pixel(Pixel),
+    /// A placement was answered: whether it changed the pixel, or why not.
+    Answered(Pixel, Result<bool>),
+    Inspected(Result<(Pixel, Option<Authorship>)>),
+    Lost(Loss),
+}
+
+/// Why there is no connection.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Loss {
+    Goodbye(Refusal),
+    Broken(String),
+}
+
+impl Loss {
+    pub fn message(&self) -> &str {
+        match self {
+            Self::Goodbye(refusal) => &refusal.message,
+            Self::Broken(message) => message,
+        }
+    }
+}
+
+/// How far following has come on the present connection.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Following {
+    No,
+    Waiting,
+    Streaming,
+}
+
+pub struct Session {
+    link: Link,
+    loss: Option<Loss>,
+    backoff: Backoff,
+    sender: u64,
+    inbox: Inbox<ServerMessage>,
+    outgoing: Vec<u8>,
+    last_heard: Moment,
+    last_sent: Moment,
+    board: Option<Board>,
+    run: RunId,
+    online: Online,
+    /// The feed's position when the present connection was welcomed.
+    welcomed_at: u64,
+    following: Following,
+    replica: Option<Replica>,
+    seat: Option<Seat>,
+    notices: VecDeque<Notice>,
+}
+
+impl Session {
+    /// `seed` must be random: it tells this client's placements from its player's others.
+    pub fn new(seed: u64) -> Self {
+        Self {
+            link: Link::Down { retry_at: Moment::START },
+            loss: None,
+            backoff: Backoff::new(seed),
+            sender: seed,
+            inbox: Inbox::default(),
+            outgoing: Vec::new(),
+            last_heard: Moment::START,
+            last_sent: Moment::START,
+            board: None,
+            run: RunId(0),
+            online: Online::default(),
+            welcomed_at: 0,
+            following: Following::No,
+            replica: None,
+            seat: None,
+            notices: VecDeque::new(),
+        }
+    }
+
+    pub fn link(&self) -> Link {
+        self.link
+    }
+
+    pub fn is_up(&self) -> bool {
+        matches!(self.link, Link::Up { .. })
+    }
+
+    /// Whether there is a socket, or should be.
+    pub fn is_connected(&self) -> bool {
+        self.is_up() || self.link == Link::Greeting
+    }
+
+    /// Why the last connection ended, until there is another.
+    pub fn loss(&self) -> Option<&Loss> {
+        self.loss.as_ref()
+    }
+
+    pub fn board(&self) -> Option<&Board> {
+        self.board.as_ref()
+    }
+
+    pub fn canvas(&self) -> Option<&Canvas> {
+        self.replica.as_ref().map(Replica::canvas)
+    }
+
+    pub fn seat(&self) -> Option<&Seat> {
+        self.seat.as_ref()
+    }
+
+    pub fn online(&self) -> Online {
+        self.online
+    }
+
+    /// How many pixels the canvas's history is known to hold.
+    pub fn position(&self) -> u64 {
+        let streaming = self.replica.as_ref().filter(|_| self.following == Following::Streaming);
+        streaming.map_or(0, Replica::position).max(self.welcomed_at)
+    }
+
+    /// Whether it is connected, and has all that was placed before it connected.
+    pub fn is_current(&self) -> bool {
+        let caught_up =
+            || self.replica.as_ref().is_some_and(|it| it.position() >= self.welcomed_at);
+        self.is_up()
+            && match self.following {
+                Following::No => true,
+                Following::Waiting => false,
+                Following::Streaming => caught_up(),
+            }
+    }
+
+    pub fn is_joined(&self) -> bool {
+        self.seat.as_ref().is_some_and(|seat| *seat.standing() == Standing::Joined)
+    }
+
+    /// How long until the player has a turn, or `None` if there is one.
+    pub fn lock(&self, now: Moment) -> Option<Duration> {
+        self.seat.as_ref()?.turns().lock(now, self.board.as_ref()?.settings.pace)
+    }
+
+    /// Keeps a replica from now on.
+    pub fn follow(&mut self) {
+        if self.following == Following::No {
+            self.following = Following::Waiting;
+            self.send_follow();
+        }
+    }
+
+    /// Plays from now on, for as long as the server has the canvas that `identity` is for.
+    pub fn join(&mut self, identity: Identity) {
+        let seat = self.seat.insert(Seat::new(identity, self.sender));
+        let message = seat.join_message();
+        self.send(&message);
+    }
+
+    /// Sends a pixel, and again after each reconnect until it is answered. Returns false, and sends
+    /// nothing, if the player has not joined or another pixel is pending.
+    pub fn place(&mut self, pixel: Pixel) -> bool {
+        let joined = self.is_joined();
+        let Some(seat) = self.seat.as_mut().filter(|seat| joined && seat.pending().is_none())
+        else {
+            return false;
+        };
+        seat.start_placing(pixel);
+        self.send_pending();
+        true
+    }
+
+    /// Stops retrying the pending pixel, which may or may not have been placed.
+    pub fn give_up_placing(&mut self) {
+        self.seat.as_mut().and_then(Seat::give_up_placing);
+    }
+
+    /// Asks who painted a pixel. The question is lost with the connection.
+    pub fn inspect(&mut self, Position { x, y }: Position) {
+        self.send(&ClientMessage::Inspect { x, y });
+    }
+
+    /// Whether to start connecting. That ends in `handle_connected` or `handle_closed`.
+    pub fn poll_dial(&mut self, now: Moment) -> bool {
+        let due = matches!(self.link, Link::Down { retry_at } if retry_at <= now);
+        if due {
+            self.link = Link::Dialing;
+        }
+        due
+    }
+
+    pub fn poll_notice(&mut self) -> Option<Notice> {
+        self.notices.pop_front()
+    }
+
+    pub fn outgoing(&self) -> &[u8] {
+        &self.outgoing
+    }
+
+    pub fn handle_sent(&mut self, count: usize, now: Moment) {
+        self.outgoing.drain(..count);
+        self.last_sent = now;
+    }
+
+    pub fn handle_connected(&mut self, now: Moment) {
+        self.link = Link::Greeting;
+        self.outgoing = wire::PREAMBLE.to_vec();
+        (self.last_heard, self.last_sent) = (now, now);
+    }
+
+    pub fn handle_closed(&mut self, why: impl Into<String>, now: Moment) {
+        self.lose(Loss::Broken(why.into()), now);
+    }
+
+    pub fn handle_bytes(&mut self, bytes: &[u8], now: Moment) {
+        self.last_heard = now;
+        self.inbox.push(bytes);
+        if let Err(problem) = self.read_inbox(now) {
+            self.handle_closed(problem.to_string(), now);
+        }
+    }
+
+    pub fn handle_time(&mut self, now: Moment) {
+        if self.is_connected() && now.since(self.last_heard) >= limits::SERVER_SILENCE {
+            return self.handle_closed("the server has gone silent", now);
+        }
+        if self.outgoing.len() > limits::UNREAD_REPLY_BYTES {
+            return self.handle_closed("the server is not reading", now);
+        }
+        if self.keep_alive_at().is_some_and(|due| due <= now) {
+            self.send(&ClientMessage::Pong(0));
+        }
+        if let Some(join) = self.seat.as_mut().and_then(|seat| seat.retry_join(now)) {
+            self.send(&join);
+        }
+    }
+
+    /// When `handle_time` or `poll_dial` is next needed.
+    pub fn deadline(&self) -> Option<Moment> {
+        match self.link {
+            Link::Down { retry_at } => Some(retry_at),
+            Link::Dialing => None,
+            Link::Greeting | Link::Up { .. } => earliest([
+                Some(self.last_heard + limits::SERVER_SILENCE),
+                self.keep_alive_at(),
+                self.seat.as_ref().and_then(Seat::retry_at),
+            ]),
+        }
+    }
+
+    fn keep_alive_at(&self) -> Option<Moment> {
+        (self.is_up() && self.outgoing.is_empty()).then(|| self.last_sent + KEEP_ALIVE)
+    }
+
+    fn send(&mut self, message: &ClientMessage) {
+        if self.is_up() {
+            wire::encode_into(message, &mut self.outgoing);
+        }
+    }
+
+    fn send_follow(&mut self) {
+        self.send(&ClientMessage::Follow { resume: self.replica.as_ref().map(Replica::bookmark) });
+    }
+
+    fn send_pending(&mut self) {
+        if let Some(message) = self.seat.as_ref().and_then(Seat::place_message) {
+            self.send(&message);
+        }
+    }
+
+    fn lose(&mut self, loss: Loss, now: Moment) {
+        if matches!(self.link, Link::Up { since } if now.since(since) >= STEADY) {
+            self.backoff.reset();
+        }
+        self.link = Link::Down { retry_at: now + self.backoff.next_delay() };
+        (self.inbox, self.outgoing) = Default::default();
+        if self.following == Following::Streaming {
+            self.following = Following::Waiting;
+        }
+        if let Some(seat) = &mut self.seat {
+            seat.handle_lost();
+        }
+        self.loss = Some(loss.clone());
+        self.notices.push_back(Notice::Lost(loss));
+    }
+}

@@ -1,0 +1,130 @@
+//! What each of the server's messages does to the session. None of them is trusted.
+
+use super::{Following, Link, Loss, Notice, Session};
+use crate::client::replica::Replica;
+use crate::client::seat::Seat;
+use crate::error::Error;
+use crate::model::{Moment, Name, Pixel, RunId};
+use crate::wire::{ClientMessage, Delta, Malformed, Outcome, ServerMessage, Snapshot, Welcome};
+
+type Received = Result<(), Malformed>;
+
+fn out_of_turn() -> Malformed {
+    Malformed::content("it came out of turn")
+}
+
+impl Session {
+    pub(super) fn read_inbox(&mut self, now: Moment) -> Received {
+        while self.is_connected()
+            && let Some(message) = self.inbox.pop()?
+        {
+            self.receive(message, now)?;
+        }
+        Ok(())
+    }
+
+    fn receive(&mut self, message: ServerMessage, now: Moment) -> Received {
+        use ServerMessage as M;
+        match message {
+            M::Goodbye(why) => self.lose(Loss::Goodbye(why.into()), now),
+            M::Welcome(welcome) => self.receive_welcome(*welcome, now)?,
+            _ if !self.is_up() => return Err(out_of_turn()),
+            M::Settings(settings) => {
+                self.board.as_mut().ok_or_else(out_of_turn)?.settings = settings.into();
+            }
+            M::Online(online) => self.online = online.into(),
+            M::Ping(number) => self.send(&ClientMessage::Pong(number)),
+            M::Snapshot(snapshot) => self.receive_snapshot(&snapshot)?,
+            M::Resumed if self.replica.is_none() => return Err(out_of_turn()),
+            M::Resumed => self.following = Following::Streaming,
+            M::Pixel(delta) => self.receive_deltas(&[delta])?,
+            M::Pixels(deltas) => self.receive_deltas(&deltas)?,
+            M::Joined { name, turns } => {
+                let seat = self.seat_mut()?;
+                seat.handle_joined(Name::lossy(&name));
+                seat.handle_turns(turns.received(now));
+                self.send_pending();
+            }
+            M::JoinRefused(why) => self.seat_mut()?.handle_refused(why.into(), now),
+            M::Turns(turns) => self.seat_mut()?.handle_turns(turns.received(now)),
+            M::Answer { number, outcome } => self.receive_answer(number, outcome)?,
+            M::Inspected { pixel, author } => {
+                let found = (pixel.into(), author.map(Into::into));
+                self.notices.push_back(Notice::Inspected(Ok(found)));
+            }
+            M::InspectRefused(why) => {
+                self.notices.push_back(Notice::Inspected(Err(Error::refused(why.into()))));
+            }
+        }
+        Ok(())
+    }
+
+    fn receive_welcome(&mut self, welcome: Welcome, now: Moment) -> Received {
+        if self.link != Link::Greeting {
+            return Err(out_of_turn());
+        }
+        (self.run, self.welcomed_at) = (RunId(welcome.run), welcome.position);
+        self.online = welcome.online.into();
+        let board = welcome.into_board()?;
+        if self.board.as_ref().is_some_and(|old| old.id != board.id || old.palette != board.palette)
+        {
+            self.forget_canvas();
+        }
+        (self.board, self.link, self.loss) = (Some(board), Link::Up { since: now }, None);
+        if self.following == Following::Waiting {
+            self.send_follow();
+        }
+        if let Some(join) = self.seat.as_ref().map(Seat::join_message) {
+            self.send(&join);
+        }
+        Ok(())
+    }
+
+    /// Another canvas is at this address now. It must never see the old one's token.
+    fn forget_canvas(&mut self) {
+        self.replica = None;
+        if let Some(pixel) = self.seat.take().and_then(|seat| seat.pending()) {
+            let error = Error::failed("the server has changed to another canvas");
+            self.notices.push_back(Notice::Answered(pixel, Err(error)));
+        }
+    }
+
+    fn receive_snapshot(&mut self, snapshot: &Snapshot) -> Received {
+        let board = self.board.as_mut().filter(|_| self.following != Following::No);
+        let board = board.ok_or_else(out_of_turn)?;
+        let replica = self.replica.insert(Replica::new(snapshot, board, self.run)?);
+        board.size = replica.canvas().size();
+        self.following = Following::Streaming;
+        self.notices.push_back(Notice::Reloaded);
+        Ok(())
+    }
+
+    fn receive_deltas(&mut self, deltas: &[Delta]) -> Received {
+        let (Some(board), Some(replica), Following::Streaming) =
+            (&self.board, &mut self.replica, self.following)
+        else {
+            return Err(out_of_turn());
+        };
+        for pixel in deltas.iter().map(|&delta| Pixel::from(delta)) {
+            replica.apply(pixel, board)?;
+            self.notices.push_back(Notice::Pixel(pixel));
+        }
+        Ok(())
+    }
+
+    fn receive_answer(&mut self, number: u64, outcome: Outcome) -> Received {
+        if let Some(pixel) = self.seat_mut()?.finish_placing(number) {
+            let outcome = match outcome {
+                Outcome::Placed => Ok(true),
+                Outcome::Unchanged => Ok(false),
+                Outcome::Refused(why) => Err(Error::refused(why.into())),
+            };
+            self.notices.push_back(Notice::Answered(pixel, outcome));
+        }
+        Ok(())
+    }
+
+    fn seat_mut(&mut self) -> Result<&mut Seat, Malformed> {
+        self.seat.as_mut().ok_or_else(out_of_turn)
+    }
+}

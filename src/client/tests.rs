@@ -1,0 +1,147 @@
+//! The session against a scripted server. The simulation tests it against the real one.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::*;
+use crate::model::{Board, CanvasId, Moment, Name, Now, Online, Pixel, RunId, Token};
+use crate::testing::seeded;
+use crate::wire::{self, ClientMessage, Delta, Inbox, ServerMessage, Welcome};
+
+fn at(ms: u64) -> Moment {
+    Now::at_ms(ms).moment
+}
+
+fn receive(session: &mut Session, message: &ServerMessage, ms: u64) {
+    session.handle_bytes(&wire::encode(message), at(ms));
+}
+
+/// Connects and welcomes the session, and returns what it says in answer.
+fn welcome(session: &mut Session, board: &Board, ms: u64) -> Vec<ClientMessage> {
+    assert!(session.poll_dial(at(ms)));
+    session.handle_connected(at(ms));
+    session.handle_sent(wire::PREAMBLE.len(), at(ms));
+    session.handle_bytes(wire::PREAMBLE, at(ms));
+    let welcome = Welcome::new(board, RunId(5), Online::default(), 0);
+    receive(session, &ServerMessage::Welcome(Box::new(welcome)), ms);
+    said(session)
+}
+
+fn said(session: &mut Session) -> Vec<ClientMessage> {
+    let mut inbox = Inbox::default();
+    inbox.push(&[wire::PREAMBLE, session.outgoing()].concat());
+    session.handle_sent(session.outgoing().len(), at(0));
+    std::iter::from_fn(|| inbox.pop().unwrap()).collect()
+}
+
+fn joined() -> ServerMessage {
+    ServerMessage::Joined {
+        name: "\x1bana".into(),
+        turns: wire::Turns { banked: 1, next_in_ms: 0 },
+    }
+}
+
+fn playing() -> (Session, Board) {
+    let (mut session, board) = (Session::new(1), Board::example("8x8"));
+    session.follow();
+    welcome(&mut session, &board, 0);
+    session.join(Identity { name: Name::lossy("ana"), token: Token([9; 32]) });
+    receive(
+        &mut session,
+        &ServerMessage::Snapshot(wire::snapshot::pack(&board.blank_canvas(), 0)),
+        0,
+    );
+    receive(&mut session, &joined(), 0);
+    said(&mut session);
+    (session, board)
+}
+
+#[test]
+fn silence_is_noticed_within_ten_seconds() {
+    let (mut session, _) = playing();
+    session.handle_time(at(7999));
+    assert!(session.is_current());
+    assert_eq!(session.deadline(), Some(at(8000)));
+    session.handle_time(at(8000));
+    assert_eq!(session.loss().unwrap().message(), "the server has gone silent");
+}
+
+#[test]
+fn retries_back_off_with_jitter() {
+    let delays = |seed| {
+        let mut session = Session::new(seed);
+        Vec::from_iter((0..8).map(|_| {
+            session.handle_closed("refused", at(0));
+            session.deadline().unwrap().since(at(0)).as_millis()
+        }))
+    };
+    let (ours, theirs) = (delays(1), delays(2));
+    assert!(ours[0] <= 200 && (1500..=3000).contains(&ours[7]), "{ours:?}");
+    assert_ne!(ours, theirs);
+}
+
+#[test]
+fn a_reconnect_resumes_and_repeats_the_pending_request_as_it_was() {
+    let (mut session, board) = playing();
+    assert_eq!(session.seat().unwrap().name().as_str(), "ana");
+    receive(&mut session, &ServerMessage::Pixel(Delta { x: 1, y: 1, color: 3 }), 0);
+    assert!(session.place(Pixel::new(2, 2, 5)));
+    assert!(!session.place(Pixel::new(3, 3, 5)));
+    let request = said(&mut session);
+    assert_eq!(session.canvas().unwrap().cells()[2 * 8 + 2], 0, "only confirmed pixels are kept");
+
+    session.handle_closed("cut", at(0));
+    let resume = Some(wire::Resume { run: 5, position: 1 });
+    assert_eq!(welcome(&mut session, &board, 1000)[0], ClientMessage::Follow { resume });
+    receive(&mut session, &joined(), 1000);
+    assert_eq!(said(&mut session), request);
+}
+
+#[test]
+fn another_canvas_at_the_same_address_never_sees_the_token() {
+    let (mut session, board) = playing();
+    session.handle_closed("cut", at(0));
+    let other = Board { id: CanvasId([8; 16]), ..board };
+    assert_eq!(welcome(&mut session, &other, 1000), [ClientMessage::Follow { resume: None }]);
+    assert!(session.canvas().is_none() && session.seat().is_none());
+}
+
+#[test]
+fn a_delta_that_does_not_fit_ends_the_connection() {
+    for delta in [Delta { x: 8, y: 0, color: 0 }, Delta { x: 0, y: 0, color: 16 }] {
+        let (mut session, board) = playing();
+        receive(&mut session, &ServerMessage::Pixel(delta), 0);
+        assert!(session.loss().unwrap().message().contains("does not fit"));
+        assert_eq!(session.canvas(), Some(&board.blank_canvas()));
+    }
+}
+
+#[test]
+fn a_welcome_past_the_limits_ends_the_connection() {
+    let good = Welcome::new(&Board::example("8x8"), RunId(5), Online::default(), 0);
+    for bad in [Welcome { width: 60_000, ..good.clone() }, Welcome { palette: Vec::new(), ..good }]
+    {
+        let mut session = Session::new(1);
+        session.handle_connected(at(0));
+        session.handle_bytes(wire::PREAMBLE, at(0));
+        receive(&mut session, &ServerMessage::Welcome(Box::new(bad)), 0);
+        assert!(session.board().is_none() && session.loss().is_some());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn no_frames_leave_the_replica_outside_its_palette(
+        frames in vec((0..32_u8, vec(prop_oneof![0..9_u8, any::<u8>()], 0..30)), 0..8),
+    ) {
+        let (mut session, _) = playing();
+        for (variant, noise) in frames {
+            session.handle_bytes(&[&[noise.len() as u8 + 1, variant], &noise[..]].concat(), at(1));
+            session.handle_time(at(2));
+            session.lock(at(99_999));
+        }
+        prop_assert!(session.canvas().unwrap().cells().iter().all(|&color| color < 16));
+    }
+}

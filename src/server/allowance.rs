@@ -1,0 +1,23 @@
+//! How much a connection may ask for that the cooldown does not already limit.
+
+use std::time::Duration;
+
+use crate::model::{Moment, limits};
+
+const COST: Duration = Duration::from_micros(1_000_000 / limits::IDLE_MESSAGES_PER_SECOND as u64);
+
+/// A leaky bucket, kept as the moment at which it will be empty.
+#[derive(Default)]
+pub struct Allowance {
+    drained_at: Moment,
+}
+
+impl Allowance {
+    pub fn spend(&mut self, now: Moment) {
+        self.drained_at = self.drained_at.max(now) + COST;
+    }
+
+    pub fn is_spent(&self, now: Moment) -> bool {
+        self.drained_at.since(now) >= COST * limits::IDLE_MESSAGE_BURST
+    }
+}

@@ -1,0 +1,82 @@
+//! The recent deltas, encoded once for everybody.
+
+use std::collections::VecDeque;
+
+use crate::model::{Pixel, limits};
+use crate::wire::{self, ServerMessage};
+
+/// Keeps a frame well under the protocol's limit.
+const PIXELS_PER_FRAME: usize = 4096;
+
+/// A count of the bytes that the feed has carried since the server started.
+pub type Offset = u64;
+
+/// A place between two frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bookmark {
+    /// The number of pixels in history before it.
+    pub position: u64,
+    pub offset: Offset,
+}
+
+pub struct Backlog {
+    bytes: Vec<u8>,
+    /// The start of `bytes`, and then the end of each frame in it.
+    bookmarks: VecDeque<Bookmark>,
+    max_frames: usize,
+}
+
+impl Backlog {
+    pub fn new(position: u64, max_frames: usize) -> Self {
+        Self { bytes: Vec::new(), bookmarks: [Bookmark { position, offset: 0 }].into(), max_frames }
+    }
+
+    pub fn head(&self) -> Bookmark {
+        self.bookmarks[self.bookmarks.len() - 1]
+    }
+
+    pub fn holds(&self, offset: Offset) -> bool {
+        offset >= self.bookmarks[0].offset
+    }
+
+    /// Where a reader that has seen `position` pixels carries on, if the backlog still has it.
+    pub fn find(&self, position: u64) -> Option<Offset> {
+        let index = self.bookmarks.binary_search_by_key(&position, |mark| mark.position).ok()?;
+        Some(self.bookmarks[index].offset)
+    }
+
+    /// Both offsets must be held.
+    pub fn between(&self, from: Offset, to: Offset) -> &[u8] {
+        let start = self.bookmarks[0].offset;
+        &self.bytes[(from - start) as usize..(to - start) as usize]
+    }
+
+    pub fn append(&mut self, pixels: &[Pixel]) {
+        for chunk in pixels.chunks(PIXELS_PER_FRAME) {
+            let message = match *chunk {
+                [one] => ServerMessage::Pixel(one.into()),
+                _ => ServerMessage::Pixels(chunk.iter().map(|&pixel| pixel.into()).collect()),
+            };
+            wire::encode_into(&message, &mut self.bytes);
+            self.bookmarks.push_back(Bookmark {
+                position: self.head().position + chunk.len() as u64,
+                offset: self.bookmarks[0].offset + self.bytes.len() as u64,
+            });
+            if self.bytes.len() > limits::BACKLOG_BYTES || self.bookmarks.len() > self.max_frames {
+                self.forget_older_half();
+            }
+        }
+    }
+
+    fn forget_older_half(&mut self) {
+        let start = self.bookmarks[0].offset;
+        let middle = start + self.bytes.len() as u64 / 2;
+        self.bookmarks.drain(..self.bookmarks.partition_point(|mark| mark.offset < middle));
+        self.bytes.drain(..(self.bookmarks[0].offset - start) as usize);
+    }
+
+    #[cfg(test)]
+    pub fn frames(&self) -> usize {
+        self.bookmarks.len() - 1
+    }
+}

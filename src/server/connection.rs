@@ -1,0 +1,159 @@
+//! What the server knows about one connection.
+
+use std::io::{self, Write};
+use std::net::IpAddr;
+
+use super::allowance::Allowance;
+use super::backlog::Backlog;
+use super::outbox::Outbox;
+use crate::model::{Moment, Online, PlayerId, Reason, Refusal, limits};
+use crate::wire::{ClientMessage, Inbox};
+
+/// One write takes at most this much, so that a large snapshot delays nobody.
+const WRITE_BUDGET: usize = 256 << 10;
+
+/// Never used twice, so a late reply cannot reach a stranger.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ConnectionId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Peer {
+    pub address: IpAddr,
+    /// Whether this is the host's own machine.
+    pub is_local: bool,
+}
+
+impl Peer {
+    /// The address that limits are counted against.
+    pub fn remote_address(self) -> Option<IpAddr> {
+        (!self.is_local).then_some(self.address)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// The peer's preamble has not arrived.
+    Greeting,
+    /// The peer has been welcomed, but has said nothing.
+    Welcomed,
+    Open,
+    /// The goodbye is queued, and gets one attempt.
+    Closing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Visitor,
+    /// The join waits for a commit.
+    Joining,
+    Player(PlayerId),
+}
+
+/// What the edge should do with a socket after a flush.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flushed {
+    Open,
+    /// Report when it is writable again.
+    Blocked,
+    Close,
+}
+
+pub struct Connection {
+    pub peer: Peer,
+    pub stage: Stage,
+    pub role: Role,
+    pub follows: bool,
+    pub inbox: Inbox<ClientMessage>,
+    pub outbox: Outbox,
+    pub allowance: Allowance,
+    /// Requests that have been read and not answered.
+    pub in_flight: usize,
+    /// It waits for the store to answer a query. One at a time keeps the store's queue short.
+    pub querying: bool,
+    /// The count of those online that it was last given.
+    pub told_online: Online,
+    /// Its input is not being read, until whatever it has too much of has drained.
+    pub paused: bool,
+    pub blocked: bool,
+    pub urgent: bool,
+    /// When it connected, or its latest whole message came.
+    pub last_heard: Moment,
+    pub next_ping: Moment,
+}
+
+impl Connection {
+    pub fn new(peer: Peer, now: Moment) -> Self {
+        Self {
+            peer,
+            stage: Stage::Greeting,
+            role: Role::Visitor,
+            follows: false,
+            inbox: Inbox::default(),
+            outbox: Outbox::default(),
+            allowance: Allowance::default(),
+            in_flight: 0,
+            querying: false,
+            told_online: Online::default(),
+            paused: false,
+            blocked: false,
+            urgent: false,
+            last_heard: now,
+            next_ping: now + limits::PING_INTERVAL,
+        }
+    }
+
+    pub fn player(&self) -> Option<PlayerId> {
+        match self.role {
+            Role::Player(id) => Some(id),
+            Role::Visitor | Role::Joining => None,
+        }
+    }
+
+    pub fn is_watcher(&self) -> bool {
+        self.follows && self.player().is_none()
+    }
+
+    pub fn is_welcomed(&self) -> bool {
+        matches!(self.stage, Stage::Welcomed | Stage::Open)
+    }
+
+    /// Whether its next message may be taken up. A join holds back those that follow it.
+    pub fn may_speak(&self, now: Moment) -> bool {
+        self.role != Role::Joining
+            && !self.querying
+            && self.in_flight < limits::REQUESTS_IN_FLIGHT
+            && self.outbox.own_bytes() < limits::UNREAD_REPLY_BYTES / 4
+            && !self.allowance.is_spent(now)
+    }
+
+    /// Why it has to go, if it has.
+    pub fn overstay(&self, backlog: &Backlog, now: Moment) -> Option<Refusal> {
+        let patience = match self.stage {
+            Stage::Greeting | Stage::Welcomed => limits::HANDSHAKE,
+            Stage::Open => limits::CLIENT_SILENCE,
+            Stage::Closing => return None,
+        };
+        if now.since(self.last_heard) >= patience {
+            let message = format!("the server heard nothing for {} s", patience.as_secs());
+            return Some(Refusal::new(Reason::TooSlow, message));
+        }
+        let behind = self.outbox.own_bytes() > limits::UNREAD_REPLY_BYTES
+            || self.outbox.is_left_behind(backlog);
+        behind.then(|| Refusal::new(Reason::TooSlow, "the connection is too slow to keep up"))
+    }
+
+    pub fn flush(&mut self, socket: &mut impl Write, backlog: &Backlog) -> Flushed {
+        if self.outbox.is_left_behind(backlog) {
+            return Flushed::Close;
+        }
+        match self.outbox.write(socket, backlog, WRITE_BUDGET).map_err(|error| error.kind()) {
+            _ if self.stage == Stage::Closing => Flushed::Close,
+            Ok(()) | Err(io::ErrorKind::Interrupted) => Flushed::Open,
+            Err(io::ErrorKind::WouldBlock) => {
+                self.blocked = true;
+                Flushed::Blocked
+            }
+            Err(_) => Flushed::Close,
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! All connections: who is there, and whose output is written next.
+//!
+//! Replies go first. Output that is for everybody is written in sweeps over the whole table, and a
+//! connection's one write in a sweep carries all that has gathered for it by then.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::io::Write;
+use std::net::IpAddr;
+
+use super::backlog::Backlog;
+use super::connection::{Connection, ConnectionId, Flushed, Peer, Role, Stage};
+use crate::model::{Moment, Online, PlayerId, Refusal};
+use crate::wire::{self, ServerMessage};
+
+#[derive(Default)]
+pub struct Connections {
+    all: BTreeMap<ConnectionId, Connection>,
+    last_id: ConnectionId,
+    per_address: HashMap<IpAddr, usize>,
+    per_player: BTreeMap<PlayerId, BTreeSet<ConnectionId>>,
+    watchers: u32,
+    urgent: VecDeque<ConnectionId>,
+    /// The last connection that the running sweep has passed.
+    sweep: Option<ConnectionId>,
+    sweep_wanted: bool,
+}
+
+impl Connections {
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn count_from(&self, address: IpAddr) -> usize {
+        self.per_address.get(&address).copied().unwrap_or(0)
+    }
+
+    pub fn online(&self) -> Online {
+        Online { players: self.per_player.len() as u32, watchers: self.watchers }
+    }
+
+    pub fn get(&self, id: ConnectionId) -> Option<&Connection> {
+        self.all.get(&id)
+    }
+
+    pub fn get_mut(&mut self, id: ConnectionId) -> Option<&mut Connection> {
+        self.all.get_mut(&id)
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (ConnectionId, &mut Connection)> {
+        self.all.iter_mut().map(|(&id, connection)| (id, connection))
+    }
+
+    pub fn of_player(&self, player: PlayerId) -> impl Iterator<Item = ConnectionId> {
+        self.per_player.get(&player).into_iter().flatten().copied()
+    }
+
+    pub fn insert(&mut self, peer: Peer, now: Moment) -> ConnectionId {
+        self.last_id.0 += 1;
+        *self.per_address.entry(peer.address).or_default() += 1;
+        let mut connection = Connection::new(peer, now);
+        connection.outbox.push_bytes(wire::PREAMBLE.to_vec());
+        self.all.insert(self.last_id, connection);
+        self.last_id
+    }
+
+    pub fn remove(&mut self, id: ConnectionId) -> Option<Connection> {
+        let connection = self.all.remove(&id)?;
+        match self.count_from(connection.peer.address) {
+            1 => self.per_address.remove(&connection.peer.address),
+            more => self.per_address.insert(connection.peer.address, more - 1),
+        };
+        self.watchers -= u32::from(connection.is_watcher());
+        if let Some(player) = connection.player()
+            && let Some(ids) = self.per_player.get_mut(&player)
+        {
+            ids.remove(&id);
+            if ids.is_empty() {
+                self.per_player.remove(&player);
+            }
+        }
+        Some(connection)
+    }
+
+    /// Makes a connection a player's, for the rest of its life.
+    pub fn seat(&mut self, id: ConnectionId, player: PlayerId) {
+        let Some(connection) = self.all.get_mut(&id) else { return };
+        self.watchers -= u32::from(connection.is_watcher());
+        connection.role = Role::Player(player);
+        self.per_player.entry(player).or_default().insert(id);
+    }
+
+    /// Counts a connection as following the feed. False if it already does.
+    pub fn start_following(&mut self, id: ConnectionId) -> bool {
+        let Some(connection) = self.all.get_mut(&id).filter(|it| !it.follows) else { return false };
+        connection.follows = true;
+        self.watchers += u32::from(connection.is_watcher());
+        true
+    }
+
+    /// Queues a message ahead of any sweep.
+    pub fn reply(&mut self, id: ConnectionId, message: &ServerMessage, backlog: &Backlog) {
+        let Some(connection) = self.all.get_mut(&id) else { return };
+        if connection.stage != Stage::Closing {
+            connection.outbox.push(message, backlog);
+            if !std::mem::replace(&mut connection.urgent, true) {
+                self.urgent.push_back(id);
+            }
+        }
+    }
+
+    pub fn close(&mut self, id: ConnectionId, why: Refusal, backlog: &Backlog) {
+        self.reply(id, &ServerMessage::Goodbye(why.into()), backlog);
+        if let Some(connection) = self.all.get_mut(&id) {
+            (connection.stage, connection.blocked) = (Stage::Closing, false);
+        }
+    }
+
+    pub fn request_sweep(&mut self) {
+        self.sweep_wanted = true;
+    }
+
+    pub fn next_to_flush(&mut self, backlog: &Backlog) -> Option<ConnectionId> {
+        let ready = |connection: &Connection| {
+            let has_output =
+                connection.stage != Stage::Greeting && !connection.outbox.is_empty(backlog);
+            has_output && !connection.blocked
+        };
+        while let Some(id) = self.urgent.pop_front() {
+            let Some(connection) = self.all.get_mut(&id) else { continue };
+            connection.urgent = false;
+            if ready(connection) {
+                return Some(id);
+            }
+        }
+        while self.sweep.is_some() || std::mem::take(&mut self.sweep_wanted) {
+            let next = ConnectionId(self.sweep.unwrap_or_default().0 + 1);
+            self.sweep = self.all.range(next..).find(|(_, it)| ready(it)).map(|(&id, _)| id);
+            if self.sweep.is_some() {
+                return self.sweep;
+            }
+        }
+        None
+    }
+
+    pub fn flush(
+        &mut self,
+        id: ConnectionId,
+        socket: &mut impl Write,
+        backlog: &Backlog,
+    ) -> Flushed {
+        let Some(connection) = self.all.get_mut(&id) else { return Flushed::Close };
+        let flushed = connection.flush(socket, backlog);
+        self.sweep_wanted |= flushed == Flushed::Open && !connection.outbox.is_empty(backlog);
+        flushed
+    }
+
+    pub fn unblock(&mut self, id: ConnectionId) {
+        if let Some(connection) = self.all.get_mut(&id) {
+            self.sweep_wanted |= std::mem::take(&mut connection.blocked);
+        }
+    }
+}

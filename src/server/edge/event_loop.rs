@@ -1,0 +1,233 @@
+//! The one thread that owns the hub and every player's socket.
+
+use std::collections::{HashMap, VecDeque};
+use std::io::{self, ErrorKind, Read};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::SyncSender;
+use std::time::Duration;
+
+use mio::net::TcpStream;
+use mio::{Events, Interest, Poll, Token};
+
+use super::{Listener, Workers};
+use crate::model::{Moment, Now, earliest};
+use crate::server::{Action, ConnectionId, Flushed, Hub, LogLine};
+use crate::system::Clock;
+
+pub const WAKER: Token = Token(usize::MAX);
+const LISTENER: Token = Token(usize::MAX - 1);
+
+/// Each turn does at most this many accepts, reads and writes, so none of them starves the others.
+const BUDGET: usize = 64;
+const READ_BYTES: usize = 16 << 10;
+/// Out of descriptors, the connection stays queued, and trying again at once would spin.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(200);
+
+struct Socket {
+    stream: TcpStream,
+    /// Whether it is in the queue of sockets to read.
+    queued: bool,
+    awaits_writable: bool,
+}
+
+pub struct EventLoop {
+    hub: Hub,
+    poll: Poll,
+    listener: Listener,
+    workers: Workers,
+    clock: Clock,
+    log: SyncSender<LogLine>,
+    sockets: HashMap<ConnectionId, Socket>,
+    /// mio reports readiness once, so a socket stays here until a read says that it is empty.
+    readable: VecDeque<ConnectionId>,
+    /// Likewise, when to accept next, until the listener says that it is empty.
+    accept_at: Option<Moment>,
+    buffer: Vec<u8>,
+}
+
+impl EventLoop {
+    pub fn new(
+        hub: Hub,
+        poll: Poll,
+        mut listener: Listener,
+        workers: Workers,
+        clock: Clock,
+        log: SyncSender<LogLine>,
+    ) -> io::Result<Self> {
+        poll.registry().register(&mut listener.socket, LISTENER, Interest::READABLE)?;
+        let (sockets, readable, accept_at) = Default::default();
+        let buffer = vec![0; READ_BYTES];
+        Ok(Self { hub, poll, listener, workers, clock, log, sockets, readable, accept_at, buffer })
+    }
+
+    pub fn run(mut self, stop: &AtomicBool) -> io::Result<()> {
+        let mut events = Events::with_capacity(1024);
+        let mut more_to_write = false;
+        while !self.hub.has_stopped() {
+            self.wait(&mut events, more_to_write)?;
+            let now = self.clock.now();
+            if stop.load(Ordering::Relaxed) {
+                self.hub.handle_stop();
+            }
+            self.collect_results(now)?;
+            self.accept(now);
+            self.read(now);
+            self.hub.handle_time(now);
+            self.carry_out_actions();
+            more_to_write = self.write();
+            self.carry_out_actions();
+        }
+        self.workers.finish();
+        Ok(())
+    }
+
+    fn wait(&mut self, events: &mut Events, more_to_write: bool) -> io::Result<()> {
+        let busy = (more_to_write || !self.readable.is_empty()).then_some(Moment::START);
+        let timeout = self.clock.until(earliest([busy, self.accept_at, self.hub.deadline()]));
+        match self.poll.poll(events, timeout) {
+            Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
+            _ => {}
+        }
+        for event in events.iter() {
+            match event.token() {
+                WAKER => {}
+                LISTENER => _ = self.accept_at.get_or_insert(Moment::START),
+                Token(id) => {
+                    if event.is_writable() {
+                        self.handle_writable(ConnectionId(id));
+                    }
+                    if event.is_readable() || event.is_read_closed() || event.is_error() {
+                        self.queue_read(ConnectionId(id));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn collect_results(&mut self, now: Now) -> io::Result<()> {
+        while let Some(done) = self.workers.next_result() {
+            self.hub.handle_done(done, now);
+        }
+        self.workers.check()
+    }
+
+    fn accept(&mut self, now: Now) {
+        for _ in 0..BUDGET {
+            if self.accept_at.is_none_or(|at| at > now.moment) {
+                return;
+            }
+            match self.listener.accept() {
+                Ok((mut stream, peer)) => {
+                    self.accept_at = Some(Moment::START);
+                    let id = self.hub.handle_connect(peer, now);
+                    let registry = self.poll.registry();
+                    let registered =
+                        registry.register(&mut stream, Token(id.0), Interest::READABLE);
+                    self.sockets
+                        .insert(id, Socket { stream, queued: false, awaits_writable: false });
+                    if registered.is_err() {
+                        self.close(id);
+                    } else if !self.hub.wants_input(id) {
+                        // Turned away. Its descriptor is freed at once, before the next is taken.
+                        self.flush(id);
+                    }
+                }
+                Err(error) => match error.kind() {
+                    ErrorKind::WouldBlock => self.accept_at = None,
+                    ErrorKind::Interrupted | ErrorKind::ConnectionAborted => {}
+                    _ => self.pause_accepting(&error, now),
+                },
+            }
+        }
+    }
+
+    fn pause_accepting(&mut self, error: &io::Error, now: Now) {
+        let was_accepting =
+            self.accept_at.replace(now.moment + ACCEPT_PAUSE) == Some(Moment::START);
+        if was_accepting {
+            self.log.try_send(LogLine::CannotAccept(error.to_string())).ok();
+        }
+    }
+
+    fn read(&mut self, now: Now) {
+        for _ in 0..BUDGET {
+            let Some(id) = self.readable.pop_front() else { return };
+            let Some(socket) = self.sockets.get_mut(&id) else { continue };
+            socket.queued = false;
+            if !self.hub.wants_input(id) {
+                continue;
+            }
+            match socket.stream.read(&mut self.buffer).map_err(|error| error.kind()) {
+                Err(ErrorKind::WouldBlock) => {}
+                Err(ErrorKind::Interrupted) => self.queue_read(id),
+                Ok(0) | Err(_) => self.close(id),
+                Ok(count) => {
+                    self.hub.handle_bytes(id, &self.buffer[..count], now);
+                    self.queue_read(id);
+                }
+            }
+        }
+    }
+
+    fn carry_out_actions(&mut self) {
+        while let Some(action) = self.hub.poll_action() {
+            match action {
+                Action::Start(job) => self.workers.submit(job),
+                Action::Resume(id) => self.queue_read(id),
+                Action::Log(line) => _ = self.log.try_send(line),
+            }
+        }
+    }
+
+    /// Returns whether there may be more.
+    fn write(&mut self) -> bool {
+        for _ in 0..BUDGET {
+            let Some(id) = self.hub.poll_flush() else { return false };
+            self.flush(id);
+        }
+        true
+    }
+
+    fn flush(&mut self, id: ConnectionId) {
+        let Some(socket) = self.sockets.get_mut(&id) else { return };
+        match self.hub.flush(id, &mut socket.stream) {
+            Flushed::Open => {}
+            Flushed::Blocked => self.await_writable(id, true),
+            Flushed::Close => self.close(id),
+        }
+    }
+
+    fn handle_writable(&mut self, id: ConnectionId) {
+        self.await_writable(id, false);
+        self.hub.handle_writable(id);
+    }
+
+    fn await_writable(&mut self, id: ConnectionId, wanted: bool) {
+        let Some(socket) = self.sockets.get_mut(&id) else { return };
+        let interest =
+            if wanted { Interest::READABLE | Interest::WRITABLE } else { Interest::READABLE };
+        if std::mem::replace(&mut socket.awaits_writable, wanted) != wanted
+            && self.poll.registry().reregister(&mut socket.stream, Token(id.0), interest).is_err()
+        {
+            self.close(id);
+        }
+    }
+
+    fn queue_read(&mut self, id: ConnectionId) {
+        if let Some(socket) = self.sockets.get_mut(&id)
+            && !std::mem::replace(&mut socket.queued, true)
+        {
+            self.readable.push_back(id);
+        }
+    }
+
+    fn close(&mut self, id: ConnectionId) {
+        if let Some(mut socket) = self.sockets.remove(&id) {
+            // Closing over unread input resets the connection, which can destroy the goodbye.
+            _ = socket.stream.read(&mut self.buffer);
+            self.poll.registry().deregister(&mut socket.stream).ok();
+        }
+        self.hub.handle_disconnect(id);
+    }
+}

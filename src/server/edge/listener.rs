@@ -1,0 +1,73 @@
+//! The listening socket.
+
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+
+use mio::net::{TcpListener, TcpStream};
+use socket2::{Domain, Socket, Type};
+
+use crate::error::{Error, Result};
+use crate::server::Peer;
+
+/// Room for everyone to come back at once. The system may cap it.
+const ACCEPT_QUEUE: i32 = 8192;
+
+pub struct Listener {
+    pub(super) socket: TcpListener,
+    address: SocketAddr,
+}
+
+impl Listener {
+    /// With no `address`, listens on every interface, over IPv6 too where there is any.
+    pub fn bind(address: Option<IpAddr>, port: u16) -> Result<Self> {
+        let bound = match address {
+            Some(address) => listen((address, port).into()),
+            None => {
+                listen((Ipv6Addr::UNSPECIFIED, port).into()).or_else(|error| match error.kind() {
+                    io::ErrorKind::AddrInUse => Err(error),
+                    _ => listen((Ipv4Addr::UNSPECIFIED, port).into()),
+                })
+            }
+        };
+        bound.map_err(|error| match (error.kind(), address) {
+            (io::ErrorKind::AddrInUse, _) => Error::failed(format!(
+                "port {port} is in use; if that is termplace, play with \
+                 `termplace join 127.0.0.1:{port}`, or else host with another --port"
+            )),
+            (io::ErrorKind::AddrNotAvailable, Some(address)) => Error::bad_input(format!(
+                "{address} is not an address of this machine; leave out --bind to use them all"
+            )),
+            _ => {
+                Error::failed(format!("cannot listen on port {port}: {error}; try another --port"))
+            }
+        })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub(super) fn accept(&self) -> io::Result<(TcpStream, Peer)> {
+        let (stream, remote) = self.socket.accept()?;
+        // These fail only for a peer that has gone already, which the first read finds out.
+        stream.set_nodelay(true).ok();
+        let is_own_address = stream.local_addr().is_ok_and(|local| local.ip() == remote.ip());
+        let address = remote.ip().to_canonical();
+        Ok((stream, Peer { address, is_local: address.is_loopback() || is_own_address }))
+    }
+}
+
+fn listen(address: SocketAddr) -> io::Result<Listener> {
+    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+    if address.is_ipv6() {
+        socket.set_only_v6(false)?;
+    }
+    // On Unix this allows a restart at once. On Windows it would allow two servers on one port.
+    #[cfg(unix)]
+    socket.set_reuse_address(true)?;
+    socket.set_nonblocking(true)?;
+    socket.bind(&address.into())?;
+    socket.listen(ACCEPT_QUEUE)?;
+    let socket = TcpListener::from_std(socket.into());
+    Ok(Listener { address: socket.local_addr()?, socket })
+}

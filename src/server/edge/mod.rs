@@ -1,0 +1,86 @@
+//! The hub's contact with the world: sockets, threads and the clock.
+
+mod event_loop;
+mod listener;
+mod workers;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
+use std::thread::{self, JoinHandle};
+
+use event_loop::EventLoop;
+pub use listener::Listener;
+use mio::{Poll, Waker};
+use workers::Workers;
+
+use super::{Hub, LogLine, Policy};
+use crate::error::{Context, Error, Result};
+use crate::model::{RunId, limits};
+use crate::store::{Saved, Store};
+use crate::system::{self, Clock};
+
+/// Lines that nobody is reading fast enough are dropped, rather than hold up the game.
+const LOG_QUEUE: usize = 1024;
+
+/// A running server. Dropping it stops it cleanly.
+pub struct Host {
+    stop: Arc<AtomicBool>,
+    waker: Arc<Waker>,
+    thread: Option<JoinHandle<Result<()>>>,
+}
+
+impl Host {
+    /// `clock` is the one that `saved` was loaded by.
+    pub fn start(
+        listener: Listener,
+        (store, saved): (Store, Saved),
+        clock: Clock,
+        players_per_address: u32,
+    ) -> Result<(Self, Receiver<LogLine>)> {
+        let policy = Policy {
+            connections: connection_limit(),
+            players_per_address,
+            backlog_frames: limits::BACKLOG_FRAMES,
+        };
+        let hub = Hub::new(saved, policy, RunId(system::random_u64()?));
+        let (log, lines) = mpsc::sync_channel(LOG_QUEUE);
+        let stop = Arc::new(AtomicBool::new(false));
+        let start = || -> std::io::Result<Self> {
+            let poll = Poll::new()?;
+            let waker = Arc::new(Waker::new(poll.registry(), event_loop::WAKER)?);
+            let workers = Workers::start(store, &waker)?;
+            let event_loop = EventLoop::new(hub, poll, listener, workers, clock, log)?;
+            let stopped = Arc::clone(&stop);
+            let run = move || event_loop.run(&stopped).or_failed("the server failed");
+            let thread = thread::Builder::new().name("server".to_owned()).spawn(run)?;
+            Ok(Self { stop, waker, thread: Some(thread) })
+        };
+        Ok((start().or_failed("cannot start the server")?, lines))
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.thread.as_ref().is_some_and(|thread| !thread.is_finished())
+    }
+
+    /// Commits what is pending, tells everyone, and closes the file.
+    pub fn stop(&mut self) -> Result<()> {
+        let Some(thread) = self.thread.take() else { return Ok(()) };
+        self.stop.store(true, Ordering::Relaxed);
+        self.waker.wake().or_failed("cannot stop the server")?;
+        thread.join().unwrap_or_else(|_| Err(Error::failed("the server crashed")))
+    }
+}
+
+impl Drop for Host {
+    fn drop(&mut self) {
+        self.stop().ok();
+    }
+}
+
+/// Raises the limit on open files as far as the system allows, and stays just under it.
+fn connection_limit() -> usize {
+    const ENOUGH: u64 = 1 << 20;
+    let descriptors = rlimit::increase_nofile_limit(ENOUGH).unwrap_or(256).min(ENOUGH) as usize;
+    descriptors.saturating_sub(limits::RESERVED_DESCRIPTORS).max(2)
+}

@@ -1,0 +1,273 @@
+//! The server's centre. Inputs are `handle_*`, outputs are `poll_*`, and time is an argument.
+//!
+//! This file routes. Each kind of request has a file of its own beside it.
+
+mod commits;
+mod following;
+mod inspecting;
+mod joining;
+mod placing;
+mod upkeep;
+
+use std::collections::VecDeque;
+use std::io::Write;
+
+use super::backlog::Backlog;
+use super::connection::{ConnectionId, Flushed, Peer, Stage};
+use super::connections::Connections;
+use super::feed::Feed;
+use super::work::{Done, Job, LogLine};
+use crate::model::{Moment, Now, Position, Reason, Refusal, RequestId, RunId, limits};
+use crate::rules::Rules;
+use crate::store::Saved;
+use crate::wire::{ClientMessage, Malformed, ServerMessage, Welcome};
+
+/// The limits that differ from one server to another.
+#[derive(Clone, Copy, Debug)]
+pub struct Policy {
+    pub connections: usize,
+    pub players_per_address: u32,
+    pub backlog_frames: usize,
+}
+
+/// Something for the edge to do.
+pub enum Action {
+    Start(Job),
+    /// A connection that did not want input wants it again.
+    Resume(ConnectionId),
+    Log(LogLine),
+}
+
+pub struct Hub {
+    policy: Policy,
+    run: RunId,
+    rules: Rules,
+    feed: Feed,
+    connections: Connections,
+    commits: commits::Commits,
+    awaiting_snapshot: Vec<ConnectionId>,
+    actions: VecDeque<Action>,
+    next_upkeep: Moment,
+    stopping: bool,
+}
+
+impl Hub {
+    pub fn new(saved: Saved, policy: Policy, run: RunId) -> Self {
+        let Saved { board, canvas, players, position } = saved;
+        Self {
+            policy,
+            run,
+            rules: Rules::new(board, canvas.clone(), players, policy.players_per_address),
+            feed: Feed::new(canvas, Backlog::new(position, policy.backlog_frames)),
+            connections: Connections::default(),
+            commits: commits::Commits::default(),
+            awaiting_snapshot: Vec::new(),
+            actions: VecDeque::new(),
+            next_upkeep: Moment::START,
+            stopping: false,
+        }
+    }
+
+    /// A connection that there is no room for is told so by its first and last flush.
+    pub fn handle_connect(&mut self, peer: Peer, now: Now) -> ConnectionId {
+        let refusal = self.check_room(peer).err();
+        let id = self.connections.insert(peer, now.moment);
+        if let Some(refusal) = refusal {
+            self.turn_away(id, refusal);
+        }
+        id
+    }
+
+    /// While this is false, the connection's bytes stay in its socket until [`Action::Resume`].
+    pub fn wants_input(&self, id: ConnectionId) -> bool {
+        let wanted =
+            self.connections.get(id).is_some_and(|it| !it.paused && it.stage != Stage::Closing);
+        wanted && !self.stopping
+    }
+
+    pub fn handle_bytes(&mut self, id: ConnectionId, bytes: &[u8], now: Now) {
+        if let Some(connection) = self.connections.get_mut(id) {
+            connection.inbox.push(bytes);
+            self.read_inbox(id, now);
+        }
+    }
+
+    pub fn handle_writable(&mut self, id: ConnectionId) {
+        self.connections.unblock(id);
+    }
+
+    pub fn handle_disconnect(&mut self, id: ConnectionId) {
+        let player = self.connections.remove(id).and_then(|connection| connection.player());
+        if let Some(player) = player.filter(|&it| self.connections.of_player(it).next().is_none()) {
+            let name = self.rules.player(player).name.clone();
+            self.log(LogLine::Left { name, online: self.connections.online().players });
+        }
+    }
+
+    pub fn handle_done(&mut self, done: Done, now: Now) {
+        match done {
+            Done::Commit(Ok(events)) => self.finish_commit(&events, now),
+            Done::Commit(Err(error)) => self.fail_commit(&error, now),
+            Done::Inspect { asker, found } => self.finish_inspect(asker, found, now),
+            Done::Compress(frame) => self.finish_snapshot(frame),
+        }
+    }
+
+    /// Takes no more requests. Those already taken are still committed and answered.
+    pub fn handle_stop(&mut self) {
+        self.stopping = true;
+    }
+
+    /// Whether a stop is complete: all is committed, and everyone has been told and has gone.
+    pub fn has_stopped(&self) -> bool {
+        self.stopping && self.rules.pending() == 0 && self.connections.len() == 0
+    }
+
+    pub fn poll_action(&mut self) -> Option<Action> {
+        self.actions.pop_front().or_else(|| self.start_commit().map(Action::Start))
+    }
+
+    /// The next connection to give to [`Hub::flush`].
+    pub fn poll_flush(&mut self) -> Option<ConnectionId> {
+        self.connections.next_to_flush(self.feed.backlog())
+    }
+
+    /// Makes one write to a connection's socket, which must not block.
+    pub fn flush(&mut self, id: ConnectionId, socket: &mut impl Write) -> Flushed {
+        self.connections.flush(id, socket, self.feed.backlog())
+    }
+
+    fn read_inbox(&mut self, id: ConnectionId, now: Now) {
+        loop {
+            match self.next_message(id, now) {
+                Ok(Some(message)) => self.route(id, message, now),
+                Ok(None) => return,
+                Err(problem) => return self.reject(id, &problem),
+            }
+        }
+    }
+
+    /// `None` when there is no whole message, or the connection has to wait.
+    fn next_message(
+        &mut self,
+        id: ConnectionId,
+        now: Now,
+    ) -> Result<Option<ClientMessage>, Malformed> {
+        self.welcome(id)?;
+        let has_room = self.commits.has_room() && !self.stopping;
+        let Some(connection) = self.connections.get_mut(id).filter(|it| it.is_welcomed()) else {
+            return Ok(None);
+        };
+        loop {
+            let was_paused = connection.paused;
+            connection.paused = !(has_room && connection.may_speak(now.moment));
+            if connection.paused {
+                return Ok(None);
+            }
+            if was_paused {
+                self.actions.push_back(Action::Resume(id));
+            }
+            let Some(frame) = connection.inbox.pop_frame()? else { return Ok(None) };
+            (connection.stage, connection.last_heard) = (Stage::Open, now.moment);
+            // A placement is charged only if it turns out to place nothing.
+            if !matches!(frame, Some(ClientMessage::Place { .. })) {
+                connection.allowance.spend(now.moment);
+            }
+            if frame.is_some() {
+                return Ok(frame);
+            }
+        }
+    }
+
+    fn route(&mut self, id: ConnectionId, message: ClientMessage, now: Now) {
+        match message {
+            ClientMessage::Join { name, token } => self.join(id, &name, token, now),
+            ClientMessage::Follow { resume } => self.follow(id, resume),
+            ClientMessage::Place { sender, number, pixel } => {
+                self.place(id, RequestId { sender, number }, pixel.into(), now);
+            }
+            ClientMessage::Inspect { x, y } => self.inspect(id, Position::new(x, y), now),
+            ClientMessage::Pong(_) => {}
+        }
+    }
+
+    /// Answers a preamble that has just arrived.
+    fn welcome(&mut self, id: ConnectionId) -> Result<(), Malformed> {
+        let online = self.connections.online();
+        let greeting = self.connections.get_mut(id).filter(|it| it.stage == Stage::Greeting);
+        if let Some(connection) = greeting
+            && connection.inbox.greet()?
+        {
+            (connection.stage, connection.told_online) = (Stage::Welcomed, online);
+            let position = self.feed.backlog().head().position;
+            let welcome = Welcome::new(self.rules.board(), self.run, online, position);
+            self.reply(id, &ServerMessage::Welcome(Box::new(welcome)));
+        }
+        Ok(())
+    }
+
+    fn check_room(&self, peer: Peer) -> Result<(), Refusal> {
+        let Policy { connections: most, players_per_address, .. } = self.policy;
+        let share = (players_per_address as usize).saturating_mul(limits::CONNECTIONS_PER_PLAYER);
+        let share = share.min(most / 2);
+        let message = match peer.remote_address() {
+            _ if self.connections.len() >= most => {
+                format!("the server is full, at its limit of {most} connections")
+            }
+            Some(address) if self.connections.count_from(address) >= share => format!(
+                "{address} has its limit of {share} connections; \
+                 the host can raise --players-per-address"
+            ),
+            _ => return Ok(()),
+        };
+        Err(Refusal::new(Reason::Full, message))
+    }
+
+    /// Takes up a paused connection's messages again, if it may speak.
+    fn resume(&mut self, id: ConnectionId, now: Now) {
+        if self.connections.get(id).is_some_and(|connection| connection.paused) {
+            self.read_inbox(id, now);
+        }
+    }
+
+    fn reply(&mut self, id: ConnectionId, message: &ServerMessage) {
+        self.connections.reply(id, message, self.feed.backlog());
+    }
+
+    fn reject(&mut self, id: ConnectionId, problem: &Malformed) {
+        let reason = match problem {
+            Malformed::Version(_) => Reason::Version,
+            _ => Reason::Protocol,
+        };
+        self.turn_away(id, Refusal::new(reason, problem.to_string()));
+    }
+
+    fn turn_away(&mut self, id: ConnectionId, refusal: Refusal) {
+        self.log_refusal(id, &refusal);
+        self.connections.close(id, refusal, self.feed.backlog());
+    }
+
+    fn log_refusal(&mut self, id: ConnectionId, refusal: &Refusal) {
+        if let Some(peer) = self.connections.get(id).map(|connection| connection.peer) {
+            self.log(LogLine::TurnedAway { peer, why: refusal.message.clone() });
+        }
+    }
+
+    fn log(&mut self, line: LogLine) {
+        self.actions.push_back(Action::Log(line));
+    }
+}
+
+#[cfg(test)]
+impl Hub {
+    /// Panics if a queue has outgrown its bound.
+    pub fn assert_bounded(&mut self, largest_read: usize) {
+        assert!(self.feed.backlog().frames() <= self.policy.backlog_frames);
+        assert!(self.rules.pending() <= limits::HELD_REPLIES);
+        for (_, connection) in self.connections.iter_mut() {
+            assert!(connection.inbox.len() <= limits::CLIENT_FRAME_BYTES + largest_read);
+            assert!(connection.outbox.own_bytes() <= 2 * limits::UNREAD_REPLY_BYTES);
+            assert!(connection.in_flight <= limits::REQUESTS_IN_FLIGHT);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! What happens because time passes: pings, time-outs, the online count, and the last goodbyes.
+
+use std::time::Duration;
+
+use super::Hub;
+use crate::model::{Moment, Now, Reason, Refusal, limits};
+use crate::server::connection::ConnectionId;
+use crate::wire::ServerMessage;
+
+/// One pass over all connections this often stands in for a timer on each.
+const INTERVAL: Duration = Duration::from_millis(250);
+
+impl Hub {
+    /// When [`Hub::handle_time`] is next needed. An empty server sleeps.
+    pub fn deadline(&self) -> Option<Moment> {
+        (self.connections.len() > 0).then_some(self.next_upkeep)
+    }
+
+    pub fn handle_time(&mut self, now: Now) {
+        if self.stopping && self.rules.pending() == 0 {
+            self.say_goodbye();
+        }
+        if now.moment >= self.next_upkeep {
+            self.next_upkeep = now.moment + INTERVAL;
+            self.visit_connections(now);
+        }
+    }
+
+    fn visit_connections(&mut self, now: Now) {
+        let (backlog, online) = (self.feed.backlog(), self.connections.online());
+        let ping = ServerMessage::Ping(now.moment.since(Moment::START).as_millis() as u32);
+        let (mut leaving, mut paused, mut wrote) = (Vec::new(), Vec::new(), false);
+        for (id, connection) in self.connections.iter_mut() {
+            leaving.extend(connection.overstay(backlog, now.moment).map(|why| (id, why)));
+            paused.extend(connection.paused.then_some(id));
+            if !connection.is_welcomed() {
+                continue;
+            }
+            // However many come and go, each connection gets at most one count for each pass.
+            if std::mem::replace(&mut connection.told_online, online) != online {
+                connection.outbox.push(&ServerMessage::Online(online.into()), backlog);
+                wrote = true;
+            }
+            if now.moment >= connection.next_ping {
+                connection.next_ping = now.moment + limits::PING_INTERVAL;
+                connection.outbox.push(&ping, backlog);
+                wrote = true;
+            }
+        }
+        if wrote {
+            self.connections.request_sweep();
+        }
+        for (id, why) in leaving {
+            self.connections.close(id, why, backlog);
+        }
+        for id in paused {
+            self.resume(id, now);
+        }
+    }
+
+    fn say_goodbye(&mut self) {
+        let everyone: Vec<ConnectionId> = self.connections.iter_mut().map(|(id, _)| id).collect();
+        for id in everyone {
+            let why = Refusal::new(Reason::Stopping, "the host stopped the server");
+            self.connections.close(id, why, self.feed.backlog());
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! One connection's output: its own messages, woven between stretches of the shared backlog.
+
+use std::collections::VecDeque;
+use std::io::{self, IoSlice, Write};
+use std::sync::Arc;
+
+use super::backlog::{Backlog, Offset};
+use crate::wire::{self, ServerMessage};
+
+/// The most pieces that go into one write.
+const PIECES_PER_WRITE: usize = 32;
+
+enum Piece {
+    Own(Vec<u8>),
+    Shared(Arc<[u8]>),
+    Feed(Offset, Offset),
+}
+
+impl Piece {
+    fn bytes<'a>(&'a self, backlog: &'a Backlog) -> &'a [u8] {
+        match self {
+            Self::Own(bytes) => bytes,
+            Self::Shared(bytes) => bytes,
+            Self::Feed(from, to) => backlog.between(*from, *to),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Outbox {
+    pieces: VecDeque<Piece>,
+    /// How much of the first piece has been written.
+    written: usize,
+    own_bytes: usize,
+    /// For a follower, where the deltas begin that are not in `pieces` yet.
+    feed_from: Option<Offset>,
+}
+
+impl Outbox {
+    /// Queues a message after every delta so far, so that a reply never overtakes its pixel.
+    pub fn push(&mut self, message: &ServerMessage, backlog: &Backlog) {
+        self.catch_up(backlog);
+        if let Some(Piece::Own(bytes)) = self.pieces.back_mut() {
+            let before = bytes.len();
+            wire::encode_into(message, bytes);
+            self.own_bytes += bytes.len() - before;
+        } else {
+            self.push_bytes(wire::encode(message));
+        }
+    }
+
+    pub fn push_bytes(&mut self, bytes: Vec<u8>) {
+        self.own_bytes += bytes.len();
+        self.pieces.push_back(Piece::Own(bytes));
+    }
+
+    pub fn push_shared(&mut self, frame: Arc<[u8]>) {
+        self.pieces.push_back(Piece::Shared(frame));
+    }
+
+    pub fn follow_from(&mut self, offset: Offset) {
+        self.feed_from = Some(offset);
+    }
+
+    /// The memory that this connection alone is the cause of.
+    pub fn own_bytes(&self) -> usize {
+        self.own_bytes
+    }
+
+    pub fn is_empty(&self, backlog: &Backlog) -> bool {
+        self.pieces.is_empty() && self.feed_from.is_none_or(|from| from == backlog.head().offset)
+    }
+
+    /// Whether the backlog has dropped deltas that this reader has not had.
+    pub fn is_left_behind(&self, backlog: &Backlog) -> bool {
+        let queued = self.pieces.iter().find_map(|piece| match piece {
+            Piece::Feed(from, _) => Some(*from),
+            _ => None,
+        });
+        queued.or(self.feed_from).is_some_and(|oldest| !backlog.holds(oldest))
+    }
+
+    /// Makes one write of at most `budget` bytes. The reader must not be left behind.
+    pub fn write(
+        &mut self,
+        out: &mut impl Write,
+        backlog: &Backlog,
+        budget: usize,
+    ) -> io::Result<()> {
+        self.catch_up(backlog);
+        let mut slices = [IoSlice::new(&[]); PIECES_PER_WRITE];
+        let (mut count, mut skip, mut room) = (0, self.written, budget);
+        for (slice, piece) in slices.iter_mut().zip(&self.pieces) {
+            let bytes = &piece.bytes(backlog)[std::mem::take(&mut skip)..];
+            *slice = IoSlice::new(&bytes[..bytes.len().min(room)]);
+            room -= slice.len();
+            count += 1;
+        }
+        let taken = match &slices[..count] {
+            [] => return Ok(()),
+            [only] => out.write(only)?,
+            several => out.write_vectored(several)?,
+        };
+        if taken == 0 {
+            return Err(io::ErrorKind::WriteZero.into());
+        }
+        self.advance(taken, backlog);
+        Ok(())
+    }
+
+    fn catch_up(&mut self, backlog: &Backlog) {
+        let head = backlog.head().offset;
+        let Some(from) = self.feed_from.filter(|&from| from < head) else { return };
+        match self.pieces.back_mut() {
+            Some(Piece::Feed(_, to)) => *to = head,
+            _ => self.pieces.push_back(Piece::Feed(from, head)),
+        }
+        self.feed_from = Some(head);
+    }
+
+    fn advance(&mut self, count: usize, backlog: &Backlog) {
+        self.written += count;
+        while let Some(first) = self.pieces.front_mut() {
+            let length = first.bytes(backlog).len();
+            let done = self.written.min(length);
+            // Pieces that can grow at the back shrink at the front, or a reader that is always a
+            // little behind would pin them for ever.
+            match first {
+                Piece::Own(bytes) => self.own_bytes -= bytes.drain(..done).len(),
+                Piece::Feed(from, _) => *from += done as u64,
+                Piece::Shared(_) if done < length => return,
+                Piece::Shared(_) => {}
+            }
+            self.written -= done;
+            if done < length {
+                return;
+            }
+            self.pieces.pop_front();
+        }
+    }
+}

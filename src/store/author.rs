@@ -1,0 +1,30 @@
+//! Who a placement is by, as one small number.
+
+use crate::model::PlayerId;
+
+/// SQLite stores a number of this many bits and a sign in six bytes.
+const HASH_BITS: u32 = 47;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Author {
+    Player(PlayerId),
+    /// An imported image.
+    Nobody,
+    /// Someone in an imported dataset, known by a hash of their id there.
+    Stranger(u64),
+}
+
+impl Author {
+    pub fn to_column(self) -> i64 {
+        match self {
+            Self::Player(id) => id.0.into(),
+            Self::Nobody => 0,
+            Self::Stranger(hash) => !((hash >> (u64::BITS - HASH_BITS)) as i64),
+        }
+    }
+
+    /// What to call the author of a row that has no player.
+    pub fn describe(column: i64) -> String {
+        if column < 0 { format!("#{:012x}", !column) } else { "(import)".to_owned() }
+    }
+}

@@ -1,0 +1,128 @@
+//! A canvas's size, palette and settings, and how a command line meets the stored ones.
+
+use std::time::Duration;
+
+use rusqlite::{Connection, params};
+
+use super::fault::{Fault, Result};
+use crate::model::{
+    Board, CanvasId, Pace, Palette, Rgb, Settings, Size, Swatch, WallTime, limits, text,
+};
+
+/// What the host asked for. A new canvas takes the defaults for the rest; an old one keeps its own.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub size: Option<Size>,
+    pub palette: Option<Palette>,
+    pub default_palette: Palette,
+    pub title: Option<String>,
+    pub cooldown: Option<Duration>,
+    pub bank: Option<u8>,
+}
+
+impl Setup {
+    pub fn new(default_palette: Palette) -> Self {
+        Self { size: None, palette: None, default_palette, title: None, cooldown: None, bank: None }
+    }
+
+    /// With the default settings: the flags come later, as they do on each restart.
+    pub fn new_board(&self, id: CanvasId) -> Board {
+        Board {
+            id,
+            size: self.size.unwrap_or(Size::DEFAULT),
+            palette: self.palette.as_ref().unwrap_or(&self.default_palette).clone(),
+            settings: Settings::default(),
+        }
+    }
+
+    /// A flag counts only if it differs from last time. So restarting with the same command line
+    /// never undoes what the host has changed since.
+    pub(super) fn apply(&self, db: &Connection, board: &mut Board) -> Result<()> {
+        self.check_fit(db, board)?;
+        let mut settings = board.settings.clone();
+        if let Some(title) = if_new(db, "title", self.title.clone())? {
+            settings.title = title;
+        }
+        if let Some(ms) = if_new(db, "cooldown", self.cooldown.map(|span| span.as_millis()))? {
+            settings.pace.cooldown = Duration::from_millis(ms as u64);
+        }
+        if let Some(bank) = if_new(db, "bank", self.bank)? {
+            settings.pace.bank = bank;
+        }
+        if settings != board.settings {
+            update_settings(db, &settings)?;
+            board.settings = settings;
+        }
+        Ok(())
+    }
+
+    fn check_fit(&self, db: &Connection, board: &Board) -> Result<()> {
+        if let Some(wanted) = self.size {
+            let ever = "SELECT EXISTS (SELECT 1 FROM sizes WHERE width = ? AND height = ?)";
+            if !db.query_row(ever, [wanted.width(), wanted.height()], |row| row.get(0))? {
+                return Err(Fault::Mismatch(format!("is {}, not --size {wanted}", board.size)));
+            }
+        }
+        if self.palette.as_ref().is_some_and(|wanted| !wanted.same_colors(&board.palette)) {
+            let colors = board.palette.len();
+            let what = format!("is painted in its own {colors} colours, not those of --palette");
+            return Err(Fault::Mismatch(what));
+        }
+        Ok(())
+    }
+}
+
+/// Records what a flag was given as, and returns it unless it was the same last time.
+fn if_new<T: ToString>(db: &Connection, flag: &str, given: Option<T>) -> Result<Option<T>> {
+    let changed = db.execute(
+        "INSERT INTO flags VALUES (?1, ?2)
+         ON CONFLICT (name) DO UPDATE SET value = ?2 WHERE value IS NOT ?2",
+        params![flag, given.as_ref().map(T::to_string)],
+    )?;
+    Ok(given.filter(|_| changed > 0))
+}
+
+pub fn insert(db: &Connection, board: &Board, at: WallTime) -> rusqlite::Result<()> {
+    db.execute("INSERT INTO canvas VALUES (?, '', 0, 1, 0)", [board.id.0])?;
+    update_settings(db, &board.settings)?;
+    let (width, height) = (board.size.width(), board.size.height());
+    db.execute("INSERT INTO sizes VALUES (?, ?, ?)", params![at.unix_ms(), width, height])?;
+    for (color, Swatch { rgb, name }) in board.palette.iter() {
+        db.execute(
+            "INSERT INTO palette VALUES (?, ?, ?)",
+            params![color.0, rgb.to_string(), name],
+        )?;
+    }
+    Ok(())
+}
+
+fn update_settings(db: &Connection, Settings { title, pace }: &Settings) -> rusqlite::Result<()> {
+    let values = params![title, pace.cooldown.as_millis() as i64, pace.bank];
+    db.execute("UPDATE canvas SET title = ?, cooldown_ms = ?, bank = ?", values).map(drop)
+}
+
+pub fn read(db: &Connection) -> Result<Board> {
+    let (id, title, cooldown_ms, bank): (_, String, u32, u8) =
+        db.query_row("SELECT id, title, cooldown_ms, bank FROM canvas", [], |row| row.try_into())?;
+    let (width, height) =
+        db.query_row("SELECT width, height FROM sizes ORDER BY rowid DESC", [], |row| {
+            row.try_into()
+        })?;
+    let pace = Pace { cooldown: Duration::from_millis(cooldown_ms.into()), bank: bank.max(1) };
+    Ok(Board {
+        id: CanvasId(id),
+        size: Size::new(width, height).map_err(Fault::Damaged)?,
+        palette: read_palette(db)?,
+        settings: Settings { title: text::clean(&title, limits::TITLE_COLUMNS), pace },
+    })
+}
+
+fn read_palette(db: &Connection) -> Result<Palette> {
+    let mut select = db.prepare("SELECT rgb, name FROM palette ORDER BY color")?;
+    let swatches = select.query_and_then([], |row| {
+        let (hex, name): (String, String) = row.try_into()?;
+        let rgb = Rgb::from_hex(&hex).ok_or_else(|| Fault::damaged("a colour is unreadable"))?;
+        Ok(Swatch { rgb, name })
+    })?;
+    Palette::new(swatches.collect::<Result<_>>()?).map_err(Fault::Damaged)
+}

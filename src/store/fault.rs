@@ -1,0 +1,78 @@
+//! Why a canvas file cannot be used.
+
+use std::io;
+use std::path::Path;
+
+use rusqlite::ErrorCode;
+
+use super::schema;
+use crate::error::Error;
+
+pub type Result<T> = std::result::Result<T, Fault>;
+
+#[derive(Debug)]
+pub enum Fault {
+    Missing,
+    Foreign,
+    Newer(u32),
+    Damaged(String),
+    InUse,
+    /// The command line asks for something that this canvas is not.
+    Mismatch(String),
+    Disk(String),
+}
+
+impl Fault {
+    pub fn damaged(what: impl Into<String>) -> Self {
+        Self::Damaged(what.into())
+    }
+
+    pub fn about(self, path: &Path) -> Error {
+        let path = path.display();
+        match self {
+            Self::Missing => Error::bad_input(format!("there is no canvas file {path}")),
+            Self::Foreign => Error::bad_input(format!(
+                "{path} is not a termplace canvas, and was left as it is; name another file"
+            )),
+            Self::Newer(version) => Error::bad_input(format!(
+                "{path} is from a newer termplace (format {version}; this one reads up to {}); \
+                 update termplace",
+                schema::VERSION
+            )),
+            Self::Damaged(what) => Error::bad_input(format!(
+                "{path} is damaged ({what}), and was left as it is; restore a backup"
+            )),
+            Self::InUse => Error::failed(format!(
+                "{path} is in use by another termplace; stop that one, or name another file"
+            )),
+            Self::Mismatch(what) => Error::bad_input(format!(
+                "{path} {what}; leave the flag out, or name another file for a new canvas"
+            )),
+            Self::Disk(problem) => Error::failed(format!("cannot use {path}: {problem}")),
+        }
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self::Disk(error.to_string())
+    }
+}
+
+impl From<rusqlite::Error> for Fault {
+    /// Our statements are fixed, so whatever is not the disk's fault is the contents'.
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::InUse,
+            Some(
+                ErrorCode::DiskFull
+                | ErrorCode::SystemIoFailure
+                | ErrorCode::CannotOpen
+                | ErrorCode::ReadOnly
+                | ErrorCode::PermissionDenied
+                | ErrorCode::OutOfMemory,
+            ) => Self::Disk(error.to_string()),
+            _ => Self::Damaged(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Reading a canvas file's past, also while a server writes its future.
+
+use std::path::{Path, PathBuf};
+
+use rusqlite::{Connection, Row};
+
+use super::fault::{self, Fault};
+use super::log::Log;
+use super::{Author, board, file};
+use crate::error::Result;
+use crate::model::{Board, Canvas, Name, Pixel, WallTime};
+
+/// Rows are read a page at a time, so that a slow reader never keeps a server from trimming its log.
+const PAGE_ROWS: u64 = 16_384;
+
+const SELECT_ENTRIES: &str = "SELECT at_ms, x, y, color, author, players.name
+    FROM placements LEFT JOIN players ON players.id = author
+    WHERE placements.id > ? AND placements.id <= ? ORDER BY placements.id";
+
+/// One placement, with its time and author.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub at: WallTime,
+    pub author: String,
+    pub pixel: Pixel,
+}
+
+/// A canvas file as it was when it was opened. Placements are counted from 1, and a *position* is
+/// the number of them applied.
+pub struct History {
+    db: Connection,
+    path: PathBuf,
+    board: Board,
+    len: u64,
+}
+
+impl History {
+    pub fn open(path: &Path) -> Result<Self> {
+        let open = || {
+            let db = file::open_to_read(path)?;
+            // In this order, a canvas that grows meanwhile still holds every placement counted.
+            let count = "SELECT coalesce(max(id), 0) FROM placements";
+            let len = db.query_row(count, [], |row| row.get(0))?;
+            Ok(Self { board: board::read(&db)?, db, path: path.to_owned(), len })
+        };
+        open().map_err(|fault: Fault| fault.about(path))
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// The newest picture, by way of the checkpoint.
+    pub fn latest(&self) -> Result<Canvas> {
+        self.explained(|| {
+            let transaction = self.db.unchecked_transaction()?;
+            Ok(Log::load(&transaction, &board::read(&transaction)?)?.1)
+        })
+    }
+
+    pub fn entry(&self, id: u64) -> Result<Entry> {
+        self.explained(|| Ok(entry(&self.db, id)?))
+    }
+
+    /// How many placements had been made by `time`.
+    pub fn position_at(&self, time: WallTime) -> Result<u64> {
+        self.explained(|| Ok(position_at(&self.db, self.len, time)?))
+    }
+
+    /// Visits every placement in order.
+    pub fn for_each_entry(&self, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+        for (after, last) in pages(0, self.len) {
+            let page = self.page(SELECT_ENTRIES, after, last, read_entry, |entry| entry.pixel)?;
+            page.into_iter().try_for_each(&mut visit)?;
+        }
+        Ok(())
+    }
+
+    /// Visits the pixels that take the picture from position `from` to position `to`, either way.
+    pub fn travel(&self, from: u64, to: u64, mut visit: impl FnMut(&[Pixel])) -> Result<()> {
+        const FORWARD: &str =
+            "SELECT x, y, color FROM placements WHERE id > ? AND id <= ? ORDER BY id";
+        const BACKWARD: &str = "SELECT top.x, top.y, covered.color
+            FROM placements top LEFT JOIN placements covered ON covered.id = top.below
+            WHERE top.id > ? AND top.id <= ? ORDER BY top.id DESC";
+        let blank = self.board.palette.blank().0;
+        let read = |row: &Row| {
+            let (x, y, color): (_, _, Option<u8>) = row.try_into()?;
+            Ok(Pixel::new(x, y, color.unwrap_or(blank)))
+        };
+        for (after, last) in pages(from, to) {
+            visit(&self.page(FORWARD, after, last, read, |&pixel| pixel)?);
+        }
+        for (after, last) in pages(to, from).rev() {
+            visit(&self.page(BACKWARD, after, last, read, |&pixel| pixel)?);
+        }
+        Ok(())
+    }
+
+    /// The rows with ids in `after + 1..=last`, checked to be all there and to fit the canvas.
+    fn page<T>(
+        &self,
+        select: &str,
+        after: u64,
+        last: u64,
+        read: impl Fn(&Row) -> rusqlite::Result<T>,
+        pixel_of: impl Fn(&T) -> Pixel,
+    ) -> Result<Vec<T>> {
+        self.explained(|| {
+            let mut select = self.db.prepare_cached(select)?;
+            let rows: Vec<T> =
+                select.query_map([after, last], read)?.collect::<rusqlite::Result<_>>()?;
+            let sound = rows.len() as u64 == last - after
+                && rows.iter().all(|row| self.board.fits(pixel_of(row)));
+            if !sound {
+                let what = format!("a placement in {} to {last} is missing or wrong", after + 1);
+                return Err(Fault::Damaged(what));
+            }
+            Ok(rows)
+        })
+    }
+
+    fn explained<T>(&self, read: impl FnOnce() -> fault::Result<T>) -> Result<T> {
+        read().map_err(|fault| fault.about(&self.path))
+    }
+}
+
+fn pages(from: u64, to: u64) -> impl DoubleEndedIterator<Item = (u64, u64)> {
+    let starts =
+        (0..to.saturating_sub(from).div_ceil(PAGE_ROWS)).map(move |n| from + n * PAGE_ROWS);
+    starts.map(move |after| (after, to.min(after + PAGE_ROWS)))
+}
+
+pub fn entry(db: &Connection, id: u64) -> rusqlite::Result<Entry> {
+    db.prepare_cached(SELECT_ENTRIES)?.query_row([id - 1, id], read_entry)
+}
+
+/// A binary search, which times that never fall allow without an index.
+fn position_at(db: &Connection, len: u64, time: WallTime) -> rusqlite::Result<u64> {
+    let (mut low, mut high) = (0, len);
+    while low < high {
+        let middle = high - (high - low) / 2;
+        if entry(db, middle)?.at <= time {
+            low = middle;
+        } else {
+            high = middle - 1;
+        }
+    }
+    Ok(low)
+}
+
+fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
+    let (at_ms, x, y, color, author, name): (_, _, _, _, _, Option<String>) = row.try_into()?;
+    Ok(Entry {
+        at: WallTime::from_unix_ms(at_ms),
+        author: name
+            .map_or_else(|| Author::describe(author), |name| Name::lossy(&name).to_string()),
+        pixel: Pixel::new(x, y, color),
+    })
+}

@@ -1,0 +1,224 @@
+//! The `placements` table, and the checkpoint that spares a start-up from reading all of it.
+//!
+//! The checkpoint is kept in tiles. Each commit rewrites a few of those that have waited longest, so
+//! no commit pays for the whole canvas. Tiles may therefore be newer than `canvas.checkpoint`, which
+//! is harmless: replaying the placements after it, in order, ends in the same state.
+
+use std::collections::VecDeque;
+
+use rusqlite::{CachedStatement, Connection, OptionalExtension, params};
+
+use super::Author;
+use super::fault::{Fault, Result};
+use super::tiles::{TileId, Tiles, Top};
+use crate::model::{Board, Canvas, ColorIndex, Pixel, Position, WallTime};
+
+/// A tile is rewritten once its oldest unsaved placement is this far behind.
+const CHECKPOINT_LAG: u64 = 500_000;
+/// A commit rewrites one tile, and one more for each this many placements in it.
+const PLACEMENTS_PER_TILE_WRITE: usize = 64;
+
+pub struct Log {
+    tiles: Tiles,
+    blank: ColorIndex,
+    last: Mark,
+    stale: StaleTiles,
+    pub(super) checkpoint_lag: u64,
+    /// What the open transaction has done to this state, to keep or to take back.
+    covered: Vec<(Position, Top)>,
+    tiles_written: usize,
+    last_committed: Mark,
+}
+
+/// The end of the history.
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    id: u64,
+    at: WallTime,
+}
+
+/// The tiles that differ from their stored copies, each with the first placement that made it so.
+struct StaleTiles {
+    oldest_first: VecDeque<(TileId, u64)>,
+    listed: Vec<bool>,
+}
+
+impl StaleTiles {
+    fn note(&mut self, position: Position, placement: u64) {
+        let tile = Tiles::id_of(position);
+        if !std::mem::replace(&mut self.listed[usize::from(tile)], true) {
+            self.oldest_first.push_back((tile, placement));
+        }
+    }
+}
+
+impl Log {
+    pub fn empty(board: &Board) -> Self {
+        Self {
+            tiles: Tiles::new(),
+            blank: board.palette.blank(),
+            last: Mark::default(),
+            stale: StaleTiles { oldest_first: VecDeque::new(), listed: vec![false; Tiles::COUNT] },
+            checkpoint_lag: CHECKPOINT_LAG,
+            covered: Vec::new(),
+            tiles_written: 0,
+            last_committed: Mark::default(),
+        }
+    }
+
+    /// Reads the checkpoint and the placements after it. Call it inside a transaction.
+    pub fn load(db: &Connection, board: &Board) -> Result<(Self, Canvas)> {
+        let mut log = Self::empty(board);
+        log.last = last_mark(db)?;
+        log.last_committed = log.last;
+        let mut canvas = board.blank_canvas();
+        let mut paint = |pixel: Pixel, id: u64| {
+            if !board.fits(pixel) {
+                return Err(Fault::damaged(format!("placement {id} does not fit the canvas")));
+            }
+            if id > log.last.id {
+                return Err(Fault::damaged(format!("placement {id} is missing")));
+            }
+            canvas.set(pixel);
+            log.tiles.set(pixel.position, Top::new(id, pixel.color));
+            Ok(())
+        };
+        read_tiles(db, &mut paint)?;
+        read_tail(db, |pixel, id| {
+            paint(pixel, id)?;
+            log.stale.note(pixel.position, id);
+            Ok(())
+        })?;
+        Ok((log, canvas))
+    }
+
+    pub fn last_id(&self) -> u64 {
+        self.last.id
+    }
+
+    /// The pixel at `position`, and the id of the placement that painted it.
+    pub fn top(&self, position: Position) -> (Pixel, Option<u64>) {
+        let top = Some(self.tiles.get(position)).filter(|top| top.id() != 0);
+        (Pixel { position, color: top.map_or(self.blank, Top::color) }, top.map(Top::id))
+    }
+
+    /// Starts appending inside the caller's transaction, which ends in `keep` or `take_back`.
+    pub fn appender<'a>(&'a mut self, db: &'a Connection) -> rusqlite::Result<Appender<'a>> {
+        let insert = db.prepare_cached("INSERT INTO placements VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+        Ok(Appender { log: self, db, insert })
+    }
+
+    pub fn keep(&mut self) {
+        self.covered.clear();
+        self.last_committed = self.last;
+        for (tile, _) in self.stale.oldest_first.drain(..std::mem::take(&mut self.tiles_written)) {
+            self.stale.listed[usize::from(tile)] = false;
+        }
+    }
+
+    /// Tiles stay listed as stale, which costs at most a needless write.
+    pub fn take_back(&mut self) {
+        for (position, top) in self.covered.drain(..).rev() {
+            self.tiles.set(position, top);
+        }
+        (self.last, self.tiles_written) = (self.last_committed, 0);
+        for (_, since) in &mut self.stale.oldest_first {
+            *since = (*since).min(self.last.id + 1);
+        }
+    }
+
+    /// Writes the `count` stalest tiles, and moves the checkpoint up to the next one.
+    fn write_tiles(&mut self, db: &Connection, count: usize) -> rusqlite::Result<()> {
+        let mut replace = db.prepare_cached("INSERT OR REPLACE INTO tiles VALUES (?, ?, ?)")?;
+        for &(tile, _) in self.stale.oldest_first.iter().take(count) {
+            let cells = self.tiles.encode(tile);
+            replace.execute(params![tile, crc32fast::hash(&cells), cells])?;
+        }
+        self.tiles_written = count;
+        let next_stale = self.stale.oldest_first.get(count);
+        let checkpoint = next_stale.map_or(self.last.id, |(_, since)| since - 1);
+        db.execute("UPDATE canvas SET checkpoint = ?", [checkpoint]).map(drop)
+    }
+}
+
+pub struct Appender<'a> {
+    log: &'a mut Log,
+    db: &'a Connection,
+    insert: CachedStatement<'a>,
+}
+
+impl Appender<'_> {
+    /// Times never fall, whatever the calendar does, so that the history can be searched by time.
+    pub fn append(&mut self, at: WallTime, author: Author, pixel: Pixel) -> rusqlite::Result<()> {
+        let Pixel { position, color } = pixel;
+        let log = &mut *self.log;
+        let at = if log.last.id == 0 { at } else { at.max(log.last.at) };
+        let id = log.last.id + 1;
+        log.last = Mark { id, at };
+        let below = log.tiles.set(position, Top::new(id, color));
+        log.covered.push((position, below));
+        log.stale.note(position, id);
+        let row =
+            (id, at.unix_ms(), author.to_column(), position.x, position.y, color.0, below.id());
+        self.insert.execute(row).map(drop)
+    }
+
+    /// Gives up the means to take back what has been appended so far, and the memory for it.
+    pub fn keep(&mut self) {
+        self.log.keep();
+    }
+
+    /// Does this commit's share of the checkpoint.
+    pub fn finish(self) -> rusqlite::Result<()> {
+        let log = self.log;
+        let share = 1 + log.covered.len() / PLACEMENTS_PER_TILE_WRITE;
+        let overdue = |(_, since): &&(TileId, u64)| since + log.checkpoint_lag <= log.last.id;
+        match log.stale.oldest_first.iter().take(share).take_while(overdue).count() {
+            0 => Ok(()),
+            count => log.write_tiles(self.db, count),
+        }
+    }
+
+    /// Brings the whole checkpoint up to date.
+    pub fn finish_with_checkpoint(self) -> rusqlite::Result<()> {
+        self.log.write_tiles(self.db, self.log.stale.oldest_first.len())
+    }
+}
+
+fn last_mark(db: &Connection) -> rusqlite::Result<Mark> {
+    let select = "SELECT id, at_ms FROM placements ORDER BY id DESC LIMIT 1";
+    let last = db.query_row(select, [], |row| row.try_into()).optional()?;
+    Ok(last.map_or(Mark::default(), |(id, at_ms)| Mark { id, at: WallTime::from_unix_ms(at_ms) }))
+}
+
+fn read_tiles(db: &Connection, mut paint: impl FnMut(Pixel, u64) -> Result<()>) -> Result<()> {
+    let mut select = db.prepare("SELECT id, crc, cells FROM tiles")?;
+    let mut rows = select.query([])?;
+    while let Some(row) = rows.next()? {
+        let (tile, crc, cells): (TileId, u32, Vec<u8>) = row.try_into()?;
+        if usize::from(tile) >= Tiles::COUNT || crc != crc32fast::hash(&cells) {
+            return Err(Fault::damaged("a checkpoint fails its checksum"));
+        }
+        for cell in Tiles::decode(tile, &cells) {
+            let (pixel, id) = cell?;
+            paint(pixel, id)?;
+        }
+    }
+    Ok(())
+}
+
+fn read_tail(db: &Connection, mut paint: impl FnMut(Pixel, u64) -> Result<()>) -> Result<()> {
+    let mut expected: u64 = db.query_row("SELECT checkpoint FROM canvas", [], |row| row.get(0))?;
+    let mut select =
+        db.prepare("SELECT id, x, y, color FROM placements WHERE id > ? ORDER BY id")?;
+    let mut rows = select.query([expected])?;
+    while let Some(row) = rows.next()? {
+        let (id, x, y, color): (u64, _, _, _) = row.try_into()?;
+        expected += 1;
+        if id != expected {
+            return Err(Fault::damaged(format!("placement {expected} is missing")));
+        }
+        paint(Pixel::new(x, y, color), id)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,165 @@
+//! One SQLite file for each canvas. docs/storage.md describes the format.
+//!
+//! A [`Store`] is the file's only writer, and every call on it blocks, so the server keeps it on a
+//! thread of its own. Any number of [`History`] readers may have the file open beside it.
+
+mod author;
+mod board;
+mod fault;
+mod file;
+mod history;
+mod log;
+mod players;
+mod schema;
+#[cfg(test)]
+mod tests;
+mod tiles;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub use author::Author;
+pub use board::Setup;
+use fault::Fault;
+pub use file::Draft;
+use file::Lock;
+pub use history::{Entry, History};
+use log::Log;
+use rusqlite::Connection;
+
+use crate::error::{Context, Result};
+use crate::model::{Authorship, Board, Canvas, CanvasId, Now, Pixel, Position, WallTime};
+use crate::rules::{Event, Player};
+
+/// All that a server needs to carry on where the last one stopped.
+pub struct Saved {
+    pub board: Board,
+    pub canvas: Canvas,
+    pub players: Vec<Player>,
+    /// How many placements the history holds.
+    pub position: u64,
+}
+
+pub struct Store {
+    db: Connection,
+    log: Log,
+    /// Declared after `db`, so that the file is closed before another server may have it.
+    _lock: Option<Lock>,
+}
+
+impl Store {
+    /// Opens the canvas at `path` for serving, or starts one there with the id `new_id`.
+    pub fn open(path: &Path, setup: &Setup, new_id: CanvasId, now: Now) -> Result<(Self, Saved)> {
+        let explain = |fault: Fault| fault.about(path);
+        let lock = Lock::take(path).map_err(explain)?;
+        if file::is_vacant(path) {
+            // An empty file, as `touch` leaves, gives way. Usually there is none to remove.
+            std::fs::remove_file(path).ok();
+            Draft::start(path, &setup.new_board(new_id), now.wall)?.publish()?;
+        }
+        let db = file::open_to_write(path).map_err(explain)?;
+        let (mut store, saved) = Self::load(db, setup, now).map_err(explain)?;
+        file::start_serving(&store.db).map_err(|problem| explain(problem.into()))?;
+        store._lock = Some(lock);
+        Ok((store, saved))
+    }
+
+    /// A canvas that is gone when the server stops. SQLite spills a long history to a nameless
+    /// temporary file, so memory stays bounded.
+    pub fn temporary(setup: &Setup, id: CanvasId, now: Now) -> Result<(Self, Saved)> {
+        let start = || {
+            let mut db = Connection::open("")?;
+            schema::create(&mut db, &setup.new_board(id), now.wall)?;
+            Self::load(db, setup, now)
+        };
+        start().map_err(|fault| fault.about(Path::new("the temporary canvas")))
+    }
+
+    /// Everything happens in one transaction, so a file that is refused is not changed.
+    fn load(mut db: Connection, setup: &Setup, now: Now) -> fault::Result<(Self, Saved)> {
+        let transaction = db.transaction()?;
+        schema::migrate(&transaction)?;
+        let mut board = board::read(&transaction)?;
+        let (log, canvas) = Log::load(&transaction, &board)?;
+        setup.apply(&transaction, &mut board)?;
+        let players = players::load(&transaction, board.settings.pace, now)?;
+        transaction.commit()?;
+        let saved = Saved { board, canvas, players, position: log.last_id() };
+        Ok((Self { db, log, _lock: None }, saved))
+    }
+
+    /// Puts all of the events on disk, or none of them.
+    pub fn commit(&mut self, events: &[Event]) -> Result<()> {
+        let written = self.write(events);
+        match written {
+            Ok(()) => self.log.keep(),
+            Err(_) => self.log.take_back(),
+        }
+        written.or_failed("cannot save")
+    }
+
+    fn write(&mut self, events: &[Event]) -> rusqlite::Result<()> {
+        let transaction = self.db.transaction()?;
+        let mut appender = self.log.appender(&transaction)?;
+        let mut latest_accounts = BTreeMap::new();
+        for event in events {
+            match event {
+                Event::Registered { id, player, at } => {
+                    players::insert(&transaction, *id, player, *at)?;
+                }
+                Event::Placed { by, pixel, account, at } => {
+                    appender.append(at.wall, Author::Player(*by), *pixel)?;
+                    latest_accounts.insert(*by, (account, *at));
+                }
+            }
+        }
+        appender.finish()?;
+        for (id, (account, at)) in latest_accounts {
+            players::update(&transaction, id, account, at)?;
+        }
+        transaction.commit()
+    }
+
+    /// The committed pixel at `position`, and who put it there.
+    pub fn inspect(
+        &self,
+        position: Position,
+        now: WallTime,
+    ) -> Result<(Pixel, Option<Authorship>)> {
+        let (pixel, top) = self.log.top(position);
+        let entry = top.map(|id| history::entry(&self.db, id)).transpose();
+        let authorship = entry
+            .or_failed("cannot read the history")?
+            .map(|entry| Authorship { name: entry.author, age: now.since(entry.at) });
+        Ok((pixel, authorship))
+    }
+}
+
+#[cfg(test)]
+impl Store {
+    /// Forgets all that is not in the database, as a crash does.
+    pub fn reload(self, setup: &Setup, now: Now) -> (Self, Saved) {
+        self.set_failing(false);
+        Self::load(self.db, setup, now).unwrap()
+    }
+
+    /// Makes each commit fail at its last statement, when all else has been written.
+    pub fn set_failing(&self, failing: bool) {
+        let triggers = ["INSERT", "UPDATE"].map(|verb| match failing {
+            true => format!(
+                "CREATE TEMP TRIGGER IF NOT EXISTS fail_{verb} AFTER {verb} ON players
+                 BEGIN SELECT RAISE(FAIL, 'disk full'); END;"
+            ),
+            false => format!("DROP TRIGGER IF EXISTS fail_{verb};"),
+        });
+        self.db.execute_batch(&triggers.concat()).unwrap();
+    }
+
+    pub fn set_checkpoint_lag(&mut self, placements: u64) {
+        self.log.checkpoint_lag = placements;
+    }
+
+    pub fn entries(&self) -> Vec<Entry> {
+        (1..=self.log.last_id()).map(|id| history::entry(&self.db, id).unwrap()).collect()
+    }
+}

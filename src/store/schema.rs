@@ -1,0 +1,40 @@
+//! The format's versions, and the way from each to the next.
+
+use rusqlite::Connection;
+
+use super::board;
+use super::fault::{Fault, Result};
+use crate::model::{Board, WallTime};
+
+pub const APPLICATION_ID: [u8; 4] = *b"TPLC";
+
+/// Script N takes a file from version N - 1 to version N. A released one is never edited, and each
+/// comes with a file in tests/fixtures.
+const MIGRATIONS: [&str; 1] = [include_str!("migrations/1.sql")];
+
+pub const VERSION: u32 = MIGRATIONS.len() as u32;
+
+/// Makes an empty database into a blank canvas.
+pub fn create(db: &mut Connection, board: &Board, at: WallTime) -> Result<()> {
+    let transaction = db.transaction()?;
+    transaction.pragma_update(None, "application_id", i32::from_be_bytes(APPLICATION_ID))?;
+    migrate(&transaction)?;
+    board::insert(&transaction, board, at)?;
+    Ok(transaction.commit()?)
+}
+
+/// Brings the file to the current version, inside the caller's transaction.
+pub fn migrate(db: &Connection) -> Result<()> {
+    for (reached, script) in (1..).zip(MIGRATIONS).skip(version(db)? as usize) {
+        db.execute_batch(script)?;
+        db.pragma_update(None, "user_version", reached)?;
+    }
+    Ok(())
+}
+
+pub fn version(db: &Connection) -> Result<u32> {
+    match db.pragma_query_value(None, "user_version", |row| row.get(0))? {
+        known @ ..=VERSION => Ok(known),
+        newer => Err(Fault::Newer(newer)),
+    }
+}

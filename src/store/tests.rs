@@ -1,0 +1,257 @@
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::error::ErrorKind;
+use crate::formats::palette::built_in;
+use crate::model::{Name, Pace, PlayerId, RequestId, Token};
+use crate::rules::{Applicant, Rules};
+
+const HOUR_MS: u64 = 3_600_000;
+
+fn setup() -> Setup {
+    Setup::new(built_in("place2017").unwrap())
+}
+
+fn quick() -> Setup {
+    Setup { cooldown: Some(Duration::ZERO), size: "200x100".parse().ok(), ..setup() }
+}
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self) -> PathBuf {
+        self.0.path().join("art.termplace")
+    }
+
+    fn open(&self, setup: &Setup, now: Now) -> Result<Game> {
+        Store::open(&self.path(), setup, CanvasId([1; 16]), now).map(Game::new)
+    }
+
+    fn sql(&self, statements: &str) {
+        Connection::open(self.path()).unwrap().execute_batch(statements).unwrap();
+    }
+
+    /// Checks that opening fails with `complaint`, and changes no byte.
+    fn check_refused(&self, setup: &Setup, complaint: &str) {
+        let before = fs::read(self.path()).unwrap();
+        let error = self.open(setup, Now::at_ms(0)).err().expect(complaint);
+        assert!(error.to_string().contains(complaint), "{error}");
+        assert_eq!(error.kind(), ErrorKind::BadInput);
+        assert!(fs::read(self.path()).unwrap() == before, "the file was changed");
+    }
+}
+
+/// A store and the rules that make its events, with one player.
+struct Game {
+    store: Store,
+    rules: Rules,
+    loaded: Canvas,
+    requests: u64,
+}
+
+impl Game {
+    const ANA: PlayerId = PlayerId(1);
+
+    fn new((store, saved): (Store, Saved)) -> Self {
+        let rules = Rules::new(saved.board, saved.canvas.clone(), saved.players, 9);
+        Self { store, rules, loaded: saved.canvas, requests: 0 }
+    }
+
+    fn place(&mut self, pixels: &[Pixel], now: Now) -> Result<()> {
+        let ana =
+            Applicant { name: Name::lossy("ana"), token: Token([1; 32]).hash(), address: None };
+        self.rules.join(&ana, now).unwrap();
+        for &pixel in pixels {
+            self.requests += 1;
+            let request = RequestId { sender: now.wall.unix_ms() as u64, number: self.requests };
+            self.rules.place(Self::ANA, request, pixel, now).unwrap();
+        }
+        let events = self.rules.take_unsent();
+        let outcome = self.store.commit(&events);
+        match outcome {
+            Ok(()) => self.rules.handle_committed(events.len()),
+            Err(_) => self.rules.handle_commit_failed(),
+        }
+        outcome
+    }
+
+    fn lock_s(&self, now: Now) -> Option<u64> {
+        let pace = self.rules.board().settings.pace;
+        self.rules.turns(Self::ANA, now.moment).lock(now.moment, pace).map(|left| left.as_secs())
+    }
+}
+
+/// A new process, whose monotonic clock starts again.
+fn restarted_at(wall_ms: u64) -> Now {
+    Now { wall: Now::at_ms(wall_ms).wall, ..Now::at_ms(0) }
+}
+
+#[test]
+fn pixels_players_receipts_and_locks_survive_a_restart() {
+    let folder = Folder::new();
+    let pixel = Pixel::new(63, 39, 5);
+    folder.open(&setup(), Now::at_ms(0)).unwrap().place(&[pixel], Now::at_ms(1000)).unwrap();
+
+    let now = restarted_at(4000);
+    let game = folder.open(&setup(), now).unwrap();
+    assert_eq!(game.loaded.get(pixel.position), Some(pixel.color));
+    assert_eq!(game.lock_s(now), Some(7));
+    let sender = Now::at_ms(1000).wall.unix_ms() as u64;
+    assert!(game.rules.recall(Game::ANA, RequestId { sender, number: 1 }).is_some());
+    let author = Authorship { name: "ana".into(), age: Duration::from_secs(3) };
+    assert_eq!(game.store.inspect(pixel.position, now.wall), Ok((pixel, Some(author))));
+    let blank = Pixel::new(0, 0, 0);
+    assert_eq!(game.store.inspect(blank.position, now.wall), Ok((blank, None)));
+}
+
+#[test]
+fn a_calendar_that_jumps_back_locks_for_one_cooldown_and_keeps_history_in_order() {
+    let folder = Folder::new();
+    let mut game = folder.open(&setup(), Now::at_ms(0)).unwrap();
+    game.place(&[Pixel::new(0, 0, 5)], Now::at_ms(HOUR_MS)).unwrap();
+    drop(game);
+    assert_eq!(folder.open(&setup(), restarted_at(0)).unwrap().lock_s(restarted_at(0)), Some(10));
+
+    let mut game = folder.open(&setup(), restarted_at(10_000)).unwrap();
+    game.place(&[Pixel::new(1, 0, 5)], restarted_at(10_000)).unwrap();
+    let times: Vec<WallTime> = game.store.entries().iter().map(|entry| entry.at).collect();
+    assert_eq!(times, [Now::at_ms(HOUR_MS).wall; 2]);
+}
+
+#[test]
+fn a_flag_overrides_only_when_it_differs_from_last_time() {
+    let folder = Folder::new();
+    let pace_with = |cooldown_s: Option<u64>| {
+        let setup = Setup { cooldown: cooldown_s.map(Duration::from_secs), ..setup() };
+        folder.open(&setup, Now::at_ms(0)).unwrap().rules.board().settings.pace
+    };
+    let seconds = |count| Pace { cooldown: Duration::from_secs(count), bank: 1 };
+    assert_eq!(pace_with(Some(5)), seconds(5));
+    folder.sql("UPDATE canvas SET cooldown_ms = 30000");
+    assert_eq!(pace_with(Some(5)), seconds(30));
+    assert_eq!(pace_with(Some(6)), seconds(6));
+    assert_eq!(pace_with(None), seconds(6));
+}
+
+#[test]
+fn a_size_it_never_had_or_another_palette_is_refused() {
+    let folder = Folder::new();
+    folder.open(&quick(), Now::at_ms(0)).unwrap();
+    let retitled = Setup { title: Some("new".into()), ..setup() };
+    folder.check_refused(&Setup { size: Some(crate::model::Size::DEFAULT), ..retitled }, "200x100");
+    folder.check_refused(&Setup { palette: built_in("classic").ok(), ..setup() }, "--palette");
+    folder.sql("INSERT INTO sizes VALUES (0, 300, 300)");
+    assert_eq!(folder.open(&quick(), Now::at_ms(0)).unwrap().loaded.size().width(), 300);
+}
+
+#[test]
+fn a_second_writer_is_refused_and_a_reader_is_not() {
+    let folder = Folder::new();
+    let mut first = folder.open(&setup(), Now::at_ms(0)).unwrap();
+    let error = folder.open(&setup(), Now::at_ms(0)).err().unwrap();
+    assert!(error.to_string().contains("in use"), "{error}");
+    first.place(&[Pixel::new(0, 0, 5)], Now::at_ms(0)).unwrap();
+    assert_eq!(History::open(&folder.path()).unwrap().len(), 1);
+}
+
+#[test]
+fn files_that_are_not_ours_get_nothing_put_beside_them() {
+    let folder = Folder::new();
+    folder.sql("PRAGMA journal_mode = WAL; CREATE TABLE recipes (name)");
+    folder.check_refused(&setup(), "not a termplace canvas");
+    fs::write(folder.path(), "shopping list").unwrap();
+    folder.check_refused(&setup(), "not a termplace canvas");
+    assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn newer_and_damaged_files_are_refused_untouched() {
+    let cases = [
+        ("PRAGMA user_version = 99", "newer termplace"),
+        ("DROP TABLE players", "damaged"),
+        ("DELETE FROM canvas", "damaged"),
+        ("UPDATE players SET id = 2", "a player is missing"),
+        ("UPDATE placements SET x = 200 WHERE id = 2", "does not fit"),
+        ("UPDATE placements SET color = 16 WHERE id = 2", "does not fit"),
+        ("DELETE FROM placements WHERE id = 1", "placement 1 is missing"),
+        ("INSERT INTO tiles VALUES (0, 0, x'000105')", "checksum"),
+        ("UPDATE sizes SET width = 0", "damaged"),
+    ];
+    let played = || {
+        let folder = Folder::new();
+        let pixels = [Pixel::new(0, 0, 5), Pixel::new(1, 0, 5)];
+        folder.open(&quick(), Now::at_ms(0)).unwrap().place(&pixels, Now::at_ms(0)).unwrap();
+        folder
+    };
+    for (harm, complaint) in cases {
+        let folder = played();
+        folder.sql(harm);
+        folder.check_refused(&setup(), complaint);
+    }
+    let folder = played();
+    let whole = fs::read(folder.path()).unwrap();
+    fs::write(folder.path(), &whole[..whole.len() / 2]).unwrap();
+    folder.check_refused(&setup(), "damaged");
+    fs::write(folder.path(), [&whole[..4096], &vec![0xAA; whole.len() - 4096]].concat()).unwrap();
+    folder.check_refused(&setup(), "damaged");
+}
+
+#[test]
+fn the_log_of_a_deleted_canvas_does_not_haunt_a_new_one() {
+    let (old, new) = (Folder::new(), Folder::new());
+    let mut game = old.open(&setup(), Now::at_ms(0)).unwrap();
+    game.place(&[Pixel::new(0, 0, 5)], Now::at_ms(0)).unwrap();
+    let log = |folder: &Folder| folder.path().with_extension("termplace-wal");
+    fs::copy(log(&old), log(&new)).unwrap();
+    assert_eq!(new.open(&setup(), Now::at_ms(0)).unwrap().store.entries(), []);
+}
+
+#[test]
+fn checkpoints_failures_and_restarts_agree_with_a_plain_replay() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut game = Game::new(Store::temporary(&quick(), CanvasId([1; 16]), Now::at_ms(0)).unwrap());
+    let mut expected = game.loaded.clone();
+    for round in 0..300 {
+        let mut pixel = || Pixel::new(random.u16(..200), random.u16(..100), random.u8(..16));
+        let pixels: Vec<Pixel> = (0..round % 9).map(|_| pixel()).collect();
+        game.store.set_checkpoint_lag(20);
+        game.store.set_failing(random.u8(..5) == 0);
+        if game.place(&pixels, Now::at_ms(round)).is_ok() {
+            pixels.iter().for_each(|&pixel| _ = expected.set(pixel));
+        }
+        if random.u8(..10) == 0 {
+            game = Game::new(game.store.reload(&quick(), Now::at_ms(round)));
+            assert_eq!(game.loaded, expected, "round {round}");
+        }
+    }
+    let select = "SELECT (SELECT max(id) FROM placements) - checkpoint FROM canvas";
+    let to_replay: u64 = game.store.db.query_row(select, [], |row| row.get(0)).unwrap();
+    assert!(to_replay < 60, "{to_replay}");
+}
+
+#[test]
+fn history_is_searched_by_time_and_travelled_both_ways() {
+    let folder = Folder::new();
+    let mut game = folder.open(&quick(), Now::at_ms(0)).unwrap();
+    for (second, color) in [(1, 5), (2, 6), (2, 7), (4, 8)] {
+        game.place(&[Pixel::new(1, 1, color)], Now::at_ms(second * 1000)).unwrap();
+    }
+    let history = History::open(&folder.path()).unwrap();
+    let position = |ms| history.position_at(Now::at_ms(ms).wall).unwrap();
+    assert_eq!([999, 1000, 2000, 3999, 4000].map(position), [0, 1, 3, 3, 4]);
+    let colors = |from, to| {
+        let mut colors = Vec::new();
+        history.travel(from, to, |page| colors.extend(page.iter().map(|p| p.color.0))).unwrap();
+        colors
+    };
+    assert_eq!(colors(1, 4), [6, 7, 8]);
+    assert_eq!(colors(4, 0), [7, 6, 5, 0]);
+}
