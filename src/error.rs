@@ -33,6 +33,11 @@ impl Error {
         self.kind
     }
 
+    /// Adds what to do about it.
+    pub(crate) fn advise(self, advice: &str) -> Self {
+        Self { message: format!("{}; {advice}", self.message), ..self }
+    }
+
     pub(crate) fn failed(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Failed, message: message.into() }
     }

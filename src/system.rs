@@ -1,6 +1,7 @@
 //! The clock, entropy and data folder of the real machine, for the edges alone.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant, SystemTime};
 
 use etcetera::BaseStrategy;
@@ -48,10 +49,18 @@ pub fn random_u64() -> Result<u64> {
     random().map(u64::from_le_bytes)
 }
 
+static DATA_FOLDER: OnceLock<PathBuf> = OnceLock::new();
+
+/// Like setting `TERMPLACE_HOME`, which a running program cannot do safely.
+pub fn override_data_folder(folder: &Path) {
+    DATA_FOLDER.get_or_init(|| folder.to_owned());
+}
+
 /// Where identities and the default canvas are kept. It may not exist yet.
 pub fn data_folder() -> Result<PathBuf> {
-    if let Some(home) = std::env::var_os("TERMPLACE_HOME").filter(|home| !home.is_empty()) {
-        return Ok(home.into());
+    let from_environment = || std::env::var_os("TERMPLACE_HOME").filter(|home| !home.is_empty());
+    if let Some(home) = DATA_FOLDER.get().cloned().or_else(|| from_environment().map(Into::into)) {
+        return Ok(home);
     }
     let platform = etcetera::base_strategy::choose_native_strategy()
         .or_failed("set TERMPLACE_HOME to a folder for termplace's data")?;

@@ -1,3 +1,4 @@
 //! Other programs' files: palettes, images and datasets.
 
 pub mod palette;
+pub mod picture;

@@ -2,13 +2,15 @@
 
 use crate::model::{Palette, Rgb, Swatch};
 
-pub const DEFAULT: &str = "place2017";
-
 const BUILT_IN: [(&str, &str); 3] = [
     ("place2017", include_str!("../../assets/palettes/place2017.gpl")),
     ("place2022", include_str!("../../assets/palettes/place2022.gpl")),
     ("classic", include_str!("../../assets/palettes/classic.gpl")),
 ];
+
+pub fn default() -> Palette {
+    built_in("place2017").expect("the built-in palettes are tested")
+}
 
 pub fn built_in(name: &str) -> Result<Palette, String> {
     let Some((_, text)) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))

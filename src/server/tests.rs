@@ -118,11 +118,7 @@ impl Bench {
     fn settle(&mut self) {
         self.pump();
         while let Some(job) = self.jobs.pop_front() {
-            let done = match job {
-                Job::Store(job) => job.run(&mut self.store),
-                Job::Compress(job) => job.run(),
-            };
-            self.hub.handle_done(done, self.now());
+            self.hub.handle_done(job.run(&mut self.store), self.now());
             self.pump();
         }
     }

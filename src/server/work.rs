@@ -35,6 +35,17 @@ pub enum Done {
     Compress(Arc<[u8]>),
 }
 
+#[cfg(test)]
+impl Job {
+    /// Does on the spot what the workers would.
+    pub fn run(self, store: &mut Store) -> Done {
+        match self {
+            Self::Store(job) => job.run(store),
+            Self::Compress(job) => job.run(),
+        }
+    }
+}
+
 impl StoreJob {
     pub fn run(self, store: &mut Store) -> Done {
         match self {

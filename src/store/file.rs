@@ -47,6 +47,10 @@ pub fn is_vacant(path: &Path) -> bool {
     }
 }
 
+pub fn is_canvas(path: &Path) -> bool {
+    recognize(path).is_ok()
+}
+
 /// Checks the header without SQLite, which might write to a database that is somebody else's.
 fn recognize(path: &Path) -> Result<()> {
     match fs::metadata(path) {

@@ -1,6 +1,9 @@
 //! What the unit tests of several modules share.
 
+mod room;
+
 use proptest::test_runner::{Config, RngSeed};
+pub use room::Room;
 
 /// Property tests try the same cases on every run.
 pub fn seeded() -> Config {

@@ -1,0 +1,56 @@
+//! `termplace`, with no command.
+
+use std::net::TcpStream;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::hosting::{self, Keeping, Socket};
+use super::{Common, join, output};
+use crate::error::Result;
+use crate::formats::palette;
+use crate::model::limits;
+use crate::store::Setup;
+use crate::tui::{self, Options};
+
+#[derive(Args)]
+#[command(next_help_heading = "Options when hosting")]
+pub struct Bare {
+    #[command(flatten)]
+    socket: Socket,
+    /// Store nothing: the canvas is gone when you quit
+    #[arg(long)]
+    memory: bool,
+}
+
+impl Bare {
+    pub fn is_given(&self) -> bool {
+        self.socket.bind.is_some() || self.socket.port.is_some() || self.memory
+    }
+
+    pub(super) fn run(self, common: &Common) -> Result<()> {
+        tui::require_terminal()?;
+        if let Some(elsewhere) = common.chosen_server()?.filter(|_| !self.is_given()) {
+            return join::play(elsewhere, Options::default(), common);
+        }
+        let here = hosting::from_this_machine(self.socket.address());
+        let is_served = || TcpStream::connect_timeout(&here, Duration::from_secs(1)).is_ok();
+        let listener = match (!is_served()).then(|| self.socket.listen()) {
+            Some(Ok(listener)) => listener,
+            // Another terminal may have started hosting since the first look.
+            Some(Err(error)) if !is_served() => return Err(error),
+            _ => return join::play(here.into(), Options::default(), common),
+        };
+        let keeping = if self.memory { Keeping::Memory } else { Keeping::DataFolder };
+        let share = limits::DEFAULT_PLAYERS_PER_ADDRESS;
+        let mut hosted = hosting::start(listener, keeping, &Setup::new(palette::default()), share)?;
+        let options =
+            Options { hosting: hosting::join_commands(hosted.address).into_iter().next() };
+        join::play(hosting::from_this_machine(hosted.address).into(), options, common)?;
+        hosted.host.stop()?;
+        if let Some(path) = hosted.file {
+            output::note(format_args!("The canvas is saved in {}", path.display()));
+        }
+        Ok(())
+    }
+}

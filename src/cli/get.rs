@@ -1,0 +1,42 @@
+//! `termplace get`
+
+use clap::Args;
+use serde_json::json;
+
+use super::{Common, values};
+use crate::error::Result;
+use crate::model::{Swatch, countdown};
+
+const EXAMPLES: &str = "\
+Examples:
+  termplace get 10 5
+  termplace get 10 5 --json --server 192.168.1.20";
+
+/// Show one pixel, and who placed it
+#[derive(Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Get {
+    /// The column, from 0 at the left
+    #[arg(value_parser = values::coordinate)]
+    x: u32,
+    /// The row, from 0 at the top
+    #[arg(value_parser = values::coordinate)]
+    y: u32,
+}
+
+impl Get {
+    pub(super) fn run(self, common: &Common) -> Result<()> {
+        let mut client = common.greet()?;
+        let position = client.locate(self.x, self.y)?;
+        let (pixel, author) = client.inspect(position)?;
+        let Swatch { rgb, name } = client.board().palette.swatch(pixel.color);
+        let story = author.as_ref().map_or("never painted".to_owned(), |author| {
+            format!("placed by {} {} ago", author.name, countdown(author.age))
+        });
+        let player = author.map(|author| author.name);
+        common.report(
+            json!({ "x": self.x, "y": self.y, "color": rgb.to_string(), "player": player }),
+            format_args!("{position} is {name} ({rgb}), {story}"),
+        )
+    }
+}

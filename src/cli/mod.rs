@@ -1,0 +1,177 @@
+//! The command line: a file for each command.
+
+mod bare;
+mod export;
+mod get;
+mod hosting;
+mod join;
+mod output;
+mod put;
+mod serve;
+mod status;
+mod values;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::error::ErrorKind as Usage;
+use clap::{Args, Parser, Subcommand};
+
+use crate::client::{Address, Client, PORT};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::Name;
+
+const EXAMPLES: &str = "\
+Examples:
+  termplace                       play on this machine, hosting if nobody is
+  termplace serve --size 100x60   host, with no interface
+  termplace join 192.168.1.20     play on somebody else's canvas
+  termplace put 10 5 red          place a pixel from a script
+
+Exit codes: 0 done, 1 failed, 2 bad arguments or input file, 3 refused by the server.";
+
+/// A shared pixel canvas for the terminal.
+///
+/// With no command, joins the server on this machine, or hosts one and joins it.
+#[derive(Parser)]
+#[command(name = "termplace", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    bare: bare::Bare,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Serve(serve::Serve),
+    Join(join::Join),
+    Put(put::Put),
+    Get(get::Get),
+    Status(status::Status),
+    Watch(watch::Watch),
+    Export(export::Export),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+struct Common {
+    /// The server to talk to [default: 127.0.0.1:7522]
+    #[arg(long, global = true, value_name = "HOST[:PORT]", env = "TERMPLACE_SERVER")]
+    server: Option<String>,
+    /// The player to be [default: your login name]
+    #[arg(long, global = true)]
+    name: Option<Name>,
+    /// Print JSON, one object a line
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+impl Common {
+    /// Read only when needed, so that an empty or stale variable troubles no other command.
+    fn chosen_server(&self) -> Result<Option<Address>> {
+        let text = self.server.as_deref().filter(|text| !text.is_empty());
+        text.map(|text| {
+            text.parse().map_err(|why| Error::bad_input(format!("bad server '{text}': {why}")))
+        })
+        .transpose()
+    }
+
+    fn server(&self) -> Result<Address> {
+        let this_machine = std::net::SocketAddr::from(([127, 0, 0, 1], PORT));
+        Ok(self.chosen_server()?.unwrap_or(this_machine.into()))
+    }
+
+    fn greet(&self) -> Result<Client> {
+        Client::greet(self.server()?)
+    }
+
+    fn name(&self) -> Name {
+        self.name.clone().unwrap_or_else(|| Name::lossy(&login_name()))
+    }
+}
+
+fn login_name() -> String {
+    let named = |variable| std::env::var(variable).ok().filter(|name| !name.is_empty());
+    let home = || Some(std::env::home_dir()?.file_name()?.to_string_lossy().into_owned());
+    ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(named).or_else(home).unwrap_or_default()
+}
+
+/// Runs the command in the process's arguments.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => cli.run(),
+        Err(usage) => explain_usage(&usage),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    output::note(format_args!("termplace: {error}"));
+    ExitCode::from(match error.kind() {
+        ErrorKind::Failed => 1,
+        ErrorKind::BadInput => 2,
+        ErrorKind::Refused | ErrorKind::Locked => 3,
+    })
+}
+
+impl Cli {
+    fn run(self) -> Result<()> {
+        let Self { command, bare, common } = self;
+        let Some(command) = command else { return bare.run(&common) };
+        if bare.is_given() {
+            let message = "--bind, --port and --memory go after the command that takes them";
+            return Err(Error::bad_input(message));
+        }
+        match command {
+            Command::Serve(serve) => serve.run(&common),
+            Command::Join(join) => join.run(&common),
+            Command::Put(put) => put.run(&common),
+            Command::Get(get) => get.run(&common),
+            Command::Status(status) => status.run(&common),
+            Command::Watch(watch) => watch.run(&common),
+            Command::Export(export) => export.run(&common),
+        }
+    }
+}
+
+/// Prints help that was asked for, and makes any complaint of clap's into one line.
+fn explain_usage(usage: &clap::Error) -> Result<()> {
+    if matches!(usage.kind(), Usage::DisplayHelp | Usage::DisplayVersion) {
+        usage.print().ok();
+        return Ok(());
+    }
+    let text = usage.to_string();
+    let parts = text.trim_start_matches("error: ").split("\n\n").map(str::trim);
+    let useful =
+        |part: &&str| !["Usage:", "For more", "tip: to pass"].iter().any(|it| part.starts_with(it));
+    let complaint = parts.filter(useful).collect::<Vec<_>>().join("; ");
+    Err(Error::bad_input(format!("{complaint} (see --help)")))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_help_has_examples_and_they_all_parse() {
+        let mut commands = vec![Cli::command()];
+        while let Some(command) = commands.pop() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<&str> =
+                help.lines().filter(|it| it.starts_with("  termplace")).collect();
+            assert!(!examples.is_empty(), "{} has no examples", command.get_name());
+            for example in examples {
+                let typed = example.trim().split("  ").next().unwrap().split(" > ").next().unwrap();
+                let words =
+                    typed.split('"').enumerate().flat_map(|(index, part)| match index % 2 {
+                        0 => part.split_whitespace().collect(),
+                        _ => vec![part],
+                    });
+                assert!(Cli::try_parse_from(words).is_ok(), "{example}");
+            }
+            commands.extend(command.get_subcommands().cloned());
+        }
+    }
+}

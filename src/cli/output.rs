@@ -1,0 +1,59 @@
+//! Printing that never panics, and never passes an escape on.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::Common;
+use crate::error::{Context, Result};
+
+impl Common {
+    /// Prints a result in the form that was asked for.
+    pub(super) fn report(&self, json: Value, plain: impl Display) -> Result<()> {
+        if self.json { print(json) } else { print(plain) }
+    }
+}
+
+pub fn print(line: impl Display) -> Result<()> {
+    check_stdout(writeln!(io::stdout(), "{line}"))
+}
+
+/// A reader that has gone has all that it wanted, so the command ends there, quietly.
+pub fn check_stdout<T>(written: io::Result<T>) -> Result<T> {
+    if written.as_ref().is_err_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+        std::process::exit(0);
+    }
+    written.or_failed("cannot print")
+}
+
+/// One line on stderr.
+pub fn note(line: impl Display) {
+    let line = line.to_string().replace(char::is_control, " ");
+    let words: Vec<&str> = line.split(' ').filter(|word| !word.is_empty()).collect();
+    writeln!(io::stderr(), "{}", words.join(" ")).ok();
+}
+
+/// Writes a file whole or not at all, so that a failure leaves what was there.
+pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let doing = format!("cannot write {}", path.display());
+    if crate::store::is_canvas(path) {
+        return Err("it is a canvas file").or_bad_input(doing);
+    }
+    let write_to = |file: &std::fs::File| {
+        let mut out = io::BufWriter::new(file);
+        write(&mut out)?;
+        out.flush().or_failed(&doing)
+    };
+    // A device, a pipe or a link is written through, not replaced.
+    if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+        return write_to(&std::fs::File::create(path).or_failed(&doing)?);
+    }
+    let folder = std::path::absolute(path).or_bad_input(&doing)?.with_file_name("");
+    let create = |path: &Path| std::fs::File::create_new(path);
+    let draft =
+        tempfile::Builder::new().prefix(".termplace-").make_in(folder, create).or_failed(&doing)?;
+    write_to(draft.as_file())?;
+    draft.persist(path).map(drop).or_failed(&doing)
+}

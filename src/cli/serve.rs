@@ -1,0 +1,128 @@
+//! `termplace serve`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+use serde_json::json;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::hosting::{self, Hosted, Keeping, Socket};
+use super::{Common, output, values};
+use crate::error::{Context, Result};
+use crate::formats::palette;
+use crate::model::{Palette, Size, limits, span, text};
+use crate::store::Setup;
+
+const EXAMPLES: &str = "\
+Examples:
+  termplace serve                                 the default canvas, kept in the data folder
+  termplace serve art.termplace --size 100x60     a canvas in a file of its own
+  termplace serve --memory --cooldown 2s          a quick one that is not kept
+  termplace serve --title \"Room 12\" --bank 3";
+
+/// How often the main thread looks for a signal, which is all that every platform allows it.
+const SIGNAL_CHECK: Duration = Duration::from_millis(100);
+/// A stderr that nobody reads delays the exit by no more than this.
+const LAST_LINES: Duration = Duration::from_secs(1);
+
+/// Host a canvas, with no interface
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Serve {
+    /// The canvas file, made if it is not there [default: in the data folder]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    socket: Socket,
+    /// Store nothing: the canvas is gone when the server stops
+    #[arg(long, conflicts_with = "file")]
+    memory: bool,
+    /// A new canvas's size [default: 64x40]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+    /// A new canvas's colours: place2017, place2022 or classic [default: place2017]
+    #[arg(long, value_name = "NAME", value_parser = palette::built_in)]
+    palette: Option<Palette>,
+    /// The wait between one player's pixels [default: 10s]
+    #[arg(long, value_name = "DURATION", value_parser = values::cooldown, allow_hyphen_values = true)]
+    cooldown: Option<Duration>,
+    /// How many unused turns a player can save up [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
+    bank: Option<u8>,
+    /// Shown to every player
+    #[arg(long, value_name = "TEXT", value_parser = values::title)]
+    title: Option<String>,
+    /// How many players may come from one other machine or router
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    #[arg(default_value_t = limits::DEFAULT_PLAYERS_PER_ADDRESS)]
+    players_per_address: u32,
+}
+
+impl Serve {
+    pub(super) fn run(self, common: &Common) -> Result<()> {
+        let stop = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM] {
+            // A second signal ends a stop that hangs on the disk.
+            signal_hook::flag::register_conditional_shutdown(signal, 1, Arc::clone(&stop))
+                .and_then(|_| signal_hook::flag::register(signal, Arc::clone(&stop)))
+                .or_failed("cannot watch for Ctrl-C")?;
+        }
+        let Self { size, palette, title, cooldown, bank, .. } = self;
+        let setup =
+            Setup { size, palette, title, cooldown, bank, ..Setup::new(palette::default()) };
+        let keeping = match self.file {
+            Some(path) => Keeping::File(path),
+            None if self.memory => Keeping::Memory,
+            None => Keeping::DataFolder,
+        };
+        let hosted =
+            hosting::start(self.socket.listen()?, keeping, &setup, self.players_per_address)?;
+        // The game goes on whether or not anyone reads this.
+        writeln!(io::stdout(), "{}", banner(&hosted, common.json)).ok();
+
+        let Hosted { mut host, log, .. } = hosted;
+        let (printing, printed) = mpsc::channel::<()>();
+        thread::spawn(move || {
+            for line in log {
+                let time = jiff::ZonedDateTime::now();
+                output::note(format_args!("{} {line}", time.strftime("%H:%M:%S")));
+            }
+            output::note("stopped");
+            drop(printing);
+        });
+        while host.is_running() && !stop.load(Ordering::Relaxed) {
+            thread::sleep(SIGNAL_CHECK);
+        }
+        let stopped = host.stop();
+        printed.recv_timeout(LAST_LINES).ok();
+        stopped
+    }
+}
+
+fn banner(hosted: &Hosted, as_json: bool) -> String {
+    let Hosted { address, board, file, .. } = hosted;
+    let commands = hosting::join_commands(*address);
+    let file = file.as_ref().map(|path| path.display().to_string());
+    if as_json {
+        let address = hosting::from_this_machine(*address).to_string();
+        return json!({ "address": address, "join": commands, "file": file }).to_string();
+    }
+    let (size, cooldown) = (board.size, span(board.settings.pace.cooldown));
+    let kept = match file {
+        Some(path) => {
+            format!("It is saved in {path} ({}).", text::count(hosted.placements, "placement"))
+        }
+        None => "It is not saved, and is gone when the server stops.".to_owned(),
+    };
+    let who =
+        if address.ip().is_loopback() { "Only this machine can join" } else { "Players join" };
+    format!(
+        "Hosting a {size} canvas, with a cooldown of {cooldown}.\n{kept}\n\n\
+         {who}, with:\n\n    {}\n\nCtrl-C stops the server.",
+        commands.join("\n    ")
+    )
+}

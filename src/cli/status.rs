@@ -1,0 +1,53 @@
+//! `termplace status`
+
+use clap::Args;
+use serde_json::json;
+
+use super::Common;
+use crate::error::Result;
+use crate::model::{Board, Settings, span};
+
+const EXAMPLES: &str = "\
+Examples:
+  termplace status
+  termplace status --json --server 192.168.1.20";
+
+/// Describe a server's canvas
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Status {}
+
+impl Status {
+    pub(super) fn run(self, common: &Common) -> Result<()> {
+        let client = common.greet()?;
+        let Board { size, palette, settings: Settings { title, pace }, .. } = client.board();
+        let (online, placements) = (client.session().online(), client.session().position());
+        let (colors, names): (Vec<String>, Vec<&str>) =
+            palette.iter().map(|(_, swatch)| (swatch.rgb.to_string(), &*swatch.name)).unzip();
+        let rows = [
+            ("title", title.clone()),
+            ("size", size.to_string()),
+            ("palette", names.join(", ")),
+            ("cooldown", span(pace.cooldown)),
+            ("bank", pace.bank.to_string()),
+            ("online", format!("{} playing, {} watching", online.players, online.watchers)),
+            ("placements", placements.to_string()),
+        ];
+        let rows = rows.iter().filter(|(_, value)| !value.is_empty());
+        common.report(
+            json!({
+                "title": title,
+                "width": size.width(),
+                "height": size.height(),
+                "palette": colors,
+                "color_names": names,
+                "cooldown_ms": pace.cooldown.as_millis() as u64,
+                "bank": pace.bank,
+                "online": online.players,
+                "watchers": online.watchers,
+                "placements": placements,
+            }),
+            rows.map(|(label, value)| format!("{label:<12}{value}")).collect::<Vec<_>>().join("\n"),
+        )
+    }
+}

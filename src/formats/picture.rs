@@ -1,0 +1,64 @@
+//! The canvas as a PNG image.
+
+use std::io::Write;
+
+use crate::error::{Context, Error, Result};
+use crate::model::{Canvas, Palette, Size, limits};
+
+/// A canvas's size and a magnification that together make an image within the limit.
+#[derive(Clone, Copy)]
+pub struct Scaled {
+    canvas: Size,
+    factor: u16,
+}
+
+impl Scaled {
+    pub fn new(canvas: Size, factor: u16) -> Result<Self> {
+        let (limit, longest) = (limits::WRITTEN_IMAGE_SIDE, canvas.width().max(canvas.height()));
+        match limit / longest {
+            most if factor > most => Err(Error::bad_input(format!(
+                "an image is at most {limit} pixels across, so a {canvas} canvas takes --scale {most} or less"
+            ))),
+            _ => Ok(Self { canvas, factor }),
+        }
+    }
+
+    pub fn size(self) -> (u16, u16) {
+        (self.canvas.width() * self.factor, self.canvas.height() * self.factor)
+    }
+
+    /// The image's rows for some rows of the canvas.
+    pub fn rows<'a>(self, rows: impl Iterator<Item = &'a [u8]>) -> impl Iterator<Item = Vec<u8>> {
+        let factor = usize::from(self.factor);
+        rows.flat_map(move |row| {
+            let wide = row.iter().flat_map(|&color| std::iter::repeat_n(color, factor)).collect();
+            std::iter::repeat_n(wide, factor)
+        })
+    }
+}
+
+/// The palette as PNG and GIF both hold it.
+pub fn color_table(palette: &Palette) -> Vec<u8> {
+    palette.iter().flat_map(|(_, swatch)| swatch.rgb.0).collect()
+}
+
+/// An indexed image, written a row at a time.
+pub fn write_png(
+    canvas: &Canvas,
+    palette: &Palette,
+    scaled: Scaled,
+    out: impl Write,
+) -> Result<()> {
+    let (width, height) = scaled.size();
+    let mut encoder = png::Encoder::new(out, width.into(), height.into());
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(color_table(palette));
+    let write = || -> std::result::Result<(), png::EncodingError> {
+        let mut writer = encoder.write_header()?;
+        let mut stream = writer.stream_writer()?;
+        scaled.rows(canvas.rows()).try_for_each(|row| stream.write_all(&row))?;
+        stream.finish()?;
+        writer.finish()
+    };
+    write().or_failed("cannot write the image")
+}

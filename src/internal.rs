@@ -1,0 +1,32 @@
+//! No part of the API: the way in for the binary, the documentation's example and the benchmarks.
+//! Anything here may change in any release.
+
+use std::net::Ipv4Addr;
+use std::time::Duration;
+
+pub use crate::cli::main;
+use crate::error::{Context, Result};
+use crate::formats::palette;
+use crate::model::CanvasId;
+use crate::server::{Host, Listener};
+use crate::store::{Setup, Store};
+use crate::system::{self, Clock};
+
+/// A server on a free loopback port, with no cooldown, that stops when this is dropped.
+pub struct ExampleServer {
+    pub address: String,
+    _host: Host,
+    _data_folder: tempfile::TempDir,
+}
+
+/// Also moves this process's data folder to a temporary one, so the example leaves nothing behind.
+pub fn example_server() -> Result<ExampleServer> {
+    let data_folder = tempfile::tempdir().or_failed("cannot make a folder")?;
+    system::override_data_folder(data_folder.path());
+    let listener = Listener::bind(Some(Ipv4Addr::LOCALHOST.into()), 0)?;
+    let (address, clock) = (listener.address().to_string(), Clock::start());
+    let setup = Setup { cooldown: Some(Duration::ZERO), ..Setup::new(palette::default()) };
+    let stored = Store::temporary(&setup, CanvasId(system::random()?), clock.now())?;
+    let (host, _) = Host::start(listener, stored, clock, 1)?;
+    Ok(ExampleServer { address, _host: host, _data_folder: data_folder })
+}

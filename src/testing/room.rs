@@ -1,0 +1,129 @@
+//! A real hub, store and sessions, joined by perfect pipes, with time in the test's hands.
+
+use std::collections::VecDeque;
+use std::net::Ipv4Addr;
+
+use crate::client::{Identity, Session};
+use crate::model::{CanvasId, Name, Now, Pixel, RunId, Token, limits};
+use crate::server::{Action, ConnectionId, Flushed, Hub, Job, Peer, Policy};
+use crate::store::{Setup, Store};
+
+pub struct Room {
+    hub: Hub,
+    pub store: Store,
+    jobs: VecDeque<Job>,
+    clients: Vec<(Session, Option<ConnectionId>)>,
+    now_ms: u64,
+    /// While set, the store does nothing.
+    pub disk_stalled: bool,
+    /// While set, no bytes pass and nobody connects.
+    pub unplugged: bool,
+}
+
+impl Room {
+    pub fn new(setup: &Setup) -> Self {
+        let (store, saved) = Store::temporary(setup, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
+        let policy = Policy {
+            connections: 99,
+            players_per_address: 9,
+            backlog_frames: limits::BACKLOG_FRAMES,
+        };
+        let (hub, jobs, clients) = (Hub::new(saved, policy, RunId(1)), VecDeque::new(), Vec::new());
+        Self { hub, store, jobs, clients, now_ms: 0, disk_stalled: false, unplugged: false }
+    }
+
+    pub fn now(&self) -> Now {
+        Now::at_ms(self.now_ms)
+    }
+
+    /// Returns the new client's number.
+    pub fn watcher(&mut self) -> usize {
+        let mut session = Session::new(self.clients.len() as u64);
+        session.follow();
+        self.clients.push((session, None));
+        self.settle();
+        self.clients.len() - 1
+    }
+
+    pub fn player(&mut self, name: &str) -> usize {
+        let client = self.watcher();
+        let token = Token([client as u8; 32]);
+        self.session_mut(client).join(Identity { name: Name::lossy(name), token });
+        self.settle();
+        client
+    }
+
+    pub fn session(&self, client: usize) -> &Session {
+        &self.clients[client].0
+    }
+
+    pub fn session_mut(&mut self, client: usize) -> &mut Session {
+        &mut self.clients[client].0
+    }
+
+    pub fn place(&mut self, client: usize, pixel: Pixel) {
+        assert!(self.session_mut(client).place(pixel));
+        self.settle();
+    }
+
+    pub fn pass_ms(&mut self, ms: u64) {
+        let end_ms = self.now_ms + ms;
+        while self.now_ms < end_ms {
+            self.now_ms = end_ms.min(self.now_ms + 250);
+            self.settle();
+        }
+    }
+
+    /// Carries on until nothing more happens at this moment.
+    pub fn settle(&mut self) {
+        let now = self.now();
+        self.hub.handle_time(now);
+        self.clients.iter_mut().for_each(|(session, _)| session.handle_time(now.moment));
+        while self.work(now) | (!self.unplugged && self.upload(now) | self.download(now)) {}
+    }
+
+    fn work(&mut self, now: Now) -> bool {
+        while let Some(action) = self.hub.poll_action() {
+            if let Action::Start(job) = action {
+                self.jobs.push_back(job);
+            }
+        }
+        let Some(job) = (!self.disk_stalled).then(|| self.jobs.pop_front()).flatten() else {
+            return false;
+        };
+        self.hub.handle_done(job.run(&mut self.store), now);
+        true
+    }
+
+    fn upload(&mut self, now: Now) -> bool {
+        let mut moved = false;
+        for (session, connection) in &mut self.clients {
+            if let Some(lost) = connection.take_if(|_| !session.is_connected()) {
+                self.hub.handle_disconnect(lost);
+            }
+            if session.poll_dial(now.moment) {
+                let peer = Peer { address: Ipv4Addr::LOCALHOST.into(), is_local: true };
+                *connection = Some(self.hub.handle_connect(peer, now));
+                session.handle_connected(now.moment);
+            }
+            if let Some(id) = connection.filter(|_| !session.outgoing().is_empty()) {
+                self.hub.handle_bytes(id, session.outgoing(), now);
+                session.handle_sent(session.outgoing().len(), now.moment);
+                moved = true;
+            }
+        }
+        moved
+    }
+
+    fn download(&mut self, now: Now) -> bool {
+        let Some(id) = self.hub.poll_flush() else { return false };
+        let mut bytes = Vec::new();
+        let flushed = self.hub.flush(id, &mut bytes);
+        let (session, _) = self.clients.iter_mut().find(|(_, it)| *it == Some(id)).unwrap();
+        session.handle_bytes(&bytes, now.moment);
+        if flushed == Flushed::Close && session.is_connected() {
+            session.handle_closed("the connection was cut", now.moment);
+        }
+        true
+    }
+}

@@ -1,0 +1,154 @@
+//! From a terminal's bytes to [`Input`].
+//!
+//! termina parses, because crossterm's reader stalls on long bursts and spins on a closed terminal.
+//! This adds the time-outs: a lone Escape is a key, and a sequence that never ends is dropped.
+
+use std::time::Duration;
+
+use termina::event::{KeyCode, KeyEventKind, Modifiers, MouseButton, MouseEventKind};
+use termina::{Event, Parser};
+
+use super::input::{Input, define_translate};
+use crate::model::Moment;
+
+const ESCAPE: u8 = 0x1b;
+const PASTE_START: &[u8] = b"\x1b[200~";
+const PASTE_END: &[u8] = b"\x1b[201~";
+/// No key or mouse report is longer.
+const LONGEST_SEQUENCE: usize = 32;
+
+const ESCAPE_WAIT: Duration = Duration::from_millis(50);
+const SEQUENCE_WAIT: Duration = Duration::from_millis(500);
+const PASTE_WAIT: Duration = Duration::from_secs(5);
+
+define_translate!(Modifiers, Escape);
+
+#[derive(Default)]
+pub struct Decoder {
+    parser: Parser,
+    /// The bytes of the sequence under way; in a paste, the last few.
+    partial: Vec<u8>,
+    pasting: bool,
+    last_byte_at: Moment,
+}
+
+impl Decoder {
+    pub fn handle_bytes(&mut self, bytes: &[u8], now: Moment, out: &mut Vec<Input>) {
+        self.last_byte_at = now;
+        for &byte in bytes {
+            if self.pasting {
+                self.skip_pasted(byte);
+            } else {
+                self.parse(byte, out);
+            }
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Moment> {
+        let wait = match self.partial[..] {
+            _ if self.pasting => PASTE_WAIT,
+            [] => return None,
+            [ESCAPE] => ESCAPE_WAIT,
+            _ => SEQUENCE_WAIT,
+        };
+        Some(self.last_byte_at + wait)
+    }
+
+    pub fn handle_time(&mut self, now: Moment, out: &mut Vec<Input>) {
+        if self.deadline().is_some_and(|deadline| deadline <= now) {
+            self.pasting = false;
+            self.end_sequence(out);
+        }
+    }
+
+    fn parse(&mut self, byte: u8, out: &mut Vec<Input>) {
+        // Nothing here uses Alt, so an Escape that starts no sequence was the key itself.
+        let follows_escape_key = self.partial == [ESCAPE] && !matches!(byte, b'[' | b'O');
+        if byte.is_ascii_control() || follows_escape_key || self.partial.len() > LONGEST_SEQUENCE {
+            self.end_sequence(out);
+        }
+        self.partial.push(byte);
+        if self.partial == PASTE_START {
+            (self.pasting, self.parser) = (true, Parser::default());
+            return;
+        }
+        self.parser.parse(&[byte], true);
+        if let Some(event) = self.parser.pop() {
+            self.partial.clear();
+            out.extend(translate(event));
+        }
+    }
+
+    fn end_sequence(&mut self, out: &mut Vec<Input>) {
+        if self.partial == [ESCAPE] {
+            out.push(Input::Key(super::input::Key::Escape));
+        }
+        if !self.partial.is_empty() {
+            self.partial.clear();
+            self.parser = Parser::default();
+        }
+    }
+
+    fn skip_pasted(&mut self, byte: u8) {
+        self.partial.remove(0);
+        self.partial.push(byte);
+        if self.partial == PASTE_END {
+            self.pasting = false;
+            self.partial.clear();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::model::Now;
+    use crate::testing::seeded;
+    use crate::tui::input::{Direction, Key, Mouse};
+
+    /// Decodes each piece a millisecond after the last, and then lets a long time pass.
+    fn decode(pieces: &[&[u8]]) -> Vec<Input> {
+        let (mut decoder, mut inputs) = (Decoder::default(), Vec::new());
+        for (ms, piece) in (0..).zip(pieces) {
+            decoder.handle_time(Now::at_ms(ms).moment, &mut inputs);
+            decoder.handle_bytes(piece, Now::at_ms(ms).moment, &mut inputs);
+        }
+        decoder.handle_time(Now::at_ms(60_000).moment, &mut inputs);
+        inputs
+    }
+
+    #[test]
+    fn keys_and_mouse_reports_are_read_however_they_are_split() {
+        let (enter, escape) = (Input::Key(Key::Enter), Input::Key(Key::Escape));
+        let hover = Input::Mouse(Mouse::Move, (4, 2).into());
+        assert_eq!(decode(&[b"\r\r"]), [enter, enter]);
+        assert_eq!(decode(&[b"\x1b"]), [escape]);
+        assert_eq!(
+            decode(&[b"\x1b", b"[1;2", b"C"]),
+            [Input::Key(Key::ShiftArrow(Direction::Right))]
+        );
+        assert_eq!(decode(&[b"\x1b\x1b[<35;5;3M"]), [escape, hover]);
+        assert_eq!(decode(&[b"\x1b\r"]), [escape, enter]);
+        assert_eq!(decode(&[b"\x1b[<0;0;0M"]), [Input::Mouse(Mouse::Press, (0, 0).into())]);
+        assert_eq!(decode(&[&b"\x1b[<35;5;3M".repeat(500)]), [hover; 500]);
+    }
+
+    #[test]
+    fn a_paste_is_not_typing() {
+        assert_eq!(decode(&[b"\x1b[200~\r\r", b"q\x1b[201", b"~w"]), [Input::Key(Key::Char('w'))]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn ctrl_c_gets_through_after_any_noise(
+            noise in vec(prop_oneof![prop::sample::select(&b"\x1b\x1b[[<;?>0129MmRu~PO]"[..]), any::<u8>()], 0..60),
+        ) {
+            prop_assert_eq!(decode(&[&noise, b"\x03"]).pop(), Some(Input::Key(Key::Ctrl('c'))));
+        }
+    }
+}

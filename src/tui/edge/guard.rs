@@ -1,0 +1,75 @@
+//! Takes over the terminal, and gives it back on every way out.
+
+use std::io;
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
+use crossterm::style::ResetColor;
+use crossterm::terminal::{
+    self, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
+};
+use crossterm::{cursor, execute};
+
+/// Mouse reports that are already on their way arrive within this time, and are thrown away.
+const STRAGGLERS: Duration = Duration::from_millis(30);
+
+static TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// While it lives, the terminal is the interface's.
+pub struct Guard;
+
+impl Guard {
+    pub fn take() -> io::Result<Self> {
+        static PANIC_HOOK: Once = Once::new();
+        PANIC_HOOK.call_once(|| {
+            let report = std::panic::take_hook();
+            std::panic::set_hook(Box::new(move |panic| {
+                give_back();
+                report(panic);
+            }));
+        });
+        let guard = Self;
+        guard.retake().map(|()| guard)
+    }
+
+    /// False after `give_back`, which a panic on any thread calls.
+    pub fn is_held(&self) -> bool {
+        TAKEN.load(Ordering::SeqCst)
+    }
+
+    /// Sets every mode, also if it was set before: a shell may have changed them meanwhile.
+    pub fn retake(&self) -> io::Result<()> {
+        TAKEN.store(true, Ordering::SeqCst);
+        terminal::disable_raw_mode()?;
+        terminal::enable_raw_mode()?;
+        execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, cursor::Hide)?;
+        // An old console may lack either, and the keyboard is enough.
+        execute!(io::stdout(), EnableBracketedPaste).ok();
+        execute!(io::stdout(), EnableMouseCapture).ok();
+        Ok(())
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        give_back();
+    }
+}
+
+/// Each step is tried whatever became of the others.
+pub fn give_back() {
+    if !TAKEN.swap(false, Ordering::SeqCst) {
+        return;
+    }
+    execute!(io::stdout(), DisableMouseCapture).ok();
+    execute!(io::stdout(), DisableBracketedPaste).ok();
+    execute!(io::stdout(), ResetColor, cursor::Show, EnableLineWrap, LeaveAlternateScreen).ok();
+    std::thread::sleep(STRAGGLERS);
+    #[cfg(unix)]
+    rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush).ok();
+    terminal::disable_raw_mode().ok();
+}

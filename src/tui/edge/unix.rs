@@ -1,0 +1,44 @@
+//! Input and signals on Unix.
+
+use std::io::{self, ErrorKind, Read};
+use std::thread;
+
+use rustix::process::{Signal, kill_current_process_group};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
+use signal_hook::iterator::Signals;
+
+use super::terminal::{Happening, Report, Reporter};
+
+pub fn watch_input(reporter: Reporter) -> io::Result<()> {
+    let read = move || {
+        let mut buffer = [0; 8192];
+        loop {
+            match io::stdin().read(&mut buffer) {
+                Ok(count @ 1..) if reporter.send(Report::Bytes(buffer[..count].to_vec())) => {}
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                _ => return reporter.send(Report::Happened(Happening::Ended)),
+            }
+        }
+    };
+    thread::Builder::new().name("input".to_owned()).spawn(read).map(drop)
+}
+
+pub fn watch_signals(reporter: Reporter) -> io::Result<()> {
+    let mut signals = Signals::new([SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
+    let forward = move || {
+        for signal in &mut signals {
+            reporter.send(match signal {
+                SIGWINCH => Report::Happened(Happening::Resized),
+                SIGTSTP => Report::Stop,
+                SIGCONT => Report::Continued,
+                _ => Report::Happened(Happening::Ended),
+            });
+        }
+    };
+    thread::Builder::new().name("signals".to_owned()).spawn(forward).map(drop)
+}
+
+/// Stops the whole job, as Ctrl-Z does outside raw mode, so that a wrapping script stops too.
+pub fn stop_job() {
+    kill_current_process_group(Signal::STOP).ok();
+}

@@ -1,0 +1,19 @@
+//! The terminal interface.
+//!
+//! Only `edge` knows stdin, stdout and the environment. The rest turns [`Input`] into commands, and
+//! borrowed state into cells.
+
+#[cfg(unix)]
+mod decoder;
+mod edge;
+mod input;
+mod lens;
+mod overview;
+mod play;
+mod screen;
+mod theme;
+mod viewport;
+mod widgets;
+
+pub use edge::{play, require_terminal};
+pub use play::Options;

@@ -1,0 +1,108 @@
+//! The cursor, and the two presses or two clicks that it takes to place a pixel.
+
+use std::time::Duration;
+
+use crate::model::{Moment, Position, earliest};
+
+/// The time for the second press or click.
+const WINDOW: Duration = Duration::from_secs(3);
+/// Terminals report a held key as presses: the first repeat within this time, and the rest within
+/// the next of each other. After a placement, Enters that keep to that rhythm are the same hold.
+const FIRST_REPEAT: Duration = Duration::from_millis(750);
+const NEXT_REPEAT: Duration = Duration::from_millis(300);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grip {
+    /// The cursor follows the mouse.
+    Loose,
+    /// Clicked once.
+    Selected,
+    /// Enter pressed once.
+    Armed,
+}
+
+pub struct Aim {
+    cursor: Position,
+    selected_until: Option<Moment>,
+    armed_until: Option<Moment>,
+    enter_held_until: Option<Moment>,
+}
+
+impl Aim {
+    pub fn new(cursor: Position) -> Self {
+        Self { cursor, selected_until: None, armed_until: None, enter_held_until: None }
+    }
+
+    pub fn cursor(&self) -> Position {
+        self.cursor
+    }
+
+    pub fn grip(&self, now: Moment) -> Grip {
+        if self.armed_until >= Some(now) {
+            Grip::Armed
+        } else if self.selected_until >= Some(now) {
+            Grip::Selected
+        } else {
+            Grip::Loose
+        }
+    }
+
+    /// When the grip loosens by itself.
+    pub fn deadline(&self, now: Moment) -> Option<Moment> {
+        let just_after = |until: Moment| (until >= now).then(|| until + Duration::from_millis(1));
+        earliest([self.armed_until, self.selected_until].map(|until| until.and_then(just_after)))
+    }
+
+    pub fn hover(&mut self, position: Position, now: Moment) {
+        if self.grip(now) == Grip::Loose {
+            self.cursor = position;
+        }
+    }
+
+    pub fn move_to(&mut self, position: Position) {
+        self.cursor = position;
+        self.let_go();
+    }
+
+    /// Returns whether this is the second click.
+    pub fn click(&mut self, position: Position, now: Moment) -> bool {
+        let is_second = position == self.cursor && self.selected_until >= Some(now);
+        self.move_to(position);
+        self.enter_held_until = None;
+        self.selected_until = (!is_second).then(|| now + WINDOW);
+        is_second
+    }
+
+    /// Returns whether this is the second press.
+    pub fn press_enter(&mut self, now: Moment) -> bool {
+        if self.enter_held_until >= Some(now) {
+            self.enter_held_until = self.enter_held_until.max(Some(now + NEXT_REPEAT));
+            return false;
+        }
+        let is_second = self.grip(now) == Grip::Armed;
+        if is_second {
+            self.let_go();
+        } else {
+            self.armed_until = Some(now + WINDOW);
+        }
+        is_second
+    }
+
+    /// Enter has just placed a pixel, and may be held down.
+    pub fn beware_of_repeats(&mut self, now: Moment) {
+        self.enter_held_until = Some(now + FIRST_REPEAT);
+    }
+
+    /// Another key ends a key's repeating.
+    pub fn press_other_key(&mut self) {
+        self.enter_held_until = None;
+    }
+
+    pub fn disarm(&mut self) {
+        self.armed_until = None;
+    }
+
+    pub fn let_go(&mut self) {
+        (self.armed_until, self.selected_until) = (None, None);
+    }
+}

@@ -1,0 +1,48 @@
+//! Where each part of the playing screen goes.
+
+use ratatui::layout::{Constraint, Layout as Split, Margin, Rect};
+
+use crate::tui::widgets::swatches::Grid;
+
+pub const SMALLEST: (u16, u16) = (36, 12);
+/// Narrower than this, the status goes under the palette and not beside it.
+const SIDE_BY_SIDE: u16 = 72;
+const WIDEST_DOCK: u16 = 110;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Layout {
+    pub header: Rect,
+    /// The room for the picture, inside its frame.
+    pub stage: Rect,
+    pub dock: Rect,
+    pub swatches: Rect,
+    pub status: Rect,
+    pub hint: Rect,
+}
+
+impl Layout {
+    /// `None` if the terminal is too small to play in.
+    pub fn new(area: Rect, grid: Grid) -> Option<Self> {
+        if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
+            return None;
+        }
+        let beside = area.width >= SIDE_BY_SIDE;
+        let palette_rows = grid.rows().min((area.height / 8).max(2));
+        let dock_rows = if beside { palette_rows } else { palette_rows + 2 };
+        let [header, body, dock, hint] = area.layout(&Split::vertical([
+            Constraint::Length(1),
+            Constraint::Fill(1),
+            Constraint::Length(dock_rows),
+            Constraint::Length(1),
+        ]));
+        let inside =
+            dock.centered_horizontally(Constraint::Max(WIDEST_DOCK)).inner(Margin::new(1, 0));
+        let [swatches, status] = inside.layout(&if beside {
+            let width = grid.width(inside.width - 46);
+            Split::horizontal([Constraint::Length(width), Constraint::Fill(1)]).spacing(1)
+        } else {
+            Split::vertical([Constraint::Length(palette_rows), Constraint::Length(2)])
+        });
+        Some(Self { header, stage: body.inner(Margin::new(1, 1)), dock, swatches, status, hint })
+    }
+}

@@ -1,0 +1,138 @@
+//! The playing screen against a real server, read as a player reads it: text and colours.
+
+mod placing;
+mod viewing;
+
+use ratatui::buffer::Buffer;
+use ratatui::style::Color;
+
+use super::*;
+use crate::formats::palette;
+use crate::model::Position;
+use crate::store::Setup;
+use crate::testing::Room;
+use crate::tui::input::{Direction, Key, Mouse};
+
+const WHITE: Color = Color::Rgb(255, 255, 255);
+const RED: Color = Color::Rgb(0xE5, 0, 0);
+const ORANGE: Color = Color::Rgb(0xE5, 0x95, 0);
+
+fn setup(size: &str, cooldown_s: u64) -> Setup {
+    let cooldown = Some(Duration::from_secs(cooldown_s));
+    Setup { size: size.parse().ok(), cooldown, ..Setup::new(palette::default()) }
+}
+
+/// One person at a terminal, in a room that others can join.
+struct Desk {
+    room: Room,
+    client: usize,
+    interface: Interface,
+    /// Commands that were not for the session.
+    commands: Vec<Command>,
+}
+
+impl Desk {
+    fn new() -> Self {
+        Self::with(&setup("64x40", 10), Options::default())
+    }
+
+    fn with(setup: &Setup, options: Options) -> Self {
+        let mut room = Room::new(setup);
+        let client = room.player("ana");
+        room.pass_ms(250);
+        let scene = Scene::of(room.session(client), room.now().moment).unwrap();
+        let interface = Interface::new(options, ColorDepth::True, Rect::new(0, 0, 80, 24), scene);
+        Self { room, client, interface, commands: Vec::new() }
+    }
+
+    /// Gives the interface its news and a call, and then carries out what it asks.
+    fn call<T>(&mut self, call: impl FnOnce(&mut Interface, Scene) -> T) -> T {
+        let now = self.room.now().moment;
+        let session = self.room.session_mut(self.client);
+        while let Some(notice) = session.poll_notice() {
+            self.interface.handle_notice(&notice, Scene::of(session, now).unwrap());
+        }
+        let result = call(&mut self.interface, Scene::of(session, now).unwrap());
+        self.commands.extend(self.interface.carry_out(session));
+        self.room.settle();
+        result
+    }
+
+    fn resize(&mut self, width: u16, height: u16) {
+        self.call(|interface, scene| {
+            interface.handle_resize(Rect::new(0, 0, width, height), scene)
+        });
+    }
+
+    fn keys(&mut self, keys: &[Key]) {
+        for &key in keys {
+            self.call(|interface, scene| interface.handle_input(Input::Key(key), scene));
+        }
+    }
+
+    fn type_text(&mut self, text: &str) {
+        self.keys(&Vec::from_iter(
+            text.chars().map(|c| if c == '\n' { Key::Enter } else { Key::Char(c) }),
+        ));
+    }
+
+    fn mouse(&mut self, action: Mouse, cell: (u16, u16)) {
+        self.call(|interface, scene| {
+            interface.handle_input(Input::Mouse(action, cell.into()), scene)
+        });
+    }
+
+    fn click(&mut self, cell: (u16, u16)) {
+        self.mouse(Mouse::Press, cell);
+        self.mouse(Mouse::Release, cell);
+    }
+
+    fn screen(&mut self) -> Buffer {
+        self.call(|interface, scene| {
+            let mut buffer = Buffer::empty(interface.area);
+            interface.draw(scene, &mut buffer);
+            buffer
+        })
+    }
+
+    fn text(&mut self) -> String {
+        let screen = self.screen();
+        let row = |cells: &[ratatui::buffer::Cell]| {
+            String::from_iter(cells.iter().map(|it| it.symbol())) + "\n"
+        };
+        screen.content.chunks(screen.area.width.max(1).into()).map(row).collect()
+    }
+
+    #[track_caller]
+    fn expect(&mut self, wanted: &str) {
+        let text = self.text();
+        assert!(text.contains(wanted), "no {wanted:?} in\n{text}");
+    }
+
+    #[track_caller]
+    fn expect_no(&mut self, unwanted: &str) {
+        let text = self.text();
+        assert!(!text.contains(unwanted), "{unwanted:?} in\n{text}");
+    }
+
+    /// The left cell of a pixel that is in view.
+    fn cell_of(&self, x: u16, y: u16) -> (u16, u16) {
+        self.interface.lens.view.cells_of(Position::new(x, y)).unwrap().as_position().into()
+    }
+
+    /// A pixel's two signs and its colour on the screen.
+    fn look_at(&mut self, x: u16, y: u16) -> (String, Color) {
+        let (screen, (column, row)) = (self.screen(), self.cell_of(x, y));
+        let (left, right) = (&screen[(column, row)], &screen[(column + 1, row)]);
+        assert_eq!(left.bg, right.bg);
+        (format!("{}{}", left.symbol(), right.symbol()), left.bg)
+    }
+
+    fn cursor(&self) -> (u16, u16) {
+        (self.interface.aim.cursor().x, self.interface.aim.cursor().y)
+    }
+
+    fn placed(&self) -> Vec<Pixel> {
+        self.room.store.entries().iter().map(|entry| entry.pixel).collect()
+    }
+}

@@ -1,0 +1,158 @@
+//! The interface's own colours, and the canvas's colours as this terminal can show them.
+//!
+//! Every cell is painted, from the fixed part of the 256-colour table, so that the interface looks
+//! the same under any terminal theme.
+
+use ratatui::style::{Color, Modifier, Style};
+
+use crate::model::{ColorIndex, Palette, Rgb};
+
+pub const BACKDROP: Color = Color::Indexed(234);
+pub const PANEL: Color = Color::Indexed(237);
+pub const TEXT: Color = Color::Indexed(254);
+pub const MUTED: Color = Color::Indexed(248);
+pub const FAINT: Color = Color::Indexed(242);
+pub const ACCENT: Color = Color::Indexed(117);
+pub const GOOD: Color = Color::Indexed(114);
+pub const WARNING: Color = Color::Indexed(221);
+pub const DANGER: Color = Color::Indexed(210);
+const BLACK: Color = Color::Indexed(16);
+const WHITE: Color = Color::Indexed(231);
+
+pub const PLAIN: Style = Style::new().fg(TEXT);
+pub const QUIET: Style = Style::new().fg(MUTED);
+pub const STRONG: Style = PLAIN.add_modifier(Modifier::BOLD);
+pub const KEY: Style = STRONG.fg(ACCENT);
+
+/// Dark bold text on a signal colour.
+pub const fn badge(color: Color) -> Style {
+    STRONG.fg(BLACK).bg(color)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ColorDepth {
+    True,
+    Indexed,
+}
+
+/// A palette, ready to draw with.
+pub struct Paints {
+    depth: ColorDepth,
+    palette: Palette,
+    /// For each of the 256 possible indices: the colour, and black or white to write on it.
+    paints: Vec<(Color, Color)>,
+}
+
+impl Paints {
+    pub fn new(palette: &Palette, depth: ColorDepth) -> Self {
+        let fills = match depth {
+            ColorDepth::True => palette.iter().map(|(_, swatch)| true_color(swatch.rgb)).collect(),
+            ColorDepth::Indexed => distinct_indices(palette),
+        };
+        let paint = |index: u8| {
+            let fill = fills.get(usize::from(index)).copied().unwrap_or(BACKDROP);
+            (fill, ink_for(palette.swatch(ColorIndex(index)).rgb))
+        };
+        Self { depth, palette: palette.clone(), paints: (0..=u8::MAX).map(paint).collect() }
+    }
+
+    pub fn palette(&self) -> &Palette {
+        &self.palette
+    }
+
+    pub fn depth(&self) -> ColorDepth {
+        self.depth
+    }
+
+    pub fn fill(&self, color: ColorIndex) -> Color {
+        self.paints[usize::from(color.0)].0
+    }
+
+    /// The colour, with whichever of black and white shows on it.
+    pub fn style(&self, color: ColorIndex) -> Style {
+        let (fill, ink) = self.paints[usize::from(color.0)];
+        STRONG.bg(fill).fg(ink)
+    }
+
+    /// Any colour at all, as nearly as the terminal allows.
+    pub fn mixed(&self, rgb: Rgb) -> Color {
+        match self.depth {
+            ColorDepth::True => true_color(rgb),
+            ColorDepth::Indexed => Color::Indexed(quick_index(rgb)),
+        }
+    }
+}
+
+/// Black or white, whichever shows on a cell of this colour.
+pub fn ink_on(fill: Color) -> Color {
+    match fill {
+        Color::Rgb(red, green, blue) => ink_for(Rgb([red, green, blue])),
+        Color::Indexed(index @ 16..) => ink_for(indexed_rgb(index)),
+        _ => WHITE,
+    }
+}
+
+fn ink_for(rgb: Rgb) -> Color {
+    if rgb.oklab().lightness() > 0.62 { BLACK } else { WHITE }
+}
+
+fn true_color(Rgb([red, green, blue]): Rgb) -> Color {
+    Color::Rgb(red, green, blue)
+}
+
+const CUBE_LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+
+/// The colour of an entry from 16 up: a 6x6x6 cube, then 24 greys.
+fn indexed_rgb(index: u8) -> Rgb {
+    match index {
+        232.. => Rgb([8 + 10 * (index - 232); 3]),
+        _ => Rgb([36, 6, 1].map(|unit| CUBE_LEVELS[usize::from((index - 16) / unit % 6)])),
+    }
+}
+
+/// Each colour takes the nearest entry that no earlier one has, for as long as there are any.
+fn distinct_indices(palette: &Palette) -> Vec<Color> {
+    let mut free: Vec<_> = (16..=255).map(|index| (index, indexed_rgb(index).oklab())).collect();
+    let take_nearest = |rgb: Rgb| {
+        let index = rgb.oklab().nearest(free.iter().copied()).unwrap_or_else(|| quick_index(rgb));
+        free.retain(|&(other, _)| other != index);
+        Color::Indexed(index)
+    };
+    palette.iter().map(|(_, swatch)| swatch.rgb).map(take_nearest).collect()
+}
+
+/// A near entry, without a search.
+fn quick_index(Rgb(channels @ [red, green, blue]): Rgb) -> u8 {
+    let is_grey = red.max(green).max(blue) - red.min(green).min(blue) < 16;
+    if is_grey && (4..243).contains(&green) {
+        return 232 + (green - 3) / 10;
+    }
+    let level = |channel: u8| if channel < 48 { 0 } else { (channel.max(75) - 35) / 40 };
+    16 + channels.into_iter().fold(0, |index, channel| index * 6 + level(channel))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::formats::palette::built_in;
+
+    #[test]
+    fn every_built_in_colour_is_distinct_in_256_colours() {
+        for name in ["place2017", "place2022", "classic"] {
+            let palette = built_in(name).unwrap();
+            let fills: HashSet<Color> = distinct_indices(&palette).into_iter().collect();
+            assert_eq!(fills.len(), palette.len(), "{name}");
+        }
+        assert_eq!(distinct_indices(&Palette::greys(255)).len(), 255);
+    }
+
+    #[test]
+    fn an_entry_of_the_table_maps_to_one_that_looks_the_same() {
+        for rgb in (16..=255).map(indexed_rgb) {
+            let found = indexed_rgb(quick_index(rgb));
+            assert!(found.0.iter().zip(rgb.0).all(|(a, b)| a.abs_diff(b) <= 5), "{rgb} {found}");
+        }
+    }
+}

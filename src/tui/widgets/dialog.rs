@@ -1,0 +1,29 @@
+//! A box of text over the middle of the screen.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Rect};
+use ratatui::style::{Color, Style};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Widget, Wrap};
+
+use crate::tui::theme;
+
+/// The border and the padding, on both sides.
+const MARGINS: u16 = 4;
+
+pub fn draw(title: &str, color: Color, lines: Vec<Line>, area: Rect, buffer: &mut Buffer) {
+    let widest = lines.iter().map(Line::width).chain([title.len() + 2]).max().unwrap_or(0);
+    let room = usize::from(area.width.saturating_sub(MARGINS).max(1));
+    // A wrapped line gets a spare row, since it breaks between words.
+    let rows = |line: &Line| if line.width() > room { line.width().div_ceil(room) + 1 } else { 1 };
+    let height = lines.iter().map(rows).sum::<usize>() as u16 + 2;
+    let width = widest.min(room) as u16 + MARGINS;
+    let area = area.centered(Constraint::Length(width), Constraint::Length(height));
+    super::fill(area, theme::PANEL, buffer);
+    let border = Block::bordered()
+        .border_type(BorderType::Rounded)
+        .border_style(Style::new().fg(color))
+        .padding(Padding::horizontal(1))
+        .title(Span::styled(format!(" {title} "), theme::badge(color)));
+    Paragraph::new(lines).wrap(Wrap { trim: false }).block(border).render(area, buffer);
+}

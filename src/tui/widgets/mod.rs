@@ -1,0 +1,56 @@
+//! Small pieces of screen, each drawn from borrowed state.
+
+pub mod dialog;
+pub mod frame;
+pub mod lock;
+pub mod marks;
+pub mod swatches;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Style};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Clear, Widget};
+
+use super::theme;
+
+/// Covers an area with one colour, whatever was there.
+pub fn fill(area: Rect, color: Color, buffer: &mut Buffer) {
+    let area = area.intersection(buffer.area);
+    Clear.render(area, buffer);
+    buffer.set_style(area, theme::PLAIN.bg(color));
+}
+
+/// One row with something at each end. The left gives way if there is no room for both.
+pub fn spread(left: Line, right: Line, area: Rect, buffer: &mut Buffer) {
+    let room = area.width.saturating_sub(right.width() as u16 + 1);
+    left.render(Rect { width: room, ..area }, buffer);
+    right.right_aligned().render(area, buffer);
+}
+
+/// Keys and what they do, for as many as fit in `width`. The last always stays.
+pub fn key_hints(hints: &[(&str, &str)], width: u16) -> Line<'static> {
+    let line = |hints: &[(&str, &str)]| {
+        let pair = |(key, action): &(&str, &str)| {
+            [
+                Span::styled(format!(" {key}"), theme::KEY),
+                Span::styled(format!(" {action}  "), theme::QUIET),
+            ]
+        };
+        Line::from_iter(hints.iter().flat_map(pair))
+    };
+    let mut hints = hints.to_vec();
+    while hints.len() > 1 && line(&hints).width() > usize::from(width) + 2 {
+        hints.remove(hints.len() - 2);
+    }
+    line(&hints)
+}
+
+/// A bar `width` cells long, of which `fraction` is in `color`.
+pub fn gauge(fraction: f64, width: u16, color: Color) -> [Span<'static>; 2] {
+    let full = (fraction.clamp(0.0, 1.0) * f64::from(width)).ceil() as usize;
+    [
+        Span::styled("━".repeat(full), Style::new().fg(color)),
+        Span::styled("─".repeat(usize::from(width) - full), Style::new().fg(theme::FAINT)),
+    ]
+}

@@ -1,0 +1,7 @@
+//! The product from outside: the real binary on loopback sockets and in pseudo-terminals.
+
+mod commands;
+mod hostile;
+mod support;
+#[cfg(unix)]
+mod terminal;

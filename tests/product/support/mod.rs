@@ -1,0 +1,177 @@
+//! Running the binary, each test in a data folder of its own.
+
+pub mod raw;
+#[cfg(unix)]
+pub mod terminal;
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_termplace");
+/// Only a test that is going to fail waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Polls until `check` has no complaint.
+#[track_caller]
+pub fn eventually<T>(mut check: impl FnMut() -> Result<T, String>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        match check() {
+            Ok(value) => return value,
+            Err(complaint) => assert!(Instant::now() < deadline, "{complaint}"),
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// One person's machine: a data folder that is also the working directory.
+pub struct Home(TempDir);
+
+impl Home {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// `line` is split at spaces.
+    pub fn command(&self, line: &str) -> Command {
+        self.program(BINARY, line.split_whitespace())
+    }
+
+    pub fn program<'a>(
+        &self,
+        program: &str,
+        arguments: impl IntoIterator<Item = &'a str>,
+    ) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(self.0.path()).stdin(Stdio::null());
+        command
+            .env("TERMPLACE_HOME", self.0.path())
+            .env("USER", "ana")
+            .env_remove("TERMPLACE_SERVER");
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        Ran::of(self.command(line))
+    }
+
+    /// On a free port, unless `flags` name one.
+    pub fn serve(&self, flags: &str) -> Server {
+        let port = if flags.contains("--port") { "" } else { "--port 0" };
+        Server::start(self.command(&format!("serve --json --bind 127.0.0.1 {port} {flags}")))
+    }
+
+    /// Runs a command against a server.
+    pub fn ask(&self, server: &Server, line: &str) -> Ran {
+        self.run(&format!("{line} --server {}", server.address))
+    }
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(mut command: Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        assert_eq!(self.code, 0, "{self:?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.ok().stdout).unwrap()
+    }
+
+    /// A failure is one line on stderr, and nothing on stdout.
+    #[track_caller]
+    pub fn fails(self, code: i32, complaint: &str) {
+        let shape = (self.code, &*self.stdout, self.stderr.lines().count());
+        assert!(shape == (code, "", 1) && self.stderr.contains(complaint), "{complaint}: {self:?}");
+    }
+}
+
+/// A child process that ends with the test.
+pub struct Process(pub Child);
+
+impl Process {
+    #[cfg(unix)]
+    pub fn signal(&self, signal: rustix::process::Signal) {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.0), signal).unwrap();
+    }
+
+    #[track_caller]
+    pub fn exit_code(&mut self) -> Option<i32> {
+        eventually(|| self.0.try_wait().unwrap().ok_or("still running".to_owned())).code()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+/// Dropping it is a `kill -9`.
+pub struct Server {
+    pub process: Process,
+    pub address: String,
+    log: tempfile::NamedTempFile,
+}
+
+impl Server {
+    pub fn start(mut command: Command) -> Self {
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let mut child =
+            command.stdout(Stdio::piped()).stderr(log.reopen().unwrap()).spawn().unwrap();
+        let mut banner = String::new();
+        BufReader::new(child.stdout.take().unwrap()).read_line(&mut banner).unwrap();
+        let mut server = Self { process: Process(child), address: String::new(), log };
+        let banner: Value =
+            serde_json::from_str(&banner).unwrap_or_else(|_| panic!("{}", server.log()));
+        server.address = banner["address"].as_str().unwrap().to_owned();
+        server
+    }
+
+    pub fn port(&self) -> &str {
+        self.address.rsplit(':').next().unwrap()
+    }
+
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(self.log.path()).unwrap()
+    }
+
+    #[track_caller]
+    pub fn expect_log(&self, wanted: &str) {
+        eventually(|| {
+            Some(self.log()).filter(|log| log.contains(wanted)).ok_or_else(|| self.log())
+        });
+    }
+}
+
+pub fn read_image(path: &Path) -> image::RgbImage {
+    image::open(path).unwrap().into_rgb8()
+}

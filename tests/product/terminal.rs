@@ -1,0 +1,147 @@
+//! Playing, with real keys and mouse reports.
+
+use std::io::Read;
+
+use rustix::process::Signal;
+use vt100::Color;
+
+use crate::support::terminal::*;
+use crate::support::{Home, Server};
+
+/// Where pixel 22,15 of the default canvas is when a client opens.
+const SPOT: (u16, u16) = (19, 6);
+
+fn join(home: &Home, server: &Server) -> Terminal {
+    let terminal = Terminal::open(home, &format!("join {}", server.address));
+    terminal.expect_pixel((1, 2), WHITE);
+    terminal
+}
+
+fn ready(home: &Home, server: &Server) -> Terminal {
+    let terminal = join(home, server);
+    terminal.expect(" ready ");
+    terminal
+}
+
+#[test]
+fn a_pixel_shows_for_everyone_and_locks_its_player_alone() {
+    let home = Home::new();
+    let server = home.serve("--memory --cooldown 50s");
+    let [mut first, second, third] = [(); 3].map(|()| ready(&home, &server));
+    third.expect("ana-3 · 3 online");
+
+    first.send(&(click(SPOT) + RIGHT + "\r\r"));
+    for other in [&second, &third] {
+        other.expect_pixel(SPOT, ORANGE);
+        other.expect(" ready ");
+    }
+    first.expect("locked 4");
+    join(&home, &server).expect_pixel(SPOT, ORANGE);
+    assert_eq!(home.ask(&server, "get 22 15 --json").json()["player"], "ana");
+
+    first.send("q");
+    assert_eq!(first.process.exit_code(), 0);
+    let reopened = join(&home, &server);
+    reopened.expect("ana · ");
+    reopened.expect("locked");
+}
+
+#[test]
+fn a_paste_never_places_and_a_flood_of_mouse_reports_stalls_nothing() {
+    let home = Home::new();
+    let server = home.serve("--memory");
+    let mut terminal = ready(&home, &server);
+    terminal.send("\x1b[200~\r\r\n\nq\x1b[201~\x1b[<35;0;0M");
+    terminal.send(&("\x1b[<35;50;10M".repeat(2000) + &click(SPOT) + &click(SPOT) + "s"));
+    terminal.expect_pixel(SPOT, RED);
+    assert_eq!(home.ask(&server, "status --json").json()["placements"], 1);
+}
+
+#[test]
+fn the_canvas_keeps_its_colours_in_256_and_under_no_color() {
+    let home = Home::new();
+    let server = home.serve("--memory");
+    home.ask(&server, "put 22 15 red").ok();
+    let terminal = Terminal::with(&home, &format!("join {}", server.address), &[("NO_COLOR", "1")]);
+    terminal.expect_pixel(SPOT, Color::Idx(160));
+    terminal.expect_pixel((1, 2), Color::Idx(231));
+}
+
+#[test]
+fn the_terminal_is_restored_on_every_way_out() {
+    let home = Home::new();
+    let server = home.serve("--memory");
+    let ways_out: [fn(&mut Terminal); 4] = [
+        |terminal| terminal.send("q"),
+        |terminal| terminal.send("\x03"),
+        |terminal| terminal.process.signal(Signal::TERM),
+        |terminal| terminal.process.signal(Signal::HUP),
+    ];
+    for leave in ways_out {
+        let mut terminal = ready(&home, &server);
+        leave(&mut terminal);
+        terminal.expect_restored();
+        assert_eq!(terminal.process.exit_code(), 0);
+    }
+}
+
+#[test]
+fn it_survives_ctrl_z_and_resizing() {
+    let home = Home::new();
+    let server = home.serve("--memory");
+    let mut terminal = ready(&home, &server);
+    terminal.send("\x1a");
+    terminal.expect_restored();
+    // The stop comes just after the restore, so one signal might be too early.
+    terminal.expect_that("repaint", |screen| {
+        terminal.process.signal(Signal::CONT);
+        screen.alternate_screen()
+    });
+    terminal.expect(" ready ");
+    terminal.resize(30, 5);
+    terminal.expect("Make this window");
+    terminal.resize(200, 50);
+    terminal.expect(&"─".repeat(128));
+}
+
+#[test]
+fn it_exits_when_its_terminal_is_closed() {
+    let home = Home::new();
+    let server = home.serve("--memory");
+    let (master, mut process) = spawn(&home, &format!("join {}", server.address), &[]);
+    master.try_clone_reader().unwrap().read_exact(&mut [0; 100]).unwrap();
+    drop(master);
+    assert_eq!(process.exit_code(), 0);
+}
+
+#[test]
+fn clients_are_told_of_a_stop_and_come_back_to_a_new_canvas() {
+    let home = Home::new();
+    let mut server = home.serve("--memory");
+    home.ask(&server, "put 22 15 red --name ben").ok();
+    let terminal = ready(&home, &server);
+    terminal.expect_pixel(SPOT, RED);
+    server.process.signal(Signal::INT);
+    terminal.expect("The host stopped the server.");
+    assert_eq!(server.process.exit_code(), Some(0));
+
+    let _next = home.serve(&format!("--memory --port {}", server.port()));
+    terminal.expect_pixel(SPOT, WHITE);
+    terminal.expect("ana · 1 online");
+}
+
+#[test]
+fn a_bare_command_hosts_or_joins() {
+    let home = Home::new();
+    let mut host = Terminal::open(&home, "--bind 127.0.0.1 --port 0");
+    host.expect(" ready ");
+    let text = host.screen().contents();
+    let port = text.split("termplace join 127.0.0.1:").nth(1).unwrap().split(' ').next().unwrap();
+    let guest = Terminal::open(&home, &format!("--bind 127.0.0.1 --port {port}"));
+    host.expect("ana · 2 online");
+    host.send("q");
+    host.expect("You are the host");
+    host.send("y");
+    assert_eq!(host.process.exit_code(), 0);
+    guest.expect("The host stopped the server.");
+}
