@@ -39,6 +39,8 @@ mod formats;
 mod model;
 mod rules;
 mod server;
+#[cfg(test)]
+mod sim;
 mod store;
 mod system;
 #[cfg(test)]

@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use serde_json::json;
 
-use super::{Common, output};
+use super::{Common, history, output, progress, values};
 use crate::error::{Error, Result};
 use crate::formats::picture::{self, Scaled};
+use crate::model::{Canvas, Palette, WallTime};
 
 const EXAMPLES: &str = "\
 Examples:
   termplace export canvas.png
-  termplace export poster.png --scale 16 --server 192.168.1.20";
+  termplace export poster.png --scale 16 --server 192.168.1.20
+  termplace export before.png --file art.termplace --at 10m
+  termplace export noon.png --file art.termplace --at 2026-05-04T12:00:00Z";
 
 /// Save the canvas as a PNG image
 #[derive(Args)]
@@ -24,20 +26,42 @@ pub struct Export {
     /// Draw each pixel N times as large
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
     scale: u16,
+    /// Read this canvas file, instead of asking a server
+    #[arg(long)]
+    file: Option<PathBuf>,
+    /// The canvas as it was at this time, or this long ago
+    #[arg(long, value_name = "WHEN", requires = "file", value_parser = values::when)]
+    at: Option<WallTime>,
 }
 
 impl Export {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let mut client = common.greet()?;
-        client.follow()?;
-        let canvas = client.canvas().ok_or_else(|| Error::failed("the server sent no canvas"))?;
+        let (canvas, palette) = match self.file {
+            Some(file) => from_file(file, self.at)?,
+            None => from_server(common)?,
+        };
         let scaled = Scaled::new(canvas.size(), self.scale)?;
-        let palette = &client.board().palette;
-        output::write_file(&self.out, |out| picture::write_png(canvas, palette, scaled, out))?;
-        let (path, (width, height)) = (self.out.display().to_string(), scaled.size());
-        common.report(
-            json!({ "file": path, "width": width, "height": height }),
-            format_args!("wrote {path} ({width}x{height})"),
-        )
+        output::write_file(&self.out, |out| picture::write_png(&canvas, &palette, scaled, out))?;
+        common.report_image(&self.out, scaled)
     }
+}
+
+fn from_server(common: &Common) -> Result<(Canvas, Palette)> {
+    let mut client = common.greet()?;
+    client.follow()?;
+    let canvas = client.canvas().ok_or_else(|| Error::failed("the server sent no canvas"))?;
+    Ok((canvas.clone(), client.board().palette.clone()))
+}
+
+fn from_file(file: PathBuf, at: Option<WallTime>) -> Result<(Canvas, Palette)> {
+    let history = history::open(Some(file))?;
+    let palette = history.board().palette.clone();
+    let Some(at) = at else { return Ok((history.latest()?, palette)) };
+    let position = history.position_at(at)?;
+    let (bar, mut canvas) = (progress::bar("replaying", position), history.board().blank_canvas());
+    history.travel(0, position, |pixels| {
+        canvas.paint(pixels);
+        bar.inc(pixels.len() as u64);
+    })?;
+    Ok((canvas, palette))
 }

@@ -51,6 +51,10 @@ pub struct Hosted {
     pub file: Option<PathBuf>,
 }
 
+pub fn default_file() -> Result<PathBuf> {
+    Ok(system::data_folder()?.join("canvas.termplace"))
+}
+
 /// The port comes first, so that a server that cannot listen leaves no new file behind.
 pub fn start(
     listener: Listener,
@@ -58,9 +62,6 @@ pub fn start(
     setup: &Setup,
     players_per_address: u32,
 ) -> Result<Hosted> {
-    // Past a limit on file size, a write should fail like any other, not end the process.
-    #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
     let file = match keeping {
         Keeping::Memory => None,
         Keeping::File(path) => Some(path),
@@ -68,7 +69,7 @@ pub fn start(
             let folder = system::data_folder()?;
             system::create_private_folder(&folder)
                 .or_failed(format!("cannot make {}", folder.display()))?;
-            Some(folder.join("canvas.termplace"))
+            Some(default_file()?)
         }
     };
     let (clock, id) = (Clock::start(), CanvasId(system::random()?));

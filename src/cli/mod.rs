@@ -3,12 +3,17 @@
 mod bare;
 mod export;
 mod get;
+mod history;
 mod hosting;
+mod import;
 mod join;
 mod output;
+mod progress;
 mod put;
+mod replay;
 mod serve;
 mod status;
+mod timelapse;
 mod values;
 mod watch;
 
@@ -53,6 +58,10 @@ enum Command {
     Status(status::Status),
     Watch(watch::Watch),
     Export(export::Export),
+    Timelapse(timelapse::Timelapse),
+    Replay(replay::Replay),
+    History(history::PrintHistory),
+    Import(import::Import),
 }
 
 #[derive(Args)]
@@ -101,6 +110,9 @@ fn login_name() -> String {
 
 /// Runs the command in the process's arguments.
 pub fn main() -> ExitCode {
+    // Past a limit on file size, a write should fail like any other, not end the process.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
     let outcome = match Cli::try_parse() {
         Ok(cli) => cli.run(),
         Err(usage) => explain_usage(&usage),
@@ -130,6 +142,10 @@ impl Cli {
             Command::Status(status) => status.run(&common),
             Command::Watch(watch) => watch.run(&common),
             Command::Export(export) => export.run(&common),
+            Command::Timelapse(timelapse) => timelapse.run(&common),
+            Command::Replay(replay) => replay.run(),
+            Command::History(history) => history.run(&common),
+            Command::Import(import) => import.run(&common),
         }
     }
 }

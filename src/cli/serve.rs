@@ -2,18 +2,17 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
 use serde_json::json;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::hosting::{self, Hosted, Keeping, Socket};
+use super::progress::Interrupt;
 use super::{Common, output, values};
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::formats::palette;
 use crate::model::{Palette, Size, limits, span, text};
 use crate::store::Setup;
@@ -64,13 +63,7 @@ pub struct Serve {
 
 impl Serve {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let stop = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
-            // A second signal ends a stop that hangs on the disk.
-            signal_hook::flag::register_conditional_shutdown(signal, 1, Arc::clone(&stop))
-                .and_then(|_| signal_hook::flag::register(signal, Arc::clone(&stop)))
-                .or_failed("cannot watch for Ctrl-C")?;
-        }
+        let interrupt = Interrupt::watch()?;
         let Self { size, palette, title, cooldown, bank, .. } = self;
         let setup =
             Setup { size, palette, title, cooldown, bank, ..Setup::new(palette::default()) };
@@ -94,7 +87,7 @@ impl Serve {
             output::note("stopped");
             drop(printing);
         });
-        while host.is_running() && !stop.load(Ordering::Relaxed) {
+        while host.is_running() && !interrupt.has_come() {
             thread::sleep(SIGNAL_CHECK);
         }
         let stopped = host.stop();

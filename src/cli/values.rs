@@ -3,7 +3,8 @@
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
-use crate::model::{limits, span, text};
+use crate::model::{WallTime, limits, span, text};
+use crate::system;
 
 type Parsed<T> = Result<T, String>;
 
@@ -26,12 +27,24 @@ pub fn duration(text: &str) -> Parsed<Duration> {
 }
 
 pub fn cooldown(text: &str) -> Parsed<Duration> {
-    match duration(text)? {
-        long if long > limits::COOLDOWN => {
-            Err(format!("a cooldown is at most {}", span(limits::COOLDOWN)))
-        }
-        cooldown => Ok(cooldown),
-    }
+    at_most(duration(text)?, limits::COOLDOWN, "a cooldown")
+}
+
+pub fn animation_length(text: &str) -> Parsed<Duration> {
+    at_most(duration(text)?, limits::ANIMATION, "an animation")
+}
+
+fn at_most(length: Duration, limit: Duration, what: &str) -> Parsed<Duration> {
+    if length <= limit { Ok(length) } else { Err(format!("{what} is at most {}", span(limit))) }
+}
+
+/// A length of time ago, or a date and time. One without a zone is on this machine's clock.
+pub fn when(text: &str) -> Parsed<WallTime> {
+    let ago = duration(text).ok().map(|ago| system::wall_time() - ago);
+    let zoned = || text.trim().replace(" UTC", "Z").parse::<jiff::Timestamp>().ok();
+    let local = || jiff::tz::TimeZone::system().to_timestamp(text.trim().parse().ok()?).ok();
+    ago.or_else(|| zoned().or_else(local).map(|it| WallTime::from_unix_ms(it.as_millisecond())))
+        .ok_or("write a time like 2026-05-04T12:00:00Z, or how long ago, like 10m".to_owned())
 }
 
 pub fn title(text: &str) -> Parsed<String> {

@@ -12,4 +12,4 @@ mod tests;
 pub use api::{Client, Color, Event, Placement};
 pub use edge::{Address, Driver, Keyring, Naming, PORT};
 pub use seat::{Identity, Seat, Standing};
-pub use session::{Link, Loss, Notice, Session};
+pub use session::{Loss, Notice, Session};

@@ -23,6 +23,10 @@ impl Scaled {
         }
     }
 
+    pub fn factor(self) -> u16 {
+        self.factor
+    }
+
     pub fn size(self) -> (u16, u16) {
         (self.canvas.width() * self.factor, self.canvas.height() * self.factor)
     }

@@ -55,6 +55,12 @@ impl Canvas {
         Some(ColorIndex(std::mem::replace(&mut self.cells[index], pixel.color.0)))
     }
 
+    pub fn paint(&mut self, pixels: &[Pixel]) {
+        for &pixel in pixels {
+            self.set(pixel);
+        }
+    }
+
     fn index(&self, position: Position) -> Option<usize> {
         let row_start = usize::from(position.y) * usize::from(self.size.width());
         self.size.contains(position).then_some(row_start + usize::from(position.x))

@@ -6,6 +6,7 @@ pub const CANVAS_SIDE: u16 = 4096;
 pub const PALETTE_COLORS: std::ops::RangeInclusive<usize> = 2..=255;
 pub const READ_IMAGE_SIDE: u32 = 8192;
 pub const WRITTEN_IMAGE_SIDE: u16 = 32_768;
+pub const ANIMATION: Duration = Duration::from_secs(10 * 60);
 pub const COOLDOWN: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub const NAME_COLUMNS: usize = 24;

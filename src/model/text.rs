@@ -56,13 +56,18 @@ pub fn within(text: &str, columns: usize, what: &str) -> Result<String, String> 
     }
 }
 
-/// `1 pixel`, `12,345 pixels`.
-pub fn count(number: u64, noun: &str) -> String {
+/// `12,345`.
+pub fn grouped(number: u64) -> String {
     let mut digits = number.to_string();
     for comma_at in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(comma_at, ',');
     }
-    format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
+    digits
+}
+
+/// `1 pixel`, `12,345 pixels`.
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
 /// A player's name: clean, not empty and within the limit.

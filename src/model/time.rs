@@ -57,6 +57,10 @@ impl WallTime {
         Duration::from_millis(self.0.saturating_sub(earlier.0).max(0) as u64)
     }
 
+    pub fn rfc3339(self) -> String {
+        format!("{:.3}Z", self.utc())
+    }
+
     /// The date and time of day in UTC.
     pub fn utc(self) -> jiff::civil::DateTime {
         let timestamp = jiff::Timestamp::from_millisecond(self.0).unwrap_or_default();

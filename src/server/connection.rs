@@ -1,5 +1,6 @@
 //! What the server knows about one connection.
 
+use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::net::IpAddr;
 
@@ -63,6 +64,9 @@ pub struct Connection {
     pub stage: Stage,
     pub role: Role,
     pub follows: bool,
+    /// The client that places through it, and the clients that have moved to newer connections.
+    pub sender: Option<u64>,
+    pub senders_moved_on: VecDeque<u64>,
     pub inbox: Inbox<ClientMessage>,
     pub outbox: Outbox,
     pub allowance: Allowance,
@@ -88,6 +92,8 @@ impl Connection {
             stage: Stage::Greeting,
             role: Role::Visitor,
             follows: false,
+            sender: None,
+            senders_moved_on: VecDeque::new(),
             inbox: Inbox::default(),
             outbox: Outbox::default(),
             allowance: Allowance::default(),

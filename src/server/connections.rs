@@ -9,7 +9,7 @@ use std::net::IpAddr;
 
 use super::backlog::Backlog;
 use super::connection::{Connection, ConnectionId, Flushed, Peer, Role, Stage};
-use crate::model::{Moment, Online, PlayerId, Refusal};
+use crate::model::{Moment, Online, PlayerId, Refusal, limits};
 use crate::wire::{self, ServerMessage};
 
 #[derive(Default)]
@@ -87,6 +87,26 @@ impl Connections {
         self.watchers -= u32::from(connection.is_watcher());
         connection.role = Role::Player(player);
         self.per_player.entry(player).or_default().insert(id);
+    }
+
+    /// Whether a placement comes from a connection that its client still uses.
+    ///
+    /// A request can be stuck in a connection that its client has given up, and arrive after the
+    /// retry was refused. It must not be applied then: the player has been told no.
+    pub fn admit_sender(&mut self, id: ConnectionId, player: PlayerId, sender: u64) -> bool {
+        let Some(connection) = self.all.get_mut(&id) else { return false };
+        if connection.senders_moved_on.contains(&sender) {
+            return false;
+        }
+        if connection.sender.replace(sender) != Some(sender) {
+            for older in self.per_player.get(&player).into_iter().flat_map(|ids| ids.range(..id)) {
+                if let Some(older) = self.all.get_mut(older) {
+                    older.senders_moved_on.truncate(limits::RECEIPTS_PER_PLAYER - 1);
+                    older.senders_moved_on.push_front(sender);
+                }
+            }
+        }
+        true
     }
 
     /// Counts a connection as following the feed. False if it already does.

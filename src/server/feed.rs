@@ -34,9 +34,7 @@ impl Feed {
     }
 
     pub fn publish(&mut self, pixels: &[Pixel]) {
-        for &pixel in pixels {
-            self.canvas.set(pixel);
-        }
+        self.canvas.paint(pixels);
         self.backlog.append(pixels);
     }
 

@@ -15,4 +15,6 @@ mod work;
 pub use connection::{ConnectionId, Flushed, Peer};
 pub use edge::{Host, Listener};
 pub use hub::{Action, Hub, Policy};
-pub use work::{Done, Job, LogLine};
+pub use work::LogLine;
+#[cfg(test)]
+pub use work::{Done, Job};

@@ -201,6 +201,21 @@ fn a_second_request_connection_or_visit_gains_nothing() {
 }
 
 #[test]
+fn a_request_that_arrives_after_its_retry_was_refused_is_not_applied() {
+    let mut bench = Bench::new(10);
+    let (abandoned, current) = (bench.player(1), bench.player(1));
+    let request = ClientMessage::Place { sender: 7, number: 1, pixel: red(1) };
+    for (id, failing, reason) in
+        [(current, true, Reason::Storage), (abandoned, false, Reason::Superseded)]
+    {
+        bench.store.set_failing(failing);
+        bench.say(id, &request);
+        bench.settle();
+        assert_eq!(bench.outcomes(id), [Err(reason)]);
+    }
+}
+
+#[test]
 fn a_failing_disk_charges_nobody_and_lets_old_players_in() {
     let mut bench = Bench::new(10);
     let ana = bench.player(1);

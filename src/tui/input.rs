@@ -47,6 +47,26 @@ pub struct Modifiers {
     pub control: bool,
 }
 
+/// What a screen asks of its terminal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Repaint,
+    Suspend,
+    Quit,
+}
+
+impl Command {
+    /// The keys that mean the same on every screen.
+    pub fn for_key(key: Key) -> Option<Self> {
+        match key {
+            Key::Char('q' | 'Q') | Key::Ctrl('c') => Some(Self::Quit),
+            Key::Ctrl('z') => Some(Self::Suspend),
+            Key::Ctrl('l') => Some(Self::Repaint),
+            _ => None,
+        }
+    }
+}
+
 impl Direction {
     /// The step `distance` long in this direction.
     pub fn times(self, distance: i32) -> (i32, i32) {

@@ -1,21 +1,67 @@
-//! A viewport that draws what it shows.
+//! A viewport that follows the mouse, and draws what it shows.
 
 use ratatui::buffer::Buffer;
+use ratatui::layout::Position as Cell;
 use ratatui::style::Color;
 
+use super::input::{Direction, Mouse};
 use super::overview::Overview;
 use super::theme::{self, Paints};
 use super::viewport::Viewport;
 use crate::model::{Canvas, Position};
 
+/// Units that one notch of the wheel pans.
+const WHEEL_STEP: i32 = 2;
+
+/// A press on the picture that has not been released.
+struct Gesture {
+    pressed_at: Cell,
+    view_then: Viewport,
+    /// Once it has left its pixel it is a drag, even if it comes back.
+    is_drag: bool,
+}
+
 pub struct Lens {
     pub view: Viewport,
     pub overview: Overview,
+    gesture: Option<Gesture>,
 }
 
 impl Lens {
     pub fn new(view: Viewport) -> Self {
-        Self { view, overview: Overview::default() }
+        Self { view, overview: Overview::default(), gesture: None }
+    }
+
+    /// Pans and zooms. Returns the pixel that was clicked: pressed and released, and not dragged.
+    pub fn handle_mouse(&mut self, action: Mouse, cell: Cell) -> Option<Position> {
+        let view = &mut self.view;
+        match action {
+            Mouse::Press => {
+                let gesture = Gesture { pressed_at: cell, view_then: *view, is_drag: false };
+                self.gesture = view.picture().contains(cell).then_some(gesture);
+            }
+            Mouse::Drag => self.drag(cell),
+            Mouse::Release => {
+                self.drag(cell);
+                return self.gesture.take().filter(|it| !it.is_drag)?.view_then.pixel_at(cell);
+            }
+            Mouse::Wheel(direction) => view.pan(direction.times(WHEEL_STEP)),
+            Mouse::CtrlWheel(Direction::Up) => view.zoom_in(view.pixel_at(cell)?),
+            Mouse::CtrlWheel(Direction::Down) => {
+                view.zoom_out(view.pixel_at(cell).unwrap_or(view.center()))
+            }
+            Mouse::CtrlWheel(_) | Mouse::Move | Mouse::RightPress => {}
+        }
+        None
+    }
+
+    fn drag(&mut self, cell: Cell) {
+        self.gesture.take_if(|gesture| !gesture.view_then.has_shape_of(&self.view));
+        let Some(Gesture { pressed_at, view_then, is_drag }) = &mut self.gesture else { return };
+        *is_drag |= view_then.pixel_at(cell) != view_then.pixel_at(*pressed_at);
+        if *is_drag {
+            self.view = view_then.dragged(*pressed_at, cell);
+        }
     }
 
     pub fn draw(&mut self, canvas: &Canvas, paints: &Paints, buffer: &mut Buffer) {

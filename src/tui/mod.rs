@@ -10,10 +10,12 @@ mod input;
 mod lens;
 mod overview;
 mod play;
+mod replay;
 mod screen;
 mod theme;
 mod viewport;
 mod widgets;
 
-pub use edge::{play, require_terminal};
+pub use edge::{play, replay, require_terminal};
+use input::Command;
 pub use play::Options;

@@ -135,6 +135,11 @@ impl Viewport {
         }
     }
 
+    /// Whether the two differ only in how far they are panned.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        (self.size, self.stage, self.zoom) == (other.size, other.stage, other.zoom)
+    }
+
     /// The cells that the picture takes, in the middle of the stage.
     pub fn picture(&self) -> Rect {
         let dots = |axis: Axis| axis.shown as u16 * self.zoom.dots;

@@ -1,6 +1,8 @@
 //! The product from outside: the real binary on loopback sockets and in pseudo-terminals.
 
 mod commands;
+mod durability;
+mod history;
 mod hostile;
 mod support;
 #[cfg(unix)]

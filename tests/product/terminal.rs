@@ -145,3 +145,39 @@ fn a_bare_command_hosts_or_joins() {
     assert_eq!(host.process.exit_code(), 0);
     guest.expect("The host stopped the server.");
 }
+
+#[test]
+fn a_client_comes_back_by_itself_after_a_crash_with_its_lock() {
+    let home = Home::new();
+    let server = home.serve("art --cooldown 1h");
+    let mut terminal = ready(&home, &server);
+    terminal.send(&(click(SPOT) + "\r\rs"));
+    terminal.expect("locked");
+    let port = server.port().to_owned();
+    drop(server);
+    terminal.expect("Connection lost");
+    let server = home.serve(&format!("art --cooldown 1h --port {port}"));
+    home.ask(&server, "put 23 15 orange --name ben").ok();
+    terminal.expect_pixel((SPOT.0 + 2, SPOT.1), ORANGE);
+    terminal.expect_pixel(SPOT, RED);
+    terminal.expect("locked 59m");
+}
+
+#[test]
+fn replay_plays_seeks_and_steps_while_the_server_runs() {
+    let home = Home::new();
+    let server = home.serve("art --size 2x1 --cooldown 0");
+    home.ask(&server, "put 0 0 red").ok();
+    home.ask(&server, "put 0 0 orange --name ben").ok();
+    let mut terminal = Terminal::open(&home, "replay art");
+    terminal.expect("the end");
+    terminal.expect("ben at 0,0");
+    terminal.expect_pixel((20, 10), ORANGE);
+    terminal.send(",");
+    terminal.expect_pixel((20, 10), RED);
+    terminal.expect("paused");
+    terminal.send("\x1b[H");
+    terminal.expect_pixel((20, 10), WHITE);
+    terminal.send("q");
+    terminal.expect_restored();
+}

@@ -22,7 +22,7 @@ const KEEP_ALIVE: Duration = Duration::from_secs(5);
 const STEADY: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Link {
+enum Link {
     Down { retry_at: Moment },
     Dialing,
     Greeting,
@@ -106,10 +106,6 @@ impl Session {
             seat: None,
             notices: VecDeque::new(),
         }
-    }
-
-    pub fn link(&self) -> Link {
-        self.link
     }
 
     pub fn is_up(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::{Hub, commits};
 use crate::model::{Now, Pixel, PlayerId, Reason, Refusal, RequestId, Turns};
 use crate::rules::{Placement, Rules};
-use crate::server::connection::ConnectionId;
+use crate::server::connection::{Connection, ConnectionId};
 use crate::wire::{self, Outcome, ServerMessage};
 
 pub struct Verdict {
@@ -24,18 +24,20 @@ impl Verdict {
 
 impl Hub {
     pub(super) fn place(&mut self, id: ConnectionId, request: RequestId, pixel: Pixel, now: Now) {
-        let Some(connection) = self.connections.get_mut(id) else { return };
-        let Some(player) = connection.player() else {
-            connection.allowance.spend(now.moment);
+        let Some(player) = self.connections.get(id).and_then(Connection::player) else {
             let refusal = Refusal::new(Reason::NotJoined, "join before placing a pixel");
+            self.charge(id, now);
             return self.answer(id, request, Err(refusal));
         };
-        let outcome = self.rules.place(player, request, pixel, now);
-        let turns = self.rules.turns(player, now.moment);
-        let verdict = Verdict { player, request, outcome, turns };
-        if verdict.outcome != Ok(Placement::Placed) {
-            connection.allowance.spend(now.moment);
+        let outcome = match self.connections.admit_sender(id, player, request.sender) {
+            true => self.rules.place(player, request, pixel, now),
+            false => Err(Refusal::new(Reason::Superseded, "this client has a newer connection")),
+        };
+        if outcome != Ok(Placement::Placed) {
+            self.charge(id, now);
         }
+        let verdict =
+            Verdict { player, request, outcome, turns: self.rules.turns(player, now.moment) };
         self.tell_when_committed(id, commits::Verdict::Place(verdict), now);
     }
 
@@ -50,16 +52,21 @@ impl Hub {
             self.reply(listener, &turns);
         }
         // A failing disk makes every placement a refusal, and those must not come free.
-        if let Some(connection) = self.connections.get_mut(id)
-            && verdict.outcome.as_ref().is_err_and(|refusal| refusal.reason == Reason::Storage)
-        {
-            connection.allowance.spend(now.moment);
+        if verdict.outcome.as_ref().is_err_and(|refusal| refusal.reason == Reason::Storage) {
+            self.charge(id, now);
         }
         self.answer(id, verdict.request, verdict.outcome);
     }
 
     pub(super) fn turns_to_send(&self, turns: Turns, now: Now) -> wire::Turns {
         wire::Turns::new(turns, now.moment, self.rules.board().settings.pace)
+    }
+
+    /// Counts a placement that placed nothing against the connection's allowance.
+    fn charge(&mut self, id: ConnectionId, now: Now) {
+        if let Some(connection) = self.connections.get_mut(id) {
+            connection.allowance.spend(now.moment);
+        }
     }
 
     fn answer(

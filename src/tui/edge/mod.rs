@@ -1,62 +1,15 @@
-//! The interface's contact with the world: this process's terminal, its signals and the socket.
+//! The interface's contact with the world: this process's terminal and signals, the socket and the
+//! canvas file.
 
 #[cfg(any(not(unix), test))]
 mod console;
 mod guard;
+mod play;
+mod replay;
 mod terminal;
 #[cfg(unix)]
 mod unix;
 
-use std::time::Duration;
-
+pub use play::play;
+pub use replay::replay;
 pub use terminal::require_terminal;
-use terminal::{Happening, Terminal};
-
-use super::play::{Command, Interface, Options, Scene};
-use crate::client::Driver;
-use crate::error::Result;
-use crate::model::{Moment, earliest};
-
-/// News from the server is drawn at most this often. Input is drawn at once.
-const FRAME_INTERVAL: Duration = Duration::from_millis(25);
-
-/// Plays in this terminal until the player quits. The driver must have been welcomed.
-pub fn play(mut driver: Driver, options: Options) -> Result<()> {
-    let waker = driver.waker();
-    let mut terminal = Terminal::open(move || _ = waker.wake())?;
-    let mut interface = Interface::new(options, terminal.depth(), terminal.area(), scene(&driver));
-    let mut next_frame = Moment::START;
-    loop {
-        while let Some(notice) = driver.session.poll_notice() {
-            interface.handle_notice(&notice, scene(&driver));
-        }
-        for happening in terminal.poll(driver.now()) {
-            next_frame = Moment::START;
-            match happening {
-                Happening::Input(input) => interface.handle_input(input, scene(&driver)),
-                Happening::Resized => interface.handle_resize(terminal.area(), scene(&driver)),
-                Happening::Ended => return Ok(()),
-            }
-            for command in interface.carry_out(&mut driver.session) {
-                match command {
-                    Command::Repaint => terminal.repaint(),
-                    Command::Suspend => terminal.suspend(),
-                    Command::Quit => return Ok(()),
-                }
-            }
-        }
-        let scene = scene(&driver);
-        let redraw_at = if scene.now >= next_frame {
-            terminal.draw(|buffer| interface.draw(scene, buffer));
-            next_frame = scene.now + FRAME_INTERVAL;
-            interface.deadline(scene)
-        } else {
-            Some(next_frame)
-        };
-        driver.turn(earliest([redraw_at, terminal.deadline()]))?;
-    }
-}
-
-fn scene(driver: &Driver) -> Scene<'_> {
-    Scene::of(&driver.session, driver.now()).expect("a session that was welcomed keeps its board")
-}

@@ -13,7 +13,7 @@ use crate::error::{Context, Error, Result};
 use crate::model::Moment;
 #[cfg(unix)]
 use crate::tui::decoder::Decoder;
-use crate::tui::input::Input;
+use crate::tui::input::{Command, Input};
 use crate::tui::screen::Screen;
 use crate::tui::theme::ColorDepth;
 
@@ -146,14 +146,29 @@ impl Terminal {
         }
     }
 
+    pub fn obey(&mut self, commands: impl IntoIterator<Item = Command>) {
+        for command in commands {
+            match command {
+                Command::Repaint => self.repaint(),
+                Command::Suspend => self.suspend(),
+                Command::Quit => self.own.push(Happening::Ended),
+            }
+        }
+    }
+
+    /// Whether the next poll will say that it has ended.
+    pub fn is_ending(&self) -> bool {
+        self.own.iter().any(|happening| matches!(happening, Happening::Ended))
+    }
+
     /// Makes the next frame a whole one, at the terminal's present size.
-    pub fn repaint(&mut self) {
+    fn repaint(&mut self) {
         self.screen = Screen::new(size());
         self.own.insert(0, Happening::Resized);
     }
 
     /// Gives the terminal back to the shell, and returns when the job is continued.
-    pub fn suspend(&mut self) {
+    fn suspend(&mut self) {
         #[cfg(unix)]
         {
             super::guard::give_back();

@@ -40,7 +40,7 @@ pub fn others(scene: Scene) -> u64 {
 impl Interface {
     pub(super) fn open(&mut self, dialog: Dialog) {
         self.aim.disarm();
-        (self.dialog, self.gesture) = (Some(dialog), None);
+        self.dialog = Some(dialog);
     }
 
     /// The dialog is closed, unless this opens it again.

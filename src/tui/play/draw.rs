@@ -12,7 +12,7 @@ use super::{Interface, Scene, dialogs};
 use crate::client::Seat;
 use crate::tui::theme;
 use crate::tui::widgets::marks::{self, Sign};
-use crate::tui::widgets::{fill, frame, lock, spread};
+use crate::tui::widgets::{fill, frame, lock, spread, title};
 
 const CURSOR: Sign = Sign { pair: ["[", "]"], single: "+" };
 const ARMED: Sign = Sign { pair: ["<", ">"], single: "◆" };
@@ -42,9 +42,7 @@ impl Interface {
     }
 
     fn draw_header(&self, area: Rect, scene: Scene, buffer: &mut Buffer) {
-        let title = Some(&*scene.board.settings.title).filter(|title| !title.is_empty());
-        let mut left =
-            Line::from(Span::styled(format!(" {} ", title.unwrap_or("termplace")), theme::KEY));
+        let mut left = Line::from(title(&scene.board.settings.title));
         if let Some(hosting) = &self.options.hosting {
             left.extend([Span::styled(" others run ", theme::QUIET), Span::raw(hosting)]);
         }

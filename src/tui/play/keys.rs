@@ -13,10 +13,10 @@ impl Interface {
         if let Some(dialog) = self.dialog.take() {
             return self.answer_dialog(dialog, key, scene);
         }
+        if let Some(command) = Command::for_key(key) {
+            return self.command(command, scene);
+        }
         match key {
-            Key::Char('q' | 'Q') | Key::Ctrl('c') => self.leave(Command::Quit, scene),
-            Key::Ctrl('z') => self.leave(Command::Suspend, scene),
-            Key::Ctrl('l') => self.commands.push(Command::Repaint),
             _ if self.layout.is_none() => {}
             Key::Char('?') => self.open(Dialog::Help),
             Key::Enter => self.press_enter(scene),

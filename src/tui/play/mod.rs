@@ -17,7 +17,7 @@ use dialogs::Dialog;
 use layout::Layout;
 use ratatui::layout::Rect;
 
-use super::input::Input;
+use super::input::{Command, Input};
 use super::lens::Lens;
 use super::theme::{ColorDepth, Paints};
 use super::viewport::{Viewport, Zoom};
@@ -45,14 +45,6 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// What the interface asks of its terminal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
-    Repaint,
-    Suspend,
-    Quit,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// If this terminal also hosts: how others join.
@@ -75,7 +67,6 @@ pub struct Interface {
     lens: Lens,
     aim: Aim,
     color: ColorIndex,
-    gesture: Option<mouse::Gesture>,
     dialog: Option<Dialog>,
     remark: Option<(Remark, Moment)>,
     to_place: Option<Pixel>,
@@ -93,7 +84,6 @@ impl Interface {
             lens: Lens::new(Viewport::new(*size, Rect::ZERO, Zoom::NORMAL)),
             aim: Aim::new(size.center()),
             color: palette.first_choice(),
-            gesture: None,
             dialog: None,
             remark: None,
             to_place: None,
@@ -104,7 +94,7 @@ impl Interface {
     }
 
     pub fn handle_resize(&mut self, area: Rect, scene: Scene) {
-        (self.area, self.gesture) = (area, None);
+        self.area = area;
         self.fit_to(scene);
         self.lens.view.reveal(self.aim.cursor());
     }
@@ -180,8 +170,11 @@ impl Interface {
     }
 
     /// Quitting or suspending a host takes the canvas from everyone, so that asks first.
-    fn leave(&mut self, command: Command, scene: Scene) {
-        if self.options.hosting.is_some() && dialogs::others(scene) > 0 {
+    fn command(&mut self, command: Command, scene: Scene) {
+        if command != Command::Repaint
+            && self.options.hosting.is_some()
+            && dialogs::others(scene) > 0
+        {
             self.open(Dialog::Leave(command));
         } else {
             self.commands.push(command);

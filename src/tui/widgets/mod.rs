@@ -21,6 +21,11 @@ pub fn fill(area: Rect, color: Color, buffer: &mut Buffer) {
     buffer.set_style(area, theme::PLAIN.bg(color));
 }
 
+/// The canvas's title, or ours if it has none.
+pub fn title(title: &str) -> Span<'static> {
+    Span::styled(format!(" {} ", if title.is_empty() { "termplace" } else { title }), theme::KEY)
+}
+
 /// One row with something at each end. The left gives way if there is no room for both.
 pub fn spread(left: Line, right: Line, area: Rect, buffer: &mut Buffer) {
     let room = area.width.saturating_sub(right.width() as u16 + 1);

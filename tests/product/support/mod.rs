@@ -122,6 +122,19 @@ impl Process {
         rustix::process::kill_process(rustix::process::Pid::from_child(&self.0), signal).unwrap();
     }
 
+    /// Sets a soft limit; `None` raises it to the hard one.
+    #[cfg(target_os = "linux")]
+    pub fn limit(&self, resource: rustix::process::Resource, limit: Option<u64>) {
+        use rustix::process::{Pid, Rlimit, getrlimit, prlimit};
+        let maximum = getrlimit(resource).maximum;
+        prlimit(
+            Some(Pid::from_child(&self.0)),
+            resource,
+            Rlimit { current: limit.or(maximum), maximum },
+        )
+        .unwrap();
+    }
+
     #[track_caller]
     pub fn exit_code(&mut self) -> Option<i32> {
         eventually(|| self.0.try_wait().unwrap().ok_or("still running".to_owned())).code()

@@ -11,6 +11,7 @@ pub const FOLLOW: &[u8] = &[2, 1, 0];
 pub const GOODBYE: u8 = 0;
 pub const WELCOME: u8 = 1;
 pub const JOINED: u8 = 4;
+pub const SNAPSHOT: u8 = 6;
 pub const ANSWER: u8 = 11;
 const PING: u8 = 12;
 

@@ -1,0 +1,29 @@
+//! `termplace replay`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::error::Result;
+use crate::tui;
+
+const EXAMPLES: &str = "\
+Examples:
+  termplace replay art.termplace
+  termplace replay";
+
+/// Watch a canvas's history in the terminal
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Replay {
+    /// The canvas file [default: the one in the data folder]
+    file: Option<PathBuf>,
+}
+
+impl Replay {
+    pub(super) fn run(self) -> Result<()> {
+        let history = super::history::open(self.file)?;
+        tui::require_terminal()?;
+        tui::replay(&history)
+    }
+}

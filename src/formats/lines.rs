@@ -1,0 +1,49 @@
+//! Text as any editor or spreadsheet saves it, a numbered line at a time.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+/// The rest of a longer line is dropped, so that no file can fill the memory.
+const LONGEST_LINE: usize = 16 << 10;
+
+/// Reads UTF-8, or UTF-16 with a byte order mark, with lines that end in LF, CRLF or CR.
+pub struct Lines<R> {
+    text: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    line: Vec<u8>,
+    number: u64,
+    after_return: bool,
+}
+
+impl<R: Read> Lines<R> {
+    pub fn new(bytes: R) -> Self {
+        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        let text = BufReader::with_capacity(64 << 10, text);
+        Self { text, line: Vec::new(), number: 0, after_return: false }
+    }
+
+    /// The next line and its number from 1, without its ending.
+    pub fn next(&mut self) -> io::Result<Option<(u64, &[u8])>> {
+        self.line.clear();
+        loop {
+            let available = self.text.fill_buf()?;
+            if std::mem::take(&mut self.after_return) && available.first() == Some(&b'\n') {
+                self.text.consume(1);
+                continue;
+            }
+            if available.is_empty() && self.line.is_empty() {
+                return Ok(None);
+            }
+            let end = memchr::memchr2(b'\n', b'\r', available);
+            let length = end.unwrap_or(available.len());
+            self.line.extend_from_slice(&available[..length.min(LONGEST_LINE - self.line.len())]);
+            self.after_return = available.get(length) == Some(&b'\r');
+            let is_whole = end.is_some() || available.is_empty();
+            self.text.consume(length + usize::from(end.is_some()));
+            if is_whole {
+                self.number += 1;
+                return Ok(Some((self.number, &self.line)));
+            }
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! The screen that plays a history back. It says where in the history it wants to be, and is told
+//! the pixels on the way there.
+
+use std::time::Duration;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Margin, Rect};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
+
+use super::Command;
+use super::input::{Direction, Input, Key, Mouse};
+use super::lens::Lens;
+use super::theme::{self, ColorDepth, Paints};
+use super::viewport::{Viewport, Zoom};
+use super::widgets::{fill, frame, gauge, key_hints, spread, title};
+use crate::model::{Board, Canvas, Moment, Pixel, text};
+
+/// At normal speed a whole history takes this long, unless it is too short to fill the time.
+const NORMAL_SECONDS: f64 = 20.0;
+const SLOWEST_NORMAL_RATE: f64 = 4.0;
+const FRAME_INTERVAL: Duration = Duration::from_millis(40);
+/// An arrow key seeks this part of the history.
+const SEEK: f64 = 0.05;
+
+const KEYS: [(&str, &str); 6] = [
+    ("Space", "pause"),
+    ("←→", "seek"),
+    ("↑↓", "speed"),
+    (", .", "step"),
+    ("+ - f", "zoom"),
+    ("q", "quit"),
+];
+
+pub struct Replay {
+    title: String,
+    canvas: Canvas,
+    paints: Paints,
+    lens: Lens,
+    area: Rect,
+    len: u64,
+    /// Placements in the picture, and placements that should be.
+    position: u64,
+    playhead: f64,
+    /// When the playhead last moved, unless it is paused.
+    playing_since: Option<Moment>,
+    /// The speed, as a power of two.
+    gear: i32,
+}
+
+impl Replay {
+    pub fn new(board: &Board, len: u64, depth: ColorDepth, area: Rect, now: Moment) -> Self {
+        let [_, stage, ..] = rows(area);
+        Self {
+            title: board.settings.title.clone(),
+            canvas: board.blank_canvas(),
+            paints: Paints::new(&board.palette, depth),
+            lens: Lens::new(Viewport::new(board.size, stage, Zoom::fitting(board.size, stage))),
+            area,
+            len,
+            position: 0,
+            playhead: 0.0,
+            playing_since: Some(now),
+            gear: 0,
+        }
+    }
+
+    pub fn position(&self) -> u64 {
+        self.position
+    }
+
+    pub fn target(&self) -> u64 {
+        self.playhead as u64
+    }
+
+    pub fn handle_pixels(&mut self, pixels: &[Pixel]) {
+        self.canvas.paint(pixels);
+        pixels.iter().for_each(|pixel| self.lens.overview.forget(pixel.position));
+    }
+
+    pub fn handle_arrived(&mut self, position: u64) {
+        self.position = position;
+    }
+
+    /// Jumps to the start, which is quicker than going back to it.
+    pub fn rewind(&mut self) {
+        self.canvas = Canvas::filled(self.canvas.size(), self.paints.palette().blank());
+        self.lens.overview.forget_all();
+        self.position = 0;
+    }
+
+    /// The playhead waits while the picture is catching up.
+    pub fn handle_time(&mut self, now: Moment) {
+        let Some(since) = self.playing_since.as_mut().map(|since| std::mem::replace(since, now))
+        else {
+            return;
+        };
+        if self.position == self.target() {
+            let rate =
+                (self.len as f64 / NORMAL_SECONDS).max(SLOWEST_NORMAL_RATE) * 2_f64.powi(self.gear);
+            self.seek(
+                self.playhead + now.since(since).min(4 * FRAME_INTERVAL).as_secs_f64() * rate,
+            );
+        }
+        self.playing_since.take_if(|_| self.playhead >= self.len as f64);
+    }
+
+    pub fn deadline(&self, now: Moment) -> Option<Moment> {
+        let is_seeking = self.position != self.target();
+        if is_seeking { Some(now) } else { self.playing_since.map(|since| since + FRAME_INTERVAL) }
+    }
+
+    pub fn handle_resize(&mut self, area: Rect) {
+        let (view, [_, stage, ..]) = (&mut self.lens.view, rows(area));
+        let was_fitted = view.zoom() == view.fitting();
+        view.reshape(view.size(), stage);
+        if was_fitted {
+            view.set_zoom(view.fitting(), view.center());
+        }
+        self.area = area;
+    }
+
+    pub fn handle_input(&mut self, input: Input, now: Moment) -> Option<Command> {
+        let [_, _, _, timeline, _] = rows(self.area);
+        match input {
+            Input::Key(key) => return self.handle_key(key, now),
+            Input::Mouse(Mouse::Press | Mouse::Drag, cell) if timeline.contains(cell) => {
+                let along = f64::from(cell.x - timeline.x) / f64::from(timeline.width.max(2) - 1);
+                self.seek(along * self.len as f64);
+            }
+            Input::Mouse(action, cell) => {
+                if let Some(clicked) = self.lens.handle_mouse(action, cell) {
+                    self.lens.view.zoom_in(clicked);
+                }
+            }
+        }
+        None
+    }
+
+    fn handle_key(&mut self, key: Key, now: Moment) -> Option<Command> {
+        let (view, stride) = (&mut self.lens.view, (self.len as f64 * SEEK).max(1.0));
+        match key {
+            Key::Char(' ') | Key::Enter => {
+                if self.target() == self.len {
+                    self.playhead = 0.0;
+                }
+                self.playing_since = self.playing_since.xor(Some(now));
+            }
+            Key::Arrow(Direction::Left) => self.seek(self.playhead - stride),
+            Key::Arrow(Direction::Right) => self.seek(self.playhead + stride),
+            Key::Arrow(Direction::Up) => self.gear = (self.gear + 1).min(6),
+            Key::Arrow(Direction::Down) => self.gear = (self.gear - 1).max(-20),
+            Key::Home => self.seek(0.0),
+            Key::End => self.seek(f64::MAX),
+            Key::Char(step @ (',' | '.')) => {
+                self.playing_since = None;
+                self.seek(self.playhead.floor() + if step == '.' { 1.0 } else { -1.0 });
+            }
+            Key::Char('+' | '=') => view.zoom_in(view.center()),
+            Key::Char('-' | '_') => view.zoom_out(view.center()),
+            Key::Char('f') => view.set_zoom(view.fitting(), view.center()),
+            _ => view.pan(key.step().map_or((0, 0), |(right, down)| (4 * right, 4 * down))),
+        }
+        Command::for_key(key)
+    }
+
+    fn seek(&mut self, playhead: f64) {
+        self.playhead = playhead.clamp(0.0, self.len as f64);
+    }
+
+    /// `caption` describes the latest placement in the picture.
+    pub fn draw(&mut self, caption: &str, buffer: &mut Buffer) {
+        let [header, _, status, timeline, hint] = rows(self.area);
+        fill(buffer.area, theme::BACKDROP, buffer);
+        self.lens.draw(&self.canvas, &self.paints, buffer);
+        frame::draw(&self.lens.view, buffer);
+        for row in [header, status, Rect { x: 0, width: status.width, ..timeline }] {
+            fill(row, theme::PANEL, buffer);
+        }
+        let count =
+            format!("{} of {} ", text::grouped(self.position), text::count(self.len, "placement"));
+        let name = Line::from(vec![title(&self.title), Span::styled("replay", theme::QUIET)]);
+        spread(name, Line::styled(count, theme::QUIET), header, buffer);
+        spread(Line::raw(format!(" {caption}")), self.state(), status, buffer);
+        let along = self.position as f64 / self.len.max(1) as f64;
+        Line::from_iter(gauge(along, timeline.width, theme::ACCENT)).render(timeline, buffer);
+        key_hints(&KEYS, hint.width).centered().render(hint, buffer);
+    }
+
+    fn state(&self) -> Line<'static> {
+        let (state, color) = match self.playing_since {
+            _ if self.position != self.target() => (" seeking ", theme::ACCENT),
+            Some(_) => (" playing ", theme::GOOD),
+            None if self.position == self.len => (" the end ", theme::MUTED),
+            None => (" paused ", theme::WARNING),
+        };
+        let speed = match self.gear {
+            0.. => format!("speed {}x ", 1 << self.gear),
+            _ => format!("speed 1/{} ", 1 << -self.gear),
+        };
+        Line::from(vec![
+            Span::styled(speed, theme::QUIET),
+            Span::styled(state, theme::badge(color)),
+        ])
+    }
+}
+
+/// The header, the stage, the status, the timeline and the hint.
+fn rows(area: Rect) -> [Rect; 5] {
+    let one = Constraint::Length(1);
+    let [header, body, status, timeline, hint] =
+        area.layout(&Layout::vertical([one, Constraint::Fill(1), one, one, one]));
+    [header, body.inner(Margin::new(1, 1)), status, timeline.inner(Margin::new(1, 0)), hint]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Now;
+
+    fn replay(area: Rect) -> Replay {
+        Replay::new(&Board::example("2000x2000"), 2000, ColorDepth::True, area, Moment::START)
+    }
+
+    #[test]
+    fn speed_pause_and_seeking_move_the_playhead() {
+        let (mut replay, mut ms) = (replay(Rect::new(0, 0, 80, 24)), 0);
+        let mut after_a_second = |input: Input| {
+            replay.handle_input(input, Now::at_ms(ms).moment);
+            for _ in 0..8 {
+                ms += 125;
+                replay.handle_arrived(replay.target());
+                replay.handle_time(Now::at_ms(ms).moment);
+            }
+            replay.target()
+        };
+        let keys = [
+            Key::Tab,
+            Key::Arrow(Direction::Up),
+            Key::Char(' '),
+            Key::Arrow(Direction::Left),
+            Key::Char('.'),
+            Key::End,
+            Key::Char(' '),
+        ];
+        assert_eq!(
+            keys.map(|key| after_a_second(Input::Key(key))),
+            [100, 300, 300, 200, 201, 2000, 200]
+        );
+        assert_eq!(after_a_second(Input::Mouse(Mouse::Press, (1, 22).into())), 200);
+    }
+
+    #[test]
+    fn it_draws_at_any_size() {
+        for area in
+            (0..12).flat_map(|width| (0..9).map(move |height| Rect::new(0, 0, width * 3, height)))
+        {
+            let (mut replay, mut buffer) = (replay(area), Buffer::empty(area));
+            for key in "++-f-d".chars() {
+                replay.handle_input(Input::Key(Key::Char(key)), Moment::START);
+            }
+            replay.handle_input(Input::Key(Key::Char('+')), Moment::START);
+            replay.draw("", &mut buffer);
+            assert!(buffer.content.iter().all(|cell| cell.bg != ratatui::style::Color::Reset));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Import speed, bytes for each placement, and start-up time, on a generated 2022 dataset.
+//!
+//! `cargo bench --bench storage [-- ROWS]`
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_termplace");
+const COLORS: [&str; 8] =
+    ["FF4500", "FFA800", "00CC78", "3690EA", "811E9F", "000000", "FFFFFF", "D4D7D9"];
+const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+fn main() -> std::io::Result<()> {
+    let rows = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(10_000_000_u64);
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let (dataset, canvas) = (folder.path().join("rows.csv"), folder.path().join("canvas"));
+    generate(&dataset, rows)?;
+
+    let (took, peak_mb) = import(&dataset, &canvas)?;
+    println!(
+        "import    {:.0} rows a second, peak memory {peak_mb} MB",
+        rows as f64 / took.as_secs_f64()
+    );
+    println!("file      {:.1} bytes a placement", canvas.metadata()?.len() as f64 / rows as f64);
+    println!("start-up  {:.0?} with a whole checkpoint", start_up(&canvas)?);
+    // As far behind as a live server lets its checkpoint fall, and then some.
+    let db = rusqlite::Connection::open(&canvas).map_err(std::io::Error::other)?;
+    db.execute("UPDATE canvas SET checkpoint = max(0, checkpoint - 800000)", [])
+        .map_err(std::io::Error::other)?;
+    drop(db);
+    println!("start-up  {:.0?} with 800,000 placements to replay", start_up(&canvas)?);
+    Ok(())
+}
+
+/// Rows in no order, spread evenly over the canvas, each with an id of its own.
+fn generate(path: &Path, rows: u64) -> std::io::Result<()> {
+    let (mut out, mut random) = (BufWriter::new(File::create(path)?), fastrand::Rng::with_seed(1));
+    writeln!(out, "timestamp,user_id,pixel_color,coordinate")?;
+    for _ in 0..rows {
+        let [day, hour, minute, second, ms] =
+            [1..5, 0..24, 0..60, 0..60, 0..1000].map(|it| random.u32(it));
+        write!(out, "2022-04-{day:02} {hour:02}:{minute:02}:{second:02}.{ms:03} UTC,")?;
+        out.write_all(&[(); 86].map(|()| BASE64[random.usize(..64)]))?;
+        writeln!(
+            out,
+            "==,#{},\"{},{}\"",
+            COLORS[random.usize(..8)],
+            random.u16(..2000),
+            random.u16(..2000)
+        )?;
+    }
+    out.flush()
+}
+
+/// Memory is read from /proc, and is 0 where there is none.
+fn import(dataset: &Path, canvas: &Path) -> std::io::Result<(Duration, u64)> {
+    let (start, mut peak_kb) = (Instant::now(), 0);
+    let mut command = Command::new(BINARY);
+    let mut child = command.arg("import").arg(dataset).arg("--file").arg(canvas).spawn()?;
+    while child.try_wait()?.is_none() {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let reading =
+            status.split("VmHWM:").nth(1).and_then(|it| it.split_whitespace().next()?.parse().ok());
+        peak_kb = reading.unwrap_or(peak_kb);
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    Ok((start.elapsed(), peak_kb / 1024))
+}
+
+/// The median of five, from starting the process to its banner.
+fn start_up(canvas: &Path) -> std::io::Result<Duration> {
+    let mut times = Vec::new();
+    for _ in 0..5 {
+        let (start, mut command) = (Instant::now(), Command::new(BINARY));
+        command.arg("serve").arg(canvas).args(["--bind", "127.0.0.1", "--port", "0"]);
+        let mut child = command
+            .env("TERMPLACE_HOME", canvas.with_file_name("home"))
+            .stdout(Stdio::piped())
+            .spawn()?;
+        let banner = child.stdout.take().and_then(|out| BufReader::new(out).lines().next());
+        times.push(start.elapsed());
+        child.kill().and_then(|()| child.wait())?;
+        banner.ok_or(std::io::Error::other("the server did not start"))??;
+    }
+    times.sort();
+    Ok(times[2])
+}
