@@ -46,10 +46,10 @@ impl Oklab {
         self.0.iter().zip(other.0).map(|(ours, theirs)| (ours - theirs).powi(2)).sum()
     }
 
-    /// The key of the candidate that looks most like this colour.
-    pub fn nearest<K>(self, candidates: impl IntoIterator<Item = (K, Self)>) -> Option<K> {
-        let scored = candidates.into_iter().map(|(key, color)| (key, self.difference(color)));
-        scored.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(key, _)| key)
+    /// With differences in lightness counting half, for when keeping the hue matters more.
+    pub fn hue_first(self) -> Self {
+        let [lightness, a, b] = self.0;
+        Self([lightness / 2.0, a, b])
     }
 }
 

@@ -112,9 +112,13 @@ fn indexed_rgb(index: u8) -> Rgb {
 
 /// Each colour takes the nearest entry that no earlier one has, for as long as there are any.
 fn distinct_indices(palette: &Palette) -> Vec<Color> {
-    let mut free: Vec<_> = (16..=255).map(|index| (index, indexed_rgb(index).oklab())).collect();
+    let look = |rgb: Rgb| rgb.oklab().hue_first();
+    let mut free: Vec<_> = (16..=255).map(|index| (index, look(indexed_rgb(index)))).collect();
     let take_nearest = |rgb: Rgb| {
-        let index = rgb.oklab().nearest(free.iter().copied()).unwrap_or_else(|| quick_index(rgb));
+        let wanted = look(rgb);
+        let nearest =
+            free.iter().min_by(|a, b| a.1.difference(wanted).total_cmp(&b.1.difference(wanted)));
+        let index = nearest.map_or_else(|| quick_index(rgb), |&(index, _)| index);
         free.retain(|&(other, _)| other != index);
         Color::Indexed(index)
     };

@@ -28,6 +28,9 @@ pub fn parse_time(text: &str) -> Option<WallTime> {
     if let Ok(unix_ms) = text.parse() {
         return PLAUSIBLE_MS.contains(&unix_ms).then(|| WallTime::from_unix_ms(unix_ms));
     }
+    if text.contains('\u{A0}') {
+        return parse_time(&text.replace('\u{A0}', " "));
+    }
     let in_utc =
         |civil: &str| Offset::UTC.to_timestamp(civil.trim_end().parse::<DateTime>().ok()?).ok();
     let timestamp = match text.strip_suffix("UTC") {

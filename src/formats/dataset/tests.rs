@@ -77,6 +77,7 @@ fn fractions_of_a_second_count_by_their_place() {
         ["51", "51.5", "51.57", "51.577"].map(|it| ms(&format!("2022-04-04 00:53:{it} UTC")));
     assert_eq!(times, [0, 500, 570, 577]);
     assert_eq!(ms("2022-04-04T02:53:51+02:00"), 0);
+    assert_eq!(ms("2022-04-04\u{A0}00:53:51\u{A0}UTC"), 0);
 }
 
 #[test]

@@ -28,9 +28,9 @@ pub fn title(title: &str) -> Span<'static> {
 
 /// One row with something at each end. The left gives way if there is no room for both.
 pub fn spread(left: Line, right: Line, area: Rect, buffer: &mut Buffer) {
-    let room = area.width.saturating_sub(right.width() as u16 + 1);
-    left.render(Rect { width: room, ..area }, buffer);
-    right.right_aligned().render(area, buffer);
+    let width = area.width.min(right.width() as u16);
+    left.render(Rect { width: (area.width - width).saturating_sub(1), ..area }, buffer);
+    right.render(Rect { x: area.right() - width, width, ..area }, buffer);
 }
 
 /// Keys and what they do, for as many as fit in `width`. The last always stays.

@@ -24,6 +24,14 @@ fn it_opens_on_the_centre_with_everything_in_sight() {
 }
 
 #[test]
+fn the_pixels_of_others_show_as_they_come() {
+    let mut desk = Desk::new();
+    let ben = desk.room.player("ben");
+    desk.room.place(ben, Pixel::new(20, 15, 6));
+    assert_eq!(desk.look_at(20, 15).1, ORANGE);
+}
+
+#[test]
 fn the_cursor_shows_on_every_colour() {
     let mut desk = Desk::new();
     for _ in 0..16 {
