@@ -1,5 +1,6 @@
 //! The clock, entropy and data folder of the real machine, for the edges alone.
 
+use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant, SystemTime};
@@ -73,4 +74,18 @@ pub fn create_private_folder(folder: &Path) -> std::io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder)
+}
+
+/// One of this machine's IPv4 addresses, and the address that reaches all of its network.
+pub struct Network {
+    pub own: Ipv4Addr,
+    pub broadcast: Ipv4Addr,
+}
+
+pub fn networks() -> Vec<Network> {
+    let network = |interface: if_addrs::Interface| match interface.addr {
+        if_addrs::IfAddr::V4(v4) => Some(Network { own: v4.ip, broadcast: v4.ip | !v4.netmask }),
+        if_addrs::IfAddr::V6(_) => None,
+    };
+    if_addrs::get_if_addrs().unwrap_or_default().into_iter().filter_map(network).collect()
 }

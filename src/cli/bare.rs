@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::hosting::{self, Keeping, Socket};
 use super::{Common, join, output};
+use crate::client::Client;
 use crate::error::Result;
 use crate::formats::palette;
 use crate::model::limits;
@@ -31,7 +32,7 @@ impl Bare {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         tui::require_terminal()?;
         if let Some(elsewhere) = common.chosen_server()?.filter(|_| !self.is_given()) {
-            return join::play(elsewhere, Options::default(), common);
+            return join::play(Client::greet(elsewhere)?, Options::default(), common);
         }
         let here = hosting::from_this_machine(self.socket.address());
         let is_served = || TcpStream::connect_timeout(&here, Duration::from_secs(1)).is_ok();
@@ -39,14 +40,20 @@ impl Bare {
             Some(Ok(listener)) => listener,
             // Another terminal may have started hosting since the first look.
             Some(Err(error)) if !is_served() => return Err(error),
-            _ => return join::play(here.into(), Options::default(), common),
+            _ => return join::play(Client::greet(here.into())?, Options::default(), common),
         };
         let keeping = if self.memory { Keeping::Memory } else { Keeping::DataFolder };
         let share = limits::DEFAULT_PLAYERS_PER_ADDRESS;
         let mut hosted = hosting::start(listener, keeping, &Setup::new(palette::default()), share)?;
-        let options =
-            Options { hosting: hosting::join_commands(hosted.address).into_iter().next() };
-        join::play(hosting::from_this_machine(hosted.address).into(), options, common)?;
+        let options = Options {
+            hosting: hosting::join_commands(hosted.address).into_iter().next(),
+            ..Options::default()
+        };
+        join::play(
+            Client::greet(hosting::from_this_machine(hosted.address).into())?,
+            options,
+            common,
+        )?;
         hosted.host.stop()?;
         if let Some(path) = hosted.file {
             output::note(format_args!("The canvas is saved in {}", path.display()));

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
-use super::{Common, history, output, progress, values};
-use crate::error::{Error, Result};
+use super::{Common, output, progress, values};
+use crate::error::Result;
 use crate::formats::picture::{self, Scaled};
 use crate::model::{Canvas, Palette, WallTime};
+use crate::store::History;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,6 +37,7 @@ pub struct Export {
 
 impl Export {
     pub(super) fn run(self, common: &Common) -> Result<()> {
+        output::check_extension(&self.out, "png")?;
         let (canvas, palette) = match self.file {
             Some(file) => from_file(file, self.at)?,
             None => from_server(common)?,
@@ -49,15 +51,17 @@ impl Export {
 fn from_server(common: &Common) -> Result<(Canvas, Palette)> {
     let mut client = common.greet()?;
     client.follow()?;
-    let canvas = client.canvas().ok_or_else(|| Error::failed("the server sent no canvas"))?;
-    Ok((canvas.clone(), client.board().palette.clone()))
+    Ok((client.loaded_canvas()?.clone(), client.board().palette.clone()))
 }
 
 fn from_file(file: PathBuf, at: Option<WallTime>) -> Result<(Canvas, Palette)> {
-    let history = history::open(Some(file))?;
+    let history = History::open(&file)?;
     let palette = history.board().palette.clone();
     let Some(at) = at else { return Ok((history.latest()?, palette)) };
     let position = history.position_at(at)?;
+    if position == 0 {
+        output::note(format_args!("termplace: nothing had been placed by {at}"));
+    }
     let (bar, mut canvas) = (progress::bar("replaying", position), history.board().blank_canvas());
     history.travel(0, position, |pixels| {
         canvas.paint(pixels);

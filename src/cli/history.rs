@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::output::check_stdout;
 use super::{Common, hosting, progress};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::dataset::Writer;
 use crate::store::{Entry, History};
 
@@ -29,7 +29,7 @@ pub struct PrintHistory {
 
 impl PrintHistory {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let history = open(self.file)?;
+        let history = open(self.file, common)?;
         let rgb = |entry: &Entry| history.board().palette.swatch(entry.pixel.color).rgb;
         let mut out = BufWriter::new(io::stdout().lock());
         if common.json {
@@ -60,6 +60,11 @@ fn each_entry(history: &History, mut print: impl FnMut(&Entry) -> io::Result<()>
     })
 }
 
-pub(super) fn open(file: Option<PathBuf>) -> Result<History> {
+pub(super) fn open(file: Option<PathBuf>, common: &Common) -> Result<History> {
+    if file.is_none() && common.chosen_server()?.is_some() {
+        return Err(Error::bad_input(
+            "history is read from a canvas file, not from a server; name the file",
+        ));
+    }
     History::open(&file.map_or_else(hosting::default_file, Ok)?)
 }

@@ -78,7 +78,8 @@ pub fn start(
         None => Store::temporary(setup, id, clock.now())?,
     };
     let (address, board, placements) = (listener.address(), saved.board.clone(), saved.position);
-    let (host, log) = Host::start(listener, (store, saved), clock, players_per_address)?;
+    let (host, log) =
+        Host::start(listener, (store, saved), clock, players_per_address, join_commands(address))?;
     Ok(Hosted { host, log, address, board, placements, file })
 }
 
@@ -95,8 +96,7 @@ pub fn join_commands(address: SocketAddr) -> Vec<String> {
     if reachable.is_empty() {
         reachable.push(from_this_machine(address).ip());
     }
-    let command =
-        |ip| format!("termplace join {:#}", Address::from(SocketAddr::new(ip, address.port())));
+    let command = |ip| Address::from(SocketAddr::new(ip, address.port())).join_command();
     reachable.into_iter().map(command).collect()
 }
 

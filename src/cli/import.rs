@@ -9,12 +9,14 @@ use flate2::bufread::MultiGzDecoder;
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::Common;
 use super::progress::{self, Interrupt};
+use super::{Common, files};
 use crate::error::{Context, Error, Result};
 use crate::formats::dataset::{BadRow, Reader, Record, Sorter};
 use crate::formats::{palette, stencil};
-use crate::model::{Board, CanvasId, Palette, Pixel, Settings, Size, WallTime, text};
+use crate::model::{
+    Board, CanvasId, Palette, Pixel, Position, Settings, Size, Template, WallTime, text,
+};
 use crate::store::{Author, Draft};
 use crate::system;
 
@@ -38,8 +40,8 @@ pub struct Import {
     #[arg(long)]
     file: PathBuf,
     /// The canvas's colours [default: place2017, or the dataset's own]
-    #[arg(long, value_name = "NAME", value_parser = palette::built_in)]
-    palette: Option<Palette>,
+    #[arg(long, value_name = "NAME|FILE")]
+    palette: Option<PathBuf>,
     /// Scale an image down to fit this size
     #[arg(long, value_name = "WxH")]
     fit: Option<Size>,
@@ -87,15 +89,15 @@ impl Import {
     }
 
     fn import_image(&self, input: BufReader<File>, interrupt: &Interrupt) -> Result<Imported> {
-        let palette = self.palette.clone().unwrap_or_else(palette::default);
+        let palette = files::palette(self.palette.as_deref())?.unwrap_or_else(palette::default);
         let image =
             stencil::read(input, &palette, self.fit.or(self.size)).or_bad_input(self.reading())?;
         let size = self.size.unwrap_or(image.size());
+        let image = Template::new(image, Position::default(), size).or_bad_input(self.reading())?;
         let (blank, now) = (palette.blank(), system::wall_time());
-        let painted =
-            || image.pixels().filter(|it| it.color != blank && size.contains(it.position));
+        let painted = || image.pixels().filter(|it| it.color != blank);
         let placements = painted().count() as u64;
-        let history = painted().map(|pixel| Ok((now, Author::Nobody, pixel)));
+        let history = painted().map(|pixel| Ok((now, Author::Host, pixel)));
         self.write(size, palette, placements, history, interrupt)?;
         Ok(Imported { size, placements, skipped_rows: 0 })
     }
@@ -105,6 +107,9 @@ impl Import {
         mut input: BufReader<File>,
         interrupt: &Interrupt,
     ) -> Result<Imported> {
+        if self.fit.is_some() {
+            return Err("--fit is for images; --size crops a dataset").or_bad_input(self.reading());
+        }
         let is_gzipped = input.fill_buf().is_ok_and(|start| start.starts_with(&GZIP_MAGIC));
         let bar = progress::bar("reading", input.get_ref().metadata().map_or(0, |file| file.len()));
         let input = bar.wrap_read(input);
@@ -116,7 +121,8 @@ impl Import {
             .ok_or(unknown)
             .or_bad_input(self.reading())?;
         let size = self.size.unwrap_or(reader.edition().size());
-        let palette = self.palette.clone().unwrap_or_else(|| reader.edition().palette());
+        let palette =
+            files::palette(self.palette.as_deref())?.unwrap_or_else(|| reader.edition().palette());
         let (sorter, skipped_rows) = self.gather(reader, size, &palette, &bar, interrupt)?;
         bar.finish_and_clear();
 
@@ -156,7 +162,8 @@ impl Import {
             }
         }
         match sorter.len() {
-            0 => Err("it has no usable rows").or_bad_input(self.reading()),
+            0 => Err("it has no usable rows; if it is not reddit's, give its --size and --palette")
+                .or_bad_input(self.reading()),
             _ => Ok((sorter, skipped)),
         }
     }

@@ -1,39 +1,102 @@
 //! `termplace join`
 
-use clap::Args;
+use std::io;
+use std::path::PathBuf;
 
-use super::Common;
-use crate::client::{Address, Client, Keyring, Naming};
-use crate::error::Result;
+use clap::Args;
+use serde_json::json;
+
+use super::files::Placing;
+use super::{Common, output};
+use crate::client::{Address, Client, Found, Keyring, Naming, search_everywhere};
+use crate::error::{Context, Error, Result};
+use crate::model::text;
 use crate::system;
 use crate::tui::{self, Options};
 
 const EXAMPLES: &str = "\
 Examples:
+  termplace join                                   look for a server on this network
   termplace join 192.168.1.20
-  termplace join art-room.local:7600 --name ana";
+  termplace join art-room.local:7600 --name ana
+  termplace join 192.168.1.20 --template logo.png --at 10,5
+  termplace join 192.168.1.20 --watch              for a projector
+  termplace join --json                            only list the servers";
+
+const NONE_FOUND: &str = "no server answered on this network; ask the host for the address on their \
+    screen, and run `termplace join ADDRESS`. A firewall (UDP 7522), a VPN, or guest Wi-Fi that keeps \
+    devices apart can hide a server";
 
 /// Play on a canvas
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Join {
-    /// The server, as HOST or HOST:PORT
+    /// The server, as HOST or HOST:PORT [default: look on this network]
     address: Option<Address>,
+    /// Show the whole canvas as large as it goes, without playing
+    #[arg(long, conflicts_with_all = ["image", "bell"])]
+    watch: bool,
+    /// An image to copy, shown over the canvas
+    #[arg(long = "template", value_name = "FILE")]
+    image: Option<PathBuf>,
+    #[command(flatten)]
+    placing: Placing,
+    /// Ring the terminal's bell when the lock ends
+    #[arg(long)]
+    bell: bool,
 }
 
 impl Join {
     pub(super) fn run(self, common: &Common) -> Result<()> {
+        let given =
+            self.address.map_or_else(|| common.chosen_server(), |address| Ok(Some(address)))?;
+        if given.is_none() && common.json {
+            return search()?.iter().try_for_each(print_json);
+        }
         tui::require_terminal()?;
-        let address = self.address.map_or_else(|| common.server(), Ok)?;
-        play(address, Options::default(), common)
+        let client = Client::greet(given.map_or_else(|| choose(search()?), Ok)?)?;
+        if self.watch {
+            return tui::project(client.into_driver());
+        }
+        let template =
+            self.image.map(|path| self.placing.template(&path, client.board())).transpose()?;
+        play(client, Options { template, bell: self.bell, ..Options::default() }, common)
     }
 }
 
-pub(super) fn play(address: Address, options: Options, common: &Common) -> Result<()> {
+pub(super) fn play(client: Client, options: Options, common: &Common) -> Result<()> {
     let naming =
         common.name.clone().map_or_else(|| Naming::FirstFree(common.name()), Naming::Exactly);
-    let mut driver = Client::greet(address)?.into_driver();
+    let mut driver = client.into_driver();
     driver.play_as(Keyring::new(system::data_folder()?, naming))?;
-    driver.session.follow();
     tui::play(driver, options)
+}
+
+fn search() -> Result<Vec<Found>> {
+    let found = search_everywhere().or_failed("cannot search the network")?;
+    if found.is_empty() { Err(Error::failed(NONE_FOUND)) } else { Ok(found) }
+}
+
+fn print_json(Found { address, title, size, players }: &Found) -> Result<()> {
+    let (address, width, height) = (address.to_string(), size.width(), size.height());
+    output::print(
+        json!({ "address": address, "title": title, "width": width, "height": height, "online": players }),
+    )
+}
+
+fn choose(mut found: Vec<Found>) -> Result<Address> {
+    for (number, Found { address, title, size, players }) in (1..).zip(&found) {
+        let title = if title.is_empty() { "termplace" } else { title };
+        let players = text::count((*players).into(), "player");
+        output::print(format_args!("{number:>3}  {title}  ({size}, {players}) at {address:#}"))?;
+    }
+    let mut choice = (found.len() == 1).then_some(1);
+    while choice.is_none() {
+        output::print(format_args!("Which one? Type 1 to {}, and Enter.", found.len()))?;
+        let line =
+            io::stdin().lines().next().and_then(io::Result::ok).filter(|line| line.trim() != "q");
+        let line = line.ok_or_else(|| Error::failed("no server was chosen"))?;
+        choice = line.trim().parse().ok().filter(|number| (1..=found.len()).contains(number));
+    }
+    Ok(found.swap_remove(choice.unwrap_or(1) - 1).address)
 }

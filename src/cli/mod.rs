@@ -1,7 +1,9 @@
 //! The command line: a file for each command.
 
 mod bare;
+mod draw;
 mod export;
+mod files;
 mod get;
 mod history;
 mod hosting;
@@ -57,6 +59,7 @@ enum Command {
     Get(get::Get),
     Status(status::Status),
     Watch(watch::Watch),
+    Draw(draw::Draw),
     Export(export::Export),
     Timelapse(timelapse::Timelapse),
     Replay(replay::Replay),
@@ -141,9 +144,10 @@ impl Cli {
             Command::Get(get) => get.run(&common),
             Command::Status(status) => status.run(&common),
             Command::Watch(watch) => watch.run(&common),
+            Command::Draw(draw) => draw.run(&common),
             Command::Export(export) => export.run(&common),
             Command::Timelapse(timelapse) => timelapse.run(&common),
-            Command::Replay(replay) => replay.run(),
+            Command::Replay(replay) => replay.run(&common),
             Command::History(history) => history.run(&common),
             Command::Import(import) => import.run(&common),
         }

@@ -44,6 +44,17 @@ pub fn note(line: impl Display) {
     writeln!(io::stderr(), "{}", words.join(" ")).ok();
 }
 
+/// A name that promises another kind of file is more likely a slip than a wish to overwrite it.
+pub fn check_extension(path: &Path, kind: &str) -> Result<()> {
+    match path.extension() {
+        Some(other) if !other.eq_ignore_ascii_case(kind) => {
+            Err(format!("the name must end in .{kind}"))
+                .or_bad_input(format!("cannot write {}", path.display()))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Writes a file whole or not at all, so that a failure leaves what was there.
 pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let doing = format!("cannot write {}", path.display());

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::Common;
 use crate::error::Result;
 use crate::tui;
 
@@ -21,8 +22,8 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub(super) fn run(self) -> Result<()> {
-        let history = super::history::open(self.file)?;
+    pub(super) fn run(self, common: &Common) -> Result<()> {
+        let history = super::history::open(self.file, common)?;
         tui::require_terminal()?;
         tui::replay(&history)
     }

@@ -11,10 +11,10 @@ use serde_json::json;
 
 use super::hosting::{self, Hosted, Keeping, Socket};
 use super::progress::Interrupt;
-use super::{Common, output, values};
+use super::{Common, files, output, values};
 use crate::error::Result;
 use crate::formats::palette;
-use crate::model::{Palette, Size, limits, span, text};
+use crate::model::{Size, limits, span, text};
 use crate::store::Setup;
 
 const EXAMPLES: &str = "\
@@ -43,9 +43,9 @@ pub struct Serve {
     /// A new canvas's size [default: 64x40]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
-    /// A new canvas's colours: place2017, place2022 or classic [default: place2017]
-    #[arg(long, value_name = "NAME", value_parser = palette::built_in)]
-    palette: Option<Palette>,
+    /// A new canvas's colours: place2017, place2022, classic, or a .gpl, .hex, .pal or .txt file [default: place2017]
+    #[arg(long, value_name = "NAME|FILE")]
+    palette: Option<PathBuf>,
     /// The wait between one player's pixels [default: 10s]
     #[arg(long, value_name = "DURATION", value_parser = values::cooldown, allow_hyphen_values = true)]
     cooldown: Option<Duration>,
@@ -64,7 +64,8 @@ pub struct Serve {
 impl Serve {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let interrupt = Interrupt::watch()?;
-        let Self { size, palette, title, cooldown, bank, .. } = self;
+        let Self { size, title, cooldown, bank, .. } = self;
+        let palette = files::palette(self.palette.as_deref())?;
         let setup =
             Setup { size, palette, title, cooldown, bank, ..Setup::new(palette::default()) };
         let keeping = match self.file {
@@ -114,7 +115,7 @@ fn banner(hosted: &Hosted, as_json: bool) -> String {
     let who =
         if address.ip().is_loopback() { "Only this machine can join" } else { "Players join" };
     format!(
-        "Hosting a {size} canvas, with a cooldown of {cooldown}.\n{kept}\n\n\
+        "Hosting a canvas of {size}, with a cooldown of {cooldown}.\n{kept}\n\n\
          {who}, with:\n\n    {}\n\nCtrl-C stops the server.",
         commands.join("\n    ")
     )

@@ -39,7 +39,8 @@ pub struct Timelapse {
 
 impl Timelapse {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let history = history::open(self.file)?;
+        output::check_extension(&self.out, "gif")?;
+        let history = history::open(self.file, common)?;
         let board = history.board();
         let comfortable = (COMFORTABLE_SIDE / board.size.width().max(board.size.height())).max(1);
         let scaled = Scaled::new(board.size, self.scale.unwrap_or(comfortable))?;

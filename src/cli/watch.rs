@@ -8,7 +8,7 @@ use serde_json::json;
 use super::Common;
 use crate::client::{Client, Event};
 use crate::error::Result;
-use crate::model::{Canvas, ColorIndex, Pixel, Swatch};
+use crate::model::{ColorIndex, Pixel, Swatch};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,7 +24,7 @@ impl Watch {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let mut client = common.greet()?;
         client.follow()?;
-        let mut told = copy_canvas(&client);
+        let mut told = client.loaded_canvas()?.clone();
         loop {
             match client.next_event(Duration::MAX)? {
                 Some(Event::Pixel { x, y, color }) => {
@@ -34,7 +34,7 @@ impl Watch {
                 }
                 // What was missed comes out as the difference, so a reader's copy stays right.
                 Some(Event::Reloaded) => {
-                    let before = std::mem::replace(&mut told, copy_canvas(&client));
+                    let before = std::mem::replace(&mut told, client.loaded_canvas()?.clone());
                     let blank = client.board().palette.blank();
                     for (position, &color) in told.size().positions().zip(told.cells()) {
                         if before.get(position).unwrap_or(blank).0 != color {
@@ -46,10 +46,6 @@ impl Watch {
             }
         }
     }
-}
-
-fn copy_canvas(client: &Client) -> Canvas {
-    client.canvas().cloned().unwrap_or_else(|| client.board().blank_canvas())
 }
 
 fn report(Pixel { position, color }: Pixel, client: &Client, common: &Common) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::{Address, Driver, Keyring, Loss, Naming, Notice, Session, Standing};
+use super::{Address, Driver, Keyring, Loss, Naming, Notice, Request, Session, Standing, Wishes};
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::model::{
     Authorship, Board, Canvas, ColorIndex, Moment, Name, Pixel, Position, Reason, Refusal, Rgb,
@@ -117,7 +117,7 @@ impl Client {
 
     /// The confirmed colour of a pixel, or `None` off the canvas.
     pub fn get(&self, x: u32, y: u32) -> Option<Color> {
-        let index = self.canvas()?.get(self.board.size.locate(x, y)?)?;
+        let index = self.session().canvas()?.get(self.board.size.locate(x, y)?)?;
         Some(self.color_of(index))
     }
 
@@ -129,7 +129,7 @@ impl Client {
     pub fn place(&mut self, x: u32, y: u32, color: Color) -> Result<Placement> {
         self.wait_until_joined()?;
         let pixel = Pixel { position: self.locate(x, y)?, color: self.index_of(color)? };
-        self.driver.session.place(pixel);
+        self.driver.session.request(Request::Place(pixel));
         let answer = self.wait(None, |_, notice| match notice {
             Some(Notice::Answered(_, outcome)) => Some(outcome.clone()),
             _ => None,
@@ -184,9 +184,18 @@ impl Client {
 
     pub(crate) fn follow(&mut self) -> Result<()> {
         self.driver.session.follow();
-        self.wait(None, |client, _| client.session().is_current().then_some(()))?;
+        self.follow_on()?;
         self.events.clear();
         Ok(())
+    }
+
+    /// Waits until the copy is up to date, as it is not just after a reconnect.
+    pub(crate) fn follow_on(&mut self) -> Result<()> {
+        self.wait(Some(Moment::START), |client, _| client.session().is_current().then_some(()))
+    }
+
+    pub(crate) fn wish(&mut self, wishes: Wishes) {
+        self.driver.session.wish(wishes);
     }
 
     pub(crate) fn into_driver(self) -> Driver {
@@ -201,8 +210,10 @@ impl Client {
         &self.board
     }
 
-    pub(crate) fn canvas(&self) -> Option<&Canvas> {
-        self.session().canvas()
+    pub(crate) fn loaded_canvas(&self) -> Result<&Canvas> {
+        self.session()
+            .canvas()
+            .ok_or_else(|| Error::failed("the server has changed to another canvas"))
     }
 
     pub(crate) fn locate(&self, x: u32, y: u32) -> Result<Position> {

@@ -22,6 +22,21 @@ pub enum Standing {
     Refused { why: Refusal, retry_at: Moment },
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Request {
+    Place(Pixel),
+    Undo,
+}
+
+impl Request {
+    pub fn pixel(self) -> Option<Pixel> {
+        match self {
+            Self::Place(pixel) => Some(pixel),
+            Self::Undo => None,
+        }
+    }
+}
+
 pub struct Seat {
     identity: Identity,
     /// As the server knows the player, which may be with a number added.
@@ -30,7 +45,7 @@ pub struct Seat {
     turns: Turns,
     sender: u64,
     last_number: u64,
-    pending: Option<Pixel>,
+    pending: Option<Request>,
 }
 
 impl Seat {
@@ -62,8 +77,8 @@ impl Seat {
         self.turns
     }
 
-    /// The pixel that has been sent, or will be sent again, and is not answered yet.
-    pub fn pending(&self) -> Option<Pixel> {
+    /// What has been sent, or will be sent again, and is not answered yet.
+    pub fn pending(&self) -> Option<Request> {
         self.pending
     }
 
@@ -74,7 +89,10 @@ impl Seat {
     /// The same each time it is sent, which is how the server knows a retry.
     pub(super) fn place_message(&self) -> Option<ClientMessage> {
         let (sender, number) = (self.sender, self.last_number);
-        self.pending.map(|pixel| ClientMessage::Place { sender, number, pixel: pixel.into() })
+        self.pending.map(|request| match request {
+            Request::Place(pixel) => ClientMessage::Place { sender, number, pixel: pixel.into() },
+            Request::Undo => ClientMessage::Undo { sender, number },
+        })
     }
 
     pub(super) fn handle_joined(&mut self, name: Name) {
@@ -109,17 +127,17 @@ impl Seat {
         Some(self.join_message())
     }
 
-    pub(super) fn start_placing(&mut self, pixel: Pixel) {
+    pub(super) fn start_placing(&mut self, request: Request) {
         self.last_number += 1;
-        self.pending = Some(pixel);
+        self.pending = Some(request);
     }
 
-    /// The pixel that an answer is about, unless it has been given up.
-    pub(super) fn finish_placing(&mut self, number: u64) -> Option<Pixel> {
+    /// The request that an answer is about, unless it has been given up.
+    pub(super) fn finish_placing(&mut self, number: u64) -> Option<Request> {
         self.pending.take_if(|_| number == self.last_number)
     }
 
-    pub(super) fn give_up_placing(&mut self) -> Option<Pixel> {
+    pub(super) fn give_up_placing(&mut self) -> Option<Request> {
         self.pending.take()
     }
 }

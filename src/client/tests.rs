@@ -67,6 +67,18 @@ fn silence_is_noticed_within_ten_seconds() {
 }
 
 #[test]
+fn a_goodbye_stays_the_reason_while_retries_fail() {
+    let (mut session, _) = playing();
+    receive(
+        &mut session,
+        &ServerMessage::Goodbye(wire::Refusal { code: 3, message: "bye".into() }),
+        0,
+    );
+    session.handle_closed("refused", at(200));
+    assert_eq!(session.loss().unwrap().message(), "bye");
+}
+
+#[test]
 fn retries_back_off_with_jitter() {
     let delays = |seed| {
         let mut session = Session::new(seed);
@@ -85,8 +97,8 @@ fn a_reconnect_resumes_and_repeats_the_pending_request_as_it_was() {
     let (mut session, board) = playing();
     assert_eq!(session.seat().unwrap().name().as_str(), "ana");
     receive(&mut session, &ServerMessage::Pixel(Delta { x: 1, y: 1, color: 3 }), 0);
-    assert!(session.place(Pixel::new(2, 2, 5)));
-    assert!(!session.place(Pixel::new(3, 3, 5)));
+    assert!(session.request(Request::Place(Pixel::new(2, 2, 5))));
+    assert!(!session.request(Request::Undo));
     let request = said(&mut session);
     assert_eq!(session.canvas().unwrap().cells()[2 * 8 + 2], 0, "only confirmed pixels are kept");
 

@@ -1,11 +1,19 @@
 //! Text as any editor or spreadsheet saves it, a numbered line at a time.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
 
+use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 /// The rest of a longer line is dropped, so that no file can fill the memory.
 const LONGEST_LINE: usize = 16 << 10;
+
+/// A line that is not UTF-8 is taken for Windows-1252, which older programs save.
+pub fn decode(line: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(line)
+        .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(line).0, Cow::from)
+}
 
 /// Reads UTF-8, or UTF-16 with a byte order mark, with lines that end in LF, CRLF or CR.
 pub struct Lines<R> {

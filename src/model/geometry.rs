@@ -99,6 +99,73 @@ impl FromStr for Size {
     }
 }
 
+impl FromStr for Position {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers = text.split([',', ' ']).filter(|part| !part.is_empty()).map(str::parse);
+        match numbers.collect::<Result<Vec<u16>, _>>().as_deref() {
+            Ok(&[x, y]) if x.max(y) < limits::CANVAS_SIDE => Ok(Self::new(x, y)),
+            _ => Err("write a position as X,Y, from 0,0 at the top left".to_owned()),
+        }
+    }
+}
+
+/// A rectangle of pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Area {
+    /// The top left one.
+    pub corner: Position,
+    pub size: Size,
+}
+
+impl Area {
+    /// With both as corners, which must be positions that a canvas can have.
+    pub fn spanning(a: Position, b: Position) -> Self {
+        let size = Size { width: a.x.abs_diff(b.x) + 1, height: a.y.abs_diff(b.y) + 1 };
+        Self { corner: Position::new(a.x.min(b.x), a.y.min(b.y)), size }
+    }
+
+    pub fn contains(self, position: Position) -> bool {
+        self.index_of(position).is_some()
+    }
+
+    pub fn fits(self, canvas: Size) -> bool {
+        let end = |start: u16, length: u16| u32::from(start) + u32::from(length) - 1;
+        canvas
+            .locate(end(self.corner.x, self.size.width), end(self.corner.y, self.size.height))
+            .is_some()
+    }
+
+    /// A position's place among the area's own, row by row.
+    pub fn index_of(self, position: Position) -> Option<usize> {
+        let (x, y) =
+            (position.x.checked_sub(self.corner.x)?, position.y.checked_sub(self.corner.y)?);
+        self.size
+            .locate(x, y)
+            .map(|_| usize::from(y) * usize::from(self.size.width) + usize::from(x))
+    }
+
+    /// The reverse of `index_of`, for an area that fits a canvas.
+    pub fn position(self, index: usize) -> Position {
+        let width = usize::from(self.size.width);
+        Position::new(
+            self.corner.x + (index % width) as u16,
+            self.corner.y + (index / width) as u16,
+        )
+    }
+
+    pub fn positions(self) -> impl Iterator<Item = Position> {
+        self.size
+            .positions()
+            .map(move |it| Position::new(self.corner.x + it.x, self.corner.y + it.y))
+    }
+
+    pub fn center(self) -> Position {
+        Position::new(self.corner.x + self.size.width / 2, self.corner.y + self.size.height / 2)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

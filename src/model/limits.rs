@@ -50,3 +50,19 @@ pub const BACKLOG_FRAMES: usize = 128 << 10;
 pub const RECEIPTS_PER_PLAYER: usize = 16;
 /// Events that the public client keeps for a program that does not collect them.
 pub const UNCOLLECTED_EVENTS: usize = 65_536;
+
+pub const UNDO_WINDOW: Duration = Duration::from_secs(5);
+pub const UNDOS_PER_MINUTE: usize = 3;
+
+/// An intent that is not stated again is gone after this long.
+pub const INTENT_LIFE: Duration = Duration::from_secs(10);
+pub const INTENTS: usize = 512;
+pub const INTENTS_PER_VIEWER: usize = 64;
+pub const AREAS_PER_VIEWER: usize = 4;
+
+pub const LISTED_ONLINE: usize = 60;
+pub const LISTED_RECENT: usize = 9;
+pub const LISTED_LEADERS: usize = 10;
+/// The heat map knows this many of the latest pixels, for this long.
+pub const HEAT_PIXELS: usize = 8192;
+pub const HEAT_SPAN: Duration = Duration::from_secs(15 * 60);

@@ -98,7 +98,7 @@ impl Palette {
 }
 
 /// What is left of a colour's name once the ways of writing it are taken away.
-fn spelling(name: &str) -> String {
+pub fn spelling(name: &str) -> String {
     name.to_lowercase().replace(['-', '_', ' '], "").replace("gray", "grey")
 }
 

@@ -28,6 +28,7 @@ pub enum Reason {
     BadColor,
     Storage,
     Superseded,
+    NoUndo,
 }
 
 impl Refusal {

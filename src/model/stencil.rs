@@ -1,6 +1,6 @@
 //! A picture in a palette's colours, with holes.
 
-use super::{Canvas, ColorIndex, Pixel, Size};
+use super::{Area, Canvas, ColorIndex, Pixel, Position, Size};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stencil(Canvas);
@@ -20,11 +20,35 @@ impl Stencil {
     pub fn cells(&self) -> &[u8] {
         self.0.cells()
     }
+}
 
-    /// Those that are not transparent, row by row.
+/// A stencil at its place on a canvas, which it is known to fit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Template {
+    stencil: Stencil,
+    corner: Position,
+}
+
+impl Template {
+    pub fn new(stencil: Stencil, corner: Position, canvas: Size) -> Result<Self, String> {
+        let (size, template) = (stencil.size(), Self { stencil, corner });
+        match template.area().fits(canvas) {
+            true => Ok(template),
+            false => Err(format!("a {size} image at {corner} overhangs the {canvas} canvas")),
+        }
+    }
+
+    pub fn area(&self) -> Area {
+        Area { corner: self.corner, size: self.stencil.size() }
+    }
+
+    /// The pixel that one of the area's cells asks for, unless it is transparent.
+    pub fn cell(&self, index: usize) -> Option<Pixel> {
+        let color = *self.stencil.cells().get(index).filter(|&&cell| cell != Stencil::CLEAR)?;
+        Some(Pixel { position: self.area().position(index), color: ColorIndex(color) })
+    }
+
     pub fn pixels(&self) -> impl Iterator<Item = Pixel> {
-        let all = self.size().positions().zip(self.cells());
-        all.filter(|&(_, &cell)| cell != Self::CLEAR)
-            .map(|(position, &cell)| Pixel { position, color: ColorIndex(cell) })
+        (0..self.stencil.cells().len()).filter_map(|index| self.cell(index))
     }
 }

@@ -114,6 +114,16 @@ pub fn countdown(left: Duration) -> String {
     span(Duration::from_secs(left.as_secs().saturating_add((left.subsec_nanos() > 0).into())))
 }
 
+/// An age, roughly: it changes once a minute at most.
+pub fn ago(age: Duration) -> String {
+    match age.as_secs() {
+        0..60 => "just now".to_owned(),
+        seconds @ 60..3600 => format!("{}m ago", seconds / 60),
+        seconds @ 3600..86_400 => format!("{}h ago", seconds / 3600),
+        seconds => format!("{}d ago", seconds / 86_400),
+    }
+}
+
 /// A length of time in its two largest units: `500ms`, `1.5s`, `4m 10s`, `2h`.
 pub fn span(length: Duration) -> String {
     let two_units = |large: u64, large_unit: &str, small: u64, small_unit: &str| match small {

@@ -59,6 +59,12 @@ impl Turns {
         let next_at = if was_full { now + pace.cooldown } else { turns.next_at };
         Self { banked: turns.banked - 1, next_at }
     }
+
+    /// With one turn more, as far as the bank allows.
+    pub fn refund(self, now: Moment, pace: Pace) -> Self {
+        let turns = self.at(now, pace);
+        Self { banked: turns.banked.saturating_add(1).min(pace.bank), ..turns }
+    }
 }
 
 #[cfg(test)]

@@ -6,12 +6,14 @@
 mod players;
 #[cfg(test)]
 mod tests;
+mod undo;
 
 use std::collections::VecDeque;
 use std::net::IpAddr;
 
 pub use players::{Account, Player, Receipts};
 use players::{Players, Seen};
+use undo::Undos;
 
 use crate::model::{
     Board, Canvas, Moment, Name, Now, Pace, Pixel, PlayerId, Reason, Refusal, RequestId, TokenHash,
@@ -21,8 +23,24 @@ use crate::model::{
 /// A fact. It carries its whole outcome, so applying it never needs the rules.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
-    Registered { id: PlayerId, player: Box<Player>, at: Now },
-    Placed { by: PlayerId, pixel: Pixel, account: Account, at: Now },
+    Registered {
+        id: PlayerId,
+        player: Box<Player>,
+        at: Now,
+    },
+    Placed {
+        by: PlayerId,
+        pixel: Pixel,
+        account: Account,
+        at: Now,
+    },
+    /// `pixel` is what the player's placement had covered.
+    Undone {
+        by: PlayerId,
+        pixel: Pixel,
+        account: Account,
+        at: Now,
+    },
 }
 
 /// What puts the state back as it was before a pending event.
@@ -55,6 +73,7 @@ pub struct Rules {
     canvas: Canvas,
     players: Players,
     players_per_address: u32,
+    undos: Undos,
     /// Pending events that the store has not been given yet.
     unsent: Vec<Event>,
     /// One for each pending event, oldest first.
@@ -68,9 +87,9 @@ impl Rules {
         players: Vec<Player>,
         players_per_address: u32,
     ) -> Self {
-        let (unsent, reversals) = Default::default();
+        let (undos, unsent, reversals) = Default::default();
         let players = Players::new(players);
-        Self { board, canvas, players, players_per_address, unsent, reversals }
+        Self { board, canvas, players, players_per_address, undos, unsent, reversals }
     }
 
     pub fn board(&self) -> &Board {
@@ -95,7 +114,11 @@ impl Rules {
             name: self.players.free_name(&applicant.name),
             token: applicant.token,
             address: applicant.address,
-            account: Account { turns: Turns::full(self.pace()), receipts: Receipts::default() },
+            account: Account {
+                turns: Turns::full(self.pace()),
+                receipts: Receipts::default(),
+                placed: 0,
+            },
         };
         let id = self.players.push(player.clone());
         let event = Event::Registered { id, player: Box::new(player), at: now };
@@ -132,16 +155,14 @@ impl Rules {
         if covered == color {
             return Ok(Placement::Unchanged);
         }
-        let after = Account {
+        let account = Account {
             turns: before.turns.spend(now.moment, self.pace()),
             receipts: before.receipts.with(request),
+            placed: before.placed.saturating_add(1),
         };
-        self.canvas.set(pixel);
-        let before = self.players.replace_account(by, after.clone());
-        self.record(
-            Event::Placed { by, pixel, account: after, at: now },
-            Reversal::Unplace { by, covered: Pixel { position, color: covered }, account: before },
-        );
+        self.undos.offer(by, Pixel { position, color: covered }, now.moment);
+        let reversal = self.paint(by, pixel, account.clone());
+        self.record(Event::Placed { by, pixel, account, at: now }, reversal);
         Ok(Placement::Placed)
     }
 
@@ -174,6 +195,7 @@ impl Rules {
     /// Takes back every pending event: the later ones may rest on those that failed.
     pub fn handle_commit_failed(&mut self) {
         self.unsent.clear();
+        self.undos.withdraw_all();
         while let Some(reversal) = self.reversals.pop_back() {
             match reversal {
                 Reversal::Unregister => self.players.pop(),
@@ -198,6 +220,12 @@ impl Rules {
             _ => return Ok(()),
         };
         Err(Refusal::new(Reason::Full, message))
+    }
+
+    fn paint(&mut self, by: PlayerId, pixel: Pixel, account: Account) -> Reversal {
+        let color = self.canvas.set(pixel).expect("the rules paint only on the canvas");
+        let account = self.players.replace_account(by, account);
+        Reversal::Unplace { by, covered: Pixel { color, ..pixel }, account }
     }
 
     fn record(&mut self, event: Event, reversal: Reversal) {

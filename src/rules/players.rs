@@ -20,6 +20,8 @@ pub struct Player {
 pub struct Account {
     pub turns: Turns,
     pub receipts: Receipts,
+    /// Pixels placed and not undone.
+    pub placed: u32,
 }
 
 /// The last applied request of each of a player's most recent clients, newest first.

@@ -111,3 +111,39 @@ fn a_failed_commit_takes_back_all_that_is_pending_and_nothing_else() {
     assert_eq!(rules.take_unsent(), []);
     assert_eq!(place(&mut rules, ana, 2, BLUE_DOT, 10_001), Ok(Placement::Placed));
 }
+
+fn undo(rules: &mut Rules, by: PlayerId, number: u64, at_ms: u64) -> Result<Placement, String> {
+    rules.undo(by, RequestId { sender: 1, number }, Now::at_ms(at_ms)).map_err(|it| it.message)
+}
+
+#[test]
+fn undo_restores_the_pixel_and_the_turn_three_times_a_minute() {
+    let mut rules = rules();
+    let ana = join(&mut rules, "ana", 1);
+    for round in 0..3 {
+        place(&mut rules, ana, 2 * round + 1, RED_DOT, round * 5000).unwrap();
+        assert_eq!(
+            undo(&mut rules, ana, 2 * round + 2, round * 5000 + 5000),
+            Ok(Placement::Placed)
+        );
+        assert_eq!(rules.canvas, rules.board.blank_canvas());
+    }
+    assert_eq!(undo(&mut rules, ana, 6, 15_000), Ok(Placement::Repeated));
+    assert!(undo(&mut rules, ana, 7, 15_000).unwrap_err().contains("last 5s"));
+    place(&mut rules, ana, 8, RED_DOT, 64_000).unwrap();
+    assert!(undo(&mut rules, ana, 9, 64_999).unwrap_err().contains("3 pixels a minute"));
+    assert_eq!(undo(&mut rules, ana, 10, 65_000), Ok(Placement::Placed));
+}
+
+#[test]
+fn undo_needs_the_pixel_to_be_recent_and_on_top() {
+    let mut rules = rules();
+    let (ana, ben) = (join(&mut rules, "ana", 1), join(&mut rules, "ben", 2));
+    place(&mut rules, ana, 1, RED_DOT, 0).unwrap();
+    place(&mut rules, ben, 1, BLUE_DOT, 0).unwrap();
+    assert!(undo(&mut rules, ana, 2, 0).unwrap_err().contains("painted over"));
+    undo(&mut rules, ben, 2, 0).unwrap();
+    assert!(undo(&mut rules, ana, 3, 5001).is_err());
+    assert_eq!(undo(&mut rules, ana, 4, 5000), Ok(Placement::Placed));
+    assert_eq!(rules.canvas, rules.board.blank_canvas());
+}

@@ -7,7 +7,7 @@ use std::net::IpAddr;
 use super::allowance::Allowance;
 use super::backlog::Backlog;
 use super::outbox::Outbox;
-use crate::model::{Moment, Online, PlayerId, Reason, Refusal, limits};
+use crate::model::{Area, Moment, Online, PlayerId, Reason, Refusal, limits};
 use crate::wire::{ClientMessage, Inbox};
 
 /// One write takes at most this much, so that a large snapshot delays nobody.
@@ -76,6 +76,9 @@ pub struct Connection {
     pub querying: bool,
     /// The count of those online that it was last given.
     pub told_online: Online,
+    /// Where it wants to hear of intents, and a digest of the list that it was last given.
+    pub areas: Vec<Area>,
+    pub told_intents: u64,
     /// Its input is not being read, until whatever it has too much of has drained.
     pub paused: bool,
     pub blocked: bool,
@@ -100,6 +103,8 @@ impl Connection {
             in_flight: 0,
             querying: false,
             told_online: Online::default(),
+            areas: Vec::new(),
+            told_intents: 0,
             paused: false,
             blocked: false,
             urgent: false,

@@ -50,6 +50,10 @@ impl Connections {
         self.all.iter_mut().map(|(&id, connection)| (id, connection))
     }
 
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> {
+        self.per_player.keys().copied()
+    }
+
     pub fn of_player(&self, player: PlayerId) -> impl Iterator<Item = ConnectionId> {
         self.per_player.get(&player).into_iter().flatten().copied()
     }

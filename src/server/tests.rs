@@ -47,7 +47,12 @@ impl Bench {
         let cooldown = Some(std::time::Duration::from_secs(cooldown_s));
         let setup = Setup { cooldown, ..Setup::new(built_in("place2017").unwrap()) };
         let (store, saved) = Store::temporary(&setup, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
-        let policy = Policy { connections: 20, players_per_address: 2, backlog_frames: 8 };
+        let policy = Policy {
+            connections: 20,
+            players_per_address: 2,
+            backlog_frames: 8,
+            invitations: Vec::new(),
+        };
         let hub = Hub::new(saved, policy, RunId(1));
         Self { hub, store, jobs: VecDeque::new(), peers: Vec::new(), now_ms: 0 }
     }

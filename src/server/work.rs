@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{ConnectionId, Peer};
 use crate::error::Result;
-use crate::model::{Authorship, Canvas, Name, Pixel, Position, WallTime};
+use crate::model::{Activity, Authorship, Canvas, Heat, Name, Pixel, Position, WallTime};
 use crate::rules::Event;
 use crate::store::Store;
 use crate::wire::{self, ServerMessage};
@@ -18,6 +18,18 @@ pub enum Job {
 pub enum StoreJob {
     Commit(Vec<Event>),
     Inspect { asker: ConnectionId, position: Position, now: WallTime },
+    Report { topic: Topic, now: WallTime },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Activity,
+    Heat,
+}
+
+pub enum Report {
+    Activity(Activity),
+    Heat(Heat),
 }
 
 pub struct CompressJob {
@@ -30,6 +42,10 @@ pub enum Done {
     Inspect {
         asker: ConnectionId,
         found: Result<(Pixel, Option<Authorship>)>,
+    },
+    Report {
+        topic: Topic,
+        report: Result<Report>,
     },
     /// A snapshot, as a whole frame.
     Compress(Arc<[u8]>),
@@ -52,6 +68,13 @@ impl StoreJob {
             Self::Commit(events) => Done::Commit(store.commit(&events).map(|()| events)),
             Self::Inspect { asker, position, now } => {
                 Done::Inspect { asker, found: store.inspect(position, now) }
+            }
+            Self::Report { topic, now } => {
+                let report = match topic {
+                    Topic::Activity => store.activity(now).map(Report::Activity),
+                    Topic::Heat => store.heat(now).map(Report::Heat),
+                };
+                Done::Report { topic, report }
             }
         }
     }

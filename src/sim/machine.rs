@@ -25,13 +25,18 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(setup: Setup, random: &mut fastrand::Rng) -> Self {
-        let policy =
-            Policy { connections: 30, players_per_address: 9, backlog_frames: random.usize(4..60) };
+        let policy = Policy {
+            connections: 30,
+            players_per_address: 9,
+            backlog_frames: random.usize(4..60),
+            invitations: Vec::new(),
+        };
         let (mut store, saved) =
             Store::temporary(&setup, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
         let checkpoint_lag = random.u64(1..30);
         store.set_checkpoint_lag(checkpoint_lag);
-        let (hub, (jobs, results)) = (Hub::new(saved, policy, RunId(0)), Default::default());
+        let (hub, (jobs, results)) =
+            (Hub::new(saved, policy.clone(), RunId(0)), Default::default());
         let calendar_ahead_ms = CALENDAR_START_MS;
         Self {
             hub,
@@ -63,7 +68,7 @@ impl Machine {
         store.set_checkpoint_lag(self.checkpoint_lag);
         checker.restarted(&saved);
         let (hub, (jobs, results)) =
-            (Hub::new(saved, self.policy, RunId(true_ms + 1)), Default::default());
+            (Hub::new(saved, self.policy.clone(), RunId(true_ms + 1)), Default::default());
         Self { hub, store, booted_at_ms: true_ms, jobs, results, ..self }
     }
 

@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::checker::Checker;
 use super::machine::Machine;
 use super::pipe::{LARGEST_READ, Pipe, take_some};
-use crate::client::{Identity, Notice, Session};
+use crate::client::{Identity, Notice, Request, Session, Wishes};
 use crate::formats::palette;
-use crate::model::{CanvasId, Moment, Name, Now, Pace, Pixel, Token};
+use crate::model::{Area, CanvasId, Moment, Name, Now, Pace, Pixel, Position, Token};
 use crate::server::{Flushed, Peer};
 use crate::store::{Entry, Setup};
 
@@ -75,6 +75,7 @@ impl World {
         assert!(converged, "the clients did not converge");
         let history = self.machine.store.entries();
         self.checker.check_history(&history);
+        self.checker.check_authors(&self.machine.store);
         history
     }
 
@@ -94,7 +95,15 @@ impl World {
     fn play(&mut self) {
         let random = &mut self.random;
         let pixel = Pixel::new(random.u16(COLUMNS), random.u16(..4), random.u8(..5));
-        self.sessions[random.usize(..CLIENTS)].place(pixel);
+        let session = &mut self.sessions[random.usize(..CLIENTS)];
+        session.request(if random.u8(..5) == 0 { Request::Undo } else { Request::Place(pixel) });
+        session.wish(Wishes {
+            areas: vec![Area::spanning(Position::default(), pixel.position)],
+            intent: random.bool().then_some(pixel.position),
+            author_of: Some(pixel.position),
+            activity: random.u8(..4) == 0,
+            heat: random.u8(..20) == 0,
+        });
     }
 
     fn crash(mut self) -> Self {
@@ -126,8 +135,8 @@ impl World {
 
     fn restart_client(&mut self, client: usize) {
         let old = std::mem::replace(&mut self.sessions[client], start_session(&mut self.random));
-        if let Some(pixel) = old.seat().and_then(|seat| seat.pending()) {
-            self.checker.abandoned(&player_of(client), pixel);
+        if let Some(request) = old.seat().and_then(|seat| seat.pending()) {
+            self.checker.abandoned(&player_of(client), request);
         }
         self.tend_client(client);
     }
@@ -177,8 +186,8 @@ impl World {
             _ => {}
         }
         while let Some(notice) = session.poll_notice() {
-            if let Notice::Answered(pixel, Ok(true)) = notice {
-                self.checker.confirmed(&player, pixel);
+            if let Notice::Answered(request, Ok(true)) = notice {
+                self.checker.confirmed(&player, request);
             }
         }
         self.checker.check_session(session, now);

@@ -8,8 +8,8 @@ const HASH_BITS: u32 = 47;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Author {
     Player(PlayerId),
-    /// An imported image.
-    Nobody,
+    /// The host, by importing an image or by moderating.
+    Host,
     /// Someone in an imported dataset, known by a hash of their id there.
     Stranger(u64),
 }
@@ -18,13 +18,18 @@ impl Author {
     pub fn to_column(self) -> i64 {
         match self {
             Self::Player(id) => id.0.into(),
-            Self::Nobody => 0,
+            Self::Host => 0,
             Self::Stranger(hash) => !((hash >> (u64::BITS - HASH_BITS)) as i64),
         }
     }
 
+    /// The player that a stored author is, if any.
+    pub fn player(column: i64) -> Option<PlayerId> {
+        u32::try_from(column).ok().filter(|&id| id > 0).map(PlayerId)
+    }
+
     /// What to call the author of a row that has no player.
     pub fn describe(column: i64) -> String {
-        if column < 0 { format!("#{:012x}", !column) } else { "(import)".to_owned() }
+        if column < 0 { format!("#{:012x}", !column) } else { "(host)".to_owned() }
     }
 }

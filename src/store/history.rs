@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use rusqlite::{Connection, Row};
+use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::fault::{self, Fault};
 use super::log::Log;
 use super::{Author, board, file};
 use crate::error::Result;
-use crate::model::{Board, Canvas, Name, Pixel, WallTime};
+use crate::model::{Board, Canvas, ColorIndex, Name, Pixel, PlayerId, WallTime};
 
 /// Rows are read a page at a time, so that a slow reader never keeps a server from trimming its log.
 const PAGE_ROWS: u64 = 16_384;
@@ -137,6 +137,28 @@ fn pages(from: u64, to: u64) -> impl DoubleEndedIterator<Item = (u64, u64)> {
 
 pub fn entry(db: &Connection, id: u64) -> rusqlite::Result<Entry> {
     db.prepare_cached(SELECT_ENTRIES)?.query_row([id - 1, id], read_entry)
+}
+
+/// A placement that is not a correction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin {
+    pub id: u64,
+    pub owner: Option<PlayerId>,
+    pub color: ColorIndex,
+    pub below: u64,
+}
+
+/// The placement that row `id` shows: itself, or the one that it restores. `None` for a blank pixel.
+pub fn origin(db: &Connection, id: u64) -> rusqlite::Result<Option<Origin>> {
+    let mut select = db.prepare_cached(
+        "SELECT id, author, color, below FROM placements
+         WHERE id = (SELECT coalesce(restores, id) FROM placements WHERE id = ?)",
+    )?;
+    let read = |row: &Row| {
+        let (id, author, color, below) = row.try_into()?;
+        Ok(Origin { id, owner: Author::player(author), color: ColorIndex(color), below })
+    };
+    select.query_row([id], read).optional()
 }
 
 /// A binary search, which times that never fall allow without an index.

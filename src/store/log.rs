@@ -10,8 +10,9 @@ use rusqlite::{CachedStatement, Connection, OptionalExtension, params};
 
 use super::Author;
 use super::fault::{Fault, Result};
+use super::history::{self, Origin};
 use super::tiles::{TileId, Tiles, Top};
-use crate::model::{Board, Canvas, ColorIndex, Pixel, Position, WallTime};
+use crate::model::{Board, Canvas, ColorIndex, Pixel, PlayerId, Position, WallTime};
 
 /// A tile is rewritten once its oldest unsaved placement is this far behind.
 const CHECKPOINT_LAG: u64 = 500_000;
@@ -72,7 +73,8 @@ impl Log {
         log.last = last_mark(db)?;
         log.last_committed = log.last;
         let mut canvas = board.blank_canvas();
-        let mut paint = |pixel: Pixel, id: u64| {
+        let mut paint = |position: Position, top: Top| {
+            let (pixel, id) = (Pixel { position, color: top.color() }, top.id());
             if !board.fits(pixel) {
                 return Err(Fault::damaged(format!("placement {id} does not fit the canvas")));
             }
@@ -80,13 +82,13 @@ impl Log {
                 return Err(Fault::damaged(format!("placement {id} is missing")));
             }
             canvas.set(pixel);
-            log.tiles.set(pixel.position, Top::new(id, pixel.color));
+            log.tiles.set(position, top);
             Ok(())
         };
         read_tiles(db, &mut paint)?;
-        read_tail(db, |pixel, id| {
-            paint(pixel, id)?;
-            log.stale.note(pixel.position, id);
+        read_tail(db, |position, top| {
+            paint(position, top)?;
+            log.stale.note(position, top.id());
             Ok(())
         })?;
         Ok((log, canvas))
@@ -96,15 +98,19 @@ impl Log {
         self.last.id
     }
 
-    /// The pixel at `position`, and the id of the placement that painted it.
-    pub fn top(&self, position: Position) -> (Pixel, Option<u64>) {
-        let top = Some(self.tiles.get(position)).filter(|top| top.id() != 0);
-        (Pixel { position, color: top.map_or(self.blank, Top::color) }, top.map(Top::id))
+    /// With id 0 and the blank colour where nothing was ever placed.
+    pub fn top(&self, position: Position) -> Top {
+        let top = self.tiles.get(position);
+        if top.id() == 0 { Top::new(0, None, self.blank) } else { top }
+    }
+
+    pub fn leaders(&self, count: usize) -> Vec<(PlayerId, u32)> {
+        self.tiles.leaders(count)
     }
 
     /// Starts appending inside the caller's transaction, which ends in `keep` or `take_back`.
     pub fn appender<'a>(&'a mut self, db: &'a Connection) -> rusqlite::Result<Appender<'a>> {
-        let insert = db.prepare_cached("INSERT INTO placements VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+        let insert = db.prepare_cached("INSERT INTO placements VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
         Ok(Appender { log: self, db, insert })
     }
 
@@ -148,19 +154,54 @@ pub struct Appender<'a> {
 }
 
 impl Appender<'_> {
-    /// Times never fall, whatever the calendar does, so that the history can be searched by time.
     pub fn append(&mut self, at: WallTime, author: Author, pixel: Pixel) -> rusqlite::Result<()> {
-        let Pixel { position, color } = pixel;
+        self.insert(at, author, pixel, None, Author::player(author.to_column()))
+    }
+
+    /// Appends a correction, which brings back an earlier placement, or with `None` the blank.
+    pub fn restore(
+        &mut self,
+        at: WallTime,
+        by: Author,
+        position: Position,
+        origin: Option<Origin>,
+    ) -> rusqlite::Result<()> {
+        let pixel = Pixel { position, color: origin.map_or(self.log.blank, |origin| origin.color) };
+        self.insert(
+            at,
+            by,
+            pixel,
+            Some(origin.map_or(0, |it| it.id)),
+            origin.and_then(|it| it.owner),
+        )
+    }
+
+    /// Brings back what the placement on top has covered.
+    pub fn undo(&mut self, at: WallTime, by: Author, position: Position) -> rusqlite::Result<()> {
+        let top = history::origin(self.db, self.log.top(position).id())?;
+        self.restore(at, by, position, history::origin(self.db, top.map_or(0, |top| top.below))?)
+    }
+
+    /// Times never fall, whatever the calendar does, so that the history can be searched by time.
+    fn insert(
+        &mut self,
+        at: WallTime,
+        author: Author,
+        Pixel { position, color }: Pixel,
+        restores: Option<u64>,
+        owner: Option<PlayerId>,
+    ) -> rusqlite::Result<()> {
         let log = &mut *self.log;
         let at = if log.last.id == 0 { at } else { at.max(log.last.at) };
         let id = log.last.id + 1;
         log.last = Mark { id, at };
-        let below = log.tiles.set(position, Top::new(id, color));
+        let below = log.tiles.set(position, Top::new(id, owner, color));
         log.covered.push((position, below));
         log.stale.note(position, id);
-        let row =
-            (id, at.unix_ms(), author.to_column(), position.x, position.y, color.0, below.id());
-        self.insert.execute(row).map(drop)
+        let Position { x, y } = position;
+        self.insert
+            .execute((id, at.unix_ms(), author.to_column(), x, y, color.0, below.id(), restores))
+            .map(drop)
     }
 
     /// Gives up the means to take back what has been appended so far, and the memory for it.
@@ -191,7 +232,7 @@ fn last_mark(db: &Connection) -> rusqlite::Result<Mark> {
     Ok(last.map_or(Mark::default(), |(id, at_ms)| Mark { id, at: WallTime::from_unix_ms(at_ms) }))
 }
 
-fn read_tiles(db: &Connection, mut paint: impl FnMut(Pixel, u64) -> Result<()>) -> Result<()> {
+fn read_tiles(db: &Connection, mut paint: impl FnMut(Position, Top) -> Result<()>) -> Result<()> {
     let mut select = db.prepare("SELECT id, crc, cells FROM tiles")?;
     let mut rows = select.query([])?;
     while let Some(row) = rows.next()? {
@@ -200,25 +241,31 @@ fn read_tiles(db: &Connection, mut paint: impl FnMut(Pixel, u64) -> Result<()>) 
             return Err(Fault::damaged("a checkpoint fails its checksum"));
         }
         for cell in Tiles::decode(tile, &cells) {
-            let (pixel, id) = cell?;
-            paint(pixel, id)?;
+            let (position, top) = cell?;
+            paint(position, top)?;
         }
     }
     Ok(())
 }
 
-fn read_tail(db: &Connection, mut paint: impl FnMut(Pixel, u64) -> Result<()>) -> Result<()> {
+fn read_tail(db: &Connection, mut paint: impl FnMut(Position, Top) -> Result<()>) -> Result<()> {
     let mut expected: u64 = db.query_row("SELECT checkpoint FROM canvas", [], |row| row.get(0))?;
-    let mut select =
-        db.prepare("SELECT id, x, y, color FROM placements WHERE id > ? ORDER BY id")?;
+    let mut select = db.prepare(
+        "SELECT id, x, y, color,
+            iif(restores IS NULL, author, (SELECT author FROM placements WHERE id = top.restores))
+         FROM placements top WHERE id > ? ORDER BY id",
+    )?;
     let mut rows = select.query([expected])?;
     while let Some(row) = rows.next()? {
-        let (id, x, y, color): (u64, _, _, _) = row.try_into()?;
+        let (id, x, y, color, author): (u64, _, _, _, Option<i64>) = row.try_into()?;
         expected += 1;
         if id != expected {
             return Err(Fault::damaged(format!("placement {expected} is missing")));
         }
-        paint(Pixel::new(x, y, color), id)?;
+        paint(
+            Position::new(x, y),
+            Top::new(id, author.and_then(Author::player), ColorIndex(color)),
+        )?;
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 //! A [`Store`] is the file's only writer, and every call on it blocks, so the server keeps it on a
 //! thread of its own. Any number of [`History`] readers may have the file open beside it.
 
+mod activity;
 mod author;
 mod board;
 mod fault;
@@ -28,7 +29,7 @@ use log::Log;
 use rusqlite::Connection;
 
 use crate::error::{Context, Result};
-use crate::model::{Authorship, Board, Canvas, CanvasId, Now, Pixel, Position, WallTime};
+use crate::model::{Board, Canvas, CanvasId, Now};
 use crate::rules::{Event, Player};
 
 /// All that a server needs to carry on where the last one stopped.
@@ -111,6 +112,10 @@ impl Store {
                     appender.append(at.wall, Author::Player(*by), *pixel)?;
                     latest_accounts.insert(*by, (account, *at));
                 }
+                Event::Undone { by, pixel, account, at } => {
+                    appender.undo(at.wall, Author::Player(*by), pixel.position)?;
+                    latest_accounts.insert(*by, (account, *at));
+                }
             }
         }
         appender.finish()?;
@@ -118,20 +123,6 @@ impl Store {
             players::update(&transaction, id, account, at)?;
         }
         transaction.commit()
-    }
-
-    /// The committed pixel at `position`, and who put it there.
-    pub fn inspect(
-        &self,
-        position: Position,
-        now: WallTime,
-    ) -> Result<(Pixel, Option<Authorship>)> {
-        let (pixel, top) = self.log.top(position);
-        let entry = top.map(|id| history::entry(&self.db, id)).transpose();
-        let authorship = entry
-            .or_failed("cannot read the history")?
-            .map(|entry| Authorship { name: entry.author, age: now.since(entry.at) });
-        Ok((pixel, authorship))
     }
 }
 

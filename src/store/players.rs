@@ -8,18 +8,20 @@ use crate::rules::{Account, Player, Receipts};
 
 pub fn insert(db: &Connection, id: PlayerId, player: &Player, at: Now) -> rusqlite::Result<()> {
     let address = player.address.map(|address| address.to_string());
-    db.prepare_cached("INSERT INTO players VALUES (?, ?, ?, ?, ?, 0, 0, x'')")?
+    db.prepare_cached("INSERT INTO players VALUES (?, ?, ?, ?, ?, 0, 0, x'', 0)")?
         .execute(params![id.0, player.name.as_str(), player.token.0, address, at.wall.unix_ms()])?;
     update(db, id, &player.account, at)
 }
 
 pub fn update(db: &Connection, id: PlayerId, account: &Account, at: Now) -> rusqlite::Result<()> {
-    let Account { turns, receipts } = account;
+    let Account { turns, receipts, placed } = account;
     let words = receipts.0.iter().flat_map(|request| [request.sender, request.number]);
     let receipts: Vec<u8> = words.flat_map(u64::to_le_bytes).collect();
-    db.prepare_cached("UPDATE players SET banked = ?, next_turn_ms = ?, receipts = ? WHERE id = ?")?
-        .execute(params![turns.banked, at.to_wall(turns.next_at).unix_ms(), receipts, id.0])
-        .map(drop)
+    db.prepare_cached(
+        "UPDATE players SET banked = ?, next_turn_ms = ?, receipts = ?, placed = ? WHERE id = ?",
+    )?
+    .execute(params![turns.banked, at.to_wall(turns.next_at).unix_ms(), receipts, placed, id.0])
+    .map(drop)
 }
 
 /// A lock that would run longer than one cooldown, because the calendar jumped back or the
@@ -28,7 +30,7 @@ pub fn load(db: &Connection, pace: Pace, now: Now) -> Result<Vec<Player>> {
     let latest = (now.wall + pace.cooldown).unix_ms();
     db.execute("UPDATE players SET next_turn_ms = ?1 WHERE next_turn_ms > ?1", [latest])?;
     let mut select = db.prepare(
-        "SELECT id, name, token_hash, address, banked, next_turn_ms, receipts
+        "SELECT id, name, token_hash, address, banked, next_turn_ms, receipts, placed
          FROM players ORDER BY id",
     )?;
     let mut expected_ids = 1..;
@@ -57,6 +59,7 @@ fn read(row: &Row, now: Now) -> rusqlite::Result<Player> {
         account: Account {
             turns: Turns { banked: row.get("banked")?, next_at },
             receipts: Receipts(receipts.collect()),
+            placed: row.get("placed")?,
         },
     })
 }

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::error::ErrorKind;
 use crate::formats::palette::built_in;
-use crate::model::{Name, Pace, PlayerId, RequestId, Token};
+use crate::model::{Authorship, Name, Pace, Pixel, PlayerId, RequestId, Token, WallTime};
 use crate::rules::{Applicant, Rules};
 
 const HOUR_MS: u64 = 3_600_000;
@@ -147,7 +147,7 @@ fn a_size_it_never_had_or_another_palette_is_refused() {
     folder.open(&quick(), Now::at_ms(0)).unwrap();
     let retitled = Setup { title: Some("new".into()), ..setup() };
     folder.check_refused(&Setup { size: Some(crate::model::Size::DEFAULT), ..retitled }, "200x100");
-    folder.check_refused(&Setup { palette: built_in("classic").ok(), ..setup() }, "--palette");
+    folder.check_refused(&Setup { palette: built_in("classic"), ..setup() }, "--palette");
     folder.sql("INSERT INTO sizes VALUES (0, 300, 300)");
     assert_eq!(folder.open(&quick(), Now::at_ms(0)).unwrap().loaded.size().width(), 300);
 }

@@ -1,7 +1,8 @@
 //! The placement on top of each pixel, in square tiles that are saved one at a time.
 
+use super::Author;
 use super::fault::{Fault, Result};
-use crate::model::{ColorIndex, Pixel, Position, limits};
+use crate::model::{ColorIndex, PlayerId, Position, limits};
 
 const SIDE: u16 = 64;
 const CELLS: usize = SIDE as usize * SIDE as usize;
@@ -10,17 +11,26 @@ const TILES_PER_ROW: u16 = limits::CANVAS_SIDE / SIDE;
 
 pub type TileId = u16;
 
-/// A placement's id and colour in one word. Id 0 stands for no placement.
+/// The placement on top of a pixel: its id, the player whose work it is, and its colour, in one
+/// word. Id 0 stands for no placement.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Top(u64);
 
+const OWNER_BITS: u32 = 17;
+const _: () = assert!(limits::PLAYERS < 1 << OWNER_BITS);
+
 impl Top {
-    pub fn new(id: u64, color: ColorIndex) -> Self {
-        Self(id << 8 | u64::from(color.0))
+    pub fn new(id: u64, owner: Option<PlayerId>, color: ColorIndex) -> Self {
+        let owner = u64::from(owner.map_or(0, |owner| owner.0)) % (1 << OWNER_BITS);
+        Self((id << OWNER_BITS | owner) << 8 | u64::from(color.0))
     }
 
     pub fn id(self) -> u64 {
-        self.0 >> 8
+        self.0 >> (OWNER_BITS + 8)
+    }
+
+    pub fn owner(self) -> Option<PlayerId> {
+        Author::player((self.0 >> 8) as i64 % (1 << OWNER_BITS))
     }
 
     pub fn color(self) -> ColorIndex {
@@ -28,17 +38,21 @@ impl Top {
     }
 }
 
-/// A painted cell as it is stored: the blank cells skipped before it, its placement, its colour.
-type StoredCell = (u16, u64, u8);
+/// A painted cell as it is stored: the blank cells skipped before it, and the parts of its `Top`.
+type StoredCell = (u16, u64, u32, u8);
 
 /// A tile takes memory only once it has been painted on.
-pub struct Tiles(Vec<Option<Box<[Top; CELLS]>>>);
+pub struct Tiles {
+    tiles: Vec<Option<Box<[Top; CELLS]>>>,
+    /// How many pixels are each player's, by id.
+    standing: Vec<u32>,
+}
 
 impl Tiles {
     pub const COUNT: usize = TILES_PER_ROW as usize * TILES_PER_ROW as usize;
 
     pub fn new() -> Self {
-        Self(vec![None; Self::COUNT])
+        Self { tiles: vec![None; Self::COUNT], standing: vec![0; 1 << OWNER_BITS] }
     }
 
     pub fn id_of(position: Position) -> TileId {
@@ -46,41 +60,58 @@ impl Tiles {
     }
 
     pub fn get(&self, position: Position) -> Top {
-        let tile = &self.0[usize::from(Self::id_of(position))];
+        let tile = &self.tiles[usize::from(Self::id_of(position))];
         tile.as_ref().map_or(Top::default(), |cells| cells[cell_of(position)])
     }
 
     /// Returns what was on top before.
     pub fn set(&mut self, position: Position, top: Top) -> Top {
-        let tile = &mut self.0[usize::from(Self::id_of(position))];
+        let tile = &mut self.tiles[usize::from(Self::id_of(position))];
         let cells = tile.get_or_insert_with(|| Box::new([Top::default(); CELLS]));
-        std::mem::replace(&mut cells[cell_of(position)], top)
+        let below = std::mem::replace(&mut cells[cell_of(position)], top);
+        top.owner().inspect(|owner| self.standing[owner.0 as usize] += 1);
+        below.owner().inspect(|owner| self.standing[owner.0 as usize] -= 1);
+        below
+    }
+
+    /// The players with the most pixels on top, and how many.
+    pub fn leaders(&self, count: usize) -> Vec<(PlayerId, u32)> {
+        let all = (0..).map(PlayerId).zip(self.standing.iter().copied());
+        let mut leaders: Vec<_> = all.filter(|&(_, standing)| standing > 0).collect();
+        leaders.sort_by_key(|&(_, standing)| std::cmp::Reverse(standing));
+        leaders.truncate(count);
+        leaders
     }
 
     pub fn encode(&self, id: TileId) -> Vec<u8> {
         let (mut bytes, mut skipped) = (Vec::new(), 0);
-        for top in self.0[usize::from(id)].iter().flat_map(|cells| cells.iter()) {
+        for top in self.tiles[usize::from(id)].iter().flat_map(|cells| cells.iter()) {
             if top.id() == 0 {
                 skipped += 1;
             } else {
-                let cell: StoredCell = (std::mem::take(&mut skipped), top.id(), top.color().0);
+                let owner = top.owner().map_or(0, |owner| owner.0);
+                let cell: StoredCell =
+                    (std::mem::take(&mut skipped), top.id(), owner, top.color().0);
                 bytes = postcard::to_extend(&cell, bytes).expect("a Vec takes any length");
             }
         }
         bytes
     }
 
-    /// Yields each painted pixel of a stored tile, with the id of its placement.
-    pub fn decode(id: TileId, mut bytes: &[u8]) -> impl Iterator<Item = Result<(Pixel, u64)>> {
+    /// Yields each painted pixel of a stored tile.
+    pub fn decode(id: TileId, mut bytes: &[u8]) -> impl Iterator<Item = Result<(Position, Top)>> {
         let mut next_cell = 0;
         let mut read = move |bytes: &mut &[u8]| {
-            let (skipped, placement, color): StoredCell;
-            ((skipped, placement, color), *bytes) = postcard::take_from_bytes(bytes).ok()?;
+            let (skipped, placement, owner, color): StoredCell;
+            ((skipped, placement, owner, color), *bytes) = postcard::take_from_bytes(bytes).ok()?;
             let cell = skipped.checked_add(next_cell).filter(|&cell| usize::from(cell) < CELLS)?;
             next_cell = cell + 1;
             let x = id % TILES_PER_ROW * SIDE + cell % SIDE;
             let y = id / TILES_PER_ROW * SIDE + cell / SIDE;
-            Some((Pixel::new(x, y, color), placement))
+            Some((
+                Position::new(x, y),
+                Top::new(placement, Author::player(owner.into()), ColorIndex(color)),
+            ))
         };
         std::iter::from_fn(move || {
             let unreadable = || Fault::damaged("a checkpoint is unreadable");

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::net::Ipv4Addr;
 
-use crate::client::{Identity, Session};
+use crate::client::{Identity, Request, Session};
 use crate::model::{CanvasId, Name, Now, Pixel, RunId, Token, limits};
 use crate::server::{Action, ConnectionId, Flushed, Hub, Job, Peer, Policy};
 use crate::store::{Setup, Store};
@@ -27,6 +27,7 @@ impl Room {
             connections: 99,
             players_per_address: 9,
             backlog_frames: limits::BACKLOG_FRAMES,
+            invitations: vec!["termplace join 192.0.2.7".to_owned()],
         };
         let (hub, jobs, clients) = (Hub::new(saved, policy, RunId(1)), VecDeque::new(), Vec::new());
         Self { hub, store, jobs, clients, now_ms: 0, disk_stalled: false, unplugged: false }
@@ -62,7 +63,7 @@ impl Room {
     }
 
     pub fn place(&mut self, client: usize, pixel: Pixel) {
-        assert!(self.session_mut(client).place(pixel));
+        assert!(self.session_mut(client).request(Request::Place(pixel)));
         self.settle();
     }
 

@@ -50,6 +50,7 @@ pub struct Modifiers {
 /// What a screen asks of its terminal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
+    Bell,
     Repaint,
     Suspend,
     Quit,

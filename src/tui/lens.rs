@@ -64,14 +64,32 @@ impl Lens {
         }
     }
 
-    pub fn draw(&mut self, canvas: &Canvas, paints: &Paints, buffer: &mut Buffer) {
+    /// Whether a press on the picture is under way.
+    pub fn is_gripped(&self) -> bool {
+        self.gesture.is_some()
+    }
+
+    /// `tint` may change the colour of each unit, given its column and row.
+    pub fn draw(
+        &mut self,
+        canvas: &Canvas,
+        paints: &Paints,
+        buffer: &mut Buffer,
+        tint: impl Fn(u16, u16, Color) -> Color,
+    ) {
         let side = self.view.zoom().pixels;
         let overview = &mut self.overview;
-        draw_units(&self.view, buffer, |x, y| match side {
-            1 => {
-                canvas.get(Position::new(x, y)).map_or(theme::BACKDROP, |color| paints.fill(color))
-            }
-            _ => overview.block(canvas, paints, side, x, y),
+        draw_units(&self.view, buffer, |x, y| {
+            tint(
+                x,
+                y,
+                match side {
+                    1 => canvas
+                        .get(Position::new(x, y))
+                        .map_or(theme::BACKDROP, |color| paints.fill(color)),
+                    _ => overview.block(canvas, paints, side, x, y),
+                },
+            )
         });
     }
 }

@@ -3,19 +3,26 @@
 //! Only `edge` knows stdin, stdout and the environment. The rest turns [`Input`] into commands, and
 //! borrowed state into cells.
 
+mod bustle;
 #[cfg(unix)]
 mod decoder;
 mod edge;
+mod face;
 mod input;
 mod lens;
 mod overview;
 mod play;
+mod projector;
 mod replay;
 mod screen;
 mod theme;
 mod viewport;
 mod widgets;
 
-pub use edge::{play, replay, require_terminal};
+pub use edge::{play, project, replay, require_terminal};
+pub use face::{Face, Scene};
 use input::Command;
-pub use play::Options;
+pub use input::{Input, Key};
+pub use play::{Interface, Options};
+pub use screen::Screen;
+pub use theme::ColorDepth;

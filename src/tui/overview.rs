@@ -3,6 +3,7 @@
 use ratatui::style::Color;
 
 use super::theme::Paints;
+use crate::client::Notice;
 use crate::model::{Canvas, ColorIndex, Position, Rgb, Size};
 
 /// A block with anything painted in it shows at least this strongly, so that a lone pixel on a
@@ -17,6 +18,14 @@ pub struct Overview {
 }
 
 impl Overview {
+    pub fn handle_notice(&mut self, notice: &Notice) {
+        match notice {
+            Notice::Pixel(pixel) => self.forget(pixel.position),
+            Notice::Reloaded => self.forget_all(),
+            _ => {}
+        }
+    }
+
     pub fn forget_all(&mut self) {
         self.shape = None;
     }
@@ -61,7 +70,7 @@ fn mix(canvas: &Canvas, paints: &Paints, side: u16, x: u16, y: u16) -> Color {
     }
     let strength = (painted as f32 / all as f32).max(FAINTEST);
     let Rgb(blank) = palette.swatch(palette.blank()).rgb;
-    paints.mixed(Rgb(std::array::from_fn(|channel| {
+    paints.depth().color(Rgb(std::array::from_fn(|channel| {
         let paint = sums[channel] as f32 / painted as f32;
         (paint * strength + f32::from(blank[channel]) * (1.0 - strength)).round() as u8
     })))

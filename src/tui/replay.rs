@@ -23,14 +23,8 @@ const FRAME_INTERVAL: Duration = Duration::from_millis(40);
 /// An arrow key seeks this part of the history.
 const SEEK: f64 = 0.05;
 
-const KEYS: [(&str, &str); 6] = [
-    ("Space", "pause"),
-    ("←→", "seek"),
-    ("↑↓", "speed"),
-    (", .", "step"),
-    ("+ - f", "zoom"),
-    ("q", "quit"),
-];
+const KEYS: [(&str, &str); 5] =
+    [("←→", "seek"), ("↑↓", "speed"), (", .", "step"), ("+ - f", "zoom"), ("q", "quit")];
 
 pub struct Replay {
     title: String,
@@ -172,7 +166,7 @@ impl Replay {
     pub fn draw(&mut self, caption: &str, buffer: &mut Buffer) {
         let [header, _, status, timeline, hint] = rows(self.area);
         fill(buffer.area, theme::BACKDROP, buffer);
-        self.lens.draw(&self.canvas, &self.paints, buffer);
+        self.lens.draw(&self.canvas, &self.paints, buffer, |_, _, color| color);
         frame::draw(&self.lens.view, buffer);
         for row in [header, status, Rect { x: 0, width: status.width, ..timeline }] {
             fill(row, theme::PANEL, buffer);
@@ -184,7 +178,8 @@ impl Replay {
         spread(Line::raw(format!(" {caption}")), self.state(), status, buffer);
         let along = self.position as f64 / self.len.max(1) as f64;
         Line::from_iter(gauge(along, timeline.width, theme::ACCENT)).render(timeline, buffer);
-        key_hints(&KEYS, hint.width).centered().render(hint, buffer);
+        let space = ("Space", if self.playing_since.is_some() { "pause" } else { "play" });
+        key_hints(&[&[space], &KEYS[..]].concat(), hint.width).centered().render(hint, buffer);
     }
 
     fn state(&self) -> Line<'static> {

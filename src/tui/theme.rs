@@ -8,6 +8,7 @@ use ratatui::style::{Color, Modifier, Style};
 use crate::model::{ColorIndex, Palette, Rgb};
 
 pub const BACKDROP: Color = Color::Indexed(234);
+pub const SIDE: Color = Color::Indexed(235);
 pub const PANEL: Color = Color::Indexed(237);
 pub const TEXT: Color = Color::Indexed(254);
 pub const MUTED: Color = Color::Indexed(248);
@@ -35,6 +36,20 @@ pub enum ColorDepth {
     Indexed,
 }
 
+impl ColorDepth {
+    /// Any colour at all, as nearly as the terminal allows.
+    pub fn color(self, rgb: Rgb) -> Color {
+        match self {
+            Self::True => true_color(rgb),
+            Self::Indexed => Color::Indexed(quick_index(rgb)),
+        }
+    }
+
+    pub fn darkened(self, color: Color, brightness: f32) -> Color {
+        self.color(Rgb(rgb_of(color).0.map(|channel| (f32::from(channel) * brightness) as u8)))
+    }
+}
+
 /// A palette, ready to draw with.
 pub struct Paints {
     depth: ColorDepth,
@@ -56,6 +71,15 @@ impl Paints {
         Self { depth, palette: palette.clone(), paints: (0..=u8::MAX).map(paint).collect() }
     }
 
+    /// Changes to another palette. Returns whether it is another.
+    pub fn follow(&mut self, palette: &Palette) -> bool {
+        let is_new = self.palette != *palette;
+        if is_new {
+            *self = Self::new(palette, self.depth);
+        }
+        is_new
+    }
+
     pub fn palette(&self) -> &Palette {
         &self.palette
     }
@@ -73,22 +97,18 @@ impl Paints {
         let (fill, ink) = self.paints[usize::from(color.0)];
         STRONG.bg(fill).fg(ink)
     }
-
-    /// Any colour at all, as nearly as the terminal allows.
-    pub fn mixed(&self, rgb: Rgb) -> Color {
-        match self.depth {
-            ColorDepth::True => true_color(rgb),
-            ColorDepth::Indexed => Color::Indexed(quick_index(rgb)),
-        }
-    }
 }
 
 /// Black or white, whichever shows on a cell of this colour.
 pub fn ink_on(fill: Color) -> Color {
-    match fill {
-        Color::Rgb(red, green, blue) => ink_for(Rgb([red, green, blue])),
-        Color::Indexed(index @ 16..) => ink_for(indexed_rgb(index)),
-        _ => WHITE,
+    ink_for(rgb_of(fill))
+}
+
+fn rgb_of(color: Color) -> Rgb {
+    match color {
+        Color::Rgb(red, green, blue) => Rgb([red, green, blue]),
+        Color::Indexed(index @ 16..) => indexed_rgb(index),
+        _ => Rgb([0; 3]),
     }
 }
 

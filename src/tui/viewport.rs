@@ -44,6 +44,11 @@ impl Zoom {
         self.dots.is_multiple_of(2)
     }
 
+    /// This or the next smaller zoom that does not split pixels across cells needlessly.
+    pub fn playable(self) -> Self {
+        Self { dots: (self.dots & !1).max(1), ..self }
+    }
+
     fn closer(self) -> Self {
         match self.pixels {
             1 => Self::magnified(
@@ -196,6 +201,13 @@ impl Viewport {
             self.size
                 .clamp(pixel(self.x, cell.x - picture.x), pixel(self.y, (cell.y - picture.y) * 2))
         })
+    }
+
+    /// One pixel of each unit that is shown.
+    pub fn samples(&self) -> impl Iterator<Item = Position> {
+        let ((columns, rows), size, pixels) =
+            (self.units(), self.size, i32::from(self.zoom.pixels));
+        rows.flat_map(move |y| columns.clone().map(move |x| size.clamp(x * pixels, y * pixels)))
     }
 
     /// The cells that show a pixel, if any do.

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use super::{Malformed, messages as wire};
 use crate::model::{
-    Authorship, Board, CanvasId, Moment, Name, Online, Pace, Palette, Pixel, Reason, Refusal, Rgb,
-    RunId, Settings, Size, Swatch, Turns, limits, text,
+    Activity, Area, Authorship, Board, CanvasId, Intent, Leader, Moment, Name, Online, Pace,
+    Palette, Pixel, Position, Reason, Recent, Refusal, Rgb, RunId, Settings, Size, Swatch, Turns,
+    limits, text,
 };
 
 /// A reason's code is its place in this list.
-const REASONS: [Reason; 13] = [
+const REASONS: [Reason; 14] = [
     Reason::Other,
     Reason::Version,
     Reason::Protocol,
@@ -23,6 +24,7 @@ const REASONS: [Reason; 13] = [
     Reason::BadColor,
     Reason::Storage,
     Reason::Superseded,
+    Reason::NoUndo,
 ];
 
 impl From<Refusal> for wire::Refusal {
@@ -89,6 +91,104 @@ impl From<wire::Author> for Authorship {
     fn from(author: wire::Author) -> Self {
         let name = Name::lossy(&author.name).to_string();
         Self { name, age: Duration::from_millis(author.age_ms) }
+    }
+}
+
+impl From<Position> for wire::Point {
+    fn from(Position { x, y }: Position) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<wire::Point> for Position {
+    fn from(wire::Point { x, y }: wire::Point) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<Area> for wire::Area {
+    fn from(Area { corner, size }: Area) -> Self {
+        Self { corner: corner.into(), width: size.width(), height: size.height() }
+    }
+}
+
+impl TryFrom<wire::Area> for Area {
+    type Error = String;
+
+    fn try_from(area: wire::Area) -> Result<Self, String> {
+        Ok(Self {
+            corner: area.corner.into(),
+            size: Size::new(area.width.into(), area.height.into())?,
+        })
+    }
+}
+
+impl From<wire::Intent> for Intent {
+    fn from(intent: wire::Intent) -> Self {
+        Self { name: Name::lossy(&intent.name), position: intent.at.into() }
+    }
+}
+
+impl From<(Position, Duration)> for wire::Warmth {
+    fn from((position, age): (Position, Duration)) -> Self {
+        Self { at: position.into(), age_s: age.as_secs().try_into().unwrap_or(u16::MAX) }
+    }
+}
+
+impl From<wire::Warmth> for (Position, Duration) {
+    fn from(warmth: wire::Warmth) -> Self {
+        (warmth.at.into(), Duration::from_secs(warmth.age_s.into()))
+    }
+}
+
+impl From<Activity> for wire::Activity {
+    fn from(activity: Activity) -> Self {
+        let recent = |Recent { name, pixel, age }| {
+            (pixel.into(), Authorship { name: name.to_string(), age }.into())
+        };
+        let leader = |Leader { name, placed, standing }| wire::Leader {
+            name: name.to_string(),
+            placed,
+            standing,
+        };
+        Self {
+            online: activity.online.iter().map(Name::to_string).collect(),
+            recent: activity.recent.into_iter().map(recent).collect(),
+            leaders: activity.leaders.into_iter().map(leader).collect(),
+            invitations: activity.invitations,
+        }
+    }
+}
+
+impl From<wire::Activity> for Activity {
+    fn from(activity: wire::Activity) -> Self {
+        let recent = |(pixel, author): (wire::Delta, wire::Author)| Recent {
+            name: Name::lossy(&author.name),
+            pixel: pixel.into(),
+            age: Duration::from_millis(author.age_ms),
+        };
+        let leader = |wire::Leader { name, placed, standing }| Leader {
+            name: Name::lossy(&name),
+            placed,
+            standing,
+        };
+        let invitation = |line: &String| text::clean(line, limits::MESSAGE_COLUMNS);
+        Self {
+            online: activity
+                .online
+                .iter()
+                .take(limits::LISTED_ONLINE)
+                .map(|it| Name::lossy(it))
+                .collect(),
+            recent: activity.recent.into_iter().take(limits::LISTED_RECENT).map(recent).collect(),
+            leaders: activity
+                .leaders
+                .into_iter()
+                .take(limits::LISTED_LEADERS)
+                .map(leader)
+                .collect(),
+            invitations: activity.invitations.iter().map(invitation).collect(),
+        }
     }
 }
 

@@ -32,10 +32,20 @@ pub enum ClientMessage {
         x: u16,
         y: u16,
     },
+    /// Take back the latest pixel. It is numbered and answered like a placement.
+    Undo {
+        sender: u64,
+        number: u64,
+    },
+    Intend(Option<Point>),
+    /// Say where others' intents matter.
+    Look(Vec<Area>),
+    AskActivity,
+    AskHeat,
 }
 
 impl Message for ClientMessage {
-    const KNOWN_VARIANTS: u32 = 5;
+    const KNOWN_VARIANTS: u32 = 10;
     const MAX_BYTES: usize = crate::model::limits::CLIENT_FRAME_BYTES;
 }
 
@@ -67,10 +77,14 @@ pub enum ServerMessage {
         author: Option<Author>,
     },
     InspectRefused(Refusal),
+    /// Replaces the last list.
+    Intents(Vec<Intent>),
+    Activity(Box<Activity>),
+    Heat(Vec<Warmth>),
 }
 
 impl Message for ServerMessage {
-    const KNOWN_VARIANTS: u32 = 15;
+    const KNOWN_VARIANTS: u32 = 18;
     const MAX_BYTES: usize = crate::model::limits::SERVER_FRAME_BYTES;
 }
 
@@ -155,4 +169,44 @@ pub struct Refusal {
 pub struct Author {
     pub name: String,
     pub age_ms: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    pub x: u16,
+    pub y: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Area {
+    pub corner: Point,
+    pub width: u16,
+    pub height: u16,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Intent {
+    pub name: String,
+    pub at: Point,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Activity {
+    pub online: Vec<String>,
+    pub recent: Vec<(Delta, Author)>,
+    pub leaders: Vec<Leader>,
+    pub invitations: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Leader {
+    pub name: String,
+    pub placed: u32,
+    pub standing: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Warmth {
+    pub at: Point,
+    pub age_s: u16,
 }

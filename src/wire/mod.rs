@@ -4,6 +4,7 @@
 //! promised for ever. Whatever a peer sends becomes a model value only through a checking conversion.
 
 mod convert;
+pub mod discovery;
 mod frame;
 mod messages;
 pub mod snapshot;

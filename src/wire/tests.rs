@@ -31,6 +31,7 @@ fn check_golden<M: Message + PartialEq + Debug>(cases: &[(M, &str)]) {
     assert!(postcard::from_bytes::<M>(&next_variant).is_err(), "KNOWN_VARIANTS is out of date");
 }
 
+const POINT: Point = Point { x: 1, y: 2 };
 const DELTA: Delta = Delta { x: 300, y: 2, color: 5 };
 
 #[test]
@@ -44,6 +45,11 @@ fn client_messages_keep_their_bytes() {
         (Place { sender: 9, number: 1, pixel: DELTA }, "07 02 09 01 ac02 02 05"),
         (Pong(3), "02 03 03"),
         (Inspect { x: 300, y: 2 }, "04 04 ac02 02"),
+        (Undo { sender: 9, number: 2 }, "03 05 09 02"),
+        (Intend(Some(POINT)), "04 06 01 0102"),
+        (Look(vec![Area { corner: POINT, width: 3, height: 4 }]), "06 07 01 0102 03 04"),
+        (AskActivity, "01 08"),
+        (AskHeat, "01 09"),
     ]);
 }
 
@@ -67,6 +73,12 @@ fn server_messages_keep_their_bytes() {
     let welcome_bytes =
         format!("24 01 {} 07 40 28 01e5000003726564 0174904e01 0201 09", "01".repeat(16));
     let snapshot = Snapshot { position: 9, width: 2, height: 1, depth: 4, zlib: vec![0x78, 0x9c] };
+    let activity = Activity {
+        online: vec!["a".into()],
+        recent: vec![(DELTA, Author { name: "b".into(), age_ms: 5 })],
+        leaders: vec![Leader { name: "c".into(), placed: 4, standing: 3 }],
+        invitations: vec!["d".into()],
+    };
     let author = Some(Author { name: "ana".into(), age_ms: 5 });
     check_golden(&[
         (M::Goodbye(no()), "05 00 08 026e6f"),
@@ -86,6 +98,9 @@ fn server_messages_keep_their_bytes() {
         (M::Ping(3), "02 0c 03"),
         (M::Inspected { pixel: DELTA, author }, "0b 0d ac020205 01 03616e61 05"),
         (M::InspectRefused(no()), "05 0e 08 026e6f"),
+        (M::Intents(vec![Intent { name: "a".into(), at: POINT }]), "06 0f 01 0161 0102"),
+        (M::Activity(Box::new(activity)), "14 10 010161 01ac020205016205 0101630403 010164"),
+        (M::Heat(vec![Warmth { at: POINT, age_s: 9 }]), "05 11 01 0102 09"),
     ]);
 }
 
@@ -94,7 +109,7 @@ fn reasons_keep_their_codes_and_unknown_ones_keep_their_message() {
     use Reason::*;
     let reasons = [
         Other, Version, Protocol, Stopping, TooSlow, Full, BadName, NotJoined, Locked, OffCanvas,
-        BadColor, Storage, Superseded,
+        BadColor, Storage, Superseded, NoUndo,
     ];
     for (code, reason) in (0..).zip(reasons) {
         assert_eq!(Refusal::from(model::Refusal::new(reason, "")).code, code);

@@ -113,6 +113,7 @@ fn export_draws_the_canvas_at_any_scale_and_creates_no_player() {
         assert_eq!(pixel.0, if x >= 8 && y >= 4 { [0xE5, 0, 0] } else { [255; 3] });
     }
     home.ask(&server, "export huge.png --scale 60000").fails(2, "--scale 10922 or less");
+    home.ask(&server, "export notes.csv").fails(2, "must end in .png");
     home.ask(&server, "export no/such/folder.png").fails(1, "cannot write");
 }
 
@@ -156,4 +157,35 @@ fn the_server_comes_from_the_environment_and_its_absence_is_a_failure() {
     unused.bind(&"127.0.0.1:0".parse::<std::net::SocketAddr>().unwrap().into()).unwrap();
     let address = unused.local_addr().unwrap().as_socket().unwrap();
     home.run(&format!("status --server {address}")).fails(1, "cannot reach");
+}
+
+#[test]
+fn draw_paints_an_image_at_the_cooldowns_pace_and_leaves_transparent_pixels() {
+    let home = Home::new();
+    let server = home.serve("--memory --size 4x3 --cooldown 20ms");
+    home.ask(&server, "put 1 1 blue --name ben").ok();
+    let pixel = |x, y| image::Rgba(if x + y == 0 { [0; 4] } else { [250, 9, 9, 255] });
+    image::RgbaImage::from_fn(3, 2, pixel).save(home.path("logo.png")).unwrap();
+    home.ask(&server, "draw logo.png --at 2,1")
+        .fails(2, "a 3x2 image at 2,1 overhangs the 4x3 canvas");
+    assert_eq!(
+        home.ask(&server, "draw logo.png --at 1,1 --json").json(),
+        json!({ "pixels": 5, "placed": 5 })
+    );
+    assert_eq!(home.ask(&server, "draw logo.png --at 1,1 --json").json()["placed"], 0);
+    home.ask(&server, "export out.png").ok();
+    let greens = Vec::from_iter(read_image(&home.path("out.png")).pixels().map(|pixel| pixel.0[1]));
+    assert_eq!(greens, [255, 255, 255, 255, 255, 0x83, 0, 0, 255, 0, 0, 0]);
+}
+
+#[test]
+fn a_palette_file_is_read_by_its_content() {
+    let home = Home::new();
+    std::fs::write(home.path("colours.txt"), "JASC-PAL\r\n0100\r\n2\r\n0 0 90\r\n250 250 240\r\n")
+        .unwrap();
+    let status = home.ask(&home.serve("art --palette colours.txt"), "status --json").json();
+    assert_eq!(status["palette"], json!(["#00005A", "#FAFAF0"]));
+    std::fs::write(home.path("colours.txt"), "000000\nfffff\n").unwrap();
+    home.run("serve --bind 127.0.0.1 --port 0 --palette colours.txt")
+        .fails(2, "colours.txt: line 2");
 }

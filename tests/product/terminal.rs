@@ -181,3 +181,27 @@ fn replay_plays_seeks_and_steps_while_the_server_runs() {
     terminal.send("q");
     terminal.expect_restored();
 }
+
+#[test]
+fn two_players_complete_a_template_without_sharing_a_pixel_while_a_projector_follows() {
+    let home = Home::new();
+    let server = home.serve("--memory --cooldown 0");
+    image::RgbImage::from_pixel(3, 2, image::Rgb([229, 0, 0])).save(home.path("logo.png")).unwrap();
+    let wall = Terminal::open(&home, &format!("join {} --watch", server.address));
+    let line = format!("join {} --template logo.png --at 10,10", server.address);
+    let mut players = [(); 2].map(|()| Terminal::open(&home, &line));
+    for done in [0, 2, 4] {
+        for (this, other) in [(0, 1), (1, 0)] {
+            players[this].expect(&format!("template {done}/6"));
+            players[this]
+                .expect_that("free pixel", |screen| this == 1 || !screen.contents().contains("()"));
+            players[this].send("n");
+            players[other].expect("()");
+        }
+        players.iter_mut().for_each(|player| player.send("\r\r"));
+    }
+    players[0].expect("template 6/6");
+    wall.expect("6 pixels · 2 online");
+    wall.expect(&format!("termplace join {}", server.address));
+    wall.expect_pixel((18, 7), RED);
+}

@@ -17,6 +17,15 @@ pub struct Address {
 }
 
 impl Address {
+    pub fn is_loopback(&self) -> bool {
+        self.host == "localhost"
+            || self.host.parse::<std::net::IpAddr>().is_ok_and(|ip| ip.is_loopback())
+    }
+
+    pub fn join_command(&self) -> String {
+        format!("termplace join {self:#}")
+    }
+
     /// Tries each of the host's addresses. The error says what usually causes it.
     pub fn connect(&self) -> Result<TcpStream, String> {
         let unknown = || format!("there is no machine called {}", self.host);

@@ -3,7 +3,11 @@
 mod address;
 mod driver;
 mod keyring;
+mod search;
 
 pub use address::{Address, PORT};
 pub use driver::Driver;
 pub use keyring::{Keyring, Naming};
+#[cfg(test)]
+pub use search::search;
+pub use search::{Found, search_everywhere};

@@ -7,12 +7,14 @@ mod receive;
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::attention::{Attention, Wishes};
 use super::backoff::Backoff;
 use super::replica::Replica;
-use super::seat::{Identity, Seat, Standing};
+use super::seat::{Identity, Request, Seat, Standing};
 use crate::error::Result;
 use crate::model::{
-    Authorship, Board, Canvas, Moment, Online, Pixel, Position, Refusal, RunId, earliest, limits,
+    Authorship, Board, Canvas, Heat, Moment, Online, Pixel, Position, Refusal, RunId, earliest,
+    limits,
 };
 use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
 
@@ -35,9 +37,10 @@ pub enum Notice {
     /// The whole canvas has been replaced.
     Reloaded,
     Pixel(Pixel),
-    /// A placement was answered: whether it changed the pixel, or why not.
-    Answered(Pixel, Result<bool>),
+    /// A request was answered: whether it changed a pixel, or why not.
+    Answered(Request, Result<bool>),
     Inspected(Result<(Pixel, Option<Authorship>)>),
+    Heat(Heat),
     Lost(Loss),
 }
 
@@ -82,6 +85,7 @@ pub struct Session {
     following: Following,
     replica: Option<Replica>,
     seat: Option<Seat>,
+    attention: Attention,
     notices: VecDeque<Notice>,
 }
 
@@ -104,6 +108,7 @@ impl Session {
             following: Following::No,
             replica: None,
             seat: None,
+            attention: Attention::default(),
             notices: VecDeque::new(),
         }
     }
@@ -132,6 +137,10 @@ impl Session {
 
     pub fn seat(&self) -> Option<&Seat> {
         self.seat.as_ref()
+    }
+
+    pub fn attention(&self) -> &Attention {
+        &self.attention
     }
 
     pub fn online(&self) -> Online {
@@ -180,15 +189,15 @@ impl Session {
         self.send(&message);
     }
 
-    /// Sends a pixel, and again after each reconnect until it is answered. Returns false, and sends
-    /// nothing, if the player has not joined or another pixel is pending.
-    pub fn place(&mut self, pixel: Pixel) -> bool {
+    /// Sends a request, and again after each reconnect until it is answered. Returns false, and sends
+    /// nothing, if the player has not joined or another request is pending.
+    pub fn request(&mut self, request: Request) -> bool {
         let joined = self.is_joined();
         let Some(seat) = self.seat.as_mut().filter(|seat| joined && seat.pending().is_none())
         else {
             return false;
         };
-        seat.start_placing(pixel);
+        seat.start_placing(request);
         self.send_pending();
         true
     }
@@ -201,6 +210,11 @@ impl Session {
     /// Asks who painted a pixel. The question is lost with the connection.
     pub fn inspect(&mut self, Position { x, y }: Position) {
         self.send(&ClientMessage::Inspect { x, y });
+    }
+
+    /// Replaces the wishes. They go out with the next `handle_time`.
+    pub fn wish(&mut self, wishes: Wishes) {
+        self.attention.wish(wishes);
     }
 
     /// Whether to start connecting. That ends in `handle_connected` or `handle_closed`.
@@ -250,6 +264,9 @@ impl Session {
         if self.outgoing.len() > limits::UNREAD_REPLY_BYTES {
             return self.handle_closed("the server is not reading", now);
         }
+        if self.is_settled() {
+            self.attention.poll_messages(now).iter().for_each(|message| self.send(message));
+        }
         if self.keep_alive_at().is_some_and(|due| due <= now) {
             self.send(&ClientMessage::Pong(0));
         }
@@ -266,9 +283,15 @@ impl Session {
             Link::Greeting | Link::Up { .. } => earliest([
                 Some(self.last_heard + limits::SERVER_SILENCE),
                 self.keep_alive_at(),
+                self.attention.deadline().filter(|_| self.is_settled()),
                 self.seat.as_ref().and_then(Seat::retry_at),
             ]),
         }
+    }
+
+    /// Whether the server knows who this is, as far as it is going to.
+    fn is_settled(&self) -> bool {
+        self.is_up() && self.seat.as_ref().is_none_or(|seat| *seat.standing() != Standing::Outside)
     }
 
     fn keep_alive_at(&self) -> Option<Moment> {
@@ -303,7 +326,11 @@ impl Session {
         if let Some(seat) = &mut self.seat {
             seat.handle_lost();
         }
-        self.loss = Some(loss.clone());
+        self.attention.handle_lost();
+        // That the host stopped the server says more than each failed attempt after it.
+        if !matches!((&self.loss, &loss), (Some(Loss::Goodbye(_)), Loss::Broken(_))) {
+            self.loss = Some(loss.clone());
+        }
         self.notices.push_back(Notice::Lost(loss));
     }
 }

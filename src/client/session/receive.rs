@@ -4,7 +4,7 @@ use super::{Following, Link, Loss, Notice, Session};
 use crate::client::replica::Replica;
 use crate::client::seat::Seat;
 use crate::error::Error;
-use crate::model::{Moment, Name, Pixel, RunId};
+use crate::model::{Moment, Name, Pixel, RunId, limits};
 use crate::wire::{ClientMessage, Delta, Malformed, Outcome, ServerMessage, Snapshot, Welcome};
 
 type Received = Result<(), Malformed>;
@@ -49,8 +49,17 @@ impl Session {
             M::Turns(turns) => self.seat_mut()?.handle_turns(turns.received(now)),
             M::Answer { number, outcome } => self.receive_answer(number, outcome)?,
             M::Inspected { pixel, author } => {
-                let found = (pixel.into(), author.map(Into::into));
+                let found: (Pixel, _) = (pixel.into(), author.map(Into::into));
+                self.attention.author = Some((found.0, found.1.clone(), now));
                 self.notices.push_back(Notice::Inspected(Ok(found)));
+            }
+            M::Intents(intents) => {
+                let intents = intents.into_iter().take(limits::INTENTS_PER_VIEWER);
+                self.attention.intents = intents.map(Into::into).collect();
+            }
+            M::Activity(activity) => self.attention.activity = Some(((*activity).into(), now)),
+            M::Heat(heat) => {
+                self.notices.push_back(Notice::Heat(heat.into_iter().map(Into::into).collect()))
             }
             M::InspectRefused(why) => {
                 self.notices.push_back(Notice::Inspected(Err(Error::refused(why.into()))));
@@ -83,9 +92,9 @@ impl Session {
     /// Another canvas is at this address now. It must never see the old one's token.
     fn forget_canvas(&mut self) {
         self.replica = None;
-        if let Some(pixel) = self.seat.take().and_then(|seat| seat.pending()) {
+        if let Some(request) = self.seat.take().and_then(|seat| seat.pending()) {
             let error = Error::failed("the server has changed to another canvas");
-            self.notices.push_back(Notice::Answered(pixel, Err(error)));
+            self.notices.push_back(Notice::Answered(request, Err(error)));
         }
     }
 
@@ -95,6 +104,7 @@ impl Session {
         let replica = self.replica.insert(Replica::new(snapshot, board, self.run)?);
         board.size = replica.canvas().size();
         self.following = Following::Streaming;
+        self.attention.handle_repainted(None);
         self.notices.push_back(Notice::Reloaded);
         Ok(())
     }
@@ -107,19 +117,20 @@ impl Session {
         };
         for pixel in deltas.iter().map(|&delta| Pixel::from(delta)) {
             replica.apply(pixel, board)?;
+            self.attention.handle_repainted(Some(pixel.position));
             self.notices.push_back(Notice::Pixel(pixel));
         }
         Ok(())
     }
 
     fn receive_answer(&mut self, number: u64, outcome: Outcome) -> Received {
-        if let Some(pixel) = self.seat_mut()?.finish_placing(number) {
+        if let Some(request) = self.seat_mut()?.finish_placing(number) {
             let outcome = match outcome {
                 Outcome::Placed => Ok(true),
                 Outcome::Unchanged => Ok(false),
                 Outcome::Refused(why) => Err(Error::refused(why.into())),
             };
-            self.notices.push_back(Notice::Answered(pixel, outcome));
+            self.notices.push_back(Notice::Answered(request, outcome));
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ use sha2::{Digest, Sha256};
 pub use sorter::Sorter;
 pub use writer::Writer;
 
-use super::lines::Lines;
+use super::lines::{Lines, decode};
 use crate::model::{ColorIndex, Palette, Pixel, Size, WallTime, limits, text};
 
 /// A spreadsheet may have put a title above the header, but not this many lines of one.
@@ -66,7 +66,7 @@ impl<R: Read> Reader<R> {
     pub fn new(bytes: R) -> std::io::Result<Option<Self>> {
         let mut lines = Lines::new(bytes);
         while let Some((..=HEADER_WITHIN_LINES, line)) = lines.next()? {
-            let header_line = String::from_utf8_lossy(line).into_owned();
+            let header_line = decode(line).into_owned();
             if let Some(header) = Header::recognize(&header_line) {
                 return Ok(Some(Self { lines, header, header_line }));
             }
@@ -85,7 +85,7 @@ impl<R: Read> Reader<R> {
         palette: &Palette,
     ) -> std::io::Result<Option<Result<Row, BadRow>>> {
         while let Some((line, bytes)) = self.lines.next()? {
-            let text = String::from_utf8_lossy(bytes);
+            let text = decode(bytes);
             let cells = split(&text, self.header.separator);
             if cells.iter().any(|cell| !cell.is_empty())
                 && text.trim_start_matches('\u{FEFF}') != self.header_line

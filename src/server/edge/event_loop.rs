@@ -9,13 +9,16 @@ use std::time::Duration;
 use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Token};
 
+use super::beacon::Beacon;
 use super::{Listener, Workers};
 use crate::model::{Moment, Now, earliest};
 use crate::server::{Action, ConnectionId, Flushed, Hub, LogLine};
 use crate::system::Clock;
+use crate::wire::discovery;
 
 pub const WAKER: Token = Token(usize::MAX);
 const LISTENER: Token = Token(usize::MAX - 1);
+const BEACON: Token = Token(usize::MAX - 2);
 
 /// Each turn does at most this many accepts, reads and writes, so none of them starves the others.
 const BUDGET: usize = 64;
@@ -34,6 +37,7 @@ pub struct EventLoop {
     hub: Hub,
     poll: Poll,
     listener: Listener,
+    beacon: Beacon,
     workers: Workers,
     clock: Clock,
     log: SyncSender<LogLine>,
@@ -55,9 +59,23 @@ impl EventLoop {
         log: SyncSender<LogLine>,
     ) -> io::Result<Self> {
         poll.registry().register(&mut listener.socket, LISTENER, Interest::READABLE)?;
+        let mut beacon = Beacon::open(listener.address(), discovery::PORT);
+        beacon.register(poll.registry(), BEACON)?;
         let (sockets, readable, accept_at) = Default::default();
         let buffer = vec![0; READ_BYTES];
-        Ok(Self { hub, poll, listener, workers, clock, log, sockets, readable, accept_at, buffer })
+        Ok(Self {
+            hub,
+            poll,
+            listener,
+            beacon,
+            workers,
+            clock,
+            log,
+            sockets,
+            readable,
+            accept_at,
+            buffer,
+        })
     }
 
     pub fn run(mut self, stop: &AtomicBool) -> io::Result<()> {
@@ -72,6 +90,7 @@ impl EventLoop {
             self.collect_results(now)?;
             self.accept(now);
             self.read(now);
+            self.beacon.answer(|port| self.hub.describe(port));
             self.hub.handle_time(now);
             self.carry_out_actions();
             more_to_write = self.write();
@@ -82,7 +101,8 @@ impl EventLoop {
     }
 
     fn wait(&mut self, events: &mut Events, more_to_write: bool) -> io::Result<()> {
-        let busy = (more_to_write || !self.readable.is_empty()).then_some(Moment::START);
+        let busy = (more_to_write || self.beacon.readable || !self.readable.is_empty())
+            .then_some(Moment::START);
         let timeout = self.clock.until(earliest([busy, self.accept_at, self.hub.deadline()]));
         match self.poll.poll(events, timeout) {
             Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
@@ -91,6 +111,7 @@ impl EventLoop {
         for event in events.iter() {
             match event.token() {
                 WAKER => {}
+                BEACON => self.beacon.readable = true,
                 LISTENER => _ = self.accept_at.get_or_insert(Moment::START),
                 Token(id) => {
                     if event.is_writable() {

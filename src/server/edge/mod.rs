@@ -1,5 +1,6 @@
 //! The hub's contact with the world: sockets, threads and the clock.
 
+mod beacon;
 mod event_loop;
 mod listener;
 mod workers;
@@ -37,11 +38,13 @@ impl Host {
         (store, saved): (Store, Saved),
         clock: Clock,
         players_per_address: u32,
+        invitations: Vec<String>,
     ) -> Result<(Self, Receiver<LogLine>)> {
         let policy = Policy {
             connections: connection_limit(),
             players_per_address,
             backlog_frames: limits::BACKLOG_FRAMES,
+            invitations,
         };
         let hub = Hub::new(saved, policy, RunId(system::random_u64()?));
         let (log, lines) = mpsc::sync_channel(LOG_QUEUE);

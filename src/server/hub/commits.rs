@@ -88,7 +88,7 @@ impl Hub {
 
     fn publish(&mut self, events: &[Event]) {
         let pixel = |event: &Event| match event {
-            Event::Placed { pixel, .. } => Some(*pixel),
+            Event::Placed { pixel, .. } | Event::Undone { pixel, .. } => Some(*pixel),
             Event::Registered { .. } => None,
         };
         let pixels: Vec<Pixel> = events.iter().filter_map(pixel).collect();

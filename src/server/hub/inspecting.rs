@@ -27,8 +27,6 @@ impl Hub {
         found: Result<(Pixel, Option<Authorship>)>,
         now: Now,
     ) {
-        let Some(connection) = self.connections.get_mut(asker) else { return };
-        connection.querying = false;
         let reply = match found {
             Ok((pixel, author)) => {
                 ServerMessage::Inspected { pixel: pixel.into(), author: author.map(Into::into) }
@@ -37,7 +35,6 @@ impl Hub {
                 Refusal::new(Reason::Storage, error.to_string()).into(),
             ),
         };
-        self.reply(asker, &reply);
-        self.resume(asker, now);
+        self.answer_query(asker, Some(&reply), now);
     }
 }

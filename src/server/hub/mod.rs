@@ -5,8 +5,10 @@
 mod commits;
 mod following;
 mod inspecting;
+mod intents;
 mod joining;
 mod placing;
+mod reports;
 mod upkeep;
 
 use std::collections::VecDeque;
@@ -16,18 +18,20 @@ use super::backlog::Backlog;
 use super::connection::{ConnectionId, Flushed, Peer, Stage};
 use super::connections::Connections;
 use super::feed::Feed;
-use super::work::{Done, Job, LogLine};
-use crate::model::{Moment, Now, Position, Reason, Refusal, RequestId, RunId, limits};
+use super::work::{Done, Job, LogLine, Topic};
+use crate::model::{Board, Moment, Now, Position, Reason, Refusal, RequestId, RunId, limits};
 use crate::rules::Rules;
 use crate::store::Saved;
-use crate::wire::{ClientMessage, Malformed, ServerMessage, Welcome};
+use crate::wire::{ClientMessage, Malformed, ServerMessage, Welcome, discovery};
 
-/// The limits that differ from one server to another.
-#[derive(Clone, Copy, Debug)]
+/// What differs from one server to another, and is not stored.
+#[derive(Clone, Debug)]
 pub struct Policy {
     pub connections: usize,
     pub players_per_address: u32,
     pub backlog_frames: usize,
+    /// The commands that join this server, for a projector to show.
+    pub invitations: Vec<String>,
 }
 
 /// Something for the edge to do.
@@ -46,6 +50,8 @@ pub struct Hub {
     connections: Connections,
     commits: commits::Commits,
     awaiting_snapshot: Vec<ConnectionId>,
+    intents: intents::Intents,
+    reports: reports::Reports,
     actions: VecDeque<Action>,
     next_upkeep: Moment,
     stopping: bool,
@@ -55,7 +61,6 @@ impl Hub {
     pub fn new(saved: Saved, policy: Policy, run: RunId) -> Self {
         let Saved { board, canvas, players, position } = saved;
         Self {
-            policy,
             run,
             rules: Rules::new(board, canvas.clone(), players, policy.players_per_address),
             feed: Feed::new(canvas, Backlog::new(position, policy.backlog_frames)),
@@ -65,6 +70,9 @@ impl Hub {
             actions: VecDeque::new(),
             next_upkeep: Moment::START,
             stopping: false,
+            intents: intents::Intents::default(),
+            reports: reports::Reports::default(),
+            policy,
         }
     }
 
@@ -99,6 +107,7 @@ impl Hub {
     pub fn handle_disconnect(&mut self, id: ConnectionId) {
         let player = self.connections.remove(id).and_then(|connection| connection.player());
         if let Some(player) = player.filter(|&it| self.connections.of_player(it).next().is_none()) {
+            self.intents.withdraw(player);
             let name = self.rules.player(player).name.clone();
             self.log(LogLine::Left { name, online: self.connections.online().players });
         }
@@ -109,6 +118,7 @@ impl Hub {
             Done::Commit(Ok(events)) => self.finish_commit(&events, now),
             Done::Commit(Err(error)) => self.fail_commit(&error, now),
             Done::Inspect { asker, found } => self.finish_inspect(asker, found, now),
+            Done::Report { topic, report } => self.finish_report(topic, report, now),
             Done::Compress(frame) => self.finish_snapshot(frame),
         }
     }
@@ -121,6 +131,21 @@ impl Hub {
     /// Whether a stop is complete: all is committed, and everyone has been told and has gone.
     pub fn has_stopped(&self) -> bool {
         self.stopping && self.rules.pending() == 0 && self.connections.len() == 0
+    }
+
+    /// What to tell a client that looks for servers.
+    pub fn describe(&self, port: u16) -> discovery::Reply {
+        let Board { size, settings, .. } = self.rules.board();
+        let (width, height, players) =
+            (size.width(), size.height(), self.connections.online().players);
+        discovery::Reply {
+            run: self.run.0,
+            port,
+            width,
+            height,
+            players,
+            title: settings.title.clone(),
+        }
     }
 
     pub fn poll_action(&mut self) -> Option<Action> {
@@ -170,7 +195,7 @@ impl Hub {
             let Some(frame) = connection.inbox.pop_frame()? else { return Ok(None) };
             (connection.stage, connection.last_heard) = (Stage::Open, now.moment);
             // A placement is charged only if it turns out to place nothing.
-            if !matches!(frame, Some(ClientMessage::Place { .. })) {
+            if !matches!(frame, Some(ClientMessage::Place { .. } | ClientMessage::Undo { .. })) {
                 connection.allowance.spend(now.moment);
             }
             if frame.is_some() {
@@ -184,9 +209,16 @@ impl Hub {
             ClientMessage::Join { name, token } => self.join(id, &name, token, now),
             ClientMessage::Follow { resume } => self.follow(id, resume),
             ClientMessage::Place { sender, number, pixel } => {
-                self.place(id, RequestId { sender, number }, pixel.into(), now);
+                self.place(id, RequestId { sender, number }, Some(pixel.into()), now);
+            }
+            ClientMessage::Undo { sender, number } => {
+                self.place(id, RequestId { sender, number }, None, now)
             }
             ClientMessage::Inspect { x, y } => self.inspect(id, Position::new(x, y), now),
+            ClientMessage::Intend(aim) => self.intend(id, aim, now),
+            ClientMessage::Look(areas) => self.look(id, areas),
+            ClientMessage::AskActivity => self.ask(id, Topic::Activity, now),
+            ClientMessage::AskHeat => self.ask(id, Topic::Heat, now),
             ClientMessage::Pong(_) => {}
         }
     }
@@ -228,6 +260,14 @@ impl Hub {
         if self.connections.get(id).is_some_and(|connection| connection.paused) {
             self.read_inbox(id, now);
         }
+    }
+
+    /// Ends a connection's wait for the store.
+    fn answer_query(&mut self, id: ConnectionId, answer: Option<&ServerMessage>, now: Now) {
+        let Some(connection) = self.connections.get_mut(id) else { return };
+        connection.querying = false;
+        answer.inspect(|answer| self.reply(id, answer));
+        self.resume(id, now);
     }
 
     fn reply(&mut self, id: ConnectionId, message: &ServerMessage) {

@@ -1,4 +1,4 @@
-//! Placing a pixel.
+//! Placing a pixel, and taking it back.
 
 use super::{Hub, commits};
 use crate::model::{Now, Pixel, PlayerId, Reason, Refusal, RequestId, Turns};
@@ -23,15 +23,25 @@ impl Verdict {
 }
 
 impl Hub {
-    pub(super) fn place(&mut self, id: ConnectionId, request: RequestId, pixel: Pixel, now: Now) {
+    /// With no pixel, this is an undo.
+    pub(super) fn place(
+        &mut self,
+        id: ConnectionId,
+        request: RequestId,
+        pixel: Option<Pixel>,
+        now: Now,
+    ) {
         let Some(player) = self.connections.get(id).and_then(Connection::player) else {
             let refusal = Refusal::new(Reason::NotJoined, "join before placing a pixel");
             self.charge(id, now);
             return self.answer(id, request, Err(refusal));
         };
-        let outcome = match self.connections.admit_sender(id, player, request.sender) {
-            true => self.rules.place(player, request, pixel, now),
-            false => Err(Refusal::new(Reason::Superseded, "this client has a newer connection")),
+        let outcome = match (self.connections.admit_sender(id, player, request.sender), pixel) {
+            (true, Some(pixel)) => self.rules.place(player, request, pixel, now),
+            (true, None) => self.rules.undo(player, request, now),
+            (false, _) => {
+                Err(Refusal::new(Reason::Superseded, "this client has a newer connection"))
+            }
         };
         if outcome != Ok(Placement::Placed) {
             self.charge(id, now);

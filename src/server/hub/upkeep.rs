@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Hub;
-use crate::model::{Moment, Now, Reason, Refusal, limits};
+use crate::model::{Moment, Now, Reason, Refusal, earliest, limits};
 use crate::server::connection::ConnectionId;
 use crate::wire::ServerMessage;
 
@@ -13,13 +13,17 @@ const INTERVAL: Duration = Duration::from_millis(250);
 impl Hub {
     /// When [`Hub::handle_time`] is next needed. An empty server sleeps.
     pub fn deadline(&self) -> Option<Moment> {
-        (self.connections.len() > 0).then_some(self.next_upkeep)
+        earliest([
+            (self.connections.len() > 0).then_some(self.next_upkeep),
+            self.intents.deadline(),
+        ])
     }
 
     pub fn handle_time(&mut self, now: Now) {
         if self.stopping && self.rules.pending() == 0 {
             self.say_goodbye();
         }
+        self.spread_intents(now);
         if now.moment >= self.next_upkeep {
             self.next_upkeep = now.moment + INTERVAL;
             self.visit_connections(now);

@@ -33,17 +33,19 @@ CREATE TABLE players (
     joined_ms    INTEGER NOT NULL,
     banked       INTEGER NOT NULL,
     next_turn_ms INTEGER NOT NULL,
-    receipts     BLOB    NOT NULL
+    receipts     BLOB    NOT NULL,
+    placed       INTEGER NOT NULL
 ) STRICT;
 
 CREATE TABLE placements (
-    id     INTEGER PRIMARY KEY,
-    at_ms  INTEGER NOT NULL,
-    author INTEGER NOT NULL,
-    x      INTEGER NOT NULL,
-    y      INTEGER NOT NULL,
-    color  INTEGER NOT NULL,
-    below  INTEGER NOT NULL
+    id       INTEGER PRIMARY KEY,
+    at_ms    INTEGER NOT NULL,
+    author   INTEGER NOT NULL,
+    x        INTEGER NOT NULL,
+    y        INTEGER NOT NULL,
+    color    INTEGER NOT NULL,
+    below    INTEGER NOT NULL,
+    restores INTEGER
 ) STRICT;
 
 CREATE TABLE tiles (

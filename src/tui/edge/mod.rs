@@ -10,6 +10,6 @@ mod terminal;
 #[cfg(unix)]
 mod unix;
 
-pub use play::play;
+pub use play::{play, project};
 pub use replay::replay;
 pub use terminal::require_terminal;

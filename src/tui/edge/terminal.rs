@@ -140,8 +140,13 @@ impl Terminal {
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) {
-        let (bytes, mut out) = (self.screen.frame(draw), io::stdout().lock());
-        if self.guard.is_held() && out.write_all(&bytes).and_then(|()| out.flush()).is_err() {
+        let bytes = self.screen.frame(draw);
+        self.write(&bytes);
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        let mut out = io::stdout().lock();
+        if self.guard.is_held() && out.write_all(bytes).and_then(|()| out.flush()).is_err() {
             self.own.push(Happening::Ended);
         }
     }
@@ -149,6 +154,7 @@ impl Terminal {
     pub fn obey(&mut self, commands: impl IntoIterator<Item = Command>) {
         for command in commands {
             match command {
+                Command::Bell => self.write(b"\x07"),
                 Command::Repaint => self.repaint(),
                 Command::Suspend => self.suspend(),
                 Command::Quit => self.own.push(Happening::Ended),
@@ -172,8 +178,7 @@ impl Terminal {
         #[cfg(unix)]
         {
             super::guard::give_back();
-            super::unix::stop_job();
-            self.resume();
+            super::unix::stop_job(|| self.resume());
         }
     }
 

@@ -1,6 +1,8 @@
 //! Input and signals on Unix.
 
 use std::io::{self, ErrorKind, Read};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::thread;
 
 use rustix::process::{Signal, kill_current_process_group};
@@ -8,6 +10,8 @@ use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SI
 use signal_hook::iterator::Signals;
 
 use super::terminal::{Happening, Report, Reporter};
+
+static SUSPENDED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 pub fn watch_input(reporter: Reporter) -> io::Result<()> {
     let read = move || {
@@ -24,6 +28,9 @@ pub fn watch_input(reporter: Reporter) -> io::Result<()> {
 }
 
 pub fn watch_signals(reporter: Reporter) -> io::Result<()> {
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&SUSPENDED))?;
+    }
     let mut signals = Signals::new([SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
     let forward = move || {
         for signal in &mut signals {
@@ -39,6 +46,12 @@ pub fn watch_signals(reporter: Reporter) -> io::Result<()> {
 }
 
 /// Stops the whole job, as Ctrl-Z does outside raw mode, so that a wrapping script stops too.
-pub fn stop_job() {
+///
+/// A job that is continued in the background stops again inside `resume`. So until that is done,
+/// `kill` ends the process on the spot, which is safe with the terminal given back.
+pub fn stop_job(resume: impl FnOnce()) {
+    SUSPENDED.store(true, Ordering::SeqCst);
     kill_current_process_group(Signal::STOP).ok();
+    resume();
+    SUSPENDED.store(false, Ordering::SeqCst);
 }

@@ -6,6 +6,8 @@ use crate::model::{Moment, Position, earliest};
 
 /// The time for the second press or click.
 const WINDOW: Duration = Duration::from_secs(3);
+/// How long a chosen pixel stays spoken for once its player could place it.
+const INTENT: Duration = Duration::from_secs(20);
 /// Terminals report a held key as presses: the first repeat within this time, and the rest within
 /// the next of each other. After a placement, Enters that keep to that rhythm are the same hold.
 const FIRST_REPEAT: Duration = Duration::from_millis(750);
@@ -15,7 +17,7 @@ const NEXT_REPEAT: Duration = Duration::from_millis(300);
 pub enum Grip {
     /// The cursor follows the mouse.
     Loose,
-    /// Clicked once.
+    /// Clicked once, or jumped to.
     Selected,
     /// Enter pressed once.
     Armed,
@@ -24,13 +26,18 @@ pub enum Grip {
 pub struct Aim {
     cursor: Position,
     selected_until: Option<Moment>,
+    /// A jump selects as a click does, but no click may count as the second to it.
+    clicked: bool,
     armed_until: Option<Moment>,
     enter_held_until: Option<Moment>,
+    /// While others are told that this pixel is spoken for.
+    intent_until: Option<Moment>,
 }
 
 impl Aim {
     pub fn new(cursor: Position) -> Self {
-        Self { cursor, selected_until: None, armed_until: None, enter_held_until: None }
+        let (selected_until, armed_until, enter_held_until, intent_until) = Default::default();
+        Self { cursor, selected_until, clicked: false, armed_until, enter_held_until, intent_until }
     }
 
     pub fn cursor(&self) -> Position {
@@ -47,15 +54,32 @@ impl Aim {
         }
     }
 
-    /// When the grip loosens by itself.
+    pub fn was_clicked(&self, now: Moment) -> bool {
+        self.clicked && self.selected_until >= Some(now)
+    }
+
+    /// The pixel that was chosen on purpose, if the cursor is still on it. Waiting out a lock
+    /// keeps it alive.
+    pub fn intent(&mut self, is_locked: bool, now: Moment) -> Option<Position> {
+        let until = self.intent_until.as_mut().filter(|until| **until >= now)?;
+        if is_locked {
+            *until = now + INTENT;
+        }
+        Some(self.cursor)
+    }
+
+    /// When the grip loosens, or the intent lapses, by itself.
     pub fn deadline(&self, now: Moment) -> Option<Moment> {
         let just_after = |until: Moment| (until >= now).then(|| until + Duration::from_millis(1));
-        earliest([self.armed_until, self.selected_until].map(|until| until.and_then(just_after)))
+        earliest(
+            [self.armed_until, self.selected_until, self.intent_until]
+                .map(|it| it.and_then(just_after)),
+        )
     }
 
     pub fn hover(&mut self, position: Position, now: Moment) {
-        if self.grip(now) == Grip::Loose {
-            self.cursor = position;
+        if self.grip(now) == Grip::Loose && position != self.cursor {
+            self.move_to(position);
         }
     }
 
@@ -64,12 +88,17 @@ impl Aim {
         self.let_go();
     }
 
+    pub fn jump(&mut self, position: Position, now: Moment) {
+        self.move_to(position);
+        (self.selected_until, self.clicked) = (Some(now + WINDOW), false);
+        self.intent_until = Some(now + INTENT);
+    }
+
     /// Returns whether this is the second click.
     pub fn click(&mut self, position: Position, now: Moment) -> bool {
-        let is_second = position == self.cursor && self.selected_until >= Some(now);
-        self.move_to(position);
-        self.enter_held_until = None;
-        self.selected_until = (!is_second).then(|| now + WINDOW);
+        let is_second = position == self.cursor && self.was_clicked(now);
+        self.jump(position, now);
+        (self.clicked, self.enter_held_until) = (!is_second, None);
         is_second
     }
 
@@ -80,11 +109,9 @@ impl Aim {
             return false;
         }
         let is_second = self.grip(now) == Grip::Armed;
-        if is_second {
-            self.let_go();
-        } else {
-            self.armed_until = Some(now + WINDOW);
-        }
+        self.clicked &= !is_second;
+        (self.armed_until, self.intent_until) =
+            ((!is_second).then(|| now + WINDOW), Some(now + INTENT));
         is_second
     }
 
@@ -103,6 +130,6 @@ impl Aim {
     }
 
     pub fn let_go(&mut self) {
-        (self.armed_until, self.selected_until) = (None, None);
+        (self.armed_until, self.selected_until, self.intent_until) = (None, None, None);
     }
 }

@@ -1,35 +1,57 @@
 //! The boxes that open over the canvas.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::{Command, Interface, Scene};
-use crate::client::Standing;
-use crate::model::text;
-use crate::tui::input::Key;
+use super::{Command, Interface, Remark, Scene};
+use crate::model::{Position, Refusal, span, text};
+use crate::tui::input::{Direction, Key};
 use crate::tui::theme;
 use crate::tui::widgets::{dialog, key_hints};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Dialog {
-    Help,
+    Help {
+        first_row: usize,
+    },
+    /// With what has been typed.
+    GoTo(String),
     /// Asks a host whether to go ahead with this.
     Leave(Command),
 }
 
-const HELP: [(&str, &str); 10] = [
-    ("Enter Enter", "place the pixel at the cursor"),
-    ("click", "select a pixel; click it again to place"),
-    ("Esc", "let go of it"),
-    ("← → ↑ ↓", "choose a colour, or click a swatch"),
-    ("WASD, hjkl", "move the cursor; capitals move 8"),
-    ("Shift+arrows", "move the cursor"),
-    ("drag, wheel", "pan; Shift+wheel goes sideways"),
-    ("Ctrl-L", "repaint the screen"),
-    ("Ctrl-Z", "suspend"),
-    ("q, Ctrl-C", "quit"),
+/// Two columns where there is room, and otherwise one after the other.
+const HELP: [[(&str, &str); 12]; 2] = [
+    [
+        ("Enter Enter", "place a pixel"),
+        ("click click", "select, then place"),
+        ("Esc", "let go"),
+        ("u", "undo, within 5s"),
+        ("← → ↑ ↓", "choose a colour"),
+        ("e, right-click", "pick up a colour"),
+        ("WASD, hjkl", "move; capitals by 8"),
+        ("Shift+arrows", "move"),
+        ("drag, wheel", "pan"),
+        ("g", "go to a pixel"),
+        ("Ctrl-L, Ctrl-Z", "repaint, suspend"),
+        ("q, Ctrl-C", "quit"),
+    ],
+    [
+        ("+ -", "zoom in and out"),
+        ("Ctrl+wheel", "zoom at the mouse"),
+        ("f", "fit the whole canvas"),
+        ("0", "normal size"),
+        ("m", "minimap"),
+        ("Tab", "players and leaders"),
+        ("1 to 9", "go to a latest pixel"),
+        ("r", "recent activity, as heat"),
+        ("n", "next template pixel"),
+        ("t", "hide the template"),
+        ("b", "bell when ready"),
+        ("?", "this help"),
+    ],
 ];
+const TWO_COLUMNS: u16 = 78;
 
 /// How many players and watchers there are besides this one.
 pub fn others(scene: Scene) -> u64 {
@@ -50,74 +72,104 @@ impl Interface {
             | (Dialog::Leave(command @ Command::Quit), Key::Ctrl('c')) => {
                 self.commands.push(command)
             }
-            (Dialog::Help, Key::Char('q') | Key::Ctrl(_)) => self.handle_key(key, scene),
+            (Dialog::Leave(_), _) => {}
+            (_, Key::Char('q') | Key::Ctrl(_)) => self.handle_key(key, scene),
+            (Dialog::Help { first_row }, Key::Arrow(way @ (Direction::Up | Direction::Down))) => {
+                let hidden = self.help_rows(scene).len().saturating_sub(self.help_height());
+                self.open(Dialog::Help {
+                    first_row: first_row.saturating_add_signed(way.times(1).1 as isize).min(hidden),
+                });
+            }
+            (Dialog::GoTo(typed), Key::Enter) => self.go_to(&typed, scene),
+            (Dialog::GoTo(mut typed), key) if key != Key::Escape => {
+                match key {
+                    Key::Char(c @ ('0'..='9' | ',' | ' ')) if typed.len() < 12 => typed.push(c),
+                    Key::Backspace => _ = typed.pop(),
+                    _ => {}
+                }
+                self.open(Dialog::GoTo(typed));
+            }
             _ => {}
+        }
+    }
+
+    fn go_to(&mut self, typed: &str, scene: Scene) {
+        let size = scene.board.size;
+        match typed.parse::<Position>() {
+            Ok(position) if size.contains(position) => {
+                self.jump(position, scene);
+                self.lens.view.center_on(position);
+            }
+            Ok(Position { x, y }) => {
+                self.remark(Remark::Bad(Refusal::off_canvas(x, y, size).message), scene)
+            }
+            Err(problem) => self.remark(Remark::Bad(format!("Not moved: {problem}")), scene),
         }
     }
 
     pub(super) fn draw_dialog(&self, scene: Scene, buffer: &mut Buffer) {
         let area = buffer.area;
         match &self.dialog {
-            Some(Dialog::Help) => {
-                dialog::draw("Help", theme::ACCENT, self.help(scene), area, buffer)
+            Some(Dialog::Help { first_row }) => {
+                let rows = self.help_rows(scene);
+                let title =
+                    if rows.len() > self.help_height() { "Help: ↑↓ for more" } else { "Help" };
+                let shown = rows.into_iter().skip(*first_row).take(self.help_height());
+                dialog::draw(title, theme::ACCENT, shown.collect(), area, buffer);
+            }
+            Some(Dialog::GoTo(typed)) => {
+                let field = Line::from(vec![
+                    Span::styled("X,Y  ", theme::QUIET),
+                    Span::styled(format!("{typed}█"), theme::STRONG),
+                ]);
+                let keys = key_hints(&[("Enter", "go"), ("Esc", "cancel")], area.width);
+                dialog::draw(
+                    "Go to",
+                    theme::ACCENT,
+                    vec![field, Line::default(), keys],
+                    area,
+                    buffer,
+                );
             }
             Some(Dialog::Leave(command)) => {
-                let (verb, effect) = match command {
-                    Command::Suspend => ("suspend", "Suspending freezes the canvas"),
-                    _ => ("quit", "Quitting closes the canvas"),
+                let (title, effect) = match command {
+                    Command::Suspend => ("Suspend? y/n", "suspending freezes"),
+                    _ => ("Quit? y/n", "quitting closes"),
                 };
-                let lines = vec![
-                    Line::from(format!("{effect} for {}.", text::count(others(scene), "other"))),
-                    Line::default(),
-                    key_hints(&[("y", verb), ("n", "keep hosting")], area.width),
-                ];
-                dialog::draw("You are the host", theme::WARNING, lines, area, buffer);
+                let others = text::count(others(scene), "other");
+                let warning = format!("You are the host: {effect} the canvas for {others}.");
+                dialog::draw(title, theme::WARNING, vec![warning.into()], area, buffer);
             }
             None => {}
         }
     }
 
-    fn help(&self, scene: Scene) -> Vec<Line<'static>> {
-        let row = |(keys, action): (&str, &'static str)| {
-            Line::from(vec![Span::styled(format!("{keys:<14}"), theme::KEY), action.into()])
+    fn help_height(&self) -> usize {
+        self.area.height.saturating_sub(2).into()
+    }
+
+    fn help_rows(&self, scene: Scene) -> Vec<Line<'static>> {
+        let entry = |(keys, action): (&str, &str), [keys_width, action_width]: [usize; 2]| {
+            [
+                Span::styled(format!("{keys:<keys_width$} "), theme::KEY),
+                format!("{action:<action_width$}").into(),
+            ]
         };
-        let mut lines = Vec::from(HELP.map(row));
-        let (size, cooldown) =
-            (scene.board.size, crate::model::span(scene.board.settings.pace.cooldown));
-        lines.push(Line::default());
-        lines.push(Line::styled(
-            format!("A {size} canvas, and one pixel each every {cooldown}."),
-            theme::QUIET,
-        ));
-        if let Some(hosting) = &self.options.hosting {
-            lines.push(Line::styled(format!("Others join with: {hosting}"), theme::QUIET));
+        let [left, right] = HELP;
+        if self.area.width < TWO_COLUMNS {
+            return left
+                .into_iter()
+                .chain(right)
+                .map(|it| Line::from_iter(entry(it, [0, 0])))
+                .collect();
         }
-        lines
+        let row = |(left, right)| {
+            Line::from_iter([entry(left, [15, 22]), entry(right, [11, 0])].concat())
+        };
+        let (size, cooldown) = (scene.board.size, span(scene.board.settings.pace.cooldown));
+        let facts = [String::new(), format!("The canvas is {size}, and the cooldown {cooldown}.")];
+        let hosting = self.hosting.iter().map(|command| format!("Others join with: {command}"));
+        let notes = facts.into_iter().chain(hosting).map(|note| Line::styled(note, theme::QUIET));
+        left.into_iter().zip(right).map(row).chain(notes).collect()
     }
-}
-
-/// Says, where nobody can miss it, why the canvas is not live or cannot be drawn on.
-pub fn draw_trouble(stage: Rect, scene: Scene, buffer: &mut Buffer) {
-    let standing = scene.session.seat().map(|seat| seat.standing());
-    if let Some(loss) = scene.session.loss() {
-        let lines =
-            vec![Line::from(sentence(loss.message())), Line::styled("Reconnecting…", theme::QUIET)];
-        dialog::draw("Connection lost", theme::DANGER, lines, stage, buffer);
-    } else if let Some(Standing::Refused { why, .. }) = standing {
-        let top = Rect { height: stage.height.min(5), ..stage };
-        dialog::draw(
-            "Watching only",
-            theme::WARNING,
-            vec![sentence(&why.message).into()],
-            top,
-            buffer,
-        );
-    } else if scene.canvas.is_none() {
-        dialog::draw("termplace", theme::ACCENT, vec!["Loading the canvas…".into()], stage, buffer);
-    }
-}
-
-fn sentence(message: &str) -> String {
-    let mut rest = message.chars();
-    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).chain(['.']).collect()
 }

@@ -8,78 +8,85 @@ use ratatui::widgets::Widget;
 
 use super::aim::Grip;
 use super::{Interface, Remark, Scene};
-use crate::client::Standing;
-use crate::error::{ErrorKind, Result};
-use crate::model::{Pixel, countdown};
+use crate::model::countdown;
 use crate::tui::theme;
 use crate::tui::widgets::key_hints;
 
-/// Why no pixel can be sent now.
-pub(super) fn obstacle(scene: Scene) -> Option<Remark> {
-    let session = scene.session;
-    let problem = match session.seat().map(|seat| (seat.standing(), seat.pending())) {
-        Some((Standing::Refused { why, .. }, _)) => format!("Not placed: {}", why.message),
-        _ if !session.is_joined() => "Not placed: not connected".to_owned(),
-        Some((_, Some(_))) => "Not placed: your last pixel is still on its way".to_owned(),
-        _ => return session.lock(scene.now).map(|_| Remark::Locked),
-    };
-    Some(Remark::Bad(problem))
-}
-
-pub(super) fn on_answer(pixel: Pixel, outcome: &Result<bool>, scene: Scene) -> Remark {
-    let (color, position) = (&scene.board.palette.swatch(pixel.color).name, pixel.position);
-    match outcome {
-        Ok(true) => Remark::Good(format!("Placed {color} at {position}")),
-        Ok(false) => Remark::Good(format!("{position} is {color} already; no turn was spent")),
-        Err(error) if error.kind() == ErrorKind::Locked => Remark::Locked,
-        Err(error) => Remark::Bad(format!("Not placed: {error}")),
-    }
-}
+type Hint = (&'static str, &'static str);
 
 impl Interface {
     pub(super) fn draw_hint(&self, area: Rect, scene: Scene, buffer: &mut Buffer) {
         match self.announcement(scene) {
             Some((text, color)) => {
-                Line::styled(text, theme::badge(color)).centered().render(area, buffer)
+                let line = Line::styled(text, theme::badge(color));
+                if line.width() > area.width.into() { line } else { line.centered() }
+                    .render(area, buffer);
             }
-            None => key_hints(self.keys(scene), area.width).centered().render(area, buffer),
+            None => key_hints(&self.keys(scene), area.width).centered().render(area, buffer),
         }
     }
 
     fn announcement(&self, scene: Scene) -> Option<(String, Color)> {
-        let Scene { session, now, .. } = scene;
+        let (Scene { session, now, .. }, cursor) = (scene, self.aim.cursor());
         let remark =
             self.remark.as_ref().filter(|(_, until)| *until > now).map(|(remark, _)| remark);
-        let is_armed = self.aim.grip(now) == Grip::Armed;
-        match (remark, session.lock(now)) {
-            (remark, Some(left)) if is_armed || matches!(remark, Some(Remark::Locked)) => {
-                Some((format!("Locked for another {}", countdown(left)), theme::WARNING))
+        let grip = self.aim.grip(now);
+        let rival = session
+            .attention()
+            .intents()
+            .iter()
+            .find(|it| it.position == cursor && grip != Grip::Loose);
+        Some(match (remark, session.lock(now), rival) {
+            (remark, Some(left), _)
+                if grip == Grip::Armed || matches!(remark, Some(Remark::Locked)) =>
+            {
+                (format!("Locked for another {}", countdown(left)), theme::WARNING)
             }
-            _ if is_armed => {
-                let (color, at) = (&scene.board.palette.swatch(self.color).name, self.aim.cursor());
-                Some((format!("Enter again to place {color} at {at} · Esc cancels"), theme::ACCENT))
+            (.., Some(rival)) => {
+                (format!("{} is aiming at {cursor} too", rival.name), theme::WARNING)
             }
-            (Some(Remark::Good(text)), _) => Some((text.clone(), theme::GOOD)),
-            (Some(Remark::Bad(text)), _) => Some((text.clone(), theme::DANGER)),
-            _ => {
-                session.seat()?.pending().map(|_| ("Sending your pixel…".to_owned(), theme::MUTED))
+            _ if grip == Grip::Armed => {
+                let color = &scene.board.palette.swatch(self.color).name;
+                (format!("Enter again to place {color} at {cursor} · Esc cancels"), theme::ACCENT)
             }
-        }
+            (Some(Remark::Good(text)), ..) => (text.clone(), theme::GOOD),
+            (Some(Remark::Bad(text)), ..) => (text.clone(), theme::DANGER),
+            _ => session.seat()?.pending().map(|_| match session.is_up() {
+                true => ("Sending your pixel…".to_owned(), theme::MUTED),
+                false => {
+                    ("Your pixel goes out when the connection is back".to_owned(), theme::MUTED)
+                }
+            })?,
+        })
     }
 
-    fn keys(&self, scene: Scene) -> &'static [(&'static str, &'static str)] {
-        const AIM: (&str, &str) = ("mouse or WASD", "aim");
-        const COLOUR: (&str, &str) = ("←→↑↓", "colour");
-        const QUIT: (&str, &str) = ("q", "quit");
-        const HELP: (&str, &str) = ("?", "help");
-        match self.aim.grip(scene.now) {
-            _ if scene.session.lock(scene.now).is_some() => {
-                &[("mouse or WASD", "aim your next pixel"), COLOUR, QUIT, HELP]
+    fn keys(&self, scene: Scene) -> Vec<Hint> {
+        const AIM: Hint = ("mouse or WASD", "aim");
+        const COLOUR: Hint = ("←→↑↓", "colour");
+        const QUIT: Hint = ("q", "quit");
+        let Scene { session, now, .. } = scene;
+        let for_state: &[Hint] = match self.aim.grip(now) {
+            _ if !self.lens.view.zoom().is_exact() => {
+                &[("click or +", "zoom in"), ("0", "normal size"), QUIT]
             }
-            Grip::Loose => &[("Enter Enter", "place"), AIM, COLOUR, QUIT, HELP],
-            Grip::Selected | Grip::Armed => {
-                &[("click again or Enter Enter", "place"), COLOUR, ("Esc", "let go"), HELP]
+            _ if !session.is_joined() || session.lock(now).is_some() => &[AIM, COLOUR, QUIT],
+            Grip::Selected if self.aim.was_clicked(now) => {
+                &[("click again or Enter Enter", "place"), COLOUR, ("Esc", "let go")]
             }
-        }
+            _ => &[("Enter Enter", "place"), AIM, COLOUR, QUIT],
+        };
+        let undo = self.turn.undo_ends(now).map(|_| ("u", "undo"));
+        let next = self
+            .copy
+            .progress()
+            .filter(|(right, total)| right < total)
+            .map(|_| ("n", "next pixel"));
+        let panel = self.modes.panel.then_some(("Tab", "close"));
+        [undo, next, panel]
+            .into_iter()
+            .flatten()
+            .chain(for_state.iter().copied())
+            .chain([("?", "help")])
+            .collect()
     }
 }

@@ -1,9 +1,10 @@
 //! What each key does.
 
-use super::aim::Grip;
 use super::dialogs::Dialog;
 use super::{Command, Interface, Remark, Scene};
+use crate::model::Position;
 use crate::tui::input::Key;
+use crate::tui::viewport::Zoom;
 
 impl Interface {
     pub(super) fn handle_key(&mut self, key: Key, scene: Scene) {
@@ -18,31 +19,63 @@ impl Interface {
         }
         match key {
             _ if self.layout.is_none() => {}
-            Key::Char('?') => self.open(Dialog::Help),
             Key::Enter => self.press_enter(scene),
             Key::Escape => {
                 self.aim.let_go();
                 self.remark = None;
             }
             Key::Arrow(direction) => self.choose(self.grid().step(self.color, direction)),
-            _ => {
-                if let Some(step) = key.step() {
-                    self.step_cursor(step);
-                }
+            Key::Tab => {
+                self.modes.panel ^= true;
+                self.fit_to(scene);
+                self.lens.view.reveal(self.aim.cursor());
             }
+            _ => match (key.step(), key) {
+                (Some(step), _) => self.step_cursor(step),
+                (None, Key::Char(letter)) => self.handle_letter(letter.to_ascii_lowercase(), scene),
+                (None, _) => {}
+            },
         }
     }
 
-    fn press_enter(&mut self, scene: Scene) {
-        self.lens.view.reveal(self.aim.cursor());
-        if self.aim.press_enter(scene.now) {
-            if self.place(scene) {
-                self.aim.beware_of_repeats(scene.now);
+    fn handle_letter(&mut self, letter: char, scene: Scene) {
+        let (view, cursor) = (&mut self.lens.view, self.aim.cursor());
+        match letter {
+            '?' => self.open(Dialog::Help { first_row: 0 }),
+            '+' | '=' => view.zoom_in(cursor),
+            '-' | '_' => view.zoom_out(cursor),
+            '0' => view.set_zoom(Zoom::NORMAL, cursor),
+            'f' if view.zoom() == view.fitting().playable() => view.set_zoom(Zoom::NORMAL, cursor),
+            'f' => view.set_zoom(view.fitting().playable(), cursor),
+            'g' => self.open(Dialog::GoTo(String::new())),
+            'e' => self.pick_color(cursor, scene),
+            'u' => self.undo(scene),
+            'n' => self.next_wrong_pixel(scene),
+            't' => self.modes.template ^= true,
+            'm' => self.modes.minimap ^= true,
+            'r' => self.modes.heat ^= true,
+            'b' => self.modes.bell ^= true,
+            '1'..='9' if self.modes.panel => {
+                self.jump_to_recent(letter as usize - '1' as usize, scene)
             }
-        } else if self.aim.grip(scene.now) == Grip::Armed {
-            self.remark = None;
-        } else if scene.session.lock(scene.now).is_some() {
-            self.remark(Remark::Locked, scene);
+            _ => {}
+        }
+    }
+
+    pub(super) fn pick_color(&mut self, position: Position, scene: Scene) {
+        if let Some(color) = scene.canvas.and_then(|canvas| canvas.get(position)) {
+            self.choose(color);
+            self.remark(
+                Remark::Good(format!("Picked {}", scene.board.palette.swatch(color).name)),
+                scene,
+            );
+        }
+    }
+
+    fn jump_to_recent(&mut self, index: usize, scene: Scene) {
+        let recent = scene.session.attention().activity().and_then(|(it, _)| it.recent.get(index));
+        if let Some(recent) = recent.filter(|recent| scene.board.fits(recent.pixel)) {
+            self.jump(recent.pixel.position, scene);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use ratatui::layout::{Constraint, Layout as Split, Margin, Rect};
 
+use crate::tui::widgets::panel;
 use crate::tui::widgets::swatches::Grid;
 
 pub const SMALLEST: (u16, u16) = (36, 12);
@@ -14,6 +15,7 @@ pub struct Layout {
     pub header: Rect,
     /// The room for the picture, inside its frame.
     pub stage: Rect,
+    pub panel: Option<Rect>,
     pub dock: Rect,
     pub swatches: Rect,
     pub status: Rect,
@@ -22,7 +24,7 @@ pub struct Layout {
 
 impl Layout {
     /// `None` if the terminal is too small to play in.
-    pub fn new(area: Rect, grid: Grid) -> Option<Self> {
+    pub fn new(area: Rect, grid: Grid, has_panel: bool) -> Option<Self> {
         if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
             return None;
         }
@@ -43,6 +45,17 @@ impl Layout {
         } else {
             Split::vertical([Constraint::Length(palette_rows), Constraint::Length(2)])
         });
-        Some(Self { header, stage: body.inner(Margin::new(1, 1)), dock, swatches, status, hint })
+        let panel_width = if has_panel { panel::WIDTH.min(area.width - 12) } else { 0 };
+        let [body, panel] =
+            body.layout(&Split::horizontal([Constraint::Fill(1), Constraint::Length(panel_width)]));
+        Some(Self {
+            header,
+            stage: body.inner(Margin::new(1, 1)),
+            panel: has_panel.then_some(panel),
+            dock,
+            swatches,
+            status,
+            hint,
+        })
     }
 }

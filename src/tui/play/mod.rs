@@ -1,12 +1,15 @@
-//! The player's screen. This file holds its state and routes; keys, mouse and drawing have their own.
+//! The player's screen. This file holds its state and routes; each feature has a file beside it.
 
 mod aim;
+mod chrome;
+mod copying;
 mod dialogs;
-mod draw;
 mod hint;
 mod keys;
 mod layout;
 mod mouse;
+mod picture;
+mod placing;
 #[cfg(test)]
 mod tests;
 
@@ -15,40 +18,39 @@ use std::time::Duration;
 use aim::Aim;
 use dialogs::Dialog;
 use layout::Layout;
+use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
+use super::bustle::Bustle;
+use super::face::{Face, Scene};
 use super::input::{Command, Input};
 use super::lens::Lens;
+use super::overview::Overview;
 use super::theme::{ColorDepth, Paints};
 use super::viewport::{Viewport, Zoom};
 use super::widgets::lock;
 use super::widgets::swatches::{Grid, Swatches};
-use crate::client::{Notice, Session};
-use crate::model::{Board, Canvas, ColorIndex, Moment, Pixel, earliest};
+use crate::client::{Notice, Request, Seat, Session, Wishes};
+use crate::model::{Area, Board, ColorIndex, Moment, Position, Template, earliest};
 
 /// How long a remark stays on the hint line.
 const REMARK_TIME: Duration = Duration::from_secs(3);
-
-/// What the interface shows, borrowed for one call.
-#[derive(Clone, Copy)]
-pub struct Scene<'a> {
-    pub session: &'a Session,
-    pub board: &'a Board,
-    pub canvas: Option<&'a Canvas>,
-    pub now: Moment,
-}
-
-impl<'a> Scene<'a> {
-    /// `None` until the session has been welcomed.
-    pub fn of(session: &'a Session, now: Moment) -> Option<Self> {
-        Some(Self { session, board: session.board()?, canvas: session.canvas(), now })
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// If this terminal also hosts: how others join.
     pub hosting: Option<String>,
+    pub template: Option<Template>,
+    pub bell: bool,
+}
+
+/// What can be switched on and off.
+struct Modes {
+    panel: bool,
+    heat: bool,
+    minimap: bool,
+    template: bool,
+    bell: bool,
 }
 
 /// A passing message for the hint line.
@@ -60,97 +62,63 @@ enum Remark {
 }
 
 pub struct Interface {
-    options: Options,
+    hosting: Option<String>,
+    modes: Modes,
     area: Rect,
     layout: Option<Layout>,
     paints: Paints,
     lens: Lens,
+    minimap: Overview,
+    bustle: Bustle,
     aim: Aim,
     color: ColorIndex,
+    turn: placing::Turn,
+    copy: copying::Copy,
     dialog: Option<Dialog>,
     remark: Option<(Remark, Moment)>,
-    to_place: Option<Pixel>,
     commands: Vec<Command>,
 }
 
 impl Interface {
     pub fn new(options: Options, depth: ColorDepth, area: Rect, scene: Scene) -> Self {
-        let Board { size, palette, .. } = scene.board;
+        let (Board { size, palette, .. }, Options { hosting, template, bell }) =
+            (scene.board, options);
+        let start = template.as_ref().map_or(size.center(), |template| template.area().center());
         let mut interface = Self {
-            options,
+            hosting,
+            modes: Modes { panel: false, heat: false, minimap: true, template: true, bell },
             area,
             layout: None,
             paints: Paints::new(palette, depth),
             lens: Lens::new(Viewport::new(*size, Rect::ZERO, Zoom::NORMAL)),
-            aim: Aim::new(size.center()),
+            minimap: Overview::default(),
+            bustle: Bustle::default(),
+            aim: Aim::new(start),
             color: palette.first_choice(),
+            turn: placing::Turn::default(),
+            copy: copying::Copy::new(template),
             dialog: None,
             remark: None,
-            to_place: None,
             commands: Vec::new(),
         };
+        interface.lens.view.center_on(start);
         interface.fit_to(scene);
         interface
-    }
-
-    pub fn handle_resize(&mut self, area: Rect, scene: Scene) {
-        self.area = area;
-        self.fit_to(scene);
-        self.lens.view.reveal(self.aim.cursor());
-    }
-
-    pub fn handle_input(&mut self, input: Input, scene: Scene) {
-        self.fit_to(scene);
-        match input {
-            Input::Key(key) => self.handle_key(key, scene),
-            Input::Mouse(action, cell) => self.handle_mouse(action, cell, scene),
-        }
-    }
-
-    pub fn handle_notice(&mut self, notice: &Notice, scene: Scene) {
-        match notice {
-            Notice::Pixel(pixel) => self.lens.overview.forget(pixel.position),
-            Notice::Reloaded => self.lens.overview.forget_all(),
-            Notice::Answered(pixel, outcome) => {
-                self.remark(hint::on_answer(*pixel, outcome, scene), scene)
-            }
-            Notice::Inspected(_) | Notice::Lost(_) => {}
-        }
-    }
-
-    /// Passes on what is for the server, and returns what is for the terminal. Call it after each
-    /// input, since the next one may depend on it.
-    pub fn carry_out(&mut self, session: &mut Session) -> Vec<Command> {
-        if let Some(pixel) = self.to_place.take() {
-            session.place(pixel);
-        }
-        std::mem::take(&mut self.commands)
-    }
-
-    /// When the screen changes next if nothing happens.
-    pub fn deadline(&self, scene: Scene) -> Option<Moment> {
-        let Scene { session, board, now, .. } = scene;
-        earliest([
-            self.aim.deadline(now),
-            self.remark.as_ref().map(|(_, until)| *until).filter(|&until| until > now),
-            session
-                .seat()
-                .and_then(|seat| lock::next_change(seat.turns(), board.settings.pace, now)),
-        ])
     }
 
     /// Follows the terminal's size, and the canvas's size and palette.
     fn fit_to(&mut self, scene: Scene) {
         let Board { size, palette, .. } = scene.board;
-        if self.paints.palette() != palette {
-            self.paints = Paints::new(palette, self.paints.depth());
+        if self.paints.follow(palette) {
             self.choose(palette.first_choice());
+            self.copy = copying::Copy::new(None);
         }
         if !size.contains(self.aim.cursor()) {
             self.aim.move_to(size.center());
         }
-        self.layout = Layout::new(self.area, self.grid());
+        self.layout = Layout::new(self.area, self.grid(), self.modes.panel);
         self.lens.view.reshape(*size, self.layout.unwrap_or_default().stage);
+        self.copy.follow(scene);
     }
 
     fn choose(&mut self, color: ColorIndex) {
@@ -158,23 +126,22 @@ impl Interface {
         self.aim.disarm();
     }
 
-    /// Sends the pixel at the cursor, or says why not. Returns whether it was sent.
-    fn place(&mut self, scene: Scene) -> bool {
-        let obstacle = hint::obstacle(scene);
-        let is_clear = obstacle.is_none();
-        match obstacle {
-            Some(remark) => self.remark(remark, scene),
-            None => self.to_place = Some(Pixel { position: self.aim.cursor(), color: self.color }),
+    /// Takes the cursor to a pixel and holds it there, close enough to see it.
+    fn jump(&mut self, position: Position, scene: Scene) {
+        let view = &mut self.lens.view;
+        if !view.zoom().is_exact() {
+            view.set_zoom(Zoom::NORMAL, position);
         }
-        is_clear
+        if view.cells_of(position).is_none() {
+            view.center_on(position);
+        }
+        self.aim.jump(position, scene.now);
+        self.remark = None;
     }
 
     /// Quitting or suspending a host takes the canvas from everyone, so that asks first.
     fn command(&mut self, command: Command, scene: Scene) {
-        if command != Command::Repaint
-            && self.options.hosting.is_some()
-            && dialogs::others(scene) > 0
-        {
+        if command != Command::Repaint && self.hosting.is_some() && dialogs::others(scene) > 0 {
             self.open(Dialog::Leave(command));
         } else {
             self.commands.push(command);
@@ -191,5 +158,74 @@ impl Interface {
 
     fn swatches(&self, layout: Layout) -> Swatches {
         Swatches { grid: self.grid(), area: layout.swatches, chosen: self.color }
+    }
+}
+
+impl Face for Interface {
+    fn handle_resize(&mut self, area: Rect, scene: Scene) {
+        self.area = area;
+        self.fit_to(scene);
+        self.lens.view.reveal(self.aim.cursor());
+    }
+
+    fn handle_input(&mut self, input: Input, scene: Scene) {
+        self.fit_to(scene);
+        match input {
+            Input::Key(key) => self.handle_key(key, scene),
+            Input::Mouse(action, cell) => self.handle_mouse(action, cell, scene),
+        }
+    }
+
+    fn handle_notice(&mut self, notice: &Notice, scene: Scene) {
+        self.lens.overview.handle_notice(notice);
+        self.minimap.handle_notice(notice);
+        self.copy.handle_notice(notice, scene);
+        match notice {
+            Notice::Pixel(pixel) => {
+                self.bustle.handle_pixel(pixel.position, self.turn.is_own(*pixel), scene.now);
+            }
+            Notice::Heat(heat) => self.bustle.handle_heat(heat, scene.now),
+            Notice::Answered(request, outcome) => self.handle_answer(*request, outcome, scene),
+            _ => {}
+        }
+    }
+
+    fn carry_out(&mut self, session: &mut Session, now: Moment) -> Vec<Command> {
+        if let Some(request) = self.turn.take_request() {
+            session.request(request);
+        }
+        let lock = session.lock(now);
+        if self.turn.has_unlocked(lock) && self.modes.bell {
+            self.commands.push(Command::Bell);
+        }
+        let (first, last) = self.lens.view.corners();
+        let placing = session.seat().and_then(Seat::pending).and_then(Request::pixel);
+        session.wish(Wishes {
+            areas: [Area::spanning(first, last)].into_iter().chain(self.copy.area()).collect(),
+            intent: self.aim.intent(lock.is_some(), now).or(placing.map(|pixel| pixel.position)),
+            author_of: Some(self.aim.cursor()),
+            activity: self.modes.panel,
+            heat: self.modes.heat,
+        });
+        std::mem::take(&mut self.commands)
+    }
+
+    fn draw(&mut self, scene: Scene, buffer: &mut Buffer) {
+        self.fit_to(scene);
+        self.draw_screen(scene, buffer);
+        self.draw_dialog(scene, buffer);
+    }
+
+    fn deadline(&self, scene: Scene) -> Option<Moment> {
+        let Scene { session, board, now, .. } = scene;
+        earliest([
+            self.aim.deadline(now),
+            self.turn.undo_ends(now),
+            self.bustle.deadline(self.modes.heat, now),
+            self.remark.as_ref().map(|(_, until)| *until).filter(|&until| until > now),
+            session
+                .seat()
+                .and_then(|seat| lock::next_change(seat.turns(), board.settings.pace, now)),
+        ])
     }
 }

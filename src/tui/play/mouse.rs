@@ -3,38 +3,51 @@
 use ratatui::layout::Position as Cell;
 
 use super::dialogs::Dialog;
-use super::{Interface, Scene};
+use super::{Interface, Remark, Scene};
 use crate::model::Position;
 use crate::tui::input::Mouse;
 
 impl Interface {
     pub(super) fn handle_mouse(&mut self, action: Mouse, cell: Cell, scene: Scene) {
         if self.dialog.is_some() {
-            self.dialog.take_if(|dialog| *dialog == Dialog::Help && action == Mouse::Press);
+            self.dialog.take_if(|it| matches!(it, Dialog::Help { .. }) && action == Mouse::Press);
             return;
+        }
+        let minimap =
+            self.minimap().filter(|it| it.area().contains(cell) && !self.lens.is_gripped());
+        if let (Some(minimap), Mouse::Press) = (&minimap, action) {
+            minimap.position_at(cell).inspect(|&position| self.lens.view.center_on(position));
+            return self.aim.move_to(self.lens.view.center());
         }
         if let Some(position) = self.lens.handle_mouse(action, cell) {
             self.click(position, scene);
         }
-        match action {
-            Mouse::Move | Mouse::Wheel(_) | Mouse::CtrlWheel(_) => self.hover(cell, scene),
-            Mouse::Press => self.press(cell),
-            Mouse::Drag | Mouse::Release | Mouse::RightPress => {}
+        match (action, self.lens.view.pixel_at(cell).filter(|_| minimap.is_none())) {
+            (Mouse::Move | Mouse::Wheel(_) | Mouse::CtrlWheel(_), Some(at)) => {
+                self.aim.hover(at, scene.now)
+            }
+            (Mouse::RightPress, Some(at)) if self.lens.view.zoom().is_exact() => {
+                self.pick_color(at, scene)
+            }
+            (Mouse::RightPress, Some(_)) => {
+                self.remark(Remark::Bad("Zoom in to pick a colour".to_owned()), scene)
+            }
+            (Mouse::Press, None) => self.press_beside_picture(cell, scene),
+            _ => {}
         }
     }
 
-    fn hover(&mut self, cell: Cell, scene: Scene) {
-        if let Some(position) = self.lens.view.pixel_at(cell) {
-            self.aim.hover(position, scene.now);
-        }
-    }
-
-    fn press(&mut self, cell: Cell) {
+    fn press_beside_picture(&mut self, cell: Cell, scene: Scene) {
         if let Some(color) = self.layout.and_then(|layout| self.swatches(layout).color_at(cell)) {
             self.choose(color);
         }
+        let listed = self.panel(scene).and_then(|panel| panel.position_at(cell));
+        if let Some(position) = listed.filter(|&position| scene.board.size.contains(position)) {
+            self.jump(position, scene);
+        }
     }
 
+    /// Where a cell covers several pixels, a click comes closer and selects none of them.
     fn click(&mut self, position: Position, scene: Scene) {
         self.remark = None;
         if !self.lens.view.zoom().is_exact() {

@@ -4,7 +4,10 @@ pub mod dialog;
 pub mod frame;
 pub mod lock;
 pub mod marks;
+pub mod minimap;
+pub mod panel;
 pub mod swatches;
+pub mod trouble;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;

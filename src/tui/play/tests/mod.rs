@@ -1,14 +1,14 @@
 //! The playing screen against a real server, read as a player reads it: text and colours.
 
 mod placing;
+mod together;
 mod viewing;
 
-use ratatui::buffer::Buffer;
 use ratatui::style::Color;
 
 use super::*;
 use crate::formats::palette;
-use crate::model::Position;
+use crate::model::Pixel;
 use crate::store::Setup;
 use crate::testing::Room;
 use crate::tui::input::{Direction, Key, Mouse};
@@ -20,6 +20,13 @@ const ORANGE: Color = Color::Rgb(0xE5, 0x95, 0);
 fn setup(size: &str, cooldown_s: u64) -> Setup {
     let cooldown = Some(Duration::from_secs(cooldown_s));
     Setup { size: size.parse().ok(), cooldown, ..Setup::new(palette::default()) }
+}
+
+fn text_of(screen: &Buffer) -> String {
+    let row = |cells: &[ratatui::buffer::Cell]| {
+        String::from_iter(cells.iter().map(|it| it.symbol())) + "\n"
+    };
+    screen.content.chunks(screen.area.width.max(1).into()).map(row).collect()
 }
 
 /// One person at a terminal, in a room that others can join.
@@ -53,7 +60,7 @@ impl Desk {
             self.interface.handle_notice(&notice, Scene::of(session, now).unwrap());
         }
         let result = call(&mut self.interface, Scene::of(session, now).unwrap());
-        self.commands.extend(self.interface.carry_out(session));
+        self.commands.extend(self.interface.carry_out(session, now));
         self.room.settle();
         result
     }
@@ -96,11 +103,7 @@ impl Desk {
     }
 
     fn text(&mut self) -> String {
-        let screen = self.screen();
-        let row = |cells: &[ratatui::buffer::Cell]| {
-            String::from_iter(cells.iter().map(|it| it.symbol())) + "\n"
-        };
-        screen.content.chunks(screen.area.width.max(1).into()).map(row).collect()
+        text_of(&self.screen())
     }
 
     #[track_caller]

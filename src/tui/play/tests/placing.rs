@@ -136,16 +136,53 @@ fn a_silent_loss_shows_and_mends_itself_with_the_pending_pixel() {
 #[test]
 fn a_host_is_asked_before_leaving_others_without_a_canvas() {
     let hosting = Some("termplace join 192.0.2.7".to_owned());
-    let mut desk = Desk::with(&setup("64x40", 10), Options { hosting });
+    let mut desk = Desk::with(&setup("64x40", 10), Options { hosting, ..Options::default() });
     desk.expect("termplace join 192.0.2.7");
+    desk.resize(36, 12);
+    desk.expect(" 192.0.2.7 ");
+    desk.resize(80, 24);
     desk.type_text("q");
     assert_eq!(std::mem::take(&mut desk.commands), [Command::Quit]);
     desk.room.player("ben");
     desk.room.pass_ms(250);
     desk.type_text("q");
-    desk.expect("Quitting closes the canvas for 1 other.");
+    desk.expect("quitting closes the canvas for 1 other.");
     desk.keys(&[Key::Enter, Key::Ctrl('z'), Key::Char('n')]);
     assert_eq!(desk.commands, []);
     desk.type_text("qy");
     assert_eq!(desk.commands, [Command::Quit]);
+}
+
+#[test]
+fn undo_is_offered_for_five_seconds_and_returns_the_turn() {
+    let mut desk = Desk::new();
+    desk.type_text("\n\nd");
+    desk.room.pass_ms(4000);
+    desk.expect("u undo");
+    desk.type_text("u");
+    desk.expect(" ready ");
+    desk.room.pass_ms(1000);
+    assert_eq!(desk.look_at(32, 20), ("  ".into(), WHITE));
+    desk.type_text("\n\n");
+    desk.screen();
+    desk.room.pass_ms(5001);
+    desk.expect_no("u undo");
+    desk.type_text("u");
+    desk.expect("Not undone: only a pixel of the last 5s");
+}
+
+#[test]
+fn the_bank_shows_and_the_bell_rings_once_when_the_lock_ends() {
+    let mut desk = Desk::with(&Setup { bank: Some(2), ..setup("64x40", 10) }, Options::default());
+    desk.expect("ready 2/2");
+    desk.type_text("b\n\n");
+    desk.expect("ready 1/2  +1 in 10s");
+    desk.type_text("d\n\n");
+    desk.expect("locked 10s");
+    desk.expect("bell (b)");
+    for rung in [0, 1, 1, 1] {
+        desk.room.pass_ms(6000);
+        desk.screen();
+        assert_eq!(desk.commands, vec![Command::Bell; rung]);
+    }
 }

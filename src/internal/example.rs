@@ -1,10 +1,8 @@
-//! No part of the API: the way in for the binary, the documentation's example and the benchmarks.
-//! Anything here may change in any release.
+//! What the example in the documentation runs against.
 
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
-pub use crate::cli::main;
 use crate::error::{Context, Result};
 use crate::formats::palette;
 use crate::model::CanvasId;
@@ -27,6 +25,6 @@ pub fn example_server() -> Result<ExampleServer> {
     let (address, clock) = (listener.address().to_string(), Clock::start());
     let setup = Setup { cooldown: Some(Duration::ZERO), ..Setup::new(palette::default()) };
     let stored = Store::temporary(&setup, CanvasId(system::random()?), clock.now())?;
-    let (host, _) = Host::start(listener, stored, clock, 1)?;
+    let (host, _) = Host::start(listener, stored, clock, 1, Vec::new())?;
     Ok(ExampleServer { address, _host: host, _data_folder: data_folder })
 }

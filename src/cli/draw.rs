@@ -1,0 +1,98 @@
+//! `termplace draw`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::json;
+
+use super::files::Placing;
+use super::{Common, progress};
+use crate::client::{Client, Event, Placement, Tracing, Wishes};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Name, Pixel, Position, text};
+
+const EXAMPLES: &str = "\
+Examples:
+  termplace draw logo.png --at 10,5
+  termplace draw photo.jpg --at 0,0 --fit 32x32 --name robot";
+
+/// Paint an image at the cooldown's pace, until the canvas matches it
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Draw {
+    /// A PNG, GIF, JPEG or BMP image; transparent pixels are left alone
+    image: PathBuf,
+    #[command(flatten)]
+    placing: Placing,
+}
+
+impl Draw {
+    pub(super) fn run(self, common: &Common) -> Result<()> {
+        let mut client = common.greet()?;
+        let (template, canvas_id) =
+            (self.placing.template(&self.image, client.board())?, client.board().id);
+        client.follow()?;
+        let name = Name::lossy(&client.join(common.name().as_str())?);
+        let mut tracing = Tracing::new(template, client.loaded_canvas()?, &name);
+        let (total, mut placed) = (tracing.progress().1, 0);
+        let bar = progress::bar("drawing", total);
+        while !tracing.is_done() {
+            bar.set_position(tracing.progress().0);
+            bar.set_message(format!(
+                "{} of {},",
+                tracing.progress().0,
+                text::count(total, "pixel")
+            ));
+            placed += u64::from(take_turn(&mut client, &mut tracing)?);
+            if client.board().id != canvas_id {
+                return Err(Error::failed("the server has changed to another canvas"));
+            }
+            catch_up(&mut client, &mut tracing)?;
+        }
+        drop(bar);
+        common.report(
+            json!({ "pixels": total, "placed": placed }),
+            format_args!(
+                "the canvas matches the image, after placing {}",
+                text::count(placed, "pixel")
+            ),
+        )
+    }
+}
+
+/// Claims a pixel, waits for the turn, and paints it if it is still wrong. Returns whether it did.
+fn take_turn(client: &mut Client, tracing: &mut Tracing) -> Result<bool> {
+    let is_claimed = |position: Position| {
+        client.session().attention().intents().iter().any(|it| it.position == position)
+    };
+    // A claim that is never acted on must not keep the image from being finished.
+    let Some(Pixel { position, color }) =
+        tracing.next(is_claimed).or_else(|| tracing.next(|_| false))
+    else {
+        return Ok(false);
+    };
+    client.wish(Wishes {
+        areas: vec![tracing.template().area()],
+        intent: Some(position),
+        ..Wishes::default()
+    });
+    client.wait_for_turn()?;
+    match client.place(position.x.into(), position.y.into(), client.color_of(color)) {
+        Err(error) if error.kind() == ErrorKind::Locked => Ok(false),
+        outcome => Ok(outcome? == Placement::Placed),
+    }
+}
+
+fn catch_up(client: &mut Client, tracing: &mut Tracing) -> Result<()> {
+    client.follow_on()?;
+    while let Some(event) = client.next_event(Duration::ZERO)? {
+        match event {
+            Event::Pixel { x, y, color } => {
+                tracing.handle_pixel(Pixel::new(x as u16, y as u16, color.index()))
+            }
+            Event::Reloaded => tracing.compare(client.loaded_canvas()?),
+        }
+    }
+    Ok(())
+}

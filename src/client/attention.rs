@@ -1,0 +1,130 @@
+//! What the client wants to know besides pixels, and what it has been told.
+//!
+//! Its user states wishes as often as it likes. This turns their changes into messages, at a pace
+//! that stays well within the server's allowance, and states them all again after a reconnect.
+
+use std::time::Duration;
+
+use crate::model::{Activity, Area, Authorship, Intent, Moment, Pixel, Position, earliest, limits};
+use crate::wire::ClientMessage;
+
+const PACE: Duration = Duration::from_millis(100);
+const ACTIVITY_INTERVAL: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Wishes {
+    /// Where others' intents matter.
+    pub areas: Vec<Area>,
+    pub intent: Option<Position>,
+    /// The pixel whose author is wanted.
+    pub author_of: Option<Position>,
+    pub activity: bool,
+    pub heat: bool,
+}
+
+/// One wish as the server knows it.
+#[derive(Default)]
+struct Told<T> {
+    value: T,
+    at: Option<Moment>,
+}
+
+impl<T: Clone + PartialEq> Told<T> {
+    /// When to send `wanted`: soon if it is new, and otherwise after `repeat`.
+    fn due(&self, wanted: &T, repeat: Option<Duration>) -> Option<Moment> {
+        let wait = if self.value == *wanted { repeat? } else { PACE };
+        Some(self.at.map_or(Moment::START, |at| at + wait))
+    }
+
+    fn take_if_due(&mut self, wanted: &T, repeat: Option<Duration>, now: Moment) -> Option<T> {
+        self.due(wanted, repeat).filter(|&due| due <= now)?;
+        *self = Self { value: wanted.clone(), at: Some(now) };
+        Some(wanted.clone())
+    }
+}
+
+#[derive(Default)]
+pub struct Attention {
+    wishes: Wishes,
+    areas: Told<Vec<Area>>,
+    intent: Told<Option<Position>>,
+    author_of: Told<Option<Position>>,
+    wants_activity: Told<bool>,
+    wants_heat: Told<bool>,
+    pub(super) intents: Vec<Intent>,
+    /// Each with the moment at which its ages were true.
+    pub(super) activity: Option<(Activity, Moment)>,
+    pub(super) author: Option<(Pixel, Option<Authorship>, Moment)>,
+}
+
+impl Attention {
+    /// Other players' intents in the areas wished for.
+    pub fn intents(&self) -> &[Intent] {
+        &self.intents
+    }
+
+    pub fn activity(&self) -> Option<(&Activity, Moment)> {
+        self.activity.as_ref().map(|(activity, at)| (activity, *at))
+    }
+
+    /// Who painted `pixel`, if that is known, and `Some(None)` if nobody did.
+    pub fn author(&self, pixel: Pixel, now: Moment) -> Option<Option<Authorship>> {
+        let (_, author, at) = self.author.as_ref().filter(|(known, ..)| *known == pixel)?;
+        Some(
+            author
+                .clone()
+                .map(|it| Authorship { age: it.age.saturating_add(now.since(*at)), ..it }),
+        )
+    }
+
+    pub(super) fn wish(&mut self, wishes: Wishes) {
+        self.wishes = wishes;
+    }
+
+    /// A pixel, or with `None` any pixel, has a new author.
+    pub(super) fn handle_repainted(&mut self, position: Option<Position>) {
+        self.author_of.value.take_if(|asked| position.is_none_or(|it| it == *asked));
+        self.author.take_if(|(known, ..)| position.is_none_or(|it| it == known.position));
+    }
+
+    pub(super) fn handle_lost(&mut self) {
+        *self =
+            Self { wishes: self.wishes.clone(), activity: self.activity.take(), ..Self::default() };
+    }
+
+    pub(super) fn deadline(&self) -> Option<Moment> {
+        let Wishes { areas, intent, author_of, activity, heat } = &self.wishes;
+        earliest([
+            self.areas.due(areas, None),
+            self.intent.due(intent, self.intent_repeat()),
+            self.author_of.due(author_of, None),
+            self.wants_activity.due(activity, activity.then_some(ACTIVITY_INTERVAL)),
+            self.wants_heat.due(heat, None),
+        ])
+    }
+
+    pub(super) fn poll_messages(&mut self, now: Moment) -> Vec<ClientMessage> {
+        let (intent_repeat, Wishes { areas, intent, author_of, activity, heat }) =
+            (self.intent_repeat(), &self.wishes);
+        let look =
+            |areas: Vec<Area>| ClientMessage::Look(areas.into_iter().map(Into::into).collect());
+        let inspect = |Position { x, y }| ClientMessage::Inspect { x, y };
+        let activity_repeat = activity.then_some(ACTIVITY_INTERVAL);
+        let messages = [
+            self.areas.take_if_due(areas, None, now).map(look),
+            self.intent
+                .take_if_due(intent, intent_repeat, now)
+                .map(|it| ClientMessage::Intend(it.map(Into::into))),
+            self.author_of.take_if_due(author_of, None, now).flatten().map(inspect),
+            (self.wants_activity.take_if_due(activity, activity_repeat, now) == Some(true))
+                .then_some(ClientMessage::AskActivity),
+            (self.wants_heat.take_if_due(heat, None, now) == Some(true))
+                .then_some(ClientMessage::AskHeat),
+        ];
+        messages.into_iter().flatten().collect()
+    }
+
+    fn intent_repeat(&self) -> Option<Duration> {
+        self.wishes.intent.map(|_| limits::INTENT_LIFE / 2)
+    }
+}

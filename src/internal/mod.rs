@@ -1,0 +1,10 @@
+//! No part of the API: the way in for the binary, the documentation's example and the benchmarks.
+//! Anything here may change in any release.
+
+mod example;
+mod rig;
+
+pub use example::{ExampleServer, example_server};
+pub use rig::Rig;
+
+pub use crate::cli::main;

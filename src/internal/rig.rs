@@ -1,0 +1,62 @@
+//! The playing screen with no terminal and no server, for measuring frames.
+
+use std::time::Duration;
+
+use crate::client::Session;
+use crate::formats::palette;
+use crate::model::{Board, Canvas, CanvasId, Moment, Online, RunId, Settings, Size};
+use crate::tui::{ColorDepth, Face, Input, Interface, Key, Options, Scene, Screen};
+use crate::wire::{self, Delta, ServerMessage, Welcome};
+
+pub struct Rig {
+    session: Session,
+    interface: Interface,
+    screen: Screen,
+    now: Moment,
+}
+
+impl Rig {
+    /// A square canvas with these cells, in the default palette. `None` if they make no such canvas.
+    pub fn new(cells: Vec<u8>, columns: u16, rows: u16) -> Option<Self> {
+        let side = cells.len().isqrt() as u32;
+        let canvas = Canvas::from_cells(Size::new(side, side).ok()?, cells)?;
+        let (size, palette) = (canvas.size(), palette::default());
+        let board = Board { id: CanvasId([0; 16]), size, palette, settings: Settings::default() };
+        let (mut session, now, mut bytes) =
+            (Session::new(0), Moment::START, wire::PREAMBLE.to_vec());
+        let welcome = Welcome::new(&board, RunId(0), Online::default(), 0);
+        wire::encode_into(&ServerMessage::Welcome(Box::new(welcome)), &mut bytes);
+        wire::encode_into(&ServerMessage::Snapshot(wire::snapshot::pack(&canvas, 0)), &mut bytes);
+        session.follow();
+        session.handle_connected(now);
+        session.handle_bytes(&bytes, now);
+        let screen = Screen::new((columns, rows).into());
+        let interface = Interface::new(
+            Options::default(),
+            ColorDepth::True,
+            screen.area(),
+            Scene::of(&session, now)?,
+        );
+        Some(Self { session, interface, screen, now })
+    }
+
+    pub fn press(&mut self, key: char) {
+        if let Some(scene) = Scene::of(&self.session, self.now) {
+            self.interface.handle_input(Input::Key(Key::Char(key)), scene);
+        }
+    }
+
+    pub fn receive_pixel(&mut self, x: u16, y: u16, color: u8) {
+        self.session
+            .handle_bytes(&wire::encode(&ServerMessage::Pixel(Delta { x, y, color })), self.now);
+    }
+
+    /// Draws a frame a second after the last, and returns the bytes for the terminal.
+    pub fn frame(&mut self) -> Vec<u8> {
+        self.now = self.now + Duration::from_secs(1);
+        let notices: Vec<_> = std::iter::from_fn(|| self.session.poll_notice()).collect();
+        let Some(scene) = Scene::of(&self.session, self.now) else { return Vec::new() };
+        notices.iter().for_each(|notice| self.interface.handle_notice(notice, scene));
+        self.screen.frame(|buffer| self.interface.draw(scene, buffer))
+    }
+}

@@ -1,0 +1,100 @@
+//! Taking a pixel back: soon, while it is on top, and not too often.
+
+use std::collections::HashMap;
+
+use super::{Account, Event, Placement, Rules};
+use crate::model::{
+    Moment, Now, Pixel, PlayerId, Position, Reason, Refusal, RequestId, limits, span,
+};
+
+/// A player's latest placement.
+#[derive(Clone, Copy)]
+struct Offer {
+    covered: Pixel,
+    /// Whose offer this placement buried.
+    buried: Option<PlayerId>,
+    until: Moment,
+}
+
+/// None of this is stored: it is out of date within seconds.
+#[derive(Default)]
+pub struct Undos {
+    offers: HashMap<PlayerId, Offer>,
+    /// The offers whose pixels are still on top.
+    on_top: HashMap<Position, PlayerId>,
+    /// When each of a player's last few undos stops counting against them.
+    forgiven_at: HashMap<PlayerId, [Moment; limits::UNDOS_PER_MINUTE]>,
+}
+
+impl Undos {
+    pub fn offer(&mut self, by: PlayerId, covered: Pixel, now: Moment) {
+        if let Some(old) = self.offers.get(&by).filter(|&&old| self.is_on_top(by, old)) {
+            self.on_top.remove(&old.covered.position);
+        }
+        let buried = self.on_top.insert(covered.position, by);
+        self.offers.insert(by, Offer { covered, buried, until: now + limits::UNDO_WINDOW });
+    }
+
+    /// For when pixels have changed in a way that the offers know nothing of.
+    pub fn withdraw_all(&mut self) {
+        self.offers.clear();
+        self.on_top.clear();
+    }
+
+    fn is_on_top(&self, by: PlayerId, offer: Offer) -> bool {
+        self.on_top.get(&offer.covered.position) == Some(&by)
+    }
+
+    /// Returns the pixel to put back.
+    fn take(&mut self, by: PlayerId, now: Moment) -> Result<Pixel, String> {
+        let offer = self.offers.get(&by).copied().filter(|offer| now <= offer.until);
+        let offer = offer.ok_or(format!(
+            "only a pixel of the last {} can be undone",
+            span(limits::UNDO_WINDOW)
+        ))?;
+        if !self.is_on_top(by, offer) {
+            return Err("somebody has painted over that pixel".to_owned());
+        }
+        let forgiven_at = self.forgiven_at.entry(by).or_default();
+        if now < forgiven_at[0] {
+            return Err(format!("at most {} pixels a minute can be undone", forgiven_at.len()));
+        }
+        forgiven_at[0] = now + std::time::Duration::from_secs(60);
+        forgiven_at.rotate_left(1);
+        self.offers.remove(&by);
+        let position = offer.covered.position;
+        let is_here = |other: &PlayerId| {
+            self.offers.get(other).is_some_and(|it| it.covered.position == position)
+        };
+        match offer.buried.filter(is_here) {
+            Some(other) => self.on_top.insert(position, other),
+            None => self.on_top.remove(&position),
+        };
+        Ok(offer.covered)
+    }
+}
+
+impl Rules {
+    /// Puts back what the player's latest pixel covered, and returns the turn.
+    pub fn undo(
+        &mut self,
+        by: PlayerId,
+        request: RequestId,
+        now: Now,
+    ) -> Result<Placement, Refusal> {
+        if let Some(earlier_outcome) = self.recall(by, request) {
+            return earlier_outcome;
+        }
+        let pixel =
+            self.undos.take(by, now.moment).map_err(|why| Refusal::new(Reason::NoUndo, why))?;
+        let before = &self.player(by).account;
+        let account = Account {
+            turns: before.turns.refund(now.moment, self.pace()),
+            receipts: before.receipts.with(request),
+            placed: before.placed.saturating_sub(1),
+        };
+        let reversal = self.paint(by, pixel, account.clone());
+        self.record(Event::Undone { by, pixel, account, at: now }, reversal);
+        Ok(Placement::Placed)
+    }
+}

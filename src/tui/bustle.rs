@@ -1,0 +1,112 @@
+//! Signs of other players on the picture: their new pixels, their intents, and the heat map.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Style};
+use ratatui::text::Span;
+use ratatui::widgets::Widget;
+
+use super::theme::{self, ColorDepth};
+use super::viewport::Viewport;
+use super::widgets::marks::{self, Sign};
+use crate::model::{Heat, Intent, Moment, Position, Rgb, limits};
+
+const FLASH_TIME: Duration = Duration::from_millis(600);
+const MOST_FLASHES: usize = 200;
+const FLASH: Sign = Sign { pair: ["░", "░"], single: "░" };
+const INTENT: Sign = Sign { pair: ["(", ")"], single: "o" };
+/// Past this many, names would hide the picture.
+const MOST_NAMES: usize = 12;
+
+const HEAT_HALF_LIFE: Duration = Duration::from_secs(120);
+/// From barely warm to painted again and again just now.
+const HEAT_RAMP: [[u8; 3]; 5] =
+    [[95, 0, 135], [215, 0, 95], [255, 95, 0], [255, 215, 0], [255, 255, 215]];
+const HEAT_REDRAW: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+pub struct Bustle {
+    /// Oldest first, each with when it was placed.
+    flashes: VecDeque<(Position, Moment)>,
+    placed: VecDeque<(Position, Moment)>,
+}
+
+impl Bustle {
+    pub fn handle_pixel(&mut self, position: Position, is_own: bool, now: Moment) {
+        let push = |queue: &mut VecDeque<_>, most| {
+            queue.drain(..(queue.len() + 1).saturating_sub(most));
+            queue.push_back((position, now));
+        };
+        push(&mut self.placed, limits::HEAT_PIXELS);
+        if !is_own {
+            push(&mut self.flashes, MOST_FLASHES);
+        }
+    }
+
+    /// The server's list goes further back than this client has been watching.
+    pub fn handle_heat(&mut self, heat: &Heat, now: Moment) {
+        let newest = heat.iter().take(limits::HEAT_PIXELS);
+        self.placed = newest.rev().map(|&(position, age)| (position, now - age)).collect();
+    }
+
+    pub fn deadline(&self, shows_heat: bool, now: Moment) -> Option<Moment> {
+        let flash_ends = self.flashes.iter().map(|&(_, at)| at + FLASH_TIME).find(|&end| end > now);
+        flash_ends.or(shows_heat.then(|| now + HEAT_REDRAW))
+    }
+
+    pub fn draw_flashes(&self, view: &Viewport, now: Moment, buffer: &mut Buffer) {
+        for &(position, _) in self.flashes.iter().filter(|&&(_, at)| now < at + FLASH_TIME) {
+            marks::mark(view, position, FLASH, Style::new(), buffer);
+        }
+    }
+
+    /// What turns the colour of each unit in view into its colour on the heat map.
+    pub fn heat(
+        &self,
+        view: &Viewport,
+        depth: ColorDepth,
+        now: Moment,
+    ) -> impl Fn(u16, u16, Color) -> Color + use<> {
+        let ((columns, rows), pixels) = (view.units(), view.zoom().pixels);
+        let mut warmth = vec![0_f32; columns.len() * rows.len()];
+        let index = move |x: u16, y: u16| {
+            let (x, y) = (i32::from(x), i32::from(y));
+            let index = (y - rows.start) * columns.len() as i32 + x - columns.start;
+            (columns.contains(&x) && rows.contains(&y)).then_some(index as usize)
+        };
+        for &(position, at) in
+            self.placed.iter().filter(|&&(_, at)| now.since(at) < limits::HEAT_SPAN)
+        {
+            if let Some(index) = index(position.x / pixels, position.y / pixels) {
+                warmth[index] += 0.5_f32.powf(now.since(at).div_duration_f32(HEAT_HALF_LIFE));
+            }
+        }
+        // A block of many pixels needs more paint to be as hot as one pixel.
+        let ramp = move |warmth: f32| (warmth / f32::from(pixels)).sqrt() * 2.5;
+        move |x, y, color| match index(x, y).map(|index| warmth[index]) {
+            Some(warmth) if warmth > 0.0 => {
+                depth.color(Rgb(HEAT_RAMP[(ramp(warmth) as usize).min(4)]))
+            }
+            _ => depth.darkened(color, 0.25),
+        }
+    }
+}
+
+pub fn draw_intents(intents: &[Intent], view: &Viewport, buffer: &mut Buffer) {
+    let picture = view.picture();
+    let in_view =
+        || intents.iter().filter_map(|intent| Some((intent, view.cells_of(intent.position)?)));
+    for (intent, cells) in in_view().take(MOST_NAMES) {
+        let label = Span::styled(intent.name.as_str(), theme::badge(theme::ACCENT));
+        let width = picture.width.min(label.width() as u16);
+        let y = if cells.y > picture.y { cells.y - 1 } else { cells.bottom() };
+        let area = Rect::new(cells.x.min(picture.right() - width), y, width, 1);
+        label.render(area.intersection(buffer.area), buffer);
+    }
+    for (intent, _) in in_view() {
+        marks::mark(view, intent.position, INTENT, Style::new(), buffer);
+    }
+}

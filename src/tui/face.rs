@@ -1,0 +1,41 @@
+//! What every screen on a live connection has in common.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use super::input::{Command, Input};
+use crate::client::{Notice, Session};
+use crate::model::{Board, Canvas, Moment};
+
+/// What a screen shows, borrowed for one call.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub session: &'a Session,
+    pub board: &'a Board,
+    pub canvas: Option<&'a Canvas>,
+    pub now: Moment,
+}
+
+impl<'a> Scene<'a> {
+    /// `None` until the session has been welcomed.
+    pub fn of(session: &'a Session, now: Moment) -> Option<Self> {
+        Some(Self { session, board: session.board()?, canvas: session.canvas(), now })
+    }
+}
+
+pub trait Face {
+    fn handle_resize(&mut self, area: Rect, scene: Scene);
+
+    fn handle_input(&mut self, input: Input, scene: Scene);
+
+    fn handle_notice(&mut self, notice: &Notice, scene: Scene);
+
+    /// Passes on what is for the server, and returns what is for the terminal. Call it after each
+    /// input, since the next one may depend on it, and after each frame.
+    fn carry_out(&mut self, session: &mut Session, now: Moment) -> Vec<Command>;
+
+    fn draw(&mut self, scene: Scene, buffer: &mut Buffer);
+
+    /// When the screen changes next if nothing happens.
+    fn deadline(&self, scene: Scene) -> Option<Moment>;
+}

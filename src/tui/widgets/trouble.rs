@@ -1,0 +1,35 @@
+//! Says, where nobody can miss it, why the canvas is not live or cannot be drawn on.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+
+use super::dialog;
+use crate::client::Standing;
+use crate::tui::face::Scene;
+use crate::tui::theme;
+
+pub fn draw(stage: Rect, scene: Scene, buffer: &mut Buffer) {
+    let standing = scene.session.seat().map(|seat| seat.standing());
+    if let Some(loss) = scene.session.loss() {
+        let lines =
+            vec![Line::from(sentence(loss.message())), Line::styled("Reconnecting…", theme::QUIET)];
+        dialog::draw("Connection lost", theme::DANGER, lines, stage, buffer);
+    } else if let Some(Standing::Refused { why, .. }) = standing {
+        let top = Rect { height: stage.height.min(5), ..stage };
+        dialog::draw(
+            "Watching only",
+            theme::WARNING,
+            vec![sentence(&why.message).into()],
+            top,
+            buffer,
+        );
+    } else if scene.canvas.is_none() {
+        dialog::draw("termplace", theme::ACCENT, vec!["Loading the canvas…".into()], stage, buffer);
+    }
+}
+
+fn sentence(message: &str) -> String {
+    let mut rest = message.chars();
+    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).chain(['.']).collect()
+}

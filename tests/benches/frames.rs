@@ -1,0 +1,58 @@
+//! The time and bytes of a frame in a 200x60 terminal, on a canvas of noise, at each zoom.
+//!
+//! `cargo bench --bench frames`
+
+use std::time::{Duration, Instant};
+
+use termplace::internal::Rig;
+
+const RUNS: usize = 41;
+
+fn median(mut run: impl FnMut(usize)) -> Duration {
+    let mut times = Vec::from_iter((0..RUNS).map(|round| {
+        let start = Instant::now();
+        run(round);
+        start.elapsed()
+    }));
+    times.sort();
+    times[RUNS / 2]
+}
+
+fn main() {
+    println!("canvas  keys      one pixel  panning   zooming   bytes for a pixel");
+    for side in [1000_u16, 4096] {
+        let mut random = fastrand::Rng::with_seed(1);
+        let cells = Vec::from_iter((0..usize::from(side).pow(2)).map(|_| random.u8(..16)));
+        for keys in ["++", "+", "0", "-", "--", "---", "----", "f"] {
+            let mut rig = Rig::new(cells.clone(), 200, 60).expect("a valid canvas");
+            let zoom = |rig: &mut Rig| {
+                "0".chars().chain(keys.chars()).for_each(|key| rig.press(key));
+                rig.frame();
+            };
+            zoom(&mut rig);
+            let (near_center, mut bytes) = (side / 2 - 5, 0);
+            let pixel = median(|round| {
+                rig.receive_pixel(near_center, near_center, round as u8 % 16);
+                bytes = rig.frame().len().max(bytes);
+                rig.frame();
+            }) / 2;
+            // Far enough that the view moves, and so every cell changes.
+            let panning = median(|round| {
+                (0..30).for_each(|_| rig.press(['D', 'A'][round % 2]));
+                rig.frame();
+            });
+            let zooming = median(|round| match round % 2 {
+                0 => zoom(&mut rig),
+                _ => {
+                    rig.press(if keys.len() > 1 && keys.starts_with('-') || keys == "f" {
+                        '+'
+                    } else {
+                        '-'
+                    });
+                    rig.frame();
+                }
+            });
+            println!("{side:<7} {keys:<9} {pixel:<10.2?} {panning:<9.2?} {zooming:<9.2?} {bytes}");
+        }
+    }
+}

@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# Discovery and per-address limits between machines, played by network namespaces. Linux, as root.
+# Usage: tests/lan.sh path/to/termplace
+set -euo pipefail
+binary=$(realpath "$1")
+work=$(mktemp -d)
+servers=()
+prefix="termplace-$$"
+
+clean_up() {
+    kill "${servers[@]}" 2>/dev/null || true
+    wait
+    for machine in laptop east west; do ip netns delete "$prefix-$machine" 2>/dev/null || true; done
+    rm -rf "$work"
+}
+trap clean_up EXIT
+
+on() { ip netns exec "$prefix-$1" env TERMPLACE_HOME="$work/$1" "$binary" "${@:2}"; }
+
+# Joins a host to the laptop by a network of their own.
+wire() {
+    ip -n "$prefix-laptop" link add "$1" type veth peer name lan netns "$prefix-$1"
+    ip -n "$prefix-laptop" address add "$2.2/24" dev "$1"
+    ip -n "$prefix-$1" address add "$2.1/24" dev lan
+    ip -n "$prefix-laptop" link set "$1" up
+    ip -n "$prefix-$1" link set lan up
+    until ip -n "$prefix-laptop" link show "$1" | grep -q 'state UP'; do sleep 0.05; done
+}
+
+serve() {
+    local banner="$work/banner-${#servers[@]}"
+    ip netns exec "$prefix-$1" env TERMPLACE_HOME="$work/$1" "$binary" serve --memory "${@:2}" >"$banner" 2>/dev/null &
+    servers+=($!)
+    until [ -s "$banner" ]; do kill -0 $!; sleep 0.05; done
+}
+
+# expect TEXT COMMAND...: the command's output holds the text.
+expect() {
+    local output
+    output=$("${@:2}" 2>&1) || true
+    grep -qF -- "$1" <<<"$output" || { echo "no '$1' from ${*:2}: $output" >&2; exit 1; }
+}
+
+for machine in laptop east west; do
+    ip netns add "$prefix-$machine"
+    ip -n "$prefix-$machine" link set lo up
+done
+wire east 192.0.2
+wire west 198.51.100
+
+expect 'no server answered' on laptop join --json
+serve east --title East --players-per-address 2
+serve east --title Confined --bind 192.0.2.1 --port 7600
+serve west --title West --size 9x9
+serve west --title Private --bind 127.0.0.1 --port 7600
+expect 'termplace join 192.0.2.1' cat "$work/banner-0"
+
+found=$(on laptop join --json)
+expect '"192.0.2.1:7522","title":"East"' echo "$found"
+expect '"192.0.2.1:7600","title":"Confined"' echo "$found"
+expect '"198.51.100.1:7522","title":"West","width":9' echo "$found"
+[ "$(wc -l <<<"$found")" = 3 ]
+expect '"127.0.0.1:7600","title":"Private"' on west join --json
+
+for name in one two; do on laptop put 0 0 red --name $name --server 192.0.2.1 >/dev/null; done
+expect '192.0.2.2 has its limit of players' on laptop put 0 0 red --name three --server 192.0.2.1
+for name in a b c; do on east put 0 0 red --name $name --server 192.0.2.1 >/dev/null; done
+echo "tests/lan.sh: ok"
