@@ -39,8 +39,7 @@ impl Store {
 
     pub fn heat(&self, now: WallTime) -> Result<Heat> {
         let read = || -> rusqlite::Result<Heat> {
-            let select =
-                "SELECT x, y, at_ms FROM placements WHERE id > ? AND at_ms >= ? ORDER BY id DESC";
+            let select = "SELECT x, y, at_ms FROM placements WHERE id > ? AND at_ms >= ? AND author != 0 ORDER BY id DESC";
             let after = self.log.last_id().saturating_sub(limits::HEAT_PIXELS as u64);
             let row = |row: &rusqlite::Row| {
                 let (x, y, at_ms) = row.try_into()?;

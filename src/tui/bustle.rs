@@ -99,12 +99,20 @@ pub fn draw_intents(intents: &[Intent], view: &Viewport, buffer: &mut Buffer) {
     let picture = view.picture();
     let in_view =
         || intents.iter().filter_map(|intent| Some((intent, view.cells_of(intent.position)?)));
+    let mut taken: Vec<Rect> = in_view().map(|(_, cells)| cells).collect();
     for (intent, cells) in in_view().take(MOST_NAMES) {
         let label = Span::styled(intent.name.as_str(), theme::badge(theme::ACCENT));
         let width = picture.width.min(label.width() as u16);
-        let y = if cells.y > picture.y { cells.y - 1 } else { cells.bottom() };
-        let area = Rect::new(cells.x.min(picture.right() - width), y, width, 1);
-        label.render(area.intersection(buffer.area), buffer);
+        let x = cells.x.min(picture.right() - width);
+        let spots = [(x, cells.y.saturating_sub(1)), (cells.right(), cells.y), (x, cells.bottom())];
+        let is_free = |spot: &Rect| {
+            picture.intersection(*spot) == *spot && !taken.iter().any(|it| it.intersects(*spot))
+        };
+        if let Some(spot) = spots.map(|(x, y)| Rect::new(x, y, width, 1)).into_iter().find(is_free)
+        {
+            label.render(spot.intersection(buffer.area), buffer);
+            taken.push(spot);
+        }
     }
     for (intent, _) in in_view() {
         marks::mark(view, intent.position, INTENT, Style::new(), buffer);

@@ -11,6 +11,7 @@ mod face;
 mod input;
 mod lens;
 mod overview;
+mod pen;
 mod play;
 mod projector;
 mod replay;

@@ -53,25 +53,23 @@ fn index(size: Size, side: u16, x: u16, y: u16) -> usize {
 fn mix(canvas: &Canvas, paints: &Paints, side: u16, x: u16, y: u16) -> Color {
     let (palette, side) = (paints.palette(), usize::from(side));
     let (left, top) = (usize::from(x) * side, usize::from(y) * side);
-    let right = (left + side).min(canvas.size().width().into());
-    let rows = || canvas.rows().skip(top).take(side).map(|row| &row[left..right]);
-    let first = canvas.cells()[top * usize::from(canvas.size().width()) + left];
+    let width = usize::from(canvas.size().width());
+    let (right, cells) = ((left + side).min(width), &canvas.cells()[top * width..]);
+    let rows = || cells.chunks_exact(width).take(side).map(|row| &row[left..right]);
+    let first = cells[left];
     if rows().all(|row| row.iter().all(|&color| color == first)) {
         return paints.fill(ColorIndex(first));
     }
-    let (mut sums, mut painted, mut all) = ([0_u32; 3], 0_u32, 0_u32);
-    for color in rows().flatten().map(|&color| ColorIndex(color)) {
-        all += 1;
-        if color != palette.blank() {
-            let Rgb(channels) = palette.swatch(color).rgb;
-            sums = std::array::from_fn(|channel| sums[channel] + u32::from(channels[channel]));
-            painted += 1;
-        }
+    let mut totals = [0_u32; 4];
+    for run in rows().flat_map(|row| row.chunks(Paints::ADDENDS)) {
+        let sum: u64 = run.iter().map(|&color| paints.addend(ColorIndex(color))).sum();
+        totals = std::array::from_fn(|part| totals[part] + u32::from((sum >> (16 * part)) as u16));
     }
+    let ([sums @ .., painted], all) = (totals, rows().count() * (right - left));
     let strength = (painted as f32 / all as f32).max(FAINTEST);
     let Rgb(blank) = palette.swatch(palette.blank()).rgb;
     paints.depth().color(Rgb(std::array::from_fn(|channel| {
         let paint = sums[channel] as f32 / painted as f32;
-        (paint * strength + f32::from(blank[channel]) * (1.0 - strength)).round() as u8
+        (paint * strength + f32::from(blank[channel]) * (1.0 - strength) + 0.5) as u8
     })))
 }

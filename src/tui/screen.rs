@@ -3,28 +3,27 @@
 //! ratatui's own `Terminal` asks the process's terminal for its size and cursor, and prints if that
 //! has gone. This one only ever writes to a buffer.
 
-use crossterm::style::ResetColor;
-use crossterm::terminal::{Clear, ClearType};
-use ratatui::backend::{Backend, CrosstermBackend};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 
+use super::pen::Pen;
+
+const RESET_AND_CLEAR: &[u8] = b"\x1b[0m\x1b[2J";
 /// Larger than any real terminal, and small enough to allocate.
 const LARGEST: Size = Size::new(1000, 500);
 
 pub struct Screen {
     shown: Buffer,
     next: Buffer,
-    cleared: bool,
+    /// `None` before the first frame.
+    pen: Option<Pen>,
 }
 
 impl Screen {
     /// Its first frame repaints everything.
     pub fn new(size: Size) -> Self {
-        // The canvas is content, not decoration, so NO_COLOR does not apply to it.
-        crossterm::style::force_color_output(true);
         let area = Rect::new(0, 0, size.width.min(LARGEST.width), size.height.min(LARGEST.height));
-        Self { shown: Buffer::empty(area), next: Buffer::empty(area), cleared: false }
+        Self { shown: Buffer::empty(area), next: Buffer::empty(area), pen: None }
     }
 
     pub fn area(&self) -> Rect {
@@ -36,12 +35,12 @@ impl Screen {
         self.next.reset();
         draw(&mut self.next);
         let mut bytes = Vec::new();
-        if !std::mem::replace(&mut self.cleared, true) {
-            crossterm::queue!(bytes, ResetColor, Clear(ClearType::All)).ok();
-        }
-        let changes = self.shown.diff(&self.next);
-        if !changes.is_empty() {
-            CrosstermBackend::new(&mut bytes).draw(changes.into_iter()).ok();
+        let pen = self.pen.get_or_insert_with(|| {
+            bytes.extend(RESET_AND_CLEAR);
+            Pen::default()
+        });
+        for (x, y, cell) in self.shown.diff_iter(&self.next) {
+            pen.write(x, y, cell, &mut bytes);
         }
         std::mem::swap(&mut self.shown, &mut self.next);
         bytes

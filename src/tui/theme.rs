@@ -56,9 +56,13 @@ pub struct Paints {
     palette: Palette,
     /// For each of the 256 possible indices: the colour, and black or white to write on it.
     paints: Vec<(Color, Color)>,
+    addends: Box<[u64; 256]>,
 }
 
 impl Paints {
+    /// How many of [`Paints::addend`] can be summed before one part spills into the next.
+    pub const ADDENDS: usize = 256;
+
     pub fn new(palette: &Palette, depth: ColorDepth) -> Self {
         let fills = match depth {
             ColorDepth::True => palette.iter().map(|(_, swatch)| true_color(swatch.rgb)).collect(),
@@ -68,7 +72,18 @@ impl Paints {
             let fill = fills.get(usize::from(index)).copied().unwrap_or(BACKDROP);
             (fill, ink_for(palette.swatch(ColorIndex(index)).rgb))
         };
-        Self { depth, palette: palette.clone(), paints: (0..=u8::MAX).map(paint).collect() }
+        let mut addends = Box::new([0; 256]);
+        for (color, swatch) in palette.iter().filter(|&(color, _)| color != palette.blank()) {
+            let parts = swatch.rgb.0.into_iter().chain([1]).rev();
+            addends[usize::from(color.0)] =
+                parts.fold(0, |word, part| word << 16 | u64::from(part));
+        }
+        Self {
+            depth,
+            palette: palette.clone(),
+            paints: (0..=u8::MAX).map(paint).collect(),
+            addends,
+        }
     }
 
     /// Changes to another palette. Returns whether it is another.
@@ -90,6 +105,12 @@ impl Paints {
 
     pub fn fill(&self, color: ColorIndex) -> Color {
         self.paints[usize::from(color.0)].0
+    }
+
+    /// A colour's red, green, blue and a 1, in 16 bits each from the lowest; for blank, 0. Summing
+    /// these averages pixels with one addition each.
+    pub fn addend(&self, color: ColorIndex) -> u64 {
+        self.addends[usize::from(color.0)]
     }
 
     /// The colour, with whichever of black and white shows on it.

@@ -18,8 +18,9 @@ pub struct Turn {
 }
 
 impl Turn {
+    /// An undo that comes hard on the heels of its pixel waits for the answer to that.
     pub fn take_request(&mut self) -> Option<Request> {
-        self.to_send.take().inspect(|request| self.sent = request.pixel())
+        self.to_send.take_if(|_| self.sent.is_none()).inspect(|request| self.sent = request.pixel())
     }
 
     pub fn is_own(&self, pixel: Pixel) -> bool {
@@ -83,7 +84,7 @@ impl Interface {
     }
 
     pub(super) fn undo(&mut self, scene: Scene) {
-        match obstacle(scene) {
+        match obstacle(scene).filter(|_| self.turn.sent.is_none()) {
             Some(why) => self.remark(Remark::Bad(format!("Not undone: {why}")), scene),
             None => self.turn.to_send = Some(Request::Undo),
         }
@@ -92,6 +93,7 @@ impl Interface {
     pub(super) fn handle_answer(&mut self, request: Request, outcome: &Result<bool>, scene: Scene) {
         let name = |pixel: Pixel| &scene.board.palette.swatch(pixel.color).name;
         self.turn.sent = None;
+        self.turn.to_send.take_if(|_| *outcome != Ok(true));
         let remark = match (request, outcome) {
             (Request::Place(pixel), Ok(true)) => {
                 self.turn.undo_until = Some(scene.now + limits::UNDO_WINDOW);

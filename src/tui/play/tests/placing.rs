@@ -186,3 +186,15 @@ fn the_bank_shows_and_the_bell_rings_once_when_the_lock_ends() {
         assert_eq!(desk.commands, vec![Command::Bell; rung]);
     }
 }
+
+#[test]
+fn an_undo_waits_for_a_pixel_that_is_still_on_its_way() {
+    let mut desk = Desk::new();
+    desk.room.disk_stalled = true;
+    desk.type_text("\n\nu");
+    desk.room.disk_stalled = false;
+    desk.room.settle();
+    desk.screen();
+    desk.expect("Undone");
+    assert_eq!(desk.placed(), [Pixel::new(32, 20, 5), Pixel::new(32, 20, 0)]);
+}
