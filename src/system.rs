@@ -1,6 +1,7 @@
 //! The clock, entropy and data folder of the real machine, for the edges alone.
 
-use std::net::Ipv4Addr;
+use std::io::{self, Write};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant, SystemTime};
@@ -69,11 +70,27 @@ pub fn data_folder() -> Result<PathBuf> {
 }
 
 /// Makes a folder and its parents, for their owner alone where the system has such a thing.
-pub fn create_private_folder(folder: &Path) -> std::io::Result<()> {
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
     let mut builder = std::fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder)
+}
+
+/// Writes a file that only its owner can read, whole or not at all. It does not replace one.
+pub fn create_secret(path: &Path, text: &str) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    create_private_folder(folder)?;
+    // A temporary file is readable by its owner alone.
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    Ok(file.persist_noclobber(path).map(drop)?)
+}
+
+/// Whether both ends of a connection are on this machine.
+pub fn is_same_machine(local: SocketAddr, remote: SocketAddr) -> bool {
+    remote.ip().to_canonical().is_loopback() || local.ip() == remote.ip()
 }
 
 /// One of this machine's IPv4 addresses, and the address that reaches all of its network.

@@ -65,4 +65,14 @@ expect '"127.0.0.1:7600","title":"Private"' on west join --json
 for name in one two; do on laptop put 0 0 red --name $name --server 192.0.2.1 >/dev/null; done
 expect '192.0.2.2 has its limit of players' on laptop put 0 0 red --name three --server 192.0.2.1
 for name in a b c; do on east put 0 0 red --name $name --server 192.0.2.1 >/dev/null; done
+
+# The key does not work from afar, and a ban follows an address without touching those already there.
+cp "$work/east/host.key" "$work/laptop/"
+expect 'is another machine' on laptop admin pause --server 192.0.2.1
+for name in vandal friend; do on laptop put 0 0 red --name $name --server 198.51.100.1 >/dev/null; done
+expect '"address":"198.51.100.2"' on west admin players --json
+on west admin ban vandal >/dev/null
+expect 'banned you' on laptop put 1 1 red --name vandal --server 198.51.100.1
+expect 'ask the host to admit' on laptop put 1 1 red --name disguise --server 198.51.100.1
+expect 'placed red' on laptop put 1 1 red --name friend --server 198.51.100.1
 echo "tests/lan.sh: ok"

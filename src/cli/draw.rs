@@ -63,12 +63,17 @@ impl Draw {
 
 /// Claims a pixel, waits for the turn, and paints it if it is still wrong. Returns whether it did.
 fn take_turn(client: &mut Client, tracing: &mut Tracing) -> Result<bool> {
+    let is_protected = |position| client.board().conditions.is_protected(position);
     let is_claimed = |position: Position| {
-        client.session().attention().intents().iter().any(|it| it.position == position)
+        is_protected(position)
+            || client.session().attention().intents().iter().any(|it| it.position == position)
     };
-    // A claim that is never acted on must not keep the image from being finished.
-    let Some(Pixel { position, color }) =
-        tracing.next(is_claimed).or_else(|| tracing.next(|_| false))
+    // A claim that is never acted on must not keep the image from being finished. Protected pixels
+    // come last, and end the drawing with the server's refusal.
+    let Some(Pixel { position, color }) = tracing
+        .next(is_claimed)
+        .or_else(|| tracing.next(is_protected))
+        .or_else(|| tracing.next(|_| false))
     else {
         return Ok(false);
     };

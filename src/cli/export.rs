@@ -67,5 +67,5 @@ fn from_file(file: PathBuf, at: Option<WallTime>) -> Result<(Canvas, Palette)> {
         canvas.paint(pixels);
         bar.inc(pixels.len() as u64);
     })?;
-    Ok((canvas, palette))
+    Ok((canvas.resized(history.size_at(at)?, palette.blank()), palette))
 }

@@ -16,7 +16,8 @@ use crate::store::{Entry, History};
 const EXAMPLES: &str = "\
 Examples:
   termplace history --file art.termplace > art.csv
-  termplace history --json";
+  termplace history --json
+  termplace history --orders";
 
 /// Print every placement as CSV, in the columns of reddit's 2022 dataset
 #[derive(Args)]
@@ -25,11 +26,22 @@ pub struct PrintHistory {
     /// The canvas file [default: the one in the data folder]
     #[arg(long)]
     file: Option<PathBuf>,
+    /// List what the host has done, instead of the placements
+    #[arg(long)]
+    orders: bool,
 }
 
 impl PrintHistory {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let history = open(self.file, common)?;
+        if self.orders {
+            return history.orders()?.iter().try_for_each(|(at, report)| {
+                common.report(
+                    json!({ "time": at.rfc3339(), "report": report }),
+                    format_args!("{}  {report}", at.rfc3339()),
+                )
+            });
+        }
         let rgb = |entry: &Entry| history.board().palette.swatch(entry.pixel.color).rgb;
         let mut out = BufWriter::new(io::stdout().lock());
         if common.json {

@@ -6,11 +6,11 @@ use std::sync::mpsc::Receiver;
 
 use clap::Args;
 
-use super::values;
-use crate::client::{Address, PORT};
+use super::{output, values};
+use crate::client::{Address, PORT, host_key};
 use crate::error::{Context, Result};
 use crate::model::{Board, CanvasId};
-use crate::server::{Host, Listener, LogLine};
+use crate::server::{Admission, Host, Listener, LogLine};
 use crate::store::{Setup, Store};
 use crate::system::{self, Clock};
 
@@ -78,8 +78,13 @@ pub fn start(
         None => Store::temporary(setup, id, clock.now())?,
     };
     let (address, board, placements) = (listener.address(), saved.board.clone(), saved.position);
-    let (host, log) =
-        Host::start(listener, (store, saved), clock, players_per_address, join_commands(address))?;
+    let key = host_key::load_or_create()
+        .inspect_err(|error| {
+            output::note(format_args!("termplace: {error}; `admin` will not work"))
+        })
+        .ok();
+    let admission = Admission { players_per_address, invitations: join_commands(address), key };
+    let (host, log) = Host::start(listener, (store, saved), clock, admission)?;
     Ok(Hosted { host, log, address, board, placements, file })
 }
 

@@ -14,9 +14,7 @@ use super::{Common, files};
 use crate::error::{Context, Error, Result};
 use crate::formats::dataset::{BadRow, Reader, Record, Sorter};
 use crate::formats::{palette, stencil};
-use crate::model::{
-    Board, CanvasId, Palette, Pixel, Position, Settings, Size, Template, WallTime, text,
-};
+use crate::model::{Board, CanvasId, Palette, Pixel, Position, Size, Template, WallTime, text};
 use crate::store::{Author, Draft};
 use crate::system;
 
@@ -176,8 +174,7 @@ impl Import {
         history: impl Iterator<Item = Result<(WallTime, Author, Pixel)>>,
         interrupt: &Interrupt,
     ) -> Result<()> {
-        let board =
-            Board { id: CanvasId(system::random()?), size, palette, settings: Settings::default() };
+        let board = Board::new(CanvasId(system::random()?), size, palette);
         let mut draft = Draft::start(&self.file, &board, system::wall_time())?;
         let history = progress::bar("writing", placements).wrap_iter(history);
         draft.fill(history.map(|placement| interrupt.check().and(placement)))?;

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::files::Placing;
 use super::{Common, output};
-use crate::client::{Address, Client, Found, Keyring, Naming, search_everywhere};
+use crate::client::{Address, Client, Found, Keyring, Naming, host_key, search_everywhere};
 use crate::error::{Context, Error, Result};
 use crate::model::text;
 use crate::system;
@@ -68,6 +68,9 @@ pub(super) fn play(client: Client, options: Options, common: &Common) -> Result<
     let naming =
         common.name.clone().map_or_else(|| Naming::FirstFree(common.name()), Naming::Exactly);
     let mut driver = client.into_driver();
+    if let Ok(key) = host_key::load() {
+        driver.offer_key(key);
+    }
     driver.play_as(Keyring::new(system::data_folder()?, naming))?;
     tui::play(driver, options)
 }

@@ -1,5 +1,6 @@
 //! The command line: a file for each command.
 
+mod admin;
 mod bare;
 mod draw;
 mod export;
@@ -13,6 +14,7 @@ mod output;
 mod progress;
 mod put;
 mod replay;
+mod roster;
 mod serve;
 mod status;
 mod timelapse;
@@ -65,6 +67,7 @@ enum Command {
     Replay(replay::Replay),
     History(history::PrintHistory),
     Import(import::Import),
+    Admin(admin::Admin),
 }
 
 #[derive(Args)]
@@ -150,6 +153,7 @@ impl Cli {
             Command::Replay(replay) => replay.run(&common),
             Command::History(history) => history.run(&common),
             Command::Import(import) => import.run(&common),
+            Command::Admin(admin) => admin.run(&common),
         }
     }
 }
@@ -191,7 +195,10 @@ mod tests {
                     });
                 assert!(Cli::try_parse_from(words).is_ok(), "{example}");
             }
-            commands.extend(command.get_subcommands().cloned());
+            // The many verbs of `admin` share its examples.
+            commands.extend(
+                command.get_subcommands().filter(|_| command.get_name() != "admin").cloned(),
+            );
         }
     }
 }

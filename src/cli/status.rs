@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::Common;
 use crate::error::Result;
-use crate::model::{Board, Settings, span};
+use crate::model::{Board, Settings, countdown, span};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,7 +20,11 @@ pub struct Status {}
 impl Status {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let client = common.greet()?;
-        let Board { size, palette, settings: Settings { title, pace }, .. } = client.board();
+        let Board { size, palette, settings: Settings { title, pace }, conditions, .. } =
+            client.board();
+        let left = conditions.time_left(client.now());
+        let protected = Vec::from_iter(conditions.protected.iter().map(ToString::to_string));
+        let doors = if conditions.doors_closed { "closed" } else { "open" };
         let (online, placements) = (client.session().online(), client.session().position());
         let (colors, names): (Vec<String>, Vec<&str>) =
             palette.iter().map(|(_, swatch)| (swatch.rgb.to_string(), &*swatch.name)).unzip();
@@ -32,6 +36,16 @@ impl Status {
             ("bank", pace.bank.to_string()),
             ("online", format!("{} playing, {} watching", online.players, online.watchers)),
             ("placements", placements.to_string()),
+            (
+                "placing",
+                conditions
+                    .check_open(client.now())
+                    .map_or_else(|why| why.message, |()| "open".to_owned()),
+            ),
+            ("finishes in", left.filter(|left| !left.is_zero()).map(countdown).unwrap_or_default()),
+            ("doors", doors.to_owned()),
+            ("protected", protected.join(" ")),
+            ("banner", conditions.banner.clone()),
         ];
         let rows = rows.iter().filter(|(_, value)| !value.is_empty());
         common.report(
@@ -46,6 +60,11 @@ impl Status {
                 "online": online.players,
                 "watchers": online.watchers,
                 "placements": placements,
+                "paused": conditions.paused,
+                "finish_in_ms": left.map(|left| left.as_millis() as u64),
+                "doors": doors,
+                "protected": protected,
+                "banner": conditions.banner,
             }),
             rows.map(|(label, value)| format!("{label:<12}{value}")).collect::<Vec<_>>().join("\n"),
         )

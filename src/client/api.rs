@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::{Address, Driver, Keyring, Loss, Naming, Notice, Request, Session, Standing, Wishes};
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::model::{
-    Authorship, Board, Canvas, ColorIndex, Moment, Name, Pixel, Position, Reason, Refusal, Rgb,
-    earliest, limits,
+    Authorship, Board, Canvas, ColorIndex, HostKey, Moment, Name, Obeyed, Order, Pixel, Position,
+    Reason, Record, Refusal, Rgb, earliest, limits,
 };
 use crate::system;
 
@@ -143,6 +143,7 @@ impl Client {
         self.wait_until_joined()?;
         while let Some(left) = self.session().lock(self.driver.now()) {
             self.idle(left)?;
+            self.wait_until_joined()?;
         }
         Ok(())
     }
@@ -206,6 +207,10 @@ impl Client {
         &self.driver.session
     }
 
+    pub(crate) fn now(&self) -> Moment {
+        self.driver.now()
+    }
+
     pub(crate) fn board(&self) -> &Board {
         &self.board
     }
@@ -227,10 +232,39 @@ impl Client {
 
     pub(crate) fn inspect(&mut self, position: Position) -> Result<(Pixel, Option<Authorship>)> {
         self.driver.session.inspect(position);
-        self.wait(None, |client, notice| match notice {
-            Some(Notice::Inspected(found)) => Some(found.clone()),
-            Some(Notice::Lost(loss)) => Some(Err(explain(loss, "lost", client.driver.address()))),
+        self.ask(|notice| match notice {
+            Notice::Inspected(found) => Some(found.clone()),
             _ => None,
+        })
+    }
+
+    /// Returns whether the server is on this machine. If it is not, nothing is sent.
+    pub(crate) fn offer_key(&mut self, key: HostKey) -> bool {
+        self.driver.offer_key(key)
+    }
+
+    pub(crate) fn order(&mut self, order: Order) -> Result<Obeyed> {
+        self.driver.session.order(order);
+        self.ask(|notice| match notice {
+            Notice::Obeyed(outcome) => Some(outcome.clone()),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn roster_page(&mut self, skipped: u32) -> Result<Vec<Record>> {
+        self.driver.session.ask_roster(skipped);
+        self.ask(|notice| match notice {
+            Notice::Roster(page) => Some(Ok(page.clone())),
+            Notice::Obeyed(Err(error)) => Some(Err(error.clone())),
+            _ => None,
+        })
+    }
+
+    /// Waits for the answer to a question that is lost with the connection.
+    fn ask<T>(&mut self, answer: impl Fn(&Notice) -> Option<Result<T>>) -> Result<T> {
+        self.wait(None, |client, notice| match notice? {
+            Notice::Lost(loss) => Some(Err(explain(loss, "lost", client.driver.address()))),
+            other => answer(other),
         })?
     }
 
@@ -316,7 +350,7 @@ impl Client {
             }
             Notice::Pixel(_) | Notice::Reloaded => self.events = [Event::Reloaded].into(),
             Notice::Lost(Loss::Goodbye(why))
-                if matches!(why.reason, Reason::Stopping | Reason::Version) =>
+                if matches!(why.reason, Reason::Stopping | Reason::Version | Reason::Kicked) =>
             {
                 self.last_word = Some(Loss::Goodbye(why));
             }

@@ -15,7 +15,7 @@ pub use api::{Client, Color, Event, Placement};
 pub use attention::Wishes;
 #[cfg(test)]
 pub use edge::search;
-pub use edge::{Address, Driver, Found, Keyring, Naming, PORT, search_everywhere};
+pub use edge::{Address, Driver, Found, Keyring, Naming, PORT, host_key, search_everywhere};
 pub use seat::{Identity, Request, Seat, Standing};
 pub use session::{Loss, Notice, Session};
 pub use tracing::Tracing;

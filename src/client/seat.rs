@@ -118,6 +118,15 @@ impl Seat {
         }
     }
 
+    /// Whatever kept the player out may have changed.
+    pub(super) fn hasten_retry(&mut self, now: Moment) {
+        if let Standing::Refused { retry_at, .. } = &mut self.standing
+            && *retry_at != Moment::NEVER
+        {
+            *retry_at = now;
+        }
+    }
+
     /// The join to send again, if it is time. The refusal stands until there is an answer.
     pub(super) fn retry_join(&mut self, now: Moment) -> Option<ClientMessage> {
         match &mut self.standing {

@@ -22,7 +22,7 @@ fn welcome(session: &mut Session, board: &Board, ms: u64) -> Vec<ClientMessage> 
     session.handle_connected(at(ms));
     session.handle_sent(wire::PREAMBLE.len(), at(ms));
     session.handle_bytes(wire::PREAMBLE, at(ms));
-    let welcome = Welcome::new(board, RunId(5), Online::default(), 0);
+    let welcome = Welcome::new(board, RunId(5), Online::default(), 0, Moment::START);
     receive(session, &ServerMessage::Welcome(Box::new(welcome)), ms);
     said(session)
 }
@@ -130,7 +130,7 @@ fn a_delta_that_does_not_fit_ends_the_connection() {
 
 #[test]
 fn a_welcome_past_the_limits_ends_the_connection() {
-    let good = Welcome::new(&Board::example("8x8"), RunId(5), Online::default(), 0);
+    let good = Welcome::new(&Board::example("8x8"), RunId(5), Online::default(), 0, Moment::START);
     for bad in [Welcome { width: 60_000, ..good.clone() }, Welcome { palette: Vec::new(), ..good }]
     {
         let mut session = Session::new(1);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::error::{Context, Result};
 use crate::formats::palette;
 use crate::model::CanvasId;
-use crate::server::{Host, Listener};
+use crate::server::{Admission, Host, Listener};
 use crate::store::{Setup, Store};
 use crate::system::{self, Clock};
 
@@ -25,6 +25,11 @@ pub fn example_server() -> Result<ExampleServer> {
     let (address, clock) = (listener.address().to_string(), Clock::start());
     let setup = Setup { cooldown: Some(Duration::ZERO), ..Setup::new(palette::default()) };
     let stored = Store::temporary(&setup, CanvasId(system::random()?), clock.now())?;
-    let (host, _) = Host::start(listener, stored, clock, 1, Vec::new())?;
+    let (host, _) = Host::start(
+        listener,
+        stored,
+        clock,
+        Admission { players_per_address: 1, invitations: Vec::new(), key: None },
+    )?;
     Ok(ExampleServer { address, _host: host, _data_folder: data_folder })
 }

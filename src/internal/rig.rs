@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::client::Session;
 use crate::formats::palette;
-use crate::model::{Board, Canvas, CanvasId, Moment, Online, RunId, Settings, Size};
+use crate::model::{Board, Canvas, CanvasId, Moment, Online, RunId, Size};
 use crate::tui::{ColorDepth, Face, Input, Interface, Key, Options, Scene, Screen};
 use crate::wire::{self, Delta, ServerMessage, Welcome};
 
@@ -21,10 +21,10 @@ impl Rig {
         let side = cells.len().isqrt() as u32;
         let canvas = Canvas::from_cells(Size::new(side, side).ok()?, cells)?;
         let (size, palette) = (canvas.size(), palette::default());
-        let board = Board { id: CanvasId([0; 16]), size, palette, settings: Settings::default() };
+        let board = Board::new(CanvasId([0; 16]), size, palette);
         let (mut session, now, mut bytes) =
             (Session::new(0), Moment::START, wire::PREAMBLE.to_vec());
-        let welcome = Welcome::new(&board, RunId(0), Online::default(), 0);
+        let welcome = Welcome::new(&board, RunId(0), Online::default(), 0, now);
         wire::encode_into(&ServerMessage::Welcome(Box::new(welcome)), &mut bytes);
         wire::encode_into(&ServerMessage::Snapshot(wire::snapshot::pack(&canvas, 0)), &mut bytes);
         session.follow();

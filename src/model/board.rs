@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Canvas, CanvasId, Pace, Palette, Pixel, Size};
+use super::{Canvas, CanvasId, Conditions, Pace, Palette, Pixel, Size};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Board {
@@ -10,9 +10,15 @@ pub struct Board {
     pub size: Size,
     pub palette: Palette,
     pub settings: Settings,
+    pub conditions: Conditions,
 }
 
 impl Board {
+    /// With the default settings, and open to all.
+    pub fn new(id: CanvasId, size: Size, palette: Palette) -> Self {
+        Self { id, size, palette, settings: Settings::default(), conditions: Conditions::default() }
+    }
+
     pub fn blank_canvas(&self) -> Canvas {
         Canvas::filled(self.size, self.palette.blank())
     }
@@ -47,11 +53,6 @@ pub struct Authorship {
 impl Board {
     /// A canvas in the 2017 palette with the default settings.
     pub fn example(size: &str) -> Self {
-        Self {
-            id: CanvasId([7; 16]),
-            size: size.parse().unwrap(),
-            palette: crate::formats::palette::built_in("place2017").unwrap(),
-            settings: Settings::default(),
-        }
+        Self::new(CanvasId([7; 16]), size.parse().unwrap(), crate::formats::palette::default())
     }
 }

@@ -61,6 +61,12 @@ impl Canvas {
         }
     }
 
+    /// With the same top left corner, cut or extended to another size.
+    pub fn resized(&self, size: Size, blank: ColorIndex) -> Self {
+        let color = |position| self.get(position).unwrap_or(blank).0;
+        Self { size, cells: size.positions().map(color).collect() }
+    }
+
     fn index(&self, position: Position) -> Option<usize> {
         let row_start = usize::from(position.y) * usize::from(self.size.width());
         self.size.contains(position).then_some(row_start + usize::from(position.x))

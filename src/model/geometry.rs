@@ -32,6 +32,7 @@ pub struct Size {
 }
 
 impl Size {
+    pub const LARGEST: Self = Self { width: limits::CANVAS_SIDE, height: limits::CANVAS_SIDE };
     pub const DEFAULT: Self = Self { width: 64, height: 40 };
 
     pub fn new(width: u32, height: u32) -> Result<Self, String> {
@@ -163,6 +164,76 @@ impl Area {
 
     pub fn center(self) -> Position {
         Position::new(self.corner.x + self.size.width / 2, self.corner.y + self.size.height / 2)
+    }
+
+    /// What the two share. Both must fit a canvas.
+    pub fn overlap(self, other: Self) -> Option<Self> {
+        let ([left, top, right, bottom], theirs) = (self.edges(), other.edges());
+        Self::within([
+            left.max(theirs[0]),
+            top.max(theirs[1]),
+            right.min(theirs[2]),
+            bottom.min(theirs[3]),
+        ])
+    }
+
+    /// What is left around a hole, in up to four pieces. Both must fit a canvas.
+    pub fn without(self, hole: Self) -> Vec<Self> {
+        let Some([x0, y0, x1, y1]) = self.overlap(hole).map(Self::edges) else { return vec![self] };
+        let [left, top, right, bottom] = self.edges();
+        let pieces = [
+            [left, top, right, y0],
+            [left, y0, x0, y1],
+            [x1, y0, right, y1],
+            [left, y1, right, bottom],
+        ];
+        pieces.into_iter().filter_map(Self::within).collect()
+    }
+
+    /// Left, top, and just past the right and the bottom.
+    fn edges(self) -> [u16; 4] {
+        let Self { corner: Position { x, y }, size } = self;
+        [x, y, x + size.width, y + size.height]
+    }
+
+    fn within([left, top, right, bottom]: [u16; 4]) -> Option<Self> {
+        (left < right && top < bottom).then(|| Self {
+            corner: Position::new(left, top),
+            size: Size { width: right - left, height: bottom - top },
+        })
+    }
+}
+
+impl From<Size> for Area {
+    fn from(size: Size) -> Self {
+        Self { corner: Position::default(), size }
+    }
+}
+
+impl fmt::Display for Area {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.corner, self.size)
+    }
+}
+
+impl FromStr for Area {
+    type Err = String;
+
+    /// It may lie off every canvas, which is for a server to refuse.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let read = || {
+            let [x, y, size] = Vec::from_iter(text.split(',').map(str::trim))[..] else {
+                return None;
+            };
+            Some(Self {
+                corner: Position::new(x.parse().ok()?, y.parse().ok()?),
+                size: size.parse().ok()?,
+            })
+        };
+        let most = limits::CANVAS_SIDE;
+        read().ok_or(format!(
+            "write an area as X,Y,WxH, such as 10,5,20x8, with sides of 1 to {most}"
+        ))
     }
 }
 

@@ -11,12 +11,15 @@ pub const COOLDOWN: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub const NAME_COLUMNS: usize = 24;
 pub const TITLE_COLUMNS: usize = 60;
+pub const BANNER_COLUMNS: usize = 200;
 pub const MESSAGE_COLUMNS: usize = 300;
 
 pub const CLIENT_FRAME_BYTES: usize = 4 << 10;
+/// Once the host's key is checked: room for the largest shared template.
+pub const HOST_FRAME_BYTES: usize = 2 << 20;
 /// The largest canvas of pure noise, with room for the compressor's overhead.
 pub const SERVER_FRAME_BYTES: usize = 17 << 20;
-/// Any message from the server but a snapshot.
+/// Any message from the server but a snapshot or a template.
 pub const MESSAGE_BYTES: usize = 128 << 10;
 
 /// From connecting to the first message.
@@ -43,6 +46,8 @@ pub const REQUESTS_IN_FLIGHT: usize = 4096;
 pub const HELD_REPLIES: usize = 65_536;
 /// A connection that leaves this many bytes of replies unread is closed.
 pub const UNREAD_REPLY_BYTES: usize = 256 << 10;
+/// Likewise for the snapshots and templates that it shares with others.
+pub const UNREAD_SHARED_BYTES: usize = 3 * SERVER_FRAME_BYTES;
 /// The deltas kept for slow and returning readers. At either bound the older half goes.
 pub const BACKLOG_BYTES: usize = 8 << 20;
 pub const BACKLOG_FRAMES: usize = 128 << 10;
@@ -66,3 +71,13 @@ pub const LISTED_LEADERS: usize = 10;
 /// The heat map knows this many of the latest pixels, for this long.
 pub const HEAT_PIXELS: usize = 8192;
 pub const HEAT_SPAN: Duration = Duration::from_secs(15 * 60);
+
+/// A larger repaint goes out as a snapshot, which is smaller and is encoded off the loop.
+pub const REPAINT_DELTAS: usize = 16_384;
+pub const PROTECTED_AREAS: usize = 256;
+pub const SHARED_TEMPLATE_PIXELS: usize = 1 << 20;
+pub const COUNTDOWN: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// Newcomers who wait to be admitted. Past this, the one who asked longest ago is forgotten.
+pub const WAITING: usize = 1024;
+/// The host's list of players comes in pages of this many.
+pub const ROSTER_PAGE: usize = 200;

@@ -29,6 +29,14 @@ pub enum Reason {
     Storage,
     Superseded,
     NoUndo,
+    Paused,
+    Protected,
+    Banned,
+    /// A newcomer has to be admitted by the host.
+    Waiting,
+    Kicked,
+    NotHost,
+    BadOrder,
 }
 
 impl Refusal {

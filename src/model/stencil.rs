@@ -1,20 +1,31 @@
 //! A picture in a palette's colours, with holes.
 
-use super::{Area, Canvas, ColorIndex, Pixel, Position, Size};
+use std::sync::Arc;
+
+use super::{Area, Canvas, ColorIndex, Palette, Pixel, Position, Size};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stencil(Canvas);
+pub struct Stencil(Arc<Canvas>);
 
 impl Stencil {
     /// The cell of a transparent pixel. No palette reaches this index.
     pub const CLEAR: u8 = u8::MAX;
 
     pub fn new(size: Size, cells: Vec<u8>) -> Option<Self> {
-        Canvas::from_cells(size, cells).map(Self)
+        Canvas::from_cells(size, cells).map(Arc::new).map(Self)
     }
 
     pub fn size(&self) -> Size {
         self.0.size()
+    }
+
+    pub fn as_canvas(&self) -> &Canvas {
+        &self.0
+    }
+
+    /// Whether it has only a palette's colours, and holes.
+    pub fn suits(&self, palette: &Palette) -> bool {
+        self.cells().iter().all(|&cell| cell == Self::CLEAR || palette.contains(ColorIndex(cell)))
     }
 
     pub fn cells(&self) -> &[u8] {
@@ -36,6 +47,10 @@ impl Template {
             true => Ok(template),
             false => Err(format!("a {size} image at {corner} overhangs the {canvas} canvas")),
         }
+    }
+
+    pub fn stencil(&self) -> &Stencil {
+        &self.stencil
     }
 
     pub fn area(&self) -> Area {

@@ -56,6 +56,11 @@ pub fn within(text: &str, columns: usize, what: &str) -> Result<String, String> 
     }
 }
 
+pub fn capitalized(text: &str) -> String {
+    let mut rest = text.chars();
+    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect()
+}
+
 /// `12,345`.
 pub fn grouped(number: u64) -> String {
     let mut digits = number.to_string();
@@ -75,6 +80,9 @@ pub fn count(number: u64, noun: &str) -> String {
 pub struct Name(String);
 
 impl Name {
+    /// Who the host's own pixels are by. No player gets this name.
+    pub const HOST: &str = "(host)";
+
     /// The nearest thing to `text` that is a name.
     pub fn lossy(text: &str) -> Self {
         let cleaned = clean(text, limits::NAME_COLUMNS);

@@ -44,6 +44,8 @@ pub fn earliest(deadlines: impl IntoIterator<Item = Option<Moment>>) -> Option<M
 pub struct WallTime(i64);
 
 impl WallTime {
+    pub const EARLIEST: Self = Self(i64::MIN);
+
     pub const fn from_unix_ms(unix_ms: i64) -> Self {
         Self(unix_ms)
     }
@@ -137,6 +139,25 @@ pub fn span(length: Duration) -> String {
         seconds @ 3600..86_400 => two_units(seconds / 3600, "h", seconds / 60 % 60, "m"),
         seconds => two_units(seconds / 86_400, "d", seconds / 3600 % 24, "h"),
     }
+}
+
+/// Reads `500ms`, `1.5s`, `5m`, `1h`, `2d` or a number of seconds.
+pub fn parse_span(text: &str) -> Result<Duration, String> {
+    let text = text.trim();
+    let (number, unit) =
+        text.split_at(text.find(|c: char| c.is_alphabetic()).unwrap_or(text.len()));
+    let unit_ms = match &*unit.to_ascii_lowercase() {
+        "ms" => Some(1.0),
+        "" | "s" => Some(1000.0),
+        "m" | "min" => Some(60_000.0),
+        "h" => Some(3_600_000.0),
+        "d" => Some(86_400_000.0),
+        _ => None,
+    };
+    let number = number.trim().parse::<f64>().ok().filter(|number| (0.0..1e12).contains(number));
+    let ms = number.zip(unit_ms).map(|(number, unit_ms)| (number * unit_ms).round() as u64);
+    ms.map(Duration::from_millis)
+        .ok_or("write a length of time like 500ms, 10s, 5m or 1h".to_owned())
 }
 
 #[cfg(test)]

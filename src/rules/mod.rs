@@ -3,21 +3,24 @@
 //! An event takes effect here at once, so that the next request sees it, but it stays pending
 //! until the store has committed it. A failed commit takes back everything pending.
 
+mod doors;
+mod orders;
 mod players;
 #[cfg(test)]
 mod tests;
 mod undo;
 
 use std::collections::VecDeque;
-use std::net::IpAddr;
 
-pub use players::{Account, Player, Receipts};
+pub use doors::Applicant;
+use doors::Lobby;
+pub use orders::{Change, Repaint, Ruling};
+pub use players::{Account, Player, Receipts, Sighting};
 use players::{Players, Seen};
 use undo::Undos;
 
 use crate::model::{
-    Board, Canvas, Moment, Name, Now, Pace, Pixel, PlayerId, Reason, Refusal, RequestId, TokenHash,
-    Turns, limits,
+    Board, Canvas, Moment, Now, Pace, Pixel, PlayerId, Reason, Refusal, RequestId, TokenHash, Turns,
 };
 
 /// A fact. It carries its whole outcome, so applying it never needs the rules.
@@ -41,21 +44,17 @@ pub enum Event {
         account: Account,
         at: Now,
     },
+    Left {
+        id: PlayerId,
+        seen: Sighting,
+    },
 }
 
 /// What puts the state back as it was before a pending event.
 enum Reversal {
+    Nothing,
     Unregister,
     Unplace { by: PlayerId, covered: Pixel, account: Account },
-}
-
-/// Someone asking to be a player.
-#[derive(Clone, Debug)]
-pub struct Applicant {
-    pub name: Name,
-    pub token: TokenHash,
-    /// `None` on the host's own machine.
-    pub address: Option<IpAddr>,
 }
 
 /// A placement that was not refused.
@@ -73,6 +72,7 @@ pub struct Rules {
     canvas: Canvas,
     players: Players,
     players_per_address: u32,
+    lobby: Lobby,
     undos: Undos,
     /// Pending events that the store has not been given yet.
     unsent: Vec<Event>,
@@ -87,9 +87,9 @@ impl Rules {
         players: Vec<Player>,
         players_per_address: u32,
     ) -> Self {
-        let (undos, unsent, reversals) = Default::default();
+        let (lobby, undos, unsent, reversals) = Default::default();
         let players = Players::new(players);
-        Self { board, canvas, players, players_per_address, undos, unsent, reversals }
+        Self { board, canvas, players, players_per_address, lobby, undos, unsent, reversals }
     }
 
     pub fn board(&self) -> &Board {
@@ -100,30 +100,12 @@ impl Rules {
         self.players.get(id)
     }
 
-    pub fn turns(&self, id: PlayerId, now: Moment) -> Turns {
-        self.player(id).account.turns.at(now, self.pace())
+    pub fn players(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
+        self.players.iter()
     }
 
-    /// The player that holds the applicant's token, registered first if there is none.
-    pub fn join(&mut self, applicant: &Applicant, now: Now) -> Result<PlayerId, Refusal> {
-        if let Some(known) = self.find(applicant.token) {
-            return Ok(known);
-        }
-        self.check_room(applicant.address)?;
-        let player = Player {
-            name: self.players.free_name(&applicant.name),
-            token: applicant.token,
-            address: applicant.address,
-            account: Account {
-                turns: Turns::full(self.pace()),
-                receipts: Receipts::default(),
-                placed: 0,
-            },
-        };
-        let id = self.players.push(player.clone());
-        let event = Event::Registered { id, player: Box::new(player), at: now };
-        self.record(event, Reversal::Unregister);
-        Ok(id)
+    pub fn turns(&self, id: PlayerId, now: Moment) -> Turns {
+        self.player(id).account.turns.at(now, self.pace())
     }
 
     pub fn find(&self, token: TokenHash) -> Option<PlayerId> {
@@ -148,6 +130,7 @@ impl Rules {
             let message = format!("this canvas has no colour number {}", color.0);
             return Err(Refusal::new(Reason::BadColor, message));
         }
+        self.board.conditions.check_placing(position, now.moment)?;
         let before = &self.player(by).account;
         if let Some(left) = before.turns.lock(now.moment, self.pace()) {
             return Err(Refusal::locked(left));
@@ -160,6 +143,7 @@ impl Rules {
             receipts: before.receipts.with(request),
             placed: before.placed.saturating_add(1),
         };
+        self.players.seen_mut(by).at = now.wall;
         self.undos.offer(by, Pixel { position, color: covered }, now.moment);
         let reversal = self.paint(by, pixel, account.clone());
         self.record(Event::Placed { by, pixel, account, at: now }, reversal);
@@ -198,6 +182,7 @@ impl Rules {
         self.undos.withdraw_all();
         while let Some(reversal) = self.reversals.pop_back() {
             match reversal {
+                Reversal::Nothing => {}
                 Reversal::Unregister => self.players.pop(),
                 Reversal::Unplace { by, covered, account } => {
                     self.canvas.set(covered);
@@ -205,21 +190,6 @@ impl Rules {
                 }
             }
         }
-    }
-
-    fn check_room(&self, address: Option<IpAddr>) -> Result<(), Refusal> {
-        let most = self.players_per_address;
-        let message = match address {
-            _ if self.players.len() >= limits::PLAYERS => {
-                format!("this canvas has its limit of {} players", limits::PLAYERS)
-            }
-            Some(address) if self.players.count_from(address) >= most => format!(
-                "{address} has its limit of players ({most}); \
-                 the host can raise --players-per-address"
-            ),
-            _ => return Ok(()),
-        };
-        Err(Refusal::new(Reason::Full, message))
     }
 
     fn paint(&mut self, by: PlayerId, pixel: Pixel, account: Account) -> Reversal {

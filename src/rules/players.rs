@@ -1,10 +1,10 @@
 //! Everyone who has ever joined a canvas.
 
 use std::cmp::Ordering;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::net::IpAddr;
 
-use crate::model::{Name, PlayerId, RequestId, TokenHash, Turns, limits};
+use crate::model::{Name, PlayerId, RequestId, TokenHash, Turns, WallTime, limits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Player {
@@ -13,6 +13,16 @@ pub struct Player {
     /// Where the player first joined from; `None` for the host's own machine.
     pub address: Option<IpAddr>,
     pub account: Account,
+    pub seen: Sighting,
+    /// For a banned player, the addresses from which newcomers have to be admitted.
+    pub ban: Option<Vec<IpAddr>>,
+}
+
+/// When and from where a player last came, placed or went.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sighting {
+    pub at: WallTime,
+    pub address: Option<IpAddr>,
 }
 
 /// The part of a player that a placement changes.
@@ -54,8 +64,9 @@ impl Receipts {
 pub struct Players {
     all: Vec<Player>,
     by_token: HashMap<TokenHash, PlayerId>,
-    name_keys: HashSet<String>,
+    by_name: HashMap<String, PlayerId>,
     per_address: HashMap<IpAddr, u32>,
+    bans_per_address: HashMap<IpAddr, u32>,
 }
 
 impl Players {
@@ -79,6 +90,18 @@ impl Players {
         self.by_token.get(&token).copied()
     }
 
+    pub fn by_name(&self, name: &Name) -> Option<PlayerId> {
+        self.by_name.get(&name.key()).copied()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
+        (1..).map(PlayerId).zip(&self.all)
+    }
+
+    pub fn is_barred(&self, address: IpAddr) -> bool {
+        self.bans_per_address.get(&address).is_some_and(|&bans| bans > 0)
+    }
+
     pub fn count_from(&self, address: IpAddr) -> u32 {
         self.per_address.get(&address).copied().unwrap_or(0)
     }
@@ -89,17 +112,24 @@ impl Players {
         // namesakes does not make each join slower than the last.
         let numbers = (1..100).chain(self.len().max(100) as u32..);
         let mut series = numbers.map(|number| wanted.numbered(number));
-        series.find(|name| !self.name_keys.contains(&name.key())).expect("the series is endless")
+        series
+            .find(|name| self.by_name(name).is_none() && name.key() != Name::HOST)
+            .expect("the series is endless")
     }
 
-    pub fn push(&mut self, player: Player) -> PlayerId {
-        let id = PlayerId(self.len() as u32 + 1);
+    pub fn next_id(&self) -> PlayerId {
+        PlayerId(self.len() as u32 + 1)
+    }
+
+    pub fn push(&mut self, mut player: Player) -> PlayerId {
+        let (id, ban) = (self.next_id(), player.ban.take());
         self.by_token.insert(player.token, id);
-        self.name_keys.insert(player.name.key());
+        self.by_name.insert(player.name.key(), id);
         if let Some(address) = player.address {
             *self.per_address.entry(address).or_default() += 1;
         }
         self.all.push(player);
+        self.set_ban(id, ban);
         id
     }
 
@@ -107,13 +137,34 @@ impl Players {
     pub fn pop(&mut self) {
         let player = self.all.pop().expect("only a registered player is taken back");
         self.by_token.remove(&player.token);
-        self.name_keys.remove(&player.name.key());
+        self.by_name.remove(&player.name.key());
         if let Some(count) = player.address.and_then(|address| self.per_address.get_mut(&address)) {
             *count -= 1;
         }
     }
 
     pub fn replace_account(&mut self, id: PlayerId, account: Account) -> Account {
-        std::mem::replace(&mut self.all[id.0 as usize - 1].account, account)
+        std::mem::replace(&mut self.get_mut(id).account, account)
+    }
+
+    pub fn set_turns(&mut self, id: PlayerId, turns: Turns) {
+        self.get_mut(id).account.turns = turns;
+    }
+
+    pub fn seen_mut(&mut self, id: PlayerId) -> &mut Sighting {
+        &mut self.get_mut(id).seen
+    }
+
+    pub fn set_ban(&mut self, id: PlayerId, ban: Option<Vec<IpAddr>>) {
+        for &address in ban.iter().flatten() {
+            *self.bans_per_address.entry(address).or_default() += 1;
+        }
+        for address in std::mem::replace(&mut self.get_mut(id).ban, ban).into_iter().flatten() {
+            self.bans_per_address.entry(address).and_modify(|bans| *bans -= 1);
+        }
+    }
+
+    fn get_mut(&mut self, id: PlayerId) -> &mut Player {
+        &mut self.all[id.0 as usize - 1]
     }
 }

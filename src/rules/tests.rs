@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::Token;
+use crate::model::{Name, Token};
 
 const RED_DOT: Pixel = Pixel::new(3, 4, 5);
 const BLUE_DOT: Pixel = Pixel::new(3, 4, 12);

@@ -85,6 +85,7 @@ impl Rules {
         if let Some(earlier_outcome) = self.recall(by, request) {
             return earlier_outcome;
         }
+        self.board.conditions.check_open(now.moment)?;
         let pixel =
             self.undos.take(by, now.moment).map_err(|why| Refusal::new(Reason::NoUndo, why))?;
         let before = &self.player(by).account;

@@ -24,11 +24,14 @@ pub struct Backlog {
     /// The start of `bytes`, and then the end of each frame in it.
     bookmarks: VecDeque<Bookmark>,
     max_frames: usize,
+    /// A reader at an earlier position has missed something that is not in `bytes`.
+    resumable_from: u64,
 }
 
 impl Backlog {
     pub fn new(position: u64, max_frames: usize) -> Self {
-        Self { bytes: Vec::new(), bookmarks: [Bookmark { position, offset: 0 }].into(), max_frames }
+        let bookmarks = [Bookmark { position, offset: 0 }].into();
+        Self { bytes: Vec::new(), bookmarks, max_frames, resumable_from: position }
     }
 
     pub fn head(&self) -> Bookmark {
@@ -42,7 +45,7 @@ impl Backlog {
     /// Where a reader that has seen `position` pixels carries on, if the backlog still has it.
     pub fn find(&self, position: u64) -> Option<Offset> {
         let index = self.bookmarks.binary_search_by_key(&position, |mark| mark.position).ok()?;
-        Some(self.bookmarks[index].offset)
+        (position >= self.resumable_from).then(|| self.bookmarks[index].offset)
     }
 
     /// Both offsets must be held.
@@ -66,6 +69,13 @@ impl Backlog {
                 self.forget_older_half();
             }
         }
+    }
+
+    /// Moves on by `pixels` that readers get as a snapshot.
+    pub fn skip(&mut self, pixels: u64) {
+        let head = self.bookmarks.back_mut().expect("there is always a head");
+        self.resumable_from = head.position + 1;
+        head.position += pixels;
     }
 
     fn forget_older_half(&mut self) {

@@ -64,6 +64,9 @@ pub struct Connection {
     pub stage: Stage,
     pub role: Role,
     pub follows: bool,
+    pub is_host: bool,
+    /// Why it is no player, if it has asked to be one.
+    pub refusal: Option<Box<Refusal>>,
     /// The client that places through it, and the clients that have moved to newer connections.
     pub sender: Option<u64>,
     pub senders_moved_on: VecDeque<u64>,
@@ -95,6 +98,8 @@ impl Connection {
             stage: Stage::Greeting,
             role: Role::Visitor,
             follows: false,
+            is_host: false,
+            refusal: None,
             sender: None,
             senders_moved_on: VecDeque::new(),
             inbox: Inbox::default(),
@@ -149,6 +154,7 @@ impl Connection {
             return Some(Refusal::new(Reason::TooSlow, message));
         }
         let behind = self.outbox.own_bytes() > limits::UNREAD_REPLY_BYTES
+            || self.outbox.shared_bytes() > limits::UNREAD_SHARED_BYTES
             || self.outbox.is_left_behind(backlog);
         behind.then(|| Refusal::new(Reason::TooSlow, "the connection is too slow to keep up"))
     }

@@ -54,6 +54,10 @@ impl Connections {
         self.per_player.keys().copied()
     }
 
+    pub fn is_online(&self, player: PlayerId) -> bool {
+        self.per_player.contains_key(&player)
+    }
+
     pub fn of_player(&self, player: PlayerId) -> impl Iterator<Item = ConnectionId> {
         self.per_player.get(&player).into_iter().flatten().copied()
     }
@@ -67,25 +71,30 @@ impl Connections {
         self.last_id
     }
 
-    pub fn remove(&mut self, id: ConnectionId) -> Option<Connection> {
-        let connection = self.all.remove(&id)?;
+    /// It must have been unseated.
+    pub fn remove(&mut self, id: ConnectionId) {
+        let Some(connection) = self.all.remove(&id) else { return };
         match self.count_from(connection.peer.address) {
             1 => self.per_address.remove(&connection.peer.address),
             more => self.per_address.insert(connection.peer.address, more - 1),
         };
         self.watchers -= u32::from(connection.is_watcher());
-        if let Some(player) = connection.player()
-            && let Some(ids) = self.per_player.get_mut(&player)
-        {
-            ids.remove(&id);
-            if ids.is_empty() {
-                self.per_player.remove(&player);
-            }
-        }
-        Some(connection)
     }
 
-    /// Makes a connection a player's, for the rest of its life.
+    /// Makes a player's connection a visitor's again, and returns the player.
+    pub fn unseat(&mut self, id: ConnectionId) -> Option<PlayerId> {
+        let connection = self.all.get_mut(&id)?;
+        let player = connection.player()?;
+        connection.role = Role::Visitor;
+        self.watchers += u32::from(connection.is_watcher());
+        let ids = self.per_player.get_mut(&player)?;
+        ids.remove(&id);
+        if ids.is_empty() {
+            self.per_player.remove(&player);
+        }
+        Some(player)
+    }
+
     pub fn seat(&mut self, id: ConnectionId, player: PlayerId) {
         let Some(connection) = self.all.get_mut(&id) else { return };
         self.watchers -= u32::from(connection.is_watcher());
@@ -130,6 +139,18 @@ impl Connections {
                 self.urgent.push_back(id);
             }
         }
+    }
+
+    /// Queues a message for all who have been welcomed.
+    pub fn broadcast(&mut self, message: &ServerMessage, backlog: &Backlog) {
+        for connection in self.all.values_mut().filter(|it| it.is_welcomed()) {
+            connection.outbox.push(message, backlog);
+        }
+        self.sweep_wanted = true;
+    }
+
+    pub fn ids(&self, wanted: impl Fn(&Connection) -> bool) -> Vec<ConnectionId> {
+        self.all.iter().filter(|(_, connection)| wanted(connection)).map(|(&id, _)| id).collect()
     }
 
     pub fn close(&mut self, id: ConnectionId, why: Refusal, backlog: &Backlog) {

@@ -22,11 +22,13 @@ pub struct Feed {
     backlog: Backlog,
     snapshot: Option<SharedSnapshot>,
     compressing: Option<Bookmark>,
+    /// Whether the canvas has been replaced since the compressing began.
+    outdated: bool,
 }
 
 impl Feed {
     pub fn new(canvas: Canvas, backlog: Backlog) -> Self {
-        Self { canvas, backlog, snapshot: None, compressing: None }
+        Self { canvas, backlog, snapshot: None, compressing: None, outdated: false }
     }
 
     pub fn backlog(&self) -> &Backlog {
@@ -36,6 +38,13 @@ impl Feed {
     pub fn publish(&mut self, pixels: &[Pixel]) {
         self.canvas.paint(pixels);
         self.backlog.append(pixels);
+    }
+
+    /// Takes a whole new canvas, `pixels` further on. Each follower must be sent the snapshot.
+    pub fn replace(&mut self, canvas: Canvas, pixels: u64, frame: Arc<[u8]>) -> SharedSnapshot {
+        (self.canvas, self.outdated) = (canvas, self.compressing.is_some());
+        self.backlog.skip(pixels);
+        self.snapshot.insert(SharedSnapshot { frame, offset: self.backlog.head().offset }).clone()
     }
 
     pub fn fresh_snapshot(&self) -> Option<SharedSnapshot> {
@@ -56,10 +65,10 @@ impl Feed {
         Some(CompressJob { canvas: self.canvas.clone(), position: head.position })
     }
 
-    /// The finished snapshot, unless the backlog has outrun it meanwhile.
+    /// The finished snapshot, unless the backlog has outrun it or the canvas has been replaced.
     pub fn finish_snapshot(&mut self, frame: Arc<[u8]>) -> Option<SharedSnapshot> {
         let offset = self.compressing.take()?.offset;
-        self.snapshot = self.backlog.holds(offset).then_some(SharedSnapshot { frame, offset });
-        self.snapshot.clone()
+        let is_usable = !std::mem::take(&mut self.outdated) && self.backlog.holds(offset);
+        is_usable.then(|| self.snapshot.insert(SharedSnapshot { frame, offset }).clone())
     }
 }

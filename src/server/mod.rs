@@ -13,7 +13,7 @@ mod tests;
 mod work;
 
 pub use connection::{ConnectionId, Flushed, Peer};
-pub use edge::{Host, Listener};
+pub use edge::{Admission, Host, Listener};
 pub use hub::{Action, Hub, Policy};
 pub use work::LogLine;
 #[cfg(test)]

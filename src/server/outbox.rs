@@ -54,7 +54,8 @@ impl Outbox {
         self.pieces.push_back(Piece::Own(bytes));
     }
 
-    pub fn push_shared(&mut self, frame: Arc<[u8]>) {
+    pub fn push_shared(&mut self, frame: Arc<[u8]>, backlog: &Backlog) {
+        self.catch_up(backlog);
         self.pieces.push_back(Piece::Shared(frame));
     }
 
@@ -65,6 +66,13 @@ impl Outbox {
     /// The memory that this connection alone is the cause of.
     pub fn own_bytes(&self) -> usize {
         self.own_bytes
+    }
+
+    pub fn shared_bytes(&self) -> usize {
+        self.pieces
+            .iter()
+            .map(|piece| if let Piece::Shared(frame) = piece { frame.len() } else { 0 })
+            .sum()
     }
 
     pub fn is_empty(&self, backlog: &Backlog) -> bool {

@@ -51,7 +51,7 @@ impl Bench {
             connections: 20,
             players_per_address: 2,
             backlog_frames: 8,
-            invitations: Vec::new(),
+            ..Policy::example(RunId(1))
         };
         let hub = Hub::new(saved, policy, RunId(1));
         Self { hub, store, jobs: VecDeque::new(), peers: Vec::new(), now_ms: 0 }
@@ -115,7 +115,7 @@ impl Bench {
         while let Some(id) = self.hub.poll_flush() {
             if self.hub.flush(id, &mut self.peers[id.0 - 1]) == Flushed::Close {
                 self.peer(id).closed = true;
-                self.hub.handle_disconnect(id);
+                self.hub.handle_disconnect(id, self.now());
             }
         }
     }
@@ -199,7 +199,7 @@ fn a_second_request_connection_or_visit_gains_nothing() {
     bench.settle();
     assert_eq!(bench.outcomes(first), [Ok(()), Err(Reason::Locked)]);
     assert_eq!(bench.outcomes(second), [Err(Reason::Locked)]);
-    bench.hub.handle_disconnect(first);
+    bench.hub.handle_disconnect(first, bench.now());
     let third = bench.player(1);
     bench.place(third, 4);
     assert_eq!(bench.outcomes(third), [Err(Reason::Locked)]);
@@ -318,5 +318,6 @@ fn a_stop_commits_what_was_taken_and_then_says_goodbye() {
     bench.settle();
     bench.pass_ms(1);
     assert_eq!(bench.outcomes(ana), [Ok(()), Err(Reason::Stopping)]);
+    bench.settle();
     assert!(bench.hub.has_stopped());
 }

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use super::{ConnectionId, Peer};
 use crate::error::Result;
-use crate::model::{Activity, Authorship, Canvas, Heat, Name, Pixel, Position, WallTime};
-use crate::rules::Event;
+use crate::model::{
+    Activity, Authorship, Canvas, Heat, Name, Obeyed, Pixel, Position, Template, WallTime,
+};
+use crate::rules::{Change, Event, Ruling};
 use crate::store::Store;
 use crate::wire::{self, ServerMessage};
 
@@ -17,6 +19,7 @@ pub enum Job {
 
 pub enum StoreJob {
     Commit(Vec<Event>),
+    Enact { ruling: Box<Ruling>, position: u64, most_deltas: usize },
     Inspect { asker: ConnectionId, position: Position, now: WallTime },
     Report { topic: Topic, now: WallTime },
 }
@@ -37,8 +40,17 @@ pub struct CompressJob {
     pub position: u64,
 }
 
+/// What followers have to be sent after an order.
+pub enum Update {
+    Nothing,
+    Pixels(Vec<Pixel>),
+    Canvas(Canvas, Arc<[u8]>),
+    Template(Arc<[u8]>),
+}
+
 pub enum Done {
     Commit(Result<Vec<Event>>),
+    Enact(Box<Ruling>, Result<(Obeyed, Update)>),
     Inspect {
         asker: ConnectionId,
         found: Result<(Pixel, Option<Authorship>)>,
@@ -66,6 +78,10 @@ impl StoreJob {
     pub fn run(self, store: &mut Store) -> Done {
         match self {
             Self::Commit(events) => Done::Commit(store.commit(&events).map(|()| events)),
+            Self::Enact { ruling, position, most_deltas } => {
+                let outcome = enact(&ruling, position, most_deltas, store);
+                Done::Enact(ruling, outcome)
+            }
             Self::Inspect { asker, position, now } => {
                 Done::Inspect { asker, found: store.inspect(position, now) }
             }
@@ -82,9 +98,37 @@ impl StoreJob {
 
 impl CompressJob {
     pub fn run(self) -> Done {
-        let snapshot = wire::snapshot::pack(&self.canvas, self.position);
-        Done::Compress(wire::encode(&ServerMessage::Snapshot(snapshot)).into())
+        Done::Compress(snapshot_frame(&self.canvas, self.position))
     }
+}
+
+/// `position` is the feed's before the order.
+fn enact(
+    ruling: &Ruling,
+    position: u64,
+    most_deltas: usize,
+    store: &mut Store,
+) -> Result<(Obeyed, Update)> {
+    let (obeyed, pixels) = store.enact(ruling, most_deltas)?;
+    let update = match (&ruling.change, pixels) {
+        (Change::Grow(_), _) | (_, None) => {
+            let canvas = store.canvas();
+            let frame = snapshot_frame(&canvas, position + obeyed.pixels);
+            Update::Canvas(canvas, frame)
+        }
+        (Change::Template(template), _) => Update::Template(template_frame(template.as_ref())),
+        (_, Some(pixels)) if ruling.repaint.is_some() => Update::Pixels(pixels),
+        _ => Update::Nothing,
+    };
+    Ok((obeyed, update))
+}
+
+fn snapshot_frame(canvas: &Canvas, position: u64) -> Arc<[u8]> {
+    wire::encode(&ServerMessage::Snapshot(wire::snapshot::pack(canvas, position))).into()
+}
+
+pub fn template_frame(template: Option<&Template>) -> Arc<[u8]> {
+    wire::encode(&ServerMessage::Template(template.map(Into::into))).into()
 }
 
 /// Something that the host would want to know.
@@ -93,6 +137,8 @@ pub enum LogLine {
     Joined { name: Name, peer: Peer, online: u32 },
     Left { name: Name, online: u32 },
     TurnedAway { peer: Peer, why: String },
+    KeptOut { name: Name, peer: Peer, why: String },
+    Obeyed(String),
     DiskFailed(String),
     DiskRecovered,
     CannotAccept(String),
@@ -105,7 +151,11 @@ impl fmt::Display for LogLine {
                 write!(f, "{name} joined from {} ({online} online)", peer.address)
             }
             Self::Left { name, online } => write!(f, "{name} left ({online} online)"),
+            Self::KeptOut { name, peer, why } => {
+                write!(f, "{name} at {} was told: {why}", peer.address)
+            }
             Self::TurnedAway { peer, why } => write!(f, "turned away {}: {why}", peer.address),
+            Self::Obeyed(report) => write!(f, "host: {report}"),
             Self::DiskFailed(why) => write!(f, "{why}; placing is refused until the disk works"),
             Self::DiskRecovered => write!(f, "the disk works again"),
             Self::CannotAccept(why) => write!(f, "cannot take new connections for now: {why}"),

@@ -1,11 +1,15 @@
 //! What must hold, worked out naively and apart from the code under test.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use super::paintwork::Paintwork;
 use crate::client::{Request, Session};
-use crate::model::{Canvas, ColorIndex, Moment, Now, Pace, Pixel, PlayerId, Position, WallTime};
-use crate::rules::Event;
+use crate::model::{
+    Board, Canvas, ColorIndex, Conditions, Moment, Name, Now, Obeyed, Pace, Pixel, PlayerId,
+    Position, Size, WallTime,
+};
+use crate::rules::{Change, Event, Ruling};
 use crate::store::{Entry, Saved, Store};
 
 /// How often a request was stored, was confirmed to its player, and was given up unanswered.
@@ -16,21 +20,17 @@ struct Tally {
     unknown: usize,
 }
 
-/// One coat of paint on a pixel.
-#[derive(Clone, Copy, Debug)]
-struct Coat {
-    by: PlayerId,
-    color: ColorIndex,
-    true_ms: u64,
-}
-
 pub struct Checker {
     pace: Pace,
+    blank: ColorIndex,
     names: BTreeMap<PlayerId, String>,
-    /// Each pixel's coats, bottom first. An undo peels one off.
-    coats: BTreeMap<Position, Vec<Coat>>,
-    /// The picture after each row on disk, starting with the blank one, and those rows.
+    paintwork: Paintwork,
+    banned: BTreeSet<PlayerId>,
+    conditions: Conditions,
+    /// The picture after each row on disk, starting with the blank one, and those rows. They are as
+    /// large as the canvas can grow.
     pictures: Vec<Canvas>,
+    size: Size,
     rows: Vec<Pixel>,
     /// The true time of each of a player's placements.
     turns_ms: BTreeMap<PlayerId, Vec<u64>>,
@@ -39,13 +39,19 @@ pub struct Checker {
 }
 
 impl Checker {
-    pub fn new(blank: Canvas, pace: Pace) -> Self {
-        let (names, coats, rows, turns_ms, tallies) = Default::default();
+    pub fn new(board: &Board, largest: Size, pace: Pace) -> Self {
+        let (names, paintwork, banned, conditions, rows, turns_ms, tallies) = Default::default();
+        let (blank, size) = (board.palette.blank(), board.size);
+        let pictures = vec![Canvas::filled(largest, blank)];
         Self {
             pace,
+            blank,
             names,
-            coats,
-            pictures: vec![blank],
+            paintwork,
+            banned,
+            conditions,
+            pictures,
+            size,
             rows,
             turns_ms,
             calendar_leapt_at_ms: 0,
@@ -57,6 +63,14 @@ impl Checker {
         self.rows.len() as u64
     }
 
+    /// Whether a session has all that is on disk.
+    pub fn is_shown_by(&self, session: &Session) -> bool {
+        let board = session.board().map(|board| (board.size, &board.conditions));
+        session.is_current()
+            && session.position() == self.position()
+            && board == Some((self.size, &self.conditions))
+    }
+
     pub fn committed(&mut self, events: &[Event], booted_at_ms: u64) {
         let true_ms = |at: &Now| booted_at_ms + at.moment.since(Moment::START).as_millis() as u64;
         for event in events {
@@ -64,40 +78,70 @@ impl Checker {
                 Event::Registered { id, player, .. } => {
                     _ = self.names.insert(*id, player.name.to_string())
                 }
-                Event::Placed { by, pixel, at, .. } => self.placed(*by, *pixel, true_ms(at)),
-                Event::Undone { by, pixel, at, .. } => {
-                    self.undone(*by, pixel.position, true_ms(at))
+                Event::Placed { by, pixel, at, .. } => {
+                    self.placed(*by, *pixel, at.wall, true_ms(at))
                 }
+                Event::Undone { by, pixel, at, .. } => {
+                    self.undone(*by, pixel.position, at.wall, true_ms(at))
+                }
+                Event::Left { .. } => {}
             }
         }
     }
 
-    fn placed(&mut self, by: PlayerId, pixel: Pixel, true_ms: u64) {
-        self.coats.entry(pixel.position).or_default().push(Coat {
-            by,
-            color: pixel.color,
-            true_ms,
-        });
+    /// `added` is what the store appended, in an order of its own choosing.
+    pub fn enacted(&mut self, ruling: &Ruling, obeyed: &Obeyed, added: &[Entry]) {
+        match &ruling.change {
+            Change::Ban(id, Some(_)) => _ = self.banned.insert(*id),
+            Change::Ban(id, None) => _ = self.banned.remove(id),
+            Change::Conditions(conditions) => self.conditions = conditions.clone(),
+            Change::Grow(size) => self.size = *size,
+            _ => {}
+        }
+        let changed = self.paintwork.repaint(ruling.repaint, obeyed.at, self.blank);
+        let mut painted = Vec::from_iter(added.iter().map(|entry| entry.pixel.position));
+        painted.iter().for_each(|&position| self.add_row(position));
+        painted.sort();
+        assert_eq!((&painted, obeyed.pixels), (&changed, changed.len() as u64), "{ruling:?}");
+    }
+
+    fn placed(&mut self, by: PlayerId, pixel: Pixel, at: WallTime, true_ms: u64) {
+        self.check_allowed(by, pixel.position);
+        self.paintwork.paint(pixel.position, Some(by), pixel.color, at, true_ms);
         self.add_row(pixel.position);
         self.spend_turn(by, true_ms);
         self.tally(&self.names[&by].clone(), Request::Place(pixel)).stored += 1;
     }
 
-    fn undone(&mut self, by: PlayerId, position: Position, true_ms: u64) {
-        let coat = self.coats.get_mut(&position).and_then(Vec::pop).unwrap();
-        assert!(coat.by == by && true_ms - coat.true_ms <= 5000, "{by:?} undid {coat:?}");
+    fn undone(&mut self, by: PlayerId, position: Position, at: WallTime, true_ms: u64) {
+        self.check_allowed(by, position);
+        let coat = self.paintwork.peel(position, at);
+        assert!(coat.by == Some(by) && true_ms - coat.true_ms <= 5000, "{by:?} undid {coat:?}");
         self.add_row(position);
         self.turns_ms.entry(by).or_default().pop_if(|&mut at_ms| at_ms == coat.true_ms);
         self.tally(&self.names[&by].clone(), Request::Undo).stored += 1;
     }
 
+    fn check_allowed(&self, by: PlayerId, position: Position) {
+        let is_barred = self.banned.contains(&by)
+            || self.conditions.paused
+            || self.conditions.is_protected(position);
+        assert!(!is_barred, "{by:?} got through at {position}");
+    }
+
     fn add_row(&mut self, position: Position) {
-        let top = self.coats[&position].last().map(|coat| coat.color);
-        let pixel = Pixel { position, color: top.or(self.pictures[0].get(position)).unwrap() };
+        let pixel = Pixel {
+            position,
+            color: self.paintwork.top(position).map_or(self.blank, |coat| coat.color),
+        };
         let mut picture = self.pictures[self.rows.len()].clone();
         picture.set(pixel);
         self.pictures.push(picture);
         self.rows.push(pixel);
+    }
+
+    fn picture(&self, position: u64, size: Size) -> Option<Canvas> {
+        self.pictures.get(position as usize).map(|picture| picture.resized(size, self.blank))
     }
 
     /// In no stretch of time are more pixels placed than a full bank and the turns earned in it.
@@ -120,7 +164,15 @@ impl Checker {
     }
 
     pub fn restarted(&mut self, saved: &Saved) {
-        assert_eq!((saved.position, Some(&saved.canvas)), (self.position(), self.pictures.last()));
+        assert_eq!(
+            (saved.position, Some(saved.canvas.clone())),
+            (self.position(), self.picture(self.position(), self.size))
+        );
+        let banned = (1..).map(PlayerId).zip(&saved.players).filter(|(_, it)| it.ban.is_some());
+        assert_eq!(
+            (&saved.board.conditions, &banned.map(|(id, _)| id).collect()),
+            (&self.conditions, &self.banned)
+        );
         // Across a restart only the calendar tells the time, so a leap forward may end a lock.
         for times in self.turns_ms.values_mut() {
             times.retain(|&at_ms| at_ms > self.calendar_leapt_at_ms);
@@ -137,9 +189,14 @@ impl Checker {
 
     /// A replica is always a picture that the disk has held, at the position that it claims.
     pub fn check_session(&self, session: &Session, now: Moment) {
-        if session.is_current() {
-            let on_disk = self.pictures.get(session.position() as usize);
-            assert_eq!(session.canvas(), on_disk, "a replica differs at {}", session.position());
+        if let Some(canvas) = session.canvas().filter(|_| session.is_current()) {
+            let on_disk = self.picture(session.position(), canvas.size());
+            assert_eq!(
+                Some(canvas),
+                on_disk.as_ref(),
+                "a replica differs at {}",
+                session.position()
+            );
         }
         let lock = session.lock(now).unwrap_or_default();
         assert!(lock <= self.pace.cooldown + Duration::from_millis(1), "locked for {lock:?}");
@@ -157,11 +214,16 @@ impl Checker {
     /// Each pixel, and so the leaderboard, is credited to whoever's coat is on top.
     pub fn check_authors(&self, store: &Store) {
         let mut standing = BTreeMap::new();
-        for (&position, coats) in &self.coats {
-            let expected = coats.last().map(|coat| self.names[&coat.by].clone());
+        for position in self.paintwork.positions() {
+            let name =
+                |by: Option<PlayerId>| by.map_or(Name::HOST, |by| &self.names[&by]).to_owned();
+            let expected = self.paintwork.top(position).map(|coat| name(coat.by));
             let (_, author) = store.inspect(position, WallTime::default()).unwrap();
             assert_eq!(author.map(|author| author.name), expected, "at {position}");
-            expected.into_iter().for_each(|name| *standing.entry(name).or_insert(0) += 1);
+            expected
+                .into_iter()
+                .filter(|name| name != Name::HOST)
+                .for_each(|name| *standing.entry(name).or_insert(0) += 1);
         }
         let leaders = store.activity(WallTime::default()).unwrap().leaders;
         assert_eq!(

@@ -29,7 +29,8 @@ impl Machine {
             connections: 30,
             players_per_address: 9,
             backlog_frames: random.usize(4..60),
-            invitations: Vec::new(),
+            most_deltas: random.usize(..12),
+            ..Policy::example(RunId(0))
         };
         let (mut store, saved) =
             Store::temporary(&setup, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
@@ -57,6 +58,11 @@ impl Machine {
         Now { wall, ..Now::at_ms(true_ms - self.booted_at_ms) }
     }
 
+    /// Whether the workers have nothing to do or to report.
+    pub fn is_idle(&self) -> bool {
+        self.jobs.iter().all(VecDeque::is_empty) && self.results.iter().all(VecDeque::is_empty)
+    }
+
     pub fn jump_calendar(&mut self, by_ms: i64) {
         self.calendar_ahead_ms = self.calendar_ahead_ms.saturating_add_signed(by_ms);
     }
@@ -67,8 +73,9 @@ impl Machine {
         let (mut store, saved) = self.store.reload(&self.setup, now);
         store.set_checkpoint_lag(self.checkpoint_lag);
         checker.restarted(&saved);
-        let (hub, (jobs, results)) =
-            (Hub::new(saved, self.policy.clone(), RunId(true_ms + 1)), Default::default());
+        let run = RunId(true_ms + 1);
+        let policy = Policy { host_pass: Policy::example(run).host_pass, ..self.policy.clone() };
+        let (hub, (jobs, results)) = (Hub::new(saved, policy, run), Default::default());
         Self { hub, store, booted_at_ms: true_ms, jobs, results, ..self }
     }
 
@@ -84,8 +91,16 @@ impl Machine {
     pub fn work(&mut self, worker: usize, checker: &mut Checker) {
         let Some(job) = self.jobs[worker].pop_front() else { return };
         let done = job.run(&mut self.store);
-        if let Done::Commit(Ok(events)) = &done {
-            checker.committed(events, self.booted_at_ms);
+        match &done {
+            Done::Commit(Ok(events)) => checker.committed(events, self.booted_at_ms),
+            Done::Enact(ruling, Ok((obeyed, _))) => {
+                checker.enacted(
+                    ruling,
+                    obeyed,
+                    &self.store.entries()[checker.position() as usize..],
+                );
+            }
+            _ => {}
         }
         self.results[worker].push_back(done);
     }

@@ -6,6 +6,7 @@
 
 mod checker;
 mod machine;
+mod paintwork;
 mod pipe;
 mod world;
 

@@ -5,10 +5,13 @@ use std::time::Duration;
 use super::checker::Checker;
 use super::machine::Machine;
 use super::pipe::{LARGEST_READ, Pipe, take_some};
-use crate::client::{Identity, Notice, Request, Session, Wishes};
+use crate::client::{Identity, Notice, Request, Seat, Session, Standing, Wishes};
+use crate::error::ErrorKind;
 use crate::formats::palette;
-use crate::model::{Area, CanvasId, Moment, Name, Now, Pace, Pixel, Position, Token};
-use crate::server::{Flushed, Peer};
+use crate::model::{
+    Area, CanvasId, ColorIndex, Moment, Name, Now, Order, Pace, Pixel, Position, Token,
+};
+use crate::server::{Flushed, Peer, Policy};
 use crate::store::{Entry, Setup};
 
 const STORM_STEPS: u32 = 12_000;
@@ -18,6 +21,9 @@ const CLIENTS: usize = 6;
 const PLAYERS: usize = 4;
 /// The canvas spans two tiles, but all drawing is around the seam, so that players collide.
 const SIZE: &str = "70x3";
+const LARGEST_SIZE: &str = "72x4";
+/// The client that also gives orders.
+const HOST: usize = 0;
 const COLUMNS: std::ops::Range<u16> = 62..66;
 
 pub struct World {
@@ -36,6 +42,7 @@ fn player_of(client: usize) -> String {
 fn start_session(random: &mut fastrand::Rng) -> Session {
     let mut session = Session::new(random.u64(..));
     session.follow();
+    session.set_host_key(Some((Policy::EXAMPLE_KEY, 0)));
     session
 }
 
@@ -47,7 +54,11 @@ impl World {
         let (size, cooldown, bank) = (SIZE.parse().ok(), Some(cooldown), Some(pace.bank));
         let setup = Setup { size, cooldown, bank, ..Setup::new(palette::default()) };
         Self {
-            checker: Checker::new(setup.new_board(CanvasId([1; 16])).blank_canvas(), pace),
+            checker: Checker::new(
+                &setup.new_board(CanvasId([1; 16])),
+                LARGEST_SIZE.parse().unwrap(),
+                pace,
+            ),
             machine: Machine::new(setup, &mut random),
             sessions: (0..CLIENTS).map(|_| start_session(&mut random)).collect(),
             pipes: Vec::new(),
@@ -63,6 +74,7 @@ impl World {
                 0 => self = self.crash(),
                 1..12 => self.fault(),
                 12..100 => self.play(),
+                100..108 => self.govern(),
                 _ => self.step(),
             }
         }
@@ -80,11 +92,35 @@ impl World {
     }
 
     fn has_converged(&self) -> bool {
-        self.sessions.iter().all(|session| {
-            let is_settled =
-                session.is_joined() && session.seat().is_some_and(|it| it.pending().is_none());
-            is_settled && session.is_current() && session.position() == self.checker.position()
-        })
+        let is_settled =
+            |seat: &Seat| *seat.standing() != Standing::Outside && seat.pending().is_none();
+        self.machine.is_idle()
+            && self.sessions.iter().all(|session| {
+                session.seat().is_some_and(is_settled) && self.checker.is_shown_by(session)
+            })
+    }
+
+    /// Every client holds the key, but only the host's is local.
+    fn govern(&mut self) {
+        let (now, random) = (self.machine.now(self.true_ms), &mut self.random);
+        let [corner, other] = [(); 2].map(|()| Position::new(random.u16(COLUMNS), random.u16(..4)));
+        let (area, name) =
+            (Area::spanning(corner, other), Name::lossy(&player_of(random.usize(..CLIENTS))));
+        let when = now.wall - Duration::from_millis(random.u64(..30_000));
+        let order = match random.u8(..24) {
+            0 => Order::Ban { name, rollback: random.bool() },
+            1..5 => Order::Unban(name),
+            5..10 => Order::Rollback { name, since: random.bool().then_some(when) },
+            10..14 => Order::Restore { area, to: when },
+            14 | 15 => Order::Fill { area, color: ColorIndex(random.u8(..3)) },
+            16 => Order::Protect(area),
+            17 | 18 => Order::Unprotect(area),
+            19 => Order::Pause,
+            20 => Order::Grow(["70x4", LARGEST_SIZE][random.usize(..2)].parse().unwrap()),
+            _ => Order::Resume,
+        };
+        let client = if random.u8(..10) == 0 { random.usize(..CLIENTS) } else { HOST };
+        self.sessions[client].order(order);
     }
 
     fn client_now(&self) -> Moment {
@@ -119,7 +155,8 @@ impl World {
             (0..3, Some(pipe)) => pipe.stalled_until_ms = self.true_ms + self.random.u64(..20_000),
             (3, Some(pipe)) => {
                 pipe.clear();
-                pipe.server_end.take().inspect(|&id| self.machine.hub.handle_disconnect(id));
+                let now = self.machine.now(self.true_ms);
+                pipe.server_end.take().inspect(|&id| self.machine.hub.handle_disconnect(id, now));
             }
             (4 | 5, _) => self.machine.store.set_failing(self.random.u8(..4) == 0),
             (6, _) => {
@@ -186,14 +223,22 @@ impl World {
             _ => {}
         }
         while let Some(notice) = session.poll_notice() {
-            if let Notice::Answered(request, Ok(true)) = notice {
-                self.checker.confirmed(&player, request);
+            match notice {
+                Notice::Answered(request, Ok(true)) => self.checker.confirmed(&player, request),
+                // A ban kept the client from asking again.
+                Notice::Answered(request, Err(error))
+                    if error.kind() == ErrorKind::Failed && !session.is_joined() =>
+                {
+                    self.checker.abandoned(&player, request);
+                }
+                Notice::Obeyed(Ok(_)) => assert_eq!(client, HOST),
+                _ => {}
             }
         }
         self.checker.check_session(session, now);
         if session.poll_dial(now) {
             session.handle_connected(now);
-            let peer = Peer { address: [192, 0, 2, client as u8].into(), is_local: false };
+            let peer = Peer { address: [192, 0, 2, client as u8].into(), is_local: client == HOST };
             self.pipes.push(Pipe {
                 server_end: Some(
                     self.machine.hub.handle_connect(peer, self.machine.now(self.true_ms)),
@@ -208,12 +253,12 @@ impl World {
     }
 
     fn flush(&mut self) {
-        let hub = &mut self.machine.hub;
+        let (now, hub) = (self.machine.now(self.true_ms), &mut self.machine.hub);
         let Some(id) = hub.poll_flush() else { return };
         let pipe = self.pipes.iter_mut().find(|pipe| pipe.server_end == Some(id)).unwrap();
         if hub.flush(id, pipe) == Flushed::Close {
             pipe.server_end = None;
-            hub.handle_disconnect(id);
+            hub.handle_disconnect(id, now);
         }
     }
 
@@ -229,7 +274,7 @@ impl World {
             hub.handle_bytes(id, &take_some(&mut pipe.up, &mut self.random), now);
         } else if pipe.client_end.is_none() {
             pipe.server_end = None;
-            hub.handle_disconnect(id);
+            hub.handle_disconnect(id, now);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Who a placement is by, as one small number.
 
-use crate::model::PlayerId;
+use crate::model::{Name, PlayerId};
 
 /// SQLite stores a number of this many bits and a sign in six bytes.
 const HASH_BITS: u32 = 47;
@@ -30,6 +30,6 @@ impl Author {
 
     /// What to call the author of a row that has no player.
     pub fn describe(column: i64) -> String {
-        if column < 0 { format!("#{:012x}", !column) } else { "(host)".to_owned() }
+        if column < 0 { format!("#{:012x}", !column) } else { Name::HOST.to_owned() }
     }
 }

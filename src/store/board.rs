@@ -27,12 +27,8 @@ impl Setup {
 
     /// With the default settings: the flags come later, as they do on each restart.
     pub fn new_board(&self, id: CanvasId) -> Board {
-        Board {
-            id,
-            size: self.size.unwrap_or(Size::DEFAULT),
-            palette: self.palette.as_ref().unwrap_or(&self.default_palette).clone(),
-            settings: Settings::default(),
-        }
+        let palette = self.palette.as_ref().unwrap_or(&self.default_palette);
+        Board::new(id, self.size.unwrap_or(Size::DEFAULT), palette.clone())
     }
 
     /// A flag counts only if it differs from last time. So restarting with the same command line
@@ -85,8 +81,7 @@ fn if_new<T: ToString>(db: &Connection, flag: &str, given: Option<T>) -> Result<
 pub fn insert(db: &Connection, board: &Board, at: WallTime) -> rusqlite::Result<()> {
     db.execute("INSERT INTO canvas VALUES (?, '', 0, 1, 0)", [board.id.0])?;
     update_settings(db, &board.settings)?;
-    let (width, height) = (board.size.width(), board.size.height());
-    db.execute("INSERT INTO sizes VALUES (?, ?, ?)", params![at.unix_ms(), width, height])?;
+    add_size(db, board.size, at)?;
     for (color, Swatch { rgb, name }) in board.palette.iter() {
         db.execute(
             "INSERT INTO palette VALUES (?, ?, ?)",
@@ -97,24 +92,39 @@ pub fn insert(db: &Connection, board: &Board, at: WallTime) -> rusqlite::Result<
 }
 
 fn update_settings(db: &Connection, Settings { title, pace }: &Settings) -> rusqlite::Result<()> {
-    let values = params![title, pace.cooldown.as_millis() as i64, pace.bank];
-    db.execute("UPDATE canvas SET title = ?, cooldown_ms = ?, bank = ?", values).map(drop)
+    db.execute("UPDATE canvas SET title = ?", [title])?;
+    set_pace(db, *pace)
 }
 
+pub fn set_pace(db: &Connection, pace: Pace) -> rusqlite::Result<()> {
+    db.execute(
+        "UPDATE canvas SET cooldown_ms = ?, bank = ?",
+        (pace.cooldown.as_millis() as i64, pace.bank),
+    )
+    .map(drop)
+}
+
+pub fn add_size(db: &Connection, size: Size, since: WallTime) -> rusqlite::Result<()> {
+    db.execute("INSERT INTO sizes VALUES (?, ?, ?)", (since.unix_ms(), size.width(), size.height()))
+        .map(drop)
+}
+
+/// Before the canvas was made, which an imported history is, this is its first size.
+pub fn size_at(db: &Connection, time: WallTime) -> Result<Size> {
+    let select =
+        "SELECT width, height FROM sizes WHERE since_ms <= ? OR rowid = 1 ORDER BY rowid DESC";
+    let (width, height) = db.query_row(select, [time.unix_ms()], |row| row.try_into())?;
+    Size::new(width, height).map_err(Fault::Damaged)
+}
+
+/// Without the conditions, which matter to a server alone.
 pub fn read(db: &Connection) -> Result<Board> {
     let (id, title, cooldown_ms, bank): (_, String, u32, u8) =
         db.query_row("SELECT id, title, cooldown_ms, bank FROM canvas", [], |row| row.try_into())?;
-    let (width, height) =
-        db.query_row("SELECT width, height FROM sizes ORDER BY rowid DESC", [], |row| {
-            row.try_into()
-        })?;
     let pace = Pace { cooldown: Duration::from_millis(cooldown_ms.into()), bank: bank.max(1) };
-    Ok(Board {
-        id: CanvasId(id),
-        size: Size::new(width, height).map_err(Fault::Damaged)?,
-        palette: read_palette(db)?,
-        settings: Settings { title: text::clean(&title, limits::TITLE_COLUMNS), pace },
-    })
+    let settings = Settings { title: text::clean(&title, limits::TITLE_COLUMNS), pace };
+    let size = size_at(db, WallTime::from_unix_ms(i64::MAX))?;
+    Ok(Board { settings, ..Board::new(CanvasId(id), size, read_palette(db)?) })
 }
 
 fn read_palette(db: &Connection) -> Result<Palette> {

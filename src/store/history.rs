@@ -8,7 +8,9 @@ use super::fault::{self, Fault};
 use super::log::Log;
 use super::{Author, board, file};
 use crate::error::Result;
-use crate::model::{Board, Canvas, ColorIndex, Name, Pixel, PlayerId, WallTime};
+use crate::model::{
+    Board, Canvas, ColorIndex, Name, Pixel, PlayerId, Size, WallTime, limits, text,
+};
 
 /// Rows are read a page at a time, so that a slow reader never keeps a server from trimming its log.
 const PAGE_ROWS: u64 = 16_384;
@@ -69,6 +71,23 @@ impl History {
     /// How many placements had been made by `time`.
     pub fn position_at(&self, time: WallTime) -> Result<u64> {
         self.explained(|| Ok(position_at(&self.db, self.len, time)?))
+    }
+
+    /// The size that the canvas had at `time`.
+    pub fn size_at(&self, time: WallTime) -> Result<Size> {
+        self.explained(|| board::size_at(&self.db, time))
+    }
+
+    /// What the host has done, and when.
+    pub fn orders(&self) -> Result<Vec<(WallTime, String)>> {
+        self.explained(|| {
+            let mut select = self.db.prepare("SELECT at_ms, report FROM orders ORDER BY id")?;
+            let read = |row: &Row| {
+                let (at_ms, report): (_, String) = row.try_into()?;
+                Ok((WallTime::from_unix_ms(at_ms), text::clean(&report, limits::MESSAGE_COLUMNS)))
+            };
+            Ok(select.query_map([], read)?.collect::<rusqlite::Result<_>>()?)
+        })
     }
 
     /// Visits every placement in order.
@@ -145,24 +164,27 @@ pub struct Origin {
     pub id: u64,
     pub owner: Option<PlayerId>,
     pub color: ColorIndex,
+    pub at: WallTime,
+    /// Always an earlier row, even in a damaged file, so that following these ends.
     pub below: u64,
 }
 
 /// The placement that row `id` shows: itself, or the one that it restores. `None` for a blank pixel.
 pub fn origin(db: &Connection, id: u64) -> rusqlite::Result<Option<Origin>> {
     let mut select = db.prepare_cached(
-        "SELECT id, author, color, below FROM placements
-         WHERE id = (SELECT coalesce(restores, id) FROM placements WHERE id = ?)",
+        "SELECT id, author, color, at_ms, min(below, id - 1) FROM placements
+         WHERE id = (SELECT min(coalesce(restores, id), id) FROM placements WHERE id = ?)",
     )?;
     let read = |row: &Row| {
-        let (id, author, color, below) = row.try_into()?;
-        Ok(Origin { id, owner: Author::player(author), color: ColorIndex(color), below })
+        let (id, author, color, at_ms, below) = row.try_into()?;
+        let at = WallTime::from_unix_ms(at_ms);
+        Ok(Origin { id, owner: Author::player(author), color: ColorIndex(color), at, below })
     };
     select.query_row([id], read).optional()
 }
 
 /// A binary search, which times that never fall allow without an index.
-fn position_at(db: &Connection, len: u64, time: WallTime) -> rusqlite::Result<u64> {
+pub fn position_at(db: &Connection, len: u64, time: WallTime) -> rusqlite::Result<u64> {
     let (mut low, mut high) = (0, len);
     while low < high {
         let middle = high - (high - low) / 2;

@@ -5,6 +5,7 @@
 //! is harmless: replaying the placements after it, in order, ends in the same state.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use rusqlite::{CachedStatement, Connection, OptionalExtension, params};
 
@@ -12,7 +13,7 @@ use super::Author;
 use super::fault::{Fault, Result};
 use super::history::{self, Origin};
 use super::tiles::{TileId, Tiles, Top};
-use crate::model::{Board, Canvas, ColorIndex, Pixel, PlayerId, Position, WallTime};
+use crate::model::{Board, Canvas, ColorIndex, Pixel, PlayerId, Position, WallTime, limits};
 
 /// A tile is rewritten once its oldest unsaved placement is this far behind.
 const CHECKPOINT_LAG: u64 = 500_000;
@@ -31,11 +32,15 @@ pub struct Log {
     last_committed: Mark,
 }
 
-/// The end of the history.
-#[derive(Clone, Copy, Default)]
+/// The last placement, and the time of that or of a later order.
+#[derive(Clone, Copy)]
 struct Mark {
     id: u64,
     at: WallTime,
+}
+
+impl Mark {
+    const START: Self = Self { id: 0, at: WallTime::EARLIEST };
 }
 
 /// The tiles that differ from their stored copies, each with the first placement that made it so.
@@ -58,12 +63,12 @@ impl Log {
         Self {
             tiles: Tiles::new(),
             blank: board.palette.blank(),
-            last: Mark::default(),
+            last: Mark::START,
             stale: StaleTiles { oldest_first: VecDeque::new(), listed: vec![false; Tiles::COUNT] },
             checkpoint_lag: CHECKPOINT_LAG,
             covered: Vec::new(),
             tiles_written: 0,
-            last_committed: Mark::default(),
+            last_committed: Mark::START,
         }
     }
 
@@ -108,6 +113,25 @@ impl Log {
         self.tiles.leaders(count)
     }
 
+    pub fn owned_by(&self, player: PlayerId) -> Vec<Position> {
+        self.tiles.owned_by(player)
+    }
+
+    /// The time for an order: after everything so far, so that the moment before it can be named.
+    pub fn stamp(&mut self, now: WallTime) -> WallTime {
+        self.last.at = now.max(self.last.at + Duration::from_millis(1));
+        self.last.at
+    }
+
+    /// What the open transaction has painted, unless that is more than `most` pixels.
+    pub fn unkept(&self, most: usize) -> Option<Vec<Pixel>> {
+        let pixel = |&(position, _): &(Position, Top)| Pixel {
+            position,
+            color: self.top(position).color(),
+        };
+        (self.covered.len() <= most).then(|| self.covered.iter().map(pixel).collect())
+    }
+
     /// Starts appending inside the caller's transaction, which ends in `keep` or `take_back`.
     pub fn appender<'a>(&'a mut self, db: &'a Connection) -> rusqlite::Result<Appender<'a>> {
         let insert = db.prepare_cached("INSERT INTO placements VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
@@ -116,6 +140,7 @@ impl Log {
 
     pub fn keep(&mut self) {
         self.covered.clear();
+        self.covered.shrink_to(limits::HELD_REPLIES);
         self.last_committed = self.last;
         for (tile, _) in self.stale.oldest_first.drain(..std::mem::take(&mut self.tiles_written)) {
             self.stale.listed[usize::from(tile)] = false;
@@ -153,7 +178,15 @@ pub struct Appender<'a> {
     insert: CachedStatement<'a>,
 }
 
-impl Appender<'_> {
+impl<'a> Appender<'a> {
+    pub fn log(&self) -> &Log {
+        self.log
+    }
+
+    pub fn db(&self) -> &'a Connection {
+        self.db
+    }
+
     pub fn append(&mut self, at: WallTime, author: Author, pixel: Pixel) -> rusqlite::Result<()> {
         self.insert(at, author, pixel, None, Author::player(author.to_column()))
     }
@@ -192,8 +225,7 @@ impl Appender<'_> {
         owner: Option<PlayerId>,
     ) -> rusqlite::Result<()> {
         let log = &mut *self.log;
-        let at = if log.last.id == 0 { at } else { at.max(log.last.at) };
-        let id = log.last.id + 1;
+        let (id, at) = (log.last.id + 1, at.max(log.last.at));
         log.last = Mark { id, at };
         let below = log.tiles.set(position, Top::new(id, owner, color));
         log.covered.push((position, below));
@@ -227,9 +259,15 @@ impl Appender<'_> {
 }
 
 fn last_mark(db: &Connection) -> rusqlite::Result<Mark> {
-    let select = "SELECT id, at_ms FROM placements ORDER BY id DESC LIMIT 1";
-    let last = db.query_row(select, [], |row| row.try_into()).optional()?;
-    Ok(last.map_or(Mark::default(), |(id, at_ms)| Mark { id, at: WallTime::from_unix_ms(at_ms) }))
+    let last = |table: &str| {
+        let select = format!("SELECT id, at_ms FROM {table} ORDER BY id DESC LIMIT 1");
+        let row = db.query_row(&select, [], |row| row.try_into()).optional();
+        row.map(|row| {
+            row.map_or(Mark::START, |(id, at_ms)| Mark { id, at: WallTime::from_unix_ms(at_ms) })
+        })
+    };
+    let placement = last("placements")?;
+    Ok(Mark { at: placement.at.max(last("orders")?.at), ..placement })
 }
 
 fn read_tiles(db: &Connection, mut paint: impl FnMut(Position, Top) -> Result<()>) -> Result<()> {

@@ -6,11 +6,14 @@
 mod activity;
 mod author;
 mod board;
+mod conditions;
 mod fault;
 mod file;
 mod history;
 mod log;
+mod orders;
 mod players;
+mod repaint;
 mod schema;
 #[cfg(test)]
 mod tests;
@@ -29,7 +32,7 @@ use log::Log;
 use rusqlite::Connection;
 
 use crate::error::{Context, Result};
-use crate::model::{Board, Canvas, CanvasId, Now};
+use crate::model::{Board, Canvas, CanvasId, Now, Size, Template};
 use crate::rules::{Event, Player};
 
 /// All that a server needs to carry on where the last one stopped.
@@ -37,6 +40,7 @@ pub struct Saved {
     pub board: Board,
     pub canvas: Canvas,
     pub players: Vec<Player>,
+    pub template: Option<Template>,
     /// How many placements the history holds.
     pub position: u64,
 }
@@ -44,6 +48,7 @@ pub struct Saved {
 pub struct Store {
     db: Connection,
     log: Log,
+    size: Size,
     /// Declared after `db`, so that the file is closed before another server may have it.
     _lock: Option<Lock>,
 }
@@ -84,19 +89,26 @@ impl Store {
         let (log, canvas) = Log::load(&transaction, &board)?;
         setup.apply(&transaction, &mut board)?;
         let players = players::load(&transaction, board.settings.pace, now)?;
+        board.conditions = conditions::read(&transaction, &board, now)?;
+        let template = conditions::read_template(&transaction, &board)?;
         transaction.commit()?;
-        let saved = Saved { board, canvas, players, position: log.last_id() };
-        Ok((Self { db, log, _lock: None }, saved))
+        let saved = Saved { board, canvas, players, template, position: log.last_id() };
+        Ok((Self { db, log, size: saved.board.size, _lock: None }, saved))
     }
 
     /// Puts all of the events on disk, or none of them.
     pub fn commit(&mut self, events: &[Event]) -> Result<()> {
         let written = self.write(events);
+        self.settle(written).or_failed("cannot save")
+    }
+
+    /// Makes what is in memory agree with how a transaction ended.
+    fn settle<T>(&mut self, written: rusqlite::Result<T>) -> rusqlite::Result<T> {
         match written {
-            Ok(()) => self.log.keep(),
+            Ok(_) => self.log.keep(),
             Err(_) => self.log.take_back(),
         }
-        written.or_failed("cannot save")
+        written
     }
 
     fn write(&mut self, events: &[Event]) -> rusqlite::Result<()> {
@@ -112,6 +124,7 @@ impl Store {
                     appender.append(at.wall, Author::Player(*by), *pixel)?;
                     latest_accounts.insert(*by, (account, *at));
                 }
+                Event::Left { id, seen } => players::set_seen(&transaction, *id, *seen)?,
                 Event::Undone { by, pixel, account, at } => {
                     appender.undo(at.wall, Author::Player(*by), pixel.position)?;
                     latest_accounts.insert(*by, (account, *at));
@@ -126,6 +139,11 @@ impl Store {
     }
 }
 
+/// A short list, as one column of text.
+fn spaced(items: &[impl ToString]) -> String {
+    Vec::from_iter(items.iter().map(ToString::to_string)).join(" ")
+}
+
 #[cfg(test)]
 impl Store {
     /// Forgets all that is not in the database, as a crash does.
@@ -136,13 +154,15 @@ impl Store {
 
     /// Makes each commit fail at its last statement, when all else has been written.
     pub fn set_failing(&self, failing: bool) {
-        let triggers = ["INSERT", "UPDATE"].map(|verb| match failing {
-            true => format!(
-                "CREATE TEMP TRIGGER IF NOT EXISTS fail_{verb} AFTER {verb} ON players
+        let triggers = [("INSERT", "players"), ("UPDATE", "players"), ("INSERT", "orders")].map(
+            |(verb, table)| match failing {
+                true => format!(
+                    "CREATE TEMP TRIGGER IF NOT EXISTS fail_{verb}_{table} AFTER {verb} ON {table}
                  BEGIN SELECT RAISE(FAIL, 'disk full'); END;"
-            ),
-            false => format!("DROP TRIGGER IF EXISTS fail_{verb};"),
-        });
+                ),
+                false => format!("DROP TRIGGER IF EXISTS fail_{verb}_{table};"),
+            },
+        );
         self.db.execute_batch(&triggers.concat()).unwrap();
     }
 

@@ -83,6 +83,16 @@ impl Tiles {
         leaders
     }
 
+    pub fn owned_by(&self, player: PlayerId) -> Vec<Position> {
+        let painted = (0..).zip(&self.tiles).filter_map(|(id, tile)| Some((id, tile.as_ref()?)));
+        let cells = painted
+            .flat_map(|(id, tile)| (0..).zip(tile.iter()).map(move |(cell, top)| (id, cell, top)));
+        cells
+            .filter(|(.., top)| top.owner() == Some(player))
+            .map(|(id, cell, _)| position_of(id, cell))
+            .collect()
+    }
+
     pub fn encode(&self, id: TileId) -> Vec<u8> {
         let (mut bytes, mut skipped) = (Vec::new(), 0);
         for top in self.tiles[usize::from(id)].iter().flat_map(|cells| cells.iter()) {
@@ -106,10 +116,8 @@ impl Tiles {
             ((skipped, placement, owner, color), *bytes) = postcard::take_from_bytes(bytes).ok()?;
             let cell = skipped.checked_add(next_cell).filter(|&cell| usize::from(cell) < CELLS)?;
             next_cell = cell + 1;
-            let x = id % TILES_PER_ROW * SIDE + cell % SIDE;
-            let y = id / TILES_PER_ROW * SIDE + cell / SIDE;
             Some((
-                Position::new(x, y),
+                position_of(id, cell),
                 Top::new(placement, Author::player(owner.into()), ColorIndex(color)),
             ))
         };
@@ -122,4 +130,8 @@ impl Tiles {
 
 fn cell_of(position: Position) -> usize {
     usize::from(position.y % SIDE * SIDE + position.x % SIDE)
+}
+
+fn position_of(id: TileId, cell: u16) -> Position {
+    Position::new(id % TILES_PER_ROW * SIDE + cell % SIDE, id / TILES_PER_ROW * SIDE + cell / SIDE)
 }

@@ -1,10 +1,11 @@
 //! A real hub, store and sessions, joined by perfect pipes, with time in the test's hands.
 
 use std::collections::VecDeque;
-use std::net::Ipv4Addr;
+use std::net::{IpAddr, Ipv4Addr};
 
-use crate::client::{Identity, Request, Session};
-use crate::model::{CanvasId, Name, Now, Pixel, RunId, Token, limits};
+use crate::client::{Identity, Notice, Request, Session};
+use crate::error::Result;
+use crate::model::{CanvasId, Name, Now, Obeyed, Order, Pixel, RunId, Token};
 use crate::server::{Action, ConnectionId, Flushed, Hub, Job, Peer, Policy};
 use crate::store::{Setup, Store};
 
@@ -18,19 +19,25 @@ pub struct Room {
     pub disk_stalled: bool,
     /// While set, no bytes pass and nobody connects.
     pub unplugged: bool,
+    /// Where the next connections come from.
+    pub address: IpAddr,
 }
 
 impl Room {
     pub fn new(setup: &Setup) -> Self {
         let (store, saved) = Store::temporary(setup, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
-        let policy = Policy {
-            connections: 99,
-            players_per_address: 9,
-            backlog_frames: limits::BACKLOG_FRAMES,
-            invitations: vec!["termplace join 192.0.2.7".to_owned()],
-        };
+        let policy = Policy::example(RunId(1));
         let (hub, jobs, clients) = (Hub::new(saved, policy, RunId(1)), VecDeque::new(), Vec::new());
-        Self { hub, store, jobs, clients, now_ms: 0, disk_stalled: false, unplugged: false }
+        Self {
+            hub,
+            store,
+            jobs,
+            clients,
+            now_ms: 0,
+            disk_stalled: false,
+            unplugged: false,
+            address: Ipv4Addr::LOCALHOST.into(),
+        }
     }
 
     pub fn now(&self) -> Now {
@@ -41,6 +48,10 @@ impl Room {
     pub fn watcher(&mut self) -> usize {
         let mut session = Session::new(self.clients.len() as u64);
         session.follow();
+        self.add(session)
+    }
+
+    fn add(&mut self, session: Session) -> usize {
         self.clients.push((session, None));
         self.settle();
         self.clients.len() - 1
@@ -67,6 +78,25 @@ impl Room {
         self.settle();
     }
 
+    pub fn make_host(&mut self, client: usize) {
+        self.session_mut(client).set_host_key(Some((Policy::EXAMPLE_KEY, 0)));
+        self.settle();
+    }
+
+    /// Gives an order from a client of its own.
+    pub fn order(&mut self, order: Order) -> Result<Obeyed> {
+        let elsewhere = std::mem::replace(&mut self.address, Ipv4Addr::LOCALHOST.into());
+        let host = self.add(Session::new(0));
+        self.address = elsewhere;
+        self.make_host(host);
+        self.session_mut(host).order(order);
+        self.settle();
+        match self.session_mut(host).poll_notice() {
+            Some(Notice::Obeyed(outcome)) => outcome,
+            other => panic!("{other:?}"),
+        }
+    }
+
     pub fn pass_ms(&mut self, ms: u64) {
         let end_ms = self.now_ms + ms;
         while self.now_ms < end_ms {
@@ -78,9 +108,13 @@ impl Room {
     /// Carries on until nothing more happens at this moment.
     pub fn settle(&mut self) {
         let now = self.now();
-        self.hub.handle_time(now);
-        self.clients.iter_mut().for_each(|(session, _)| session.handle_time(now.moment));
-        while self.work(now) | (!self.unplugged && self.upload(now) | self.download(now)) {}
+        loop {
+            self.hub.handle_time(now);
+            self.clients.iter_mut().for_each(|(session, _)| session.handle_time(now.moment));
+            if !(self.work(now) | (!self.unplugged && self.upload(now) | self.download(now))) {
+                return;
+            }
+        }
     }
 
     fn work(&mut self, now: Now) -> bool {
@@ -100,10 +134,10 @@ impl Room {
         let mut moved = false;
         for (session, connection) in &mut self.clients {
             if let Some(lost) = connection.take_if(|_| !session.is_connected()) {
-                self.hub.handle_disconnect(lost);
+                self.hub.handle_disconnect(lost, now);
             }
             if session.poll_dial(now.moment) {
-                let peer = Peer { address: Ipv4Addr::LOCALHOST.into(), is_local: true };
+                let peer = Peer { address: self.address, is_local: self.address.is_loopback() };
                 *connection = Some(self.hub.handle_connect(peer, now));
                 session.handle_connected(now.moment);
             }

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 
 use super::input::{Command, Input};
 use crate::client::{Notice, Session};
-use crate::model::{Board, Canvas, Moment};
+use crate::model::{Board, Canvas, Moment, Template};
 
 /// What a screen shows, borrowed for one call.
 #[derive(Clone, Copy)]
@@ -13,13 +13,21 @@ pub struct Scene<'a> {
     pub session: &'a Session,
     pub board: &'a Board,
     pub canvas: Option<&'a Canvas>,
+    /// The host's.
+    pub template: Option<&'a Template>,
     pub now: Moment,
 }
 
 impl<'a> Scene<'a> {
     /// `None` until the session has been welcomed.
     pub fn of(session: &'a Session, now: Moment) -> Option<Self> {
-        Some(Self { session, board: session.board()?, canvas: session.canvas(), now })
+        Some(Self {
+            session,
+            board: session.board()?,
+            canvas: session.canvas(),
+            template: session.template(),
+            now,
+        })
     }
 }
 

@@ -10,10 +10,11 @@ use super::input::{Command, Input};
 use super::lens::Lens;
 use super::theme::{self, ColorDepth, Paints};
 use super::viewport::{Viewport, Zoom};
+use super::widgets::bulletin::{self, Bulletin};
 use super::widgets::panel::{self, Panel};
-use super::widgets::{fill, frame, spread, title, trouble};
+use super::widgets::{fill, frame, podium, spread, title, trouble};
 use crate::client::{Notice, Session, Wishes};
-use crate::model::{Area, Moment, Position, Size, text};
+use crate::model::{Area, Moment, Size, earliest, text};
 
 pub struct Projector {
     /// How this client came in, if others can come the same way.
@@ -66,6 +67,14 @@ fn divide(body: Rect, size: Size) -> (Rect, Option<Rect>) {
     choices.into_iter().find(costs_nothing).unwrap_or((body, None))
 }
 
+/// The stage, and the place for the podium.
+pub fn divide_for_finale(body: Rect) -> (Rect, Option<Rect>) {
+    let width = podium::WIDTH.min(body.width / 2);
+    let [stage, podium] =
+        body.layout(&Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]));
+    (stage, Some(podium))
+}
+
 impl Face for Projector {
     fn handle_resize(&mut self, _: Rect, _: Scene) {}
 
@@ -83,28 +92,39 @@ impl Face for Projector {
     }
 
     fn carry_out(&mut self, session: &mut Session, _: Moment) -> Vec<Command> {
-        let everything = Area { corner: Position::default(), size: self.lens.view.size() };
+        let everything = Area::from(self.lens.view.size());
         session.wish(Wishes { areas: vec![everything], activity: true, ..Wishes::default() });
         std::mem::take(&mut self.commands)
     }
 
     fn draw(&mut self, scene: Scene, buffer: &mut Buffer) {
         let (one, size) = (Constraint::Length(1), scene.board.size);
-        let [header, body, footer] =
-            buffer.area.layout(&Layout::vertical([one, Constraint::Fill(1), one]));
-        let (stage, panel) = divide(body, size);
+        let is_over = scene.board.conditions.is_over(scene.now);
+        let bulletin = Bulletin::new(&scene.board.conditions, buffer.area, scene.now);
+        let [header, news, body, footer] = buffer.area.layout(&Layout::vertical([
+            one,
+            Constraint::Length(bulletin.rows()),
+            Constraint::Fill(1),
+            one,
+        ]));
+        let (stage, panel) = if is_over { divide_for_finale(body) } else { divide(body, size) };
         self.paints.follow(&scene.board.palette);
         self.lens.view = Viewport::new(size, stage, Zoom::fitting(size, stage));
         fill(buffer.area, theme::BACKDROP, buffer);
         if let Some(canvas) = scene.canvas {
             self.lens.draw(canvas, &self.paints, buffer, |_, _, color| color);
-            frame::draw(&self.lens.view, buffer);
+            if stage.x > body.x {
+                frame::draw(&self.lens.view, buffer);
+            }
             self.bustle.draw_flashes(&self.lens.view, scene.now, buffer);
             bustle::draw_intents(scene.session.attention().intents(), &self.lens.view, buffer);
         }
-        if let Some(area) = panel {
-            Panel::new(area, false, &self.paints, scene).draw(buffer);
+        match panel {
+            Some(area) if is_over => podium::draw(area, scene, buffer),
+            Some(area) => Panel::new(area, false, &self.paints, scene).draw(buffer),
+            None => {}
         }
+        bulletin.draw(news, buffer);
         trouble::draw(stage, scene, buffer);
         let (online, pixels) =
             (scene.session.online().players, text::count(scene.session.position(), "pixel"));
@@ -115,6 +135,7 @@ impl Face for Projector {
     }
 
     fn deadline(&self, scene: Scene) -> Option<Moment> {
-        self.bustle.deadline(false, scene.now)
+        let left = scene.board.conditions.time_left(scene.now);
+        earliest([self.bustle.deadline(false, scene.now), bulletin::next_second(left, scene.now)])
     }
 }

@@ -17,6 +17,7 @@ pub const ACCENT: Color = Color::Indexed(117);
 pub const GOOD: Color = Color::Indexed(114);
 pub const WARNING: Color = Color::Indexed(221);
 pub const DANGER: Color = Color::Indexed(210);
+pub const BRONZE: Color = Color::Indexed(173);
 const BLACK: Color = Color::Indexed(16);
 const WHITE: Color = Color::Indexed(231);
 

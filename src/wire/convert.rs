@@ -10,7 +10,7 @@ use crate::model::{
 };
 
 /// A reason's code is its place in this list.
-const REASONS: [Reason; 14] = [
+const REASONS: [Reason; 21] = [
     Reason::Other,
     Reason::Version,
     Reason::Protocol,
@@ -25,6 +25,13 @@ const REASONS: [Reason; 14] = [
     Reason::Storage,
     Reason::Superseded,
     Reason::NoUndo,
+    Reason::Paused,
+    Reason::Protected,
+    Reason::Banned,
+    Reason::Waiting,
+    Reason::Kicked,
+    Reason::NotHost,
+    Reason::BadOrder,
 ];
 
 impl From<Refusal> for wire::Refusal {
@@ -205,7 +212,7 @@ impl wire::Turns {
 }
 
 impl wire::Welcome {
-    pub fn new(board: &Board, run: RunId, online: Online, position: u64) -> Self {
+    pub fn new(board: &Board, run: RunId, online: Online, position: u64, now: Moment) -> Self {
         let swatch = |(_, swatch): (_, &Swatch)| wire::Swatch {
             rgb: swatch.rgb.0,
             name: swatch.name.clone(),
@@ -219,10 +226,11 @@ impl wire::Welcome {
             settings: (&board.settings).into(),
             online: online.into(),
             position,
+            conditions: super::Conditions::new(&board.conditions, now),
         }
     }
 
-    pub fn into_board(self) -> Result<Board, Malformed> {
+    pub fn into_board(self, now: Moment) -> Result<Board, Malformed> {
         let swatch = |swatch: wire::Swatch| Swatch { rgb: Rgb(swatch.rgb), name: swatch.name };
         let swatches = self.palette.into_iter().map(swatch).collect();
         Ok(Board {
@@ -230,11 +238,12 @@ impl wire::Welcome {
             size: Size::new(self.width.into(), self.height.into()).map_err(Malformed::Content)?,
             palette: Palette::new(swatches).map_err(Malformed::Content)?,
             settings: self.settings.into(),
+            conditions: self.conditions.received(now),
         })
     }
 }
 
 /// Rounded up, so that a client that waits this long is never early.
-fn whole_ms(span: Duration) -> u32 {
+pub(super) fn whole_ms(span: Duration) -> u32 {
     span.as_micros().div_ceil(1000).try_into().unwrap_or(u32::MAX)
 }

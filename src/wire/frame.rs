@@ -11,10 +11,6 @@ const VERSION: u16 = 1;
 /// What each side sends first: the magic, and the version in two bytes, low first.
 pub const PREAMBLE: &[u8; 12] = b"TERMPLACE\n\x01\x00";
 
-/// The one variant that may be larger than [`limits::MESSAGE_BYTES`]. It is plain bytes, so unlike
-/// a list of small things it takes no more memory decoded than it did on the wire.
-const SNAPSHOT_VARIANT: u32 = 6;
-
 /// Why a peer's bytes cannot be used. The connection is beyond repair after any of these.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Malformed {
@@ -65,12 +61,19 @@ pub struct Inbox<M> {
     bytes: Vec<u8>,
     consumed: usize,
     greeted: bool,
+    max_bytes: usize,
     message: PhantomData<M>,
 }
 
-impl<M> Default for Inbox<M> {
+impl<M: Message> Default for Inbox<M> {
     fn default() -> Self {
-        Self { bytes: Vec::new(), consumed: 0, greeted: false, message: PhantomData }
+        Self {
+            bytes: Vec::new(),
+            consumed: 0,
+            greeted: false,
+            max_bytes: M::MAX_BYTES,
+            message: PhantomData,
+        }
     }
 }
 
@@ -78,6 +81,10 @@ impl<M: Message> Inbox<M> {
     pub fn push(&mut self, bytes: &[u8]) {
         self.bytes.drain(..std::mem::take(&mut self.consumed));
         self.bytes.extend_from_slice(bytes);
+    }
+
+    pub fn allow_frames_of(&mut self, max_bytes: usize) {
+        self.max_bytes = max_bytes;
     }
 
     /// Whether the peer's preamble has arrived. A wrong one fails at its first wrong byte.
@@ -110,8 +117,8 @@ impl<M: Message> Inbox<M> {
             Err(postcard::Error::DeserializeUnexpectedEnd) => return Ok(None),
             Err(problem) => return Err(Malformed::content(problem)),
         };
-        if length > M::MAX_BYTES {
-            return Err(Malformed::Oversize { limit: M::MAX_BYTES });
+        if length > self.max_bytes {
+            return Err(Malformed::Oversize { limit: self.max_bytes });
         }
         let Some(body) = rest.get(..length) else { return Ok(None) };
         let message = decode(body)?;
@@ -148,7 +155,7 @@ fn decode<M: Message>(body: &[u8]) -> Result<Option<M>, Malformed> {
     if variant >= M::KNOWN_VARIANTS {
         return Ok(None);
     }
-    if body.len() > limits::MESSAGE_BYTES && variant != SNAPSHOT_VARIANT {
+    if body.len() > limits::MESSAGE_BYTES && !M::BULKY_VARIANTS.contains(&variant) {
         return Err(Malformed::Oversize { limit: limits::MESSAGE_BYTES });
     }
     postcard::from_bytes(body).map(Some).map_err(Malformed::content)

@@ -3,10 +3,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Conditions, Obeyed, Order, Record, Template};
+
 /// A top-level enum, whose unknown variants a reader skips.
 pub trait Message: Serialize + serde::de::DeserializeOwned {
     const KNOWN_VARIANTS: u32;
     const MAX_BYTES: usize;
+    /// The variants that may be larger than `limits::MESSAGE_BYTES`. They are mostly plain bytes, so
+    /// unlike a list of small things they take no more memory decoded than they did on the wire.
+    const BULKY_VARIANTS: &[u32];
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,10 +47,16 @@ pub enum ClientMessage {
     Look(Vec<Area>),
     AskActivity,
     AskHeat,
+    /// Become the host, with a pass made from the host's key.
+    Unlock([u8; 32]),
+    Order(Order),
+    /// Ask for a page of the players, leaving out this many.
+    AskRoster(u32),
 }
 
 impl Message for ClientMessage {
-    const KNOWN_VARIANTS: u32 = 10;
+    const KNOWN_VARIANTS: u32 = 13;
+    const BULKY_VARIANTS: &[u32] = &[11];
     const MAX_BYTES: usize = crate::model::limits::CLIENT_FRAME_BYTES;
 }
 
@@ -81,10 +92,18 @@ pub enum ServerMessage {
     Intents(Vec<Intent>),
     Activity(Box<Activity>),
     Heat(Vec<Warmth>),
+    Conditions(Conditions),
+    Template(Option<Template>),
+    /// The pass was right. A wrong one gets no answer.
+    Unlocked,
+    Obeyed(Obeyed),
+    OrderRefused(Refusal),
+    Roster(Vec<Record>),
 }
 
 impl Message for ServerMessage {
-    const KNOWN_VARIANTS: u32 = 18;
+    const KNOWN_VARIANTS: u32 = 24;
+    const BULKY_VARIANTS: &[u32] = &[6, 19];
     const MAX_BYTES: usize = crate::model::limits::SERVER_FRAME_BYTES;
 }
 
@@ -99,6 +118,7 @@ pub struct Welcome {
     pub online: Online,
     /// How many pixels the canvas's history holds, which is also the feed's position.
     pub position: u64,
+    pub conditions: Conditions,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,10 +6,12 @@
 mod convert;
 pub mod discovery;
 mod frame;
+mod hosting;
 mod messages;
 pub mod snapshot;
 #[cfg(test)]
 mod tests;
 
 pub use frame::{Inbox, Malformed, PREAMBLE, encode, encode_into};
+pub use hosting::*;
 pub use messages::*;

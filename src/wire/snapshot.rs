@@ -27,8 +27,16 @@ pub fn pack(canvas: &Canvas, position: u64) -> Snapshot {
     Snapshot { position, width: canvas.size().width(), height: canvas.size().height(), depth, zlib }
 }
 
-/// Inflates no more than the stated size, which is itself checked first.
 pub fn unpack(snapshot: &Snapshot, palette: &Palette) -> Result<Canvas, Malformed> {
+    let (size, cells) = unpack_cells(snapshot)?;
+    if cells.iter().max().is_some_and(|&highest| usize::from(highest) >= palette.len()) {
+        return Err(Malformed::content("the snapshot has a colour outside the palette"));
+    }
+    Ok(Canvas::from_cells(size, cells).expect("the length was checked"))
+}
+
+/// Inflates no more than the stated size, which is itself checked first.
+pub(super) fn unpack_cells(snapshot: &Snapshot) -> Result<(Size, Vec<u8>), Malformed> {
     let size = Size::new(snapshot.width.into(), snapshot.height.into());
     let size = size.map_err(Malformed::Content)?;
     let cells = match snapshot.depth {
@@ -41,10 +49,7 @@ pub fn unpack(snapshot: &Snapshot, palette: &Palette) -> Result<Canvas, Malforme
         }
         other => return Err(Malformed::content(format_args!("a snapshot of depth {other}"))),
     };
-    if cells.iter().max().is_some_and(|&highest| usize::from(highest) >= palette.len()) {
-        return Err(Malformed::content("the snapshot has a colour outside the palette"));
-    }
-    Ok(Canvas::from_cells(size, cells).expect("the length was checked"))
+    Ok((size, cells))
 }
 
 fn inflate(zlib: &[u8], length: usize) -> Result<Vec<u8>, Malformed> {

@@ -32,6 +32,7 @@ fn check_golden<M: Message + PartialEq + Debug>(cases: &[(M, &str)]) {
 }
 
 const POINT: Point = Point { x: 1, y: 2 };
+const AREA: Area = Area { corner: POINT, width: 3, height: 4 };
 const DELTA: Delta = Delta { x: 300, y: 2, color: 5 };
 
 #[test]
@@ -47,9 +48,12 @@ fn client_messages_keep_their_bytes() {
         (Inspect { x: 300, y: 2 }, "04 04 ac02 02"),
         (Undo { sender: 9, number: 2 }, "03 05 09 02"),
         (Intend(Some(POINT)), "04 06 01 0102"),
-        (Look(vec![Area { corner: POINT, width: 3, height: 4 }]), "06 07 01 0102 03 04"),
+        (Look(vec![AREA]), "06 07 01 0102 03 04"),
         (AskActivity, "01 08"),
         (AskHeat, "01 09"),
+        (Unlock([9; 32]), &format!("21 0a {}", "09".repeat(32))),
+        (Order(super::Order::Pause), "02 0b 08"),
+        (AskRoster(3), "02 0c 03"),
     ]);
 }
 
@@ -69,15 +73,33 @@ fn server_messages_keep_their_bytes() {
         settings: settings.clone(),
         online,
         position: 9,
+        conditions: Conditions::default(),
     };
-    let welcome_bytes =
-        format!("24 01 {} 07 40 28 01e5000003726564 0174904e01 0201 09", "01".repeat(16));
+    let welcome_bytes = format!(
+        "29 01 {} 07 40 28 01e5000003726564 0174904e01 0201 09 0000000000",
+        "01".repeat(16)
+    );
     let snapshot = Snapshot { position: 9, width: 2, height: 1, depth: 4, zlib: vec![0x78, 0x9c] };
     let activity = Activity {
         online: vec!["a".into()],
         recent: vec![(DELTA, Author { name: "b".into(), age_ms: 5 })],
         leaders: vec![Leader { name: "c".into(), placed: 4, standing: 3 }],
         invitations: vec!["d".into()],
+    };
+    let conditions = Conditions {
+        paused: true,
+        finish_in_ms: Some(5),
+        doors_closed: false,
+        banner: "b".into(),
+        protected: vec![AREA],
+    };
+    let record = Record {
+        name: "a".into(),
+        online: true,
+        banned: false,
+        address: Some("b".into()),
+        placed: 2,
+        seen_ms: 3,
     };
     let author = Some(Author { name: "ana".into(), age_ms: 5 });
     check_golden(&[
@@ -87,7 +109,7 @@ fn server_messages_keep_their_bytes() {
         (M::Online(online), "03 03 02 01"),
         (M::Joined { name: "ana".into(), turns }, "08 04 03616e61 00 e807"),
         (M::JoinRefused(no()), "05 05 08 026e6f"),
-        (M::Snapshot(snapshot), "08 06 09 02 01 04 02789c"),
+        (M::Snapshot(snapshot.clone()), "08 06 09 02 01 04 02789c"),
         (M::Resumed, "01 07"),
         (M::Pixel(DELTA), "05 08 ac02 02 05"),
         (M::Pixels(vec![DELTA; 2]), "0a 09 02 ac020205 ac020205"),
@@ -101,7 +123,45 @@ fn server_messages_keep_their_bytes() {
         (M::Intents(vec![Intent { name: "a".into(), at: POINT }]), "06 0f 01 0161 0102"),
         (M::Activity(Box::new(activity)), "14 10 010161 01ac020205016205 0101630403 010164"),
         (M::Heat(vec![Warmth { at: POINT, age_s: 9 }]), "05 11 01 0102 09"),
+        (M::Conditions(conditions), "0c 12 01 0105 00 0162 01 01020304"),
+        (
+            M::Template(Some(Template { corner: POINT, picture: snapshot })),
+            "0b 13 01 0102 0902010402789c",
+        ),
+        (M::Unlocked, "01 14"),
+        (M::Obeyed(Obeyed { report: "r".into(), pixels: 2, at_ms: 3 }), "05 15 0172 02 06"),
+        (M::OrderRefused(no()), "05 16 08 026e6f"),
+        (M::Roster(vec![record]), "0b 17 01 0161 01 00 010162 02 06"),
     ]);
+}
+
+#[test]
+fn orders_keep_their_bytes_and_their_meaning() {
+    let name = || "a".to_owned();
+    let cases = [
+        (Order::Kick(name()), "00 0161"),
+        (Order::Ban { name: name(), rollback: true }, "01 0161 01"),
+        (Order::Unban(name()), "02 0161"),
+        (Order::Rollback { name: name(), since_ms: Some(3) }, "03 0161 0106"),
+        (Order::Restore { area: AREA, to_ms: -1 }, "04 01020304 01"),
+        (Order::Fill { area: AREA, color: 5 }, "05 01020304 05"),
+        (Order::Protect(AREA), "06 01020304"),
+        (Order::Unprotect(AREA), "07 01020304"),
+        (Order::Pause, "08"),
+        (Order::Resume, "09"),
+        (Order::Cooldown { ms: 1000 }, "0a e807"),
+        (Order::Grow { width: 3, height: 4 }, "0b 03 04"),
+        (Order::Say(name()), "0c 0161"),
+        (Order::Doors { closed: true }, "0d 01"),
+        (Order::Admit(name()), "0e 0161"),
+        (Order::FinishIn { ms: 1000 }, "0f e807"),
+        (Order::Template(None), "10 00"),
+        (Order::Rewind { area: AREA, ms: 1000 }, "11 01020304 e807"),
+    ];
+    for (order, golden) in cases {
+        assert_eq!(postcard::to_stdvec(&order).unwrap(), bytes(golden));
+        assert_eq!(Order::from(model::Order::try_from(order.clone()).unwrap()), order);
+    }
 }
 
 #[test]
@@ -109,7 +169,8 @@ fn reasons_keep_their_codes_and_unknown_ones_keep_their_message() {
     use Reason::*;
     let reasons = [
         Other, Version, Protocol, Stopping, TooSlow, Full, BadName, NotJoined, Locked, OffCanvas,
-        BadColor, Storage, Superseded, NoUndo,
+        BadColor, Storage, Superseded, NoUndo, Paused, Protected, Banned, Waiting, Kicked, NotHost,
+        BadOrder,
     ];
     for (code, reason) in (0..).zip(reasons) {
         assert_eq!(Refusal::from(model::Refusal::new(reason, "")).code, code);

@@ -1,11 +1,12 @@
-//! Import speed, bytes for each placement, and start-up time, on a generated 2022 dataset.
+//! Import speed, bytes for each placement, start-up time and a large fill, on a generated 2022 dataset.
 //!
 //! `cargo bench --bench storage [-- ROWS]`
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::io::{BufRead, BufReader, BufWriter, Read, Write};
+use std::net::TcpStream;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_termplace");
@@ -32,7 +33,48 @@ fn main() -> std::io::Result<()> {
         .map_err(std::io::Error::other)?;
     drop(db);
     println!("start-up  {:.0?} with 800,000 placements to replay", start_up(&canvas)?);
+    let (took, stall) = fill(&canvas)?;
+    println!(
+        "fill      {took:.1?} for 1000x1000, while a new connection waits {stall:.1?} at most"
+    );
     Ok(())
+}
+
+fn termplace(canvas: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(BINARY);
+    command
+        .args(arguments.split(' '))
+        .env("TERMPLACE_HOME", canvas.with_file_name("home"))
+        .stdout(Stdio::piped());
+    command
+}
+
+/// Returns once the server has printed its address.
+fn serve(canvas: &Path) -> std::io::Result<(Child, String)> {
+    let mut child =
+        termplace(canvas, "serve --json --bind 127.0.0.1 --port 0").arg(canvas).spawn()?;
+    let banner = child.stdout.take().and_then(|out| BufReader::new(out).lines().next());
+    let banner: serde_json::Value = serde_json::from_str(&banner.transpose()?.unwrap_or_default())?;
+    Ok((child, banner["address"].as_str().unwrap_or_default().to_owned()))
+}
+
+/// The loop's longest stall shows as the longest wait for its greeting, tried every millisecond.
+fn fill(canvas: &Path) -> std::io::Result<(Duration, Duration)> {
+    let (mut server, address) = serve(canvas)?;
+    let _follower = termplace::Client::connect(&address).map_err(std::io::Error::other)?;
+    let (start, mut stall) = (Instant::now(), Duration::ZERO);
+    let mut admin =
+        termplace(canvas, &format!("admin fill 0,0,1000x1000 pink --json --server {address}"))
+            .spawn()?;
+    while admin.try_wait()?.is_none() {
+        let (asked, mut stream) = (Instant::now(), TcpStream::connect(&address)?);
+        stream.write_all(b"TERMPLACE\n\x01\x00").and_then(|()| stream.read_exact(&mut [0; 12]))?;
+        stall = stall.max(asked.elapsed());
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    let took = start.elapsed();
+    server.kill().and_then(|()| server.wait())?;
+    Ok((took, stall))
 }
 
 /// Rows in no order, spread evenly over the canvas, each with an id of its own.
@@ -75,16 +117,10 @@ fn import(dataset: &Path, canvas: &Path) -> std::io::Result<(Duration, u64)> {
 fn start_up(canvas: &Path) -> std::io::Result<Duration> {
     let mut times = Vec::new();
     for _ in 0..5 {
-        let (start, mut command) = (Instant::now(), Command::new(BINARY));
-        command.arg("serve").arg(canvas).args(["--bind", "127.0.0.1", "--port", "0"]);
-        let mut child = command
-            .env("TERMPLACE_HOME", canvas.with_file_name("home"))
-            .stdout(Stdio::piped())
-            .spawn()?;
-        let banner = child.stdout.take().and_then(|out| BufReader::new(out).lines().next());
+        let start = Instant::now();
+        let (mut server, _) = serve(canvas)?;
         times.push(start.elapsed());
-        child.kill().and_then(|()| child.wait())?;
-        banner.ok_or(std::io::Error::other("the server did not start"))??;
+        server.kill().and_then(|()| server.wait())?;
     }
     times.sort();
     Ok(times[2])

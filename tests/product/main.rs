@@ -1,5 +1,6 @@
 //! The product from outside: the real binary on loopback sockets and in pseudo-terminals.
 
+mod admin;
 mod commands;
 mod durability;
 mod history;

@@ -11,7 +11,7 @@ use mio::{Events, Interest, Poll, Token, Waker};
 use super::{Address, Keyring};
 use crate::client::Session;
 use crate::error::{Context, Result};
-use crate::model::{Moment, earliest};
+use crate::model::{HostKey, Moment, earliest};
 use crate::system::{self, Clock};
 
 const SOCKET: Token = Token(0);
@@ -26,6 +26,9 @@ pub struct Driver {
     address: Address,
     clock: Clock,
     keyring: Option<Keyring>,
+    host_key: Option<HostKey>,
+    /// The server's port, while it is on this machine.
+    local_port: Option<u16>,
     poll: Poll,
     events: Events,
     waker: Arc<Waker>,
@@ -45,6 +48,8 @@ impl Driver {
             address,
             clock: Clock::start(),
             keyring: None,
+            host_key: None,
+            local_port: None,
             poll,
             events: Events::with_capacity(4),
             waker: Arc::new(waker),
@@ -72,6 +77,13 @@ impl Driver {
     pub fn play_as(&mut self, keyring: Keyring) -> Result<()> {
         self.keyring = Some(keyring);
         self.take_seat()
+    }
+
+    /// Asks to be the host, of any server that is on this machine. Returns whether this one is.
+    pub fn offer_key(&mut self, key: HostKey) -> bool {
+        self.host_key = Some(key);
+        self.session.set_host_key(self.host_key.zip(self.local_port));
+        self.local_port.is_some()
     }
 
     pub fn is_playing(&self) -> bool {
@@ -127,8 +139,11 @@ impl Driver {
     fn adopt(&mut self, stream: std::net::TcpStream) -> io::Result<()> {
         stream.set_nonblocking(true)?;
         stream.set_nodelay(true)?;
+        let (local, remote) = (stream.local_addr()?, stream.peer_addr()?);
+        self.local_port = system::is_same_machine(local, remote).then_some(remote.port());
+        self.session.set_host_key(self.host_key.zip(self.local_port));
         let socket = self.socket.insert(TcpStream::from_std(stream));
-        self.poll.registry().register(socket, SOCKET, Interest::READABLE)
+        self.poll.registry().register(socket, SOCKET, Interest::READABLE | Interest::WRITABLE)
     }
 
     fn take_seat(&mut self) -> Result<()> {
@@ -152,15 +167,13 @@ impl Driver {
         }
     }
 
-    /// A client says so little that a full socket means a dead peer. So it does not ask for
-    /// writability: what is left goes on a later turn, or with the connection.
     fn write(&mut self) {
         let Some(socket) = self.socket.as_mut() else { return };
-        if !self.session.outgoing().is_empty() {
+        while !self.session.outgoing().is_empty() {
             match socket.write(self.session.outgoing()) {
                 Ok(count) => self.session.handle_sent(count, self.clock.moment()),
                 // A read tells why, and first yields any goodbye.
-                Err(error) => self.readable |= error.kind() != ErrorKind::WouldBlock,
+                Err(error) => return self.readable |= error.kind() != ErrorKind::WouldBlock,
             }
         }
     }

@@ -4,7 +4,7 @@
 //! to be somebody else.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
@@ -47,7 +47,9 @@ impl Keyring {
             Ok(text) => parse_token(&text, &path)?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 let token = Token(system::random()?);
-                save_token(&token, &name, &folder, &path).or_failed(&doing)?;
+                // The second line is for whoever looks.
+                system::create_secret(&path, &format!("{}\n{name}\n", hex::encode(token.0)))
+                    .or_failed(&doing)?;
                 token
             }
             Err(error) => return Err(error).or_failed(format!("cannot read {}", path.display())),
@@ -96,16 +98,6 @@ fn lock_folder(folder: &Path) -> io::Result<File> {
 
 fn open_for_locking(path: &Path) -> io::Result<File> {
     File::options().create(true).truncate(false).read(true).write(true).open(path)
-}
-
-/// The token in hex, and on a second line the name, for whoever looks.
-fn save_token(token: &Token, name: &Name, folder: &Path, path: &Path) -> io::Result<()> {
-    // A temporary file is readable by its owner alone.
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    writeln!(file, "{}\n{name}", hex::encode(token.0))?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }
 
 fn parse_token(text: &str, path: &Path) -> Result<Token> {

@@ -2,6 +2,7 @@
 
 mod address;
 mod driver;
+pub mod host_key;
 mod keyring;
 mod search;
 

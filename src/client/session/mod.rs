@@ -13,8 +13,8 @@ use super::replica::Replica;
 use super::seat::{Identity, Request, Seat, Standing};
 use crate::error::Result;
 use crate::model::{
-    Authorship, Board, Canvas, Heat, Moment, Online, Pixel, Position, Refusal, RunId, earliest,
-    limits,
+    Authorship, Board, Canvas, Heat, HostKey, Moment, Obeyed, Online, Order, Pixel, Position,
+    Record, Refusal, RunId, Template, earliest, limits,
 };
 use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
 
@@ -41,6 +41,9 @@ pub enum Notice {
     Answered(Request, Result<bool>),
     Inspected(Result<(Pixel, Option<Authorship>)>),
     Heat(Heat),
+    /// An order, or a request for the roster that was refused.
+    Obeyed(Result<Obeyed>),
+    Roster(Vec<Record>),
     Lost(Loss),
 }
 
@@ -84,7 +87,11 @@ pub struct Session {
     welcomed_at: u64,
     following: Following,
     replica: Option<Replica>,
+    template: Option<Template>,
     seat: Option<Seat>,
+    /// With the port that the pass is to be good for.
+    host_key: Option<(HostKey, u16)>,
+    is_host: bool,
     attention: Attention,
     notices: VecDeque<Notice>,
 }
@@ -107,7 +114,10 @@ impl Session {
             welcomed_at: 0,
             following: Following::No,
             replica: None,
+            template: None,
             seat: None,
+            host_key: None,
+            is_host: false,
             attention: Attention::default(),
             notices: VecDeque::new(),
         }
@@ -133,6 +143,15 @@ impl Session {
 
     pub fn canvas(&self) -> Option<&Canvas> {
         self.replica.as_ref().map(Replica::canvas)
+    }
+
+    /// The host's, which only followers get.
+    pub fn template(&self) -> Option<&Template> {
+        self.template.as_ref()
+    }
+
+    pub fn is_host(&self) -> bool {
+        self.is_host
     }
 
     pub fn seat(&self) -> Option<&Seat> {
@@ -212,6 +231,20 @@ impl Session {
         self.send(&ClientMessage::Inspect { x, y });
     }
 
+    pub fn set_host_key(&mut self, key_and_port: Option<(HostKey, u16)>) {
+        self.host_key = key_and_port;
+        self.send_pass();
+    }
+
+    /// An order is never sent again, so one that is lost with the connection may or may not be done.
+    pub fn order(&mut self, order: Order) {
+        self.send(&ClientMessage::Order(order.into()));
+    }
+
+    pub fn ask_roster(&mut self, skipped: u32) {
+        self.send(&ClientMessage::AskRoster(skipped));
+    }
+
     /// Replaces the wishes. They go out with the next `handle_time`.
     pub fn wish(&mut self, wishes: Wishes) {
         self.attention.wish(wishes);
@@ -261,7 +294,7 @@ impl Session {
         if self.is_connected() && now.since(self.last_heard) >= limits::SERVER_SILENCE {
             return self.handle_closed("the server has gone silent", now);
         }
-        if self.outgoing.len() > limits::UNREAD_REPLY_BYTES {
+        if self.outgoing.len() > 2 * limits::HOST_FRAME_BYTES {
             return self.handle_closed("the server is not reading", now);
         }
         if self.is_settled() {
@@ -304,6 +337,12 @@ impl Session {
         }
     }
 
+    fn send_pass(&mut self) {
+        if let Some((key, port)) = self.host_key {
+            self.send(&ClientMessage::Unlock(key.pass(self.run, port).0));
+        }
+    }
+
     fn send_follow(&mut self) {
         self.send(&ClientMessage::Follow { resume: self.replica.as_ref().map(Replica::bookmark) });
     }
@@ -319,7 +358,7 @@ impl Session {
             self.backoff.reset();
         }
         self.link = Link::Down { retry_at: now + self.backoff.next_delay() };
-        (self.inbox, self.outgoing) = Default::default();
+        (self.inbox, self.outgoing, self.is_host) = Default::default();
         if self.following == Following::Streaming {
             self.following = Following::Waiting;
         }

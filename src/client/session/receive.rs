@@ -2,10 +2,12 @@
 
 use super::{Following, Link, Loss, Notice, Session};
 use crate::client::replica::Replica;
-use crate::client::seat::Seat;
+use crate::client::seat::{Seat, Standing};
 use crate::error::Error;
-use crate::model::{Moment, Name, Pixel, RunId, limits};
-use crate::wire::{ClientMessage, Delta, Malformed, Outcome, ServerMessage, Snapshot, Welcome};
+use crate::model::{Canvas, Moment, Name, Pixel, Refusal, RunId, limits};
+use crate::wire::{
+    ClientMessage, Delta, Malformed, Outcome, ServerMessage, Snapshot, Template, Welcome,
+};
 
 type Received = Result<(), Malformed>;
 
@@ -45,7 +47,7 @@ impl Session {
                 seat.handle_turns(turns.received(now));
                 self.send_pending();
             }
-            M::JoinRefused(why) => self.seat_mut()?.handle_refused(why.into(), now),
+            M::JoinRefused(why) => self.receive_refusal(why.into(), now)?,
             M::Turns(turns) => self.seat_mut()?.handle_turns(turns.received(now)),
             M::Answer { number, outcome } => self.receive_answer(number, outcome)?,
             M::Inspected { pixel, author } => {
@@ -61,6 +63,19 @@ impl Session {
             M::Heat(heat) => {
                 self.notices.push_back(Notice::Heat(heat.into_iter().map(Into::into).collect()))
             }
+            M::Conditions(conditions) => {
+                self.board.as_mut().ok_or_else(out_of_turn)?.conditions = conditions.received(now);
+                self.seat.iter_mut().for_each(|seat| seat.hasten_retry(now));
+            }
+            M::Template(template) => self.receive_template(template)?,
+            M::Unlocked => self.is_host = true,
+            M::Obeyed(obeyed) => self.notices.push_back(Notice::Obeyed(Ok(obeyed.into()))),
+            M::OrderRefused(why) => {
+                self.notices.push_back(Notice::Obeyed(Err(Error::refused(why.into()))))
+            }
+            M::Roster(page) => {
+                self.notices.push_back(Notice::Roster(page.into_iter().map(Into::into).collect()))
+            }
             M::InspectRefused(why) => {
                 self.notices.push_back(Notice::Inspected(Err(Error::refused(why.into()))));
             }
@@ -74,12 +89,16 @@ impl Session {
         }
         (self.run, self.welcomed_at) = (RunId(welcome.run), welcome.position);
         self.online = welcome.online.into();
-        let board = welcome.into_board()?;
+        let mut board = welcome.into_board(now)?;
         if self.board.as_ref().is_some_and(|old| old.id != board.id || old.palette != board.palette)
         {
             self.forget_canvas();
         }
-        (self.board, self.link, self.loss) = (Some(board), Link::Up { since: now }, None);
+        // If the canvas has grown meanwhile, its size changes with the snapshot.
+        board.size = self.canvas().map_or(board.size, Canvas::size);
+        (self.board, self.link) = (Some(board), Link::Up { since: now });
+        (self.loss, self.template) = (None, None);
+        self.send_pass();
         if self.following == Following::Waiting {
             self.send_follow();
         }
@@ -96,6 +115,25 @@ impl Session {
             let error = Error::failed("the server has changed to another canvas");
             self.notices.push_back(Notice::Answered(request, Err(error)));
         }
+    }
+
+    /// A request that is waiting for the join cannot be asked about now, so its fate is unknown.
+    fn receive_refusal(&mut self, why: Refusal, now: Moment) -> Received {
+        let seat = self.seat.as_mut().ok_or_else(out_of_turn)?;
+        if *seat.standing() == Standing::Outside
+            && let Some(request) = seat.give_up_placing()
+        {
+            self.notices.push_back(Notice::Answered(request, Err(Error::failed(&why.message))));
+        }
+        seat.handle_refused(why, now);
+        Ok(())
+    }
+
+    fn receive_template(&mut self, template: Option<Template>) -> Received {
+        let palette = &self.board.as_ref().ok_or_else(out_of_turn)?.palette;
+        self.template =
+            template.map(Template::unpack).transpose()?.filter(|it| it.stencil().suits(palette));
+        Ok(())
     }
 
     fn receive_snapshot(&mut self, snapshot: &Snapshot) -> Received {

@@ -249,6 +249,6 @@ impl EventLoop {
             _ = socket.stream.read(&mut self.buffer);
             self.poll.registry().deregister(&mut socket.stream).ok();
         }
-        self.hub.handle_disconnect(id);
+        self.hub.handle_disconnect(id, self.clock.now());
     }
 }

@@ -8,6 +8,7 @@ use socket2::{Domain, Socket, Type};
 
 use crate::error::{Error, Result};
 use crate::server::Peer;
+use crate::system;
 
 /// Room for everyone to come back at once. The system may cap it.
 const ACCEPT_QUEUE: i32 = 8192;
@@ -51,9 +52,9 @@ impl Listener {
         let (stream, remote) = self.socket.accept()?;
         // These fail only for a peer that has gone already, which the first read finds out.
         stream.set_nodelay(true).ok();
-        let is_own_address = stream.local_addr().is_ok_and(|local| local.ip() == remote.ip());
-        let address = remote.ip().to_canonical();
-        Ok((stream, Peer { address, is_local: address.is_loopback() || is_own_address }))
+        let is_local =
+            stream.local_addr().is_ok_and(|local| system::is_same_machine(local, remote));
+        Ok((stream, Peer { address: remote.ip().to_canonical(), is_local }))
     }
 }
 

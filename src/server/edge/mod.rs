@@ -17,12 +17,19 @@ use workers::Workers;
 
 use super::{Hub, LogLine, Policy};
 use crate::error::{Context, Error, Result};
-use crate::model::{RunId, limits};
+use crate::model::{HostKey, RunId, limits};
 use crate::store::{Saved, Store};
 use crate::system::{self, Clock};
 
 /// Lines that nobody is reading fast enough are dropped, rather than hold up the game.
 const LOG_QUEUE: usize = 1024;
+
+/// Who gets in, how, and as what.
+pub struct Admission {
+    pub players_per_address: u32,
+    pub invitations: Vec<String>,
+    pub key: Option<HostKey>,
+}
 
 /// A running server. Dropping it stops it cleanly.
 pub struct Host {
@@ -37,16 +44,18 @@ impl Host {
         listener: Listener,
         (store, saved): (Store, Saved),
         clock: Clock,
-        players_per_address: u32,
-        invitations: Vec<String>,
+        Admission { players_per_address, invitations, key }: Admission,
     ) -> Result<(Self, Receiver<LogLine>)> {
+        let run = RunId(system::random_u64()?);
         let policy = Policy {
+            host_pass: key.map(|key| key.pass(run, listener.address().port()).hash()),
             connections: connection_limit(),
             players_per_address,
             backlog_frames: limits::BACKLOG_FRAMES,
+            most_deltas: limits::REPAINT_DELTAS,
             invitations,
         };
-        let hub = Hub::new(saved, policy, RunId(system::random_u64()?));
+        let hub = Hub::new(saved, policy, run);
         let (log, lines) = mpsc::sync_channel(LOG_QUEUE);
         let stop = Arc::new(AtomicBool::new(false));
         let start = || -> std::io::Result<Self> {

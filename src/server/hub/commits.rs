@@ -89,7 +89,7 @@ impl Hub {
     fn publish(&mut self, events: &[Event]) {
         let pixel = |event: &Event| match event {
             Event::Placed { pixel, .. } | Event::Undone { pixel, .. } => Some(*pixel),
-            Event::Registered { .. } => None,
+            Event::Registered { .. } | Event::Left { .. } => None,
         };
         let pixels: Vec<Pixel> = events.iter().filter_map(pixel).collect();
         if !pixels.is_empty() {

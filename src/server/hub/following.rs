@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Action, Hub};
+use crate::model::Canvas;
 use crate::server::connection::ConnectionId;
 use crate::server::feed::SharedSnapshot;
 use crate::server::work::Job;
@@ -13,6 +14,7 @@ impl Hub {
         if !self.connections.start_following(id) {
             return self.reject(id, &Malformed::content("this connection follows already"));
         }
+        self.template.clone().inspect(|frame| self.send_shared(id, frame));
         let this_run = resume.filter(|resume| resume.run == self.run.0);
         if let Some(offset) = this_run.and_then(|it| self.feed.backlog().find(it.position)) {
             self.reply(id, &ServerMessage::Resumed);
@@ -28,10 +30,29 @@ impl Hub {
     }
 
     pub(super) fn finish_snapshot(&mut self, frame: Arc<[u8]>) {
-        let Some(snapshot) = self.feed.finish_snapshot(frame) else { return self.start_snapshot() };
-        for id in std::mem::take(&mut self.awaiting_snapshot) {
+        match self.feed.finish_snapshot(frame) {
+            Some(snapshot) => std::mem::take(&mut self.awaiting_snapshot)
+                .into_iter()
+                .for_each(|id| self.send_snapshot(id, snapshot.clone())),
+            None if self.awaiting_snapshot.is_empty() => {}
+            None => self.start_snapshot(),
+        }
+    }
+
+    /// Gives every follower a new canvas, after the deltas that it has yet to get.
+    pub(super) fn replace_canvas(&mut self, canvas: Canvas, pixels: u64, frame: Arc<[u8]>) {
+        let snapshot = self.feed.replace(canvas, pixels, frame);
+        self.awaiting_snapshot.clear();
+        for id in self.connections.ids(|connection| connection.follows) {
             self.send_snapshot(id, snapshot.clone());
         }
+    }
+
+    pub(super) fn share_template(&mut self, frame: Arc<[u8]>) {
+        for id in self.connections.ids(|connection| connection.follows) {
+            self.send_shared(id, &frame);
+        }
+        self.template = Some(frame);
     }
 
     fn start_snapshot(&mut self) {
@@ -39,9 +60,15 @@ impl Hub {
     }
 
     fn send_snapshot(&mut self, id: ConnectionId, snapshot: SharedSnapshot) {
+        self.send_shared(id, &snapshot.frame);
         if let Some(connection) = self.connections.get_mut(id).filter(|it| it.is_welcomed()) {
-            connection.outbox.push_shared(snapshot.frame);
             connection.outbox.follow_from(snapshot.offset);
+        }
+    }
+
+    fn send_shared(&mut self, id: ConnectionId, frame: &Arc<[u8]>) {
+        if let Some(connection) = self.connections.get_mut(id).filter(|it| it.is_welcomed()) {
+            connection.outbox.push_shared(Arc::clone(frame), self.feed.backlog());
             self.connections.request_sweep();
         }
     }

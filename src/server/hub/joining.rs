@@ -1,4 +1,4 @@
-//! Becoming a player.
+//! Becoming a player, and ceasing to be one.
 
 use super::{Hub, commits};
 use crate::model::{Name, Now, PlayerId, Reason, Refusal, Token, TokenHash};
@@ -8,6 +8,7 @@ use crate::server::work::LogLine;
 use crate::wire::{Malformed, ServerMessage};
 
 pub struct Verdict {
+    name: Name,
     token: TokenHash,
     outcome: Result<PlayerId, Refusal>,
 }
@@ -15,7 +16,9 @@ pub struct Verdict {
 impl Verdict {
     /// After a failed commit, only those who were players before it get in.
     pub fn revise(&mut self, rules: &Rules) {
-        self.outcome = rules.find(self.token).ok_or_else(Refusal::storage);
+        if self.outcome.is_ok() {
+            self.outcome = rules.find(self.token).ok_or_else(Refusal::storage);
+        }
     }
 }
 
@@ -31,7 +34,8 @@ impl Hub {
             .parse::<Name>()
             .map_err(|problem| Refusal::new(Reason::BadName, problem))
             .and_then(|name| self.rules.join(&Applicant { name, token, address }, now));
-        self.tell_when_committed(id, commits::Verdict::Join(Verdict { token, outcome }), now);
+        let verdict = Verdict { name: Name::lossy(name), token, outcome };
+        self.tell_when_committed(id, commits::Verdict::Join(verdict), now);
     }
 
     pub(super) fn tell_join(&mut self, id: ConnectionId, verdict: Verdict, now: Now) {
@@ -42,18 +46,46 @@ impl Hub {
                 let name = self.rules.player(player).name.clone();
                 let turns = self.turns_to_send(self.rules.turns(player, now.moment), now);
                 self.reply(id, &ServerMessage::Joined { name: name.to_string(), turns });
-                let is_first = self.connections.of_player(player).next().is_none();
+                let is_first = !self.connections.is_online(player);
                 self.connections.seat(id, player);
                 if is_first {
                     let online = self.connections.online().players;
                     self.log(LogLine::Joined { name, peer, online });
                 }
             }
-            Err(refusal) => {
-                connection.role = Role::Visitor;
-                self.log_refusal(id, &refusal);
-                self.reply(id, &ServerMessage::JoinRefused(refusal.into()));
-            }
+            Err(refusal) => self.keep_out(id, verdict.name, refusal),
         }
+    }
+
+    /// Makes a banned player's connections those of a watcher.
+    pub(super) fn expel(&mut self, player: PlayerId, now: Now) {
+        let Err(refusal) = self.rules.check_ban(player) else { return };
+        for id in Vec::from_iter(self.connections.of_player(player)) {
+            self.unseat(id, now);
+            self.keep_out(id, self.rules.player(player).name.clone(), refusal.clone());
+        }
+    }
+
+    pub(super) fn unseat(&mut self, id: ConnectionId, now: Now) {
+        if let Some(player) =
+            self.connections.unseat(id).filter(|&it| !self.connections.is_online(it))
+        {
+            self.intents.withdraw(player);
+            self.rules.leave(player, now);
+            let name = self.rules.player(player).name.clone();
+            self.log(LogLine::Left { name, online: self.connections.online().players });
+        }
+    }
+
+    /// Clients ask again and again, so only a new answer is logged.
+    fn keep_out(&mut self, id: ConnectionId, name: Name, refusal: Refusal) {
+        let Some(connection) = self.connections.get_mut(id) else { return };
+        connection.role = Role::Visitor;
+        if connection.refusal.replace(Box::new(refusal.clone())).as_deref() != Some(&refusal) {
+            let line =
+                LogLine::KeptOut { name, peer: connection.peer, why: refusal.message.clone() };
+            self.log(line);
+        }
+        self.reply(id, &ServerMessage::JoinRefused(refusal.into()));
     }
 }

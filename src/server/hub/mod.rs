@@ -4,6 +4,7 @@
 
 mod commits;
 mod following;
+mod governing;
 mod inspecting;
 mod intents;
 mod joining;
@@ -13,13 +14,16 @@ mod upkeep;
 
 use std::collections::VecDeque;
 use std::io::Write;
+use std::sync::Arc;
 
 use super::backlog::Backlog;
 use super::connection::{ConnectionId, Flushed, Peer, Stage};
 use super::connections::Connections;
 use super::feed::Feed;
-use super::work::{Done, Job, LogLine, Topic};
-use crate::model::{Board, Moment, Now, Position, Reason, Refusal, RequestId, RunId, limits};
+use super::work::{Done, Job, LogLine, Topic, template_frame};
+use crate::model::{
+    Board, Moment, Now, Position, Reason, Refusal, RequestId, RunId, TokenHash, limits,
+};
 use crate::rules::Rules;
 use crate::store::Saved;
 use crate::wire::{ClientMessage, Malformed, ServerMessage, Welcome, discovery};
@@ -30,8 +34,29 @@ pub struct Policy {
     pub connections: usize,
     pub players_per_address: u32,
     pub backlog_frames: usize,
+    pub most_deltas: usize,
     /// The commands that join this server, for a projector to show.
     pub invitations: Vec<String>,
+    /// Of the pass that makes a local connection the host's. With none, nobody is the host.
+    pub host_pass: Option<TokenHash>,
+}
+
+#[cfg(test)]
+impl Policy {
+    pub const EXAMPLE_KEY: crate::model::HostKey =
+        crate::model::HostKey(crate::model::Token([99; 32]));
+
+    /// For a server on port 0 that takes the example key.
+    pub fn example(run: RunId) -> Self {
+        Self {
+            connections: 99,
+            players_per_address: 9,
+            backlog_frames: limits::BACKLOG_FRAMES,
+            most_deltas: limits::REPAINT_DELTAS,
+            invitations: vec!["termplace join 192.0.2.7".to_owned()],
+            host_pass: Some(Self::EXAMPLE_KEY.pass(run, 0).hash()),
+        }
+    }
 }
 
 /// Something for the edge to do.
@@ -49,7 +74,10 @@ pub struct Hub {
     feed: Feed,
     connections: Connections,
     commits: commits::Commits,
+    orders: governing::Orders,
     awaiting_snapshot: Vec<ConnectionId>,
+    /// The shared template's frame.
+    template: Option<Arc<[u8]>>,
     intents: intents::Intents,
     reports: reports::Reports,
     actions: VecDeque<Action>,
@@ -59,14 +87,16 @@ pub struct Hub {
 
 impl Hub {
     pub fn new(saved: Saved, policy: Policy, run: RunId) -> Self {
-        let Saved { board, canvas, players, position } = saved;
+        let Saved { board, canvas, players, template, position } = saved;
         Self {
             run,
             rules: Rules::new(board, canvas.clone(), players, policy.players_per_address),
             feed: Feed::new(canvas, Backlog::new(position, policy.backlog_frames)),
             connections: Connections::default(),
             commits: commits::Commits::default(),
+            orders: governing::Orders::default(),
             awaiting_snapshot: Vec::new(),
+            template: template.map(|template| template_frame(Some(&template))),
             actions: VecDeque::new(),
             next_upkeep: Moment::START,
             stopping: false,
@@ -104,19 +134,16 @@ impl Hub {
         self.connections.unblock(id);
     }
 
-    pub fn handle_disconnect(&mut self, id: ConnectionId) {
-        let player = self.connections.remove(id).and_then(|connection| connection.player());
-        if let Some(player) = player.filter(|&it| self.connections.of_player(it).next().is_none()) {
-            self.intents.withdraw(player);
-            let name = self.rules.player(player).name.clone();
-            self.log(LogLine::Left { name, online: self.connections.online().players });
-        }
+    pub fn handle_disconnect(&mut self, id: ConnectionId, now: Now) {
+        self.unseat(id, now);
+        self.connections.remove(id);
     }
 
     pub fn handle_done(&mut self, done: Done, now: Now) {
         match done {
             Done::Commit(Ok(events)) => self.finish_commit(&events, now),
             Done::Commit(Err(error)) => self.fail_commit(&error, now),
+            Done::Enact(ruling, outcome) => self.finish_order(&ruling, outcome, now),
             Done::Inspect { asker, found } => self.finish_inspect(asker, found, now),
             Done::Report { topic, report } => self.finish_report(topic, report, now),
             Done::Compress(frame) => self.finish_snapshot(frame),
@@ -130,7 +157,7 @@ impl Hub {
 
     /// Whether a stop is complete: all is committed, and everyone has been told and has gone.
     pub fn has_stopped(&self) -> bool {
-        self.stopping && self.rules.pending() == 0 && self.connections.len() == 0
+        self.is_drained() && self.connections.len() == 0
     }
 
     /// What to tell a client that looks for servers.
@@ -162,6 +189,11 @@ impl Hub {
         self.connections.flush(id, socket, self.feed.backlog())
     }
 
+    /// Whether it is stopping, and all that it has taken on is on disk.
+    fn is_drained(&self) -> bool {
+        self.stopping && self.rules.pending() == 0 && self.orders.is_idle()
+    }
+
     fn read_inbox(&mut self, id: ConnectionId, now: Now) {
         loop {
             match self.next_message(id, now) {
@@ -178,8 +210,8 @@ impl Hub {
         id: ConnectionId,
         now: Now,
     ) -> Result<Option<ClientMessage>, Malformed> {
-        self.welcome(id)?;
-        let has_room = self.commits.has_room() && !self.stopping;
+        self.welcome(id, now)?;
+        let has_room = self.commits.has_room() && self.orders.is_idle() && !self.stopping;
         let Some(connection) = self.connections.get_mut(id).filter(|it| it.is_welcomed()) else {
             return Ok(None);
         };
@@ -219,12 +251,15 @@ impl Hub {
             ClientMessage::Look(areas) => self.look(id, areas),
             ClientMessage::AskActivity => self.ask(id, Topic::Activity, now),
             ClientMessage::AskHeat => self.ask(id, Topic::Heat, now),
+            ClientMessage::Unlock(pass) => self.unlock(id, pass),
+            ClientMessage::Order(order) => self.take_order(id, order),
+            ClientMessage::AskRoster(skipped) => self.list_players(id, skipped, now),
             ClientMessage::Pong(_) => {}
         }
     }
 
     /// Answers a preamble that has just arrived.
-    fn welcome(&mut self, id: ConnectionId) -> Result<(), Malformed> {
+    fn welcome(&mut self, id: ConnectionId, now: Now) -> Result<(), Malformed> {
         let online = self.connections.online();
         let greeting = self.connections.get_mut(id).filter(|it| it.stage == Stage::Greeting);
         if let Some(connection) = greeting
@@ -232,7 +267,7 @@ impl Hub {
         {
             (connection.stage, connection.told_online) = (Stage::Welcomed, online);
             let position = self.feed.backlog().head().position;
-            let welcome = Welcome::new(self.rules.board(), self.run, online, position);
+            let welcome = Welcome::new(self.rules.board(), self.run, online, position, now.moment);
             self.reply(id, &ServerMessage::Welcome(Box::new(welcome)));
         }
         Ok(())
@@ -283,14 +318,10 @@ impl Hub {
     }
 
     fn turn_away(&mut self, id: ConnectionId, refusal: Refusal) {
-        self.log_refusal(id, &refusal);
-        self.connections.close(id, refusal, self.feed.backlog());
-    }
-
-    fn log_refusal(&mut self, id: ConnectionId, refusal: &Refusal) {
         if let Some(peer) = self.connections.get(id).map(|connection| connection.peer) {
             self.log(LogLine::TurnedAway { peer, why: refusal.message.clone() });
         }
+        self.connections.close(id, refusal, self.feed.backlog());
     }
 
     fn log(&mut self, line: LogLine) {

@@ -32,7 +32,9 @@ impl Hub {
         now: Now,
     ) {
         let Some(player) = self.connections.get(id).and_then(Connection::player) else {
-            let refusal = Refusal::new(Reason::NotJoined, "join before placing a pixel");
+            let refusal = self.connections.get(id).and_then(|it| it.refusal.as_deref().cloned());
+            let refusal =
+                refusal.unwrap_or(Refusal::new(Reason::NotJoined, "join before placing a pixel"));
             self.charge(id, now);
             return self.answer(id, request, Err(refusal));
         };
@@ -53,19 +55,22 @@ impl Hub {
 
     /// The turns go first, so that a client that has its answer also knows its lock.
     pub(super) fn tell_placement(&mut self, id: ConnectionId, verdict: Verdict, now: Now) {
-        let turns = ServerMessage::Turns(self.turns_to_send(verdict.turns, now));
-        let audience: Vec<ConnectionId> = match &verdict.outcome {
-            Ok(Placement::Placed) => self.connections.of_player(verdict.player).collect(),
-            _ => vec![id],
-        };
-        for listener in audience {
-            self.reply(listener, &turns);
+        match verdict.outcome {
+            Ok(Placement::Placed) => self.tell_turns(verdict.player, verdict.turns, now),
+            _ => self.reply(id, &ServerMessage::Turns(self.turns_to_send(verdict.turns, now))),
         }
         // A failing disk makes every placement a refusal, and those must not come free.
         if verdict.outcome.as_ref().is_err_and(|refusal| refusal.reason == Reason::Storage) {
             self.charge(id, now);
         }
         self.answer(id, verdict.request, verdict.outcome);
+    }
+
+    pub(super) fn tell_turns(&mut self, player: PlayerId, turns: Turns, now: Now) {
+        let message = ServerMessage::Turns(self.turns_to_send(turns, now));
+        for id in Vec::from_iter(self.connections.of_player(player)) {
+            self.reply(id, &message);
+        }
     }
 
     pub(super) fn turns_to_send(&self, turns: Turns, now: Now) -> wire::Turns {

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use super::Hub;
-use crate::model::{Moment, Now, Reason, Refusal, earliest, limits};
-use crate::server::connection::ConnectionId;
+use crate::model::{Ending, Moment, Now, Reason, Refusal, earliest, limits};
 use crate::wire::ServerMessage;
 
 /// One pass over all connections this often stands in for a timer on each.
@@ -13,21 +12,29 @@ const INTERVAL: Duration = Duration::from_millis(250);
 impl Hub {
     /// When [`Hub::handle_time`] is next needed. An empty server sleeps.
     pub fn deadline(&self) -> Option<Moment> {
+        let finish = match self.rules.board().conditions.ending {
+            Ending::At(end) => Some(end.max(self.next_upkeep)),
+            Ending::None | Ending::Over => None,
+        };
         earliest([
             (self.connections.len() > 0).then_some(self.next_upkeep),
             self.intents.deadline(),
+            self.can_start_order().then_some(Moment::START),
+            finish,
         ])
     }
 
     pub fn handle_time(&mut self, now: Now) {
-        if self.stopping && self.rules.pending() == 0 {
+        if self.is_drained() {
             self.say_goodbye();
         }
         self.spread_intents(now);
         if now.moment >= self.next_upkeep {
             self.next_upkeep = now.moment + INTERVAL;
             self.visit_connections(now);
+            self.notice_finish(now);
         }
+        self.start_orders(now);
     }
 
     fn visit_connections(&mut self, now: Now) {
@@ -35,6 +42,10 @@ impl Hub {
         let ping = ServerMessage::Ping(now.moment.since(Moment::START).as_millis() as u32);
         let (mut leaving, mut paused, mut wrote) = (Vec::new(), Vec::new(), false);
         for (id, connection) in self.connections.iter_mut() {
+            // Whoever is not being listened to cannot be blamed for silence.
+            if !self.orders.is_idle() {
+                connection.last_heard = now.moment;
+            }
             leaving.extend(connection.overstay(backlog, now.moment).map(|why| (id, why)));
             paused.extend(connection.paused.then_some(id));
             if !connection.is_welcomed() {
@@ -63,8 +74,7 @@ impl Hub {
     }
 
     fn say_goodbye(&mut self) {
-        let everyone: Vec<ConnectionId> = self.connections.iter_mut().map(|(id, _)| id).collect();
-        for id in everyone {
+        for id in self.connections.ids(|_| true) {
             let why = Refusal::new(Reason::Stopping, "the host stopped the server");
             self.connections.close(id, why, self.feed.backlog());
         }

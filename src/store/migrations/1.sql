@@ -8,6 +8,22 @@ CREATE TABLE canvas (
     checkpoint  INTEGER NOT NULL
 ) STRICT;
 
+CREATE TABLE conditions (
+    paused       INTEGER NOT NULL,
+    finish_ms    INTEGER,
+    finished     INTEGER NOT NULL,
+    doors_closed INTEGER NOT NULL,
+    banner       TEXT    NOT NULL,
+    protected    TEXT    NOT NULL
+) STRICT;
+
+INSERT INTO conditions VALUES (0, NULL, 0, 0, '', '');
+
+CREATE TABLE template (
+    area  TEXT NOT NULL,
+    cells BLOB NOT NULL
+) STRICT;
+
 CREATE TABLE flags (
     name  TEXT PRIMARY KEY,
     value TEXT
@@ -34,7 +50,10 @@ CREATE TABLE players (
     banked       INTEGER NOT NULL,
     next_turn_ms INTEGER NOT NULL,
     receipts     BLOB    NOT NULL,
-    placed       INTEGER NOT NULL
+    placed       INTEGER NOT NULL,
+    seen_ms      INTEGER NOT NULL,
+    seen_from    TEXT,
+    ban          TEXT
 ) STRICT;
 
 CREATE TABLE placements (
@@ -46,6 +65,16 @@ CREATE TABLE placements (
     color    INTEGER NOT NULL,
     below    INTEGER NOT NULL,
     restores INTEGER
+) STRICT;
+
+CREATE TABLE orders (
+    id          INTEGER PRIMARY KEY,
+    at_ms       INTEGER NOT NULL,
+    report      TEXT    NOT NULL,
+    position    INTEGER NOT NULL,
+    rolled_back INTEGER,
+    restored    TEXT,
+    when_ms     INTEGER
 ) STRICT;
 
 CREATE TABLE tiles (

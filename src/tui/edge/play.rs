@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::terminal::{Happening, Terminal};
-use crate::client::Driver;
-use crate::error::Result;
-use crate::model::{Moment, earliest};
+use crate::client::{Driver, Loss, Notice};
+use crate::error::{Error, Result};
+use crate::model::{Moment, Reason, earliest};
 use crate::tui::face::{Face, Scene};
 use crate::tui::play::{Interface, Options};
 use crate::tui::projector::Projector;
@@ -34,6 +34,11 @@ fn run<F: Face>(mut driver: Driver, start: impl FnOnce(&Terminal, Scene) -> F) -
     loop {
         let now = driver.now();
         while let Some(notice) = driver.session.poll_notice() {
+            if let Notice::Lost(Loss::Goodbye(why)) = &notice
+                && why.reason == Reason::Kicked
+            {
+                return Err(Error::refused(why.clone()));
+            }
             face.handle_notice(&notice, scene(&driver));
         }
         for happening in terminal.poll(now) {

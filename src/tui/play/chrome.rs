@@ -5,11 +5,13 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 
+use super::finale::Finale;
 use super::layout::SMALLEST;
 use super::{Interface, Scene};
 use crate::model::{Pixel, ago, text};
 use crate::tui::theme;
 use crate::tui::viewport::Zoom;
+use crate::tui::widgets::bulletin::Bulletin;
 use crate::tui::widgets::panel::Panel;
 use crate::tui::widgets::{fill, lock, spread, title, trouble};
 
@@ -25,6 +27,10 @@ impl Interface {
             return Paragraph::new(plea).wrap(Wrap { trim: true }).render(buffer.area, buffer);
         };
         self.draw_header(layout.header, scene, buffer);
+        Bulletin::new(&scene.board.conditions, self.area, scene.now).draw(layout.bulletin, buffer);
+        if self.finale == Finale::Showing {
+            return self.draw_finale(layout, scene, buffer);
+        }
         self.draw_picture(scene, buffer);
         self.badges().render(Rect { y: layout.stage.y - 1, height: 1, ..layout.stage }, buffer);
         if let Some(panel) = self.panel(scene) {
@@ -79,6 +85,7 @@ impl Interface {
             false => "template hidden (t)".to_owned(),
         });
         let modes = [
+            self.selected().map(|area| format!("host tools {area} (x)")),
             template,
             (zoom != Zoom::NORMAL).then(|| format!("zoom {zoom} (0)")),
             self.modes.heat.then(|| "heat (r)".to_owned()),
@@ -97,10 +104,13 @@ impl Interface {
         let (rest, session) =
             (Rect { x: area.x + taken, width: area.width - taken, ..area }, scene.session);
         match session.seat().filter(|_| session.is_joined() || session.lock(scene.now).is_some()) {
+            _ if scene.board.conditions.check_open(scene.now).is_err() => {
+                Span::styled(" on hold ", theme::badge(theme::MUTED)).into()
+            }
             Some(seat) => {
                 lock::line(seat.turns(), scene.board.settings.pace, scene.now, rest.width)
             }
-            None => Line::styled("waiting to join", theme::QUIET),
+            None => Line::styled("not playing", theme::QUIET),
         }
         .render(rest, buffer);
     }
@@ -108,7 +118,9 @@ impl Interface {
     fn describe_cursor(&self, scene: Scene) -> Line<'static> {
         let position = self.aim.cursor();
         let story = scene.canvas.and_then(|canvas| canvas.get(position)).map(|color| {
-            let name = &scene.board.palette.swatch(color).name;
+            let protected =
+                if scene.board.conditions.is_protected(position) { "protected, " } else { "" };
+            let name = format!("{protected}{}", scene.board.palette.swatch(color).name);
             match scene.session.attention().author(Pixel { position, color }, scene.now) {
                 Some(Some(author)) => format!(" is {name}, by {} {}", author.name, ago(author.age)),
                 _ => format!(" is {name}"),

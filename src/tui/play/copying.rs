@@ -12,14 +12,14 @@ use crate::tui::widgets::marks::{self, Sign};
 const WRONG: Sign = Sign { pair: ["▐", "▌"], single: "▪" };
 
 pub struct Copy {
-    /// Until there is a canvas to compare it with, and a name to order it by.
-    waiting: Option<Template>,
+    /// The player's own, which comes before the host's.
+    own: Option<Template>,
     tracing: Option<Tracing>,
 }
 
 impl Copy {
     pub fn new(template: Option<Template>) -> Self {
-        Self { waiting: template, tracing: None }
+        Self { own: template, tracing: None }
     }
 
     pub fn area(&self) -> Option<Area> {
@@ -32,13 +32,16 @@ impl Copy {
     }
 
     pub fn follow(&mut self, scene: Scene) {
+        let wanted =
+            self.own.as_ref().or(scene.template).filter(|it| it.area().fits(scene.board.size));
+        self.tracing.take_if(|tracing| Some(tracing.template()) != wanted);
+        // The order of its pixels comes from the name that the server gives.
         let seat = scene.session.seat().filter(|_| scene.session.is_joined());
-        if let Some((canvas, seat)) = scene.canvas.zip(seat)
-            && let Some(template) = self.waiting.take()
+        if let (None, Some(template), Some(canvas), Some(seat)) =
+            (&self.tracing, wanted, scene.canvas, seat)
         {
-            self.tracing = Some(Tracing::new(template, canvas, seat.name()));
+            self.tracing = Some(Tracing::new(template.clone(), canvas, seat.name()));
         }
-        self.tracing.take_if(|tracing| !tracing.template().area().fits(scene.board.size));
     }
 
     pub fn handle_notice(&mut self, notice: &Notice, scene: Scene) {
@@ -61,7 +64,9 @@ impl Interface {
         };
         let intents = scene.session.attention().intents();
         let is_taken = |position: Position| {
-            intents.iter().any(|it| it.position == position) || self.turn.is_sending(position)
+            intents.iter().any(|it| it.position == position)
+                || self.turn.is_sending(position)
+                || scene.board.conditions.is_protected(position)
         };
         let remark = match (tracing.next(is_taken), tracing.progress()) {
             (Some(pixel), _) => {
@@ -71,7 +76,10 @@ impl Interface {
             }
             (None, (right, total)) if right == total => "The template is complete".to_owned(),
             (None, (right, total)) => {
-                format!("Somebody is already on the last {}", text::count(total - right, "pixel"))
+                format!(
+                    "Only {} left, taken by others or protected",
+                    text::count(total - right, "pixel")
+                )
             }
         };
         self.remark(Remark::Good(remark), scene);

@@ -4,18 +4,21 @@ use ratatui::buffer::Buffer;
 use ratatui::text::{Line, Span};
 
 use super::{Command, Interface, Remark, Scene};
-use crate::model::{Position, Refusal, span, text};
+use crate::model::{Area, Order, Position, Refusal, span, text};
 use crate::tui::input::{Direction, Key};
 use crate::tui::theme;
 use crate::tui::widgets::{dialog, key_hints};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
     Help {
         first_row: usize,
     },
     /// With what has been typed.
     GoTo(String),
+    Restore(Area, String),
+    /// A question, and what a yes orders.
+    Confirm(String, Order),
     /// Asks a host whether to go ahead with this.
     Leave(Command),
 }
@@ -59,6 +62,24 @@ pub fn others(scene: Scene) -> u64 {
     (u64::from(online.players) + u64::from(online.watchers)).saturating_sub(1)
 }
 
+fn edit(mut typed: String, key: Key, is_allowed: impl Fn(char) -> bool) -> String {
+    match key {
+        Key::Char(c) if is_allowed(c) && typed.len() < 12 => typed.push(c),
+        Key::Backspace => _ = typed.pop(),
+        _ => {}
+    }
+    typed
+}
+
+fn draw_field(title: &str, label: &str, typed: &str, verb: &str, buffer: &mut Buffer) {
+    let field = Line::from(vec![
+        Span::styled(format!("{label}  "), theme::QUIET),
+        Span::styled(format!("{typed}█"), theme::STRONG),
+    ]);
+    let keys = key_hints(&[("Enter", verb), ("Esc", "cancel")], buffer.area.width);
+    dialog::draw(title, theme::ACCENT, vec![field, Line::default(), keys], buffer.area, buffer);
+}
+
 impl Interface {
     pub(super) fn open(&mut self, dialog: Dialog) {
         self.aim.disarm();
@@ -81,14 +102,17 @@ impl Interface {
                 });
             }
             (Dialog::GoTo(typed), Key::Enter) => self.go_to(&typed, scene),
-            (Dialog::GoTo(mut typed), key) if key != Key::Escape => {
-                match key {
-                    Key::Char(c @ ('0'..='9' | ',' | ' ')) if typed.len() < 12 => typed.push(c),
-                    Key::Backspace => _ = typed.pop(),
-                    _ => {}
-                }
-                self.open(Dialog::GoTo(typed));
+            (Dialog::GoTo(typed), key) if key != Key::Escape => {
+                self.open(Dialog::GoTo(edit(typed, key, |c| matches!(c, '0'..='9' | ',' | ' '))));
             }
+            (Dialog::Restore(area, typed), Key::Enter) => self.restore(area, &typed, scene),
+            (Dialog::Restore(area, typed), key) if key != Key::Escape => {
+                self.open(Dialog::Restore(
+                    area,
+                    edit(typed, key, |c| c.is_ascii_alphanumeric() || c == '.'),
+                ));
+            }
+            (Dialog::Confirm(_, order), Key::Char('y' | 'Y')) => self.give(order),
             _ => {}
         }
     }
@@ -117,16 +141,21 @@ impl Interface {
                 let shown = rows.into_iter().skip(*first_row).take(self.help_height());
                 dialog::draw(title, theme::ACCENT, shown.collect(), area, buffer);
             }
-            Some(Dialog::GoTo(typed)) => {
-                let field = Line::from(vec![
-                    Span::styled("X,Y  ", theme::QUIET),
-                    Span::styled(format!("{typed}█"), theme::STRONG),
-                ]);
-                let keys = key_hints(&[("Enter", "go"), ("Esc", "cancel")], area.width);
+            Some(Dialog::GoTo(typed)) => draw_field("Go to", "X,Y", typed, "go", buffer),
+            Some(Dialog::Restore(area, typed)) => {
+                draw_field(
+                    &format!("Restore {area}"),
+                    "To how long ago? (90s, 5m)",
+                    typed,
+                    "restore",
+                    buffer,
+                );
+            }
+            Some(Dialog::Confirm(question, _)) => {
                 dialog::draw(
-                    "Go to",
-                    theme::ACCENT,
-                    vec![field, Line::default(), keys],
+                    "Sure? y/n",
+                    theme::WARNING,
+                    vec![question.as_str().into()],
                     area,
                     buffer,
                 );
@@ -155,7 +184,10 @@ impl Interface {
                 format!("{action:<action_width$}").into(),
             ]
         };
-        let [left, right] = HELP;
+        let [left, mut right] = HELP;
+        if scene.session.is_host() {
+            right[right.len() - 1] = ("x", "the host's tools");
+        }
         if self.area.width < TWO_COLUMNS {
             return left
                 .into_iter()

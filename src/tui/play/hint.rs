@@ -7,8 +7,8 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use super::aim::Grip;
-use super::{Interface, Remark, Scene};
-use crate::model::countdown;
+use super::{Interface, Remark, Scene, tools};
+use crate::model::{countdown, text};
 use crate::tui::theme;
 use crate::tui::widgets::key_hints;
 
@@ -36,6 +36,11 @@ impl Interface {
             .intents()
             .iter()
             .find(|it| it.position == cursor && grip != Grip::Loose);
+        let barrier =
+            scene.board.conditions.check_placing(cursor, now).err().filter(|_| grip != Grip::Loose);
+        if let Some(barrier) = barrier {
+            return Some((text::capitalized(&barrier.message), theme::WARNING));
+        }
         Some(match (remark, session.lock(now), rival) {
             (remark, Some(left), _)
                 if grip == Grip::Armed || matches!(remark, Some(Remark::Locked)) =>
@@ -65,6 +70,9 @@ impl Interface {
         const COLOUR: Hint = ("←→↑↓", "colour");
         const QUIT: Hint = ("q", "quit");
         let Scene { session, now, .. } = scene;
+        if self.tools.is_some() {
+            return tools::HINTS.to_vec();
+        }
         let for_state: &[Hint] = match self.aim.grip(now) {
             _ if !self.lens.view.zoom().is_exact() => {
                 &[("click or +", "zoom in"), ("0", "normal size"), QUIT]

@@ -1,6 +1,7 @@
 //! What each key does.
 
 use super::dialogs::Dialog;
+use super::finale::Finale;
 use super::{Command, Interface, Remark, Scene};
 use crate::model::Position;
 use crate::tui::input::Key;
@@ -17,8 +18,15 @@ impl Interface {
         if let Some(command) = Command::for_key(key) {
             return self.command(command, scene);
         }
+        if self.finale != Finale::Showing && self.handle_tool_key(key, scene) {
+            return;
+        }
         match key {
             _ if self.layout.is_none() => {}
+            Key::Escape | Key::Enter if self.finale == Finale::Showing => {
+                self.finale = Finale::Dismissed
+            }
+            _ if self.finale == Finale::Showing => {}
             Key::Enter => self.press_enter(scene),
             Key::Escape => {
                 self.aim.let_go();
@@ -55,6 +63,7 @@ impl Interface {
             'm' => self.modes.minimap ^= true,
             'r' => self.modes.heat ^= true,
             'b' => self.modes.bell ^= true,
+            'x' => self.toggle_tools(scene),
             '1'..='9' if self.modes.panel => {
                 self.jump_to_recent(letter as usize - '1' as usize, scene)
             }

@@ -13,6 +13,7 @@ const WIDEST_DOCK: u16 = 110;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Layout {
     pub header: Rect,
+    pub bulletin: Rect,
     /// The room for the picture, inside its frame.
     pub stage: Rect,
     pub panel: Option<Rect>,
@@ -24,15 +25,16 @@ pub struct Layout {
 
 impl Layout {
     /// `None` if the terminal is too small to play in.
-    pub fn new(area: Rect, grid: Grid, has_panel: bool) -> Option<Self> {
+    pub fn new(area: Rect, grid: Grid, has_panel: bool, bulletin_rows: u16) -> Option<Self> {
         if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
             return None;
         }
         let beside = area.width >= SIDE_BY_SIDE;
         let palette_rows = grid.rows().min((area.height / 8).max(2));
         let dock_rows = if beside { palette_rows } else { palette_rows + 2 };
-        let [header, body, dock, hint] = area.layout(&Split::vertical([
+        let [header, bulletin, body, dock, hint] = area.layout(&Split::vertical([
             Constraint::Length(1),
+            Constraint::Length(bulletin_rows),
             Constraint::Fill(1),
             Constraint::Length(dock_rows),
             Constraint::Length(1),
@@ -50,6 +52,7 @@ impl Layout {
             body.layout(&Split::horizontal([Constraint::Fill(1), Constraint::Length(panel_width)]));
         Some(Self {
             header,
+            bulletin,
             stage: body.inner(Margin::new(1, 1)),
             panel: has_panel.then_some(panel),
             dock,

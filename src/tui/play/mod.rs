@@ -4,6 +4,7 @@ mod aim;
 mod chrome;
 mod copying;
 mod dialogs;
+mod finale;
 mod hint;
 mod keys;
 mod layout;
@@ -12,11 +13,13 @@ mod picture;
 mod placing;
 #[cfg(test)]
 mod tests;
+mod tools;
 
 use std::time::Duration;
 
 use aim::Aim;
 use dialogs::Dialog;
+use finale::Finale;
 use layout::Layout;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -28,10 +31,11 @@ use super::lens::Lens;
 use super::overview::Overview;
 use super::theme::{ColorDepth, Paints};
 use super::viewport::{Viewport, Zoom};
+use super::widgets::bulletin::{self, Bulletin};
 use super::widgets::lock;
 use super::widgets::swatches::{Grid, Swatches};
 use crate::client::{Notice, Request, Seat, Session, Wishes};
-use crate::model::{Area, Board, ColorIndex, Moment, Position, Template, earliest};
+use crate::model::{Area, Board, ColorIndex, Moment, Order, Position, Template, earliest};
 
 /// How long a remark stays on the hint line.
 const REMARK_TIME: Duration = Duration::from_secs(3);
@@ -74,6 +78,10 @@ pub struct Interface {
     color: ColorIndex,
     turn: placing::Turn,
     copy: copying::Copy,
+    /// While the host's tools are out.
+    tools: Option<tools::Selection>,
+    orders: Vec<Order>,
+    finale: Finale,
     dialog: Option<Dialog>,
     remark: Option<(Remark, Moment)>,
     commands: Vec<Command>,
@@ -97,6 +105,9 @@ impl Interface {
             color: palette.first_choice(),
             turn: placing::Turn::default(),
             copy: copying::Copy::new(template),
+            tools: None,
+            orders: Vec::new(),
+            finale: Finale::default(),
             dialog: None,
             remark: None,
             commands: Vec::new(),
@@ -108,7 +119,7 @@ impl Interface {
 
     /// Follows the terminal's size, and the canvas's size and palette.
     fn fit_to(&mut self, scene: Scene) {
-        let Board { size, palette, .. } = scene.board;
+        let Board { size, palette, conditions, .. } = scene.board;
         if self.paints.follow(palette) {
             self.choose(palette.first_choice());
             self.copy = copying::Copy::new(None);
@@ -116,9 +127,12 @@ impl Interface {
         if !size.contains(self.aim.cursor()) {
             self.aim.move_to(size.center());
         }
-        self.layout = Layout::new(self.area, self.grid(), self.modes.panel);
+        let bulletin_rows = Bulletin::new(conditions, self.area, scene.now).rows();
+        self.layout = Layout::new(self.area, self.grid(), self.modes.panel, bulletin_rows);
         self.lens.view.reshape(*size, self.layout.unwrap_or_default().stage);
         self.copy.follow(scene);
+        self.finale.follow(scene);
+        self.tools.take_if(|_| !scene.session.is_host());
     }
 
     fn choose(&mut self, color: ColorIndex) {
@@ -185,6 +199,7 @@ impl Face for Interface {
                 self.bustle.handle_pixel(pixel.position, self.turn.is_own(*pixel), scene.now);
             }
             Notice::Heat(heat) => self.bustle.handle_heat(heat, scene.now),
+            Notice::Obeyed(outcome) => self.handle_obeyed(outcome, scene),
             Notice::Answered(request, outcome) => self.handle_answer(*request, outcome, scene),
             _ => {}
         }
@@ -194,6 +209,7 @@ impl Face for Interface {
         if let Some(request) = self.turn.take_request() {
             session.request(request);
         }
+        self.orders.drain(..).for_each(|order| session.order(order));
         let lock = session.lock(now);
         if self.turn.has_unlocked(lock) && self.modes.bell {
             self.commands.push(Command::Bell);
@@ -204,7 +220,7 @@ impl Face for Interface {
             areas: [Area::spanning(first, last)].into_iter().chain(self.copy.area()).collect(),
             intent: self.aim.intent(lock.is_some(), now).or(placing.map(|pixel| pixel.position)),
             author_of: Some(self.aim.cursor()),
-            activity: self.modes.panel,
+            activity: self.modes.panel || self.finale == Finale::Showing,
             heat: self.modes.heat,
         });
         std::mem::take(&mut self.commands)
@@ -221,6 +237,7 @@ impl Face for Interface {
         earliest([
             self.aim.deadline(now),
             self.turn.undo_ends(now),
+            bulletin::next_second(board.conditions.time_left(now), now),
             self.bustle.deadline(self.modes.heat, now),
             self.remark.as_ref().map(|(_, until)| *until).filter(|&until| until > now),
             session

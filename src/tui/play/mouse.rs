@@ -3,6 +3,7 @@
 use ratatui::layout::Position as Cell;
 
 use super::dialogs::Dialog;
+use super::finale::Finale;
 use super::{Interface, Remark, Scene};
 use crate::model::Position;
 use crate::tui::input::Mouse;
@@ -13,11 +14,17 @@ impl Interface {
             self.dialog.take_if(|it| matches!(it, Dialog::Help { .. }) && action == Mouse::Press);
             return;
         }
+        if self.finale == Finale::Showing {
+            return;
+        }
         let minimap =
             self.minimap().filter(|it| it.area().contains(cell) && !self.lens.is_gripped());
         if let (Some(minimap), Mouse::Press) = (&minimap, action) {
             minimap.position_at(cell).inspect(|&position| self.lens.view.center_on(position));
             return self.aim.move_to(self.lens.view.center());
+        }
+        if self.handle_tool_mouse(action, cell) {
+            return;
         }
         if let Some(position) = self.lens.handle_mouse(action, cell) {
             self.click(position, scene);

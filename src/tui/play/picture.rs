@@ -7,12 +7,13 @@ use super::aim::Grip;
 use super::{Interface, Scene};
 use crate::client::{Request, Seat};
 use crate::tui::bustle;
-use crate::tui::widgets::frame;
 use crate::tui::widgets::marks::{self, Sign};
 use crate::tui::widgets::minimap::Minimap;
+use crate::tui::widgets::{fence, frame};
 
 const CURSOR: Sign = Sign { pair: ["[", "]"], single: "+" };
 const ARMED: Sign = Sign { pair: ["<", ">"], single: "◆" };
+const BARRED: Sign = Sign { pair: ["×", "×"], single: "×" };
 const UNCONFIRMED: Sign = Sign { pair: ["·", "·"], single: "·" };
 
 impl Interface {
@@ -25,6 +26,8 @@ impl Interface {
             self.lens.draw(canvas, &self.paints, buffer, |_, _, color| color);
             self.draw_template(buffer);
         }
+        fence::draw(&scene.board.conditions.protected, &self.lens.view, buffer);
+        self.draw_selection(buffer);
         frame::draw(&self.lens.view, buffer);
         self.bustle.draw_flashes(&self.lens.view, scene.now, buffer);
         bustle::draw_intents(scene.session.attention().intents(), &self.lens.view, buffer);
@@ -53,7 +56,11 @@ impl Interface {
         if let Some(position) = pending {
             marks::mark(view, position, UNCONFIRMED, Style::new(), buffer);
         }
-        if pending != Some(cursor) {
+        if self.tools.is_some() {
+            marks::mark(view, cursor, CURSOR, Style::new(), buffer);
+        } else if scene.board.conditions.is_protected(cursor) {
+            marks::mark(view, cursor, BARRED, Style::new(), buffer);
+        } else if pending != Some(cursor) {
             let (sign, pointers): (Sign, &[&str]) = match self.aim.grip(scene.now) {
                 Grip::Loose => (CURSOR, &[]),
                 Grip::Selected => (CURSOR, &["▸", "◂"]),

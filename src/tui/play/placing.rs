@@ -71,8 +71,18 @@ impl Interface {
     /// Sends the pixel at the cursor, or says why not. Returns whether it was sent.
     pub(super) fn place(&mut self, scene: Scene) -> bool {
         let locked = || scene.session.lock(scene.now).map(|_| Remark::Locked);
-        if let Some(remark) =
-            obstacle(scene).map(|why| Remark::Bad(format!("Not placed: {why}"))).or_else(locked)
+        let barrier = || {
+            scene
+                .board
+                .conditions
+                .check_placing(self.aim.cursor(), scene.now)
+                .err()
+                .map(|it| it.message)
+        };
+        if let Some(remark) = obstacle(scene)
+            .or_else(barrier)
+            .map(|why| Remark::Bad(format!("Not placed: {why}")))
+            .or_else(locked)
         {
             self.remark(remark, scene);
             return false;

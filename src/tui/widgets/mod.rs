@@ -1,11 +1,14 @@
 //! Small pieces of screen, each drawn from borrowed state.
 
+pub mod bulletin;
 pub mod dialog;
+pub mod fence;
 pub mod frame;
 pub mod lock;
 pub mod marks;
 pub mod minimap;
 pub mod panel;
+pub mod podium;
 pub mod swatches;
 pub mod trouble;
 
@@ -34,6 +37,16 @@ pub fn spread(left: Line, right: Line, area: Rect, buffer: &mut Buffer) {
     let width = area.width.min(right.width() as u16);
     left.render(Rect { width: (area.width - width).saturating_sub(1), ..area }, buffer);
     right.render(Rect { x: area.right() - width, width, ..area }, buffer);
+}
+
+/// Rows of at most `width` columns, broken between words where there are any.
+pub fn wrap(text: &str, width: u16) -> Vec<String> {
+    let options = textwrap::Options::new(width.max(1).into());
+    textwrap::wrap(text, options)
+        .into_iter()
+        .filter(|row| !row.is_empty())
+        .map(Into::into)
+        .collect()
 }
 
 /// Keys and what they do, for as many as fit in `width`. The last always stays.

@@ -13,6 +13,7 @@ pub const WELCOME: u8 = 1;
 pub const JOINED: u8 = 4;
 pub const SNAPSHOT: u8 = 6;
 pub const ANSWER: u8 = 11;
+pub const TEMPLATE: u8 = 19;
 const PING: u8 = 12;
 
 pub fn frame(fields: impl serde::Serialize) -> Vec<u8> {

@@ -1,5 +1,6 @@
 //! The playing screen against a real server, read as a player reads it: text and colours.
 
+mod hosting;
 mod placing;
 mod together;
 mod viewing;
@@ -46,6 +47,10 @@ impl Desk {
     fn with(setup: &Setup, options: Options) -> Self {
         let mut room = Room::new(setup);
         let client = room.player("ana");
+        Self::at(room, client, options)
+    }
+
+    fn at(mut room: Room, client: usize, options: Options) -> Self {
         room.pass_ms(250);
         let scene = Scene::of(room.session(client), room.now().moment).unwrap();
         let interface = Interface::new(options, ColorDepth::True, Rect::new(0, 0, 80, 24), scene);

@@ -92,7 +92,7 @@ fn a_template_marks_counts_and_leads_to_pixels_that_nobody_has_claimed() {
     desk.type_text(&"n\n\n".repeat(4));
     desk.type_text("n");
     desk.expect("template 4/5");
-    desk.expect("Somebody is already on the last 1 pixel");
+    desk.expect("Only 1 pixel left, taken by others");
     desk.room.place(ben, Pixel::new(21, 15, 6));
     desk.type_text("n");
     desk.expect("The template is complete");

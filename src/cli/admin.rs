@@ -1,0 +1,215 @@
+//! `termplace admin`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Subcommand, ValueEnum};
+use serde_json::json;
+
+use super::files::Placing;
+use super::{Common, output, roster, values};
+use crate::client::{Client, host_key};
+use crate::error::{Error, Result};
+use crate::model::{
+    Area, Board, Name, Obeyed, Order, Reason, Refusal, Size, Template, WallTime, limits, text,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  termplace admin players
+  termplace admin ban mallory --rollback
+  termplace admin rollback ben --since 5m
+  termplace admin restore 0,0,64x40 --to 10m
+  termplace admin fill 10,5,20x8 white
+  termplace admin doors closed
+  termplace admin say \"Five minutes left\"
+  termplace admin finish-in 5m
+
+AREA is X,Y,WxH. WHEN is a time like 2026-05-04T12:00:00Z, or how long ago, like 10m.";
+
+/// Moderate and run the event, on the host's machine
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Admin {
+    #[command(subcommand)]
+    verb: Verb,
+}
+
+#[derive(Subcommand)]
+enum Verb {
+    /// List everyone who has joined
+    Players,
+    /// Disconnect a player, who may come back
+    Kick {
+        #[arg(value_name = "NAME")]
+        player: Name,
+    },
+    /// Let a player only watch, and make newcomers from their address wait to be admitted
+    Ban {
+        #[arg(value_name = "NAME")]
+        player: Name,
+        /// Also take back all of their pixels
+        #[arg(long)]
+        rollback: bool,
+    },
+    /// Lift a ban
+    Unban {
+        #[arg(value_name = "NAME")]
+        player: Name,
+    },
+    /// Bring back what is under a player's pixels
+    Rollback {
+        #[arg(value_name = "NAME")]
+        player: Name,
+        /// Only those placed since this time, or this long ago
+        #[arg(long, value_name = "WHEN", value_parser = values::when)]
+        since: Option<WallTime>,
+    },
+    /// Return an area to a past moment
+    Restore {
+        /// X,Y,WxH
+        area: Area,
+        /// A time, or how long ago
+        #[arg(long, value_name = "WHEN", value_parser = values::when)]
+        to: WallTime,
+    },
+    /// Paint an area in one colour
+    Fill {
+        /// X,Y,WxH
+        area: Area,
+        /// A colour's name, its index, or #RRGGBB
+        color: String,
+    },
+    /// Keep players from painting in an area
+    Protect {
+        /// X,Y,WxH
+        area: Area,
+    },
+    /// Let players paint in an area again
+    Unprotect {
+        /// X,Y,WxH
+        area: Area,
+    },
+    /// Stop all placing
+    Pause,
+    /// End a pause, reopen a finished canvas, or else call off a countdown
+    Resume,
+    /// Change the cooldown; running locks never get longer
+    Cooldown {
+        #[arg(value_parser = values::cooldown)]
+        duration: Duration,
+    },
+    /// Make the canvas larger, to the right and down
+    Grow {
+        #[arg(value_name = "WxH")]
+        size: Size,
+    },
+    /// Show everyone a banner; an empty text takes it down
+    Say {
+        #[arg(required = true)]
+        text: Vec<String>,
+    },
+    /// Say whether newcomers get in without being admitted
+    Doors { state: Doors },
+    /// Let in the newcomer whose screen shows this code
+    Admit { code: String },
+    /// Show a countdown, and then freeze the canvas
+    FinishIn {
+        #[arg(value_parser = values::countdown)]
+        duration: Duration,
+    },
+    /// Give every player a template
+    Template {
+        /// A PNG, GIF, JPEG or BMP image
+        #[arg(value_name = "FILE", required_unless_present = "clear")]
+        image: Option<PathBuf>,
+        #[command(flatten)]
+        placing: Placing,
+        /// Take the template away
+        #[arg(long, conflicts_with = "image")]
+        clear: bool,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Doors {
+    Open,
+    #[value(alias = "close")]
+    Closed,
+}
+
+impl Admin {
+    pub(super) fn run(self, common: &Common) -> Result<()> {
+        let mut client = connect(common)?;
+        let board = client.board();
+        let order = match self.verb {
+            Verb::Players => return roster::print(&mut client, common),
+            Verb::Kick { player } => Order::Kick(player),
+            Verb::Ban { player, rollback } => Order::Ban { name: player, rollback },
+            Verb::Unban { player } => Order::Unban(player),
+            Verb::Rollback { player, since } => Order::Rollback { name: player, since },
+            Verb::Restore { area, to } => Order::Restore { area, to },
+            Verb::Fill { area, color } => {
+                Order::Fill { area, color: board.palette.find(&color).map_err(Error::bad_input)? }
+            }
+            Verb::Protect { area } => Order::Protect(area),
+            Verb::Unprotect { area } => Order::Unprotect(area),
+            Verb::Pause => Order::Pause,
+            Verb::Resume => Order::Resume,
+            Verb::Cooldown { duration } => Order::Cooldown(duration),
+            Verb::Grow { size } => Order::Grow(size),
+            Verb::Say { text } => {
+                Order::Say(values::banner(&text.join(" ")).map_err(Error::bad_input)?)
+            }
+            Verb::Doors { state } => Order::Doors { closed: state == Doors::Closed },
+            Verb::Admit { code } => Order::Admit(text::clean(&code, limits::TITLE_COLUMNS)),
+            Verb::FinishIn { duration } => Order::FinishIn(duration),
+            Verb::Template { image, placing, .. } => Order::Template(
+                image
+                    .map(|path| placing.template(&path, board).and_then(check_size))
+                    .transpose()?,
+            ),
+        };
+        let area = repainted_area(&order, board);
+        let Obeyed { report, pixels, at } = client.order(order)?;
+        common
+            .report(json!({ "report": report, "pixels": pixels, "time": at.rfc3339() }), &report)?;
+        if pixels > 0 && !common.json {
+            let before = (at - Duration::from_millis(1)).rfc3339();
+            output::note(format_args!(
+                "To take that back: termplace admin restore {area} --to {before}"
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn connect(common: &Common) -> Result<Client> {
+    let refused = |message: String| Error::refused(Refusal::new(Reason::NotHost, message));
+    let advice = "admin works on the host's machine, as the user who runs the server";
+    let mut client = common.greet()?;
+    let key = host_key::load().map_err(|error| refused(format!("{error}; {advice}")))?;
+    match client.offer_key(key) {
+        // An empty page tries the key before anything large is sent.
+        true => client.roster_page(u32::MAX).map(|_| client),
+        false => Err(refused(format!("{} is another machine; {advice}", common.server()?))),
+    }
+}
+
+fn check_size(template: Template) -> Result<Template> {
+    let (size, most) = (template.area().size, limits::SHARED_TEMPLATE_PIXELS);
+    if size.area() > most {
+        let most = text::count(most as u64, "pixel");
+        return Err(Error::bad_input(format!(
+            "a shared template has at most {most}, not {size}; --fit WxH scales it down"
+        )));
+    }
+    Ok(template)
+}
+
+fn repainted_area(order: &Order, board: &Board) -> Area {
+    match *order {
+        Order::Fill { area, .. } | Order::Restore { area, .. } => area,
+        _ => board.size.into(),
+    }
+}

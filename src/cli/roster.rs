@@ -1,0 +1,60 @@
+//! `termplace admin players`
+
+use serde_json::json;
+use unicode_width::UnicodeWidthStr;
+
+use super::{Common, output};
+use crate::client::Client;
+use crate::error::Result;
+use crate::model::{Record, ago, limits};
+use crate::system;
+
+pub(super) fn print(client: &mut Client, common: &Common) -> Result<()> {
+    let mut records = Vec::new();
+    loop {
+        let page = client.roster_page(records.len() as u32)?;
+        if page.is_empty() || records.len() >= limits::PLAYERS {
+            break;
+        }
+        records.extend(page);
+    }
+    if common.json {
+        return records.iter().try_for_each(|it| output::print(as_json(it)));
+    }
+    records.sort_by_key(|record| (!record.online, record.name.key()));
+    let heading = ["NAME", "STATE", "ADDRESS", "PLACEMENTS", "LAST SEEN"].map(str::to_owned);
+    let rows = Vec::from_iter([heading].into_iter().chain(records.iter().map(as_row)));
+    let widths: [usize; 5] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    rows.iter().try_for_each(|row| {
+        let cells = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width + 2 - cell.width())));
+        output::print(String::from_iter(cells).trim_end())
+    })
+}
+
+fn as_json(
+    Record { name, online, banned, address, placed, last_seen }: &Record,
+) -> serde_json::Value {
+    json!({
+        "name": name.as_str(),
+        "online": online,
+        "banned": banned,
+        "address": address.as_deref().unwrap_or("127.0.0.1"),
+        "placements": placed,
+        "last_seen": last_seen.rfc3339(),
+    })
+}
+
+fn as_row(record: &Record) -> [String; 5] {
+    let state = match (record.banned, record.online) {
+        (true, _) => "banned",
+        (_, true) => "online",
+        _ => "away",
+    };
+    let address = record.address.clone().unwrap_or("this machine".to_owned());
+    let seen = ago(system::wall_time().since(record.last_seen));
+    [record.name.to_string(), state.to_owned(), address, record.placed.to_string(), seen]
+}

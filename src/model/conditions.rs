@@ -1,0 +1,109 @@
+//! How the host is running the event: whether placing is on, where, and for whom.
+
+use std::time::Duration;
+
+use super::{Area, Moment, Position, Reason, Refusal};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Conditions {
+    pub paused: bool,
+    pub ending: Ending,
+    pub doors_closed: bool,
+    /// Empty when there is none.
+    pub banner: String,
+    /// No two overlap.
+    pub protected: Vec<Area>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ending {
+    #[default]
+    None,
+    At(Moment),
+    /// The time came, and that is on disk, so no change of the calendar can take it back.
+    Over,
+}
+
+impl Conditions {
+    /// Until the event ends; zero once it has.
+    pub fn time_left(&self, now: Moment) -> Option<Duration> {
+        match self.ending {
+            Ending::None => None,
+            Ending::At(end) => Some(end.since(now)),
+            Ending::Over => Some(Duration::ZERO),
+        }
+    }
+
+    pub fn is_over(&self, now: Moment) -> bool {
+        self.time_left(now) == Some(Duration::ZERO)
+    }
+
+    pub fn is_protected(&self, position: Position) -> bool {
+        self.protected.iter().any(|area| area.contains(position))
+    }
+
+    /// Whether the canvas takes changes from players at all.
+    pub fn check_open(&self, now: Moment) -> Result<(), Refusal> {
+        match (self.is_over(now), self.paused) {
+            (true, _) => Err(Refusal::new(Reason::Paused, "the event has finished")),
+            (_, true) => Err(Refusal::new(Reason::Paused, "the host has paused the canvas")),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn check_placing(&self, position: Position, now: Moment) -> Result<(), Refusal> {
+        self.check_open(now)?;
+        match self.is_protected(position) {
+            true => {
+                Err(Refusal::new(Reason::Protected, format!("{position} is protected by the host")))
+            }
+            false => Ok(()),
+        }
+    }
+
+    /// Returns how many pixels were protected.
+    pub fn unprotect(&mut self, area: Area) -> u64 {
+        let total = |areas: &[Area]| areas.iter().map(|it| it.size.area() as u64).sum::<u64>();
+        let before = total(&self.protected);
+        self.protected = self.protected.iter().flat_map(|it| it.without(area)).collect();
+        before - total(&self.protected)
+    }
+
+    pub fn protect(&mut self, area: Area) {
+        self.unprotect(area);
+        self.protected.push(area);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::model::Size;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_pixel_is_as_the_last_order_about_it_says(
+            orders in prop::collection::vec((any::<bool>(), [0..9_u16, 0..9, 0..9, 0..9]), 1..12),
+        ) {
+            let (mut conditions, mut expected) = (Conditions::default(), Vec::new());
+            for (protects, [x, y, x2, y2]) in orders {
+                let area = Area::spanning(Position::new(x, y), Position::new(x2, y2));
+                let inside = expected.extract_if(.., |it| area.contains(*it)).count() as u64;
+                if protects {
+                    conditions.protect(area);
+                    expected.extend(area.positions());
+                } else {
+                    prop_assert_eq!(conditions.unprotect(area), inside);
+                }
+                for position in Size::new(10, 10).unwrap().positions() {
+                    prop_assert_eq!(conditions.is_protected(position), expected.contains(&position));
+                }
+            }
+        }
+    }
+}

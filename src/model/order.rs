@@ -1,0 +1,67 @@
+//! What the host can tell a server to do, and what it says back.
+
+use std::time::Duration;
+
+use super::{Area, ColorIndex, Name, Size, Template, WallTime};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Order {
+    Kick(Name),
+    Ban {
+        name: Name,
+        rollback: bool,
+    },
+    Unban(Name),
+    Rollback {
+        name: Name,
+        since: Option<WallTime>,
+    },
+    Restore {
+        area: Area,
+        to: WallTime,
+    },
+    /// Restores to this long ago, by the server's calendar.
+    Rewind {
+        area: Area,
+        by: Duration,
+    },
+    Fill {
+        area: Area,
+        color: ColorIndex,
+    },
+    Protect(Area),
+    Unprotect(Area),
+    Pause,
+    Resume,
+    Cooldown(Duration),
+    Grow(Size),
+    Say(String),
+    Doors {
+        closed: bool,
+    },
+    Admit(String),
+    FinishIn(Duration),
+    Template(Option<Template>),
+}
+
+/// An order that has been carried out and stored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Obeyed {
+    pub report: String,
+    /// How many pixels it painted.
+    pub pixels: u64,
+    /// Later than all that came before it, so restoring to a millisecond earlier undoes it.
+    pub at: WallTime,
+}
+
+/// What the host is shown of a player.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    pub name: Name,
+    pub online: bool,
+    pub banned: bool,
+    /// The latest; `None` for the host's own machine.
+    pub address: Option<String>,
+    pub placed: u32,
+    pub last_seen: WallTime,
+}

@@ -1,0 +1,120 @@
+//! What each pixel should be after any placements and orders, worked out naively: a stack of coats
+//! for each pixel, and a copy of all of them after every change.
+
+use std::collections::BTreeMap;
+
+use crate::model::{Area, ColorIndex, PlayerId, Position, WallTime};
+use crate::rules::Repaint;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Coat {
+    /// Tells it from every other.
+    pub number: usize,
+    /// `None` for the host.
+    pub by: Option<PlayerId>,
+    pub color: ColorIndex,
+    pub at: WallTime,
+    pub true_ms: u64,
+    pub rolled_back: bool,
+}
+
+type Stacks = BTreeMap<Position, Vec<Coat>>;
+
+#[derive(Default)]
+pub struct Paintwork {
+    stacks: Stacks,
+    past: Vec<(WallTime, Stacks)>,
+}
+
+impl Paintwork {
+    pub fn top(&self, position: Position) -> Option<Coat> {
+        self.stacks.get(&position)?.last().copied()
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        self.stacks.keys().copied()
+    }
+
+    pub fn paint(
+        &mut self,
+        position: Position,
+        by: Option<PlayerId>,
+        color: ColorIndex,
+        at: WallTime,
+        true_ms: u64,
+    ) {
+        let coat = Coat {
+            number: self.past.len(),
+            by,
+            color,
+            at: self.clamp(at),
+            true_ms,
+            rolled_back: false,
+        };
+        self.stacks.entry(position).or_default().push(coat);
+        self.remember(at);
+    }
+
+    pub fn peel(&mut self, position: Position, at: WallTime) -> Coat {
+        let coat = self.stacks.get_mut(&position).and_then(Vec::pop).unwrap();
+        self.remember(at);
+        coat
+    }
+
+    /// Returns the pixels whose top coat is another now.
+    pub fn repaint(
+        &mut self,
+        repaint: Option<Repaint>,
+        at: WallTime,
+        blank: ColorIndex,
+    ) -> Vec<Position> {
+        let tops = |work: &Self, position| work.top(position).map(|coat| coat.number);
+        let before = Self { stacks: self.stacks.clone(), past: Vec::new() };
+        match repaint {
+            Some(Repaint::Fill { area, color }) => {
+                for position in area.positions() {
+                    if self
+                        .top(position)
+                        .map_or(blank != color, |top| top.color != color || top.by.is_some())
+                    {
+                        self.paint(position, None, color, at, 0);
+                    }
+                }
+            }
+            Some(Repaint::Restore { area, to }) => self.restore(area, to),
+            Some(Repaint::Rollback { player, since }) => self.roll_back(player, since),
+            None => {}
+        }
+        self.remember(at);
+        self.positions()
+            .filter(|&position| tops(self, position) != tops(&before, position))
+            .collect()
+    }
+
+    fn restore(&mut self, area: Area, to: WallTime) {
+        let then = self.past.iter().rfind(|(at, _)| *at <= to).map(|(_, stacks)| stacks);
+        for (position, stack) in
+            self.stacks.iter_mut().filter(|(position, _)| area.contains(**position))
+        {
+            *stack = then.and_then(|stacks| stacks.get(position)).cloned().unwrap_or_default();
+        }
+    }
+
+    fn roll_back(&mut self, player: PlayerId, since: WallTime) {
+        for stack in self.stacks.values_mut() {
+            for coat in stack.iter_mut() {
+                coat.rolled_back |= coat.by == Some(player) && coat.at >= since;
+            }
+            while stack.pop_if(|coat| coat.rolled_back).is_some() {}
+        }
+    }
+
+    /// History's times never fall.
+    fn clamp(&self, at: WallTime) -> WallTime {
+        self.past.last().map_or(at, |(last, _)| at.max(*last))
+    }
+
+    fn remember(&mut self, at: WallTime) {
+        self.past.push((self.clamp(at), self.stacks.clone()));
+    }
+}

@@ -1,0 +1,154 @@
+//! The host's tools: a mode in which the mouse selects areas, and keys give orders.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Position as Cell;
+use ratatui::style::Style;
+
+use super::dialogs::Dialog;
+use super::{Interface, Remark, Scene};
+use crate::error::Result;
+use crate::model::{Area, Name, Obeyed, Order, Pixel, Position, parse_span, text};
+use crate::tui::input::{Key, Mouse};
+use crate::tui::theme;
+use crate::tui::widgets::marks::{self, Sign};
+
+const SELECTED: Sign = Sign { pair: ["▒", "▒"], single: "▒" };
+
+pub const HINTS: &[(&str, &str)] = &[
+    ("drag", "select"),
+    ("f", "fill"),
+    ("r", "restore"),
+    ("p", "protect"),
+    ("u", "lift"),
+    ("b", "ban"),
+    ("Space", "pause"),
+];
+
+#[derive(Clone, Copy, Default)]
+pub enum Selection {
+    /// Only the pixel at the cursor.
+    #[default]
+    Cursor,
+    /// From this corner to the cursor.
+    Stretching(Position),
+    Fixed(Area),
+}
+
+impl Interface {
+    pub(super) fn toggle_tools(&mut self, scene: Scene) {
+        self.aim.let_go();
+        self.tools = (self.tools.is_none() && scene.session.is_host()).then(Selection::default);
+    }
+
+    pub(super) fn selected(&self) -> Option<Area> {
+        let cursor = self.aim.cursor();
+        Some(match self.tools? {
+            Selection::Cursor => Area::spanning(cursor, cursor),
+            Selection::Stretching(corner) => Area::spanning(corner, cursor),
+            Selection::Fixed(area) => area,
+        })
+    }
+
+    /// Returns whether the key was one of the tools'.
+    pub(super) fn handle_tool_key(&mut self, key: Key, scene: Scene) -> bool {
+        let Some((selection, area)) = self.tools.zip(self.selected()) else { return false };
+        let conditions = &scene.board.conditions;
+        match (key, selection) {
+            (Key::Enter, Selection::Stretching(_)) => self.tools = Some(Selection::Fixed(area)),
+            (Key::Enter, _) => self.tools = Some(Selection::Stretching(self.aim.cursor())),
+            (Key::Escape, Selection::Cursor) => self.tools = None,
+            (Key::Escape, _) => self.tools = Some(Selection::Cursor),
+            (Key::Char('f'), _) => {
+                let question =
+                    format!("Fill {area} with {}?", scene.board.palette.swatch(self.color).name);
+                self.open(Dialog::Confirm(question, Order::Fill { area, color: self.color }));
+            }
+            (Key::Char('r'), _) => self.open(Dialog::Restore(area, String::new())),
+            (Key::Char('p'), _) => self.give(Order::Protect(area)),
+            (Key::Char('u'), _) => self.give(Order::Unprotect(area)),
+            (Key::Char('b'), _) => self.offer_ban(scene),
+            (Key::Char(' '), _) if conditions.check_open(scene.now).is_ok() => {
+                self.give(Order::Pause)
+            }
+            (Key::Char(' '), _) => self.give(Order::Resume),
+            _ => return false,
+        }
+        true
+    }
+
+    /// Returns whether the action was part of selecting.
+    pub(super) fn handle_tool_mouse(&mut self, action: Mouse, cell: Cell) -> bool {
+        let picture = self.lens.view.picture();
+        let nearest = Cell::new(
+            cell.x.min(picture.right().saturating_sub(1)).max(picture.x),
+            cell.y.min(picture.bottom().saturating_sub(1)).max(picture.y),
+        );
+        let Some((selection, position)) = self.tools.zip(self.lens.view.pixel_at(nearest)) else {
+            return false;
+        };
+        self.tools = Some(match (action, selection) {
+            (Mouse::Press, _) if nearest == cell => Selection::Stretching(position),
+            (Mouse::Drag, Selection::Stretching(_)) => selection,
+            (Mouse::Release, Selection::Stretching(corner)) => {
+                Selection::Fixed(Area::spanning(corner, position))
+            }
+            _ => return false,
+        });
+        self.aim.move_to(position);
+        true
+    }
+
+    pub(super) fn give(&mut self, order: Order) {
+        self.orders.push(order);
+        self.tools = self.tools.map(|_| Selection::Cursor);
+    }
+
+    pub(super) fn restore(&mut self, area: Area, typed: &str, scene: Scene) {
+        match parse_span(typed) {
+            Ok(ago) => self.give(Order::Rewind { area, by: ago }),
+            Err(problem) => self.remark(Remark::Bad(format!("Not restored: {problem}")), scene),
+        }
+    }
+
+    /// The question names whoever the status line does, so the host sees who it is about.
+    fn offer_ban(&mut self, scene: Scene) {
+        let position = self.aim.cursor();
+        let pixel = scene
+            .canvas
+            .and_then(|canvas| canvas.get(position))
+            .map(|color| Pixel { position, color });
+        let why_not = match pixel
+            .and_then(|pixel| scene.session.attention().author(pixel, scene.now))
+        {
+            Some(Some(author)) if author.name != Name::HOST => {
+                let question = format!("Ban {} and take back all of their pixels?", author.name);
+                return self.open(Dialog::Confirm(
+                    question,
+                    Order::Ban { name: Name::lossy(&author.name), rollback: true },
+                ));
+            }
+            Some(_) => format!("No player painted {position}"),
+            None => format!("Still asking who painted {position}"),
+        };
+        self.remark(Remark::Bad(why_not), scene);
+    }
+
+    pub(super) fn handle_obeyed(&mut self, outcome: &Result<Obeyed>, scene: Scene) {
+        let remark = match outcome {
+            Ok(obeyed) => Remark::Good(text::capitalized(&obeyed.report)),
+            Err(why) => Remark::Bad(format!("Not done: {why}")),
+        };
+        self.remark(remark, scene);
+    }
+
+    pub(super) fn draw_selection(&self, buffer: &mut Buffer) {
+        let Some(area) = self.selected().filter(|_| !matches!(self.tools, Some(Selection::Cursor)))
+        else {
+            return;
+        };
+        let view = &self.lens.view;
+        for position in view.samples().filter(|&position| area.contains(position)) {
+            marks::mark(view, position, SELECTED, Style::new().fg(theme::ACCENT), buffer);
+        }
+    }
+}

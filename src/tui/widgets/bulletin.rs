@@ -1,0 +1,56 @@
+//! The rows under the header in which the host speaks: a pause, a countdown, a banner.
+
+use std::time::Duration;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Color;
+use ratatui::text::Line;
+use ratatui::widgets::Widget;
+
+use super::wrap;
+use crate::model::{Conditions, Moment, countdown};
+use crate::tui::theme;
+
+const LAST_SECONDS: Duration = Duration::from_secs(10);
+
+pub struct Bulletin(Vec<(String, Color)>);
+
+impl Bulletin {
+    /// It takes at most a quarter of `screen`.
+    pub fn new(conditions: &Conditions, screen: Rect, now: Moment) -> Self {
+        let paused = "Paused by the host";
+        let state = match (conditions.time_left(now), conditions.paused) {
+            (Some(Duration::ZERO), _) => Some(("The event has finished".to_owned(), theme::GOOD)),
+            (Some(left), true) => {
+                Some((format!("{paused} · finishes in {}", countdown(left)), theme::WARNING))
+            }
+            (Some(left), false) => {
+                let color = if left <= LAST_SECONDS { theme::DANGER } else { theme::WARNING };
+                Some((format!("Finishes in {}", countdown(left)), color))
+            }
+            (None, true) => Some((paused.to_owned(), theme::WARNING)),
+            (None, false) => None,
+        };
+        let banner = wrap(&conditions.banner, screen.width.saturating_sub(2))
+            .into_iter()
+            .map(|row| (row, theme::ACCENT));
+        Self(state.into_iter().chain(banner).take((screen.height / 4).into()).collect())
+    }
+
+    pub fn rows(&self) -> u16 {
+        self.0.len() as u16
+    }
+
+    pub fn draw(self, area: Rect, buffer: &mut Buffer) {
+        for ((text, color), row) in self.0.into_iter().zip(area.rows()) {
+            Line::styled(text, theme::badge(color)).centered().render(row, buffer);
+        }
+    }
+}
+
+/// When a countdown to `left` from now next reads differently.
+pub fn next_second(left: Option<Duration>, now: Moment) -> Option<Moment> {
+    let left_us = u64::try_from(left?.as_micros()).ok()?.checked_sub(1)?;
+    Some(now + Duration::from_micros(left_us % 1_000_000 + 1))
+}

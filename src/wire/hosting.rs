@@ -1,0 +1,217 @@
+//! The parts of messages that are about the host's orders, and their conversions.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::convert::whole_ms;
+use super::{Area, Malformed, Point, Snapshot, snapshot};
+use crate::model::{self, ColorIndex, Ending, Moment, Name, Size, Stencil, WallTime, limits, text};
+
+/// Variants are only appended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Order {
+    Kick(String),
+    Ban { name: String, rollback: bool },
+    Unban(String),
+    Rollback { name: String, since_ms: Option<i64> },
+    Restore { area: Area, to_ms: i64 },
+    Fill { area: Area, color: u8 },
+    Protect(Area),
+    Unprotect(Area),
+    Pause,
+    Resume,
+    Cooldown { ms: u32 },
+    Grow { width: u16, height: u16 },
+    Say(String),
+    Doors { closed: bool },
+    Admit(String),
+    FinishIn { ms: u32 },
+    Template(Option<Template>),
+    Rewind { area: Area, ms: u32 },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Template {
+    pub corner: Point,
+    /// With position 0, and 255 for a transparent pixel.
+    pub picture: Snapshot,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Conditions {
+    pub paused: bool,
+    /// 0 once the event has finished.
+    pub finish_in_ms: Option<u32>,
+    pub doors_closed: bool,
+    pub banner: String,
+    pub protected: Vec<Area>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Obeyed {
+    pub report: String,
+    pub pixels: u64,
+    pub at_ms: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub name: String,
+    pub online: bool,
+    pub banned: bool,
+    pub address: Option<String>,
+    pub placed: u32,
+    pub seen_ms: i64,
+}
+
+impl From<model::Order> for Order {
+    fn from(order: model::Order) -> Self {
+        use model::Order as O;
+        match order {
+            O::Kick(name) => Self::Kick(name.to_string()),
+            O::Ban { name, rollback } => Self::Ban { name: name.to_string(), rollback },
+            O::Unban(name) => Self::Unban(name.to_string()),
+            O::Rollback { name, since } => {
+                Self::Rollback { name: name.to_string(), since_ms: since.map(WallTime::unix_ms) }
+            }
+            O::Restore { area, to } => Self::Restore { area: area.into(), to_ms: to.unix_ms() },
+            O::Rewind { area, by } => Self::Rewind { area: area.into(), ms: whole_ms(by) },
+            O::Fill { area, color } => Self::Fill { area: area.into(), color: color.0 },
+            O::Protect(area) => Self::Protect(area.into()),
+            O::Unprotect(area) => Self::Unprotect(area.into()),
+            O::Pause => Self::Pause,
+            O::Resume => Self::Resume,
+            O::Cooldown(cooldown) => Self::Cooldown { ms: whole_ms(cooldown) },
+            O::Grow(size) => Self::Grow { width: size.width(), height: size.height() },
+            O::Say(banner) => Self::Say(banner),
+            O::Doors { closed } => Self::Doors { closed },
+            O::Admit(code) => Self::Admit(code),
+            O::FinishIn(length) => Self::FinishIn { ms: whole_ms(length) },
+            O::Template(template) => Self::Template(template.as_ref().map(Into::into)),
+        }
+    }
+}
+
+impl TryFrom<Order> for model::Order {
+    type Error = String;
+
+    fn try_from(order: Order) -> Result<Self, String> {
+        use Order as O;
+        Ok(match order {
+            O::Kick(name) => Self::Kick(name.parse()?),
+            O::Ban { name, rollback } => Self::Ban { name: name.parse()?, rollback },
+            O::Unban(name) => Self::Unban(name.parse()?),
+            O::Rollback { name, since_ms } => {
+                Self::Rollback { name: name.parse()?, since: since_ms.map(WallTime::from_unix_ms) }
+            }
+            O::Restore { area, to_ms } => {
+                Self::Restore { area: area.try_into()?, to: WallTime::from_unix_ms(to_ms) }
+            }
+            O::Fill { area, color } => {
+                Self::Fill { area: area.try_into()?, color: ColorIndex(color) }
+            }
+            O::Rewind { area, ms } => {
+                Self::Rewind { area: area.try_into()?, by: Duration::from_millis(ms.into()) }
+            }
+            O::Protect(area) => Self::Protect(area.try_into()?),
+            O::Unprotect(area) => Self::Unprotect(area.try_into()?),
+            O::Pause => Self::Pause,
+            O::Resume => Self::Resume,
+            O::Cooldown { ms } => Self::Cooldown(Duration::from_millis(ms.into())),
+            O::Grow { width, height } => Self::Grow(Size::new(width.into(), height.into())?),
+            O::Say(banner) => Self::Say(banner),
+            O::Doors { closed } => Self::Doors { closed },
+            O::Admit(code) => Self::Admit(code),
+            O::FinishIn { ms } => Self::FinishIn(Duration::from_millis(ms.into())),
+            O::Template(template) => Self::Template(
+                template
+                    .map(Template::unpack)
+                    .transpose()
+                    .map_err(|problem| problem.to_string())?,
+            ),
+        })
+    }
+}
+
+impl From<&model::Template> for Template {
+    fn from(template: &model::Template) -> Self {
+        Self {
+            corner: template.area().corner.into(),
+            picture: snapshot::pack(template.stencil().as_canvas(), 0),
+        }
+    }
+}
+
+impl Template {
+    /// Whether it fits a certain canvas and its palette is left to the caller.
+    pub fn unpack(self) -> Result<model::Template, Malformed> {
+        if usize::from(self.picture.width) * usize::from(self.picture.height)
+            > limits::SHARED_TEMPLATE_PIXELS
+        {
+            return Err(Malformed::content("the template is too large"));
+        }
+        let (size, cells) = snapshot::unpack_cells(&self.picture)?;
+        let stencil = Stencil::new(size, cells).expect("the length was checked");
+        model::Template::new(stencil, self.corner.into(), Size::LARGEST).map_err(Malformed::Content)
+    }
+}
+
+impl Conditions {
+    /// A countdown travels as time remaining, so that the two clocks need not agree.
+    pub fn new(conditions: &model::Conditions, now: Moment) -> Self {
+        Self {
+            paused: conditions.paused,
+            finish_in_ms: conditions.time_left(now).map(whole_ms),
+            doors_closed: conditions.doors_closed,
+            banner: conditions.banner.clone(),
+            protected: conditions.protected.iter().map(|&area| area.into()).collect(),
+        }
+    }
+
+    pub fn received(self, now: Moment) -> model::Conditions {
+        let areas = self.protected.into_iter().filter_map(|area| model::Area::try_from(area).ok());
+        model::Conditions {
+            paused: self.paused,
+            ending: self
+                .finish_in_ms
+                .map_or(Ending::None, |ms| Ending::At(now + Duration::from_millis(ms.into()))),
+            doors_closed: self.doors_closed,
+            banner: text::clean(&self.banner, limits::BANNER_COLUMNS),
+            protected: areas
+                .filter(|area| area.fits(Size::LARGEST))
+                .take(limits::PROTECTED_AREAS)
+                .collect(),
+        }
+    }
+}
+
+impl From<model::Obeyed> for Obeyed {
+    fn from(model::Obeyed { report, pixels, at }: model::Obeyed) -> Self {
+        Self { report, pixels, at_ms: at.unix_ms() }
+    }
+}
+
+impl From<Obeyed> for model::Obeyed {
+    fn from(Obeyed { report, pixels, at_ms }: Obeyed) -> Self {
+        Self {
+            report: text::clean(&report, limits::MESSAGE_COLUMNS),
+            pixels,
+            at: WallTime::from_unix_ms(at_ms),
+        }
+    }
+}
+
+impl From<Record> for model::Record {
+    fn from(Record { name, online, banned, address, placed, seen_ms }: Record) -> Self {
+        let address = address.map(|address| text::clean(&address, limits::TITLE_COLUMNS));
+        Self {
+            name: Name::lossy(&name),
+            online,
+            banned,
+            address,
+            placed,
+            last_seen: WallTime::from_unix_ms(seen_ms),
+        }
+    }
+}
