@@ -37,6 +37,7 @@ mod client;
 mod error;
 mod formats;
 mod model;
+mod quiz;
 mod rules;
 mod server;
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{Args, Subcommand, ValueEnum};
 use serde_json::json;
 
-use super::files::Placing;
+use super::files::{Drawing, Placing};
 use super::{Common, output, roster, values};
 use crate::client::{Client, host_key};
 use crate::error::{Error, Result};
@@ -23,6 +23,7 @@ Examples:
   termplace admin fill 10,5,20x8 white
   termplace admin doors closed
   termplace admin say \"Five minutes left\"
+  termplace admin quiz --questions 5
   termplace admin finish-in 5m
 
 AREA is X,Y,WxH. WHEN is a time like 2026-05-04T12:00:00Z, or how long ago, like 10m.";
@@ -129,6 +130,14 @@ enum Verb {
         #[arg(long, conflicts_with = "image")]
         clear: bool,
     },
+    /// Run a quiz round for everyone online; each right answer earns a bonus pixel
+    Quiz {
+        #[command(flatten)]
+        drawing: Drawing,
+        /// Call off the round that is on
+        #[arg(long, conflicts_with_all = ["pack", "questions", "seed"])]
+        stop: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -164,6 +173,8 @@ impl Admin {
             Verb::Doors { state } => Order::Doors { closed: state == Doors::Closed },
             Verb::Admit { code } => Order::Admit(text::clean(&code, limits::TITLE_COLUMNS)),
             Verb::FinishIn { duration } => Order::FinishIn(duration),
+            Verb::Quiz { stop: true, .. } => Order::Quiz(None),
+            Verb::Quiz { drawing, .. } => Order::Quiz(Some(drawing.draw()?.1)),
             Verb::Template { image, placing, .. } => Order::Template(
                 image
                     .map(|path| placing.template(&path, board).and_then(check_size))

@@ -1,15 +1,16 @@
-//! The palettes and images that flags name.
+//! The palettes, images and question packs that arguments name.
 
 use std::fs::File;
 use std::io::BufReader;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, value_parser};
 
 use super::output;
 use crate::error::{Context, Error, Result};
-use crate::formats::{palette, stencil};
-use crate::model::{Board, Palette, Position, Size, Template};
+use crate::formats::{pack, palette, stencil};
+use crate::model::{Board, Palette, Position, Programme, Question, Size, Template, limits, text};
+use crate::{quiz, system};
 
 /// A built-in palette by its name, or else a file.
 pub fn palette(name: Option<&Path>) -> Result<Option<Palette>> {
@@ -23,11 +24,61 @@ pub fn palette(name: Option<&Path>) -> Result<Option<Palette>> {
             "cannot read the palette {path}: {error}; the built-in ones are {names}"
         ))
     })?;
-    let (palette, warnings) = palette::read(file).or_bad_input(path.display())?;
+    usable(path, palette::read(file)).map(Some)
+}
+
+pub fn pack(path: &Path) -> Result<Vec<Question>> {
+    usable(path, pack::read(open(path)?))
+}
+
+pub fn knowledge(path: &Path) -> Result<quiz::Knowledge> {
+    usable(path, pack::read_knowledge(open(path)?))
+}
+
+fn open(path: &Path) -> Result<File> {
+    File::open(path).or_bad_input(format!("cannot read {}", path.display()))
+}
+
+/// Prints a reader's warnings, and keeps the rest.
+fn usable<T>(
+    path: &Path,
+    read: std::result::Result<(T, Vec<String>), impl std::fmt::Display>,
+) -> Result<T> {
+    let (value, warnings) = read.or_bad_input(path.display())?;
     for warning in warnings {
         output::note(format_args!("termplace: {}: {warning}", path.display()));
     }
-    Ok(Some(palette))
+    Ok(value)
+}
+
+/// Where a game's questions come from.
+#[derive(Args)]
+pub struct Drawing {
+    /// CSV, TSV, question*answer lines, Open Trivia DB JSON or OpenTriviaQA text [default: built in]
+    pack: Option<PathBuf>,
+    /// How many questions to ask [default: 10]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=limits::QUESTIONS_PER_GAME.into()))]
+    questions: Option<u16>,
+    /// Draw the same questions as the last time that this was given
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl Drawing {
+    /// The whole pack, and the game drawn from it.
+    pub fn draw(&self) -> Result<(Vec<Question>, Programme)> {
+        let pack = self.pack.as_deref().map_or_else(|| Ok(pack::built_in()), pack)?;
+        let (wanted, seed) =
+            (self.questions.unwrap_or(10), self.seed.map_or_else(system::random_u64, Ok)?);
+        let programme = quiz::draw(&pack, wanted, seed, system::random_u64()?);
+        if programme.questions.len() < wanted.into() {
+            let found = text::count(programme.questions.len() as u64, "question");
+            output::note(format_args!(
+                "termplace: the pack has only {found}, so the game is shorter"
+            ));
+        }
+        Ok((pack, programme))
+    }
 }
 
 /// Where an image goes on the canvas.

@@ -2,17 +2,25 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
 
 use clap::Args;
 
+use super::progress::Interrupt;
 use super::{output, values};
 use crate::client::{Address, PORT, host_key};
-use crate::error::{Context, Result};
-use crate::model::{Board, CanvasId};
+use crate::error::{Context, Error, Result};
+use crate::model::{Board, CanvasId, Programme};
 use crate::server::{Admission, Host, Listener, LogLine};
 use crate::store::{Setup, Store};
 use crate::system::{self, Clock};
+
+/// How often the main thread looks for a signal, which is all that every platform allows it.
+const SIGNAL_CHECK: Duration = Duration::from_millis(100);
+/// An output that nobody reads delays the exit by no more than this.
+const LAST_LINES: Duration = Duration::from_secs(1);
 
 /// Where to listen.
 #[derive(Args)]
@@ -38,6 +46,8 @@ impl Socket {
 /// Where the canvas is kept.
 pub enum Keeping {
     Memory,
+    /// No canvas, but one quiz with this many seats.
+    Game(Programme, u8),
     DataFolder,
     File(PathBuf),
 }
@@ -51,6 +61,38 @@ pub struct Hosted {
     pub file: Option<PathBuf>,
 }
 
+impl Hosted {
+    /// Runs until the server stops or is interrupted. `print` gets the log, on a thread of its own.
+    pub fn run(
+        self,
+        interrupt: &Interrupt,
+        print: impl FnOnce(Receiver<LogLine>) + Send + 'static,
+    ) -> Result<()> {
+        let Self { mut host, log, .. } = self;
+        let (printing, printed) = mpsc::channel::<()>();
+        thread::spawn(move || {
+            print(log);
+            drop(printing);
+        });
+        while host.is_running() && !interrupt.has_come() {
+            thread::sleep(SIGNAL_CHECK);
+        }
+        let stopped = host.stop();
+        printed.recv_timeout(LAST_LINES).ok();
+        stopped
+    }
+
+    /// Who can join, and how.
+    pub fn invitation(&self) -> String {
+        let who = if self.address.ip().is_loopback() {
+            "Only this machine can join"
+        } else {
+            "Players join"
+        };
+        format!("{who}, with:\n\n    {}", join_commands(self.address).join("\n    "))
+    }
+}
+
 pub fn default_file() -> Result<PathBuf> {
     Ok(system::data_folder()?.join("canvas.termplace"))
 }
@@ -62,8 +104,13 @@ pub fn start(
     setup: &Setup,
     players_per_address: u32,
 ) -> Result<Hosted> {
+    let mut game = None;
     let file = match keeping {
         Keeping::Memory => None,
+        Keeping::Game(programme, seats) => {
+            game = Some((programme, seats));
+            None
+        }
         Keeping::File(path) => Some(path),
         Keeping::DataFolder => {
             let folder = system::data_folder()?;
@@ -78,12 +125,12 @@ pub fn start(
         None => Store::temporary(setup, id, clock.now())?,
     };
     let (address, board, placements) = (listener.address(), saved.board.clone(), saved.position);
-    let key = host_key::load_or_create()
-        .inspect_err(|error| {
-            output::note(format_args!("termplace: {error}; `admin` will not work"))
-        })
-        .ok();
-    let admission = Admission { players_per_address, invitations: join_commands(address), key };
+    let warn =
+        |error: &Error| output::note(format_args!("termplace: {error}; `admin` will not work"));
+    let key =
+        game.is_none().then(host_key::load_or_create).and_then(|key| key.inspect_err(warn).ok());
+    let admission =
+        Admission { players_per_address, invitations: join_commands(address), key, game };
     let (host, log) = Host::start(listener, (store, saved), clock, admission)?;
     Ok(Hosted { host, log, address, board, placements, file })
 }

@@ -71,6 +71,7 @@ pub(super) fn play(client: Client, options: Options, common: &Common) -> Result<
     if let Ok(key) = host_key::load() {
         driver.offer_key(key);
     }
+    driver.session.compete(true);
     driver.play_as(Keyring::new(system::data_folder()?, naming))?;
     tui::play(driver, options)
 }

@@ -13,6 +13,7 @@ mod join;
 mod output;
 mod progress;
 mod put;
+mod quiz;
 mod replay;
 mod roster;
 mod serve;
@@ -36,6 +37,7 @@ Examples:
   termplace serve --size 100x60   host, with no interface
   termplace join 192.168.1.20     play on somebody else's canvas
   termplace put 10 5 red          place a pixel from a script
+  termplace quiz host --bots 2    host a buzzer quiz, with a seat left for you
 
 Exit codes: 0 done, 1 failed, 2 bad arguments or input file, 3 refused by the server.";
 
@@ -68,6 +70,7 @@ enum Command {
     History(history::PrintHistory),
     Import(import::Import),
     Admin(admin::Admin),
+    Quiz(quiz::Quiz),
 }
 
 #[derive(Args)]
@@ -154,6 +157,7 @@ impl Cli {
             Command::History(history) => history.run(&common),
             Command::Import(import) => import.run(&common),
             Command::Admin(admin) => admin.run(&common),
+            Command::Quiz(quiz) => quiz.run(&common),
         }
     }
 }

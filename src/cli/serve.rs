@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::mpsc;
-use std::thread;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
@@ -23,11 +21,6 @@ Examples:
   termplace serve art.termplace --size 100x60     a canvas in a file of its own
   termplace serve --memory --cooldown 2s          a quick one that is not kept
   termplace serve --title \"Room 12\" --bank 3";
-
-/// How often the main thread looks for a signal, which is all that every platform allows it.
-const SIGNAL_CHECK: Duration = Duration::from_millis(100);
-/// A stderr that nobody reads delays the exit by no more than this.
-const LAST_LINES: Duration = Duration::from_secs(1);
 
 /// Host a canvas, with no interface
 #[derive(Args)]
@@ -78,22 +71,13 @@ impl Serve {
         // The game goes on whether or not anyone reads this.
         writeln!(io::stdout(), "{}", banner(&hosted, common.json)).ok();
 
-        let Hosted { mut host, log, .. } = hosted;
-        let (printing, printed) = mpsc::channel::<()>();
-        thread::spawn(move || {
+        hosted.run(&interrupt, |log| {
             for line in log {
                 let time = jiff::ZonedDateTime::now();
                 output::note(format_args!("{} {line}", time.strftime("%H:%M:%S")));
             }
             output::note("stopped");
-            drop(printing);
-        });
-        while host.is_running() && !interrupt.has_come() {
-            thread::sleep(SIGNAL_CHECK);
-        }
-        let stopped = host.stop();
-        printed.recv_timeout(LAST_LINES).ok();
-        stopped
+        })
     }
 }
 
@@ -112,11 +96,8 @@ fn banner(hosted: &Hosted, as_json: bool) -> String {
         }
         None => "It is not saved, and is gone when the server stops.".to_owned(),
     };
-    let who =
-        if address.ip().is_loopback() { "Only this machine can join" } else { "Players join" };
     format!(
-        "Hosting a canvas of {size}, with a cooldown of {cooldown}.\n{kept}\n\n\
-         {who}, with:\n\n    {}\n\nCtrl-C stops the server.",
-        commands.join("\n    ")
+        "Hosting a canvas of {size}, with a cooldown of {cooldown}.\n{kept}\n\n{}\n\nCtrl-C stops the server.",
+        hosted.invitation()
     )
 }

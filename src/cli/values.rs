@@ -1,6 +1,7 @@
 //! The values that flags take.
 
 use std::net::{IpAddr, Ipv4Addr};
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::model::{WallTime, limits, parse_span, span, text};
@@ -35,6 +36,22 @@ pub fn when(text: &str) -> Parsed<WallTime> {
     let local = || jiff::tz::TimeZone::system().to_timestamp(text.trim().parse().ok()?).ok();
     ago.or_else(|| zoned().or_else(local).map(|it| WallTime::from_unix_ms(it.as_millisecond())))
         .ok_or("write a time like 2026-05-04T12:00:00Z, or how long ago, like 10m".to_owned())
+}
+
+pub fn thinking(text: &str) -> Parsed<RangeInclusive<Duration>> {
+    let (shortest, longest) = text.split_once("..").unwrap_or((text, text));
+    let range =
+        parse_span(shortest)?..=at_most(parse_span(longest)?, limits::COOLDOWN, "a thinking time")?;
+    if range.is_empty() {
+        Err("put the shorter time first, as in 2s..8s".to_owned())
+    } else {
+        Ok(range)
+    }
+}
+
+pub fn chance(text: &str) -> Parsed<f64> {
+    let number = text.parse().ok().filter(|number| (0.0..=1.0).contains(number));
+    number.ok_or("give a number from 0 to 1, such as 0.6".to_owned())
 }
 
 pub fn title(text: &str) -> Parsed<String> {

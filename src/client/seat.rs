@@ -54,7 +54,7 @@ impl Seat {
             name: identity.name.clone(),
             identity,
             standing: Standing::Outside,
-            turns: Turns { banked: 1, next_at: Moment::START },
+            turns: Turns { banked: 1, ..Turns::default() },
             sender,
             last_number: 0,
             pending: None,

@@ -37,7 +37,7 @@ fn said(session: &mut Session) -> Vec<ClientMessage> {
 fn joined() -> ServerMessage {
     ServerMessage::Joined {
         name: "\x1bana".into(),
-        turns: wire::Turns { banked: 1, next_in_ms: 0 },
+        turns: wire::Turns { banked: 1, next_in_ms: 0, bonus: 0 },
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 /// The rest of a longer line is dropped, so that no file can fill the memory.
@@ -13,6 +13,20 @@ const LONGEST_LINE: usize = 16 << 10;
 pub fn decode(line: &[u8]) -> Cow<'_, str> {
     str::from_utf8(line)
         .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(line).0, Cow::from)
+}
+
+/// A whole file, with every line ending in LF. `None` if it is not text.
+pub fn decode_all(bytes: &[u8]) -> Option<String> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+        [1..=255, 0, 1..=255, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=255, 0, 1..=255, ..] => (UTF_16BE, 0),
+        _ => (UTF_8, 0),
+    });
+    let text: String = match encoding == UTF_8 {
+        true => bytes[mark..].split_inclusive(|byte| b"\r\n".contains(byte)).map(decode).collect(),
+        false => encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned(),
+    };
+    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Reads UTF-8, or UTF-16 with a byte order mark, with lines that end in LF, CRLF or CR.

@@ -1,7 +1,8 @@
-//! Other programs' files: palettes, images and datasets.
+//! Other programs' files: palettes, images, datasets and question packs.
 
 pub mod dataset;
 pub mod lines;
+pub mod pack;
 pub mod palette;
 pub mod picture;
 pub mod stencil;

@@ -29,7 +29,7 @@ pub fn example_server() -> Result<ExampleServer> {
         listener,
         stored,
         clock,
-        Admission { players_per_address: 1, invitations: Vec::new(), key: None },
+        Admission { players_per_address: 1, invitations: Vec::new(), key: None, game: None },
     )?;
     Ok(ExampleServer { address, _host: host, _data_folder: data_folder })
 }

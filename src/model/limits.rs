@@ -81,3 +81,13 @@ pub const COUNTDOWN: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 pub const WAITING: usize = 1024;
 /// The host's list of players comes in pages of this many.
 pub const ROSTER_PAGE: usize = 200;
+
+pub const PACK_BYTES: u64 = 32 << 20;
+pub const QUESTION_COLUMNS: usize = 1000;
+pub const ANSWER_COLUMNS: usize = 200;
+pub const ALTERNATIVES: usize = 32;
+pub const CHOICES: usize = 9;
+pub const QUESTIONS_PER_GAME: u16 = 1000;
+pub const RIVAL_WORDS: usize = 10_000;
+/// Also how many of a larger round's players are listed, and can try one question.
+pub const SEATS: u8 = 32;

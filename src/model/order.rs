@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Area, ColorIndex, Name, Size, Template, WallTime};
+use super::{Area, ColorIndex, Name, Programme, Size, Template, WallTime};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Order {
@@ -42,6 +42,8 @@ pub enum Order {
     Admit(String),
     FinishIn(Duration),
     Template(Option<Template>),
+    /// Starts a round, or calls one off.
+    Quiz(Option<Programme>),
 }
 
 /// An order that has been carried out and stored.

@@ -23,11 +23,13 @@ pub struct Turns {
     pub banked: u8,
     /// When the next one is earned. With a full bank it means nothing.
     pub next_at: Moment,
+    /// Pixels won in a quiz, which are spent when there is no turn.
+    pub bonus: u16,
 }
 
 impl Turns {
     pub fn full(pace: Pace) -> Self {
-        Self { banked: pace.bank, next_at: Moment::START }
+        Self { banked: pace.bank, ..Self::default() }
     }
 
     /// With the turns added that were earned by `now`.
@@ -41,23 +43,31 @@ impl Turns {
             Some(earned) if earned < room.into() => Self {
                 banked: self.banked + earned as u8,
                 next_at: self.next_at + pace.cooldown * earned as u32,
+                ..self
             },
-            _ => Self { banked: pace.bank, next_at: now },
+            _ => Self { banked: pace.bank, next_at: now, ..self },
         }
     }
 
     /// How long until there is a turn, or `None` if there is one.
     pub fn lock(self, now: Moment, pace: Pace) -> Option<Duration> {
         let turns = self.at(now, pace);
-        (turns.banked == 0).then(|| turns.next_at.since(now))
+        (turns.banked == 0 && turns.bonus == 0).then(|| turns.next_at.since(now))
     }
 
     /// With one turn fewer. The caller has seen that there is no lock.
     pub fn spend(self, now: Moment, pace: Pace) -> Self {
         let turns = self.at(now, pace);
+        if turns.banked == 0 {
+            return Self { bonus: turns.bonus - 1, ..turns };
+        }
         let was_full = turns.banked == pace.bank;
         let next_at = if was_full { now + pace.cooldown } else { turns.next_at };
-        Self { banked: turns.banked - 1, next_at }
+        Self { banked: turns.banked - 1, next_at, ..turns }
+    }
+
+    pub fn with_bonus(self) -> Self {
+        Self { bonus: self.bonus.saturating_add(1), ..self }
     }
 
     /// With one turn more, as far as the bank allows.
@@ -93,6 +103,15 @@ mod tests {
         assert_eq!(banked, [0, 1, 2, 3, 3]);
         let spent = empty.spend(second(14), pace);
         assert_eq!(spent.lock(second(14), pace), Some(Duration::from_secs(6)));
+    }
+
+    #[test]
+    fn a_bonus_is_spent_last_and_leaves_the_cooldown_alone() {
+        let pace = Pace::default();
+        let turns = Turns::full(pace).with_bonus().spend(second(0), pace);
+        assert_eq!((turns.bonus, turns.lock(second(1), pace)), (1, None));
+        let turns = turns.spend(second(1), pace);
+        assert_eq!((turns.bonus, turns.lock(second(1), pace)), (0, Some(Duration::from_secs(9))));
     }
 
     #[test]

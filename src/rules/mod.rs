@@ -44,6 +44,12 @@ pub enum Event {
         account: Account,
         at: Now,
     },
+    /// A right answer has earned a bonus pixel.
+    Rewarded {
+        id: PlayerId,
+        turns: Turns,
+        at: Now,
+    },
     Left {
         id: PlayerId,
         seen: Sighting,
@@ -54,6 +60,7 @@ pub enum Event {
 enum Reversal {
     Nothing,
     Unregister,
+    Unreward(PlayerId, Turns),
     Unplace { by: PlayerId, covered: Pixel, account: Account },
 }
 
@@ -143,11 +150,20 @@ impl Rules {
             receipts: before.receipts.with(request),
             placed: before.placed.saturating_add(1),
         };
+        let was_bonus = account.turns.bonus < before.turns.bonus;
         self.players.seen_mut(by).at = now.wall;
-        self.undos.offer(by, Pixel { position, color: covered }, now.moment);
+        self.undos.offer(by, Pixel { position, color: covered }, was_bonus, now.moment);
         let reversal = self.paint(by, pixel, account.clone());
         self.record(Event::Placed { by, pixel, account, at: now }, reversal);
         Ok(Placement::Placed)
+    }
+
+    /// Gives a player a bonus pixel.
+    pub fn reward(&mut self, id: PlayerId, now: Now) {
+        let before = self.player(id).account.turns;
+        let turns = before.with_bonus();
+        self.players.set_turns(id, turns);
+        self.record(Event::Rewarded { id, turns, at: now }, Reversal::Unreward(id, before));
     }
 
     /// The answer to a request that must not be applied, because it or a later one has been.
@@ -184,6 +200,7 @@ impl Rules {
             match reversal {
                 Reversal::Nothing => {}
                 Reversal::Unregister => self.players.pop(),
+                Reversal::Unreward(id, turns) => self.players.set_turns(id, turns),
                 Reversal::Unplace { by, covered, account } => {
                     self.canvas.set(covered);
                     self.players.replace_account(by, account);

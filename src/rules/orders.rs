@@ -7,8 +7,8 @@ use std::time::Duration;
 use super::{Player, Rules};
 use crate::model::text::{self, count};
 use crate::model::{
-    Area, Canvas, ColorIndex, Conditions, Ending, Name, Now, Order, Pace, Pixel, PlayerId, Reason,
-    Refusal, Size, Template, Turns, WallTime, limits, span,
+    Area, Canvas, ColorIndex, Conditions, Ending, Name, Now, Order, Pace, Pixel, PlayerId,
+    Programme, Reason, Refusal, Size, Template, Turns, WallTime, limits, span,
 };
 
 /// An order that can be carried out, with all of its outcome that the rules know.
@@ -32,6 +32,7 @@ pub enum Change {
     Pace(Pace, Vec<(PlayerId, Turns)>),
     Grow(Size),
     Template(Option<Template>),
+    Quiz(Option<Programme>),
 }
 
 /// Which pixels this changes is for the store to find out.
@@ -88,6 +89,14 @@ impl Rules {
             Order::Admit(code) => self.admit(&code, now),
             Order::FinishIn(length) => self.finish_in(length, now),
             Order::Template(template) => self.share(template),
+            Order::Quiz(programme) => {
+                let length =
+                    programme.as_ref().map(|it| count(it.questions.len() as u64, "question"));
+                let summary = length.map_or("called off the quiz".to_owned(), |length| {
+                    format!("started a quiz of {length}")
+                });
+                Ok((Change::Quiz(programme), None, summary))
+            }
         };
         let (change, repaint, summary) =
             decided.map_err(|why| Refusal::new(Reason::BadOrder, why))?;
@@ -97,7 +106,7 @@ impl Rules {
     /// Takes in a change that is on disk.
     pub fn apply(&mut self, change: &Change) {
         match change {
-            Change::Nothing | Change::Kick(_) | Change::Template(_) => {}
+            Change::Nothing | Change::Kick(_) | Change::Template(_) | Change::Quiz(_) => {}
             Change::Ban(id, ban) => self.players.set_ban(*id, ban.clone()),
             Change::Admit(_, player) => {
                 self.lobby.remove(player.token);

@@ -13,6 +13,7 @@ struct Offer {
     covered: Pixel,
     /// Whose offer this placement buried.
     buried: Option<PlayerId>,
+    was_bonus: bool,
     until: Moment,
 }
 
@@ -27,12 +28,13 @@ pub struct Undos {
 }
 
 impl Undos {
-    pub fn offer(&mut self, by: PlayerId, covered: Pixel, now: Moment) {
+    pub fn offer(&mut self, by: PlayerId, covered: Pixel, was_bonus: bool, now: Moment) {
         if let Some(old) = self.offers.get(&by).filter(|&&old| self.is_on_top(by, old)) {
             self.on_top.remove(&old.covered.position);
         }
         let buried = self.on_top.insert(covered.position, by);
-        self.offers.insert(by, Offer { covered, buried, until: now + limits::UNDO_WINDOW });
+        self.offers
+            .insert(by, Offer { covered, buried, was_bonus, until: now + limits::UNDO_WINDOW });
     }
 
     /// For when pixels have changed in a way that the offers know nothing of.
@@ -45,8 +47,7 @@ impl Undos {
         self.on_top.get(&offer.covered.position) == Some(&by)
     }
 
-    /// Returns the pixel to put back.
-    fn take(&mut self, by: PlayerId, now: Moment) -> Result<Pixel, String> {
+    fn take(&mut self, by: PlayerId, now: Moment) -> Result<Offer, String> {
         let offer = self.offers.get(&by).copied().filter(|offer| now <= offer.until);
         let offer = offer.ok_or(format!(
             "only a pixel of the last {} can be undone",
@@ -70,7 +71,7 @@ impl Undos {
             Some(other) => self.on_top.insert(position, other),
             None => self.on_top.remove(&position),
         };
-        Ok(offer.covered)
+        Ok(offer)
     }
 }
 
@@ -86,11 +87,14 @@ impl Rules {
             return earlier_outcome;
         }
         self.board.conditions.check_open(now.moment)?;
-        let pixel =
+        let Offer { covered: pixel, was_bonus, .. } =
             self.undos.take(by, now.moment).map_err(|why| Refusal::new(Reason::NoUndo, why))?;
         let before = &self.player(by).account;
         let account = Account {
-            turns: before.turns.refund(now.moment, self.pace()),
+            turns: match was_bonus {
+                true => before.turns.with_bonus(),
+                false => before.turns.refund(now.moment, self.pace()),
+            },
             receipts: before.receipts.with(request),
             placed: before.placed.saturating_sub(1),
         };

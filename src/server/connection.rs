@@ -17,6 +17,10 @@ const WRITE_BUDGET: usize = 256 << 10;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ConnectionId(pub usize);
 
+impl ConnectionId {
+    pub const NOBODY: Self = Self(0);
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Peer {
     pub address: IpAddr,
@@ -65,6 +69,8 @@ pub struct Connection {
     pub role: Role,
     pub follows: bool,
     pub is_host: bool,
+    /// Whether it takes part in quizzes.
+    pub competes: bool,
     /// Why it is no player, if it has asked to be one.
     pub refusal: Option<Box<Refusal>>,
     /// The client that places through it, and the clients that have moved to newer connections.
@@ -99,6 +105,7 @@ impl Connection {
             role: Role::Visitor,
             follows: false,
             is_host: false,
+            competes: false,
             refusal: None,
             sender: None,
             senders_moved_on: VecDeque::new(),

@@ -183,7 +183,7 @@ fn a_placer_sees_its_pixel_and_its_lock_before_the_answer() {
     bench.settle();
     let expected = [
         ServerMessage::Pixel(red(1)),
-        ServerMessage::Turns(wire::Turns { banked: 0, next_in_ms: 10_000 }),
+        ServerMessage::Turns(wire::Turns { banked: 0, next_in_ms: 10_000, bonus: 0 }),
         ServerMessage::Answer { number: 1, outcome: Outcome::Placed },
     ];
     assert_eq!(bench.heard(ana)[1..], expected);

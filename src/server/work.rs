@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::model::{
     Activity, Authorship, Canvas, Heat, Name, Obeyed, Pixel, Position, Template, WallTime,
 };
+use crate::quiz::Happening;
 use crate::rules::{Change, Event, Ruling};
 use crate::store::Store;
 use crate::wire::{self, ServerMessage};
@@ -139,6 +140,7 @@ pub enum LogLine {
     TurnedAway { peer: Peer, why: String },
     KeptOut { name: Name, peer: Peer, why: String },
     Obeyed(String),
+    Quiz(Happening),
     DiskFailed(String),
     DiskRecovered,
     CannotAccept(String),
@@ -156,6 +158,7 @@ impl fmt::Display for LogLine {
             }
             Self::TurnedAway { peer, why } => write!(f, "turned away {}: {why}", peer.address),
             Self::Obeyed(report) => write!(f, "host: {report}"),
+            Self::Quiz(happening) => write!(f, "quiz: {}", happening.commentary().join(" ")),
             Self::DiskFailed(why) => write!(f, "{why}; placing is refused until the disk works"),
             Self::DiskRecovered => write!(f, "the disk works again"),
             Self::CannotAccept(why) => write!(f, "cannot take new connections for now: {why}"),

@@ -84,7 +84,7 @@ impl Checker {
                 Event::Undone { by, pixel, at, .. } => {
                     self.undone(*by, pixel.position, at.wall, true_ms(at))
                 }
-                Event::Left { .. } => {}
+                Event::Left { .. } | Event::Rewarded { .. } => {}
             }
         }
     }

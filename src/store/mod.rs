@@ -124,6 +124,12 @@ impl Store {
                     appender.append(at.wall, Author::Player(*by), *pixel)?;
                     latest_accounts.insert(*by, (account, *at));
                 }
+                Event::Rewarded { id, turns, at } => {
+                    if let Some((account, at)) = latest_accounts.remove(id) {
+                        players::update(&transaction, *id, account, at)?;
+                    }
+                    players::set_turns(&transaction, *id, *turns, *at)?;
+                }
                 Event::Left { id, seen } => players::set_seen(&transaction, *id, *seen)?,
                 Event::Undone { by, pixel, account, at } => {
                     appender.undo(at.wall, Author::Player(*by), pixel.position)?;

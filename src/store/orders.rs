@@ -59,7 +59,7 @@ impl Store {
 
 fn write_change(db: &Connection, Ruling { change, at, .. }: &Ruling) -> rusqlite::Result<()> {
     match change {
-        Change::Nothing | Change::Kick(_) => Ok(()),
+        Change::Nothing | Change::Kick(_) | Change::Quiz(_) => Ok(()),
         Change::Ban(id, ban) => players::set_ban(db, *id, ban.as_deref()),
         Change::Admit(id, player) => players::insert(db, *id, player, *at),
         Change::Conditions(conditions) => conditions::write(db, conditions, *at),

@@ -10,7 +10,7 @@ use crate::rules::{Account, Player, Receipts, Sighting};
 
 pub fn insert(db: &Connection, id: PlayerId, player: &Player, at: Now) -> rusqlite::Result<()> {
     let address = player.address.map(|address| address.to_string());
-    db.prepare_cached("INSERT INTO players VALUES (?, ?, ?, ?, ?, 0, 0, x'', 0, ?5, ?4, NULL)")?
+    db.prepare_cached("INSERT INTO players VALUES (?, ?, ?, ?, ?, 0, 0, x'', 0, ?5, ?4, NULL, 0)")?
         .execute(params![id.0, player.name.as_str(), player.token.0, address, at.wall.unix_ms()])?;
     update(db, id, &player.account, at)
 }
@@ -20,15 +20,15 @@ pub fn update(db: &Connection, id: PlayerId, account: &Account, at: Now) -> rusq
     let words = receipts.0.iter().flat_map(|request| [request.sender, request.number]);
     let receipts: Vec<u8> = words.flat_map(u64::to_le_bytes).collect();
     db.prepare_cached(
-        "UPDATE players SET banked = ?, next_turn_ms = ?, receipts = ?, placed = ?, seen_ms = ? WHERE id = ?",
+        "UPDATE players SET banked = ?, next_turn_ms = ?, bonus = ?, receipts = ?, placed = ?, seen_ms = ? WHERE id = ?",
     )?
-    .execute(params![turns.banked, at.to_wall(turns.next_at).unix_ms(), receipts, placed, at.wall.unix_ms(), id.0])
+    .execute(params![turns.banked, at.to_wall(turns.next_at).unix_ms(), turns.bonus, receipts, placed, at.wall.unix_ms(), id.0])
     .map(drop)
 }
 
 pub fn set_turns(db: &Connection, id: PlayerId, turns: Turns, at: Now) -> rusqlite::Result<()> {
-    db.prepare_cached("UPDATE players SET banked = ?, next_turn_ms = ? WHERE id = ?")?
-        .execute((turns.banked, at.to_wall(turns.next_at).unix_ms(), id.0))
+    db.prepare_cached("UPDATE players SET banked = ?, next_turn_ms = ?, bonus = ? WHERE id = ?")?
+        .execute((turns.banked, at.to_wall(turns.next_at).unix_ms(), turns.bonus, id.0))
         .map(drop)
 }
 
@@ -48,7 +48,7 @@ pub fn load(db: &Connection, pace: Pace, now: Now) -> Result<Vec<Player>> {
     let latest = (now.wall + pace.cooldown).unix_ms();
     db.execute("UPDATE players SET next_turn_ms = ?1 WHERE next_turn_ms > ?1", [latest])?;
     let mut select = db.prepare(
-        "SELECT id, name, token_hash, address, banked, next_turn_ms, receipts, placed, seen_ms, seen_from, ban
+        "SELECT id, name, token_hash, address, banked, next_turn_ms, bonus, receipts, placed, seen_ms, seen_from, ban
          FROM players ORDER BY id",
     )?;
     let mut expected_ids = 1..;
@@ -82,7 +82,7 @@ fn read(row: &Row, now: Now) -> rusqlite::Result<Player> {
         token: TokenHash(row.get("token_hash")?),
         address: address("address")?,
         account: Account {
-            turns: Turns { banked: row.get("banked")?, next_at },
+            turns: Turns { banked: row.get("banked")?, next_at, bonus: row.get("bonus")? },
             receipts: Receipts(receipts.collect()),
             placed: row.get("placed")?,
         },

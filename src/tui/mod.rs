@@ -14,6 +14,7 @@ mod overview;
 mod pen;
 mod play;
 mod projector;
+mod quiz;
 mod replay;
 mod screen;
 mod theme;

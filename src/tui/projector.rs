@@ -8,6 +8,7 @@ use super::bustle::{self, Bustle};
 use super::face::{Face, Scene};
 use super::input::{Command, Input};
 use super::lens::Lens;
+use super::quiz::{self, Studio};
 use super::theme::{self, ColorDepth, Paints};
 use super::viewport::{Viewport, Zoom};
 use super::widgets::bulletin::{self, Bulletin};
@@ -99,6 +100,9 @@ impl Face for Projector {
 
     fn draw(&mut self, scene: Scene, buffer: &mut Buffer) {
         let (one, size) = (Constraint::Length(1), scene.board.size);
+        if let Some(show) = scene.session.show().filter(|show| show.is_whole_game()) {
+            return Studio::new(show, buffer.area, scene).draw(None, &[("q", "quit")], buffer);
+        }
         let is_over = scene.board.conditions.is_over(scene.now);
         let bulletin = Bulletin::new(&scene.board.conditions, buffer.area, scene.now);
         let [header, news, body, footer] = buffer.area.layout(&Layout::vertical([
@@ -107,6 +111,9 @@ impl Face for Projector {
             Constraint::Fill(1),
             one,
         ]));
+        let show = scene.session.show();
+        let (body, strip) =
+            quiz::make_room(body, show.map_or(0, |show| Studio::rows(show, body.width)));
         let (stage, panel) = if is_over { divide_for_finale(body) } else { divide(body, size) };
         self.paints.follow(&scene.board.palette);
         self.lens.view = Viewport::new(size, stage, Zoom::fitting(size, stage));
@@ -124,6 +131,7 @@ impl Face for Projector {
             Some(area) => Panel::new(area, false, &self.paints, scene).draw(buffer),
             None => {}
         }
+        show.inspect(|show| Studio::new(show, strip, scene).draw(None, &[], buffer));
         bulletin.draw(news, buffer);
         trouble::draw(stage, scene, buffer);
         let (online, pixels) =
@@ -136,6 +144,10 @@ impl Face for Projector {
 
     fn deadline(&self, scene: Scene) -> Option<Moment> {
         let left = scene.board.conditions.time_left(scene.now);
-        earliest([self.bustle.deadline(false, scene.now), bulletin::next_second(left, scene.now)])
+        earliest([
+            Studio::deadline(scene),
+            self.bustle.deadline(false, scene.now),
+            bulletin::next_second(left, scene.now),
+        ])
     }
 }

@@ -18,6 +18,8 @@ pub const GOOD: Color = Color::Indexed(114);
 pub const WARNING: Color = Color::Indexed(221);
 pub const DANGER: Color = Color::Indexed(210);
 pub const BRONZE: Color = Color::Indexed(173);
+pub const BUZZER: Color = Color::Indexed(203);
+pub const STUDIO: Color = Color::Indexed(17);
 const BLACK: Color = Color::Indexed(16);
 const WHITE: Color = Color::Indexed(231);
 

@@ -202,12 +202,16 @@ impl From<wire::Activity> for Activity {
 impl wire::Turns {
     /// Turns travel as time remaining, so that the two clocks need not agree.
     pub fn new(turns: Turns, now: Moment, pace: Pace) -> Self {
-        let turns = turns.at(now, pace);
-        Self { banked: turns.banked, next_in_ms: whole_ms(turns.next_at.since(now)) }
+        let Turns { banked, next_at, bonus } = turns.at(now, pace);
+        Self { banked, next_in_ms: whole_ms(next_at.since(now)), bonus }
     }
 
     pub fn received(self, now: Moment) -> Turns {
-        Turns { banked: self.banked, next_at: now + Duration::from_millis(self.next_in_ms.into()) }
+        Turns {
+            banked: self.banked,
+            next_at: now + Duration::from_millis(self.next_in_ms.into()),
+            bonus: self.bonus,
+        }
     }
 }
 

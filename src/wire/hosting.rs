@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::convert::whole_ms;
-use super::{Area, Malformed, Point, Snapshot, snapshot};
+use super::{Area, Malformed, Point, Snapshot, quiz, snapshot};
 use crate::model::{self, ColorIndex, Ending, Moment, Name, Size, Stencil, WallTime, limits, text};
 
 /// Variants are only appended.
@@ -29,6 +29,7 @@ pub enum Order {
     FinishIn { ms: u32 },
     Template(Option<Template>),
     Rewind { area: Area, ms: u32 },
+    Quiz(Option<quiz::Programme>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,6 +89,7 @@ impl From<model::Order> for Order {
             O::Doors { closed } => Self::Doors { closed },
             O::Admit(code) => Self::Admit(code),
             O::FinishIn(length) => Self::FinishIn { ms: whole_ms(length) },
+            O::Quiz(programme) => Self::Quiz(programme.map(Into::into)),
             O::Template(template) => Self::Template(template.as_ref().map(Into::into)),
         }
     }
@@ -124,6 +126,7 @@ impl TryFrom<Order> for model::Order {
             O::Doors { closed } => Self::Doors { closed },
             O::Admit(code) => Self::Admit(code),
             O::FinishIn { ms } => Self::FinishIn(Duration::from_millis(ms.into())),
+            O::Quiz(programme) => Self::Quiz(programme.map(TryInto::try_into).transpose()?),
             O::Template(template) => Self::Template(
                 template
                     .map(Template::unpack)

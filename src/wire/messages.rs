@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Conditions, Obeyed, Order, Record, Template};
+use super::{Conditions, Obeyed, Order, Record, Template, quiz};
 
 /// A top-level enum, whose unknown variants a reader skips.
 pub trait Message: Serialize + serde::de::DeserializeOwned {
@@ -52,10 +52,19 @@ pub enum ClientMessage {
     Order(Order),
     /// Ask for a page of the players, leaving out this many.
     AskRoster(u32),
+    /// Say whether the player takes part in quizzes, which at first it does not.
+    Compete(bool),
+    Buzz {
+        round: u32,
+    },
+    Guess {
+        round: u32,
+        text: String,
+    },
 }
 
 impl Message for ClientMessage {
-    const KNOWN_VARIANTS: u32 = 13;
+    const KNOWN_VARIANTS: u32 = 16;
     const BULKY_VARIANTS: &[u32] = &[11];
     const MAX_BYTES: usize = crate::model::limits::CLIENT_FRAME_BYTES;
 }
@@ -99,10 +108,12 @@ pub enum ServerMessage {
     Obeyed(Obeyed),
     OrderRefused(Refusal),
     Roster(Vec<Record>),
+    /// Replaces the last one.
+    Quiz(Option<Box<quiz::Show>>),
 }
 
 impl Message for ServerMessage {
-    const KNOWN_VARIANTS: u32 = 24;
+    const KNOWN_VARIANTS: u32 = 25;
     const BULKY_VARIANTS: &[u32] = &[6, 19];
     const MAX_BYTES: usize = crate::model::limits::SERVER_FRAME_BYTES;
 }
@@ -169,6 +180,7 @@ pub struct Turns {
     pub banked: u8,
     /// Until the next turn is earned; 0 with a full bank.
     pub next_in_ms: u32,
+    pub bonus: u16,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ pub mod discovery;
 mod frame;
 mod hosting;
 mod messages;
+pub mod quiz;
 pub mod snapshot;
 #[cfg(test)]
 mod tests;

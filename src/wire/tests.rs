@@ -54,6 +54,9 @@ fn client_messages_keep_their_bytes() {
         (Unlock([9; 32]), &format!("21 0a {}", "09".repeat(32))),
         (Order(super::Order::Pause), "02 0b 08"),
         (AskRoster(3), "02 0c 03"),
+        (Compete(true), "02 0d 01"),
+        (Buzz { round: 3 }, "02 0e 03"),
+        (Guess { round: 3, text: "a".into() }, "04 0f 03 0161"),
     ]);
 }
 
@@ -63,7 +66,7 @@ fn server_messages_keep_their_bytes() {
     let no = || Refusal { code: 8, message: "no".into() };
     let settings = Settings { title: "t".into(), cooldown_ms: 10_000, bank: 1 };
     let online = Online { players: 2, watchers: 1 };
-    let turns = Turns { banked: 0, next_in_ms: 1000 };
+    let turns = Turns { banked: 0, next_in_ms: 1000, bonus: 2 };
     let welcome = Welcome {
         canvas: [1; 16],
         run: 7,
@@ -101,19 +104,39 @@ fn server_messages_keep_their_bytes() {
         placed: 2,
         seen_ms: 3,
     };
+    let rank = quiz::Rank { name: "n".into(), score: -1, place: 2, blocked: true, present: false };
+    let show = quiz::Show {
+        seats: Some(3),
+        phase: quiz::Phase::Revealed("a".into()),
+        round: 4,
+        left_ms: 5,
+        length_ms: 6,
+        number: 7,
+        total: 8,
+        question: "q".into(),
+        choices: vec!["c".into()],
+        attempts: vec![quiz::Attempt {
+            name: "n".into(),
+            answer: "b".into(),
+            correct: false,
+            thinking_ms: 9,
+        }],
+        ranking: vec![rank.clone()],
+        own: Some(rank),
+    };
     let author = Some(Author { name: "ana".into(), age_ms: 5 });
     check_golden(&[
         (M::Goodbye(no()), "05 00 08 026e6f"),
         (M::Welcome(Box::new(welcome)), &welcome_bytes),
         (M::Settings(settings), "06 02 0174 904e 01"),
         (M::Online(online), "03 03 02 01"),
-        (M::Joined { name: "ana".into(), turns }, "08 04 03616e61 00 e807"),
+        (M::Joined { name: "ana".into(), turns }, "09 04 03616e61 00 e807 02"),
         (M::JoinRefused(no()), "05 05 08 026e6f"),
         (M::Snapshot(snapshot.clone()), "08 06 09 02 01 04 02789c"),
         (M::Resumed, "01 07"),
         (M::Pixel(DELTA), "05 08 ac02 02 05"),
         (M::Pixels(vec![DELTA; 2]), "0a 09 02 ac020205 ac020205"),
-        (M::Turns(turns), "04 0a 00 e807"),
+        (M::Turns(turns), "05 0a 00 e807 02"),
         (M::Answer { number: 1, outcome: Outcome::Placed }, "03 0b 01 00"),
         (M::Answer { number: 1, outcome: Outcome::Unchanged }, "03 0b 01 01"),
         (M::Answer { number: 1, outcome: Outcome::Refused(no()) }, "07 0b 01 02 08 026e6f"),
@@ -132,12 +155,18 @@ fn server_messages_keep_their_bytes() {
         (M::Obeyed(Obeyed { report: "r".into(), pixels: 2, at_ms: 3 }), "05 15 0172 02 06"),
         (M::OrderRefused(no()), "05 16 08 026e6f"),
         (M::Roster(vec![record]), "0b 17 01 0161 01 00 010162 02 06"),
+        (
+            M::Quiz(Some(Box::new(show))),
+            "26 18 01 0103 050161 0405060708 0171 010163 01016e01620009 01016e01020100 01016e01020100",
+        ),
     ]);
 }
 
 #[test]
 fn orders_keep_their_bytes_and_their_meaning() {
     let name = || "a".to_owned();
+    let question = quiz::Question { text: "q".into(), answers: vec![name()], choices: Vec::new() };
+    let programme = quiz::Programme { questions: vec![question], rivals: vec![name()], secret: 7 };
     let cases = [
         (Order::Kick(name()), "00 0161"),
         (Order::Ban { name: name(), rollback: true }, "01 0161 01"),
@@ -157,6 +186,7 @@ fn orders_keep_their_bytes_and_their_meaning() {
         (Order::FinishIn { ms: 1000 }, "0f e807"),
         (Order::Template(None), "10 00"),
         (Order::Rewind { area: AREA, ms: 1000 }, "11 01020304 e807"),
+        (Order::Quiz(Some(programme)), "12 01 01 0171 010161 00 010161 07"),
     ];
     for (order, golden) in cases {
         assert_eq!(postcard::to_stdvec(&order).unwrap(), bytes(golden));

@@ -5,6 +5,7 @@ mod commands;
 mod durability;
 mod history;
 mod hostile;
+mod quiz;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -2,6 +2,7 @@
 //!
 //! Inputs are `handle_*`, outputs are `poll_*`, and time is an argument.
 
+mod quiz;
 mod receive;
 
 use std::collections::VecDeque;
@@ -14,7 +15,7 @@ use super::seat::{Identity, Request, Seat, Standing};
 use crate::error::Result;
 use crate::model::{
     Authorship, Board, Canvas, Heat, HostKey, Moment, Obeyed, Online, Order, Pixel, Position,
-    Record, Refusal, RunId, Template, earliest, limits,
+    Record, Refusal, RunId, Show, Template, earliest, limits,
 };
 use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
 
@@ -92,6 +93,8 @@ pub struct Session {
     /// With the port that the pass is to be good for.
     host_key: Option<(HostKey, u16)>,
     is_host: bool,
+    competes: bool,
+    show: Option<Show>,
     attention: Attention,
     notices: VecDeque<Notice>,
 }
@@ -118,6 +121,8 @@ impl Session {
             seat: None,
             host_key: None,
             is_host: false,
+            competes: false,
+            show: None,
             attention: Attention::default(),
             notices: VecDeque::new(),
         }
@@ -252,7 +257,8 @@ impl Session {
 
     /// Whether to start connecting. That ends in `handle_connected` or `handle_closed`.
     pub fn poll_dial(&mut self, now: Moment) -> bool {
-        let due = matches!(self.link, Link::Down { retry_at } if retry_at <= now);
+        let due =
+            matches!(self.link, Link::Down { retry_at } if retry_at <= now) && !self.is_finished();
         if due {
             self.link = Link::Dialing;
         }
@@ -311,7 +317,7 @@ impl Session {
     /// When `handle_time` or `poll_dial` is next needed.
     pub fn deadline(&self) -> Option<Moment> {
         match self.link {
-            Link::Down { retry_at } => Some(retry_at),
+            Link::Down { retry_at } => (!self.is_finished()).then_some(retry_at),
             Link::Dialing => None,
             Link::Greeting | Link::Up { .. } => earliest([
                 Some(self.last_heard + limits::SERVER_SILENCE),

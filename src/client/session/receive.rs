@@ -68,6 +68,7 @@ impl Session {
                 self.seat.iter_mut().for_each(|seat| seat.hasten_retry(now));
             }
             M::Template(template) => self.receive_template(template)?,
+            M::Quiz(show) => self.show = show.map(|show| show.received(now)),
             M::Unlocked => self.is_host = true,
             M::Obeyed(obeyed) => self.notices.push_back(Notice::Obeyed(Ok(obeyed.into()))),
             M::OrderRefused(why) => {
@@ -98,7 +99,11 @@ impl Session {
         board.size = self.canvas().map_or(board.size, Canvas::size);
         (self.board, self.link) = (Some(board), Link::Up { since: now });
         (self.loss, self.template) = (None, None);
+        self.show.take_if(|show| !show.is_whole_game());
         self.send_pass();
+        if self.competes {
+            self.send(&ClientMessage::Compete(true));
+        }
         if self.following == Following::Waiting {
             self.send_follow();
         }
@@ -110,7 +115,7 @@ impl Session {
 
     /// Another canvas is at this address now. It must never see the old one's token.
     fn forget_canvas(&mut self) {
-        self.replica = None;
+        (self.replica, self.show) = (None, None);
         if let Some(request) = self.seat.take().and_then(|seat| seat.pending()) {
             let error = Error::failed("the server has changed to another canvas");
             self.notices.push_back(Notice::Answered(request, Err(error)));

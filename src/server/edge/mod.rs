@@ -17,7 +17,7 @@ use workers::Workers;
 
 use super::{Hub, LogLine, Policy};
 use crate::error::{Context, Error, Result};
-use crate::model::{HostKey, RunId, limits};
+use crate::model::{HostKey, Programme, RunId, limits};
 use crate::store::{Saved, Store};
 use crate::system::{self, Clock};
 
@@ -29,6 +29,8 @@ pub struct Admission {
     pub players_per_address: u32,
     pub invitations: Vec<String>,
     pub key: Option<HostKey>,
+    /// For a server that hosts one quiz in place of a canvas: its questions, and its seats.
+    pub game: Option<(Programme, u8)>,
 }
 
 /// A running server. Dropping it stops it cleanly.
@@ -44,7 +46,7 @@ impl Host {
         listener: Listener,
         (store, saved): (Store, Saved),
         clock: Clock,
-        Admission { players_per_address, invitations, key }: Admission,
+        Admission { players_per_address, invitations, key, game }: Admission,
     ) -> Result<(Self, Receiver<LogLine>)> {
         let run = RunId(system::random_u64()?);
         let policy = Policy {
@@ -55,7 +57,10 @@ impl Host {
             most_deltas: limits::REPAINT_DELTAS,
             invitations,
         };
-        let hub = Hub::new(saved, policy, run);
+        let mut hub = Hub::new(saved, policy, run);
+        if let Some((programme, seats)) = game {
+            hub.host_game(programme, seats);
+        }
         let (log, lines) = mpsc::sync_channel(LOG_QUEUE);
         let stop = Arc::new(AtomicBool::new(false));
         let start = || -> std::io::Result<Self> {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Hub, joining, placing};
+use super::{Hub, joining, placing, quizzing};
 use crate::error::Error;
 use crate::model::{Now, Pixel, limits};
 use crate::rules::Event;
@@ -13,6 +13,7 @@ use crate::server::work::{Job, LogLine, StoreJob};
 pub enum Verdict {
     Join(joining::Verdict),
     Place(placing::Verdict),
+    Reward(quizzing::Verdict),
 }
 
 struct Held {
@@ -81,6 +82,7 @@ impl Hub {
             match &mut held.verdict {
                 Verdict::Join(verdict) => verdict.revise(&self.rules),
                 Verdict::Place(verdict) => verdict.revise(&self.rules, now),
+                Verdict::Reward(verdict) => verdict.revise(),
             }
         }
         self.release(released, now);
@@ -89,7 +91,7 @@ impl Hub {
     fn publish(&mut self, events: &[Event]) {
         let pixel = |event: &Event| match event {
             Event::Placed { pixel, .. } | Event::Undone { pixel, .. } => Some(*pixel),
-            Event::Registered { .. } | Event::Left { .. } => None,
+            Event::Registered { .. } | Event::Rewarded { .. } | Event::Left { .. } => None,
         };
         let pixels: Vec<Pixel> = events.iter().filter_map(pixel).collect();
         if !pixels.is_empty() {
@@ -117,6 +119,7 @@ impl Hub {
         match verdict {
             Verdict::Join(verdict) => self.tell_join(to, verdict, now),
             Verdict::Place(verdict) => self.tell_placement(to, verdict, now),
+            Verdict::Reward(verdict) => self.tell_reward(verdict, now),
         }
     }
 }

@@ -89,7 +89,7 @@ impl Hub {
         while self.can_start_order()
             && let Some((asker, order)) = self.orders.waiting.pop_front()
         {
-            match self.rules.decide(order, now).and_then(|ruling| self.check_present(ruling)) {
+            match self.rules.decide(order, now).and_then(|ruling| self.check_timely(ruling)) {
                 Ok(ruling) => {
                     self.orders.in_progress = Some(asker);
                     let job = StoreJob::Enact {
@@ -141,14 +141,18 @@ impl Hub {
         Err(Refusal::new(Reason::NotHost, message))
     }
 
-    fn check_present(&self, ruling: Ruling) -> std::result::Result<Ruling, Refusal> {
-        match ruling.change {
-            Change::Kick(player) if !self.connections.is_online(player) => Err(Refusal::new(
-                Reason::BadOrder,
-                format!("{} is not online", self.rules.player(player).name),
-            )),
-            _ => Ok(ruling),
-        }
+    fn check_timely(&self, ruling: Ruling) -> std::result::Result<Ruling, Refusal> {
+        let why = match ruling.change {
+            Change::Kick(player) if !self.connections.is_online(player) => {
+                format!("{} is not online", self.rules.player(player).name)
+            }
+            Change::Quiz(Some(_)) if self.quiz.is_running() => {
+                "a quiz is on already; `admin quiz --stop` calls it off".to_owned()
+            }
+            Change::Quiz(None) if !self.quiz.is_running() => "no quiz is on".to_owned(),
+            _ => return Ok(ruling),
+        };
+        Err(Refusal::new(Reason::BadOrder, why))
     }
 
     pub(super) fn refuse_order(&mut self, asker: Asker, refusal: Refusal) {
@@ -175,6 +179,7 @@ impl Hub {
         let (board, backlog) = (self.rules.board(), self.feed.backlog());
         match change {
             Change::Nothing | Change::Grow(_) | Change::Template(_) => {}
+            Change::Quiz(programme) => self.start_round(programme.clone(), now),
             Change::Kick(player) => {
                 for id in Vec::from_iter(self.connections.of_player(*player)) {
                     self.connections.close(

@@ -39,15 +39,15 @@ impl Hub {
     }
 
     pub(super) fn tell_join(&mut self, id: ConnectionId, verdict: Verdict, now: Now) {
-        let Some(connection) = self.connections.get_mut(id) else { return };
-        let peer = connection.peer;
-        match verdict.outcome {
+        let Some(peer) = self.connections.get(id).map(|connection| connection.peer) else { return };
+        match verdict.outcome.and_then(|player| self.claim_seat(id, player, now).map(|()| player)) {
             Ok(player) => {
                 let name = self.rules.player(player).name.clone();
                 let turns = self.turns_to_send(self.rules.turns(player, now.moment), now);
                 self.reply(id, &ServerMessage::Joined { name: name.to_string(), turns });
                 let is_first = !self.connections.is_online(player);
                 self.connections.seat(id, player);
+                self.update_presence(player, now);
                 if is_first {
                     let online = self.connections.online().players;
                     self.log(LogLine::Joined { name, peer, online });
@@ -67,9 +67,9 @@ impl Hub {
     }
 
     pub(super) fn unseat(&mut self, id: ConnectionId, now: Now) {
-        if let Some(player) =
-            self.connections.unseat(id).filter(|&it| !self.connections.is_online(it))
-        {
+        let Some(player) = self.connections.unseat(id) else { return };
+        self.update_presence(player, now);
+        if !self.connections.is_online(player) {
             self.intents.withdraw(player);
             self.rules.leave(player, now);
             let name = self.rules.player(player).name.clone();

@@ -9,6 +9,7 @@ mod inspecting;
 mod intents;
 mod joining;
 mod placing;
+mod quizzing;
 mod reports;
 mod upkeep;
 
@@ -22,7 +23,7 @@ use super::connections::Connections;
 use super::feed::Feed;
 use super::work::{Done, Job, LogLine, Topic, template_frame};
 use crate::model::{
-    Board, Moment, Now, Position, Reason, Refusal, RequestId, RunId, TokenHash, limits,
+    Board, Moment, Now, Position, Reason, Refusal, RequestId, Round, RunId, TokenHash, limits,
 };
 use crate::rules::Rules;
 use crate::store::Saved;
@@ -80,6 +81,7 @@ pub struct Hub {
     template: Option<Arc<[u8]>>,
     intents: intents::Intents,
     reports: reports::Reports,
+    quiz: quizzing::Quiz,
     actions: VecDeque<Action>,
     next_upkeep: Moment,
     stopping: bool,
@@ -102,6 +104,7 @@ impl Hub {
             stopping: false,
             intents: intents::Intents::default(),
             reports: reports::Reports::default(),
+            quiz: quizzing::Quiz::default(),
             policy,
         }
     }
@@ -254,7 +257,10 @@ impl Hub {
             ClientMessage::Unlock(pass) => self.unlock(id, pass),
             ClientMessage::Order(order) => self.take_order(id, order),
             ClientMessage::AskRoster(skipped) => self.list_players(id, skipped, now),
-            ClientMessage::Pong(_) => {}
+            ClientMessage::Compete(competes) => self.compete(id, competes, now),
+            ClientMessage::Buzz { round } => self.buzz(id, Round(round), now),
+            ClientMessage::Guess { round, text } => self.guess(id, Round(round), &text, now),
+            ClientMessage::Pong(number) => self.echo(id, Round(number), now),
         }
     }
 
@@ -269,6 +275,7 @@ impl Hub {
             let position = self.feed.backlog().head().position;
             let welcome = Welcome::new(self.rules.board(), self.run, online, position, now.moment);
             self.reply(id, &ServerMessage::Welcome(Box::new(welcome)));
+            self.introduce_quiz(id, now);
         }
         Ok(())
     }

@@ -17,14 +17,16 @@ impl Hub {
             Ending::None | Ending::Over => None,
         };
         earliest([
-            (self.connections.len() > 0).then_some(self.next_upkeep),
+            (self.connections.len() > 0 || self.quiz.has_debts()).then_some(self.next_upkeep),
             self.intents.deadline(),
+            self.quiz.deadline(),
             self.can_start_order().then_some(Moment::START),
             finish,
         ])
     }
 
     pub fn handle_time(&mut self, now: Now) {
+        self.advance_quiz(now);
         if self.is_drained() {
             self.say_goodbye();
         }
@@ -33,6 +35,7 @@ impl Hub {
             self.next_upkeep = now.moment + INTERVAL;
             self.visit_connections(now);
             self.notice_finish(now);
+            self.tidy_quiz(now);
         }
         self.start_orders(now);
     }

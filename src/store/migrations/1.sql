@@ -53,7 +53,8 @@ CREATE TABLE players (
     placed       INTEGER NOT NULL,
     seen_ms      INTEGER NOT NULL,
     seen_from    TEXT,
-    ban          TEXT
+    ban          TEXT,
+    bonus        INTEGER NOT NULL
 ) STRICT;
 
 CREATE TABLE placements (

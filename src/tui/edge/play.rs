@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::terminal::{Happening, Terminal};
-use crate::client::{Driver, Loss, Notice};
+use crate::client::Driver;
 use crate::error::{Error, Result};
-use crate::model::{Moment, Reason, earliest};
+use crate::model::{Moment, earliest};
 use crate::tui::face::{Face, Scene};
 use crate::tui::play::{Interface, Options};
 use crate::tui::projector::Projector;
@@ -33,12 +33,10 @@ fn run<F: Face>(mut driver: Driver, start: impl FnOnce(&Terminal, Scene) -> F) -
     let mut next_frame = Moment::START;
     loop {
         let now = driver.now();
+        if let Some(why) = driver.session.dismissal() {
+            return Err(Error::refused(why.clone()));
+        }
         while let Some(notice) = driver.session.poll_notice() {
-            if let Notice::Lost(Loss::Goodbye(why)) = &notice
-                && why.reason == Reason::Kicked
-            {
-                return Err(Error::refused(why.clone()));
-            }
             face.handle_notice(&notice, scene(&driver));
         }
         for happening in terminal.poll(now) {

@@ -86,6 +86,7 @@ impl Interface {
         });
         let modes = [
             self.selected().map(|area| format!("host tools {area} (x)")),
+            self.contest.sits_out.then(|| "sitting out the quiz (z)".to_owned()),
             template,
             (zoom != Zoom::NORMAL).then(|| format!("zoom {zoom} (0)")),
             self.modes.heat.then(|| "heat (r)".to_owned()),

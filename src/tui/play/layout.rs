@@ -2,6 +2,7 @@
 
 use ratatui::layout::{Constraint, Layout as Split, Margin, Rect};
 
+use crate::tui::quiz::make_room;
 use crate::tui::widgets::panel;
 use crate::tui::widgets::swatches::Grid;
 
@@ -17,6 +18,7 @@ pub struct Layout {
     /// The room for the picture, inside its frame.
     pub stage: Rect,
     pub panel: Option<Rect>,
+    pub quiz: Rect,
     pub dock: Rect,
     pub swatches: Rect,
     pub status: Rect,
@@ -25,7 +27,13 @@ pub struct Layout {
 
 impl Layout {
     /// `None` if the terminal is too small to play in.
-    pub fn new(area: Rect, grid: Grid, has_panel: bool, bulletin_rows: u16) -> Option<Self> {
+    pub fn new(
+        area: Rect,
+        grid: Grid,
+        has_panel: bool,
+        bulletin_rows: u16,
+        quiz_rows: u16,
+    ) -> Option<Self> {
         if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
             return None;
         }
@@ -39,6 +47,7 @@ impl Layout {
             Constraint::Length(dock_rows),
             Constraint::Length(1),
         ]));
+        let (body, quiz) = make_room(body, quiz_rows);
         let inside =
             dock.centered_horizontally(Constraint::Max(WIDEST_DOCK)).inner(Margin::new(1, 0));
         let [swatches, status] = inside.layout(&if beside {
@@ -55,6 +64,7 @@ impl Layout {
             bulletin,
             stage: body.inner(Margin::new(1, 1)),
             panel: has_panel.then_some(panel),
+            quiz,
             dock,
             swatches,
             status,

@@ -11,6 +11,7 @@ mod layout;
 mod mouse;
 mod picture;
 mod placing;
+mod quizzing;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -29,13 +30,16 @@ use super::face::{Face, Scene};
 use super::input::{Command, Input};
 use super::lens::Lens;
 use super::overview::Overview;
+use super::quiz::Studio;
 use super::theme::{ColorDepth, Paints};
 use super::viewport::{Viewport, Zoom};
 use super::widgets::bulletin::{self, Bulletin};
 use super::widgets::lock;
 use super::widgets::swatches::{Grid, Swatches};
 use crate::client::{Notice, Request, Seat, Session, Wishes};
-use crate::model::{Area, Board, ColorIndex, Moment, Order, Position, Template, earliest};
+use crate::model::{
+    Area, Board, ColorIndex, Moment, Order, Phase, Position, Show, Template, earliest,
+};
 
 /// How long a remark stays on the hint line.
 const REMARK_TIME: Duration = Duration::from_secs(3);
@@ -81,6 +85,7 @@ pub struct Interface {
     /// While the host's tools are out.
     tools: Option<tools::Selection>,
     orders: Vec<Order>,
+    contest: quizzing::Contest,
     finale: Finale,
     dialog: Option<Dialog>,
     remark: Option<(Remark, Moment)>,
@@ -107,6 +112,7 @@ impl Interface {
             copy: copying::Copy::new(template),
             tools: None,
             orders: Vec::new(),
+            contest: quizzing::Contest::default(),
             finale: Finale::default(),
             dialog: None,
             remark: None,
@@ -128,7 +134,11 @@ impl Interface {
             self.aim.move_to(size.center());
         }
         let bulletin_rows = Bulletin::new(conditions, self.area, scene.now).rows();
-        self.layout = Layout::new(self.area, self.grid(), self.modes.panel, bulletin_rows);
+        self.contest.follow(scene);
+        let quiz_rows =
+            self.contest.show(scene).map_or(0, |show| Studio::rows(show, self.area.width));
+        self.layout =
+            Layout::new(self.area, self.grid(), self.modes.panel, bulletin_rows, quiz_rows);
         self.lens.view.reshape(*size, self.layout.unwrap_or_default().stage);
         self.copy.follow(scene);
         self.finale.follow(scene);
@@ -185,6 +195,7 @@ impl Face for Interface {
     fn handle_input(&mut self, input: Input, scene: Scene) {
         self.fit_to(scene);
         match input {
+            _ if self.handle_quiz_input(input, scene) => {}
             Input::Key(key) => self.handle_key(key, scene),
             Input::Mouse(action, cell) => self.handle_mouse(action, cell, scene),
         }
@@ -210,6 +221,8 @@ impl Face for Interface {
             session.request(request);
         }
         self.orders.drain(..).for_each(|order| session.order(order));
+        self.contest.carry_out(session);
+        let is_lobby = session.show().is_some_and(|show| show.phase == Phase::Lobby);
         let lock = session.lock(now);
         if self.turn.has_unlocked(lock) && self.modes.bell {
             self.commands.push(Command::Bell);
@@ -220,7 +233,7 @@ impl Face for Interface {
             areas: [Area::spanning(first, last)].into_iter().chain(self.copy.area()).collect(),
             intent: self.aim.intent(lock.is_some(), now).or(placing.map(|pixel| pixel.position)),
             author_of: Some(self.aim.cursor()),
-            activity: self.modes.panel || self.finale == Finale::Showing,
+            activity: self.modes.panel || self.finale == Finale::Showing || is_lobby,
             heat: self.modes.heat,
         });
         std::mem::take(&mut self.commands)
@@ -228,7 +241,10 @@ impl Face for Interface {
 
     fn draw(&mut self, scene: Scene, buffer: &mut Buffer) {
         self.fit_to(scene);
-        self.draw_screen(scene, buffer);
+        if !scene.session.show().is_some_and(Show::is_whole_game) {
+            self.draw_screen(scene, buffer);
+        }
+        self.draw_quiz(scene, buffer);
         self.draw_dialog(scene, buffer);
     }
 
@@ -236,6 +252,7 @@ impl Face for Interface {
         let Scene { session, board, now, .. } = scene;
         earliest([
             self.aim.deadline(now),
+            Studio::deadline(scene),
             self.turn.undo_ends(now),
             bulletin::next_second(board.conditions.time_left(now), now),
             self.bustle.deadline(self.modes.heat, now),

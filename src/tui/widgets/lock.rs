@@ -12,13 +12,20 @@ pub fn line(turns: Turns, pace: Pace, now: Moment, width: u16) -> Line<'static> 
     let turns = turns.at(now, pace);
     let left = turns.next_at.since(now);
     let (label, color) = match (turns.banked, pace.bank) {
+        (0, _) if turns.bonus > 0 => (" ready ".to_owned(), theme::GOOD),
         (0, _) => (format!(" locked {} ", countdown(left)), theme::WARNING),
         (_, 1) => (" ready ".to_owned(), theme::GOOD),
         (banked, bank) => (format!(" ready {banked}/{bank} "), theme::GOOD),
     };
     let mut line = Line::from(Span::styled(label, theme::badge(color)));
+    if turns.bonus > 0 {
+        line.push_span(Span::styled(
+            format!(" ★ {} bonus", turns.bonus),
+            theme::STRONG.fg(theme::WARNING),
+        ));
+    }
     if turns.banked < pace.bank {
-        if turns.banked > 0 {
+        if turns.banked > 0 || turns.bonus > 0 {
             line.push_span(Span::styled(format!(" +1 in {}", countdown(left)), theme::QUIET));
         }
         let room = width.saturating_sub(line.width() as u16 + 1);

@@ -2,6 +2,7 @@
 
 mod hosting;
 mod placing;
+mod quizzing;
 mod together;
 mod viewing;
 

@@ -1,14 +1,13 @@
 //! The public client, for bots and scripts.
 
+mod commands;
+
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::{Address, Driver, Keyring, Loss, Naming, Notice, Request, Session, Standing, Wishes};
-use crate::error::{Context, Error, ErrorKind, Result};
-use crate::model::{
-    Authorship, Board, Canvas, ColorIndex, HostKey, Moment, Name, Obeyed, Order, Pixel, Position,
-    Reason, Record, Refusal, Rgb, earliest, limits,
-};
+use super::{Address, Driver, Keyring, Loss, Naming, Notice, Request, Standing};
+use crate::error::{Context, Error, Result};
+use crate::model::{Board, ColorIndex, Moment, Name, Pixel, Reason, Rgb, earliest, limits};
 use crate::system;
 
 /// How long a call keeps trying to get a lost connection back.
@@ -124,7 +123,7 @@ impl Client {
     /// Places a pixel, and returns once the server has stored it. However often the connection
     /// drops meanwhile, it is placed once.
     ///
-    /// Without a turn this fails with [`ErrorKind::Locked`]. After [`ErrorKind::Failed`], the pixel
+    /// Without a turn this fails with [`ErrorKind::Locked`](crate::ErrorKind::Locked). After [`ErrorKind::Failed`], the pixel
     /// may or may not have been placed.
     pub fn place(&mut self, x: u32, y: u32, color: Color) -> Result<Placement> {
         self.wait_until_joined()?;
@@ -167,118 +166,7 @@ impl Client {
     }
 }
 
-/// What the commands need beyond the public API.
 impl Client {
-    /// Connects, without the canvas. Unlike a later loss, a failure here is final.
-    pub(crate) fn greet(address: Address) -> Result<Self> {
-        let mut driver = Driver::new(address)?;
-        loop {
-            driver.turn(None)?;
-            if let Some(board) = driver.session.board().cloned() {
-                return Ok(Self { driver, board, events: VecDeque::new(), last_word: None });
-            }
-            if let Some(loss) = driver.session.loss() {
-                return Err(explain(loss, "cannot reach", driver.address()));
-            }
-        }
-    }
-
-    pub(crate) fn follow(&mut self) -> Result<()> {
-        self.driver.session.follow();
-        self.follow_on()?;
-        self.events.clear();
-        Ok(())
-    }
-
-    /// Waits until the copy is up to date, as it is not just after a reconnect.
-    pub(crate) fn follow_on(&mut self) -> Result<()> {
-        self.wait(Some(Moment::START), |client, _| client.session().is_current().then_some(()))
-    }
-
-    pub(crate) fn wish(&mut self, wishes: Wishes) {
-        self.driver.session.wish(wishes);
-    }
-
-    pub(crate) fn into_driver(self) -> Driver {
-        self.driver
-    }
-
-    pub(crate) fn session(&self) -> &Session {
-        &self.driver.session
-    }
-
-    pub(crate) fn now(&self) -> Moment {
-        self.driver.now()
-    }
-
-    pub(crate) fn board(&self) -> &Board {
-        &self.board
-    }
-
-    pub(crate) fn loaded_canvas(&self) -> Result<&Canvas> {
-        self.session()
-            .canvas()
-            .ok_or_else(|| Error::failed("the server has changed to another canvas"))
-    }
-
-    pub(crate) fn locate(&self, x: u32, y: u32) -> Result<Position> {
-        let size = self.board.size;
-        size.locate(x, y).ok_or_else(|| Error::refused(Refusal::off_canvas(x, y, size)))
-    }
-
-    pub(crate) fn color_of(&self, index: ColorIndex) -> Color {
-        Color { index: index.0, rgb: self.board.palette.swatch(index).rgb.0 }
-    }
-
-    pub(crate) fn inspect(&mut self, position: Position) -> Result<(Pixel, Option<Authorship>)> {
-        self.driver.session.inspect(position);
-        self.ask(|notice| match notice {
-            Notice::Inspected(found) => Some(found.clone()),
-            _ => None,
-        })
-    }
-
-    /// Returns whether the server is on this machine. If it is not, nothing is sent.
-    pub(crate) fn offer_key(&mut self, key: HostKey) -> bool {
-        self.driver.offer_key(key)
-    }
-
-    pub(crate) fn order(&mut self, order: Order) -> Result<Obeyed> {
-        self.driver.session.order(order);
-        self.ask(|notice| match notice {
-            Notice::Obeyed(outcome) => Some(outcome.clone()),
-            _ => None,
-        })
-    }
-
-    pub(crate) fn roster_page(&mut self, skipped: u32) -> Result<Vec<Record>> {
-        self.driver.session.ask_roster(skipped);
-        self.ask(|notice| match notice {
-            Notice::Roster(page) => Some(Ok(page.clone())),
-            Notice::Obeyed(Err(error)) => Some(Err(error.clone())),
-            _ => None,
-        })
-    }
-
-    /// Waits for the answer to a question that is lost with the connection.
-    fn ask<T>(&mut self, answer: impl Fn(&Notice) -> Option<Result<T>>) -> Result<T> {
-        self.wait(None, |client, notice| match notice? {
-            Notice::Lost(loss) => Some(Err(explain(loss, "lost", client.driver.address()))),
-            other => answer(other),
-        })?
-    }
-
-    /// Places a pixel on the player's next turn, also if another connection takes that one.
-    pub(crate) fn place_in_turn(&mut self, x: u32, y: u32, color: Color) -> Result<Placement> {
-        loop {
-            self.wait_for_turn()?;
-            match self.place(x, y, color) {
-                Err(error) if error.kind() == ErrorKind::Locked => {}
-                outcome => return outcome,
-            }
-        }
-    }
-
     /// Keeps up with the server until the player's turns change, or for `longest`.
     fn idle(&mut self, longest: Duration) -> Result<()> {
         let deadline = self.driver.now() + longest;
@@ -289,8 +177,8 @@ impl Client {
         })
     }
 
-    fn wait_until_joined(&mut self) -> Result<String> {
-        if !self.driver.is_playing() {
+    pub(crate) fn wait_until_joined(&mut self) -> Result<String> {
+        if !self.driver.is_playing() && self.session().seat().is_none() {
             return Err(Error::bad_input("join before placing a pixel"));
         }
         self.wait(Some(Moment::START), |client, _| {

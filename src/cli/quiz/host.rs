@@ -1,0 +1,142 @@
+//! `termplace quiz host`
+
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::thread;
+
+use clap::{Args, value_parser};
+use serde_json::{Value, json};
+
+use crate::cli::files::Drawing;
+use crate::cli::hosting::{self, Keeping, Socket};
+use crate::cli::progress::Interrupt;
+use crate::cli::{Common, output};
+use crate::client::{Address, Client, Identity};
+use crate::error::{Context, Error, Result};
+use crate::formats::palette;
+use crate::model::{Attempt, Name, Rank, Size, Token, limits, text};
+use crate::quiz::{Bot, Happening, Knowledge};
+use crate::server::LogLine;
+use crate::store::Setup;
+use crate::system;
+
+const EXAMPLES: &str = "\
+Examples:
+  termplace quiz host                  for three people
+  termplace quiz host --bots 2         to play alone
+  termplace quiz host --bots 3         a game to watch
+  termplace quiz host pub.csv --seats 6 --questions 20";
+
+/// Host one game, with a running commentary; people take a seat with `join`
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct HostGame {
+    #[command(flatten)]
+    drawing: Drawing,
+    /// How many play; the game starts when they are all there
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(1..=limits::SEATS.into()))]
+    seats: u8,
+    /// How many of the seats go to virtual players
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    bots: u8,
+    #[command(flatten)]
+    socket: Socket,
+}
+
+impl HostGame {
+    pub(super) fn run(self, common: &Common) -> Result<()> {
+        let (Self { seats, bots, .. }, as_json) = (&self, common.json);
+        if bots > seats {
+            return Err(Error::bad_input(format!("--bots {bots} is more than --seats {seats}")));
+        }
+        let (pack, programme) = self.drawing.draw()?;
+        let length = text::count(programme.questions.len() as u64, "question");
+        let setup = Setup {
+            size: Size::new(1, 1).ok(),
+            title: Some("Buzzer quiz".to_owned()),
+            ..Setup::new(palette::default())
+        };
+        let (interrupt, share) = (Interrupt::watch()?, limits::DEFAULT_PLAYERS_PER_ADDRESS);
+        let hosted =
+            hosting::start(self.socket.listen()?, Keeping::Game(programme, *seats), &setup, share)?;
+        let address = hosting::from_this_machine(hosted.address);
+        let banner = match as_json {
+            true => json!({ "event": "listening", "address": address.to_string(), "join": hosting::join_commands(hosted.address) }).to_string(),
+            false => format!("A quiz of {length} for {}. {}\n", text::count((*seats).into(), "player"), hosted.invitation()),
+        };
+        output::print(banner)?;
+        let (pack, seed) =
+            (Arc::from(pack), self.drawing.seed.map_or_else(system::random_u64, Ok)?);
+        let mut seeds = fastrand::Rng::with_seed(seed);
+        for number in 1..=*bots {
+            let bot = Bot::new(
+                Knowledge::Pack(Arc::clone(&pack)),
+                Bot::THINKING,
+                Bot::SKILL,
+                seeds.u64(..),
+            );
+            seat_bot(bot, Name::lossy(&format!("bot-{number}")), address.into())?;
+        }
+        hosted.run(&interrupt, move |log| log.iter().for_each(|line| comment(&line, as_json)))
+    }
+}
+
+/// It has its seat when this returns, and plays on a thread of its own until the server stops.
+fn seat_bot(mut bot: Bot, name: Name, address: Address) -> Result<()> {
+    let mut client = Client::greet(address)?;
+    client.driver().session.compete(true);
+    client.driver().session.join(Identity { name, token: Token(system::random()?) });
+    client.wait_until_joined()?;
+    thread::Builder::new()
+        .spawn(move || client.play_quiz(&mut bot))
+        .map(drop)
+        .or_failed("cannot start a bot")
+}
+
+/// The game goes on whether or not anyone reads this.
+fn comment(line: &LogLine, as_json: bool) {
+    let text = match line {
+        LogLine::Quiz(happening) if as_json => to_json(happening).to_string(),
+        LogLine::Quiz(happening @ (Happening::Asked { .. } | Happening::Ended(_))) => {
+            format!("\n{}", happening.commentary().join("\n"))
+        }
+        LogLine::Quiz(happening) => happening.commentary().join("\n"),
+        LogLine::Joined { .. } | LogLine::Left { .. } => return,
+        other => return output::note(other),
+    };
+    writeln!(io::stdout(), "{text}").ok();
+}
+
+fn to_json(happening: &Happening) -> Value {
+    let places =
+        |ranking: &[Rank]| {
+            Vec::from_iter(ranking.iter().map(
+                |it| json!({ "player": it.name.as_str(), "score": it.score, "place": it.place }),
+            ))
+        };
+    match happening {
+        Happening::Seated(name) => json!({ "event": "seated", "player": name.as_str() }),
+        Happening::Unseated(name) => json!({ "event": "unseated", "player": name.as_str() }),
+        Happening::Asked { number, text, choices, .. } => {
+            json!({ "event": "question", "number": number, "text": text, "choices": choices })
+        }
+        Happening::Buzzed { name, thinking } => {
+            json!({ "event": "buzz", "player": name.as_str(), "thinking_ms": thinking.as_millis() })
+        }
+        Happening::Judged {
+            attempt: Attempt { name, answer, correct, thinking },
+            score,
+            ranking,
+        } => json!({
+            "event": "verdict",
+            "player": name.as_str(),
+            "answer": answer,
+            "correct": correct,
+            "thinking_ms": thinking.as_millis(),
+            "score": score,
+            "ranking": places(ranking),
+        }),
+        Happening::Revealed(answer) => json!({ "event": "reveal", "answer": answer }),
+        Happening::Ended(ranking) => json!({ "event": "end", "ranking": places(ranking) }),
+    }
+}

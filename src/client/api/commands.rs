@@ -1,0 +1,157 @@
+//! What the commands need beyond the public API.
+
+use std::collections::VecDeque;
+
+use super::{Client, Color, Placement, explain};
+use crate::client::{Address, Driver, Notice, Session, Wishes};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{
+    Authorship, Board, Canvas, ColorIndex, HostKey, Moment, Obeyed, Order, Pixel, Position, Record,
+    Refusal, Show,
+};
+use crate::quiz::Bot;
+
+impl Client {
+    /// Connects, without the canvas. Unlike a later loss, a failure here is final.
+    pub(crate) fn greet(address: Address) -> Result<Self> {
+        let mut driver = Driver::new(address)?;
+        loop {
+            driver.turn(None)?;
+            if let Some(board) = driver.session.board().cloned() {
+                return Ok(Self { driver, board, events: VecDeque::new(), last_word: None });
+            }
+            if let Some(loss) = driver.session.loss() {
+                return Err(explain(loss, "cannot reach", driver.address()));
+            }
+        }
+    }
+
+    pub(crate) fn follow(&mut self) -> Result<()> {
+        self.driver.session.follow();
+        self.follow_on()?;
+        self.events.clear();
+        Ok(())
+    }
+
+    /// Waits until the copy is up to date, as it is not just after a reconnect.
+    pub(crate) fn follow_on(&mut self) -> Result<()> {
+        self.wait(Some(Moment::START), |client, _| client.session().is_current().then_some(()))
+    }
+
+    pub(crate) fn wish(&mut self, wishes: Wishes) {
+        self.driver.session.wish(wishes);
+    }
+
+    pub(crate) fn into_driver(self) -> Driver {
+        self.driver
+    }
+
+    pub(crate) fn session(&self) -> &Session {
+        &self.driver.session
+    }
+
+    pub(crate) fn now(&self) -> Moment {
+        self.driver.now()
+    }
+
+    pub(crate) fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub(crate) fn loaded_canvas(&self) -> Result<&Canvas> {
+        self.session()
+            .canvas()
+            .ok_or_else(|| Error::failed("the server has changed to another canvas"))
+    }
+
+    pub(crate) fn locate(&self, x: u32, y: u32) -> Result<Position> {
+        let size = self.board.size;
+        size.locate(x, y).ok_or_else(|| Error::refused(Refusal::off_canvas(x, y, size)))
+    }
+
+    pub(crate) fn color_of(&self, index: ColorIndex) -> Color {
+        Color { index: index.0, rgb: self.board.palette.swatch(index).rgb.0 }
+    }
+
+    pub(crate) fn inspect(&mut self, position: Position) -> Result<(Pixel, Option<Authorship>)> {
+        self.driver.session.inspect(position);
+        self.ask(|notice| match notice {
+            Notice::Inspected(found) => Some(found.clone()),
+            _ => None,
+        })
+    }
+
+    /// Returns whether the server is on this machine. If it is not, nothing is sent.
+    pub(crate) fn offer_key(&mut self, key: HostKey) -> bool {
+        self.driver.offer_key(key)
+    }
+
+    pub(crate) fn order(&mut self, order: Order) -> Result<Obeyed> {
+        self.driver.session.order(order);
+        self.ask(|notice| match notice {
+            Notice::Obeyed(outcome) => Some(outcome.clone()),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn roster_page(&mut self, skipped: u32) -> Result<Vec<Record>> {
+        self.driver.session.ask_roster(skipped);
+        self.ask(|notice| match notice {
+            Notice::Roster(page) => Some(Ok(page.clone())),
+            Notice::Obeyed(Err(error)) => Some(Err(error.clone())),
+            _ => None,
+        })
+    }
+
+    /// Waits for the answer to a question that is lost with the connection.
+    fn ask<T>(&mut self, answer: impl Fn(&Notice) -> Option<Result<T>>) -> Result<T> {
+        self.wait(None, |client, notice| match notice? {
+            Notice::Lost(loss) => Some(Err(explain(loss, "lost", client.driver.address()))),
+            other => answer(other),
+        })?
+    }
+
+    /// Places a pixel on the player's next turn, also if another connection takes that one.
+    pub(crate) fn place_in_turn(&mut self, x: u32, y: u32, color: Color) -> Result<Placement> {
+        loop {
+            self.wait_for_turn()?;
+            match self.place(x, y, color) {
+                Err(error) if error.kind() == ErrorKind::Locked => {}
+                outcome => return outcome,
+            }
+        }
+    }
+
+    pub(crate) fn driver(&mut self) -> &mut Driver {
+        &mut self.driver
+    }
+
+    /// Lets a bot play until a game of its own ends, and returns that end. On a canvas it plays
+    /// every round for as long as the server runs.
+    pub(crate) fn play_quiz(&mut self, bot: &mut Bot) -> Result<Show> {
+        let mut seen = None;
+        loop {
+            let due = bot.deadline();
+            self.wait(due.or(Some(Moment::START)), |client, _| {
+                let (session, is_due) =
+                    (client.session(), due.is_some_and(|due| due <= client.now()));
+                (is_due || session.show() != seen.as_ref() || session.dismissal().is_some())
+                    .then_some(())
+            })?;
+            if let Some(why) = self.session().dismissal() {
+                return Err(Error::refused(why.clone()));
+            }
+            seen = self.session().show().cloned();
+            let Some(show) = &seen else {
+                bot.rest();
+                continue;
+            };
+            if show.is_final() {
+                return Ok(show.clone());
+            }
+            if let Some(made) = bot.poll_move(show, self.now()) {
+                self.driver.session.make_move(made);
+            }
+        }
+    }
+}

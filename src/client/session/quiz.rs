@@ -1,0 +1,47 @@
+//! The session's part in a quiz.
+
+use super::{Loss, Session};
+use crate::client::{Seat, Standing};
+use crate::model::{Move, Reason, Refusal, Show};
+use crate::wire::ClientMessage;
+
+impl Session {
+    /// The quiz that is on, as it was last heard of.
+    pub fn show(&self) -> Option<&Show> {
+        self.show.as_ref()
+    }
+
+    /// Says whether the player takes part in quizzes. A game of its own seats only those who have
+    /// said so before joining.
+    pub fn compete(&mut self, competes: bool) {
+        if std::mem::replace(&mut self.competes, competes) != competes {
+            self.send(&ClientMessage::Compete(competes));
+        }
+    }
+
+    /// A move is lost with the connection.
+    pub fn make_move(&mut self, made: Move) {
+        self.send(&match made {
+            Move::Buzz(round) => ClientMessage::Buzz { round: round.0 },
+            Move::Guess(round, text) => ClientMessage::Guess { round: round.0, text },
+        });
+    }
+
+    /// Why a player has no business staying: they were sent out, or a game has no seat for them.
+    pub fn dismissal(&self) -> Option<&Refusal> {
+        match (&self.loss, self.seat.as_ref().map(Seat::standing)) {
+            (Some(Loss::Goodbye(why)), _) if why.reason == Reason::Kicked => Some(why),
+            (_, Some(Standing::Refused { why, .. }))
+                if self.show().is_some_and(Show::is_whole_game) =>
+            {
+                Some(why)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether a game of its own has ended. Its server then stops, and is not looked for again.
+    pub fn is_finished(&self) -> bool {
+        self.show().is_some_and(Show::is_final)
+    }
+}

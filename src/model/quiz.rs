@@ -1,0 +1,174 @@
+//! A quiz's questions, and what players are shown of a game.
+
+use std::time::Duration;
+
+use super::{Moment, Name, limits, text};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    text: String,
+    answers: Vec<String>,
+    choices: Vec<String>,
+}
+
+impl Question {
+    /// Cleans every part, and drops empty and repeated ones. The first answer is the one that is
+    /// shown, and must be among the choices if there are any.
+    pub fn new(text: &str, answers: &[String], choices: &[String]) -> Result<Self, String> {
+        let text = text::within(text, limits::QUESTION_COLUMNS, "a question")?;
+        let answers = tidy(answers, limits::ALTERNATIVES, "answers")?;
+        let choices = tidy(choices, limits::CHOICES, "choices")?;
+        let problem = match answers.first() {
+            _ if text.is_empty() => "there is no question",
+            None => "there is no answer",
+            Some(answer) if !choices.is_empty() && !choices.contains(answer) => {
+                "the answer is not one of the choices"
+            }
+            Some(_) => {
+                let choices = if choices.len() > 1 { choices } else { Vec::new() };
+                return Ok(Self { text, answers, choices });
+            }
+        };
+        Err(problem.to_owned())
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn answer(&self) -> &str {
+        &self.answers[0]
+    }
+
+    /// The answer, and then its alternatives.
+    pub fn answers(&self) -> &[String] {
+        &self.answers
+    }
+
+    /// Empty if the answer is to be typed.
+    pub fn choices(&self) -> &[String] {
+        &self.choices
+    }
+}
+
+fn tidy(entries: &[String], most: usize, what: &str) -> Result<Vec<String>, String> {
+    let mut kept = Vec::new();
+    for entry in entries {
+        let entry = text::within(entry, limits::ANSWER_COLUMNS, "an answer")?;
+        if !entry.is_empty() && !kept.contains(&entry) {
+            kept.push(entry);
+        }
+        if kept.len() > most {
+            return Err(format!("a question has at most {most} {what}"));
+        }
+    }
+    Ok(kept)
+}
+
+/// What one game is made of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Programme {
+    pub questions: Vec<Question>,
+    /// Words from the rest of the pack that must not pass for a typo of an answer.
+    pub rivals: Vec<String>,
+    /// Players must not be able to guess it, since the rounds' numbers come from it.
+    pub secret: u64,
+}
+
+/// Names one opening of the buzzers. It is random, so that nobody can buzz before seeing it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Round(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Seats are still free.
+    Lobby,
+    Starting,
+    /// The buzzers are live.
+    Open,
+    Answering(Name),
+    /// An answer was wrong, and the buzzers are about to open again.
+    Missed,
+    /// The question has ended, and this was its answer.
+    Revealed(String),
+    Over,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attempt {
+    pub name: Name,
+    /// Empty if the time ran out.
+    pub answer: String,
+    pub correct: bool,
+    pub thinking: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rank {
+    pub name: Name,
+    pub score: i32,
+    /// From 1. Equal scores share a place.
+    pub place: u32,
+    pub blocked: bool,
+    pub present: bool,
+}
+
+/// What a contestant can do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Move {
+    Buzz(Round),
+    Guess(Round, String),
+}
+
+/// All that one screen shows of a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Show {
+    /// For a game of its own. A round on a canvas is open to everyone.
+    pub seats: Option<u8>,
+    pub phase: Phase,
+    pub round: Round,
+    /// When the phase ends, and how long it is in all.
+    pub ends_at: Moment,
+    pub length: Duration,
+    /// The question's, from 1.
+    pub number: u16,
+    pub total: u16,
+    pub question: String,
+    pub choices: Vec<String>,
+    /// At this question, oldest first.
+    pub attempts: Vec<Attempt>,
+    /// Best first, as far as the list goes.
+    pub ranking: Vec<Rank>,
+    /// The viewer's, if they have a seat.
+    pub own: Option<Rank>,
+}
+
+impl Show {
+    pub const RIGHT: i32 = 5;
+    pub const WRONG: i32 = -1;
+
+    pub fn is_whole_game(&self) -> bool {
+        self.seats.is_some()
+    }
+
+    /// Whether the server has nothing more to offer.
+    pub fn is_final(&self) -> bool {
+        self.is_whole_game() && self.phase == Phase::Over
+    }
+
+    pub fn is_own(&self, name: &Name) -> bool {
+        self.own.as_ref().is_some_and(|own| own.name == *name)
+    }
+
+    pub fn may_buzz(&self) -> bool {
+        self.phase == Phase::Open && self.own.as_ref().is_some_and(|it| it.present && !it.blocked)
+    }
+
+    pub fn has_floor(&self) -> bool {
+        matches!(&self.phase, Phase::Answering(name) if self.is_own(name))
+    }
+
+    pub fn was_wrong(&self, answer: &str) -> bool {
+        self.attempts.iter().any(|attempt| !attempt.correct && attempt.answer == answer)
+    }
+}

@@ -1,0 +1,102 @@
+//! A virtual player. It sees what any player sees.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::judge::is_same;
+use crate::model::{Moment, Move, Question, Round, Show};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Knowledge {
+    /// Answers, with no idea what they are answers to.
+    Entries(Vec<String>),
+    Pack(Arc<[Question]>),
+}
+
+pub struct Bot {
+    knowledge: Knowledge,
+    thinking: RangeInclusive<Duration>,
+    /// The chance of recalling an answer that is in its pack.
+    skill: f64,
+    random: fastrand::Rng,
+    /// The round that it has thought about. What it prepared is for that round alone.
+    round: Option<Round>,
+    buzz_at: Option<Moment>,
+    guess: Option<String>,
+}
+
+impl Bot {
+    pub const THINKING: RangeInclusive<Duration> = Duration::from_secs(3)..=Duration::from_secs(9);
+    pub const SKILL: f64 = 0.6;
+
+    pub fn new(
+        knowledge: Knowledge,
+        thinking: RangeInclusive<Duration>,
+        skill: f64,
+        seed: u64,
+    ) -> Self {
+        let random = fastrand::Rng::with_seed(seed);
+        Self { knowledge, thinking, skill, random, round: None, buzz_at: None, guess: None }
+    }
+
+    pub fn poll_move(&mut self, show: &Show, now: Moment) -> Option<Move> {
+        if !show.may_buzz() {
+            self.rest();
+            let has_floor = show.has_floor() && self.round == Some(show.round);
+            return self.guess.take_if(|_| has_floor).map(|guess| Move::Guess(show.round, guess));
+        }
+        if self.round.replace(show.round) != Some(show.round) {
+            let (shortest, longest) = (*self.thinking.start(), *self.thinking.end());
+            let thinking = shortest + longest.saturating_sub(shortest).mul_f64(self.random.f64());
+            self.guess = self.think(show);
+            self.buzz_at = self.guess.is_some().then_some(now + thinking);
+        }
+        self.buzz_at.take_if(|at| *at <= now).map(|_| Move::Buzz(show.round))
+    }
+
+    /// For when there is nothing to buzz for.
+    pub fn rest(&mut self) {
+        self.buzz_at = None;
+    }
+
+    pub fn deadline(&self) -> Option<Moment> {
+        self.buzz_at
+    }
+
+    fn think(&mut self, show: &Show) -> Option<String> {
+        let mut candidates = match &self.knowledge {
+            Knowledge::Entries(entries) => entries.iter().map(String::as_str).collect(),
+            Knowledge::Pack(pack) => recall(pack, show, self.random.f64() < self.skill),
+        };
+        self.random.shuffle(&mut candidates);
+        let is_untried = |guess: &&str| !show.attempts.iter().any(|it| is_same(&it.answer, guess));
+        candidates.into_iter().find(is_untried).map(str::to_owned)
+    }
+}
+
+/// The right answer, or else the wrong ones that a person might give.
+fn recall<'a>(pack: &'a [Question], show: &'a Show, remembers: bool) -> Vec<&'a str> {
+    let is_asked = |question: &&Question| {
+        question.text() == show.question
+            && (show.choices.is_empty() || show.choices.iter().any(|it| it == question.answer()))
+    };
+    let known = pack.iter().find(is_asked);
+    if let Some(question) = known.filter(|_| remembers) {
+        return vec![question.answer()];
+    }
+    let mut guesses: Vec<&str> = match show.choices.is_empty() {
+        true => pack.iter().map(Question::answer).collect(),
+        false => show.choices.iter().map(String::as_str).collect(),
+    };
+    if let Some(question) = known {
+        guesses.retain(|guess| !question.answers().iter().any(|answer| answer == guess));
+        let is_alike = |guess: &&str| {
+            guess.starts_with(char::is_numeric) == question.answer().starts_with(char::is_numeric)
+        };
+        if guesses.iter().any(is_alike) {
+            guesses.retain(is_alike);
+        }
+    }
+    guesses
+}

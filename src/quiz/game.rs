@@ -1,0 +1,292 @@
+//! The rules of one game. Inputs are `handle_*`, outputs are `poll_*`, and time is an argument.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::Happening;
+use super::judge::Judge;
+use super::table::{self, Contestant, Table};
+use crate::model::{
+    Attempt, Moment, Name, Phase, PlayerId, Programme, Question, Rank, Reason, Refusal, Round,
+    Show, limits, text,
+};
+
+const PAUSE: Duration = Duration::from_millis(2500);
+const PAUSE_AFTER_MISS: Duration = Duration::from_millis(1500);
+/// A new question also gets some time for being read.
+const TIME_TO_BUZZ: Duration = Duration::from_secs(12);
+const READING_PER_LETTER: Duration = Duration::from_millis(40);
+const TIME_TO_TYPE: Duration = Duration::from_secs(12);
+const TIME_TO_CHOOSE: Duration = Duration::from_secs(6);
+/// How long after the first buzz others still count. It is also the most that is allowed for a
+/// round trip, and so the most that a client can gain by pretending to be slow.
+const GATHERING: Duration = Duration::from_millis(150);
+
+#[derive(Clone, Copy)]
+struct Buzz {
+    by: PlayerId,
+    thinking: Duration,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Lobby,
+    Starting,
+    /// With the best buzz so far, and when the gathering of others ends.
+    Open(Option<(Buzz, Moment)>),
+    Answering(Buzz),
+    Missed,
+    Revealed,
+    Over,
+}
+
+pub struct Game {
+    questions: Vec<Question>,
+    judge: Judge,
+    random: fastrand::Rng,
+    seats: Option<u8>,
+    table: Table,
+    stage: Stage,
+    since: Moment,
+    length: Duration,
+    round: Round,
+    /// How many questions have been asked.
+    asked: usize,
+    attempts: Vec<Attempt>,
+    happenings: VecDeque<Happening>,
+    has_moved_on: bool,
+}
+
+impl Game {
+    /// With `seats` it starts when they are taken. Without, it starts now, and anyone may come in.
+    pub fn new(programme: Programme, seats: Option<u8>, now: Moment) -> Self {
+        Self {
+            judge: Judge::new(&programme),
+            random: fastrand::Rng::with_seed(programme.secret),
+            questions: programme.questions,
+            seats,
+            table: Table::new(),
+            stage: if seats.is_some() { Stage::Lobby } else { Stage::Starting },
+            since: now,
+            length: PAUSE,
+            round: Round::default(),
+            asked: 0,
+            attempts: Vec::new(),
+            happenings: VecDeque::new(),
+            has_moved_on: true,
+        }
+    }
+
+    pub fn is_whole_game(&self) -> bool {
+        self.seats.is_some()
+    }
+
+    /// When it ended, if it has.
+    pub fn ended_at(&self) -> Option<Moment> {
+        matches!(self.stage, Stage::Over).then_some(self.since)
+    }
+
+    /// Gives a player a seat, or gives theirs back.
+    pub fn handle_arrival(
+        &mut self,
+        id: PlayerId,
+        name: &Name,
+        now: Moment,
+    ) -> Result<(), Refusal> {
+        if let Some(contestant) = self.table.get_mut(&id) {
+            contestant.present = true;
+            return Ok(());
+        }
+        if let Some(seats) = self.seats.filter(|_| !matches!(self.stage, Stage::Lobby)) {
+            let seats = text::count(seats.into(), "seat");
+            return Err(Refusal::new(
+                Reason::Full,
+                format!("the game is full ({seats}); `join --watch` still watches"),
+            ));
+        }
+        self.table.insert(id, Contestant::new(name.clone()));
+        if let Some(seats) = self.seats {
+            self.happenings.push_back(Happening::Seated(name.clone()));
+            if self.table.len() == usize::from(seats) {
+                self.enter(Stage::Starting, PAUSE, now);
+            }
+        }
+        Ok(())
+    }
+
+    /// Seat and score are kept, unless there is nothing to come back to.
+    pub fn handle_departure(&mut self, id: PlayerId) {
+        let Some(contestant) = self.table.get_mut(&id) else { return };
+        contestant.present = false;
+        let (name, has_answered) = (contestant.name.clone(), contestant.has_answered);
+        match self.stage {
+            Stage::Lobby => self.happenings.push_back(Happening::Unseated(name)),
+            Stage::Open(Some((buzz, _))) | Stage::Answering(buzz) if buzz.by == id => return,
+            _ if has_answered || self.is_whole_game() => return,
+            _ => {}
+        }
+        self.table.remove(&id);
+    }
+
+    /// A player's end has sent the round's number straight back.
+    pub fn handle_echo(&mut self, id: PlayerId, round: Round, now: Moment) {
+        if let (Stage::Open(_), Some(contestant)) = (self.stage, self.table.get_mut(&id))
+            && round == self.round
+        {
+            contestant.round_trip.get_or_insert(now.since(self.since).min(GATHERING));
+        }
+    }
+
+    pub fn handle_buzz(&mut self, by: PlayerId, round: Round, now: Moment) {
+        self.handle_time(now);
+        let contestant = self.table.get_mut(&by).filter(|it| it.may_buzz() && round == self.round);
+        let (Stage::Open(best), Some(contestant)) = (&mut self.stage, contestant) else { return };
+        let thinking =
+            now.since(self.since).saturating_sub(*contestant.round_trip.get_or_insert_default());
+        let (leader, _) = best.get_or_insert((Buzz { by, thinking }, now + GATHERING));
+        if thinking < leader.thinking {
+            *leader = Buzz { by, thinking };
+        }
+    }
+
+    /// Returns whether it scored.
+    pub fn handle_guess(&mut self, by: PlayerId, round: Round, guess: &str, now: Moment) -> bool {
+        self.handle_time(now);
+        let guess = text::clean(guess, limits::ANSWER_COLUMNS);
+        match self.stage {
+            Stage::Answering(buzz) if buzz.by == by && round == self.round && !guess.is_empty() => {
+                let correct = self.judge.accepts(self.question(), &guess);
+                self.settle(buzz, guess, correct, now);
+                correct
+            }
+            _ => false,
+        }
+    }
+
+    pub fn handle_time(&mut self, now: Moment) {
+        if self.deadline().is_none_or(|deadline| now < deadline) {
+            return;
+        }
+        match self.stage {
+            Stage::Starting | Stage::Revealed => self.ask_next(now),
+            Stage::Open(Some((buzz, _))) => self.give_floor(buzz, now),
+            Stage::Open(None) => self.reveal(now),
+            Stage::Answering(buzz) => self.settle(buzz, String::new(), false, now),
+            Stage::Missed => self.open(TIME_TO_BUZZ, now),
+            Stage::Lobby | Stage::Over => {}
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Moment> {
+        match self.stage {
+            Stage::Lobby | Stage::Over => None,
+            Stage::Open(Some((_, until))) => Some(until),
+            _ => Some(self.since + self.length),
+        }
+    }
+
+    pub fn poll_happening(&mut self) -> Option<Happening> {
+        self.happenings.pop_front()
+    }
+
+    /// Whether a new phase has begun since the last call.
+    pub fn poll_moved_on(&mut self) -> bool {
+        std::mem::take(&mut self.has_moved_on)
+    }
+
+    /// Everyone's, best first.
+    pub fn ranking(&self) -> Vec<(PlayerId, Rank)> {
+        table::ranking(&self.table)
+    }
+
+    /// What a watcher sees. It never holds the answer to a question that is still open.
+    pub fn show(&self) -> Show {
+        let question = self.questions[..self.asked].last().filter(|_| self.ended_at().is_none());
+        Show {
+            seats: self.seats,
+            phase: match self.stage {
+                Stage::Lobby => Phase::Lobby,
+                Stage::Starting => Phase::Starting,
+                Stage::Open(_) => Phase::Open,
+                Stage::Answering(buzz) => Phase::Answering(self.table[&buzz.by].name.clone()),
+                Stage::Missed => Phase::Missed,
+                Stage::Revealed => Phase::Revealed(self.question().answer().to_owned()),
+                Stage::Over => Phase::Over,
+            },
+            round: self.round,
+            ends_at: self.since + self.length,
+            length: self.length,
+            number: self.asked as u16,
+            total: self.questions.len() as u16,
+            question: question.map_or("", Question::text).to_owned(),
+            choices: question.map_or(&[][..], Question::choices).to_vec(),
+            attempts: self.attempts.clone(),
+            ranking: self.leaders(),
+            own: None,
+        }
+    }
+
+    fn leaders(&self) -> Vec<Rank> {
+        self.ranking().into_iter().map(|(_, rank)| rank).take(limits::SEATS.into()).collect()
+    }
+
+    fn question(&self) -> &Question {
+        &self.questions[self.asked - 1]
+    }
+
+    fn enter(&mut self, stage: Stage, length: Duration, now: Moment) {
+        (self.stage, self.since, self.length, self.has_moved_on) = (stage, now, length, true);
+    }
+
+    fn ask_next(&mut self, now: Moment) {
+        self.attempts.clear();
+        self.table.values_mut().for_each(|contestant| contestant.blocked = false);
+        let Some(question) = self.questions.get(self.asked) else {
+            self.happenings.push_back(Happening::Ended(self.leaders()));
+            return self.enter(Stage::Over, Duration::ZERO, now);
+        };
+        let (text, choices) = (question.text().to_owned(), question.choices().to_vec());
+        let letters: usize = choices.iter().chain([&text]).map(|it| it.chars().count()).sum();
+        self.asked += 1;
+        let (number, total) = (self.asked as u16, self.questions.len() as u16);
+        self.happenings.push_back(Happening::Asked { number, total, text, choices });
+        self.open(TIME_TO_BUZZ + READING_PER_LETTER * letters as u32, now);
+    }
+
+    fn open(&mut self, length: Duration, now: Moment) {
+        self.round = Round(self.random.u32(1..));
+        self.table.values_mut().for_each(|contestant| contestant.round_trip = None);
+        self.enter(Stage::Open(None), length, now);
+    }
+
+    fn give_floor(&mut self, buzz: Buzz, now: Moment) {
+        let name = self.table[&buzz.by].name.clone();
+        self.happenings.push_back(Happening::Buzzed { name, thinking: buzz.thinking });
+        let length =
+            if self.question().choices().is_empty() { TIME_TO_TYPE } else { TIME_TO_CHOOSE };
+        self.enter(Stage::Answering(buzz), length, now);
+    }
+
+    fn settle(&mut self, Buzz { by, thinking }: Buzz, answer: String, correct: bool, now: Moment) {
+        let contestant = self.table.get_mut(&by).expect("whoever has the floor keeps their seat");
+        contestant.score += if correct { Show::RIGHT } else { Show::WRONG };
+        (contestant.has_answered, contestant.blocked) = (true, !correct);
+        let (attempt, score) = (
+            Attempt { name: contestant.name.clone(), answer, correct, thinking },
+            contestant.score,
+        );
+        self.attempts.push(attempt.clone());
+        self.happenings.push_back(Happening::Judged { attempt, score, ranking: self.leaders() });
+        let has_room = self.attempts.len() < limits::SEATS.into();
+        if !correct && has_room && self.table.values().any(Contestant::may_buzz) {
+            self.enter(Stage::Missed, PAUSE_AFTER_MISS, now);
+        } else {
+            self.reveal(now);
+        }
+    }
+
+    fn reveal(&mut self, now: Moment) {
+        self.happenings.push_back(Happening::Revealed(self.question().answer().to_owned()));
+        self.enter(Stage::Revealed, PAUSE, now);
+    }
+}

@@ -1,0 +1,49 @@
+//! Who is in a game, and how each is doing.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::model::{Name, PlayerId, Rank};
+
+pub struct Contestant {
+    pub name: Name,
+    pub score: i32,
+    pub has_answered: bool,
+    /// For the present question.
+    pub blocked: bool,
+    pub present: bool,
+    /// As measured on the present round's opening.
+    pub round_trip: Option<Duration>,
+}
+
+impl Contestant {
+    pub fn new(name: Name) -> Self {
+        Self {
+            name,
+            score: 0,
+            has_answered: false,
+            blocked: false,
+            present: true,
+            round_trip: None,
+        }
+    }
+
+    pub fn may_buzz(&self) -> bool {
+        self.present && !self.blocked
+    }
+}
+
+pub type Table = BTreeMap<PlayerId, Contestant>;
+
+/// Best first. Equal scores share a place, and stay in the order of first joining.
+pub fn ranking(table: &Table) -> Vec<(PlayerId, Rank)> {
+    let mut sorted = Vec::from_iter(table);
+    sorted.sort_by_key(|(_, contestant)| Reverse(contestant.score));
+    let rank = |&(&id, contestant): &(&PlayerId, &Contestant)| {
+        let &Contestant { score, blocked, present, .. } = contestant;
+        let place = 1 + sorted.partition_point(|(_, other)| other.score > score) as u32;
+        (id, Rank { name: contestant.name.clone(), score, place, blocked, present })
+    };
+    sorted.iter().map(rank).collect()
+}

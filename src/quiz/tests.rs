@@ -1,0 +1,334 @@
+//! Whole games, with time in the test's hands. Question N is `qN`, and its answer is `aN`.
+
+use std::time::Duration;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::*;
+use crate::model::{Moment, Move, Name, Phase, PlayerId, Round, Show};
+use crate::testing::{numbered_questions, seeded};
+
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    Wait(u64),
+    /// Until the game's next deadline.
+    Next,
+    Arrive(u32),
+    Leave(u32),
+    Echo(u32),
+    Buzz(u32),
+    /// With the number of the round before.
+    StaleBuzz(u32),
+    Right(u32),
+    Say(u32, &'static str),
+}
+use Step::*;
+
+struct Studio {
+    game: Game,
+    now: Moment,
+    rounds: Vec<Round>,
+}
+
+impl Studio {
+    fn new(questions: u16, seats: Option<u8>) -> Self {
+        let programme =
+            Programme { questions: numbered_questions(questions), rivals: Vec::new(), secret: 1 };
+        Self {
+            game: Game::new(programme, seats, Moment::START),
+            now: Moment::START,
+            rounds: vec![Round(0); 2],
+        }
+    }
+
+    /// Three players, at the opening of the first of two questions.
+    fn started() -> Self {
+        let mut studio = Self::new(2, Some(3));
+        studio.play(&[Arrive(1), Arrive(2), Arrive(3), Next]);
+        studio
+    }
+
+    fn play(&mut self, steps: &[Step]) {
+        for &step in steps {
+            let (Show { round, number, .. }, now) = (self.game.show(), self.now);
+            self.rounds.push(round);
+            self.rounds.dedup();
+            match step {
+                Wait(ms) => self.now = now + Duration::from_millis(ms),
+                Next => self.now = self.game.deadline().unwrap_or(now),
+                Arrive(id) => {
+                    _ = self.game.handle_arrival(PlayerId(id), &Name::lossy(&format!("p{id}")), now)
+                }
+                Leave(id) => self.game.handle_departure(PlayerId(id)),
+                Echo(id) => self.game.handle_echo(PlayerId(id), round, now),
+                Buzz(id) => self.game.handle_buzz(PlayerId(id), round, now),
+                StaleBuzz(id) => self.game.handle_buzz(
+                    PlayerId(id),
+                    self.rounds[self.rounds.len().saturating_sub(2)],
+                    now,
+                ),
+                Right(id) => {
+                    _ = self.game.handle_guess(PlayerId(id), round, &format!("a{number}"), now)
+                }
+                Say(id, guess) => _ = self.game.handle_guess(PlayerId(id), round, guess, now),
+            }
+            self.game.handle_time(self.now);
+        }
+    }
+
+    fn summary(&self) -> String {
+        let Show { phase, number, ranking, .. } = self.game.show();
+        let phase = match phase {
+            Phase::Answering(name) => format!("{name} answers"),
+            Phase::Revealed(answer) => format!("it was {answer}"),
+            other => format!("{other:?}"),
+        };
+        let ranks = ranking.iter().map(|it| format!("{it}{}", if it.blocked { "x" } else { "" }));
+        format!("{number} {phase}: {}", Vec::from_iter(ranks).join(" "))
+    }
+}
+
+#[test]
+fn the_rules() {
+    const EVEN: &str = "1. p1 (0) 1. p2 (0) 1. p3 (0)";
+    const ONE_MISSED: &str = "1. p2 (0) 1. p3 (0) 3. p1 (-1)x";
+    let miss = |id| [Buzz(id), Next, Say(id, "no")];
+    let reopened = |more: &[Step]| [&miss(1)[..], &[Next], more].concat();
+    let cases: &[(&str, &[Step], &str, &str)] = &[
+        ("the fastest answers", &[Buzz(2), Wait(1), Buzz(1), Next], "1 p2 answers", EVEN),
+        (
+            "right scores 5",
+            &[Buzz(2), Next, Right(2)],
+            "1 it was a1",
+            "1. p2 (5) 2. p1 (0) 2. p3 (0)",
+        ),
+        ("wrong costs 1, and blocks", &miss(1), "1 Missed", ONE_MISSED),
+        ("silence is wrong", &[Buzz(1), Next, Next], "1 Missed", ONE_MISSED),
+        ("an empty answer is none", &[Buzz(1), Next, Say(1, " \x07")], "1 p1 answers", EVEN),
+        (
+            "only the floor answers",
+            &[Right(2), Buzz(1), Right(1), Next, Right(2)],
+            "1 p1 answers",
+            EVEN,
+        ),
+        ("a blocked buzzer is dead", &reopened(&[Buzz(1), Wait(500)]), "1 Open", ONE_MISSED),
+        (
+            "an old round's buzz is void",
+            &reopened(&[StaleBuzz(2), Wait(500)]),
+            "1 Open",
+            ONE_MISSED,
+        ),
+        (
+            "a beaten buzz is not kept",
+            &[Buzz(1), Buzz(2), Next, Say(1, "no"), Buzz(3), Next, Wait(500)],
+            "1 Open",
+            ONE_MISSED,
+        ),
+        ("the others buzz again", &reopened(&[Buzz(3), Next]), "1 p3 answers", ONE_MISSED),
+        (
+            "all wrong ends it",
+            &reopened(&[&miss(2)[..], &[Next], &miss(3)].concat()),
+            "1 it was a1",
+            "1. p1 (-1)x 1. p2 (-1)x 1. p3 (-1)x",
+        ),
+        ("time ends it", &[Next], "1 it was a1", EVEN),
+        (
+            "blocks end with the question",
+            &reopened(&[Next, Next]),
+            "2 Open",
+            "1. p2 (0) 1. p3 (0) 3. p1 (-1)",
+        ),
+        ("a buzz ahead of the question is void", &[Next, Buzz(1), Next, Wait(500)], "2 Open", EVEN),
+        ("the game ends by itself", &[Next; 4], "2 Over", EVEN),
+        (
+            "nobody waits for the absent",
+            &[&[Leave(2), Leave(3)], &miss(1)[..]].concat(),
+            "1 it was a1",
+            ONE_MISSED,
+        ),
+        (
+            "a drop keeps seat and floor",
+            &[Buzz(1), Next, Leave(1), Arrive(4), Arrive(1), Right(1)],
+            "1 it was a1",
+            "1. p1 (5) 2. p2 (0) 2. p3 (0)",
+        ),
+        (
+            "a slow link is allowed for",
+            &[Echo(1), Wait(80), Echo(2), Wait(900), Buzz(1), Wait(70), Buzz(2), Next],
+            "1 p2 answers",
+            EVEN,
+        ),
+        (
+            "and for no more than it is",
+            &[Echo(1), Wait(80), Echo(2), Wait(900), Buzz(1), Wait(90), Buzz(2), Next],
+            "1 p1 answers",
+            EVEN,
+        ),
+        (
+            "up to a cap",
+            &[Wait(100), Echo(1), Wait(800), Echo(2), Buzz(1), Wait(60), Buzz(2), Next],
+            "1 p1 answers",
+            EVEN,
+        ),
+    ];
+    for (rule, steps, phase, ranking) in cases {
+        let mut studio = Studio::started();
+        studio.play(steps);
+        assert_eq!(studio.summary(), format!("{phase}: {ranking}"), "{rule}");
+    }
+}
+
+#[test]
+fn it_starts_when_the_seats_are_taken_and_then_is_full() {
+    let mut studio = Studio::new(1, Some(2));
+    studio.play(&[Arrive(1), Leave(1), Arrive(2), Wait(99_000)]);
+    assert_eq!(studio.summary(), "0 Lobby: 1. p2 (0)");
+    studio.play(&[Arrive(3)]);
+    assert_eq!(studio.summary(), "0 Starting: 1. p2 (0) 1. p3 (0)");
+    let refusal =
+        studio.game.handle_arrival(PlayerId(1), &Name::lossy("p1"), studio.now).unwrap_err();
+    assert!(refusal.message.contains("game is full"));
+}
+
+#[test]
+fn the_commentary_tells_it_all_and_thinking_counts_from_the_latest_opening() {
+    let mut studio = Studio::new(1, Some(2));
+    studio.play(&[
+        Arrive(1),
+        Arrive(2),
+        Next,
+        Wait(4000),
+        Buzz(1),
+        Next,
+        Say(1, "\x1b[2Jno"),
+        Next,
+    ]);
+    studio.play(&[Wait(50), Echo(2), Wait(1250), Buzz(2), Next, Right(2), Next]);
+    let lines = std::iter::from_fn(|| studio.game.poll_happening()).flat_map(|it| it.commentary());
+    let expected = r#"p1 takes a seat.
+p2 takes a seat.
+Question 1 of 1: q1
+  p1 buzzes after 4.00 s.
+  p1 says "[2Jno". Wrong: -1.
+  Ranking: 1. p2 (0), 2. p1 (-1)
+  p2 buzzes after 1.25 s.
+  p2 says "a1". Right! +5.
+  Ranking: 1. p2 (5), 2. p1 (-1)
+  The answer: a1
+Final ranking:
+  1. p2 (5)
+  2. p1 (-1)"#;
+    assert_eq!(Vec::from_iter(lines).join("\n"), expected);
+}
+
+#[test]
+fn a_draw_repeats_with_its_seed_and_repeats_no_question() {
+    let pack = [numbered_questions(20), numbered_questions(20)].concat();
+    let drawn = |count, seed| draw(&pack, count, seed, 0).questions;
+    assert_eq!(drawn(10, 1), drawn(10, 1));
+    assert_ne!(drawn(10, 1), drawn(10, 2));
+    assert_eq!(drawn(99, 1).len(), 20);
+}
+
+/// What a bot does in the first player's seat, up to its guess.
+fn bot_guess(bot: &mut Bot, studio: &mut Studio) -> Option<(Duration, String)> {
+    let seen = |studio: &Studio| {
+        let own = studio.game.ranking().into_iter().find(|(id, _)| id.0 == 1).map(|(_, rank)| rank);
+        Show { own, ..studio.game.show() }
+    };
+    assert_eq!(bot.poll_move(&seen(studio), studio.now), None);
+    let thinking = bot.deadline()?.since(studio.now);
+    studio.now = studio.now + thinking;
+    assert_eq!(bot.poll_move(&seen(studio), studio.now), Some(Move::Buzz(seen(studio).round)));
+    studio.play(&[Buzz(1), Next]);
+    match bot.poll_move(&seen(studio), studio.now) {
+        Some(Move::Guess(_, guess)) => Some((thinking, guess)),
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn a_bot_never_repeats_a_wrong_answer_and_with_none_left_stays_silent() {
+    for (seed, (entries, expected)) in
+        (0..20).zip([("Rome|Oslo", Some("Oslo")), ("Rome", None)].into_iter().cycle())
+    {
+        let knowledge = Knowledge::Entries(entries.split('|').map(str::to_owned).collect());
+        let mut studio = Studio::started();
+        studio.play(&[Buzz(2), Next, Say(2, "ROME"), Next]);
+        let guess = bot_guess(&mut Bot::new(knowledge, Bot::THINKING, 1.0, seed), &mut studio);
+        assert_eq!(guess.map(|(_, guess)| guess).as_deref(), expected);
+    }
+}
+
+#[test]
+fn a_bot_with_the_pack_is_right_as_often_as_its_skill_and_follows_its_seed() {
+    let pack = Knowledge::Pack(numbered_questions(5).into());
+    let play = |skill, seed| {
+        bot_guess(&mut Bot::new(pack.clone(), Bot::THINKING, skill, seed), &mut Studio::started())
+            .unwrap()
+    };
+    let right = |skill| (0..200).filter(|&seed| play(skill, seed).1 == "a1").count();
+    assert_eq!((right(0.0), right(1.0)), (0, 200));
+    assert!((40..80).contains(&right(0.3)));
+    assert_eq!(play(0.5, 7), play(0.5, 7));
+    assert_ne!(play(0.5, 7).0, play(0.5, 8).0);
+    assert!((0..50).all(|seed| Bot::THINKING.contains(&play(0.5, seed).0)));
+}
+
+fn any_step() -> impl Strategy<Value = Step> {
+    (0..14, 1..5_u32, 0..400_u64).prop_map(|(kind, id, ms)| {
+        let buzz = Buzz(id);
+        let steps = [
+            Wait(ms),
+            Next,
+            Next,
+            Arrive(id),
+            Arrive(id),
+            Leave(id),
+            Echo(id),
+            buzz,
+            buzz,
+            buzz,
+            StaleBuzz(id),
+            Right(id),
+        ];
+        steps.get(kind as usize).copied().unwrap_or(Say(id, "no"))
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn whatever_players_do(steps in vec(any_step(), 0..400), seats in prop::option::of(1..4_u8)) {
+        let mut studio = Studio::new(6, seats);
+        let (mut judged, mut blocked) = (Vec::new(), Vec::new());
+        for step in steps {
+            studio.play(&[step]);
+            while let Some(happening) = studio.game.poll_happening() {
+                match happening {
+                    Happening::Asked { .. } => blocked.clear(),
+                    Happening::Judged { attempt, .. } => {
+                        prop_assert!(!blocked.contains(&attempt.name));
+                        blocked.push(attempt.name.clone());
+                        judged.push(attempt);
+                    }
+                    _ => {}
+                }
+            }
+            let show = studio.game.show();
+            for rank in &show.ranking {
+                let count = |correct| judged.iter().filter(|it| it.name == rank.name && it.correct == correct).count() as i32;
+                prop_assert_eq!(rank.score, 5 * count(true) - count(false));
+            }
+            let answer = format!("\"a{}\"", show.number);
+            prop_assert_eq!(format!("{show:?}").contains(&answer), matches!(show.phase, Phase::Revealed(_)));
+            if matches!(show.phase, Phase::Starting | Phase::Missed | Phase::Revealed(_)) {
+                prop_assert!(show.length <= Duration::from_secs(3));
+            }
+        }
+        studio.play(&[Next; 20]);
+        prop_assert!(matches!(studio.game.show().phase, Phase::Lobby | Phase::Over));
+    }
+}

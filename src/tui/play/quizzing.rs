@@ -1,0 +1,83 @@
+//! The quiz on the playing screen: all of it for a game of its own, and a strip for a round.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use super::{Command, Interface, Scene};
+use crate::client::Session;
+use crate::model::Show;
+use crate::tui::input::{Input, Key, Mouse};
+use crate::tui::quiz::{Buzzer, Studio};
+
+#[derive(Default)]
+pub struct Contest {
+    buzzer: Buzzer,
+    /// For the present round only.
+    pub sits_out: bool,
+}
+
+impl Contest {
+    pub fn follow(&mut self, scene: Scene) {
+        match scene.session.show() {
+            Some(show) => self.buzzer.follow(show),
+            None => *self = Self::default(),
+        }
+    }
+
+    /// The quiz, unless the player has put it away.
+    pub fn show<'a>(&self, scene: Scene<'a>) -> Option<&'a Show> {
+        scene.session.show().filter(|_| !self.sits_out)
+    }
+
+    pub fn carry_out(&mut self, session: &mut Session) {
+        session.compete(!self.sits_out);
+        self.buzzer.carry_out(session);
+    }
+}
+
+impl Interface {
+    /// Returns whether the input was for the quiz.
+    pub(super) fn handle_quiz_input(&mut self, input: Input, scene: Scene) -> bool {
+        let Some(show) = scene.session.show() else { return false };
+        let (area, contest) = (self.quiz_area(show), &mut self.contest);
+        match input {
+            _ if self.dialog.is_some() && !show.has_floor() => return false,
+            Input::Key(key) if !contest.sits_out && contest.buzzer.handle_key(key, show) => {
+                self.dialog = None;
+                self.aim.disarm();
+            }
+            Input::Mouse(Mouse::Press, cell) if !contest.sits_out && area.contains(cell) => {
+                match Studio::new(show, area, scene).choice_at(cell) {
+                    Some(index) => _ = contest.buzzer.choose(index, show),
+                    None => contest.buzzer.press(show),
+                }
+            }
+            // People start typing an answer before they buzz, and one with a q in it must not quit.
+            Input::Key(Key::Char('q' | 'Q')) if !contest.sits_out && is_asking(show) => {}
+            Input::Key(key) if show.is_whole_game() => self.commands.extend(Command::for_key(key)),
+            Input::Key(Key::Char('z' | 'Z')) => contest.sits_out ^= true,
+            _ => return show.is_whole_game(),
+        }
+        true
+    }
+
+    pub(super) fn draw_quiz(&self, scene: Scene, buffer: &mut Buffer) {
+        let Some(show) = self.contest.show(scene) else { return };
+        let typed = self.contest.buzzer.typed();
+        let keys: &[_] = match (show.is_whole_game(), is_asking(show)) {
+            (true, true) => &[("Ctrl-C", "quit")],
+            (true, false) => &[("q", "quit")],
+            (false, _) if show.has_floor() => &[],
+            (false, _) => &[("z", "sit out")],
+        };
+        Studio::new(show, self.quiz_area(show), scene).draw(typed, keys, buffer);
+    }
+
+    fn quiz_area(&self, show: &Show) -> Rect {
+        if show.is_whole_game() { self.area } else { self.layout.unwrap_or_default().quiz }
+    }
+}
+
+fn is_asking(show: &Show) -> bool {
+    !show.question.is_empty() && show.own.is_some()
+}

@@ -1,0 +1,81 @@
+//! The coloured band that says what is happening: the buzzer, the answer line, the verdict.
+
+use ratatui::style::Color;
+use unicode_width::UnicodeWidthStr;
+
+use crate::model::{Attempt, Moment, Phase, Rank, Show, countdown, text};
+use crate::tui::theme;
+
+/// `typed` is this player's answer so far, if they have buzzed.
+pub fn of(show: &Show, typed: Option<&str>, width: u16, now: Moment) -> (String, Color) {
+    match &show.phase {
+        Phase::Lobby => {
+            let free = usize::from(show.seats.unwrap_or(0)).saturating_sub(show.ranking.len());
+            (format!("Waiting for {}", text::count(free as u64, "more player")), theme::MUTED)
+        }
+        Phase::Starting => {
+            (format!("Fingers on buzzers: {}", countdown(show.ends_at.since(now))), theme::WARNING)
+        }
+        Phase::Open if show.may_buzz() => match typed {
+            Some(typed) => (format!("Buzzed!  {}", tail(typed, width)), theme::WARNING),
+            None => ("▶▶  SPACE to BUZZ  ◀◀".to_owned(), theme::BUZZER),
+        },
+        Phase::Open if show.own.as_ref().is_some_and(|own| own.blocked) => {
+            ("Your buzzer is blocked for this question".to_owned(), theme::MUTED)
+        }
+        Phase::Open => ("The buzzers are open".to_owned(), theme::ACCENT),
+        Phase::Answering(_) if show.has_floor() => match typed.unwrap_or_default() {
+            "" if !show.choices.is_empty() => {
+                (format!("You were first! Press 1 to {}", show.choices.len()), theme::WARNING)
+            }
+            typed => (format!("Your answer:  {}█", tail(typed, width)), theme::WARNING),
+        },
+        Phase::Answering(name) if typed.is_some() => {
+            (format!("{name} was faster, and is answering…"), theme::ACCENT)
+        }
+        Phase::Answering(name) => (format!("{name} is answering…"), theme::ACCENT),
+        Phase::Missed | Phase::Revealed(_) => verdict(show),
+        Phase::Over => (winners(&show.ranking), theme::GOOD),
+    }
+}
+
+fn verdict(show: &Show) -> (String, Color) {
+    let ran_out = matches!(show.phase, Phase::Revealed(_))
+        && show.ranking.iter().any(|it| it.present && !it.blocked);
+    let Some(Attempt { name, answer, correct, thinking }) =
+        show.attempts.last().filter(|last| last.correct || !ran_out)
+    else {
+        return ("Time is up".to_owned(), theme::MUTED);
+    };
+    let prize = if show.is_whole_game() { "" } else { " and a bonus pixel" };
+    let (right, wrong, seconds) = (Show::RIGHT, Show::WRONG, thinking.as_secs_f64());
+    let words = match (correct, show.is_own(name), answer.is_empty()) {
+        (true, true, _) => format!("✓ Right! {right:+}{prize}"),
+        (true, false, _) => format!("✓ {name} is right, after {seconds:.1}s: {right:+}"),
+        (false, true, true) => format!("✗ Too slow: {wrong:+}"),
+        (false, true, false) => format!("✗ Wrong: {wrong:+}"),
+        (false, false, true) => format!("✗ {name} did not answer: {wrong:+}"),
+        (false, false, false) => {
+            format!("✗ {name} is wrong with “{}”: {wrong:+}", text::clean(answer, 30))
+        }
+    };
+    (words, if *correct { theme::GOOD } else { theme::DANGER })
+}
+
+fn winners(ranking: &[Rank]) -> String {
+    match &Vec::from_iter(
+        ranking.iter().filter(|rank| rank.place == 1).map(|rank| rank.name.as_str()),
+    )[..]
+    {
+        [] => "Nobody played".to_owned(),
+        [winner] => format!("★ {winner} wins! ★"),
+        [one, other] => format!("★ {one} and {other} share first place ★"),
+        many => format!("★ {} players share first place ★", many.len()),
+    }
+}
+
+/// As much of the end of an answer as fits beside its label.
+fn tail(typed: &str, width: u16) -> &str {
+    let mut endings = typed.char_indices().map(|(index, _)| &typed[index..]);
+    endings.find(|ending| ending.width() + 16 <= width.into()).unwrap_or_default()
+}

@@ -1,0 +1,109 @@
+//! The live ranking: a desk for each contestant, or one line where there is no room for that.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Flex, Layout, Rect};
+use ratatui::style::{Color, Style};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, BorderType, Paragraph, Widget};
+
+use crate::model::{Phase, Rank, Show};
+use crate::tui::theme;
+use crate::tui::widgets::podium::medal;
+
+pub const HEIGHT: u16 = 6;
+const WIDTHS: (u16, u16) = (15, 26);
+
+/// The signs of `-0123456789`, three columns each.
+const DIGITS: [&str; 3] = [
+    "   ┏━┓╺┓ ┏━┓┏━┓╻ ╻┏━╸┏━┓┏━┓┏━┓┏━┓",
+    "╺━╸┃ ┃ ┃ ┏━┛╺━┫┗━┫┗━┓┣━┓  ┃┣━┫┗━┫",
+    "   ┗━┛╺┻╸┗━╸┗━┛  ╹┗━┛┗━┛  ╹┗━┛┗━┛",
+];
+
+pub fn draw(show: &Show, area: Rect, buffer: &mut Buffer) {
+    if area.height < HEIGHT {
+        return line(show, area.width).centered().render(area, buffer);
+    }
+    let room = usize::from(area.width / WIDTHS.0);
+    let ranks = shown(show, room);
+    let count = ranks.len().max(show.seats.unwrap_or(0).into()).min(room);
+    let desks =
+        Layout::horizontal(vec![Constraint::Max(WIDTHS.1); count]).flex(Flex::Center).split(area);
+    for (index, &desk) in desks.iter().enumerate() {
+        match ranks.get(index) {
+            Some(rank) => draw_desk(rank, show, desk, buffer),
+            None => Paragraph::new("\nfree seat")
+                .style(theme::QUIET)
+                .centered()
+                .block(border(theme::FAINT))
+                .render(desk, buffer),
+        }
+    }
+}
+
+/// The best that there is room for, with the viewer always among them.
+fn shown(show: &Show, room: usize) -> Vec<&Rank> {
+    let mut ranks = Vec::from_iter(show.ranking.iter().take(room));
+    if let Some(own) = show.own.as_ref().filter(|own| !ranks.contains(own)) {
+        ranks.pop();
+        ranks.push(own);
+    }
+    ranks
+}
+
+fn state(rank: &Rank, show: &Show) -> (&'static str, Color) {
+    let has_scored =
+        show.attempts.last().is_some_and(|last| last.correct && last.name == rank.name);
+    match &show.phase {
+        Phase::Answering(name) if *name == rank.name => ("answering", theme::WARNING),
+        _ if has_scored => ("✓ right", theme::GOOD),
+        _ if rank.blocked => ("✗ blocked", theme::DANGER),
+        _ if !rank.present => ("away", theme::FAINT),
+        _ => ("", theme::TEXT),
+    }
+}
+
+fn label(rank: &Rank, show: &Show) -> Line<'static> {
+    let name = match show.is_own(&rank.name) {
+        true => Span::styled(format!(" {} (you)", rank.name), theme::KEY),
+        false => Span::styled(format!(" {}", rank.name), theme::STRONG),
+    };
+    let has_begun = show.ranking.iter().any(|rank| rank.score != 0);
+    Line::from_iter(has_begun.then(|| medal(rank.place as usize)).into_iter().chain([name]))
+}
+
+fn border(color: Color) -> Block<'static> {
+    Block::bordered().border_type(BorderType::Rounded).border_style(Style::new().fg(color))
+}
+
+fn draw_desk(rank: &Rank, show: &Show, area: Rect, buffer: &mut Buffer) {
+    let (state, color) = state(rank, show);
+    let large = |row: &str| {
+        let sign = |c: char| {
+            row.chars().skip(3 * c.to_digit(10).map_or(0, |digit| digit as usize + 1)).take(3)
+        };
+        Line::styled(
+            String::from_iter(rank.score.to_string().chars().flat_map(sign)),
+            Style::new().fg(color),
+        )
+    };
+    let lines = Vec::from_iter([label(rank, show)].into_iter().chain(DIGITS.map(large)));
+    let desk = match state {
+        "" => border(theme::FAINT),
+        _ => border(color)
+            .title_bottom(Line::styled(format!(" {state} "), theme::badge(color)).centered()),
+    };
+    Paragraph::new(lines).centered().block(desk).render(area, buffer);
+}
+
+fn line(show: &Show, width: u16) -> Line<'static> {
+    let entry = |rank: &Rank| {
+        let mark = if rank.blocked { " ✗" } else { "" };
+        let score =
+            Span::styled(format!(" {}{mark}   ", rank.score), theme::PLAIN.fg(state(rank, show).1));
+        label(rank, show).spans.into_iter().chain([score])
+    };
+    let lines = (1..=show.ranking.len())
+        .map(|room| Line::from_iter(shown(show, room).into_iter().flat_map(entry)));
+    lines.take_while(|line| line.width() <= usize::from(width) + 3).last().unwrap_or_default()
+}
