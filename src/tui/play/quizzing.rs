@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use super::{Command, Interface, Scene};
+use super::{Command, Interface, Remark, Scene};
 use crate::client::Session;
 use crate::model::Show;
 use crate::tui::input::{Input, Key, Mouse};
@@ -53,7 +53,7 @@ impl Interface {
                 }
             }
             // People start typing an answer before they buzz, and one with a q in it must not quit.
-            Input::Key(Key::Char('q' | 'Q')) if !contest.sits_out && is_asking(show) => {}
+            Input::Key(Key::Char('q' | 'Q')) if !contest.sits_out && is_asking(show) => { self.remark(Remark::Bad("While a question is on, Ctrl-C quits".to_owned()), scene); }
             Input::Key(key) if show.is_whole_game() => self.commands.extend(Command::for_key(key)),
             Input::Key(Key::Char('z' | 'Z')) => contest.sits_out ^= true,
             _ => return show.is_whole_game(),
