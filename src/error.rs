@@ -33,6 +33,14 @@ impl Error {
         self.kind
     }
 
+    pub(crate) fn exit_code(&self) -> u8 {
+        match self.kind {
+            ErrorKind::Failed => 1,
+            ErrorKind::BadInput => 2,
+            ErrorKind::Refused | ErrorKind::Locked => 3,
+        }
+    }
+
     /// Adds what to do about it.
     pub(crate) fn advise(self, advice: &str) -> Self {
         Self { message: format!("{}; {advice}", self.message), ..self }

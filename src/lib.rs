@@ -31,11 +31,15 @@
 //! ```
 
 #![warn(missing_docs)]
+// The door and the like are there for the gateways, and a build without those leaves them unused.
+#![cfg_attr(not(all(feature = "ssh", feature = "web")), allow(dead_code, unused_imports))]
 
 mod cli;
 mod client;
 mod error;
 mod formats;
+#[cfg(any(feature = "ssh", feature = "web"))]
+mod gateway;
 mod model;
 mod quiz;
 mod rules;

@@ -51,8 +51,8 @@ wire west 198.51.100
 expect 'no server answered' on laptop join --json
 serve east --title East --players-per-address 2
 serve east --title Confined --bind 192.0.2.1 --port 7600
-serve west --title West --size 9x9
-serve west --title Private --bind 127.0.0.1 --port 7600
+serve west --title West --size 9x9 --ssh-port 2222
+serve west --title Private --bind 127.0.0.1 --port 7600 --ssh-port 2223
 expect 'termplace join 192.0.2.1' cat "$work/banner-0"
 
 found=$(on laptop join --json)
@@ -75,4 +75,12 @@ on west admin ban vandal >/dev/null
 expect 'banned you' on laptop put 1 1 red --name vandal --server 198.51.100.1
 expect 'ask the host to admit' on laptop put 1 1 red --name disguise --server 198.51.100.1
 expect 'placed red' on laptop put 1 1 red --name friend --server 198.51.100.1
+
+# A guest's real address gets through a gateway, and --bind confines the gateways too.
+guest() {
+    ip netns exec "$prefix-laptop" timeout 2 ssh -tt -F /dev/null -o UserKnownHostsFile=/dev/null \
+        -o StrictHostKeyChecking=no -o PubkeyAuthentication=no -p "$1" guest@198.51.100.1 < <(sleep 3)
+}
+expect 'banned;' guest 2222
+expect 'Connection refused' guest 2223
 echo "tests/lan.sh: ok"

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::hosting::{self, Keeping, Socket};
+use super::hosting::{self, Keeping};
+use super::invitation::from_this_machine;
+use super::listening::Ports;
 use super::{Common, join, output};
 use crate::client::Client;
 use crate::error::Result;
@@ -18,7 +20,7 @@ use crate::tui::{self, Options};
 #[command(next_help_heading = "Options when hosting")]
 pub struct Bare {
     #[command(flatten)]
-    socket: Socket,
+    ports: Ports,
     /// Store nothing: the canvas is gone when you quit
     #[arg(long)]
     memory: bool,
@@ -26,7 +28,7 @@ pub struct Bare {
 
 impl Bare {
     pub fn is_given(&self) -> bool {
-        self.socket.bind.is_some() || self.socket.port.is_some() || self.memory
+        self.ports != Ports::default() || self.memory
     }
 
     pub(super) fn run(self, common: &Common) -> Result<()> {
@@ -34,23 +36,21 @@ impl Bare {
         if let Some(elsewhere) = common.chosen_server()?.filter(|_| !self.is_given()) {
             return join::play(Client::greet(elsewhere)?, Options::default(), common);
         }
-        let here = hosting::from_this_machine(self.socket.address());
+        let here = from_this_machine(self.ports.address());
         let is_served = || TcpStream::connect_timeout(&here, Duration::from_secs(1)).is_ok();
-        let listener = match (!is_served()).then(|| self.socket.listen()) {
-            Some(Ok(listener)) => listener,
+        let listeners = match (!is_served()).then(|| self.ports.listen()) {
+            Some(Ok(listeners)) => listeners,
             // Another terminal may have started hosting since the first look.
             Some(Err(error)) if !is_served() => return Err(error),
             _ => return join::play(Client::greet(here.into())?, Options::default(), common),
         };
         let keeping = if self.memory { Keeping::Memory } else { Keeping::DataFolder };
         let share = limits::DEFAULT_PLAYERS_PER_ADDRESS;
-        let mut hosted = hosting::start(listener, keeping, &Setup::new(palette::default()), share)?;
-        let options = Options {
-            hosting: hosting::join_commands(hosted.address).into_iter().next(),
-            ..Options::default()
-        };
+        let mut hosted =
+            hosting::start(listeners, keeping, &Setup::new(palette::default()), share)?;
+        let options = Options { hosting: hosted.invitation.ways(), ..Options::default() };
         join::play(
-            Client::greet(hosting::from_this_machine(hosted.address).into())?,
+            Client::greet(from_this_machine(hosted.invitation.game).into())?,
             options,
             common,
         )?;

@@ -1,19 +1,18 @@
-//! What `serve` and a bare `termplace` share: starting a server, and saying how to reach it.
+//! What every command that hosts shares: starting a server and its gateways, and running them.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-use clap::Args;
-
+use super::invitation::Invitation;
+use super::listening::Listeners;
+use super::output;
 use super::progress::Interrupt;
-use super::{output, values};
-use crate::client::{Address, PORT, host_key};
+use crate::client::host_key;
 use crate::error::{Context, Error, Result};
 use crate::model::{Board, CanvasId, Programme};
-use crate::server::{Admission, Host, Listener, LogLine};
+use crate::server::{Admission, Host, LogLine};
 use crate::store::{Setup, Store};
 use crate::system::{self, Clock};
 
@@ -21,27 +20,6 @@ use crate::system::{self, Clock};
 const SIGNAL_CHECK: Duration = Duration::from_millis(100);
 /// An output that nobody reads delays the exit by no more than this.
 const LAST_LINES: Duration = Duration::from_secs(1);
-
-/// Where to listen.
-#[derive(Args)]
-pub struct Socket {
-    /// Listen on this address only [default: every interface]
-    #[arg(long, value_name = "ADDR", value_parser = values::bind_address)]
-    pub bind: Option<IpAddr>,
-    /// The port to listen on; 0 picks a free one [default: 7522]
-    #[arg(long, value_name = "N")]
-    pub port: Option<u16>,
-}
-
-impl Socket {
-    pub fn address(&self) -> SocketAddr {
-        (self.bind.unwrap_or(Ipv4Addr::UNSPECIFIED.into()), self.port.unwrap_or(PORT)).into()
-    }
-
-    pub fn listen(&self) -> Result<Listener> {
-        Listener::bind(self.bind, self.address().port())
-    }
-}
 
 /// Where the canvas is kept.
 pub enum Keeping {
@@ -55,7 +33,10 @@ pub enum Keeping {
 pub struct Hosted {
     pub host: Host,
     pub log: Receiver<LogLine>,
-    pub address: SocketAddr,
+    /// Declared after `host`, so that guests are still there to hear it stop.
+    #[cfg(any(feature = "ssh", feature = "web"))]
+    _gateways: Option<crate::gateway::Gateways>,
+    pub invitation: Invitation,
     pub board: Board,
     pub placements: u64,
     pub file: Option<PathBuf>,
@@ -81,16 +62,6 @@ impl Hosted {
         printed.recv_timeout(LAST_LINES).ok();
         stopped
     }
-
-    /// Who can join, and how.
-    pub fn invitation(&self) -> String {
-        let who = if self.address.ip().is_loopback() {
-            "Only this machine can join"
-        } else {
-            "Players join"
-        };
-        format!("{who}, with:\n\n    {}", join_commands(self.address).join("\n    "))
-    }
 }
 
 pub fn default_file() -> Result<PathBuf> {
@@ -99,7 +70,7 @@ pub fn default_file() -> Result<PathBuf> {
 
 /// The port comes first, so that a server that cannot listen leaves no new file behind.
 pub fn start(
-    listener: Listener,
+    listeners: Listeners,
     keeping: Keeping,
     setup: &Setup,
     players_per_address: u32,
@@ -124,45 +95,36 @@ pub fn start(
         Some(path) => Store::open(path, setup, id, clock.now())?,
         None => Store::temporary(setup, id, clock.now())?,
     };
-    let (address, board, placements) = (listener.address(), saved.board.clone(), saved.position);
+    let (invitation, board, placements) =
+        (listeners.invitation(), saved.board.clone(), saved.position);
     let warn =
         |error: &Error| output::note(format_args!("termplace: {error}; `admin` will not work"));
     let key =
         game.is_none().then(host_key::load_or_create).and_then(|key| key.inspect_err(warn).ok());
-    let admission =
-        Admission { players_per_address, invitations: join_commands(address), key, game };
-    let (host, log) = Host::start(listener, (store, saved), clock, admission)?;
-    Ok(Hosted { host, log, address, board, placements, file })
-}
-
-/// How this machine reaches a server that listens at `address`.
-pub fn from_this_machine(address: SocketAddr) -> SocketAddr {
-    let ip = if address.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { address.ip() };
-    (ip, address.port()).into()
-}
-
-/// The commands that join a server listening at `address`, the likeliest first.
-pub fn join_commands(address: SocketAddr) -> Vec<String> {
-    let mut reachable = if address.ip().is_unspecified() { lan_addresses() } else { Vec::new() };
-    reachable.retain(|ip| ip.is_ipv4() || address.ip() == Ipv6Addr::UNSPECIFIED);
-    if reachable.is_empty() {
-        reachable.push(from_this_machine(address).ip());
+    let admission = Admission { players_per_address, invitations: invitation.ways(), key, game };
+    let (host, log) = Host::start(listeners.game, (store, saved), clock, admission)?;
+    #[cfg(any(feature = "ssh", feature = "web"))]
+    let _gateways = (listeners.web.is_some() || listeners.ssh.is_some())
+        .then(|| crate::gateway::Gateways::start(host.door(), clock, players_per_address))
+        .transpose()?;
+    #[cfg(feature = "web")]
+    if let (Some(gateways), Some(listener), Some(page)) =
+        (&_gateways, listeners.web, invitation.page())
+    {
+        gateways.open_web(listener, page)?;
     }
-    let command = |ip| Address::from(SocketAddr::new(ip, address.port())).join_command();
-    reachable.into_iter().map(command).collect()
-}
-
-/// IPv6 addresses are too long to read out, so they count only where there is nothing else.
-fn lan_addresses() -> Vec<IpAddr> {
-    const VIRTUAL: [&str; 8] =
-        ["docker", "br-", "virbr", "veth", "vEthernet", "vmnet", "tun", "utun"];
-    let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    interfaces.retain(|it| !it.is_loopback() && (it.ip().is_ipv4() || !it.is_link_local()));
-    if interfaces.iter().any(|it| it.ip().is_ipv4()) {
-        interfaces.retain(|it| it.ip().is_ipv4());
+    #[cfg(feature = "ssh")]
+    if let (Some(gateways), Some((listener, seed))) = (&_gateways, listeners.ssh) {
+        gateways.open_ssh(listener, seed)?;
     }
-    interfaces.sort_by_key(|it| {
-        (VIRTUAL.iter().any(|name| it.name.starts_with(name)), it.is_link_local())
-    });
-    interfaces.iter().map(if_addrs::Interface::ip).collect()
+    Ok(Hosted {
+        host,
+        log,
+        #[cfg(any(feature = "ssh", feature = "web"))]
+        _gateways,
+        invitation,
+        board,
+        placements,
+        file,
+    })
 }

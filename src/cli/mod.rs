@@ -9,7 +9,9 @@ mod get;
 mod history;
 mod hosting;
 mod import;
+mod invitation;
 mod join;
+mod listening;
 mod output;
 mod progress;
 mod put;
@@ -28,7 +30,7 @@ use clap::error::ErrorKind as Usage;
 use clap::{Args, Parser, Subcommand};
 
 use crate::client::{Address, Client, PORT};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::model::Name;
 
 const EXAMPLES: &str = "\
@@ -128,11 +130,7 @@ pub fn main() -> ExitCode {
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     output::note(format_args!("termplace: {error}"));
-    ExitCode::from(match error.kind() {
-        ErrorKind::Failed => 1,
-        ErrorKind::BadInput => 2,
-        ErrorKind::Refused | ErrorKind::Locked => 3,
-    })
+    ExitCode::from(error.exit_code())
 }
 
 impl Cli {
@@ -140,7 +138,7 @@ impl Cli {
         let Self { command, bare, common } = self;
         let Some(command) = command else { return bare.run(&common) };
         if bare.is_given() {
-            let message = "--bind, --port and --memory go after the command that takes them";
+            let message = "the options for hosting go after the command that takes them";
             return Err(Error::bad_input(message));
         }
         match command {

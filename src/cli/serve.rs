@@ -7,7 +7,8 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 use serde_json::json;
 
-use super::hosting::{self, Hosted, Keeping, Socket};
+use super::hosting::{self, Hosted, Keeping};
+use super::listening::Ports;
 use super::progress::Interrupt;
 use super::{Common, files, output, values};
 use crate::error::Result;
@@ -20,7 +21,8 @@ Examples:
   termplace serve                                 the default canvas, kept in the data folder
   termplace serve art.termplace --size 100x60     a canvas in a file of its own
   termplace serve --memory --cooldown 2s          a quick one that is not kept
-  termplace serve --title \"Room 12\" --bank 3";
+  termplace serve --title \"Room 12\" --bank 3
+  termplace serve --ssh-port 2222                 also for guests with plain ssh";
 
 /// Host a canvas, with no interface
 #[derive(Args)]
@@ -29,7 +31,7 @@ pub struct Serve {
     /// The canvas file, made if it is not there [default: in the data folder]
     file: Option<PathBuf>,
     #[command(flatten)]
-    socket: Socket,
+    ports: Ports,
     /// Store nothing: the canvas is gone when the server stops
     #[arg(long, conflicts_with = "file")]
     memory: bool,
@@ -67,7 +69,7 @@ impl Serve {
             None => Keeping::DataFolder,
         };
         let hosted =
-            hosting::start(self.socket.listen()?, keeping, &setup, self.players_per_address)?;
+            hosting::start(self.ports.listen()?, keeping, &setup, self.players_per_address)?;
         // The game goes on whether or not anyone reads this.
         writeln!(io::stdout(), "{}", banner(&hosted, common.json)).ok();
 
@@ -82,12 +84,12 @@ impl Serve {
 }
 
 fn banner(hosted: &Hosted, as_json: bool) -> String {
-    let Hosted { address, board, file, .. } = hosted;
-    let commands = hosting::join_commands(*address);
+    let Hosted { invitation, board, file, .. } = hosted;
     let file = file.as_ref().map(|path| path.display().to_string());
     if as_json {
-        let address = hosting::from_this_machine(*address).to_string();
-        return json!({ "address": address, "join": commands, "file": file }).to_string();
+        let mut banner = invitation.to_json();
+        banner["file"] = json!(file);
+        return banner.to_string();
     }
     let (size, cooldown) = (board.size, span(board.settings.pace.cooldown));
     let kept = match file {
@@ -98,6 +100,6 @@ fn banner(hosted: &Hosted, as_json: bool) -> String {
     };
     format!(
         "Hosting a canvas of {size}, with a cooldown of {cooldown}.\n{kept}\n\n{}\n\nCtrl-C stops the server.",
-        hosted.invitation()
+        invitation.to_text()
     )
 }

@@ -1,10 +1,10 @@
 //! `termplace status`
 
 use clap::Args;
-use serde_json::json;
 
 use super::Common;
 use crate::error::Result;
+use crate::formats::status;
 use crate::model::{Board, Settings, countdown, span};
 
 const EXAMPLES: &str = "\
@@ -26,8 +26,7 @@ impl Status {
         let protected = Vec::from_iter(conditions.protected.iter().map(ToString::to_string));
         let doors = if conditions.doors_closed { "closed" } else { "open" };
         let (online, placements) = (client.session().online(), client.session().position());
-        let (colors, names): (Vec<String>, Vec<&str>) =
-            palette.iter().map(|(_, swatch)| (swatch.rgb.to_string(), &*swatch.name)).unzip();
+        let names = Vec::from_iter(palette.iter().map(|(_, swatch)| &*swatch.name));
         let rows = [
             ("title", title.clone()),
             ("size", size.to_string()),
@@ -49,23 +48,7 @@ impl Status {
         ];
         let rows = rows.iter().filter(|(_, value)| !value.is_empty());
         common.report(
-            json!({
-                "title": title,
-                "width": size.width(),
-                "height": size.height(),
-                "palette": colors,
-                "color_names": names,
-                "cooldown_ms": pace.cooldown.as_millis() as u64,
-                "bank": pace.bank,
-                "online": online.players,
-                "watchers": online.watchers,
-                "placements": placements,
-                "paused": conditions.paused,
-                "finish_in_ms": left.map(|left| left.as_millis() as u64),
-                "doors": doors,
-                "protected": protected,
-                "banner": conditions.banner,
-            }),
+            status::json(client.board(), online, placements, client.now()),
             rows.map(|(label, value)| format!("{label:<12}{value}")).collect::<Vec<_>>().join("\n"),
         )
     }

@@ -67,6 +67,11 @@ impl Attention {
         self.activity.as_ref().map(|(activity, at)| (activity, *at))
     }
 
+    /// The ways in to the server, once the activity has been wished for.
+    pub fn invitations(&self) -> &[String] {
+        self.activity.as_ref().map_or(&[], |(activity, _)| &activity.invitations)
+    }
+
     /// Who painted `pixel`, if that is known, and `Some(None)` if nobody did.
     pub fn author(&self, pixel: Pixel, now: Moment) -> Option<Option<Authorship>> {
         let (_, author, at) = self.author.as_ref().filter(|(known, ..)| *known == pixel)?;

@@ -5,5 +5,6 @@ pub mod lines;
 pub mod pack;
 pub mod palette;
 pub mod picture;
+pub mod status;
 pub mod stencil;
 pub mod timelapse;

@@ -19,7 +19,7 @@ pub struct Activity {
     pub recent: Vec<Recent>,
     /// Most pixels standing first.
     pub leaders: Vec<Leader>,
-    /// The commands that join this server, the likeliest first.
+    /// The ways in: a `termplace join` command, and then any web address and `ssh` command.
     pub invitations: Vec<String>,
 }
 

@@ -37,6 +37,12 @@ impl Token {
     pub fn hash(&self) -> TokenHash {
         TokenHash(Sha256::digest(self.0).into())
     }
+
+    /// For a token that is no secret, because a gateway vouches for its holder. No client can
+    /// reach this hash with a token of its own.
+    pub fn vouched_hash(&self) -> TokenHash {
+        TokenHash(Sha256::new().chain_update("vouched").chain_update(self.0).finalize().into())
+    }
 }
 
 impl fmt::Debug for Token {

@@ -91,3 +91,16 @@ pub const QUESTIONS_PER_GAME: u16 = 1000;
 pub const RIVAL_WORDS: usize = 10_000;
 /// Also how many of a larger round's players are listed, and can try one question.
 pub const SEATS: u8 = 32;
+
+/// Connections to the gateways, in all and for each player that an address may have. A browser
+/// opens several.
+pub const GATEWAY_CONNECTIONS: usize = 4096;
+pub const GATEWAY_CONNECTIONS_PER_PLAYER: usize = 8;
+/// What a guest's way to the server holds in each direction.
+pub const PIPE_BYTES: usize = 64 << 10;
+/// Time for a person to accept the host's key and type a passphrase.
+pub const SSH_LOGIN: Duration = Duration::from_secs(120);
+pub const SSH_WINDOW: (u16, u16) = (320, 100);
+pub const HTTP_HEADER_BYTES: usize = 16 << 10;
+/// An HTTP connection lasts this long at most, unless it becomes a WebSocket.
+pub const HTTP_CONNECTION: Duration = Duration::from_secs(120);

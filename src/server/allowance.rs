@@ -17,6 +17,11 @@ impl Allowance {
         self.drained_at = self.drained_at.max(now) + COST;
     }
 
+    /// Spends, unless it is spent. Returns whether it did.
+    pub fn try_spend(&mut self, now: Moment) -> bool {
+        (!self.is_spent(now)).then(|| self.spend(now)).is_some()
+    }
+
     pub fn is_spent(&self, now: Moment) -> bool {
         self.drained_at.since(now) >= COST * limits::IDLE_MESSAGE_BURST
     }

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
-use std::net::IpAddr;
 
 use super::allowance::Allowance;
 use super::backlog::Backlog;
 use super::outbox::Outbox;
+use super::{Peer, Way};
 use crate::model::{Area, Moment, Online, PlayerId, Reason, Refusal, limits};
 use crate::wire::{ClientMessage, Inbox};
 
@@ -19,20 +19,6 @@ pub struct ConnectionId(pub usize);
 
 impl ConnectionId {
     pub const NOBODY: Self = Self(0);
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Peer {
-    pub address: IpAddr,
-    /// Whether this is the host's own machine.
-    pub is_local: bool,
-}
-
-impl Peer {
-    /// The address that limits are counted against.
-    pub fn remote_address(self) -> Option<IpAddr> {
-        (!self.is_local).then_some(self.address)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,7 +119,12 @@ impl Connection {
     }
 
     pub fn is_watcher(&self) -> bool {
-        self.follows && self.player().is_none()
+        let sees_canvas = match self.peer.way {
+            Way::Local | Way::Remote => self.follows,
+            Way::Ssh | Way::Web => true,
+            Way::Mirror => false,
+        };
+        sees_canvas && self.player().is_none()
     }
 
     pub fn is_welcomed(&self) -> bool {

@@ -7,8 +7,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::io::Write;
 use std::net::IpAddr;
 
+use super::Peer;
 use super::backlog::Backlog;
-use super::connection::{Connection, ConnectionId, Flushed, Peer, Role, Stage};
+use super::connection::{Connection, ConnectionId, Flushed, Role, Stage};
 use crate::model::{Moment, Online, PlayerId, Refusal, limits};
 use crate::wire::{self, ServerMessage};
 
@@ -64,9 +65,11 @@ impl Connections {
 
     pub fn insert(&mut self, peer: Peer, now: Moment) -> ConnectionId {
         self.last_id.0 += 1;
-        *self.per_address.entry(peer.address).or_default() += 1;
+        peer.remote_address()
+            .inspect(|&address| *self.per_address.entry(address).or_default() += 1);
         let mut connection = Connection::new(peer, now);
         connection.outbox.push_bytes(wire::PREAMBLE.to_vec());
+        self.watchers += u32::from(connection.is_watcher());
         self.all.insert(self.last_id, connection);
         self.last_id
     }
@@ -74,10 +77,12 @@ impl Connections {
     /// It must have been unseated.
     pub fn remove(&mut self, id: ConnectionId) {
         let Some(connection) = self.all.remove(&id) else { return };
-        match self.count_from(connection.peer.address) {
-            1 => self.per_address.remove(&connection.peer.address),
-            more => self.per_address.insert(connection.peer.address, more - 1),
-        };
+        if let Some(address) = connection.peer.remote_address() {
+            match self.count_from(address) {
+                1 => self.per_address.remove(&address),
+                more => self.per_address.insert(address, more - 1),
+            };
+        }
         self.watchers -= u32::from(connection.is_watcher());
     }
 
@@ -125,6 +130,7 @@ impl Connections {
     /// Counts a connection as following the feed. False if it already does.
     pub fn start_following(&mut self, id: ConnectionId) -> bool {
         let Some(connection) = self.all.get_mut(&id).filter(|it| !it.follows) else { return false };
+        self.watchers -= u32::from(connection.is_watcher());
         connection.follows = true;
         self.watchers += u32::from(connection.is_watcher());
         true

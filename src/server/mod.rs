@@ -8,13 +8,16 @@ mod edge;
 mod feed;
 mod hub;
 mod outbox;
+mod peer;
 #[cfg(test)]
 mod tests;
 mod work;
 
-pub use connection::{ConnectionId, Flushed, Peer};
-pub use edge::{Admission, Host, Listener};
+pub use allowance::Allowance;
+pub use connection::{ConnectionId, Flushed};
+pub use edge::{Admission, Door, Host, Listener, Pipe};
 pub use hub::{Action, Hub, Policy};
+pub use peer::{Peer, Way};
 pub use work::LogLine;
 #[cfg(test)]
 pub use work::{Done, Job};

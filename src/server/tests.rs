@@ -68,7 +68,7 @@ impl Bench {
     fn accept(&mut self, address: &str) -> ConnectionId {
         let address: std::net::IpAddr = address.parse().unwrap();
         self.peers.push(FakePeer::default());
-        self.hub.handle_connect(Peer { address, is_local: address.is_loopback() }, self.now())
+        self.hub.handle_connect(Peer::on_socket(address, address.is_loopback()), self.now())
     }
 
     fn visitor(&mut self) -> ConnectionId {

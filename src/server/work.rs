@@ -150,13 +150,13 @@ impl fmt::Display for LogLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Joined { name, peer, online } => {
-                write!(f, "{name} joined from {} ({online} online)", peer.address)
+                write!(f, "{name} joined from {peer} ({online} online)")
             }
             Self::Left { name, online } => write!(f, "{name} left ({online} online)"),
             Self::KeptOut { name, peer, why } => {
-                write!(f, "{name} at {} was told: {why}", peer.address)
+                write!(f, "{name} at {peer} was told: {why}")
             }
-            Self::TurnedAway { peer, why } => write!(f, "turned away {}: {why}", peer.address),
+            Self::TurnedAway { peer, why } => write!(f, "turned away {peer}: {why}"),
             Self::Obeyed(report) => write!(f, "host: {report}"),
             Self::Quiz(happening) => write!(f, "quiz: {}", happening.commentary().join(" ")),
             Self::DiskFailed(why) => write!(f, "{why}; placing is refused until the disk works"),

@@ -238,7 +238,7 @@ impl World {
         self.checker.check_session(session, now);
         if session.poll_dial(now) {
             session.handle_connected(now);
-            let peer = Peer { address: [192, 0, 2, client as u8].into(), is_local: client == HOST };
+            let peer = Peer::on_socket([192, 0, 2, client as u8].into(), client == HOST);
             self.pipes.push(Pipe {
                 server_end: Some(
                     self.machine.hub.handle_connect(peer, self.machine.now(self.true_ms)),

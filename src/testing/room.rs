@@ -137,7 +137,7 @@ impl Room {
                 self.hub.handle_disconnect(lost, now);
             }
             if session.poll_dial(now.moment) {
-                let peer = Peer { address: self.address, is_local: self.address.is_loopback() };
+                let peer = Peer::on_socket(self.address, self.address.is_loopback());
                 *connection = Some(self.hub.handle_connect(peer, now));
                 session.handle_connected(now.moment);
             }

@@ -21,11 +21,16 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// `None` until the session has been welcomed.
     pub fn of(session: &'a Session, now: Moment) -> Option<Self> {
+        Self::shared(session, session, now)
+    }
+
+    /// For a player who does not follow the feed, and sees the canvas through one who does.
+    pub fn shared(session: &'a Session, follower: &'a Session, now: Moment) -> Option<Self> {
         Some(Self {
             session,
-            board: session.board()?,
-            canvas: session.canvas(),
-            template: session.template(),
+            board: follower.board()?,
+            canvas: follower.canvas(),
+            template: follower.template(),
             now,
         })
     }

@@ -4,7 +4,6 @@
 //! borrowed state into cells.
 
 mod bustle;
-#[cfg(unix)]
 mod decoder;
 mod edge;
 mod face;
@@ -15,6 +14,7 @@ mod pen;
 mod play;
 mod projector;
 mod quiz;
+mod remote;
 mod replay;
 mod screen;
 mod theme;
@@ -26,5 +26,7 @@ pub use face::{Face, Scene};
 use input::Command;
 pub use input::{Input, Key};
 pub use play::{Interface, Options};
+pub use remote::Remote;
 pub use screen::Screen;
 pub use theme::ColorDepth;
+pub use widgets::qr;

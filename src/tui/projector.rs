@@ -6,20 +6,24 @@ use ratatui::text::{Line, Span};
 
 use super::bustle::{self, Bustle};
 use super::face::{Face, Scene};
-use super::input::{Command, Input};
+use super::input::{Command, Input, Key};
 use super::lens::Lens;
 use super::quiz::{self, Studio};
 use super::theme::{self, ColorDepth, Paints};
 use super::viewport::{Viewport, Zoom};
 use super::widgets::bulletin::{self, Bulletin};
 use super::widgets::panel::{self, Panel};
+use super::widgets::qr::Qr;
 use super::widgets::{fill, frame, podium, spread, title, trouble};
 use crate::client::{Notice, Session, Wishes};
-use crate::model::{Area, Moment, Size, earliest, text};
+use crate::model::{Area, Moment, Phase, Show, Size, earliest, text};
+
+const SHORTEST_PANEL: u16 = 9;
 
 pub struct Projector {
     /// How this client came in, if others can come the same way.
     invitation: Option<String>,
+    shows_code: bool,
     paints: Paints,
     lens: Lens,
     bustle: Bustle,
@@ -30,16 +34,63 @@ impl Projector {
     pub fn new(invitation: Option<String>, depth: ColorDepth, scene: Scene) -> Self {
         let lens = Lens::new(Viewport::new(scene.board.size, Rect::ZERO, Zoom::NORMAL));
         let paints = Paints::new(&scene.board.palette, depth);
-        Self { invitation, paints, lens, bustle: Bustle::default(), commands: Vec::new() }
+        Self {
+            invitation,
+            shows_code: true,
+            paints,
+            lens,
+            bustle: Bustle::default(),
+            commands: Vec::new(),
+        }
+    }
+
+    /// Every way in, on as few rows as they fit.
+    fn ways_in(&self, width: u16, scene: Scene) -> Vec<Line<'static>> {
+        let offered = invitations(scene).iter().skip(self.invitation.is_some().into());
+        let mut rows: Vec<Line> = Vec::new();
+        for way in self.invitation.iter().chain(offered) {
+            let (way, is_first) = (Span::styled(way.clone(), theme::STRONG), rows.is_empty());
+            match rows.last_mut().filter(|row| row.width() + way.width() + 6 <= width.into()) {
+                Some(row) => row.extend([Span::styled("  or  ", theme::QUIET), way]),
+                None => rows.push(
+                    vec![
+                        Span::styled(
+                            if is_first { " To play: " } else { "      or  " },
+                            theme::QUIET,
+                        ),
+                        way,
+                    ]
+                    .into(),
+                ),
+            }
+        }
+        rows
+    }
+
+    /// The page's code, and a column for it at the right, if there is room.
+    fn code(&self, body: Rect, scene: Scene) -> Option<(Qr, [Rect; 2])> {
+        let (code, [beside, column]) = (Qr::of_page(invitations(scene))?, with_column(body));
+        (self.shows_code && code.fits(column) && beside.width > column.width)
+            .then_some((code, [beside, column]))
+    }
+
+    fn draw_game(&self, show: &Show, scene: Scene, buffer: &mut Buffer) {
+        let mut area = buffer.area;
+        if let Some((code, [beside, column])) =
+            self.code(area, scene).filter(|_| show.phase == Phase::Lobby)
+        {
+            fill(column, theme::SIDE, buffer);
+            code.draw(
+                column.centered_vertically(Constraint::Length(code.rows.len() as u16)),
+                buffer,
+            );
+            area = beside;
+        }
+        Studio::new(show, area, scene).draw(None, &[("q", "quit")], buffer);
     }
 
     fn draw_footer(&self, area: Rect, has_panel: bool, scene: Scene, buffer: &mut Buffer) {
         let activity = scene.session.attention().activity().map(|(activity, _)| activity);
-        let invitation =
-            self.invitation.as_ref().or(activity.and_then(|it| it.invitations.first()));
-        let left = Line::from_iter(invitation.into_iter().flat_map(|command| {
-            [Span::styled(" To play: ", theme::QUIET), Span::styled(command, theme::STRONG)]
-        }));
         let latest = activity.and_then(|it| it.recent.first()).filter(|_| !has_panel);
         let right = Line::from_iter(latest.into_iter().flat_map(|latest| {
             let chip = Span::styled("  ", self.paints.style(latest.pixel.color));
@@ -51,21 +102,31 @@ impl Projector {
                 ),
             ]
         }));
-        let has_room = left.width() + right.width() < area.width.into();
         fill(area, theme::PANEL, buffer);
-        spread(left, if has_room { right } else { Line::default() }, area, buffer);
+        let mut right = Some(right);
+        for (left, row) in self.ways_in(area.width, scene).into_iter().zip(area.rows()) {
+            let right = right.take_if(|right| left.width() + right.width() < area.width.into());
+            spread(left, right.unwrap_or_default(), row, buffer);
+        }
     }
 }
 
+fn invitations(scene: Scene<'_>) -> &[String] {
+    scene.session.attention().invitations()
+}
+
+fn with_column(body: Rect) -> [Rect; 2] {
+    body.layout(&Layout::horizontal([Constraint::Fill(1), Constraint::Length(panel::WIDTH)]))
+}
+
 /// The stage, and the panel if the picture is no smaller for it. Likewise the picture's frame.
-fn divide(body: Rect, size: Size) -> (Rect, Option<Rect>) {
-    let [beside, panel] =
-        body.layout(&Layout::horizontal([Constraint::Fill(1), Constraint::Length(panel::WIDTH)]));
+fn divide(body: Rect, size: Size, wants_panel: bool) -> (Rect, Option<Rect>) {
+    let [beside, panel] = with_column(body);
     let margin = Margin::new(1, 1);
     let choices = [(beside.inner(margin), Some(panel)), (body.inner(margin), None)];
     let costs_nothing =
         |(stage, _): &(Rect, _)| Zoom::fitting(size, *stage) == Zoom::fitting(size, body);
-    choices.into_iter().find(costs_nothing).unwrap_or((body, None))
+    choices.into_iter().skip(usize::from(!wants_panel)).find(costs_nothing).unwrap_or((body, None))
 }
 
 /// The stage, and the place for the podium.
@@ -81,6 +142,7 @@ impl Face for Projector {
 
     fn handle_input(&mut self, input: Input, _: Scene) {
         if let Input::Key(key) = input {
+            self.shows_code ^= key == Key::Char('c');
             self.commands.extend(Command::for_key(key));
         }
     }
@@ -101,7 +163,7 @@ impl Face for Projector {
     fn draw(&mut self, scene: Scene, buffer: &mut Buffer) {
         let (one, size) = (Constraint::Length(1), scene.board.size);
         if let Some(show) = scene.session.show().filter(|show| show.is_whole_game()) {
-            return Studio::new(show, buffer.area, scene).draw(None, &[("q", "quit")], buffer);
+            return self.draw_game(show, scene, buffer);
         }
         let is_over = scene.board.conditions.is_over(scene.now);
         let bulletin = Bulletin::new(&scene.board.conditions, buffer.area, scene.now);
@@ -109,12 +171,17 @@ impl Face for Projector {
             one,
             Constraint::Length(bulletin.rows()),
             Constraint::Fill(1),
-            one,
+            Constraint::Length(self.ways_in(buffer.area.width, scene).len().clamp(1, 3) as u16),
         ]));
         let show = scene.session.show();
         let (body, strip) =
             quiz::make_room(body, show.map_or(0, |show| Studio::rows(show, body.width)));
-        let (stage, panel) = if is_over { divide_for_finale(body) } else { divide(body, size) };
+        let code = self.code(body, scene).filter(|_| !is_over);
+        let (stage, mut panel) = match &code {
+            Some((_, [beside, column])) => (divide(*beside, size, false).0, Some(*column)),
+            None if is_over => divide_for_finale(body),
+            None => divide(body, size, true),
+        };
         self.paints.follow(&scene.board.palette);
         self.lens.view = Viewport::new(size, stage, Zoom::fitting(size, stage));
         fill(buffer.area, theme::BACKDROP, buffer);
@@ -126,6 +193,10 @@ impl Face for Projector {
             self.bustle.draw_flashes(&self.lens.view, scene.now, buffer);
             bustle::draw_intents(scene.session.attention().intents(), &self.lens.view, buffer);
         }
+        if let Some((code, [_, column])) = &code {
+            fill(*column, theme::SIDE, buffer);
+            panel = Some(code.draw(*column, buffer)).filter(|rest| rest.height >= SHORTEST_PANEL);
+        }
         match panel {
             Some(area) if is_over => podium::draw(area, scene, buffer),
             Some(area) => Panel::new(area, false, &self.paints, scene).draw(buffer),
@@ -136,7 +207,9 @@ impl Face for Projector {
         trouble::draw(stage, scene, buffer);
         let (online, pixels) =
             (scene.session.online().players, text::count(scene.session.position(), "pixel"));
-        let counts = Line::styled(format!("{pixels} · {online} online · q quits "), theme::QUIET);
+        let hide = if code.is_some() { "c hides the code · " } else { "" };
+        let counts =
+            Line::styled(format!("{pixels} · {online} online · {hide}q quits "), theme::QUIET);
         fill(header, theme::PANEL, buffer);
         spread(title(&scene.board.settings.title).into(), counts, header, buffer);
         self.draw_footer(footer, panel.is_some(), scene, buffer);

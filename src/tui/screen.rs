@@ -14,7 +14,6 @@ const LARGEST: Size = Size::new(1000, 500);
 
 pub struct Screen {
     shown: Buffer,
-    next: Buffer,
     /// `None` before the first frame.
     pen: Option<Pen>,
 }
@@ -23,7 +22,7 @@ impl Screen {
     /// Its first frame repaints everything.
     pub fn new(size: Size) -> Self {
         let area = Rect::new(0, 0, size.width.min(LARGEST.width), size.height.min(LARGEST.height));
-        Self { shown: Buffer::empty(area), next: Buffer::empty(area), pen: None }
+        Self { shown: Buffer::empty(area), pen: None }
     }
 
     pub fn area(&self) -> Rect {
@@ -32,17 +31,18 @@ impl Screen {
 
     /// No bytes if nothing has changed.
     pub fn frame(&mut self, draw: impl FnOnce(&mut Buffer)) -> Vec<u8> {
-        self.next.reset();
-        draw(&mut self.next);
+        // Made afresh, so that a hundred idle screens hold one buffer each.
+        let mut next = Buffer::empty(self.area());
+        draw(&mut next);
         let mut bytes = Vec::new();
         let pen = self.pen.get_or_insert_with(|| {
             bytes.extend(RESET_AND_CLEAR);
             Pen::default()
         });
-        for (x, y, cell) in self.shown.diff_iter(&self.next) {
+        for (x, y, cell) in self.shown.diff_iter(&next) {
             pen.write(x, y, cell, &mut bytes);
         }
-        std::mem::swap(&mut self.shown, &mut self.next);
+        self.shown = next;
         bytes
     }
 }

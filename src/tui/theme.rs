@@ -20,8 +20,8 @@ pub const DANGER: Color = Color::Indexed(210);
 pub const BRONZE: Color = Color::Indexed(173);
 pub const BUZZER: Color = Color::Indexed(203);
 pub const STUDIO: Color = Color::Indexed(17);
-const BLACK: Color = Color::Indexed(16);
-const WHITE: Color = Color::Indexed(231);
+pub const BLACK: Color = Color::Indexed(16);
+pub const WHITE: Color = Color::Indexed(231);
 
 pub const PLAIN: Style = Style::new().fg(TEXT);
 pub const QUIET: Style = Style::new().fg(MUTED);
@@ -40,6 +40,13 @@ pub enum ColorDepth {
 }
 
 impl ColorDepth {
+    /// From what a terminal says of itself in `TERM` and `COLORTERM`.
+    pub fn of_terminal(description: &str) -> Self {
+        let signs =
+            ["truecolor", "24bit", "direct", "kitty", "alacritty", "ghostty", "wezterm", "foot"];
+        if signs.iter().any(|sign| description.contains(sign)) { Self::True } else { Self::Indexed }
+    }
+
     /// Any colour at all, as nearly as the terminal allows.
     pub fn color(self, rgb: Rgb) -> Color {
         match self {

@@ -186,7 +186,7 @@ mod floods {
         let home = Home::new();
         let server = home.serve("art");
         let mut honest = Raw::player(&server.address, "ana", 1).unwrap();
-        server.process.limit(Resource::Nofile, Some(16));
+        server.process.limit(Resource::Nofile, Some(32));
         let mut crowd: Vec<Raw> = (0..30).map(|_| Raw::dial(&server.address).unwrap()).collect();
         server.expect_log("cannot take new connections");
         expect_rest(&server);

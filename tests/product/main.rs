@@ -6,6 +6,10 @@ mod durability;
 mod history;
 mod hostile;
 mod quiz;
+#[cfg(feature = "ssh")]
+mod ssh;
 mod support;
 #[cfg(unix)]
 mod terminal;
+#[cfg(feature = "web")]
+mod web;

@@ -187,7 +187,7 @@ fn two_players_complete_a_template_without_sharing_a_pixel_while_a_projector_fol
     let home = Home::new();
     let server = home.serve("--memory --cooldown 0");
     image::RgbImage::from_pixel(3, 2, image::Rgb([229, 0, 0])).save(home.path("logo.png")).unwrap();
-    let wall = Terminal::open(&home, &format!("join {} --watch", server.address));
+    let mut wall = Terminal::open(&home, &format!("join {} --watch", server.address));
     let line = format!("join {} --template logo.png --at 10,10", server.address);
     let mut players = [(); 2].map(|()| Terminal::open(&home, &line));
     for done in [0, 2, 4] {
@@ -203,5 +203,10 @@ fn two_players_complete_a_template_without_sharing_a_pixel_while_a_projector_fol
     players[0].expect("template 6/6");
     wall.expect("6 pixels · 2 online");
     wall.expect(&format!("termplace join {}", server.address));
+    if let Some(page) = server.banner["web"].as_str() {
+        wall.expect(page);
+        wall.expect("██ █▄▄▄█ █");
+    }
+    wall.send("c");
     wall.expect_pixel((18, 7), RED);
 }

@@ -8,7 +8,9 @@ use clap::{Args, value_parser};
 use serde_json::{Value, json};
 
 use crate::cli::files::Drawing;
-use crate::cli::hosting::{self, Keeping, Socket};
+use crate::cli::hosting::{self, Keeping};
+use crate::cli::invitation::from_this_machine;
+use crate::cli::listening::Ports;
 use crate::cli::progress::Interrupt;
 use crate::cli::{Common, output};
 use crate::client::{Address, Client, Identity};
@@ -40,7 +42,7 @@ pub struct HostGame {
     #[arg(long, value_name = "N", default_value_t = 0)]
     bots: u8,
     #[command(flatten)]
-    socket: Socket,
+    ports: Ports,
 }
 
 impl HostGame {
@@ -58,13 +60,15 @@ impl HostGame {
         };
         let (interrupt, share) = (Interrupt::watch()?, limits::DEFAULT_PLAYERS_PER_ADDRESS);
         let hosted =
-            hosting::start(self.socket.listen()?, Keeping::Game(programme, *seats), &setup, share)?;
-        let address = hosting::from_this_machine(hosted.address);
-        let banner = match as_json {
-            true => json!({ "event": "listening", "address": address.to_string(), "join": hosting::join_commands(hosted.address) }).to_string(),
-            false => format!("A quiz of {length} for {}. {}\n", text::count((*seats).into(), "player"), hosted.invitation()),
-        };
-        output::print(banner)?;
+            hosting::start(self.ports.listen()?, Keeping::Game(programme, *seats), &setup, share)?;
+        let address = from_this_machine(hosted.invitation.game);
+        let (mut listening, players) =
+            (hosted.invitation.to_json(), text::count((*seats).into(), "player"));
+        listening["event"] = json!("listening");
+        common.report(
+            listening,
+            format!("A quiz of {length} for {players}.\n\n{}\n", hosted.invitation.to_text()),
+        )?;
         let (pack, seed) =
             (Arc::from(pack), self.drawing.seed.map_or_else(system::random_u64, Ok)?);
         let mut seeds = fastrand::Rng::with_seed(seed);

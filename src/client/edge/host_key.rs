@@ -1,28 +1,39 @@
-//! The host's key: `host.key` in the data folder, in hex.
+//! The host's secrets in the data folder, each 32 bytes in hex.
 
-use std::path::PathBuf;
 use std::{fs, io};
 
 use crate::error::{Context, Result};
 use crate::model::{HostKey, Token};
 use crate::system;
 
-fn path() -> Result<PathBuf> {
-    Ok(system::data_folder()?.join("host.key"))
-}
+const ADMIN: &str = "host.key";
+const SSH: &str = "ssh.key";
 
 pub fn load() -> Result<HostKey> {
-    let (path, mut key) = (path()?, [0; 32]);
+    read(ADMIN).map(HostKey)
+}
+
+pub fn load_or_create() -> Result<HostKey> {
+    read_or_create(ADMIN).map(HostKey)
+}
+
+/// The seed of the Ed25519 key by which SSH clients know this host.
+pub fn ssh_seed() -> Result<Token> {
+    read_or_create(SSH)
+}
+
+fn read(name: &str) -> Result<Token> {
+    let (path, mut key) = (system::data_folder()?.join(name), [0; 32]);
     let doing = format!("cannot read the host key {}", path.display());
     let text = fs::read(&path).or_failed(&doing)?;
     let parsed = hex::decode_to_slice(text.trim_ascii(), &mut key);
     parsed.map_err(|_| "it is damaged; delete it and restart the server").or_failed(doing)?;
-    Ok(HostKey(Token(key)))
+    Ok(Token(key))
 }
 
 /// Servers that share a data folder share a key, also if they start at the same moment.
-pub fn load_or_create() -> Result<HostKey> {
-    let path = path()?;
+fn read_or_create(name: &str) -> Result<Token> {
+    let path = system::data_folder()?.join(name);
     if !path.exists()
         && let Err(error) =
             system::create_secret(&path, &(hex::encode(system::random::<32>()?) + "\n"))
@@ -30,5 +41,5 @@ pub fn load_or_create() -> Result<HostKey> {
     {
         return Err(error).or_failed(format!("cannot write the host key {}", path.display()));
     }
-    load()
+    read(name)
 }

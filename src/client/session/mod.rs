@@ -12,10 +12,10 @@ use super::attention::{Attention, Wishes};
 use super::backoff::Backoff;
 use super::replica::Replica;
 use super::seat::{Identity, Request, Seat, Standing};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{
     Authorship, Board, Canvas, Heat, HostKey, Moment, Obeyed, Online, Order, Pixel, Position,
-    Record, Refusal, RunId, Show, Template, earliest, limits,
+    Record, Refusal, Round, RunId, Show, Template, earliest, limits,
 };
 use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
 
@@ -45,6 +45,8 @@ pub enum Notice {
     /// An order, or a request for the roster that was refused.
     Obeyed(Result<Obeyed>),
     Roster(Vec<Record>),
+    /// A relayed session waits for [`Session::echo`] to be called from as far away as its player.
+    EchoWanted(Round),
     Lost(Loss),
 }
 
@@ -56,6 +58,13 @@ pub enum Loss {
 }
 
 impl Loss {
+    pub fn to_error(&self) -> Error {
+        match self {
+            Self::Goodbye(refusal) => Error::refused(refusal.clone()),
+            Self::Broken(why) => Error::failed(why),
+        }
+    }
+
     pub fn message(&self) -> &str {
         match self {
             Self::Goodbye(refusal) => &refusal.message,
@@ -94,6 +103,8 @@ pub struct Session {
     host_key: Option<(HostKey, u16)>,
     is_host: bool,
     competes: bool,
+    /// Whether the player is further away than the session, as over SSH.
+    is_relayed: bool,
     show: Option<Show>,
     attention: Attention,
     notices: VecDeque<Notice>,
@@ -122,6 +133,7 @@ impl Session {
             host_key: None,
             is_host: false,
             competes: false,
+            is_relayed: false,
             show: None,
             attention: Attention::default(),
             notices: VecDeque::new(),
@@ -293,6 +305,15 @@ impl Session {
         self.inbox.push(bytes);
         if let Err(problem) = self.read_inbox(now) {
             self.handle_closed(problem.to_string(), now);
+        }
+    }
+
+    /// Takes note of a change to a canvas that another session follows for this one.
+    pub fn handle_borrowed(&mut self, notice: &Notice) {
+        match notice {
+            Notice::Pixel(pixel) => self.attention.handle_repainted(Some(pixel.position)),
+            Notice::Reloaded => self.attention.handle_repainted(None),
+            _ => {}
         }
     }
 

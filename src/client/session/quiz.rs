@@ -1,8 +1,8 @@
 //! The session's part in a quiz.
 
-use super::{Loss, Session};
+use super::{Loss, Notice, Session};
 use crate::client::{Seat, Standing};
-use crate::model::{Move, Reason, Refusal, Show};
+use crate::model::{Move, Reason, Refusal, Round, Show};
 use crate::wire::ClientMessage;
 
 impl Session {
@@ -16,6 +16,22 @@ impl Session {
     pub fn compete(&mut self, competes: bool) {
         if std::mem::replace(&mut self.competes, competes) != competes {
             self.send(&ClientMessage::Compete(competes));
+        }
+    }
+
+    /// Leaves the pings that measure a buzzer's round trip to whoever uses the session.
+    pub fn relay_pings(&mut self) {
+        self.is_relayed = true;
+    }
+
+    pub fn echo(&mut self, round: Round) {
+        self.send(&ClientMessage::Pong(round.0));
+    }
+
+    pub(super) fn receive_ping(&mut self, round: Round) {
+        match self.is_relayed && self.show().is_some_and(|show| show.round == round) {
+            true => self.notices.push_back(Notice::EchoWanted(round)),
+            false => self.echo(round),
         }
     }
 

@@ -4,7 +4,7 @@ use super::{Following, Link, Loss, Notice, Session};
 use crate::client::replica::Replica;
 use crate::client::seat::{Seat, Standing};
 use crate::error::Error;
-use crate::model::{Canvas, Moment, Name, Pixel, Refusal, RunId, limits};
+use crate::model::{Canvas, Moment, Name, Pixel, Refusal, Round, RunId, limits};
 use crate::wire::{
     ClientMessage, Delta, Malformed, Outcome, ServerMessage, Snapshot, Template, Welcome,
 };
@@ -35,7 +35,7 @@ impl Session {
                 self.board.as_mut().ok_or_else(out_of_turn)?.settings = settings.into();
             }
             M::Online(online) => self.online = online.into(),
-            M::Ping(number) => self.send(&ClientMessage::Pong(number)),
+            M::Ping(number) => self.receive_ping(Round(number)),
             M::Snapshot(snapshot) => self.receive_snapshot(&snapshot)?,
             M::Resumed if self.replica.is_none() => return Err(out_of_turn()),
             M::Resumed => self.following = Following::Streaming,

@@ -3,16 +3,17 @@
 use std::collections::{HashMap, VecDeque};
 use std::io::{self, ErrorKind, Read};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::SyncSender;
+use std::sync::mpsc::{Receiver, SyncSender};
 use std::time::Duration;
 
-use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Token};
 
 use super::beacon::Beacon;
+use super::door::Knock;
+use super::stream::Stream;
 use super::{Listener, Workers};
 use crate::model::{Moment, Now, earliest};
-use crate::server::{Action, ConnectionId, Flushed, Hub, LogLine};
+use crate::server::{Action, ConnectionId, Flushed, Hub, LogLine, Peer};
 use crate::system::Clock;
 use crate::wire::discovery;
 
@@ -27,7 +28,7 @@ const READ_BYTES: usize = 16 << 10;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(200);
 
 struct Socket {
-    stream: TcpStream,
+    stream: Stream,
     /// Whether it is in the queue of sockets to read.
     queued: bool,
     awaits_writable: bool,
@@ -37,6 +38,7 @@ pub struct EventLoop {
     hub: Hub,
     poll: Poll,
     listener: Listener,
+    knocks: Receiver<Knock>,
     beacon: Beacon,
     workers: Workers,
     clock: Clock,
@@ -54,6 +56,7 @@ impl EventLoop {
         hub: Hub,
         poll: Poll,
         mut listener: Listener,
+        knocks: Receiver<Knock>,
         workers: Workers,
         clock: Clock,
         log: SyncSender<LogLine>,
@@ -67,6 +70,7 @@ impl EventLoop {
             hub,
             poll,
             listener,
+            knocks,
             beacon,
             workers,
             clock,
@@ -89,6 +93,7 @@ impl EventLoop {
             }
             self.collect_results(now)?;
             self.accept(now);
+            self.answer_door(now);
             self.read(now);
             self.beacon.answer(|port| self.hub.describe(port));
             self.hub.handle_time(now);
@@ -139,20 +144,9 @@ impl EventLoop {
                 return;
             }
             match self.listener.accept() {
-                Ok((mut stream, peer)) => {
+                Ok((socket, peer)) => {
                     self.accept_at = Some(Moment::START);
-                    let id = self.hub.handle_connect(peer, now);
-                    let registry = self.poll.registry();
-                    let registered =
-                        registry.register(&mut stream, Token(id.0), Interest::READABLE);
-                    self.sockets
-                        .insert(id, Socket { stream, queued: false, awaits_writable: false });
-                    if registered.is_err() {
-                        self.close(id);
-                    } else if !self.hub.wants_input(id) {
-                        // Turned away. Its descriptor is freed at once, before the next is taken.
-                        self.flush(id);
-                    }
+                    self.adopt(Stream::Socket(socket), peer, now);
                 }
                 Err(error) => match error.kind() {
                     ErrorKind::WouldBlock => self.accept_at = None,
@@ -161,6 +155,39 @@ impl EventLoop {
                 },
             }
         }
+    }
+
+    fn answer_door(&mut self, now: Now) {
+        while let Ok(knock) = self.knocks.try_recv() {
+            let id = match knock {
+                Knock::Arrived(peer, pipe, id) => {
+                    *id.get_or_init(|| self.adopt(Stream::Guest(Box::new(pipe)), peer, now))
+                }
+                Knock::Ready(id) => id,
+            };
+            self.hub.handle_writable(id);
+            self.queue_read(id);
+        }
+    }
+
+    fn adopt(&mut self, mut stream: Stream, peer: Peer, now: Now) -> ConnectionId {
+        let id = self.hub.handle_connect(peer, now);
+        let register = |socket| {
+            self.poll.registry().register::<mio::net::TcpStream>(
+                socket,
+                Token(id.0),
+                Interest::READABLE,
+            )
+        };
+        let registered = stream.socket().map_or(Ok(()), register);
+        self.sockets.insert(id, Socket { stream, queued: false, awaits_writable: false });
+        if registered.is_err() {
+            self.close(id);
+        } else if !self.hub.wants_input(id) {
+            // Turned away. Its descriptor is freed at once, before the next is taken.
+            self.flush(id);
+        }
+        id
     }
 
     fn pause_accepting(&mut self, error: &io::Error, now: Now) {
@@ -229,7 +256,8 @@ impl EventLoop {
         let interest =
             if wanted { Interest::READABLE | Interest::WRITABLE } else { Interest::READABLE };
         if std::mem::replace(&mut socket.awaits_writable, wanted) != wanted
-            && self.poll.registry().reregister(&mut socket.stream, Token(id.0), interest).is_err()
+            && let Some(socket) = socket.stream.socket()
+            && self.poll.registry().reregister(socket, Token(id.0), interest).is_err()
         {
             self.close(id);
         }
@@ -247,7 +275,7 @@ impl EventLoop {
         if let Some(mut socket) = self.sockets.remove(&id) {
             // Closing over unread input resets the connection, which can destroy the goodbye.
             _ = socket.stream.read(&mut self.buffer);
-            self.poll.registry().deregister(&mut socket.stream).ok();
+            socket.stream.socket().map(|socket| self.poll.registry().deregister(socket));
         }
         self.hub.handle_disconnect(id, self.clock.now());
     }

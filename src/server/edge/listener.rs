@@ -21,16 +21,7 @@ pub struct Listener {
 impl Listener {
     /// With no `address`, listens on every interface, over IPv6 too where there is any.
     pub fn bind(address: Option<IpAddr>, port: u16) -> Result<Self> {
-        let bound = match address {
-            Some(address) => listen((address, port).into()),
-            None => {
-                listen((Ipv6Addr::UNSPECIFIED, port).into()).or_else(|error| match error.kind() {
-                    io::ErrorKind::AddrInUse => Err(error),
-                    _ => listen((Ipv4Addr::UNSPECIFIED, port).into()),
-                })
-            }
-        };
-        bound.map_err(|error| match (error.kind(), address) {
+        Self::try_bind(address, port).map_err(|error| match (error.kind(), address) {
             (io::ErrorKind::AddrInUse, _) => Error::failed(format!(
                 "port {port} is in use; if that is termplace, play with \
                  `termplace join 127.0.0.1:{port}`, or else host with another --port"
@@ -44,6 +35,23 @@ impl Listener {
         })
     }
 
+    pub fn try_bind(address: Option<IpAddr>, port: u16) -> io::Result<Self> {
+        match address {
+            Some(address) => listen((address, port).into()),
+            None => {
+                listen((Ipv6Addr::UNSPECIFIED, port).into()).or_else(|error| match error.kind() {
+                    io::ErrorKind::AddrInUse => Err(error),
+                    _ => listen((Ipv4Addr::UNSPECIFIED, port).into()),
+                })
+            }
+        }
+    }
+
+    /// For a gateway, which has a loop of its own. The socket does not block.
+    pub fn into_std(self) -> std::net::TcpListener {
+        self.socket.into()
+    }
+
     pub fn address(&self) -> SocketAddr {
         self.address
     }
@@ -54,7 +62,7 @@ impl Listener {
         stream.set_nodelay(true).ok();
         let is_local =
             stream.local_addr().is_ok_and(|local| system::is_same_machine(local, remote));
-        Ok((stream, Peer { address: remote.ip().to_canonical(), is_local }))
+        Ok((stream, Peer::on_socket(remote.ip().to_canonical(), is_local)))
     }
 }
 

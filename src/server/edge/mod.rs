@@ -1,8 +1,10 @@
 //! The hub's contact with the world: sockets, threads and the clock.
 
 mod beacon;
+mod door;
 mod event_loop;
 mod listener;
+mod stream;
 mod workers;
 
 use std::sync::Arc;
@@ -10,6 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::thread::{self, JoinHandle};
 
+pub use door::{Door, Pipe};
 use event_loop::EventLoop;
 pub use listener::Listener;
 use mio::{Poll, Waker};
@@ -36,7 +39,7 @@ pub struct Admission {
 /// A running server. Dropping it stops it cleanly.
 pub struct Host {
     stop: Arc<AtomicBool>,
-    waker: Arc<Waker>,
+    door: Door,
     thread: Option<JoinHandle<Result<()>>>,
 }
 
@@ -67,13 +70,18 @@ impl Host {
             let poll = Poll::new()?;
             let waker = Arc::new(Waker::new(poll.registry(), event_loop::WAKER)?);
             let workers = Workers::start(store, &waker)?;
-            let event_loop = EventLoop::new(hub, poll, listener, workers, clock, log)?;
+            let (knocks, knocked) = mpsc::channel();
+            let event_loop = EventLoop::new(hub, poll, listener, knocked, workers, clock, log)?;
             let stopped = Arc::clone(&stop);
             let run = move || event_loop.run(&stopped).or_failed("the server failed");
             let thread = thread::Builder::new().name("server".to_owned()).spawn(run)?;
-            Ok(Self { stop, waker, thread: Some(thread) })
+            Ok(Self { stop, door: Door { knocks, waker }, thread: Some(thread) })
         };
         Ok((start().or_failed("cannot start the server")?, lines))
+    }
+
+    pub fn door(&self) -> Door {
+        self.door.clone()
     }
 
     pub fn is_running(&self) -> bool {
@@ -84,7 +92,7 @@ impl Host {
     pub fn stop(&mut self) -> Result<()> {
         let Some(thread) = self.thread.take() else { return Ok(()) };
         self.stop.store(true, Ordering::Relaxed);
-        self.waker.wake().or_failed("cannot stop the server")?;
+        self.door.waker.wake().or_failed("cannot stop the server")?;
         thread.join().unwrap_or_else(|_| Err(Error::failed("the server crashed")))
     }
 }

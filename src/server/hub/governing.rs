@@ -35,7 +35,7 @@ impl Hub {
         // Hashes are compared, so the time that it takes tells nothing about the pass.
         let is_right = self.policy.host_pass == Some(Token(pass).hash());
         if let Some(connection) =
-            self.connections.get_mut(id).filter(|it| is_right && it.peer.is_local)
+            self.connections.get_mut(id).filter(|it| is_right && it.peer.is_local())
         {
             connection.is_host = true;
             connection.inbox.allow_frames_of(limits::HOST_FRAME_BYTES);
@@ -133,7 +133,7 @@ impl Hub {
     pub(super) fn check_host(&self, id: ConnectionId) -> std::result::Result<(), Refusal> {
         let message = match self.connections.get(id) {
             Some(Connection { is_host: true, .. }) => return Ok(()),
-            Some(Connection { peer, .. }) if peer.is_local => {
+            Some(Connection { peer, .. }) if peer.is_local() => {
                 "that is not this server's host key; use the user and TERMPLACE_HOME that run the server"
             }
             _ => "the host's commands work only on the host's own machine",

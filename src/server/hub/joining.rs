@@ -3,6 +3,7 @@
 use super::{Hub, commits};
 use crate::model::{Name, Now, PlayerId, Reason, Refusal, Token, TokenHash};
 use crate::rules::{Applicant, Rules};
+use crate::server::Way;
 use crate::server::connection::{ConnectionId, Role};
 use crate::server::work::LogLine;
 use crate::wire::{Malformed, ServerMessage};
@@ -29,7 +30,9 @@ impl Hub {
             return self.reject(id, &Malformed::content("this connection has joined already"));
         }
         connection.role = Role::Joining;
-        let (token, address) = (Token(token).hash(), connection.peer.remote_address());
+        let (token, address) = (Token(token), connection.peer.remote_address());
+        let token =
+            if connection.peer.way == Way::Ssh { token.vouched_hash() } else { token.hash() };
         let outcome = name
             .parse::<Name>()
             .map_err(|problem| Refusal::new(Reason::BadName, problem))

@@ -17,8 +17,9 @@ use std::collections::VecDeque;
 use std::io::Write;
 use std::sync::Arc;
 
+use super::Peer;
 use super::backlog::Backlog;
-use super::connection::{ConnectionId, Flushed, Peer, Stage};
+use super::connection::{ConnectionId, Flushed, Stage};
 use super::connections::Connections;
 use super::feed::Feed;
 use super::work::{Done, Job, LogLine, Topic, template_frame};
@@ -36,7 +37,7 @@ pub struct Policy {
     pub players_per_address: u32,
     pub backlog_frames: usize,
     pub most_deltas: usize,
-    /// The commands that join this server, for a projector to show.
+    /// The ways in to this server, for a projector to show.
     pub invitations: Vec<String>,
     /// Of the pass that makes a local connection the host's. With none, nobody is the host.
     pub host_pass: Option<TokenHash>,

@@ -99,12 +99,11 @@ impl Terminal {
     }
 
     pub fn depth(&self) -> ColorDepth {
-        let says = |name, part| env::var(name).is_ok_and(|value| value.contains(part));
-        let is_true = says("COLORTERM", "truecolor")
-            || says("COLORTERM", "24bit")
-            || says("TERM", "direct")
-            || env::var_os("WT_SESSION").is_some();
-        if is_true { ColorDepth::True } else { ColorDepth::Indexed }
+        let names = ["COLORTERM", "TERM"].map(|name| env::var(name).unwrap_or_default());
+        match env::var_os("WT_SESSION") {
+            Some(_) => ColorDepth::True,
+            None => ColorDepth::of_terminal(&names.join(" ")),
+        }
     }
 
     /// When to poll again if nothing wakes the caller.

@@ -61,7 +61,7 @@ impl Interface {
         let right = Line::from(vec![Span::styled(name, theme::STRONG), presence]);
         // Half an address is worse than none, so the words around it go first.
         let title = title(&scene.board.settings.title);
-        let with_address = self.hosting.iter().flat_map(|command| {
+        let with_address = self.hosting.iter().take(1).flat_map(|command| {
             let (words, address) =
                 (Span::styled(" others run ", theme::QUIET), command.rsplit(' ').next());
             let address = format!(" {}", address.unwrap_or_default());

@@ -46,8 +46,8 @@ const REMARK_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// If this terminal also hosts: how others join.
-    pub hosting: Option<String>,
+    /// If this terminal also hosts: the ways in for others.
+    pub hosting: Vec<String>,
     pub template: Option<Template>,
     pub bell: bool,
 }
@@ -70,7 +70,7 @@ enum Remark {
 }
 
 pub struct Interface {
-    hosting: Option<String>,
+    hosting: Vec<String>,
     modes: Modes,
     area: Rect,
     layout: Option<Layout>,
@@ -165,7 +165,7 @@ impl Interface {
 
     /// Quitting or suspending a host takes the canvas from everyone, so that asks first.
     fn command(&mut self, command: Command, scene: Scene) {
-        if command != Command::Repaint && self.hosting.is_some() && dialogs::others(scene) > 0 {
+        if command != Command::Repaint && !self.hosting.is_empty() && dialogs::others(scene) > 0 {
             self.open(Dialog::Leave(command));
         } else {
             self.commands.push(command);

@@ -53,7 +53,9 @@ impl Interface {
                 }
             }
             // People start typing an answer before they buzz, and one with a q in it must not quit.
-            Input::Key(Key::Char('q' | 'Q')) if !contest.sits_out && is_asking(show) => { self.remark(Remark::Bad("While a question is on, Ctrl-C quits".to_owned()), scene); }
+            Input::Key(Key::Char('q' | 'Q')) if !contest.sits_out && is_asking(show) => {
+                self.remark(Remark::Bad("While a question is on, Ctrl-C quits".to_owned()), scene);
+            }
             Input::Key(key) if show.is_whole_game() => self.commands.extend(Command::for_key(key)),
             Input::Key(Key::Char('z' | 'Z')) => contest.sits_out ^= true,
             _ => return show.is_whole_game(),

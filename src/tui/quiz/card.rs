@@ -24,10 +24,10 @@ pub struct Card {
 
 impl Card {
     /// `airy` puts an empty row between its parts.
-    pub fn new(show: &Show, invitation: Option<&str>, width: u16, airy: bool) -> Self {
+    pub fn new(show: &Show, invitations: &[String], width: u16, airy: bool) -> Self {
         let mut card = Self { pieces: Vec::new(), width };
         match &show.phase {
-            Phase::Lobby | Phase::Starting => card.add_rules(show, invitation, airy),
+            Phase::Lobby | Phase::Starting => card.add_rules(show, invitations, airy),
             Phase::Over => card.add_ranking(
                 &show.ranking[..show.ranking.len().min(if airy { 7 } else { 3 })],
                 airy,
@@ -74,7 +74,7 @@ impl Card {
         }
     }
 
-    fn add_rules(&mut self, show: &Show, invitation: Option<&str>, airy: bool) {
+    fn add_rules(&mut self, show: &Show, invitations: &[String], airy: bool) {
         let prize = if show.is_whole_game() { "" } else { " and a bonus pixel" };
         let length = text::count(show.total.into(), "question");
         self.add_text(&format!("{length}. The fastest to buzz answers."), theme::STRONG, false);
@@ -84,8 +84,12 @@ impl Card {
             Show::WRONG
         );
         self.add_text(&stakes, theme::PLAIN, false);
-        if let Some(invitation) = invitation.filter(|_| show.phase == Phase::Lobby) {
-            self.add_text(&format!("To play: {invitation}"), theme::KEY, airy);
+        for (index, way) in invitations.iter().enumerate().filter(|_| show.phase == Phase::Lobby) {
+            self.add_text(
+                &format!("{} {way}", if index == 0 { "To play:" } else { "or" }),
+                theme::KEY,
+                airy && index == 0,
+            );
         }
     }
 

@@ -32,7 +32,7 @@ pub struct Studio<'a> {
 impl<'a> Studio<'a> {
     /// How tall a strip under the canvas has to be. Most questions get the same, so it keeps still.
     pub fn rows(show: &Show, width: u16) -> u16 {
-        PLAIN_ROWS + Card::new(show, None, card_width(width), false).height().max(3)
+        PLAIN_ROWS + Card::new(show, &[], card_width(width), false).height().max(3)
     }
 
     /// When a timer next looks different.
@@ -45,9 +45,8 @@ impl<'a> Studio<'a> {
     }
 
     pub fn new(show: &'a Show, area: Rect, scene: Scene<'a>) -> Self {
-        let activity = scene.session.attention().activity();
-        let invitation = activity.and_then(|(it, _)| it.invitations.first()).map(String::as_str);
-        let card = |airy| Card::new(show, invitation, card_width(area.width), airy);
+        let invitations = scene.session.attention().invitations();
+        let card = |airy| Card::new(show, invitations, card_width(area.width), airy);
         let is_grand = card(true).height() + GRAND_ROWS <= area.height;
         Self { show, scene, area, card: card(is_grand), is_grand }
     }

@@ -9,6 +9,7 @@ pub mod marks;
 pub mod minimap;
 pub mod panel;
 pub mod podium;
+pub mod qr;
 pub mod swatches;
 pub mod trouble;
 

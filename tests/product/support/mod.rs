@@ -1,5 +1,7 @@
 //! Running the binary, each test in a data folder of its own.
 
+#[cfg(feature = "ssh")]
+pub mod guest;
 pub mod raw;
 #[cfg(unix)]
 pub mod terminal;
@@ -152,6 +154,7 @@ impl Drop for Process {
 pub struct Server {
     pub process: Process,
     pub address: String,
+    pub banner: Value,
     log: tempfile::NamedTempFile,
 }
 
@@ -162,10 +165,11 @@ impl Server {
             command.stdout(Stdio::piped()).stderr(log.reopen().unwrap()).spawn().unwrap();
         let mut banner = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut banner).unwrap();
-        let mut server = Self { process: Process(child), address: String::new(), log };
-        let banner: Value =
+        let mut server =
+            Self { process: Process(child), address: String::new(), banner: Value::Null, log };
+        server.banner =
             serde_json::from_str(&banner).unwrap_or_else(|_| panic!("{}", server.log()));
-        server.address = banner["address"].as_str().unwrap().to_owned();
+        server.address = server.banner["address"].as_str().unwrap().to_owned();
         server
     }
 

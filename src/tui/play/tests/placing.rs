@@ -135,7 +135,7 @@ fn a_silent_loss_shows_and_mends_itself_with_the_pending_pixel() {
 
 #[test]
 fn a_host_is_asked_before_leaving_others_without_a_canvas() {
-    let hosting = Some("termplace join 192.0.2.7".to_owned());
+    let hosting = vec!["termplace join 192.0.2.7".to_owned()];
     let mut desk = Desk::with(&setup("64x40", 10), Options { hosting, ..Options::default() });
     desk.expect("termplace join 192.0.2.7");
     desk.resize(36, 12);

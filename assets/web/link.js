@@ -1,0 +1,71 @@
+// The WebSocket, which comes back by itself.
+
+/** @import { Message } from "./types" */
+
+/** The server pings every 3 s. */
+const SILENCE_MS = 8000;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 3000;
+
+export class Link {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #lastHeard = 0;
+  #retryMs = FIRST_RETRY_MS;
+  /** A picture is unpacked in the background, and what comes after it has to wait. */
+  #handled = Promise.resolve();
+  /** While this is set, a lost connection is not looked for. */
+  isFinished = false;
+
+  /**
+   * @param {(message: Message | ArrayBuffer) => Promise<void>} onMessage
+   * @param {() => void} onLoss
+   */
+  constructor(onMessage, onLoss) {
+    this.onMessage = onMessage;
+    this.onLoss = onLoss;
+    // A phone that slept still has a socket, but nobody is at the other end of it.
+    const checkSilence = () => {
+      if (this.#socket && Math.abs(Date.now() - this.#lastHeard) > SILENCE_MS) this.#lose();
+    };
+    setInterval(checkSilence, 1000);
+    document.addEventListener("visibilitychange", checkSilence);
+    this.#connect();
+  }
+
+  /** @param {object | string} message */
+  send(message) {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+  }
+
+  #connect() {
+    if (this.isFinished) return;
+    const address = new URL("play", location.href);
+    address.protocol = location.protocol.replace("http", "ws");
+    this.#socket = new WebSocket(address);
+    this.#socket.binaryType = "arraybuffer";
+    this.#lastHeard = Date.now();
+    this.#socket.onclose = () => this.#lose();
+    this.#socket.onmessage = ({ data }) => {
+      const message = typeof data === "string" ? JSON.parse(data) : data;
+      this.#lastHeard = Date.now();
+      if (message.Ping !== undefined) this.#retryMs = FIRST_RETRY_MS;
+      this.#inTurn(() => this.onMessage(message));
+    };
+  }
+
+  #lose() {
+    if (!this.#socket) return;
+    this.#socket.onclose = this.#socket.onmessage = null;
+    this.#socket.close();
+    this.#socket = null;
+    this.#inTurn(this.onLoss);
+    setTimeout(() => this.#connect(), this.#retryMs * (0.5 + Math.random() / 2));
+    this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+  }
+
+  /** @param {() => void | Promise<void>} handle */
+  #inTurn(handle) {
+    this.#handled = this.#handled.then(handle).catch(reportError);
+  }
+}

@@ -1,0 +1,101 @@
+//! Saying how to reach a server.
+
+use std::io::{self, IsTerminal};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+
+use serde_json::{Value, json};
+
+use crate::client::Address;
+use crate::tui::qr::Qr;
+
+/// Where a server listens.
+#[derive(Clone, Copy)]
+pub struct Invitation {
+    pub game: SocketAddr,
+    pub web_port: Option<u16>,
+    pub ssh_port: Option<u16>,
+}
+
+/// How this machine reaches a server that listens at `address`.
+pub fn from_this_machine(address: SocketAddr) -> SocketAddr {
+    let ip = if address.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { address.ip() };
+    (ip, address.port()).into()
+}
+
+impl Invitation {
+    /// Each way in, at the likeliest address.
+    pub fn ways(self) -> Vec<String> {
+        self.ways_at(self.addresses()[0])
+    }
+
+    pub fn page(self) -> Option<String> {
+        self.page_at(self.addresses()[0])
+    }
+
+    pub fn to_json(self) -> Value {
+        let command = |ip| self.ways_at(ip).swap_remove(0);
+        json!({
+            "address": from_this_machine(self.game).to_string(),
+            "join": Vec::from_iter(self.addresses().into_iter().map(command)),
+            "web": self.page(),
+            "ssh_port": self.ssh_port,
+        })
+    }
+
+    /// For stdout.
+    pub fn to_text(self) -> String {
+        let who = if self.game.ip().is_loopback() {
+            "Only this machine can join"
+        } else {
+            "Players join"
+        };
+        let list = |ip| format!("    {}", self.ways_at(ip).join("\n    "));
+        let lists = Vec::from_iter(self.addresses().into_iter().map(list));
+        // Without colours it is inverted on a light terminal, which most phones read too.
+        let has_colors = io::stdout().is_terminal()
+            && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+        let (on, off) = if has_colors { ("\x1b[38;5;231;48;5;16m", "\x1b[0m") } else { ("", "") };
+        let rows = Qr::of_page(&self.ways()).into_iter().flat_map(|code| code.rows);
+        let code = String::from_iter(rows.map(|row| format!("    {on}{row}{off}\n")));
+        format!(
+            "{code}{who}, with:\n\n{}",
+            lists.join("\n\nor, on another of this machine's networks:\n\n")
+        )
+    }
+
+    fn ways_at(self, ip: IpAddr) -> Vec<String> {
+        let join = Address::from(SocketAddr::new(ip, self.game.port())).join_command();
+        let ssh = self.ssh_port.map(|port| format!("ssh -p {port} NAME@{ip}"));
+        [Some(join), self.page_at(ip), ssh].into_iter().flatten().collect()
+    }
+
+    fn page_at(self, ip: IpAddr) -> Option<String> {
+        self.web_port.map(|port| format!("http://{}", SocketAddr::new(ip, port)))
+    }
+
+    /// At least one, the likeliest first.
+    fn addresses(self) -> Vec<IpAddr> {
+        let bound = self.game.ip();
+        let mut reachable = if bound.is_unspecified() { lan_addresses() } else { Vec::new() };
+        reachable.retain(|ip| ip.is_ipv4() || bound == Ipv6Addr::UNSPECIFIED);
+        if reachable.is_empty() {
+            reachable.push(from_this_machine(self.game).ip());
+        }
+        reachable
+    }
+}
+
+/// IPv6 addresses are too long to read out, so they count only where there is nothing else.
+fn lan_addresses() -> Vec<IpAddr> {
+    const VIRTUAL: [&str; 8] =
+        ["docker", "br-", "virbr", "veth", "vEthernet", "vmnet", "tun", "utun"];
+    let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+    interfaces.retain(|it| !it.is_loopback() && (it.ip().is_ipv4() || !it.is_link_local()));
+    if interfaces.iter().any(|it| it.ip().is_ipv4()) {
+        interfaces.retain(|it| it.ip().is_ipv4());
+    }
+    interfaces.sort_by_key(|it| {
+        (VIRTUAL.iter().any(|name| it.name.starts_with(name)), it.is_link_local())
+    });
+    interfaces.iter().map(if_addrs::Interface::ip).collect()
+}

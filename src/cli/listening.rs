@@ -1,0 +1,87 @@
+//! The ports that a server opens.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use clap::Args;
+
+use super::invitation::Invitation;
+use super::{output, values};
+use crate::client::{PORT, host_key};
+use crate::error::{Context, Error, Result};
+use crate::model::Token;
+use crate::server::Listener;
+
+/// Where to listen.
+#[derive(Args, Default, PartialEq)]
+pub struct Ports {
+    /// Listen on this address only [default: every interface]
+    #[arg(long, value_name = "ADDR", value_parser = values::bind_address)]
+    bind: Option<IpAddr>,
+    /// The port to listen on; 0 picks a free one [default: 7522]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Also let people in with plain ssh, on this port
+    #[arg(long, value_name = "N")]
+    ssh_port: Option<u16>,
+    /// Serve no web page, which is otherwise on the port after the game's
+    #[arg(long)]
+    no_web: bool,
+}
+
+pub struct Listeners {
+    pub game: Listener,
+    pub web: Option<Listener>,
+    /// With the seed of its host key.
+    pub ssh: Option<(Listener, Token)>,
+}
+
+impl Ports {
+    pub fn address(&self) -> SocketAddr {
+        (self.bind.unwrap_or(Ipv4Addr::UNSPECIFIED.into()), self.port.unwrap_or(PORT)).into()
+    }
+
+    pub fn listen(&self) -> Result<Listeners> {
+        let game = Listener::bind(self.bind, self.address().port())?;
+        let ssh = self.ssh_port.map(|port| self.listen_for_ssh(port)).transpose()?;
+        let web = (cfg!(feature = "web") && !self.no_web)
+            .then(|| self.listen_for_web(game.address().port()));
+        let warn = |error: &Error| {
+            output::note(format_args!("termplace: {error}; the game runs without it"))
+        };
+        Ok(Listeners { game, ssh, web: web.and_then(|web| web.inspect_err(warn).ok()) })
+    }
+
+    fn listen_for_ssh(&self, port: u16) -> Result<(Listener, Token)> {
+        if !cfg!(feature = "ssh") {
+            return Err(Error::bad_input(
+                "--ssh-port needs a termplace that was built with the feature ssh",
+            ));
+        }
+        let listener = Listener::try_bind(self.bind, port)
+            .or_failed(format!("cannot listen for ssh on port {port}"));
+        Ok((
+            listener.map_err(|error| error.advise("try another --ssh-port"))?,
+            host_key::ssh_seed()?,
+        ))
+    }
+
+    fn listen_for_web(&self, game_port: u16) -> Result<Listener> {
+        let doing = format!("cannot serve the web page on port {}", u32::from(game_port) + 1);
+        let next = game_port.checked_add(1).ok_or("there is no such port").or_failed(&doing);
+        match next.and_then(|port| Listener::try_bind(self.bind, port).or_failed(&doing)) {
+            Err(_) if self.port == Some(0) => Listener::bind(self.bind, 0),
+            listener => listener,
+        }
+    }
+}
+
+impl Listeners {
+    pub fn invitation(&self) -> Invitation {
+        let port = |listener: &Listener| listener.address().port();
+        Invitation {
+            game: self.game.address(),
+            web_port: self.web.as_ref().map(port),
+            ssh_port: self.ssh.as_ref().map(|(listener, _)| port(listener)),
+        }
+    }
+}

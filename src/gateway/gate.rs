@@ -1,0 +1,106 @@
+//! Accepting connections, and bounding them before the server has heard of them.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::watch;
+
+use super::Gateways;
+use crate::error::{Context, Result};
+use crate::model::limits;
+use crate::server::Listener;
+
+/// Out of descriptors, the connection stays queued, and trying again at once would spin.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(200);
+
+#[derive(Clone)]
+pub struct Gate {
+    inside: watch::Sender<HashMap<IpAddr, usize>>,
+    share: usize,
+}
+
+/// A connection's place, which it holds until this is dropped.
+pub struct Pass {
+    pub address: IpAddr,
+    gate: Gate,
+}
+
+impl Gate {
+    pub fn new(players_per_address: u32) -> Self {
+        let share =
+            (players_per_address as usize).saturating_mul(limits::GATEWAY_CONNECTIONS_PER_PLAYER);
+        Self { inside: watch::Sender::default(), share: share.min(limits::GATEWAY_CONNECTIONS / 2) }
+    }
+
+    pub async fn emptied(&self) {
+        self.inside.subscribe().wait_for(HashMap::is_empty).await.ok();
+    }
+
+    fn admit(&self, address: IpAddr) -> Option<Pass> {
+        let is_admitted = self.inside.send_if_modified(|inside| {
+            let has_room = inside.get(&address).is_none_or(|&count| count < self.share)
+                && inside.values().sum::<usize>() < limits::GATEWAY_CONNECTIONS;
+            has_room.then(|| *inside.entry(address).or_default() += 1).is_some()
+        });
+        is_admitted.then(|| Pass { address, gate: self.clone() })
+    }
+}
+
+impl Drop for Pass {
+    fn drop(&mut self) {
+        self.gate.inside.send_modify(|inside| {
+            if let Some(count @ 2..) = inside.remove(&self.address) {
+                inside.insert(self.address, count - 1);
+            }
+        });
+    }
+}
+
+impl Gateways {
+    /// Gives each connection that there is room for a task, and each other one `refusal`.
+    pub(super) fn listen<F: Future<Output: Send> + Send + 'static>(
+        &self,
+        listener: Listener,
+        refusal: &'static str,
+        serve: impl Fn(TcpStream, Pass) -> F + Send + 'static,
+    ) -> Result<()> {
+        let (_inside_runtime, reception) = (self.runtime.enter(), Arc::clone(&self.reception));
+        let listener =
+            TcpListener::from_std(listener.into_std()).or_failed("cannot start a gateway")?;
+        self.runtime.spawn(async move {
+            loop {
+                let Ok((socket, remote)) = listener.accept().await else {
+                    tokio::time::sleep(ACCEPT_PAUSE).await;
+                    continue;
+                };
+                socket.set_nodelay(true).ok();
+                match reception.gate.admit(remote.ip().to_canonical()) {
+                    Some(pass) => _ = tokio::spawn(serve(socket, pass)),
+                    None => _ = socket2::SockRef::from(&socket).send(refusal.as_bytes()),
+                }
+            }
+        });
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_has_its_share_and_gets_it_back() {
+        let (gate, [one, other]) =
+            (Gate::new(1), [1, 2].map(|last| IpAddr::from([192, 0, 2, last])));
+        let mut passes = Vec::from_iter((0..99).map_while(|_| gate.admit(one)));
+        assert_eq!(passes.len(), limits::GATEWAY_CONNECTIONS_PER_PLAYER);
+        assert!(gate.admit(other).is_some());
+        passes.pop();
+        assert!(gate.admit(one).is_some());
+        drop(passes);
+        assert!(gate.inside.borrow().is_empty());
+    }
+}

@@ -1,0 +1,59 @@
+//! One connection through the door, for a task to wait on.
+
+use std::io::{Read, Write};
+use std::sync::Arc;
+
+use tokio::sync::Notify;
+
+use crate::client::Session;
+use crate::model::Moment;
+use crate::server::{Door, Peer, Pipe};
+
+pub struct Line {
+    pipe: Pipe,
+    changed: Arc<Notify>,
+}
+
+impl Line {
+    pub fn open(door: &Door, peer: Peer) -> Self {
+        let changed = Arc::new(Notify::new());
+        let notify = Arc::clone(&changed);
+        Self { pipe: door.open(peer, move || notify.notify_one()), changed }
+    }
+
+    /// Waits until there may be something to read, or room to write.
+    pub async fn ready(&self) {
+        self.changed.notified().await;
+    }
+
+    /// All that has come, and whether the line is still open.
+    pub fn read(&mut self) -> (Vec<u8>, bool) {
+        let mut bytes = Vec::new();
+        let is_open = self.pipe.read_to_end(&mut bytes).is_err();
+        (bytes, is_open)
+    }
+
+    /// Returns how much there was room for.
+    pub fn write(&mut self, bytes: &[u8]) -> usize {
+        self.pipe.write(bytes).unwrap_or(0)
+    }
+
+    /// Moves a session's bytes both ways.
+    pub fn exchange(&mut self, session: &mut Session, now: Moment) {
+        let (bytes, is_open) = self.read();
+        if !bytes.is_empty() {
+            session.handle_bytes(&bytes, now);
+        }
+        if !is_open && session.is_connected() {
+            session.handle_closed("the server has gone", now);
+        }
+        session.handle_time(now);
+        self.flush(session, now);
+    }
+
+    pub fn flush(&mut self, session: &mut Session, now: Moment) {
+        if !session.outgoing().is_empty() {
+            session.handle_sent(self.write(session.outgoing()), now);
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! One guest at play: their session, their screen, and their share of the gateway's thread.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use russh::server::Msg;
+use russh::{ChannelMsg, ChannelReadHalf, ChannelWriteHalf};
+use tokio::sync::mpsc;
+use tokio::time::{sleep, timeout};
+
+use super::login::Arrival;
+use crate::client::{Notice, Session};
+use crate::error::{Error, Result};
+use crate::gateway::Reception;
+use crate::gateway::line::Line;
+use crate::gateway::mirror::{Mirror, News, Subscription};
+use crate::model::{Moment, earliest};
+use crate::quiz::Happening;
+use crate::server::{Peer, Way};
+use crate::system;
+use crate::tui::{Remote, Scene};
+
+const FRAME_INTERVAL: Duration = Duration::from_millis(25);
+/// Input is worked off for this long at a time.
+const SLICE: Duration = Duration::from_millis(2);
+/// After any work a guest rests this many times as long, so that none can take the whole thread.
+const REST_FACTOR: u32 = 4;
+const STRAGGLERS: Duration = Duration::from_millis(100);
+const LAST_FRAME: Duration = Duration::from_secs(2);
+
+pub async fn host(arrival: Arrival, address: IpAddr, reception: &Arc<Reception>) {
+    let Arrival { channel, identity, size, depth } = arrival;
+    let (mut input, output) = channel.split();
+    // A frame is drawn only when there is room for it here, so a frozen guest costs nothing.
+    let (frames, queued) = mpsc::channel(1);
+    let play = async {
+        let mirror = reception.mirror().await.ok_or_else(|| Error::failed("the server is full"))?;
+        let mut session = Session::new(system::random_u64()?);
+        session.relay_pings();
+        session.compete(true);
+        session.join(identity);
+        session.handle_connected(reception.clock.moment());
+        let remote =
+            Remote::new(size, depth, scene(&session, &mirror.session(), reception.clock.moment()));
+        let (line, news) =
+            (Line::open(&reception.door, Peer { address, way: Way::Ssh }), mirror.subscribe());
+        let guest = Guest {
+            reception,
+            mirror: &mirror,
+            news,
+            line,
+            session,
+            remote,
+            frame_at: Some(Moment::START),
+            last_frame: Moment::START,
+        };
+        guest.play(&mut input, frames).await
+    };
+    let mut write = std::pin::pin!(write_frames(queued, &output));
+    let outcome = tokio::select! {
+        outcome = play => outcome,
+        () = &mut write => return,
+    };
+    // Unread input would hold up the connection, and the last words with it.
+    drop(input);
+    let leave = async {
+        write.await;
+        say_goodbye(outcome, &output).await
+    };
+    timeout(LAST_FRAME, leave).await.ok();
+}
+
+async fn write_frames(mut frames: mpsc::Receiver<Vec<u8>>, output: &ChannelWriteHalf<Msg>) {
+    while let Some(frame) = frames.recv().await
+        && output.data_bytes(frame).await.is_ok()
+    {}
+}
+
+async fn say_goodbye(
+    outcome: Result<Vec<String>>,
+    output: &ChannelWriteHalf<Msg>,
+) -> std::result::Result<(), russh::Error> {
+    let code = outcome.as_ref().map_or_else(Error::exit_code, |_| 0);
+    let lines = outcome.unwrap_or_else(|error| vec![format!("termplace: {error}")]);
+    output.data_bytes(Remote::GIVE_BACK[0]).await?;
+    sleep(STRAGGLERS).await;
+    output.data_bytes(Remote::GIVE_BACK[1]).await?;
+    for line in lines {
+        output.data_bytes(line + "\r\n").await?;
+    }
+    output.exit_status(code.into()).await?;
+    output.close().await
+}
+
+struct Guest<'a> {
+    reception: &'a Reception,
+    mirror: &'a Mirror,
+    news: Subscription,
+    line: Line,
+    session: Session,
+    remote: Remote,
+    /// When the screen is next out of date.
+    frame_at: Option<Moment>,
+    last_frame: Moment,
+}
+
+impl Guest<'_> {
+    /// Returns what to leave on the guest's screen.
+    async fn play(
+        mut self,
+        input: &mut ChannelReadHalf,
+        frames: mpsc::Sender<Vec<u8>>,
+    ) -> Result<Vec<String>> {
+        let mut heard = None;
+        loop {
+            let start = self.now();
+            self.catch_up(heard.take());
+            if let Some(outcome) = self.outcome() {
+                return outcome;
+            }
+            if self.frame_at.is_some_and(|at| at <= self.now())
+                && let Ok(room) = frames.try_reserve()
+            {
+                room.send(self.draw());
+            }
+            self.line.flush(&mut self.session, start);
+            let spent = self.now().since(start);
+            if spent * 2 > SLICE {
+                sleep(spent * REST_FACTOR).await;
+            }
+            let (is_busy, is_blocked) = (self.remote.is_busy(), frames.capacity() == 0);
+            let deadline = earliest([
+                is_busy.then_some(start),
+                self.frame_at.filter(|_| !is_blocked),
+                self.session.deadline(),
+            ]);
+            tokio::select! {
+                message = input.wait(), if !is_busy => match message {
+                    Some(ChannelMsg::Data { data }) => self.remote.handle_bytes(&data, &mut self.session, self.reception.clock.moment()),
+                    Some(ChannelMsg::WindowChange { col_width, row_height, .. }) => self.remote.handle_resize((col_width, row_height)),
+                    Some(ChannelMsg::Eof | ChannelMsg::Close) | None => return Ok(Vec::new()),
+                    Some(_) => {}
+                },
+                news = self.news.next() => heard = Some(news),
+                () = self.line.ready() => {}
+                _ = frames.reserve(), if is_blocked => continue,
+                () = self.reception.sleep_until(deadline) => {}
+            }
+            self.frame_at = earliest([self.frame_at, Some(self.last_frame + FRAME_INTERVAL)]);
+        }
+    }
+
+    fn now(&self) -> Moment {
+        self.reception.clock.moment()
+    }
+
+    /// Takes in the server's messages, the mirror's news, and a slice of the guest's input.
+    fn catch_up(&mut self, heard: Option<News>) {
+        let (now, follower) = (self.now(), self.mirror.session());
+        self.line.exchange(&mut self.session, now);
+        let mut notices = Vec::from_iter(std::iter::from_fn(|| self.session.poll_notice()));
+        for news in heard.into_iter().chain(std::iter::from_fn(|| self.news.try_next())) {
+            match news {
+                News::Pixels(pixels) => notices.extend(pixels.iter().copied().map(Notice::Pixel)),
+                News::Reloaded => notices.push(Notice::Reloaded),
+                News::Changed => {}
+            }
+        }
+        for notice in notices {
+            self.session.handle_borrowed(&notice);
+            self.remote.handle_notice(&notice, scene(&self.session, &follower, now));
+        }
+        loop {
+            self.remote.step(scene(&self.session, &follower, now));
+            self.remote.carry_out(&mut self.session, now);
+            if !self.remote.is_busy() || self.now().since(now) >= SLICE {
+                return;
+            }
+        }
+    }
+
+    fn draw(&mut self) -> Vec<u8> {
+        let (now, follower) = (self.now(), self.mirror.session());
+        let scene = scene(&self.session, &follower, now);
+        let frame = self.remote.frame(scene);
+        (self.frame_at, self.last_frame) = (self.remote.deadline(scene), now);
+        self.remote.carry_out(&mut self.session, now);
+        frame
+    }
+
+    fn outcome(&self) -> Option<Result<Vec<String>>> {
+        match (
+            self.session.show().filter(|show| show.is_final()),
+            self.session.dismissal(),
+            self.session.loss(),
+        ) {
+            (Some(show), ..) => Some(Ok(Happening::Ended(show.ranking.clone()).commentary())),
+            (_, Some(why), _) => Some(Err(Error::refused(why.clone()))),
+            (.., Some(loss)) => Some(Err(loss.to_error())),
+            _ => self.remote.has_quit().then(|| Ok(Vec::new())),
+        }
+    }
+}
+
+fn scene<'a>(session: &'a Session, follower: &'a Session, now: Moment) -> Scene<'a> {
+    Scene::shared(session, follower, now).expect("a mirror that has loaded keeps its board")
+}

@@ -1,0 +1,72 @@
+//! Guests who come with plain `ssh`. They get the game, and nothing else that SSH can do.
+
+mod guest;
+mod login;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use login::Login;
+use russh::keys::PrivateKey;
+use russh::keys::ssh_key::private::Ed25519Keypair;
+use russh::server::Config;
+use russh::{MethodKind, SshId};
+use tokio::net::TcpStream;
+use tokio::sync::oneshot;
+use tokio::time::{sleep, timeout};
+
+use super::gate::Pass;
+use super::{Gateways, Reception};
+use crate::error::Result;
+use crate::model::{Token, limits};
+use crate::server::Listener;
+
+/// Clients show a line that comes ahead of the version only when they are verbose.
+const REFUSAL: &str = "Too many connections; the host can raise --players-per-address\r\n";
+/// For the last words to get out before the connection is cut.
+const LINGER: Duration = Duration::from_secs(2);
+
+impl Gateways {
+    /// The host key follows from `seed`.
+    pub fn open_ssh(&self, listener: Listener, seed: Token) -> Result<()> {
+        let config = Arc::new(Config {
+            server_id: SshId::Standard("SSH-2.0-termplace".into()),
+            keys: vec![PrivateKey::from(Ed25519Keypair::from_seed(&seed.0))],
+            methods: [MethodKind::PublicKey, MethodKind::KeyboardInteractive][..].into(),
+            auth_rejection_time: Duration::ZERO,
+            // An agent may hold many keys of kinds that are not taken.
+            max_auth_attempts: 64,
+            window_size: 16 << 10,
+            maximum_packet_size: 16 << 10,
+            channel_buffer_size: 32,
+            event_buffer_size: 4,
+            keepalive_interval: Some(limits::CLIENT_SILENCE / 3),
+            keepalive_max: 2,
+            ..Config::default()
+        });
+        let reception = Arc::clone(&self.reception);
+        self.listen(listener, REFUSAL, move |socket, pass| {
+            serve(socket, pass, Arc::clone(&config), Arc::clone(&reception))
+        })
+    }
+}
+
+async fn serve(socket: TcpStream, pass: Pass, config: Arc<Config>, reception: Arc<Reception>) {
+    let (announce, arrival) = oneshot::channel();
+    let protocol = async {
+        let started =
+            russh::server::start_stream(config, socket, Login::new(pass.address, announce));
+        let (_, running) = timeout(limits::HANDSHAKE, started).await.ok()?.ok()?;
+        running.await.ok()
+    };
+    let visit = async {
+        if let Ok(Ok(arrival)) = timeout(limits::SSH_LOGIN, arrival).await {
+            guest::host(arrival, pass.address, &reception).await;
+        }
+        sleep(LINGER).await;
+    };
+    tokio::select! {
+        _ = protocol => {}
+        () = visit => {}
+    }
+}

@@ -1,0 +1,70 @@
+//! Guests who come with a browser, and a few routes for other programs.
+
+mod pictures;
+mod routes;
+mod socket;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use axum::Router;
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use pictures::Pictures;
+use tokio::net::TcpStream;
+
+use super::gate::Pass;
+use super::{Gateways, Reception};
+use crate::error::Result;
+use crate::model::limits;
+use crate::server::{Allowance, Listener};
+use crate::system::Clock;
+
+const REFUSAL: &str = "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n\r\n\
+    Too many connections; the host can raise --players-per-address\n";
+
+struct Site {
+    reception: Arc<Reception>,
+    /// How other machines reach the page.
+    address: String,
+    pictures: Pictures,
+}
+
+impl Gateways {
+    pub fn open_web(&self, listener: Listener, address: String) -> Result<()> {
+        let site =
+            Site { reception: Arc::clone(&self.reception), address, pictures: Pictures::default() };
+        let (router, clock) = (routes::router(Arc::new(site)), self.reception.clock);
+        self.listen(listener, REFUSAL, move |socket, pass| {
+            serve(socket, pass, router.clone(), clock)
+        })
+    }
+}
+
+/// axum's own loop has no time-outs and no bounds, so this drives hyper directly.
+async fn serve(socket: TcpStream, pass: Pass, router: Router, clock: Clock) {
+    let (router, pass, allowance) =
+        (TowerToHyperService::new(router), Arc::new(pass), Mutex::new(Allowance::default()));
+    let answer = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
+        let is_allowed =
+            allowance.lock().unwrap_or_else(PoisonError::into_inner).try_spend(clock.moment());
+        request.extensions_mut().insert(Arc::clone(&pass));
+        let response = router.call(request);
+        async move {
+            if is_allowed {
+                response.await
+            } else {
+                Ok(StatusCode::TOO_MANY_REQUESTS.into_response())
+            }
+        }
+    });
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(limits::HANDSHAKE)
+        .max_buf_size(limits::HTTP_HEADER_BYTES)
+        .serve_connection(TokioIo::new(socket), answer);
+    tokio::time::timeout(limits::HTTP_CONNECTION, connection.with_upgrades()).await.ok();
+}

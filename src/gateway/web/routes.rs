@@ -1,0 +1,148 @@
+//! What each path gives.
+
+use std::sync::Arc;
+
+use axum::extract::{State, WebSocketUpgrade};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Extension, Router, middleware};
+use qrcode::render::svg;
+
+use super::{Site, socket};
+use crate::formats::status;
+use crate::gateway::gate::Pass;
+use crate::model::{Board, Moment, Online, limits};
+use crate::tui::qr;
+
+macro_rules! assets {
+    ($($name:literal),*) => { [$((concat!("/", $name), include_str!(concat!("../../../assets/web/", $name)))),*] };
+}
+
+const ASSETS: &[(&str, &str)] = &assets![
+    "index.html",
+    "style.css",
+    "icon.svg",
+    "main.js",
+    "dom.js",
+    "link.js",
+    "session.js",
+    "picture.js",
+    "view.js",
+    "paint.js",
+    "dock.js",
+    "notices.js",
+    "quiz.js"
+];
+
+const HEADERS: [(HeaderName, &str); 4] = [
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+         base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    ),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "no-referrer"),
+    (header::CACHE_CONTROL, "no-cache"),
+];
+
+type Answer = Result<Response, StatusCode>;
+const NOT_READY: StatusCode = StatusCode::SERVICE_UNAVAILABLE;
+
+pub fn router(site: Arc<Site>) -> Router {
+    let with_asset = |router: Router<Arc<Site>>, &(path, text): &(&'static str, &'static str)| {
+        router.route(
+            path.trim_end_matches("index.html"),
+            get(async move || typed(media_type(path), text)),
+        )
+    };
+    ASSETS
+        .iter()
+        .fold(Router::new(), with_asset)
+        .route("/play", get(play))
+        .route("/canvas.png", get(canvas))
+        .route("/status", get(async |site| describe(site, "application/json", status::json).await))
+        .route(
+            "/metrics",
+            get(async |site| describe(site, "text/plain; version=0.0.4", status::metrics).await),
+        )
+        .route("/qr.svg", get(code))
+        .layer(middleware::map_response(secure))
+        .with_state(site)
+}
+
+fn media_type(path: &str) -> &'static str {
+    match path.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    }
+}
+
+fn typed(media_type: &'static str, body: impl IntoResponse) -> Response {
+    ([(header::CONTENT_TYPE, media_type)], body).into_response()
+}
+
+async fn secure(mut response: Response) -> Response {
+    response
+        .headers_mut()
+        .extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}
+
+async fn play(
+    State(site): State<Arc<Site>>,
+    Extension(pass): Extension<Arc<Pass>>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Answer {
+    if !is_same_origin(&headers) {
+        return Err(StatusCode::FORBIDDEN);
+    }
+    let most = limits::CLIENT_FRAME_BYTES;
+    let upgrade = upgrade
+        .max_message_size(most)
+        .max_frame_size(most)
+        .read_buffer_size(most)
+        .write_buffer_size(0);
+    Ok(upgrade.on_upgrade(async move |socket| {
+        socket::host(socket, pass.address, &site).await;
+        drop(pass);
+    }))
+}
+
+/// A browser always says which site's page is asking. Other programs need not.
+fn is_same_origin(headers: &HeaderMap) -> bool {
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
+    headers.get(header::ORIGIN).is_none_or(|origin| {
+        let origin = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
+        origin.zip(host).is_some_and(|((_, origin), host)| origin.eq_ignore_ascii_case(host))
+    })
+}
+
+async fn canvas(State(site): State<Arc<Site>>, headers: HeaderMap) -> Answer {
+    let mirror = site.reception.mirror().await.ok_or(NOT_READY)?;
+    let (tag, png) = site.pictures.png(&mirror).await.ok_or(NOT_READY)?;
+    let is_known = headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag);
+    let body =
+        if is_known { StatusCode::NOT_MODIFIED.into_response() } else { typed("image/png", png) };
+    Ok(([(header::ETAG, tag)], body).into_response())
+}
+
+async fn describe<T: ToString>(
+    State(site): State<Arc<Site>>,
+    media_type: &'static str,
+    describe: fn(&Board, Online, u64, Moment) -> T,
+) -> Answer {
+    let mirror = site.reception.mirror().await.ok_or(NOT_READY)?;
+    let (session, now) = (mirror.session(), site.reception.clock.moment());
+    let description =
+        describe(session.board().ok_or(NOT_READY)?, session.online(), session.position(), now);
+    Ok(typed(media_type, description.to_string()))
+}
+
+async fn code(State(site): State<Arc<Site>>) -> Answer {
+    let code = qr::code(&site.address).ok_or(StatusCode::NOT_FOUND)?;
+    Ok(typed(media_type(".svg"), code.render::<svg::Color>().build()))
+}

@@ -1,0 +1,93 @@
+//! One page's WebSocket. The protocol's messages pass both ways as JSON, and the canvas comes from
+//! the mirror. This is between the page and its own server, and may change in any release.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::extract::ws::{Message, WebSocket};
+use tokio::time::timeout;
+
+use super::{Site, pictures};
+use crate::gateway::line::Line;
+use crate::gateway::mirror::{Mirror, News, Subscription};
+use crate::model::{Template, limits};
+use crate::server::{Allowance, Peer, Way};
+use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
+
+/// Each step gives `None` when the visit is over.
+struct Guest<'a> {
+    site: &'a Site,
+    mirror: Arc<Mirror>,
+    socket: WebSocket,
+    line: Line,
+    inbox: Inbox<ServerMessage>,
+    allowance: Allowance,
+    /// The one that the page has.
+    template: Option<Template>,
+}
+
+pub async fn host(socket: WebSocket, address: IpAddr, site: &Site) -> Option<()> {
+    let mirror = site.reception.mirror().await?;
+    let mut line = Line::open(&site.reception.door, Peer { address, way: Way::Web });
+    line.write(&[&wire::PREAMBLE[..], &wire::encode(&ClientMessage::Pong(0))].concat());
+    let (inbox, allowance) = Default::default();
+    let mut guest = Guest { site, mirror, socket, line, inbox, allowance, template: None };
+    // The welcome has the palette, so it goes ahead of the canvas.
+    while !guest.inbox.greet().ok()? {
+        guest.line.ready().await;
+        guest.pass_down().await?;
+    }
+    let mut subscription = guest.send_canvas().await?;
+    loop {
+        tokio::select! {
+            message = guest.socket.recv() => guest.pass_up(&message?.ok()?)?,
+            () = guest.line.ready() => guest.pass_down().await?,
+            news = subscription.next() => match news {
+                News::Pixels(pixels) => guest.send(Message::Binary(pictures::pixels(&pixels))).await?,
+                News::Reloaded => subscription = guest.send_canvas().await?,
+                News::Changed => guest.send_template().await?,
+            },
+        }
+    }
+}
+
+impl Guest<'_> {
+    fn pass_up(&mut self, message: &Message) -> Option<()> {
+        self.allowance.try_spend(self.site.reception.clock.moment()).then_some(())?;
+        let Message::Text(text) = message else { return Some(()) };
+        let frame = match serde_json::from_str(text).ok()? {
+            ClientMessage::Follow { .. } => return None,
+            message => wire::encode(&message),
+        };
+        (self.line.write(&frame) == frame.len()).then_some(())
+    }
+
+    async fn pass_down(&mut self) -> Option<()> {
+        let (bytes, is_open) = self.line.read();
+        self.inbox.push(&bytes);
+        while let Some(message) = self.inbox.pop().ok()? {
+            self.send(Message::text(serde_json::to_string(&message).ok()?)).await?;
+        }
+        is_open.then_some(())
+    }
+
+    async fn send_canvas(&mut self) -> Option<Subscription> {
+        let (messages, subscription) = self.site.pictures.opening(&self.mirror).await?;
+        for bytes in messages {
+            self.send(Message::Binary(bytes)).await?;
+        }
+        self.send_template().await.map(|()| subscription)
+    }
+
+    async fn send_template(&mut self) -> Option<()> {
+        let template = self.mirror.session().template().cloned();
+        if std::mem::replace(&mut self.template, template) == self.template {
+            return Some(());
+        }
+        self.send(Message::Binary(self.site.pictures.template(self.template.as_ref()))).await
+    }
+
+    async fn send(&mut self, message: Message) -> Option<()> {
+        timeout(limits::CLIENT_SILENCE, self.socket.send(message)).await.ok()?.ok()
+    }
+}

@@ -1,0 +1,135 @@
+//! The playing screen on a terminal that is somewhere else: bytes in, bytes out.
+
+use std::collections::VecDeque;
+
+use ratatui::layout::Size;
+
+use super::decoder::Decoder;
+use super::{ColorDepth, Command, Face, Input, Interface, Options, Scene, Screen};
+use crate::client::{Notice, Session};
+use crate::model::{Moment, Round, earliest, limits};
+
+/// The other screen, no wrapping, no cursor, bracketed paste, and all mouse reports in SGR form.
+const TAKE: &[u8] =
+    b"\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?2004h\x1b[?1000h\x1b[?1002h\x1b[?1003h\x1b[?1006h";
+/// A terminal answers this question at once, which times the whole way to the player and back.
+const ARE_YOU_THERE: &[u8] = b"\x1b[5n";
+const I_AM_HERE: &[u8] = b"\x1b[0n";
+
+pub struct Remote {
+    interface: Interface,
+    screen: Screen,
+    /// The size at which the next frame starts afresh.
+    repaint: Option<Size>,
+    decoder: Decoder,
+    inputs: VecDeque<Input>,
+    echo: Option<Round>,
+    /// What goes out ahead of the next frame.
+    signals: Vec<u8>,
+    has_quit: bool,
+}
+
+impl Remote {
+    /// The last bytes to send, in two parts. Mouse reports that are on their way by the first
+    /// should be thrown away before the second.
+    pub const GIVE_BACK: [&[u8]; 2] = [
+        b"\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?2004l",
+        b"\x1b[0m\x1b[?25h\x1b[?7h\x1b[?1049l",
+    ];
+
+    pub fn new(size: (u32, u32), depth: ColorDepth, scene: Scene) -> Self {
+        let screen = Screen::new(bounded(size));
+        Self {
+            interface: Interface::new(Options::default(), depth, screen.area(), scene),
+            screen,
+            repaint: None,
+            decoder: Decoder::default(),
+            inputs: VecDeque::new(),
+            echo: None,
+            signals: TAKE.to_vec(),
+            has_quit: false,
+        }
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
+    }
+
+    /// Whether [`Remote::step`] has input to work off. No more should be given until it has none.
+    pub fn is_busy(&self) -> bool {
+        !self.inputs.is_empty() && !self.has_quit
+    }
+
+    pub fn handle_bytes(&mut self, bytes: &[u8], session: &mut Session, now: Moment) {
+        if let Some(round) = self.echo.take_if(|_| memchr::memmem::find(bytes, I_AM_HERE).is_some())
+        {
+            session.echo(round);
+        }
+        let mut inputs = Vec::new();
+        self.decoder.handle_bytes(bytes, now, &mut inputs);
+        self.inputs.extend(inputs);
+    }
+
+    pub fn handle_resize(&mut self, size: (u32, u32)) {
+        self.repaint = Some(bounded(size));
+    }
+
+    pub fn handle_notice(&mut self, notice: &Notice, scene: Scene) {
+        if let Notice::EchoWanted(round) = notice {
+            self.echo = Some(*round);
+            self.signal(ARE_YOU_THERE);
+        }
+        self.interface.handle_notice(notice, scene);
+    }
+
+    /// Handles one input, if there is one.
+    pub fn step(&mut self, scene: Scene) {
+        let mut timed_out = Vec::new();
+        self.decoder.handle_time(scene.now, &mut timed_out);
+        self.inputs.extend(timed_out);
+        self.inputs.pop_front().inspect(|&input| self.interface.handle_input(input, scene));
+    }
+
+    /// Call it after each step and each frame.
+    pub fn carry_out(&mut self, session: &mut Session, now: Moment) {
+        for command in self.interface.carry_out(session, now) {
+            match command {
+                Command::Bell => self.signal(b"\x07"),
+                Command::Repaint => _ = self.repaint.get_or_insert(self.screen.area().as_size()),
+                Command::Quit => self.has_quit = true,
+                Command::Suspend => {}
+            }
+        }
+    }
+
+    pub fn frame(&mut self, scene: Scene) -> Vec<u8> {
+        if let Some(size) = self.repaint.take() {
+            self.screen = Screen::new(size);
+            self.interface.handle_resize(self.screen.area(), scene);
+        }
+        [
+            std::mem::take(&mut self.signals),
+            self.screen.frame(|buffer| self.interface.draw(scene, buffer)),
+        ]
+        .concat()
+    }
+
+    pub fn deadline(&self, scene: Scene) -> Option<Moment> {
+        earliest([self.decoder.deadline(), self.interface.deadline(scene)])
+    }
+
+    /// Once is enough, however long the terminal has not been reading.
+    fn signal(&mut self, signal: &[u8]) {
+        if memchr::memmem::find(&self.signals, signal).is_none() {
+            self.signals.extend(signal);
+        }
+    }
+}
+
+/// A terminal that does not know its size says 0.
+fn bounded((columns, rows): (u32, u32)) -> Size {
+    let side = |given: u32, usual: u16, most: u16| {
+        if given == 0 { usual } else { given.min(most.into()) as u16 }
+    };
+    Size::new(side(columns, 80, limits::SSH_WINDOW.0), side(rows, 24, limits::SSH_WINDOW.1))
+}

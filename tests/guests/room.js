@@ -1,0 +1,193 @@
+// A server on loopback, and the real clients around it: terminals in tmux, OpenSSH and Chromium.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+
+const TARGET = resolve(import.meta.dirname, "../../target");
+const BINARY = process.env.TERMPLACE ?? join(TARGET, "debug/termplace");
+const PATIENCE_MS = 30_000;
+
+export const PHONE = {
+  viewport: { width: 390, height: 740 },
+  deviceScaleFactor: 2,
+  hasTouch: true,
+  isMobile: true,
+};
+export const DESKTOP = { viewport: { width: 1440, height: 810 } };
+
+export async function eventually(check) {
+  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(25)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+export class Room {
+  #terminals = 0;
+  #complaints = [];
+
+  /** Everything ends with the test. */
+  constructor(test) {
+    this.home = mkdtempSync(join(tmpdir(), "termplace-"));
+    this.options = {
+      cwd: this.home,
+      env: { ...process.env, TERMPLACE_HOME: this.home, TMUX: "", LC_ALL: "C.UTF-8" },
+      encoding: "utf8",
+    };
+    test.after(async () => {
+      await this.browser?.close();
+      this.#tmux("kill-server");
+      await this.stop();
+      rmSync(this.home, { recursive: true, force: true });
+      assert.deepEqual(this.#complaints, []);
+    });
+  }
+
+  /** Starts a server, on the same ports if there has been one. */
+  async host(line) {
+    const ports = `--port ${this.banner?.address.split(":")[1] ?? 0} --ssh-port ${this.banner?.ssh_port ?? 0}`;
+    this.server = spawn(BINARY, `${line} --json --bind 127.0.0.1 ${ports}`.split(" "), {
+      ...this.options,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    this.stopped = once(this.server, "exit");
+    this.banner = JSON.parse((await once(createInterface(this.server.stdout), "line"))[0]);
+  }
+
+  async stop() {
+    this.server?.kill("SIGKILL");
+    await this.stopped;
+  }
+
+  run(...words) {
+    return execFileSync(BINARY, [...words, "--server", this.banner.address], {
+      ...this.options,
+      stdio: "pipe",
+    });
+  }
+
+  join(flags, size) {
+    return this.terminal([BINARY, "join", this.banner.address, ...flags.split(" ")], size);
+  }
+
+  /** An ssh command that uses nothing of this machine's own. `key` is a kind of key, if it is to have one. */
+  ssh(name, key, ...flags) {
+    if (key) spawnSync("ssh-keygen", ["-q", "-t", key, "-N", "", "-f", key], this.options);
+    const identity = key
+      ? ["-i", key, "-o", "IdentitiesOnly=yes"]
+      : ["-o", "PubkeyAuthentication=no"];
+    const options = [
+      "IdentityAgent=none",
+      "UserKnownHostsFile=known",
+      "StrictHostKeyChecking=accept-new",
+      "LogLevel=ERROR",
+    ];
+    return [
+      "ssh",
+      "-F",
+      "/dev/null",
+      ...options.flatMap((option) => ["-o", option]),
+      ...identity,
+      ...flags,
+      "-p",
+      `${this.banner.ssh_port}`,
+      `${name}@127.0.0.1`,
+    ];
+  }
+
+  terminal(command, [columns, rows] = [80, 24]) {
+    const name = `t${this.#terminals++}`;
+    this.#tmux(
+      "new-session",
+      "-d",
+      "-s",
+      name,
+      "-x",
+      `${columns}`,
+      "-y",
+      `${rows}`,
+      "sh",
+      "-c",
+      '"$@"; echo "exit $?"; exec cat',
+      "sh",
+      ...command,
+    );
+    const screen = () => this.#tmux("capture-pane", "-p", "-t", `${name}:`);
+    return {
+      screen,
+      send: (keys) => this.#tmux("send-keys", "-t", `${name}:`, "-l", keys),
+      resize: (columns, rows) =>
+        this.#tmux("resize-window", "-t", `${name}:`, "-x", `${columns}`, "-y", `${rows}`),
+      expect: (text) =>
+        eventually(() => assert.ok(screen().includes(text), `no ${text} in\n${screen()}`)),
+    };
+  }
+
+  /** A browser of its own, joined as `name`, or without one only watching. */
+  async page(device, name) {
+    this.browser ??= await chromium.launch({
+      executablePath:
+        process.env.CHROMIUM ??
+        execFileSync("sh", ["-c", "command -v chromium"], this.options).trim(),
+      args: ["--disable-gpu", "--disable-quic"],
+    });
+    const page = await this.browser.newPage(device);
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("pageerror", (error) => this.#complaints.push(error.stack));
+    page.on(
+      "console",
+      (line) => line.text().includes("Content Security") && this.#complaints.push(line.text()),
+    );
+    page.on(
+      "request",
+      (request) =>
+        request.url().startsWith(this.banner.web) || this.#complaints.push(request.url()),
+    );
+    page.expect = (text) => page.getByText(text).filter({ visible: true }).first().waitFor();
+    page.photograph = (file) => {
+      mkdirSync(join(TARGET, "screenshots"), { recursive: true });
+      return page.screenshot({ path: join(TARGET, "screenshots", `${file}.png`) });
+    };
+    await page.goto(`${this.banner.web}/${name ? "" : "?watch"}`);
+    if (name) {
+      await page.fill("#name", name);
+      await page.photograph(`name-${device.viewport.width}`);
+      await page.keyboard.press("Enter");
+    }
+    return page;
+  }
+
+  #tmux(...words) {
+    return spawnSync("tmux", ["-u", "-f", "/dev/null", "-S", "tmux.socket", ...words], this.options)
+      .stdout;
+  }
+}
+
+/** Where a pixel is on a page that shows the whole of a 64x40 canvas. */
+export async function spot(page, x, y) {
+  const box = await page.locator("#view").boundingBox();
+  const scale = 0.96 * Math.min(box.width / 64, box.height / 40);
+  return { x: box.width / 2 + (x + 0.5 - 32) * scale, y: box.height / 2 + (y + 0.5 - 20) * scale };
+}
+
+export function expectColor(page, x, y, rgb) {
+  const read = (view, { x, y }) => [
+    ...view.getContext("2d").getImageData(x * devicePixelRatio, y * devicePixelRatio, 1, 1).data,
+  ];
+  return eventually(async () =>
+    assert.deepEqual(await page.locator("#view").evaluate(read, await spot(page, x, y)), [
+      ...rgb,
+      255,
+    ]),
+  );
+}

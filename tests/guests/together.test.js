@@ -1,0 +1,107 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { DESKTOP, expectColor, PHONE, Room, spot } from "./room.js";
+
+const [RED, ORANGE, BLUE] = [
+  [0xe5, 0, 0],
+  [0xe5, 0x95, 0],
+  [0, 0x83, 0xc7],
+];
+
+test("a terminal, OpenSSH and a browser draw together, stay locked, and buzz in one round", async (t) => {
+  const room = new Room(t);
+  await room.host("serve --cooldown 1h");
+  let [ana, ben] = [room.join("--name ana"), room.terminal(room.ssh("ben", "ed25519"))];
+  const cy = await room.page(PHONE, "cy");
+  await Promise.all([ana, ben, cy].map((player) => player.expect("3 online")));
+  ana.send("\r\r");
+  ben.send("d\x1b[C\r\r");
+  await cy.tap("#view", { position: await spot(cy, 34, 20) });
+  await cy.getByLabel("blue", { exact: true }).tap();
+  await cy.getByText("Place blue").tap();
+  await cy.expect("Locked");
+
+  await cy.photograph("phone-locked");
+  await cy.tap("#fit");
+  await cy.keyboard.press("Escape");
+  for (const [index, rgb] of [RED, ORANGE, BLUE].entries())
+    await expectColor(cy, 32 + index, 20, rgb);
+  const stories = ["32,20 is red, by ana", "33,20 is orange, by ben", "34,20 is blue, by cy"];
+  for (const [index, story] of stories.entries()) {
+    [ana, ben].forEach((terminal) => terminal.send(`g${32 + index},20\r`));
+    await cy.click("#view", { position: await spot(cy, 32 + index, 20) });
+    await Promise.all([ana, ben, cy].map((player) => player.expect(story)));
+  }
+
+  [ana, ben].forEach((terminal) => terminal.send("q"));
+  await Promise.all([ana, ben].map((terminal) => terminal.expect("exit 0")));
+  [ana, ben] = [room.join("--name ana"), room.terminal(room.ssh("somebody", "ed25519"))];
+  await cy.reload();
+  await Promise.all([
+    ana.expect("locked"),
+    ben.expect("locked"),
+    cy.expect("Locked"),
+    ben.expect("ben · 3 online"),
+    cy.expect("cy · 3 online"),
+  ]);
+
+  writeFileSync(join(room.home, "pack"), "Which planet is known as the red one?*Mars\n");
+  room.run("admin", "quiz", "pack");
+  for (const [terminal, guess] of [
+    [ana, "Venus"],
+    [ben, "Pluto"],
+  ]) {
+    await terminal.expect("SPACE to BUZZ");
+    terminal.send(` ${guess}\r`);
+    await cy.expect(`✗ ${guess}`);
+    await ben.expect(`✗ ${guess}`);
+  }
+  await cy.locator("#buzzer:enabled").waitFor();
+  await cy.photograph("phone-buzzer");
+  await cy.tap("#buzzer");
+  await cy.expect("You were first");
+  await cy.keyboard.type("mars");
+  await cy.photograph("phone-answer");
+  await cy.keyboard.press("Enter");
+  await Promise.all([
+    cy.expect("Right! +5 and a bonus pixel"),
+    ana.expect("cy is right"),
+    ben.expect("cy wins"),
+  ]);
+  await cy.tap("#sit-out");
+  await cy.expect("★ 1 bonus");
+});
+
+test("a game of its own is played by OpenSSH and a browser, who both keep its end", async (t) => {
+  const room = new Room(t);
+  writeFileSync(
+    join(room.home, "pack"),
+    "#Q Which is <b>largest</b>?\n^ Jupiter\nA Mars\nB Jupiter\nC Venus\nD Saturn\n",
+  );
+  await room.host("quiz host pack --seats 2");
+  const [wall, cy] = [await room.page(DESKTOP), await room.page(PHONE, "cy")];
+  await Promise.all([wall.expect("Waiting for 1 more"), wall.expect("ssh -p")]);
+  await wall.photograph("wall-lobby");
+  const ben = room.terminal(room.ssh("ben"));
+  await ben.expect("Fingers on buzzers");
+  const late = room.terminal(room.ssh("late"));
+  await Promise.all([
+    late.expect("game is full"),
+    late.expect("exit 3"),
+    cy.expect("<b>largest</b>"),
+    ben.expect("BUZZ"),
+  ]);
+  ben.send("1");
+  await cy.expect("✗ Mars");
+  await cy.locator("#buzzer:enabled").waitFor();
+  await Promise.all([cy.photograph("phone-choices"), wall.photograph("wall-choices")]);
+  await cy.getByText("2. Jupiter").tap();
+  await room.stopped;
+  await Promise.all([
+    ben.expect("2. ben (-1)"),
+    ben.expect("exit 0"),
+    cy.expect("★ cy ★"),
+    wall.expect("★ cy ★"),
+  ]);
+});

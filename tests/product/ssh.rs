@@ -1,0 +1,93 @@
+//! Guests over SSH. tests/guests has those that need OpenSSH itself.
+
+use sha2::{Digest, Sha256};
+
+use crate::support::guest::Guest;
+use crate::support::raw::{self, Raw};
+use crate::support::{Home, Server};
+
+fn port(server: &Server) -> u16 {
+    server.banner["ssh_port"].as_u64().unwrap() as u16
+}
+
+fn guest(server: &Server, name: &str, key: u8) -> Guest {
+    Guest::connect(port(server), name, key, (80, 24), 1 << 20)
+}
+
+#[test]
+fn the_key_is_the_player_and_without_one_the_name_is() {
+    let home = Home::new();
+    let server = home.serve("--ssh-port 0 --cooldown 1h");
+    for (name, key, keys) in [("ana", 1, "\r\r"), ("ben", 0, "d\r\r")] {
+        let mut guest = guest(&server, name, key);
+        guest.expect("ready");
+        guest.send(keys);
+        guest.expect(&format!("is red, by {name}"));
+        guest.send("q");
+        assert_eq!(guest.exit_code(), Some(0));
+    }
+    drop(server);
+    let server = home.serve("--ssh-port 0 --cooldown 1h");
+    for (name, key, shown) in [
+        ("other", 1, ["ana ·", "locked"]),
+        ("ana", 2, ["ana-2 ·", "ready"]),
+        ("BEN", 0, ["ben ·", "locked"]),
+    ] {
+        let guest = guest(&server, name, key);
+        shown.iter().for_each(|text| guest.expect(text));
+    }
+    // What a guest is known by is no secret, so it must be worth nothing on the game's own port.
+    let (mut impostor, token) = (
+        Raw::greet(&server.address).unwrap(),
+        <[u8; 32]>::from(Sha256::digest("address 127.0.0.1 ben")),
+    );
+    impostor.send(&raw::frame((0_u8, "ben", token))).unwrap();
+    assert!(impostor.until(raw::JOINED).unwrap().starts_with(b"\x05ben-2"));
+}
+
+#[test]
+fn a_guest_on_the_hosts_machine_is_under_its_addresss_limits_and_bans() {
+    let home = Home::new();
+    let mut server = home.serve("--memory --ssh-port 0 --players-per-address 2");
+    let (mut ana, vandal) = (guest(&server, "ana", 1), guest(&server, "vandal", 2));
+    vandal.expect("2 online");
+    guest(&server, "third", 3).expect("127.0.0.1 has its limit of players");
+    home.ask(&server, "admin ban vandal").ok();
+    vandal.expect("banned you");
+    home.ask(&server, "admin kick ana").ok();
+    assert_eq!(ana.exit_code(), Some(3));
+    ana.expect("sent you out");
+    #[cfg(unix)]
+    {
+        let mut vandal = vandal;
+        server.process.signal(rustix::process::Signal::TERM);
+        assert_eq!((vandal.exit_code(), server.process.exit_code()), (Some(1), Some(0)));
+        vandal.expect("the host stopped the server");
+    }
+}
+
+#[test]
+fn frozen_huge_and_flooding_guests_delay_nobody() {
+    let home = Home::new();
+    let server = home.serve("--memory --ssh-port 0 --size 1000x1000");
+    let frozen = Guest::connect(port(&server), "frozen", 1, (80, 24), 0);
+    let huge = Guest::connect(port(&server), "huge", 2, (u32::MAX, u32::MAX), 1 << 20);
+    frozen.send(&"wasd\x0c".repeat(2000));
+    huge.send(&"+-f\x0c".repeat(2000));
+    let ana = guest(&server, "ana", 3);
+    ana.expect("3 online");
+    home.ask(&server, "put 500 500 blue --name script").ok();
+    ana.expect("500,500 is blue, by script");
+    home.ask(&server, "admin grow 1100x1000").ok();
+    ana.send("g1050,5\r");
+    ana.expect("1050,5 is white");
+}
+
+#[test]
+fn a_port_that_is_taken_is_an_error_and_leaves_no_file() {
+    let home = Home::new();
+    let server = home.serve("--memory");
+    home.run(&format!("serve new --bind 127.0.0.1 --port 0 --ssh-port {}", server.port()))
+        .fails(1, "another --ssh-port");
+    assert!(!home.path("new").exists());
+}

@@ -1,0 +1,152 @@
+//! The web gateway's routes and guards. tests/guests has the page itself, in a browser.
+
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
+
+use serde_json::{Value, json};
+use tungstenite::client::IntoClientRequest;
+use tungstenite::{Message, WebSocket};
+
+use crate::support::{Home, PATIENCE, Server, eventually};
+
+fn site(server: &Server) -> &str {
+    server.banner["web"].as_str().unwrap().trim_start_matches("http://")
+}
+
+fn dial(server: &Server) -> TcpStream {
+    let stream = TcpStream::connect(site(server)).unwrap();
+    stream.set_read_timeout(Some(PATIENCE)).map(|()| stream).unwrap()
+}
+
+/// The head and the body.
+fn get(server: &Server, path: &str, header: &str) -> (String, Vec<u8>) {
+    let (mut stream, mut response) = (dial(server), Vec::new());
+    write!(stream, "GET {path} HTTP/1.1\r\nHost: here\r\nConnection: close\r\n{header}\r\n")
+        .unwrap();
+    stream.read_to_end(&mut response).unwrap();
+    let body = response.split_off(memchr::memmem::find(&response, b"\r\n\r\n").unwrap() + 4);
+    (String::from_utf8(response).unwrap(), body)
+}
+
+struct Page(WebSocket<TcpStream>);
+
+impl Page {
+    fn open(server: &Server, origin: &str) -> Option<Self> {
+        let mut request = format!("ws://{}/play", site(server)).into_client_request().unwrap();
+        request.headers_mut().insert("Origin", origin.parse().unwrap());
+        tungstenite::client(request, dial(server)).ok().map(|(socket, _)| Self(socket))
+    }
+
+    fn own(server: &Server) -> Self {
+        Self::open(server, &format!("http://{}", site(server))).unwrap()
+    }
+
+    fn send(&mut self, message: &Value) {
+        self.0.send(Message::text(message.to_string())).ok();
+    }
+
+    /// `None` if the socket closes first.
+    fn until(&mut self, kind: &str) -> Option<Value> {
+        loop {
+            if let Message::Text(text) = self.0.read().ok()?
+                && let Some(found) = serde_json::from_str::<Value>(&text).unwrap().get(kind)
+            {
+                return Some(found.clone());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_routes_follow_the_canvas() {
+    let home = Home::new();
+    let server = home.serve("--memory --size 9x7");
+    let (head, page) = get(&server, "/", "");
+    assert!(
+        head.contains("content-security-policy: default-src 'none'; script-src 'self'")
+            && page.starts_with(b"<!doctype html>")
+    );
+    assert!(get(&server, "/../Cargo.toml", "").0.starts_with("HTTP/1.1 404"));
+    let (head, _) = get(&server, "/canvas.png", "");
+    let known = format!(
+        "If-None-Match: {}\r\n",
+        head.lines().find_map(|line| line.strip_prefix("etag: ")).unwrap()
+    );
+    assert!(get(&server, "/canvas.png", &known).0.starts_with("HTTP/1.1 304"));
+
+    home.ask(&server, "put 8 6 red").ok();
+    eventually(|| {
+        let (ours, theirs) =
+            (get(&server, "/status", "").1, home.ask(&server, "status --json").json());
+        let ours: Value = serde_json::from_slice(&ours).unwrap();
+        (ours == theirs && ours["placements"] == 1 && ours["watchers"] == 0)
+            .then_some(())
+            .ok_or(format!("{ours} {theirs}"))
+    });
+    let image =
+        image::load_from_memory(&get(&server, "/canvas.png", &known).1).unwrap().into_rgb8();
+    assert_eq!((image.dimensions(), image[(8, 6)].0), ((9, 7), [0xE5, 0, 0]));
+    let metrics = String::from_utf8(get(&server, "/metrics", "").1).unwrap();
+    assert!(
+        metrics
+            .contains("# TYPE termplace_placements_total counter\ntermplace_placements_total 1\n")
+    );
+}
+
+#[test]
+fn a_socket_is_for_this_page_and_within_bounds() {
+    let home = Home::new();
+    let server = home.serve("--memory");
+    for origin in ["http://elsewhere.example", "null", "http://127.0.0.1:1"] {
+        assert!(Page::open(&server, origin).is_none(), "{origin}");
+    }
+    let offences = [
+        vec![json!({ "Guess": { "round": 0, "text": "x".repeat(5000) } })],
+        vec![json!("nonsense")],
+        vec![json!({ "Follow": { "resume": null } })],
+        vec![json!({ "Pong": 0 }); 2000],
+    ];
+    for messages in offences {
+        let mut page = Page::own(&server);
+        page.until("Welcome").unwrap();
+        messages.iter().for_each(|message| page.send(message));
+        page.send(&json!("AskActivity"));
+        assert_eq!(page.until("Activity"), None, "{}", messages[0]);
+    }
+}
+
+#[test]
+fn a_browser_on_the_hosts_machine_has_no_allowance_of_the_hosts() {
+    let home = Home::new();
+    let server = home.serve("--memory --players-per-address 1");
+    let mut pages = [1, 2].map(|token| {
+        (Page::own(&server), json!({ "Join": { "name": "ana", "token": vec![token; 32] } }))
+    });
+    let [(first, join), (second, join_again)] = &mut pages;
+    first.send(join);
+    assert_eq!(first.until("Joined").unwrap()["name"], "ana");
+    second.send(join_again);
+    assert!(second.until("JoinRefused").unwrap().to_string().contains("127.0.0.1 has its limit"));
+    first.send(&json!({ "Order": "Pause" }));
+    assert!(first.until("OrderRefused").unwrap().to_string().contains("host's own machine"));
+    let _idle = Vec::from_iter((0..6).map(|_| dial(&server)));
+    let mut refusal = String::new();
+    dial(&server).read_to_string(&mut refusal).unwrap();
+    assert!(refusal.contains("Too many connections"));
+}
+
+#[test]
+fn the_game_runs_without_the_page() {
+    let home = Home::new();
+    assert_eq!(home.serve("--memory --no-web").banner["web"], Value::Null);
+    let taken = |game: TcpListener| {
+        let port = game.local_addr().unwrap().port();
+        TcpListener::bind(("127.0.0.1", port + 1)).ok().map(|next| (port, next))
+    };
+    let (port, _next) = std::iter::repeat_with(|| TcpListener::bind("127.0.0.1:0").unwrap())
+        .find_map(taken)
+        .unwrap();
+    let server = home.serve(&format!("--memory --port {port}"));
+    server.expect_log(&format!("cannot serve the web page on port {}", port + 1));
+    home.ask(&server, "put 0 0 red").ok();
+}
