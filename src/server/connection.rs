@@ -77,7 +77,9 @@ pub struct Connection {
     /// Its input is not being read, until whatever it has too much of has drained.
     pub paused: bool,
     pub blocked: bool,
+    /// Whether it is in the rota's queue of replies, and in that of downloads.
     pub urgent: bool,
+    pub downloading: bool,
     /// When it connected, or its latest whole message came.
     pub last_heard: Moment,
     pub next_ping: Moment,
@@ -106,6 +108,7 @@ impl Connection {
             paused: false,
             blocked: false,
             urgent: false,
+            downloading: false,
             last_heard: now,
             next_ping: now + limits::PING_INTERVAL,
         }
@@ -155,6 +158,10 @@ impl Connection {
             || self.outbox.shared_bytes() > limits::UNREAD_SHARED_BYTES
             || self.outbox.is_left_behind(backlog);
         behind.then(|| Refusal::new(Reason::TooSlow, "the connection is too slow to keep up"))
+    }
+
+    pub fn can_flush(&self, backlog: &Backlog) -> bool {
+        self.stage != Stage::Greeting && !self.blocked && !self.outbox.is_empty(backlog)
     }
 
     pub fn flush(&mut self, socket: &mut impl Write, backlog: &Backlog) -> Flushed {

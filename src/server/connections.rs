@@ -1,32 +1,32 @@
-//! All connections: who is there, and whose output is written next.
-//!
-//! Replies go first. Output that is for everybody is written in sweeps over the whole table, and a
-//! connection's one write in a sweep carries all that has gathered for it by then.
+//! All connections: who is there, and what is queued for them.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Write;
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use super::Peer;
 use super::backlog::Backlog;
 use super::connection::{Connection, ConnectionId, Flushed, Role, Stage};
+use super::rota::Rota;
 use crate::model::{Moment, Online, PlayerId, Refusal, limits};
 use crate::wire::{self, ServerMessage};
 
-#[derive(Default)]
 pub struct Connections {
     all: BTreeMap<ConnectionId, Connection>,
     last_id: ConnectionId,
     per_address: HashMap<IpAddr, usize>,
     per_player: BTreeMap<PlayerId, BTreeSet<ConnectionId>>,
     watchers: u32,
-    urgent: VecDeque<ConnectionId>,
-    /// The last connection that the running sweep has passed.
-    sweep: Option<ConnectionId>,
-    sweep_wanted: bool,
+    rota: Rota,
 }
 
 impl Connections {
+    pub fn new(rota: Rota) -> Self {
+        let (all, last_id, per_address, per_player) = Default::default();
+        Self { all, last_id, per_address, per_player, watchers: 0, rota }
+    }
+
     pub fn len(&self) -> usize {
         self.all.len()
     }
@@ -141,9 +141,15 @@ impl Connections {
         let Some(connection) = self.all.get_mut(&id) else { return };
         if connection.stage != Stage::Closing {
             connection.outbox.push(message, backlog);
-            if !std::mem::replace(&mut connection.urgent, true) {
-                self.urgent.push_back(id);
-            }
+            self.rota.add_reply(id, connection);
+        }
+    }
+
+    /// Queues a frame that many connections hold, and that may be large.
+    pub fn share(&mut self, id: ConnectionId, frame: &Arc<[u8]>, backlog: &Backlog) {
+        if let Some(connection) = self.all.get_mut(&id).filter(|it| it.is_welcomed()) {
+            connection.outbox.push_shared(Arc::clone(frame), backlog);
+            self.rota.add_download(id, connection);
         }
     }
 
@@ -152,7 +158,7 @@ impl Connections {
         for connection in self.all.values_mut().filter(|it| it.is_welcomed()) {
             connection.outbox.push(message, backlog);
         }
-        self.sweep_wanted = true;
+        self.rota.request_sweep();
     }
 
     pub fn ids(&self, wanted: impl Fn(&Connection) -> bool) -> Vec<ConnectionId> {
@@ -167,30 +173,15 @@ impl Connections {
     }
 
     pub fn request_sweep(&mut self) {
-        self.sweep_wanted = true;
+        self.rota.request_sweep();
     }
 
-    pub fn next_to_flush(&mut self, backlog: &Backlog) -> Option<ConnectionId> {
-        let ready = |connection: &Connection| {
-            let has_output =
-                connection.stage != Stage::Greeting && !connection.outbox.is_empty(backlog);
-            has_output && !connection.blocked
-        };
-        while let Some(id) = self.urgent.pop_front() {
-            let Some(connection) = self.all.get_mut(&id) else { continue };
-            connection.urgent = false;
-            if ready(connection) {
-                return Some(id);
-            }
-        }
-        while self.sweep.is_some() || std::mem::take(&mut self.sweep_wanted) {
-            let next = ConnectionId(self.sweep.unwrap_or_default().0 + 1);
-            self.sweep = self.all.range(next..).find(|(_, it)| ready(it)).map(|(&id, _)| id);
-            if self.sweep.is_some() {
-                return self.sweep;
-            }
-        }
-        None
+    pub fn deadline(&self) -> Option<Moment> {
+        self.rota.deadline()
+    }
+
+    pub fn next_to_flush(&mut self, backlog: &Backlog, now: Moment) -> Option<ConnectionId> {
+        self.rota.next(&mut self.all, backlog, now)
     }
 
     pub fn flush(
@@ -201,13 +192,17 @@ impl Connections {
     ) -> Flushed {
         let Some(connection) = self.all.get_mut(&id) else { return Flushed::Close };
         let flushed = connection.flush(socket, backlog);
-        self.sweep_wanted |= flushed == Flushed::Open && !connection.outbox.is_empty(backlog);
+        if flushed == Flushed::Open && !connection.outbox.is_empty(backlog) {
+            self.rota.add_download(id, connection);
+        }
         flushed
     }
 
     pub fn unblock(&mut self, id: ConnectionId) {
-        if let Some(connection) = self.all.get_mut(&id) {
-            self.sweep_wanted |= std::mem::take(&mut connection.blocked);
+        if let Some(connection) = self.all.get_mut(&id)
+            && std::mem::take(&mut connection.blocked)
+        {
+            self.rota.add_download(id, connection);
         }
     }
 }

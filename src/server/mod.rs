@@ -9,6 +9,7 @@ mod feed;
 mod hub;
 mod outbox;
 mod peer;
+mod rota;
 #[cfg(test)]
 mod tests;
 mod work;

@@ -112,7 +112,7 @@ impl Bench {
                 self.jobs.push_back(job);
             }
         }
-        while let Some(id) = self.hub.poll_flush() {
+        while let Some(id) = self.hub.poll_flush(self.now().moment) {
             if self.hub.flush(id, &mut self.peers[id.0 - 1]) == Flushed::Close {
                 self.peer(id).closed = true;
                 self.hub.handle_disconnect(id, self.now());

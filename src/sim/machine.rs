@@ -29,6 +29,7 @@ impl Machine {
             connections: 30,
             players_per_address: 9,
             backlog_frames: random.usize(4..60),
+            heavy_sweep_writes: random.usize(1..12),
             most_deltas: random.usize(..12),
             ..Policy::example(RunId(0))
         };

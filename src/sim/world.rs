@@ -254,7 +254,7 @@ impl World {
 
     fn flush(&mut self) {
         let (now, hub) = (self.machine.now(self.true_ms), &mut self.machine.hub);
-        let Some(id) = hub.poll_flush() else { return };
+        let Some(id) = hub.poll_flush(now.moment) else { return };
         let pipe = self.pipes.iter_mut().find(|pipe| pipe.server_end == Some(id)).unwrap();
         if hub.flush(id, pipe) == Flushed::Close {
             pipe.server_end = None;

@@ -151,7 +151,7 @@ impl Room {
     }
 
     fn download(&mut self, now: Now) -> bool {
-        let Some(id) = self.hub.poll_flush() else { return false };
+        let Some(id) = self.hub.poll_flush(now.moment) else { return false };
         let mut bytes = Vec::new();
         let flushed = self.hub.flush(id, &mut bytes);
         let (session, _) = self.clients.iter_mut().find(|(_, it)| *it == Some(id)).unwrap();

@@ -21,8 +21,10 @@ pub const WAKER: Token = Token(usize::MAX);
 const LISTENER: Token = Token(usize::MAX - 1);
 const BEACON: Token = Token(usize::MAX - 2);
 
-/// Each turn does at most this many accepts, reads and writes, so none of them starves the others.
+/// Each turn does at most this many accepts and reads, and writes for this long, so that none of
+/// them starves the others.
 const BUDGET: usize = 64;
+const WRITING_TIME: Duration = Duration::from_micros(400);
 const READ_BYTES: usize = 16 << 10;
 /// Out of descriptors, the connection stays queued, and trying again at once would spin.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(200);
@@ -230,11 +232,15 @@ impl EventLoop {
 
     /// Returns whether there may be more.
     fn write(&mut self) -> bool {
-        for _ in 0..BUDGET {
-            let Some(id) = self.hub.poll_flush() else { return false };
+        let end = self.clock.moment() + WRITING_TIME;
+        loop {
+            let now = self.clock.moment();
+            if now >= end {
+                return true;
+            }
+            let Some(id) = self.hub.poll_flush(now) else { return false };
             self.flush(id);
         }
-        true
     }
 
     fn flush(&mut self, id: ConnectionId) {

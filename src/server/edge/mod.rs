@@ -18,6 +18,7 @@ pub use listener::Listener;
 use mio::{Poll, Waker};
 use workers::Workers;
 
+use super::rota::Rota;
 use super::{Hub, LogLine, Policy};
 use crate::error::{Context, Error, Result};
 use crate::model::{HostKey, Programme, RunId, limits};
@@ -58,6 +59,7 @@ impl Host {
             players_per_address,
             backlog_frames: limits::BACKLOG_FRAMES,
             most_deltas: limits::REPAINT_DELTAS,
+            heavy_sweep_writes: Rota::HEAVY_WRITES,
             invitations,
         };
         let mut hub = Hub::new(saved, policy, run);

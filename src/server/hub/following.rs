@@ -67,9 +67,6 @@ impl Hub {
     }
 
     fn send_shared(&mut self, id: ConnectionId, frame: &Arc<[u8]>) {
-        if let Some(connection) = self.connections.get_mut(id).filter(|it| it.is_welcomed()) {
-            connection.outbox.push_shared(Arc::clone(frame), self.feed.backlog());
-            self.connections.request_sweep();
-        }
+        self.connections.share(id, frame, self.feed.backlog());
     }
 }

@@ -22,6 +22,7 @@ use super::backlog::Backlog;
 use super::connection::{ConnectionId, Flushed, Stage};
 use super::connections::Connections;
 use super::feed::Feed;
+use super::rota::Rota;
 use super::work::{Done, Job, LogLine, Topic, template_frame};
 use crate::model::{
     Board, Moment, Now, Position, Reason, Refusal, RequestId, Round, RunId, TokenHash, limits,
@@ -37,6 +38,7 @@ pub struct Policy {
     pub players_per_address: u32,
     pub backlog_frames: usize,
     pub most_deltas: usize,
+    pub heavy_sweep_writes: usize,
     /// The ways in to this server, for a projector to show.
     pub invitations: Vec<String>,
     /// Of the pass that makes a local connection the host's. With none, nobody is the host.
@@ -55,6 +57,7 @@ impl Policy {
             players_per_address: 9,
             backlog_frames: limits::BACKLOG_FRAMES,
             most_deltas: limits::REPAINT_DELTAS,
+            heavy_sweep_writes: Rota::HEAVY_WRITES,
             invitations: vec!["termplace join 192.0.2.7".to_owned()],
             host_pass: Some(Self::EXAMPLE_KEY.pass(run, 0).hash()),
         }
@@ -95,7 +98,7 @@ impl Hub {
             run,
             rules: Rules::new(board, canvas.clone(), players, policy.players_per_address),
             feed: Feed::new(canvas, Backlog::new(position, policy.backlog_frames)),
-            connections: Connections::default(),
+            connections: Connections::new(Rota::new(policy.heavy_sweep_writes)),
             commits: commits::Commits::default(),
             orders: governing::Orders::default(),
             awaiting_snapshot: Vec::new(),
@@ -184,8 +187,8 @@ impl Hub {
     }
 
     /// The next connection to give to [`Hub::flush`].
-    pub fn poll_flush(&mut self) -> Option<ConnectionId> {
-        self.connections.next_to_flush(self.feed.backlog())
+    pub fn poll_flush(&mut self, now: Moment) -> Option<ConnectionId> {
+        self.connections.next_to_flush(self.feed.backlog(), now)
     }
 
     /// Makes one write to a connection's socket, which must not block.

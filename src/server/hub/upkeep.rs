@@ -18,6 +18,7 @@ impl Hub {
         };
         earliest([
             (self.connections.len() > 0 || self.quiz.has_debts()).then_some(self.next_upkeep),
+            self.connections.deadline(),
             self.intents.deadline(),
             self.quiz.deadline(),
             self.can_start_order().then_some(Moment::START),

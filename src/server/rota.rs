@@ -1,0 +1,142 @@
+//! Whose output is written next.
+//!
+//! A write costs much the same whatever it carries, so the number of writes is what is saved here.
+//! Replies go first. Output that is for everybody goes in sweeps over the whole table, where one
+//! write carries all that has gathered for a connection. Output that takes many writes, such as a
+//! snapshot, gets what time is left.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use super::backlog::Backlog;
+use super::connection::{Connection, ConnectionId};
+use crate::model::Moment;
+
+/// Heavy sweeps start this far apart, so that a crowd does not keep the host's processor busy.
+const SWEEP_INTERVAL: Duration = Duration::from_millis(40);
+/// Passing over this many connections costs about as much as one write.
+const VISITS_PER_WRITE: usize = 64;
+/// Where sweeps leave no time, downloads still get a write after this many of theirs.
+const WRITES_PER_DOWNLOAD: usize = 16;
+/// A reply that is behind more than this has to wait for the download.
+const LARGE_BYTES: usize = 16 << 10;
+
+type Table = BTreeMap<ConnectionId, Connection>;
+
+struct Sweep {
+    started_at: Moment,
+    passed: ConnectionId,
+    writes: usize,
+}
+
+pub struct Rota {
+    replies: VecDeque<ConnectionId>,
+    downloads: VecDeque<ConnectionId>,
+    sweep: Option<Sweep>,
+    is_sweep_wanted: bool,
+    rest_until: Moment,
+    /// From this many writes on, a sweep is heavy.
+    heavy_writes: usize,
+    writes_since_download: usize,
+}
+
+impl Rota {
+    /// About a millisecond of writing.
+    pub const HEAVY_WRITES: usize = 128;
+
+    pub fn new(heavy_writes: usize) -> Self {
+        let (replies, downloads, sweep, rest_until) = Default::default();
+        Self {
+            replies,
+            downloads,
+            sweep,
+            is_sweep_wanted: false,
+            rest_until,
+            heavy_writes,
+            writes_since_download: 0,
+        }
+    }
+
+    pub fn add_reply(&mut self, id: ConnectionId, connection: &mut Connection) {
+        if !std::mem::replace(&mut connection.urgent, true) {
+            self.replies.push_back(id);
+        }
+    }
+
+    pub fn add_download(&mut self, id: ConnectionId, connection: &mut Connection) {
+        if !std::mem::replace(&mut connection.downloading, true) {
+            self.downloads.push_back(id);
+        }
+    }
+
+    pub fn request_sweep(&mut self) {
+        self.is_sweep_wanted = true;
+    }
+
+    /// When a sweep that has to wait may start.
+    pub fn deadline(&self) -> Option<Moment> {
+        self.is_sweep_wanted.then_some(self.rest_until)
+    }
+
+    pub fn next(
+        &mut self,
+        table: &mut Table,
+        backlog: &Backlog,
+        now: Moment,
+    ) -> Option<ConnectionId> {
+        let is_overdue = self.writes_since_download >= WRITES_PER_DOWNLOAD;
+        self.next_reply(table, backlog)
+            .or_else(|| is_overdue.then(|| self.next_download(table, backlog))?)
+            .or_else(|| self.next_in_sweep(table, backlog, now))
+            .or_else(|| self.next_download(table, backlog))
+    }
+
+    fn next_reply(&mut self, table: &mut Table, backlog: &Backlog) -> Option<ConnectionId> {
+        std::iter::from_fn(|| self.replies.pop_front()).find(|id| {
+            table.get_mut(id).is_some_and(|connection| {
+                connection.urgent = false;
+                let is_large =
+                    connection.downloading && connection.outbox.shared_bytes() > LARGE_BYTES;
+                connection.can_flush(backlog) && !is_large
+            })
+        })
+    }
+
+    fn next_download(&mut self, table: &mut Table, backlog: &Backlog) -> Option<ConnectionId> {
+        self.writes_since_download = 0;
+        std::iter::from_fn(|| self.downloads.pop_front()).find(|id| {
+            table.get_mut(id).is_some_and(|connection| {
+                connection.downloading = false;
+                connection.can_flush(backlog)
+            })
+        })
+    }
+
+    fn next_in_sweep(
+        &mut self,
+        table: &Table,
+        backlog: &Backlog,
+        now: Moment,
+    ) -> Option<ConnectionId> {
+        loop {
+            if self.sweep.is_none()
+                && now >= self.rest_until
+                && std::mem::take(&mut self.is_sweep_wanted)
+            {
+                let writes = table.len() / VISITS_PER_WRITE;
+                self.sweep = Some(Sweep { started_at: now, passed: ConnectionId::NOBODY, writes });
+            }
+            let sweep = self.sweep.as_mut()?;
+            let mut rest = table.range(ConnectionId(sweep.passed.0 + 1)..);
+            if let Some((&id, _)) = rest.find(|(_, it)| !it.downloading && it.can_flush(backlog)) {
+                (sweep.passed, sweep.writes) = (id, sweep.writes + 1);
+                self.writes_since_download += 1;
+                return Some(id);
+            }
+            if sweep.writes >= self.heavy_writes {
+                self.rest_until = sweep.started_at + SWEEP_INTERVAL;
+            }
+            self.sweep = None;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The medians, as a table and as JSON.
+
+use std::process::Command;
+
+use clap::ValueEnum;
+use serde_json::{Value, json};
+
+use crate::server::Target;
+use crate::workload::{Figures, Shape, Workload};
+
+pub struct Row {
+    pub shape: Shape,
+    pub target: Target,
+    pub skipped: Option<&'static str>,
+    pub runs: Vec<Figures>,
+}
+
+impl Row {
+    pub fn new(shape: Shape, target: Target) -> Self {
+        let skipped = target.peer_program().and_then(|program| match shape.workload {
+            _ if Command::new(program).arg("--version").output().is_err() => Some("not installed"),
+            Workload::Stampede => Some("it has no snapshots"),
+            Workload::Scale => Some("this workload is about termplace's growth"),
+            _ => None,
+        });
+        Self { shape, target, skipped, runs: Vec::new() }
+    }
+
+    pub fn to_json(&self) -> Value {
+        let mut line = json!({ "workload": name(&self.shape.workload), "target": name(&self.target), "watchers": self.shape.watchers });
+        self.medians()
+            .into_iter()
+            .for_each(|(key, value)| line[key] = json!((value * 1000.0).round() / 1000.0));
+        self.skipped.inspect(|why| line["skipped"] = json!(why));
+        line
+    }
+
+    fn medians(&self) -> Figures {
+        let keys = self.runs.iter().take(1).flat_map(Figures::keys);
+        keys.map(|&key| (key, median(self.runs.iter().map(|run| run[key]).collect()))).collect()
+    }
+}
+
+/// The rows are one workload's.
+pub fn print_table(rows: &[Row]) {
+    let Some(Row { shape, .. }) = rows.first() else { return };
+    let keys = Vec::from_iter(Figures::from_iter(rows.iter().flat_map(Row::medians)).into_keys());
+    println!(
+        "{}, {} watchers\n  {:14}{}",
+        name(&shape.workload),
+        shape.watchers,
+        "",
+        keys.join("  ")
+    );
+    for row in rows {
+        let medians = row.medians();
+        let cell = |key: &&str| {
+            let text = medians
+                .get(key)
+                .map(|&value| format!("{value:.*}", if value < 100.0 { 2 } else { 0 }));
+            format!("{:>1$}", text.unwrap_or_default(), key.len())
+        };
+        let cells = row.skipped.map_or_else(
+            || Vec::from_iter(keys.iter().map(cell)).join("  "),
+            |why| format!("skipped: {why}"),
+        );
+        println!("  {:14}{cells}", name(&row.target));
+    }
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn name(value: &impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}

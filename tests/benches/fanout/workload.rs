@@ -1,0 +1,135 @@
+//! What is asked of each target, and one run of it.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use clap::ValueEnum;
+
+use crate::load::Load;
+use crate::machine::Stopwatch;
+use crate::script::Script;
+use crate::server::{Server, Stage, Target};
+use crate::{Result, machine};
+
+/// A run's measurements, by their JSON keys.
+pub type Figures = BTreeMap<&'static str, f64>;
+
+const PEAK_P99_MS: f64 = 100.0;
+/// The search for the peak ends when it is known to within this factor.
+const PEAK_PRECISION: f64 = 1.1;
+const IDLE_TIME: Duration = Duration::from_secs(3);
+/// Beyond this, loopback runs out of ports.
+const MOST_WATCHERS: u64 = 27_000;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Workload {
+    Reddit,
+    Hall,
+    Room,
+    Peak,
+    Stampede,
+    /// reddit's rate, up to the most connections that the file limit allows
+    Scale,
+}
+
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub workload: Workload,
+    pub watchers: usize,
+    pub pixels_per_s: f64,
+    pub length: Duration,
+}
+
+impl Workload {
+    pub fn shapes(self, descriptors: u64) -> Vec<Shape> {
+        let most = descriptors.saturating_sub(40).min(MOST_WATCHERS) as usize;
+        let (counts, pixels_per_s, seconds) = match self {
+            Self::Reddit => (vec![10_000], 333.0, 5),
+            Self::Hall => (vec![1000], 333.0, 5),
+            Self::Room => (vec![30], 10.0, 5),
+            Self::Peak => (vec![1000], 1000.0, 3),
+            Self::Stampede => (vec![1000], 333.0, 1),
+            Self::Scale => (vec![most / 4, most / 2, most], 333.0, 5),
+        };
+        let shape = |watchers: usize| Shape {
+            workload: self,
+            watchers: watchers.min(most),
+            pixels_per_s,
+            length: Duration::from_secs(seconds),
+        };
+        counts.into_iter().map(shape).collect()
+    }
+
+    pub fn floor_tick_ms(self) -> u64 {
+        if matches!(self, Self::Hall | Self::Stampede) { 50 } else { 0 }
+    }
+}
+
+pub fn run(
+    shape: Shape,
+    target: Target,
+    previous: Option<&Figures>,
+    stage: &Stage,
+) -> Result<Figures> {
+    match shape.workload {
+        Workload::Peak => {
+            find_peak(shape, target, previous.map(|figures| figures["pixels_per_s"]), stage)
+        }
+        _ => trial(shape, target, stage)?.ok_or("some watchers never got all the pixels".into()),
+    }
+}
+
+/// Strides up or down from the last run's result, and then halves the gap.
+fn find_peak(shape: Shape, target: Target, guess: Option<f64>, stage: &Stage) -> Result<Figures> {
+    let (mut rate, stride) =
+        guess.map_or((shape.pixels_per_s, 4.0), |guess| (guess, PEAK_PRECISION.powi(2)));
+    let (mut passed, mut failed_at): (Option<Figures>, Option<f64>) = (None, None);
+    loop {
+        match trial(Shape { pixels_per_s: rate, ..shape }, target, stage)?
+            .filter(|figures| figures["p99_ms"] < PEAK_P99_MS)
+        {
+            Some(figures) => passed = Some(figures),
+            None => failed_at = Some(rate),
+        }
+        rate = match (passed.as_ref().map(|figures| figures["pixels_per_s"]), failed_at) {
+            (Some(low), Some(high)) if high / low <= PEAK_PRECISION * 1.01 => {
+                return Ok(passed.unwrap_or_default());
+            }
+            (Some(low), Some(high)) => (low * high).sqrt(),
+            (Some(low), None) => low * stride,
+            (None, _) if rate < 1.0 => return Err("no rate is low enough".into()),
+            (None, _) => rate / stride,
+        };
+    }
+}
+
+/// `None` if the target fell too far behind, or dropped a watcher. A wrong pixel is an error.
+fn trial(shape: Shape, target: Target, stage: &Stage) -> Result<Option<Figures>> {
+    let Shape { workload, watchers, pixels_per_s, length } = shape;
+    let script = Script::new(&stage.cells, pixels_per_s, length);
+    let server = Server::start(target, workload.floor_tick_ms(), stage)?;
+    let mut load = Load::new(target, server.address, &script, stage)?;
+    load.gather(watchers, workload == Workload::Room)?;
+    let stopwatch = Stopwatch::start(server.id())?;
+    let joiners = if workload == Workload::Stampede { watchers } else { 0 };
+    let patience = Duration::from_secs(if workload == Workload::Peak { 1 } else { 60 });
+    let Some(mut figures) = load.play(joiners, patience)? else { return Ok(None) };
+    let (cpu_percent, steal_percent) = stopwatch.read()?;
+    figures.extend([
+        ("cpu_percent", cpu_percent),
+        ("steal_percent", steal_percent),
+        ("rss_mb", machine::peak_mb(server.id())?),
+    ]);
+    figures.extend((workload == Workload::Peak).then_some(("pixels_per_s", pixels_per_s)));
+    if workload == Workload::Room && target == Target::Termplace {
+        let stopwatch = Stopwatch::start(server.id())?;
+        load.idle(IDLE_TIME)?;
+        figures.extend([
+            ("idle_cpu_percent", stopwatch.read()?.0),
+            ("commit_ms", stage.commit_ms(pixels_per_s)?),
+        ]);
+    }
+    // Ahead of the load, so that it need not hear of each watcher leaving.
+    drop(server);
+    Ok(Some(figures))
+}
