@@ -2,7 +2,7 @@
 
 /** @import { Message } from "./types" */
 
-/** The server pings every 3 s. */
+/** The server sends something at least every 5 s. */
 const SILENCE_MS = 8000;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3000;
@@ -49,7 +49,7 @@ export class Link {
     this.#socket.onmessage = ({ data }) => {
       const message = typeof data === "string" ? JSON.parse(data) : data;
       this.#lastHeard = Date.now();
-      if (message.Ping !== undefined) this.#retryMs = FIRST_RETRY_MS;
+      if (message.Welcome) this.#retryMs = FIRST_RETRY_MS;
       this.#inTurn(() => this.onMessage(message));
     };
   }

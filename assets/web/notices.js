@@ -59,7 +59,8 @@ export class Notices {
       "trouble-text",
       loss ? `${loss}.${link.isFinished ? "" : " Reconnecting…"}` : capitalized(words.join(" ")),
     );
-    byId("trouble").hidden = !(loss || refusal) || (link.isFinished && show?.phase === "Over");
+    byId("trouble").hidden =
+      !(loss || refusal) || (this.session.isWholeGame && show?.phase === "Over");
   }
 
   #renderSide() {

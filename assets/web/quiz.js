@@ -4,7 +4,11 @@
 /** @import { Session } from "./session.js" */
 import { byId, countdown, make, rankRow, say } from "./dom.js";
 
+/** Keys that come this close together are one burst of typing. */
+const TYPING_GAP_MS = 700;
+
 export class Quiz {
+  #typingUntil = 0;
   /** @type {Show | null} */
   #drawn = null;
   /** What the player has done in one round. It is dropped with the round. */
@@ -39,14 +43,21 @@ export class Quiz {
   }
 
   /**
-   * Returns whether the key was for the quiz. A beaten player's typing goes nowhere.
+   * Returns whether the key was for the quiz. A beaten player's typing goes nowhere, also if
+   * it runs on into the next round, where a space in it would buzz.
    * @param {KeyboardEvent} event
    */
   handleKey({ key }) {
+    const isBeaten =
+      this.#show && this.#hand.hasBuzzed && !this.#hand.isSent && !this.#mayBuzz && !this.#hasFloor;
+    if (isBeaten || Date.now() < this.#typingUntil) {
+      if (key !== " ") this.#typingUntil = Date.now() + TYPING_GAP_MS;
+      return true;
+    }
     const choice = this.#show?.choices[Number(key) - 1];
     if (key === " " && this.#mayBuzz) this.#buzzAndType();
     else if (choice && (this.#mayBuzz || this.#hasFloor)) this.#choose(choice);
-    else return this.#show !== null && this.#hand.hasBuzzed && !this.#hand.isSent;
+    else return false;
     return true;
   }
 

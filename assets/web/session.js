@@ -210,7 +210,8 @@ export class Session {
   /** @param {Show | null} show */
   #receiveShow(show) {
     [this.show, this.showEndsAt] = [show, Date.now() + (show?.left_ms ?? 0)];
-    this.link.isFinished ||= this.isWholeGame && show?.phase === "Over";
+    // A projector waits for the next game. A player who has walked away must not take a seat in it.
+    this.link.isFinished ||= this.isWholeGame && show?.phase === "Over" && !this.onlyWatches;
     if (!show && !this.competes) this.compete(true);
   }
 

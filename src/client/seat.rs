@@ -46,6 +46,8 @@ pub struct Seat {
     sender: u64,
     last_number: u64,
     pending: Option<Request>,
+    /// Whether it has outlived a connection, on which it may have been applied.
+    is_in_doubt: bool,
 }
 
 impl Seat {
@@ -58,6 +60,7 @@ impl Seat {
             sender,
             last_number: 0,
             pending: None,
+            is_in_doubt: false,
         }
     }
 
@@ -108,7 +111,7 @@ impl Seat {
     }
 
     pub(super) fn handle_lost(&mut self) {
-        self.standing = Standing::Outside;
+        (self.standing, self.is_in_doubt) = (Standing::Outside, true);
     }
 
     pub(super) fn retry_at(&self) -> Option<Moment> {
@@ -138,12 +141,16 @@ impl Seat {
 
     pub(super) fn start_placing(&mut self, request: Request) {
         self.last_number += 1;
-        self.pending = Some(request);
+        (self.pending, self.is_in_doubt) = (Some(request), false);
     }
 
     /// The request that an answer is about, unless it has been given up.
     pub(super) fn finish_placing(&mut self, number: u64) -> Option<Request> {
         self.pending.take_if(|_| number == self.last_number)
+    }
+
+    pub(super) fn give_up_doubtful(&mut self) -> Option<Request> {
+        self.pending.take_if(|_| self.is_in_doubt)
     }
 
     pub(super) fn give_up_placing(&mut self) -> Option<Request> {

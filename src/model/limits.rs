@@ -24,8 +24,8 @@ pub const MESSAGE_BYTES: usize = 128 << 10;
 
 /// From connecting to the first message.
 pub const HANDSHAKE: Duration = Duration::from_secs(10);
-pub const PING_INTERVAL: Duration = Duration::from_secs(3);
-/// The client gives up on a server that has missed two pings and most of a third.
+/// A connection is written to at least once in every two of these.
+pub const PING_INTERVAL: Duration = Duration::from_secs(2);
 pub const SERVER_SILENCE: Duration = Duration::from_secs(8);
 pub const CLIENT_SILENCE: Duration = Duration::from_secs(30);
 
@@ -100,6 +100,8 @@ pub const GATEWAY_CONNECTIONS_PER_PLAYER: usize = 8;
 pub const PIPE_BYTES: usize = 64 << 10;
 /// Time for a person to accept the host's key and type a passphrase.
 pub const SSH_LOGIN: Duration = Duration::from_secs(120);
+/// Long, because ssh cannot come back by itself after a laptop has slept.
+pub const SSH_SILENCE: Duration = Duration::from_secs(5 * 60);
 pub const SSH_WINDOW: (u16, u16) = (320, 100);
 pub const HTTP_HEADER_BYTES: usize = 16 << 10;
 /// An HTTP connection lasts this long at most, unless it becomes a WebSocket.

@@ -101,7 +101,9 @@ impl Game {
             let seats = text::count(seats.into(), "seat");
             return Err(Refusal::new(
                 Reason::Full,
-                format!("the game is full ({seats}); `join --watch` still watches"),
+                format!(
+                    "the game is full ({seats}), but you can watch; in a terminal, with `join --watch`"
+                ),
             ));
         }
         self.table.insert(id, Contestant::new(name.clone()));

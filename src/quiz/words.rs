@@ -62,10 +62,23 @@ pub fn of(text: &str) -> Vec<String> {
         if number.is_some() && words.len() > 1 {
             words.pop_if(|word| word == "the");
         }
-        words.push(number.map_or_else(|| (*first).to_owned(), |(number, _)| number.to_string()));
+        words.push(number.map_or_else(
+            || without_idle_zeros(first).to_owned(),
+            |(number, _)| number.to_string(),
+        ));
         rest = number.map_or(others, |(_, rest)| rest);
     }
     words
+}
+
+/// `3.50` is `3.5`. Three digits after the point may be thousands, and stay.
+fn without_idle_zeros(word: &str) -> &str {
+    match word.split_once('.') {
+        Some((_, decimals)) if decimals.len() < 3 => {
+            word.trim_end_matches('0').trim_end_matches('.')
+        }
+        _ => word,
+    }
 }
 
 fn without_accents(text: &str) -> Vec<char> {

@@ -13,14 +13,6 @@ use crate::wire::{ClientMessage, Inbox};
 /// One write takes at most this much, so that a large snapshot delays nobody.
 const WRITE_BUDGET: usize = 256 << 10;
 
-/// Never used twice, so a late reply cannot reach a stranger.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ConnectionId(pub usize);
-
-impl ConnectionId {
-    pub const NOBODY: Self = Self(0);
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
     /// The peer's preamble has not arrived.
@@ -82,7 +74,9 @@ pub struct Connection {
     pub downloading: bool,
     /// When it connected, or its latest whole message came.
     pub last_heard: Moment,
-    pub next_ping: Moment,
+    ping_considered_at: Moment,
+    /// Whether anything has been written to it since a ping was last considered.
+    has_had_output: bool,
 }
 
 impl Connection {
@@ -110,7 +104,8 @@ impl Connection {
             urgent: false,
             downloading: false,
             last_heard: now,
-            next_ping: now + limits::PING_INTERVAL,
+            ping_considered_at: now,
+            has_had_output: false,
         }
     }
 
@@ -160,6 +155,17 @@ impl Connection {
         behind.then(|| Refusal::new(Reason::TooSlow, "the connection is too slow to keep up"))
     }
 
+    /// Whether to ping it now. Any output shows that the server lives, so one that gets deltas is
+    /// pinged only to hear that it lives itself.
+    pub fn take_ping(&mut self, now: Moment) -> bool {
+        if now.since(self.ping_considered_at) < limits::PING_INTERVAL {
+            return false;
+        }
+        self.ping_considered_at = now;
+        let is_quiet = !std::mem::take(&mut self.has_had_output);
+        is_quiet || now.since(self.last_heard) >= limits::CLIENT_SILENCE / 2
+    }
+
     pub fn can_flush(&self, backlog: &Backlog) -> bool {
         self.stage != Stage::Greeting && !self.blocked && !self.outbox.is_empty(backlog)
     }
@@ -168,6 +174,7 @@ impl Connection {
         if self.outbox.is_left_behind(backlog) {
             return Flushed::Close;
         }
+        self.has_had_output = true;
         match self.outbox.write(socket, backlog, WRITE_BUDGET).map_err(|error| error.kind()) {
             _ if self.stage == Stage::Closing => Flushed::Close,
             Ok(()) | Err(io::ErrorKind::Interrupted) => Flushed::Open,

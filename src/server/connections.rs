@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use super::Peer;
 use super::backlog::Backlog;
-use super::connection::{Connection, ConnectionId, Flushed, Role, Stage};
+use super::connection::{Connection, Flushed, Role, Stage};
 use super::rota::Rota;
+use super::table::{ConnectionId, Table};
 use crate::model::{Moment, Online, PlayerId, Refusal, limits};
 use crate::wire::{self, ServerMessage};
 
 pub struct Connections {
-    all: BTreeMap<ConnectionId, Connection>,
-    last_id: ConnectionId,
+    all: Table,
     per_address: HashMap<IpAddr, usize>,
     per_player: BTreeMap<PlayerId, BTreeSet<ConnectionId>>,
     watchers: u32,
@@ -23,8 +23,8 @@ pub struct Connections {
 
 impl Connections {
     pub fn new(rota: Rota) -> Self {
-        let (all, last_id, per_address, per_player) = Default::default();
-        Self { all, last_id, per_address, per_player, watchers: 0, rota }
+        let (all, per_address, per_player) = Default::default();
+        Self { all, per_address, per_player, watchers: 0, rota }
     }
 
     pub fn len(&self) -> usize {
@@ -40,15 +40,15 @@ impl Connections {
     }
 
     pub fn get(&self, id: ConnectionId) -> Option<&Connection> {
-        self.all.get(&id)
+        self.all.get(id)
     }
 
     pub fn get_mut(&mut self, id: ConnectionId) -> Option<&mut Connection> {
-        self.all.get_mut(&id)
+        self.all.get_mut(id)
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (ConnectionId, &mut Connection)> {
-        self.all.iter_mut().map(|(&id, connection)| (id, connection))
+        self.all.iter_mut()
     }
 
     pub fn players(&self) -> impl Iterator<Item = PlayerId> {
@@ -64,19 +64,17 @@ impl Connections {
     }
 
     pub fn insert(&mut self, peer: Peer, now: Moment) -> ConnectionId {
-        self.last_id.0 += 1;
         peer.remote_address()
             .inspect(|&address| *self.per_address.entry(address).or_default() += 1);
         let mut connection = Connection::new(peer, now);
         connection.outbox.push_bytes(wire::PREAMBLE.to_vec());
         self.watchers += u32::from(connection.is_watcher());
-        self.all.insert(self.last_id, connection);
-        self.last_id
+        self.all.insert(connection)
     }
 
     /// It must have been unseated.
     pub fn remove(&mut self, id: ConnectionId) {
-        let Some(connection) = self.all.remove(&id) else { return };
+        let Some(connection) = self.all.remove(id) else { return };
         if let Some(address) = connection.peer.remote_address() {
             match self.count_from(address) {
                 1 => self.per_address.remove(&address),
@@ -88,7 +86,7 @@ impl Connections {
 
     /// Makes a player's connection a visitor's again, and returns the player.
     pub fn unseat(&mut self, id: ConnectionId) -> Option<PlayerId> {
-        let connection = self.all.get_mut(&id)?;
+        let connection = self.all.get_mut(id)?;
         let player = connection.player()?;
         connection.role = Role::Visitor;
         self.watchers += u32::from(connection.is_watcher());
@@ -101,7 +99,7 @@ impl Connections {
     }
 
     pub fn seat(&mut self, id: ConnectionId, player: PlayerId) {
-        let Some(connection) = self.all.get_mut(&id) else { return };
+        let Some(connection) = self.all.get_mut(id) else { return };
         self.watchers -= u32::from(connection.is_watcher());
         connection.role = Role::Player(player);
         self.per_player.entry(player).or_default().insert(id);
@@ -112,13 +110,13 @@ impl Connections {
     /// A request can be stuck in a connection that its client has given up, and arrive after the
     /// retry was refused. It must not be applied then: the player has been told no.
     pub fn admit_sender(&mut self, id: ConnectionId, player: PlayerId, sender: u64) -> bool {
-        let Some(connection) = self.all.get_mut(&id) else { return false };
+        let Some(connection) = self.all.get_mut(id) else { return false };
         if connection.senders_moved_on.contains(&sender) {
             return false;
         }
         if connection.sender.replace(sender) != Some(sender) {
             for older in self.per_player.get(&player).into_iter().flat_map(|ids| ids.range(..id)) {
-                if let Some(older) = self.all.get_mut(older) {
+                if let Some(older) = self.all.get_mut(*older) {
                     older.senders_moved_on.truncate(limits::RECEIPTS_PER_PLAYER - 1);
                     older.senders_moved_on.push_front(sender);
                 }
@@ -129,7 +127,7 @@ impl Connections {
 
     /// Counts a connection as following the feed. False if it already does.
     pub fn start_following(&mut self, id: ConnectionId) -> bool {
-        let Some(connection) = self.all.get_mut(&id).filter(|it| !it.follows) else { return false };
+        let Some(connection) = self.all.get_mut(id).filter(|it| !it.follows) else { return false };
         self.watchers -= u32::from(connection.is_watcher());
         connection.follows = true;
         self.watchers += u32::from(connection.is_watcher());
@@ -138,7 +136,7 @@ impl Connections {
 
     /// Queues a message ahead of any sweep.
     pub fn reply(&mut self, id: ConnectionId, message: &ServerMessage, backlog: &Backlog) {
-        let Some(connection) = self.all.get_mut(&id) else { return };
+        let Some(connection) = self.all.get_mut(id) else { return };
         if connection.stage != Stage::Closing {
             connection.outbox.push(message, backlog);
             self.rota.add_reply(id, connection);
@@ -147,7 +145,7 @@ impl Connections {
 
     /// Queues a frame that many connections hold, and that may be large.
     pub fn share(&mut self, id: ConnectionId, frame: &Arc<[u8]>, backlog: &Backlog) {
-        if let Some(connection) = self.all.get_mut(&id).filter(|it| it.is_welcomed()) {
+        if let Some(connection) = self.all.get_mut(id).filter(|it| it.is_welcomed()) {
             connection.outbox.push_shared(Arc::clone(frame), backlog);
             self.rota.add_download(id, connection);
         }
@@ -155,19 +153,23 @@ impl Connections {
 
     /// Queues a message for all who have been welcomed.
     pub fn broadcast(&mut self, message: &ServerMessage, backlog: &Backlog) {
-        for connection in self.all.values_mut().filter(|it| it.is_welcomed()) {
+        for (_, connection) in self.all.iter_mut().filter(|(_, it)| it.is_welcomed()) {
             connection.outbox.push(message, backlog);
         }
         self.rota.request_sweep();
     }
 
     pub fn ids(&self, wanted: impl Fn(&Connection) -> bool) -> Vec<ConnectionId> {
-        self.all.iter().filter(|(_, connection)| wanted(connection)).map(|(&id, _)| id).collect()
+        self.all
+            .iter_from(0)
+            .filter(|(_, connection)| wanted(connection))
+            .map(|(id, _)| id)
+            .collect()
     }
 
     pub fn close(&mut self, id: ConnectionId, why: Refusal, backlog: &Backlog) {
         self.reply(id, &ServerMessage::Goodbye(why.into()), backlog);
-        if let Some(connection) = self.all.get_mut(&id) {
+        if let Some(connection) = self.all.get_mut(id) {
             (connection.stage, connection.blocked) = (Stage::Closing, false);
         }
     }
@@ -190,7 +192,7 @@ impl Connections {
         socket: &mut impl Write,
         backlog: &Backlog,
     ) -> Flushed {
-        let Some(connection) = self.all.get_mut(&id) else { return Flushed::Close };
+        let Some(connection) = self.all.get_mut(id) else { return Flushed::Close };
         let flushed = connection.flush(socket, backlog);
         if flushed == Flushed::Open && !connection.outbox.is_empty(backlog) {
             self.rota.add_download(id, connection);
@@ -199,7 +201,7 @@ impl Connections {
     }
 
     pub fn unblock(&mut self, id: ConnectionId) {
-        if let Some(connection) = self.all.get_mut(&id)
+        if let Some(connection) = self.all.get_mut(id)
             && std::mem::take(&mut connection.blocked)
         {
             self.rota.add_download(id, connection);

@@ -10,15 +10,17 @@ mod hub;
 mod outbox;
 mod peer;
 mod rota;
+mod table;
 #[cfg(test)]
 mod tests;
 mod work;
 
 pub use allowance::Allowance;
-pub use connection::{ConnectionId, Flushed};
+pub use connection::Flushed;
 pub use edge::{Admission, Door, Host, Listener, Pipe};
 pub use hub::{Action, Hub, Policy};
 pub use peer::{Peer, Way};
+pub use table::ConnectionId;
 pub use work::LogLine;
 #[cfg(test)]
 pub use work::{Done, Job};

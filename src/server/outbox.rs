@@ -95,6 +95,12 @@ impl Outbox {
         backlog: &Backlog,
         budget: usize,
     ) -> io::Result<()> {
+        // Nearly every write is to a watcher who needs nothing but the latest deltas.
+        if let Some(from) = self.feed_from.as_mut().filter(|_| self.pieces.is_empty()) {
+            let bytes = backlog.between(*from, backlog.head().offset);
+            *from += out.write(&bytes[..bytes.len().min(budget)])? as u64;
+            return Ok(());
+        }
         self.catch_up(backlog);
         let mut slices = [IoSlice::new(&[]); PIECES_PER_WRITE];
         let (mut count, mut skip, mut room) = (0, self.written, budget);
@@ -145,5 +151,7 @@ impl Outbox {
             }
             self.pieces.pop_front();
         }
+        // An empty outbox holds no memory, which matters with thousands of watchers.
+        self.pieces = VecDeque::new();
     }
 }

@@ -5,11 +5,12 @@
 //! write carries all that has gathered for a connection. Output that takes many writes, such as a
 //! snapshot, gets what time is left.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::backlog::Backlog;
-use super::connection::{Connection, ConnectionId};
+use super::connection::Connection;
+use super::table::{ConnectionId, Table};
 use crate::model::Moment;
 
 /// Heavy sweeps start this far apart, so that a crowd does not keep the host's processor busy.
@@ -21,11 +22,9 @@ const WRITES_PER_DOWNLOAD: usize = 16;
 /// A reply that is behind more than this has to wait for the download.
 const LARGE_BYTES: usize = 16 << 10;
 
-type Table = BTreeMap<ConnectionId, Connection>;
-
 struct Sweep {
     started_at: Moment,
-    passed: ConnectionId,
+    next_slot: usize,
     writes: usize,
 }
 
@@ -92,7 +91,7 @@ impl Rota {
     }
 
     fn next_reply(&mut self, table: &mut Table, backlog: &Backlog) -> Option<ConnectionId> {
-        std::iter::from_fn(|| self.replies.pop_front()).find(|id| {
+        std::iter::from_fn(|| self.replies.pop_front()).find(|&id| {
             table.get_mut(id).is_some_and(|connection| {
                 connection.urgent = false;
                 let is_large =
@@ -104,7 +103,7 @@ impl Rota {
 
     fn next_download(&mut self, table: &mut Table, backlog: &Backlog) -> Option<ConnectionId> {
         self.writes_since_download = 0;
-        std::iter::from_fn(|| self.downloads.pop_front()).find(|id| {
+        std::iter::from_fn(|| self.downloads.pop_front()).find(|&id| {
             table.get_mut(id).is_some_and(|connection| {
                 connection.downloading = false;
                 connection.can_flush(backlog)
@@ -124,12 +123,12 @@ impl Rota {
                 && std::mem::take(&mut self.is_sweep_wanted)
             {
                 let writes = table.len() / VISITS_PER_WRITE;
-                self.sweep = Some(Sweep { started_at: now, passed: ConnectionId::NOBODY, writes });
+                self.sweep = Some(Sweep { started_at: now, next_slot: 0, writes });
             }
             let sweep = self.sweep.as_mut()?;
-            let mut rest = table.range(ConnectionId(sweep.passed.0 + 1)..);
-            if let Some((&id, _)) = rest.find(|(_, it)| !it.downloading && it.can_flush(backlog)) {
-                (sweep.passed, sweep.writes) = (id, sweep.writes + 1);
+            let mut rest = table.iter_from(sweep.next_slot);
+            if let Some((id, _)) = rest.find(|(_, it)| !it.downloading && it.can_flush(backlog)) {
+                (sweep.next_slot, sweep.writes) = (id.slot + 1, sweep.writes + 1);
                 self.writes_since_download += 1;
                 return Some(id);
             }

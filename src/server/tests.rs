@@ -48,6 +48,7 @@ impl Bench {
         let setup = Setup { cooldown, ..Setup::new(built_in("place2017").unwrap()) };
         let (store, saved) = Store::temporary(&setup, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
         let policy = Policy {
+            heavy_sweep_writes: 15,
             connections: 20,
             players_per_address: 2,
             backlog_frames: 8,
@@ -62,7 +63,7 @@ impl Bench {
     }
 
     fn peer(&mut self, id: ConnectionId) -> &mut FakePeer {
-        &mut self.peers[id.0 - 1]
+        &mut self.peers[id.number as usize - 1]
     }
 
     fn accept(&mut self, address: &str) -> ConnectionId {
@@ -101,7 +102,7 @@ impl Bench {
     /// Request `number` paints the pixel in that column red.
     fn place(&mut self, id: ConnectionId, number: u16) {
         let request =
-            ClientMessage::Place { sender: id.0 as u64, number: number.into(), pixel: red(number) };
+            ClientMessage::Place { sender: id.number, number: number.into(), pixel: red(number) };
         self.say(id, &request);
     }
 
@@ -113,7 +114,7 @@ impl Bench {
             }
         }
         while let Some(id) = self.hub.poll_flush(self.now().moment) {
-            if self.hub.flush(id, &mut self.peers[id.0 - 1]) == Flushed::Close {
+            if self.hub.flush(id, &mut self.peers[id.number as usize - 1]) == Flushed::Close {
                 self.peer(id).closed = true;
                 self.hub.handle_disconnect(id, self.now());
             }
@@ -320,4 +321,53 @@ fn a_stop_commits_what_was_taken_and_then_says_goodbye() {
     assert_eq!(bench.outcomes(ana), [Ok(()), Err(Reason::Stopping)]);
     bench.settle();
     assert!(bench.hub.has_stopped());
+}
+
+/// Who is written to next, up to `most` of them.
+fn writes(bench: &mut Bench, most: usize) -> Vec<ConnectionId> {
+    let now = bench.now().moment;
+    let write = || {
+        let id = bench.hub.poll_flush(now)?;
+        bench.hub.flush(id, &mut bench.peers[id.number as usize - 1]);
+        Some(id)
+    };
+    std::iter::from_fn(write).take(most).collect()
+}
+
+fn commit_without_writing(bench: &mut Bench, placer: ConnectionId, number: u16) {
+    bench.place(placer, number);
+    while let Some(action) = bench.hub.poll_action() {
+        if let Action::Start(job) = action {
+            bench.hub.handle_done(job.run(&mut bench.store), bench.now());
+        }
+    }
+}
+
+#[test]
+fn a_few_watchers_get_each_pixel_at_once_and_a_crowd_every_40_ms() {
+    for (watchers, expected) in [(5, [6, 6, 6, 0]), (16, [17, 1, 1, 16])] {
+        let mut bench = Bench::new(0);
+        let placer = bench.player(1);
+        (0..watchers).for_each(|_| _ = bench.watcher());
+        let counts =
+            [(0, Some(1)), (1, Some(2)), (39, Some(3)), (40, None)].map(|(at_ms, number)| {
+                bench.now_ms = at_ms;
+                bench.hub.handle_time(bench.now());
+                number.inspect(|&number| commit_without_writing(&mut bench, placer, number));
+                writes(&mut bench, 99).len()
+            });
+        assert_eq!(counts, expected);
+    }
+}
+
+#[test]
+fn a_reply_goes_ahead_of_a_sweep_and_a_slow_sweep_gets_no_rest() {
+    let mut bench = Bench::new(0);
+    let watchers = Vec::from_iter((0..16).map(|_| bench.watcher()));
+    let placer = bench.player(1);
+    commit_without_writing(&mut bench, placer, 1);
+    assert_eq!(writes(&mut bench, 2), [placer, watchers[0]]);
+    commit_without_writing(&mut bench, placer, 2);
+    bench.now_ms += 50;
+    assert_eq!(writes(&mut bench, 99), [&[placer], &watchers[1..], &watchers[..1]].concat());
 }

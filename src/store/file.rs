@@ -72,6 +72,8 @@ pub fn open_to_write(path: &Path) -> Result<Connection> {
         return Err(Fault::Disk("the file is read-only".to_owned()));
     }
     db.pragma_update(None, "synchronous", "FULL")?;
+    // In KiB. A server mostly appends, and the system caches the rest.
+    db.pragma_update(None, "cache_size", -512)?;
     // Only macOS needs this, where a plain fsync stops at the drive's cache.
     db.pragma_update(None, "fullfsync", true)?;
     schema::version(&db)?;

@@ -12,7 +12,8 @@ use rusqlite::{CachedStatement, Connection, OptionalExtension, params};
 use super::Author;
 use super::fault::{Fault, Result};
 use super::history::{self, Origin};
-use super::tiles::{TileId, Tiles, Top};
+use super::tile::Top;
+use super::tiles::{TileId, Tiles};
 use crate::model::{Board, Canvas, ColorIndex, Pixel, PlayerId, Position, WallTime, limits};
 
 /// A tile is rewritten once its oldest unsaved placement is this far behind.

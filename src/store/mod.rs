@@ -17,6 +17,7 @@ mod repaint;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod tiles;
 
 use std::collections::BTreeMap;

@@ -2,48 +2,20 @@
 
 use super::Author;
 use super::fault::{Fault, Result};
+use super::tile::{CELLS, OWNER_BITS, SIDE, Tile, Top};
 use crate::model::{ColorIndex, PlayerId, Position, limits};
 
-const SIDE: u16 = 64;
-const CELLS: usize = SIDE as usize * SIDE as usize;
 /// Tiles are numbered as on the largest canvas, so that growing one renumbers nothing.
 const TILES_PER_ROW: u16 = limits::CANVAS_SIDE / SIDE;
 
 pub type TileId = u16;
-
-/// The placement on top of a pixel: its id, the player whose work it is, and its colour, in one
-/// word. Id 0 stands for no placement.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Top(u64);
-
-const OWNER_BITS: u32 = 17;
-const _: () = assert!(limits::PLAYERS < 1 << OWNER_BITS);
-
-impl Top {
-    pub fn new(id: u64, owner: Option<PlayerId>, color: ColorIndex) -> Self {
-        let owner = u64::from(owner.map_or(0, |owner| owner.0)) % (1 << OWNER_BITS);
-        Self((id << OWNER_BITS | owner) << 8 | u64::from(color.0))
-    }
-
-    pub fn id(self) -> u64 {
-        self.0 >> (OWNER_BITS + 8)
-    }
-
-    pub fn owner(self) -> Option<PlayerId> {
-        Author::player((self.0 >> 8) as i64 % (1 << OWNER_BITS))
-    }
-
-    pub fn color(self) -> ColorIndex {
-        ColorIndex(self.0 as u8)
-    }
-}
 
 /// A painted cell as it is stored: the blank cells skipped before it, and the parts of its `Top`.
 type StoredCell = (u16, u64, u32, u8);
 
 /// A tile takes memory only once it has been painted on.
 pub struct Tiles {
-    tiles: Vec<Option<Box<[Top; CELLS]>>>,
+    tiles: Vec<Option<Box<Tile>>>,
     /// How many pixels are each player's, by id.
     standing: Vec<u32>,
 }
@@ -61,14 +33,13 @@ impl Tiles {
 
     pub fn get(&self, position: Position) -> Top {
         let tile = &self.tiles[usize::from(Self::id_of(position))];
-        tile.as_ref().map_or(Top::default(), |cells| cells[cell_of(position)])
+        tile.as_ref().map_or(Top::default(), |tile| tile.get(cell_of(position)))
     }
 
     /// Returns what was on top before.
     pub fn set(&mut self, position: Position, top: Top) -> Top {
         let tile = &mut self.tiles[usize::from(Self::id_of(position))];
-        let cells = tile.get_or_insert_with(|| Box::new([Top::default(); CELLS]));
-        let below = std::mem::replace(&mut cells[cell_of(position)], top);
+        let below = tile.get_or_insert_default().replace(cell_of(position), top);
         top.owner().inspect(|owner| self.standing[owner.0 as usize] += 1);
         below.owner().inspect(|owner| self.standing[owner.0 as usize] -= 1);
         below
@@ -95,7 +66,7 @@ impl Tiles {
 
     pub fn encode(&self, id: TileId) -> Vec<u8> {
         let (mut bytes, mut skipped) = (Vec::new(), 0);
-        for top in self.tiles[usize::from(id)].iter().flat_map(|cells| cells.iter()) {
+        for top in self.tiles[usize::from(id)].iter().flat_map(|tile| tile.iter()) {
             if top.id() == 0 {
                 skipped += 1;
             } else {

@@ -3,8 +3,11 @@
 //! ratatui's own `Terminal` asks the process's terminal for its size and cursor, and prints if that
 //! has gone. This one only ever writes to a buffer.
 
-use ratatui::buffer::Buffer;
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Rect, Size};
+
+use ratatui::style::{Color, Modifier};
+use unicode_width::UnicodeWidthStr;
 
 use super::pen::Pen;
 
@@ -12,8 +15,30 @@ const RESET_AND_CLEAR: &[u8] = b"\x1b[0m\x1b[2J";
 /// Larger than any real terminal, and small enough to allocate.
 const LARGEST: Size = Size::new(1000, 500);
 
+/// What is kept of a cell between frames. It is a third of the size, which counts with a screen
+/// for each SSH guest.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Shown {
+    /// Its bytes, or if there are more than four their checksum. 0 is the right half of a wide one.
+    symbol: u32,
+    ink: Color,
+    fill: Color,
+    modifier: Modifier,
+}
+
+impl Shown {
+    fn of(cell: &Cell) -> Self {
+        let symbol = match cell.symbol().as_bytes() {
+            long @ [_, _, _, _, _, ..] => crc32fast::hash(long),
+            short => short.iter().fold(0, |word, &byte| word << 8 | u32::from(byte)),
+        };
+        Self { symbol, ink: cell.fg, fill: cell.bg, modifier: cell.modifier }
+    }
+}
+
 pub struct Screen {
-    shown: Buffer,
+    area: Rect,
+    shown: Vec<Shown>,
     /// `None` before the first frame.
     pen: Option<Pen>,
 }
@@ -22,16 +47,15 @@ impl Screen {
     /// Its first frame repaints everything.
     pub fn new(size: Size) -> Self {
         let area = Rect::new(0, 0, size.width.min(LARGEST.width), size.height.min(LARGEST.height));
-        Self { shown: Buffer::empty(area), pen: None }
+        Self { area, shown: vec![Shown::of(&Cell::EMPTY); area.area() as usize], pen: None }
     }
 
     pub fn area(&self) -> Rect {
-        self.shown.area
+        self.area
     }
 
     /// No bytes if nothing has changed.
     pub fn frame(&mut self, draw: impl FnOnce(&mut Buffer)) -> Vec<u8> {
-        // Made afresh, so that a hundred idle screens hold one buffer each.
         let mut next = Buffer::empty(self.area());
         draw(&mut next);
         let mut bytes = Vec::new();
@@ -39,10 +63,47 @@ impl Screen {
             bytes.extend(RESET_AND_CLEAR);
             Pen::default()
         });
-        for (x, y, cell) in self.shown.diff_iter(&next) {
-            pen.write(x, y, cell, &mut bytes);
+        let mut covered_until = 0;
+        for ((shown, cell), place) in
+            self.shown.iter_mut().zip(&next.content).zip(self.area.positions())
+        {
+            if (1..covered_until).contains(&place.x) {
+                *shown = Shown::default();
+                continue;
+            }
+            let is_narrow = cell.symbol().len() == 1 || cell.symbol() == "▀";
+            covered_until = place.x + if is_narrow { 1 } else { cell.symbol().width() as u16 };
+            if std::mem::replace(shown, Shown::of(cell)) != *shown {
+                pen.write(place.x, place.y, cell, &mut bytes);
+            }
         }
-        self.shown = next;
         bytes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use ratatui::style::Style;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_terminal_shows_the_last_frame_whatever_came_before(rows in vec("(a|b| |長|字|x\u{301}\u{302}){0,6}", 1..6)) {
+            let mut terminal = vt100::Parser::new(2.try_into().unwrap(), 14.try_into().unwrap(), 0);
+            let mut screen = Screen::new(Size::new(14, 2));
+            for row in rows {
+                let draw = |buffer: &mut Buffer| buffer.set_string(0, 0, &row, Style::new());
+                terminal.process(&screen.frame(draw));
+                let contents = terminal.screen().contents();
+                prop_assert_eq!(contents.trim_end(), row.trim_end());
+                prop_assert_eq!(screen.frame(draw).len(), 0);
+            }
+        }
     }
 }

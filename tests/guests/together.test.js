@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
@@ -58,6 +59,11 @@ test("a terminal, OpenSSH and a browser draw together, stay locked, and buzz in 
     await ben.expect(`✗ ${guess}`);
   }
   await cy.locator("#buzzer:enabled").waitFor();
+  await cy.setViewportSize({ width: 667, height: 331 });
+  const { y, height } = await cy.locator("#buzzer").boundingBox();
+  assert.ok(y + height < 331);
+  await cy.photograph("phone-on-its-side");
+  await cy.setViewportSize(PHONE.viewport);
   await cy.photograph("phone-buzzer");
   await cy.tap("#buzzer");
   await cy.expect("You were first");

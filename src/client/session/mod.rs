@@ -20,7 +20,7 @@ use crate::model::{
 use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
 
 /// Pings cannot get past a long download, so the client also speaks unasked.
-const KEEP_ALIVE: Duration = Duration::from_secs(5);
+const KEEP_ALIVE: Duration = Duration::from_secs(12);
 /// A connection that lasted this long was a good one, and the next attempt is quick again.
 const STEADY: Duration = Duration::from_secs(2);
 

@@ -2,7 +2,7 @@
 
 use super::{Following, Link, Loss, Notice, Session};
 use crate::client::replica::Replica;
-use crate::client::seat::{Seat, Standing};
+use crate::client::seat::Seat;
 use crate::error::Error;
 use crate::model::{Canvas, Moment, Name, Pixel, Refusal, Round, RunId, limits};
 use crate::wire::{
@@ -122,12 +122,10 @@ impl Session {
         }
     }
 
-    /// A request that is waiting for the join cannot be asked about now, so its fate is unknown.
+    /// A request from an earlier connection cannot be asked about now, so its fate is unknown.
     fn receive_refusal(&mut self, why: Refusal, now: Moment) -> Received {
         let seat = self.seat.as_mut().ok_or_else(out_of_turn)?;
-        if *seat.standing() == Standing::Outside
-            && let Some(request) = seat.give_up_placing()
-        {
+        if let Some(request) = seat.give_up_doubtful() {
             self.notices.push_back(Notice::Answered(request, Err(Error::failed(&why.message))));
         }
         seat.handle_refused(why, now);

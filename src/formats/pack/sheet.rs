@@ -8,6 +8,8 @@ const SEPARATORS: &[u8] = b"|,;*\t";
 /// Enough to tell the separator by.
 const SAMPLE_BYTES: usize = 64 << 10;
 
+const MOST_TITLES: usize = 3;
+
 struct Row {
     offset: usize,
     cells: Vec<String>,
@@ -19,7 +21,8 @@ impl Row {
     }
 
     fn find(&self, heading: &str) -> Option<usize> {
-        self.cells.iter().position(|cell| cell.trim().eq_ignore_ascii_case(heading))
+        let singular = |cell: &String| cell.trim().to_lowercase().trim_end_matches('s').to_owned();
+        self.cells.iter().position(|cell| singular(cell) == heading)
     }
 
     fn is_header(&self) -> bool {
@@ -41,6 +44,8 @@ enum Column {
     Question,
     Answer,
     Alternatives,
+    Wrong,
+    /// Which may be the right one.
     Choice,
     Other,
 }
@@ -53,9 +58,13 @@ impl Column {
         let has = |words: &str| words.split(' ').any(|word| heading.contains(word));
         match index {
             _ if index == question => Self::Question,
-            _ if has("wrong incorrect choice option") => Self::Choice,
+            _ if has("wrong incorrect") => Self::Wrong,
+            _ if has("correct") => Self::Answer,
+            _ if has("choice option") || matches!(heading.as_bytes(), [b'a'..=b'i']) => {
+                Self::Choice
+            }
             _ if has("alt also accept synonym") => Self::Alternatives,
-            _ if has("answer correct") => Self::Answer,
+            _ if has("answer") => Self::Answer,
             _ if has(
                 "categ topic theme round difficult level point note comment source hint expla",
             ) =>
@@ -86,9 +95,10 @@ pub fn read(text: &str) -> Vec<Entry> {
     if header.is_none() && 2 * pairs.len() < rows.len() && !pairs.iter().any(|row| row.asks()) {
         return Vec::new();
     }
+    let above_gap = above_only_gap(&rows, text);
     let is_title = |&(index, row): &(usize, &Row)| match header {
         Some(header) => index < header && !(row.asks() && row.is_pair()),
-        None => !row.asks() && !row.is_pair(),
+        None => !row.asks() && (!row.is_pair() || index < above_gap),
     };
     let entry = |(_, row): (usize, &Row)| Entry {
         offset: row.offset,
@@ -100,6 +110,18 @@ pub fn read(text: &str) -> Vec<Entry> {
         .filter(|(_, row)| !row.is_header())
         .map(entry)
         .collect()
+}
+
+/// How many rows are set apart at the top, by the one empty row that the file has.
+fn above_only_gap(rows: &[Row], text: &str) -> usize {
+    let follows_gap = |&index: &usize| {
+        let line_before = text[..rows[index].offset].lines().next_back().unwrap_or_default();
+        line_before.bytes().all(|byte| byte == b' ' || SEPARATORS.contains(&byte))
+    };
+    match Vec::from_iter((1..rows.len()).filter(follows_gap))[..] {
+        [index @ ..=MOST_TITLES] if rows[index].asks() => index,
+        _ => 0,
+    }
 }
 
 fn question(row: &Row, header: Option<&Row>) -> Result<Question, String> {
@@ -114,17 +136,30 @@ fn question(row: &Row, header: Option<&Row>) -> Result<Question, String> {
             .filter(|cell| !cell.is_empty())
     };
     let text = cells(Column::Question).next().unwrap_or_default();
+    let choices = Vec::from_iter(cells(Column::Choice));
     let answer = cells(Column::Answer).next().ok_or("there is no answer")?;
+    let answer = match answer.to_lowercase().as_bytes() {
+        &[letter @ b'a'..=b'i'] if !choices.contains(&answer) => {
+            choices.get(usize::from(letter - b'a')).unwrap_or(&answer)
+        }
+        _ => answer,
+    };
     let alternatives = cells(Column::Alternatives).flat_map(|cell| cell.split(['|', ';', '\n']));
-    let answers = Vec::from_iter(cells(Column::Answer).chain(alternatives).map(str::to_owned));
+    let answers = Vec::from_iter(
+        [answer]
+            .into_iter()
+            .chain(cells(Column::Answer).skip(1))
+            .chain(alternatives)
+            .map(str::to_owned),
+    );
     Question::new(
         text,
         &answers,
-        &mixed(text, answer, cells(Column::Choice).map(str::to_owned).collect()),
+        &mixed(text, answer, cells(Column::Wrong).chain(choices).map(str::to_owned).collect()),
     )
 }
 
-/// Without empty rows, comments, and empty columns at the left.
+/// Without empty rows, comments, and empty columns or a column of numbers at the left.
 fn rows(text: &str, separator: u8) -> Vec<Row> {
     let mut rows =
         if separator == b'*' { starred_rows(text) } else { quoted_rows(text, separator) };
@@ -134,6 +169,13 @@ fn rows(text: &str, separator: u8) -> Vec<Row> {
     let is_filled =
         |row: &&Row| row.cells.iter().filter(|cell| !cell.trim().is_empty()).count() > 1;
     let margin = rows.iter().filter(is_filled).filter_map(indent).min().unwrap_or(0);
+    let is_numbered = |row: &Row| {
+        row.cell(margin).trim_end_matches('.').parse::<u32>().is_ok()
+            && !row.cell(margin + 2).is_empty()
+    };
+    let has_numbers = rows.iter().filter(is_filled).all(is_numbered)
+        && rows.iter().any(|row| row.cell(margin + 1).ends_with('?'));
+    let margin = margin + usize::from(has_numbers);
     rows.iter_mut().for_each(|row| _ = row.cells.drain(..margin.min(row.cells.len())));
     rows
 }

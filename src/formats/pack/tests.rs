@@ -30,6 +30,9 @@ fn a_sheet_is_the_same_however_it_is_saved() {
         ";Quiz\n;question;answer\n;In 1789, which city?;Orléans;Orleans;Cenabum\n;2*3?;6".to_owned(),
         "question|category|answer|also|notes\nIn 1789, which city?|France|Orléans|Orleans;Cenabum|hard\n2*3?|Sums|6".to_owned(),
         "id,Answer,Question,Alternatives\n1,Orléans,\"In 1789, which city?\",Orleans|Cenabum\n2,6,2*3?".to_owned(),
+        format!("Pub quiz,December\n,\n{csv}"),
+        format!("Questions,Answers\n{csv}"),
+        "1;In 1789, which city?;Orléans;Orleans|Cenabum\n2;2*3?;6".to_owned(),
         "# Two, for a start\nIn 1789, which city?*Orléans*Orleans*Cenabum\n\n2*3?*6".to_owned(),
     ];
     let utf16 =
@@ -52,6 +55,8 @@ fn each_format_keeps_what_it_can_and_names_the_lines_of_the_rest() {
         (b"Alone?\nA?,a\n\n\nB?,\n,c\n\"D\nd?\",d\nE?", &["A? = a", "D d? = d", "line 1: there is no answer", "line 5: there is no answer", "line 6: there is no question", "line 9: there is no answer"]),
         (b"A?,a\n\"B?,b\nC?,c\n", &["A? = a", "line 2: a quote is never closed, so the rest of the file is one cell"]),
         (b"Question,Answer,Wrong 1,Wrong 2\nA?,a,b,c\nB?,b,,", &["A? = a [a|b|c]", "B? = b"]),
+        (b"Question,A,B,Answer\nQ?,x,y,y\nR?,x,y,A", &["Q? = y [x|y]", "R? = x [x|y]"]),
+        (b"Question,Option A,Option B,Correct option\nQ?,x,y,b", &["Q? = y [x|y]"]),
         (b"Red planet*Mars\nno star\n\x1b[2JX*\x07y", &["Red planet = Mars", "[2JX = y", "line 2: there is no answer"]),
         (
             br#"{"response_code":0,"results":[

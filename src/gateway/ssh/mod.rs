@@ -40,8 +40,8 @@ impl Gateways {
             maximum_packet_size: 16 << 10,
             channel_buffer_size: 32,
             event_buffer_size: 4,
-            keepalive_interval: Some(limits::CLIENT_SILENCE / 3),
-            keepalive_max: 2,
+            keepalive_interval: Some(limits::SSH_SILENCE / 10),
+            keepalive_max: 9,
             ..Config::default()
         });
         let reception = Arc::clone(&self.reception);

@@ -1,6 +1,6 @@
 //! The one thread that owns the hub and every player's socket.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender};
@@ -10,6 +10,7 @@ use mio::{Events, Interest, Poll, Token};
 
 use super::beacon::Beacon;
 use super::door::Knock;
+use super::sockets::Sockets;
 use super::stream::Stream;
 use super::{Listener, Workers};
 use crate::model::{Moment, Now, earliest};
@@ -29,13 +30,6 @@ const READ_BYTES: usize = 16 << 10;
 /// Out of descriptors, the connection stays queued, and trying again at once would spin.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(200);
 
-struct Socket {
-    stream: Stream,
-    /// Whether it is in the queue of sockets to read.
-    queued: bool,
-    awaits_writable: bool,
-}
-
 pub struct EventLoop {
     hub: Hub,
     poll: Poll,
@@ -45,7 +39,7 @@ pub struct EventLoop {
     workers: Workers,
     clock: Clock,
     log: SyncSender<LogLine>,
-    sockets: HashMap<ConnectionId, Socket>,
+    sockets: Sockets,
     /// mio reports readiness once, so a socket stays here until a read says that it is empty.
     readable: VecDeque<ConnectionId>,
     /// Likewise, when to accept next, until the listener says that it is empty.
@@ -102,6 +96,10 @@ impl EventLoop {
             self.carry_out_actions();
             more_to_write = self.write();
             self.carry_out_actions();
+            if more_to_write && self.hub.is_committing() {
+                // On a shared core, a commit would otherwise wait for the sweep to be preempted.
+                std::thread::yield_now();
+            }
         }
         self.workers.finish();
         Ok(())
@@ -120,12 +118,13 @@ impl EventLoop {
                 WAKER => {}
                 BEACON => self.beacon.readable = true,
                 LISTENER => _ = self.accept_at.get_or_insert(Moment::START),
-                Token(id) => {
+                Token(slot) => {
+                    let Some(id) = self.sockets.id_in(slot) else { continue };
                     if event.is_writable() {
-                        self.handle_writable(ConnectionId(id));
+                        self.handle_writable(id);
                     }
                     if event.is_readable() || event.is_read_closed() || event.is_error() {
-                        self.queue_read(ConnectionId(id));
+                        self.queue_read(id);
                     }
                 }
             }
@@ -177,12 +176,12 @@ impl EventLoop {
         let register = |socket| {
             self.poll.registry().register::<mio::net::TcpStream>(
                 socket,
-                Token(id.0),
+                Token(id.slot),
                 Interest::READABLE,
             )
         };
         let registered = stream.socket().map_or(Ok(()), register);
-        self.sockets.insert(id, Socket { stream, queued: false, awaits_writable: false });
+        self.sockets.insert(id, stream);
         if registered.is_err() {
             self.close(id);
         } else if !self.hub.wants_input(id) {
@@ -203,7 +202,7 @@ impl EventLoop {
     fn read(&mut self, now: Now) {
         for _ in 0..BUDGET {
             let Some(id) = self.readable.pop_front() else { return };
-            let Some(socket) = self.sockets.get_mut(&id) else { continue };
+            let Some(socket) = self.sockets.get_mut(id) else { continue };
             socket.queued = false;
             if !self.hub.wants_input(id) {
                 continue;
@@ -244,7 +243,7 @@ impl EventLoop {
     }
 
     fn flush(&mut self, id: ConnectionId) {
-        let Some(socket) = self.sockets.get_mut(&id) else { return };
+        let Some(socket) = self.sockets.get_mut(id) else { return };
         match self.hub.flush(id, &mut socket.stream) {
             Flushed::Open => {}
             Flushed::Blocked => self.await_writable(id, true),
@@ -258,19 +257,19 @@ impl EventLoop {
     }
 
     fn await_writable(&mut self, id: ConnectionId, wanted: bool) {
-        let Some(socket) = self.sockets.get_mut(&id) else { return };
+        let Some(socket) = self.sockets.get_mut(id) else { return };
         let interest =
             if wanted { Interest::READABLE | Interest::WRITABLE } else { Interest::READABLE };
         if std::mem::replace(&mut socket.awaits_writable, wanted) != wanted
             && let Some(socket) = socket.stream.socket()
-            && self.poll.registry().reregister(socket, Token(id.0), interest).is_err()
+            && self.poll.registry().reregister(socket, Token(id.slot), interest).is_err()
         {
             self.close(id);
         }
     }
 
     fn queue_read(&mut self, id: ConnectionId) {
-        if let Some(socket) = self.sockets.get_mut(&id)
+        if let Some(socket) = self.sockets.get_mut(id)
             && !std::mem::replace(&mut socket.queued, true)
         {
             self.readable.push_back(id);
@@ -278,7 +277,7 @@ impl EventLoop {
     }
 
     fn close(&mut self, id: ConnectionId) {
-        if let Some(mut socket) = self.sockets.remove(&id) {
+        if let Some(mut socket) = self.sockets.remove(id) {
             // Closing over unread input resets the connection, which can destroy the goodbye.
             _ = socket.stream.read(&mut self.buffer);
             socket.stream.socket().map(|socket| self.poll.registry().deregister(socket));

@@ -4,6 +4,7 @@ mod beacon;
 mod door;
 mod event_loop;
 mod listener;
+mod sockets;
 mod stream;
 mod workers;
 

@@ -6,7 +6,7 @@ use super::{Hub, joining, placing, quizzing};
 use crate::error::Error;
 use crate::model::{Now, Pixel, limits};
 use crate::rules::Event;
-use crate::server::connection::ConnectionId;
+use crate::server::ConnectionId;
 use crate::server::work::{Job, LogLine, StoreJob};
 
 /// A decision that has been made, but may not be told yet.
@@ -38,6 +38,10 @@ impl Commits {
 }
 
 impl Hub {
+    pub fn is_committing(&self) -> bool {
+        self.commits.in_progress
+    }
+
     /// Tells a verdict once all that was pending when it was reached is on disk.
     pub(super) fn tell_when_committed(&mut self, to: ConnectionId, verdict: Verdict, now: Now) {
         if self.rules.pending() == 0 {

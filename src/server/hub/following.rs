@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Action, Hub};
 use crate::model::Canvas;
-use crate::server::connection::ConnectionId;
+use crate::server::ConnectionId;
 use crate::server::feed::SharedSnapshot;
 use crate::server::work::Job;
 use crate::wire::{Malformed, Resume, ServerMessage};

@@ -11,7 +11,8 @@ use super::{Action, Hub};
 use crate::error::Result;
 use crate::model::{Ending, Now, Obeyed, Order, PlayerId, Reason, Refusal, Token, limits};
 use crate::rules::{Change, Player, Ruling};
-use crate::server::connection::{Connection, ConnectionId};
+use crate::server::ConnectionId;
+use crate::server::connection::Connection;
 use crate::server::work::{Job, LogLine, StoreJob, Update};
 use crate::wire::{self, ServerMessage};
 

@@ -3,7 +3,7 @@
 use super::{Action, Hub};
 use crate::error::Result;
 use crate::model::{Authorship, Now, Pixel, Position, Reason, Refusal};
-use crate::server::connection::ConnectionId;
+use crate::server::ConnectionId;
 use crate::server::work::{Job, StoreJob};
 use crate::wire::ServerMessage;
 

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use super::Hub;
 use crate::model::{Area, Moment, Now, PlayerId, Position, limits};
-use crate::server::connection::{Connection, ConnectionId};
+use crate::server::ConnectionId;
+use crate::server::connection::Connection;
 use crate::wire::{self, ServerMessage};
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(20);

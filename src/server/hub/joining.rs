@@ -3,9 +3,9 @@
 use super::{Hub, commits};
 use crate::model::{Name, Now, PlayerId, Reason, Refusal, Token, TokenHash};
 use crate::rules::{Applicant, Rules};
-use crate::server::Way;
-use crate::server::connection::{ConnectionId, Role};
+use crate::server::connection::Role;
 use crate::server::work::LogLine;
+use crate::server::{ConnectionId, Way};
 use crate::wire::{Malformed, ServerMessage};
 
 pub struct Verdict {

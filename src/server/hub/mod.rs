@@ -17,13 +17,13 @@ use std::collections::VecDeque;
 use std::io::Write;
 use std::sync::Arc;
 
-use super::Peer;
 use super::backlog::Backlog;
-use super::connection::{ConnectionId, Flushed, Stage};
+use super::connection::{Flushed, Stage};
 use super::connections::Connections;
 use super::feed::Feed;
 use super::rota::Rota;
 use super::work::{Done, Job, LogLine, Topic, template_frame};
+use super::{ConnectionId, Peer};
 use crate::model::{
     Board, Moment, Now, Position, Reason, Refusal, RequestId, Round, RunId, TokenHash, limits,
 };

@@ -3,7 +3,8 @@
 use super::{Hub, commits};
 use crate::model::{Now, Pixel, PlayerId, Reason, Refusal, RequestId, Turns};
 use crate::rules::{Placement, Rules};
-use crate::server::connection::{Connection, ConnectionId};
+use crate::server::ConnectionId;
+use crate::server::connection::Connection;
 use crate::wire::{self, Outcome, ServerMessage};
 
 pub struct Verdict {

@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::{Hub, commits};
 use crate::model::{Moment, Now, Phase, PlayerId, Programme, Reason, Refusal, Round, Turns};
 use crate::quiz::Game;
-use crate::server::connection::{Connection, ConnectionId};
+use crate::server::ConnectionId;
+use crate::server::connection::Connection;
 use crate::server::work::LogLine;
 use crate::wire::{ServerMessage, quiz};
 

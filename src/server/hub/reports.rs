@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Action, Hub};
 use crate::error::Result;
 use crate::model::{Moment, Now, limits};
-use crate::server::connection::ConnectionId;
+use crate::server::ConnectionId;
 use crate::server::work::{Job, Report, StoreJob, Topic};
 use crate::wire::ServerMessage;
 

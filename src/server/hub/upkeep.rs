@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Hub;
-use crate::model::{Ending, Moment, Now, Reason, Refusal, earliest, limits};
+use crate::model::{Ending, Moment, Now, Reason, Refusal, earliest};
 use crate::wire::ServerMessage;
 
 /// One pass over all connections this often stands in for a timer on each.
@@ -60,8 +60,7 @@ impl Hub {
                 connection.outbox.push(&ServerMessage::Online(online.into()), backlog);
                 wrote = true;
             }
-            if now.moment >= connection.next_ping {
-                connection.next_ping = now.moment + limits::PING_INTERVAL;
+            if connection.take_ping(now.moment) {
                 connection.outbox.push(&ping, backlog);
                 wrote = true;
             }

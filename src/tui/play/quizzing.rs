@@ -42,7 +42,9 @@ impl Interface {
         let (area, contest) = (self.quiz_area(show), &mut self.contest);
         match input {
             _ if self.dialog.is_some() && !show.has_floor() => return false,
-            Input::Key(key) if !contest.sits_out && contest.buzzer.handle_key(key, show) => {
+            Input::Key(key)
+                if !contest.sits_out && contest.buzzer.handle_key(key, show, scene.now) =>
+            {
                 self.dialog = None;
                 self.aim.disarm();
             }
@@ -52,7 +54,17 @@ impl Interface {
                     None => contest.buzzer.press(show),
                 }
             }
-            // People start typing an answer before they buzz, and one with a q in it must not quit.
+            // People start typing an answer before they buzz. Only the keys for drawing get through.
+            Input::Key(key @ Key::Char(c))
+                if !contest.sits_out
+                    && show.may_buzz()
+                    && c.is_alphabetic()
+                    && key.step().is_none()
+                    && !"qnuz".contains(c) =>
+            {
+                contest.buzzer.start_typing(scene.now);
+                self.remark(Remark::Bad("Buzz first, with Space".to_owned()), scene);
+            }
             Input::Key(Key::Char('q' | 'Q')) if !contest.sits_out && is_asking(show) => {
                 self.remark(Remark::Bad("While a question is on, Ctrl-C quits".to_owned()), scene);
             }

@@ -1,13 +1,19 @@
 //! What a contestant's keys do.
 //!
 //! People type as soon as they have buzzed, before they know who was first. So from a buzz until the
-//! next round the keys go to the answer line, and a beaten player's "Iraq" does not quit.
+//! next round the keys go to the answer line, and a beaten player's "Iraq" does not quit. Typing that runs
+//! on past that, or that had no buzz before it, goes nowhere until the player pauses.
+
+use std::time::Duration;
 
 use unicode_width::UnicodeWidthStr;
 
 use crate::client::Session;
-use crate::model::{Move, Round, Show, limits};
+use crate::model::{Moment, Move, Round, Show, limits};
 use crate::tui::input::Key;
+
+/// Keys that come this close together are one burst of typing.
+const TYPING_GAP: Duration = Duration::from_millis(700);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 enum Hand {
@@ -24,6 +30,7 @@ pub struct Buzzer {
     round: Round,
     hand: Hand,
     is_pressed: bool,
+    typing_until: Moment,
 }
 
 impl Buzzer {
@@ -38,7 +45,7 @@ impl Buzzer {
     /// All that was prepared for an earlier round is dropped.
     pub fn follow(&mut self, show: &Show) {
         if show.round != self.round {
-            *self = Self { round: show.round, ..Self::default() };
+            (self.round, self.hand, self.is_pressed) = (show.round, Hand::Idle, false);
         }
         if show.has_floor() && self.hand == Hand::Idle {
             self.hand = Hand::Typing(String::new());
@@ -46,7 +53,24 @@ impl Buzzer {
     }
 
     /// Returns whether the key was for the quiz.
-    pub fn handle_key(&mut self, key: Key, show: &Show) -> bool {
+    pub fn handle_key(&mut self, key: Key, show: &Show, now: Moment) -> bool {
+        let is_stray = self.hand == Hand::Idle
+            && now < self.typing_until
+            && matches!(key, Key::Char(_) | Key::Enter);
+        let is_taken = is_stray || self.take_key(key, show);
+        match key {
+            Key::Char(c) if is_taken && c.is_alphabetic() => self.start_typing(now),
+            Key::Enter | Key::Escape => self.typing_until = now,
+            _ => {}
+        }
+        is_taken
+    }
+
+    pub fn start_typing(&mut self, now: Moment) {
+        self.typing_until = now + TYPING_GAP;
+    }
+
+    fn take_key(&mut self, key: Key, show: &Show) -> bool {
         let choice = match key {
             Key::Char(digit @ '1'..='9') => Some(digit as usize - '1' as usize),
             _ => None,

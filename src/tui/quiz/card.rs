@@ -50,6 +50,11 @@ impl Card {
 
     pub fn draw(&self, area: Rect, buffer: &mut Buffer) {
         self.placed(area).for_each(|(place, line, _)| line.render(place, buffer));
+        if let Some(last) = area.rows().next_back().filter(|_| self.height() > area.height) {
+            Line::styled("… enlarge the window", theme::badge(theme::WARNING))
+                .centered()
+                .render(last, buffer);
+        }
     }
 
     fn placed(&self, area: Rect) -> impl Iterator<Item = (Rect, &Line<'static>, Option<usize>)> {

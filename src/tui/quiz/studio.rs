@@ -74,10 +74,13 @@ impl<'a> Studio<'a> {
     }
 
     fn parts(&self) -> [Rect; 6] {
-        let [band, note, desks] =
-            if self.is_grand { [3, 2, desks::HEIGHT] } else { [1; 3] }.map(Constraint::Length);
-        let one = Constraint::Length(1);
-        self.area.layout(&Layout::vertical([one, Constraint::Fill(1), band, note, desks, one]))
+        // The question comes first. The rows below the band give way to it, from the bottom up.
+        let spare = self.area.height.saturating_sub(self.card.height() + 2);
+        let [note, desks, hint] = [1, 2, 3].map(|needed| u16::from(spare >= needed));
+        let [header, band, note, desks, hint] =
+            if self.is_grand { [1, 3, 2, desks::HEIGHT, 1] } else { [1, 1, note, desks, hint] }
+                .map(Constraint::Length);
+        self.area.layout(&Layout::vertical([header, Constraint::Fill(1), band, note, desks, hint]))
     }
 
     fn card_area(&self) -> Rect {

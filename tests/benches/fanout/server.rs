@@ -156,7 +156,7 @@ impl Stage {
 fn generate_picture() -> image::RgbImage {
     let mut random = fastrand::Rng::with_seed(1);
     image::RgbImage::from_fn(SIDE.into(), SIDE.into(), |x, y| {
-        let seed = if random.u8(..100) < 14 {
+        let seed = if random.u8(..100) < 11 {
             random.u64(..)
         } else {
             u64::from((x / 16) << 16 | (y / 16))

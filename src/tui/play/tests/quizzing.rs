@@ -100,6 +100,27 @@ fn what_a_beaten_player_typed_is_dropped_and_does_nothing_else() {
 }
 
 #[test]
+fn typing_with_no_buzz_before_it_does_nothing_until_it_pauses() {
+    let (mut desk, ben) = typed_round();
+    answer_by_keys(&mut desk, "Brazil or Peru\n");
+    desk.expect("SPACE to BUZZ");
+    assert!(!desk.interface.modes.bell && !desk.interface.modes.heat);
+
+    let round = desk.room.session(ben).show().unwrap().round;
+    desk.room.session_mut(ben).make_move(Move::Buzz(round));
+    desk.room.settle();
+    answer_by_keys(&mut desk, " ");
+    answer(&mut desk, ben, "Peru");
+    for letter in "a slow typist".chars() {
+        answer_by_keys(&mut desk, &letter.to_string());
+    }
+    desk.expect("SPACE to BUZZ");
+    desk.room.pass_ms(1000);
+    answer_by_keys(&mut desk, " ");
+    desk.expect("Your answer");
+}
+
+#[test]
 fn a_choice_is_picked_by_its_number_or_a_click() {
     let (mut desk, _) =
         round(vec![question("Two?", "2", &["2", "1"]), question("Up?", "yes", &["no", "yes"])]);
