@@ -51,12 +51,12 @@ impl Outbox {
 
     pub fn push_bytes(&mut self, bytes: Vec<u8>) {
         self.own_bytes += bytes.len();
-        self.pieces.push_back(Piece::Own(bytes));
+        self.queue(Piece::Own(bytes));
     }
 
     pub fn push_shared(&mut self, frame: Arc<[u8]>, backlog: &Backlog) {
         self.catch_up(backlog);
-        self.pieces.push_back(Piece::Shared(frame));
+        self.queue(Piece::Shared(frame));
     }
 
     pub fn follow_from(&mut self, offset: Offset) {
@@ -122,12 +122,18 @@ impl Outbox {
         Ok(())
     }
 
+    /// A message for everybody gives each outbox a piece or two at once, so those take no spare room.
+    fn queue(&mut self, piece: Piece) {
+        self.pieces.reserve_exact(usize::from(self.pieces.len() < 2));
+        self.pieces.push_back(piece);
+    }
+
     fn catch_up(&mut self, backlog: &Backlog) {
         let head = backlog.head().offset;
         let Some(from) = self.feed_from.filter(|&from| from < head) else { return };
         match self.pieces.back_mut() {
             Some(Piece::Feed(_, to)) => *to = head,
-            _ => self.pieces.push_back(Piece::Feed(from, head)),
+            _ => self.queue(Piece::Feed(from, head)),
         }
         self.feed_from = Some(head);
     }

@@ -14,7 +14,7 @@ use super::table::{ConnectionId, Table};
 use crate::model::Moment;
 
 /// Heavy sweeps start this far apart, so that a crowd does not keep the host's processor busy.
-const SWEEP_INTERVAL: Duration = Duration::from_millis(40);
+const SWEEP_INTERVAL: Duration = Duration::from_millis(48);
 /// Passing over this many connections costs about as much as one write.
 const VISITS_PER_WRITE: usize = 64;
 /// Where sweeps leave no time, downloads still get a write after this many of theirs.

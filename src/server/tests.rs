@@ -344,13 +344,13 @@ fn commit_without_writing(bench: &mut Bench, placer: ConnectionId, number: u16) 
 }
 
 #[test]
-fn a_few_watchers_get_each_pixel_at_once_and_a_crowd_every_40_ms() {
+fn a_few_watchers_get_each_pixel_at_once_and_a_crowd_every_48_ms() {
     for (watchers, expected) in [(5, [6, 6, 6, 0]), (16, [17, 1, 1, 16])] {
         let mut bench = Bench::new(0);
         let placer = bench.player(1);
         (0..watchers).for_each(|_| _ = bench.watcher());
         let counts =
-            [(0, Some(1)), (1, Some(2)), (39, Some(3)), (40, None)].map(|(at_ms, number)| {
+            [(0, Some(1)), (1, Some(2)), (47, Some(3)), (48, None)].map(|(at_ms, number)| {
                 bench.now_ms = at_ms;
                 bench.hub.handle_time(bench.now());
                 number.inspect(|&number| commit_without_writing(&mut bench, placer, number));

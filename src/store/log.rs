@@ -18,8 +18,8 @@ use crate::model::{Board, Canvas, ColorIndex, Pixel, PlayerId, Position, WallTim
 
 /// A tile is rewritten once its oldest unsaved placement is this far behind.
 const CHECKPOINT_LAG: u64 = 500_000;
-/// A commit rewrites one tile, and one more for each this many placements in it.
-const PLACEMENTS_PER_TILE_WRITE: usize = 64;
+/// Commits rewrite overdue tiles at a pace that gets through all of them in this many placements.
+const PLACEMENTS_PER_CHECKPOINT: usize = 250_000;
 
 pub struct Log {
     tiles: Tiles,
@@ -245,7 +245,8 @@ impl<'a> Appender<'a> {
     /// Does this commit's share of the checkpoint.
     pub fn finish(self) -> rusqlite::Result<()> {
         let log = self.log;
-        let share = 1 + log.covered.len() / PLACEMENTS_PER_TILE_WRITE;
+        let share =
+            1 + log.covered.len() / (PLACEMENTS_PER_CHECKPOINT / log.tiles.painted().max(1));
         let overdue = |(_, since): &&(TileId, u64)| since + log.checkpoint_lag <= log.last.id;
         match log.stale.oldest_first.iter().take(share).take_while(overdue).count() {
             0 => Ok(()),

@@ -31,6 +31,11 @@ impl Tiles {
         position.y / SIDE * TILES_PER_ROW + position.x / SIDE
     }
 
+    /// How many tiles have been painted on.
+    pub fn painted(&self) -> usize {
+        self.tiles.iter().flatten().count()
+    }
+
     pub fn get(&self, position: Position) -> Top {
         let tile = &self.tiles[usize::from(Self::id_of(position))];
         tile.as_ref().map_or(Top::default(), |tile| tile.get(cell_of(position)))

@@ -134,16 +134,10 @@ impl<'a> Load<'a> {
             }
             // It spins, since a wait would be rounded up to whole milliseconds.
             self.turn(Duration::ZERO)?;
+            // A real placer would not have to read thousands of other sockets first.
+            self.read(0)?;
             joined_after = joined_after
                 .or((joiners > 0 && self.ready == everyone).then(|| self.start.elapsed()));
-        }
-        for (pixels, zlib) in self
-            .peers
-            .iter()
-            .filter_map(|peer| peer.sample.as_ref())
-            .filter(|_| self.target == Target::Termplace)
-        {
-            self.stage.check_snapshot(zlib, self.script.slice(0..*pixels))?;
         }
         let ms = |histogram: &Histogram<u64>, quantile| {
             histogram.value_at_quantile(quantile) as f64 / 1000.0
@@ -160,6 +154,18 @@ impl<'a> Load<'a> {
         figures.extend(joined_after.map(|time| ("join_ms", time.as_secs_f64() * 1000.0)));
         figures.extend(joined_after.map(|_| ("snapshot_bytes", self.stage.snapshot_bytes as f64)));
         Ok(Some(figures))
+    }
+
+    pub fn check_snapshots(&self) -> Result<()> {
+        for (pixels, zlib) in self
+            .peers
+            .iter()
+            .filter_map(|peer| peer.sample.as_ref())
+            .filter(|_| self.target == Target::Termplace)
+        {
+            self.stage.check_snapshot(zlib, self.script.slice(0..*pixels))?;
+        }
+        Ok(())
     }
 
     /// Returns how many have been sent now.
@@ -202,18 +208,23 @@ impl<'a> Load<'a> {
     }
 
     fn turn(&mut self, timeout: Duration) -> Result<()> {
-        let (mut events, mut buffer) =
-            (Events::with_capacity(SOCKETS_PER_TURN), std::mem::take(&mut self.buffer));
+        let mut events = Events::with_capacity(SOCKETS_PER_TURN);
         self.poll.poll(&mut events, Some(timeout))?;
         for Token(index) in events.iter().map(mio::event::Event::token) {
-            while self.read(index, &mut buffer)? {}
+            self.read(index)?;
         }
+        Ok(())
+    }
+
+    fn read(&mut self, index: usize) -> Result<()> {
+        let mut buffer = std::mem::take(&mut self.buffer);
+        while self.read_into(&mut buffer, index)? {}
         self.buffer = buffer;
         Ok(())
     }
 
     /// Returns whether there may be more. On Linux, a read that leaves room has emptied the socket.
-    fn read(&mut self, index: usize, buffer: &mut [u8]) -> Result<bool> {
+    fn read_into(&mut self, buffer: &mut [u8], index: usize) -> Result<bool> {
         let peer = &mut self.peers[index];
         let kept = peer.unparsed.len();
         let count = match peer.socket.read(&mut buffer[kept..]) {
@@ -254,6 +265,7 @@ impl<'a> Load<'a> {
                         (index % SNAPSHOTS_PER_SAMPLE == 1).then(|| (peer.pixels, Vec::new()));
                 }
                 Frame::Ready => peer.is_ready |= peer.role != Role::Player,
+                Frame::Confirmed(pixel) if pixel < script.first_timed => {}
                 Frame::Confirmed(pixel) => self.confirmation_us.saturating_record(age_us(pixel)),
                 Frame::Ping(pong) => {
                     peer.unsent.extend(pong);
@@ -265,7 +277,8 @@ impl<'a> Load<'a> {
         peer.pixels = script.count_within(peer.offset, peer.pixels);
         if index < self.first_joiner {
             let stride = (script.pixels_per_s / TIMED_PER_S).ceil() as usize;
-            let first = (pixels_before + index).next_multiple_of(stride) - index;
+            let first =
+                (pixels_before.max(script.first_timed) + index).next_multiple_of(stride) - index;
             (first..peer.pixels)
                 .step_by(stride)
                 .for_each(|pixel| self.latency_us.saturating_record(age_us(pixel)));

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use clap::Parser;
 use report::Row;
 use server::{Stage, Target};
-use workload::Workload;
+use workload::{Shape, Workload};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -31,6 +31,9 @@ struct Options {
     /// How many runs each median is of
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
     runs: u8,
+    /// Pixels a second, in place of the workload's own
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    rate: Option<u32>,
     /// A 1000x1000 image to start from [default: a generated one]
     #[arg(long)]
     picture: Option<PathBuf>,
@@ -55,6 +58,8 @@ fn main() -> Result<()> {
     let mut rows = Vec::new();
     for workload in or_all(&options.workload) {
         for shape in workload.shapes(descriptors) {
+            let shape =
+                Shape { pixels_per_s: options.rate.map_or(shape.pixels_per_s, f64::from), ..shape };
             let mut batch = Vec::from_iter(
                 or_all(&options.target).into_iter().map(|target| Row::new(shape, target)),
             );

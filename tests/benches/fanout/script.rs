@@ -12,14 +12,21 @@ pub struct Script {
     /// Where each pixel starts in `bytes`, and then where the last one ends.
     starts: Vec<u32>,
     pub pixels_per_s: f64,
+    pub first_timed: usize,
 }
 
 impl Script {
     /// All over the canvas, and never in the colour that is there, which would place nothing.
-    pub fn new(cells: &[u8], pixels_per_s: f64, length: Duration) -> Self {
+    pub fn new(cells: &[u8], pixels_per_s: f64, warm_up: Duration, length: Duration) -> Self {
         let (mut cells, mut random) = (cells.to_vec(), fastrand::Rng::with_seed(1));
-        let mut script = Self { bytes: Vec::new(), starts: vec![0], pixels_per_s };
-        for _ in 0..(pixels_per_s * length.as_secs_f64()).ceil() as usize {
+        let count_in = |time: Duration| (pixels_per_s * time.as_secs_f64()).ceil() as usize;
+        let mut script = Self {
+            bytes: Vec::new(),
+            starts: vec![0],
+            pixels_per_s,
+            first_timed: count_in(warm_up),
+        };
+        for _ in 0..count_in(warm_up + length) {
             let (x, y) = (random.u16(..SIDE), random.u16(..SIDE));
             let cell = &mut cells[usize::from(y) * usize::from(SIDE) + usize::from(x)];
             *cell = (*cell + random.u8(1..COLORS)) % COLORS;

@@ -47,7 +47,7 @@ impl Workload {
             Self::Reddit => (vec![10_000], 333.0, 5),
             Self::Hall => (vec![1000], 333.0, 5),
             Self::Room => (vec![30], 10.0, 5),
-            Self::Peak => (vec![1000], 1000.0, 3),
+            Self::Peak => (vec![1000], 4000.0, 3),
             Self::Stampede => (vec![1000], 333.0, 1),
             Self::Scale => (vec![most / 4, most / 2, most], 333.0, 5),
         };
@@ -58,6 +58,15 @@ impl Workload {
             length: Duration::from_secs(seconds),
         };
         counts.into_iter().map(shape).collect()
+    }
+
+    /// Load that is verified but not timed. A write to a new TCP connection is dearer at first.
+    fn warm_up(self) -> Duration {
+        Duration::from_secs(match self {
+            Self::Reddit | Self::Scale => 3,
+            Self::Hall | Self::Room | Self::Peak => 1,
+            Self::Stampede => 0,
+        })
     }
 
     pub fn floor_tick_ms(self) -> u64 {
@@ -85,9 +94,12 @@ fn find_peak(shape: Shape, target: Target, guess: Option<f64>, stage: &Stage) ->
         guess.map_or((shape.pixels_per_s, 4.0), |guess| (guess, PEAK_PRECISION.powi(2)));
     let (mut passed, mut failed_at): (Option<Figures>, Option<f64>) = (None, None);
     loop {
-        match trial(Shape { pixels_per_s: rate, ..shape }, target, stage)?
-            .filter(|figures| figures["p99_ms"] < PEAK_P99_MS)
-        {
+        let attempt = || -> Result<Option<Figures>> {
+            let figures = trial(Shape { pixels_per_s: rate, ..shape }, target, stage)?;
+            Ok(figures.filter(|figures| figures["p99_ms"] < PEAK_P99_MS))
+        };
+        // One hiccup of the machine's would end the search far too low, so a rate fails twice.
+        match attempt()?.map_or_else(attempt, |figures| Ok(Some(figures)))? {
             Some(figures) => passed = Some(figures),
             None => failed_at = Some(rate),
         }
@@ -106,7 +118,7 @@ fn find_peak(shape: Shape, target: Target, guess: Option<f64>, stage: &Stage) ->
 /// `None` if the target fell too far behind, or dropped a watcher. A wrong pixel is an error.
 fn trial(shape: Shape, target: Target, stage: &Stage) -> Result<Option<Figures>> {
     let Shape { workload, watchers, pixels_per_s, length } = shape;
-    let script = Script::new(&stage.cells, pixels_per_s, length);
+    let script = Script::new(&stage.cells, pixels_per_s, workload.warm_up(), length);
     let server = Server::start(target, workload.floor_tick_ms(), stage)?;
     let mut load = Load::new(target, server.address, &script, stage)?;
     load.gather(watchers, workload == Workload::Room)?;
@@ -131,5 +143,6 @@ fn trial(shape: Shape, target: Target, stage: &Stage) -> Result<Option<Figures>>
     }
     // Ahead of the load, so that it need not hear of each watcher leaving.
     drop(server);
+    load.check_snapshots()?;
     Ok(Some(figures))
 }
