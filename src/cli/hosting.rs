@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::invitation::Invitation;
-use super::listening::Listeners;
+use super::listening::{Gateways, Listeners};
 use super::output;
 use super::progress::Interrupt;
 use crate::client::host_key;
@@ -34,8 +34,7 @@ pub struct Hosted {
     pub host: Host,
     pub log: Receiver<LogLine>,
     /// Declared after `host`, so that guests are still there to hear it stop.
-    #[cfg(any(feature = "ssh", feature = "web"))]
-    _gateways: Option<crate::gateway::Gateways>,
+    _gateways: Option<Gateways>,
     pub invitation: Invitation,
     pub board: Board,
     pub placements: u64,
@@ -103,28 +102,6 @@ pub fn start(
         game.is_none().then(host_key::load_or_create).and_then(|key| key.inspect_err(warn).ok());
     let admission = Admission { players_per_address, invitations: invitation.ways(), key, game };
     let (host, log) = Host::start(listeners.game, (store, saved), clock, admission)?;
-    #[cfg(any(feature = "ssh", feature = "web"))]
-    let _gateways = (listeners.web.is_some() || listeners.ssh.is_some())
-        .then(|| crate::gateway::Gateways::start(host.door(), clock, players_per_address))
-        .transpose()?;
-    #[cfg(feature = "web")]
-    if let (Some(gateways), Some(listener), Some(page)) =
-        (&_gateways, listeners.web, invitation.page())
-    {
-        gateways.open_web(listener, page)?;
-    }
-    #[cfg(feature = "ssh")]
-    if let (Some(gateways), Some((listener, seed))) = (&_gateways, listeners.ssh) {
-        gateways.open_ssh(listener, seed)?;
-    }
-    Ok(Hosted {
-        host,
-        log,
-        #[cfg(any(feature = "ssh", feature = "web"))]
-        _gateways,
-        invitation,
-        board,
-        placements,
-        file,
-    })
+    let _gateways = listeners.guests.open(host.door(), clock, players_per_address, invitation)?;
+    Ok(Hosted { host, log, _gateways, invitation, board, placements, file })
 }

@@ -8,8 +8,11 @@ use super::invitation::Invitation;
 use super::{output, values};
 use crate::client::{PORT, host_key};
 use crate::error::{Context, Error, Result};
+#[cfg(any(feature = "ssh", feature = "web"))]
+pub use crate::gateway::Gateways;
 use crate::model::Token;
-use crate::server::Listener;
+use crate::server::{Door, Listener};
+use crate::system::Clock;
 
 /// Where to listen.
 #[derive(Args, Default, PartialEq)]
@@ -30,10 +33,17 @@ pub struct Ports {
 
 pub struct Listeners {
     pub game: Listener,
-    pub web: Option<Listener>,
-    /// With the seed of its host key.
-    pub ssh: Option<(Listener, Token)>,
+    pub guests: GuestListeners,
 }
+
+pub struct GuestListeners {
+    web: Option<Listener>,
+    /// With the seed of its host key.
+    ssh: Option<(Listener, Token)>,
+}
+
+#[cfg(not(any(feature = "ssh", feature = "web")))]
+pub enum Gateways {}
 
 impl Ports {
     pub fn address(&self) -> SocketAddr {
@@ -48,7 +58,10 @@ impl Ports {
         let warn = |error: &Error| {
             output::note(format_args!("termplace: {error}; the game runs without it"))
         };
-        Ok(Listeners { game, ssh, web: web.and_then(|web| web.inspect_err(warn).ok()) })
+        Ok(Listeners {
+            game,
+            guests: GuestListeners { ssh, web: web.and_then(|web| web.inspect_err(warn).ok()) },
+        })
     }
 
     fn listen_for_ssh(&self, port: u16) -> Result<(Listener, Token)> {
@@ -80,8 +93,33 @@ impl Listeners {
         let port = |listener: &Listener| listener.address().port();
         Invitation {
             game: self.game.address(),
-            web_port: self.web.as_ref().map(port),
-            ssh_port: self.ssh.as_ref().map(|(listener, _)| port(listener)),
+            web_port: self.guests.web.as_ref().map(port),
+            ssh_port: self.guests.ssh.as_ref().map(|(listener, _)| port(listener)),
         }
+    }
+}
+
+impl GuestListeners {
+    /// `None` if there is no way in for guests.
+    #[cfg_attr(not(feature = "web"), allow(unused_variables))]
+    pub fn open(
+        self,
+        door: Door,
+        clock: Clock,
+        players_per_address: u32,
+        invitation: Invitation,
+    ) -> Result<Option<Gateways>> {
+        #[cfg(any(feature = "ssh", feature = "web"))]
+        if self.web.is_some() || self.ssh.is_some() {
+            let gateways = Gateways::start(door, clock, players_per_address)?;
+            #[cfg(feature = "web")]
+            self.web
+                .zip(invitation.page())
+                .map_or(Ok(()), |(port, page)| gateways.open_web(port, page))?;
+            #[cfg(feature = "ssh")]
+            self.ssh.map_or(Ok(()), |(port, seed)| gateways.open_ssh(port, seed))?;
+            return Ok(Some(gateways));
+        }
+        Ok(None)
     }
 }

@@ -94,7 +94,9 @@ mod tests {
         #![proptest_config(seeded())]
 
         #[test]
-        fn a_terminal_shows_the_last_frame_whatever_came_before(rows in vec("(a|b| |長|字|x\u{301}\u{302}){0,6}", 1..6)) {
+        fn a_terminal_shows_the_last_frame_whatever_came_before(
+            rows in vec("(a|b| |長|字|x\u{301}\u{302}){0,6}", 1..6),
+        ) {
             let mut terminal = vt100::Parser::new(2.try_into().unwrap(), 14.try_into().unwrap(), 0);
             let mut screen = Screen::new(Size::new(14, 2));
             for row in rows {

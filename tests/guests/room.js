@@ -55,6 +55,7 @@ export class Room {
 
   /** Starts a server, on the same ports if there has been one. */
   async host(line) {
+    const isFirst = !this.banner;
     const ports = `--port ${this.banner?.address.split(":")[1] ?? 0} --ssh-port ${this.banner?.ssh_port ?? 0}`;
     this.server = spawn(BINARY, `${line} --json --bind 127.0.0.1 ${ports}`.split(" "), {
       ...this.options,
@@ -62,6 +63,12 @@ export class Room {
     });
     this.stopped = once(this.server, "exit");
     this.banner = JSON.parse((await once(createInterface(this.server.stdout), "line"))[0]);
+    // If the port after the game's was taken, the page is on one that a restart would not find again.
+    if (this.banner.web === `http://127.0.0.1:${Number(this.banner.address.split(":")[1]) + 1}`)
+      return;
+    await this.stop();
+    if (isFirst) this.banner = undefined;
+    await this.host(line);
   }
 
   async stop() {

@@ -6,6 +6,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::{Address, Driver, Keyring, Loss, Naming, Notice, Request, Standing};
+#[cfg(doc)]
+use crate::error::ErrorKind;
 use crate::error::{Context, Error, Result};
 use crate::model::{Board, ColorIndex, Moment, Name, Pixel, Reason, Rgb, earliest, limits};
 use crate::system;
@@ -123,7 +125,7 @@ impl Client {
     /// Places a pixel, and returns once the server has stored it. However often the connection
     /// drops meanwhile, it is placed once.
     ///
-    /// Without a turn this fails with [`ErrorKind::Locked`](crate::ErrorKind::Locked). After [`ErrorKind::Failed`], the pixel
+    /// Without a turn this fails with [`ErrorKind::Locked`]. After [`ErrorKind::Failed`], the pixel
     /// may or may not have been placed.
     pub fn place(&mut self, x: u32, y: u32, color: Color) -> Result<Placement> {
         self.wait_until_joined()?;

@@ -136,11 +136,8 @@ impl Guest<'_> {
                 self.session.deadline(),
             ]);
             tokio::select! {
-                message = input.wait(), if !is_busy => match message {
-                    Some(ChannelMsg::Data { data }) => self.remote.handle_bytes(&data, &mut self.session, self.reception.clock.moment()),
-                    Some(ChannelMsg::WindowChange { col_width, row_height, .. }) => self.remote.handle_resize((col_width, row_height)),
-                    Some(ChannelMsg::Eof | ChannelMsg::Close) | None => return Ok(Vec::new()),
-                    Some(_) => {}
+                message = input.wait(), if !is_busy => if !self.receive(message) {
+                    return Ok(Vec::new());
                 },
                 news = self.news.next() => heard = Some(news),
                 () = self.line.ready() => {}
@@ -149,6 +146,22 @@ impl Guest<'_> {
             }
             self.frame_at = earliest([self.frame_at, Some(self.last_frame + FRAME_INTERVAL)]);
         }
+    }
+
+    /// Returns whether the guest is still there.
+    fn receive(&mut self, message: Option<ChannelMsg>) -> bool {
+        let now = self.now();
+        match message {
+            Some(ChannelMsg::Data { data }) => {
+                self.remote.handle_bytes(&data, &mut self.session, now)
+            }
+            Some(ChannelMsg::WindowChange { col_width, row_height, .. }) => {
+                self.remote.handle_resize((col_width, row_height))
+            }
+            Some(ChannelMsg::Eof | ChannelMsg::Close) | None => return false,
+            Some(_) => {}
+        }
+        true
     }
 
     fn now(&self) -> Moment {

@@ -16,7 +16,9 @@ use crate::model::{Board, Moment, Online, limits};
 use crate::tui::qr;
 
 macro_rules! assets {
-    ($($name:literal),*) => { [$((concat!("/", $name), include_str!(concat!("../../../assets/web/", $name)))),*] };
+    ($($name:literal),*) => {
+        [$((concat!("/", $name), include_str!(concat!("../../../assets/web/", $name)))),*]
+    };
 }
 
 const ASSETS: &[(&str, &str)] = &assets![
