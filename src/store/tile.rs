@@ -33,28 +33,52 @@ impl Top {
     }
 }
 
-/// One number for each cell of a tile, in as many bytes as the largest of them needs.
-#[derive(Clone, Default)]
-struct Column(Vec<u8>);
+/// One number for each cell of a tile, in as many bytes as the largest of them needs. Spare bytes at
+/// the end let every cell be read and written as the low part of a whole word.
+#[derive(Clone)]
+struct Column {
+    width: usize,
+    bytes: Vec<u8>,
+}
+
+impl Default for Column {
+    fn default() -> Self {
+        Self::of_width(0)
+    }
+}
 
 impl Column {
-    fn width(&self) -> usize {
-        self.0.len() / CELLS
+    fn of_width(width: usize) -> Self {
+        Self { width, bytes: vec![0; CELLS * width + size_of::<u64>()] }
+    }
+
+    fn largest(&self) -> u64 {
+        (1 << (8 * self.width)) - 1
     }
 
     fn get(&self, cell: usize) -> u64 {
-        let bytes = &self.0[cell * self.width()..][..self.width()];
-        bytes.iter().rfold(0, |number, &byte| number << 8 | u64::from(byte))
+        let word = self.bytes[cell * self.width..].first_chunk().expect("there are spare bytes");
+        u64::from_le_bytes(*word) & self.largest()
     }
 
+    #[inline]
     fn set(&mut self, cell: usize, number: u64) {
-        let width = self.width().max((u64::BITS - number.leading_zeros()).div_ceil(8) as usize);
-        if width > self.width() {
-            let mut wider = Vec::with_capacity(CELLS * width);
-            (0..CELLS).for_each(|cell| wider.extend(&self.get(cell).to_le_bytes()[..width]));
-            self.0 = wider;
+        if number > self.largest() {
+            self.widen(number);
         }
-        self.0[cell * width..][..width].copy_from_slice(&number.to_le_bytes()[..width]);
+        let others = !self.largest();
+        let word =
+            self.bytes[cell * self.width..].first_chunk_mut().expect("there are spare bytes");
+        *word = (u64::from_le_bytes(*word) & others | number).to_le_bytes();
+    }
+
+    #[cold]
+    fn widen(&mut self, for_number: u64) {
+        let mut wider = Self::of_width(for_number.ilog2() as usize / 8 + 1);
+        if self.width > 0 {
+            (0..CELLS).for_each(|cell| wider.set(cell, self.get(cell)));
+        }
+        *self = wider;
     }
 }
 
