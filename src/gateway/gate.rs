@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
@@ -12,9 +11,6 @@ use super::Gateways;
 use crate::error::{Context, Result};
 use crate::model::limits;
 use crate::server::Listener;
-
-/// Out of descriptors, the connection stays queued, and trying again at once would spin.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(200);
 
 #[derive(Clone)]
 pub struct Gate {
@@ -73,7 +69,7 @@ impl Gateways {
         self.runtime.spawn(async move {
             loop {
                 let Ok((socket, remote)) = listener.accept().await else {
-                    tokio::time::sleep(ACCEPT_PAUSE).await;
+                    tokio::time::sleep(Listener::ACCEPT_PAUSE).await;
                     continue;
                 };
                 socket.set_nodelay(true).ok();

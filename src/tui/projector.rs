@@ -69,15 +69,19 @@ impl Projector {
 
     /// The page's code, and a column for it at the right, if there is room.
     fn code(&self, body: Rect, scene: Scene) -> Option<(Qr, [Rect; 2])> {
-        let (code, [beside, column]) = (Qr::of_page(invitations(scene))?, with_column(body));
-        (self.shows_code && code.fits(column) && beside.width > column.width)
-            .then_some((code, [beside, column]))
+        let [beside, column] = with_column(body);
+        if !self.shows_code || beside.width <= column.width {
+            return None;
+        }
+        Qr::of_page(invitations(scene))
+            .filter(|code| code.fits(column))
+            .map(|code| (code, [beside, column]))
     }
 
     fn draw_game(&self, show: &Show, scene: Scene, buffer: &mut Buffer) {
         let mut area = buffer.area;
-        if let Some((code, [beside, column])) =
-            self.code(area, scene).filter(|_| show.phase == Phase::Lobby)
+        if show.phase == Phase::Lobby
+            && let Some((code, [beside, column])) = self.code(area, scene)
         {
             fill(column, theme::SIDE, buffer);
             code.draw(
@@ -176,7 +180,7 @@ impl Face for Projector {
         let show = scene.session.show();
         let (body, strip) =
             quiz::make_room(body, show.map_or(0, |show| Studio::rows(show, body.width)));
-        let code = self.code(body, scene).filter(|_| !is_over);
+        let code = if is_over { None } else { self.code(body, scene) };
         let (stage, mut panel) = match &code {
             Some((_, [beside, column])) => (divide(*beside, size, false).0, Some(*column)),
             None if is_over => divide_for_finale(body),

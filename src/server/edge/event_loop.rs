@@ -27,8 +27,6 @@ const BEACON: Token = Token(usize::MAX - 2);
 const BUDGET: usize = 64;
 const WRITING_TIME: Duration = Duration::from_micros(400);
 const READ_BYTES: usize = 16 << 10;
-/// Out of descriptors, the connection stays queued, and trying again at once would spin.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(200);
 
 pub struct EventLoop {
     hub: Hub,
@@ -193,7 +191,7 @@ impl EventLoop {
 
     fn pause_accepting(&mut self, error: &io::Error, now: Now) {
         let was_accepting =
-            self.accept_at.replace(now.moment + ACCEPT_PAUSE) == Some(Moment::START);
+            self.accept_at.replace(now.moment + Listener::ACCEPT_PAUSE) == Some(Moment::START);
         if was_accepting {
             self.log.try_send(LogLine::CannotAccept(error.to_string())).ok();
         }

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::time::Duration;
 
 use mio::net::{TcpListener, TcpStream};
 use socket2::{Domain, Socket, Type};
@@ -19,6 +20,9 @@ pub struct Listener {
 }
 
 impl Listener {
+    /// Out of descriptors, the connection stays queued, and trying again at once would spin.
+    pub const ACCEPT_PAUSE: Duration = Duration::from_millis(200);
+
     /// With no `address`, listens on every interface, over IPv6 too where there is any.
     pub fn bind(address: Option<IpAddr>, port: u16) -> Result<Self> {
         Self::try_bind(address, port).map_err(|error| match (error.kind(), address) {

@@ -47,8 +47,9 @@ impl<'a> Studio<'a> {
     pub fn new(show: &'a Show, area: Rect, scene: Scene<'a>) -> Self {
         let invitations = scene.session.attention().invitations();
         let card = |airy| Card::new(show, invitations, card_width(area.width), airy);
-        let is_grand = card(true).height() + GRAND_ROWS <= area.height;
-        Self { show, scene, area, card: card(is_grand), is_grand }
+        let airy = card(true);
+        let is_grand = airy.height() + GRAND_ROWS <= area.height;
+        Self { show, scene, area, card: if is_grand { airy } else { card(false) }, is_grand }
     }
 
     pub fn choice_at(&self, cell: Cell) -> Option<usize> {
