@@ -11,7 +11,8 @@ use super::{Common, output, roster, values};
 use crate::client::{Client, host_key};
 use crate::error::{Error, Result};
 use crate::model::{
-    Area, Board, Name, Obeyed, Order, Reason, Refusal, Size, Template, WallTime, limits, text,
+    AdminCommand, AdminResult, Area, Board, Name, Reason, Refusal, Size, Template, WallTime,
+    limits, text,
 };
 
 const EXAMPLES: &str = "\
@@ -151,38 +152,39 @@ impl Admin {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let mut client = connect(common)?;
         let board = client.board();
-        let order = match self.verb {
+        let command = match self.verb {
             Verb::Players => return roster::print(&mut client, common),
-            Verb::Kick { player } => Order::Kick(player),
-            Verb::Ban { player, rollback } => Order::Ban { name: player, rollback },
-            Verb::Unban { player } => Order::Unban(player),
-            Verb::Rollback { player, since } => Order::Rollback { name: player, since },
-            Verb::Restore { area, to } => Order::Restore { area, to },
-            Verb::Fill { area, color } => {
-                Order::Fill { area, color: board.palette.find(&color).map_err(Error::bad_input)? }
-            }
-            Verb::Protect { area } => Order::Protect(area),
-            Verb::Unprotect { area } => Order::Unprotect(area),
-            Verb::Pause => Order::Pause,
-            Verb::Resume => Order::Resume,
-            Verb::Cooldown { duration } => Order::Cooldown(duration),
-            Verb::Grow { size } => Order::Grow(size),
+            Verb::Kick { player } => AdminCommand::Kick(player),
+            Verb::Ban { player, rollback } => AdminCommand::Ban { name: player, rollback },
+            Verb::Unban { player } => AdminCommand::Unban(player),
+            Verb::Rollback { player, since } => AdminCommand::Rollback { name: player, since },
+            Verb::Restore { area, to } => AdminCommand::Restore { area, to },
+            Verb::Fill { area, color } => AdminCommand::Fill {
+                area,
+                color: board.palette.find(&color).map_err(Error::bad_input)?,
+            },
+            Verb::Protect { area } => AdminCommand::Protect(area),
+            Verb::Unprotect { area } => AdminCommand::Unprotect(area),
+            Verb::Pause => AdminCommand::Pause,
+            Verb::Resume => AdminCommand::Resume,
+            Verb::Cooldown { duration } => AdminCommand::Cooldown(duration),
+            Verb::Grow { size } => AdminCommand::Grow(size),
             Verb::Say { text } => {
-                Order::Say(values::banner(&text.join(" ")).map_err(Error::bad_input)?)
+                AdminCommand::Say(values::banner(&text.join(" ")).map_err(Error::bad_input)?)
             }
-            Verb::Doors { state } => Order::Doors { closed: state == Doors::Closed },
-            Verb::Admit { code } => Order::Admit(text::clean(&code, limits::TITLE_COLUMNS)),
-            Verb::FinishIn { duration } => Order::FinishIn(duration),
-            Verb::Quiz { stop: true, .. } => Order::Quiz(None),
-            Verb::Quiz { drawing, .. } => Order::Quiz(Some(drawing.draw()?.1)),
-            Verb::Template { image, placing, .. } => Order::Template(
+            Verb::Doors { state } => AdminCommand::Doors { closed: state == Doors::Closed },
+            Verb::Admit { code } => AdminCommand::Admit(text::clean(&code, limits::TITLE_COLUMNS)),
+            Verb::FinishIn { duration } => AdminCommand::FinishIn(duration),
+            Verb::Quiz { stop: true, .. } => AdminCommand::Quiz(None),
+            Verb::Quiz { drawing, .. } => AdminCommand::Quiz(Some(drawing.draw()?.1)),
+            Verb::Template { image, placing, .. } => AdminCommand::Template(
                 image
                     .map(|path| placing.template(&path, board).and_then(check_size))
                     .transpose()?,
             ),
         };
-        let area = repainted_area(&order, board);
-        let Obeyed { report, pixels, at } = client.order(order)?;
+        let area = repainted_area(&command, board);
+        let AdminResult { report, pixels, at } = client.admin(command)?;
         common
             .report(json!({ "report": report, "pixels": pixels, "time": at.rfc3339() }), &report)?;
         if pixels > 0 && !common.json {
@@ -218,9 +220,9 @@ fn check_size(template: Template) -> Result<Template> {
     Ok(template)
 }
 
-fn repainted_area(order: &Order, board: &Board) -> Area {
-    match *order {
-        Order::Fill { area, .. } | Order::Restore { area, .. } => area,
+fn repainted_area(command: &AdminCommand, board: &Board) -> Area {
+    match *command {
+        AdminCommand::Fill { area, .. } | AdminCommand::Restore { area, .. } => area,
         _ => board.size.into(),
     }
 }

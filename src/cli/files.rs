@@ -8,8 +8,8 @@ use clap::{Args, value_parser};
 
 use super::output;
 use crate::error::{Context, Error, Result};
-use crate::formats::{pack, palette, stencil};
-use crate::model::{Board, Palette, Position, Programme, Question, Size, Template, limits, text};
+use crate::formats::{indexed_image, pack, palette};
+use crate::model::{Board, Palette, Position, Question, QuizConfig, Size, Template, limits, text};
 use crate::{quiz, system};
 
 /// A built-in palette by its name, or else a file.
@@ -66,18 +66,18 @@ pub struct Drawing {
 
 impl Drawing {
     /// The whole pack, and the game drawn from it.
-    pub fn draw(&self) -> Result<(Vec<Question>, Programme)> {
+    pub fn draw(&self) -> Result<(Vec<Question>, QuizConfig)> {
         let pack = self.pack.as_deref().map_or_else(|| Ok(pack::built_in()), pack)?;
         let (wanted, seed) =
             (self.questions.unwrap_or(10), self.seed.map_or_else(system::random_u64, Ok)?);
-        let programme = quiz::draw(&pack, wanted, seed, system::random_u64()?);
-        if programme.questions.len() < wanted.into() {
-            let found = text::count(programme.questions.len() as u64, "question");
+        let quiz_config = quiz::draw(&pack, wanted, seed, system::random_u64()?);
+        if quiz_config.questions.len() < wanted.into() {
+            let found = text::count(quiz_config.questions.len() as u64, "question");
             output::note(format_args!(
                 "termplace: the pack has only {found}, so the game is shorter"
             ));
         }
-        Ok((pack, programme))
+        Ok((pack, quiz_config))
     }
 }
 
@@ -96,8 +96,8 @@ impl Placing {
     pub fn template(&self, path: &Path, board: &Board) -> Result<Template> {
         let doing = format!("cannot use {}", path.display());
         let file = BufReader::new(File::open(path).or_bad_input(&doing)?);
-        let stencil = stencil::read(file, &board.palette, self.fit).or_bad_input(&doing)?;
-        Template::new(stencil, self.at.unwrap_or_default(), board.size)
+        let image = indexed_image::read(file, &board.palette, self.fit).or_bad_input(&doing)?;
+        Template::new(image, self.at.unwrap_or_default(), board.size)
             .or_bad_input(&doing)
             .map_err(|error| error.advise("move it with --at, or scale it down with --fit WxH"))
     }

@@ -11,7 +11,7 @@ use super::output;
 use super::progress::Interrupt;
 use crate::client::host_key;
 use crate::error::{Context, Error, Result};
-use crate::model::{Board, CanvasId, Programme};
+use crate::model::{Board, CanvasId, QuizConfig};
 use crate::server::{Admission, Host, LogLine};
 use crate::store::{Setup, Store};
 use crate::system::{self, Clock};
@@ -25,7 +25,7 @@ const LAST_LINES: Duration = Duration::from_secs(1);
 pub enum Keeping {
     Memory,
     /// No canvas, but one quiz with this many seats.
-    Game(Programme, u8),
+    Game(QuizConfig, u8),
     DataFolder,
     File(PathBuf),
 }
@@ -77,8 +77,8 @@ pub fn start(
     let mut game = None;
     let file = match keeping {
         Keeping::Memory => None,
-        Keeping::Game(programme, seats) => {
-            game = Some((programme, seats));
+        Keeping::Game(quiz_config, seats) => {
+            game = Some((quiz_config, seats));
             None
         }
         Keeping::File(path) => Some(path),

@@ -13,7 +13,7 @@ use super::progress::{self, Interrupt};
 use super::{Common, files};
 use crate::error::{Context, Error, Result};
 use crate::formats::dataset::{BadRow, Reader, Record, Sorter};
-use crate::formats::{palette, stencil};
+use crate::formats::{indexed_image, palette};
 use crate::model::{Board, CanvasId, Palette, Pixel, Position, Size, Template, WallTime, text};
 use crate::store::{Author, Draft};
 use crate::system;
@@ -64,7 +64,7 @@ impl Import {
         }
         let interrupt = Interrupt::watch()?;
         let mut input = BufReader::new(File::open(&self.input).or_bad_input(self.reading())?);
-        let is_image = stencil::is_image(input.fill_buf().or_bad_input(self.reading())?);
+        let is_image = indexed_image::is_image(input.fill_buf().or_bad_input(self.reading())?);
         let import = if is_image { Self::import_image } else { Self::import_dataset };
         let Imported { size, placements, skipped_rows } = import(&self, input, &interrupt)?;
         let skipped = match skipped_rows {
@@ -88,8 +88,8 @@ impl Import {
 
     fn import_image(&self, input: BufReader<File>, interrupt: &Interrupt) -> Result<Imported> {
         let palette = files::palette(self.palette.as_deref())?.unwrap_or_else(palette::default);
-        let image =
-            stencil::read(input, &palette, self.fit.or(self.size)).or_bad_input(self.reading())?;
+        let image = indexed_image::read(input, &palette, self.fit.or(self.size))
+            .or_bad_input(self.reading())?;
         let size = self.size.unwrap_or(image.size());
         let image = Template::new(image, Position::default(), size).or_bad_input(self.reading())?;
         let (blank, now) = (palette.blank(), system::wall_time());

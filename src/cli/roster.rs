@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{Common, output};
 use crate::client::Client;
 use crate::error::Result;
-use crate::model::{Record, ago, limits};
+use crate::model::{PlayerInfo, ago, limits};
 use crate::system;
 
 pub(super) fn print(client: &mut Client, common: &Common) -> Result<()> {
@@ -36,7 +36,7 @@ pub(super) fn print(client: &mut Client, common: &Common) -> Result<()> {
 }
 
 fn as_json(
-    Record { name, online, banned, address, placed, last_seen }: &Record,
+    PlayerInfo { name, online, banned, address, placed, last_seen }: &PlayerInfo,
 ) -> serde_json::Value {
     json!({
         "name": name.as_str(),
@@ -48,7 +48,7 @@ fn as_json(
     })
 }
 
-fn as_row(record: &Record) -> [String; 5] {
+fn as_row(record: &PlayerInfo) -> [String; 5] {
     let state = match (record.banned, record.online) {
         (true, _) => "banned",
         (_, true) => "online",

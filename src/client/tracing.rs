@@ -83,14 +83,14 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::model::{Board, Size, Stencil};
+    use crate::model::{Board, IndexedImage, Size};
 
     #[test]
     fn each_player_visits_every_wrong_pixel_once_in_an_order_of_their_own() {
         let canvas = Board::example("20x20").blank_canvas();
-        let cells = [[5, 5, 5, 5, 0, Stencil::CLEAR]; 4].concat();
-        let stencil = Stencil::new(Size::new(6, 4).unwrap(), cells).unwrap();
-        let template = Template::new(stencil, Position::new(14, 3), canvas.size()).unwrap();
+        let cells = [[5, 5, 5, 5, 0, IndexedImage::CLEAR]; 4].concat();
+        let image = IndexedImage::new(Size::new(6, 4).unwrap(), cells).unwrap();
+        let template = Template::new(image, Position::new(14, 3), canvas.size()).unwrap();
         let order = |name| {
             let mut tracing = Tracing::new(template.clone(), &canvas, &Name::lossy(name));
             assert_eq!(tracing.progress(), (4, 20));

@@ -1,10 +1,10 @@
 //! Other programs' files: palettes, images, datasets and question packs.
 
 pub mod dataset;
+pub mod indexed_image;
 pub mod lines;
 pub mod pack;
 pub mod palette;
 pub mod picture;
 pub mod status;
-pub mod stencil;
 pub mod timelapse;

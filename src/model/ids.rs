@@ -59,7 +59,7 @@ pub struct HostKey(pub Token);
 impl HostKey {
     /// Good for one run of the server on one port, so that an impostor or a tunnel on another port
     /// learns nothing that it could use.
-    pub fn pass(&self, run: RunId, port: u16) -> Token {
+    pub fn proof(&self, run: RunId, port: u16) -> Token {
         let parts = Sha256::new().chain_update(self.0.0).chain_update(run.0.to_le_bytes());
         Token(parts.chain_update(port.to_le_bytes()).finalize().into())
     }

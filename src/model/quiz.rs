@@ -67,7 +67,7 @@ fn tidy(entries: &[String], most: usize, what: &str) -> Result<Vec<String>, Stri
 
 /// What one game is made of.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Programme {
+pub struct QuizConfig {
     pub questions: Vec<Question>,
     /// Words from the rest of the pack that must not pass for a typo of an answer.
     pub rivals: Vec<String>,
@@ -77,7 +77,7 @@ pub struct Programme {
 
 /// Names one opening of the buzzers. It is random, so that nobody can buzz before seeing it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Round(pub u32);
+pub struct BuzzRound(pub u32);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -116,17 +116,17 @@ pub struct Rank {
 /// What a contestant can do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Move {
-    Buzz(Round),
-    Guess(Round, String),
+    Buzz(BuzzRound),
+    Guess(BuzzRound, String),
 }
 
 /// All that one screen shows of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Show {
+pub struct QuizState {
     /// For a game of its own. A round on a canvas is open to everyone.
     pub seats: Option<u8>,
     pub phase: Phase,
-    pub round: Round,
+    pub round: BuzzRound,
     /// When the phase ends, and how long it is in all.
     pub ends_at: Moment,
     pub length: Duration,
@@ -143,17 +143,17 @@ pub struct Show {
     pub own: Option<Rank>,
 }
 
-impl Show {
+impl QuizState {
     pub const RIGHT: i32 = 5;
     pub const WRONG: i32 = -1;
 
-    pub fn is_whole_game(&self) -> bool {
+    pub fn is_standalone(&self) -> bool {
         self.seats.is_some()
     }
 
     /// Whether the server has nothing more to offer.
     pub fn is_final(&self) -> bool {
-        self.is_whole_game() && self.phase == Phase::Over
+        self.is_standalone() && self.phase == Phase::Over
     }
 
     pub fn is_own(&self, name: &Name) -> bool {
@@ -164,7 +164,7 @@ impl Show {
         self.phase == Phase::Open && self.own.as_ref().is_some_and(|it| it.present && !it.blocked)
     }
 
-    pub fn has_floor(&self) -> bool {
+    pub fn is_answering(&self) -> bool {
         matches!(&self.phase, Phase::Answering(name) if self.is_own(name))
     }
 

@@ -36,7 +36,7 @@ pub enum Reason {
     Waiting,
     Kicked,
     NotHost,
-    BadOrder,
+    BadCommand,
 }
 
 impl Refusal {

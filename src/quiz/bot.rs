@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::judge::is_same;
-use crate::model::{Moment, Move, Question, Round, Show};
+use crate::model::{BuzzRound, Moment, Move, Question, QuizState};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Knowledge {
@@ -21,7 +21,7 @@ pub struct Bot {
     skill: f64,
     random: fastrand::Rng,
     /// The round that it has thought about. What it prepared is for that round alone.
-    round: Option<Round>,
+    round: Option<BuzzRound>,
     buzz_at: Option<Moment>,
     guess: Option<String>,
 }
@@ -40,11 +40,14 @@ impl Bot {
         Self { knowledge, thinking, skill, random, round: None, buzz_at: None, guess: None }
     }
 
-    pub fn poll_move(&mut self, show: &Show, now: Moment) -> Option<Move> {
+    pub fn poll_move(&mut self, show: &QuizState, now: Moment) -> Option<Move> {
         if !show.may_buzz() {
             self.rest();
-            let has_floor = show.has_floor() && self.round == Some(show.round);
-            return self.guess.take_if(|_| has_floor).map(|guess| Move::Guess(show.round, guess));
+            let is_answering = show.is_answering() && self.round == Some(show.round);
+            return self
+                .guess
+                .take_if(|_| is_answering)
+                .map(|guess| Move::Guess(show.round, guess));
         }
         if self.round.replace(show.round) != Some(show.round) {
             let (shortest, longest) = (*self.thinking.start(), *self.thinking.end());
@@ -64,7 +67,7 @@ impl Bot {
         self.buzz_at
     }
 
-    fn think(&mut self, show: &Show) -> Option<String> {
+    fn think(&mut self, show: &QuizState) -> Option<String> {
         let mut candidates = match &self.knowledge {
             Knowledge::Entries(entries) => entries.iter().map(String::as_str).collect(),
             Knowledge::Pack(pack) => recall(pack, show, self.random.f64() < self.skill),
@@ -76,7 +79,7 @@ impl Bot {
 }
 
 /// The right answer, or else the wrong ones that a person might give.
-fn recall<'a>(pack: &'a [Question], show: &'a Show, remembers: bool) -> Vec<&'a str> {
+fn recall<'a>(pack: &'a [Question], show: &'a QuizState, remembers: bool) -> Vec<&'a str> {
     let is_asked = |question: &&Question| {
         question.text() == show.question
             && (show.choices.is_empty() || show.choices.iter().any(|it| it == question.answer()))

@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::Happening;
+use super::QuizEvent;
 use super::judge::Judge;
 use super::table::{self, Contestant, Table};
 use crate::model::{
-    Attempt, Moment, Name, Phase, PlayerId, Programme, Question, Rank, Reason, Refusal, Round,
-    Show, limits, text,
+    Attempt, BuzzRound, Moment, Name, Phase, PlayerId, Question, QuizConfig, QuizState, Rank,
+    Reason, Refusal, limits, text,
 };
 
 const PAUSE: Duration = Duration::from_millis(2500);
@@ -49,35 +49,35 @@ pub struct Game {
     stage: Stage,
     since: Moment,
     length: Duration,
-    round: Round,
+    round: BuzzRound,
     /// How many questions have been asked.
     asked: usize,
     attempts: Vec<Attempt>,
-    happenings: VecDeque<Happening>,
+    events: VecDeque<QuizEvent>,
     has_moved_on: bool,
 }
 
 impl Game {
     /// With `seats` it starts when they are taken. Without, it starts now, and anyone may come in.
-    pub fn new(programme: Programme, seats: Option<u8>, now: Moment) -> Self {
+    pub fn new(quiz_config: QuizConfig, seats: Option<u8>, now: Moment) -> Self {
         Self {
-            judge: Judge::new(&programme),
-            random: fastrand::Rng::with_seed(programme.secret),
-            questions: programme.questions,
+            judge: Judge::new(&quiz_config),
+            random: fastrand::Rng::with_seed(quiz_config.secret),
+            questions: quiz_config.questions,
             seats,
             table: Table::new(),
             stage: if seats.is_some() { Stage::Lobby } else { Stage::Starting },
             since: now,
             length: PAUSE,
-            round: Round::default(),
+            round: BuzzRound::default(),
             asked: 0,
             attempts: Vec::new(),
-            happenings: VecDeque::new(),
+            events: VecDeque::new(),
             has_moved_on: true,
         }
     }
 
-    pub fn is_whole_game(&self) -> bool {
+    pub fn is_standalone(&self) -> bool {
         self.seats.is_some()
     }
 
@@ -108,7 +108,7 @@ impl Game {
         }
         self.table.insert(id, Contestant::new(name.clone()));
         if let Some(seats) = self.seats {
-            self.happenings.push_back(Happening::Seated(name.clone()));
+            self.events.push_back(QuizEvent::Seated(name.clone()));
             if self.table.len() == usize::from(seats) {
                 self.enter(Stage::Starting, PAUSE, now);
             }
@@ -122,16 +122,16 @@ impl Game {
         contestant.present = false;
         let (name, has_answered) = (contestant.name.clone(), contestant.has_answered);
         match self.stage {
-            Stage::Lobby => self.happenings.push_back(Happening::Unseated(name)),
+            Stage::Lobby => self.events.push_back(QuizEvent::Unseated(name)),
             Stage::Open(Some((buzz, _))) | Stage::Answering(buzz) if buzz.by == id => return,
-            _ if has_answered || self.is_whole_game() => return,
+            _ if has_answered || self.is_standalone() => return,
             _ => {}
         }
         self.table.remove(&id);
     }
 
     /// A player's end has sent the round's number straight back.
-    pub fn handle_echo(&mut self, id: PlayerId, round: Round, now: Moment) {
+    pub fn handle_echo(&mut self, id: PlayerId, round: BuzzRound, now: Moment) {
         if let (Stage::Open(_), Some(contestant)) = (self.stage, self.table.get_mut(&id))
             && round == self.round
         {
@@ -139,7 +139,7 @@ impl Game {
         }
     }
 
-    pub fn handle_buzz(&mut self, by: PlayerId, round: Round, now: Moment) {
+    pub fn handle_buzz(&mut self, by: PlayerId, round: BuzzRound, now: Moment) {
         self.handle_time(now);
         let contestant = self.table.get_mut(&by).filter(|it| it.may_buzz() && round == self.round);
         let (Stage::Open(best), Some(contestant)) = (&mut self.stage, contestant) else { return };
@@ -152,7 +152,13 @@ impl Game {
     }
 
     /// Returns whether it scored.
-    pub fn handle_guess(&mut self, by: PlayerId, round: Round, guess: &str, now: Moment) -> bool {
+    pub fn handle_guess(
+        &mut self,
+        by: PlayerId,
+        round: BuzzRound,
+        guess: &str,
+        now: Moment,
+    ) -> bool {
         self.handle_time(now);
         let guess = text::clean(guess, limits::ANSWER_COLUMNS);
         match self.stage {
@@ -187,8 +193,8 @@ impl Game {
         }
     }
 
-    pub fn poll_happening(&mut self) -> Option<Happening> {
-        self.happenings.pop_front()
+    pub fn poll_event(&mut self) -> Option<QuizEvent> {
+        self.events.pop_front()
     }
 
     /// Whether a new phase has begun since the last call.
@@ -202,9 +208,9 @@ impl Game {
     }
 
     /// What a watcher sees. It never holds the answer to a question that is still open.
-    pub fn show(&self) -> Show {
+    pub fn state(&self) -> QuizState {
         let question = self.questions[..self.asked].last().filter(|_| self.ended_at().is_none());
-        Show {
+        QuizState {
             seats: self.seats,
             phase: match self.stage {
                 Stage::Lobby => Phase::Lobby,
@@ -244,26 +250,26 @@ impl Game {
         self.attempts.clear();
         self.table.values_mut().for_each(|contestant| contestant.blocked = false);
         let Some(question) = self.questions.get(self.asked) else {
-            self.happenings.push_back(Happening::Ended(self.leaders()));
+            self.events.push_back(QuizEvent::Ended(self.leaders()));
             return self.enter(Stage::Over, Duration::ZERO, now);
         };
         let (text, choices) = (question.text().to_owned(), question.choices().to_vec());
         let letters: usize = choices.iter().chain([&text]).map(|it| it.chars().count()).sum();
         self.asked += 1;
         let (number, total) = (self.asked as u16, self.questions.len() as u16);
-        self.happenings.push_back(Happening::Asked { number, total, text, choices });
+        self.events.push_back(QuizEvent::Asked { number, total, text, choices });
         self.open(TIME_TO_BUZZ + READING_PER_LETTER * letters as u32, now);
     }
 
     fn open(&mut self, length: Duration, now: Moment) {
-        self.round = Round(self.random.u32(1..));
+        self.round = BuzzRound(self.random.u32(1..));
         self.table.values_mut().for_each(|contestant| contestant.round_trip = None);
         self.enter(Stage::Open(None), length, now);
     }
 
     fn give_floor(&mut self, buzz: Buzz, now: Moment) {
         let name = self.table[&buzz.by].name.clone();
-        self.happenings.push_back(Happening::Buzzed { name, thinking: buzz.thinking });
+        self.events.push_back(QuizEvent::Buzzed { name, thinking: buzz.thinking });
         let length =
             if self.question().choices().is_empty() { TIME_TO_TYPE } else { TIME_TO_CHOOSE };
         self.enter(Stage::Answering(buzz), length, now);
@@ -271,14 +277,14 @@ impl Game {
 
     fn settle(&mut self, Buzz { by, thinking }: Buzz, answer: String, correct: bool, now: Moment) {
         let contestant = self.table.get_mut(&by).expect("whoever has the floor keeps their seat");
-        contestant.score += if correct { Show::RIGHT } else { Show::WRONG };
+        contestant.score += if correct { QuizState::RIGHT } else { QuizState::WRONG };
         (contestant.has_answered, contestant.blocked) = (true, !correct);
         let (attempt, score) = (
             Attempt { name: contestant.name.clone(), answer, correct, thinking },
             contestant.score,
         );
         self.attempts.push(attempt.clone());
-        self.happenings.push_back(Happening::Judged { attempt, score, ranking: self.leaders() });
+        self.events.push_back(QuizEvent::Judged { attempt, score, ranking: self.leaders() });
         let has_room = self.attempts.len() < limits::SEATS.into();
         if !correct && has_room && self.table.values().any(Contestant::may_buzz) {
             self.enter(Stage::Missed, PAUSE_AFTER_MISS, now);
@@ -288,7 +294,7 @@ impl Game {
     }
 
     fn reveal(&mut self, now: Moment) {
-        self.happenings.push_back(Happening::Revealed(self.question().answer().to_owned()));
+        self.events.push_back(QuizEvent::Revealed(self.question().answer().to_owned()));
         self.enter(Stage::Revealed, PAUSE, now);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::words;
-use crate::model::{Programme, Question, limits};
+use crate::model::{Question, QuizConfig, limits};
 
 /// Groups of real words, each of which could pass for a typo of another.
 const LOOKALIKES: &str = include_str!("../../assets/quiz/lookalikes.txt");
@@ -18,10 +18,11 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(programme: &Programme) -> Self {
-        let mut known = vocabulary(&programme.questions);
-        known
-            .extend(programme.rivals.iter().cloned().chain(LOOKALIKES.lines().flat_map(words::of)));
+    pub fn new(quiz_config: &QuizConfig) -> Self {
+        let mut known = vocabulary(&quiz_config.questions);
+        known.extend(
+            quiz_config.rivals.iter().cloned().chain(LOOKALIKES.lines().flat_map(words::of)),
+        );
         Self { known }
     }
 
@@ -127,7 +128,7 @@ mod tests {
     fn check(question: &Question, pack: &[Question], right: &[&str], wrong: &[&str]) {
         let questions = vec![question.clone()];
         let judge =
-            Judge::new(&Programme { rivals: rivals(&questions, pack), questions, secret: 0 });
+            Judge::new(&QuizConfig { rivals: rivals(&questions, pack), questions, secret: 0 });
         for (guesses, expected) in [(right, true), (wrong, false)] {
             for guess in guesses {
                 assert_eq!(judge.accepts(question, guess), expected, "{guess:?} for {question:?}");

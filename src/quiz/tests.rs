@@ -6,7 +6,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::{Moment, Move, Name, Phase, PlayerId, Round, Show};
+use crate::model::{BuzzRound, Moment, Move, Name, Phase, PlayerId, QuizState};
 use crate::testing::{numbered_questions, seeded};
 
 #[derive(Clone, Copy, Debug)]
@@ -28,17 +28,17 @@ use Step::*;
 struct Studio {
     game: Game,
     now: Moment,
-    rounds: Vec<Round>,
+    rounds: Vec<BuzzRound>,
 }
 
 impl Studio {
     fn new(questions: u16, seats: Option<u8>) -> Self {
-        let programme =
-            Programme { questions: numbered_questions(questions), rivals: Vec::new(), secret: 1 };
+        let quiz_config =
+            QuizConfig { questions: numbered_questions(questions), rivals: Vec::new(), secret: 1 };
         Self {
-            game: Game::new(programme, seats, Moment::START),
+            game: Game::new(quiz_config, seats, Moment::START),
             now: Moment::START,
-            rounds: vec![Round(0); 2],
+            rounds: vec![BuzzRound(0); 2],
         }
     }
 
@@ -51,7 +51,7 @@ impl Studio {
 
     fn play(&mut self, steps: &[Step]) {
         for &step in steps {
-            let (Show { round, number, .. }, now) = (self.game.show(), self.now);
+            let (QuizState { round, number, .. }, now) = (self.game.state(), self.now);
             self.rounds.push(round);
             self.rounds.dedup();
             match step {
@@ -78,7 +78,7 @@ impl Studio {
     }
 
     fn summary(&self) -> String {
-        let Show { phase, number, ranking, .. } = self.game.show();
+        let QuizState { phase, number, ranking, .. } = self.game.state();
         let phase = match phase {
             Phase::Answering(name) => format!("{name} answers"),
             Phase::Revealed(answer) => format!("it was {answer}"),
@@ -205,7 +205,7 @@ fn the_commentary_tells_it_all_and_thinking_counts_from_the_latest_opening() {
         Next,
     ]);
     studio.play(&[Wait(50), Echo(2), Wait(1250), Buzz(2), Next, Right(2), Next]);
-    let lines = std::iter::from_fn(|| studio.game.poll_happening()).flat_map(|it| it.commentary());
+    let lines = std::iter::from_fn(|| studio.game.poll_event()).flat_map(|it| it.commentary());
     let expected = r#"p1 takes a seat.
 p2 takes a seat.
 Question 1 of 1: q1
@@ -235,7 +235,7 @@ fn a_draw_repeats_with_its_seed_and_repeats_no_question() {
 fn bot_guess(bot: &mut Bot, studio: &mut Studio) -> Option<(Duration, String)> {
     let seen = |studio: &Studio| {
         let own = studio.game.ranking().into_iter().find(|(id, _)| id.0 == 1).map(|(_, rank)| rank);
-        Show { own, ..studio.game.show() }
+        QuizState { own, ..studio.game.state() }
     };
     assert_eq!(bot.poll_move(&seen(studio), studio.now), None);
     let thinking = bot.deadline()?.since(studio.now);
@@ -306,10 +306,10 @@ proptest! {
         let (mut judged, mut blocked) = (Vec::new(), Vec::new());
         for step in steps {
             studio.play(&[step]);
-            while let Some(happening) = studio.game.poll_happening() {
-                match happening {
-                    Happening::Asked { .. } => blocked.clear(),
-                    Happening::Judged { attempt, .. } => {
+            while let Some(event) = studio.game.poll_event() {
+                match event {
+                    QuizEvent::Asked { .. } => blocked.clear(),
+                    QuizEvent::Judged { attempt, .. } => {
                         prop_assert!(!blocked.contains(&attempt.name));
                         blocked.push(attempt.name.clone());
                         judged.push(attempt);
@@ -317,7 +317,7 @@ proptest! {
                     _ => {}
                 }
             }
-            let show = studio.game.show();
+            let show = studio.game.state();
             for rank in &show.ranking {
                 let count = |correct| judged.iter().filter(|it| it.name == rank.name && it.correct == correct).count() as i32;
                 prop_assert_eq!(rank.score, 5 * count(true) - count(false));
@@ -329,6 +329,6 @@ proptest! {
             }
         }
         studio.play(&[Next; 20]);
-        prop_assert!(matches!(studio.game.show().phase, Phase::Lobby | Phase::Over));
+        prop_assert!(matches!(studio.game.state().phase, Phase::Lobby | Phase::Over));
     }
 }

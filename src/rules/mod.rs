@@ -3,8 +3,8 @@
 //! An event takes effect here at once, so that the next request sees it, but it stays pending
 //! until the store has committed it. A failed commit takes back everything pending.
 
-mod doors;
-mod orders;
+mod admin;
+mod admission;
 mod players;
 #[cfg(test)]
 mod tests;
@@ -12,10 +12,10 @@ mod undo;
 
 use std::collections::VecDeque;
 
-pub use doors::Applicant;
-use doors::Lobby;
-pub use orders::{Change, Repaint, Ruling};
-pub use players::{Account, Player, Receipts, Sighting};
+pub use admin::{AdminPlan, Change, Repaint};
+pub use admission::Applicant;
+use admission::Lobby;
+pub use players::{Account, LastSeen, Player, Receipts};
 use players::{Players, Seen};
 use undo::Undos;
 
@@ -52,7 +52,7 @@ pub enum Event {
     },
     Left {
         id: PlayerId,
-        seen: Sighting,
+        seen: LastSeen,
     },
 }
 

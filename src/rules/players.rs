@@ -13,14 +13,14 @@ pub struct Player {
     /// Where the player first joined from; `None` for the host's own machine.
     pub address: Option<IpAddr>,
     pub account: Account,
-    pub seen: Sighting,
+    pub seen: LastSeen,
     /// For a banned player, the addresses from which newcomers have to be admitted.
     pub ban: Option<Vec<IpAddr>>,
 }
 
 /// When and from where a player last came, placed or went.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sighting {
+pub struct LastSeen {
     pub at: WallTime,
     pub address: Option<IpAddr>,
 }
@@ -151,7 +151,7 @@ impl Players {
         self.get_mut(id).account.turns = turns;
     }
 
-    pub fn seen_mut(&mut self, id: PlayerId) -> &mut Sighting {
+    pub fn seen_mut(&mut self, id: PlayerId) -> &mut LastSeen {
         &mut self.get_mut(id).seen
     }
 

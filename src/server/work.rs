@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::{ConnectionId, Peer};
 use crate::error::Result;
 use crate::model::{
-    Activity, Authorship, Canvas, Heat, Name, Obeyed, Pixel, Position, Template, WallTime,
+    Activity, AdminResult, Authorship, Canvas, Heat, Name, Pixel, Position, Template, WallTime,
 };
-use crate::quiz::Happening;
-use crate::rules::{Change, Event, Ruling};
+use crate::quiz::QuizEvent;
+use crate::rules::{AdminPlan, Change, Event};
 use crate::store::Store;
 use crate::wire::{self, ServerMessage};
 
@@ -20,7 +20,7 @@ pub enum Job {
 
 pub enum StoreJob {
     Commit(Vec<Event>),
-    Enact { ruling: Box<Ruling>, position: u64, most_deltas: usize },
+    Execute { plan: Box<AdminPlan>, position: u64, most_deltas: usize },
     Inspect { asker: ConnectionId, position: Position, now: WallTime },
     Report { topic: Topic, now: WallTime },
 }
@@ -51,7 +51,7 @@ pub enum Update {
 
 pub enum Done {
     Commit(Result<Vec<Event>>),
-    Enact(Box<Ruling>, Result<(Obeyed, Update)>),
+    Execute(Box<AdminPlan>, Result<(AdminResult, Update)>),
     Inspect {
         asker: ConnectionId,
         found: Result<(Pixel, Option<Authorship>)>,
@@ -79,9 +79,9 @@ impl StoreJob {
     pub fn run(self, store: &mut Store) -> Done {
         match self {
             Self::Commit(events) => Done::Commit(store.commit(&events).map(|()| events)),
-            Self::Enact { ruling, position, most_deltas } => {
-                let outcome = enact(&ruling, position, most_deltas, store);
-                Done::Enact(ruling, outcome)
+            Self::Execute { plan, position, most_deltas } => {
+                let outcome = execute(&plan, position, most_deltas, store);
+                Done::Execute(plan, outcome)
             }
             Self::Inspect { asker, position, now } => {
                 Done::Inspect { asker, found: store.inspect(position, now) }
@@ -104,24 +104,24 @@ impl CompressJob {
 }
 
 /// `position` is the feed's before the order.
-fn enact(
-    ruling: &Ruling,
+fn execute(
+    plan: &AdminPlan,
     position: u64,
     most_deltas: usize,
     store: &mut Store,
-) -> Result<(Obeyed, Update)> {
-    let (obeyed, pixels) = store.enact(ruling, most_deltas)?;
-    let update = match (&ruling.change, pixels) {
+) -> Result<(AdminResult, Update)> {
+    let (result, pixels) = store.execute(plan, most_deltas)?;
+    let update = match (&plan.change, pixels) {
         (Change::Grow(_), _) | (_, None) => {
             let canvas = store.canvas();
-            let frame = snapshot_frame(&canvas, position + obeyed.pixels);
+            let frame = snapshot_frame(&canvas, position + result.pixels);
             Update::Canvas(canvas, frame)
         }
         (Change::Template(template), _) => Update::Template(template_frame(template.as_ref())),
-        (_, Some(pixels)) if ruling.repaint.is_some() => Update::Pixels(pixels),
+        (_, Some(pixels)) if plan.repaint.is_some() => Update::Pixels(pixels),
         _ => Update::Nothing,
     };
-    Ok((obeyed, update))
+    Ok((result, update))
 }
 
 fn snapshot_frame(canvas: &Canvas, position: u64) -> Arc<[u8]> {
@@ -139,8 +139,8 @@ pub enum LogLine {
     Left { name: Name, online: u32 },
     TurnedAway { peer: Peer, why: String },
     KeptOut { name: Name, peer: Peer, why: String },
-    Obeyed(String),
-    Quiz(Happening),
+    Admin(String),
+    Quiz(QuizEvent),
     DiskFailed(String),
     DiskRecovered,
     CannotAccept(String),
@@ -157,8 +157,8 @@ impl fmt::Display for LogLine {
                 write!(f, "{name} at {peer} was told: {why}")
             }
             Self::TurnedAway { peer, why } => write!(f, "turned away {peer}: {why}"),
-            Self::Obeyed(report) => write!(f, "host: {report}"),
-            Self::Quiz(happening) => write!(f, "quiz: {}", happening.commentary().join(" ")),
+            Self::Admin(report) => write!(f, "host: {report}"),
+            Self::Quiz(event) => write!(f, "quiz: {}", event.commentary().join(" ")),
             Self::DiskFailed(why) => write!(f, "{why}; placing is refused until the disk works"),
             Self::DiskRecovered => write!(f, "the disk works again"),
             Self::CannotAccept(why) => write!(f, "cannot take new connections for now: {why}"),

@@ -6,10 +6,10 @@ use std::time::Duration;
 use super::paintwork::Paintwork;
 use crate::client::{Request, Session};
 use crate::model::{
-    Board, Canvas, ColorIndex, Conditions, Moment, Name, Now, Obeyed, Pace, Pixel, PlayerId,
+    AdminResult, Board, Canvas, ColorIndex, Conditions, Moment, Name, Now, Pace, Pixel, PlayerId,
     Position, Size, WallTime,
 };
-use crate::rules::{Change, Event, Ruling};
+use crate::rules::{AdminPlan, Change, Event};
 use crate::store::{Entry, Saved, Store};
 
 /// How often a request was stored, was confirmed to its player, and was given up unanswered.
@@ -90,19 +90,19 @@ impl Checker {
     }
 
     /// `added` is what the store appended, in an order of its own choosing.
-    pub fn enacted(&mut self, ruling: &Ruling, obeyed: &Obeyed, added: &[Entry]) {
-        match &ruling.change {
+    pub fn executed(&mut self, plan: &AdminPlan, result: &AdminResult, added: &[Entry]) {
+        match &plan.change {
             Change::Ban(id, Some(_)) => _ = self.banned.insert(*id),
             Change::Ban(id, None) => _ = self.banned.remove(id),
             Change::Conditions(conditions) => self.conditions = conditions.clone(),
             Change::Grow(size) => self.size = *size,
             _ => {}
         }
-        let changed = self.paintwork.repaint(ruling.repaint, obeyed.at, self.blank);
+        let changed = self.paintwork.repaint(plan.repaint, result.at, self.blank);
         let mut painted = Vec::from_iter(added.iter().map(|entry| entry.pixel.position));
         painted.iter().for_each(|&position| self.add_row(position));
         painted.sort();
-        assert_eq!((&painted, obeyed.pixels), (&changed, changed.len() as u64), "{ruling:?}");
+        assert_eq!((&painted, result.pixels), (&changed, changed.len() as u64), "{plan:?}");
     }
 
     fn placed(&mut self, by: PlayerId, pixel: Pixel, at: WallTime, true_ms: u64) {

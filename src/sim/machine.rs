@@ -75,7 +75,7 @@ impl Machine {
         store.set_checkpoint_lag(self.checkpoint_lag);
         checker.restarted(&saved);
         let run = RunId(true_ms + 1);
-        let policy = Policy { host_pass: Policy::example(run).host_pass, ..self.policy.clone() };
+        let policy = Policy { host_proof: Policy::example(run).host_proof, ..self.policy.clone() };
         let (hub, (jobs, results)) = (Hub::new(saved, policy, run), Default::default());
         Self { hub, store, booted_at_ms: true_ms, jobs, results, ..self }
     }
@@ -94,10 +94,10 @@ impl Machine {
         let done = job.run(&mut self.store);
         match &done {
             Done::Commit(Ok(events)) => checker.committed(events, self.booted_at_ms),
-            Done::Enact(ruling, Ok((obeyed, _))) => {
-                checker.enacted(
-                    ruling,
-                    obeyed,
+            Done::Execute(plan, Ok((result, _))) => {
+                checker.executed(
+                    plan,
+                    result,
                     &self.store.entries()[checker.position() as usize..],
                 );
             }

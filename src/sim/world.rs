@@ -9,7 +9,7 @@ use crate::client::{Identity, Notice, Request, Seat, Session, Standing, Wishes};
 use crate::error::ErrorKind;
 use crate::formats::palette;
 use crate::model::{
-    Area, CanvasId, ColorIndex, Moment, Name, Now, Order, Pace, Pixel, Position, Token,
+    AdminCommand, Area, CanvasId, ColorIndex, Moment, Name, Now, Pace, Pixel, Position, Token,
 };
 use crate::server::{Flushed, Peer, Policy};
 use crate::store::{Entry, Setup};
@@ -107,20 +107,20 @@ impl World {
         let (area, name) =
             (Area::spanning(corner, other), Name::lossy(&player_of(random.usize(..CLIENTS))));
         let when = now.wall - Duration::from_millis(random.u64(..30_000));
-        let order = match random.u8(..24) {
-            0 => Order::Ban { name, rollback: random.bool() },
-            1..5 => Order::Unban(name),
-            5..10 => Order::Rollback { name, since: random.bool().then_some(when) },
-            10..14 => Order::Restore { area, to: when },
-            14 | 15 => Order::Fill { area, color: ColorIndex(random.u8(..3)) },
-            16 => Order::Protect(area),
-            17 | 18 => Order::Unprotect(area),
-            19 => Order::Pause,
-            20 => Order::Grow(["70x4", LARGEST_SIZE][random.usize(..2)].parse().unwrap()),
-            _ => Order::Resume,
+        let command = match random.u8(..24) {
+            0 => AdminCommand::Ban { name, rollback: random.bool() },
+            1..5 => AdminCommand::Unban(name),
+            5..10 => AdminCommand::Rollback { name, since: random.bool().then_some(when) },
+            10..14 => AdminCommand::Restore { area, to: when },
+            14 | 15 => AdminCommand::Fill { area, color: ColorIndex(random.u8(..3)) },
+            16 => AdminCommand::Protect(area),
+            17 | 18 => AdminCommand::Unprotect(area),
+            19 => AdminCommand::Pause,
+            20 => AdminCommand::Grow(["70x4", LARGEST_SIZE][random.usize(..2)].parse().unwrap()),
+            _ => AdminCommand::Resume,
         };
         let client = if random.u8(..10) == 0 { random.usize(..CLIENTS) } else { HOST };
-        self.sessions[client].order(order);
+        self.sessions[client].admin(command);
     }
 
     fn client_now(&self) -> Moment {
@@ -231,7 +231,7 @@ impl World {
                 {
                     self.checker.abandoned(&player, request);
                 }
-                Notice::Obeyed(Ok(_)) => assert_eq!(client, HOST),
+                Notice::AdminAnswered(Ok(_)) => assert_eq!(client, HOST),
                 _ => {}
             }
         }

@@ -4,7 +4,7 @@ use rusqlite::{Connection, OptionalExtension};
 
 use super::fault::{Fault, Result};
 use crate::model::{
-    Area, Board, Conditions, Ending, Now, Stencil, Template, WallTime, limits, text,
+    Area, Board, Conditions, Ending, IndexedImage, Now, Template, WallTime, limits, text,
 };
 
 pub fn write(db: &Connection, conditions: &Conditions, at: Now) -> rusqlite::Result<()> {
@@ -52,7 +52,7 @@ pub fn write_template(db: &Connection, template: Option<&Template>) -> rusqlite:
     if let Some(template) = template {
         db.execute(
             "INSERT INTO template VALUES (?, ?)",
-            (template.area().to_string(), template.stencil().cells()),
+            (template.area().to_string(), template.image().cells()),
         )?;
     }
     Ok(())
@@ -63,9 +63,9 @@ pub fn read_template(db: &Connection, board: &Board) -> Result<Option<Template>>
         db.query_row("SELECT area, cells FROM template", [], |row| row.try_into()).optional()?;
     let Some((area, cells)): Option<(String, _)> = row else { return Ok(None) };
     let Area { corner, size } = read_area(&area, board)?;
-    let stencil = Stencil::new(size, cells).filter(|stencil| stencil.suits(&board.palette));
-    let stencil = stencil.ok_or_else(|| Fault::damaged("the template is unreadable"))?;
-    Template::new(stencil, corner, board.size).map(Some).map_err(Fault::Damaged)
+    let image = IndexedImage::new(size, cells).filter(|image| image.suits(&board.palette));
+    let image = image.ok_or_else(|| Fault::damaged("the template is unreadable"))?;
+    Template::new(image, corner, board.size).map(Some).map_err(Fault::Damaged)
 }
 
 fn read_area(text: &str, board: &Board) -> Result<Area> {

@@ -4,6 +4,7 @@
 //! thread of its own. Any number of [`History`] readers may have the file open beside it.
 
 mod activity;
+mod admin;
 mod author;
 mod board;
 mod conditions;
@@ -11,7 +12,6 @@ mod fault;
 mod file;
 mod history;
 mod log;
-mod orders;
 mod players;
 mod repaint;
 mod schema;

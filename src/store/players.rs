@@ -6,7 +6,7 @@ use rusqlite::{Connection, Row, params};
 
 use super::fault::{Fault, Result};
 use crate::model::{Name, Now, Pace, PlayerId, RequestId, TokenHash, Turns, WallTime};
-use crate::rules::{Account, Player, Receipts, Sighting};
+use crate::rules::{Account, LastSeen, Player, Receipts};
 
 pub fn insert(db: &Connection, id: PlayerId, player: &Player, at: Now) -> rusqlite::Result<()> {
     let address = player.address.map(|address| address.to_string());
@@ -32,7 +32,7 @@ pub fn set_turns(db: &Connection, id: PlayerId, turns: Turns, at: Now) -> rusqli
         .map(drop)
 }
 
-pub fn set_seen(db: &Connection, id: PlayerId, seen: Sighting) -> rusqlite::Result<()> {
+pub fn set_seen(db: &Connection, id: PlayerId, seen: LastSeen) -> rusqlite::Result<()> {
     db.prepare_cached("UPDATE players SET seen_ms = ?, seen_from = ? WHERE id = ?")?
         .execute((seen.at.unix_ms(), seen.address.map(|address| address.to_string()), id.0))
         .map(drop)
@@ -73,7 +73,7 @@ fn read(row: &Row, now: Now) -> rusqlite::Result<Player> {
     let address = |column| row.get(column).map(|text: Option<String>| text?.parse().ok());
     let addresses = |text: String| text.split(' ').filter_map(|word| word.parse().ok()).collect();
     Ok(Player {
-        seen: Sighting {
+        seen: LastSeen {
             at: WallTime::from_unix_ms(row.get("seen_ms")?),
             address: address("seen_from")?,
         },

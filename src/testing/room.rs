@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use crate::client::{Identity, Notice, Request, Session};
 use crate::error::Result;
-use crate::model::{CanvasId, Name, Now, Obeyed, Order, Pixel, RunId, Token};
+use crate::model::{AdminCommand, AdminResult, CanvasId, Name, Now, Pixel, RunId, Token};
 use crate::server::{Action, ConnectionId, Flushed, Hub, Job, Peer, Policy};
 use crate::store::{Setup, Store};
 
@@ -84,15 +84,15 @@ impl Room {
     }
 
     /// Gives an order from a client of its own.
-    pub fn order(&mut self, order: Order) -> Result<Obeyed> {
+    pub fn admin(&mut self, command: AdminCommand) -> Result<AdminResult> {
         let elsewhere = std::mem::replace(&mut self.address, Ipv4Addr::LOCALHOST.into());
         let host = self.add(Session::new(0));
         self.address = elsewhere;
         self.make_host(host);
-        self.session_mut(host).order(order);
+        self.session_mut(host).admin(command);
         self.settle();
         match self.session_mut(host).poll_notice() {
-            Some(Notice::Obeyed(outcome)) => outcome,
+            Some(Notice::AdminAnswered(outcome)) => outcome,
             other => panic!("{other:?}"),
         }
     }

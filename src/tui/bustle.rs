@@ -71,7 +71,7 @@ impl Bustle {
         now: Moment,
     ) -> impl Fn(u16, u16, Color) -> Color + use<> {
         let ((columns, rows), pixels) = (view.units(), view.zoom().pixels);
-        let mut warmth = vec![0_f32; columns.len() * rows.len()];
+        let mut sample = vec![0_f32; columns.len() * rows.len()];
         let index = move |x: u16, y: u16| {
             let (x, y) = (i32::from(x), i32::from(y));
             let index = (y - rows.start) * columns.len() as i32 + x - columns.start;
@@ -81,14 +81,14 @@ impl Bustle {
             self.placed.iter().filter(|&&(_, at)| now.since(at) < limits::HEAT_SPAN)
         {
             if let Some(index) = index(position.x / pixels, position.y / pixels) {
-                warmth[index] += 0.5_f32.powf(now.since(at).div_duration_f32(HEAT_HALF_LIFE));
+                sample[index] += 0.5_f32.powf(now.since(at).div_duration_f32(HEAT_HALF_LIFE));
             }
         }
         // A block of many pixels needs more paint to be as hot as one pixel.
-        let ramp = move |warmth: f32| (warmth / f32::from(pixels)).sqrt() * 2.5;
-        move |x, y, color| match index(x, y).map(|index| warmth[index]) {
-            Some(warmth) if warmth > 0.0 => {
-                depth.color(Rgb(HEAT_RAMP[(ramp(warmth) as usize).min(4)]))
+        let ramp = move |sample: f32| (sample / f32::from(pixels)).sqrt() * 2.5;
+        move |x, y, color| match index(x, y).map(|index| sample[index]) {
+            Some(sample) if sample > 0.0 => {
+                depth.color(Rgb(HEAT_RAMP[(ramp(sample) as usize).min(4)]))
             }
             _ => depth.darkened(color, 0.25),
         }

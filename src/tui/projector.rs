@@ -16,7 +16,7 @@ use super::widgets::panel::{self, Panel};
 use super::widgets::qr::Qr;
 use super::widgets::{fill, frame, podium, spread, title, trouble};
 use crate::client::{Notice, Session, Wishes};
-use crate::model::{Area, Moment, Phase, Show, Size, earliest, text};
+use crate::model::{Area, Moment, Phase, QuizState, Size, earliest, text};
 
 const SHORTEST_PANEL: u16 = 9;
 
@@ -78,7 +78,7 @@ impl Projector {
             .map(|code| (code, [beside, column]))
     }
 
-    fn draw_game(&self, show: &Show, scene: Scene, buffer: &mut Buffer) {
+    fn draw_game(&self, show: &QuizState, scene: Scene, buffer: &mut Buffer) {
         let mut area = buffer.area;
         if show.phase == Phase::Lobby
             && let Some((code, [beside, column])) = self.code(area, scene)
@@ -166,7 +166,7 @@ impl Face for Projector {
 
     fn draw(&mut self, scene: Scene, buffer: &mut Buffer) {
         let (one, size) = (Constraint::Length(1), scene.board.size);
-        if let Some(show) = scene.session.show().filter(|show| show.is_whole_game()) {
+        if let Some(show) = scene.session.quiz().filter(|show| show.is_standalone()) {
             return self.draw_game(show, scene, buffer);
         }
         let is_over = scene.board.conditions.is_over(scene.now);
@@ -177,7 +177,7 @@ impl Face for Projector {
             Constraint::Fill(1),
             Constraint::Length(self.ways_in(buffer.area.width, scene).len().clamp(1, 3) as u16),
         ]));
-        let show = scene.session.show();
+        let show = scene.session.quiz();
         let (body, strip) =
             quiz::make_room(body, show.map_or(0, |show| Studio::rows(show, body.width)));
         let code = if is_over { None } else { self.code(body, scene) };

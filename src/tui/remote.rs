@@ -7,7 +7,7 @@ use ratatui::layout::Size;
 use super::decoder::Decoder;
 use super::{ColorDepth, Command, Face, Input, Interface, Options, Scene, Screen};
 use crate::client::{Notice, Session};
-use crate::model::{Moment, Round, earliest, limits};
+use crate::model::{BuzzRound, Moment, earliest, limits};
 
 /// The other screen, no wrapping, no cursor, bracketed paste, and all mouse reports in SGR form.
 const TAKE: &[u8] =
@@ -23,7 +23,7 @@ pub struct Remote {
     repaint: Option<Size>,
     decoder: Decoder,
     inputs: VecDeque<Input>,
-    echo: Option<Round>,
+    echo: Option<BuzzRound>,
     /// What goes out ahead of the next frame.
     signals: Vec<u8>,
     has_quit: bool,

@@ -31,7 +31,7 @@ const REASONS: [Reason; 21] = [
     Reason::Waiting,
     Reason::Kicked,
     Reason::NotHost,
-    Reason::BadOrder,
+    Reason::BadCommand,
 ];
 
 impl From<Refusal> for wire::Refusal {
@@ -136,15 +136,15 @@ impl From<wire::Intent> for Intent {
     }
 }
 
-impl From<(Position, Duration)> for wire::Warmth {
+impl From<(Position, Duration)> for wire::HeatSample {
     fn from((position, age): (Position, Duration)) -> Self {
         Self { at: position.into(), age_s: age.as_secs().try_into().unwrap_or(u16::MAX) }
     }
 }
 
-impl From<wire::Warmth> for (Position, Duration) {
-    fn from(warmth: wire::Warmth) -> Self {
-        (warmth.at.into(), Duration::from_secs(warmth.age_s.into()))
+impl From<wire::HeatSample> for (Position, Duration) {
+    fn from(sample: wire::HeatSample) -> Self {
+        (sample.at.into(), Duration::from_secs(sample.age_s.into()))
     }
 }
 

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Conditions, Obeyed, Order, Record, Template, quiz};
+use super::{AdminCommand, AdminResult, Conditions, PlayerInfo, Template, quiz};
 
 /// A top-level enum, whose unknown variants a reader skips.
 pub trait Message: Serialize + serde::de::DeserializeOwned {
@@ -49,7 +49,8 @@ pub enum ClientMessage {
     AskHeat,
     /// Become the host, with a pass made from the host's key.
     Unlock([u8; 32]),
-    Order(Order),
+    #[serde(rename = "Order")]
+    Admin(AdminCommand),
     /// Ask for a page of the players, leaving out this many.
     AskRoster(u32),
     /// Say whether the player takes part in quizzes, which at first it does not.
@@ -100,16 +101,18 @@ pub enum ServerMessage {
     /// Replaces the last list.
     Intents(Vec<Intent>),
     Activity(Box<Activity>),
-    Heat(Vec<Warmth>),
+    Heat(Vec<HeatSample>),
     Conditions(Conditions),
     Template(Option<Template>),
     /// The pass was right. A wrong one gets no answer.
     Unlocked,
-    Obeyed(Obeyed),
-    OrderRefused(Refusal),
-    Roster(Vec<Record>),
+    #[serde(rename = "Obeyed")]
+    AdminDone(AdminResult),
+    #[serde(rename = "OrderRefused")]
+    AdminRefused(Refusal),
+    Roster(Vec<PlayerInfo>),
     /// Replaces the last one.
-    Quiz(Option<Box<quiz::Show>>),
+    Quiz(Option<Box<quiz::QuizState>>),
 }
 
 impl Message for ServerMessage {
@@ -238,7 +241,7 @@ pub struct Leader {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Warmth {
+pub struct HeatSample {
     pub at: Point,
     pub age_s: u16,
 }

@@ -3,16 +3,16 @@
 //! The types here are plain numbers and strings, apart from the model, because their layout is
 //! promised for ever. Whatever a peer sends becomes a model value only through a checking conversion.
 
+mod admin;
 mod convert;
 pub mod discovery;
 mod frame;
-mod hosting;
 mod messages;
 pub mod quiz;
 pub mod snapshot;
 #[cfg(test)]
 mod tests;
 
+pub use admin::*;
 pub use frame::{Inbox, Malformed, PREAMBLE, encode, encode_into};
-pub use hosting::*;
 pub use messages::*;

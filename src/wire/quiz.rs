@@ -5,10 +5,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::convert::whole_ms;
-use crate::model::{self, Moment, Name, Round, limits, text};
+use crate::model::{self, BuzzRound, Moment, Name, limits, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Show {
+pub struct QuizState {
     pub seats: Option<u8>,
     pub phase: Phase,
     pub round: u32,
@@ -52,7 +52,7 @@ pub struct Rank {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Programme {
+pub struct QuizConfig {
     pub questions: Vec<Question>,
     pub rivals: Vec<String>,
     pub secret: u64,
@@ -65,31 +65,31 @@ pub struct Question {
     pub choices: Vec<String>,
 }
 
-impl Show {
-    pub fn new(show: model::Show, now: Moment) -> Self {
-        let model::Show { seats, number, total, question, choices, .. } = show;
+impl QuizState {
+    pub fn new(state: model::QuizState, now: Moment) -> Self {
+        let model::QuizState { seats, number, total, question, choices, .. } = state;
         Self {
             seats,
-            phase: show.phase.into(),
-            round: show.round.0,
-            left_ms: whole_ms(show.ends_at.since(now)),
-            length_ms: whole_ms(show.length),
+            phase: state.phase.into(),
+            round: state.round.0,
+            left_ms: whole_ms(state.ends_at.since(now)),
+            length_ms: whole_ms(state.length),
             number,
             total,
             question,
             choices,
-            attempts: show.attempts.into_iter().map(Into::into).collect(),
-            ranking: show.ranking.into_iter().map(Into::into).collect(),
-            own: show.own.map(Into::into),
+            attempts: state.attempts.into_iter().map(Into::into).collect(),
+            ranking: state.ranking.into_iter().map(Into::into).collect(),
+            own: state.own.map(Into::into),
         }
     }
 
-    pub fn received(self, now: Moment) -> model::Show {
+    pub fn received(self, now: Moment) -> model::QuizState {
         let listed = limits::SEATS.into();
-        model::Show {
+        model::QuizState {
             seats: self.seats,
             phase: self.phase.into(),
-            round: Round(self.round),
+            round: BuzzRound(self.round),
             ends_at: now + Duration::from_millis(self.left_ms.into()),
             length: Duration::from_millis(self.length_ms.into()),
             number: self.number,
@@ -160,8 +160,8 @@ impl From<Rank> for model::Rank {
     }
 }
 
-impl From<model::Programme> for Programme {
-    fn from(model::Programme { questions, rivals, secret }: model::Programme) -> Self {
+impl From<model::QuizConfig> for QuizConfig {
+    fn from(model::QuizConfig { questions, rivals, secret }: model::QuizConfig) -> Self {
         let question = |question: &model::Question| Question {
             text: question.text().to_owned(),
             answers: question.answers().to_vec(),
@@ -171,10 +171,10 @@ impl From<model::Programme> for Programme {
     }
 }
 
-impl TryFrom<Programme> for model::Programme {
+impl TryFrom<QuizConfig> for model::QuizConfig {
     type Error = String;
 
-    fn try_from(Programme { questions, mut rivals, secret }: Programme) -> Result<Self, String> {
+    fn try_from(QuizConfig { questions, mut rivals, secret }: QuizConfig) -> Result<Self, String> {
         if !(1..=limits::QUESTIONS_PER_GAME.into()).contains(&questions.len()) {
             return Err(format!("a quiz has 1 to {} questions", limits::QUESTIONS_PER_GAME));
         }

@@ -52,7 +52,7 @@ fn client_messages_keep_their_bytes() {
         (AskActivity, "01 08"),
         (AskHeat, "01 09"),
         (Unlock([9; 32]), &format!("21 0a {}", "09".repeat(32))),
-        (Order(super::Order::Pause), "02 0b 08"),
+        (Admin(super::AdminCommand::Pause), "02 0b 08"),
         (AskRoster(3), "02 0c 03"),
         (Compete(true), "02 0d 01"),
         (Buzz { round: 3 }, "02 0e 03"),
@@ -96,7 +96,7 @@ fn server_messages_keep_their_bytes() {
         banner: "b".into(),
         protected: vec![AREA],
     };
-    let record = Record {
+    let record = PlayerInfo {
         name: "a".into(),
         online: true,
         banned: false,
@@ -105,7 +105,7 @@ fn server_messages_keep_their_bytes() {
         seen_ms: 3,
     };
     let rank = quiz::Rank { name: "n".into(), score: -1, place: 2, blocked: true, present: false };
-    let show = quiz::Show {
+    let state = quiz::QuizState {
         seats: Some(3),
         phase: quiz::Phase::Revealed("a".into()),
         round: 4,
@@ -145,18 +145,18 @@ fn server_messages_keep_their_bytes() {
         (M::InspectRefused(no()), "05 0e 08 026e6f"),
         (M::Intents(vec![Intent { name: "a".into(), at: POINT }]), "06 0f 01 0161 0102"),
         (M::Activity(Box::new(activity)), "14 10 010161 01ac020205016205 0101630403 010164"),
-        (M::Heat(vec![Warmth { at: POINT, age_s: 9 }]), "05 11 01 0102 09"),
+        (M::Heat(vec![HeatSample { at: POINT, age_s: 9 }]), "05 11 01 0102 09"),
         (M::Conditions(conditions), "0c 12 01 0105 00 0162 01 01020304"),
         (
             M::Template(Some(Template { corner: POINT, picture: snapshot })),
             "0b 13 01 0102 0902010402789c",
         ),
         (M::Unlocked, "01 14"),
-        (M::Obeyed(Obeyed { report: "r".into(), pixels: 2, at_ms: 3 }), "05 15 0172 02 06"),
-        (M::OrderRefused(no()), "05 16 08 026e6f"),
+        (M::AdminDone(AdminResult { report: "r".into(), pixels: 2, at_ms: 3 }), "05 15 0172 02 06"),
+        (M::AdminRefused(no()), "05 16 08 026e6f"),
         (M::Roster(vec![record]), "0b 17 01 0161 01 00 010162 02 06"),
         (
-            M::Quiz(Some(Box::new(show))),
+            M::Quiz(Some(Box::new(state))),
             "26 18 01 0103 050161 0405060708 0171 010163 01016e01620009 01016e01020100 01016e01020100",
         ),
     ]);
@@ -166,31 +166,35 @@ fn server_messages_keep_their_bytes() {
 fn orders_keep_their_bytes_and_their_meaning() {
     let name = || "a".to_owned();
     let question = quiz::Question { text: "q".into(), answers: vec![name()], choices: Vec::new() };
-    let programme = quiz::Programme { questions: vec![question], rivals: vec![name()], secret: 7 };
+    let quiz_config =
+        quiz::QuizConfig { questions: vec![question], rivals: vec![name()], secret: 7 };
     let cases = [
-        (Order::Kick(name()), "00 0161"),
-        (Order::Ban { name: name(), rollback: true }, "01 0161 01"),
-        (Order::Unban(name()), "02 0161"),
-        (Order::Rollback { name: name(), since_ms: Some(3) }, "03 0161 0106"),
-        (Order::Restore { area: AREA, to_ms: -1 }, "04 01020304 01"),
-        (Order::Fill { area: AREA, color: 5 }, "05 01020304 05"),
-        (Order::Protect(AREA), "06 01020304"),
-        (Order::Unprotect(AREA), "07 01020304"),
-        (Order::Pause, "08"),
-        (Order::Resume, "09"),
-        (Order::Cooldown { ms: 1000 }, "0a e807"),
-        (Order::Grow { width: 3, height: 4 }, "0b 03 04"),
-        (Order::Say(name()), "0c 0161"),
-        (Order::Doors { closed: true }, "0d 01"),
-        (Order::Admit(name()), "0e 0161"),
-        (Order::FinishIn { ms: 1000 }, "0f e807"),
-        (Order::Template(None), "10 00"),
-        (Order::Rewind { area: AREA, ms: 1000 }, "11 01020304 e807"),
-        (Order::Quiz(Some(programme)), "12 01 01 0171 010161 00 010161 07"),
+        (AdminCommand::Kick(name()), "00 0161"),
+        (AdminCommand::Ban { name: name(), rollback: true }, "01 0161 01"),
+        (AdminCommand::Unban(name()), "02 0161"),
+        (AdminCommand::Rollback { name: name(), since_ms: Some(3) }, "03 0161 0106"),
+        (AdminCommand::Restore { area: AREA, to_ms: -1 }, "04 01020304 01"),
+        (AdminCommand::Fill { area: AREA, color: 5 }, "05 01020304 05"),
+        (AdminCommand::Protect(AREA), "06 01020304"),
+        (AdminCommand::Unprotect(AREA), "07 01020304"),
+        (AdminCommand::Pause, "08"),
+        (AdminCommand::Resume, "09"),
+        (AdminCommand::Cooldown { ms: 1000 }, "0a e807"),
+        (AdminCommand::Grow { width: 3, height: 4 }, "0b 03 04"),
+        (AdminCommand::Say(name()), "0c 0161"),
+        (AdminCommand::Doors { closed: true }, "0d 01"),
+        (AdminCommand::Admit(name()), "0e 0161"),
+        (AdminCommand::FinishIn { ms: 1000 }, "0f e807"),
+        (AdminCommand::Template(None), "10 00"),
+        (AdminCommand::Rewind { area: AREA, ms: 1000 }, "11 01020304 e807"),
+        (AdminCommand::Quiz(Some(quiz_config)), "12 01 01 0171 010161 00 010161 07"),
     ];
-    for (order, golden) in cases {
-        assert_eq!(postcard::to_stdvec(&order).unwrap(), bytes(golden));
-        assert_eq!(Order::from(model::Order::try_from(order.clone()).unwrap()), order);
+    for (command, golden) in cases {
+        assert_eq!(postcard::to_stdvec(&command).unwrap(), bytes(golden));
+        assert_eq!(
+            AdminCommand::from(model::AdminCommand::try_from(command.clone()).unwrap()),
+            command
+        );
     }
 }
 
@@ -200,7 +204,7 @@ fn reasons_keep_their_codes_and_unknown_ones_keep_their_message() {
     let reasons = [
         Other, Version, Protocol, Stopping, TooSlow, Full, BadName, NotJoined, Locked, OffCanvas,
         BadColor, Storage, Superseded, NoUndo, Paused, Protected, Banned, Waiting, Kicked, NotHost,
-        BadOrder,
+        BadCommand,
     ];
     for (code, reason) in (0..).zip(reasons) {
         assert_eq!(Refusal::from(model::Refusal::new(reason, "")).code, code);

@@ -17,7 +17,7 @@ use crate::client::{Address, Client, Identity};
 use crate::error::{Context, Error, Result};
 use crate::formats::palette;
 use crate::model::{Attempt, Name, Rank, Size, Token, limits, text};
-use crate::quiz::{Bot, Happening, Knowledge};
+use crate::quiz::{Bot, Knowledge, QuizEvent};
 use crate::server::LogLine;
 use crate::store::Setup;
 use crate::system;
@@ -51,16 +51,20 @@ impl HostGame {
         if bots > seats {
             return Err(Error::bad_input(format!("--bots {bots} is more than --seats {seats}")));
         }
-        let (pack, programme) = self.drawing.draw()?;
-        let length = text::count(programme.questions.len() as u64, "question");
+        let (pack, quiz_config) = self.drawing.draw()?;
+        let length = text::count(quiz_config.questions.len() as u64, "question");
         let setup = Setup {
             size: Size::new(1, 1).ok(),
             title: Some("Buzzer quiz".to_owned()),
             ..Setup::new(palette::default())
         };
         let (interrupt, share) = (Interrupt::watch()?, limits::DEFAULT_PLAYERS_PER_ADDRESS);
-        let hosted =
-            hosting::start(self.ports.listen()?, Keeping::Game(programme, *seats), &setup, share)?;
+        let hosted = hosting::start(
+            self.ports.listen()?,
+            Keeping::Game(quiz_config, *seats),
+            &setup,
+            share,
+        )?;
         let address = from_this_machine(hosted.invitation.game);
         let (mut listening, players) =
             (hosted.invitation.to_json(), text::count((*seats).into(), "player"));
@@ -100,34 +104,34 @@ fn seat_bot(mut bot: Bot, name: Name, address: Address) -> Result<()> {
 /// The game goes on whether or not anyone reads this.
 fn comment(line: &LogLine, as_json: bool) {
     let text = match line {
-        LogLine::Quiz(happening) if as_json => to_json(happening).to_string(),
-        LogLine::Quiz(happening @ (Happening::Asked { .. } | Happening::Ended(_))) => {
-            format!("\n{}", happening.commentary().join("\n"))
+        LogLine::Quiz(event) if as_json => to_json(event).to_string(),
+        LogLine::Quiz(event @ (QuizEvent::Asked { .. } | QuizEvent::Ended(_))) => {
+            format!("\n{}", event.commentary().join("\n"))
         }
-        LogLine::Quiz(happening) => happening.commentary().join("\n"),
+        LogLine::Quiz(event) => event.commentary().join("\n"),
         LogLine::Joined { .. } | LogLine::Left { .. } => return,
         other => return output::note(other),
     };
     writeln!(io::stdout(), "{text}").ok();
 }
 
-fn to_json(happening: &Happening) -> Value {
+fn to_json(event: &QuizEvent) -> Value {
     let places =
         |ranking: &[Rank]| {
             Vec::from_iter(ranking.iter().map(
                 |it| json!({ "player": it.name.as_str(), "score": it.score, "place": it.place }),
             ))
         };
-    match happening {
-        Happening::Seated(name) => json!({ "event": "seated", "player": name.as_str() }),
-        Happening::Unseated(name) => json!({ "event": "unseated", "player": name.as_str() }),
-        Happening::Asked { number, text, choices, .. } => {
+    match event {
+        QuizEvent::Seated(name) => json!({ "event": "seated", "player": name.as_str() }),
+        QuizEvent::Unseated(name) => json!({ "event": "unseated", "player": name.as_str() }),
+        QuizEvent::Asked { number, text, choices, .. } => {
             json!({ "event": "question", "number": number, "text": text, "choices": choices })
         }
-        Happening::Buzzed { name, thinking } => {
+        QuizEvent::Buzzed { name, thinking } => {
             json!({ "event": "buzz", "player": name.as_str(), "thinking_ms": thinking.as_millis() })
         }
-        Happening::Judged {
+        QuizEvent::Judged {
             attempt: Attempt { name, answer, correct, thinking },
             score,
             ranking,
@@ -140,7 +144,7 @@ fn to_json(happening: &Happening) -> Value {
             "score": score,
             "ranking": places(ranking),
         }),
-        Happening::Revealed(answer) => json!({ "event": "reveal", "answer": answer }),
-        Happening::Ended(ranking) => json!({ "event": "end", "ranking": places(ranking) }),
+        QuizEvent::Revealed(answer) => json!({ "event": "reveal", "answer": answer }),
+        QuizEvent::Ended(ranking) => json!({ "event": "end", "ranking": places(ranking) }),
     }
 }

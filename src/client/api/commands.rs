@@ -6,8 +6,8 @@ use super::{Client, Color, Placement, explain};
 use crate::client::{Address, Driver, Notice, Session, Wishes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{
-    Authorship, Board, Canvas, ColorIndex, HostKey, Moment, Obeyed, Order, Pixel, Position, Record,
-    Refusal, Show,
+    AdminCommand, AdminResult, Authorship, Board, Canvas, ColorIndex, HostKey, Moment, Pixel,
+    PlayerInfo, Position, QuizState, Refusal,
 };
 use crate::quiz::Bot;
 
@@ -86,19 +86,19 @@ impl Client {
         self.driver.offer_key(key)
     }
 
-    pub(crate) fn order(&mut self, order: Order) -> Result<Obeyed> {
-        self.driver.session.order(order);
+    pub(crate) fn admin(&mut self, command: AdminCommand) -> Result<AdminResult> {
+        self.driver.session.admin(command);
         self.ask(|notice| match notice {
-            Notice::Obeyed(outcome) => Some(outcome.clone()),
+            Notice::AdminAnswered(outcome) => Some(outcome.clone()),
             _ => None,
         })
     }
 
-    pub(crate) fn roster_page(&mut self, skipped: u32) -> Result<Vec<Record>> {
+    pub(crate) fn roster_page(&mut self, skipped: u32) -> Result<Vec<PlayerInfo>> {
         self.driver.session.ask_roster(skipped);
         self.ask(|notice| match notice {
             Notice::Roster(page) => Some(Ok(page.clone())),
-            Notice::Obeyed(Err(error)) => Some(Err(error.clone())),
+            Notice::AdminAnswered(Err(error)) => Some(Err(error.clone())),
             _ => None,
         })
     }
@@ -128,28 +128,28 @@ impl Client {
 
     /// Lets a bot play until a game of its own ends, and returns that end. On a canvas it plays
     /// every round for as long as the server runs.
-    pub(crate) fn play_quiz(&mut self, bot: &mut Bot) -> Result<Show> {
+    pub(crate) fn play_quiz(&mut self, bot: &mut Bot) -> Result<QuizState> {
         let mut seen = None;
         loop {
             let due = bot.deadline();
             self.wait(due.or(Some(Moment::START)), |client, _| {
                 let (session, is_due) =
                     (client.session(), due.is_some_and(|due| due <= client.now()));
-                (is_due || session.show() != seen.as_ref() || session.dismissal().is_some())
+                (is_due || session.quiz() != seen.as_ref() || session.dismissal().is_some())
                     .then_some(())
             })?;
             if let Some(why) = self.session().dismissal() {
                 return Err(Error::refused(why.clone()));
             }
-            seen = self.session().show().cloned();
-            let Some(show) = &seen else {
+            seen = self.session().quiz().cloned();
+            let Some(state) = &seen else {
                 bot.rest();
                 continue;
             };
-            if show.is_final() {
-                return Ok(show.clone());
+            if state.is_final() {
+                return Ok(state.clone());
             }
-            if let Some(made) = bot.poll_move(show, self.now()) {
+            if let Some(made) = bot.poll_move(state, self.now()) {
                 self.driver.session.make_move(made);
             }
         }

@@ -14,8 +14,8 @@ use super::replica::Replica;
 use super::seat::{Identity, Request, Seat, Standing};
 use crate::error::{Error, Result};
 use crate::model::{
-    Authorship, Board, Canvas, Heat, HostKey, Moment, Obeyed, Online, Order, Pixel, Position,
-    Record, Refusal, Round, RunId, Show, Template, earliest, limits,
+    AdminCommand, AdminResult, Authorship, Board, BuzzRound, Canvas, Heat, HostKey, Moment, Online,
+    Pixel, PlayerInfo, Position, QuizState, Refusal, RunId, Template, earliest, limits,
 };
 use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
 
@@ -43,10 +43,10 @@ pub enum Notice {
     Inspected(Result<(Pixel, Option<Authorship>)>),
     Heat(Heat),
     /// An order, or a request for the roster that was refused.
-    Obeyed(Result<Obeyed>),
-    Roster(Vec<Record>),
+    AdminAnswered(Result<AdminResult>),
+    Roster(Vec<PlayerInfo>),
     /// A relayed session waits for [`Session::echo`] to be called from as far away as its player.
-    EchoWanted(Round),
+    EchoWanted(BuzzRound),
     Lost(Loss),
 }
 
@@ -105,7 +105,7 @@ pub struct Session {
     competes: bool,
     /// Whether the player is further away than the session, as over SSH.
     is_relayed: bool,
-    show: Option<Show>,
+    quiz: Option<QuizState>,
     attention: Attention,
     notices: VecDeque<Notice>,
 }
@@ -134,7 +134,7 @@ impl Session {
             is_host: false,
             competes: false,
             is_relayed: false,
-            show: None,
+            quiz: None,
             attention: Attention::default(),
             notices: VecDeque::new(),
         }
@@ -250,12 +250,12 @@ impl Session {
 
     pub fn set_host_key(&mut self, key_and_port: Option<(HostKey, u16)>) {
         self.host_key = key_and_port;
-        self.send_pass();
+        self.send_proof();
     }
 
     /// An order is never sent again, so one that is lost with the connection may or may not be done.
-    pub fn order(&mut self, order: Order) {
-        self.send(&ClientMessage::Order(order.into()));
+    pub fn admin(&mut self, command: AdminCommand) {
+        self.send(&ClientMessage::Admin(command.into()));
     }
 
     pub fn ask_roster(&mut self, skipped: u32) {
@@ -364,9 +364,9 @@ impl Session {
         }
     }
 
-    fn send_pass(&mut self) {
+    fn send_proof(&mut self) {
         if let Some((key, port)) = self.host_key {
-            self.send(&ClientMessage::Unlock(key.pass(self.run, port).0));
+            self.send(&ClientMessage::Unlock(key.proof(self.run, port).0));
         }
     }
 

@@ -2,13 +2,13 @@
 
 use super::{Loss, Notice, Session};
 use crate::client::{Seat, Standing};
-use crate::model::{Move, Reason, Refusal, Round, Show};
+use crate::model::{BuzzRound, Move, QuizState, Reason, Refusal};
 use crate::wire::ClientMessage;
 
 impl Session {
     /// The quiz that is on, as it was last heard of.
-    pub fn show(&self) -> Option<&Show> {
-        self.show.as_ref()
+    pub fn quiz(&self) -> Option<&QuizState> {
+        self.quiz.as_ref()
     }
 
     /// Says whether the player takes part in quizzes. A game of its own seats only those who have
@@ -24,12 +24,12 @@ impl Session {
         self.is_relayed = true;
     }
 
-    pub fn echo(&mut self, round: Round) {
+    pub fn echo(&mut self, round: BuzzRound) {
         self.send(&ClientMessage::Pong(round.0));
     }
 
-    pub(super) fn receive_ping(&mut self, round: Round) {
-        match self.is_relayed && self.show().is_some_and(|show| show.round == round) {
+    pub(super) fn receive_ping(&mut self, round: BuzzRound) {
+        match self.is_relayed && self.quiz().is_some_and(|state| state.round == round) {
             true => self.notices.push_back(Notice::EchoWanted(round)),
             false => self.echo(round),
         }
@@ -48,7 +48,7 @@ impl Session {
         match (&self.loss, self.seat.as_ref().map(Seat::standing)) {
             (Some(Loss::Goodbye(why)), _) if why.reason == Reason::Kicked => Some(why),
             (_, Some(Standing::Refused { why, .. }))
-                if self.show().is_some_and(Show::is_whole_game) =>
+                if self.quiz().is_some_and(QuizState::is_standalone) =>
             {
                 Some(why)
             }
@@ -58,6 +58,6 @@ impl Session {
 
     /// Whether a game of its own has ended. Its server then stops, and is not looked for again.
     pub fn is_finished(&self) -> bool {
-        self.show().is_some_and(Show::is_final)
+        self.quiz().is_some_and(QuizState::is_final)
     }
 }

@@ -4,7 +4,7 @@ use super::{Following, Link, Loss, Notice, Session};
 use crate::client::replica::Replica;
 use crate::client::seat::Seat;
 use crate::error::Error;
-use crate::model::{Canvas, Moment, Name, Pixel, Refusal, Round, RunId, limits};
+use crate::model::{BuzzRound, Canvas, Moment, Name, Pixel, Refusal, RunId, limits};
 use crate::wire::{
     ClientMessage, Delta, Malformed, Outcome, ServerMessage, Snapshot, Template, Welcome,
 };
@@ -35,7 +35,7 @@ impl Session {
                 self.board.as_mut().ok_or_else(out_of_turn)?.settings = settings.into();
             }
             M::Online(online) => self.online = online.into(),
-            M::Ping(number) => self.receive_ping(Round(number)),
+            M::Ping(number) => self.receive_ping(BuzzRound(number)),
             M::Snapshot(snapshot) => self.receive_snapshot(&snapshot)?,
             M::Resumed if self.replica.is_none() => return Err(out_of_turn()),
             M::Resumed => self.following = Following::Streaming,
@@ -68,11 +68,13 @@ impl Session {
                 self.seat.iter_mut().for_each(|seat| seat.hasten_retry(now));
             }
             M::Template(template) => self.receive_template(template)?,
-            M::Quiz(show) => self.show = show.map(|show| show.received(now)),
+            M::Quiz(state) => self.quiz = state.map(|state| state.received(now)),
             M::Unlocked => self.is_host = true,
-            M::Obeyed(obeyed) => self.notices.push_back(Notice::Obeyed(Ok(obeyed.into()))),
-            M::OrderRefused(why) => {
-                self.notices.push_back(Notice::Obeyed(Err(Error::refused(why.into()))))
+            M::AdminDone(result) => {
+                self.notices.push_back(Notice::AdminAnswered(Ok(result.into())))
+            }
+            M::AdminRefused(why) => {
+                self.notices.push_back(Notice::AdminAnswered(Err(Error::refused(why.into()))))
             }
             M::Roster(page) => {
                 self.notices.push_back(Notice::Roster(page.into_iter().map(Into::into).collect()))
@@ -99,8 +101,8 @@ impl Session {
         board.size = self.canvas().map_or(board.size, Canvas::size);
         (self.board, self.link) = (Some(board), Link::Up { since: now });
         (self.loss, self.template) = (None, None);
-        self.show.take_if(|show| !show.is_whole_game());
-        self.send_pass();
+        self.quiz.take_if(|state| !state.is_standalone());
+        self.send_proof();
         if self.competes {
             self.send(&ClientMessage::Compete(true));
         }
@@ -115,7 +117,7 @@ impl Session {
 
     /// Another canvas is at this address now. It must never see the old one's token.
     fn forget_canvas(&mut self) {
-        (self.replica, self.show) = (None, None);
+        (self.replica, self.quiz) = (None, None);
         if let Some(request) = self.seat.take().and_then(|seat| seat.pending()) {
             let error = Error::failed("the server has changed to another canvas");
             self.notices.push_back(Notice::Answered(request, Err(error)));
@@ -135,7 +137,7 @@ impl Session {
     fn receive_template(&mut self, template: Option<Template>) -> Received {
         let palette = &self.board.as_ref().ok_or_else(out_of_turn)?.palette;
         self.template =
-            template.map(Template::unpack).transpose()?.filter(|it| it.stencil().suits(palette));
+            template.map(Template::unpack).transpose()?.filter(|it| it.image().suits(palette));
         Ok(())
     }
 

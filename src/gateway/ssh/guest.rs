@@ -16,7 +16,7 @@ use crate::gateway::Reception;
 use crate::gateway::line::Line;
 use crate::gateway::mirror::{Mirror, News, Subscription};
 use crate::model::{Moment, earliest};
-use crate::quiz::Happening;
+use crate::quiz::QuizEvent;
 use crate::server::{Peer, Way};
 use crate::system;
 use crate::tui::{Remote, Scene};
@@ -204,11 +204,11 @@ impl Guest<'_> {
 
     fn outcome(&self) -> Option<Result<Vec<String>>> {
         match (
-            self.session.show().filter(|show| show.is_final()),
+            self.session.quiz().filter(|state| state.is_final()),
             self.session.dismissal(),
             self.session.loss(),
         ) {
-            (Some(show), ..) => Some(Ok(Happening::Ended(show.ranking.clone()).commentary())),
+            (Some(state), ..) => Some(Ok(QuizEvent::Ended(state.ranking.clone()).commentary())),
             (_, Some(why), _) => Some(Err(Error::refused(why.clone()))),
             (.., Some(loss)) => Some(Err(loss.to_error())),
             _ => self.remote.has_quit().then(|| Ok(Vec::new())),

@@ -61,10 +61,7 @@ impl Pictures {
         cached.take_if(|(known, _)| Some(&*known) != template);
         let Some(template) = template else { return Bytes::from_static(&[TEMPLATE]) };
         let packed = || {
-            (
-                template.clone(),
-                pack(TEMPLATE, template.stencil().as_canvas(), template.area().corner),
-            )
+            (template.clone(), pack(TEMPLATE, template.image().as_canvas(), template.area().corner))
         };
         cached.get_or_insert_with(packed).1.clone()
     }

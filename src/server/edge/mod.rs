@@ -22,7 +22,7 @@ use workers::Workers;
 use super::rota::Rota;
 use super::{Hub, LogLine, Policy};
 use crate::error::{Context, Error, Result};
-use crate::model::{HostKey, Programme, RunId, limits};
+use crate::model::{HostKey, QuizConfig, RunId, limits};
 use crate::store::{Saved, Store};
 use crate::system::{self, Clock};
 
@@ -35,7 +35,7 @@ pub struct Admission {
     pub invitations: Vec<String>,
     pub key: Option<HostKey>,
     /// For a server that hosts one quiz in place of a canvas: its questions, and its seats.
-    pub game: Option<(Programme, u8)>,
+    pub game: Option<(QuizConfig, u8)>,
 }
 
 /// A running server. Dropping it stops it cleanly.
@@ -55,7 +55,7 @@ impl Host {
     ) -> Result<(Self, Receiver<LogLine>)> {
         let run = RunId(system::random_u64()?);
         let policy = Policy {
-            host_pass: key.map(|key| key.pass(run, listener.address().port()).hash()),
+            host_proof: key.map(|key| key.proof(run, listener.address().port()).hash()),
             connections: connection_limit(),
             players_per_address,
             backlog_frames: limits::BACKLOG_FRAMES,
@@ -64,8 +64,8 @@ impl Host {
             invitations,
         };
         let mut hub = Hub::new(saved, policy, run);
-        if let Some((programme, seats)) = game {
-            hub.host_game(programme, seats);
+        if let Some((quiz_config, seats)) = game {
+            hub.host_game(quiz_config, seats);
         }
         let (log, lines) = mpsc::sync_channel(LOG_QUEUE);
         let stop = Arc::new(AtomicBool::new(false));

@@ -9,8 +9,10 @@ use std::time::Duration;
 
 use super::{Action, Hub};
 use crate::error::Result;
-use crate::model::{Ending, Now, Obeyed, Order, PlayerId, Reason, Refusal, Token, limits};
-use crate::rules::{Change, Player, Ruling};
+use crate::model::{
+    AdminCommand, AdminResult, Ending, Now, PlayerId, Reason, Refusal, Token, limits,
+};
+use crate::rules::{AdminPlan, Change, Player};
 use crate::server::ConnectionId;
 use crate::server::connection::Connection;
 use crate::server::work::{Job, LogLine, StoreJob, Update};
@@ -21,7 +23,7 @@ type Asker = Option<ConnectionId>;
 
 #[derive(Default)]
 pub struct Orders {
-    waiting: VecDeque<(Asker, Order)>,
+    waiting: VecDeque<(Asker, AdminCommand)>,
     in_progress: Option<Asker>,
 }
 
@@ -34,7 +36,7 @@ impl Orders {
 impl Hub {
     pub(super) fn unlock(&mut self, id: ConnectionId, pass: [u8; 32]) {
         // Hashes are compared, so the time that it takes tells nothing about the pass.
-        let is_right = self.policy.host_pass == Some(Token(pass).hash());
+        let is_right = self.policy.host_proof == Some(Token(pass).hash());
         if let Some(connection) =
             self.connections.get_mut(id).filter(|it| is_right && it.peer.is_local())
         {
@@ -44,10 +46,12 @@ impl Hub {
         }
     }
 
-    pub(super) fn take_order(&mut self, id: ConnectionId, order: wire::Order) {
-        let read = |()| Order::try_from(order).map_err(|why| Refusal::new(Reason::BadOrder, why));
+    pub(super) fn take_order(&mut self, id: ConnectionId, command: wire::AdminCommand) {
+        let read = |()| {
+            AdminCommand::try_from(command).map_err(|why| Refusal::new(Reason::BadCommand, why))
+        };
         match self.check_host(id).and_then(read) {
-            Ok(order) => self.orders.waiting.push_back((Some(id), order)),
+            Ok(command) => self.orders.waiting.push_back((Some(id), command)),
             Err(refusal) => self.refuse_order(Some(id), refusal),
         }
     }
@@ -58,7 +62,7 @@ impl Hub {
         }
         let record = |(id, player): (PlayerId, &Player)| {
             let online = self.connections.is_online(id);
-            wire::Record {
+            wire::PlayerInfo {
                 name: player.name.to_string(),
                 online,
                 banned: player.ban.is_some(),
@@ -76,7 +80,7 @@ impl Hub {
         let has_come =
             matches!(self.rules.board().conditions.ending, Ending::At(end) if end <= now.moment);
         if has_come && self.orders.is_idle() && !self.stopping {
-            self.orders.waiting.push_back((None, Order::FinishIn(Duration::ZERO)));
+            self.orders.waiting.push_back((None, AdminCommand::FinishIn(Duration::ZERO)));
         }
     }
 
@@ -88,13 +92,13 @@ impl Hub {
 
     pub(super) fn start_orders(&mut self, now: Now) {
         while self.can_start_order()
-            && let Some((asker, order)) = self.orders.waiting.pop_front()
+            && let Some((asker, command)) = self.orders.waiting.pop_front()
         {
-            match self.rules.decide(order, now).and_then(|ruling| self.check_timely(ruling)) {
-                Ok(ruling) => {
+            match self.rules.decide(command, now).and_then(|plan| self.check_timely(plan)) {
+                Ok(plan) => {
                     self.orders.in_progress = Some(asker);
-                    let job = StoreJob::Enact {
-                        ruling: Box::new(ruling),
+                    let job = StoreJob::Execute {
+                        plan: Box::new(plan),
                         position: self.feed.backlog().head().position,
                         most_deltas: self.policy.most_deltas,
                     };
@@ -110,18 +114,18 @@ impl Hub {
 
     pub(super) fn finish_order(
         &mut self,
-        ruling: &Ruling,
-        outcome: Result<(Obeyed, Update)>,
+        plan: &AdminPlan,
+        outcome: Result<(AdminResult, Update)>,
         now: Now,
     ) {
         let asker = self.orders.in_progress.take().flatten();
         match outcome {
-            Ok((obeyed, update)) => {
-                self.rules.apply(&ruling.change);
-                self.spread_update(update, obeyed.pixels);
-                self.log(LogLine::Obeyed(obeyed.report.clone()));
-                asker.inspect(|&id| self.reply(id, &ServerMessage::Obeyed(obeyed.into())));
-                self.spread_change(&ruling.change, now);
+            Ok((result, update)) => {
+                self.rules.apply(&plan.change);
+                self.spread_update(update, result.pixels);
+                self.log(LogLine::Admin(result.report.clone()));
+                asker.inspect(|&id| self.reply(id, &ServerMessage::AdminDone(result.into())));
+                self.spread_change(&plan.change, now);
             }
             Err(error) => self.refuse_order(
                 asker,
@@ -142,8 +146,8 @@ impl Hub {
         Err(Refusal::new(Reason::NotHost, message))
     }
 
-    fn check_timely(&self, ruling: Ruling) -> std::result::Result<Ruling, Refusal> {
-        let why = match ruling.change {
+    fn check_timely(&self, plan: AdminPlan) -> std::result::Result<AdminPlan, Refusal> {
+        let why = match plan.change {
             Change::Kick(player) if !self.connections.is_online(player) => {
                 format!("{} is not online", self.rules.player(player).name)
             }
@@ -151,13 +155,13 @@ impl Hub {
                 "a quiz is on already; `admin quiz --stop` calls it off".to_owned()
             }
             Change::Quiz(None) if !self.quiz.is_running() => "no quiz is on".to_owned(),
-            _ => return Ok(ruling),
+            _ => return Ok(plan),
         };
-        Err(Refusal::new(Reason::BadOrder, why))
+        Err(Refusal::new(Reason::BadCommand, why))
     }
 
     pub(super) fn refuse_order(&mut self, asker: Asker, refusal: Refusal) {
-        asker.inspect(|&id| self.reply(id, &ServerMessage::OrderRefused(refusal.into())));
+        asker.inspect(|&id| self.reply(id, &ServerMessage::AdminRefused(refusal.into())));
     }
 
     fn spread_update(&mut self, update: Update, pixels: u64) {
@@ -180,7 +184,7 @@ impl Hub {
         let (board, backlog) = (self.rules.board(), self.feed.backlog());
         match change {
             Change::Nothing | Change::Grow(_) | Change::Template(_) => {}
-            Change::Quiz(programme) => self.start_round(programme.clone(), now),
+            Change::Quiz(quiz_config) => self.start_round(quiz_config.clone(), now),
             Change::Kick(player) => {
                 for id in Vec::from_iter(self.connections.of_player(*player)) {
                     self.connections.close(

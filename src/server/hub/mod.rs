@@ -25,7 +25,7 @@ use super::rota::Rota;
 use super::work::{Done, Job, LogLine, Topic, template_frame};
 use super::{ConnectionId, Peer};
 use crate::model::{
-    Board, Moment, Now, Position, Reason, Refusal, RequestId, Round, RunId, TokenHash, limits,
+    Board, BuzzRound, Moment, Now, Position, Reason, Refusal, RequestId, RunId, TokenHash, limits,
 };
 use crate::rules::Rules;
 use crate::store::Saved;
@@ -42,7 +42,7 @@ pub struct Policy {
     /// The ways in to this server, for a projector to show.
     pub invitations: Vec<String>,
     /// Of the pass that makes a local connection the host's. With none, nobody is the host.
-    pub host_pass: Option<TokenHash>,
+    pub host_proof: Option<TokenHash>,
 }
 
 #[cfg(test)]
@@ -59,7 +59,7 @@ impl Policy {
             most_deltas: limits::REPAINT_DELTAS,
             heavy_sweep_writes: Rota::HEAVY_WRITES,
             invitations: vec!["termplace join 192.0.2.7".to_owned()],
-            host_pass: Some(Self::EXAMPLE_KEY.pass(run, 0).hash()),
+            host_proof: Some(Self::EXAMPLE_KEY.proof(run, 0).hash()),
         }
     }
 }
@@ -150,7 +150,7 @@ impl Hub {
         match done {
             Done::Commit(Ok(events)) => self.finish_commit(&events, now),
             Done::Commit(Err(error)) => self.fail_commit(&error, now),
-            Done::Enact(ruling, outcome) => self.finish_order(&ruling, outcome, now),
+            Done::Execute(plan, outcome) => self.finish_order(&plan, outcome, now),
             Done::Inspect { asker, found } => self.finish_inspect(asker, found, now),
             Done::Report { topic, report } => self.finish_report(topic, report, now),
             Done::Compress(frame) => self.finish_snapshot(frame),
@@ -259,12 +259,12 @@ impl Hub {
             ClientMessage::AskActivity => self.ask(id, Topic::Activity, now),
             ClientMessage::AskHeat => self.ask(id, Topic::Heat, now),
             ClientMessage::Unlock(pass) => self.unlock(id, pass),
-            ClientMessage::Order(order) => self.take_order(id, order),
+            ClientMessage::Admin(command) => self.take_order(id, command),
             ClientMessage::AskRoster(skipped) => self.list_players(id, skipped, now),
             ClientMessage::Compete(competes) => self.compete(id, competes, now),
-            ClientMessage::Buzz { round } => self.buzz(id, Round(round), now),
-            ClientMessage::Guess { round, text } => self.guess(id, Round(round), &text, now),
-            ClientMessage::Pong(number) => self.echo(id, Round(number), now),
+            ClientMessage::Buzz { round } => self.buzz(id, BuzzRound(round), now),
+            ClientMessage::Guess { round, text } => self.guess(id, BuzzRound(round), &text, now),
+            ClientMessage::Pong(number) => self.echo(id, BuzzRound(number), now),
         }
     }
 

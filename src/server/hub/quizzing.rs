@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::{Hub, commits};
-use crate::model::{Moment, Now, Phase, PlayerId, Programme, Reason, Refusal, Round, Turns};
+use crate::model::{BuzzRound, Moment, Now, Phase, PlayerId, QuizConfig, Reason, Refusal, Turns};
 use crate::quiz::Game;
 use crate::server::ConnectionId;
 use crate::server::connection::Connection;
@@ -39,7 +39,7 @@ impl Quiz {
     pub fn deadline(&self) -> Option<Moment> {
         let game = self.game.as_ref()?;
         game.deadline()
-            .or(game.ended_at().filter(|_| !game.is_whole_game()).map(|end| end + AFTERGLOW))
+            .or(game.ended_at().filter(|_| !game.is_standalone()).map(|end| end + AFTERGLOW))
     }
 
     pub fn is_running(&self) -> bool {
@@ -50,20 +50,20 @@ impl Quiz {
         !self.owed.is_empty()
     }
 
-    fn is_whole_game(&self) -> bool {
-        self.game.as_ref().is_some_and(Game::is_whole_game)
+    fn is_standalone(&self) -> bool {
+        self.game.as_ref().is_some_and(Game::is_standalone)
     }
 }
 
 impl Hub {
     /// Makes this a server for one game, which stops after it.
-    pub fn host_game(&mut self, programme: Programme, seats: u8) {
-        self.quiz.game = Some(Game::new(programme, Some(seats), Moment::START));
+    pub fn host_game(&mut self, quiz_config: QuizConfig, seats: u8) {
+        self.quiz.game = Some(Game::new(quiz_config, Some(seats), Moment::START));
     }
 
     /// With no programme, ends the round that is on.
-    pub(super) fn start_round(&mut self, programme: Option<Programme>, now: Now) {
-        self.quiz.game = programme.map(|programme| Game::new(programme, None, now.moment));
+    pub(super) fn start_round(&mut self, quiz_config: Option<QuizConfig>, now: Now) {
+        self.quiz.game = quiz_config.map(|quiz_config| Game::new(quiz_config, None, now.moment));
         if self.quiz.game.is_none() {
             return self.connections.broadcast(&ServerMessage::Quiz(None), self.feed.backlog());
         }
@@ -79,7 +79,7 @@ impl Hub {
         player: PlayerId,
         now: Now,
     ) -> Result<(), Refusal> {
-        let Some(game) = self.quiz.game.as_mut().filter(|game| game.is_whole_game()) else {
+        let Some(game) = self.quiz.game.as_mut().filter(|game| game.is_standalone()) else {
             return Ok(());
         };
         match self.connections.get(id).is_some_and(|connection| connection.competes) {
@@ -111,22 +111,22 @@ impl Hub {
         self.quiz.seats_changed = true;
     }
 
-    pub(super) fn echo(&mut self, id: ConnectionId, round: Round, now: Now) {
+    pub(super) fn echo(&mut self, id: ConnectionId, round: BuzzRound, now: Now) {
         if let Some((game, player)) = self.game_of(id) {
             game.handle_echo(player, round, now.moment);
         }
     }
 
-    pub(super) fn buzz(&mut self, id: ConnectionId, round: Round, now: Now) {
+    pub(super) fn buzz(&mut self, id: ConnectionId, round: BuzzRound, now: Now) {
         if let Some((game, player)) = self.game_of(id) {
             game.handle_buzz(player, round, now.moment);
         }
     }
 
-    pub(super) fn guess(&mut self, id: ConnectionId, round: Round, text: &str, now: Now) {
+    pub(super) fn guess(&mut self, id: ConnectionId, round: BuzzRound, text: &str, now: Now) {
         if let Some((game, player)) = self.game_of(id)
             && game.handle_guess(player, round, text, now.moment)
-            && !game.is_whole_game()
+            && !game.is_standalone()
         {
             self.reward(player, now);
         }
@@ -157,18 +157,21 @@ impl Hub {
         }
         let Some(game) = &mut self.quiz.game else { return };
         game.handle_time(now.moment);
-        let happenings = Vec::from_iter(std::iter::from_fn(|| game.poll_happening()));
+        let events = Vec::from_iter(std::iter::from_fn(|| game.poll_event()));
         if game.poll_moved_on() {
             self.show_everyone(true, now);
         }
-        happenings.into_iter().for_each(|happening| self.log(LogLine::Quiz(happening)));
-        self.stopping |= self.quiz.is_whole_game() && !self.quiz.is_running();
+        events.into_iter().for_each(|event| self.log(LogLine::Quiz(event)));
+        self.stopping |= self.quiz.is_standalone() && !self.quiz.is_running();
     }
 
     /// For a connection that has just been welcomed.
     pub(super) fn introduce_quiz(&mut self, id: ConnectionId, now: Now) {
-        if let Some(show) = self.quiz.game.as_ref().map(Game::show) {
-            self.reply(id, &ServerMessage::Quiz(Some(Box::new(quiz::Show::new(show, now.moment)))));
+        if let Some(state) = self.quiz.game.as_ref().map(Game::state) {
+            self.reply(
+                id,
+                &ServerMessage::Quiz(Some(Box::new(quiz::QuizState::new(state, now.moment)))),
+            );
         }
     }
 
@@ -177,20 +180,20 @@ impl Hub {
     fn show_everyone(&mut self, is_new_phase: bool, now: Now) {
         self.quiz.seats_changed = false;
         let Some(game) = &self.quiz.game else { return };
-        let (show, ranks, backlog) =
-            (game.show(), HashMap::<_, _>::from_iter(game.ranking()), self.feed.backlog());
-        let ping = (is_new_phase && show.phase == Phase::Open)
-            .then_some(ServerMessage::Ping(show.round.0));
-        let show = quiz::Show::new(show, now.moment);
-        let for_watchers = ServerMessage::Quiz(Some(Box::new(show.clone())));
+        let (state, ranks, backlog) =
+            (game.state(), HashMap::<_, _>::from_iter(game.ranking()), self.feed.backlog());
+        let ping = (is_new_phase && state.phase == Phase::Open)
+            .then_some(ServerMessage::Ping(state.round.0));
+        let state = quiz::QuizState::new(state, now.moment);
+        let for_watchers = ServerMessage::Quiz(Some(Box::new(state.clone())));
         for id in self.connections.ids(Connection::is_welcomed) {
             let Some(connection) = self.connections.get_mut(id) else { continue };
             let Some(rank) = connection.player().and_then(|player| ranks.get(&player)) else {
                 connection.outbox.push(&for_watchers, backlog);
                 continue;
             };
-            let show = quiz::Show { own: Some(rank.clone().into()), ..show.clone() };
-            self.connections.reply(id, &ServerMessage::Quiz(Some(Box::new(show))), backlog);
+            let state = quiz::QuizState { own: Some(rank.clone().into()), ..state.clone() };
+            self.connections.reply(id, &ServerMessage::Quiz(Some(Box::new(state))), backlog);
             ping.iter().for_each(|ping| self.connections.reply(id, ping, backlog));
         }
         self.connections.request_sweep();

@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::text::{Line, Span};
 
 use super::{Command, Interface, Remark, Scene};
-use crate::model::{Area, Order, Position, Refusal, span, text};
+use crate::model::{AdminCommand, Area, Position, Refusal, span, text};
 use crate::tui::input::{Direction, Key};
 use crate::tui::theme;
 use crate::tui::widgets::{dialog, key_hints};
@@ -18,7 +18,7 @@ pub enum Dialog {
     GoTo(String),
     Restore(Area, String),
     /// A question, and what a yes orders.
-    Confirm(String, Order),
+    Confirm(String, AdminCommand),
     /// Asks a host whether to go ahead with this.
     Leave(Command),
 }

@@ -38,7 +38,7 @@ use super::widgets::lock;
 use super::widgets::swatches::{Grid, Swatches};
 use crate::client::{Notice, Request, Seat, Session, Wishes};
 use crate::model::{
-    Area, Board, ColorIndex, Moment, Order, Phase, Position, Show, Template, earliest,
+    AdminCommand, Area, Board, ColorIndex, Moment, Phase, Position, QuizState, Template, earliest,
 };
 
 /// How long a remark stays on the hint line.
@@ -84,7 +84,7 @@ pub struct Interface {
     copy: copying::Copy,
     /// While the host's tools are out.
     tools: Option<tools::Selection>,
-    orders: Vec<Order>,
+    orders: Vec<AdminCommand>,
     contest: quizzing::Contest,
     finale: Finale,
     dialog: Option<Dialog>,
@@ -210,7 +210,7 @@ impl Face for Interface {
                 self.bustle.handle_pixel(pixel.position, self.turn.is_own(*pixel), scene.now);
             }
             Notice::Heat(heat) => self.bustle.handle_heat(heat, scene.now),
-            Notice::Obeyed(outcome) => self.handle_obeyed(outcome, scene),
+            Notice::AdminAnswered(outcome) => self.handle_obeyed(outcome, scene),
             Notice::Answered(request, outcome) => self.handle_answer(*request, outcome, scene),
             _ => {}
         }
@@ -220,9 +220,9 @@ impl Face for Interface {
         if let Some(request) = self.turn.take_request() {
             session.request(request);
         }
-        self.orders.drain(..).for_each(|order| session.order(order));
+        self.orders.drain(..).for_each(|order| session.admin(order));
         self.contest.carry_out(session);
-        let is_lobby = session.show().is_some_and(|show| show.phase == Phase::Lobby);
+        let is_lobby = session.quiz().is_some_and(|show| show.phase == Phase::Lobby);
         let lock = session.lock(now);
         if self.turn.has_unlocked(lock) && self.modes.bell {
             self.commands.push(Command::Bell);
@@ -241,7 +241,7 @@ impl Face for Interface {
 
     fn draw(&mut self, scene: Scene, buffer: &mut Buffer) {
         self.fit_to(scene);
-        if !scene.session.show().is_some_and(Show::is_whole_game) {
+        if !scene.session.quiz().is_some_and(QuizState::is_standalone) {
             self.draw_screen(scene, buffer);
         }
         self.draw_quiz(scene, buffer);

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 
 use super::{Command, Interface, Remark, Scene};
 use crate::client::Session;
-use crate::model::Show;
+use crate::model::QuizState;
 use crate::tui::input::{Input, Key, Mouse};
 use crate::tui::quiz::{Buzzer, Studio};
 
@@ -18,15 +18,15 @@ pub struct Contest {
 
 impl Contest {
     pub fn follow(&mut self, scene: Scene) {
-        match scene.session.show() {
+        match scene.session.quiz() {
             Some(show) => self.buzzer.follow(show),
             None => *self = Self::default(),
         }
     }
 
     /// The quiz, unless the player has put it away.
-    pub fn show<'a>(&self, scene: Scene<'a>) -> Option<&'a Show> {
-        scene.session.show().filter(|_| !self.sits_out)
+    pub fn show<'a>(&self, scene: Scene<'a>) -> Option<&'a QuizState> {
+        scene.session.quiz().filter(|_| !self.sits_out)
     }
 
     pub fn carry_out(&mut self, session: &mut Session) {
@@ -38,10 +38,10 @@ impl Contest {
 impl Interface {
     /// Returns whether the input was for the quiz.
     pub(super) fn handle_quiz_input(&mut self, input: Input, scene: Scene) -> bool {
-        let Some(show) = scene.session.show() else { return false };
+        let Some(show) = scene.session.quiz() else { return false };
         let (area, contest) = (self.quiz_area(show), &mut self.contest);
         match input {
-            _ if self.dialog.is_some() && !show.has_floor() => return false,
+            _ if self.dialog.is_some() && !show.is_answering() => return false,
             Input::Key(key)
                 if !contest.sits_out && contest.buzzer.handle_key(key, show, scene.now) =>
             {
@@ -68,9 +68,9 @@ impl Interface {
             Input::Key(Key::Char('q' | 'Q')) if !contest.sits_out && is_asking(show) => {
                 self.remark(Remark::Bad("While a question is on, Ctrl-C quits".to_owned()), scene);
             }
-            Input::Key(key) if show.is_whole_game() => self.commands.extend(Command::for_key(key)),
+            Input::Key(key) if show.is_standalone() => self.commands.extend(Command::for_key(key)),
             Input::Key(Key::Char('z' | 'Z')) => contest.sits_out ^= true,
-            _ => return show.is_whole_game(),
+            _ => return show.is_standalone(),
         }
         true
     }
@@ -78,20 +78,20 @@ impl Interface {
     pub(super) fn draw_quiz(&self, scene: Scene, buffer: &mut Buffer) {
         let Some(show) = self.contest.show(scene) else { return };
         let typed = self.contest.buzzer.typed();
-        let keys: &[_] = match (show.is_whole_game(), is_asking(show)) {
+        let keys: &[_] = match (show.is_standalone(), is_asking(show)) {
             (true, true) => &[("Ctrl-C", "quit")],
             (true, false) => &[("q", "quit")],
-            (false, _) if show.has_floor() => &[],
+            (false, _) if show.is_answering() => &[],
             (false, _) => &[("z", "sit out")],
         };
         Studio::new(show, self.quiz_area(show), scene).draw(typed, keys, buffer);
     }
 
-    fn quiz_area(&self, show: &Show) -> Rect {
-        if show.is_whole_game() { self.area } else { self.layout.unwrap_or_default().quiz }
+    fn quiz_area(&self, show: &QuizState) -> Rect {
+        if show.is_standalone() { self.area } else { self.layout.unwrap_or_default().quiz }
     }
 }
 
-fn is_asking(show: &Show) -> bool {
+fn is_asking(show: &QuizState) -> bool {
     !show.question.is_empty() && show.own.is_some()
 }

@@ -7,7 +7,7 @@ use ratatui::style::Style;
 use super::dialogs::Dialog;
 use super::{Interface, Remark, Scene};
 use crate::error::Result;
-use crate::model::{Area, Name, Obeyed, Order, Pixel, Position, parse_span, text};
+use crate::model::{AdminCommand, AdminResult, Area, Name, Pixel, Position, parse_span, text};
 use crate::tui::input::{Key, Mouse};
 use crate::tui::theme;
 use crate::tui::widgets::marks::{self, Sign};
@@ -61,16 +61,19 @@ impl Interface {
             (Key::Char('f'), _) => {
                 let question =
                     format!("Fill {area} with {}?", scene.board.palette.swatch(self.color).name);
-                self.open(Dialog::Confirm(question, Order::Fill { area, color: self.color }));
+                self.open(Dialog::Confirm(
+                    question,
+                    AdminCommand::Fill { area, color: self.color },
+                ));
             }
             (Key::Char('r'), _) => self.open(Dialog::Restore(area, String::new())),
-            (Key::Char('p'), _) => self.give(Order::Protect(area)),
-            (Key::Char('u'), _) => self.give(Order::Unprotect(area)),
+            (Key::Char('p'), _) => self.give(AdminCommand::Protect(area)),
+            (Key::Char('u'), _) => self.give(AdminCommand::Unprotect(area)),
             (Key::Char('b'), _) => self.offer_ban(scene),
             (Key::Char(' '), _) if conditions.check_open(scene.now).is_ok() => {
-                self.give(Order::Pause)
+                self.give(AdminCommand::Pause)
             }
-            (Key::Char(' '), _) => self.give(Order::Resume),
+            (Key::Char(' '), _) => self.give(AdminCommand::Resume),
             _ => return false,
         }
         true
@@ -98,14 +101,14 @@ impl Interface {
         true
     }
 
-    pub(super) fn give(&mut self, order: Order) {
+    pub(super) fn give(&mut self, order: AdminCommand) {
         self.orders.push(order);
         self.tools = self.tools.map(|_| Selection::Cursor);
     }
 
     pub(super) fn restore(&mut self, area: Area, typed: &str, scene: Scene) {
         match parse_span(typed) {
-            Ok(ago) => self.give(Order::Rewind { area, by: ago }),
+            Ok(ago) => self.give(AdminCommand::Rewind { area, by: ago }),
             Err(problem) => self.remark(Remark::Bad(format!("Not restored: {problem}")), scene),
         }
     }
@@ -124,7 +127,7 @@ impl Interface {
                 let question = format!("Ban {} and take back all of their pixels?", author.name);
                 return self.open(Dialog::Confirm(
                     question,
-                    Order::Ban { name: Name::lossy(&author.name), rollback: true },
+                    AdminCommand::Ban { name: Name::lossy(&author.name), rollback: true },
                 ));
             }
             Some(_) => format!("No player painted {position}"),
@@ -133,9 +136,9 @@ impl Interface {
         self.remark(Remark::Bad(why_not), scene);
     }
 
-    pub(super) fn handle_obeyed(&mut self, outcome: &Result<Obeyed>, scene: Scene) {
+    pub(super) fn handle_obeyed(&mut self, outcome: &Result<AdminResult>, scene: Scene) {
         let remark = match outcome {
-            Ok(obeyed) => Remark::Good(text::capitalized(&obeyed.report)),
+            Ok(result) => Remark::Good(text::capitalized(&result.report)),
             Err(why) => Remark::Bad(format!("Not done: {why}")),
         };
         self.remark(remark, scene);

@@ -3,11 +3,11 @@
 use ratatui::style::Color;
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::{Attempt, Moment, Phase, Rank, Show, countdown, text};
+use crate::model::{Attempt, Moment, Phase, QuizState, Rank, countdown, text};
 use crate::tui::theme;
 
 /// `typed` is this player's answer so far, if they have buzzed.
-pub fn of(show: &Show, typed: Option<&str>, width: u16, now: Moment) -> (String, Color) {
+pub fn of(show: &QuizState, typed: Option<&str>, width: u16, now: Moment) -> (String, Color) {
     match &show.phase {
         Phase::Lobby => {
             let free = usize::from(show.seats.unwrap_or(0)).saturating_sub(show.ranking.len());
@@ -24,7 +24,7 @@ pub fn of(show: &Show, typed: Option<&str>, width: u16, now: Moment) -> (String,
             ("Your buzzer is blocked for this question".to_owned(), theme::MUTED)
         }
         Phase::Open => ("The buzzers are open".to_owned(), theme::ACCENT),
-        Phase::Answering(_) if show.has_floor() => match typed.unwrap_or_default() {
+        Phase::Answering(_) if show.is_answering() => match typed.unwrap_or_default() {
             "" if !show.choices.is_empty() => {
                 (format!("You were first! Press 1 to {}", show.choices.len()), theme::WARNING)
             }
@@ -39,7 +39,7 @@ pub fn of(show: &Show, typed: Option<&str>, width: u16, now: Moment) -> (String,
     }
 }
 
-fn verdict(show: &Show) -> (String, Color) {
+fn verdict(show: &QuizState) -> (String, Color) {
     let ran_out = matches!(show.phase, Phase::Revealed(_))
         && show.ranking.iter().any(|it| it.present && !it.blocked);
     let Some(Attempt { name, answer, correct, thinking }) =
@@ -47,8 +47,8 @@ fn verdict(show: &Show) -> (String, Color) {
     else {
         return ("Time is up".to_owned(), theme::MUTED);
     };
-    let prize = if show.is_whole_game() { "" } else { " and a bonus pixel" };
-    let (right, wrong, seconds) = (Show::RIGHT, Show::WRONG, thinking.as_secs_f64());
+    let prize = if show.is_standalone() { "" } else { " and a bonus pixel" };
+    let (right, wrong, seconds) = (QuizState::RIGHT, QuizState::WRONG, thinking.as_secs_f64());
     let words = match (correct, show.is_own(name), answer.is_empty()) {
         (true, true, _) => format!("✓ Right! {right:+}{prize}"),
         (true, false, _) => format!("✓ {name} is right, after {seconds:.1}s: {right:+}"),

@@ -9,7 +9,7 @@ use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
 use crate::client::Session;
-use crate::model::{Moment, Move, Round, Show, limits};
+use crate::model::{BuzzRound, Moment, Move, QuizState, limits};
 use crate::tui::input::Key;
 
 /// Keys that come this close together are one burst of typing.
@@ -27,7 +27,7 @@ enum Hand {
 
 #[derive(Default)]
 pub struct Buzzer {
-    round: Round,
+    round: BuzzRound,
     hand: Hand,
     is_pressed: bool,
     typing_until: Moment,
@@ -43,17 +43,17 @@ impl Buzzer {
     }
 
     /// All that was prepared for an earlier round is dropped.
-    pub fn follow(&mut self, show: &Show) {
+    pub fn follow(&mut self, show: &QuizState) {
         if show.round != self.round {
             (self.round, self.hand, self.is_pressed) = (show.round, Hand::Idle, false);
         }
-        if show.has_floor() && self.hand == Hand::Idle {
+        if show.is_answering() && self.hand == Hand::Idle {
             self.hand = Hand::Typing(String::new());
         }
     }
 
     /// Returns whether the key was for the quiz.
-    pub fn handle_key(&mut self, key: Key, show: &Show, now: Moment) -> bool {
+    pub fn handle_key(&mut self, key: Key, show: &QuizState, now: Moment) -> bool {
         let is_stray = self.hand == Hand::Idle
             && now < self.typing_until
             && matches!(key, Key::Char(_) | Key::Enter);
@@ -70,7 +70,7 @@ impl Buzzer {
         self.typing_until = now + TYPING_GAP;
     }
 
-    fn take_key(&mut self, key: Key, show: &Show) -> bool {
+    fn take_key(&mut self, key: Key, show: &QuizState) -> bool {
         let choice = match key {
             Key::Char(digit @ '1'..='9') => Some(digit as usize - '1' as usize),
             _ => None,
@@ -78,7 +78,7 @@ impl Buzzer {
         if choice.is_some_and(|index| self.choose(index, show)) {
             return true;
         }
-        let is_asking = show.may_buzz() || show.has_floor();
+        let is_asking = show.may_buzz() || show.is_answering();
         match (&mut self.hand, key) {
             (Hand::Idle, Key::Char(' ')) => self.press(show),
             (Hand::Typing(text), Key::Char(' ')) if text.is_empty() => self.press(show),
@@ -102,7 +102,7 @@ impl Buzzer {
         true
     }
 
-    pub fn press(&mut self, show: &Show) {
+    pub fn press(&mut self, show: &QuizState) {
         self.is_pressed |= show.may_buzz();
         if self.is_pressed && self.hand == Hand::Idle {
             self.hand = Hand::Typing(String::new());
@@ -110,9 +110,9 @@ impl Buzzer {
     }
 
     /// Picks a choice, buzzing first if need be. Returns whether it could.
-    pub fn choose(&mut self, index: usize, show: &Show) -> bool {
+    pub fn choose(&mut self, index: usize, show: &QuizState) -> bool {
         let is_free =
-            self.typed().is_none_or(str::is_empty) && (show.may_buzz() || show.has_floor());
+            self.typed().is_none_or(str::is_empty) && (show.may_buzz() || show.is_answering());
         let Some(choice) = show.choices.get(index).filter(|_| is_free) else { return false };
         self.press(show);
         self.hand = Hand::Entered(choice.clone());
@@ -123,10 +123,10 @@ impl Buzzer {
         if std::mem::take(&mut self.is_pressed) {
             session.make_move(Move::Buzz(self.round));
         }
-        let has_floor =
-            session.show().is_some_and(|show| show.has_floor() && show.round == self.round);
+        let is_answering =
+            session.quiz().is_some_and(|show| show.is_answering() && show.round == self.round);
         match &mut self.hand {
-            Hand::Entered(text) if has_floor && session.is_joined() => {
+            Hand::Entered(text) if is_answering && session.is_joined() => {
                 session.make_move(Move::Guess(self.round, text.clone()));
                 self.hand = Hand::Sent(std::mem::take(text));
             }

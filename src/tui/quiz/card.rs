@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::{Phase, Rank, Show, text};
+use crate::model::{Phase, QuizState, Rank, text};
 use crate::tui::theme;
 use crate::tui::widgets::podium::medal;
 use crate::tui::widgets::wrap;
@@ -24,7 +24,7 @@ pub struct Card {
 
 impl Card {
     /// `airy` puts an empty row between its parts.
-    pub fn new(show: &Show, invitations: &[String], width: u16, airy: bool) -> Self {
+    pub fn new(show: &QuizState, invitations: &[String], width: u16, airy: bool) -> Self {
         let mut card = Self { pieces: Vec::new(), width };
         match &show.phase {
             Phase::Lobby | Phase::Starting => card.add_rules(show, invitations, airy),
@@ -79,14 +79,14 @@ impl Card {
         }
     }
 
-    fn add_rules(&mut self, show: &Show, invitations: &[String], airy: bool) {
-        let prize = if show.is_whole_game() { "" } else { " and a bonus pixel" };
+    fn add_rules(&mut self, show: &QuizState, invitations: &[String], airy: bool) {
+        let prize = if show.is_standalone() { "" } else { " and a bonus pixel" };
         let length = text::count(show.total.into(), "question");
         self.add_text(&format!("{length}. The fastest to buzz answers."), theme::STRONG, false);
         let stakes = format!(
             "Right: {:+}{prize}. Wrong: {:+}, and the others buzz again.",
-            Show::RIGHT,
-            Show::WRONG
+            QuizState::RIGHT,
+            QuizState::WRONG
         );
         self.add_text(&stakes, theme::PLAIN, false);
         for (index, way) in invitations.iter().enumerate().filter(|_| show.phase == Phase::Lobby) {
@@ -109,7 +109,7 @@ impl Card {
     }
 
     /// In two columns where they fit without wrapping, and otherwise in one.
-    fn add_choices(&mut self, show: &Show, airy: bool) {
+    fn add_choices(&mut self, show: &QuizState, airy: bool) {
         let widest = show.choices.iter().map(|choice| choice.width() as u16).max().unwrap_or(0)
             + KEY_COLUMNS;
         let columns = if 2 * widest + GUTTER <= self.width { 2 } else { 1 };

@@ -6,7 +6,7 @@ use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Paragraph, Widget};
 
-use crate::model::{Phase, Rank, Show};
+use crate::model::{Phase, QuizState, Rank};
 use crate::tui::theme;
 use crate::tui::widgets::podium::medal;
 
@@ -20,7 +20,7 @@ const DIGITS: [&str; 3] = [
     "   ┗━┛╺┻╸┗━╸┗━┛  ╹┗━┛┗━┛  ╹┗━┛┗━┛",
 ];
 
-pub fn draw(show: &Show, area: Rect, buffer: &mut Buffer) {
+pub fn draw(show: &QuizState, area: Rect, buffer: &mut Buffer) {
     if area.height < HEIGHT {
         return line(show, area.width).centered().render(area, buffer);
     }
@@ -42,7 +42,7 @@ pub fn draw(show: &Show, area: Rect, buffer: &mut Buffer) {
 }
 
 /// The best that there is room for, with the viewer always among them.
-fn shown(show: &Show, room: usize) -> Vec<&Rank> {
+fn shown(show: &QuizState, room: usize) -> Vec<&Rank> {
     let mut ranks = Vec::from_iter(show.ranking.iter().take(room));
     if let Some(own) = show.own.as_ref().filter(|own| !ranks.contains(own)) {
         ranks.pop();
@@ -51,7 +51,7 @@ fn shown(show: &Show, room: usize) -> Vec<&Rank> {
     ranks
 }
 
-fn state(rank: &Rank, show: &Show) -> (&'static str, Color) {
+fn state(rank: &Rank, show: &QuizState) -> (&'static str, Color) {
     let has_scored =
         show.attempts.last().is_some_and(|last| last.correct && last.name == rank.name);
     match &show.phase {
@@ -63,7 +63,7 @@ fn state(rank: &Rank, show: &Show) -> (&'static str, Color) {
     }
 }
 
-fn label(rank: &Rank, show: &Show) -> Line<'static> {
+fn label(rank: &Rank, show: &QuizState) -> Line<'static> {
     let name = match show.is_own(&rank.name) {
         true => Span::styled(format!(" {} (you)", rank.name), theme::KEY),
         false => Span::styled(format!(" {}", rank.name), theme::STRONG),
@@ -76,7 +76,7 @@ fn border(color: Color) -> Block<'static> {
     Block::bordered().border_type(BorderType::Rounded).border_style(Style::new().fg(color))
 }
 
-fn draw_desk(rank: &Rank, show: &Show, area: Rect, buffer: &mut Buffer) {
+fn draw_desk(rank: &Rank, show: &QuizState, area: Rect, buffer: &mut Buffer) {
     let (state, color) = state(rank, show);
     let large = |row: &str| {
         let sign = |c: char| {
@@ -96,7 +96,7 @@ fn draw_desk(rank: &Rank, show: &Show, area: Rect, buffer: &mut Buffer) {
     Paragraph::new(lines).centered().block(desk).render(area, buffer);
 }
 
-fn line(show: &Show, width: u16) -> Line<'static> {
+fn line(show: &QuizState, width: u16) -> Line<'static> {
     let entry = |rank: &Rank| {
         let mark = if rank.blocked { " ✗" } else { "" };
         let score =

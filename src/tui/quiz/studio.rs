@@ -9,7 +9,7 @@ use ratatui::widgets::Widget;
 
 use super::card::Card;
 use super::{band, desks};
-use crate::model::{Moment, Phase, Show, countdown, text};
+use crate::model::{Moment, Phase, QuizState, countdown, text};
 use crate::tui::face::Scene;
 use crate::tui::theme;
 use crate::tui::widgets::{fill, gauge, key_hints, spread, trouble};
@@ -22,7 +22,7 @@ const HURRY: Duration = Duration::from_secs(3);
 const TICK: Duration = Duration::from_millis(250);
 
 pub struct Studio<'a> {
-    show: &'a Show,
+    show: &'a QuizState,
     scene: Scene<'a>,
     area: Rect,
     card: Card,
@@ -31,7 +31,7 @@ pub struct Studio<'a> {
 
 impl<'a> Studio<'a> {
     /// How tall a strip under the canvas has to be. Most questions get the same, so it keeps still.
-    pub fn rows(show: &Show, width: u16) -> u16 {
+    pub fn rows(show: &QuizState, width: u16) -> u16 {
         PLAIN_ROWS + Card::new(show, &[], card_width(width), false).height().max(3)
     }
 
@@ -39,12 +39,12 @@ impl<'a> Studio<'a> {
     pub fn deadline(scene: Scene) -> Option<Moment> {
         scene
             .session
-            .show()
+            .quiz()
             .filter(|show| show.ends_at > scene.now && show.phase != Phase::Lobby)
             .map(|_| scene.now + TICK)
     }
 
-    pub fn new(show: &'a Show, area: Rect, scene: Scene<'a>) -> Self {
+    pub fn new(show: &'a QuizState, area: Rect, scene: Scene<'a>) -> Self {
         let invitations = scene.session.attention().invitations();
         let card = |airy| Card::new(show, invitations, card_width(area.width), airy);
         let airy = card(true);
@@ -69,7 +69,7 @@ impl<'a> Studio<'a> {
         self.note().centered().render(middle_row(note), buffer);
         desks::draw(show, desks, buffer);
         key_hints(&[self.keys(), keys].concat(), hint.width).centered().render(hint, buffer);
-        if show.is_whole_game() && !show.is_final() {
+        if show.is_standalone() && !show.is_final() {
             trouble::draw(self.area, self.scene, buffer);
         }
     }
@@ -89,7 +89,7 @@ impl<'a> Studio<'a> {
     }
 
     fn draw_header(&self, area: Rect, buffer: &mut Buffer) {
-        let Show { phase, number, total, ends_at, length, .. } = self.show;
+        let QuizState { phase, number, total, ends_at, length, .. } = self.show;
         let title = match phase {
             Phase::Lobby | Phase::Starting | Phase::Over => " Buzzer quiz".to_owned(),
             _ => format!(" Question {number} of {total}"),
@@ -125,7 +125,7 @@ impl<'a> Studio<'a> {
     }
 
     fn keys(&self) -> &'static [(&'static str, &'static str)] {
-        match (self.show.has_floor(), self.show.may_buzz(), self.show.choices.is_empty()) {
+        match (self.show.is_answering(), self.show.may_buzz(), self.show.choices.is_empty()) {
             (true, _, true) => &[("Enter", "answer"), ("Esc", "clear")],
             (true, _, false) => &[("number or click", "answer")],
             (_, true, true) => &[("Space or click", "buzz, then type")],

@@ -1,7 +1,7 @@
 //! What the host does, as players see it, and the host's own tools.
 
 use super::*;
-use crate::model::{Name, Stencil};
+use crate::model::{IndexedImage, Name};
 
 fn area(text: &str) -> Area {
     text.parse().unwrap()
@@ -16,7 +16,7 @@ fn host() -> Desk {
 #[test]
 fn a_protected_area_shows_before_a_turn_is_spent_on_it() {
     let mut desk = Desk::new();
-    desk.room.order(Order::Protect(area("30,19,5x3"))).unwrap();
+    desk.room.admin(AdminCommand::Protect(area("30,19,5x3"))).unwrap();
     assert_eq!(
         [desk.look_at(30, 19).0, desk.look_at(32, 20).0, desk.look_at(29, 19).0],
         ["┌┄", "××", "  "]
@@ -25,7 +25,7 @@ fn a_protected_area_shows_before_a_turn_is_spent_on_it() {
     desk.type_text("\n\n");
     desk.expect(" ready ");
     assert_eq!(desk.placed(), []);
-    desk.room.order(Order::Unprotect(area("32,20,1x1"))).unwrap();
+    desk.room.admin(AdminCommand::Unprotect(area("32,20,1x1"))).unwrap();
     desk.type_text("\n\n");
     assert_eq!(desk.placed().len(), 1);
 }
@@ -34,8 +34,8 @@ fn a_protected_area_shows_before_a_turn_is_spent_on_it() {
 fn an_event_counts_down_freezes_shows_its_leaders_and_reopens() {
     let mut desk = Desk::new();
     desk.type_text("\n\n");
-    desk.room.order(Order::Say("Draw a \x1b[2Jcat".to_owned())).unwrap();
-    desk.room.order(Order::FinishIn(Duration::from_secs(20))).unwrap();
+    desk.room.admin(AdminCommand::Say("Draw a \x1b[2Jcat".to_owned())).unwrap();
+    desk.room.admin(AdminCommand::FinishIn(Duration::from_secs(20))).unwrap();
     desk.room.pass_ms(5000);
     desk.expect("Finishes in 15s");
     desk.expect("Draw a [2Jcat");
@@ -45,7 +45,7 @@ fn an_event_counts_down_freezes_shows_its_leaders_and_reopens() {
     desk.keys(&[Key::Escape]);
     desk.type_text("d\n\n");
     desk.expect("Not placed: the event has finished");
-    assert_eq!(desk.room.order(Order::Resume).unwrap().report, "reopened the canvas");
+    assert_eq!(desk.room.admin(AdminCommand::Resume).unwrap().report, "reopened the canvas");
     desk.type_text("d\n\n");
     assert_eq!(desk.placed().len(), 2);
 }
@@ -55,7 +55,7 @@ fn a_shorter_cooldown_cuts_a_lock_and_a_longer_one_does_not_stretch_it() {
     let mut desk = Desk::new();
     desk.type_text("\n\n");
     for (seconds, shown) in [(60, "locked 10s"), (3, "locked 3s"), (60, "locked 3s")] {
-        desk.room.order(Order::Cooldown(Duration::from_secs(seconds))).unwrap();
+        desk.room.admin(AdminCommand::Cooldown(Duration::from_secs(seconds))).unwrap();
         desk.expect(shown);
     }
 }
@@ -65,10 +65,10 @@ fn the_canvas_grows_live_and_a_shared_template_can_be_hidden() {
     let mut desk = Desk::new();
     desk.type_text("\n\n");
     let size = "100x50".parse().unwrap();
-    desk.room.order(Order::Grow(size)).unwrap();
-    let stencil = Stencil::new("2x1".parse().unwrap(), vec![5, 6]).unwrap();
+    desk.room.admin(AdminCommand::Grow(size)).unwrap();
+    let stencil = IndexedImage::new("2x1".parse().unwrap(), vec![5, 6]).unwrap();
     let template = Template::new(stencil, Position::new(98, 49), size).unwrap();
-    desk.room.order(Order::Template(Some(template))).unwrap();
+    desk.room.admin(AdminCommand::Template(Some(template))).unwrap();
     desk.type_text("d");
     assert_eq!(desk.look_at(32, 20).1, RED);
     desk.expect("template 0/2");
@@ -76,7 +76,7 @@ fn the_canvas_grows_live_and_a_shared_template_can_be_hidden() {
     assert_eq!(desk.cursor().1, 49);
     desk.type_text("t");
     desk.expect("template hidden");
-    desk.room.order(Order::Template(None)).unwrap();
+    desk.room.admin(AdminCommand::Template(None)).unwrap();
     desk.expect_no("template");
 }
 
@@ -85,7 +85,7 @@ fn a_banned_player_watches_and_a_new_name_from_there_waits_for_its_code() {
     let mut room = Room::new(&setup("64x40", 0));
     room.address = [192, 0, 2, 9].into();
     let [vandal, neighbour] = ["mal", "ben"].map(|name| room.player(name));
-    room.order(Order::Ban { name: Name::lossy("MAL"), rollback: false }).unwrap();
+    room.admin(AdminCommand::Ban { name: Name::lossy("MAL"), rollback: false }).unwrap();
     let mut desk = Desk::at(room, vandal, Options::default());
     desk.expect("The host has banned you");
     desk.room.place(neighbour, Pixel::new(30, 22, 5));
@@ -96,12 +96,12 @@ fn a_banned_player_watches_and_a_new_name_from_there_waits_for_its_code() {
     let text = desk.text();
     let below_plea = text.lines().skip_while(|row| !row.contains("admit the code")).nth(1).unwrap();
     let code = String::from_iter(below_plea.chars().filter(char::is_ascii_alphanumeric));
-    assert!(desk.room.order(Order::Admit("ZZZZ".to_owned())).is_err());
-    let admitted = desk.room.order(Order::Admit(code.to_lowercase())).unwrap();
+    assert!(desk.room.admin(AdminCommand::Admit("ZZZZ".to_owned())).is_err());
+    let admitted = desk.room.admin(AdminCommand::Admit(code.to_lowercase())).unwrap();
     assert_eq!(admitted.report, "admitted innocent from 192.0.2.9");
     desk.expect(" ready ");
     assert!(!desk.room.session(vandal).is_joined());
-    desk.room.order(Order::Unban(Name::lossy("mal"))).unwrap();
+    desk.room.admin(AdminCommand::Unban(Name::lossy("mal"))).unwrap();
     assert!(desk.room.session(vandal).is_joined());
 }
 
@@ -111,7 +111,7 @@ fn the_key_is_no_use_from_another_machine_and_the_tools_need_it() {
     room.address = [192, 0, 2, 9].into();
     let remote = room.player("mal");
     room.make_host(remote);
-    room.session_mut(remote).order(Order::Pause);
+    room.session_mut(remote).admin(AdminCommand::Pause);
     let mut desk = Desk::at(room, remote, Options::default());
     desk.type_text("x");
     desk.expect_no("host tools");

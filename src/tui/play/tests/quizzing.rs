@@ -1,7 +1,7 @@
 //! A round on the canvas, from the keys to the disk.
 
 use super::*;
-use crate::model::{Move, Programme, Question};
+use crate::model::{Move, Question, QuizConfig};
 
 fn question(text: &str, answer: &str, choices: &[&str]) -> Question {
     let choices = Vec::from_iter(choices.iter().map(|&choice| choice.to_owned()));
@@ -15,7 +15,7 @@ fn round(questions: Vec<Question>) -> (Desk, usize) {
     desk.room.session_mut(ben).compete(true);
     desk.screen();
     desk.room
-        .order(Order::Quiz(Some(Programme { questions, rivals: Vec::new(), secret: 1 })))
+        .admin(AdminCommand::Quiz(Some(QuizConfig { questions, rivals: Vec::new(), secret: 1 })))
         .unwrap();
     desk.expect("Fingers on buzzers");
     desk.room.pass_ms(2500);
@@ -28,7 +28,7 @@ fn typed_round() -> (Desk, usize) {
 }
 
 fn answer(desk: &mut Desk, client: usize, text: &str) {
-    let round = desk.room.session(client).show().unwrap().round;
+    let round = desk.room.session(client).quiz().unwrap().round;
     for made in [Move::Buzz(round), Move::Guess(round, text.to_owned())] {
         desk.room.session_mut(client).make_move(made);
         desk.room.settle();
@@ -84,7 +84,7 @@ fn a_bonus_that_the_disk_refused_is_paid_when_it_works_again() {
 #[test]
 fn what_a_beaten_player_typed_is_dropped_and_does_nothing_else() {
     let (mut desk, ben) = typed_round();
-    let round = desk.room.session(ben).show().unwrap().round;
+    let round = desk.room.session(ben).quiz().unwrap().round;
     desk.room.session_mut(ben).make_move(Move::Buzz(round));
     desk.room.settle();
     answer_by_keys(&mut desk, " Iraq\n");
@@ -106,7 +106,7 @@ fn typing_with_no_buzz_before_it_does_nothing_until_it_pauses() {
     desk.expect("SPACE to BUZZ");
     assert!(!desk.interface.modes.bell && !desk.interface.modes.heat);
 
-    let round = desk.room.session(ben).show().unwrap().round;
+    let round = desk.room.session(ben).quiz().unwrap().round;
     desk.room.session_mut(ben).make_move(Move::Buzz(round));
     desk.room.settle();
     answer_by_keys(&mut desk, " ");
@@ -153,11 +153,15 @@ fn one_round_runs_at_a_time_and_can_be_called_off() {
     let (mut desk, _) = typed_round();
     let another = crate::quiz::draw(&crate::testing::numbered_questions(1), 1, 0, 0);
     assert!(
-        desk.room.order(Order::Quiz(Some(another))).unwrap_err().to_string().contains("already")
+        desk.room
+            .admin(AdminCommand::Quiz(Some(another)))
+            .unwrap_err()
+            .to_string()
+            .contains("already")
     );
-    desk.room.order(Order::Quiz(None)).unwrap();
+    desk.room.admin(AdminCommand::Quiz(None)).unwrap();
     desk.expect_no("Basra");
-    assert!(desk.room.order(Order::Quiz(None)).is_err());
+    assert!(desk.room.admin(AdminCommand::Quiz(None)).is_err());
 }
 
 #[test]
@@ -171,7 +175,7 @@ fn the_longest_question_is_drawn_at_any_size() {
         assert_eq!(desk.text().contains("BUZZ"), width >= 36 && height >= 12, "{width}x{height}");
         desk.call(|_, scene| {
             let mut whole = Buffer::empty(Rect::new(0, 0, width, height));
-            Studio::new(scene.session.show().unwrap(), whole.area, scene).draw(
+            Studio::new(scene.session.quiz().unwrap(), whole.area, scene).draw(
                 Some(&long),
                 &[],
                 &mut whole,

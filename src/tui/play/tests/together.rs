@@ -2,13 +2,14 @@
 
 use super::*;
 use crate::client::Wishes;
-use crate::model::{Size, Stencil};
+use crate::model::{IndexedImage, Size};
 use crate::tui::projector::Projector;
 
 /// Red and orange, with a transparent corner, at 20,15.
 fn template() -> Option<Template> {
     let stencil =
-        Stencil::new(Size::new(3, 2).unwrap(), vec![5, 6, 5, 6, 5, Stencil::CLEAR]).unwrap();
+        IndexedImage::new(Size::new(3, 2).unwrap(), vec![5, 6, 5, 6, 5, IndexedImage::CLEAR])
+            .unwrap();
     Template::new(stencil, Position::new(20, 15), Size::DEFAULT).ok()
 }
 

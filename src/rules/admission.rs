@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::net::IpAddr;
 
-use super::{Account, Event, Player, Receipts, Reversal, Rules, Sighting};
+use super::{Account, Event, LastSeen, Player, Receipts, Reversal, Rules};
 use crate::model::{Name, Now, PlayerId, Reason, Refusal, TokenHash, Turns, limits};
 
 /// No two of these are easily mistaken, in print or across a room.
@@ -61,7 +61,7 @@ impl Rules {
     /// The player that holds the applicant's token, registered first if there is none.
     pub fn join(&mut self, applicant: &Applicant, now: Now) -> Result<PlayerId, Refusal> {
         if let Some(known) = self.find(applicant.token) {
-            *self.players.seen_mut(known) = Sighting { at: now.wall, address: applicant.address };
+            *self.players.seen_mut(known) = LastSeen { at: now.wall, address: applicant.address };
             return self.check_ban(known).map(|()| known);
         }
         self.check_room(applicant.address)?;
@@ -100,7 +100,7 @@ impl Rules {
                 receipts: Receipts::default(),
                 placed: 0,
             },
-            seen: Sighting { at: now.wall, address: applicant.address },
+            seen: LastSeen { at: now.wall, address: applicant.address },
             ban: None,
         }
     }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Area, ColorIndex, Name, Programme, Size, Template, WallTime};
+use super::{Area, ColorIndex, Name, QuizConfig, Size, Template, WallTime};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Order {
+pub enum AdminCommand {
     Kick(Name),
     Ban {
         name: Name,
@@ -43,12 +43,12 @@ pub enum Order {
     FinishIn(Duration),
     Template(Option<Template>),
     /// Starts a round, or calls one off.
-    Quiz(Option<Programme>),
+    Quiz(Option<QuizConfig>),
 }
 
 /// An order that has been carried out and stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Obeyed {
+pub struct AdminResult {
     pub report: String,
     /// How many pixels it painted.
     pub pixels: u64,
@@ -58,7 +58,7 @@ pub struct Obeyed {
 
 /// What the host is shown of a player.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Record {
+pub struct PlayerInfo {
     pub name: Name,
     pub online: bool,
     pub banned: bool,

@@ -7,13 +7,13 @@ use std::time::Duration;
 use super::{Player, Rules};
 use crate::model::text::{self, count};
 use crate::model::{
-    Area, Canvas, ColorIndex, Conditions, Ending, Name, Now, Order, Pace, Pixel, PlayerId,
-    Programme, Reason, Refusal, Size, Template, Turns, WallTime, limits, span,
+    AdminCommand, Area, Canvas, ColorIndex, Conditions, Ending, Name, Now, Pace, Pixel, PlayerId,
+    QuizConfig, Reason, Refusal, Size, Template, Turns, WallTime, limits, span,
 };
 
 /// An order that can be carried out, with all of its outcome that the rules know.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Ruling {
+pub struct AdminPlan {
     pub change: Change,
     pub repaint: Option<Repaint>,
     /// The report, or with a repaint the part of it that needs names.
@@ -32,7 +32,7 @@ pub enum Change {
     Pace(Pace, Vec<(PlayerId, Turns)>),
     Grow(Size),
     Template(Option<Template>),
-    Quiz(Option<Programme>),
+    Quiz(Option<QuizConfig>),
 }
 
 /// Which pixels this changes is for the store to find out.
@@ -43,7 +43,7 @@ pub enum Repaint {
     Fill { area: Area, color: ColorIndex },
 }
 
-impl Ruling {
+impl AdminPlan {
     /// What was done, once it is known how many pixels that took.
     pub fn report(&self, pixels: u64) -> String {
         let (summary, pixels) = (&self.summary, count(pixels, "pixel"));
@@ -61,46 +61,46 @@ impl Ruling {
 type Decided = Result<(Change, Option<Repaint>, String), String>;
 
 impl Rules {
-    pub fn decide(&self, order: Order, now: Now) -> Result<Ruling, Refusal> {
+    pub fn decide(&self, command: AdminCommand, now: Now) -> Result<AdminPlan, Refusal> {
         debug_assert_eq!(self.pending(), 0);
-        let decided = match order {
-            Order::Kick(name) => self
+        let decided = match command {
+            AdminCommand::Kick(name) => self
                 .named(&name)
                 .map(|(id, it)| (Change::Kick(id), None, format!("kicked {}", it.name))),
-            Order::Ban { name, rollback } => self.ban(&name, rollback),
-            Order::Unban(name) => self.unban(&name),
-            Order::Rollback { name, since } => self.roll_back(&name, since),
-            Order::Restore { area, to } => self.restore(area, to),
-            Order::Rewind { area, by } => self.restore(area, now.wall - by),
-            Order::Fill { area, color } => self.fill(area, color),
-            Order::Protect(area) => self.protect(area, true),
-            Order::Unprotect(area) => self.protect(area, false),
-            Order::Pause => self.amend("paused the canvas", |it| it.paused = true),
-            Order::Resume => self.resume(now),
-            Order::Cooldown(cooldown) => self.set_cooldown(cooldown, now),
-            Order::Grow(size) => self.grow(size),
-            Order::Say(banner) => self.say(&banner),
-            Order::Doors { closed: true } => {
+            AdminCommand::Ban { name, rollback } => self.ban(&name, rollback),
+            AdminCommand::Unban(name) => self.unban(&name),
+            AdminCommand::Rollback { name, since } => self.roll_back(&name, since),
+            AdminCommand::Restore { area, to } => self.restore(area, to),
+            AdminCommand::Rewind { area, by } => self.restore(area, now.wall - by),
+            AdminCommand::Fill { area, color } => self.fill(area, color),
+            AdminCommand::Protect(area) => self.protect(area, true),
+            AdminCommand::Unprotect(area) => self.protect(area, false),
+            AdminCommand::Pause => self.amend("paused the canvas", |it| it.paused = true),
+            AdminCommand::Resume => self.resume(now),
+            AdminCommand::Cooldown(cooldown) => self.set_cooldown(cooldown, now),
+            AdminCommand::Grow(size) => self.grow(size),
+            AdminCommand::Say(banner) => self.say(&banner),
+            AdminCommand::Doors { closed: true } => {
                 self.amend("closed the doors to newcomers", |it| it.doors_closed = true)
             }
-            Order::Doors { closed: false } => {
+            AdminCommand::Doors { closed: false } => {
                 self.amend("opened the doors", |it| it.doors_closed = false)
             }
-            Order::Admit(code) => self.admit(&code, now),
-            Order::FinishIn(length) => self.finish_in(length, now),
-            Order::Template(template) => self.share(template),
-            Order::Quiz(programme) => {
+            AdminCommand::Admit(code) => self.admit(&code, now),
+            AdminCommand::FinishIn(length) => self.finish_in(length, now),
+            AdminCommand::Template(template) => self.share(template),
+            AdminCommand::Quiz(quiz_config) => {
                 let length =
-                    programme.as_ref().map(|it| count(it.questions.len() as u64, "question"));
+                    quiz_config.as_ref().map(|it| count(it.questions.len() as u64, "question"));
                 let summary = length.map_or("called off the quiz".to_owned(), |length| {
                     format!("started a quiz of {length}")
                 });
-                Ok((Change::Quiz(programme), None, summary))
+                Ok((Change::Quiz(quiz_config), None, summary))
             }
         };
         let (change, repaint, summary) =
-            decided.map_err(|why| Refusal::new(Reason::BadOrder, why))?;
-        Ok(Ruling { change, repaint, summary, at: now })
+            decided.map_err(|why| Refusal::new(Reason::BadCommand, why))?;
+        Ok(AdminPlan { change, repaint, summary, at: now })
     }
 
     /// Takes in a change that is on disk.
@@ -304,7 +304,7 @@ impl Rules {
         };
         let area = template.area();
         self.check_area(area)?;
-        if !template.stencil().suits(&self.board.palette) {
+        if !template.image().suits(&self.board.palette) {
             return Err("the template has a colour that this canvas has not".to_owned());
         }
         Ok((

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::{Area, Canvas, ColorIndex, Palette, Pixel, Position, Size};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stencil(Arc<Canvas>);
+pub struct IndexedImage(Arc<Canvas>);
 
-impl Stencil {
+impl IndexedImage {
     /// The cell of a transparent pixel. No palette reaches this index.
     pub const CLEAR: u8 = u8::MAX;
 
@@ -36,34 +36,34 @@ impl Stencil {
 /// A stencil at its place on a canvas, which it is known to fit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Template {
-    stencil: Stencil,
+    image: IndexedImage,
     corner: Position,
 }
 
 impl Template {
-    pub fn new(stencil: Stencil, corner: Position, canvas: Size) -> Result<Self, String> {
-        let (size, template) = (stencil.size(), Self { stencil, corner });
+    pub fn new(image: IndexedImage, corner: Position, canvas: Size) -> Result<Self, String> {
+        let (size, template) = (image.size(), Self { image, corner });
         match template.area().fits(canvas) {
             true => Ok(template),
             false => Err(format!("a {size} image at {corner} overhangs the {canvas} canvas")),
         }
     }
 
-    pub fn stencil(&self) -> &Stencil {
-        &self.stencil
+    pub fn image(&self) -> &IndexedImage {
+        &self.image
     }
 
     pub fn area(&self) -> Area {
-        Area { corner: self.corner, size: self.stencil.size() }
+        Area { corner: self.corner, size: self.image.size() }
     }
 
     /// The pixel that one of the area's cells asks for, unless it is transparent.
     pub fn cell(&self, index: usize) -> Option<Pixel> {
-        let color = *self.stencil.cells().get(index).filter(|&&cell| cell != Stencil::CLEAR)?;
+        let color = *self.image.cells().get(index).filter(|&&cell| cell != IndexedImage::CLEAR)?;
         Some(Pixel { position: self.area().position(index), color: ColorIndex(color) })
     }
 
     pub fn pixels(&self) -> impl Iterator<Item = Pixel> {
-        (0..self.stencil.cells().len()).filter_map(|index| self.cell(index))
+        (0..self.image.cells().len()).filter_map(|index| self.cell(index))
     }
 }

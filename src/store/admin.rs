@@ -4,23 +4,23 @@ use rusqlite::Connection;
 
 use super::{Store, board, conditions, players, repaint};
 use crate::error::{Context, Result};
-use crate::model::{Canvas, Obeyed, Pixel};
-use crate::rules::{Change, Repaint, Ruling};
+use crate::model::{AdminResult, Canvas, Pixel};
+use crate::rules::{AdminPlan, Change, Repaint};
 
 impl Store {
     /// Also returns the pixels painted, unless there are more than `most_listed`.
-    pub fn enact(
+    pub fn execute(
         &mut self,
-        ruling: &Ruling,
+        plan: &AdminPlan,
         most_listed: usize,
-    ) -> Result<(Obeyed, Option<Vec<Pixel>>)> {
-        let written = self.write_ruling(ruling);
+    ) -> Result<(AdminResult, Option<Vec<Pixel>>)> {
+        let written = self.write_plan(plan);
         let pixels = self.log.unkept(most_listed);
-        let obeyed = self.settle(written).or_failed("cannot save")?;
-        if let Change::Grow(size) = ruling.change {
+        let result = self.settle(written).or_failed("cannot save")?;
+        if let Change::Grow(size) = plan.change {
             self.size = size;
         }
-        Ok((obeyed, pixels))
+        Ok((result, pixels))
     }
 
     /// The committed picture.
@@ -29,18 +29,18 @@ impl Store {
         Canvas::from_cells(self.size, cells.collect()).expect("there is a cell for each position")
     }
 
-    fn write_ruling(&mut self, ruling: &Ruling) -> rusqlite::Result<Obeyed> {
+    fn write_plan(&mut self, plan: &AdminPlan) -> rusqlite::Result<AdminResult> {
         let db = self.db.transaction()?;
-        let (at, before) = (self.log.stamp(ruling.at.wall), self.log.last_id());
-        write_change(&db, ruling)?;
+        let (at, before) = (self.log.stamp(plan.at.wall), self.log.last_id());
+        write_change(&db, plan)?;
         let mut appender = self.log.appender(&db)?;
-        if let Some(repaint) = ruling.repaint {
+        if let Some(repaint) = plan.repaint {
             repaint::carry_out(repaint, at, &mut appender)?;
         }
         appender.finish()?;
         let pixels = self.log.last_id() - before;
-        let report = ruling.report(pixels);
-        let (rolled_back, restored, when) = match ruling.repaint {
+        let report = plan.report(pixels);
+        let (rolled_back, restored, when) = match plan.repaint {
             Some(Repaint::Rollback { player, since }) => {
                 (Some(player.0), None, Some(since.unix_ms()))
             }
@@ -53,11 +53,11 @@ impl Store {
             "INSERT INTO orders VALUES (NULL, ?, ?, ?, ?, ?, ?)",
             (at.unix_ms(), &report, before, rolled_back, restored, when),
         )?;
-        db.commit().map(|()| Obeyed { report, pixels, at })
+        db.commit().map(|()| AdminResult { report, pixels, at })
     }
 }
 
-fn write_change(db: &Connection, Ruling { change, at, .. }: &Ruling) -> rusqlite::Result<()> {
+fn write_change(db: &Connection, AdminPlan { change, at, .. }: &AdminPlan) -> rusqlite::Result<()> {
     match change {
         Change::Nothing | Change::Kick(_) | Change::Quiz(_) => Ok(()),
         Change::Ban(id, ban) => players::set_ban(db, *id, ban.as_deref()),

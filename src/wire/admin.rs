@@ -6,11 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::convert::whole_ms;
 use super::{Area, Malformed, Point, Snapshot, quiz, snapshot};
-use crate::model::{self, ColorIndex, Ending, Moment, Name, Size, Stencil, WallTime, limits, text};
+use crate::model::{
+    self, ColorIndex, Ending, IndexedImage, Moment, Name, Size, WallTime, limits, text,
+};
 
 /// Variants are only appended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Order {
+pub enum AdminCommand {
     Kick(String),
     Ban { name: String, rollback: bool },
     Unban(String),
@@ -29,7 +31,7 @@ pub enum Order {
     FinishIn { ms: u32 },
     Template(Option<Template>),
     Rewind { area: Area, ms: u32 },
-    Quiz(Option<quiz::Programme>),
+    Quiz(Option<quiz::QuizConfig>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,14 +52,14 @@ pub struct Conditions {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Obeyed {
+pub struct AdminResult {
     pub report: String,
     pub pixels: u64,
     pub at_ms: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Record {
+pub struct PlayerInfo {
     pub name: String,
     pub online: bool,
     pub banned: bool,
@@ -66,10 +68,10 @@ pub struct Record {
     pub seen_ms: i64,
 }
 
-impl From<model::Order> for Order {
-    fn from(order: model::Order) -> Self {
-        use model::Order as O;
-        match order {
+impl From<model::AdminCommand> for AdminCommand {
+    fn from(command: model::AdminCommand) -> Self {
+        use model::AdminCommand as O;
+        match command {
             O::Kick(name) => Self::Kick(name.to_string()),
             O::Ban { name, rollback } => Self::Ban { name: name.to_string(), rollback },
             O::Unban(name) => Self::Unban(name.to_string()),
@@ -89,18 +91,18 @@ impl From<model::Order> for Order {
             O::Doors { closed } => Self::Doors { closed },
             O::Admit(code) => Self::Admit(code),
             O::FinishIn(length) => Self::FinishIn { ms: whole_ms(length) },
-            O::Quiz(programme) => Self::Quiz(programme.map(Into::into)),
+            O::Quiz(quiz_config) => Self::Quiz(quiz_config.map(Into::into)),
             O::Template(template) => Self::Template(template.as_ref().map(Into::into)),
         }
     }
 }
 
-impl TryFrom<Order> for model::Order {
+impl TryFrom<AdminCommand> for model::AdminCommand {
     type Error = String;
 
-    fn try_from(order: Order) -> Result<Self, String> {
-        use Order as O;
-        Ok(match order {
+    fn try_from(command: AdminCommand) -> Result<Self, String> {
+        use AdminCommand as O;
+        Ok(match command {
             O::Kick(name) => Self::Kick(name.parse()?),
             O::Ban { name, rollback } => Self::Ban { name: name.parse()?, rollback },
             O::Unban(name) => Self::Unban(name.parse()?),
@@ -126,7 +128,7 @@ impl TryFrom<Order> for model::Order {
             O::Doors { closed } => Self::Doors { closed },
             O::Admit(code) => Self::Admit(code),
             O::FinishIn { ms } => Self::FinishIn(Duration::from_millis(ms.into())),
-            O::Quiz(programme) => Self::Quiz(programme.map(TryInto::try_into).transpose()?),
+            O::Quiz(quiz_config) => Self::Quiz(quiz_config.map(TryInto::try_into).transpose()?),
             O::Template(template) => Self::Template(
                 template
                     .map(Template::unpack)
@@ -141,7 +143,7 @@ impl From<&model::Template> for Template {
     fn from(template: &model::Template) -> Self {
         Self {
             corner: template.area().corner.into(),
-            picture: snapshot::pack(template.stencil().as_canvas(), 0),
+            picture: snapshot::pack(template.image().as_canvas(), 0),
         }
     }
 }
@@ -155,8 +157,8 @@ impl Template {
             return Err(Malformed::content("the template is too large"));
         }
         let (size, cells) = snapshot::unpack_cells(&self.picture)?;
-        let stencil = Stencil::new(size, cells).expect("the length was checked");
-        model::Template::new(stencil, self.corner.into(), Size::LARGEST).map_err(Malformed::Content)
+        let image = IndexedImage::new(size, cells).expect("the length was checked");
+        model::Template::new(image, self.corner.into(), Size::LARGEST).map_err(Malformed::Content)
     }
 }
 
@@ -189,14 +191,14 @@ impl Conditions {
     }
 }
 
-impl From<model::Obeyed> for Obeyed {
-    fn from(model::Obeyed { report, pixels, at }: model::Obeyed) -> Self {
+impl From<model::AdminResult> for AdminResult {
+    fn from(model::AdminResult { report, pixels, at }: model::AdminResult) -> Self {
         Self { report, pixels, at_ms: at.unix_ms() }
     }
 }
 
-impl From<Obeyed> for model::Obeyed {
-    fn from(Obeyed { report, pixels, at_ms }: Obeyed) -> Self {
+impl From<AdminResult> for model::AdminResult {
+    fn from(AdminResult { report, pixels, at_ms }: AdminResult) -> Self {
         Self {
             report: text::clean(&report, limits::MESSAGE_COLUMNS),
             pixels,
@@ -205,8 +207,8 @@ impl From<Obeyed> for model::Obeyed {
     }
 }
 
-impl From<Record> for model::Record {
-    fn from(Record { name, online, banned, address, placed, seen_ms }: Record) -> Self {
+impl From<PlayerInfo> for model::PlayerInfo {
+    fn from(PlayerInfo { name, online, banned, address, placed, seen_ms }: PlayerInfo) -> Self {
         let address = address.map(|address| text::clean(&address, limits::TITLE_COLUMNS));
         Self {
             name: Name::lossy(&name),

@@ -4,7 +4,7 @@ use std::io::{BufRead, Seek};
 
 use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage, imageops};
 
-use crate::model::{Palette, Rgb, Size, Stencil, limits};
+use crate::model::{IndexedImage, Palette, Rgb, Size, limits};
 
 /// Whether a file that starts like this is an image, of a kind that can be read or not.
 pub fn is_image(start: &[u8]) -> bool {
@@ -17,7 +17,7 @@ pub fn read(
     file: impl BufRead + Seek,
     palette: &Palette,
     fit: Option<Size>,
-) -> Result<Stencil, String> {
+) -> Result<IndexedImage, String> {
     let mut image = decode(file)?;
     if let Some(fit) = fit {
         image = shrink(image, fit);
@@ -31,9 +31,9 @@ pub fn read(
         if *known == 0 {
             *known = palette.nearest(Rgb([red, green, blue])).0 + 1;
         }
-        if alpha < 128 { Stencil::CLEAR } else { *known - 1 }
+        if alpha < 128 { IndexedImage::CLEAR } else { *known - 1 }
     };
-    Ok(Stencil::new(size, image.pixels().map(nearest).collect())
+    Ok(IndexedImage::new(size, image.pixels().map(nearest).collect())
         .expect("there is a cell for each pixel"))
 }
 
@@ -109,13 +109,13 @@ mod tests {
         for format in [ImageFormat::Png, ImageFormat::Gif, ImageFormat::Bmp] {
             assert_eq!(
                 colors(image.clone(), format, None),
-                Ok(vec![5, 3, Stencil::CLEAR]),
+                Ok(vec![5, 3, IndexedImage::CLEAR]),
                 "{format:?}"
             );
         }
         assert_eq!(
             colors(image.to_rgba16(), ImageFormat::Png, None),
-            Ok(vec![5, 3, Stencil::CLEAR])
+            Ok(vec![5, 3, IndexedImage::CLEAR])
         );
         let grey = image::GrayImage::from_fn(2, 1, |x, _| image::Luma([[255, 130][x as usize]]));
         assert_eq!(colors(grey, ImageFormat::Png, None), Ok(vec![0, 2]));
@@ -131,7 +131,7 @@ mod tests {
         let image = RgbaImage::from_fn(4, 2, pixel);
         assert_eq!(
             colors(image.clone(), ImageFormat::Png, Some("2x2")),
-            Ok(vec![5, Stencil::CLEAR])
+            Ok(vec![5, IndexedImage::CLEAR])
         );
         assert_eq!(colors(image, ImageFormat::Png, Some("9x9")).unwrap().len(), 8);
     }

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::model::{Attempt, Name, Rank, Show};
+use crate::model::{Attempt, Name, QuizState, Rank};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Happening {
+pub enum QuizEvent {
     Seated(Name),
     /// A seat was given up before the game began.
     Unseated(Name),
@@ -29,7 +29,7 @@ pub enum Happening {
     Ended(Vec<Rank>),
 }
 
-impl Happening {
+impl QuizEvent {
     pub fn commentary(&self) -> Vec<String> {
         match self {
             Self::Seated(name) => vec![format!("{name} takes a seat.")],
@@ -46,9 +46,9 @@ impl Happening {
             }
             Self::Judged { attempt: Attempt { name, answer, correct, .. }, ranking, .. } => {
                 let verdict = match (answer.is_empty(), correct) {
-                    (true, _) => format!("does not answer in time: {:+}.", Show::WRONG),
-                    (_, true) => format!("says \"{answer}\". Right! {:+}.", Show::RIGHT),
-                    (_, false) => format!("says \"{answer}\". Wrong: {:+}.", Show::WRONG),
+                    (true, _) => format!("does not answer in time: {:+}.", QuizState::WRONG),
+                    (_, true) => format!("says \"{answer}\". Right! {:+}.", QuizState::RIGHT),
+                    (_, false) => format!("says \"{answer}\". Wrong: {:+}.", QuizState::WRONG),
                 };
                 let places = Vec::from_iter(ranking.iter().map(Rank::to_string));
                 vec![format!("  {name} {verdict}"), format!("  Ranking: {}", places.join(", "))]
