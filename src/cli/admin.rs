@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{Args, Subcommand, ValueEnum};
 use serde_json::json;
 
-use super::files::{Drawing, Placing};
+use super::files::{ImageArgs, QuizArgs};
 use super::{Common, output, roster, values};
 use crate::client::{Client, host_key};
 use crate::error::{Error, Result};
@@ -126,7 +126,7 @@ enum Verb {
         #[arg(value_name = "FILE", required_unless_present = "clear")]
         image: Option<PathBuf>,
         #[command(flatten)]
-        placing: Placing,
+        image_args: ImageArgs,
         /// Take the template away
         #[arg(long, conflicts_with = "image")]
         clear: bool,
@@ -134,7 +134,7 @@ enum Verb {
     /// Run a quiz round for everyone online; each right answer earns a bonus pixel
     Quiz {
         #[command(flatten)]
-        drawing: Drawing,
+        quiz: QuizArgs,
         /// Call off the round that is on
         #[arg(long, conflicts_with_all = ["pack", "questions", "seed"])]
         stop: bool,
@@ -176,10 +176,10 @@ impl Admin {
             Verb::Admit { code } => AdminCommand::Admit(text::clean(&code, limits::TITLE_COLUMNS)),
             Verb::FinishIn { duration } => AdminCommand::FinishIn(duration),
             Verb::Quiz { stop: true, .. } => AdminCommand::Quiz(None),
-            Verb::Quiz { drawing, .. } => AdminCommand::Quiz(Some(drawing.draw()?.1)),
-            Verb::Template { image, placing, .. } => AdminCommand::Template(
+            Verb::Quiz { quiz, .. } => AdminCommand::Quiz(Some(quiz.draw()?.1)),
+            Verb::Template { image, image_args, .. } => AdminCommand::Template(
                 image
-                    .map(|path| placing.template(&path, board).and_then(check_size))
+                    .map(|path| image_args.template(&path, board).and_then(check_size))
                     .transpose()?,
             ),
         };

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::hosting::{self, Keeping};
+use super::hosting::{self, StorageMode};
 use super::invitation::from_this_machine;
 use super::listening::Ports;
 use super::{Common, join, output};
@@ -13,7 +13,7 @@ use crate::client::Client;
 use crate::error::Result;
 use crate::formats::palette;
 use crate::model::limits;
-use crate::store::Setup;
+use crate::store::CanvasOptions;
 use crate::tui::{self, Options};
 
 #[derive(Args)]
@@ -44,18 +44,18 @@ impl Bare {
             Some(Err(error)) if !is_served() => return Err(error),
             _ => return join::play(Client::greet(here.into())?, Options::default(), common),
         };
-        let keeping = if self.memory { Keeping::Memory } else { Keeping::DataFolder };
+        let storage = if self.memory { StorageMode::Memory } else { StorageMode::DataFolder };
         let share = limits::DEFAULT_PLAYERS_PER_ADDRESS;
-        let mut hosted =
-            hosting::start(listeners, keeping, &Setup::new(palette::default()), share)?;
-        let options = Options { hosting: hosted.invitation.ways(), ..Options::default() };
+        let mut running =
+            hosting::start(listeners, storage, &CanvasOptions::new(palette::default()), share)?;
+        let options = Options { hosting: running.invitation.ways(), ..Options::default() };
         join::play(
-            Client::greet(from_this_machine(hosted.invitation.game).into())?,
+            Client::greet(from_this_machine(running.invitation.game).into())?,
             options,
             common,
         )?;
-        hosted.host.stop()?;
-        if let Some(path) = hosted.file {
+        running.host.stop()?;
+        if let Some(path) = running.file {
             output::note(format_args!("The canvas is saved in {}", path.display()));
         }
         Ok(())

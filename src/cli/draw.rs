@@ -6,9 +6,9 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
-use super::files::Placing;
-use super::{Common, progress};
-use crate::client::{Client, Event, Placement, Tracing, Wishes};
+use super::Common;
+use super::files::ImageArgs;
+use crate::client::{Client, Event, Placement, TemplateProgress, Wanted};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Name, Pixel, Position, text};
 
@@ -24,31 +24,31 @@ pub struct Draw {
     /// A PNG, GIF, JPEG or BMP image; transparent pixels are left alone
     image: PathBuf,
     #[command(flatten)]
-    placing: Placing,
+    image_args: ImageArgs,
 }
 
 impl Draw {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let mut client = common.greet()?;
         let (template, canvas_id) =
-            (self.placing.template(&self.image, client.board())?, client.board().id);
+            (self.image_args.template(&self.image, client.board())?, client.board().id);
         client.follow()?;
         let name = Name::lossy(&client.join(common.name().as_str())?);
-        let mut tracing = Tracing::new(template, client.loaded_canvas()?, &name);
-        let (total, mut placed) = (tracing.progress().1, 0);
-        let bar = progress::bar("drawing", total);
-        while !tracing.is_done() {
-            bar.set_position(tracing.progress().0);
+        let mut progress = TemplateProgress::new(template, client.loaded_canvas()?, &name);
+        let (total, mut placed) = (progress.progress().1, 0);
+        let bar = super::progress::bar("drawing", total);
+        while !progress.is_done() {
+            bar.set_position(progress.progress().0);
             bar.set_message(format!(
                 "{} of {},",
-                tracing.progress().0,
+                progress.progress().0,
                 text::count(total, "pixel")
             ));
-            placed += u64::from(take_turn(&mut client, &mut tracing)?);
+            placed += u64::from(take_turn(&mut client, &mut progress)?);
             if client.board().id != canvas_id {
                 return Err(Error::failed("the server has changed to another canvas"));
             }
-            catch_up(&mut client, &mut tracing)?;
+            catch_up(&mut client, &mut progress)?;
         }
         drop(bar);
         common.report(
@@ -62,25 +62,25 @@ impl Draw {
 }
 
 /// Claims a pixel, waits for the turn, and paints it if it is still wrong. Returns whether it did.
-fn take_turn(client: &mut Client, tracing: &mut Tracing) -> Result<bool> {
+fn take_turn(client: &mut Client, progress: &mut TemplateProgress) -> Result<bool> {
     let is_protected = |position| client.board().conditions.is_protected(position);
     let is_claimed = |position: Position| {
         is_protected(position)
-            || client.session().attention().intents().iter().any(|it| it.position == position)
+            || client.session().subscriptions().intents().iter().any(|it| it.position == position)
     };
     // A claim that is never acted on must not keep the image from being finished. Protected pixels
     // come last, and end the drawing with the server's refusal.
-    let Some(Pixel { position, color }) = tracing
+    let Some(Pixel { position, color }) = progress
         .next(is_claimed)
-        .or_else(|| tracing.next(is_protected))
-        .or_else(|| tracing.next(|_| false))
+        .or_else(|| progress.next(is_protected))
+        .or_else(|| progress.next(|_| false))
     else {
         return Ok(false);
     };
-    client.wish(Wishes {
-        areas: vec![tracing.template().area()],
+    client.set_wanted(Wanted {
+        areas: vec![progress.template().area()],
         intent: Some(position),
-        ..Wishes::default()
+        ..Wanted::default()
     });
     client.wait_for_turn()?;
     match client.place(position.x.into(), position.y.into(), client.color_of(color)) {
@@ -89,14 +89,14 @@ fn take_turn(client: &mut Client, tracing: &mut Tracing) -> Result<bool> {
     }
 }
 
-fn catch_up(client: &mut Client, tracing: &mut Tracing) -> Result<()> {
+fn catch_up(client: &mut Client, progress: &mut TemplateProgress) -> Result<()> {
     client.follow_on()?;
     while let Some(event) = client.next_event(Duration::ZERO)? {
         match event {
             Event::Pixel { x, y, color } => {
-                tracing.handle_pixel(Pixel::new(x as u16, y as u16, color.index()))
+                progress.handle_pixel(Pixel::new(x as u16, y as u16, color.index()))
             }
-            Event::Reloaded => tracing.compare(client.loaded_canvas()?),
+            Event::Reloaded => progress.compare(client.loaded_canvas()?),
         }
     }
     Ok(())

@@ -53,7 +53,7 @@ fn usable<T>(
 
 /// Where a game's questions come from.
 #[derive(Args)]
-pub struct Drawing {
+pub struct QuizArgs {
     /// CSV, TSV, question*answer lines, Open Trivia DB JSON or OpenTriviaQA text [default: built in]
     pack: Option<PathBuf>,
     /// How many questions to ask [default: 10]
@@ -64,7 +64,7 @@ pub struct Drawing {
     pub seed: Option<u64>,
 }
 
-impl Drawing {
+impl QuizArgs {
     /// The whole pack, and the game drawn from it.
     pub fn draw(&self) -> Result<(Vec<Question>, QuizConfig)> {
         let pack = self.pack.as_deref().map_or_else(|| Ok(pack::built_in()), pack)?;
@@ -83,7 +83,7 @@ impl Drawing {
 
 /// Where an image goes on the canvas.
 #[derive(Args)]
-pub struct Placing {
+pub struct ImageArgs {
     /// Where the image's top left corner goes [default: 0,0]
     #[arg(long, value_name = "X,Y", requires = "image")]
     at: Option<Position>,
@@ -92,7 +92,7 @@ pub struct Placing {
     fit: Option<Size>,
 }
 
-impl Placing {
+impl ImageArgs {
     pub fn template(&self, path: &Path, board: &Board) -> Result<Template> {
         let doing = format!("cannot use {}", path.display());
         let file = BufReader::new(File::open(path).or_bad_input(&doing)?);

@@ -12,8 +12,8 @@ use super::progress::Interrupt;
 use crate::client::host_key;
 use crate::error::{Context, Error, Result};
 use crate::model::{Board, CanvasId, QuizConfig};
-use crate::server::{Admission, Host, LogLine};
-use crate::store::{Setup, Store};
+use crate::server::{LogLine, ServerConfig, ServerHandle};
+use crate::store::{CanvasOptions, Store};
 use crate::system::{self, Clock};
 
 /// How often the main thread looks for a signal, which is all that every platform allows it.
@@ -22,7 +22,7 @@ const SIGNAL_CHECK: Duration = Duration::from_millis(100);
 const LAST_LINES: Duration = Duration::from_secs(1);
 
 /// Where the canvas is kept.
-pub enum Keeping {
+pub enum StorageMode {
     Memory,
     /// No canvas, but one quiz with this many seats.
     Game(QuizConfig, u8),
@@ -30,8 +30,8 @@ pub enum Keeping {
     File(PathBuf),
 }
 
-pub struct Hosted {
-    pub host: Host,
+pub struct RunningServer {
+    pub host: ServerHandle,
     pub log: Receiver<LogLine>,
     /// Declared after `host`, so that guests are still there to hear it stop.
     _gateways: Option<Gateways>,
@@ -41,7 +41,7 @@ pub struct Hosted {
     pub file: Option<PathBuf>,
 }
 
-impl Hosted {
+impl RunningServer {
     /// Runs until the server stops or is interrupted. `print` gets the log, on a thread of its own.
     pub fn run(
         self,
@@ -70,19 +70,19 @@ pub fn default_file() -> Result<PathBuf> {
 /// The port comes first, so that a server that cannot listen leaves no new file behind.
 pub fn start(
     listeners: Listeners,
-    keeping: Keeping,
-    setup: &Setup,
+    storage: StorageMode,
+    setup: &CanvasOptions,
     players_per_address: u32,
-) -> Result<Hosted> {
+) -> Result<RunningServer> {
     let mut game = None;
-    let file = match keeping {
-        Keeping::Memory => None,
-        Keeping::Game(quiz_config, seats) => {
+    let file = match storage {
+        StorageMode::Memory => None,
+        StorageMode::Game(quiz_config, seats) => {
             game = Some((quiz_config, seats));
             None
         }
-        Keeping::File(path) => Some(path),
-        Keeping::DataFolder => {
+        StorageMode::File(path) => Some(path),
+        StorageMode::DataFolder => {
             let folder = system::data_folder()?;
             system::create_private_folder(&folder)
                 .or_failed(format!("cannot make {}", folder.display()))?;
@@ -100,8 +100,9 @@ pub fn start(
         |error: &Error| output::note(format_args!("termplace: {error}; `admin` will not work"));
     let key =
         game.is_none().then(host_key::load_or_create).and_then(|key| key.inspect_err(warn).ok());
-    let admission = Admission { players_per_address, invitations: invitation.ways(), key, game };
-    let (host, log) = Host::start(listeners.game, (store, saved), clock, admission)?;
-    let _gateways = listeners.guests.open(host.door(), clock, players_per_address, invitation)?;
-    Ok(Hosted { host, log, _gateways, invitation, board, placements, file })
+    let config = ServerConfig { players_per_address, invitations: invitation.ways(), key, game };
+    let (host, log) = ServerHandle::start(listeners.game, (store, saved), clock, config)?;
+    let _gateways =
+        listeners.guests.open(host.connector(), clock, players_per_address, invitation)?;
+    Ok(RunningServer { host, log, _gateways, invitation, board, placements, file })
 }

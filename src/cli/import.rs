@@ -126,7 +126,7 @@ impl Import {
 
         let placements = sorter.len();
         let history = sorter.sorted().or_failed(self.sorting())?.map(|record| match record {
-            Ok(Record { at, author, pixel }) => Ok((at, Author::Stranger(author), pixel)),
+            Ok(Record { at, author, pixel }) => Ok((at, Author::Imported(author), pixel)),
             Err(error) => Err(error).or_failed(self.sorting()),
         });
         self.write(size, palette, placements, history, interrupt)?;

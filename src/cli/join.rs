@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use super::files::Placing;
+use super::files::ImageArgs;
 use super::{Common, output};
 use crate::client::{Address, Client, Found, Keyring, Naming, host_key, search_everywhere};
 use crate::error::{Context, Error, Result};
@@ -40,7 +40,7 @@ pub struct Join {
     #[arg(long = "template", value_name = "FILE")]
     image: Option<PathBuf>,
     #[command(flatten)]
-    placing: Placing,
+    image_args: ImageArgs,
     /// Ring the terminal's bell when the lock ends
     #[arg(long)]
     bell: bool,
@@ -59,7 +59,7 @@ impl Join {
             return tui::project(client.into_driver());
         }
         let template =
-            self.image.map(|path| self.placing.template(&path, client.board())).transpose()?;
+            self.image.map(|path| self.image_args.template(&path, client.board())).transpose()?;
         play(client, Options { template, bell: self.bell, ..Options::default() }, common)
     }
 }

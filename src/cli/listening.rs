@@ -11,7 +11,7 @@ use crate::error::{Context, Error, Result};
 #[cfg(any(feature = "ssh", feature = "web"))]
 pub use crate::gateway::Gateways;
 use crate::model::Token;
-use crate::server::{Door, Listener};
+use crate::server::{GuestConnector, Listener};
 use crate::system::Clock;
 
 /// Where to listen.
@@ -104,14 +104,14 @@ impl GuestListeners {
     #[cfg_attr(not(feature = "web"), allow(unused_variables))]
     pub fn open(
         self,
-        door: Door,
+        connector: GuestConnector,
         clock: Clock,
         players_per_address: u32,
         invitation: Invitation,
     ) -> Result<Option<Gateways>> {
         #[cfg(any(feature = "ssh", feature = "web"))]
         if self.web.is_some() || self.ssh.is_some() {
-            let gateways = Gateways::start(door, clock, players_per_address)?;
+            let gateways = Gateways::start(connector, clock, players_per_address)?;
             #[cfg(feature = "web")]
             self.web
                 .zip(invitation.page())

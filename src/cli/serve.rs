@@ -7,14 +7,14 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 use serde_json::json;
 
-use super::hosting::{self, Hosted, Keeping};
+use super::hosting::{self, RunningServer, StorageMode};
 use super::listening::Ports;
 use super::progress::Interrupt;
 use super::{Common, files, output, values};
 use crate::error::Result;
 use crate::formats::palette;
 use crate::model::{Size, limits, span, text};
-use crate::store::Setup;
+use crate::store::CanvasOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,19 +61,25 @@ impl Serve {
         let interrupt = Interrupt::watch()?;
         let Self { size, title, cooldown, bank, .. } = self;
         let palette = files::palette(self.palette.as_deref())?;
-        let setup =
-            Setup { size, palette, title, cooldown, bank, ..Setup::new(palette::default()) };
-        let keeping = match self.file {
-            Some(path) => Keeping::File(path),
-            None if self.memory => Keeping::Memory,
-            None => Keeping::DataFolder,
+        let setup = CanvasOptions {
+            size,
+            palette,
+            title,
+            cooldown,
+            bank,
+            ..CanvasOptions::new(palette::default())
         };
-        let hosted =
-            hosting::start(self.ports.listen()?, keeping, &setup, self.players_per_address)?;
+        let storage = match self.file {
+            Some(path) => StorageMode::File(path),
+            None if self.memory => StorageMode::Memory,
+            None => StorageMode::DataFolder,
+        };
+        let running =
+            hosting::start(self.ports.listen()?, storage, &setup, self.players_per_address)?;
         // The game goes on whether or not anyone reads this.
-        writeln!(io::stdout(), "{}", banner(&hosted, common.json)).ok();
+        writeln!(io::stdout(), "{}", banner(&running, common.json)).ok();
 
-        hosted.run(&interrupt, |log| {
+        running.run(&interrupt, |log| {
             for line in log {
                 let time = jiff::ZonedDateTime::now();
                 output::note(format_args!("{} {line}", time.strftime("%H:%M:%S")));
@@ -83,8 +89,8 @@ impl Serve {
     }
 }
 
-fn banner(hosted: &Hosted, as_json: bool) -> String {
-    let Hosted { invitation, board, file, .. } = hosted;
+fn banner(running: &RunningServer, as_json: bool) -> String {
+    let RunningServer { invitation, board, file, .. } = running;
     let file = file.as_ref().map(|path| path.display().to_string());
     if as_json {
         let mut banner = invitation.to_json();
@@ -94,7 +100,7 @@ fn banner(hosted: &Hosted, as_json: bool) -> String {
     let (size, cooldown) = (board.size, span(board.settings.pace.cooldown));
     let kept = match file {
         Some(path) => {
-            format!("It is saved in {path} ({}).", text::count(hosted.placements, "placement"))
+            format!("It is saved in {path} ({}).", text::count(running.placements, "placement"))
         }
         None => "It is not saved, and is gone when the server stops.".to_owned(),
     };

@@ -63,7 +63,7 @@ fn silence_is_noticed_within_ten_seconds() {
     assert!(session.is_current());
     assert_eq!(session.deadline(), Some(at(8000)));
     session.handle_time(at(8000));
-    assert_eq!(session.loss().unwrap().message(), "the server has gone silent");
+    assert_eq!(session.last_disconnect().unwrap().message(), "the server has gone silent");
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_goodbye_stays_the_reason_while_retries_fail() {
         0,
     );
     session.handle_closed("refused", at(200));
-    assert_eq!(session.loss().unwrap().message(), "bye");
+    assert_eq!(session.last_disconnect().unwrap().message(), "bye");
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn retries_back_off_with_jitter() {
 #[test]
 fn a_reconnect_resumes_and_repeats_the_pending_request_as_it_was() {
     let (mut session, board) = playing();
-    assert_eq!(session.seat().unwrap().name().as_str(), "ana");
+    assert_eq!(session.player().unwrap().name().as_str(), "ana");
     receive(&mut session, &ServerMessage::Pixel(Delta { x: 1, y: 1, color: 3 }), 0);
     assert!(session.request(Request::Place(Pixel::new(2, 2, 5))));
     assert!(!session.request(Request::Undo));
@@ -115,7 +115,7 @@ fn another_canvas_at_the_same_address_never_sees_the_token() {
     session.handle_closed("cut", at(0));
     let other = Board { id: CanvasId([8; 16]), ..board };
     assert_eq!(welcome(&mut session, &other, 1000), [ClientMessage::Follow { resume: None }]);
-    assert!(session.canvas().is_none() && session.seat().is_none());
+    assert!(session.canvas().is_none() && session.player().is_none());
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_delta_that_does_not_fit_ends_the_connection() {
     for delta in [Delta { x: 8, y: 0, color: 0 }, Delta { x: 0, y: 0, color: 16 }] {
         let (mut session, board) = playing();
         receive(&mut session, &ServerMessage::Pixel(delta), 0);
-        assert!(session.loss().unwrap().message().contains("does not fit"));
+        assert!(session.last_disconnect().unwrap().message().contains("does not fit"));
         assert_eq!(session.canvas(), Some(&board.blank_canvas()));
     }
 }
@@ -137,7 +137,7 @@ fn a_welcome_past_the_limits_ends_the_connection() {
         session.handle_connected(at(0));
         session.handle_bytes(wire::PREAMBLE, at(0));
         receive(&mut session, &ServerMessage::Welcome(Box::new(bad)), 0);
-        assert!(session.board().is_none() && session.loss().is_some());
+        assert!(session.board().is_none() && session.last_disconnect().is_some());
     }
 }
 

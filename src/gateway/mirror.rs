@@ -5,20 +5,20 @@ use std::time::Duration;
 
 use tokio::sync::{broadcast, watch};
 
-use super::Reception;
-use super::line::Line;
-use crate::client::{Notice, Session};
+use super::GatewayState;
+use super::connection::GuestConnection;
+use crate::client::{Session, SessionEvent};
 use crate::model::{Pixel, limits};
 use crate::server::Peer;
 
 /// A guest who is this much news behind starts again from the whole canvas.
-const NEWS_KEPT: usize = 256;
+const EVENTS_KEPT: usize = 256;
 /// Each piece of news costs a write to each guest, so a crowd gets it in larger pieces.
 const REST_PER_GUEST: Duration = Duration::from_micros(200);
 const LONGEST_REST: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
-pub enum News {
+pub enum MirrorEvent {
     Pixels(Arc<[Pixel]>),
     /// Any pixel may be different.
     Reloaded,
@@ -29,20 +29,20 @@ pub enum News {
 pub struct Mirror {
     session: Mutex<Session>,
     /// Sent only while the session is locked, so whoever subscribes under the lock misses nothing.
-    news: broadcast::Sender<News>,
+    news: broadcast::Sender<MirrorEvent>,
     has_canvas: watch::Sender<bool>,
 }
 
 impl Mirror {
-    pub fn start(reception: Arc<Reception>) -> Arc<Self> {
+    pub fn start(shared: Arc<GatewayState>) -> Arc<Self> {
         let mut session = Session::new(0);
         session.follow();
         let mirror = Arc::new(Self {
             session: session.into(),
-            news: broadcast::Sender::new(NEWS_KEPT),
+            news: broadcast::Sender::new(EVENTS_KEPT),
             has_canvas: watch::Sender::default(),
         });
-        tokio::spawn(Arc::clone(&mirror).follow(reception));
+        tokio::spawn(Arc::clone(&mirror).follow(shared));
         mirror
     }
 
@@ -60,46 +60,46 @@ impl Mirror {
         Subscription(self.news.subscribe())
     }
 
-    async fn follow(self: Arc<Self>, reception: Arc<Reception>) {
+    async fn follow(self: Arc<Self>, shared: Arc<GatewayState>) {
         loop {
-            let mut line = Line::open(&reception.door, Peer::MIRROR);
-            self.session().handle_connected(reception.clock.moment());
-            while self.exchange(&mut line, &reception) {
+            let mut connection = GuestConnection::open(&shared.connector, Peer::MIRROR);
+            self.session().handle_connected(shared.clock.moment());
+            while self.exchange(&mut connection, &shared) {
                 let rest = LONGEST_REST.min(REST_PER_GUEST * self.news.receiver_count() as u32);
                 if rest > Duration::from_millis(1) {
                     tokio::time::sleep(rest).await;
                 }
                 let deadline = self.session().deadline();
                 tokio::select! {
-                    () = line.ready() => {}
-                    () = reception.sleep_until(deadline) => {}
+                    () = connection.ready() => {}
+                    () = shared.sleep_until(deadline) => {}
                 }
             }
             let retry_at = self.session().deadline();
-            reception.sleep_until(retry_at).await;
+            shared.sleep_until(retry_at).await;
         }
     }
 
     /// Returns whether it is still connected.
-    fn exchange(&self, line: &mut Line, reception: &Reception) -> bool {
+    fn exchange(&self, connection: &mut GuestConnection, shared: &GatewayState) -> bool {
         let mut session = self.session();
         let before = (session.board().cloned(), session.template().cloned());
-        line.exchange(&mut session, reception.clock.moment());
+        connection.exchange(&mut session, shared.clock.moment());
         let (mut pixels, mut is_reloaded) = (Vec::new(), false);
-        while let Some(notice) = session.poll_notice() {
+        while let Some(notice) = session.poll_event() {
             match notice {
-                Notice::Pixel(pixel) => pixels.push(pixel),
-                other => is_reloaded |= other == Notice::Reloaded,
+                SessionEvent::Pixel(pixel) => pixels.push(pixel),
+                other => is_reloaded |= other == SessionEvent::Reloaded,
             }
         }
         let has_changed =
             (before.0.as_ref(), before.1.as_ref()) != (session.board(), session.template());
         let painted = if is_reloaded {
-            Some(News::Reloaded)
+            Some(MirrorEvent::Reloaded)
         } else {
-            (!pixels.is_empty()).then(|| News::Pixels(pixels.into()))
+            (!pixels.is_empty()).then(|| MirrorEvent::Pixels(pixels.into()))
         };
-        for news in painted.into_iter().chain(has_changed.then_some(News::Changed)) {
+        for news in painted.into_iter().chain(has_changed.then_some(MirrorEvent::Changed)) {
             self.news.send(news).ok();
         }
         if session.is_current() {
@@ -110,19 +110,19 @@ impl Mirror {
 }
 
 /// One guest's place in the news.
-pub struct Subscription(broadcast::Receiver<News>);
+pub struct Subscription(broadcast::Receiver<MirrorEvent>);
 
 impl Subscription {
-    pub async fn next(&mut self) -> News {
+    pub async fn next(&mut self) -> MirrorEvent {
         self.0.recv().await.unwrap_or_else(|_| self.skip())
     }
 
-    pub fn try_next(&mut self) -> Option<News> {
+    pub fn try_next(&mut self) -> Option<MirrorEvent> {
         (!self.0.is_empty()).then(|| self.0.try_recv().unwrap_or_else(|_| self.skip()))
     }
 
-    fn skip(&mut self) -> News {
+    fn skip(&mut self) -> MirrorEvent {
         self.0 = self.0.resubscribe();
-        News::Reloaded
+        MirrorEvent::Reloaded
     }
 }

@@ -6,14 +6,14 @@ use std::time::Duration;
 use crate::error::{Context, Result};
 use crate::formats::palette;
 use crate::model::CanvasId;
-use crate::server::{Admission, Host, Listener};
-use crate::store::{Setup, Store};
+use crate::server::{Listener, ServerConfig, ServerHandle};
+use crate::store::{CanvasOptions, Store};
 use crate::system::{self, Clock};
 
 /// A server on a free loopback port, with no cooldown, that stops when this is dropped.
 pub struct ExampleServer {
     pub address: String,
-    _host: Host,
+    _host: ServerHandle,
     _data_folder: tempfile::TempDir,
 }
 
@@ -23,13 +23,14 @@ pub fn example_server() -> Result<ExampleServer> {
     system::override_data_folder(data_folder.path());
     let listener = Listener::bind(Some(Ipv4Addr::LOCALHOST.into()), 0)?;
     let (address, clock) = (listener.address().to_string(), Clock::start());
-    let setup = Setup { cooldown: Some(Duration::ZERO), ..Setup::new(palette::default()) };
+    let setup =
+        CanvasOptions { cooldown: Some(Duration::ZERO), ..CanvasOptions::new(palette::default()) };
     let stored = Store::temporary(&setup, CanvasId(system::random()?), clock.now())?;
-    let (host, _) = Host::start(
+    let (host, _) = ServerHandle::start(
         listener,
         stored,
         clock,
-        Admission { players_per_address: 1, invitations: Vec::new(), key: None, game: None },
+        ServerConfig { players_per_address: 1, invitations: Vec::new(), key: None, game: None },
     )?;
     Ok(ExampleServer { address, _host: host, _data_folder: data_folder })
 }

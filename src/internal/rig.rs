@@ -54,9 +54,9 @@ impl Rig {
     /// Draws a frame a second after the last, and returns the bytes for the terminal.
     pub fn frame(&mut self) -> Vec<u8> {
         self.now = self.now + Duration::from_secs(1);
-        let notices: Vec<_> = std::iter::from_fn(|| self.session.poll_notice()).collect();
+        let notices: Vec<_> = std::iter::from_fn(|| self.session.poll_event()).collect();
         let Some(scene) = Scene::of(&self.session, self.now) else { return Vec::new() };
-        notices.iter().for_each(|notice| self.interface.handle_notice(notice, scene));
+        notices.iter().for_each(|notice| self.interface.handle_event(notice, scene));
         self.screen.frame(|buffer| self.interface.draw(scene, buffer))
     }
 }

@@ -109,7 +109,7 @@ impl Rules {
             Change::Nothing | Change::Kick(_) | Change::Template(_) | Change::Quiz(_) => {}
             Change::Ban(id, ban) => self.players.set_ban(*id, ban.clone()),
             Change::Admit(_, player) => {
-                self.lobby.remove(player.token);
+                self.waiting.remove(player.token);
                 self.players.push(Player::clone(player));
             }
             Change::Conditions(conditions) => {
@@ -290,10 +290,10 @@ impl Rules {
         let unknown = || {
             format!("nobody is waiting with the code {}", text::clean(code, limits::NAME_COLUMNS))
         };
-        let applicant = self.lobby.find(code).ok_or_else(unknown)?;
+        let request = self.waiting.find(code).ok_or_else(unknown)?;
         self.check_room(None).map_err(|full| full.message)?;
-        let player = self.new_player(applicant, now);
-        let from = applicant.address.map(|address| format!(" from {address}")).unwrap_or_default();
+        let player = self.new_player(request, now);
+        let from = request.address.map(|address| format!(" from {address}")).unwrap_or_default();
         let summary = format!("admitted {}{from}", player.name);
         Ok((Change::Admit(self.players.next_id(), Box::new(player)), None, summary))
     }

@@ -12,7 +12,7 @@ const CODE_LENGTH: usize = 4;
 
 /// Someone asking to be a player.
 #[derive(Clone, Debug)]
-pub struct Applicant {
+pub struct JoinRequest {
     pub name: Name,
     pub token: TokenHash,
     /// `None` on the host's own machine.
@@ -22,10 +22,10 @@ pub struct Applicant {
 /// Newcomers with their codes, the one who asked last at the back. It is not stored: a code follows
 /// from its token, so a client that asks again after a restart gets the same one.
 #[derive(Default)]
-pub struct Lobby(VecDeque<(String, Applicant)>);
+pub struct WaitingList(VecDeque<(String, JoinRequest)>);
 
-impl Lobby {
-    pub fn find(&self, code: &str) -> Option<&Applicant> {
+impl WaitingList {
+    pub fn find(&self, code: &str) -> Option<&JoinRequest> {
         self.0.iter().find(|(held, _)| held.eq_ignore_ascii_case(code.trim())).map(|(_, it)| it)
     }
 
@@ -35,16 +35,16 @@ impl Lobby {
     }
 
     /// One address that floods the lobby pushes out only its own.
-    fn enter(&mut self, applicant: &Applicant, share: usize) -> String {
-        let code = self.remove(applicant.token).unwrap_or_else(|| self.free_code(applicant.token));
+    fn enter(&mut self, request: &JoinRequest, share: usize) -> String {
+        let code = self.remove(request.token).unwrap_or_else(|| self.free_code(request.token));
         let mut neighbours =
-            (0..self.0.len()).filter(|&index| self.0[index].1.address == applicant.address);
+            (0..self.0.len()).filter(|&index| self.0[index].1.address == request.address);
         if let Some(oldest) = neighbours.next().filter(|_| 1 + neighbours.count() >= share) {
             self.0.remove(oldest);
         } else if self.0.len() >= limits::WAITING {
             self.0.pop_front();
         }
-        self.0.push_back((code.clone(), applicant.clone()));
+        self.0.push_back((code.clone(), request.clone()));
         code
     }
 
@@ -59,14 +59,14 @@ impl Lobby {
 
 impl Rules {
     /// The player that holds the applicant's token, registered first if there is none.
-    pub fn join(&mut self, applicant: &Applicant, now: Now) -> Result<PlayerId, Refusal> {
-        if let Some(known) = self.find(applicant.token) {
-            *self.players.seen_mut(known) = LastSeen { at: now.wall, address: applicant.address };
+    pub fn join(&mut self, request: &JoinRequest, now: Now) -> Result<PlayerId, Refusal> {
+        if let Some(known) = self.find(request.token) {
+            *self.players.seen_mut(known) = LastSeen { at: now.wall, address: request.address };
             return self.check_ban(known).map(|()| known);
         }
-        self.check_room(applicant.address)?;
-        self.check_doors(applicant)?;
-        let player = self.new_player(applicant, now);
+        self.check_room(request.address)?;
+        self.check_admission(request)?;
+        let player = self.new_player(request, now);
         let id = self.players.push(player.clone());
         self.record(
             Event::Registered { id, player: Box::new(player), at: now },
@@ -90,33 +90,33 @@ impl Rules {
         }
     }
 
-    pub(super) fn new_player(&self, applicant: &Applicant, now: Now) -> Player {
+    pub(super) fn new_player(&self, request: &JoinRequest, now: Now) -> Player {
         Player {
-            name: self.players.free_name(&applicant.name),
-            token: applicant.token,
-            address: applicant.address,
+            name: self.players.free_name(&request.name),
+            token: request.token,
+            address: request.address,
             account: Account {
                 turns: Turns::full(self.pace()),
                 receipts: Receipts::default(),
                 placed: 0,
             },
-            seen: LastSeen { at: now.wall, address: applicant.address },
+            seen: LastSeen { at: now.wall, address: request.address },
             ban: None,
         }
     }
 
-    fn check_doors(&mut self, applicant: &Applicant) -> Result<(), Refusal> {
-        let why = match applicant.address {
-            Some(address) if self.players.is_barred(address) => {
+    fn check_admission(&mut self, request: &JoinRequest) -> Result<(), Refusal> {
+        let why = match request.address {
+            Some(address) if self.players.has_ban_at(address) => {
                 "a player at this address is banned"
             }
             _ if self.board.conditions.doors_closed => "the doors are closed",
             _ => {
-                self.lobby.remove(applicant.token);
+                self.waiting.remove(request.token);
                 return Ok(());
             }
         };
-        let code = self.lobby.enter(applicant, self.players_per_address as usize);
+        let code = self.waiting.enter(request, self.players_per_address as usize);
         Err(Refusal::new(Reason::Waiting, format!("{why}; ask the host to admit the code {code}")))
     }
 

@@ -13,10 +13,10 @@ mod undo;
 use std::collections::VecDeque;
 
 pub use admin::{AdminPlan, Change, Repaint};
-pub use admission::Applicant;
-use admission::Lobby;
+pub use admission::JoinRequest;
+use admission::WaitingList;
 pub use players::{Account, LastSeen, Player, Receipts};
-use players::{Players, Seen};
+use players::{Players, RequestAge};
 use undo::Undos;
 
 use crate::model::{
@@ -79,7 +79,7 @@ pub struct Rules {
     canvas: Canvas,
     players: Players,
     players_per_address: u32,
-    lobby: Lobby,
+    waiting: WaitingList,
     undos: Undos,
     /// Pending events that the store has not been given yet.
     unsent: Vec<Event>,
@@ -94,9 +94,9 @@ impl Rules {
         players: Vec<Player>,
         players_per_address: u32,
     ) -> Self {
-        let (lobby, undos, unsent, reversals) = Default::default();
+        let (waiting, undos, unsent, reversals) = Default::default();
         let players = Players::new(players);
-        Self { board, canvas, players, players_per_address, lobby, undos, unsent, reversals }
+        Self { board, canvas, players, players_per_address, waiting, undos, unsent, reversals }
     }
 
     pub fn board(&self) -> &Board {
@@ -152,7 +152,7 @@ impl Rules {
         };
         let was_bonus = account.turns.bonus < before.turns.bonus;
         self.players.seen_mut(by).at = now.wall;
-        self.undos.offer(by, Pixel { position, color: covered }, was_bonus, now.moment);
+        self.undos.record(by, Pixel { position, color: covered }, was_bonus, now.moment);
         let reversal = self.paint(by, pixel, account.clone());
         self.record(Event::Placed { by, pixel, account, at: now }, reversal);
         Ok(Placement::Placed)
@@ -169,8 +169,8 @@ impl Rules {
     /// The answer to a request that must not be applied, because it or a later one has been.
     pub fn recall(&self, by: PlayerId, request: RequestId) -> Option<Result<Placement, Refusal>> {
         Some(match self.player(by).account.receipts.check(request)? {
-            Seen::Latest => Ok(Placement::Repeated),
-            Seen::Older => Err(Refusal::new(
+            RequestAge::Latest => Ok(Placement::Repeated),
+            RequestAge::Older => Err(Refusal::new(
                 Reason::Superseded,
                 "a later placement from this client has been applied",
             )),

@@ -38,19 +38,19 @@ pub struct Account {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Receipts(pub Vec<RequestId>);
 
-pub enum Seen {
+pub enum RequestAge {
     Latest,
     Older,
 }
 
 impl Receipts {
     /// `None` for a request that is new.
-    pub fn check(&self, request: RequestId) -> Option<Seen> {
+    pub fn check(&self, request: RequestId) -> Option<RequestAge> {
         let last = self.0.iter().find(|last| last.sender == request.sender)?;
         match request.number.cmp(&last.number) {
             Ordering::Greater => None,
-            Ordering::Equal => Some(Seen::Latest),
-            Ordering::Less => Some(Seen::Older),
+            Ordering::Equal => Some(RequestAge::Latest),
+            Ordering::Less => Some(RequestAge::Older),
         }
     }
 
@@ -98,7 +98,7 @@ impl Players {
         (1..).map(PlayerId).zip(&self.all)
     }
 
-    pub fn is_barred(&self, address: IpAddr) -> bool {
+    pub fn has_ban_at(&self, address: IpAddr) -> bool {
         self.bans_per_address.get(&address).is_some_and(|&bans| bans > 0)
     }
 

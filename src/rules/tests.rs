@@ -9,8 +9,8 @@ fn rules() -> Rules {
     Rules::new(board.clone(), board.blank_canvas(), Vec::new(), 2)
 }
 
-fn applicant(name: &str, secret: u8, address: Option<&str>) -> Applicant {
-    Applicant {
+fn request(name: &str, secret: u8, address: Option<&str>) -> JoinRequest {
+    JoinRequest {
         name: Name::lossy(name),
         token: Token([secret; 32]).hash(),
         address: address.map(|address| address.parse().unwrap()),
@@ -18,7 +18,7 @@ fn applicant(name: &str, secret: u8, address: Option<&str>) -> Applicant {
 }
 
 fn join(rules: &mut Rules, name: &str, secret: u8) -> PlayerId {
-    rules.join(&applicant(name, secret, None), Now::at_ms(0)).unwrap()
+    rules.join(&request(name, secret, None), Now::at_ms(0)).unwrap()
 }
 
 fn place(
@@ -84,7 +84,7 @@ fn the_token_is_the_identity_and_namesakes_get_a_number() {
 fn a_remote_address_has_a_share_of_players_and_the_host_has_no_limit() {
     let mut rules = rules();
     let mut join = |secret, address| {
-        let joined = rules.join(&applicant("ana", secret, address), Now::at_ms(0));
+        let joined = rules.join(&request("ana", secret, address), Now::at_ms(0));
         joined.map(|id| id.0).map_err(|refusal| refusal.reason)
     };
     let router = Some("192.0.2.1");

@@ -9,7 +9,7 @@ use crate::model::{
 
 /// A player's latest placement.
 #[derive(Clone, Copy)]
-struct Offer {
+struct Undoable {
     covered: Pixel,
     /// Whose offer this placement buried.
     buried: Option<PlayerId>,
@@ -20,7 +20,7 @@ struct Offer {
 /// None of this is stored: it is out of date within seconds.
 #[derive(Default)]
 pub struct Undos {
-    offers: HashMap<PlayerId, Offer>,
+    undoables: HashMap<PlayerId, Undoable>,
     /// The offers whose pixels are still on top.
     on_top: HashMap<Position, PlayerId>,
     /// When each of a player's last few undos stops counting against them.
@@ -28,32 +28,32 @@ pub struct Undos {
 }
 
 impl Undos {
-    pub fn offer(&mut self, by: PlayerId, covered: Pixel, was_bonus: bool, now: Moment) {
-        if let Some(old) = self.offers.get(&by).filter(|&&old| self.is_on_top(by, old)) {
+    pub fn record(&mut self, by: PlayerId, covered: Pixel, was_bonus: bool, now: Moment) {
+        if let Some(old) = self.undoables.get(&by).filter(|&&old| self.is_on_top(by, old)) {
             self.on_top.remove(&old.covered.position);
         }
         let buried = self.on_top.insert(covered.position, by);
-        self.offers
-            .insert(by, Offer { covered, buried, was_bonus, until: now + limits::UNDO_WINDOW });
+        self.undoables
+            .insert(by, Undoable { covered, buried, was_bonus, until: now + limits::UNDO_WINDOW });
     }
 
     /// For when pixels have changed in a way that the offers know nothing of.
     pub fn withdraw_all(&mut self) {
-        self.offers.clear();
+        self.undoables.clear();
         self.on_top.clear();
     }
 
-    fn is_on_top(&self, by: PlayerId, offer: Offer) -> bool {
-        self.on_top.get(&offer.covered.position) == Some(&by)
+    fn is_on_top(&self, by: PlayerId, undoable: Undoable) -> bool {
+        self.on_top.get(&undoable.covered.position) == Some(&by)
     }
 
-    fn take(&mut self, by: PlayerId, now: Moment) -> Result<Offer, String> {
-        let offer = self.offers.get(&by).copied().filter(|offer| now <= offer.until);
-        let offer = offer.ok_or(format!(
+    fn take(&mut self, by: PlayerId, now: Moment) -> Result<Undoable, String> {
+        let undoable = self.undoables.get(&by).copied().filter(|undoable| now <= undoable.until);
+        let undoable = undoable.ok_or(format!(
             "only a pixel of the last {} can be undone",
             span(limits::UNDO_WINDOW)
         ))?;
-        if !self.is_on_top(by, offer) {
+        if !self.is_on_top(by, undoable) {
             return Err("somebody has painted over that pixel".to_owned());
         }
         let forgiven_at = self.forgiven_at.entry(by).or_default();
@@ -62,16 +62,16 @@ impl Undos {
         }
         forgiven_at[0] = now + std::time::Duration::from_secs(60);
         forgiven_at.rotate_left(1);
-        self.offers.remove(&by);
-        let position = offer.covered.position;
+        self.undoables.remove(&by);
+        let position = undoable.covered.position;
         let is_here = |other: &PlayerId| {
-            self.offers.get(other).is_some_and(|it| it.covered.position == position)
+            self.undoables.get(other).is_some_and(|it| it.covered.position == position)
         };
-        match offer.buried.filter(is_here) {
+        match undoable.buried.filter(is_here) {
             Some(other) => self.on_top.insert(position, other),
             None => self.on_top.remove(&position),
         };
-        Ok(offer)
+        Ok(undoable)
     }
 }
 
@@ -87,7 +87,7 @@ impl Rules {
             return earlier_outcome;
         }
         self.board.conditions.check_open(now.moment)?;
-        let Offer { covered: pixel, was_bonus, .. } =
+        let Undoable { covered: pixel, was_bonus, .. } =
             self.undos.take(by, now.moment).map_err(|why| Refusal::new(Reason::NoUndo, why))?;
         let before = &self.player(by).account;
         let account = Account {

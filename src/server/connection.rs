@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 
-use super::allowance::Allowance;
 use super::backlog::Backlog;
 use super::outbox::Outbox;
-use super::{Peer, Way};
+use super::rate_limiter::RateLimiter;
+use super::{Peer, Transport};
 use crate::model::{Area, Moment, Online, PlayerId, Reason, Refusal, limits};
 use crate::wire::{ClientMessage, Inbox};
 
@@ -56,7 +56,7 @@ pub struct Connection {
     pub senders_moved_on: VecDeque<u64>,
     pub inbox: Inbox<ClientMessage>,
     pub outbox: Outbox,
-    pub allowance: Allowance,
+    pub rate_limiter: RateLimiter,
     /// Requests that have been read and not answered.
     pub in_flight: usize,
     /// It waits for the store to answer a query. One at a time keeps the store's queue short.
@@ -93,7 +93,7 @@ impl Connection {
             senders_moved_on: VecDeque::new(),
             inbox: Inbox::default(),
             outbox: Outbox::default(),
-            allowance: Allowance::default(),
+            rate_limiter: RateLimiter::default(),
             in_flight: 0,
             querying: false,
             told_online: Online::default(),
@@ -117,10 +117,10 @@ impl Connection {
     }
 
     pub fn is_watcher(&self) -> bool {
-        let sees_canvas = match self.peer.way {
-            Way::Local | Way::Remote => self.follows,
-            Way::Ssh | Way::Web => true,
-            Way::Mirror => false,
+        let sees_canvas = match self.peer.transport {
+            Transport::Local | Transport::Remote => self.follows,
+            Transport::Ssh | Transport::Web => true,
+            Transport::Mirror => false,
         };
         sees_canvas && self.player().is_none()
     }
@@ -135,11 +135,11 @@ impl Connection {
             && !self.querying
             && self.in_flight < limits::REQUESTS_IN_FLIGHT
             && self.outbox.own_bytes() < limits::UNREAD_REPLY_BYTES / 4
-            && !self.allowance.is_spent(now)
+            && !self.rate_limiter.is_spent(now)
     }
 
     /// Why it has to go, if it has.
-    pub fn overstay(&self, backlog: &Backlog, now: Moment) -> Option<Refusal> {
+    pub fn close_reason(&self, backlog: &Backlog, now: Moment) -> Option<Refusal> {
         let patience = match self.stage {
             Stage::Greeting | Stage::Welcomed => limits::HANDSHAKE,
             Stage::Open => limits::CLIENT_SILENCE,

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::Peer;
 use super::backlog::Backlog;
 use super::connection::{Connection, Flushed, Role, Stage};
-use super::rota::Rota;
 use super::table::{ConnectionId, Table};
+use super::write_scheduler::WriteScheduler;
 use crate::model::{Moment, Online, PlayerId, Refusal, limits};
 use crate::wire::{self, ServerMessage};
 
@@ -18,13 +18,13 @@ pub struct Connections {
     per_address: HashMap<IpAddr, usize>,
     per_player: BTreeMap<PlayerId, BTreeSet<ConnectionId>>,
     watchers: u32,
-    rota: Rota,
+    scheduler: WriteScheduler,
 }
 
 impl Connections {
-    pub fn new(rota: Rota) -> Self {
+    pub fn new(scheduler: WriteScheduler) -> Self {
         let (all, per_address, per_player) = Default::default();
-        Self { all, per_address, per_player, watchers: 0, rota }
+        Self { all, per_address, per_player, watchers: 0, scheduler }
     }
 
     pub fn len(&self) -> usize {
@@ -139,7 +139,7 @@ impl Connections {
         let Some(connection) = self.all.get_mut(id) else { return };
         if connection.stage != Stage::Closing {
             connection.outbox.push(message, backlog);
-            self.rota.add_reply(id, connection);
+            self.scheduler.add_reply(id, connection);
         }
     }
 
@@ -147,7 +147,7 @@ impl Connections {
     pub fn share(&mut self, id: ConnectionId, frame: &Arc<[u8]>, backlog: &Backlog) {
         if let Some(connection) = self.all.get_mut(id).filter(|it| it.is_welcomed()) {
             connection.outbox.push_shared(Arc::clone(frame), backlog);
-            self.rota.add_download(id, connection);
+            self.scheduler.add_download(id, connection);
         }
     }
 
@@ -156,7 +156,7 @@ impl Connections {
         for (_, connection) in self.all.iter_mut().filter(|(_, it)| it.is_welcomed()) {
             connection.outbox.push(message, backlog);
         }
-        self.rota.request_sweep();
+        self.scheduler.request_sweep();
     }
 
     pub fn ids(&self, wanted: impl Fn(&Connection) -> bool) -> Vec<ConnectionId> {
@@ -175,15 +175,15 @@ impl Connections {
     }
 
     pub fn request_sweep(&mut self) {
-        self.rota.request_sweep();
+        self.scheduler.request_sweep();
     }
 
     pub fn deadline(&self) -> Option<Moment> {
-        self.rota.deadline()
+        self.scheduler.deadline()
     }
 
     pub fn next_to_flush(&mut self, backlog: &Backlog, now: Moment) -> Option<ConnectionId> {
-        self.rota.next(&mut self.all, backlog, now)
+        self.scheduler.next(&mut self.all, backlog, now)
     }
 
     pub fn flush(
@@ -195,7 +195,7 @@ impl Connections {
         let Some(connection) = self.all.get_mut(id) else { return Flushed::Close };
         let flushed = connection.flush(socket, backlog);
         if flushed == Flushed::Open && !connection.outbox.is_empty(backlog) {
-            self.rota.add_download(id, connection);
+            self.scheduler.add_download(id, connection);
         }
         flushed
     }
@@ -204,7 +204,7 @@ impl Connections {
         if let Some(connection) = self.all.get_mut(id)
             && std::mem::take(&mut connection.blocked)
         {
-            self.rota.add_download(id, connection);
+            self.scheduler.add_download(id, connection);
         }
     }
 }

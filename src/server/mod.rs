@@ -1,6 +1,5 @@
-//! The server: a [`Hub`] that holds all game state and does no I/O, and the edge that drives it.
+//! The server: a [`Server`] that holds all game state and does no I/O, and the edge that drives it.
 
-mod allowance;
 mod backlog;
 mod connection;
 mod connections;
@@ -9,18 +8,19 @@ mod feed;
 mod hub;
 mod outbox;
 mod peer;
-mod rota;
+mod rate_limiter;
 mod table;
 #[cfg(test)]
 mod tests;
 mod work;
+mod write_scheduler;
 
-pub use allowance::Allowance;
 pub use connection::Flushed;
-pub use edge::{Admission, Door, Host, Listener, Pipe};
-pub use hub::{Action, Hub, Policy};
-pub use peer::{Peer, Way};
+pub use edge::{GuestConnector, Listener, Pipe, ServerConfig, ServerHandle};
+pub use hub::{Action, Policy, Server};
+pub use peer::{Peer, Transport};
+pub use rate_limiter::RateLimiter;
 pub use table::ConnectionId;
 pub use work::LogLine;
 #[cfg(test)]
-pub use work::{Done, Job};
+pub use work::{Job, JobResult};

@@ -6,11 +6,11 @@ use std::net::{IpAddr, Ipv4Addr};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Peer {
     pub address: IpAddr,
-    pub way: Way,
+    pub transport: Transport,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum Transport {
     /// A socket from the host's own machine.
     Local,
     Remote,
@@ -22,29 +22,31 @@ pub enum Way {
 }
 
 impl Peer {
-    pub const MIRROR: Self = Self { address: IpAddr::V4(Ipv4Addr::LOCALHOST), way: Way::Mirror };
+    pub const MIRROR: Self =
+        Self { address: IpAddr::V4(Ipv4Addr::LOCALHOST), transport: Transport::Mirror };
 
     pub fn on_socket(address: IpAddr, is_local: bool) -> Self {
-        Self { address, way: if is_local { Way::Local } else { Way::Remote } }
+        Self { address, transport: if is_local { Transport::Local } else { Transport::Remote } }
     }
 
     pub fn is_local(self) -> bool {
-        self.way == Way::Local
+        self.transport == Transport::Local
     }
 
     /// The address that limits and bans are counted against.
     pub fn remote_address(self) -> Option<IpAddr> {
-        matches!(self.way, Way::Remote | Way::Ssh | Way::Web).then_some(self.address)
+        matches!(self.transport, Transport::Remote | Transport::Ssh | Transport::Web)
+            .then_some(self.address)
     }
 }
 
 impl fmt::Display for Peer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.way {
-            Way::Local | Way::Remote => write!(f, "{}", self.address),
-            Way::Ssh => write!(f, "{} by ssh", self.address),
-            Way::Web => write!(f, "{} by browser", self.address),
-            Way::Mirror => write!(f, "the gateways"),
+        match self.transport {
+            Transport::Local | Transport::Remote => write!(f, "{}", self.address),
+            Transport::Ssh => write!(f, "{} by ssh", self.address),
+            Transport::Web => write!(f, "{} by browser", self.address),
+            Transport::Mirror => write!(f, "the gateways"),
         }
     }
 }

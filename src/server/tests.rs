@@ -6,11 +6,11 @@ use std::io;
 use super::*;
 use crate::formats::palette::built_in;
 use crate::model::{CanvasId, Now, Reason, Refusal, RunId};
-use crate::store::{Setup, Store};
+use crate::store::{CanvasOptions, Store};
 use crate::wire::{self, ClientMessage, Delta, Inbox, Outcome, Resume, ServerMessage};
 
 pub struct Bench {
-    hub: Hub,
+    server: Server,
     store: Store,
     jobs: VecDeque<Job>,
     peers: Vec<FakePeer>,
@@ -45,7 +45,8 @@ impl io::Write for FakePeer {
 impl Bench {
     fn new(cooldown_s: u64) -> Self {
         let cooldown = Some(std::time::Duration::from_secs(cooldown_s));
-        let setup = Setup { cooldown, ..Setup::new(built_in("place2017").unwrap()) };
+        let setup =
+            CanvasOptions { cooldown, ..CanvasOptions::new(built_in("place2017").unwrap()) };
         let (store, saved) = Store::temporary(&setup, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
         let policy = Policy {
             heavy_sweep_writes: 15,
@@ -54,8 +55,8 @@ impl Bench {
             backlog_frames: 8,
             ..Policy::example(RunId(1))
         };
-        let hub = Hub::new(saved, policy, RunId(1));
-        Self { hub, store, jobs: VecDeque::new(), peers: Vec::new(), now_ms: 0 }
+        let server = Server::new(saved, policy, RunId(1));
+        Self { server, store, jobs: VecDeque::new(), peers: Vec::new(), now_ms: 0 }
     }
 
     fn now(&self) -> Now {
@@ -69,12 +70,12 @@ impl Bench {
     fn accept(&mut self, address: &str) -> ConnectionId {
         let address: std::net::IpAddr = address.parse().unwrap();
         self.peers.push(FakePeer::default());
-        self.hub.handle_connect(Peer::on_socket(address, address.is_loopback()), self.now())
+        self.server.handle_connect(Peer::on_socket(address, address.is_loopback()), self.now())
     }
 
     fn visitor(&mut self) -> ConnectionId {
         let id = self.accept("127.0.0.1");
-        self.hub.handle_bytes(id, wire::PREAMBLE, self.now());
+        self.server.handle_bytes(id, wire::PREAMBLE, self.now());
         assert!(matches!(self.heard(id)[..], [ServerMessage::Welcome(_)]));
         id
     }
@@ -96,7 +97,7 @@ impl Bench {
     }
 
     fn say(&mut self, id: ConnectionId, message: &ClientMessage) {
-        self.hub.handle_bytes(id, &wire::encode(message), self.now());
+        self.server.handle_bytes(id, &wire::encode(message), self.now());
     }
 
     /// Request `number` paints the pixel in that column red.
@@ -108,15 +109,15 @@ impl Bench {
 
     /// Collects jobs without doing them, and writes all that can be written.
     fn pump(&mut self) {
-        while let Some(action) = self.hub.poll_action() {
+        while let Some(action) = self.server.poll_action() {
             if let Action::Start(job) = action {
                 self.jobs.push_back(job);
             }
         }
-        while let Some(id) = self.hub.poll_flush(self.now().moment) {
-            if self.hub.flush(id, &mut self.peers[id.number as usize - 1]) == Flushed::Close {
+        while let Some(id) = self.server.poll_flush(self.now().moment) {
+            if self.server.flush(id, &mut self.peers[id.number as usize - 1]) == Flushed::Close {
                 self.peer(id).closed = true;
-                self.hub.handle_disconnect(id, self.now());
+                self.server.handle_disconnect(id, self.now());
             }
         }
     }
@@ -124,14 +125,14 @@ impl Bench {
     fn settle(&mut self) {
         self.pump();
         while let Some(job) = self.jobs.pop_front() {
-            self.hub.handle_done(job.run(&mut self.store), self.now());
+            self.server.handle_job_result(job.run(&mut self.store), self.now());
             self.pump();
         }
     }
 
     fn pass_ms(&mut self, ms: u64) {
         self.now_ms += ms;
-        self.hub.handle_time(self.now());
+        self.server.handle_time(self.now());
         self.pump();
     }
 
@@ -200,7 +201,7 @@ fn a_second_request_connection_or_visit_gains_nothing() {
     bench.settle();
     assert_eq!(bench.outcomes(first), [Ok(()), Err(Reason::Locked)]);
     assert_eq!(bench.outcomes(second), [Err(Reason::Locked)]);
-    bench.hub.handle_disconnect(first, bench.now());
+    bench.server.handle_disconnect(first, bench.now());
     let third = bench.player(1);
     bench.place(third, 4);
     assert_eq!(bench.outcomes(third), [Err(Reason::Locked)]);
@@ -273,12 +274,12 @@ fn stalled_handshakes_and_silent_peers_are_closed() {
     let mut bench = Bench::new(10);
     let (mute, dribbler, watcher) = (bench.accept("192.0.2.1"), bench.visitor(), bench.watcher());
     bench.pass_ms(9000);
-    bench.hub.handle_bytes(dribbler, &[100, 0], bench.now());
+    bench.server.handle_bytes(dribbler, &[100, 0], bench.now());
     bench.pass_ms(1000);
     assert_eq!([mute, dribbler, watcher].map(|id| bench.peer(id).closed), [true, true, false]);
     bench.pass_ms(20_000);
     assert_eq!(bench.outcomes(watcher), [Err(Reason::TooSlow)]);
-    assert_eq!(bench.hub.deadline(), None);
+    assert_eq!(bench.server.deadline(), None);
 }
 
 #[test]
@@ -288,7 +289,7 @@ fn a_flood_of_refused_requests_is_read_at_a_fixed_pace() {
     (1..=300).for_each(|number| bench.place(ana, number));
     bench.settle();
     assert_eq!(bench.outcomes(ana).len(), 100);
-    assert!(!bench.hub.wants_input(ana));
+    assert!(!bench.server.wants_input(ana));
     bench.pass_ms(1000);
     assert_eq!(bench.outcomes(ana).len(), 50);
 }
@@ -313,22 +314,22 @@ fn a_stop_commits_what_was_taken_and_then_says_goodbye() {
     let mut bench = Bench::new(10);
     let ana = bench.player(1);
     bench.place(ana, 1);
-    bench.hub.handle_stop();
+    bench.server.handle_stop();
     bench.pass_ms(1);
-    assert!(!bench.hub.has_stopped());
+    assert!(!bench.server.has_stopped());
     bench.settle();
     bench.pass_ms(1);
     assert_eq!(bench.outcomes(ana), [Ok(()), Err(Reason::Stopping)]);
     bench.settle();
-    assert!(bench.hub.has_stopped());
+    assert!(bench.server.has_stopped());
 }
 
 /// Who is written to next, up to `most` of them.
 fn writes(bench: &mut Bench, most: usize) -> Vec<ConnectionId> {
     let now = bench.now().moment;
     let write = || {
-        let id = bench.hub.poll_flush(now)?;
-        bench.hub.flush(id, &mut bench.peers[id.number as usize - 1]);
+        let id = bench.server.poll_flush(now)?;
+        bench.server.flush(id, &mut bench.peers[id.number as usize - 1]);
         Some(id)
     };
     std::iter::from_fn(write).take(most).collect()
@@ -336,9 +337,9 @@ fn writes(bench: &mut Bench, most: usize) -> Vec<ConnectionId> {
 
 fn commit_without_writing(bench: &mut Bench, placer: ConnectionId, number: u16) {
     bench.place(placer, number);
-    while let Some(action) = bench.hub.poll_action() {
+    while let Some(action) = bench.server.poll_action() {
         if let Action::Start(job) = action {
-            bench.hub.handle_done(job.run(&mut bench.store), bench.now());
+            bench.server.handle_job_result(job.run(&mut bench.store), bench.now());
         }
     }
 }
@@ -352,7 +353,7 @@ fn a_few_watchers_get_each_pixel_at_once_and_a_crowd_every_48_ms() {
         let counts =
             [(0, Some(1)), (1, Some(2)), (47, Some(3)), (48, None)].map(|(at_ms, number)| {
                 bench.now_ms = at_ms;
-                bench.hub.handle_time(bench.now());
+                bench.server.handle_time(bench.now());
                 number.inspect(|&number| commit_without_writing(&mut bench, placer, number));
                 writes(&mut bench, 99).len()
             });

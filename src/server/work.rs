@@ -49,7 +49,7 @@ pub enum Update {
     Template(Arc<[u8]>),
 }
 
-pub enum Done {
+pub enum JobResult {
     Commit(Result<Vec<Event>>),
     Execute(Box<AdminPlan>, Result<(AdminResult, Update)>),
     Inspect {
@@ -67,7 +67,7 @@ pub enum Done {
 #[cfg(test)]
 impl Job {
     /// Does on the spot what the workers would.
-    pub fn run(self, store: &mut Store) -> Done {
+    pub fn run(self, store: &mut Store) -> JobResult {
         match self {
             Self::Store(job) => job.run(store),
             Self::Compress(job) => job.run(),
@@ -76,30 +76,30 @@ impl Job {
 }
 
 impl StoreJob {
-    pub fn run(self, store: &mut Store) -> Done {
+    pub fn run(self, store: &mut Store) -> JobResult {
         match self {
-            Self::Commit(events) => Done::Commit(store.commit(&events).map(|()| events)),
+            Self::Commit(events) => JobResult::Commit(store.commit(&events).map(|()| events)),
             Self::Execute { plan, position, most_deltas } => {
                 let outcome = execute(&plan, position, most_deltas, store);
-                Done::Execute(plan, outcome)
+                JobResult::Execute(plan, outcome)
             }
             Self::Inspect { asker, position, now } => {
-                Done::Inspect { asker, found: store.inspect(position, now) }
+                JobResult::Inspect { asker, found: store.inspect(position, now) }
             }
             Self::Report { topic, now } => {
                 let report = match topic {
                     Topic::Activity => store.activity(now).map(Report::Activity),
                     Topic::Heat => store.heat(now).map(Report::Heat),
                 };
-                Done::Report { topic, report }
+                JobResult::Report { topic, report }
             }
         }
     }
 }
 
 impl CompressJob {
-    pub fn run(self) -> Done {
-        Done::Compress(snapshot_frame(&self.canvas, self.position))
+    pub fn run(self) -> JobResult {
+        JobResult::Compress(snapshot_frame(&self.canvas, self.position))
     }
 }
 

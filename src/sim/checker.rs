@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use super::paintwork::Paintwork;
+use super::pixel_model::PixelModel;
 use crate::client::{Request, Session};
 use crate::model::{
     AdminResult, Board, Canvas, ColorIndex, Conditions, Moment, Name, Now, Pace, Pixel, PlayerId,
     Position, Size, WallTime,
 };
 use crate::rules::{AdminPlan, Change, Event};
-use crate::store::{Entry, Saved, Store};
+use crate::store::{Entry, Store, StoredState};
 
 /// How often a request was stored, was confirmed to its player, and was given up unanswered.
 #[derive(Debug, Default)]
@@ -24,7 +24,7 @@ pub struct Checker {
     pace: Pace,
     blank: ColorIndex,
     names: BTreeMap<PlayerId, String>,
-    paintwork: Paintwork,
+    pixel_model: PixelModel,
     banned: BTreeSet<PlayerId>,
     conditions: Conditions,
     /// The picture after each row on disk, starting with the blank one, and those rows. They are as
@@ -40,14 +40,14 @@ pub struct Checker {
 
 impl Checker {
     pub fn new(board: &Board, largest: Size, pace: Pace) -> Self {
-        let (names, paintwork, banned, conditions, rows, turns_ms, tallies) = Default::default();
+        let (names, pixel_model, banned, conditions, rows, turns_ms, tallies) = Default::default();
         let (blank, size) = (board.palette.blank(), board.size);
         let pictures = vec![Canvas::filled(largest, blank)];
         Self {
             pace,
             blank,
             names,
-            paintwork,
+            pixel_model,
             banned,
             conditions,
             pictures,
@@ -98,7 +98,7 @@ impl Checker {
             Change::Grow(size) => self.size = *size,
             _ => {}
         }
-        let changed = self.paintwork.repaint(plan.repaint, result.at, self.blank);
+        let changed = self.pixel_model.repaint(plan.repaint, result.at, self.blank);
         let mut painted = Vec::from_iter(added.iter().map(|entry| entry.pixel.position));
         painted.iter().for_each(|&position| self.add_row(position));
         painted.sort();
@@ -107,7 +107,7 @@ impl Checker {
 
     fn placed(&mut self, by: PlayerId, pixel: Pixel, at: WallTime, true_ms: u64) {
         self.check_allowed(by, pixel.position);
-        self.paintwork.paint(pixel.position, Some(by), pixel.color, at, true_ms);
+        self.pixel_model.paint(pixel.position, Some(by), pixel.color, at, true_ms);
         self.add_row(pixel.position);
         self.spend_turn(by, true_ms);
         self.tally(&self.names[&by].clone(), Request::Place(pixel)).stored += 1;
@@ -115,10 +115,10 @@ impl Checker {
 
     fn undone(&mut self, by: PlayerId, position: Position, at: WallTime, true_ms: u64) {
         self.check_allowed(by, position);
-        let coat = self.paintwork.peel(position, at);
-        assert!(coat.by == Some(by) && true_ms - coat.true_ms <= 5000, "{by:?} undid {coat:?}");
+        let layer = self.pixel_model.peel(position, at);
+        assert!(layer.by == Some(by) && true_ms - layer.true_ms <= 5000, "{by:?} undid {layer:?}");
         self.add_row(position);
-        self.turns_ms.entry(by).or_default().pop_if(|&mut at_ms| at_ms == coat.true_ms);
+        self.turns_ms.entry(by).or_default().pop_if(|&mut at_ms| at_ms == layer.true_ms);
         self.tally(&self.names[&by].clone(), Request::Undo).stored += 1;
     }
 
@@ -132,7 +132,7 @@ impl Checker {
     fn add_row(&mut self, position: Position) {
         let pixel = Pixel {
             position,
-            color: self.paintwork.top(position).map_or(self.blank, |coat| coat.color),
+            color: self.pixel_model.top(position).map_or(self.blank, |layer| layer.color),
         };
         let mut picture = self.pictures[self.rows.len()].clone();
         picture.set(pixel);
@@ -163,7 +163,7 @@ impl Checker {
         self.calendar_leapt_at_ms = at_ms;
     }
 
-    pub fn restarted(&mut self, saved: &Saved) {
+    pub fn restarted(&mut self, saved: &StoredState) {
         assert_eq!(
             (saved.position, Some(saved.canvas.clone())),
             (self.position(), self.picture(self.position(), self.size))
@@ -214,10 +214,10 @@ impl Checker {
     /// Each pixel, and so the leaderboard, is credited to whoever's coat is on top.
     pub fn check_authors(&self, store: &Store) {
         let mut standing = BTreeMap::new();
-        for position in self.paintwork.positions() {
+        for position in self.pixel_model.positions() {
             let name =
                 |by: Option<PlayerId>| by.map_or(Name::HOST, |by| &self.names[&by]).to_owned();
-            let expected = self.paintwork.top(position).map(|coat| name(coat.by));
+            let expected = self.pixel_model.top(position).map(|layer| name(layer.by));
             let (_, author) = store.inspect(position, WallTime::default()).unwrap();
             assert_eq!(author.map(|author| author.name), expected, "at {position}");
             expected

@@ -4,27 +4,27 @@ use std::collections::VecDeque;
 
 use super::checker::Checker;
 use crate::model::{CanvasId, Now, RunId};
-use crate::server::{Action, Done, Hub, Job, Policy};
-use crate::store::{Setup, Store};
+use crate::server::{Action, Job, JobResult, Policy, Server};
+use crate::store::{CanvasOptions, Store};
 
 /// The calendar starts far enough in that it can jump back.
 const CALENDAR_START_MS: u64 = 1_000_000_000;
 
 pub struct Machine {
-    pub hub: Hub,
+    pub server: Server,
     pub store: Store,
-    setup: Setup,
+    setup: CanvasOptions,
     policy: Policy,
     checkpoint_lag: u64,
     booted_at_ms: u64,
     calendar_ahead_ms: u64,
     /// The store's jobs and results, and then the compressor's.
     jobs: [VecDeque<Job>; 2],
-    results: [VecDeque<Done>; 2],
+    results: [VecDeque<JobResult>; 2],
 }
 
 impl Machine {
-    pub fn new(setup: Setup, random: &mut fastrand::Rng) -> Self {
+    pub fn new(setup: CanvasOptions, random: &mut fastrand::Rng) -> Self {
         let policy = Policy {
             connections: 30,
             players_per_address: 9,
@@ -37,11 +37,11 @@ impl Machine {
             Store::temporary(&setup, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
         let checkpoint_lag = random.u64(1..30);
         store.set_checkpoint_lag(checkpoint_lag);
-        let (hub, (jobs, results)) =
-            (Hub::new(saved, policy.clone(), RunId(0)), Default::default());
+        let (server, (jobs, results)) =
+            (Server::new(saved, policy.clone(), RunId(0)), Default::default());
         let calendar_ahead_ms = CALENDAR_START_MS;
         Self {
-            hub,
+            server,
             store,
             setup,
             policy,
@@ -76,12 +76,12 @@ impl Machine {
         checker.restarted(&saved);
         let run = RunId(true_ms + 1);
         let policy = Policy { host_proof: Policy::example(run).host_proof, ..self.policy.clone() };
-        let (hub, (jobs, results)) = (Hub::new(saved, policy, run), Default::default());
-        Self { hub, store, booted_at_ms: true_ms, jobs, results, ..self }
+        let (server, (jobs, results)) = (Server::new(saved, policy, run), Default::default());
+        Self { server, store, booted_at_ms: true_ms, jobs, results, ..self }
     }
 
     pub fn collect_jobs(&mut self) {
-        while let Some(action) = self.hub.poll_action() {
+        while let Some(action) = self.server.poll_action() {
             if let Action::Start(job) = action {
                 self.jobs[usize::from(matches!(job, Job::Compress(_)))].push_back(job);
             }
@@ -93,8 +93,8 @@ impl Machine {
         let Some(job) = self.jobs[worker].pop_front() else { return };
         let done = job.run(&mut self.store);
         match &done {
-            Done::Commit(Ok(events)) => checker.committed(events, self.booted_at_ms),
-            Done::Execute(plan, Ok((result, _))) => {
+            JobResult::Commit(Ok(events)) => checker.committed(events, self.booted_at_ms),
+            JobResult::Execute(plan, Ok((result, _))) => {
                 checker.executed(
                     plan,
                     result,
@@ -108,7 +108,7 @@ impl Machine {
 
     pub fn report(&mut self, worker: usize, true_ms: u64) {
         if let Some(done) = self.results[worker].pop_front() {
-            self.hub.handle_done(done, self.now(true_ms));
+            self.server.handle_job_result(done, self.now(true_ms));
         }
     }
 }

@@ -6,8 +6,8 @@
 
 mod checker;
 mod machine;
-mod paintwork;
 mod pipe;
+mod pixel_model;
 mod world;
 
 use world::World;

@@ -5,14 +5,14 @@ use std::time::Duration;
 use super::checker::Checker;
 use super::machine::Machine;
 use super::pipe::{LARGEST_READ, Pipe, take_some};
-use crate::client::{Identity, Notice, Request, Seat, Session, Standing, Wishes};
+use crate::client::{Identity, JoinState, PlayerState, Request, Session, SessionEvent, Wanted};
 use crate::error::ErrorKind;
 use crate::formats::palette;
 use crate::model::{
     AdminCommand, Area, CanvasId, ColorIndex, Moment, Name, Now, Pace, Pixel, Position, Token,
 };
 use crate::server::{Flushed, Peer, Policy};
-use crate::store::{Entry, Setup};
+use crate::store::{CanvasOptions, Entry};
 
 const STORM_STEPS: u32 = 12_000;
 const CALM_STEPS: u32 = 20_000;
@@ -52,7 +52,8 @@ impl World {
         let cooldown = Duration::from_millis([0, 300, 2000, 10_000][random.usize(..4)]);
         let pace = Pace { cooldown, bank: [1, 1, 3][random.usize(..3)] };
         let (size, cooldown, bank) = (SIZE.parse().ok(), Some(cooldown), Some(pace.bank));
-        let setup = Setup { size, cooldown, bank, ..Setup::new(palette::default()) };
+        let setup =
+            CanvasOptions { size, cooldown, bank, ..CanvasOptions::new(palette::default()) };
         Self {
             checker: Checker::new(
                 &setup.new_board(CanvasId([1; 16])),
@@ -92,11 +93,12 @@ impl World {
     }
 
     fn has_converged(&self) -> bool {
-        let is_settled =
-            |seat: &Seat| *seat.standing() != Standing::Outside && seat.pending().is_none();
+        let is_settled = |seat: &PlayerState| {
+            *seat.join_state() != JoinState::NotJoined && seat.pending().is_none()
+        };
         self.machine.is_idle()
             && self.sessions.iter().all(|session| {
-                session.seat().is_some_and(is_settled) && self.checker.is_shown_by(session)
+                session.player().is_some_and(is_settled) && self.checker.is_shown_by(session)
             })
     }
 
@@ -133,7 +135,7 @@ impl World {
         let pixel = Pixel::new(random.u16(COLUMNS), random.u16(..4), random.u8(..5));
         let session = &mut self.sessions[random.usize(..CLIENTS)];
         session.request(if random.u8(..5) == 0 { Request::Undo } else { Request::Place(pixel) });
-        session.wish(Wishes {
+        session.set_wanted(Wanted {
             areas: vec![Area::spanning(Position::default(), pixel.position)],
             intent: random.bool().then_some(pixel.position),
             author_of: Some(pixel.position),
@@ -156,7 +158,9 @@ impl World {
             (3, Some(pipe)) => {
                 pipe.clear();
                 let now = self.machine.now(self.true_ms);
-                pipe.server_end.take().inspect(|&id| self.machine.hub.handle_disconnect(id, now));
+                pipe.server_end
+                    .take()
+                    .inspect(|&id| self.machine.server.handle_disconnect(id, now));
             }
             (4 | 5, _) => self.machine.store.set_failing(self.random.u8(..4) == 0),
             (6, _) => {
@@ -172,7 +176,7 @@ impl World {
 
     fn restart_client(&mut self, client: usize) {
         let old = std::mem::replace(&mut self.sessions[client], start_session(&mut self.random));
-        if let Some(request) = old.seat().and_then(|seat| seat.pending()) {
+        if let Some(request) = old.player().and_then(|seat| seat.pending()) {
             self.checker.abandoned(&player_of(client), request);
         }
         self.tend_client(client);
@@ -192,13 +196,13 @@ impl World {
             _ => {}
         }
         self.machine.collect_jobs();
-        self.machine.hub.assert_bounded(LARGEST_READ);
+        self.machine.server.assert_bounded(LARGEST_READ);
         self.pipes.retain(|pipe| pipe.server_end.is_some() || pipe.client_end.is_some());
     }
 
     fn pass_time(&mut self) {
         self.true_ms += self.random.u64(..200);
-        self.machine.hub.handle_time(self.machine.now(self.true_ms));
+        self.machine.server.handle_time(self.machine.now(self.true_ms));
         for client in 0..CLIENTS {
             let now = self.client_now();
             self.sessions[client].handle_time(now);
@@ -210,7 +214,7 @@ impl World {
     fn tend_client(&mut self, client: usize) {
         let (now, player) = (self.client_now(), player_of(client));
         let session = &mut self.sessions[client];
-        if session.board().is_some() && session.seat().is_none() {
+        if session.board().is_some() && session.player().is_none() {
             let token = Token([(client % PLAYERS) as u8; 32]);
             session.join(Identity { name: Name::lossy(&player), token });
         }
@@ -222,16 +226,18 @@ impl World {
             }
             _ => {}
         }
-        while let Some(notice) = session.poll_notice() {
+        while let Some(notice) = session.poll_event() {
             match notice {
-                Notice::Answered(request, Ok(true)) => self.checker.confirmed(&player, request),
+                SessionEvent::Answered(request, Ok(true)) => {
+                    self.checker.confirmed(&player, request)
+                }
                 // A ban kept the client from asking again.
-                Notice::Answered(request, Err(error))
+                SessionEvent::Answered(request, Err(error))
                     if error.kind() == ErrorKind::Failed && !session.is_joined() =>
                 {
                     self.checker.abandoned(&player, request);
                 }
-                Notice::AdminAnswered(Ok(_)) => assert_eq!(client, HOST),
+                SessionEvent::AdminAnswered(Ok(_)) => assert_eq!(client, HOST),
                 _ => {}
             }
         }
@@ -241,7 +247,7 @@ impl World {
             let peer = Peer::on_socket([192, 0, 2, client as u8].into(), client == HOST);
             self.pipes.push(Pipe {
                 server_end: Some(
-                    self.machine.hub.handle_connect(peer, self.machine.now(self.true_ms)),
+                    self.machine.server.handle_connect(peer, self.machine.now(self.true_ms)),
                 ),
                 client_end: Some(client),
                 up: Default::default(),
@@ -253,12 +259,12 @@ impl World {
     }
 
     fn flush(&mut self) {
-        let (now, hub) = (self.machine.now(self.true_ms), &mut self.machine.hub);
-        let Some(id) = hub.poll_flush(now.moment) else { return };
+        let (now, server) = (self.machine.now(self.true_ms), &mut self.machine.server);
+        let Some(id) = server.poll_flush(now.moment) else { return };
         let pipe = self.pipes.iter_mut().find(|pipe| pipe.server_end == Some(id)).unwrap();
-        if hub.flush(id, pipe) == Flushed::Close {
+        if server.flush(id, pipe) == Flushed::Close {
             pipe.server_end = None;
-            hub.handle_disconnect(id, now);
+            server.handle_disconnect(id, now);
         }
     }
 
@@ -268,13 +274,13 @@ impl World {
             self.tend_client(client);
         }
         let (now, pipe) = (self.machine.now(self.true_ms), &mut self.pipes[index]);
-        let hub = &mut self.machine.hub;
-        let Some(id) = pipe.server_end.filter(|&id| hub.wants_input(id)) else { return };
+        let server = &mut self.machine.server;
+        let Some(id) = pipe.server_end.filter(|&id| server.wants_input(id)) else { return };
         if !pipe.up.is_empty() {
-            hub.handle_bytes(id, &take_some(&mut pipe.up, &mut self.random), now);
+            server.handle_bytes(id, &take_some(&mut pipe.up, &mut self.random), now);
         } else if pipe.client_end.is_none() {
             pipe.server_end = None;
-            hub.handle_disconnect(id, now);
+            server.handle_disconnect(id, now);
         }
     }
 
@@ -287,7 +293,7 @@ impl World {
             _ if bytes.is_empty() => return,
             open => {
                 self.sessions[client].handle_bytes(&bytes, now);
-                open.inspect(|&id| self.machine.hub.handle_writable(id));
+                open.inspect(|&id| self.machine.server.handle_writable(id));
             }
         }
         self.tend_client(client);

@@ -15,7 +15,7 @@ impl Store {
         most_listed: usize,
     ) -> Result<(AdminResult, Option<Vec<Pixel>>)> {
         let written = self.write_plan(plan);
-        let pixels = self.log.unkept(most_listed);
+        let pixels = self.log.unconfirmed(most_listed);
         let result = self.settle(written).or_failed("cannot save")?;
         if let Change::Grow(size) = plan.change {
             self.size = size;
@@ -35,7 +35,7 @@ impl Store {
         write_change(&db, plan)?;
         let mut appender = self.log.appender(&db)?;
         if let Some(repaint) = plan.repaint {
-            repaint::carry_out(repaint, at, &mut appender)?;
+            repaint::apply(repaint, at, &mut appender)?;
         }
         appender.finish()?;
         let pixels = self.log.last_id() - before;

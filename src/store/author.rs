@@ -11,7 +11,7 @@ pub enum Author {
     /// The host, by importing an image or by moderating.
     Host,
     /// Someone in an imported dataset, known by a hash of their id there.
-    Stranger(u64),
+    Imported(u64),
 }
 
 impl Author {
@@ -19,7 +19,7 @@ impl Author {
         match self {
             Self::Player(id) => id.0.into(),
             Self::Host => 0,
-            Self::Stranger(hash) => !((hash >> (u64::BITS - HASH_BITS)) as i64),
+            Self::Imported(hash) => !((hash >> (u64::BITS - HASH_BITS)) as i64),
         }
     }
 

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use rusqlite::{Connection, params};
 
-use super::fault::{Fault, Result};
+use super::file_error::{FileError, Result};
 use crate::model::{
     Board, CanvasId, Pace, Palette, Rgb, Settings, Size, Swatch, WallTime, limits, text,
 };
 
 /// What the host asked for. A new canvas takes the defaults for the rest; an old one keeps its own.
 #[derive(Clone, Debug)]
-pub struct Setup {
+pub struct CanvasOptions {
     pub size: Option<Size>,
     pub palette: Option<Palette>,
     pub default_palette: Palette,
@@ -20,7 +20,7 @@ pub struct Setup {
     pub bank: Option<u8>,
 }
 
-impl Setup {
+impl CanvasOptions {
     pub fn new(default_palette: Palette) -> Self {
         Self { size: None, palette: None, default_palette, title: None, cooldown: None, bank: None }
     }
@@ -56,13 +56,13 @@ impl Setup {
         if let Some(wanted) = self.size {
             let ever = "SELECT EXISTS (SELECT 1 FROM sizes WHERE width = ? AND height = ?)";
             if !db.query_row(ever, [wanted.width(), wanted.height()], |row| row.get(0))? {
-                return Err(Fault::Mismatch(format!("is {}, not --size {wanted}", board.size)));
+                return Err(FileError::Mismatch(format!("is {}, not --size {wanted}", board.size)));
             }
         }
         if self.palette.as_ref().is_some_and(|wanted| !wanted.same_colors(&board.palette)) {
             let colors = board.palette.len();
             let what = format!("is painted in its own {colors} colours, not those of --palette");
-            return Err(Fault::Mismatch(what));
+            return Err(FileError::Mismatch(what));
         }
         Ok(())
     }
@@ -114,7 +114,7 @@ pub fn size_at(db: &Connection, time: WallTime) -> Result<Size> {
     let select =
         "SELECT width, height FROM sizes WHERE since_ms <= ? OR rowid = 1 ORDER BY rowid DESC";
     let (width, height) = db.query_row(select, [time.unix_ms()], |row| row.try_into())?;
-    Size::new(width, height).map_err(Fault::Damaged)
+    Size::new(width, height).map_err(FileError::Damaged)
 }
 
 /// Without the conditions, which matter to a server alone.
@@ -131,8 +131,9 @@ fn read_palette(db: &Connection) -> Result<Palette> {
     let mut select = db.prepare("SELECT rgb, name FROM palette ORDER BY color")?;
     let swatches = select.query_and_then([], |row| {
         let (hex, name): (String, String) = row.try_into()?;
-        let rgb = Rgb::from_hex(&hex).ok_or_else(|| Fault::damaged("a colour is unreadable"))?;
+        let rgb =
+            Rgb::from_hex(&hex).ok_or_else(|| FileError::damaged("a colour is unreadable"))?;
         Ok(Swatch { rgb, name })
     })?;
-    Palette::new(swatches.collect::<Result<_>>()?).map_err(Fault::Damaged)
+    Palette::new(swatches.collect::<Result<_>>()?).map_err(FileError::Damaged)
 }

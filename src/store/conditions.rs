@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, OptionalExtension};
 
-use super::fault::{Fault, Result};
+use super::file_error::{FileError, Result};
 use crate::model::{
     Area, Board, Conditions, Ending, IndexedImage, Now, Template, WallTime, limits, text,
 };
@@ -64,11 +64,11 @@ pub fn read_template(db: &Connection, board: &Board) -> Result<Option<Template>>
     let Some((area, cells)): Option<(String, _)> = row else { return Ok(None) };
     let Area { corner, size } = read_area(&area, board)?;
     let image = IndexedImage::new(size, cells).filter(|image| image.suits(&board.palette));
-    let image = image.ok_or_else(|| Fault::damaged("the template is unreadable"))?;
-    Template::new(image, corner, board.size).map(Some).map_err(Fault::Damaged)
+    let image = image.ok_or_else(|| FileError::damaged("the template is unreadable"))?;
+    Template::new(image, corner, board.size).map(Some).map_err(FileError::Damaged)
 }
 
 fn read_area(text: &str, board: &Board) -> Result<Area> {
     let area = text.parse().ok().filter(|area: &Area| area.fits(board.size));
-    area.ok_or_else(|| Fault::damaged("an area does not fit the canvas"))
+    area.ok_or_else(|| FileError::damaged("an area does not fit the canvas"))
 }

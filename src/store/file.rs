@@ -8,8 +8,8 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 use tempfile::TempPath;
 
-use super::fault::{Fault, Result};
-use super::log::Log;
+use super::file_error::{FileError, Result};
+use super::log::PlacementLog;
 use super::{Author, schema};
 use crate::error;
 use crate::model::{Board, Pixel, WallTime};
@@ -33,7 +33,7 @@ impl Lock {
         let file = options.create(true).truncate(false).write(true).open(beside(path, "-lock"))?;
         match file.try_lock() {
             Ok(()) => Ok(Self(file)),
-            Err(TryLockError::WouldBlock) => Err(Fault::InUse),
+            Err(TryLockError::WouldBlock) => Err(FileError::InUse),
             Err(TryLockError::Error(error)) => Err(error.into()),
         }
     }
@@ -55,21 +55,21 @@ pub fn is_canvas(path: &Path) -> bool {
 fn recognize(path: &Path) -> Result<()> {
     match fs::metadata(path) {
         Ok(found) if found.is_file() => {}
-        Ok(_) => return Err(Fault::Foreign),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Err(Fault::Missing),
+        Ok(_) => return Err(FileError::Foreign),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Err(FileError::Missing),
         Err(error) => return Err(error.into()),
     }
     let mut header = Vec::new();
     File::open(path)?.take(72).read_to_end(&mut header)?;
     let ours = header.starts_with(b"SQLite format 3\0")
         && header.get(68..) == Some(&schema::APPLICATION_ID);
-    if ours { Ok(()) } else { Err(Fault::Foreign) }
+    if ours { Ok(()) } else { Err(FileError::Foreign) }
 }
 
 pub fn open_to_write(path: &Path) -> Result<Connection> {
     let db = connect(path)?;
     if db.is_readonly(rusqlite::MAIN_DB)? {
-        return Err(Fault::Disk("the file is read-only".to_owned()));
+        return Err(FileError::Disk("the file is read-only".to_owned()));
     }
     db.pragma_update(None, "synchronous", "FULL")?;
     // In KiB. A server mostly appends, and the system caches the rest.
@@ -80,7 +80,7 @@ pub fn open_to_write(path: &Path) -> Result<Connection> {
     if fs::metadata(path)?.len() <= FULL_CHECK_BYTES {
         let verdict: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
         if verdict != "ok" {
-            return Err(Fault::damaged(verdict.lines().last().unwrap_or_default()));
+            return Err(FileError::damaged(verdict.lines().last().unwrap_or_default()));
         }
     }
     Ok(db)
@@ -98,7 +98,7 @@ pub fn open_to_read(path: &Path) -> Result<Connection> {
     db.pragma_update(None, "query_only", true)?;
     match schema::version(&db) {
         // SQLite needs to put an index beside a file in WAL mode, unless told that it cannot change.
-        Err(Fault::Disk(_)) if !has_log(path) => {
+        Err(FileError::Disk(_)) if !has_log(path) => {
             let bytes = path.as_os_str().as_encoded_bytes().iter();
             let escaped: String = bytes.map(|byte| format!("%{byte:02X}")).collect();
             let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
@@ -134,7 +134,7 @@ fn beside(path: &Path, suffix: &str) -> PathBuf {
 /// A new canvas file under a temporary name. It appears whole at its path, or not at all.
 pub struct Draft {
     db: Connection,
-    log: Log,
+    log: PlacementLog,
     temporary: TempPath,
     path: PathBuf,
 }
@@ -143,16 +143,16 @@ impl Draft {
     pub fn start(path: &Path, board: &Board, at: WallTime) -> error::Result<Self> {
         let start = || {
             let absolute = std::path::absolute(path)?;
-            let folder = absolute.parent().ok_or(Fault::Foreign)?;
+            let folder = absolute.parent().ok_or(FileError::Foreign)?;
             let file = tempfile::Builder::new().prefix(".termplace-draft-").tempfile_in(folder)?;
             let temporary = file.into_temp_path();
             let mut db = connect(&temporary)?;
             // A draft that fails is thrown away, so it needs no journal.
             db.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
             schema::create(&mut db, board, at)?;
-            Ok(Self { db, log: Log::empty(board), temporary, path: path.to_owned() })
+            Ok(Self { db, log: PlacementLog::empty(board), temporary, path: path.to_owned() })
         };
-        start().map_err(|fault: Fault| fault.about(path))
+        start().map_err(|error: FileError| error.about(path))
     }
 
     /// Writes a whole history, given in time order.
@@ -160,13 +160,13 @@ impl Draft {
         &mut self,
         placements: impl Iterator<Item = error::Result<(WallTime, Author, Pixel)>>,
     ) -> error::Result<()> {
-        let explain = |problem: rusqlite::Error| Fault::from(problem).about(&self.path);
+        let explain = |problem: rusqlite::Error| FileError::from(problem).about(&self.path);
         let transaction = self.db.transaction().map_err(explain)?;
         let mut appender = self.log.appender(&transaction).map_err(explain)?;
         for placement in placements {
             let (at, author, pixel) = placement?;
             appender.append(at, author, pixel).map_err(explain)?;
-            appender.keep();
+            appender.confirm();
         }
         appender.finish_with_checkpoint().and_then(|()| transaction.commit()).map_err(explain)
     }
@@ -174,7 +174,7 @@ impl Draft {
     /// Gives the draft its real name, which must be free.
     pub fn publish(self) -> error::Result<()> {
         let path = self.path.clone();
-        self.rename().map_err(|fault| fault.about(&path))
+        self.rename().map_err(|error| error.about(&path))
     }
 
     fn rename(self) -> Result<()> {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OptionalExtension, Row};
 
-use super::fault::{self, Fault};
-use super::log::Log;
+use super::file_error::{self, FileError};
+use super::log::PlacementLog;
 use super::{Author, board, file};
 use crate::error::Result;
 use crate::model::{
@@ -45,7 +45,7 @@ impl History {
             let len = db.query_row(count, [], |row| row.get(0))?;
             Ok(Self { board: board::read(&db)?, db, path: path.to_owned(), len })
         };
-        open().map_err(|fault: Fault| fault.about(path))
+        open().map_err(|error: FileError| error.about(path))
     }
 
     pub fn board(&self) -> &Board {
@@ -60,7 +60,7 @@ impl History {
     pub fn latest(&self) -> Result<Canvas> {
         self.explained(|| {
             let transaction = self.db.unchecked_transaction()?;
-            Ok(Log::load(&transaction, &board::read(&transaction)?)?.1)
+            Ok(PlacementLog::load(&transaction, &board::read(&transaction)?)?.1)
         })
     }
 
@@ -137,14 +137,14 @@ impl History {
                 && rows.iter().all(|row| self.board.fits(pixel_of(row)));
             if !sound {
                 let what = format!("a placement in {} to {last} is missing or wrong", after + 1);
-                return Err(Fault::Damaged(what));
+                return Err(FileError::Damaged(what));
             }
             Ok(rows)
         })
     }
 
-    fn explained<T>(&self, read: impl FnOnce() -> fault::Result<T>) -> Result<T> {
-        read().map_err(|fault| fault.about(&self.path))
+    fn explained<T>(&self, read: impl FnOnce() -> file_error::Result<T>) -> Result<T> {
+        read().map_err(|error| error.about(&self.path))
     }
 }
 

@@ -10,9 +10,9 @@ use std::time::Duration;
 use rusqlite::{CachedStatement, Connection, OptionalExtension, params};
 
 use super::Author;
-use super::fault::{Fault, Result};
+use super::file_error::{FileError, Result};
 use super::history::{self, Origin};
-use super::tile::Top;
+use super::tile::TopPlacement;
 use super::tiles::{TileId, Tiles};
 use crate::model::{Board, Canvas, ColorIndex, Pixel, PlayerId, Position, WallTime, limits};
 
@@ -21,26 +21,26 @@ const CHECKPOINT_LAG: u64 = 500_000;
 /// Commits rewrite overdue tiles at a pace that gets through all of them in this many placements.
 const PLACEMENTS_PER_CHECKPOINT: usize = 250_000;
 
-pub struct Log {
+pub struct PlacementLog {
     tiles: Tiles,
     blank: ColorIndex,
-    last: Mark,
+    last: LastRow,
     stale: StaleTiles,
     pub(super) checkpoint_lag: u64,
     /// What the open transaction has done to this state, to keep or to take back.
-    covered: Vec<(Position, Top)>,
+    covered: Vec<(Position, TopPlacement)>,
     tiles_written: usize,
-    last_committed: Mark,
+    last_committed: LastRow,
 }
 
 /// The last placement, and the time of that or of a later order.
 #[derive(Clone, Copy)]
-struct Mark {
+struct LastRow {
     id: u64,
     at: WallTime,
 }
 
-impl Mark {
+impl LastRow {
     const START: Self = Self { id: 0, at: WallTime::EARLIEST };
 }
 
@@ -59,17 +59,17 @@ impl StaleTiles {
     }
 }
 
-impl Log {
+impl PlacementLog {
     pub fn empty(board: &Board) -> Self {
         Self {
             tiles: Tiles::new(),
             blank: board.palette.blank(),
-            last: Mark::START,
+            last: LastRow::START,
             stale: StaleTiles { oldest_first: VecDeque::new(), listed: vec![false; Tiles::COUNT] },
             checkpoint_lag: CHECKPOINT_LAG,
             covered: Vec::new(),
             tiles_written: 0,
-            last_committed: Mark::START,
+            last_committed: LastRow::START,
         }
     }
 
@@ -79,13 +79,13 @@ impl Log {
         log.last = last_mark(db)?;
         log.last_committed = log.last;
         let mut canvas = board.blank_canvas();
-        let mut paint = |position: Position, top: Top| {
+        let mut paint = |position: Position, top: TopPlacement| {
             let (pixel, id) = (Pixel { position, color: top.color() }, top.id());
             if !board.fits(pixel) {
-                return Err(Fault::damaged(format!("placement {id} does not fit the canvas")));
+                return Err(FileError::damaged(format!("placement {id} does not fit the canvas")));
             }
             if id > log.last.id {
-                return Err(Fault::damaged(format!("placement {id} is missing")));
+                return Err(FileError::damaged(format!("placement {id} is missing")));
             }
             canvas.set(pixel);
             log.tiles.set(position, top);
@@ -105,9 +105,9 @@ impl Log {
     }
 
     /// With id 0 and the blank colour where nothing was ever placed.
-    pub fn top(&self, position: Position) -> Top {
+    pub fn top(&self, position: Position) -> TopPlacement {
         let top = self.tiles.get(position);
-        if top.id() == 0 { Top::new(0, None, self.blank) } else { top }
+        if top.id() == 0 { TopPlacement::new(0, None, self.blank) } else { top }
     }
 
     pub fn leaders(&self, count: usize) -> Vec<(PlayerId, u32)> {
@@ -125,21 +125,21 @@ impl Log {
     }
 
     /// What the open transaction has painted, unless that is more than `most` pixels.
-    pub fn unkept(&self, most: usize) -> Option<Vec<Pixel>> {
-        let pixel = |&(position, _): &(Position, Top)| Pixel {
+    pub fn unconfirmed(&self, most: usize) -> Option<Vec<Pixel>> {
+        let pixel = |&(position, _): &(Position, TopPlacement)| Pixel {
             position,
             color: self.top(position).color(),
         };
         (self.covered.len() <= most).then(|| self.covered.iter().map(pixel).collect())
     }
 
-    /// Starts appending inside the caller's transaction, which ends in `keep` or `take_back`.
+    /// Starts appending inside the caller's transaction, which ends in `confirm` or `discard`.
     pub fn appender<'a>(&'a mut self, db: &'a Connection) -> rusqlite::Result<Appender<'a>> {
         let insert = db.prepare_cached("INSERT INTO placements VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
         Ok(Appender { log: self, db, insert })
     }
 
-    pub fn keep(&mut self) {
+    pub fn confirm(&mut self) {
         self.covered.clear();
         self.covered.shrink_to(limits::HELD_REPLIES);
         self.last_committed = self.last;
@@ -149,7 +149,7 @@ impl Log {
     }
 
     /// Tiles stay listed as stale, which costs at most a needless write.
-    pub fn take_back(&mut self) {
+    pub fn discard(&mut self) {
         for (position, top) in self.covered.drain(..).rev() {
             self.tiles.set(position, top);
         }
@@ -174,13 +174,13 @@ impl Log {
 }
 
 pub struct Appender<'a> {
-    log: &'a mut Log,
+    log: &'a mut PlacementLog,
     db: &'a Connection,
     insert: CachedStatement<'a>,
 }
 
 impl<'a> Appender<'a> {
-    pub fn log(&self) -> &Log {
+    pub fn log(&self) -> &PlacementLog {
         self.log
     }
 
@@ -227,8 +227,8 @@ impl<'a> Appender<'a> {
     ) -> rusqlite::Result<()> {
         let log = &mut *self.log;
         let (id, at) = (log.last.id + 1, at.max(log.last.at));
-        log.last = Mark { id, at };
-        let below = log.tiles.set(position, Top::new(id, owner, color));
+        log.last = LastRow { id, at };
+        let below = log.tiles.set(position, TopPlacement::new(id, owner, color));
         log.covered.push((position, below));
         log.stale.note(position, id);
         let Position { x, y } = position;
@@ -238,8 +238,8 @@ impl<'a> Appender<'a> {
     }
 
     /// Gives up the means to take back what has been appended so far, and the memory for it.
-    pub fn keep(&mut self) {
-        self.log.keep();
+    pub fn confirm(&mut self) {
+        self.log.confirm();
     }
 
     /// Does this commit's share of the checkpoint.
@@ -260,25 +260,31 @@ impl<'a> Appender<'a> {
     }
 }
 
-fn last_mark(db: &Connection) -> rusqlite::Result<Mark> {
+fn last_mark(db: &Connection) -> rusqlite::Result<LastRow> {
     let last = |table: &str| {
         let select = format!("SELECT id, at_ms FROM {table} ORDER BY id DESC LIMIT 1");
         let row = db.query_row(&select, [], |row| row.try_into()).optional();
         row.map(|row| {
-            row.map_or(Mark::START, |(id, at_ms)| Mark { id, at: WallTime::from_unix_ms(at_ms) })
+            row.map_or(LastRow::START, |(id, at_ms)| LastRow {
+                id,
+                at: WallTime::from_unix_ms(at_ms),
+            })
         })
     };
     let placement = last("placements")?;
-    Ok(Mark { at: placement.at.max(last("orders")?.at), ..placement })
+    Ok(LastRow { at: placement.at.max(last("orders")?.at), ..placement })
 }
 
-fn read_tiles(db: &Connection, mut paint: impl FnMut(Position, Top) -> Result<()>) -> Result<()> {
+fn read_tiles(
+    db: &Connection,
+    mut paint: impl FnMut(Position, TopPlacement) -> Result<()>,
+) -> Result<()> {
     let mut select = db.prepare("SELECT id, crc, cells FROM tiles")?;
     let mut rows = select.query([])?;
     while let Some(row) = rows.next()? {
         let (tile, crc, cells): (TileId, u32, Vec<u8>) = row.try_into()?;
         if usize::from(tile) >= Tiles::COUNT || crc != crc32fast::hash(&cells) {
-            return Err(Fault::damaged("a checkpoint fails its checksum"));
+            return Err(FileError::damaged("a checkpoint fails its checksum"));
         }
         for cell in Tiles::decode(tile, &cells) {
             let (position, top) = cell?;
@@ -288,7 +294,10 @@ fn read_tiles(db: &Connection, mut paint: impl FnMut(Position, Top) -> Result<()
     Ok(())
 }
 
-fn read_tail(db: &Connection, mut paint: impl FnMut(Position, Top) -> Result<()>) -> Result<()> {
+fn read_tail(
+    db: &Connection,
+    mut paint: impl FnMut(Position, TopPlacement) -> Result<()>,
+) -> Result<()> {
     let mut expected: u64 = db.query_row("SELECT checkpoint FROM canvas", [], |row| row.get(0))?;
     let mut select = db.prepare(
         "SELECT id, x, y, color,
@@ -300,11 +309,11 @@ fn read_tail(db: &Connection, mut paint: impl FnMut(Position, Top) -> Result<()>
         let (id, x, y, color, author): (u64, _, _, _, Option<i64>) = row.try_into()?;
         expected += 1;
         if id != expected {
-            return Err(Fault::damaged(format!("placement {expected} is missing")));
+            return Err(FileError::damaged(format!("placement {expected} is missing")));
         }
         paint(
             Position::new(x, y),
-            Top::new(id, author.and_then(Author::player), ColorIndex(color)),
+            TopPlacement::new(id, author.and_then(Author::player), ColorIndex(color)),
         )?;
     }
     Ok(())

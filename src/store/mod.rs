@@ -8,8 +8,8 @@ mod admin;
 mod author;
 mod board;
 mod conditions;
-mod fault;
 mod file;
+mod file_error;
 mod history;
 mod log;
 mod players;
@@ -24,12 +24,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use author::Author;
-pub use board::Setup;
-use fault::Fault;
+pub use board::CanvasOptions;
 use file::Lock;
 pub use file::{Draft, is_canvas};
+use file_error::FileError;
 pub use history::{Entry, History};
-use log::Log;
+use log::PlacementLog;
 use rusqlite::Connection;
 
 use crate::error::{Context, Result};
@@ -37,7 +37,7 @@ use crate::model::{Board, Canvas, CanvasId, Now, Size, Template};
 use crate::rules::{Event, Player};
 
 /// All that a server needs to carry on where the last one stopped.
-pub struct Saved {
+pub struct StoredState {
     pub board: Board,
     pub canvas: Canvas,
     pub players: Vec<Player>,
@@ -48,7 +48,7 @@ pub struct Saved {
 
 pub struct Store {
     db: Connection,
-    log: Log,
+    log: PlacementLog,
     size: Size,
     /// Declared after `db`, so that the file is closed before another server may have it.
     _lock: Option<Lock>,
@@ -56,8 +56,13 @@ pub struct Store {
 
 impl Store {
     /// Opens the canvas at `path` for serving, or starts one there with the id `new_id`.
-    pub fn open(path: &Path, setup: &Setup, new_id: CanvasId, now: Now) -> Result<(Self, Saved)> {
-        let explain = |fault: Fault| fault.about(path);
+    pub fn open(
+        path: &Path,
+        setup: &CanvasOptions,
+        new_id: CanvasId,
+        now: Now,
+    ) -> Result<(Self, StoredState)> {
+        let explain = |error: FileError| error.about(path);
         let lock = Lock::take(path).map_err(explain)?;
         if file::is_vacant(path) {
             // An empty file, as `touch` leaves, gives way. Usually there is none to remove.
@@ -73,27 +78,31 @@ impl Store {
 
     /// A canvas that is gone when the server stops. SQLite spills a long history to a nameless
     /// temporary file, so memory stays bounded.
-    pub fn temporary(setup: &Setup, id: CanvasId, now: Now) -> Result<(Self, Saved)> {
+    pub fn temporary(setup: &CanvasOptions, id: CanvasId, now: Now) -> Result<(Self, StoredState)> {
         let start = || {
             let mut db = Connection::open("")?;
             schema::create(&mut db, &setup.new_board(id), now.wall)?;
             Self::load(db, setup, now)
         };
-        start().map_err(|fault| fault.about(Path::new("the temporary canvas")))
+        start().map_err(|error| error.about(Path::new("the temporary canvas")))
     }
 
     /// Everything happens in one transaction, so a file that is refused is not changed.
-    fn load(mut db: Connection, setup: &Setup, now: Now) -> fault::Result<(Self, Saved)> {
+    fn load(
+        mut db: Connection,
+        setup: &CanvasOptions,
+        now: Now,
+    ) -> file_error::Result<(Self, StoredState)> {
         let transaction = db.transaction()?;
         schema::migrate(&transaction)?;
         let mut board = board::read(&transaction)?;
-        let (log, canvas) = Log::load(&transaction, &board)?;
+        let (log, canvas) = PlacementLog::load(&transaction, &board)?;
         setup.apply(&transaction, &mut board)?;
         let players = players::load(&transaction, board.settings.pace, now)?;
         board.conditions = conditions::read(&transaction, &board, now)?;
         let template = conditions::read_template(&transaction, &board)?;
         transaction.commit()?;
-        let saved = Saved { board, canvas, players, template, position: log.last_id() };
+        let saved = StoredState { board, canvas, players, template, position: log.last_id() };
         Ok((Self { db, log, size: saved.board.size, _lock: None }, saved))
     }
 
@@ -106,8 +115,8 @@ impl Store {
     /// Makes what is in memory agree with how a transaction ended.
     fn settle<T>(&mut self, written: rusqlite::Result<T>) -> rusqlite::Result<T> {
         match written {
-            Ok(_) => self.log.keep(),
-            Err(_) => self.log.take_back(),
+            Ok(_) => self.log.confirm(),
+            Err(_) => self.log.discard(),
         }
         written
     }
@@ -154,7 +163,7 @@ fn spaced(items: &[impl ToString]) -> String {
 #[cfg(test)]
 impl Store {
     /// Forgets all that is not in the database, as a crash does.
-    pub fn reload(self, setup: &Setup, now: Now) -> (Self, Saved) {
+    pub fn reload(self, setup: &CanvasOptions, now: Now) -> (Self, StoredState) {
         self.set_failing(false);
         Self::load(self.db, setup, now).unwrap()
     }

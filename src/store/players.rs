@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use rusqlite::{Connection, Row, params};
 
-use super::fault::{Fault, Result};
+use super::file_error::{FileError, Result};
 use crate::model::{Name, Now, Pace, PlayerId, RequestId, TokenHash, Turns, WallTime};
 use crate::rules::{Account, LastSeen, Player, Receipts};
 
@@ -55,7 +55,7 @@ pub fn load(db: &Connection, pace: Pace, now: Now) -> Result<Vec<Player>> {
     select
         .query_and_then([], |row| {
             if Some(row.get::<_, u32>("id")?) != expected_ids.next() {
-                return Err(Fault::damaged("a player is missing"));
+                return Err(FileError::damaged("a player is missing"));
             }
             Ok(read(row, now)?)
         })?

@@ -11,7 +11,7 @@ use super::log::Appender;
 use crate::model::{Area, ColorIndex, Pixel, PlayerId, Position, WallTime};
 use crate::rules::Repaint;
 
-pub fn carry_out(repaint: Repaint, at: WallTime, appender: &mut Appender) -> rusqlite::Result<()> {
+pub fn apply(repaint: Repaint, at: WallTime, appender: &mut Appender) -> rusqlite::Result<()> {
     match repaint {
         Repaint::Fill { area, color } => fill(area, color, at, appender),
         Repaint::Restore { area, to } => restore(area, to, at, appender),
@@ -69,16 +69,16 @@ fn roll_back(
     let (db, this) = (appender.db(), Rollback { player, since, through: u64::MAX });
     let revisions = read_revisions(db)?;
     for position in appender.log().owned_by(player) {
-        let mut coat = history::origin(db, appender.log().top(position).id())?;
-        if !coat.is_some_and(|coat| this.covers(coat)) {
+        let mut layer = history::origin(db, appender.log().top(position).id())?;
+        if !layer.is_some_and(|layer| this.covers(layer)) {
             continue;
         }
         let is_void =
-            |coat: &Origin| this.covers(*coat) || was_rolled_back(*coat, position, &revisions);
-        while let Some(void) = coat.filter(is_void) {
-            coat = history::origin(db, void.below)?;
+            |layer: &Origin| this.covers(*layer) || was_rolled_back(*layer, position, &revisions);
+        while let Some(void) = layer.filter(is_void) {
+            layer = history::origin(db, void.below)?;
         }
-        appender.restore(at, Author::Host, position, coat)?;
+        appender.restore(at, Author::Host, position, layer)?;
     }
     Ok(())
 }
@@ -91,8 +91,8 @@ struct Rollback {
 }
 
 impl Rollback {
-    fn covers(&self, coat: Origin) -> bool {
-        coat.owner == Some(self.player) && coat.at >= self.since && coat.id <= self.through
+    fn covers(&self, layer: Origin) -> bool {
+        layer.owner == Some(self.player) && layer.at >= self.since && layer.id <= self.through
     }
 }
 
@@ -102,11 +102,11 @@ enum Revision {
 }
 
 /// Goes back through time. Restoring a pixel also undoes, for that pixel, the orders given since.
-fn was_rolled_back(coat: Origin, position: Position, revisions: &[(WallTime, Revision)]) -> bool {
+fn was_rolled_back(layer: Origin, position: Position, revisions: &[(WallTime, Revision)]) -> bool {
     let mut undone_after = None;
     revisions.iter().any(|(at, revision)| match revision {
         _ if undone_after.is_some_and(|moment| *at > moment) => false,
-        Revision::Rollback(rollback) => rollback.covers(coat),
+        Revision::Rollback(rollback) => rollback.covers(layer),
         Revision::Restore { area, to } => {
             undone_after = area.contains(position).then_some(*to).or(undone_after);
             false

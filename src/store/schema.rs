@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 
 use super::board;
-use super::fault::{Fault, Result};
+use super::file_error::{FileError, Result};
 use crate::model::{Board, WallTime};
 
 pub const APPLICATION_ID: [u8; 4] = *b"TPLC";
@@ -35,6 +35,6 @@ pub fn migrate(db: &Connection) -> Result<()> {
 pub fn version(db: &Connection) -> Result<u32> {
     match db.pragma_query_value(None, "user_version", |row| row.get(0))? {
         known @ ..=VERSION => Ok(known),
-        newer => Err(Fault::Newer(newer)),
+        newer => Err(FileError::Newer(newer)),
     }
 }

@@ -8,16 +8,16 @@ use super::*;
 use crate::error::ErrorKind;
 use crate::formats::palette::built_in;
 use crate::model::{Authorship, Name, Pace, Pixel, PlayerId, RequestId, Token, WallTime};
-use crate::rules::{Applicant, Rules};
+use crate::rules::{JoinRequest, Rules};
 
 const HOUR_MS: u64 = 3_600_000;
 
-fn setup() -> Setup {
-    Setup::new(built_in("place2017").unwrap())
+fn setup() -> CanvasOptions {
+    CanvasOptions::new(built_in("place2017").unwrap())
 }
 
-fn quick() -> Setup {
-    Setup { cooldown: Some(Duration::ZERO), size: "200x100".parse().ok(), ..setup() }
+fn quick() -> CanvasOptions {
+    CanvasOptions { cooldown: Some(Duration::ZERO), size: "200x100".parse().ok(), ..setup() }
 }
 
 struct Folder(TempDir);
@@ -31,7 +31,7 @@ impl Folder {
         self.0.path().join("art.termplace")
     }
 
-    fn open(&self, setup: &Setup, now: Now) -> Result<Game> {
+    fn open(&self, setup: &CanvasOptions, now: Now) -> Result<Game> {
         Store::open(&self.path(), setup, CanvasId([1; 16]), now).map(Game::new)
     }
 
@@ -40,7 +40,7 @@ impl Folder {
     }
 
     /// Checks that opening fails with `complaint`, and changes no byte.
-    fn check_refused(&self, setup: &Setup, complaint: &str) {
+    fn check_refused(&self, setup: &CanvasOptions, complaint: &str) {
         let before = fs::read(self.path()).unwrap();
         let error = self.open(setup, Now::at_ms(0)).err().expect(complaint);
         assert!(error.to_string().contains(complaint), "{error}");
@@ -60,14 +60,14 @@ struct Game {
 impl Game {
     const ANA: PlayerId = PlayerId(1);
 
-    fn new((store, saved): (Store, Saved)) -> Self {
+    fn new((store, saved): (Store, StoredState)) -> Self {
         let rules = Rules::new(saved.board, saved.canvas.clone(), saved.players, 9);
         Self { store, rules, loaded: saved.canvas, requests: 0 }
     }
 
     fn place(&mut self, pixels: &[Pixel], now: Now) -> Result<()> {
         let ana =
-            Applicant { name: Name::lossy("ana"), token: Token([1; 32]).hash(), address: None };
+            JoinRequest { name: Name::lossy("ana"), token: Token([1; 32]).hash(), address: None };
         self.rules.join(&ana, now).unwrap();
         for &pixel in pixels {
             self.requests += 1;
@@ -130,7 +130,7 @@ fn a_calendar_that_jumps_back_locks_for_one_cooldown_and_keeps_history_in_order(
 fn a_flag_overrides_only_when_it_differs_from_last_time() {
     let folder = Folder::new();
     let pace_with = |cooldown_s: Option<u64>| {
-        let setup = Setup { cooldown: cooldown_s.map(Duration::from_secs), ..setup() };
+        let setup = CanvasOptions { cooldown: cooldown_s.map(Duration::from_secs), ..setup() };
         folder.open(&setup, Now::at_ms(0)).unwrap().rules.board().settings.pace
     };
     let seconds = |count| Pace { cooldown: Duration::from_secs(count), bank: 1 };
@@ -145,9 +145,12 @@ fn a_flag_overrides_only_when_it_differs_from_last_time() {
 fn a_size_it_never_had_or_another_palette_is_refused() {
     let folder = Folder::new();
     folder.open(&quick(), Now::at_ms(0)).unwrap();
-    let retitled = Setup { title: Some("new".into()), ..setup() };
-    folder.check_refused(&Setup { size: Some(crate::model::Size::DEFAULT), ..retitled }, "200x100");
-    folder.check_refused(&Setup { palette: built_in("classic"), ..setup() }, "--palette");
+    let retitled = CanvasOptions { title: Some("new".into()), ..setup() };
+    folder.check_refused(
+        &CanvasOptions { size: Some(crate::model::Size::DEFAULT), ..retitled },
+        "200x100",
+    );
+    folder.check_refused(&CanvasOptions { palette: built_in("classic"), ..setup() }, "--palette");
     folder.sql("INSERT INTO sizes VALUES (0, 300, 300)");
     assert_eq!(folder.open(&quick(), Now::at_ms(0)).unwrap().loaded.size().width(), 300);
 }

@@ -9,12 +9,12 @@ pub const CELLS: usize = SIDE as usize * SIDE as usize;
 /// The placement on top of a pixel: its id, the player whose work it is, and its colour, in one
 /// word. Id 0 stands for no placement.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Top(u64);
+pub struct TopPlacement(u64);
 
 pub const OWNER_BITS: u32 = 17;
 const _: () = assert!(limits::PLAYERS < 1 << OWNER_BITS);
 
-impl Top {
+impl TopPlacement {
     pub fn new(id: u64, owner: Option<PlayerId>, color: ColorIndex) -> Self {
         let owner = u64::from(owner.map_or(0, |owner| owner.0)) % (1 << OWNER_BITS);
         Self((id << OWNER_BITS | owner) << 8 | u64::from(color.0))
@@ -82,7 +82,7 @@ impl Column {
     }
 }
 
-/// Most canvases need four or five bytes a pixel like this, where a [`Top`] has eight.
+/// Most canvases need four or five bytes a pixel like this, where a [`TopPlacement`] has eight.
 #[derive(Clone, Default)]
 pub struct Tile {
     ids: Column,
@@ -91,15 +91,15 @@ pub struct Tile {
 }
 
 impl Tile {
-    pub fn get(&self, cell: usize) -> Top {
-        Top::new(
+    pub fn get(&self, cell: usize) -> TopPlacement {
+        TopPlacement::new(
             self.ids.get(cell),
             Author::player(self.owners.get(cell) as i64),
             ColorIndex(self.colors.get(cell) as u8),
         )
     }
 
-    pub fn replace(&mut self, cell: usize, top: Top) -> Top {
+    pub fn replace(&mut self, cell: usize, top: TopPlacement) -> TopPlacement {
         let below = self.get(cell);
         self.ids.set(cell, top.id());
         self.owners.set(cell, top.owner().map_or(0, |owner| owner.0.into()));
@@ -107,7 +107,7 @@ impl Tile {
         below
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Top> {
+    pub fn iter(&self) -> impl Iterator<Item = TopPlacement> {
         (0..CELLS).map(|cell| self.get(cell))
     }
 }
@@ -119,10 +119,12 @@ mod tests {
     #[test]
     fn a_tile_keeps_all_of_its_cells_as_their_numbers_grow() {
         let top = |bits: usize| {
-            Top::new(1 << bits, Some(PlayerId(1 << (bits % 17))), ColorIndex(bits as u8))
+            TopPlacement::new(1 << bits, Some(PlayerId(1 << (bits % 17))), ColorIndex(bits as u8))
         };
         let mut tile = Tile::default();
-        (0..39).for_each(|bits| assert_eq!(tile.replace(bits * 105, top(bits)), Top::default()));
+        (0..39).for_each(|bits| {
+            assert_eq!(tile.replace(bits * 105, top(bits)), TopPlacement::default())
+        });
         assert_eq!(
             Vec::from_iter(tile.iter().filter(|top| top.id() > 0)),
             Vec::from_iter((0..39).map(top))

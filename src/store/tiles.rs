@@ -1,8 +1,8 @@
 //! The placement on top of each pixel, in square tiles that are saved one at a time.
 
 use super::Author;
-use super::fault::{Fault, Result};
-use super::tile::{CELLS, OWNER_BITS, SIDE, Tile, Top};
+use super::file_error::{FileError, Result};
+use super::tile::{CELLS, OWNER_BITS, SIDE, Tile, TopPlacement};
 use crate::model::{ColorIndex, PlayerId, Position, limits};
 
 /// Tiles are numbered as on the largest canvas, so that growing one renumbers nothing.
@@ -10,7 +10,7 @@ const TILES_PER_ROW: u16 = limits::CANVAS_SIDE / SIDE;
 
 pub type TileId = u16;
 
-/// A painted cell as it is stored: the blank cells skipped before it, and the parts of its `Top`.
+/// A painted cell as it is stored: the blank cells skipped before it, and the parts of its `TopPlacement`.
 type StoredCell = (u16, u64, u32, u8);
 
 /// A tile takes memory only once it has been painted on.
@@ -36,13 +36,13 @@ impl Tiles {
         self.tiles.iter().flatten().count()
     }
 
-    pub fn get(&self, position: Position) -> Top {
+    pub fn get(&self, position: Position) -> TopPlacement {
         let tile = &self.tiles[usize::from(Self::id_of(position))];
-        tile.as_ref().map_or(Top::default(), |tile| tile.get(cell_of(position)))
+        tile.as_ref().map_or(TopPlacement::default(), |tile| tile.get(cell_of(position)))
     }
 
     /// Returns what was on top before.
-    pub fn set(&mut self, position: Position, top: Top) -> Top {
+    pub fn set(&mut self, position: Position, top: TopPlacement) -> TopPlacement {
         let tile = &mut self.tiles[usize::from(Self::id_of(position))];
         let below = tile.get_or_insert_default().replace(cell_of(position), top);
         top.owner().inspect(|owner| self.standing[owner.0 as usize] += 1);
@@ -85,7 +85,10 @@ impl Tiles {
     }
 
     /// Yields each painted pixel of a stored tile.
-    pub fn decode(id: TileId, mut bytes: &[u8]) -> impl Iterator<Item = Result<(Position, Top)>> {
+    pub fn decode(
+        id: TileId,
+        mut bytes: &[u8],
+    ) -> impl Iterator<Item = Result<(Position, TopPlacement)>> {
         let mut next_cell = 0;
         let mut read = move |bytes: &mut &[u8]| {
             let (skipped, placement, owner, color): StoredCell;
@@ -94,11 +97,11 @@ impl Tiles {
             next_cell = cell + 1;
             Some((
                 position_of(id, cell),
-                Top::new(placement, Author::player(owner.into()), ColorIndex(color)),
+                TopPlacement::new(placement, Author::player(owner.into()), ColorIndex(color)),
             ))
         };
         std::iter::from_fn(move || {
-            let unreadable = || Fault::damaged("a checkpoint is unreadable");
+            let unreadable = || FileError::damaged("a checkpoint is unreadable");
             (!bytes.is_empty()).then(|| read(&mut bytes).ok_or_else(unreadable))
         })
     }

@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::net::{IpAddr, Ipv4Addr};
 
-use crate::client::{Identity, Notice, Request, Session};
+use crate::client::{Identity, Request, Session, SessionEvent};
 use crate::error::Result;
 use crate::model::{AdminCommand, AdminResult, CanvasId, Name, Now, Pixel, RunId, Token};
-use crate::server::{Action, ConnectionId, Flushed, Hub, Job, Peer, Policy};
-use crate::store::{Setup, Store};
+use crate::server::{Action, ConnectionId, Flushed, Job, Peer, Policy, Server};
+use crate::store::{CanvasOptions, Store};
 
 pub struct Room {
-    hub: Hub,
+    server: Server,
     pub store: Store,
     jobs: VecDeque<Job>,
     clients: Vec<(Session, Option<ConnectionId>)>,
@@ -24,12 +24,13 @@ pub struct Room {
 }
 
 impl Room {
-    pub fn new(setup: &Setup) -> Self {
+    pub fn new(setup: &CanvasOptions) -> Self {
         let (store, saved) = Store::temporary(setup, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
         let policy = Policy::example(RunId(1));
-        let (hub, jobs, clients) = (Hub::new(saved, policy, RunId(1)), VecDeque::new(), Vec::new());
+        let (server, jobs, clients) =
+            (Server::new(saved, policy, RunId(1)), VecDeque::new(), Vec::new());
         Self {
-            hub,
+            server,
             store,
             jobs,
             clients,
@@ -91,8 +92,8 @@ impl Room {
         self.make_host(host);
         self.session_mut(host).admin(command);
         self.settle();
-        match self.session_mut(host).poll_notice() {
-            Some(Notice::AdminAnswered(outcome)) => outcome,
+        match self.session_mut(host).poll_event() {
+            Some(SessionEvent::AdminAnswered(outcome)) => outcome,
             other => panic!("{other:?}"),
         }
     }
@@ -109,7 +110,7 @@ impl Room {
     pub fn settle(&mut self) {
         let now = self.now();
         loop {
-            self.hub.handle_time(now);
+            self.server.handle_time(now);
             self.clients.iter_mut().for_each(|(session, _)| session.handle_time(now.moment));
             if !(self.work(now) | (!self.unplugged && self.upload(now) | self.download(now))) {
                 return;
@@ -118,7 +119,7 @@ impl Room {
     }
 
     fn work(&mut self, now: Now) -> bool {
-        while let Some(action) = self.hub.poll_action() {
+        while let Some(action) = self.server.poll_action() {
             if let Action::Start(job) = action {
                 self.jobs.push_back(job);
             }
@@ -126,7 +127,7 @@ impl Room {
         let Some(job) = (!self.disk_stalled).then(|| self.jobs.pop_front()).flatten() else {
             return false;
         };
-        self.hub.handle_done(job.run(&mut self.store), now);
+        self.server.handle_job_result(job.run(&mut self.store), now);
         true
     }
 
@@ -134,15 +135,15 @@ impl Room {
         let mut moved = false;
         for (session, connection) in &mut self.clients {
             if let Some(lost) = connection.take_if(|_| !session.is_connected()) {
-                self.hub.handle_disconnect(lost, now);
+                self.server.handle_disconnect(lost, now);
             }
             if session.poll_dial(now.moment) {
                 let peer = Peer::on_socket(self.address, self.address.is_loopback());
-                *connection = Some(self.hub.handle_connect(peer, now));
+                *connection = Some(self.server.handle_connect(peer, now));
                 session.handle_connected(now.moment);
             }
             if let Some(id) = connection.filter(|_| !session.outgoing().is_empty()) {
-                self.hub.handle_bytes(id, session.outgoing(), now);
+                self.server.handle_bytes(id, session.outgoing(), now);
                 session.handle_sent(session.outgoing().len(), now.moment);
                 moved = true;
             }
@@ -151,9 +152,9 @@ impl Room {
     }
 
     fn download(&mut self, now: Now) -> bool {
-        let Some(id) = self.hub.poll_flush(now.moment) else { return false };
+        let Some(id) = self.server.poll_flush(now.moment) else { return false };
         let mut bytes = Vec::new();
-        let flushed = self.hub.flush(id, &mut bytes);
+        let flushed = self.server.flush(id, &mut bytes);
         let (session, _) = self.clients.iter_mut().find(|(_, it)| *it == Some(id)).unwrap();
         session.handle_bytes(&bytes, now.moment);
         if flushed == Flushed::Close && session.is_connected() {

@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::input::{Command, Input};
-use crate::client::{Notice, Session};
+use crate::client::{Session, SessionEvent};
 use crate::model::{Board, Canvas, Moment, Template};
 
 /// What a screen shows, borrowed for one call.
@@ -41,7 +41,7 @@ pub trait Face {
 
     fn handle_input(&mut self, input: Input, scene: Scene);
 
-    fn handle_notice(&mut self, notice: &Notice, scene: Scene);
+    fn handle_event(&mut self, notice: &SessionEvent, scene: Scene);
 
     /// Passes on what is for the server, and returns what is for the terminal. Call it after each
     /// input, since the next one may depend on it, and after each frame.

@@ -3,7 +3,7 @@
 use ratatui::style::Color;
 
 use super::theme::Paints;
-use crate::client::Notice;
+use crate::client::SessionEvent;
 use crate::model::{Canvas, ColorIndex, Position, Rgb, Size};
 
 /// A block with anything painted in it shows at least this strongly, so that a lone pixel on a
@@ -18,10 +18,10 @@ pub struct Overview {
 }
 
 impl Overview {
-    pub fn handle_notice(&mut self, notice: &Notice) {
+    pub fn handle_event(&mut self, notice: &SessionEvent) {
         match notice {
-            Notice::Pixel(pixel) => self.forget(pixel.position),
-            Notice::Reloaded => self.forget_all(),
+            SessionEvent::Pixel(pixel) => self.forget(pixel.position),
+            SessionEvent::Reloaded => self.forget_all(),
             _ => {}
         }
     }

@@ -15,7 +15,7 @@ use super::widgets::bulletin::{self, Bulletin};
 use super::widgets::panel::{self, Panel};
 use super::widgets::qr::Qr;
 use super::widgets::{fill, frame, podium, spread, title, trouble};
-use crate::client::{Notice, Session, Wishes};
+use crate::client::{Session, SessionEvent, Wanted};
 use crate::model::{Area, Moment, Phase, QuizState, Size, earliest, text};
 
 const SHORTEST_PANEL: u16 = 9;
@@ -94,7 +94,7 @@ impl Projector {
     }
 
     fn draw_footer(&self, area: Rect, has_panel: bool, scene: Scene, buffer: &mut Buffer) {
-        let activity = scene.session.attention().activity().map(|(activity, _)| activity);
+        let activity = scene.session.subscriptions().activity().map(|(activity, _)| activity);
         let latest = activity.and_then(|it| it.recent.first()).filter(|_| !has_panel);
         let right = Line::from_iter(latest.into_iter().flat_map(|latest| {
             let chip = Span::styled("  ", self.paints.style(latest.pixel.color));
@@ -116,7 +116,7 @@ impl Projector {
 }
 
 fn invitations(scene: Scene<'_>) -> &[String] {
-    scene.session.attention().invitations()
+    scene.session.subscriptions().invitations()
 }
 
 fn with_column(body: Rect) -> [Rect; 2] {
@@ -151,16 +151,16 @@ impl Face for Projector {
         }
     }
 
-    fn handle_notice(&mut self, notice: &Notice, scene: Scene) {
-        self.lens.overview.handle_notice(notice);
-        if let Notice::Pixel(pixel) = notice {
+    fn handle_event(&mut self, notice: &SessionEvent, scene: Scene) {
+        self.lens.overview.handle_event(notice);
+        if let SessionEvent::Pixel(pixel) = notice {
             self.bustle.handle_pixel(pixel.position, false, scene.now);
         }
     }
 
     fn carry_out(&mut self, session: &mut Session, _: Moment) -> Vec<Command> {
         let everything = Area::from(self.lens.view.size());
-        session.wish(Wishes { areas: vec![everything], activity: true, ..Wishes::default() });
+        session.set_wanted(Wanted { areas: vec![everything], activity: true, ..Wanted::default() });
         std::mem::take(&mut self.commands)
     }
 
@@ -195,7 +195,7 @@ impl Face for Projector {
                 frame::draw(&self.lens.view, buffer);
             }
             self.bustle.draw_flashes(&self.lens.view, scene.now, buffer);
-            bustle::draw_intents(scene.session.attention().intents(), &self.lens.view, buffer);
+            bustle::draw_intents(scene.session.subscriptions().intents(), &self.lens.view, buffer);
         }
         if let Some((code, [_, column])) = &code {
             fill(*column, theme::SIDE, buffer);

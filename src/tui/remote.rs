@@ -6,7 +6,7 @@ use ratatui::layout::Size;
 
 use super::decoder::Decoder;
 use super::{ColorDepth, Command, Face, Input, Interface, Options, Scene, Screen};
-use crate::client::{Notice, Session};
+use crate::client::{Session, SessionEvent};
 use crate::model::{BuzzRound, Moment, earliest, limits};
 
 /// The other screen, no wrapping, no cursor, bracketed paste, and all mouse reports in SGR form.
@@ -74,12 +74,12 @@ impl Remote {
         self.repaint = Some(bounded(size));
     }
 
-    pub fn handle_notice(&mut self, notice: &Notice, scene: Scene) {
-        if let Notice::EchoWanted(round) = notice {
+    pub fn handle_event(&mut self, notice: &SessionEvent, scene: Scene) {
+        if let SessionEvent::EchoWanted(round) = notice {
             self.echo = Some(*round);
             self.signal(ARE_YOU_THERE);
         }
-        self.interface.handle_notice(notice, scene);
+        self.interface.handle_event(notice, scene);
     }
 
     /// Handles one input, if there is one.

@@ -7,8 +7,8 @@ use std::thread;
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 
-use crate::cli::files::Drawing;
-use crate::cli::hosting::{self, Keeping};
+use crate::cli::files::QuizArgs;
+use crate::cli::hosting::{self, StorageMode};
 use crate::cli::invitation::from_this_machine;
 use crate::cli::listening::Ports;
 use crate::cli::progress::Interrupt;
@@ -19,7 +19,7 @@ use crate::formats::palette;
 use crate::model::{Attempt, Name, Rank, Size, Token, limits, text};
 use crate::quiz::{Bot, Knowledge, QuizEvent};
 use crate::server::LogLine;
-use crate::store::Setup;
+use crate::store::CanvasOptions;
 use crate::system;
 
 const EXAMPLES: &str = "\
@@ -34,7 +34,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct HostGame {
     #[command(flatten)]
-    drawing: Drawing,
+    quiz: QuizArgs,
     /// How many play; the game starts when they are all there
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(1..=limits::SEATS.into()))]
     seats: u8,
@@ -51,30 +51,29 @@ impl HostGame {
         if bots > seats {
             return Err(Error::bad_input(format!("--bots {bots} is more than --seats {seats}")));
         }
-        let (pack, quiz_config) = self.drawing.draw()?;
+        let (pack, quiz_config) = self.quiz.draw()?;
         let length = text::count(quiz_config.questions.len() as u64, "question");
-        let setup = Setup {
+        let setup = CanvasOptions {
             size: Size::new(1, 1).ok(),
             title: Some("Buzzer quiz".to_owned()),
-            ..Setup::new(palette::default())
+            ..CanvasOptions::new(palette::default())
         };
         let (interrupt, share) = (Interrupt::watch()?, limits::DEFAULT_PLAYERS_PER_ADDRESS);
-        let hosted = hosting::start(
+        let running = hosting::start(
             self.ports.listen()?,
-            Keeping::Game(quiz_config, *seats),
+            StorageMode::Game(quiz_config, *seats),
             &setup,
             share,
         )?;
-        let address = from_this_machine(hosted.invitation.game);
+        let address = from_this_machine(running.invitation.game);
         let (mut listening, players) =
-            (hosted.invitation.to_json(), text::count((*seats).into(), "player"));
+            (running.invitation.to_json(), text::count((*seats).into(), "player"));
         listening["event"] = json!("listening");
         common.report(
             listening,
-            format!("A quiz of {length} for {players}.\n\n{}\n", hosted.invitation.to_text()),
+            format!("A quiz of {length} for {players}.\n\n{}\n", running.invitation.to_text()),
         )?;
-        let (pack, seed) =
-            (Arc::from(pack), self.drawing.seed.map_or_else(system::random_u64, Ok)?);
+        let (pack, seed) = (Arc::from(pack), self.quiz.seed.map_or_else(system::random_u64, Ok)?);
         let mut seeds = fastrand::Rng::with_seed(seed);
         for number in 1..=*bots {
             let bot = Bot::new(
@@ -85,7 +84,7 @@ impl HostGame {
             );
             seat_bot(bot, Name::lossy(&format!("bot-{number}")), address.into())?;
         }
-        hosted.run(&interrupt, move |log| log.iter().for_each(|line| comment(&line, as_json)))
+        running.run(&interrupt, move |log| log.iter().for_each(|line| comment(&line, as_json)))
     }
 }
 

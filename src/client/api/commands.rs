@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Client, Color, Placement, explain};
-use crate::client::{Address, Driver, Notice, Session, Wishes};
+use crate::client::{Address, Driver, Session, SessionEvent, Wanted};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{
     AdminCommand, AdminResult, Authorship, Board, Canvas, ColorIndex, HostKey, Moment, Pixel,
@@ -20,8 +20,8 @@ impl Client {
             if let Some(board) = driver.session.board().cloned() {
                 return Ok(Self { driver, board, events: VecDeque::new(), last_word: None });
             }
-            if let Some(loss) = driver.session.loss() {
-                return Err(explain(loss, "cannot reach", driver.address()));
+            if let Some(disconnect) = driver.session.last_disconnect() {
+                return Err(explain(disconnect, "cannot reach", driver.address()));
             }
         }
     }
@@ -38,8 +38,8 @@ impl Client {
         self.wait(Some(Moment::START), |client, _| client.session().is_current().then_some(()))
     }
 
-    pub(crate) fn wish(&mut self, wishes: Wishes) {
-        self.driver.session.wish(wishes);
+    pub(crate) fn set_wanted(&mut self, wanted: Wanted) {
+        self.driver.session.set_wanted(wanted);
     }
 
     pub(crate) fn into_driver(self) -> Driver {
@@ -75,8 +75,8 @@ impl Client {
 
     pub(crate) fn inspect(&mut self, position: Position) -> Result<(Pixel, Option<Authorship>)> {
         self.driver.session.inspect(position);
-        self.ask(|notice| match notice {
-            Notice::Inspected(found) => Some(found.clone()),
+        self.ask(|event| match event {
+            SessionEvent::Inspected(found) => Some(found.clone()),
             _ => None,
         })
     }
@@ -88,25 +88,27 @@ impl Client {
 
     pub(crate) fn admin(&mut self, command: AdminCommand) -> Result<AdminResult> {
         self.driver.session.admin(command);
-        self.ask(|notice| match notice {
-            Notice::AdminAnswered(outcome) => Some(outcome.clone()),
+        self.ask(|event| match event {
+            SessionEvent::AdminAnswered(outcome) => Some(outcome.clone()),
             _ => None,
         })
     }
 
     pub(crate) fn roster_page(&mut self, skipped: u32) -> Result<Vec<PlayerInfo>> {
         self.driver.session.ask_roster(skipped);
-        self.ask(|notice| match notice {
-            Notice::Roster(page) => Some(Ok(page.clone())),
-            Notice::AdminAnswered(Err(error)) => Some(Err(error.clone())),
+        self.ask(|event| match event {
+            SessionEvent::Roster(page) => Some(Ok(page.clone())),
+            SessionEvent::AdminAnswered(Err(error)) => Some(Err(error.clone())),
             _ => None,
         })
     }
 
     /// Waits for the answer to a question that is lost with the connection.
-    fn ask<T>(&mut self, answer: impl Fn(&Notice) -> Option<Result<T>>) -> Result<T> {
-        self.wait(None, |client, notice| match notice? {
-            Notice::Lost(loss) => Some(Err(explain(loss, "lost", client.driver.address()))),
+    fn ask<T>(&mut self, answer: impl Fn(&SessionEvent) -> Option<Result<T>>) -> Result<T> {
+        self.wait(None, |client, event| match event? {
+            SessionEvent::Lost(disconnect) => {
+                Some(Err(explain(disconnect, "lost", client.driver.address())))
+            }
             other => answer(other),
         })?
     }

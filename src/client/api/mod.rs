@@ -5,7 +5,7 @@ mod commands;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::{Address, Driver, Keyring, Loss, Naming, Notice, Request, Standing};
+use super::{Address, Disconnect, Driver, JoinState, Keyring, Naming, Request, SessionEvent};
 #[cfg(doc)]
 use crate::error::ErrorKind;
 use crate::error::{Context, Error, Result};
@@ -73,7 +73,7 @@ pub struct Client {
     board: Board,
     events: VecDeque<Event>,
     /// A loss that is not to be waited out, kept for the first call that would have to wait.
-    last_word: Option<Loss>,
+    last_word: Option<Disconnect>,
 }
 
 impl Client {
@@ -91,12 +91,14 @@ impl Client {
     /// is the same player, with the same cooldown. A client is one player for life.
     pub fn join(&mut self, name: &str) -> Result<String> {
         let name = name.parse::<Name>().map_err(Error::bad_input)?;
-        match self.session().seat() {
+        match self.session().player() {
             None => {
                 self.driver.play_as(Keyring::new(system::data_folder()?, Naming::Script(name)))?
             }
-            Some(seat) if seat.wanted_name().key() == name.key() => {}
-            Some(seat) => return Err(Error::bad_input(format!("this client is {}", seat.name()))),
+            Some(player) if player.wanted_name().key() == name.key() => {}
+            Some(player) => {
+                return Err(Error::bad_input(format!("this client is {}", player.name())));
+            }
         }
         self.wait_until_joined()
     }
@@ -131,8 +133,8 @@ impl Client {
         self.wait_until_joined()?;
         let pixel = Pixel { position: self.locate(x, y)?, color: self.index_of(color)? };
         self.driver.session.request(Request::Place(pixel));
-        let answer = self.wait(None, |_, notice| match notice {
-            Some(Notice::Answered(_, outcome)) => Some(outcome.clone()),
+        let answer = self.wait(None, |_, event| match event {
+            Some(SessionEvent::Answered(_, outcome)) => Some(outcome.clone()),
             _ => None,
         });
         self.driver.session.give_up_placing();
@@ -172,7 +174,7 @@ impl Client {
     /// Keeps up with the server until the player's turns change, or for `longest`.
     fn idle(&mut self, longest: Duration) -> Result<()> {
         let deadline = self.driver.now() + longest;
-        let turns = |client: &Self| client.session().seat().map(super::Seat::turns);
+        let turns = |client: &Self| client.session().player().map(super::PlayerState::turns);
         let before = turns(self);
         self.wait(Some(deadline), |client, _| {
             (client.driver.now() >= deadline || turns(client) != before).then_some(())
@@ -180,15 +182,15 @@ impl Client {
     }
 
     pub(crate) fn wait_until_joined(&mut self) -> Result<String> {
-        if !self.driver.is_playing() && self.session().seat().is_none() {
+        if !self.driver.is_playing() && self.session().player().is_none() {
             return Err(Error::bad_input("join before placing a pixel"));
         }
         self.wait(Some(Moment::START), |client, _| {
-            let seat = client.session().seat()?;
-            match seat.standing() {
-                Standing::Outside => None,
-                Standing::Joined => Some(Ok(seat.name().to_string())),
-                Standing::Refused { why, .. } => Some(Err(Error::refused(why.clone()))),
+            let player = client.session().player()?;
+            match player.join_state() {
+                JoinState::NotJoined => None,
+                JoinState::Joined => Some(Ok(player.name().to_string())),
+                JoinState::Refused { why, .. } => Some(Err(Error::refused(why.clone()))),
             }
         })?
     }
@@ -198,28 +200,29 @@ impl Client {
     fn wait<T>(
         &mut self,
         mut wake_at: Option<Moment>,
-        mut check: impl FnMut(&Self, Option<&Notice>) -> Option<T>,
+        mut check: impl FnMut(&Self, Option<&SessionEvent>) -> Option<T>,
     ) -> Result<T> {
         let mut give_up_at = None;
         loop {
-            if let Some(loss) = self.last_word.take() {
-                return Err(explain(&loss, "lost", self.driver.address()));
+            if let Some(disconnect) = self.last_word.take() {
+                return Err(explain(&disconnect, "lost", self.driver.address()));
             }
             self.driver.turn(earliest([wake_at, give_up_at]))?;
             let now = self.driver.now();
             let mut result = None;
             self.refresh_board();
-            while let Some(notice) = self.driver.session.poll_notice() {
-                result = result.or_else(|| check(self, Some(&notice)));
-                self.absorb(notice);
+            while let Some(event) = self.driver.session.poll_event() {
+                result = result.or_else(|| check(self, Some(&event)));
+                self.absorb(event);
             }
             if let Some(result) = result.or_else(|| check(self, None)) {
                 return Ok(result);
             }
             wake_at = wake_at.filter(|&at| at > now);
-            give_up_at = self.session().loss().map(|_| give_up_at.unwrap_or(now + PATIENCE));
+            give_up_at =
+                self.session().last_disconnect().map(|_| give_up_at.unwrap_or(now + PATIENCE));
             if give_up_at.is_some_and(|at| at <= now) {
-                self.last_word = self.session().loss().cloned();
+                self.last_word = self.session().last_disconnect().cloned();
             }
         }
     }
@@ -230,19 +233,21 @@ impl Client {
         }
     }
 
-    fn absorb(&mut self, notice: Notice) {
-        match notice {
-            Notice::Pixel(Pixel { position, color })
+    fn absorb(&mut self, event: SessionEvent) {
+        match event {
+            SessionEvent::Pixel(Pixel { position, color })
                 if self.events.len() < limits::UNCOLLECTED_EVENTS =>
             {
                 let (x, y) = (position.x.into(), position.y.into());
                 self.events.push_back(Event::Pixel { x, y, color: self.color_of(color) });
             }
-            Notice::Pixel(_) | Notice::Reloaded => self.events = [Event::Reloaded].into(),
-            Notice::Lost(Loss::Goodbye(why))
+            SessionEvent::Pixel(_) | SessionEvent::Reloaded => {
+                self.events = [Event::Reloaded].into()
+            }
+            SessionEvent::Lost(Disconnect::Goodbye(why))
                 if matches!(why.reason, Reason::Stopping | Reason::Version | Reason::Kicked) =>
             {
-                self.last_word = Some(Loss::Goodbye(why));
+                self.last_word = Some(Disconnect::Goodbye(why));
             }
             _ => {}
         }
@@ -258,9 +263,9 @@ impl Client {
     }
 }
 
-fn explain(loss: &Loss, verb: &str, address: &Address) -> Error {
-    match loss {
-        Loss::Goodbye(refusal) => Error::refused(refusal.clone()),
-        Loss::Broken(why) => Error::failed(format!("{verb} {address}: {why}")),
+fn explain(disconnect: &Disconnect, verb: &str, address: &Address) -> Error {
+    match disconnect {
+        Disconnect::Goodbye(refusal) => Error::refused(refusal.clone()),
+        Disconnect::Broken(why) => Error::failed(format!("{verb} {address}: {why}")),
     }
 }

@@ -148,7 +148,7 @@ impl Driver {
 
     fn take_seat(&mut self) -> Result<()> {
         if let (Some(keyring), Some(board), None) =
-            (&mut self.keyring, self.session.board(), self.session.seat())
+            (&mut self.keyring, self.session.board(), self.session.player())
         {
             self.session.join(keyring.claim(board.id)?);
         }

@@ -8,10 +8,10 @@ mod receive;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::attention::{Attention, Wishes};
 use super::backoff::Backoff;
+use super::player::{Identity, JoinState, PlayerState, Request};
 use super::replica::Replica;
-use super::seat::{Identity, Request, Seat, Standing};
+use super::subscriptions::{Subscriptions, Wanted};
 use crate::error::{Error, Result};
 use crate::model::{
     AdminCommand, AdminResult, Authorship, Board, BuzzRound, Canvas, Heat, HostKey, Moment, Online,
@@ -25,7 +25,7 @@ const KEEP_ALIVE: Duration = Duration::from_secs(12);
 const STEADY: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Link {
+enum ConnectionState {
     Down { retry_at: Moment },
     Dialing,
     Greeting,
@@ -34,7 +34,7 @@ enum Link {
 
 /// Something that happened, for whoever uses the session.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Notice {
+pub enum SessionEvent {
     /// The whole canvas has been replaced.
     Reloaded,
     Pixel(Pixel),
@@ -47,17 +47,17 @@ pub enum Notice {
     Roster(Vec<PlayerInfo>),
     /// A relayed session waits for [`Session::echo`] to be called from as far away as its player.
     EchoWanted(BuzzRound),
-    Lost(Loss),
+    Lost(Disconnect),
 }
 
 /// Why there is no connection.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Loss {
+pub enum Disconnect {
     Goodbye(Refusal),
     Broken(String),
 }
 
-impl Loss {
+impl Disconnect {
     pub fn to_error(&self) -> Error {
         match self {
             Self::Goodbye(refusal) => Error::refused(refusal.clone()),
@@ -82,8 +82,8 @@ enum Following {
 }
 
 pub struct Session {
-    link: Link,
-    loss: Option<Loss>,
+    connection: ConnectionState,
+    disconnect: Option<Disconnect>,
     backoff: Backoff,
     sender: u64,
     inbox: Inbox<ServerMessage>,
@@ -98,7 +98,7 @@ pub struct Session {
     following: Following,
     replica: Option<Replica>,
     template: Option<Template>,
-    seat: Option<Seat>,
+    player: Option<PlayerState>,
     /// With the port that the pass is to be good for.
     host_key: Option<(HostKey, u16)>,
     is_host: bool,
@@ -106,16 +106,16 @@ pub struct Session {
     /// Whether the player is further away than the session, as over SSH.
     is_relayed: bool,
     quiz: Option<QuizState>,
-    attention: Attention,
-    notices: VecDeque<Notice>,
+    subscriptions: Subscriptions,
+    events: VecDeque<SessionEvent>,
 }
 
 impl Session {
     /// `seed` must be random: it tells this client's placements from its player's others.
     pub fn new(seed: u64) -> Self {
         Self {
-            link: Link::Down { retry_at: Moment::START },
-            loss: None,
+            connection: ConnectionState::Down { retry_at: Moment::START },
+            disconnect: None,
             backoff: Backoff::new(seed),
             sender: seed,
             inbox: Inbox::default(),
@@ -129,29 +129,29 @@ impl Session {
             following: Following::No,
             replica: None,
             template: None,
-            seat: None,
+            player: None,
             host_key: None,
             is_host: false,
             competes: false,
             is_relayed: false,
             quiz: None,
-            attention: Attention::default(),
-            notices: VecDeque::new(),
+            subscriptions: Subscriptions::default(),
+            events: VecDeque::new(),
         }
     }
 
     pub fn is_up(&self) -> bool {
-        matches!(self.link, Link::Up { .. })
+        matches!(self.connection, ConnectionState::Up { .. })
     }
 
     /// Whether there is a socket, or should be.
     pub fn is_connected(&self) -> bool {
-        self.is_up() || self.link == Link::Greeting
+        self.is_up() || self.connection == ConnectionState::Greeting
     }
 
     /// Why the last connection ended, until there is another.
-    pub fn loss(&self) -> Option<&Loss> {
-        self.loss.as_ref()
+    pub fn last_disconnect(&self) -> Option<&Disconnect> {
+        self.disconnect.as_ref()
     }
 
     pub fn board(&self) -> Option<&Board> {
@@ -171,12 +171,12 @@ impl Session {
         self.is_host
     }
 
-    pub fn seat(&self) -> Option<&Seat> {
-        self.seat.as_ref()
+    pub fn player(&self) -> Option<&PlayerState> {
+        self.player.as_ref()
     }
 
-    pub fn attention(&self) -> &Attention {
-        &self.attention
+    pub fn subscriptions(&self) -> &Subscriptions {
+        &self.subscriptions
     }
 
     pub fn online(&self) -> Online {
@@ -202,12 +202,12 @@ impl Session {
     }
 
     pub fn is_joined(&self) -> bool {
-        self.seat.as_ref().is_some_and(|seat| *seat.standing() == Standing::Joined)
+        self.player.as_ref().is_some_and(|player| *player.join_state() == JoinState::Joined)
     }
 
     /// How long until the player has a turn, or `None` if there is one.
     pub fn lock(&self, now: Moment) -> Option<Duration> {
-        self.seat.as_ref()?.turns().lock(now, self.board.as_ref()?.settings.pace)
+        self.player.as_ref()?.turns().lock(now, self.board.as_ref()?.settings.pace)
     }
 
     /// Keeps a replica from now on.
@@ -220,8 +220,8 @@ impl Session {
 
     /// Plays from now on, for as long as the server has the canvas that `identity` is for.
     pub fn join(&mut self, identity: Identity) {
-        let seat = self.seat.insert(Seat::new(identity, self.sender));
-        let message = seat.join_message();
+        let player = self.player.insert(PlayerState::new(identity, self.sender));
+        let message = player.join_message();
         self.send(&message);
     }
 
@@ -229,18 +229,19 @@ impl Session {
     /// nothing, if the player has not joined or another request is pending.
     pub fn request(&mut self, request: Request) -> bool {
         let joined = self.is_joined();
-        let Some(seat) = self.seat.as_mut().filter(|seat| joined && seat.pending().is_none())
+        let Some(player) =
+            self.player.as_mut().filter(|player| joined && player.pending().is_none())
         else {
             return false;
         };
-        seat.start_placing(request);
+        player.start_placing(request);
         self.send_pending();
         true
     }
 
     /// Stops retrying the pending pixel, which may or may not have been placed.
     pub fn give_up_placing(&mut self) {
-        self.seat.as_mut().and_then(Seat::give_up_placing);
+        self.player.as_mut().and_then(PlayerState::give_up_placing);
     }
 
     /// Asks who painted a pixel. The question is lost with the connection.
@@ -263,22 +264,22 @@ impl Session {
     }
 
     /// Replaces the wishes. They go out with the next `handle_time`.
-    pub fn wish(&mut self, wishes: Wishes) {
-        self.attention.wish(wishes);
+    pub fn set_wanted(&mut self, wanted: Wanted) {
+        self.subscriptions.set_wanted(wanted);
     }
 
     /// Whether to start connecting. That ends in `handle_connected` or `handle_closed`.
     pub fn poll_dial(&mut self, now: Moment) -> bool {
-        let due =
-            matches!(self.link, Link::Down { retry_at } if retry_at <= now) && !self.is_finished();
+        let due = matches!(self.connection, ConnectionState::Down { retry_at } if retry_at <= now)
+            && !self.is_finished();
         if due {
-            self.link = Link::Dialing;
+            self.connection = ConnectionState::Dialing;
         }
         due
     }
 
-    pub fn poll_notice(&mut self) -> Option<Notice> {
-        self.notices.pop_front()
+    pub fn poll_event(&mut self) -> Option<SessionEvent> {
+        self.events.pop_front()
     }
 
     pub fn outgoing(&self) -> &[u8] {
@@ -291,13 +292,13 @@ impl Session {
     }
 
     pub fn handle_connected(&mut self, now: Moment) {
-        self.link = Link::Greeting;
+        self.connection = ConnectionState::Greeting;
         self.outgoing = wire::PREAMBLE.to_vec();
         (self.last_heard, self.last_sent) = (now, now);
     }
 
     pub fn handle_closed(&mut self, why: impl Into<String>, now: Moment) {
-        self.lose(Loss::Broken(why.into()), now);
+        self.lose(Disconnect::Broken(why.into()), now);
     }
 
     pub fn handle_bytes(&mut self, bytes: &[u8], now: Moment) {
@@ -309,10 +310,10 @@ impl Session {
     }
 
     /// Takes note of a change to a canvas that another session follows for this one.
-    pub fn handle_borrowed(&mut self, notice: &Notice) {
-        match notice {
-            Notice::Pixel(pixel) => self.attention.handle_repainted(Some(pixel.position)),
-            Notice::Reloaded => self.attention.handle_repainted(None),
+    pub fn handle_borrowed(&mut self, event: &SessionEvent) {
+        match event {
+            SessionEvent::Pixel(pixel) => self.subscriptions.handle_repainted(Some(pixel.position)),
+            SessionEvent::Reloaded => self.subscriptions.handle_repainted(None),
             _ => {}
         }
     }
@@ -325,33 +326,37 @@ impl Session {
             return self.handle_closed("the server is not reading", now);
         }
         if self.is_settled() {
-            self.attention.poll_messages(now).iter().for_each(|message| self.send(message));
+            self.subscriptions.poll_messages(now).iter().for_each(|message| self.send(message));
         }
         if self.keep_alive_at().is_some_and(|due| due <= now) {
             self.send(&ClientMessage::Pong(0));
         }
-        if let Some(join) = self.seat.as_mut().and_then(|seat| seat.retry_join(now)) {
+        if let Some(join) = self.player.as_mut().and_then(|player| player.retry_join(now)) {
             self.send(&join);
         }
     }
 
     /// When `handle_time` or `poll_dial` is next needed.
     pub fn deadline(&self) -> Option<Moment> {
-        match self.link {
-            Link::Down { retry_at } => (!self.is_finished()).then_some(retry_at),
-            Link::Dialing => None,
-            Link::Greeting | Link::Up { .. } => earliest([
+        match self.connection {
+            ConnectionState::Down { retry_at } => (!self.is_finished()).then_some(retry_at),
+            ConnectionState::Dialing => None,
+            ConnectionState::Greeting | ConnectionState::Up { .. } => earliest([
                 Some(self.last_heard + limits::SERVER_SILENCE),
                 self.keep_alive_at(),
-                self.attention.deadline().filter(|_| self.is_settled()),
-                self.seat.as_ref().and_then(Seat::retry_at),
+                self.subscriptions.deadline().filter(|_| self.is_settled()),
+                self.player.as_ref().and_then(PlayerState::retry_at),
             ]),
         }
     }
 
     /// Whether the server knows who this is, as far as it is going to.
     fn is_settled(&self) -> bool {
-        self.is_up() && self.seat.as_ref().is_none_or(|seat| *seat.standing() != Standing::Outside)
+        self.is_up()
+            && self
+                .player
+                .as_ref()
+                .is_none_or(|player| *player.join_state() != JoinState::NotJoined)
     }
 
     fn keep_alive_at(&self) -> Option<Moment> {
@@ -375,28 +380,31 @@ impl Session {
     }
 
     fn send_pending(&mut self) {
-        if let Some(message) = self.seat.as_ref().and_then(Seat::place_message) {
+        if let Some(message) = self.player.as_ref().and_then(PlayerState::place_message) {
             self.send(&message);
         }
     }
 
-    fn lose(&mut self, loss: Loss, now: Moment) {
-        if matches!(self.link, Link::Up { since } if now.since(since) >= STEADY) {
+    fn lose(&mut self, disconnect: Disconnect, now: Moment) {
+        if matches!(self.connection, ConnectionState::Up { since } if now.since(since) >= STEADY) {
             self.backoff.reset();
         }
-        self.link = Link::Down { retry_at: now + self.backoff.next_delay() };
+        self.connection = ConnectionState::Down { retry_at: now + self.backoff.next_delay() };
         (self.inbox, self.outgoing, self.is_host) = Default::default();
         if self.following == Following::Streaming {
             self.following = Following::Waiting;
         }
-        if let Some(seat) = &mut self.seat {
-            seat.handle_lost();
+        if let Some(player) = &mut self.player {
+            player.handle_lost();
         }
-        self.attention.handle_lost();
+        self.subscriptions.handle_lost();
         // That the host stopped the server says more than each failed attempt after it.
-        if !matches!((&self.loss, &loss), (Some(Loss::Goodbye(_)), Loss::Broken(_))) {
-            self.loss = Some(loss.clone());
+        if !matches!(
+            (&self.disconnect, &disconnect),
+            (Some(Disconnect::Goodbye(_)), Disconnect::Broken(_))
+        ) {
+            self.disconnect = Some(disconnect.clone());
         }
-        self.notices.push_back(Notice::Lost(loss));
+        self.events.push_back(SessionEvent::Lost(disconnect));
     }
 }

@@ -1,7 +1,7 @@
 //! The session's part in a quiz.
 
-use super::{Loss, Notice, Session};
-use crate::client::{Seat, Standing};
+use super::{Disconnect, Session, SessionEvent};
+use crate::client::{JoinState, PlayerState};
 use crate::model::{BuzzRound, Move, QuizState, Reason, Refusal};
 use crate::wire::ClientMessage;
 
@@ -30,7 +30,7 @@ impl Session {
 
     pub(super) fn receive_ping(&mut self, round: BuzzRound) {
         match self.is_relayed && self.quiz().is_some_and(|state| state.round == round) {
-            true => self.notices.push_back(Notice::EchoWanted(round)),
+            true => self.events.push_back(SessionEvent::EchoWanted(round)),
             false => self.echo(round),
         }
     }
@@ -45,9 +45,9 @@ impl Session {
 
     /// Why a player has no business staying: they were sent out, or a game has no seat for them.
     pub fn dismissal(&self) -> Option<&Refusal> {
-        match (&self.loss, self.seat.as_ref().map(Seat::standing)) {
-            (Some(Loss::Goodbye(why)), _) if why.reason == Reason::Kicked => Some(why),
-            (_, Some(Standing::Refused { why, .. }))
+        match (&self.disconnect, self.player.as_ref().map(PlayerState::join_state)) {
+            (Some(Disconnect::Goodbye(why)), _) if why.reason == Reason::Kicked => Some(why),
+            (_, Some(JoinState::Refused { why, .. }))
                 if self.quiz().is_some_and(QuizState::is_standalone) =>
             {
                 Some(why)

@@ -1,8 +1,8 @@
 //! What each of the server's messages does to the session. None of them is trusted.
 
-use super::{Following, Link, Loss, Notice, Session};
+use super::{ConnectionState, Disconnect, Following, Session, SessionEvent};
+use crate::client::player::PlayerState;
 use crate::client::replica::Replica;
-use crate::client::seat::Seat;
 use crate::error::Error;
 use crate::model::{BuzzRound, Canvas, Moment, Name, Pixel, Refusal, RunId, limits};
 use crate::wire::{
@@ -28,7 +28,7 @@ impl Session {
     fn receive(&mut self, message: ServerMessage, now: Moment) -> Received {
         use ServerMessage as M;
         match message {
-            M::Goodbye(why) => self.lose(Loss::Goodbye(why.into()), now),
+            M::Goodbye(why) => self.lose(Disconnect::Goodbye(why.into()), now),
             M::Welcome(welcome) => self.receive_welcome(*welcome, now)?,
             _ if !self.is_up() => return Err(out_of_turn()),
             M::Settings(settings) => {
@@ -42,52 +42,52 @@ impl Session {
             M::Pixel(delta) => self.receive_deltas(&[delta])?,
             M::Pixels(deltas) => self.receive_deltas(&deltas)?,
             M::Joined { name, turns } => {
-                let seat = self.seat_mut()?;
-                seat.handle_joined(Name::lossy(&name));
-                seat.handle_turns(turns.received(now));
+                let player = self.player_mut()?;
+                player.handle_joined(Name::lossy(&name));
+                player.handle_turns(turns.received(now));
                 self.send_pending();
             }
             M::JoinRefused(why) => self.receive_refusal(why.into(), now)?,
-            M::Turns(turns) => self.seat_mut()?.handle_turns(turns.received(now)),
+            M::Turns(turns) => self.player_mut()?.handle_turns(turns.received(now)),
             M::Answer { number, outcome } => self.receive_answer(number, outcome)?,
             M::Inspected { pixel, author } => {
                 let found: (Pixel, _) = (pixel.into(), author.map(Into::into));
-                self.attention.author = Some((found.0, found.1.clone(), now));
-                self.notices.push_back(Notice::Inspected(Ok(found)));
+                self.subscriptions.author = Some((found.0, found.1.clone(), now));
+                self.events.push_back(SessionEvent::Inspected(Ok(found)));
             }
             M::Intents(intents) => {
                 let intents = intents.into_iter().take(limits::INTENTS_PER_VIEWER);
-                self.attention.intents = intents.map(Into::into).collect();
+                self.subscriptions.intents = intents.map(Into::into).collect();
             }
-            M::Activity(activity) => self.attention.activity = Some(((*activity).into(), now)),
-            M::Heat(heat) => {
-                self.notices.push_back(Notice::Heat(heat.into_iter().map(Into::into).collect()))
-            }
+            M::Activity(activity) => self.subscriptions.activity = Some(((*activity).into(), now)),
+            M::Heat(heat) => self
+                .events
+                .push_back(SessionEvent::Heat(heat.into_iter().map(Into::into).collect())),
             M::Conditions(conditions) => {
                 self.board.as_mut().ok_or_else(out_of_turn)?.conditions = conditions.received(now);
-                self.seat.iter_mut().for_each(|seat| seat.hasten_retry(now));
+                self.player.iter_mut().for_each(|player| player.hasten_retry(now));
             }
             M::Template(template) => self.receive_template(template)?,
             M::Quiz(state) => self.quiz = state.map(|state| state.received(now)),
             M::Unlocked => self.is_host = true,
             M::AdminDone(result) => {
-                self.notices.push_back(Notice::AdminAnswered(Ok(result.into())))
+                self.events.push_back(SessionEvent::AdminAnswered(Ok(result.into())))
             }
             M::AdminRefused(why) => {
-                self.notices.push_back(Notice::AdminAnswered(Err(Error::refused(why.into()))))
+                self.events.push_back(SessionEvent::AdminAnswered(Err(Error::refused(why.into()))))
             }
-            M::Roster(page) => {
-                self.notices.push_back(Notice::Roster(page.into_iter().map(Into::into).collect()))
-            }
+            M::Roster(page) => self
+                .events
+                .push_back(SessionEvent::Roster(page.into_iter().map(Into::into).collect())),
             M::InspectRefused(why) => {
-                self.notices.push_back(Notice::Inspected(Err(Error::refused(why.into()))));
+                self.events.push_back(SessionEvent::Inspected(Err(Error::refused(why.into()))));
             }
         }
         Ok(())
     }
 
     fn receive_welcome(&mut self, welcome: Welcome, now: Moment) -> Received {
-        if self.link != Link::Greeting {
+        if self.connection != ConnectionState::Greeting {
             return Err(out_of_turn());
         }
         (self.run, self.welcomed_at) = (RunId(welcome.run), welcome.position);
@@ -99,8 +99,8 @@ impl Session {
         }
         // If the canvas has grown meanwhile, its size changes with the snapshot.
         board.size = self.canvas().map_or(board.size, Canvas::size);
-        (self.board, self.link) = (Some(board), Link::Up { since: now });
-        (self.loss, self.template) = (None, None);
+        (self.board, self.connection) = (Some(board), ConnectionState::Up { since: now });
+        (self.disconnect, self.template) = (None, None);
         self.quiz.take_if(|state| !state.is_standalone());
         self.send_proof();
         if self.competes {
@@ -109,7 +109,7 @@ impl Session {
         if self.following == Following::Waiting {
             self.send_follow();
         }
-        if let Some(join) = self.seat.as_ref().map(Seat::join_message) {
+        if let Some(join) = self.player.as_ref().map(PlayerState::join_message) {
             self.send(&join);
         }
         Ok(())
@@ -118,19 +118,20 @@ impl Session {
     /// Another canvas is at this address now. It must never see the old one's token.
     fn forget_canvas(&mut self) {
         (self.replica, self.quiz) = (None, None);
-        if let Some(request) = self.seat.take().and_then(|seat| seat.pending()) {
+        if let Some(request) = self.player.take().and_then(|player| player.pending()) {
             let error = Error::failed("the server has changed to another canvas");
-            self.notices.push_back(Notice::Answered(request, Err(error)));
+            self.events.push_back(SessionEvent::Answered(request, Err(error)));
         }
     }
 
     /// A request from an earlier connection cannot be asked about now, so its fate is unknown.
     fn receive_refusal(&mut self, why: Refusal, now: Moment) -> Received {
-        let seat = self.seat.as_mut().ok_or_else(out_of_turn)?;
-        if let Some(request) = seat.give_up_doubtful() {
-            self.notices.push_back(Notice::Answered(request, Err(Error::failed(&why.message))));
+        let player = self.player.as_mut().ok_or_else(out_of_turn)?;
+        if let Some(request) = player.give_up_doubtful() {
+            self.events
+                .push_back(SessionEvent::Answered(request, Err(Error::failed(&why.message))));
         }
-        seat.handle_refused(why, now);
+        player.handle_refused(why, now);
         Ok(())
     }
 
@@ -147,8 +148,8 @@ impl Session {
         let replica = self.replica.insert(Replica::new(snapshot, board, self.run)?);
         board.size = replica.canvas().size();
         self.following = Following::Streaming;
-        self.attention.handle_repainted(None);
-        self.notices.push_back(Notice::Reloaded);
+        self.subscriptions.handle_repainted(None);
+        self.events.push_back(SessionEvent::Reloaded);
         Ok(())
     }
 
@@ -160,25 +161,25 @@ impl Session {
         };
         for pixel in deltas.iter().map(|&delta| Pixel::from(delta)) {
             replica.apply(pixel, board)?;
-            self.attention.handle_repainted(Some(pixel.position));
-            self.notices.push_back(Notice::Pixel(pixel));
+            self.subscriptions.handle_repainted(Some(pixel.position));
+            self.events.push_back(SessionEvent::Pixel(pixel));
         }
         Ok(())
     }
 
     fn receive_answer(&mut self, number: u64, outcome: Outcome) -> Received {
-        if let Some(request) = self.seat_mut()?.finish_placing(number) {
+        if let Some(request) = self.player_mut()?.finish_placing(number) {
             let outcome = match outcome {
                 Outcome::Placed => Ok(true),
                 Outcome::Unchanged => Ok(false),
                 Outcome::Refused(why) => Err(Error::refused(why.into())),
             };
-            self.notices.push_back(Notice::Answered(request, outcome));
+            self.events.push_back(SessionEvent::Answered(request, outcome));
         }
         Ok(())
     }
 
-    fn seat_mut(&mut self) -> Result<&mut Seat, Malformed> {
-        self.seat.as_mut().ok_or_else(out_of_turn)
+    fn player_mut(&mut self) -> Result<&mut PlayerState, Malformed> {
+        self.player.as_mut().ok_or_else(out_of_turn)
     }
 }

@@ -9,15 +9,15 @@ use russh::{ChannelMsg, ChannelReadHalf, ChannelWriteHalf};
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 
-use super::login::Arrival;
-use crate::client::{Notice, Session};
+use super::login::ShellRequest;
+use crate::client::{Session, SessionEvent};
 use crate::error::{Error, Result};
-use crate::gateway::Reception;
-use crate::gateway::line::Line;
-use crate::gateway::mirror::{Mirror, News, Subscription};
+use crate::gateway::GatewayState;
+use crate::gateway::connection::GuestConnection;
+use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
 use crate::model::{Moment, earliest};
 use crate::quiz::QuizEvent;
-use crate::server::{Peer, Way};
+use crate::server::{Peer, Transport};
 use crate::system;
 use crate::tui::{Remote, Scene};
 
@@ -29,27 +29,29 @@ const REST_FACTOR: u32 = 4;
 const STRAGGLERS: Duration = Duration::from_millis(100);
 const LAST_FRAME: Duration = Duration::from_secs(2);
 
-pub async fn host(arrival: Arrival, address: IpAddr, reception: &Arc<Reception>) {
-    let Arrival { channel, identity, size, depth } = arrival;
+pub async fn host(request: ShellRequest, address: IpAddr, shared: &Arc<GatewayState>) {
+    let ShellRequest { channel, identity, size, depth } = request;
     let (mut input, output) = channel.split();
     // A frame is drawn only when there is room for it here, so a frozen guest costs nothing.
     let (frames, queued) = mpsc::channel(1);
     let play = async {
-        let mirror = reception.mirror().await.ok_or_else(|| Error::failed("the server is full"))?;
+        let mirror = shared.mirror().await.ok_or_else(|| Error::failed("the server is full"))?;
         let mut session = Session::new(system::random_u64()?);
         session.relay_pings();
         session.compete(true);
         session.join(identity);
-        session.handle_connected(reception.clock.moment());
+        session.handle_connected(shared.clock.moment());
         let remote =
-            Remote::new(size, depth, scene(&session, &mirror.session(), reception.clock.moment()));
-        let (line, news) =
-            (Line::open(&reception.door, Peer { address, way: Way::Ssh }), mirror.subscribe());
+            Remote::new(size, depth, scene(&session, &mirror.session(), shared.clock.moment()));
+        let (connection, news) = (
+            GuestConnection::open(&shared.connector, Peer { address, transport: Transport::Ssh }),
+            mirror.subscribe(),
+        );
         let guest = Guest {
-            reception,
+            shared,
             mirror: &mirror,
             news,
-            line,
+            connection,
             session,
             remote,
             frame_at: Some(Moment::START),
@@ -94,10 +96,10 @@ async fn say_goodbye(
 }
 
 struct Guest<'a> {
-    reception: &'a Reception,
+    shared: &'a GatewayState,
     mirror: &'a Mirror,
     news: Subscription,
-    line: Line,
+    connection: GuestConnection,
     session: Session,
     remote: Remote,
     /// When the screen is next out of date.
@@ -124,7 +126,7 @@ impl Guest<'_> {
             {
                 room.send(self.draw());
             }
-            self.line.flush(&mut self.session, start);
+            self.connection.flush(&mut self.session, start);
             let spent = self.now().since(start);
             if spent * 2 > SLICE {
                 sleep(spent * REST_FACTOR).await;
@@ -140,9 +142,9 @@ impl Guest<'_> {
                     return Ok(Vec::new());
                 },
                 news = self.news.next() => heard = Some(news),
-                () = self.line.ready() => {}
+                () = self.connection.ready() => {}
                 _ = frames.reserve(), if is_blocked => continue,
-                () = self.reception.sleep_until(deadline) => {}
+                () = self.shared.sleep_until(deadline) => {}
             }
             self.frame_at = earliest([self.frame_at, Some(self.last_frame + FRAME_INTERVAL)]);
         }
@@ -165,24 +167,26 @@ impl Guest<'_> {
     }
 
     fn now(&self) -> Moment {
-        self.reception.clock.moment()
+        self.shared.clock.moment()
     }
 
     /// Takes in the server's messages, the mirror's news, and a slice of the guest's input.
-    fn catch_up(&mut self, heard: Option<News>) {
+    fn catch_up(&mut self, heard: Option<MirrorEvent>) {
         let (now, follower) = (self.now(), self.mirror.session());
-        self.line.exchange(&mut self.session, now);
-        let mut notices = Vec::from_iter(std::iter::from_fn(|| self.session.poll_notice()));
+        self.connection.exchange(&mut self.session, now);
+        let mut notices = Vec::from_iter(std::iter::from_fn(|| self.session.poll_event()));
         for news in heard.into_iter().chain(std::iter::from_fn(|| self.news.try_next())) {
             match news {
-                News::Pixels(pixels) => notices.extend(pixels.iter().copied().map(Notice::Pixel)),
-                News::Reloaded => notices.push(Notice::Reloaded),
-                News::Changed => {}
+                MirrorEvent::Pixels(pixels) => {
+                    notices.extend(pixels.iter().copied().map(SessionEvent::Pixel))
+                }
+                MirrorEvent::Reloaded => notices.push(SessionEvent::Reloaded),
+                MirrorEvent::Changed => {}
             }
         }
         for notice in notices {
             self.session.handle_borrowed(&notice);
-            self.remote.handle_notice(&notice, scene(&self.session, &follower, now));
+            self.remote.handle_event(&notice, scene(&self.session, &follower, now));
         }
         loop {
             self.remote.step(scene(&self.session, &follower, now));
@@ -206,7 +210,7 @@ impl Guest<'_> {
         match (
             self.session.quiz().filter(|state| state.is_final()),
             self.session.dismissal(),
-            self.session.loss(),
+            self.session.last_disconnect(),
         ) {
             (Some(state), ..) => Some(Ok(QuizEvent::Ended(state.ranking.clone()).commentary())),
             (_, Some(why), _) => Some(Err(Error::refused(why.clone()))),

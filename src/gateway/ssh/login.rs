@@ -14,7 +14,7 @@ use crate::tui::ColorDepth;
 const HINT: &str = "termplace is a game for a terminal: connect with ssh -t, and no command.";
 
 /// A guest who has a terminal and is ready to play.
-pub struct Arrival {
+pub struct ShellRequest {
     pub channel: Channel<Msg>,
     pub identity: Identity,
     pub size: (u32, u32),
@@ -24,7 +24,7 @@ pub struct Arrival {
 pub struct Login {
     address: IpAddr,
     /// There is one game for each connection.
-    announce: Option<oneshot::Sender<Arrival>>,
+    announce: Option<oneshot::Sender<ShellRequest>>,
     identity: Option<Identity>,
     channel: Option<Channel<Msg>>,
     size: Option<(u32, u32)>,
@@ -34,7 +34,7 @@ pub struct Login {
 type Handled<T = ()> = Result<T, russh::Error>;
 
 impl Login {
-    pub fn new(address: IpAddr, announce: oneshot::Sender<Arrival>) -> Self {
+    pub fn new(address: IpAddr, announce: oneshot::Sender<ShellRequest>) -> Self {
         Self {
             address,
             announce: Some(announce),
@@ -143,7 +143,7 @@ impl Handler for Login {
         let Some((channel, announce)) = self.channel.take().zip(self.announce.take()) else {
             return session.channel_failure(id);
         };
-        announce.send(Arrival { channel, identity, size, depth: self.depth }).ok();
+        announce.send(ShellRequest { channel, identity, size, depth: self.depth }).ok();
         session.channel_success(id)
     }
 

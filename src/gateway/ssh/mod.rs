@@ -15,8 +15,8 @@ use tokio::net::TcpStream;
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
-use super::gate::Pass;
-use super::{Gateways, Reception};
+use super::limiter::Permit;
+use super::{GatewayState, Gateways};
 use crate::error::Result;
 use crate::model::{Token, limits};
 use crate::server::Listener;
@@ -44,24 +44,24 @@ impl Gateways {
             keepalive_max: 9,
             ..Config::default()
         });
-        let reception = Arc::clone(&self.reception);
-        self.listen(listener, REFUSAL, move |socket, pass| {
-            serve(socket, pass, Arc::clone(&config), Arc::clone(&reception))
+        let shared = Arc::clone(&self.shared);
+        self.listen(listener, REFUSAL, move |socket, permit| {
+            serve(socket, permit, Arc::clone(&config), Arc::clone(&shared))
         })
     }
 }
 
-async fn serve(socket: TcpStream, pass: Pass, config: Arc<Config>, reception: Arc<Reception>) {
-    let (announce, arrival) = oneshot::channel();
+async fn serve(socket: TcpStream, permit: Permit, config: Arc<Config>, shared: Arc<GatewayState>) {
+    let (announce, request) = oneshot::channel();
     let protocol = async {
         let started =
-            russh::server::start_stream(config, socket, Login::new(pass.address, announce));
+            russh::server::start_stream(config, socket, Login::new(permit.address, announce));
         let (_, running) = timeout(limits::HANDSHAKE, started).await.ok()?.ok()?;
         running.await.ok()
     };
     let visit = async {
-        if let Ok(Ok(arrival)) = timeout(limits::SSH_LOGIN, arrival).await {
-            guest::host(arrival, pass.address, &reception).await;
+        if let Ok(Ok(request)) = timeout(limits::SSH_LOGIN, request).await {
+            guest::host(request, permit.address, &shared).await;
         }
         sleep(LINGER).await;
     };

@@ -16,18 +16,18 @@ use hyper_util::service::TowerToHyperService;
 use pictures::Pictures;
 use tokio::net::TcpStream;
 
-use super::gate::Pass;
-use super::{Gateways, Reception};
+use super::limiter::Permit;
+use super::{GatewayState, Gateways};
 use crate::error::Result;
 use crate::model::limits;
-use crate::server::{Allowance, Listener};
+use crate::server::{Listener, RateLimiter};
 use crate::system::Clock;
 
 const REFUSAL: &str = "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n\r\n\
     Too many connections; the host can raise --players-per-address\n";
 
-struct Site {
-    reception: Arc<Reception>,
+struct WebState {
+    shared: Arc<GatewayState>,
     /// How other machines reach the page.
     address: String,
     pictures: Pictures,
@@ -35,23 +35,23 @@ struct Site {
 
 impl Gateways {
     pub fn open_web(&self, listener: Listener, address: String) -> Result<()> {
-        let site =
-            Site { reception: Arc::clone(&self.reception), address, pictures: Pictures::default() };
-        let (router, clock) = (routes::router(Arc::new(site)), self.reception.clock);
-        self.listen(listener, REFUSAL, move |socket, pass| {
-            serve(socket, pass, router.clone(), clock)
+        let web =
+            WebState { shared: Arc::clone(&self.shared), address, pictures: Pictures::default() };
+        let (router, clock) = (routes::router(Arc::new(web)), self.shared.clock);
+        self.listen(listener, REFUSAL, move |socket, permit| {
+            serve(socket, permit, router.clone(), clock)
         })
     }
 }
 
 /// axum's own loop has no time-outs and no bounds, so this drives hyper directly.
-async fn serve(socket: TcpStream, pass: Pass, router: Router, clock: Clock) {
-    let (router, pass, allowance) =
-        (TowerToHyperService::new(router), Arc::new(pass), Mutex::new(Allowance::default()));
+async fn serve(socket: TcpStream, permit: Permit, router: Router, clock: Clock) {
+    let (router, permit, rate_limiter) =
+        (TowerToHyperService::new(router), Arc::new(permit), Mutex::new(RateLimiter::default()));
     let answer = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
         let is_allowed =
-            allowance.lock().unwrap_or_else(PoisonError::into_inner).try_spend(clock.moment());
-        request.extensions_mut().insert(Arc::clone(&pass));
+            rate_limiter.lock().unwrap_or_else(PoisonError::into_inner).try_spend(clock.moment());
+        request.extensions_mut().insert(Arc::clone(&permit));
         let response = router.call(request);
         async move {
             if is_allowed {

@@ -9,7 +9,7 @@ use axum::body::Bytes;
 use tokio::task::spawn_blocking;
 
 use crate::formats::picture::{self, Scaled};
-use crate::gateway::mirror::{Mirror, News, Subscription};
+use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
 use crate::model::{Canvas, Pixel, Position, Size, Template};
 use crate::wire::snapshot;
 
@@ -22,7 +22,7 @@ const MOST_PIXELS_SINCE: usize = 16_384;
 
 type Packed = Arc<LazyLock<Bytes, Box<dyn FnOnce() -> Bytes + Send>>>;
 
-struct Opening {
+struct CachedSnapshot {
     canvas: Packed,
     since: Vec<Pixel>,
     news: Subscription,
@@ -36,7 +36,7 @@ struct Png {
 
 #[derive(Default)]
 pub struct Pictures {
-    opening: Mutex<Option<Opening>>,
+    opening: Mutex<Option<CachedSnapshot>>,
     template: Mutex<Option<(Template, Bytes)>>,
     png: tokio::sync::Mutex<Option<Png>>,
 }
@@ -49,8 +49,8 @@ impl Pictures {
                 (mirror.session(), self.opening.lock().unwrap_or_else(PoisonError::into_inner));
             opening.take_if(|opening| !opening.catch_up());
             let canvas = session.canvas()?;
-            let opening =
-                opening.get_or_insert_with(|| Opening::new(canvas.clone(), mirror.subscribe()));
+            let opening = opening
+                .get_or_insert_with(|| CachedSnapshot::new(canvas.clone(), mirror.subscribe()));
             (Arc::clone(&opening.canvas), pixels(&opening.since), mirror.subscribe())
         };
         Some(([spawn_blocking(move || Bytes::clone(&canvas)).await.ok()?, since], news))
@@ -96,7 +96,7 @@ impl Pictures {
     }
 }
 
-impl Opening {
+impl CachedSnapshot {
     fn new(canvas: Canvas, news: Subscription) -> Self {
         let canvas: Packed =
             Arc::new(LazyLock::new(Box::new(move || pack(CANVAS, &canvas, Position::default()))));
@@ -107,11 +107,13 @@ impl Opening {
     fn catch_up(&mut self) -> bool {
         while let Some(news) = self.news.try_next() {
             match news {
-                News::Pixels(pixels) if self.since.len() + pixels.len() <= MOST_PIXELS_SINCE => {
+                MirrorEvent::Pixels(pixels)
+                    if self.since.len() + pixels.len() <= MOST_PIXELS_SINCE =>
+                {
                     self.since.extend(&*pixels)
                 }
-                News::Pixels(_) | News::Reloaded => return false,
-                News::Changed => {}
+                MirrorEvent::Pixels(_) | MirrorEvent::Reloaded => return false,
+                MirrorEvent::Changed => {}
             }
         }
         true

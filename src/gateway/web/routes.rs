@@ -9,9 +9,9 @@ use axum::routing::get;
 use axum::{Extension, Router, middleware};
 use qrcode::render::svg;
 
-use super::{Site, socket};
+use super::{WebState, socket};
 use crate::formats::status;
-use crate::gateway::gate::Pass;
+use crate::gateway::limiter::Permit;
 use crate::model::{Board, Moment, Online, limits};
 use crate::tui::qr;
 
@@ -51,8 +51,9 @@ const HEADERS: [(HeaderName, &str); 4] = [
 type Answer = Result<Response, StatusCode>;
 const NOT_READY: StatusCode = StatusCode::SERVICE_UNAVAILABLE;
 
-pub fn router(site: Arc<Site>) -> Router {
-    let with_asset = |router: Router<Arc<Site>>, &(path, text): &(&'static str, &'static str)| {
+pub fn router(web: Arc<WebState>) -> Router {
+    let with_asset = |router: Router<Arc<WebState>>,
+                      &(path, text): &(&'static str, &'static str)| {
         router.route(
             path.trim_end_matches("index.html"),
             get(async move || typed(media_type(path), text)),
@@ -63,14 +64,14 @@ pub fn router(site: Arc<Site>) -> Router {
         .fold(Router::new(), with_asset)
         .route("/play", get(play))
         .route("/canvas.png", get(canvas))
-        .route("/status", get(async |site| describe(site, "application/json", status::json).await))
+        .route("/status", get(async |web| describe(web, "application/json", status::json).await))
         .route(
             "/metrics",
-            get(async |site| describe(site, "text/plain; version=0.0.4", status::metrics).await),
+            get(async |web| describe(web, "text/plain; version=0.0.4", status::metrics).await),
         )
         .route("/qr.svg", get(code))
         .layer(middleware::map_response(secure))
-        .with_state(site)
+        .with_state(web)
 }
 
 fn media_type(path: &str) -> &'static str {
@@ -94,8 +95,8 @@ async fn secure(mut response: Response) -> Response {
 }
 
 async fn play(
-    State(site): State<Arc<Site>>,
-    Extension(pass): Extension<Arc<Pass>>,
+    State(web): State<Arc<WebState>>,
+    Extension(permit): Extension<Arc<Permit>>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Answer {
@@ -109,8 +110,8 @@ async fn play(
         .read_buffer_size(most)
         .write_buffer_size(0);
     Ok(upgrade.on_upgrade(async move |socket| {
-        socket::host(socket, pass.address, &site).await;
-        drop(pass);
+        socket::host(socket, permit.address, &web).await;
+        drop(permit);
     }))
 }
 
@@ -123,9 +124,9 @@ fn is_same_origin(headers: &HeaderMap) -> bool {
     })
 }
 
-async fn canvas(State(site): State<Arc<Site>>, headers: HeaderMap) -> Answer {
-    let mirror = site.reception.mirror().await.ok_or(NOT_READY)?;
-    let (tag, png) = site.pictures.png(&mirror).await.ok_or(NOT_READY)?;
+async fn canvas(State(web): State<Arc<WebState>>, headers: HeaderMap) -> Answer {
+    let mirror = web.shared.mirror().await.ok_or(NOT_READY)?;
+    let (tag, png) = web.pictures.png(&mirror).await.ok_or(NOT_READY)?;
     let is_known = headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag);
     let body =
         if is_known { StatusCode::NOT_MODIFIED.into_response() } else { typed("image/png", png) };
@@ -133,18 +134,18 @@ async fn canvas(State(site): State<Arc<Site>>, headers: HeaderMap) -> Answer {
 }
 
 async fn describe<T: ToString>(
-    State(site): State<Arc<Site>>,
+    State(web): State<Arc<WebState>>,
     media_type: &'static str,
     describe: fn(&Board, Online, u64, Moment) -> T,
 ) -> Answer {
-    let mirror = site.reception.mirror().await.ok_or(NOT_READY)?;
-    let (session, now) = (mirror.session(), site.reception.clock.moment());
+    let mirror = web.shared.mirror().await.ok_or(NOT_READY)?;
+    let (session, now) = (mirror.session(), web.shared.clock.moment());
     let description =
         describe(session.board().ok_or(NOT_READY)?, session.online(), session.position(), now);
     Ok(typed(media_type, description.to_string()))
 }
 
-async fn code(State(site): State<Arc<Site>>) -> Answer {
-    let code = qr::code(&site.address).ok_or(StatusCode::NOT_FOUND)?;
+async fn code(State(web): State<Arc<WebState>>) -> Answer {
+    let code = qr::code(&web.address).ok_or(StatusCode::NOT_FOUND)?;
     Ok(typed(media_type(".svg"), code.render::<svg::Color>().build()))
 }

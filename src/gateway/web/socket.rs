@@ -7,45 +7,46 @@ use std::sync::Arc;
 use axum::extract::ws::{Message, WebSocket};
 use tokio::time::timeout;
 
-use super::{Site, pictures};
-use crate::gateway::line::Line;
-use crate::gateway::mirror::{Mirror, News, Subscription};
+use super::{WebState, pictures};
+use crate::gateway::connection::GuestConnection;
+use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
 use crate::model::{Template, limits};
-use crate::server::{Allowance, Peer, Way};
+use crate::server::{Peer, RateLimiter, Transport};
 use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
 
 /// Each step gives `None` when the visit is over.
 struct Guest<'a> {
-    site: &'a Site,
+    web: &'a WebState,
     mirror: Arc<Mirror>,
     socket: WebSocket,
-    line: Line,
+    connection: GuestConnection,
     inbox: Inbox<ServerMessage>,
-    allowance: Allowance,
+    rate_limiter: RateLimiter,
     /// The one that the page has.
     template: Option<Template>,
 }
 
-pub async fn host(socket: WebSocket, address: IpAddr, site: &Site) -> Option<()> {
-    let mirror = site.reception.mirror().await?;
-    let mut line = Line::open(&site.reception.door, Peer { address, way: Way::Web });
-    line.write(&[&wire::PREAMBLE[..], &wire::encode(&ClientMessage::Pong(0))].concat());
-    let (inbox, allowance) = Default::default();
-    let mut guest = Guest { site, mirror, socket, line, inbox, allowance, template: None };
+pub async fn host(socket: WebSocket, address: IpAddr, web: &WebState) -> Option<()> {
+    let mirror = web.shared.mirror().await?;
+    let mut connection =
+        GuestConnection::open(&web.shared.connector, Peer { address, transport: Transport::Web });
+    connection.write(&[&wire::PREAMBLE[..], &wire::encode(&ClientMessage::Pong(0))].concat());
+    let (inbox, rate_limiter) = Default::default();
+    let mut guest = Guest { web, mirror, socket, connection, inbox, rate_limiter, template: None };
     // The welcome has the palette, so it goes ahead of the canvas.
     while !guest.inbox.greet().ok()? {
-        guest.line.ready().await;
+        guest.connection.ready().await;
         guest.pass_down().await?;
     }
     let mut subscription = guest.send_canvas().await?;
     loop {
         tokio::select! {
             message = guest.socket.recv() => guest.pass_up(&message?.ok()?)?,
-            () = guest.line.ready() => guest.pass_down().await?,
+            () = guest.connection.ready() => guest.pass_down().await?,
             news = subscription.next() => match news {
-                News::Pixels(pixels) => guest.send(Message::Binary(pictures::pixels(&pixels))).await?,
-                News::Reloaded => subscription = guest.send_canvas().await?,
-                News::Changed => guest.send_template().await?,
+                MirrorEvent::Pixels(pixels) => guest.send(Message::Binary(pictures::pixels(&pixels))).await?,
+                MirrorEvent::Reloaded => subscription = guest.send_canvas().await?,
+                MirrorEvent::Changed => guest.send_template().await?,
             },
         }
     }
@@ -53,17 +54,17 @@ pub async fn host(socket: WebSocket, address: IpAddr, site: &Site) -> Option<()>
 
 impl Guest<'_> {
     fn pass_up(&mut self, message: &Message) -> Option<()> {
-        self.allowance.try_spend(self.site.reception.clock.moment()).then_some(())?;
+        self.rate_limiter.try_spend(self.web.shared.clock.moment()).then_some(())?;
         let Message::Text(text) = message else { return Some(()) };
         let frame = match serde_json::from_str(text).ok()? {
             ClientMessage::Follow { .. } => return None,
             message => wire::encode(&message),
         };
-        (self.line.write(&frame) == frame.len()).then_some(())
+        (self.connection.write(&frame) == frame.len()).then_some(())
     }
 
     async fn pass_down(&mut self) -> Option<()> {
-        let (bytes, is_open) = self.line.read();
+        let (bytes, is_open) = self.connection.read();
         self.inbox.push(&bytes);
         while let Some(message) = self.inbox.pop().ok()? {
             self.send(Message::text(serde_json::to_string(&message).ok()?)).await?;
@@ -72,7 +73,7 @@ impl Guest<'_> {
     }
 
     async fn send_canvas(&mut self) -> Option<Subscription> {
-        let (messages, subscription) = self.site.pictures.opening(&self.mirror).await?;
+        let (messages, subscription) = self.web.pictures.opening(&self.mirror).await?;
         for bytes in messages {
             self.send(Message::Binary(bytes)).await?;
         }
@@ -84,7 +85,7 @@ impl Guest<'_> {
         if std::mem::replace(&mut self.template, template) == self.template {
             return Some(());
         }
-        self.send(Message::Binary(self.site.pictures.template(self.template.as_ref()))).await
+        self.send(Message::Binary(self.web.pictures.template(self.template.as_ref()))).await
     }
 
     async fn send(&mut self, message: Message) -> Option<()> {

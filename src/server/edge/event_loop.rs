@@ -8,19 +8,19 @@ use std::time::Duration;
 
 use mio::{Events, Interest, Poll, Token};
 
-use super::beacon::Beacon;
-use super::door::Knock;
+use super::discovery_responder::DiscoveryResponder;
+use super::pipe::PipeEvent;
 use super::sockets::Sockets;
 use super::stream::Stream;
 use super::{Listener, Workers};
 use crate::model::{Moment, Now, earliest};
-use crate::server::{Action, ConnectionId, Flushed, Hub, LogLine, Peer};
+use crate::server::{Action, ConnectionId, Flushed, LogLine, Peer, Server};
 use crate::system::Clock;
 use crate::wire::discovery;
 
 pub const WAKER: Token = Token(usize::MAX);
 const LISTENER: Token = Token(usize::MAX - 1);
-const BEACON: Token = Token(usize::MAX - 2);
+const DISCOVERY: Token = Token(usize::MAX - 2);
 
 /// Each turn does at most this many accepts and reads, and writes for this long, so that none of
 /// them starves the others.
@@ -29,11 +29,11 @@ const WRITING_TIME: Duration = Duration::from_micros(400);
 const READ_BYTES: usize = 16 << 10;
 
 pub struct EventLoop {
-    hub: Hub,
+    server: Server,
     poll: Poll,
     listener: Listener,
-    knocks: Receiver<Knock>,
-    beacon: Beacon,
+    pipe_events: Receiver<PipeEvent>,
+    discovery: DiscoveryResponder,
     workers: Workers,
     clock: Clock,
     log: SyncSender<LogLine>,
@@ -47,25 +47,25 @@ pub struct EventLoop {
 
 impl EventLoop {
     pub fn new(
-        hub: Hub,
+        server: Server,
         poll: Poll,
         mut listener: Listener,
-        knocks: Receiver<Knock>,
+        pipe_events: Receiver<PipeEvent>,
         workers: Workers,
         clock: Clock,
         log: SyncSender<LogLine>,
     ) -> io::Result<Self> {
         poll.registry().register(&mut listener.socket, LISTENER, Interest::READABLE)?;
-        let mut beacon = Beacon::open(listener.address(), discovery::PORT);
-        beacon.register(poll.registry(), BEACON)?;
+        let mut discovery = DiscoveryResponder::open(listener.address(), discovery::PORT);
+        discovery.register(poll.registry(), DISCOVERY)?;
         let (sockets, readable, accept_at) = Default::default();
         let buffer = vec![0; READ_BYTES];
         Ok(Self {
-            hub,
+            server,
             poll,
             listener,
-            knocks,
-            beacon,
+            pipe_events,
+            discovery,
             workers,
             clock,
             log,
@@ -79,22 +79,22 @@ impl EventLoop {
     pub fn run(mut self, stop: &AtomicBool) -> io::Result<()> {
         let mut events = Events::with_capacity(1024);
         let mut more_to_write = false;
-        while !self.hub.has_stopped() {
+        while !self.server.has_stopped() {
             self.wait(&mut events, more_to_write)?;
             let now = self.clock.now();
             if stop.load(Ordering::Relaxed) {
-                self.hub.handle_stop();
+                self.server.handle_stop();
             }
             self.collect_results(now)?;
             self.accept(now);
-            self.answer_door(now);
+            self.poll_guests(now);
             self.read(now);
-            self.beacon.answer(|port| self.hub.describe(port));
-            self.hub.handle_time(now);
-            self.carry_out_actions();
+            self.discovery.answer(|port| self.server.describe(port));
+            self.server.handle_time(now);
+            self.apply_actions();
             more_to_write = self.write();
-            self.carry_out_actions();
-            if more_to_write && self.hub.is_committing() {
+            self.apply_actions();
+            if more_to_write && self.server.is_committing() {
                 // On a shared core, a commit would otherwise wait for the sweep to be preempted.
                 std::thread::yield_now();
             }
@@ -104,9 +104,9 @@ impl EventLoop {
     }
 
     fn wait(&mut self, events: &mut Events, more_to_write: bool) -> io::Result<()> {
-        let busy = (more_to_write || self.beacon.readable || !self.readable.is_empty())
+        let busy = (more_to_write || self.discovery.readable || !self.readable.is_empty())
             .then_some(Moment::START);
-        let timeout = self.clock.until(earliest([busy, self.accept_at, self.hub.deadline()]));
+        let timeout = self.clock.until(earliest([busy, self.accept_at, self.server.deadline()]));
         match self.poll.poll(events, timeout) {
             Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
             _ => {}
@@ -114,7 +114,7 @@ impl EventLoop {
         for event in events.iter() {
             match event.token() {
                 WAKER => {}
-                BEACON => self.beacon.readable = true,
+                DISCOVERY => self.discovery.readable = true,
                 LISTENER => _ = self.accept_at.get_or_insert(Moment::START),
                 Token(slot) => {
                     let Some(id) = self.sockets.id_in(slot) else { continue };
@@ -132,7 +132,7 @@ impl EventLoop {
 
     fn collect_results(&mut self, now: Now) -> io::Result<()> {
         while let Some(done) = self.workers.next_result() {
-            self.hub.handle_done(done, now);
+            self.server.handle_job_result(done, now);
         }
         self.workers.check()
     }
@@ -156,21 +156,21 @@ impl EventLoop {
         }
     }
 
-    fn answer_door(&mut self, now: Now) {
-        while let Ok(knock) = self.knocks.try_recv() {
-            let id = match knock {
-                Knock::Arrived(peer, pipe, id) => {
+    fn poll_guests(&mut self, now: Now) {
+        while let Ok(notify) = self.pipe_events.try_recv() {
+            let id = match notify {
+                PipeEvent::Arrived(peer, pipe, id) => {
                     *id.get_or_init(|| self.adopt(Stream::Guest(Box::new(pipe)), peer, now))
                 }
-                Knock::Ready(id) => id,
+                PipeEvent::Ready(id) => id,
             };
-            self.hub.handle_writable(id);
+            self.server.handle_writable(id);
             self.queue_read(id);
         }
     }
 
     fn adopt(&mut self, mut stream: Stream, peer: Peer, now: Now) -> ConnectionId {
-        let id = self.hub.handle_connect(peer, now);
+        let id = self.server.handle_connect(peer, now);
         let register = |socket| {
             self.poll.registry().register::<mio::net::TcpStream>(
                 socket,
@@ -182,7 +182,7 @@ impl EventLoop {
         self.sockets.insert(id, stream);
         if registered.is_err() {
             self.close(id);
-        } else if !self.hub.wants_input(id) {
+        } else if !self.server.wants_input(id) {
             // Turned away. Its descriptor is freed at once, before the next is taken.
             self.flush(id);
         }
@@ -202,7 +202,7 @@ impl EventLoop {
             let Some(id) = self.readable.pop_front() else { return };
             let Some(socket) = self.sockets.get_mut(id) else { continue };
             socket.queued = false;
-            if !self.hub.wants_input(id) {
+            if !self.server.wants_input(id) {
                 continue;
             }
             match socket.stream.read(&mut self.buffer).map_err(|error| error.kind()) {
@@ -210,15 +210,15 @@ impl EventLoop {
                 Err(ErrorKind::Interrupted) => self.queue_read(id),
                 Ok(0) | Err(_) => self.close(id),
                 Ok(count) => {
-                    self.hub.handle_bytes(id, &self.buffer[..count], now);
+                    self.server.handle_bytes(id, &self.buffer[..count], now);
                     self.queue_read(id);
                 }
             }
         }
     }
 
-    fn carry_out_actions(&mut self) {
-        while let Some(action) = self.hub.poll_action() {
+    fn apply_actions(&mut self) {
+        while let Some(action) = self.server.poll_action() {
             match action {
                 Action::Start(job) => self.workers.submit(job),
                 Action::Resume(id) => self.queue_read(id),
@@ -235,14 +235,14 @@ impl EventLoop {
             if now >= end {
                 return true;
             }
-            let Some(id) = self.hub.poll_flush(now) else { return false };
+            let Some(id) = self.server.poll_flush(now) else { return false };
             self.flush(id);
         }
     }
 
     fn flush(&mut self, id: ConnectionId) {
         let Some(socket) = self.sockets.get_mut(id) else { return };
-        match self.hub.flush(id, &mut socket.stream) {
+        match self.server.flush(id, &mut socket.stream) {
             Flushed::Open => {}
             Flushed::Blocked => self.await_writable(id, true),
             Flushed::Close => self.close(id),
@@ -251,7 +251,7 @@ impl EventLoop {
 
     fn handle_writable(&mut self, id: ConnectionId) {
         self.await_writable(id, false);
-        self.hub.handle_writable(id);
+        self.server.handle_writable(id);
     }
 
     fn await_writable(&mut self, id: ConnectionId, wanted: bool) {
@@ -280,6 +280,6 @@ impl EventLoop {
             _ = socket.stream.read(&mut self.buffer);
             socket.stream.socket().map(|socket| self.poll.registry().deregister(socket));
         }
-        self.hub.handle_disconnect(id, self.clock.now());
+        self.server.handle_disconnect(id, self.clock.now());
     }
 }

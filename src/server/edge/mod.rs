@@ -1,9 +1,9 @@
 //! The hub's contact with the world: sockets, threads and the clock.
 
-mod beacon;
-mod door;
+mod discovery_responder;
 mod event_loop;
 mod listener;
+mod pipe;
 mod sockets;
 mod stream;
 mod workers;
@@ -13,24 +13,24 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::thread::{self, JoinHandle};
 
-pub use door::{Door, Pipe};
 use event_loop::EventLoop;
 pub use listener::Listener;
 use mio::{Poll, Waker};
+pub use pipe::{GuestConnector, Pipe};
 use workers::Workers;
 
-use super::rota::Rota;
-use super::{Hub, LogLine, Policy};
+use super::write_scheduler::WriteScheduler;
+use super::{LogLine, Policy, Server};
 use crate::error::{Context, Error, Result};
 use crate::model::{HostKey, QuizConfig, RunId, limits};
-use crate::store::{Saved, Store};
+use crate::store::{Store, StoredState};
 use crate::system::{self, Clock};
 
 /// Lines that nobody is reading fast enough are dropped, rather than hold up the game.
 const LOG_QUEUE: usize = 1024;
 
 /// Who gets in, how, and as what.
-pub struct Admission {
+pub struct ServerConfig {
     pub players_per_address: u32,
     pub invitations: Vec<String>,
     pub key: Option<HostKey>,
@@ -39,19 +39,19 @@ pub struct Admission {
 }
 
 /// A running server. Dropping it stops it cleanly.
-pub struct Host {
+pub struct ServerHandle {
     stop: Arc<AtomicBool>,
-    door: Door,
+    connector: GuestConnector,
     thread: Option<JoinHandle<Result<()>>>,
 }
 
-impl Host {
+impl ServerHandle {
     /// `clock` is the one that `saved` was loaded by.
     pub fn start(
         listener: Listener,
-        (store, saved): (Store, Saved),
+        (store, saved): (Store, StoredState),
         clock: Clock,
-        Admission { players_per_address, invitations, key, game }: Admission,
+        ServerConfig { players_per_address, invitations, key, game }: ServerConfig,
     ) -> Result<(Self, Receiver<LogLine>)> {
         let run = RunId(system::random_u64()?);
         let policy = Policy {
@@ -60,12 +60,12 @@ impl Host {
             players_per_address,
             backlog_frames: limits::BACKLOG_FRAMES,
             most_deltas: limits::REPAINT_DELTAS,
-            heavy_sweep_writes: Rota::HEAVY_WRITES,
+            heavy_sweep_writes: WriteScheduler::HEAVY_WRITES,
             invitations,
         };
-        let mut hub = Hub::new(saved, policy, run);
+        let mut server = Server::new(saved, policy, run);
         if let Some((quiz_config, seats)) = game {
-            hub.host_game(quiz_config, seats);
+            server.host_game(quiz_config, seats);
         }
         let (log, lines) = mpsc::sync_channel(LOG_QUEUE);
         let stop = Arc::new(AtomicBool::new(false));
@@ -73,18 +73,22 @@ impl Host {
             let poll = Poll::new()?;
             let waker = Arc::new(Waker::new(poll.registry(), event_loop::WAKER)?);
             let workers = Workers::start(store, &waker)?;
-            let (knocks, knocked) = mpsc::channel();
-            let event_loop = EventLoop::new(hub, poll, listener, knocked, workers, clock, log)?;
+            let (pipe_events, knocked) = mpsc::channel();
+            let event_loop = EventLoop::new(server, poll, listener, knocked, workers, clock, log)?;
             let stopped = Arc::clone(&stop);
             let run = move || event_loop.run(&stopped).or_failed("the server failed");
             let thread = thread::Builder::new().name("server".to_owned()).spawn(run)?;
-            Ok(Self { stop, door: Door { knocks, waker }, thread: Some(thread) })
+            Ok(Self {
+                stop,
+                connector: GuestConnector { pipe_events, waker },
+                thread: Some(thread),
+            })
         };
         Ok((start().or_failed("cannot start the server")?, lines))
     }
 
-    pub fn door(&self) -> Door {
-        self.door.clone()
+    pub fn connector(&self) -> GuestConnector {
+        self.connector.clone()
     }
 
     pub fn is_running(&self) -> bool {
@@ -95,12 +99,12 @@ impl Host {
     pub fn stop(&mut self) -> Result<()> {
         let Some(thread) = self.thread.take() else { return Ok(()) };
         self.stop.store(true, Ordering::Relaxed);
-        self.door.waker.wake().or_failed("cannot stop the server")?;
+        self.connector.waker.wake().or_failed("cannot stop the server")?;
         thread.join().unwrap_or_else(|_| Err(Error::failed("the server crashed")))
     }
 }
 
-impl Drop for Host {
+impl Drop for ServerHandle {
     fn drop(&mut self) {
         self.stop().ok();
     }

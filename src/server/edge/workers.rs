@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 
 use mio::Waker;
 
-use crate::server::work::{CompressJob, Done, Job, StoreJob};
+use crate::server::work::{CompressJob, Job, JobResult, StoreJob};
 use crate::store::Store;
 
 /// The channels need no bound of their own: the hub has at most one commit, one snapshot and one
@@ -15,7 +15,7 @@ use crate::store::Store;
 pub struct Workers {
     store: Worker<StoreJob>,
     compressor: Worker<CompressJob>,
-    results: Receiver<Done>,
+    results: Receiver<JobResult>,
 }
 
 impl Workers {
@@ -35,7 +35,7 @@ impl Workers {
         }
     }
 
-    pub fn next_result(&self) -> Option<Done> {
+    pub fn next_result(&self) -> Option<JobResult> {
         self.results.try_recv().ok()
     }
 
@@ -60,9 +60,9 @@ struct Worker<J> {
 impl<J: Send + 'static> Worker<J> {
     fn start(
         name: &str,
-        done: &Sender<Done>,
+        done: &Sender<JobResult>,
         waker: &Arc<Waker>,
-        mut run: impl FnMut(J) -> Done + Send + 'static,
+        mut run: impl FnMut(J) -> JobResult + Send + 'static,
     ) -> io::Result<Self> {
         let (jobs, queue) = mpsc::channel();
         let (done, waker) = (done.clone(), Arc::clone(waker));

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Hub, joining, placing, quizzing};
+use super::{Server, joining, placing, quizzing};
 use crate::error::Error;
 use crate::model::{Now, Pixel, limits};
 use crate::rules::Event;
@@ -37,7 +37,7 @@ impl Commits {
     }
 }
 
-impl Hub {
+impl Server {
     pub fn is_committing(&self) -> bool {
         self.commits.in_progress
     }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Action, Hub};
+use super::{Action, Server};
 use crate::model::Canvas;
 use crate::server::ConnectionId;
 use crate::server::feed::SharedSnapshot;
 use crate::server::work::Job;
 use crate::wire::{Malformed, Resume, ServerMessage};
 
-impl Hub {
+impl Server {
     pub(super) fn follow(&mut self, id: ConnectionId, resume: Option<Resume>) {
         if !self.connections.start_following(id) {
             return self.reject(id, &Malformed::content("this connection follows already"));

@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::{Action, Hub};
+use super::{Action, Server};
 use crate::error::Result;
 use crate::model::{
     AdminCommand, AdminResult, Ending, Now, PlayerId, Reason, Refusal, Token, limits,
@@ -33,7 +33,7 @@ impl Orders {
     }
 }
 
-impl Hub {
+impl Server {
     pub(super) fn unlock(&mut self, id: ConnectionId, pass: [u8; 32]) {
         // Hashes are compared, so the time that it takes tells nothing about the pass.
         let is_right = self.policy.host_proof == Some(Token(pass).hash());

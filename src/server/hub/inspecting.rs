@@ -1,13 +1,13 @@
 //! Asking who painted a pixel, which the store knows.
 
-use super::{Action, Hub};
+use super::{Action, Server};
 use crate::error::Result;
 use crate::model::{Authorship, Now, Pixel, Position, Reason, Refusal};
 use crate::server::ConnectionId;
 use crate::server::work::{Job, StoreJob};
 use crate::wire::ServerMessage;
 
-impl Hub {
+impl Server {
     pub(super) fn inspect(&mut self, asker: ConnectionId, position: Position, now: Now) {
         let size = self.rules.board().size;
         if !size.contains(position) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
-use super::Hub;
+use super::Server;
 use crate::model::{Area, Moment, Now, PlayerId, Position, limits};
 use crate::server::ConnectionId;
 use crate::server::connection::Connection;
@@ -47,7 +47,7 @@ impl Intents {
     }
 }
 
-impl Hub {
+impl Server {
     pub(super) fn intend(&mut self, id: ConnectionId, aim: Option<wire::Point>, now: Now) {
         let Some(player) = self.connections.get(id).and_then(Connection::player) else { return };
         self.intents.withdraw(player);

@@ -1,11 +1,11 @@
 //! Becoming a player, and ceasing to be one.
 
-use super::{Hub, commits};
+use super::{Server, commits};
 use crate::model::{Name, Now, PlayerId, Reason, Refusal, Token, TokenHash};
-use crate::rules::{Applicant, Rules};
+use crate::rules::{JoinRequest, Rules};
 use crate::server::connection::Role;
 use crate::server::work::LogLine;
-use crate::server::{ConnectionId, Way};
+use crate::server::{ConnectionId, Transport};
 use crate::wire::{Malformed, ServerMessage};
 
 pub struct Verdict {
@@ -23,7 +23,7 @@ impl Verdict {
     }
 }
 
-impl Hub {
+impl Server {
     pub(super) fn join(&mut self, id: ConnectionId, name: &str, token: [u8; 32], now: Now) {
         let Some(connection) = self.connections.get_mut(id) else { return };
         if connection.role != Role::Visitor {
@@ -31,12 +31,15 @@ impl Hub {
         }
         connection.role = Role::Joining;
         let (token, address) = (Token(token), connection.peer.remote_address());
-        let token =
-            if connection.peer.way == Way::Ssh { token.vouched_hash() } else { token.hash() };
+        let token = if connection.peer.transport == Transport::Ssh {
+            token.vouched_hash()
+        } else {
+            token.hash()
+        };
         let outcome = name
             .parse::<Name>()
             .map_err(|problem| Refusal::new(Reason::BadName, problem))
-            .and_then(|name| self.rules.join(&Applicant { name, token, address }, now));
+            .and_then(|name| self.rules.join(&JoinRequest { name, token, address }, now));
         let verdict = Verdict { name: Name::lossy(name), token, outcome };
         self.tell_when_committed(id, commits::Verdict::Join(verdict), now);
     }

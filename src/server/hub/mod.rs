@@ -21,14 +21,14 @@ use super::backlog::Backlog;
 use super::connection::{Flushed, Stage};
 use super::connections::Connections;
 use super::feed::Feed;
-use super::rota::Rota;
-use super::work::{Done, Job, LogLine, Topic, template_frame};
+use super::work::{Job, JobResult, LogLine, Topic, template_frame};
+use super::write_scheduler::WriteScheduler;
 use super::{ConnectionId, Peer};
 use crate::model::{
     Board, BuzzRound, Moment, Now, Position, Reason, Refusal, RequestId, RunId, TokenHash, limits,
 };
 use crate::rules::Rules;
-use crate::store::Saved;
+use crate::store::StoredState;
 use crate::wire::{ClientMessage, Malformed, ServerMessage, Welcome, discovery};
 
 /// What differs from one server to another, and is not stored.
@@ -57,7 +57,7 @@ impl Policy {
             players_per_address: 9,
             backlog_frames: limits::BACKLOG_FRAMES,
             most_deltas: limits::REPAINT_DELTAS,
-            heavy_sweep_writes: Rota::HEAVY_WRITES,
+            heavy_sweep_writes: WriteScheduler::HEAVY_WRITES,
             invitations: vec!["termplace join 192.0.2.7".to_owned()],
             host_proof: Some(Self::EXAMPLE_KEY.proof(run, 0).hash()),
         }
@@ -72,7 +72,7 @@ pub enum Action {
     Log(LogLine),
 }
 
-pub struct Hub {
+pub struct Server {
     policy: Policy,
     run: RunId,
     rules: Rules,
@@ -91,14 +91,14 @@ pub struct Hub {
     stopping: bool,
 }
 
-impl Hub {
-    pub fn new(saved: Saved, policy: Policy, run: RunId) -> Self {
-        let Saved { board, canvas, players, template, position } = saved;
+impl Server {
+    pub fn new(saved: StoredState, policy: Policy, run: RunId) -> Self {
+        let StoredState { board, canvas, players, template, position } = saved;
         Self {
             run,
             rules: Rules::new(board, canvas.clone(), players, policy.players_per_address),
             feed: Feed::new(canvas, Backlog::new(position, policy.backlog_frames)),
-            connections: Connections::new(Rota::new(policy.heavy_sweep_writes)),
+            connections: Connections::new(WriteScheduler::new(policy.heavy_sweep_writes)),
             commits: commits::Commits::default(),
             orders: governing::Orders::default(),
             awaiting_snapshot: Vec::new(),
@@ -146,14 +146,14 @@ impl Hub {
         self.connections.remove(id);
     }
 
-    pub fn handle_done(&mut self, done: Done, now: Now) {
+    pub fn handle_job_result(&mut self, done: JobResult, now: Now) {
         match done {
-            Done::Commit(Ok(events)) => self.finish_commit(&events, now),
-            Done::Commit(Err(error)) => self.fail_commit(&error, now),
-            Done::Execute(plan, outcome) => self.finish_order(&plan, outcome, now),
-            Done::Inspect { asker, found } => self.finish_inspect(asker, found, now),
-            Done::Report { topic, report } => self.finish_report(topic, report, now),
-            Done::Compress(frame) => self.finish_snapshot(frame),
+            JobResult::Commit(Ok(events)) => self.finish_commit(&events, now),
+            JobResult::Commit(Err(error)) => self.fail_commit(&error, now),
+            JobResult::Execute(plan, outcome) => self.finish_order(&plan, outcome, now),
+            JobResult::Inspect { asker, found } => self.finish_inspect(asker, found, now),
+            JobResult::Report { topic, report } => self.finish_report(topic, report, now),
+            JobResult::Compress(frame) => self.finish_snapshot(frame),
         }
     }
 
@@ -186,7 +186,7 @@ impl Hub {
         self.actions.pop_front().or_else(|| self.start_commit().map(Action::Start))
     }
 
-    /// The next connection to give to [`Hub::flush`].
+    /// The next connection to give to [`Server::flush`].
     pub fn poll_flush(&mut self, now: Moment) -> Option<ConnectionId> {
         self.connections.next_to_flush(self.feed.backlog(), now)
     }
@@ -235,7 +235,7 @@ impl Hub {
             (connection.stage, connection.last_heard) = (Stage::Open, now.moment);
             // A placement is charged only if it turns out to place nothing.
             if !matches!(frame, Some(ClientMessage::Place { .. } | ClientMessage::Undo { .. })) {
-                connection.allowance.spend(now.moment);
+                connection.rate_limiter.spend(now.moment);
             }
             if frame.is_some() {
                 return Ok(frame);
@@ -341,7 +341,7 @@ impl Hub {
 }
 
 #[cfg(test)]
-impl Hub {
+impl Server {
     /// Panics if a queue has outgrown its bound.
     pub fn assert_bounded(&mut self, largest_read: usize) {
         assert!(self.feed.backlog().frames() <= self.policy.backlog_frames);

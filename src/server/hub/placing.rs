@@ -1,6 +1,6 @@
 //! Placing a pixel, and taking it back.
 
-use super::{Hub, commits};
+use super::{Server, commits};
 use crate::model::{Now, Pixel, PlayerId, Reason, Refusal, RequestId, Turns};
 use crate::rules::{Placement, Rules};
 use crate::server::ConnectionId;
@@ -23,7 +23,7 @@ impl Verdict {
     }
 }
 
-impl Hub {
+impl Server {
     /// With no pixel, this is an undo.
     pub(super) fn place(
         &mut self,
@@ -81,7 +81,7 @@ impl Hub {
     /// Counts a placement that placed nothing against the connection's allowance.
     fn charge(&mut self, id: ConnectionId, now: Now) {
         if let Some(connection) = self.connections.get_mut(id) {
-            connection.allowance.spend(now.moment);
+            connection.rate_limiter.spend(now.moment);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::{Hub, commits};
+use super::{Server, commits};
 use crate::model::{BuzzRound, Moment, Now, Phase, PlayerId, QuizConfig, Reason, Refusal, Turns};
 use crate::quiz::Game;
 use crate::server::ConnectionId;
@@ -55,7 +55,7 @@ impl Quiz {
     }
 }
 
-impl Hub {
+impl Server {
     /// Makes this a server for one game, which stops after it.
     pub fn host_game(&mut self, quiz_config: QuizConfig, seats: u8) {
         self.quiz.game = Some(Game::new(quiz_config, Some(seats), Moment::START));

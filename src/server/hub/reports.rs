@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Action, Hub};
+use super::{Action, Server};
 use crate::error::Result;
 use crate::model::{Moment, Now, limits};
 use crate::server::ConnectionId;
@@ -22,11 +22,11 @@ struct Cached {
     waiting: Vec<ConnectionId>,
 }
 
-impl Hub {
+impl Server {
     pub(super) fn ask(&mut self, id: ConnectionId, topic: Topic, now: Now) {
         let Some(connection) = self.connections.get_mut(id) else { return };
         if topic == Topic::Heat {
-            (0..HEAT_COST).for_each(|_| connection.allowance.spend(now.moment));
+            (0..HEAT_COST).for_each(|_| connection.rate_limiter.spend(now.moment));
         }
         let cached = &mut self.reports.0[topic as usize];
         match &cached.answer {

@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use super::Hub;
+use super::Server;
 use crate::model::{Ending, Moment, Now, Reason, Refusal, earliest};
 use crate::wire::ServerMessage;
 
 /// One pass over all connections this often stands in for a timer on each.
 const INTERVAL: Duration = Duration::from_millis(250);
 
-impl Hub {
-    /// When [`Hub::handle_time`] is next needed. An empty server sleeps.
+impl Server {
+    /// When [`Server::handle_time`] is next needed. An empty server sleeps.
     pub fn deadline(&self) -> Option<Moment> {
         let finish = match self.rules.board().conditions.ending {
             Ending::At(end) => Some(end.max(self.next_upkeep)),
@@ -50,7 +50,7 @@ impl Hub {
             if !self.orders.is_idle() {
                 connection.last_heard = now.moment;
             }
-            leaving.extend(connection.overstay(backlog, now.moment).map(|why| (id, why)));
+            leaving.extend(connection.close_reason(backlog, now.moment).map(|why| (id, why)));
             paused.extend(connection.paused.then_some(id));
             if !connection.is_welcomed() {
                 continue;

@@ -36,8 +36,8 @@ fn run<F: Face>(mut driver: Driver, start: impl FnOnce(&Terminal, Scene) -> F) -
         if let Some(why) = driver.session.dismissal() {
             return Err(Error::refused(why.clone()));
         }
-        while let Some(notice) = driver.session.poll_notice() {
-            face.handle_notice(&notice, scene(&driver));
+        while let Some(notice) = driver.session.poll_event() {
+            face.handle_event(&notice, scene(&driver));
         }
         for happening in terminal.poll(now) {
             next_frame = Moment::START;

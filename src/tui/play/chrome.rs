@@ -51,7 +51,8 @@ impl Interface {
     }
 
     fn draw_header(&self, area: Rect, scene: Scene, buffer: &mut Buffer) {
-        let name = scene.session.seat().map(|seat| format!("{} ", seat.name())).unwrap_or_default();
+        let name =
+            scene.session.player().map(|seat| format!("{} ", seat.name())).unwrap_or_default();
         let presence = match scene.session.is_up() {
             true => {
                 Span::styled(format!("· {} online ", scene.session.online().players), theme::QUIET)
@@ -104,7 +105,8 @@ impl Interface {
         color.render(Rect { width: taken, ..area }, buffer);
         let (rest, session) =
             (Rect { x: area.x + taken, width: area.width - taken, ..area }, scene.session);
-        match session.seat().filter(|_| session.is_joined() || session.lock(scene.now).is_some()) {
+        match session.player().filter(|_| session.is_joined() || session.lock(scene.now).is_some())
+        {
             _ if scene.board.conditions.check_open(scene.now).is_err() => {
                 Span::styled(" on hold ", theme::badge(theme::MUTED)).into()
             }
@@ -122,7 +124,7 @@ impl Interface {
             let protected =
                 if scene.board.conditions.is_protected(position) { "protected, " } else { "" };
             let name = format!("{protected}{}", scene.board.palette.swatch(color).name);
-            match scene.session.attention().author(Pixel { position, color }, scene.now) {
+            match scene.session.subscriptions().author(Pixel { position, color }, scene.now) {
                 Some(Some(author)) => format!(" is {name}, by {} {}", author.name, ago(author.age)),
                 _ => format!(" is {name}"),
             }

@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::style::Style;
 
 use super::{Interface, Remark, Scene};
-use crate::client::{Notice, Tracing};
+use crate::client::{SessionEvent, TemplateProgress};
 use crate::model::{Area, Position, Template, text};
 use crate::tui::widgets::marks::{self, Sign};
 
@@ -14,7 +14,7 @@ const WRONG: Sign = Sign { pair: ["▐", "▌"], single: "▪" };
 pub struct Copy {
     /// The player's own, which comes before the host's.
     own: Option<Template>,
-    tracing: Option<Tracing>,
+    tracing: Option<TemplateProgress>,
 }
 
 impl Copy {
@@ -28,7 +28,7 @@ impl Copy {
 
     /// How many pixels are right, and how many there are.
     pub fn progress(&self) -> Option<(u64, u64)> {
-        self.tracing.as_ref().map(Tracing::progress)
+        self.tracing.as_ref().map(TemplateProgress::progress)
     }
 
     pub fn follow(&mut self, scene: Scene) {
@@ -36,18 +36,18 @@ impl Copy {
             self.own.as_ref().or(scene.template).filter(|it| it.area().fits(scene.board.size));
         self.tracing.take_if(|tracing| Some(tracing.template()) != wanted);
         // The order of its pixels comes from the name that the server gives.
-        let seat = scene.session.seat().filter(|_| scene.session.is_joined());
+        let seat = scene.session.player().filter(|_| scene.session.is_joined());
         if let (None, Some(template), Some(canvas), Some(seat)) =
             (&self.tracing, wanted, scene.canvas, seat)
         {
-            self.tracing = Some(Tracing::new(template.clone(), canvas, seat.name()));
+            self.tracing = Some(TemplateProgress::new(template.clone(), canvas, seat.name()));
         }
     }
 
-    pub fn handle_notice(&mut self, notice: &Notice, scene: Scene) {
+    pub fn handle_event(&mut self, notice: &SessionEvent, scene: Scene) {
         match (&mut self.tracing, notice, scene.canvas) {
-            (Some(tracing), Notice::Pixel(pixel), _) => tracing.handle_pixel(*pixel),
-            (Some(tracing), Notice::Reloaded, Some(canvas)) => tracing.compare(canvas),
+            (Some(tracing), SessionEvent::Pixel(pixel), _) => tracing.handle_pixel(*pixel),
+            (Some(tracing), SessionEvent::Reloaded, Some(canvas)) => tracing.compare(canvas),
             _ => {}
         }
     }
@@ -62,7 +62,7 @@ impl Interface {
                 scene,
             );
         };
-        let intents = scene.session.attention().intents();
+        let intents = scene.session.subscriptions().intents();
         let is_taken = |position: Position| {
             intents.iter().any(|it| it.position == position)
                 || self.turn.is_sending(position)

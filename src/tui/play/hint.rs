@@ -32,7 +32,7 @@ impl Interface {
             self.remark.as_ref().filter(|(_, until)| *until > now).map(|(remark, _)| remark);
         let grip = self.aim.grip(now);
         let rival = session
-            .attention()
+            .subscriptions()
             .intents()
             .iter()
             .find(|it| it.position == cursor && grip != Grip::Loose);
@@ -56,7 +56,7 @@ impl Interface {
             }
             (Some(Remark::Good(text)), ..) => (text.clone(), theme::GOOD),
             (Some(Remark::Bad(text)), ..) => (text.clone(), theme::DANGER),
-            _ => session.seat()?.pending().map(|_| match session.is_up() {
+            _ => session.player()?.pending().map(|_| match session.is_up() {
                 true => ("Sending your pixel…".to_owned(), theme::MUTED),
                 false => {
                     ("Your pixel goes out when the connection is back".to_owned(), theme::MUTED)

@@ -82,7 +82,8 @@ impl Interface {
     }
 
     fn jump_to_recent(&mut self, index: usize, scene: Scene) {
-        let recent = scene.session.attention().activity().and_then(|(it, _)| it.recent.get(index));
+        let recent =
+            scene.session.subscriptions().activity().and_then(|(it, _)| it.recent.get(index));
         if let Some(recent) = recent.filter(|recent| scene.board.fits(recent.pixel)) {
             self.jump(recent.pixel.position, scene);
         }

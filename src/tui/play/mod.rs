@@ -36,7 +36,7 @@ use super::viewport::{Viewport, Zoom};
 use super::widgets::bulletin::{self, Bulletin};
 use super::widgets::lock;
 use super::widgets::swatches::{Grid, Swatches};
-use crate::client::{Notice, Request, Seat, Session, Wishes};
+use crate::client::{PlayerState, Request, Session, SessionEvent, Wanted};
 use crate::model::{
     AdminCommand, Area, Board, ColorIndex, Moment, Phase, Position, QuizState, Template, earliest,
 };
@@ -201,17 +201,19 @@ impl Face for Interface {
         }
     }
 
-    fn handle_notice(&mut self, notice: &Notice, scene: Scene) {
-        self.lens.overview.handle_notice(notice);
-        self.minimap.handle_notice(notice);
-        self.copy.handle_notice(notice, scene);
+    fn handle_event(&mut self, notice: &SessionEvent, scene: Scene) {
+        self.lens.overview.handle_event(notice);
+        self.minimap.handle_event(notice);
+        self.copy.handle_event(notice, scene);
         match notice {
-            Notice::Pixel(pixel) => {
+            SessionEvent::Pixel(pixel) => {
                 self.bustle.handle_pixel(pixel.position, self.turn.is_own(*pixel), scene.now);
             }
-            Notice::Heat(heat) => self.bustle.handle_heat(heat, scene.now),
-            Notice::AdminAnswered(outcome) => self.handle_obeyed(outcome, scene),
-            Notice::Answered(request, outcome) => self.handle_answer(*request, outcome, scene),
+            SessionEvent::Heat(heat) => self.bustle.handle_heat(heat, scene.now),
+            SessionEvent::AdminAnswered(outcome) => self.handle_obeyed(outcome, scene),
+            SessionEvent::Answered(request, outcome) => {
+                self.handle_answer(*request, outcome, scene)
+            }
             _ => {}
         }
     }
@@ -228,8 +230,8 @@ impl Face for Interface {
             self.commands.push(Command::Bell);
         }
         let (first, last) = self.lens.view.corners();
-        let placing = session.seat().and_then(Seat::pending).and_then(Request::pixel);
-        session.wish(Wishes {
+        let placing = session.player().and_then(PlayerState::pending).and_then(Request::pixel);
+        session.set_wanted(Wanted {
             areas: [Area::spanning(first, last)].into_iter().chain(self.copy.area()).collect(),
             intent: self.aim.intent(lock.is_some(), now).or(placing.map(|pixel| pixel.position)),
             author_of: Some(self.aim.cursor()),
@@ -258,7 +260,7 @@ impl Face for Interface {
             self.bustle.deadline(self.modes.heat, now),
             self.remark.as_ref().map(|(_, until)| *until).filter(|&until| until > now),
             session
-                .seat()
+                .player()
                 .and_then(|seat| lock::next_change(seat.turns(), board.settings.pace, now)),
         ])
     }

@@ -5,7 +5,7 @@ use ratatui::style::Style;
 
 use super::aim::Grip;
 use super::{Interface, Scene};
-use crate::client::{Request, Seat};
+use crate::client::{PlayerState, Request};
 use crate::tui::bustle;
 use crate::tui::widgets::marks::{self, Sign};
 use crate::tui::widgets::minimap::Minimap;
@@ -30,7 +30,7 @@ impl Interface {
         self.draw_selection(buffer);
         frame::draw(&self.lens.view, buffer);
         self.bustle.draw_flashes(&self.lens.view, scene.now, buffer);
-        bustle::draw_intents(scene.session.attention().intents(), &self.lens.view, buffer);
+        bustle::draw_intents(scene.session.subscriptions().intents(), &self.lens.view, buffer);
         self.draw_cursor(scene, buffer);
         if let Some(minimap) = self.minimap() {
             minimap.draw(canvas, &self.paints, &mut self.minimap, buffer);
@@ -49,8 +49,8 @@ impl Interface {
         // An unconfirmed pixel keeps its old colour, even under the cursor.
         let pending = scene
             .session
-            .seat()
-            .and_then(Seat::pending)
+            .player()
+            .and_then(PlayerState::pending)
             .and_then(Request::pixel)
             .map(|it| it.position);
         if let Some(position) = pending {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::aim::Grip;
 use super::{Interface, Remark, Scene};
-use crate::client::{Request, Standing};
+use crate::client::{JoinState, Request};
 use crate::error::{ErrorKind, Result};
 use crate::model::{Moment, Pixel, Position, limits};
 
@@ -43,11 +43,13 @@ impl Turn {
 
 /// Why the server cannot be asked for anything now.
 fn obstacle(scene: Scene) -> Option<String> {
-    match scene.session.seat().map(|seat| (seat.standing(), seat.pending())) {
-        Some((Standing::Joined, None)) => None,
-        Some((Standing::Joined, Some(_))) => Some("your last pixel is still on its way".to_owned()),
-        Some((Standing::Refused { why, .. }, _)) => Some(why.message.clone()),
-        Some((Standing::Outside, _)) | None => Some("not connected".to_owned()),
+    match scene.session.player().map(|seat| (seat.join_state(), seat.pending())) {
+        Some((JoinState::Joined, None)) => None,
+        Some((JoinState::Joined, Some(_))) => {
+            Some("your last pixel is still on its way".to_owned())
+        }
+        Some((JoinState::Refused { why, .. }, _)) => Some(why.message.clone()),
+        Some((JoinState::NotJoined, _)) | None => Some("not connected".to_owned()),
     }
 }
 

@@ -121,7 +121,7 @@ impl Interface {
             .and_then(|canvas| canvas.get(position))
             .map(|color| Pixel { position, color });
         let why_not = match pixel
-            .and_then(|pixel| scene.session.attention().author(pixel, scene.now))
+            .and_then(|pixel| scene.session.subscriptions().author(pixel, scene.now))
         {
             Some(Some(author)) if author.name != Name::HOST => {
                 let question = format!("Ban {} and take back all of their pixels?", author.name);

@@ -45,7 +45,7 @@ impl<'a> Studio<'a> {
     }
 
     pub fn new(show: &'a QuizState, area: Rect, scene: Scene<'a>) -> Self {
-        let invitations = scene.session.attention().invitations();
+        let invitations = scene.session.subscriptions().invitations();
         let card = |airy| Card::new(show, invitations, card_width(area.width), airy);
         let airy = card(true);
         let is_grand = airy.height() + GRAND_ROWS <= area.height;

@@ -25,7 +25,8 @@ impl Panel {
     /// With `numbered`, the latest pixels show the digit that jumps to them.
     pub fn new(area: Rect, numbered: bool, paints: &Paints, scene: Scene) -> Self {
         let nothing = Activity::default();
-        let (activity, at) = scene.session.attention().activity().unwrap_or((&nothing, scene.now));
+        let (activity, at) =
+            scene.session.subscriptions().activity().unwrap_or((&nothing, scene.now));
         let names = wrap_names(activity, area.width.saturating_sub(2).into());
         let wanted = [names.len(), activity.recent.len(), activity.leaders.len()];
         let [names_rows, recent_rows, leader_rows] =

@@ -12,7 +12,7 @@ use crate::tui::theme;
 pub const WIDTH: u16 = 30;
 
 pub fn draw(area: Rect, scene: Scene, buffer: &mut Buffer) {
-    let leaders = scene.session.attention().activity().map_or(&[][..], |(it, _)| &it.leaders);
+    let leaders = scene.session.subscriptions().activity().map_or(&[][..], |(it, _)| &it.leaders);
     let heading =
         (Line::styled("Final standings", theme::KEY), Line::styled("pixels", theme::QUIET));
     let rows = leaders.iter().map(|leader| {

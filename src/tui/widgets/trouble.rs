@@ -5,19 +5,19 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::dialog;
-use crate::client::Standing;
+use crate::client::JoinState;
 use crate::model::Reason;
 use crate::model::text::capitalized;
 use crate::tui::face::Scene;
 use crate::tui::theme;
 
 pub fn draw(stage: Rect, scene: Scene, buffer: &mut Buffer) {
-    let standing = scene.session.seat().map(|seat| seat.standing());
-    if let Some(loss) = scene.session.loss() {
+    let standing = scene.session.player().map(|seat| seat.join_state());
+    if let Some(loss) = scene.session.last_disconnect() {
         let lines =
             vec![Line::from(sentence(loss.message())), Line::styled("Reconnecting…", theme::QUIET)];
         dialog::draw("Connection lost", theme::DANGER, lines, stage, buffer);
-    } else if let Some(Standing::Refused { why, .. }) = standing {
+    } else if let Some(JoinState::Refused { why, .. }) = standing {
         let top = Rect { height: stage.height.min(6), ..stage };
         let lines = match why.message.rsplit_once(' ').filter(|_| why.reason == Reason::Waiting) {
             Some((plea, code)) => {

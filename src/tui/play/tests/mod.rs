@@ -11,7 +11,7 @@ use ratatui::style::Color;
 use super::*;
 use crate::formats::palette;
 use crate::model::Pixel;
-use crate::store::Setup;
+use crate::store::CanvasOptions;
 use crate::testing::Room;
 use crate::tui::input::{Direction, Key, Mouse};
 
@@ -19,9 +19,9 @@ const WHITE: Color = Color::Rgb(255, 255, 255);
 const RED: Color = Color::Rgb(0xE5, 0, 0);
 const ORANGE: Color = Color::Rgb(0xE5, 0x95, 0);
 
-fn setup(size: &str, cooldown_s: u64) -> Setup {
+fn setup(size: &str, cooldown_s: u64) -> CanvasOptions {
     let cooldown = Some(Duration::from_secs(cooldown_s));
-    Setup { size: size.parse().ok(), cooldown, ..Setup::new(palette::default()) }
+    CanvasOptions { size: size.parse().ok(), cooldown, ..CanvasOptions::new(palette::default()) }
 }
 
 fn text_of(screen: &Buffer) -> String {
@@ -45,7 +45,7 @@ impl Desk {
         Self::with(&setup("64x40", 10), Options::default())
     }
 
-    fn with(setup: &Setup, options: Options) -> Self {
+    fn with(setup: &CanvasOptions, options: Options) -> Self {
         let mut room = Room::new(setup);
         let client = room.player("ana");
         Self::at(room, client, options)
@@ -62,8 +62,8 @@ impl Desk {
     fn call<T>(&mut self, call: impl FnOnce(&mut Interface, Scene) -> T) -> T {
         let now = self.room.now().moment;
         let session = self.room.session_mut(self.client);
-        while let Some(notice) = session.poll_notice() {
-            self.interface.handle_notice(&notice, Scene::of(session, now).unwrap());
+        while let Some(notice) = session.poll_event() {
+            self.interface.handle_event(&notice, Scene::of(session, now).unwrap());
         }
         let result = call(&mut self.interface, Scene::of(session, now).unwrap());
         self.commands.extend(self.interface.carry_out(session, now));

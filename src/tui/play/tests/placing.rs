@@ -173,7 +173,8 @@ fn undo_is_offered_for_five_seconds_and_returns_the_turn() {
 
 #[test]
 fn the_bank_shows_and_the_bell_rings_once_when_the_lock_ends() {
-    let mut desk = Desk::with(&Setup { bank: Some(2), ..setup("64x40", 10) }, Options::default());
+    let mut desk =
+        Desk::with(&CanvasOptions { bank: Some(2), ..setup("64x40", 10) }, Options::default());
     desk.expect("ready 2/2");
     desk.type_text("b\n\n");
     desk.expect("ready 1/2  +1 in 10s");

@@ -43,7 +43,7 @@ fn answer_by_keys(desk: &mut Desk, keys: &str) {
 }
 
 fn bonus(desk: &Desk) -> u16 {
-    desk.room.session(desk.client).seat().unwrap().turns().bonus
+    desk.room.session(desk.client).player().unwrap().turns().bonus
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_right_answer_earns_a_pixel_that_needs_no_turn_and_comes_back_on_undo() {
     desk.expect("locked");
     desk.type_text("u");
     desk.expect("★ 1 bonus");
-    assert_eq!(desk.room.session(desk.client).seat().unwrap().turns().banked, 0);
+    assert_eq!(desk.room.session(desk.client).player().unwrap().turns().banked, 0);
     desk.room.pass_ms(20_000);
     desk.expect("ana wins");
     desk.room.pass_ms(8000);

@@ -1,7 +1,7 @@
 //! Intents, templates, the panel and the projector: what needs other people.
 
 use super::*;
-use crate::client::Wishes;
+use crate::client::Wanted;
 use crate::model::{IndexedImage, Size};
 use crate::tui::projector::Projector;
 
@@ -16,14 +16,14 @@ fn template() -> Option<Template> {
 fn aim(desk: &mut Desk, client: usize, x: u16, y: u16) {
     desk.room
         .session_mut(client)
-        .wish(Wishes { intent: Some(Position::new(x, y)), ..Wishes::default() });
+        .set_wanted(Wanted { intent: Some(Position::new(x, y)), ..Wanted::default() });
     desk.room.pass_ms(500);
 }
 
 fn intents_seen(desk: &mut Desk, client: usize) -> Vec<String> {
     desk.screen();
     desk.room.pass_ms(500);
-    let intents = desk.room.session(client).attention().intents();
+    let intents = desk.room.session(client).subscriptions().intents();
     intents.iter().map(|it| format!("{} {}", it.name, it.position)).collect()
 }
 
@@ -50,7 +50,7 @@ fn a_selected_pixel_is_an_intent_and_a_hovered_one_is_not() {
     let [near, far] = [(), ()].map(|()| desk.room.watcher());
     for (client, corner) in [(near, Position::new(30, 30)), (far, Position::new(5, 5))] {
         let areas = vec![Area::spanning(Position::default(), corner)];
-        desk.room.session_mut(client).wish(Wishes { areas, ..Wishes::default() });
+        desk.room.session_mut(client).set_wanted(Wanted { areas, ..Wanted::default() });
     }
     desk.mouse(Mouse::Move, desk.cell_of(20, 15));
     assert_eq!(intents_seen(&mut desk, near), [""; 0]);
@@ -127,7 +127,7 @@ fn the_heat_map_knows_what_happened_before_it_was_opened() {
     desk.room.place(ben, Pixel::new(20, 15, 6));
     desk.room.pass_ms(600_000);
     desk.room.place(ben, Pixel::new(22, 15, 6));
-    while desk.room.session_mut(desk.client).poll_notice().is_some() {}
+    while desk.room.session_mut(desk.client).poll_event().is_some() {}
     desk.type_text("r");
     desk.room.pass_ms(250);
     desk.expect("heat (r)");
@@ -137,7 +137,7 @@ fn the_heat_map_knows_what_happened_before_it_was_opened() {
 
 #[test]
 fn the_projector_shows_all_of_the_canvas_how_to_join_and_what_is_going_on() {
-    let mut room = Room::new(&Setup { title: Some("Room 12".into()), ..setup("64x40", 0) });
+    let mut room = Room::new(&CanvasOptions { title: Some("Room 12".into()), ..setup("64x40", 0) });
     let (ben, wall) = (room.player("ben"), room.watcher());
     room.place(ben, Pixel::new(63, 39, 5));
     let mut projector = Projector::new(

@@ -62,7 +62,7 @@ fn drag_wheel_and_keys_pan_and_hovering_does_not() {
 fn any_size_of_terminal_can_be_drawn_and_played_in() {
     for name in ["classic", "place2022"] {
         let title = Some("小明".repeat(15));
-        let setup = Setup { palette: palette::built_in(name), title, ..setup("300x7", 0) };
+        let setup = CanvasOptions { palette: palette::built_in(name), title, ..setup("300x7", 0) };
         let mut desk = Desk::with(&setup, Options::default());
         for (width, height) in
             (0..90).flat_map(|width| [0, 1, 2, 5, 11, 12, 13, 24].map(|height| (width, height)))
@@ -143,7 +143,7 @@ fn the_minimap_and_go_to_take_the_view_anywhere() {
 #[test]
 fn every_colour_of_a_large_palette_is_in_reach_at_80_columns() {
     let palette = Some(crate::model::Palette::greys(255));
-    let mut desk = Desk::with(&Setup { palette, ..setup("64x40", 0) }, Options::default());
+    let mut desk = Desk::with(&CanvasOptions { palette, ..setup("64x40", 0) }, Options::default());
     for _ in 0..255 {
         desk.keys(&[Key::Arrow(Direction::Right)]);
         let text = desk.text();

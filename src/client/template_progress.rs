@@ -2,7 +2,7 @@
 
 use crate::model::{Canvas, Name, Pixel, Position, Template};
 
-pub struct Tracing {
+pub struct TemplateProgress {
     template: Template,
     /// For each of the template's cells.
     wrong: Vec<bool>,
@@ -13,7 +13,7 @@ pub struct Tracing {
     stride: usize,
 }
 
-impl Tracing {
+impl TemplateProgress {
     /// Each name gives another order, so that players who share a template spread out over it.
     pub fn new(template: Template, canvas: &Canvas, player: &Name) -> Self {
         let cells = template.area().size.area();
@@ -23,10 +23,10 @@ impl Tracing {
             (random.usize(1..=cells)..).find(|&stride| gcd(stride, cells) == 1).unwrap_or(1);
         let total = template.pixels().count() as u64;
         let wrong = vec![false; cells];
-        let mut tracing =
+        let mut progress =
             Self { template, wrong, remaining: 0, total, cell: random.usize(..cells), stride };
-        tracing.compare(canvas);
-        tracing
+        progress.compare(canvas);
+        progress
     }
 
     pub fn template(&self) -> &Template {
@@ -92,9 +92,9 @@ mod tests {
         let image = IndexedImage::new(Size::new(6, 4).unwrap(), cells).unwrap();
         let template = Template::new(image, Position::new(14, 3), canvas.size()).unwrap();
         let order = |name| {
-            let mut tracing = Tracing::new(template.clone(), &canvas, &Name::lossy(name));
-            assert_eq!(tracing.progress(), (4, 20));
-            Vec::from_iter((0..16).map(|_| tracing.next(|_| false).unwrap().position))
+            let mut progress = TemplateProgress::new(template.clone(), &canvas, &Name::lossy(name));
+            assert_eq!(progress.progress(), (4, 20));
+            Vec::from_iter((0..16).map(|_| progress.next(|_| false).unwrap().position))
         };
         let (ana, ben) = (order("ana"), order("ben"));
         assert_ne!(ana, ben);

@@ -12,7 +12,7 @@ const PACE: Duration = Duration::from_millis(100);
 const ACTIVITY_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Wishes {
+pub struct Wanted {
     /// Where others' intents matter.
     pub areas: Vec<Area>,
     pub intent: Option<Position>,
@@ -24,12 +24,12 @@ pub struct Wishes {
 
 /// One wish as the server knows it.
 #[derive(Default)]
-struct Told<T> {
+struct LastSent<T> {
     value: T,
     at: Option<Moment>,
 }
 
-impl<T: Clone + PartialEq> Told<T> {
+impl<T: Clone + PartialEq> LastSent<T> {
     /// When to send `wanted`: soon if it is new, and otherwise after `repeat`.
     fn due(&self, wanted: &T, repeat: Option<Duration>) -> Option<Moment> {
         let wait = if self.value == *wanted { repeat? } else { PACE };
@@ -44,20 +44,20 @@ impl<T: Clone + PartialEq> Told<T> {
 }
 
 #[derive(Default)]
-pub struct Attention {
-    wishes: Wishes,
-    areas: Told<Vec<Area>>,
-    intent: Told<Option<Position>>,
-    author_of: Told<Option<Position>>,
-    wants_activity: Told<bool>,
-    wants_heat: Told<bool>,
+pub struct Subscriptions {
+    wanted: Wanted,
+    areas: LastSent<Vec<Area>>,
+    intent: LastSent<Option<Position>>,
+    author_of: LastSent<Option<Position>>,
+    wants_activity: LastSent<bool>,
+    wants_heat: LastSent<bool>,
     pub(super) intents: Vec<Intent>,
     /// Each with the moment at which its ages were true.
     pub(super) activity: Option<(Activity, Moment)>,
     pub(super) author: Option<(Pixel, Option<Authorship>, Moment)>,
 }
 
-impl Attention {
+impl Subscriptions {
     /// Other players' intents in the areas wished for.
     pub fn intents(&self) -> &[Intent] {
         &self.intents
@@ -82,8 +82,8 @@ impl Attention {
         )
     }
 
-    pub(super) fn wish(&mut self, wishes: Wishes) {
-        self.wishes = wishes;
+    pub(super) fn set_wanted(&mut self, wanted: Wanted) {
+        self.wanted = wanted;
     }
 
     /// A pixel, or with `None` any pixel, has a new author.
@@ -94,11 +94,11 @@ impl Attention {
 
     pub(super) fn handle_lost(&mut self) {
         *self =
-            Self { wishes: self.wishes.clone(), activity: self.activity.take(), ..Self::default() };
+            Self { wanted: self.wanted.clone(), activity: self.activity.take(), ..Self::default() };
     }
 
     pub(super) fn deadline(&self) -> Option<Moment> {
-        let Wishes { areas, intent, author_of, activity, heat } = &self.wishes;
+        let Wanted { areas, intent, author_of, activity, heat } = &self.wanted;
         earliest([
             self.areas.due(areas, None),
             self.intent.due(intent, self.intent_repeat()),
@@ -109,8 +109,8 @@ impl Attention {
     }
 
     pub(super) fn poll_messages(&mut self, now: Moment) -> Vec<ClientMessage> {
-        let (intent_repeat, Wishes { areas, intent, author_of, activity, heat }) =
-            (self.intent_repeat(), &self.wishes);
+        let (intent_repeat, Wanted { areas, intent, author_of, activity, heat }) =
+            (self.intent_repeat(), &self.wanted);
         let look =
             |areas: Vec<Area>| ClientMessage::Look(areas.into_iter().map(Into::into).collect());
         let inspect = |Position { x, y }| ClientMessage::Inspect { x, y };
@@ -130,6 +130,6 @@ impl Attention {
     }
 
     fn intent_repeat(&self) -> Option<Duration> {
-        self.wishes.intent.map(|_| limits::INTENT_LIFE / 2)
+        self.wanted.intent.map(|_| limits::INTENT_LIFE / 2)
     }
 }

@@ -11,33 +11,33 @@ use crate::model::limits;
 use crate::server::{ConnectionId, Peer};
 
 /// What the loop is told. A pipe knocks only when it stops being empty or full, so these are few.
-pub enum Knock {
+pub enum PipeEvent {
     /// The loop fills in the id, which later knocks carry.
     Arrived(Peer, Pipe, Arc<OnceLock<ConnectionId>>),
     Ready(ConnectionId),
 }
 
 #[derive(Clone)]
-pub struct Door {
-    pub(super) knocks: Sender<Knock>,
+pub struct GuestConnector {
+    pub(super) pipe_events: Sender<PipeEvent>,
     pub(super) waker: Arc<Waker>,
 }
 
-impl Door {
+impl GuestConnector {
     /// The guest's end of a new connection. `wake` is called when that can be read or written again.
     pub fn open(&self, peer: Peer, wake: impl Fn() + Send + Sync + 'static) -> Pipe {
-        let (id, door) = (Arc::new(OnceLock::new()), self.clone());
+        let (id, connector) = (Arc::new(OnceLock::new()), self.clone());
         let known_id = Arc::clone(&id);
         let (ours, theirs) = Pipe::pair(wake, move || {
-            _ = known_id.get().inspect(|&&id| door.knock(Knock::Ready(id)))
+            _ = known_id.get().inspect(|&&id| connector.notify(PipeEvent::Ready(id)))
         });
-        self.knock(Knock::Arrived(peer, theirs, id));
+        self.notify(PipeEvent::Arrived(peer, theirs, id));
         ours
     }
 
     /// If the server has stopped, the knock is dropped, and with it any pipe, which closes it.
-    fn knock(&self, knock: Knock) {
-        self.knocks.send(knock).ok();
+    fn notify(&self, notify: PipeEvent) {
+        self.pipe_events.send(notify).ok();
         self.waker.wake().ok();
     }
 }

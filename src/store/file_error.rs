@@ -8,10 +8,10 @@ use rusqlite::ErrorCode;
 use super::schema;
 use crate::error::Error;
 
-pub type Result<T> = std::result::Result<T, Fault>;
+pub type Result<T> = std::result::Result<T, FileError>;
 
 #[derive(Debug)]
-pub enum Fault {
+pub enum FileError {
     Missing,
     Foreign,
     Newer(u32),
@@ -22,7 +22,7 @@ pub enum Fault {
     Disk(String),
 }
 
-impl Fault {
+impl FileError {
     pub fn damaged(what: impl Into<String>) -> Self {
         Self::Damaged(what.into())
     }
@@ -53,13 +53,13 @@ impl Fault {
     }
 }
 
-impl From<io::Error> for Fault {
+impl From<io::Error> for FileError {
     fn from(error: io::Error) -> Self {
         Self::Disk(error.to_string())
     }
 }
 
-impl From<rusqlite::Error> for Fault {
+impl From<rusqlite::Error> for FileError {
     /// Our statements are fixed, so whatever is not the disk's fault is the contents'.
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {

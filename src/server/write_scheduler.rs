@@ -28,7 +28,7 @@ struct Sweep {
     writes: usize,
 }
 
-pub struct Rota {
+pub struct WriteScheduler {
     replies: VecDeque<ConnectionId>,
     downloads: VecDeque<ConnectionId>,
     sweep: Option<Sweep>,
@@ -39,7 +39,7 @@ pub struct Rota {
     writes_since_download: usize,
 }
 
-impl Rota {
+impl WriteScheduler {
     /// About a millisecond of writing.
     pub const HEAVY_WRITES: usize = 128;
 

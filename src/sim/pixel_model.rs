@@ -7,7 +7,7 @@ use crate::model::{Area, ColorIndex, PlayerId, Position, WallTime};
 use crate::rules::Repaint;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Coat {
+pub struct Layer {
     /// Tells it from every other.
     pub number: usize,
     /// `None` for the host.
@@ -18,16 +18,16 @@ pub struct Coat {
     pub rolled_back: bool,
 }
 
-type Stacks = BTreeMap<Position, Vec<Coat>>;
+type Stacks = BTreeMap<Position, Vec<Layer>>;
 
 #[derive(Default)]
-pub struct Paintwork {
+pub struct PixelModel {
     stacks: Stacks,
     past: Vec<(WallTime, Stacks)>,
 }
 
-impl Paintwork {
-    pub fn top(&self, position: Position) -> Option<Coat> {
+impl PixelModel {
+    pub fn top(&self, position: Position) -> Option<Layer> {
         self.stacks.get(&position)?.last().copied()
     }
 
@@ -43,7 +43,7 @@ impl Paintwork {
         at: WallTime,
         true_ms: u64,
     ) {
-        let coat = Coat {
+        let layer = Layer {
             number: self.past.len(),
             by,
             color,
@@ -51,14 +51,14 @@ impl Paintwork {
             true_ms,
             rolled_back: false,
         };
-        self.stacks.entry(position).or_default().push(coat);
+        self.stacks.entry(position).or_default().push(layer);
         self.remember(at);
     }
 
-    pub fn peel(&mut self, position: Position, at: WallTime) -> Coat {
-        let coat = self.stacks.get_mut(&position).and_then(Vec::pop).unwrap();
+    pub fn peel(&mut self, position: Position, at: WallTime) -> Layer {
+        let layer = self.stacks.get_mut(&position).and_then(Vec::pop).unwrap();
         self.remember(at);
-        coat
+        layer
     }
 
     /// Returns the pixels whose top coat is another now.
@@ -68,7 +68,7 @@ impl Paintwork {
         at: WallTime,
         blank: ColorIndex,
     ) -> Vec<Position> {
-        let tops = |work: &Self, position| work.top(position).map(|coat| coat.number);
+        let tops = |work: &Self, position| work.top(position).map(|layer| layer.number);
         let before = Self { stacks: self.stacks.clone(), past: Vec::new() };
         match repaint {
             Some(Repaint::Fill { area, color }) => {
@@ -102,10 +102,10 @@ impl Paintwork {
 
     fn roll_back(&mut self, player: PlayerId, since: WallTime) {
         for stack in self.stacks.values_mut() {
-            for coat in stack.iter_mut() {
-                coat.rolled_back |= coat.by == Some(player) && coat.at >= since;
+            for layer in stack.iter_mut() {
+                layer.rolled_back |= layer.by == Some(player) && layer.at >= since;
             }
-            while stack.pop_if(|coat| coat.rolled_back).is_some() {}
+            while stack.pop_if(|layer| layer.rolled_back).is_some() {}
         }
     }
 

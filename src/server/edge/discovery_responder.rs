@@ -14,7 +14,7 @@ use crate::wire::discovery::{self, Reply};
 const BUDGET: usize = 8;
 
 #[derive(Default)]
-pub struct Beacon {
+pub struct DiscoveryResponder {
     /// The first also sends the replies.
     sockets: Vec<UdpSocket>,
     game_port: u16,
@@ -22,7 +22,7 @@ pub struct Beacon {
     pub readable: bool,
 }
 
-impl Beacon {
+impl DiscoveryResponder {
     /// Listens where the game does. Without the port, or without IPv4, the server is just not found.
     pub fn open(game: SocketAddr, port: u16) -> Self {
         let addresses = match game.ip() {
@@ -80,15 +80,15 @@ mod tests {
 
     #[test]
     fn a_search_on_loopback_lists_a_server_once_with_its_title_cleaned() {
-        let mut beacon = Beacon::open("127.0.0.1:9000".parse().unwrap(), 0);
-        let (address, done) = (beacon.sockets[0].local_addr().unwrap(), AtomicBool::new(false));
+        let mut discovery = DiscoveryResponder::open("127.0.0.1:9000".parse().unwrap(), 0);
+        let (address, done) = (discovery.sockets[0].local_addr().unwrap(), AtomicBool::new(false));
         let reply =
             |port| Reply { run: 1, port, width: 9, height: 8, players: 3, title: "\x1bArt".into() };
         let found = std::thread::scope(|scope| {
             scope.spawn(|| {
                 while !done.load(Ordering::Relaxed) {
-                    beacon.readable = true;
-                    beacon.answer(reply);
+                    discovery.readable = true;
+                    discovery.answer(reply);
                     std::thread::yield_now();
                 }
             });

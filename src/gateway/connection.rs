@@ -7,18 +7,18 @@ use tokio::sync::Notify;
 
 use crate::client::Session;
 use crate::model::Moment;
-use crate::server::{Door, Peer, Pipe};
+use crate::server::{GuestConnector, Peer, Pipe};
 
-pub struct Line {
+pub struct GuestConnection {
     pipe: Pipe,
     changed: Arc<Notify>,
 }
 
-impl Line {
-    pub fn open(door: &Door, peer: Peer) -> Self {
+impl GuestConnection {
+    pub fn open(connector: &GuestConnector, peer: Peer) -> Self {
         let changed = Arc::new(Notify::new());
         let notify = Arc::clone(&changed);
-        Self { pipe: door.open(peer, move || notify.notify_one()), changed }
+        Self { pipe: connector.open(peer, move || notify.notify_one()), changed }
     }
 
     /// Waits until there may be something to read, or room to write.

@@ -8,11 +8,11 @@ const COST: Duration = Duration::from_micros(1_000_000 / limits::IDLE_MESSAGES_P
 
 /// A leaky bucket, kept as the moment at which it will be empty.
 #[derive(Default)]
-pub struct Allowance {
+pub struct RateLimiter {
     drained_at: Moment,
 }
 
-impl Allowance {
+impl RateLimiter {
     pub fn spend(&mut self, now: Moment) {
         self.drained_at = self.drained_at.max(now) + COST;
     }

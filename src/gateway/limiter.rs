@@ -13,18 +13,18 @@ use crate::model::limits;
 use crate::server::Listener;
 
 #[derive(Clone)]
-pub struct Gate {
+pub struct ConnectionLimiter {
     inside: watch::Sender<HashMap<IpAddr, usize>>,
     share: usize,
 }
 
 /// A connection's place, which it holds until this is dropped.
-pub struct Pass {
+pub struct Permit {
     pub address: IpAddr,
-    gate: Gate,
+    limiter: ConnectionLimiter,
 }
 
-impl Gate {
+impl ConnectionLimiter {
     pub fn new(players_per_address: u32) -> Self {
         let share =
             (players_per_address as usize).saturating_mul(limits::GATEWAY_CONNECTIONS_PER_PLAYER);
@@ -35,19 +35,19 @@ impl Gate {
         self.inside.subscribe().wait_for(HashMap::is_empty).await.ok();
     }
 
-    fn admit(&self, address: IpAddr) -> Option<Pass> {
+    fn admit(&self, address: IpAddr) -> Option<Permit> {
         let is_admitted = self.inside.send_if_modified(|inside| {
             let has_room = inside.get(&address).is_none_or(|&count| count < self.share)
                 && inside.values().sum::<usize>() < limits::GATEWAY_CONNECTIONS;
             has_room.then(|| *inside.entry(address).or_default() += 1).is_some()
         });
-        is_admitted.then(|| Pass { address, gate: self.clone() })
+        is_admitted.then(|| Permit { address, limiter: self.clone() })
     }
 }
 
-impl Drop for Pass {
+impl Drop for Permit {
     fn drop(&mut self) {
-        self.gate.inside.send_modify(|inside| {
+        self.limiter.inside.send_modify(|inside| {
             if let Some(count @ 2..) = inside.remove(&self.address) {
                 inside.insert(self.address, count - 1);
             }
@@ -61,9 +61,9 @@ impl Gateways {
         &self,
         listener: Listener,
         refusal: &'static str,
-        serve: impl Fn(TcpStream, Pass) -> F + Send + 'static,
+        serve: impl Fn(TcpStream, Permit) -> F + Send + 'static,
     ) -> Result<()> {
-        let (_inside_runtime, reception) = (self.runtime.enter(), Arc::clone(&self.reception));
+        let (_inside_runtime, shared) = (self.runtime.enter(), Arc::clone(&self.shared));
         let listener =
             TcpListener::from_std(listener.into_std()).or_failed("cannot start a gateway")?;
         self.runtime.spawn(async move {
@@ -73,8 +73,8 @@ impl Gateways {
                     continue;
                 };
                 socket.set_nodelay(true).ok();
-                match reception.gate.admit(remote.ip().to_canonical()) {
-                    Some(pass) => _ = tokio::spawn(serve(socket, pass)),
+                match shared.limiter.admit(remote.ip().to_canonical()) {
+                    Some(permit) => _ = tokio::spawn(serve(socket, permit)),
                     None => _ = socket2::SockRef::from(&socket).send(refusal.as_bytes()),
                 }
             }
@@ -89,14 +89,14 @@ mod tests {
 
     #[test]
     fn an_address_has_its_share_and_gets_it_back() {
-        let (gate, [one, other]) =
-            (Gate::new(1), [1, 2].map(|last| IpAddr::from([192, 0, 2, last])));
-        let mut passes = Vec::from_iter((0..99).map_while(|_| gate.admit(one)));
-        assert_eq!(passes.len(), limits::GATEWAY_CONNECTIONS_PER_PLAYER);
-        assert!(gate.admit(other).is_some());
-        passes.pop();
-        assert!(gate.admit(one).is_some());
-        drop(passes);
-        assert!(gate.inside.borrow().is_empty());
+        let (limiter, [one, other]) =
+            (ConnectionLimiter::new(1), [1, 2].map(|last| IpAddr::from([192, 0, 2, last])));
+        let mut permits = Vec::from_iter((0..99).map_while(|_| limiter.admit(one)));
+        assert_eq!(permits.len(), limits::GATEWAY_CONNECTIONS_PER_PLAYER);
+        assert!(limiter.admit(other).is_some());
+        permits.pop();
+        assert!(limiter.admit(one).is_some());
+        drop(permits);
+        assert!(limiter.inside.borrow().is_empty());
     }
 }

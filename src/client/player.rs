@@ -16,8 +16,8 @@ pub struct Identity {
 
 /// How far the join has come on the present connection.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Standing {
-    Outside,
+pub enum JoinState {
+    NotJoined,
     Joined,
     Refused { why: Refusal, retry_at: Moment },
 }
@@ -37,11 +37,11 @@ impl Request {
     }
 }
 
-pub struct Seat {
+pub struct PlayerState {
     identity: Identity,
     /// As the server knows the player, which may be with a number added.
     name: Name,
-    standing: Standing,
+    join_state: JoinState,
     turns: Turns,
     sender: u64,
     last_number: u64,
@@ -50,12 +50,12 @@ pub struct Seat {
     is_in_doubt: bool,
 }
 
-impl Seat {
+impl PlayerState {
     pub(super) fn new(identity: Identity, sender: u64) -> Self {
         Self {
             name: identity.name.clone(),
             identity,
-            standing: Standing::Outside,
+            join_state: JoinState::NotJoined,
             turns: Turns { banked: 1, ..Turns::default() },
             sender,
             last_number: 0,
@@ -72,8 +72,8 @@ impl Seat {
         &self.identity.name
     }
 
-    pub fn standing(&self) -> &Standing {
-        &self.standing
+    pub fn join_state(&self) -> &JoinState {
+        &self.join_state
     }
 
     pub fn turns(&self) -> Turns {
@@ -99,11 +99,11 @@ impl Seat {
     }
 
     pub(super) fn handle_joined(&mut self, name: Name) {
-        (self.name, self.standing) = (name, Standing::Joined);
+        (self.name, self.join_state) = (name, JoinState::Joined);
     }
 
     pub(super) fn handle_refused(&mut self, why: Refusal, now: Moment) {
-        self.standing = Standing::Refused { why, retry_at: now + JOIN_RETRY };
+        self.join_state = JoinState::Refused { why, retry_at: now + JOIN_RETRY };
     }
 
     pub(super) fn handle_turns(&mut self, turns: Turns) {
@@ -111,19 +111,19 @@ impl Seat {
     }
 
     pub(super) fn handle_lost(&mut self) {
-        (self.standing, self.is_in_doubt) = (Standing::Outside, true);
+        (self.join_state, self.is_in_doubt) = (JoinState::NotJoined, true);
     }
 
     pub(super) fn retry_at(&self) -> Option<Moment> {
-        match self.standing {
-            Standing::Refused { retry_at, .. } => Some(retry_at),
-            Standing::Outside | Standing::Joined => None,
+        match self.join_state {
+            JoinState::Refused { retry_at, .. } => Some(retry_at),
+            JoinState::NotJoined | JoinState::Joined => None,
         }
     }
 
     /// Whatever kept the player out may have changed.
     pub(super) fn hasten_retry(&mut self, now: Moment) {
-        if let Standing::Refused { retry_at, .. } = &mut self.standing
+        if let JoinState::Refused { retry_at, .. } = &mut self.join_state
             && *retry_at != Moment::NEVER
         {
             *retry_at = now;
@@ -132,8 +132,8 @@ impl Seat {
 
     /// The join to send again, if it is time. The refusal stands until there is an answer.
     pub(super) fn retry_join(&mut self, now: Moment) -> Option<ClientMessage> {
-        match &mut self.standing {
-            Standing::Refused { retry_at, .. } if *retry_at <= now => *retry_at = Moment::NEVER,
+        match &mut self.join_state {
+            JoinState::Refused { retry_at, .. } if *retry_at <= now => *retry_at = Moment::NEVER,
             _ => return None,
         }
         Some(self.join_message())
