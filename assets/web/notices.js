@@ -1,10 +1,11 @@
 // What is around the canvas: the header, the host's bulletin, the side column, and asking for a name.
 
-/** @import { Activity } from "./types" */
+/** @import { Activity, Invitation } from "./types" */
 /** @import { Session } from "./session.js" */
 import { byId, capitalized, countdown, make, rankRow, say } from "./dom.js";
 
 const WAITING = 17;
+const DEFAULT_PORT = 7522;
 
 export class Notices {
   /** @type {Activity | null} */
@@ -50,21 +51,22 @@ export class Notices {
     return [conditions.paused ? "Paused by the host" : "", finish].filter(Boolean).join(" · ");
   }
 
-  /** The last word of a refusal to somebody who has to wait is their code. */
   #renderTrouble() {
-    const { loss, refusal, link, show } = this.session;
-    const words = (refusal?.message ?? "").split(" ");
-    say("code", !loss && refusal?.code === WAITING ? (words.pop() ?? "") : "");
+    const { loss, refusal, admitCode, link, show } = this.session;
+    const code = refusal?.code === WAITING ? admitCode : "";
+    // The code is shown large, so the message need not repeat it.
+    const reason = (refusal?.message ?? "").replace(code, "").trimEnd();
+    say("code", loss ? "" : code);
     say(
       "trouble-text",
-      loss ? `${loss}.${link.isFinished ? "" : " Reconnecting…"}` : capitalized(words.join(" ")),
+      loss ? `${loss}.${link.isFinished ? "" : " Reconnecting…"}` : capitalized(reason),
     );
     byId("trouble").hidden =
       !(loss || refusal) || (this.session.isWholeGame && show?.phase === "Over");
   }
 
   #renderSide() {
-    const { activity, isOver } = this.session;
+    const { activity, invitation, isOver } = this.session;
     byId("side").hidden = !this.hasSide;
     byId("invitation").hidden = isOver;
     say("leaders-title", isOver ? "Final standings" : activity?.leaders.length ? "Leaders" : "");
@@ -72,9 +74,19 @@ export class Notices {
     this.#listed = activity;
     const place = (/** @type {number} */ standing) =>
       1 + activity.leaders.filter((other) => other.standing > standing).length;
-    byId("ways").replaceChildren(...activity.invitations.map((way) => make("li", way)));
+    const ways = invitation ? waysToJoin(invitation) : [];
+    byId("ways").replaceChildren(...ways.map((way) => make("li", way)));
     byId("leaders").replaceChildren(
       ...activity.leaders.map(({ name, standing }) => rankRow(place(standing), name, standing)),
     );
   }
+}
+
+/** @param {Invitation} invitation */
+function waysToJoin({ host, game_port, web_url, ssh_port }) {
+  const bracketed = host.includes(":") ? `[${host}]` : host;
+  const ways = [`termplace join ${game_port === DEFAULT_PORT ? host : `${bracketed}:${game_port}`}`];
+  if (web_url) ways.push(web_url);
+  if (ssh_port) ways.push(`ssh -p ${ssh_port} NAME@${host}`);
+  return ways;
 }

@@ -1,6 +1,6 @@
 // All that the page knows of the server, and all that it asks of it.
 
-/** @import { Activity, Conditions, Delta, Inspected, Intent, Message, Point, Refusal, Settings, Show, Swatch, Turns, Welcome } from "./types" */
+/** @import { Activity, Conditions, Delta, Inspected, Intent, Invitation, Message, Point, Refusal, Settings, Show, Swatch, Turns, Welcome } from "./types" */
 import { capitalized } from "./dom.js";
 import { Link } from "./link.js";
 import { CANVAS, deltas, Picture, PIXELS, TEMPLATE } from "./picture.js";
@@ -34,9 +34,12 @@ export class Session {
   /** As the server knows the player, while they are joined. */
   name = "";
   /** @type {Refusal | null} */ refusal = null;
+  /** The code for the host to admit, which counts while the refusal says to wait. */
+  admitCode = "";
   /** @type {(Inspected & { at: number }) | null} */ inspected = null;
   /** @type {Intent[]} */ intents = [];
   /** @type {Activity | null} */ activity = null;
+  /** @type {Invitation | null} */ invitation = null;
   /** @type {Show | null} */ show = null;
   showEndsAt = 0;
   competes = true;
@@ -167,6 +170,8 @@ export class Session {
     this.settings = message.Settings ?? this.settings;
     this.online = message.Online?.players ?? this.online;
     this.intents = message.Intents ?? this.intents;
+    this.admitCode = message.AdmitCode ?? this.admitCode;
+    this.invitation = message.Invitation ?? this.invitation;
     this.activity = message.Activity ?? this.activity;
   }
 

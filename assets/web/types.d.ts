@@ -44,7 +44,12 @@ export interface Intent {
 }
 export interface Activity {
   leaders: { name: string; standing: number }[];
-  invitations: string[];
+}
+export interface Invitation {
+  host: string;
+  game_port: number;
+  web_url: string | null;
+  ssh_port: number | null;
 }
 export interface Attempt {
   name: string;
@@ -97,12 +102,14 @@ export interface Message {
   Settings?: Settings;
   Online?: Online;
   Joined?: { name: string; turns: Turns };
+  AdmitCode?: string;
   JoinRefused?: Refusal;
   Turns?: Turns;
   Answer?: { number: number; outcome: "Placed" | "Unchanged" | { Refused: Refusal } };
   Ping?: number;
   Inspected?: Inspected;
   Intents?: Intent[];
+  Invitation?: Invitation;
   Activity?: Activity;
   Conditions?: Conditions;
   Quiz?: Show | null;

@@ -203,7 +203,8 @@ fn connect(common: &Common) -> Result<Client> {
     let mut client = common.greet()?;
     let key = host_key::load().map_err(|error| refused(format!("{error}; {advice}")))?;
     match client.offer_key(key) {
-        // An empty page tries the key before anything large is sent.
+        // Asking for an empty page of players waits until the server has checked the key. Only then
+    // does it take large messages, and say which commands it knows.
         true => client.roster_page(u32::MAX).map(|_| client),
         false => Err(refused(format!("{} is another machine; {advice}", common.server()?))),
     }

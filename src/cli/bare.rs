@@ -48,9 +48,10 @@ impl Bare {
         let share = limits::DEFAULT_PLAYERS_PER_ADDRESS;
         let mut running =
             hosting::start(listeners, storage, &CanvasOptions::new(palette::default()), share)?;
-        let options = Options { hosting: running.invitation.ways(), ..Options::default() };
+        let options =
+            Options { hosting: running.endpoints.invitation().lines(), ..Options::default() };
         join::play(
-            Client::greet(from_this_machine(running.invitation.game).into())?,
+            Client::greet(from_this_machine(running.endpoints.game).into())?,
             options,
             common,
         )?;

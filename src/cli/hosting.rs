@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-use super::invitation::Invitation;
+use super::invitation::Endpoints;
 use super::listening::{Gateways, Listeners};
 use super::output;
 use super::progress::Interrupt;
@@ -35,7 +35,7 @@ pub struct RunningServer {
     pub log: Receiver<LogLine>,
     /// Declared after `host`, so that guests are still there to hear it stop.
     _gateways: Option<Gateways>,
-    pub invitation: Invitation,
+    pub endpoints: Endpoints,
     pub board: Board,
     pub placements: u64,
     pub file: Option<PathBuf>,
@@ -94,15 +94,20 @@ pub fn start(
         Some(path) => Store::open(path, setup, id, clock.now())?,
         None => Store::temporary(setup, id, clock.now())?,
     };
-    let (invitation, board, placements) =
-        (listeners.invitation(), saved.board.clone(), saved.position);
+    let (endpoints, board, placements) =
+        (listeners.endpoints(), saved.board.clone(), saved.position);
     let warn =
         |error: &Error| output::note(format_args!("termplace: {error}; `admin` will not work"));
     let key =
         game.is_none().then(host_key::load_or_create).and_then(|key| key.inspect_err(warn).ok());
-    let config = ServerConfig { players_per_address, invitations: invitation.ways(), key, game };
+    let config = ServerConfig {
+        players_per_address,
+        invitations: endpoints.invitation().lines(),
+        key,
+        game,
+    };
     let (host, log) = ServerHandle::start(listeners.game, (store, saved), clock, config)?;
     let _gateways =
-        listeners.guests.open(host.connector(), clock, players_per_address, invitation)?;
-    Ok(RunningServer { host, log, _gateways, invitation, board, placements, file })
+        listeners.guests.open(host.connector(), clock, players_per_address, endpoints)?;
+    Ok(RunningServer { host, log, _gateways, endpoints, board, placements, file })
 }

@@ -5,12 +5,12 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use serde_json::{Value, json};
 
-use crate::client::Address;
-use crate::tui::qr::Qr;
+use crate::formats::qr::QrCode;
+use crate::model::Invitation;
 
 /// Where a server listens.
 #[derive(Clone, Copy)]
-pub struct Invitation {
+pub struct Endpoints {
     pub game: SocketAddr,
     pub web_port: Option<u16>,
     pub ssh_port: Option<u16>,
@@ -22,22 +22,18 @@ pub fn from_this_machine(address: SocketAddr) -> SocketAddr {
     (ip, address.port()).into()
 }
 
-impl Invitation {
-    /// Each way in, at the likeliest address.
-    pub fn ways(self) -> Vec<String> {
-        self.ways_at(self.addresses()[0])
-    }
-
-    pub fn page(self) -> Option<String> {
-        self.page_at(self.addresses()[0])
+impl Endpoints {
+    /// The ways to join at the likeliest of this machine's addresses.
+    pub fn invitation(self) -> Invitation {
+        self.invitation_at(self.addresses()[0])
     }
 
     pub fn to_json(self) -> Value {
-        let command = |ip| self.ways_at(ip).swap_remove(0);
+        let command = |ip| self.invitation_at(ip).join_command();
         json!({
             "address": from_this_machine(self.game).to_string(),
             "join": Vec::from_iter(self.addresses().into_iter().map(command)),
-            "web": self.page(),
+            "web": self.invitation().web_url,
             "ssh_port": self.ssh_port,
         })
     }
@@ -49,13 +45,14 @@ impl Invitation {
         } else {
             "Players join"
         };
-        let list = |ip| format!("    {}", self.ways_at(ip).join("\n    "));
+        let list = |ip| format!("    {}", self.invitation_at(ip).lines().join("\n    "));
         let lists = Vec::from_iter(self.addresses().into_iter().map(list));
         // Without colours it is inverted on a light terminal, which most phones read too.
         let has_colors = io::stdout().is_terminal()
             && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
         let (on, off) = if has_colors { ("\x1b[38;5;231;48;5;16m", "\x1b[0m") } else { ("", "") };
-        let rows = Qr::of_page(&self.ways()).into_iter().flat_map(|code| code.rows);
+        let qr_code = self.invitation().page().and_then(QrCode::new);
+        let rows = qr_code.iter().flat_map(QrCode::text_rows);
         let code = String::from_iter(rows.map(|row| format!("    {on}{row}{off}\n")));
         format!(
             "{code}{who}, with:\n\n{}",
@@ -63,14 +60,13 @@ impl Invitation {
         )
     }
 
-    fn ways_at(self, ip: IpAddr) -> Vec<String> {
-        let join = Address::from(SocketAddr::new(ip, self.game.port())).join_command();
-        let ssh = self.ssh_port.map(|port| format!("ssh -p {port} NAME@{ip}"));
-        [Some(join), self.page_at(ip), ssh].into_iter().flatten().collect()
-    }
-
-    fn page_at(self, ip: IpAddr) -> Option<String> {
-        self.web_port.map(|port| format!("http://{}", SocketAddr::new(ip, port)))
+    fn invitation_at(self, ip: IpAddr) -> Invitation {
+        Invitation {
+            host: ip.to_string(),
+            game_port: self.game.port(),
+            web_url: self.web_port.map(|port| format!("http://{}", SocketAddr::new(ip, port))),
+            ssh_port: self.ssh_port,
+        }
     }
 
     /// At least one, the likeliest first.

@@ -4,13 +4,13 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use clap::Args;
 
-use super::invitation::Invitation;
+use super::invitation::Endpoints;
 use super::{output, values};
-use crate::client::{PORT, host_key};
+use crate::client::host_key;
 use crate::error::{Context, Error, Result};
 #[cfg(any(feature = "ssh", feature = "web"))]
 pub use crate::gateway::Gateways;
-use crate::model::Token;
+use crate::model::{DEFAULT_PORT, Token};
 use crate::server::{GuestConnector, Listener};
 use crate::system::Clock;
 
@@ -47,7 +47,8 @@ pub enum Gateways {}
 
 impl Ports {
     pub fn address(&self) -> SocketAddr {
-        (self.bind.unwrap_or(Ipv4Addr::UNSPECIFIED.into()), self.port.unwrap_or(PORT)).into()
+        (self.bind.unwrap_or(Ipv4Addr::UNSPECIFIED.into()), self.port.unwrap_or(DEFAULT_PORT))
+            .into()
     }
 
     pub fn listen(&self) -> Result<Listeners> {
@@ -89,9 +90,9 @@ impl Ports {
 }
 
 impl Listeners {
-    pub fn invitation(&self) -> Invitation {
+    pub fn endpoints(&self) -> Endpoints {
         let port = |listener: &Listener| listener.address().port();
-        Invitation {
+        Endpoints {
             game: self.game.address(),
             web_port: self.guests.web.as_ref().map(port),
             ssh_port: self.guests.ssh.as_ref().map(|(listener, _)| port(listener)),
@@ -107,14 +108,14 @@ impl GuestListeners {
         connector: GuestConnector,
         clock: Clock,
         players_per_address: u32,
-        invitation: Invitation,
+        endpoints: Endpoints,
     ) -> Result<Option<Gateways>> {
         #[cfg(any(feature = "ssh", feature = "web"))]
         if self.web.is_some() || self.ssh.is_some() {
             let gateways = Gateways::start(connector, clock, players_per_address)?;
             #[cfg(feature = "web")]
             self.web
-                .zip(invitation.page())
+                .zip(endpoints.invitation().web_url)
                 .map_or(Ok(()), |(port, page)| gateways.open_web(port, page))?;
             #[cfg(feature = "ssh")]
             self.ssh.map_or(Ok(()), |(port, seed)| gateways.open_ssh(port, seed))?;

@@ -29,9 +29,9 @@ use std::process::ExitCode;
 use clap::error::ErrorKind as Usage;
 use clap::{Args, Parser, Subcommand};
 
-use crate::client::{Address, Client, PORT};
+use crate::client::{Address, Client};
 use crate::error::{Error, Result};
-use crate::model::Name;
+use crate::model::{DEFAULT_PORT, Name};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -100,7 +100,7 @@ impl Common {
     }
 
     fn server(&self) -> Result<Address> {
-        let this_machine = std::net::SocketAddr::from(([127, 0, 0, 1], PORT));
+        let this_machine = std::net::SocketAddr::from(([127, 0, 0, 1], DEFAULT_PORT));
         Ok(self.chosen_server()?.unwrap_or(this_machine.into()))
     }
 

@@ -90,10 +90,10 @@ impl Serve {
 }
 
 fn banner(running: &RunningServer, as_json: bool) -> String {
-    let RunningServer { invitation, board, file, .. } = running;
+    let RunningServer { endpoints, board, file, .. } = running;
     let file = file.as_ref().map(|path| path.display().to_string());
     if as_json {
-        let mut banner = invitation.to_json();
+        let mut banner = endpoints.to_json();
         banner["file"] = json!(file);
         return banner.to_string();
     }
@@ -106,6 +106,6 @@ fn banner(running: &RunningServer, as_json: bool) -> String {
     };
     format!(
         "Hosting a canvas of {size}, with a cooldown of {cooldown}.\n{kept}\n\n{}\n\nCtrl-C stops the server.",
-        invitation.to_text()
+        endpoints.to_text()
     )
 }

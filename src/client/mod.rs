@@ -3,6 +3,7 @@
 mod api;
 mod backoff;
 mod edge;
+mod host;
 mod player;
 mod replica;
 mod session;
@@ -14,7 +15,7 @@ mod tests;
 pub use api::{Client, Color, Event, Placement};
 #[cfg(test)]
 pub use edge::search;
-pub use edge::{Address, Driver, Found, Keyring, Naming, PORT, host_key, search_everywhere};
+pub use edge::{Address, Driver, Found, Keyring, Naming, host_key, search_everywhere};
 pub use player::{Identity, JoinState, PlayerState, Request};
 pub use session::{Disconnect, Session, SessionEvent};
 pub use subscriptions::Wanted;

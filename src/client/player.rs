@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::{Moment, Name, Pixel, Refusal, Token, Turns};
+use crate::model::{Moment, Name, Pixel, Reason, Refusal, Token, Turns};
 use crate::wire::ClientMessage;
 
 /// A join that was refused is tried again this often, since the cause may pass.
@@ -42,6 +42,8 @@ pub struct PlayerState {
     /// As the server knows the player, which may be with a number added.
     name: Name,
     join_state: JoinState,
+    /// The latest that the server has sent on the present connection.
+    admit_code: Option<String>,
     turns: Turns,
     sender: u64,
     last_number: u64,
@@ -56,6 +58,7 @@ impl PlayerState {
             name: identity.name.clone(),
             identity,
             join_state: JoinState::NotJoined,
+            admit_code: None,
             turns: Turns { banked: 1, ..Turns::default() },
             sender,
             last_number: 0,
@@ -74,6 +77,17 @@ impl PlayerState {
 
     pub fn join_state(&self) -> &JoinState {
         &self.join_state
+    }
+
+    /// The code that the host has to admit, while the player waits for that. A server of the first
+    /// release gives it only in the refusal's message.
+    pub fn admit_code(&self) -> Option<&str> {
+        match &self.join_state {
+            JoinState::Refused { why, .. } if why.reason == Reason::Waiting => {
+                self.admit_code.as_deref()
+            }
+            _ => None,
+        }
     }
 
     pub fn turns(&self) -> Turns {
@@ -106,12 +120,17 @@ impl PlayerState {
         self.join_state = JoinState::Refused { why, retry_at: now + JOIN_RETRY };
     }
 
+    pub(super) fn handle_admit_code(&mut self, code: String) {
+        self.admit_code = Some(code).filter(|code| !code.is_empty());
+    }
+
     pub(super) fn handle_turns(&mut self, turns: Turns) {
         self.turns = turns;
     }
 
     pub(super) fn handle_lost(&mut self) {
         (self.join_state, self.is_in_doubt) = (JoinState::NotJoined, true);
+        self.admit_code = None;
     }
 
     pub(super) fn retry_at(&self) -> Option<Moment> {

@@ -5,7 +5,9 @@
 
 use std::time::Duration;
 
-use crate::model::{Activity, Area, Authorship, Intent, Moment, Pixel, Position, earliest, limits};
+use crate::model::{
+    Activity, Area, Authorship, Intent, Invitation, Moment, Pixel, Position, earliest, limits,
+};
 use crate::wire::ClientMessage;
 
 const PACE: Duration = Duration::from_millis(100);
@@ -52,6 +54,7 @@ pub struct Subscriptions {
     wants_activity: LastSent<bool>,
     wants_heat: LastSent<bool>,
     pub(super) intents: Vec<Intent>,
+    pub(super) invitation: Option<Invitation>,
     /// Each with the moment at which its ages were true.
     pub(super) activity: Option<(Activity, Moment)>,
     pub(super) author: Option<(Pixel, Option<Authorship>, Moment)>,
@@ -67,7 +70,12 @@ impl Subscriptions {
         self.activity.as_ref().map(|(activity, at)| (activity, *at))
     }
 
-    /// The ways in to the server, once the activity has been wished for.
+    /// The ways to join, which come with the activity. A server of the first release sends none.
+    pub fn invitation(&self) -> Option<&Invitation> {
+        self.invitation.as_ref()
+    }
+
+    /// The ways to join as lines of text, which every server sends with the activity.
     pub fn invitations(&self) -> &[String] {
         self.activity.as_ref().map_or(&[], |(activity, _)| &activity.invitations)
     }
@@ -93,8 +101,12 @@ impl Subscriptions {
     }
 
     pub(super) fn handle_lost(&mut self) {
-        *self =
-            Self { wanted: self.wanted.clone(), activity: self.activity.take(), ..Self::default() };
+        *self = Self {
+            wanted: self.wanted.clone(),
+            activity: self.activity.take(),
+            invitation: self.invitation.take(),
+            ..Self::default()
+        };
     }
 
     pub(super) fn deadline(&self) -> Option<Moment> {

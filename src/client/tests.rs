@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::{Board, CanvasId, Moment, Name, Now, Online, Pixel, RunId, Token};
+use crate::model::{AdminCommand, Board, CanvasId, Moment, Name, Now, Online, Pixel, RunId, Token};
 use crate::testing::seeded;
 use crate::wire::{self, ClientMessage, Delta, Inbox, ServerMessage, Welcome};
 
@@ -139,6 +139,48 @@ fn a_welcome_past_the_limits_ends_the_connection() {
         receive(&mut session, &ServerMessage::Welcome(Box::new(bad)), 0);
         assert!(session.board().is_none() && session.last_disconnect().is_some());
     }
+}
+
+#[test]
+fn a_command_that_the_server_does_not_know_is_refused_and_never_sent() {
+    let (mut session, board) = playing();
+    receive(&mut session, &ServerMessage::KnownCommands(9), 0);
+    receive(&mut session, &ServerMessage::Unlocked, 0);
+    session.admin(AdminCommand::Pause);
+    session.admin(AdminCommand::Resume);
+    assert_eq!(said(&mut session), [ClientMessage::Admin(wire::AdminCommand::Pause)]);
+    let event = std::iter::from_fn(|| session.poll_event()).last();
+    let Some(SessionEvent::AdminAnswered(Err(error))) = event else { panic!("{event:?}") };
+    assert!(error.to_string().starts_with("the server is older than this command; "));
+    assert!(session.is_up() && error.kind() == crate::ErrorKind::Refused);
+
+    session.handle_closed("cut", at(0));
+    welcome(&mut session, &board, 1000);
+    session.admin(AdminCommand::Resume);
+    assert_eq!(said(&mut session), [ClientMessage::Admin(wire::AdminCommand::Resume)]);
+}
+
+#[test]
+fn the_admit_code_is_cleaned_and_kept_while_the_player_waits() {
+    let (mut session, _) = playing();
+    let refusal = |code| ServerMessage::JoinRefused(wire::Refusal { code, message: "no".into() });
+    receive(&mut session, &ServerMessage::AdmitCode("K7\x1bRX".into()), 0);
+    receive(&mut session, &refusal(17), 0);
+    assert_eq!(session.player().unwrap().admit_code(), Some("K7RX"));
+    for other in [refusal(16), joined()] {
+        receive(&mut session, &other, 0);
+        assert_eq!(session.player().unwrap().admit_code(), None);
+    }
+}
+
+#[test]
+fn the_invitation_outlives_a_reconnect_to_the_same_server() {
+    let (mut session, board) = playing();
+    let sent = wire::Invitation { host: "a".into(), game_port: 9, web_url: None, ssh_port: None };
+    receive(&mut session, &ServerMessage::Invitation(Box::new(sent)), 0);
+    session.handle_closed("cut", at(0));
+    welcome(&mut session, &board, 1000);
+    assert_eq!(session.subscriptions().invitation().unwrap().lines(), ["termplace join a:9"]);
 }
 
 proptest! {

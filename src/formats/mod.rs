@@ -1,4 +1,4 @@
-//! Other programs' files: palettes, images, datasets and question packs.
+//! Other programs' files: palettes, images, QR codes, datasets and question packs.
 
 pub mod dataset;
 pub mod indexed_image;
@@ -6,5 +6,6 @@ pub mod lines;
 pub mod pack;
 pub mod palette;
 pub mod picture;
+pub mod qr;
 pub mod status;
 pub mod timelapse;

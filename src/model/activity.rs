@@ -19,7 +19,7 @@ pub struct Activity {
     pub recent: Vec<Recent>,
     /// Most pixels standing first.
     pub leaders: Vec<Leader>,
-    /// The ways in: a `termplace join` command, and then any web address and `ssh` command.
+    /// The lines of the [`Invitation`](super::Invitation). The first release knows only these.
     pub invitations: Vec<String>,
 }
 

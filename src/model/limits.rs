@@ -13,6 +13,7 @@ pub const NAME_COLUMNS: usize = 24;
 pub const TITLE_COLUMNS: usize = 60;
 pub const BANNER_COLUMNS: usize = 200;
 pub const MESSAGE_COLUMNS: usize = 300;
+pub const ADMIT_CODE_COLUMNS: usize = 32;
 
 pub const CLIENT_FRAME_BYTES: usize = 4 << 10;
 /// Once the host's key is checked: room for the largest shared template.

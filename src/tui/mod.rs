@@ -29,4 +29,3 @@ pub use play::{Interface, Options};
 pub use remote::Remote;
 pub use screen::Screen;
 pub use theme::ColorDepth;
-pub use widgets::qr;

@@ -10,28 +10,72 @@ use crate::model::{
     self, ColorIndex, Ending, IndexedImage, Moment, Name, Size, WallTime, limits, text,
 };
 
-/// Variants are only appended.
+/// A new command goes just before `Unknown`, and raises `KNOWN_VARIANTS`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum AdminCommand {
     Kick(String),
-    Ban { name: String, rollback: bool },
+    Ban {
+        name: String,
+        rollback: bool,
+    },
     Unban(String),
-    Rollback { name: String, since_ms: Option<i64> },
-    Restore { area: Area, to_ms: i64 },
-    Fill { area: Area, color: u8 },
+    Rollback {
+        name: String,
+        since_ms: Option<i64>,
+    },
+    Restore {
+        area: Area,
+        to_ms: i64,
+    },
+    Fill {
+        area: Area,
+        color: u8,
+    },
     Protect(Area),
     Unprotect(Area),
     Pause,
     Resume,
-    Cooldown { ms: u32 },
-    Grow { width: u16, height: u16 },
+    Cooldown {
+        ms: u32,
+    },
+    Grow {
+        width: u16,
+        height: u16,
+    },
     Say(String),
-    Doors { closed: bool },
+    Doors {
+        closed: bool,
+    },
     Admit(String),
-    FinishIn { ms: u32 },
+    FinishIn {
+        ms: u32,
+    },
     Template(Option<Template>),
-    Rewind { area: Area, ms: u32 },
+    Rewind {
+        area: Area,
+        ms: u32,
+    },
     Quiz(Option<quiz::QuizConfig>),
+    /// Any command from a newer client, which the server then refuses.
+    #[serde(other)]
+    Unknown,
+}
+
+impl AdminCommand {
+    /// How many commands this version knows, which a server sends as `KnownCommands`.
+    pub const KNOWN_VARIANTS: u32 = 19;
+    /// How many the first release knows. It sends no `KnownCommands`.
+    const FIRST_RELEASE_VARIANTS: u32 = 19;
+    pub const SERVER_IS_OLDER: &str =
+        "the server is older than this command; restart it with the newer termplace";
+
+    /// Whether a server can read this command, given the `KnownCommands` that it sent, if any.
+    pub fn is_known_to(&self, known_commands: Option<u32>) -> bool {
+        let known = known_commands.unwrap_or(Self::FIRST_RELEASE_VARIANTS);
+        // An encoded command starts with the number of its variant.
+        let variant = postcard::to_stdvec(self).and_then(|bytes| postcard::from_bytes(&bytes));
+        variant.is_ok_and(|variant: u32| variant < known)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,6 +147,7 @@ impl TryFrom<AdminCommand> for model::AdminCommand {
     fn try_from(command: AdminCommand) -> Result<Self, String> {
         use AdminCommand as O;
         Ok(match command {
+            O::Unknown => return Err(AdminCommand::SERVER_IS_OLDER.to_owned()),
             O::Kick(name) => Self::Kick(name.parse()?),
             O::Ban { name, rollback } => Self::Ban { name: name.parse()?, rollback },
             O::Unban(name) => Self::Unban(name.parse()?),

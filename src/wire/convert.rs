@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::{Malformed, messages as wire};
 use crate::model::{
-    Activity, Area, Authorship, Board, CanvasId, Intent, Leader, Moment, Name, Online, Pace,
-    Palette, Pixel, Position, Reason, Recent, Refusal, Rgb, RunId, Settings, Size, Swatch, Turns,
-    limits, text,
+    Activity, Area, Authorship, Board, CanvasId, Intent, Invitation, Leader, Moment, Name, Online,
+    Pace, Palette, Pixel, Position, Reason, Recent, Refusal, Rgb, RunId, Settings, Size, Swatch,
+    Turns, limits, text,
 };
 
 /// A reason's code is its place in this list.
@@ -196,6 +196,29 @@ impl From<wire::Activity> for Activity {
                 .collect(),
             invitations: activity.invitations.iter().map(invitation).collect(),
         }
+    }
+}
+
+impl From<Invitation> for wire::Invitation {
+    fn from(Invitation { host, game_port, web_url, ssh_port }: Invitation) -> Self {
+        Self { host, game_port, web_url, ssh_port }
+    }
+}
+
+impl wire::Invitation {
+    /// People type the host into a shell and open the URL, so a host that is no plain address gives
+    /// `None`, and a URL that is no plain web address is left out.
+    pub fn received(self) -> Option<Invitation> {
+        let Self { host, game_port, web_url, ssh_port } = self;
+        let is_plain = |text: &str, punctuation: &str| {
+            (1..=limits::MESSAGE_COLUMNS).contains(&text.len())
+                && text.chars().all(|c| c.is_ascii_alphanumeric() || punctuation.contains(c))
+        };
+        let web_url = web_url.filter(|url| {
+            (url.starts_with("http://") || url.starts_with("https://"))
+                && is_plain(url, "-._:%/[]?=~")
+        });
+        is_plain(&host, "-._:%").then_some(Invitation { host, game_port, web_url, ssh_port })
     }
 }
 

@@ -113,10 +113,16 @@ pub enum ServerMessage {
     Roster(Vec<PlayerInfo>),
     /// Replaces the last one.
     Quiz(Option<Box<quiz::QuizState>>),
+    /// The code for the host to admit. It comes just before a `JoinRefused` that says to wait.
+    AdmitCode(String),
+    /// The ways to join. It comes just before each `Activity`.
+    Invitation(Box<Invitation>),
+    /// How many admin commands the server knows. It comes just before `Unlocked`.
+    KnownCommands(u32),
 }
 
 impl Message for ServerMessage {
-    const KNOWN_VARIANTS: u32 = 25;
+    const KNOWN_VARIANTS: u32 = 28;
     const BULKY_VARIANTS: &[u32] = &[6, 19];
     const MAX_BYTES: usize = crate::model::limits::SERVER_FRAME_BYTES;
 }
@@ -231,6 +237,14 @@ pub struct Activity {
     pub recent: Vec<(Delta, Author)>,
     pub leaders: Vec<Leader>,
     pub invitations: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Invitation {
+    pub host: String,
+    pub game_port: u16,
+    pub web_url: Option<String>,
+    pub ssh_port: Option<u16>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -159,6 +159,9 @@ fn server_messages_keep_their_bytes() {
             M::Quiz(Some(Box::new(state))),
             "26 18 01 0103 050161 0405060708 0171 010163 01016e01620009 01016e01020100 01016e01020100",
         ),
+        (M::AdmitCode("K7".into()), "04 19 024b37"),
+        (M::Invitation(Box::new(invitation("h", "u"))), "0a 1a 0168 e23a 010175 0116"),
+        (M::KnownCommands(19), "02 1b 13"),
     ]);
 }
 
@@ -189,12 +192,48 @@ fn orders_keep_their_bytes_and_their_meaning() {
         (AdminCommand::Rewind { area: AREA, ms: 1000 }, "11 01020304 e807"),
         (AdminCommand::Quiz(Some(quiz_config)), "12 01 01 0171 010161 00 010161 07"),
     ];
+    let variants = cases.iter().map(|(_, golden)| u32::from(bytes(golden)[0]));
+    assert!(variants.eq(0..AdminCommand::KNOWN_VARIANTS));
+    let unknown = postcard::to_stdvec(&AdminCommand::Unknown).unwrap();
+    assert_eq!(unknown, [AdminCommand::KNOWN_VARIANTS as u8], "KNOWN_VARIANTS is out of date");
     for (command, golden) in cases {
         assert_eq!(postcard::to_stdvec(&command).unwrap(), bytes(golden));
         assert_eq!(
             AdminCommand::from(model::AdminCommand::try_from(command.clone()).unwrap()),
             command
         );
+    }
+}
+
+#[test]
+fn a_command_from_a_newer_client_is_read_and_then_refused() {
+    let mut inbox = inbox(&bytes("05 0b 63 010203 02 03 07"));
+    assert_eq!(inbox.pop(), Ok(Some(ClientMessage::Admin(AdminCommand::Unknown))));
+    assert_eq!(inbox.pop(), Ok(Some(ClientMessage::Pong(7))));
+    let refusal = model::AdminCommand::try_from(AdminCommand::Unknown).unwrap_err();
+    assert!(refusal.starts_with("the server is older than this command; "));
+}
+
+#[test]
+fn a_server_that_names_no_count_knows_the_commands_of_the_first_release() {
+    assert!(AdminCommand::Quiz(None).is_known_to(None));
+    assert!(!AdminCommand::Unknown.is_known_to(None));
+}
+
+fn invitation(host: &str, web_url: &str) -> Invitation {
+    let (host, web_url) = (host.to_owned(), Some(web_url.to_owned()));
+    Invitation { host, game_port: 7522, web_url, ssh_port: Some(22) }
+}
+
+#[test]
+fn an_invitation_holds_only_plain_addresses() {
+    let good = invitation("fd00::7", "http://[fd00::7]:7523");
+    assert_eq!(good.clone().received().map(Invitation::from), Some(good));
+    for host in ["", "a; reboot", "a\x1b[2J", &"a".repeat(999)] {
+        assert_eq!(invitation(host, "http://a").received(), None);
+    }
+    for url in ["", "javascript:x", "http://a\x1b[2J", "http://a b"] {
+        assert_eq!(invitation("a", url).received().unwrap().page(), None);
     }
 }
 

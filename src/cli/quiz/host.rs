@@ -65,13 +65,13 @@ impl HostGame {
             &setup,
             share,
         )?;
-        let address = from_this_machine(running.invitation.game);
+        let address = from_this_machine(running.endpoints.game);
         let (mut listening, players) =
-            (running.invitation.to_json(), text::count((*seats).into(), "player"));
+            (running.endpoints.to_json(), text::count((*seats).into(), "player"));
         listening["event"] = json!("listening");
         common.report(
             listening,
-            format!("A quiz of {length} for {players}.\n\n{}\n", running.invitation.to_text()),
+            format!("A quiz of {length} for {players}.\n\n{}\n", running.endpoints.to_text()),
         )?;
         let (pack, seed) = (Arc::from(pack), self.quiz.seed.map_or_else(system::random_u64, Ok)?);
         let mut seeds = fastrand::Rng::with_seed(seed);

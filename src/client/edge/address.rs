@@ -6,7 +6,7 @@ use std::net::{Ipv6Addr, SocketAddr, TcpStream, ToSocketAddrs};
 use std::str::FromStr;
 use std::time::Duration;
 
-pub const PORT: u16 = 7522;
+use crate::model::DEFAULT_PORT;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 
@@ -72,7 +72,8 @@ impl FromStr for Address {
         if !is_ipv6(host) && !is_ipv4_or_name(host) {
             return Err("write an address as HOST or HOST:PORT, such as 192.168.1.20".to_owned());
         }
-        let port = port.map_or(Some(PORT), |port| port.parse().ok().filter(|&port| port != 0));
+        let port =
+            port.map_or(Some(DEFAULT_PORT), |port| port.parse().ok().filter(|&port| port != 0));
         Ok(Self { host: host.to_owned(), port: port.ok_or("a port is a number from 1 to 65535")? })
     }
 }
@@ -94,7 +95,7 @@ fn is_ipv4_or_name(text: &str) -> bool {
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self { host, port: PORT } if f.alternate() => write!(f, "{host}"),
+            Self { host, port: DEFAULT_PORT } if f.alternate() => write!(f, "{host}"),
             Self { host, port } if host.contains(':') => write!(f, "[{host}]:{port}"),
             Self { host, port } => write!(f, "{host}:{port}"),
         }

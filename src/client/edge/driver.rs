@@ -94,7 +94,8 @@ impl Driver {
     pub fn turn(&mut self, deadline: Option<Moment>) -> Result<()> {
         self.dial()?;
         self.write();
-        self.wait(earliest([deadline, self.readable.then_some(Moment::START)]))?;
+        let has_work = self.readable || self.session.has_events();
+        self.wait(earliest([deadline, has_work.then_some(Moment::START)]))?;
         self.finish_dialing();
         self.read();
         self.session.handle_time(self.now());

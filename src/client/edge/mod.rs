@@ -6,7 +6,7 @@ pub mod host_key;
 mod keyring;
 mod search;
 
-pub use address::{Address, PORT};
+pub use address::Address;
 pub use driver::Driver;
 pub use keyring::{Keyring, Naming};
 #[cfg(test)]

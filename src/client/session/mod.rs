@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::backoff::Backoff;
+use super::host::HostState;
 use super::player::{Identity, JoinState, PlayerState, Request};
 use super::replica::Replica;
 use super::subscriptions::{Subscriptions, Wanted};
@@ -99,9 +100,7 @@ pub struct Session {
     replica: Option<Replica>,
     template: Option<Template>,
     player: Option<PlayerState>,
-    /// With the port that the pass is to be good for.
-    host_key: Option<(HostKey, u16)>,
-    is_host: bool,
+    host: HostState,
     competes: bool,
     /// Whether the player is further away than the session, as over SSH.
     is_relayed: bool,
@@ -130,8 +129,7 @@ impl Session {
             replica: None,
             template: None,
             player: None,
-            host_key: None,
-            is_host: false,
+            host: HostState::default(),
             competes: false,
             is_relayed: false,
             quiz: None,
@@ -168,7 +166,7 @@ impl Session {
     }
 
     pub fn is_host(&self) -> bool {
-        self.is_host
+        self.host.is_unlocked()
     }
 
     pub fn player(&self) -> Option<&PlayerState> {
@@ -250,13 +248,19 @@ impl Session {
     }
 
     pub fn set_host_key(&mut self, key_and_port: Option<(HostKey, u16)>) {
-        self.host_key = key_and_port;
+        self.host.set_key(key_and_port);
         self.send_proof();
     }
 
-    /// An order is never sent again, so one that is lost with the connection may or may not be done.
+    /// A command is never sent again, so one that is lost with the connection may or may not be done.
+    /// Which commands the server knows is certain only once [`Self::is_host`] holds.
     pub fn admin(&mut self, command: AdminCommand) {
-        self.send(&ClientMessage::Admin(command.into()));
+        match self.host.command_message(command) {
+            Ok(message) => self.send(&message),
+            Err(why) => {
+                self.events.push_back(SessionEvent::AdminAnswered(Err(Error::refused(why))))
+            }
+        }
     }
 
     pub fn ask_roster(&mut self, skipped: u32) {
@@ -276,6 +280,10 @@ impl Session {
             self.connection = ConnectionState::Dialing;
         }
         due
+    }
+
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty()
     }
 
     pub fn poll_event(&mut self) -> Option<SessionEvent> {
@@ -370,8 +378,8 @@ impl Session {
     }
 
     fn send_proof(&mut self) {
-        if let Some((key, port)) = self.host_key {
-            self.send(&ClientMessage::Unlock(key.proof(self.run, port).0));
+        if let Some(message) = self.host.unlock_message(self.run) {
+            self.send(&message);
         }
     }
 
@@ -390,7 +398,8 @@ impl Session {
             self.backoff.reset();
         }
         self.connection = ConnectionState::Down { retry_at: now + self.backoff.next_delay() };
-        (self.inbox, self.outgoing, self.is_host) = Default::default();
+        (self.inbox, self.outgoing) = Default::default();
+        self.host.handle_lost();
         if self.following == Following::Streaming {
             self.following = Following::Waiting;
         }

@@ -4,7 +4,7 @@ use super::{ConnectionState, Disconnect, Following, Session, SessionEvent};
 use crate::client::player::PlayerState;
 use crate::client::replica::Replica;
 use crate::error::Error;
-use crate::model::{BuzzRound, Canvas, Moment, Name, Pixel, Refusal, RunId, limits};
+use crate::model::{BuzzRound, Canvas, Moment, Name, Pixel, Refusal, RunId, limits, text};
 use crate::wire::{
     ClientMessage, Delta, Malformed, Outcome, ServerMessage, Snapshot, Template, Welcome,
 };
@@ -47,6 +47,10 @@ impl Session {
                 player.handle_turns(turns.received(now));
                 self.send_pending();
             }
+            M::AdmitCode(code) => {
+                self.player_mut()?
+                    .handle_admit_code(text::clean(&code, limits::ADMIT_CODE_COLUMNS));
+            }
             M::JoinRefused(why) => self.receive_refusal(why.into(), now)?,
             M::Turns(turns) => self.player_mut()?.handle_turns(turns.received(now)),
             M::Answer { number, outcome } => self.receive_answer(number, outcome)?,
@@ -59,6 +63,7 @@ impl Session {
                 let intents = intents.into_iter().take(limits::INTENTS_PER_VIEWER);
                 self.subscriptions.intents = intents.map(Into::into).collect();
             }
+            M::Invitation(invitation) => self.subscriptions.invitation = invitation.received(),
             M::Activity(activity) => self.subscriptions.activity = Some(((*activity).into(), now)),
             M::Heat(heat) => self
                 .events
@@ -69,7 +74,8 @@ impl Session {
             }
             M::Template(template) => self.receive_template(template)?,
             M::Quiz(state) => self.quiz = state.map(|state| state.received(now)),
-            M::Unlocked => self.is_host = true,
+            M::KnownCommands(count) => self.host.handle_known_commands(count),
+            M::Unlocked => self.host.handle_unlocked(),
             M::AdminDone(result) => {
                 self.events.push_back(SessionEvent::AdminAnswered(Ok(result.into())))
             }
@@ -89,6 +95,9 @@ impl Session {
     fn receive_welcome(&mut self, welcome: Welcome, now: Moment) -> Received {
         if self.connection != ConnectionState::Greeting {
             return Err(out_of_turn());
+        }
+        if self.run != RunId(welcome.run) {
+            self.subscriptions.invitation = None;
         }
         (self.run, self.welcomed_at) = (RunId(welcome.run), welcome.position);
         self.online = welcome.online.into();

@@ -7,13 +7,12 @@ use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router, middleware};
-use qrcode::render::svg;
 
 use super::{WebState, socket};
+use crate::formats::qr::QrCode;
 use crate::formats::status;
 use crate::gateway::limiter::Permit;
 use crate::model::{Board, Moment, Online, limits};
-use crate::tui::qr;
 
 macro_rules! assets {
     ($($name:literal),*) => {
@@ -146,6 +145,6 @@ async fn describe<T: ToString>(
 }
 
 async fn code(State(web): State<Arc<WebState>>) -> Answer {
-    let code = qr::code(&web.address).ok_or(StatusCode::NOT_FOUND)?;
-    Ok(typed(media_type(".svg"), code.render::<svg::Color>().build()))
+    let code = QrCode::new(&web.address).ok_or(StatusCode::NOT_FOUND)?;
+    Ok(typed(media_type(".svg"), code.to_svg()))
 }

@@ -1,0 +1,61 @@
+//! The ways to join a server.
+
+/// The port that a server listens on unless it is told another.
+pub const DEFAULT_PORT: u16 = 7522;
+
+/// Where a server can be reached from other machines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Invitation {
+    /// An IP address without brackets, or a machine's name.
+    pub host: String,
+    pub game_port: u16,
+    pub web_url: Option<String>,
+    pub ssh_port: Option<u16>,
+}
+
+impl Invitation {
+    pub fn join_command(&self) -> String {
+        match (&self.host, self.game_port) {
+            (host, DEFAULT_PORT) => format!("termplace join {host}"),
+            (host, port) if host.contains(':') => format!("termplace join [{host}]:{port}"),
+            (host, port) => format!("termplace join {host}:{port}"),
+        }
+    }
+
+    /// The web page's address, if there is a page.
+    pub fn page(&self) -> Option<&str> {
+        self.web_url.as_deref()
+    }
+
+    pub fn ssh_command(&self) -> Option<String> {
+        self.ssh_port.map(|port| format!("ssh -p {port} NAME@{}", self.host))
+    }
+
+    /// A line for each way to join: the `termplace join` command, the page and the `ssh` command.
+    pub fn lines(&self) -> Vec<String> {
+        let lines = [Some(self.join_command()), self.page().map(str::to_owned), self.ssh_command()];
+        lines.into_iter().flatten().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lines_are_what_a_guest_types() {
+        let plain = |host: &str, game_port| Invitation {
+            host: host.to_owned(),
+            game_port,
+            web_url: None,
+            ssh_port: None,
+        };
+        assert_eq!(plain("fd00::7", 7522).lines(), ["termplace join fd00::7"]);
+        assert_eq!(plain("fd00::7", 80).lines(), ["termplace join [fd00::7]:80"]);
+        let web_url = Some("http://192.0.2.7:81".to_owned());
+        assert_eq!(
+            Invitation { web_url, ssh_port: Some(22), ..plain("192.0.2.7", 80) }.lines(),
+            ["termplace join 192.0.2.7:80", "http://192.0.2.7:81", "ssh -p 22 NAME@192.0.2.7"]
+        );
+    }
+}
