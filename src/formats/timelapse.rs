@@ -34,14 +34,14 @@ pub struct Animation<W: Write> {
     shown: Option<Canvas>,
 }
 
-const DOING: &str = "cannot write the animation";
+const WRITE_FAILED: &str = "cannot write the animation";
 
 impl<W: Write> Animation<W> {
     pub fn new(palette: &Palette, scaled: Scaled, out: W) -> Result<Self> {
         let ((width, height), mut table) = (scaled.size(), color_table(palette));
         table.extend([0; 3]);
-        let mut encoder = gif::Encoder::new(out, width, height, &table).or_failed(DOING)?;
-        encoder.set_repeat(gif::Repeat::Infinite).or_failed(DOING)?;
+        let mut encoder = gif::Encoder::new(out, width, height, &table).or_failed(WRITE_FAILED)?;
+        encoder.set_repeat(gif::Repeat::Infinite).or_failed(WRITE_FAILED)?;
         Ok(Self { encoder, scaled, unchanged: palette.len() as u8, shown: None })
     }
 
@@ -67,11 +67,11 @@ impl<W: Write> Animation<W> {
             ..gif::Frame::default()
         };
         self.shown = Some(canvas.clone());
-        self.encoder.write_frame(&frame).or_failed(DOING)
+        self.encoder.write_frame(&frame).or_failed(WRITE_FAILED)
     }
 
     pub fn finish(self) -> Result<()> {
-        self.encoder.into_inner().map(drop).or_failed(DOING)
+        self.encoder.into_inner().map(drop).or_failed(WRITE_FAILED)
     }
 }
 

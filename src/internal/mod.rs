@@ -2,9 +2,9 @@
 //! Anything here may change in any release.
 
 mod example;
-mod rig;
+mod headless;
 
 pub use example::{ExampleServer, example_server};
-pub use rig::Rig;
+pub use headless::HeadlessScreen;
 
 pub use crate::cli::main;

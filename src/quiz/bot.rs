@@ -40,22 +40,22 @@ impl Bot {
         Self { knowledge, thinking, skill, random, round: None, buzz_at: None, guess: None }
     }
 
-    pub fn poll_move(&mut self, show: &QuizState, now: Moment) -> Option<Move> {
-        if !show.may_buzz() {
+    pub fn poll_move(&mut self, quiz: &QuizState, now: Moment) -> Option<Move> {
+        if !quiz.may_buzz() {
             self.rest();
-            let is_answering = show.is_answering() && self.round == Some(show.round);
+            let is_answering = quiz.is_answering() && self.round == Some(quiz.round);
             return self
                 .guess
                 .take_if(|_| is_answering)
-                .map(|guess| Move::Guess(show.round, guess));
+                .map(|guess| Move::Guess(quiz.round, guess));
         }
-        if self.round.replace(show.round) != Some(show.round) {
+        if self.round.replace(quiz.round) != Some(quiz.round) {
             let (shortest, longest) = (*self.thinking.start(), *self.thinking.end());
             let thinking = shortest + longest.saturating_sub(shortest).mul_f64(self.random.f64());
-            self.guess = self.think(show);
+            self.guess = self.think(quiz);
             self.buzz_at = self.guess.is_some().then_some(now + thinking);
         }
-        self.buzz_at.take_if(|at| *at <= now).map(|_| Move::Buzz(show.round))
+        self.buzz_at.take_if(|at| *at <= now).map(|_| Move::Buzz(quiz.round))
     }
 
     /// For when there is nothing to buzz for.
@@ -67,30 +67,30 @@ impl Bot {
         self.buzz_at
     }
 
-    fn think(&mut self, show: &QuizState) -> Option<String> {
+    fn think(&mut self, quiz: &QuizState) -> Option<String> {
         let mut candidates = match &self.knowledge {
             Knowledge::Entries(entries) => entries.iter().map(String::as_str).collect(),
-            Knowledge::Pack(pack) => recall(pack, show, self.random.f64() < self.skill),
+            Knowledge::Pack(pack) => recall(pack, quiz, self.random.f64() < self.skill),
         };
         self.random.shuffle(&mut candidates);
-        let is_untried = |guess: &&str| !show.attempts.iter().any(|it| is_same(&it.answer, guess));
+        let is_untried = |guess: &&str| !quiz.attempts.iter().any(|it| is_same(&it.answer, guess));
         candidates.into_iter().find(is_untried).map(str::to_owned)
     }
 }
 
 /// The right answer, or else the wrong ones that a person might give.
-fn recall<'a>(pack: &'a [Question], show: &'a QuizState, remembers: bool) -> Vec<&'a str> {
+fn recall<'a>(pack: &'a [Question], quiz: &'a QuizState, remembers: bool) -> Vec<&'a str> {
     let is_asked = |question: &&Question| {
-        question.text() == show.question
-            && (show.choices.is_empty() || show.choices.iter().any(|it| it == question.answer()))
+        question.text() == quiz.question
+            && (quiz.choices.is_empty() || quiz.choices.iter().any(|it| it == question.answer()))
     };
     let known = pack.iter().find(is_asked);
     if let Some(question) = known.filter(|_| remembers) {
         return vec![question.answer()];
     }
-    let mut guesses: Vec<&str> = match show.choices.is_empty() {
+    let mut guesses: Vec<&str> = match quiz.choices.is_empty() {
         true => pack.iter().map(Question::answer).collect(),
-        false => show.choices.iter().map(String::as_str).collect(),
+        false => quiz.choices.iter().map(String::as_str).collect(),
     };
     if let Some(question) = known {
         guesses.retain(|guess| !question.answers().iter().any(|answer| answer == guess));

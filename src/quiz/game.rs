@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::QuizEvent;
+use super::contestants::{self, Contestant, Contestants};
 use super::judge::Judge;
-use super::table::{self, Contestant, Table};
 use crate::model::{
     Attempt, BuzzRound, Moment, Name, Phase, PlayerId, Question, QuizConfig, QuizState, Rank,
     Reason, Refusal, limits, text,
@@ -20,7 +20,7 @@ const TIME_TO_TYPE: Duration = Duration::from_secs(12);
 const TIME_TO_CHOOSE: Duration = Duration::from_secs(6);
 /// How long after the first buzz others still count. It is also the most that is allowed for a
 /// round trip, and so the most that a client can gain by pretending to be slow.
-const GATHERING: Duration = Duration::from_millis(150);
+const BUZZ_WINDOW: Duration = Duration::from_millis(150);
 
 #[derive(Clone, Copy)]
 struct Buzz {
@@ -45,7 +45,7 @@ pub struct Game {
     judge: Judge,
     random: fastrand::Rng,
     seats: Option<u8>,
-    table: Table,
+    contestants: Contestants,
     stage: Stage,
     since: Moment,
     length: Duration,
@@ -54,7 +54,7 @@ pub struct Game {
     asked: usize,
     attempts: Vec<Attempt>,
     events: VecDeque<QuizEvent>,
-    has_moved_on: bool,
+    has_changed_phase: bool,
 }
 
 impl Game {
@@ -65,7 +65,7 @@ impl Game {
             random: fastrand::Rng::with_seed(quiz_config.secret),
             questions: quiz_config.questions,
             seats,
-            table: Table::new(),
+            contestants: Contestants::new(),
             stage: if seats.is_some() { Stage::Lobby } else { Stage::Starting },
             since: now,
             length: PAUSE,
@@ -73,7 +73,7 @@ impl Game {
             asked: 0,
             attempts: Vec::new(),
             events: VecDeque::new(),
-            has_moved_on: true,
+            has_changed_phase: true,
         }
     }
 
@@ -93,7 +93,7 @@ impl Game {
         name: &Name,
         now: Moment,
     ) -> Result<(), Refusal> {
-        if let Some(contestant) = self.table.get_mut(&id) {
+        if let Some(contestant) = self.contestants.get_mut(&id) {
             contestant.present = true;
             return Ok(());
         }
@@ -106,10 +106,10 @@ impl Game {
                 ),
             ));
         }
-        self.table.insert(id, Contestant::new(name.clone()));
+        self.contestants.insert(id, Contestant::new(name.clone()));
         if let Some(seats) = self.seats {
             self.events.push_back(QuizEvent::Seated(name.clone()));
-            if self.table.len() == usize::from(seats) {
+            if self.contestants.len() == usize::from(seats) {
                 self.enter(Stage::Starting, PAUSE, now);
             }
         }
@@ -118,7 +118,7 @@ impl Game {
 
     /// Seat and score are kept, unless there is nothing to come back to.
     pub fn handle_departure(&mut self, id: PlayerId) {
-        let Some(contestant) = self.table.get_mut(&id) else { return };
+        let Some(contestant) = self.contestants.get_mut(&id) else { return };
         contestant.present = false;
         let (name, has_answered) = (contestant.name.clone(), contestant.has_answered);
         match self.stage {
@@ -127,25 +127,26 @@ impl Game {
             _ if has_answered || self.is_standalone() => return,
             _ => {}
         }
-        self.table.remove(&id);
+        self.contestants.remove(&id);
     }
 
     /// A player's end has sent the round's number straight back.
     pub fn handle_echo(&mut self, id: PlayerId, round: BuzzRound, now: Moment) {
-        if let (Stage::Open(_), Some(contestant)) = (self.stage, self.table.get_mut(&id))
+        if let (Stage::Open(_), Some(contestant)) = (self.stage, self.contestants.get_mut(&id))
             && round == self.round
         {
-            contestant.round_trip.get_or_insert(now.since(self.since).min(GATHERING));
+            contestant.round_trip.get_or_insert(now.since(self.since).min(BUZZ_WINDOW));
         }
     }
 
     pub fn handle_buzz(&mut self, by: PlayerId, round: BuzzRound, now: Moment) {
         self.handle_time(now);
-        let contestant = self.table.get_mut(&by).filter(|it| it.may_buzz() && round == self.round);
+        let contestant =
+            self.contestants.get_mut(&by).filter(|it| it.may_buzz() && round == self.round);
         let (Stage::Open(best), Some(contestant)) = (&mut self.stage, contestant) else { return };
         let thinking =
             now.since(self.since).saturating_sub(*contestant.round_trip.get_or_insert_default());
-        let (leader, _) = best.get_or_insert((Buzz { by, thinking }, now + GATHERING));
+        let (leader, _) = best.get_or_insert((Buzz { by, thinking }, now + BUZZ_WINDOW));
         if thinking < leader.thinking {
             *leader = Buzz { by, thinking };
         }
@@ -164,7 +165,7 @@ impl Game {
         match self.stage {
             Stage::Answering(buzz) if buzz.by == by && round == self.round && !guess.is_empty() => {
                 let correct = self.judge.accepts(self.question(), &guess);
-                self.settle(buzz, guess, correct, now);
+                self.record_attempt(buzz, guess, correct, now);
                 correct
             }
             _ => false,
@@ -177,9 +178,9 @@ impl Game {
         }
         match self.stage {
             Stage::Starting | Stage::Revealed => self.ask_next(now),
-            Stage::Open(Some((buzz, _))) => self.give_floor(buzz, now),
+            Stage::Open(Some((buzz, _))) => self.start_answering(buzz, now),
             Stage::Open(None) => self.reveal(now),
-            Stage::Answering(buzz) => self.settle(buzz, String::new(), false, now),
+            Stage::Answering(buzz) => self.record_attempt(buzz, String::new(), false, now),
             Stage::Missed => self.open(TIME_TO_BUZZ, now),
             Stage::Lobby | Stage::Over => {}
         }
@@ -199,12 +200,12 @@ impl Game {
 
     /// Whether a new phase has begun since the last call.
     pub fn poll_moved_on(&mut self) -> bool {
-        std::mem::take(&mut self.has_moved_on)
+        std::mem::take(&mut self.has_changed_phase)
     }
 
     /// Everyone's, best first.
     pub fn ranking(&self) -> Vec<(PlayerId, Rank)> {
-        table::ranking(&self.table)
+        contestants::ranking(&self.contestants)
     }
 
     /// What a watcher sees. It never holds the answer to a question that is still open.
@@ -216,7 +217,7 @@ impl Game {
                 Stage::Lobby => Phase::Lobby,
                 Stage::Starting => Phase::Starting,
                 Stage::Open(_) => Phase::Open,
-                Stage::Answering(buzz) => Phase::Answering(self.table[&buzz.by].name.clone()),
+                Stage::Answering(buzz) => Phase::Answering(self.contestants[&buzz.by].name.clone()),
                 Stage::Missed => Phase::Missed,
                 Stage::Revealed => Phase::Revealed(self.question().answer().to_owned()),
                 Stage::Over => Phase::Over,
@@ -243,12 +244,12 @@ impl Game {
     }
 
     fn enter(&mut self, stage: Stage, length: Duration, now: Moment) {
-        (self.stage, self.since, self.length, self.has_moved_on) = (stage, now, length, true);
+        (self.stage, self.since, self.length, self.has_changed_phase) = (stage, now, length, true);
     }
 
     fn ask_next(&mut self, now: Moment) {
         self.attempts.clear();
-        self.table.values_mut().for_each(|contestant| contestant.blocked = false);
+        self.contestants.values_mut().for_each(|contestant| contestant.blocked = false);
         let Some(question) = self.questions.get(self.asked) else {
             self.events.push_back(QuizEvent::Ended(self.leaders()));
             return self.enter(Stage::Over, Duration::ZERO, now);
@@ -263,20 +264,27 @@ impl Game {
 
     fn open(&mut self, length: Duration, now: Moment) {
         self.round = BuzzRound(self.random.u32(1..));
-        self.table.values_mut().for_each(|contestant| contestant.round_trip = None);
+        self.contestants.values_mut().for_each(|contestant| contestant.round_trip = None);
         self.enter(Stage::Open(None), length, now);
     }
 
-    fn give_floor(&mut self, buzz: Buzz, now: Moment) {
-        let name = self.table[&buzz.by].name.clone();
+    fn start_answering(&mut self, buzz: Buzz, now: Moment) {
+        let name = self.contestants[&buzz.by].name.clone();
         self.events.push_back(QuizEvent::Buzzed { name, thinking: buzz.thinking });
         let length =
             if self.question().choices().is_empty() { TIME_TO_TYPE } else { TIME_TO_CHOOSE };
         self.enter(Stage::Answering(buzz), length, now);
     }
 
-    fn settle(&mut self, Buzz { by, thinking }: Buzz, answer: String, correct: bool, now: Moment) {
-        let contestant = self.table.get_mut(&by).expect("whoever has the floor keeps their seat");
+    fn record_attempt(
+        &mut self,
+        Buzz { by, thinking }: Buzz,
+        answer: String,
+        correct: bool,
+        now: Moment,
+    ) {
+        let contestant =
+            self.contestants.get_mut(&by).expect("whoever has the floor keeps their seat");
         contestant.score += if correct { QuizState::RIGHT } else { QuizState::WRONG };
         (contestant.has_answered, contestant.blocked) = (true, !correct);
         let (attempt, score) = (
@@ -286,7 +294,7 @@ impl Game {
         self.attempts.push(attempt.clone());
         self.events.push_back(QuizEvent::Judged { attempt, score, ranking: self.leaders() });
         let has_room = self.attempts.len() < limits::SEATS.into();
-        if !correct && has_room && self.table.values().any(Contestant::may_buzz) {
+        if !correct && has_room && self.contestants.values().any(Contestant::may_buzz) {
             self.enter(Stage::Missed, PAUSE_AFTER_MISS, now);
         } else {
             self.reveal(now);

@@ -44,8 +44,8 @@ impl Judge {
             Vec::from_iter(guess.iter().zip(answer).filter(|(typed, meant)| typed != meant));
         let is_typo = |(typed, meant): &(&String, &String)| {
             let is_rival =
-                |other: &String| other != *meant && (other == *typed || is_slip(typed, other));
-            is_slip(typed, meant) && !self.known.iter().any(is_rival)
+                |other: &String| other != *meant && (other == *typed || is_one_typo(typed, other));
+            is_one_typo(typed, meant) && !self.known.iter().any(is_rival)
         };
         guess.len() == answer.len()
             && (1..=TYPOS_PER_ANSWER).contains(&differing.len())
@@ -99,7 +99,7 @@ fn run_together(words: &[String]) -> String {
 }
 
 /// One letter wrong, missing, added or swapped, but not the first. Doubling is free.
-fn is_slip(typed: &str, meant: &str) -> bool {
+fn is_one_typo(typed: &str, meant: &str) -> bool {
     let is_numeral =
         |word: &str| word.contains(char::is_numeric) || word.chars().all(|c| "ivxlcdm".contains(c));
     let undoubled = |word: &str| {

@@ -1,10 +1,10 @@
 //! The buzzer game, its judge and its virtual player. Nothing here does I/O or reads a clock.
 
 mod bot;
+mod contestants;
 mod event;
 mod game;
 mod judge;
-mod table;
 #[cfg(test)]
 mod tests;
 mod words;

@@ -25,13 +25,13 @@ enum Step {
 }
 use Step::*;
 
-struct Studio {
+struct Harness {
     game: Game,
     now: Moment,
     rounds: Vec<BuzzRound>,
 }
 
-impl Studio {
+impl Harness {
     fn new(questions: u16, seats: Option<u8>) -> Self {
         let quiz_config =
             QuizConfig { questions: numbered_questions(questions), rivals: Vec::new(), secret: 1 };
@@ -44,9 +44,9 @@ impl Studio {
 
     /// Three players, at the opening of the first of two questions.
     fn started() -> Self {
-        let mut studio = Self::new(2, Some(3));
-        studio.play(&[Arrive(1), Arrive(2), Arrive(3), Next]);
-        studio
+        let mut harness = Self::new(2, Some(3));
+        harness.play(&[Arrive(1), Arrive(2), Arrive(3), Next]);
+        harness
     }
 
     fn play(&mut self, steps: &[Step]) {
@@ -173,28 +173,28 @@ fn the_rules() {
         ),
     ];
     for (rule, steps, phase, ranking) in cases {
-        let mut studio = Studio::started();
-        studio.play(steps);
-        assert_eq!(studio.summary(), format!("{phase}: {ranking}"), "{rule}");
+        let mut harness = Harness::started();
+        harness.play(steps);
+        assert_eq!(harness.summary(), format!("{phase}: {ranking}"), "{rule}");
     }
 }
 
 #[test]
 fn it_starts_when_the_seats_are_taken_and_then_is_full() {
-    let mut studio = Studio::new(1, Some(2));
-    studio.play(&[Arrive(1), Leave(1), Arrive(2), Wait(99_000)]);
-    assert_eq!(studio.summary(), "0 Lobby: 1. p2 (0)");
-    studio.play(&[Arrive(3)]);
-    assert_eq!(studio.summary(), "0 Starting: 1. p2 (0) 1. p3 (0)");
+    let mut harness = Harness::new(1, Some(2));
+    harness.play(&[Arrive(1), Leave(1), Arrive(2), Wait(99_000)]);
+    assert_eq!(harness.summary(), "0 Lobby: 1. p2 (0)");
+    harness.play(&[Arrive(3)]);
+    assert_eq!(harness.summary(), "0 Starting: 1. p2 (0) 1. p3 (0)");
     let refusal =
-        studio.game.handle_arrival(PlayerId(1), &Name::lossy("p1"), studio.now).unwrap_err();
+        harness.game.handle_arrival(PlayerId(1), &Name::lossy("p1"), harness.now).unwrap_err();
     assert!(refusal.message.contains("game is full"));
 }
 
 #[test]
 fn the_commentary_tells_it_all_and_thinking_counts_from_the_latest_opening() {
-    let mut studio = Studio::new(1, Some(2));
-    studio.play(&[
+    let mut harness = Harness::new(1, Some(2));
+    harness.play(&[
         Arrive(1),
         Arrive(2),
         Next,
@@ -204,8 +204,8 @@ fn the_commentary_tells_it_all_and_thinking_counts_from_the_latest_opening() {
         Say(1, "\x1b[2Jno"),
         Next,
     ]);
-    studio.play(&[Wait(50), Echo(2), Wait(1250), Buzz(2), Next, Right(2), Next]);
-    let lines = std::iter::from_fn(|| studio.game.poll_event()).flat_map(|it| it.commentary());
+    harness.play(&[Wait(50), Echo(2), Wait(1250), Buzz(2), Next, Right(2), Next]);
+    let lines = std::iter::from_fn(|| harness.game.poll_event()).flat_map(|it| it.commentary());
     let expected = r#"p1 takes a seat.
 p2 takes a seat.
 Question 1 of 1: q1
@@ -232,17 +232,18 @@ fn a_draw_repeats_with_its_seed_and_repeats_no_question() {
 }
 
 /// What a bot does in the first player's seat, up to its guess.
-fn bot_guess(bot: &mut Bot, studio: &mut Studio) -> Option<(Duration, String)> {
-    let seen = |studio: &Studio| {
-        let own = studio.game.ranking().into_iter().find(|(id, _)| id.0 == 1).map(|(_, rank)| rank);
-        QuizState { own, ..studio.game.state() }
+fn bot_guess(bot: &mut Bot, harness: &mut Harness) -> Option<(Duration, String)> {
+    let seen = |harness: &Harness| {
+        let own =
+            harness.game.ranking().into_iter().find(|(id, _)| id.0 == 1).map(|(_, rank)| rank);
+        QuizState { own, ..harness.game.state() }
     };
-    assert_eq!(bot.poll_move(&seen(studio), studio.now), None);
-    let thinking = bot.deadline()?.since(studio.now);
-    studio.now = studio.now + thinking;
-    assert_eq!(bot.poll_move(&seen(studio), studio.now), Some(Move::Buzz(seen(studio).round)));
-    studio.play(&[Buzz(1), Next]);
-    match bot.poll_move(&seen(studio), studio.now) {
+    assert_eq!(bot.poll_move(&seen(harness), harness.now), None);
+    let thinking = bot.deadline()?.since(harness.now);
+    harness.now = harness.now + thinking;
+    assert_eq!(bot.poll_move(&seen(harness), harness.now), Some(Move::Buzz(seen(harness).round)));
+    harness.play(&[Buzz(1), Next]);
+    match bot.poll_move(&seen(harness), harness.now) {
         Some(Move::Guess(_, guess)) => Some((thinking, guess)),
         other => panic!("{other:?}"),
     }
@@ -254,9 +255,9 @@ fn a_bot_never_repeats_a_wrong_answer_and_with_none_left_stays_silent() {
         (0..20).zip([("Rome|Oslo", Some("Oslo")), ("Rome", None)].into_iter().cycle())
     {
         let knowledge = Knowledge::Entries(entries.split('|').map(str::to_owned).collect());
-        let mut studio = Studio::started();
-        studio.play(&[Buzz(2), Next, Say(2, "ROME"), Next]);
-        let guess = bot_guess(&mut Bot::new(knowledge, Bot::THINKING, 1.0, seed), &mut studio);
+        let mut harness = Harness::started();
+        harness.play(&[Buzz(2), Next, Say(2, "ROME"), Next]);
+        let guess = bot_guess(&mut Bot::new(knowledge, Bot::THINKING, 1.0, seed), &mut harness);
         assert_eq!(guess.map(|(_, guess)| guess).as_deref(), expected);
     }
 }
@@ -265,7 +266,7 @@ fn a_bot_never_repeats_a_wrong_answer_and_with_none_left_stays_silent() {
 fn a_bot_with_the_pack_is_right_as_often_as_its_skill_and_follows_its_seed() {
     let pack = Knowledge::Pack(numbered_questions(5).into());
     let play = |skill, seed| {
-        bot_guess(&mut Bot::new(pack.clone(), Bot::THINKING, skill, seed), &mut Studio::started())
+        bot_guess(&mut Bot::new(pack.clone(), Bot::THINKING, skill, seed), &mut Harness::started())
             .unwrap()
     };
     let right = |skill| (0..200).filter(|&seed| play(skill, seed).1 == "a1").count();
@@ -302,11 +303,11 @@ proptest! {
 
     #[test]
     fn whatever_players_do(steps in vec(any_step(), 0..400), seats in prop::option::of(1..4_u8)) {
-        let mut studio = Studio::new(6, seats);
+        let mut harness = Harness::new(6, seats);
         let (mut judged, mut blocked) = (Vec::new(), Vec::new());
         for step in steps {
-            studio.play(&[step]);
-            while let Some(event) = studio.game.poll_event() {
+            harness.play(&[step]);
+            while let Some(event) = harness.game.poll_event() {
                 match event {
                     QuizEvent::Asked { .. } => blocked.clear(),
                     QuizEvent::Judged { attempt, .. } => {
@@ -317,18 +318,18 @@ proptest! {
                     _ => {}
                 }
             }
-            let show = studio.game.state();
-            for rank in &show.ranking {
+            let quiz = harness.game.state();
+            for rank in &quiz.ranking {
                 let count = |correct| judged.iter().filter(|it| it.name == rank.name && it.correct == correct).count() as i32;
                 prop_assert_eq!(rank.score, 5 * count(true) - count(false));
             }
-            let answer = format!("\"a{}\"", show.number);
-            prop_assert_eq!(format!("{show:?}").contains(&answer), matches!(show.phase, Phase::Revealed(_)));
-            if matches!(show.phase, Phase::Starting | Phase::Missed | Phase::Revealed(_)) {
-                prop_assert!(show.length <= Duration::from_secs(3));
+            let answer = format!("\"a{}\"", quiz.number);
+            prop_assert_eq!(format!("{quiz:?}").contains(&answer), matches!(quiz.phase, Phase::Revealed(_)));
+            if matches!(quiz.phase, Phase::Starting | Phase::Missed | Phase::Revealed(_)) {
+                prop_assert!(quiz.length <= Duration::from_secs(3));
             }
         }
-        studio.play(&[Next; 20]);
-        prop_assert!(matches!(studio.game.state().phase, Phase::Lobby | Phase::Over));
+        harness.play(&[Next; 20]);
+        prop_assert!(matches!(harness.game.state().phase, Phase::Lobby | Phase::Over));
     }
 }

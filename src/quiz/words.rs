@@ -63,7 +63,7 @@ pub fn of(text: &str) -> Vec<String> {
             words.pop_if(|word| word == "the");
         }
         words.push(number.map_or_else(
-            || without_idle_zeros(first).to_owned(),
+            || without_trailing_zeros(first).to_owned(),
             |(number, _)| number.to_string(),
         ));
         rest = number.map_or(others, |(_, rest)| rest);
@@ -72,7 +72,7 @@ pub fn of(text: &str) -> Vec<String> {
 }
 
 /// `3.50` is `3.5`. Three digits after the point may be thousands, and stay.
-fn without_idle_zeros(word: &str) -> &str {
+fn without_trailing_zeros(word: &str) -> &str {
     match word.split_once('.') {
         Some((_, decimals)) if decimals.len() < 3 => {
             word.trim_end_matches('0').trim_end_matches('.')
@@ -131,10 +131,10 @@ fn without_punctuation(text: &[char]) -> String {
     plain
 }
 
-type Read<'a> = Option<(u32, &'a [&'a str])>;
+type ParsedNumber<'a> = Option<(u32, &'a [&'a str])>;
 
 /// A number in words at the start, and the words after it.
-fn spelled<'a>(words: &'a [&'a str]) -> Read<'a> {
+fn spelled<'a>(words: &'a [&'a str]) -> ParsedNumber<'a> {
     let (number, rest) =
         under_hundred(words).or(Some((1, words)).filter(|_| scale(words).is_some()))?;
     let Some((factor, rest)) = scale(rest) else { return Some((number, rest)) };
@@ -143,7 +143,7 @@ fn spelled<'a>(words: &'a [&'a str]) -> Read<'a> {
     Some((number * factor + more, rest))
 }
 
-fn scale<'a>(words: &'a [&'a str]) -> Read<'a> {
+fn scale<'a>(words: &'a [&'a str]) -> ParsedNumber<'a> {
     match words {
         ["hundred", rest @ ..] => Some((100, rest)),
         ["thousand", rest @ ..] => Some((1000, rest)),
@@ -151,7 +151,7 @@ fn scale<'a>(words: &'a [&'a str]) -> Read<'a> {
     }
 }
 
-fn under_hundred<'a>(words: &'a [&'a str]) -> Read<'a> {
+fn under_hundred<'a>(words: &'a [&'a str]) -> ParsedNumber<'a> {
     let (first, rest) = words.split_first()?;
     let Some(tens) = index_in(&TENS, first).map(|index| 20 + 10 * index) else {
         return index_in(&UNITS, first).map(|number| (number, rest));

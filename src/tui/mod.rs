@@ -3,18 +3,18 @@
 //! Only `edge` knows stdin, stdout and the environment. The rest turns [`Input`] into commands, and
 //! borrowed state into cells.
 
-mod bustle;
+mod activity_overlay;
+mod ansi_writer;
+mod canvas_view;
 mod decoder;
+mod downscale;
 mod edge;
-mod face;
+mod frame_diff;
 mod input;
-mod lens;
-mod overview;
-mod pen;
 mod play;
 mod projector;
 mod quiz;
-mod remote;
+mod remote_terminal;
 mod replay;
 mod screen;
 mod theme;
@@ -22,10 +22,10 @@ mod viewport;
 mod widgets;
 
 pub use edge::{play, project, replay, require_terminal};
-pub use face::{Face, Scene};
+pub use frame_diff::FrameDiff;
 use input::Command;
 pub use input::{Input, Key};
-pub use play::{Interface, Options};
-pub use remote::Remote;
-pub use screen::Screen;
+pub use play::{Options, PlayScreen};
+pub use remote_terminal::RemoteTerminal;
+pub use screen::{Screen, ViewContext};
 pub use theme::ColorDepth;

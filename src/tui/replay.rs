@@ -9,11 +9,11 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use super::Command;
+use super::canvas_view::CanvasView;
 use super::input::{Direction, Input, Key, Mouse};
-use super::lens::Lens;
-use super::theme::{self, ColorDepth, Paints};
+use super::theme::{self, ColorDepth, TerminalPalette};
 use super::viewport::{Viewport, Zoom};
-use super::widgets::{fill, frame, gauge, key_hints, spread, title};
+use super::widgets::{border, fill, gauge, key_hints, spread, title};
 use crate::model::{Board, Canvas, Moment, Pixel, text};
 
 /// At normal speed a whole history takes this long, unless it is too short to fill the time.
@@ -29,8 +29,8 @@ const KEYS: [(&str, &str); 5] =
 pub struct Replay {
     title: String,
     canvas: Canvas,
-    paints: Paints,
-    lens: Lens,
+    colors: TerminalPalette,
+    canvas_view: CanvasView,
     area: Rect,
     len: u64,
     /// Placements in the picture, and placements that should be.
@@ -39,23 +39,27 @@ pub struct Replay {
     /// When the playhead last moved, unless it is paused.
     playing_since: Option<Moment>,
     /// The speed, as a power of two.
-    gear: i32,
+    speed_exponent: i32,
 }
 
 impl Replay {
     pub fn new(board: &Board, len: u64, depth: ColorDepth, area: Rect, now: Moment) -> Self {
-        let [_, stage, ..] = rows(area);
+        let [_, canvas_area, ..] = rows(area);
         Self {
             title: board.settings.title.clone(),
             canvas: board.blank_canvas(),
-            paints: Paints::new(&board.palette, depth),
-            lens: Lens::new(Viewport::new(board.size, stage, Zoom::fitting(board.size, stage))),
+            colors: TerminalPalette::new(&board.palette, depth),
+            canvas_view: CanvasView::new(Viewport::new(
+                board.size,
+                canvas_area,
+                Zoom::fitting(board.size, canvas_area),
+            )),
             area,
             len,
             position: 0,
             playhead: 0.0,
             playing_since: Some(now),
-            gear: 0,
+            speed_exponent: 0,
         }
     }
 
@@ -69,7 +73,7 @@ impl Replay {
 
     pub fn handle_pixels(&mut self, pixels: &[Pixel]) {
         self.canvas.paint(pixels);
-        pixels.iter().for_each(|pixel| self.lens.overview.forget(pixel.position));
+        pixels.iter().for_each(|pixel| self.canvas_view.downscaled.forget(pixel.position));
     }
 
     pub fn handle_arrived(&mut self, position: u64) {
@@ -78,8 +82,8 @@ impl Replay {
 
     /// Jumps to the start, which is quicker than going back to it.
     pub fn rewind(&mut self) {
-        self.canvas = Canvas::filled(self.canvas.size(), self.paints.palette().blank());
-        self.lens.overview.forget_all();
+        self.canvas = Canvas::filled(self.canvas.size(), self.colors.palette().blank());
+        self.canvas_view.downscaled.forget_all();
         self.position = 0;
     }
 
@@ -90,8 +94,8 @@ impl Replay {
             return;
         };
         if self.position == self.target() {
-            let rate =
-                (self.len as f64 / NORMAL_SECONDS).max(SLOWEST_NORMAL_RATE) * 2_f64.powi(self.gear);
+            let rate = (self.len as f64 / NORMAL_SECONDS).max(SLOWEST_NORMAL_RATE)
+                * 2_f64.powi(self.speed_exponent);
             self.seek(
                 self.playhead + now.since(since).min(4 * FRAME_INTERVAL).as_secs_f64() * rate,
             );
@@ -105,11 +109,11 @@ impl Replay {
     }
 
     pub fn handle_resize(&mut self, area: Rect) {
-        let (view, [_, stage, ..]) = (&mut self.lens.view, rows(area));
-        let was_fitted = view.zoom() == view.fitting();
-        view.reshape(view.size(), stage);
+        let (viewport, [_, canvas_area, ..]) = (&mut self.canvas_view.viewport, rows(area));
+        let was_fitted = viewport.zoom() == viewport.fitting();
+        viewport.reshape(viewport.size(), canvas_area);
         if was_fitted {
-            view.set_zoom(view.fitting(), view.center());
+            viewport.set_zoom(viewport.fitting(), viewport.center());
         }
         self.area = area;
     }
@@ -123,8 +127,8 @@ impl Replay {
                 self.seek(along * self.len as f64);
             }
             Input::Mouse(action, cell) => {
-                if let Some(clicked) = self.lens.handle_mouse(action, cell) {
-                    self.lens.view.zoom_in(clicked);
+                if let Some(clicked) = self.canvas_view.handle_mouse(action, cell) {
+                    self.canvas_view.viewport.zoom_in(clicked);
                 }
             }
         }
@@ -132,7 +136,8 @@ impl Replay {
     }
 
     fn handle_key(&mut self, key: Key, now: Moment) -> Option<Command> {
-        let (view, stride) = (&mut self.lens.view, (self.len as f64 * SEEK).max(1.0));
+        let (viewport, stride) =
+            (&mut self.canvas_view.viewport, (self.len as f64 * SEEK).max(1.0));
         match key {
             Key::Char(' ') | Key::Enter => {
                 if self.target() == self.len {
@@ -142,18 +147,18 @@ impl Replay {
             }
             Key::Arrow(Direction::Left) => self.seek(self.playhead - stride),
             Key::Arrow(Direction::Right) => self.seek(self.playhead + stride),
-            Key::Arrow(Direction::Up) => self.gear = (self.gear + 1).min(6),
-            Key::Arrow(Direction::Down) => self.gear = (self.gear - 1).max(-20),
+            Key::Arrow(Direction::Up) => self.speed_exponent = (self.speed_exponent + 1).min(6),
+            Key::Arrow(Direction::Down) => self.speed_exponent = (self.speed_exponent - 1).max(-20),
             Key::Home => self.seek(0.0),
             Key::End => self.seek(f64::MAX),
             Key::Char(step @ (',' | '.')) => {
                 self.playing_since = None;
                 self.seek(self.playhead.floor() + if step == '.' { 1.0 } else { -1.0 });
             }
-            Key::Char('+' | '=') => view.zoom_in(view.center()),
-            Key::Char('-' | '_') => view.zoom_out(view.center()),
-            Key::Char('f') => view.set_zoom(view.fitting(), view.center()),
-            _ => view.pan(key.step().map_or((0, 0), |(right, down)| (4 * right, 4 * down))),
+            Key::Char('+' | '=') => viewport.zoom_in(viewport.center()),
+            Key::Char('-' | '_') => viewport.zoom_out(viewport.center()),
+            Key::Char('f') => viewport.set_zoom(viewport.fitting(), viewport.center()),
+            _ => viewport.pan(key.step().map_or((0, 0), |(right, down)| (4 * right, 4 * down))),
         }
         Command::for_key(key)
     }
@@ -166,8 +171,8 @@ impl Replay {
     pub fn draw(&mut self, caption: &str, buffer: &mut Buffer) {
         let [header, _, status, timeline, hint] = rows(self.area);
         fill(buffer.area, theme::BACKDROP, buffer);
-        self.lens.draw(&self.canvas, &self.paints, buffer, |_, _, color| color);
-        frame::draw(&self.lens.view, buffer);
+        self.canvas_view.draw(&self.canvas, &self.colors, buffer, |_, _, color| color);
+        border::draw(&self.canvas_view.viewport, buffer);
         for row in [header, status, Rect { x: 0, width: status.width, ..timeline }] {
             fill(row, theme::PANEL, buffer);
         }
@@ -189,9 +194,9 @@ impl Replay {
             None if self.position == self.len => (" the end ", theme::MUTED),
             None => (" paused ", theme::WARNING),
         };
-        let speed = match self.gear {
-            0.. => format!("speed {}x ", 1 << self.gear),
-            _ => format!("speed 1/{} ", 1 << -self.gear),
+        let speed = match self.speed_exponent {
+            0.. => format!("speed {}x ", 1 << self.speed_exponent),
+            _ => format!("speed 1/{} ", 1 << -self.speed_exponent),
         };
         Line::from(vec![
             Span::styled(speed, theme::QUIET),

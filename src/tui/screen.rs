@@ -1,111 +1,54 @@
-//! Turns each frame into the bytes that change the last one into it.
-//!
-//! ratatui's own `Terminal` asks the process's terminal for its size and cursor, and prints if that
-//! has gone. This one only ever writes to a buffer.
+//! What every screen on a live connection has in common.
 
-use ratatui::buffer::{Buffer, Cell};
-use ratatui::layout::{Rect, Size};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 
-use ratatui::style::{Color, Modifier};
-use unicode_width::UnicodeWidthStr;
+use super::input::{Command, Input};
+use crate::client::{Session, SessionEvent};
+use crate::model::{Board, Canvas, Moment, Template};
 
-use super::pen::Pen;
-
-const RESET_AND_CLEAR: &[u8] = b"\x1b[0m\x1b[2J";
-/// Larger than any real terminal, and small enough to allocate.
-const LARGEST: Size = Size::new(1000, 500);
-
-/// What is kept of a cell between frames. It is a third of the size, which counts with a screen
-/// for each SSH guest.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Shown {
-    /// Its bytes, or if there are more than four their checksum. 0 is the right half of a wide one.
-    symbol: u32,
-    ink: Color,
-    fill: Color,
-    modifier: Modifier,
+/// What a screen shows, borrowed for one call.
+#[derive(Clone, Copy)]
+pub struct ViewContext<'a> {
+    pub session: &'a Session,
+    pub board: &'a Board,
+    pub canvas: Option<&'a Canvas>,
+    /// The host's.
+    pub template: Option<&'a Template>,
+    pub now: Moment,
 }
 
-impl Shown {
-    fn of(cell: &Cell) -> Self {
-        let symbol = match cell.symbol().as_bytes() {
-            long @ [_, _, _, _, _, ..] => crc32fast::hash(long),
-            short => short.iter().fold(0, |word, &byte| word << 8 | u32::from(byte)),
-        };
-        Self { symbol, ink: cell.fg, fill: cell.bg, modifier: cell.modifier }
-    }
-}
-
-pub struct Screen {
-    area: Rect,
-    shown: Vec<Shown>,
-    /// `None` before the first frame.
-    pen: Option<Pen>,
-}
-
-impl Screen {
-    /// Its first frame repaints everything.
-    pub fn new(size: Size) -> Self {
-        let area = Rect::new(0, 0, size.width.min(LARGEST.width), size.height.min(LARGEST.height));
-        Self { area, shown: vec![Shown::of(&Cell::EMPTY); area.area() as usize], pen: None }
+impl<'a> ViewContext<'a> {
+    /// `None` until the session has been welcomed.
+    pub fn of(session: &'a Session, now: Moment) -> Option<Self> {
+        Self::shared(session, session, now)
     }
 
-    pub fn area(&self) -> Rect {
-        self.area
-    }
-
-    /// No bytes if nothing has changed.
-    pub fn frame(&mut self, draw: impl FnOnce(&mut Buffer)) -> Vec<u8> {
-        let mut next = Buffer::empty(self.area());
-        draw(&mut next);
-        let mut bytes = Vec::new();
-        let pen = self.pen.get_or_insert_with(|| {
-            bytes.extend(RESET_AND_CLEAR);
-            Pen::default()
-        });
-        let mut covered_until = 0;
-        for ((shown, cell), place) in
-            self.shown.iter_mut().zip(&next.content).zip(self.area.positions())
-        {
-            if (1..covered_until).contains(&place.x) {
-                *shown = Shown::default();
-                continue;
-            }
-            let is_narrow = cell.symbol().len() == 1 || cell.symbol() == "▀";
-            covered_until = place.x + if is_narrow { 1 } else { cell.symbol().width() as u16 };
-            if std::mem::replace(shown, Shown::of(cell)) != *shown {
-                pen.write(place.x, place.y, cell, &mut bytes);
-            }
-        }
-        bytes
+    /// For a player who does not follow the feed, and sees the canvas through one who does.
+    pub fn shared(session: &'a Session, follower: &'a Session, now: Moment) -> Option<Self> {
+        Some(Self {
+            session,
+            board: follower.board()?,
+            canvas: follower.canvas(),
+            template: follower.template(),
+            now,
+        })
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use proptest::collection::vec;
-    use proptest::prelude::*;
-    use ratatui::style::Style;
+pub trait Screen {
+    fn handle_resize(&mut self, area: Rect, view: ViewContext);
 
-    use super::*;
-    use crate::testing::seeded;
+    fn handle_input(&mut self, input: Input, view: ViewContext);
 
-    proptest! {
-        #![proptest_config(seeded())]
+    fn handle_event(&mut self, event: &SessionEvent, view: ViewContext);
 
-        #[test]
-        fn a_terminal_shows_the_last_frame_whatever_came_before(
-            rows in vec("(a|b| |長|字|x\u{301}\u{302}){0,6}", 1..6),
-        ) {
-            let mut terminal = vt100::Parser::new(2.try_into().unwrap(), 14.try_into().unwrap(), 0);
-            let mut screen = Screen::new(Size::new(14, 2));
-            for row in rows {
-                let draw = |buffer: &mut Buffer| buffer.set_string(0, 0, &row, Style::new());
-                terminal.process(&screen.frame(draw));
-                let contents = terminal.screen().contents();
-                prop_assert_eq!(contents.trim_end(), row.trim_end());
-                prop_assert_eq!(screen.frame(draw).len(), 0);
-            }
-        }
-    }
+    /// Passes on what is for the server, and returns what is for the terminal. Call it after each
+    /// input, since the next one may depend on it, and after each frame.
+    fn apply(&mut self, session: &mut Session, now: Moment) -> Vec<Command>;
+
+    fn draw(&mut self, view: ViewContext, buffer: &mut Buffer);
+
+    /// When the screen changes next if nothing happens.
+    fn deadline(&self, view: ViewContext) -> Option<Moment>;
 }

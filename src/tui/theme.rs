@@ -19,7 +19,7 @@ pub const WARNING: Color = Color::Indexed(221);
 pub const DANGER: Color = Color::Indexed(210);
 pub const BRONZE: Color = Color::Indexed(173);
 pub const BUZZER: Color = Color::Indexed(203);
-pub const STUDIO: Color = Color::Indexed(17);
+pub const QUIZ_CARD: Color = Color::Indexed(17);
 pub const BLACK: Color = Color::Indexed(16);
 pub const WHITE: Color = Color::Indexed(231);
 
@@ -61,38 +61,38 @@ impl ColorDepth {
 }
 
 /// A palette, ready to draw with.
-pub struct Paints {
+pub struct TerminalPalette {
     depth: ColorDepth,
     palette: Palette,
     /// For each of the 256 possible indices: the colour, and black or white to write on it.
-    paints: Vec<(Color, Color)>,
-    addends: Box<[u64; 256]>,
+    styles: Vec<(Color, Color)>,
+    packed_rgbs: Box<[u64; 256]>,
 }
 
-impl Paints {
-    /// How many of [`Paints::addend`] can be summed before one part spills into the next.
-    pub const ADDENDS: usize = 256;
+impl TerminalPalette {
+    /// How many of [`TerminalPalette::packed_rgb`] can be summed before one part spills into the next.
+    pub const MAX_PACKED_SUM: usize = 256;
 
     pub fn new(palette: &Palette, depth: ColorDepth) -> Self {
         let fills = match depth {
             ColorDepth::True => palette.iter().map(|(_, swatch)| true_color(swatch.rgb)).collect(),
             ColorDepth::Indexed => distinct_indices(palette),
         };
-        let paint = |index: u8| {
+        let style_of = |index: u8| {
             let fill = fills.get(usize::from(index)).copied().unwrap_or(BACKDROP);
-            (fill, ink_for(palette.swatch(ColorIndex(index)).rgb))
+            (fill, text_color_for(palette.swatch(ColorIndex(index)).rgb))
         };
-        let mut addends = Box::new([0; 256]);
+        let mut packed_rgbs = Box::new([0; 256]);
         for (color, swatch) in palette.iter().filter(|&(color, _)| color != palette.blank()) {
             let parts = swatch.rgb.0.into_iter().chain([1]).rev();
-            addends[usize::from(color.0)] =
+            packed_rgbs[usize::from(color.0)] =
                 parts.fold(0, |word, part| word << 16 | u64::from(part));
         }
         Self {
             depth,
             palette: palette.clone(),
-            paints: (0..=u8::MAX).map(paint).collect(),
-            addends,
+            styles: (0..=u8::MAX).map(style_of).collect(),
+            packed_rgbs,
         }
     }
 
@@ -114,25 +114,25 @@ impl Paints {
     }
 
     pub fn fill(&self, color: ColorIndex) -> Color {
-        self.paints[usize::from(color.0)].0
+        self.styles[usize::from(color.0)].0
     }
 
     /// A colour's red, green, blue and a 1, in 16 bits each from the lowest; for blank, 0. Summing
     /// these averages pixels with one addition each.
-    pub fn addend(&self, color: ColorIndex) -> u64 {
-        self.addends[usize::from(color.0)]
+    pub fn packed_rgb(&self, color: ColorIndex) -> u64 {
+        self.packed_rgbs[usize::from(color.0)]
     }
 
     /// The colour, with whichever of black and white shows on it.
     pub fn style(&self, color: ColorIndex) -> Style {
-        let (fill, ink) = self.paints[usize::from(color.0)];
-        STRONG.bg(fill).fg(ink)
+        let (fill, fg) = self.styles[usize::from(color.0)];
+        STRONG.bg(fill).fg(fg)
     }
 }
 
 /// Black or white, whichever shows on a cell of this colour.
-pub fn ink_on(fill: Color) -> Color {
-    ink_for(rgb_of(fill))
+pub fn text_color_on(fill: Color) -> Color {
+    text_color_for(rgb_of(fill))
 }
 
 fn rgb_of(color: Color) -> Rgb {
@@ -143,7 +143,7 @@ fn rgb_of(color: Color) -> Rgb {
     }
 }
 
-fn ink_for(rgb: Rgb) -> Color {
+fn text_color_for(rgb: Rgb) -> Color {
     if rgb.oklab().lightness() > 0.62 { BLACK } else { WHITE }
 }
 

@@ -107,7 +107,7 @@ impl Axis {
 pub struct Viewport {
     size: Size,
     /// The cells that the picture may take.
-    stage: Rect,
+    bounds: Rect,
     zoom: Zoom,
     x: Axis,
     y: Axis,
@@ -115,10 +115,10 @@ pub struct Viewport {
 
 impl Viewport {
     /// On the canvas's centre.
-    pub fn new(size: Size, stage: Rect, zoom: Zoom) -> Self {
-        let x = Axis::new(size.width(), stage.width.into(), zoom);
-        let y = Axis::new(size.height(), i32::from(stage.height) * 2, zoom);
-        let mut viewport = Self { size, stage, zoom, x, y };
+    pub fn new(size: Size, bounds: Rect, zoom: Zoom) -> Self {
+        let x = Axis::new(size.width(), bounds.width.into(), zoom);
+        let y = Axis::new(size.height(), i32::from(bounds.height) * 2, zoom);
+        let mut viewport = Self { size, bounds, zoom, x, y };
         viewport.center_on(size.center());
         viewport
     }
@@ -132,27 +132,27 @@ impl Viewport {
     }
 
     /// Keeps the centre where it is, as the terminal or the canvas changes size.
-    pub fn reshape(&mut self, size: Size, stage: Rect) {
-        if (size, stage) != (self.size, self.stage) {
+    pub fn reshape(&mut self, size: Size, bounds: Rect) {
+        if (size, bounds) != (self.size, self.bounds) {
             let center = self.center();
-            *self = Self::new(size, stage, self.zoom);
+            *self = Self::new(size, bounds, self.zoom);
             self.center_on(center);
         }
     }
 
     /// Whether the two differ only in how far they are panned.
     pub fn has_shape_of(&self, other: &Self) -> bool {
-        (self.size, self.stage, self.zoom) == (other.size, other.stage, other.zoom)
+        (self.size, self.bounds, self.zoom) == (other.size, other.bounds, other.zoom)
     }
 
     /// The cells that the picture takes, in the middle of the stage.
     pub fn picture(&self) -> Rect {
         let dots = |axis: Axis| axis.shown as u16 * self.zoom.dots;
         let (width, height) = (dots(self.x), dots(self.y).div_ceil(2));
-        let Rect { x, y, .. } = self.stage;
+        let Rect { x, y, .. } = self.bounds;
         Rect::new(
-            x + (self.stage.width - width) / 2,
-            y + (self.stage.height - height) / 2,
+            x + (self.bounds.width - width) / 2,
+            y + (self.bounds.height - height) / 2,
             width,
             height,
         )
@@ -262,13 +262,13 @@ impl Viewport {
     }
 
     pub fn fitting(&self) -> Zoom {
-        Zoom::fitting(self.size, self.stage)
+        Zoom::fitting(self.size, self.bounds)
     }
 
     /// Keeps `around` where it is on the screen, as far as the canvas's edges allow.
     pub fn set_zoom(&mut self, zoom: Zoom, around: Position) {
         let was_at = self.cells_of(around);
-        *self = Self::new(self.size, self.stage, zoom);
+        *self = Self::new(self.size, self.bounds, zoom);
         self.center_on(around);
         if let (Some(now_at), Some(was_at)) = (self.cells_of(around), was_at) {
             *self = self.dragged(now_at.as_position(), was_at.as_position());
@@ -291,11 +291,11 @@ mod tests {
     #[test]
     fn zooming_out_ends_at_the_fit_and_zooming_in_comes_back() {
         let size = Size::new(1000, 1000).unwrap();
-        let mut view = Viewport::new(size, Rect::new(1, 2, 78, 18), Zoom::NORMAL);
+        let mut viewport = Viewport::new(size, Rect::new(1, 2, 78, 18), Zoom::NORMAL);
         let mut levels = |step: fn(&mut Viewport, Position), count| {
             let level = |_| {
-                step(&mut view, size.center());
-                view.zoom().to_string()
+                step(&mut viewport, size.center());
+                viewport.zoom().to_string()
             };
             (0..count).map(level).collect::<Vec<_>>().join(" ")
         };
@@ -313,19 +313,19 @@ mod tests {
             (x, y) in (0..4096, 0..4096),
             steps in prop::collection::vec(any::<bool>(), 1..12),
         ) {
-            let (size, stage) = (Size::new(width, height).unwrap(), Rect::new(1, 2, columns, rows));
-            let (mut view, pixel) = (Viewport::new(size, stage, Zoom::NORMAL), size.clamp(x, y));
-            view.reveal(pixel);
+            let (size, bounds) = (Size::new(width, height).unwrap(), Rect::new(1, 2, columns, rows));
+            let (mut viewport, pixel) = (Viewport::new(size, bounds, Zoom::NORMAL), size.clamp(x, y));
+            viewport.reveal(pixel);
             for closer in steps {
-                if closer { view.zoom_in(pixel) } else { view.zoom_out(pixel) }
-                let cells = view.cells_of(pixel).unwrap();
-                prop_assert_eq!(stage.intersection(cells), cells);
-                if view.zoom().is_exact() {
-                    prop_assert!(cells.positions().all(|cell| view.pixel_at(cell) == Some(pixel)));
+                if closer { viewport.zoom_in(pixel) } else { viewport.zoom_out(pixel) }
+                let cells = viewport.cells_of(pixel).unwrap();
+                prop_assert_eq!(bounds.intersection(cells), cells);
+                if viewport.zoom().is_exact() {
+                    prop_assert!(cells.positions().all(|cell| viewport.pixel_at(cell) == Some(pixel)));
                 }
             }
-            view.set_zoom(view.fitting(), pixel);
-            prop_assert!(view.shows_all());
+            viewport.set_zoom(viewport.fitting(), pixel);
+            prop_assert!(viewport.shows_all());
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use termplace::internal::Rig;
+use termplace::internal::HeadlessScreen;
 
 const RUNS: usize = 41;
 
@@ -24,32 +24,32 @@ fn main() {
         let mut random = fastrand::Rng::with_seed(1);
         let cells = Vec::from_iter((0..usize::from(side).pow(2)).map(|_| random.u8(..16)));
         for keys in ["++", "+", "0", "-", "--", "---", "----", "f"] {
-            let mut rig = Rig::new(cells.clone(), 200, 60).expect("a valid canvas");
-            let zoom = |rig: &mut Rig| {
-                "0".chars().chain(keys.chars()).for_each(|key| rig.press(key));
-                rig.frame();
+            let mut screen = HeadlessScreen::new(cells.clone(), 200, 60).expect("a valid canvas");
+            let zoom = |screen: &mut HeadlessScreen| {
+                "0".chars().chain(keys.chars()).for_each(|key| screen.press(key));
+                screen.frame();
             };
-            zoom(&mut rig);
+            zoom(&mut screen);
             let (near_center, mut bytes) = (side / 2 - 5, 0);
             let pixel = median(|round| {
-                rig.receive_pixel(near_center, near_center, round as u8 % 16);
-                bytes = rig.frame().len().max(bytes);
-                rig.frame();
+                screen.receive_pixel(near_center, near_center, round as u8 % 16);
+                bytes = screen.frame().len().max(bytes);
+                screen.frame();
             }) / 2;
             // Far enough that the view moves, and so every cell changes.
             let panning = median(|round| {
-                (0..30).for_each(|_| rig.press(['D', 'A'][round % 2]));
-                rig.frame();
+                (0..30).for_each(|_| screen.press(['D', 'A'][round % 2]));
+                screen.frame();
             });
             let zooming = median(|round| match round % 2 {
-                0 => zoom(&mut rig),
+                0 => zoom(&mut screen),
                 _ => {
-                    rig.press(if keys.len() > 1 && keys.starts_with('-') || keys == "f" {
+                    screen.press(if keys.len() > 1 && keys.starts_with('-') || keys == "f" {
                         '+'
                     } else {
                         '-'
                     });
-                    rig.frame();
+                    screen.frame();
                 }
             });
             println!("{side:<7} {keys:<9} {pixel:<10.2?} {panning:<9.2?} {zooming:<9.2?} {bytes}");

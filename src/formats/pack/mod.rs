@@ -24,7 +24,7 @@ struct Entry {
 }
 
 /// What could be used, and a warning for each entry that could not.
-pub type Usable<T> = Result<(T, Vec<String>), String>;
+pub type Parsed<T> = Result<(T, Vec<String>), String>;
 
 pub fn built_in() -> Vec<Question> {
     parse(QUESTIONS).expect("the tests read the built-in pack").0
@@ -34,12 +34,12 @@ pub fn built_in_knowledge() -> Knowledge {
     Knowledge::Entries(KNOWLEDGE.lines().map(str::to_owned).collect())
 }
 
-pub fn read(file: impl Read) -> Usable<Vec<Question>> {
+pub fn read(file: impl Read) -> Parsed<Vec<Question>> {
     parse(&read_text(file)?)
 }
 
 /// A pack, or else one answer a line.
-pub fn read_knowledge(file: impl Read) -> Usable<Knowledge> {
+pub fn read_knowledge(file: impl Read) -> Parsed<Knowledge> {
     let text = read_text(file)?;
     // "Washington, D.C." would make a row of a spreadsheet too.
     let is_worded = |question: &&Question| {
@@ -83,7 +83,7 @@ fn read_text(file: impl Read) -> Result<String, String> {
     lines::decode_all(&bytes).ok_or(format!("it is not text; {FORMATS}"))
 }
 
-fn parse(text: &str) -> Usable<Vec<Question>> {
+fn parse(text: &str) -> Parsed<Vec<Question>> {
     let entries = if opentdb::recognizes(text) {
         opentdb::read(text).map_err(|problem| format!("{problem}; {FORMATS}"))?
     } else if triviaqa::recognizes(text) {
@@ -113,7 +113,7 @@ fn offset_in(text: &str, part: &str) -> usize {
 }
 
 /// The answer among the wrong choices, in an order that is the same each time but tells nothing.
-fn mixed(question: &str, answer: &str, mut choices: Vec<String>) -> Vec<String> {
+fn shuffle_choices(question: &str, answer: &str, mut choices: Vec<String>) -> Vec<String> {
     choices.push(answer.to_owned());
     choices.sort();
     if choices == ["False", "True"] {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Entry, mixed, offset_in};
+use super::{Entry, offset_in, shuffle_choices};
 use crate::model::Question;
 
 #[derive(Deserialize)]
@@ -60,6 +60,7 @@ fn question(item: &RawValue) -> Result<Question, String> {
         .and_then(serde_json::from_value)
         .map_err(|problem| problem.to_string())?;
     let (text, answer) = (item.question.plain(), item.correct_answer.plain());
-    let choices = mixed(&text, &answer, item.incorrect_answers.iter().map(Text::plain).collect());
+    let choices =
+        shuffle_choices(&text, &answer, item.incorrect_answers.iter().map(Text::plain).collect());
     Question::new(&text, &[answer], &choices)
 }

@@ -1,6 +1,6 @@
 //! Rows of cells: a spreadsheet saved as CSV or TSV, or `question*answer` lines.
 
-use super::{Entry, mixed, offset_in};
+use super::{Entry, offset_in, shuffle_choices};
 use crate::model::Question;
 
 /// Of those that fit equally well, the last wins.
@@ -8,7 +8,7 @@ const SEPARATORS: &[u8] = b"|,;*\t";
 /// Enough to tell the separator by.
 const SAMPLE_BYTES: usize = 64 << 10;
 
-const MOST_TITLES: usize = 3;
+const MAX_TITLE_ROWS: usize = 3;
 
 struct Row {
     offset: usize,
@@ -119,7 +119,7 @@ fn above_only_gap(rows: &[Row], text: &str) -> usize {
         line_before.bytes().all(|byte| byte == b' ' || SEPARATORS.contains(&byte))
     };
     match Vec::from_iter((1..rows.len()).filter(follows_gap))[..] {
-        [index @ ..=MOST_TITLES] if rows[index].asks() => index,
+        [index @ ..=MAX_TITLE_ROWS] if rows[index].asks() => index,
         _ => 0,
     }
 }
@@ -155,7 +155,11 @@ fn question(row: &Row, header: Option<&Row>) -> Result<Question, String> {
     Question::new(
         text,
         &answers,
-        &mixed(text, answer, cells(Column::Wrong).chain(choices).map(str::to_owned).collect()),
+        &shuffle_choices(
+            text,
+            answer,
+            cells(Column::Wrong).chain(choices).map(str::to_owned).collect(),
+        ),
     )
 }
 

@@ -88,7 +88,8 @@ fn an_unusable_file_says_which_formats_are_read() {
 #[test]
 fn a_choice_is_not_right_for_its_place() {
     let place = |number: u32| {
-        let choices = mixed(&number.to_string(), "a", ["b", "c", "d"].map(str::to_owned).into());
+        let choices =
+            shuffle_choices(&number.to_string(), "a", ["b", "c", "d"].map(str::to_owned).into());
         choices.iter().position(|choice| choice == "a").unwrap()
     };
     assert!((0..4).all(|wanted| (0..400).filter(|&number| place(number) == wanted).count() > 60));

@@ -19,7 +19,7 @@ use crate::model::{Moment, earliest};
 use crate::quiz::QuizEvent;
 use crate::server::{Peer, Transport};
 use crate::system;
-use crate::tui::{Remote, Scene};
+use crate::tui::{RemoteTerminal, ViewContext};
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(25);
 /// Input is worked off for this long at a time.
@@ -41,8 +41,11 @@ pub async fn host(request: ShellRequest, address: IpAddr, shared: &Arc<GatewaySt
         session.compete(true);
         session.join(identity);
         session.handle_connected(shared.clock.moment());
-        let remote =
-            Remote::new(size, depth, scene(&session, &mirror.session(), shared.clock.moment()));
+        let remote = RemoteTerminal::new(
+            size,
+            depth,
+            scene(&session, &mirror.session(), shared.clock.moment()),
+        );
         let (connection, news) = (
             GuestConnection::open(&shared.connector, Peer { address, transport: Transport::Ssh }),
             mirror.subscribe(),
@@ -85,9 +88,9 @@ async fn say_goodbye(
 ) -> std::result::Result<(), russh::Error> {
     let code = outcome.as_ref().map_or_else(Error::exit_code, |_| 0);
     let lines = outcome.unwrap_or_else(|error| vec![format!("termplace: {error}")]);
-    output.data_bytes(Remote::GIVE_BACK[0]).await?;
+    output.data_bytes(RemoteTerminal::RESTORE[0]).await?;
     sleep(STRAGGLERS).await;
-    output.data_bytes(Remote::GIVE_BACK[1]).await?;
+    output.data_bytes(RemoteTerminal::RESTORE[1]).await?;
     for line in lines {
         output.data_bytes(line + "\r\n").await?;
     }
@@ -101,7 +104,7 @@ struct Guest<'a> {
     news: Subscription,
     connection: GuestConnection,
     session: Session,
-    remote: Remote,
+    remote: RemoteTerminal,
     /// When the screen is next out of date.
     frame_at: Option<Moment>,
     last_frame: Moment,
@@ -190,7 +193,7 @@ impl Guest<'_> {
         }
         loop {
             self.remote.step(scene(&self.session, &follower, now));
-            self.remote.carry_out(&mut self.session, now);
+            self.remote.apply(&mut self.session, now);
             if !self.remote.is_busy() || self.now().since(now) >= SLICE {
                 return;
             }
@@ -202,7 +205,7 @@ impl Guest<'_> {
         let scene = scene(&self.session, &follower, now);
         let frame = self.remote.frame(scene);
         (self.frame_at, self.last_frame) = (self.remote.deadline(scene), now);
-        self.remote.carry_out(&mut self.session, now);
+        self.remote.apply(&mut self.session, now);
         frame
     }
 
@@ -220,6 +223,6 @@ impl Guest<'_> {
     }
 }
 
-fn scene<'a>(session: &'a Session, follower: &'a Session, now: Moment) -> Scene<'a> {
-    Scene::shared(session, follower, now).expect("a mirror that has loaded keeps its board")
+fn scene<'a>(session: &'a Session, follower: &'a Session, now: Moment) -> ViewContext<'a> {
+    ViewContext::shared(session, follower, now).expect("a mirror that has loaded keeps its board")
 }

@@ -6,24 +6,24 @@ use crossterm::event::{
     self, Event, KeyCode, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
 };
 
-use super::terminal::{Happening, Report, Reporter};
+use super::terminal::{EventSender, RawEvent, TerminalEvent};
 use crate::tui::input::define_translate;
 
 define_translate!(KeyModifiers, Esc);
 
 #[cfg_attr(unix, expect(dead_code))]
-pub fn watch(reporter: Reporter) -> io::Result<()> {
+pub fn watch(sender: EventSender) -> io::Result<()> {
     let read = move || {
         while let Ok(event) = event::read() {
-            let happening = match event {
-                Event::Resize(..) => Some(Happening::Resized),
-                other => translate(other).map(Happening::Input),
+            let event = match event {
+                Event::Resize(..) => Some(TerminalEvent::Resized),
+                other => translate(other).map(TerminalEvent::Input),
             };
-            if happening.is_some_and(|happening| !reporter.send(Report::Happened(happening))) {
+            if event.is_some_and(|event| !sender.send(RawEvent::Ready(event))) {
                 return;
             }
         }
-        reporter.send(Report::Happened(Happening::Ended));
+        sender.send(RawEvent::Ready(TerminalEvent::Ended));
     };
     thread::Builder::new().name("input".to_owned()).spawn(read).map(drop)
 }

@@ -15,35 +15,35 @@ use crossterm::terminal::{
 use crossterm::{cursor, execute};
 
 /// Mouse reports that are already on their way arrive within this time, and are thrown away.
-const STRAGGLERS: Duration = Duration::from_millis(30);
+const LATE_INPUT_WAIT: Duration = Duration::from_millis(30);
 
-static TAKEN: AtomicBool = AtomicBool::new(false);
+static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
 
 /// While it lives, the terminal is the interface's.
-pub struct Guard;
+pub struct TerminalGuard;
 
-impl Guard {
-    pub fn take() -> io::Result<Self> {
+impl TerminalGuard {
+    pub fn new() -> io::Result<Self> {
         static PANIC_HOOK: Once = Once::new();
         PANIC_HOOK.call_once(|| {
-            let report = std::panic::take_hook();
+            let previous_hook = std::panic::take_hook();
             std::panic::set_hook(Box::new(move |panic| {
-                give_back();
-                report(panic);
+                restore();
+                previous_hook(panic);
             }));
         });
         let guard = Self;
-        guard.retake().map(|()| guard)
+        guard.activate().map(|()| guard)
     }
 
-    /// False after `give_back`, which a panic on any thread calls.
-    pub fn is_held(&self) -> bool {
-        TAKEN.load(Ordering::SeqCst)
+    /// False after `restore`, which a panic on any thread calls.
+    pub fn is_active(&self) -> bool {
+        IS_ACTIVE.load(Ordering::SeqCst)
     }
 
     /// Sets every mode, also if it was set before: a shell may have changed them meanwhile.
-    pub fn retake(&self) -> io::Result<()> {
-        TAKEN.store(true, Ordering::SeqCst);
+    pub fn activate(&self) -> io::Result<()> {
+        IS_ACTIVE.store(true, Ordering::SeqCst);
         terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, cursor::Hide)?;
@@ -54,21 +54,21 @@ impl Guard {
     }
 }
 
-impl Drop for Guard {
+impl Drop for TerminalGuard {
     fn drop(&mut self) {
-        give_back();
+        restore();
     }
 }
 
 /// Each step is tried whatever became of the others.
-pub fn give_back() {
-    if !TAKEN.swap(false, Ordering::SeqCst) {
+pub fn restore() {
+    if !IS_ACTIVE.swap(false, Ordering::SeqCst) {
         return;
     }
     execute!(io::stdout(), DisableMouseCapture).ok();
     execute!(io::stdout(), DisableBracketedPaste).ok();
     execute!(io::stdout(), ResetColor, cursor::Show, EnableLineWrap, LeaveAlternateScreen).ok();
-    std::thread::sleep(STRAGGLERS);
+    std::thread::sleep(LATE_INPUT_WAIT);
     #[cfg(unix)]
     rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush).ok();
     terminal::disable_raw_mode().ok();

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use super::terminal::{Happening, Terminal};
+use super::terminal::{Terminal, TerminalEvent};
 use crate::error::Result;
 use crate::model::earliest;
 use crate::store::{Entry, History};
@@ -20,11 +20,11 @@ pub fn replay(history: &History) -> Result<()> {
     let mut replay = Replay::new(history.board(), history.len(), depth, area, clock.moment());
     loop {
         let now = clock.moment();
-        for happening in terminal.poll(now) {
-            match happening {
-                Happening::Input(input) => terminal.obey(replay.handle_input(input, now)),
-                Happening::Resized => replay.handle_resize(terminal.area()),
-                Happening::Ended => return Ok(()),
+        for event in terminal.poll(now) {
+            match event {
+                TerminalEvent::Input(input) => terminal.execute(replay.handle_input(input, now)),
+                TerminalEvent::Resized => replay.handle_resize(terminal.area()),
+                TerminalEvent::Ended => return Ok(()),
             }
         }
         replay.handle_time(now);

@@ -8,18 +8,18 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 
-use super::guard::Guard;
+use super::guard::TerminalGuard;
 use crate::error::{Context, Error, Result};
 use crate::model::Moment;
 #[cfg(unix)]
 use crate::tui::decoder::Decoder;
+use crate::tui::frame_diff::FrameDiff;
 use crate::tui::input::{Command, Input};
-use crate::tui::screen::Screen;
 use crate::tui::theme::ColorDepth;
 
-const QUEUE: usize = 256;
+const QUEUE_LENGTH: usize = 256;
 
-pub enum Happening {
+pub enum TerminalEvent {
     Input(Input),
     Resized,
     /// The terminal has gone, or a signal asks the program to end.
@@ -27,26 +27,26 @@ pub enum Happening {
 }
 
 /// What the threads that wait on the terminal send.
-pub(super) enum Report {
+pub(super) enum RawEvent {
     #[cfg(unix)]
     Bytes(Vec<u8>),
     #[cfg(unix)]
     Stop,
     #[cfg(unix)]
     Continued,
-    Happened(Happening),
+    Ready(TerminalEvent),
 }
 
 #[derive(Clone)]
-pub(super) struct Reporter {
-    reports: SyncSender<Report>,
+pub(super) struct EventSender {
+    raw_events: SyncSender<RawEvent>,
     wake: Arc<dyn Fn() + Send + Sync>,
 }
 
-impl Reporter {
+impl EventSender {
     /// False once nobody is listening.
-    pub fn send(&self, report: Report) -> bool {
-        self.reports.send(report).map(|()| (self.wake)()).is_ok()
+    pub fn send(&self, raw_event: RawEvent) -> bool {
+        self.raw_events.send(raw_event).map(|()| (self.wake)()).is_ok()
     }
 }
 
@@ -60,11 +60,11 @@ pub fn require_terminal() -> Result<()> {
 }
 
 pub struct Terminal {
-    guard: Guard,
-    screen: Screen,
-    reports: Receiver<Report>,
+    guard: TerminalGuard,
+    diff: FrameDiff,
+    raw_events: Receiver<RawEvent>,
     /// Happenings of its own making, for the next poll.
-    own: Vec<Happening>,
+    pending: Vec<TerminalEvent>,
     #[cfg(unix)]
     decoder: Decoder,
 }
@@ -72,30 +72,30 @@ pub struct Terminal {
 impl Terminal {
     /// `wake` is called from another thread whenever there is something to poll.
     pub fn open(wake: impl Fn() + Send + Sync + 'static) -> Result<Self> {
-        let (sender, reports) = mpsc::sync_channel(QUEUE);
-        let reporter = Reporter { reports: sender, wake: Arc::new(wake) };
-        let open = || -> io::Result<Guard> {
+        let (sender, raw_events) = mpsc::sync_channel(QUEUE_LENGTH);
+        let sender = EventSender { raw_events: sender, wake: Arc::new(wake) };
+        let open = || -> io::Result<TerminalGuard> {
             #[cfg(unix)]
-            super::unix::watch_signals(reporter.clone())?;
-            let guard = Guard::take()?;
+            super::unix::watch_signals(sender.clone())?;
+            let guard = TerminalGuard::new()?;
             #[cfg(unix)]
-            super::unix::watch_input(reporter)?;
+            super::unix::watch_input(sender)?;
             #[cfg(not(unix))]
-            super::console::watch(reporter)?;
+            super::console::watch(sender)?;
             Ok(guard)
         };
         Ok(Self {
             guard: open().or_failed("cannot set up the terminal")?,
-            screen: Screen::new(size()),
-            reports,
-            own: Vec::new(),
+            diff: FrameDiff::new(size()),
+            raw_events,
+            pending: Vec::new(),
             #[cfg(unix)]
             decoder: Decoder::default(),
         })
     }
 
     pub fn area(&self) -> Rect {
-        self.screen.area()
+        self.diff.area()
     }
 
     pub fn depth(&self) -> ColorDepth {
@@ -108,84 +108,84 @@ impl Terminal {
 
     /// When to poll again if nothing wakes the caller.
     pub fn deadline(&self) -> Option<Moment> {
-        let has_own = (!self.own.is_empty()).then_some(Moment::START);
+        let next_poll = (!self.pending.is_empty()).then_some(Moment::START);
         #[cfg(unix)]
-        let has_own = has_own.or(self.decoder.deadline());
-        has_own
+        let next_poll = next_poll.or(self.decoder.deadline());
+        next_poll
     }
 
     /// All that has happened since the last poll, so that one frame can answer it all.
     #[cfg_attr(not(unix), expect(unused_variables))]
-    pub fn poll(&mut self, now: Moment) -> Vec<Happening> {
-        let reports: Vec<Report> = self.reports.try_iter().take(QUEUE).collect();
-        for report in reports {
-            match report {
+    pub fn poll(&mut self, now: Moment) -> Vec<TerminalEvent> {
+        let raw_events: Vec<RawEvent> = self.raw_events.try_iter().take(QUEUE_LENGTH).collect();
+        for raw_event in raw_events {
+            match raw_event {
                 #[cfg(unix)]
-                Report::Bytes(bytes) => self.decode(|it, out| it.handle_bytes(&bytes, now, out)),
+                RawEvent::Bytes(bytes) => self.decode(|it, out| it.handle_bytes(&bytes, now, out)),
                 #[cfg(unix)]
-                Report::Stop => self.suspend(),
+                RawEvent::Stop => self.suspend(),
                 #[cfg(unix)]
-                Report::Continued => self.resume(),
-                Report::Happened(Happening::Resized) => self.repaint(),
-                Report::Happened(happening) => self.own.push(happening),
+                RawEvent::Continued => self.resume(),
+                RawEvent::Ready(TerminalEvent::Resized) => self.repaint(),
+                RawEvent::Ready(event) => self.pending.push(event),
             }
         }
         #[cfg(unix)]
         self.decode(|decoder, out| decoder.handle_time(now, out));
-        if !self.guard.is_held() {
-            self.own.push(Happening::Ended);
+        if !self.guard.is_active() {
+            self.pending.push(TerminalEvent::Ended);
         }
-        std::mem::take(&mut self.own)
+        std::mem::take(&mut self.pending)
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) {
-        let bytes = self.screen.frame(draw);
+        let bytes = self.diff.frame(draw);
         self.write(&bytes);
     }
 
     fn write(&mut self, bytes: &[u8]) {
         let mut out = io::stdout().lock();
-        if self.guard.is_held() && out.write_all(bytes).and_then(|()| out.flush()).is_err() {
-            self.own.push(Happening::Ended);
+        if self.guard.is_active() && out.write_all(bytes).and_then(|()| out.flush()).is_err() {
+            self.pending.push(TerminalEvent::Ended);
         }
     }
 
-    pub fn obey(&mut self, commands: impl IntoIterator<Item = Command>) {
+    pub fn execute(&mut self, commands: impl IntoIterator<Item = Command>) {
         for command in commands {
             match command {
                 Command::Bell => self.write(b"\x07"),
                 Command::Repaint => self.repaint(),
                 Command::Suspend => self.suspend(),
-                Command::Quit => self.own.push(Happening::Ended),
+                Command::Quit => self.pending.push(TerminalEvent::Ended),
             }
         }
     }
 
     /// Whether the next poll will say that it has ended.
     pub fn is_ending(&self) -> bool {
-        self.own.iter().any(|happening| matches!(happening, Happening::Ended))
+        self.pending.iter().any(|event| matches!(event, TerminalEvent::Ended))
     }
 
     /// Makes the next frame a whole one, at the terminal's present size.
     fn repaint(&mut self) {
-        self.screen = Screen::new(size());
-        self.own.insert(0, Happening::Resized);
+        self.diff = FrameDiff::new(size());
+        self.pending.insert(0, TerminalEvent::Resized);
     }
 
     /// Gives the terminal back to the shell, and returns when the job is continued.
     fn suspend(&mut self) {
         #[cfg(unix)]
         {
-            super::guard::give_back();
+            super::guard::restore();
             super::unix::stop_job(|| self.resume());
         }
     }
 
     #[cfg(unix)]
     fn resume(&mut self) {
-        match self.guard.retake() {
+        match self.guard.activate() {
             Ok(()) => self.repaint(),
-            Err(_) => self.own.push(Happening::Ended),
+            Err(_) => self.pending.push(TerminalEvent::Ended),
         }
     }
 
@@ -193,7 +193,7 @@ impl Terminal {
     fn decode(&mut self, step: impl FnOnce(&mut Decoder, &mut Vec<Input>)) {
         let mut inputs = Vec::new();
         step(&mut self.decoder, &mut inputs);
-        self.own.extend(inputs.into_iter().map(Happening::Input));
+        self.pending.extend(inputs.into_iter().map(TerminalEvent::Input));
     }
 }
 

@@ -9,36 +9,36 @@ use rustix::process::{Signal, kill_current_process_group};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
 use signal_hook::iterator::Signals;
 
-use super::terminal::{Happening, Report, Reporter};
+use super::terminal::{EventSender, RawEvent, TerminalEvent};
 
 static SUSPENDED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-pub fn watch_input(reporter: Reporter) -> io::Result<()> {
+pub fn watch_input(sender: EventSender) -> io::Result<()> {
     let read = move || {
         let mut buffer = [0; 8192];
         loop {
             match io::stdin().read(&mut buffer) {
-                Ok(count @ 1..) if reporter.send(Report::Bytes(buffer[..count].to_vec())) => {}
+                Ok(count @ 1..) if sender.send(RawEvent::Bytes(buffer[..count].to_vec())) => {}
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                _ => return reporter.send(Report::Happened(Happening::Ended)),
+                _ => return sender.send(RawEvent::Ready(TerminalEvent::Ended)),
             }
         }
     };
     thread::Builder::new().name("input".to_owned()).spawn(read).map(drop)
 }
 
-pub fn watch_signals(reporter: Reporter) -> io::Result<()> {
+pub fn watch_signals(sender: EventSender) -> io::Result<()> {
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         signal_hook::flag::register_conditional_default(signal, Arc::clone(&SUSPENDED))?;
     }
     let mut signals = Signals::new([SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
     let forward = move || {
         for signal in &mut signals {
-            reporter.send(match signal {
-                SIGWINCH => Report::Happened(Happening::Resized),
-                SIGTSTP => Report::Stop,
-                SIGCONT => Report::Continued,
-                _ => Report::Happened(Happening::Ended),
+            sender.send(match signal {
+                SIGWINCH => RawEvent::Ready(TerminalEvent::Resized),
+                SIGTSTP => RawEvent::Stop,
+                SIGCONT => RawEvent::Continued,
+                _ => RawEvent::Ready(TerminalEvent::Ended),
             });
         }
     };

@@ -3,76 +3,76 @@
 use ratatui::buffer::Buffer;
 use ratatui::style::Style;
 
-use super::{Interface, Remark, Scene};
+use super::{PlayScreen, Toast, ViewContext};
 use crate::client::{SessionEvent, TemplateProgress};
 use crate::model::{Area, Position, Template, text};
-use crate::tui::widgets::marks::{self, Sign};
+use crate::tui::widgets::marks::{self, Marker};
 
 /// A stripe of the colour that belongs there, down the middle of the colour that is there.
-const WRONG: Sign = Sign { pair: ["▐", "▌"], single: "▪" };
+const WRONG: Marker = Marker { pair: ["▐", "▌"], single: "▪" };
 
-pub struct Copy {
+pub struct TemplateOverlay {
     /// The player's own, which comes before the host's.
     own: Option<Template>,
-    tracing: Option<TemplateProgress>,
+    progress: Option<TemplateProgress>,
 }
 
-impl Copy {
+impl TemplateOverlay {
     pub fn new(template: Option<Template>) -> Self {
-        Self { own: template, tracing: None }
+        Self { own: template, progress: None }
     }
 
     pub fn area(&self) -> Option<Area> {
-        self.tracing.as_ref().map(|tracing| tracing.template().area())
+        self.progress.as_ref().map(|progress| progress.template().area())
     }
 
     /// How many pixels are right, and how many there are.
     pub fn progress(&self) -> Option<(u64, u64)> {
-        self.tracing.as_ref().map(TemplateProgress::progress)
+        self.progress.as_ref().map(TemplateProgress::progress)
     }
 
-    pub fn follow(&mut self, scene: Scene) {
+    pub fn follow(&mut self, view: ViewContext) {
         let wanted =
-            self.own.as_ref().or(scene.template).filter(|it| it.area().fits(scene.board.size));
-        self.tracing.take_if(|tracing| Some(tracing.template()) != wanted);
+            self.own.as_ref().or(view.template).filter(|it| it.area().fits(view.board.size));
+        self.progress.take_if(|progress| Some(progress.template()) != wanted);
         // The order of its pixels comes from the name that the server gives.
-        let seat = scene.session.player().filter(|_| scene.session.is_joined());
-        if let (None, Some(template), Some(canvas), Some(seat)) =
-            (&self.tracing, wanted, scene.canvas, seat)
+        let player = view.session.player().filter(|_| view.session.is_joined());
+        if let (None, Some(template), Some(canvas), Some(player)) =
+            (&self.progress, wanted, view.canvas, player)
         {
-            self.tracing = Some(TemplateProgress::new(template.clone(), canvas, seat.name()));
+            self.progress = Some(TemplateProgress::new(template.clone(), canvas, player.name()));
         }
     }
 
-    pub fn handle_event(&mut self, notice: &SessionEvent, scene: Scene) {
-        match (&mut self.tracing, notice, scene.canvas) {
-            (Some(tracing), SessionEvent::Pixel(pixel), _) => tracing.handle_pixel(*pixel),
-            (Some(tracing), SessionEvent::Reloaded, Some(canvas)) => tracing.compare(canvas),
+    pub fn handle_event(&mut self, event: &SessionEvent, view: ViewContext) {
+        match (&mut self.progress, event, view.canvas) {
+            (Some(progress), SessionEvent::Pixel(pixel), _) => progress.handle_pixel(*pixel),
+            (Some(progress), SessionEvent::Reloaded, Some(canvas)) => progress.compare(canvas),
             _ => {}
         }
     }
 }
 
-impl Interface {
+impl PlayScreen {
     /// Jumps to a wrong pixel that nobody else is aiming at, and picks its colour.
-    pub(super) fn next_wrong_pixel(&mut self, scene: Scene) {
-        let Some(tracing) = &mut self.copy.tracing else {
-            return self.remark(
-                Remark::Bad("There is no template; join with --template FILE".to_owned()),
-                scene,
+    pub(super) fn next_wrong_pixel(&mut self, view: ViewContext) {
+        let Some(progress) = &mut self.copy.progress else {
+            return self.toast(
+                Toast::Bad("There is no template; join with --template FILE".to_owned()),
+                view,
             );
         };
-        let intents = scene.session.subscriptions().intents();
+        let intents = view.session.subscriptions().intents();
         let is_taken = |position: Position| {
             intents.iter().any(|it| it.position == position)
                 || self.turn.is_sending(position)
-                || scene.board.conditions.is_protected(position)
+                || view.board.conditions.is_protected(position)
         };
-        let remark = match (tracing.next(is_taken), tracing.progress()) {
+        let toast = match (progress.next(is_taken), progress.progress()) {
             (Some(pixel), _) => {
                 self.modes.template = true;
                 self.choose(pixel.color);
-                return self.jump(pixel.position, scene);
+                return self.jump(pixel.position, view);
             }
             (None, (right, total)) if right == total => "The template is complete".to_owned(),
             (None, (right, total)) => {
@@ -82,21 +82,21 @@ impl Interface {
                 )
             }
         };
-        self.remark(Remark::Good(remark), scene);
+        self.toast(Toast::Good(toast), view);
     }
 
     /// Goes by the cells in view, so a large template costs no more than a small one.
     pub(super) fn draw_template(&self, buffer: &mut Buffer) {
-        let Some(tracing) = self.copy.tracing.as_ref().filter(|_| self.modes.template) else {
+        let Some(progress) = self.copy.progress.as_ref().filter(|_| self.modes.template) else {
             return;
         };
-        let view = &self.lens.view;
-        for pixel in view.samples().filter_map(|position| tracing.correction(position)) {
+        let viewport = &self.canvas_view.viewport;
+        for pixel in viewport.samples().filter_map(|position| progress.correction(position)) {
             marks::mark(
-                view,
+                viewport,
                 pixel.position,
                 WRONG,
-                Style::new().fg(self.paints.fill(pixel.color)),
+                Style::new().fg(self.colors.fill(pixel.color)),
                 buffer,
             );
         }

@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::text::{Line, Span};
 
-use super::{Command, Interface, Remark, Scene};
+use super::{Command, PlayScreen, Toast, ViewContext};
 use crate::model::{AdminCommand, Area, Position, Refusal, span, text};
 use crate::tui::input::{Direction, Key};
 use crate::tui::theme;
@@ -57,8 +57,8 @@ const HELP: [[(&str, &str); 12]; 2] = [
 const TWO_COLUMNS: u16 = 78;
 
 /// How many players and watchers there are besides this one.
-pub fn others(scene: Scene) -> u64 {
-    let online = scene.session.online();
+pub fn others(view: ViewContext) -> u64 {
+    let online = view.session.online();
     (u64::from(online.players) + u64::from(online.watchers)).saturating_sub(1)
 }
 
@@ -80,62 +80,62 @@ fn draw_field(title: &str, label: &str, typed: &str, verb: &str, buffer: &mut Bu
     dialog::draw(title, theme::ACCENT, vec![field, Line::default(), keys], buffer.area, buffer);
 }
 
-impl Interface {
+impl PlayScreen {
     pub(super) fn open(&mut self, dialog: Dialog) {
-        self.aim.disarm();
+        self.cursor.disarm();
         self.dialog = Some(dialog);
     }
 
     /// The dialog is closed, unless this opens it again.
-    pub(super) fn answer_dialog(&mut self, dialog: Dialog, key: Key, scene: Scene) {
+    pub(super) fn answer_dialog(&mut self, dialog: Dialog, key: Key, view: ViewContext) {
         match (dialog, key) {
             (Dialog::Leave(command), Key::Char('y' | 'Y'))
             | (Dialog::Leave(command @ Command::Quit), Key::Ctrl('c')) => {
                 self.commands.push(command)
             }
             (Dialog::Leave(_), _) => {}
-            (_, Key::Char('q') | Key::Ctrl(_)) => self.handle_key(key, scene),
+            (_, Key::Char('q') | Key::Ctrl(_)) => self.handle_key(key, view),
             (Dialog::Help { first_row }, Key::Arrow(way @ (Direction::Up | Direction::Down))) => {
-                let hidden = self.help_rows(scene).len().saturating_sub(self.help_height());
+                let hidden = self.help_rows(view).len().saturating_sub(self.help_height());
                 self.open(Dialog::Help {
                     first_row: first_row.saturating_add_signed(way.times(1).1 as isize).min(hidden),
                 });
             }
-            (Dialog::GoTo(typed), Key::Enter) => self.go_to(&typed, scene),
+            (Dialog::GoTo(typed), Key::Enter) => self.go_to(&typed, view),
             (Dialog::GoTo(typed), key) if key != Key::Escape => {
                 self.open(Dialog::GoTo(edit(typed, key, |c| matches!(c, '0'..='9' | ',' | ' '))));
             }
-            (Dialog::Restore(area, typed), Key::Enter) => self.restore(area, &typed, scene),
+            (Dialog::Restore(area, typed), Key::Enter) => self.restore(area, &typed, view),
             (Dialog::Restore(area, typed), key) if key != Key::Escape => {
                 self.open(Dialog::Restore(
                     area,
                     edit(typed, key, |c| c.is_ascii_alphanumeric() || c == '.'),
                 ));
             }
-            (Dialog::Confirm(_, order), Key::Char('y' | 'Y')) => self.give(order),
+            (Dialog::Confirm(_, command), Key::Char('y' | 'Y')) => self.give(command),
             _ => {}
         }
     }
 
-    fn go_to(&mut self, typed: &str, scene: Scene) {
-        let size = scene.board.size;
+    fn go_to(&mut self, typed: &str, view: ViewContext) {
+        let size = view.board.size;
         match typed.parse::<Position>() {
             Ok(position) if size.contains(position) => {
-                self.jump(position, scene);
-                self.lens.view.center_on(position);
+                self.jump(position, view);
+                self.canvas_view.viewport.center_on(position);
             }
             Ok(Position { x, y }) => {
-                self.remark(Remark::Bad(Refusal::off_canvas(x, y, size).message), scene)
+                self.toast(Toast::Bad(Refusal::off_canvas(x, y, size).message), view)
             }
-            Err(problem) => self.remark(Remark::Bad(format!("Not moved: {problem}")), scene),
+            Err(problem) => self.toast(Toast::Bad(format!("Not moved: {problem}")), view),
         }
     }
 
-    pub(super) fn draw_dialog(&self, scene: Scene, buffer: &mut Buffer) {
+    pub(super) fn draw_dialog(&self, view: ViewContext, buffer: &mut Buffer) {
         let area = buffer.area;
         match &self.dialog {
             Some(Dialog::Help { first_row }) => {
-                let rows = self.help_rows(scene);
+                let rows = self.help_rows(view);
                 let title =
                     if rows.len() > self.help_height() { "Help: ↑↓ for more" } else { "Help" };
                 let shown = rows.into_iter().skip(*first_row).take(self.help_height());
@@ -165,7 +165,7 @@ impl Interface {
                     Command::Suspend => ("Suspend? y/n", "suspending freezes"),
                     _ => ("Quit? y/n", "quitting closes"),
                 };
-                let others = text::count(others(scene), "other");
+                let others = text::count(others(view), "other");
                 let warning = format!("You are the host: {effect} the canvas for {others}.");
                 dialog::draw(title, theme::WARNING, vec![warning.into()], area, buffer);
             }
@@ -177,7 +177,7 @@ impl Interface {
         self.area.height.saturating_sub(2).into()
     }
 
-    fn help_rows(&self, scene: Scene) -> Vec<Line<'static>> {
+    fn help_rows(&self, view: ViewContext) -> Vec<Line<'static>> {
         let entry = |(keys, action): (&str, &str), [keys_width, action_width]: [usize; 2]| {
             [
                 Span::styled(format!("{keys:<keys_width$} "), theme::KEY),
@@ -185,7 +185,7 @@ impl Interface {
             ]
         };
         let [left, mut right] = HELP;
-        if scene.session.is_host() {
+        if view.session.is_host() {
             right[right.len() - 1] = ("x", "the host's tools");
         }
         if self.area.width < TWO_COLUMNS {
@@ -198,7 +198,7 @@ impl Interface {
         let row = |(left, right)| {
             Line::from_iter([entry(left, [15, 22]), entry(right, [11, 0])].concat())
         };
-        let (size, cooldown) = (scene.board.size, span(scene.board.settings.pace.cooldown));
+        let (size, cooldown) = (view.board.size, span(view.board.settings.pace.cooldown));
         let facts = [String::new(), format!("The canvas is {size}, and the cooldown {cooldown}.")];
         let hosting = self.hosting.iter().map(|command| format!("Others join with: {command}"));
         let notes = facts.into_iter().chain(hosting).map(|note| Line::styled(note, theme::QUIET));

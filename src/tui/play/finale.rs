@@ -5,10 +5,10 @@ use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
 use super::layout::Layout;
-use super::{Interface, Scene};
-use crate::tui::projector::divide_for_finale;
+use super::{PlayScreen, ViewContext};
+use crate::tui::projector::divide_for_standings;
 use crate::tui::viewport::{Viewport, Zoom};
-use crate::tui::widgets::{key_hints, podium, trouble};
+use crate::tui::widgets::{key_hints, standings, status_overlay};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Finale {
@@ -19,8 +19,8 @@ pub enum Finale {
 }
 
 impl Finale {
-    pub fn follow(&mut self, scene: Scene) {
-        *self = match (*self, scene.board.conditions.is_over(scene.now)) {
+    pub fn follow(&mut self, view: ViewContext) {
+        *self = match (*self, view.board.conditions.is_over(view.now)) {
             (_, false) => Self::NotYet,
             (Self::NotYet, true) => Self::Showing,
             (unchanged, true) => unchanged,
@@ -28,19 +28,23 @@ impl Finale {
     }
 }
 
-impl Interface {
-    pub(super) fn draw_finale(&mut self, layout: Layout, scene: Scene, buffer: &mut Buffer) {
-        let top = layout.bulletin.bottom();
-        let (stage, podium) =
-            divide_for_finale(Rect { y: top, height: layout.hint.y - top, ..self.area });
-        if let Some(canvas) = scene.canvas {
-            let whole = Viewport::new(canvas.size(), stage, Zoom::fitting(canvas.size(), stage));
-            let playing = std::mem::replace(&mut self.lens.view, whole);
-            self.lens.draw(canvas, &self.paints, buffer, |_, _, color| color);
-            self.lens.view = playing;
+impl PlayScreen {
+    pub(super) fn draw_finale(&mut self, layout: Layout, view: ViewContext, buffer: &mut Buffer) {
+        let top = layout.announcements.bottom();
+        let (canvas_area, standings) =
+            divide_for_standings(Rect { y: top, height: layout.hint.y - top, ..self.area });
+        if let Some(canvas) = view.canvas {
+            let whole = Viewport::new(
+                canvas.size(),
+                canvas_area,
+                Zoom::fitting(canvas.size(), canvas_area),
+            );
+            let playing = std::mem::replace(&mut self.canvas_view.viewport, whole);
+            self.canvas_view.draw(canvas, &self.colors, buffer, |_, _, color| color);
+            self.canvas_view.viewport = playing;
         }
-        podium.inspect(|&area| podium::draw(area, scene, buffer));
-        trouble::draw(stage, scene, buffer);
+        standings.inspect(|&area| standings::draw(area, view, buffer));
+        status_overlay::draw(canvas_area, view, buffer);
         key_hints(&[("Esc", "look around"), ("q", "quit")], layout.hint.width)
             .centered()
             .render(layout.hint, buffer);

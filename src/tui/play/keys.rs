@@ -2,23 +2,23 @@
 
 use super::dialogs::Dialog;
 use super::finale::Finale;
-use super::{Command, Interface, Remark, Scene};
+use super::{Command, PlayScreen, Toast, ViewContext};
 use crate::model::Position;
 use crate::tui::input::Key;
 use crate::tui::viewport::Zoom;
 
-impl Interface {
-    pub(super) fn handle_key(&mut self, key: Key, scene: Scene) {
+impl PlayScreen {
+    pub(super) fn handle_key(&mut self, key: Key, view: ViewContext) {
         if key != Key::Enter {
-            self.aim.press_other_key();
+            self.cursor.press_other_key();
         }
         if let Some(dialog) = self.dialog.take() {
-            return self.answer_dialog(dialog, key, scene);
+            return self.answer_dialog(dialog, key, view);
         }
         if let Some(command) = Command::for_key(key) {
-            return self.command(command, scene);
+            return self.command(command, view);
         }
-        if self.finale != Finale::Showing && self.handle_tool_key(key, scene) {
+        if self.finale != Finale::Showing && self.handle_tool_key(key, view) {
             return;
         }
         match key {
@@ -27,76 +27,78 @@ impl Interface {
                 self.finale = Finale::Dismissed
             }
             _ if self.finale == Finale::Showing => {}
-            Key::Enter => self.press_enter(scene),
+            Key::Enter => self.press_enter(view),
             Key::Escape => {
-                self.aim.let_go();
-                self.remark = None;
+                self.cursor.deselect();
+                self.toast = None;
             }
             Key::Arrow(direction) => self.choose(self.grid().step(self.color, direction)),
             Key::Tab => {
                 self.modes.panel ^= true;
-                self.fit_to(scene);
-                self.lens.view.reveal(self.aim.cursor());
+                self.fit_to(view);
+                self.canvas_view.viewport.reveal(self.cursor.position());
             }
             _ => match (key.step(), key) {
                 (Some(step), _) => self.step_cursor(step),
-                (None, Key::Char(letter)) => self.handle_letter(letter.to_ascii_lowercase(), scene),
+                (None, Key::Char(letter)) => self.handle_letter(letter.to_ascii_lowercase(), view),
                 (None, _) => {}
             },
         }
     }
 
-    fn handle_letter(&mut self, letter: char, scene: Scene) {
-        let (view, cursor) = (&mut self.lens.view, self.aim.cursor());
+    fn handle_letter(&mut self, letter: char, view: ViewContext) {
+        let (viewport, cursor) = (&mut self.canvas_view.viewport, self.cursor.position());
         match letter {
             '?' => self.open(Dialog::Help { first_row: 0 }),
-            '+' | '=' => view.zoom_in(cursor),
-            '-' | '_' => view.zoom_out(cursor),
-            '0' => view.set_zoom(Zoom::NORMAL, cursor),
-            'f' if view.zoom() == view.fitting().playable() => view.set_zoom(Zoom::NORMAL, cursor),
-            'f' => view.set_zoom(view.fitting().playable(), cursor),
+            '+' | '=' => viewport.zoom_in(cursor),
+            '-' | '_' => viewport.zoom_out(cursor),
+            '0' => viewport.set_zoom(Zoom::NORMAL, cursor),
+            'f' if viewport.zoom() == viewport.fitting().playable() => {
+                viewport.set_zoom(Zoom::NORMAL, cursor)
+            }
+            'f' => viewport.set_zoom(viewport.fitting().playable(), cursor),
             'g' => self.open(Dialog::GoTo(String::new())),
-            'e' => self.pick_color(cursor, scene),
-            'u' => self.undo(scene),
-            'n' => self.next_wrong_pixel(scene),
+            'e' => self.pick_color(cursor, view),
+            'u' => self.undo(view),
+            'n' => self.next_wrong_pixel(view),
             't' => self.modes.template ^= true,
             'm' => self.modes.minimap ^= true,
             'r' => self.modes.heat ^= true,
             'b' => self.modes.bell ^= true,
-            'x' => self.toggle_tools(scene),
+            'x' => self.toggle_tools(view),
             '1'..='9' if self.modes.panel => {
-                self.jump_to_recent(letter as usize - '1' as usize, scene)
+                self.jump_to_recent(letter as usize - '1' as usize, view)
             }
             _ => {}
         }
     }
 
-    pub(super) fn pick_color(&mut self, position: Position, scene: Scene) {
-        if let Some(color) = scene.canvas.and_then(|canvas| canvas.get(position)) {
+    pub(super) fn pick_color(&mut self, position: Position, view: ViewContext) {
+        if let Some(color) = view.canvas.and_then(|canvas| canvas.get(position)) {
             self.choose(color);
-            self.remark(
-                Remark::Good(format!("Picked {}", scene.board.palette.swatch(color).name)),
-                scene,
+            self.toast(
+                Toast::Good(format!("Picked {}", view.board.palette.swatch(color).name)),
+                view,
             );
         }
     }
 
-    fn jump_to_recent(&mut self, index: usize, scene: Scene) {
+    fn jump_to_recent(&mut self, index: usize, view: ViewContext) {
         let recent =
-            scene.session.subscriptions().activity().and_then(|(it, _)| it.recent.get(index));
-        if let Some(recent) = recent.filter(|recent| scene.board.fits(recent.pixel)) {
-            self.jump(recent.pixel.position, scene);
+            view.session.subscriptions().activity().and_then(|(it, _)| it.recent.get(index));
+        if let Some(recent) = recent.filter(|recent| view.board.fits(recent.pixel)) {
+            self.jump(recent.pixel.position, view);
         }
     }
 
     /// A cursor that has been panned out of sight starts from the nearest pixel in sight.
     fn step_cursor(&mut self, (right, down): (i32, i32)) {
-        let view = &mut self.lens.view;
-        let ((first, last), cursor) = (view.corners(), self.aim.cursor());
-        let pixels = i32::from(view.zoom().pixels);
+        let viewport = &mut self.canvas_view.viewport;
+        let ((first, last), cursor) = (viewport.corners(), self.cursor.position());
+        let pixels = i32::from(viewport.zoom().pixels);
         let x = i32::from(cursor.x.max(first.x).min(last.x)) + right * pixels;
         let y = i32::from(cursor.y.max(first.y).min(last.y)) + down * pixels;
-        self.aim.move_to(view.size().clamp(x, y));
-        view.reveal(self.aim.cursor());
+        self.cursor.move_to(viewport.size().clamp(x, y));
+        viewport.reveal(self.cursor.position());
     }
 }

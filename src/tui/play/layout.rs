@@ -14,9 +14,9 @@ const WIDEST_DOCK: u16 = 110;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Layout {
     pub header: Rect,
-    pub bulletin: Rect,
+    pub announcements: Rect,
     /// The room for the picture, inside its frame.
-    pub stage: Rect,
+    pub canvas_area: Rect,
     pub panel: Option<Rect>,
     pub quiz: Rect,
     pub dock: Rect,
@@ -31,7 +31,7 @@ impl Layout {
         area: Rect,
         grid: Grid,
         has_panel: bool,
-        bulletin_rows: u16,
+        announcement_rows: u16,
         quiz_rows: u16,
     ) -> Option<Self> {
         if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
@@ -40,9 +40,9 @@ impl Layout {
         let beside = area.width >= SIDE_BY_SIDE;
         let palette_rows = grid.rows().min((area.height / 8).max(2));
         let dock_rows = if beside { palette_rows } else { palette_rows + 2 };
-        let [header, bulletin, body, dock, hint] = area.layout(&Split::vertical([
+        let [header, announcements, body, dock, hint] = area.layout(&Split::vertical([
             Constraint::Length(1),
-            Constraint::Length(bulletin_rows),
+            Constraint::Length(announcement_rows),
             Constraint::Fill(1),
             Constraint::Length(dock_rows),
             Constraint::Length(1),
@@ -61,8 +61,8 @@ impl Layout {
             body.layout(&Split::horizontal([Constraint::Fill(1), Constraint::Length(panel_width)]));
         Some(Self {
             header,
-            bulletin,
-            stage: body.inner(Margin::new(1, 1)),
+            announcements,
+            canvas_area: body.inner(Margin::new(1, 1)),
             panel: has_panel.then_some(panel),
             quiz,
             dock,

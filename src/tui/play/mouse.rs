@@ -4,12 +4,12 @@ use ratatui::layout::Position as Cell;
 
 use super::dialogs::Dialog;
 use super::finale::Finale;
-use super::{Interface, Remark, Scene};
+use super::{PlayScreen, Toast, ViewContext};
 use crate::model::Position;
 use crate::tui::input::Mouse;
 
-impl Interface {
-    pub(super) fn handle_mouse(&mut self, action: Mouse, cell: Cell, scene: Scene) {
+impl PlayScreen {
+    pub(super) fn handle_mouse(&mut self, action: Mouse, cell: Cell, view: ViewContext) {
         if self.dialog.is_some() {
             self.dialog.take_if(|it| matches!(it, Dialog::Help { .. }) && action == Mouse::Press);
             return;
@@ -18,50 +18,52 @@ impl Interface {
             return;
         }
         let minimap =
-            self.minimap().filter(|it| it.area().contains(cell) && !self.lens.is_gripped());
+            self.minimap().filter(|it| it.area().contains(cell) && !self.canvas_view.is_pressed());
         if let (Some(minimap), Mouse::Press) = (&minimap, action) {
-            minimap.position_at(cell).inspect(|&position| self.lens.view.center_on(position));
-            return self.aim.move_to(self.lens.view.center());
+            minimap
+                .position_at(cell)
+                .inspect(|&position| self.canvas_view.viewport.center_on(position));
+            return self.cursor.move_to(self.canvas_view.viewport.center());
         }
         if self.handle_tool_mouse(action, cell) {
             return;
         }
-        if let Some(position) = self.lens.handle_mouse(action, cell) {
-            self.click(position, scene);
+        if let Some(position) = self.canvas_view.handle_mouse(action, cell) {
+            self.click(position, view);
         }
-        match (action, self.lens.view.pixel_at(cell).filter(|_| minimap.is_none())) {
+        match (action, self.canvas_view.viewport.pixel_at(cell).filter(|_| minimap.is_none())) {
             (Mouse::Move | Mouse::Wheel(_) | Mouse::CtrlWheel(_), Some(at)) => {
-                self.aim.hover(at, scene.now)
+                self.cursor.hover(at, view.now)
             }
-            (Mouse::RightPress, Some(at)) if self.lens.view.zoom().is_exact() => {
-                self.pick_color(at, scene)
+            (Mouse::RightPress, Some(at)) if self.canvas_view.viewport.zoom().is_exact() => {
+                self.pick_color(at, view)
             }
             (Mouse::RightPress, Some(_)) => {
-                self.remark(Remark::Bad("Zoom in to pick a colour".to_owned()), scene)
+                self.toast(Toast::Bad("Zoom in to pick a colour".to_owned()), view)
             }
-            (Mouse::Press, None) => self.press_beside_picture(cell, scene),
+            (Mouse::Press, None) => self.press_beside_picture(cell, view),
             _ => {}
         }
     }
 
-    fn press_beside_picture(&mut self, cell: Cell, scene: Scene) {
+    fn press_beside_picture(&mut self, cell: Cell, view: ViewContext) {
         if let Some(color) = self.layout.and_then(|layout| self.swatches(layout).color_at(cell)) {
             self.choose(color);
         }
-        let listed = self.panel(scene).and_then(|panel| panel.position_at(cell));
-        if let Some(position) = listed.filter(|&position| scene.board.size.contains(position)) {
-            self.jump(position, scene);
+        let listed = self.panel(view).and_then(|panel| panel.position_at(cell));
+        if let Some(position) = listed.filter(|&position| view.board.size.contains(position)) {
+            self.jump(position, view);
         }
     }
 
     /// Where a cell covers several pixels, a click comes closer and selects none of them.
-    fn click(&mut self, position: Position, scene: Scene) {
-        self.remark = None;
-        if !self.lens.view.zoom().is_exact() {
-            self.aim.move_to(position);
-            self.lens.view.zoom_in(position);
-        } else if self.aim.click(position, scene.now) {
-            self.place(scene);
+    fn click(&mut self, position: Position, view: ViewContext) {
+        self.toast = None;
+        if !self.canvas_view.viewport.zoom().is_exact() {
+            self.cursor.move_to(position);
+            self.canvas_view.viewport.zoom_in(position);
+        } else if self.cursor.click(position, view.now) {
+            self.place(view);
         }
     }
 }

@@ -3,71 +3,79 @@
 use ratatui::buffer::Buffer;
 use ratatui::style::Style;
 
-use super::aim::Grip;
-use super::{Interface, Scene};
+use super::cursor::CursorState;
+use super::{PlayScreen, ViewContext};
 use crate::client::{PlayerState, Request};
-use crate::tui::bustle;
-use crate::tui::widgets::marks::{self, Sign};
+use crate::tui::activity_overlay;
+use crate::tui::widgets::marks::{self, Marker};
 use crate::tui::widgets::minimap::Minimap;
-use crate::tui::widgets::{fence, frame};
+use crate::tui::widgets::{border, outline};
 
-const CURSOR: Sign = Sign { pair: ["[", "]"], single: "+" };
-const ARMED: Sign = Sign { pair: ["<", ">"], single: "◆" };
-const BARRED: Sign = Sign { pair: ["×", "×"], single: "×" };
-const UNCONFIRMED: Sign = Sign { pair: ["·", "·"], single: "·" };
+const CURSOR: Marker = Marker { pair: ["[", "]"], single: "+" };
+const ARMED: Marker = Marker { pair: ["<", ">"], single: "◆" };
+const BARRED: Marker = Marker { pair: ["×", "×"], single: "×" };
+const UNCONFIRMED: Marker = Marker { pair: ["·", "·"], single: "·" };
 
-impl Interface {
-    pub(super) fn draw_picture(&mut self, scene: Scene, buffer: &mut Buffer) {
-        let Some(canvas) = scene.canvas else { return };
+impl PlayScreen {
+    pub(super) fn draw_picture(&mut self, view: ViewContext, buffer: &mut Buffer) {
+        let Some(canvas) = view.canvas else { return };
         if self.modes.heat {
-            let heat = self.bustle.heat(&self.lens.view, self.paints.depth(), scene.now);
-            self.lens.draw(canvas, &self.paints, buffer, heat);
+            let heat = self.activity_overlay.heat(
+                &self.canvas_view.viewport,
+                self.colors.depth(),
+                view.now,
+            );
+            self.canvas_view.draw(canvas, &self.colors, buffer, heat);
         } else {
-            self.lens.draw(canvas, &self.paints, buffer, |_, _, color| color);
+            self.canvas_view.draw(canvas, &self.colors, buffer, |_, _, color| color);
             self.draw_template(buffer);
         }
-        fence::draw(&scene.board.conditions.protected, &self.lens.view, buffer);
+        outline::draw(&view.board.conditions.protected, &self.canvas_view.viewport, buffer);
         self.draw_selection(buffer);
-        frame::draw(&self.lens.view, buffer);
-        self.bustle.draw_flashes(&self.lens.view, scene.now, buffer);
-        bustle::draw_intents(scene.session.subscriptions().intents(), &self.lens.view, buffer);
-        self.draw_cursor(scene, buffer);
+        border::draw(&self.canvas_view.viewport, buffer);
+        self.activity_overlay.draw_flashes(&self.canvas_view.viewport, view.now, buffer);
+        activity_overlay::draw_intents(
+            view.session.subscriptions().intents(),
+            &self.canvas_view.viewport,
+            buffer,
+        );
+        self.draw_cursor(view, buffer);
         if let Some(minimap) = self.minimap() {
-            minimap.draw(canvas, &self.paints, &mut self.minimap, buffer);
+            minimap.draw(canvas, &self.colors, &mut self.minimap, buffer);
         }
     }
 
     /// It steps aside for the cursor.
     pub(super) fn minimap(&self) -> Option<Minimap> {
-        let cursor = self.lens.view.cells_of(self.aim.cursor()).unwrap_or_default();
-        Minimap::new(&self.lens.view)
+        let cursor = self.canvas_view.viewport.cells_of(self.cursor.position()).unwrap_or_default();
+        Minimap::new(&self.canvas_view.viewport)
             .filter(|it| self.modes.minimap && !it.area().intersects(cursor))
     }
 
-    fn draw_cursor(&self, scene: Scene, buffer: &mut Buffer) {
-        let (view, cursor) = (&self.lens.view, self.aim.cursor());
+    fn draw_cursor(&self, view: ViewContext, buffer: &mut Buffer) {
+        let (viewport, cursor) = (&self.canvas_view.viewport, self.cursor.position());
         // An unconfirmed pixel keeps its old colour, even under the cursor.
-        let pending = scene
+        let pending = view
             .session
             .player()
             .and_then(PlayerState::pending)
             .and_then(Request::pixel)
             .map(|it| it.position);
         if let Some(position) = pending {
-            marks::mark(view, position, UNCONFIRMED, Style::new(), buffer);
+            marks::mark(viewport, position, UNCONFIRMED, Style::new(), buffer);
         }
         if self.tools.is_some() {
-            marks::mark(view, cursor, CURSOR, Style::new(), buffer);
-        } else if scene.board.conditions.is_protected(cursor) {
-            marks::mark(view, cursor, BARRED, Style::new(), buffer);
+            marks::mark(viewport, cursor, CURSOR, Style::new(), buffer);
+        } else if view.board.conditions.is_protected(cursor) {
+            marks::mark(viewport, cursor, BARRED, Style::new(), buffer);
         } else if pending != Some(cursor) {
-            let (sign, pointers): (Sign, &[&str]) = match self.aim.grip(scene.now) {
-                Grip::Loose => (CURSOR, &[]),
-                Grip::Selected => (CURSOR, &["▸", "◂"]),
-                Grip::Armed => (ARMED, &["▶", "◀"]),
+            let (sign, pointers): (Marker, &[&str]) = match self.cursor.state(view.now) {
+                CursorState::Hovering => (CURSOR, &[]),
+                CursorState::Selected => (CURSOR, &["▸", "◂"]),
+                CursorState::Armed => (ARMED, &["▶", "◀"]),
             };
-            marks::mark(view, cursor, sign, self.paints.style(self.color), buffer);
-            marks::point_at(view, cursor, pointers, buffer);
+            marks::mark(viewport, cursor, sign, self.colors.style(self.color), buffer);
+            marks::point_at(viewport, cursor, pointers, buffer);
         }
     }
 }

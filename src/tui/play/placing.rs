@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::aim::Grip;
-use super::{Interface, Remark, Scene};
+use super::cursor::CursorState;
+use super::{PlayScreen, Toast, ViewContext};
 use crate::client::{JoinState, Request};
 use crate::error::{ErrorKind, Result};
 use crate::model::{Moment, Pixel, Position, limits};
@@ -42,8 +42,8 @@ impl Turn {
 }
 
 /// Why the server cannot be asked for anything now.
-fn obstacle(scene: Scene) -> Option<String> {
-    match scene.session.player().map(|seat| (seat.join_state(), seat.pending())) {
+fn obstacle(view: ViewContext) -> Option<String> {
+    match view.session.player().map(|player| (player.join_state(), player.pending())) {
         Some((JoinState::Joined, None)) => None,
         Some((JoinState::Joined, Some(_))) => {
             Some("your last pixel is still on its way".to_owned())
@@ -53,77 +53,81 @@ fn obstacle(scene: Scene) -> Option<String> {
     }
 }
 
-impl Interface {
-    pub(super) fn press_enter(&mut self, scene: Scene) {
-        if !self.lens.view.zoom().is_exact() {
-            return self.jump(self.aim.cursor(), scene);
+impl PlayScreen {
+    pub(super) fn press_enter(&mut self, view: ViewContext) {
+        if !self.canvas_view.viewport.zoom().is_exact() {
+            return self.jump(self.cursor.position(), view);
         }
-        self.lens.view.reveal(self.aim.cursor());
-        if self.aim.press_enter(scene.now) {
-            if self.place(scene) {
-                self.aim.beware_of_repeats(scene.now);
+        self.canvas_view.viewport.reveal(self.cursor.position());
+        if self.cursor.press_enter(view.now) {
+            if self.place(view) {
+                self.cursor.ignore_repeated_enter(view.now);
             }
-        } else if self.aim.grip(scene.now) == Grip::Armed {
-            self.remark = None;
-        } else if scene.session.lock(scene.now).is_some() {
-            self.remark(Remark::Locked, scene);
+        } else if self.cursor.state(view.now) == CursorState::Armed {
+            self.toast = None;
+        } else if view.session.lock(view.now).is_some() {
+            self.toast(Toast::Locked, view);
         }
     }
 
     /// Sends the pixel at the cursor, or says why not. Returns whether it was sent.
-    pub(super) fn place(&mut self, scene: Scene) -> bool {
-        let locked = || scene.session.lock(scene.now).map(|_| Remark::Locked);
+    pub(super) fn place(&mut self, view: ViewContext) -> bool {
+        let locked = || view.session.lock(view.now).map(|_| Toast::Locked);
         let barrier = || {
-            scene
-                .board
+            view.board
                 .conditions
-                .check_placing(self.aim.cursor(), scene.now)
+                .check_placing(self.cursor.position(), view.now)
                 .err()
                 .map(|it| it.message)
         };
-        if let Some(remark) = obstacle(scene)
+        if let Some(toast) = obstacle(view)
             .or_else(barrier)
-            .map(|why| Remark::Bad(format!("Not placed: {why}")))
+            .map(|why| Toast::Bad(format!("Not placed: {why}")))
             .or_else(locked)
         {
-            self.remark(remark, scene);
+            self.toast(toast, view);
             return false;
         }
         self.turn.to_send =
-            Some(Request::Place(Pixel { position: self.aim.cursor(), color: self.color }));
-        self.aim.let_go();
+            Some(Request::Place(Pixel { position: self.cursor.position(), color: self.color }));
+        self.cursor.deselect();
         true
     }
 
-    pub(super) fn undo(&mut self, scene: Scene) {
-        match obstacle(scene).filter(|_| self.turn.sent.is_none()) {
-            Some(why) => self.remark(Remark::Bad(format!("Not undone: {why}")), scene),
+    pub(super) fn undo(&mut self, view: ViewContext) {
+        match obstacle(view).filter(|_| self.turn.sent.is_none()) {
+            Some(why) => self.toast(Toast::Bad(format!("Not undone: {why}")), view),
             None => self.turn.to_send = Some(Request::Undo),
         }
     }
 
-    pub(super) fn handle_answer(&mut self, request: Request, outcome: &Result<bool>, scene: Scene) {
-        let name = |pixel: Pixel| &scene.board.palette.swatch(pixel.color).name;
+    pub(super) fn handle_answer(
+        &mut self,
+        request: Request,
+        outcome: &Result<bool>,
+        view: ViewContext,
+    ) {
+        let name = |pixel: Pixel| &view.board.palette.swatch(pixel.color).name;
         self.turn.sent = None;
         self.turn.to_send.take_if(|_| *outcome != Ok(true));
-        let remark = match (request, outcome) {
+        let toast = match (request, outcome) {
             (Request::Place(pixel), Ok(true)) => {
-                self.turn.undo_until = Some(scene.now + limits::UNDO_WINDOW);
-                Remark::Good(format!("Placed {} at {} · u undoes it", name(pixel), pixel.position))
+                self.turn.undo_until = Some(view.now + limits::UNDO_WINDOW);
+                Toast::Good(format!("Placed {} at {} · u undoes it", name(pixel), pixel.position))
             }
-            (Request::Place(pixel), Ok(false)) => Remark::Good(format!(
+            (Request::Place(pixel), Ok(false)) => Toast::Good(format!(
                 "{} is {} already; no turn was spent",
                 pixel.position,
                 name(pixel)
             )),
-            (Request::Place(_), Err(error)) if error.kind() == ErrorKind::Locked => Remark::Locked,
-            (Request::Place(_), Err(error)) => Remark::Bad(format!("Not placed: {error}")),
+            (Request::Place(_), Err(error)) if error.kind() == ErrorKind::Locked => Toast::Locked,
+            (Request::Place(_), Err(error)) => Toast::Bad(format!("Not placed: {error}")),
             (Request::Undo, Ok(_)) => {
                 (self.turn.undo_until, self.turn.was_locked) = (None, false);
-                Remark::Good("Undone, and the turn is yours again".to_owned())
+                Toast::Good("Undone, and the turn is yours again".to_owned())
             }
-            (Request::Undo, Err(error)) => Remark::Bad(format!("Not undone: {error}")),
+            (Request::Undo, Err(error)) => Toast::Bad(format!("Not undone: {error}")),
         };
-        self.remark(remark, scene);
+        self.toast(toast, view);
     }
 }

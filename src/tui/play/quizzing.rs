@@ -3,11 +3,11 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use super::{Command, Interface, Remark, Scene};
+use super::{Command, PlayScreen, Toast, ViewContext};
 use crate::client::Session;
 use crate::model::QuizState;
 use crate::tui::input::{Input, Key, Mouse};
-use crate::tui::quiz::{Buzzer, Studio};
+use crate::tui::quiz::{Buzzer, QuizView};
 
 #[derive(Default)]
 pub struct Contest {
@@ -17,81 +17,81 @@ pub struct Contest {
 }
 
 impl Contest {
-    pub fn follow(&mut self, scene: Scene) {
-        match scene.session.quiz() {
-            Some(show) => self.buzzer.follow(show),
+    pub fn follow(&mut self, view: ViewContext) {
+        match view.session.quiz() {
+            Some(quiz) => self.buzzer.follow(quiz),
             None => *self = Self::default(),
         }
     }
 
     /// The quiz, unless the player has put it away.
-    pub fn show<'a>(&self, scene: Scene<'a>) -> Option<&'a QuizState> {
-        scene.session.quiz().filter(|_| !self.sits_out)
+    pub fn quiz<'a>(&self, view: ViewContext<'a>) -> Option<&'a QuizState> {
+        view.session.quiz().filter(|_| !self.sits_out)
     }
 
-    pub fn carry_out(&mut self, session: &mut Session) {
+    pub fn apply(&mut self, session: &mut Session) {
         session.compete(!self.sits_out);
-        self.buzzer.carry_out(session);
+        self.buzzer.apply(session);
     }
 }
 
-impl Interface {
+impl PlayScreen {
     /// Returns whether the input was for the quiz.
-    pub(super) fn handle_quiz_input(&mut self, input: Input, scene: Scene) -> bool {
-        let Some(show) = scene.session.quiz() else { return false };
-        let (area, contest) = (self.quiz_area(show), &mut self.contest);
+    pub(super) fn handle_quiz_input(&mut self, input: Input, view: ViewContext) -> bool {
+        let Some(quiz) = view.session.quiz() else { return false };
+        let (area, contest) = (self.quiz_area(quiz), &mut self.contest);
         match input {
-            _ if self.dialog.is_some() && !show.is_answering() => return false,
+            _ if self.dialog.is_some() && !quiz.is_answering() => return false,
             Input::Key(key)
-                if !contest.sits_out && contest.buzzer.handle_key(key, show, scene.now) =>
+                if !contest.sits_out && contest.buzzer.handle_key(key, quiz, view.now) =>
             {
                 self.dialog = None;
-                self.aim.disarm();
+                self.cursor.disarm();
             }
             Input::Mouse(Mouse::Press, cell) if !contest.sits_out && area.contains(cell) => {
-                match Studio::new(show, area, scene).choice_at(cell) {
-                    Some(index) => _ = contest.buzzer.choose(index, show),
-                    None => contest.buzzer.press(show),
+                match QuizView::new(quiz, area, view).choice_at(cell) {
+                    Some(index) => _ = contest.buzzer.choose(index, quiz),
+                    None => contest.buzzer.press(quiz),
                 }
             }
             // People start typing an answer before they buzz. Only the keys for drawing get through.
             Input::Key(key @ Key::Char(c))
                 if !contest.sits_out
-                    && show.may_buzz()
+                    && quiz.may_buzz()
                     && c.is_alphabetic()
                     && key.step().is_none()
                     && !"qnuz".contains(c) =>
             {
-                contest.buzzer.start_typing(scene.now);
-                self.remark(Remark::Bad("Buzz first, with Space".to_owned()), scene);
+                contest.buzzer.start_typing(view.now);
+                self.toast(Toast::Bad("Buzz first, with Space".to_owned()), view);
             }
-            Input::Key(Key::Char('q' | 'Q')) if !contest.sits_out && is_asking(show) => {
-                self.remark(Remark::Bad("While a question is on, Ctrl-C quits".to_owned()), scene);
+            Input::Key(Key::Char('q' | 'Q')) if !contest.sits_out && is_asking(quiz) => {
+                self.toast(Toast::Bad("While a question is on, Ctrl-C quits".to_owned()), view);
             }
-            Input::Key(key) if show.is_standalone() => self.commands.extend(Command::for_key(key)),
+            Input::Key(key) if quiz.is_standalone() => self.commands.extend(Command::for_key(key)),
             Input::Key(Key::Char('z' | 'Z')) => contest.sits_out ^= true,
-            _ => return show.is_standalone(),
+            _ => return quiz.is_standalone(),
         }
         true
     }
 
-    pub(super) fn draw_quiz(&self, scene: Scene, buffer: &mut Buffer) {
-        let Some(show) = self.contest.show(scene) else { return };
+    pub(super) fn draw_quiz(&self, view: ViewContext, buffer: &mut Buffer) {
+        let Some(quiz) = self.contest.quiz(view) else { return };
         let typed = self.contest.buzzer.typed();
-        let keys: &[_] = match (show.is_standalone(), is_asking(show)) {
+        let keys: &[_] = match (quiz.is_standalone(), is_asking(quiz)) {
             (true, true) => &[("Ctrl-C", "quit")],
             (true, false) => &[("q", "quit")],
-            (false, _) if show.is_answering() => &[],
+            (false, _) if quiz.is_answering() => &[],
             (false, _) => &[("z", "sit out")],
         };
-        Studio::new(show, self.quiz_area(show), scene).draw(typed, keys, buffer);
+        QuizView::new(quiz, self.quiz_area(quiz), view).draw(typed, keys, buffer);
     }
 
-    fn quiz_area(&self, show: &QuizState) -> Rect {
-        if show.is_standalone() { self.area } else { self.layout.unwrap_or_default().quiz }
+    fn quiz_area(&self, quiz: &QuizState) -> Rect {
+        if quiz.is_standalone() { self.area } else { self.layout.unwrap_or_default().quiz }
     }
 }
 
-fn is_asking(show: &QuizState) -> bool {
-    !show.question.is_empty() && show.own.is_some()
+fn is_asking(quiz: &QuizState) -> bool {
+    !quiz.question.is_empty() && quiz.own.is_some()
 }

@@ -5,14 +5,14 @@ use ratatui::layout::Position as Cell;
 use ratatui::style::Style;
 
 use super::dialogs::Dialog;
-use super::{Interface, Remark, Scene};
+use super::{PlayScreen, Toast, ViewContext};
 use crate::error::Result;
 use crate::model::{AdminCommand, AdminResult, Area, Name, Pixel, Position, parse_span, text};
 use crate::tui::input::{Key, Mouse};
 use crate::tui::theme;
-use crate::tui::widgets::marks::{self, Sign};
+use crate::tui::widgets::marks::{self, Marker};
 
-const SELECTED: Sign = Sign { pair: ["▒", "▒"], single: "▒" };
+const SELECTED: Marker = Marker { pair: ["▒", "▒"], single: "▒" };
 
 pub const HINTS: &[(&str, &str)] = &[
     ("drag", "select"),
@@ -34,14 +34,14 @@ pub enum Selection {
     Fixed(Area),
 }
 
-impl Interface {
-    pub(super) fn toggle_tools(&mut self, scene: Scene) {
-        self.aim.let_go();
-        self.tools = (self.tools.is_none() && scene.session.is_host()).then(Selection::default);
+impl PlayScreen {
+    pub(super) fn toggle_tools(&mut self, view: ViewContext) {
+        self.cursor.deselect();
+        self.tools = (self.tools.is_none() && view.session.is_host()).then(Selection::default);
     }
 
     pub(super) fn selected(&self) -> Option<Area> {
-        let cursor = self.aim.cursor();
+        let cursor = self.cursor.position();
         Some(match self.tools? {
             Selection::Cursor => Area::spanning(cursor, cursor),
             Selection::Stretching(corner) => Area::spanning(corner, cursor),
@@ -50,17 +50,17 @@ impl Interface {
     }
 
     /// Returns whether the key was one of the tools'.
-    pub(super) fn handle_tool_key(&mut self, key: Key, scene: Scene) -> bool {
+    pub(super) fn handle_tool_key(&mut self, key: Key, view: ViewContext) -> bool {
         let Some((selection, area)) = self.tools.zip(self.selected()) else { return false };
-        let conditions = &scene.board.conditions;
+        let conditions = &view.board.conditions;
         match (key, selection) {
             (Key::Enter, Selection::Stretching(_)) => self.tools = Some(Selection::Fixed(area)),
-            (Key::Enter, _) => self.tools = Some(Selection::Stretching(self.aim.cursor())),
+            (Key::Enter, _) => self.tools = Some(Selection::Stretching(self.cursor.position())),
             (Key::Escape, Selection::Cursor) => self.tools = None,
             (Key::Escape, _) => self.tools = Some(Selection::Cursor),
             (Key::Char('f'), _) => {
                 let question =
-                    format!("Fill {area} with {}?", scene.board.palette.swatch(self.color).name);
+                    format!("Fill {area} with {}?", view.board.palette.swatch(self.color).name);
                 self.open(Dialog::Confirm(
                     question,
                     AdminCommand::Fill { area, color: self.color },
@@ -69,8 +69,8 @@ impl Interface {
             (Key::Char('r'), _) => self.open(Dialog::Restore(area, String::new())),
             (Key::Char('p'), _) => self.give(AdminCommand::Protect(area)),
             (Key::Char('u'), _) => self.give(AdminCommand::Unprotect(area)),
-            (Key::Char('b'), _) => self.offer_ban(scene),
-            (Key::Char(' '), _) if conditions.check_open(scene.now).is_ok() => {
+            (Key::Char('b'), _) => self.offer_ban(view),
+            (Key::Char(' '), _) if conditions.check_open(view.now).is_ok() => {
                 self.give(AdminCommand::Pause)
             }
             (Key::Char(' '), _) => self.give(AdminCommand::Resume),
@@ -81,12 +81,14 @@ impl Interface {
 
     /// Returns whether the action was part of selecting.
     pub(super) fn handle_tool_mouse(&mut self, action: Mouse, cell: Cell) -> bool {
-        let picture = self.lens.view.picture();
+        let picture = self.canvas_view.viewport.picture();
         let nearest = Cell::new(
             cell.x.min(picture.right().saturating_sub(1)).max(picture.x),
             cell.y.min(picture.bottom().saturating_sub(1)).max(picture.y),
         );
-        let Some((selection, position)) = self.tools.zip(self.lens.view.pixel_at(nearest)) else {
+        let Some((selection, position)) =
+            self.tools.zip(self.canvas_view.viewport.pixel_at(nearest))
+        else {
             return false;
         };
         self.tools = Some(match (action, selection) {
@@ -97,31 +99,31 @@ impl Interface {
             }
             _ => return false,
         });
-        self.aim.move_to(position);
+        self.cursor.move_to(position);
         true
     }
 
-    pub(super) fn give(&mut self, order: AdminCommand) {
-        self.orders.push(order);
+    pub(super) fn give(&mut self, command: AdminCommand) {
+        self.admin_commands.push(command);
         self.tools = self.tools.map(|_| Selection::Cursor);
     }
 
-    pub(super) fn restore(&mut self, area: Area, typed: &str, scene: Scene) {
+    pub(super) fn restore(&mut self, area: Area, typed: &str, view: ViewContext) {
         match parse_span(typed) {
             Ok(ago) => self.give(AdminCommand::Rewind { area, by: ago }),
-            Err(problem) => self.remark(Remark::Bad(format!("Not restored: {problem}")), scene),
+            Err(problem) => self.toast(Toast::Bad(format!("Not restored: {problem}")), view),
         }
     }
 
     /// The question names whoever the status line does, so the host sees who it is about.
-    fn offer_ban(&mut self, scene: Scene) {
-        let position = self.aim.cursor();
-        let pixel = scene
+    fn offer_ban(&mut self, view: ViewContext) {
+        let position = self.cursor.position();
+        let pixel = view
             .canvas
             .and_then(|canvas| canvas.get(position))
             .map(|color| Pixel { position, color });
         let why_not = match pixel
-            .and_then(|pixel| scene.session.subscriptions().author(pixel, scene.now))
+            .and_then(|pixel| view.session.subscriptions().author(pixel, view.now))
         {
             Some(Some(author)) if author.name != Name::HOST => {
                 let question = format!("Ban {} and take back all of their pixels?", author.name);
@@ -133,15 +135,15 @@ impl Interface {
             Some(_) => format!("No player painted {position}"),
             None => format!("Still asking who painted {position}"),
         };
-        self.remark(Remark::Bad(why_not), scene);
+        self.toast(Toast::Bad(why_not), view);
     }
 
-    pub(super) fn handle_obeyed(&mut self, outcome: &Result<AdminResult>, scene: Scene) {
-        let remark = match outcome {
-            Ok(result) => Remark::Good(text::capitalized(&result.report)),
-            Err(why) => Remark::Bad(format!("Not done: {why}")),
+    pub(super) fn handle_obeyed(&mut self, outcome: &Result<AdminResult>, view: ViewContext) {
+        let toast = match outcome {
+            Ok(result) => Toast::Good(text::capitalized(&result.report)),
+            Err(why) => Toast::Bad(format!("Not done: {why}")),
         };
-        self.remark(remark, scene);
+        self.toast(toast, view);
     }
 
     pub(super) fn draw_selection(&self, buffer: &mut Buffer) {
@@ -149,9 +151,9 @@ impl Interface {
         else {
             return;
         };
-        let view = &self.lens.view;
-        for position in view.samples().filter(|&position| area.contains(position)) {
-            marks::mark(view, position, SELECTED, Style::new().fg(theme::ACCENT), buffer);
+        let viewport = &self.canvas_view.viewport;
+        for position in viewport.samples().filter(|&position| area.contains(position)) {
+            marks::mark(viewport, position, SELECTED, Style::new().fg(theme::ACCENT), buffer);
         }
     }
 }

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::model::{Phase, QuizState, Rank, text};
 use crate::tui::theme;
-use crate::tui::widgets::podium::medal;
+use crate::tui::widgets::standings::medal;
 use crate::tui::widgets::wrap;
 
 /// Of a choice's number, and the space after it.
@@ -23,18 +23,18 @@ pub struct Card {
 }
 
 impl Card {
-    /// `airy` puts an empty row between its parts.
-    pub fn new(show: &QuizState, invitations: &[String], width: u16, airy: bool) -> Self {
+    /// `spacious` puts an empty row between its parts.
+    pub fn new(quiz: &QuizState, invitations: &[String], width: u16, spacious: bool) -> Self {
         let mut card = Self { pieces: Vec::new(), width };
-        match &show.phase {
-            Phase::Lobby | Phase::Starting => card.add_rules(show, invitations, airy),
+        match &quiz.phase {
+            Phase::Lobby | Phase::Starting => card.add_rules(quiz, invitations, spacious),
             Phase::Over => card.add_ranking(
-                &show.ranking[..show.ranking.len().min(if airy { 7 } else { 3 })],
-                airy,
+                &quiz.ranking[..quiz.ranking.len().min(if spacious { 7 } else { 3 })],
+                spacious,
             ),
             _ => {
-                card.add_text(&show.question, theme::STRONG, false);
-                card.add_choices(show, airy);
+                card.add_text(&quiz.question, theme::STRONG, false);
+                card.add_choices(quiz, spacious);
             }
         }
         card
@@ -79,56 +79,56 @@ impl Card {
         }
     }
 
-    fn add_rules(&mut self, show: &QuizState, invitations: &[String], airy: bool) {
-        let prize = if show.is_standalone() { "" } else { " and a bonus pixel" };
-        let length = text::count(show.total.into(), "question");
+    fn add_rules(&mut self, quiz: &QuizState, invitations: &[String], spacious: bool) {
+        let prize = if quiz.is_standalone() { "" } else { " and a bonus pixel" };
+        let length = text::count(quiz.total.into(), "question");
         self.add_text(&format!("{length}. The fastest to buzz answers."), theme::STRONG, false);
-        let stakes = format!(
+        let scoring = format!(
             "Right: {:+}{prize}. Wrong: {:+}, and the others buzz again.",
             QuizState::RIGHT,
             QuizState::WRONG
         );
-        self.add_text(&stakes, theme::PLAIN, false);
-        for (index, way) in invitations.iter().enumerate().filter(|_| show.phase == Phase::Lobby) {
+        self.add_text(&scoring, theme::PLAIN, false);
+        for (index, way) in invitations.iter().enumerate().filter(|_| quiz.phase == Phase::Lobby) {
             self.add_text(
                 &format!("{} {way}", if index == 0 { "To play:" } else { "or" }),
                 theme::KEY,
-                airy && index == 0,
+                spacious && index == 0,
             );
         }
     }
 
-    fn add_ranking(&mut self, ranking: &[Rank], airy: bool) {
+    fn add_ranking(&mut self, ranking: &[Rank], spacious: bool) {
         let widest = ranking.iter().map(|rank| rank.name.as_str().width()).max().unwrap_or(0);
         self.add_line(Line::styled("Final ranking", theme::KEY), false);
         for (index, Rank { name, score, place, .. }) in ranking.iter().enumerate() {
             let padding = " ".repeat(widest - name.as_str().width());
             let rest = Span::styled(format!(" {name}{padding} {score:>5}"), theme::STRONG);
-            self.add_line(Line::from(vec![medal(*place as usize), rest]), airy && index == 0);
+            self.add_line(Line::from(vec![medal(*place as usize), rest]), spacious && index == 0);
         }
     }
 
     /// In two columns where they fit without wrapping, and otherwise in one.
-    fn add_choices(&mut self, show: &QuizState, airy: bool) {
-        let widest = show.choices.iter().map(|choice| choice.width() as u16).max().unwrap_or(0)
+    fn add_choices(&mut self, quiz: &QuizState, spacious: bool) {
+        let widest = quiz.choices.iter().map(|choice| choice.width() as u16).max().unwrap_or(0)
             + KEY_COLUMNS;
         let columns = if 2 * widest + GUTTER <= self.width { 2 } else { 1 };
         let width = widest.min(self.width);
         let left = (self.width - (columns * (width + GUTTER) - GUTTER)) / 2;
         let mut top = 0;
-        for (index, choice) in show.choices.iter().enumerate() {
+        for (index, choice) in quiz.choices.iter().enumerate() {
             let column = index as u16 % columns;
             if column == 0 {
-                top = self.height() + u16::from(airy && index == 0);
+                top = self.height() + u16::from(spacious && index == 0);
             }
-            let (color, style) = match &show.phase {
+            let (color, style) = match &quiz.phase {
                 Phase::Revealed(answer) if answer == choice => {
                     (theme::GOOD, theme::STRONG.fg(theme::GOOD))
                 }
-                _ if show.was_wrong(choice) => (theme::DANGER, theme::PLAIN.fg(theme::FAINT)),
+                _ if quiz.was_wrong(choice) => (theme::DANGER, theme::PLAIN.fg(theme::FAINT)),
                 _ => (theme::ACCENT, theme::PLAIN),
             };
-            let label = if show.was_wrong(choice) {
+            let label = if quiz.was_wrong(choice) {
                 " ✗ ".to_owned()
             } else {
                 format!(" {} ", index + 1)

@@ -1,14 +1,14 @@
-//! The quiz on screen: a [`Studio`] that draws it, and a [`Buzzer`] that takes a player's keys.
+//! The quiz on screen: a [`QuizView`] that draws it, and a [`Buzzer`] that takes a player's keys.
 
-mod band;
 mod buzzer;
 mod card;
-mod desks;
-mod studio;
+mod phase_bar;
+mod quiz_view;
+mod scoreboard;
 
 pub use buzzer::Buzzer;
+pub use quiz_view::QuizView;
 use ratatui::layout::Rect;
-pub use studio::Studio;
 
 /// Divides the room for a canvas into what is left for it, and a strip at the bottom. The canvas
 /// keeps a few rows even if the strip then covers them.

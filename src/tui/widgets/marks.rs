@@ -10,15 +10,21 @@ use crate::tui::viewport::Viewport;
 
 /// A pair of signs in a pixel's left and right columns, or one sign where it has a single column.
 #[derive(Clone, Copy)]
-pub struct Sign {
+pub struct Marker {
     pub pair: [&'static str; 2],
     pub single: &'static str,
 }
 
 /// Draws a sign on a pixel. `style` may set the pixel's colour, the sign's, both or neither; a sign
 /// without a colour is black or white, whichever shows.
-pub fn mark(view: &Viewport, position: Position, sign: Sign, style: Style, buffer: &mut Buffer) {
-    let Some(cells) = view.cells_of(position) else { return };
+pub fn mark(
+    viewport: &Viewport,
+    position: Position,
+    sign: Marker,
+    style: Style,
+    buffer: &mut Buffer,
+) {
+    let Some(cells) = viewport.cells_of(position) else { return };
     buffer.set_style(cells, style);
     for y in cells.top()..cells.bottom() {
         if cells.width == 1 {
@@ -31,16 +37,16 @@ pub fn mark(view: &Viewport, position: Position, sign: Sign, style: Style, buffe
 }
 
 /// Points at a pixel from outside it, from the left and the right.
-pub fn point_at(view: &Viewport, position: Position, signs: &[&str], buffer: &mut Buffer) {
-    let Some(cells) = view.cells_of(position) else { return };
+pub fn point_at(viewport: &Viewport, position: Position, signs: &[&str], buffer: &mut Buffer) {
+    let Some(cells) = viewport.cells_of(position) else { return };
     for (x, sign) in [cells.x.wrapping_sub(1), cells.right()].into_iter().zip(signs) {
         (cells.top()..cells.bottom()).for_each(|y| put(Cell::new(x, y), sign, None, buffer));
     }
 }
 
-fn put(place: Cell, symbol: &str, ink: Option<Color>, buffer: &mut Buffer) {
+fn put(place: Cell, symbol: &str, fg: Option<Color>, buffer: &mut Buffer) {
     if let Some(cell) = buffer.cell_mut(place) {
-        let ink = ink.unwrap_or_else(|| theme::ink_on(cell.bg));
-        cell.set_symbol(symbol).set_style(theme::STRONG.fg(ink));
+        let fg = fg.unwrap_or_else(|| theme::text_color_on(cell.bg));
+        cell.set_symbol(symbol).set_style(theme::STRONG.fg(fg));
     }
 }

@@ -6,10 +6,10 @@ use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::fill;
 use crate::model::{Canvas, Position};
+use crate::tui::canvas_view::draw_units;
+use crate::tui::downscale::DownscaleCache;
 use crate::tui::input::Direction;
-use crate::tui::lens::draw_units;
-use crate::tui::overview::Overview;
-use crate::tui::theme::{self, Paints};
+use crate::tui::theme::{self, TerminalPalette};
 use crate::tui::viewport::{Viewport, Zoom};
 
 pub struct Minimap {
@@ -51,8 +51,8 @@ impl Minimap {
     pub fn draw(
         &self,
         canvas: &Canvas,
-        paints: &Paints,
-        overview: &mut Overview,
+        colors: &TerminalPalette,
+        downscaled: &mut DownscaleCache,
         buffer: &mut Buffer,
     ) {
         fill(self.area(), theme::BACKDROP, buffer);
@@ -62,10 +62,10 @@ impl Minimap {
             .render(self.area(), buffer);
         let (side, (first, last)) = (self.map.zoom().pixels, self.main.corners());
         draw_units(&self.map, buffer, |x, y| {
-            let color = overview.block(canvas, paints, side, x, y);
+            let color = downscaled.block(canvas, colors, side, x, y);
             let in_view = (first.x / side..=last.x / side).contains(&x)
                 && (first.y / side..=last.y / side).contains(&y);
-            if in_view { color } else { paints.depth().darkened(color, 0.5) }
+            if in_view { color } else { colors.depth().darkened(color, 0.5) }
         });
     }
 }

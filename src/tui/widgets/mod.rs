@@ -1,17 +1,17 @@
 //! Small pieces of screen, each drawn from borrowed state.
 
-pub mod bulletin;
+pub mod announcements;
+pub mod border;
 pub mod dialog;
-pub mod fence;
-pub mod frame;
 pub mod lock;
 pub mod marks;
 pub mod minimap;
+pub mod outline;
 pub mod panel;
-pub mod podium;
 pub mod qr;
+pub mod standings;
+pub mod status_overlay;
 pub mod swatches;
-pub mod trouble;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;

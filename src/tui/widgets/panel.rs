@@ -8,8 +8,8 @@ use ratatui::text::{Line, Span};
 
 use super::{fill, spread};
 use crate::model::{Activity, Leader, Position, Recent, ago, text};
-use crate::tui::face::Scene;
-use crate::tui::theme::{self, Paints};
+use crate::tui::screen::ViewContext;
+use crate::tui::theme::{self, TerminalPalette};
 
 pub const WIDTH: u16 = 32;
 
@@ -23,10 +23,10 @@ pub struct Panel {
 
 impl Panel {
     /// With `numbered`, the latest pixels show the digit that jumps to them.
-    pub fn new(area: Rect, numbered: bool, paints: &Paints, scene: Scene) -> Self {
+    pub fn new(area: Rect, numbered: bool, colors: &TerminalPalette, view: ViewContext) -> Self {
         let nothing = Activity::default();
         let (activity, at) =
-            scene.session.subscriptions().activity().unwrap_or((&nothing, scene.now));
+            view.session.subscriptions().activity().unwrap_or((&nothing, view.now));
         let names = wrap_names(activity, area.width.saturating_sub(2).into());
         let wanted = [names.len(), activity.recent.len(), activity.leaders.len()];
         let [names_rows, recent_rows, leader_rows] =
@@ -36,9 +36,9 @@ impl Panel {
         };
         let plain = |text: String| Row(text.into(), Line::default(), None);
         let recent = |(digit, recent)| {
-            recent_row(numbered.then_some(digit), recent, scene.now.since(at), paints)
+            recent_row(numbered.then_some(digit), recent, view.now.since(at), colors)
         };
-        let mut rows = vec![heading("Online", scene.session.online().players.to_string())];
+        let mut rows = vec![heading("Online", view.session.online().players.to_string())];
         rows.extend(names.into_iter().take(names_rows).map(plain));
         rows.extend([plain(String::new()), heading("Latest", String::new())]);
         rows.extend((1..).zip(&activity.recent).take(recent_rows).map(recent));
@@ -89,10 +89,15 @@ fn wrap_names(activity: &Activity, width: usize) -> Vec<String> {
     lines
 }
 
-fn recent_row(digit: Option<u8>, recent: &Recent, older_by: Duration, paints: &Paints) -> Row {
+fn recent_row(
+    digit: Option<u8>,
+    recent: &Recent,
+    older_by: Duration,
+    colors: &TerminalPalette,
+) -> Row {
     let digit =
         Span::styled(digit.map(|digit| format!("{digit} ")).unwrap_or_default(), theme::QUIET);
-    let chip = Span::styled("  ", paints.style(recent.pixel.color));
+    let chip = Span::styled("  ", colors.style(recent.pixel.color));
     let (position, age) = (recent.pixel.position, ago(recent.age.saturating_add(older_by)));
     let when = age.trim_start_matches("just ").trim_end_matches(" ago");
     let left = Line::from(vec![digit, chip, format!(" {}", recent.name).into()]);

@@ -5,9 +5,9 @@ use ratatui::layout::{Position as Cell, Rect};
 
 use crate::model::ColorIndex;
 use crate::tui::input::Direction;
-use crate::tui::theme::{self, Paints};
+use crate::tui::theme::{self, TerminalPalette};
 
-const MOST_COLUMNS: u16 = 16;
+const MAX_COLUMNS: u16 = 16;
 
 /// How a palette is laid out. The arrow keys move in it.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +19,7 @@ pub struct Grid {
 impl Grid {
     pub fn new(colors: usize) -> Self {
         let colors = colors as u16;
-        Self { colors, columns: colors.div_ceil(2).min(MOST_COLUMNS) }
+        Self { colors, columns: colors.div_ceil(2).min(MAX_COLUMNS) }
     }
 
     pub fn rows(self) -> u16 {
@@ -58,11 +58,11 @@ impl Swatches {
         self.each().find(|(_, cells)| cells.contains(cell)).map(|(color, _)| color)
     }
 
-    pub fn draw(&self, paints: &Paints, buffer: &mut Buffer) {
+    pub fn draw(&self, colors: &TerminalPalette, buffer: &mut Buffer) {
         for (color, cells) in self.each() {
             let inside = " ".repeat(usize::from(cells.width).saturating_sub(2));
             let text = if color == self.chosen { format!("[{inside}]") } else { inside + "  " };
-            buffer.set_stringn(cells.x, cells.y, text, cells.width.into(), paints.style(color));
+            buffer.set_stringn(cells.x, cells.y, text, cells.width.into(), colors.style(color));
         }
         let (first, area) = (self.first_row(), self.area);
         let more = [

@@ -32,15 +32,15 @@ fn text_of(screen: &Buffer) -> String {
 }
 
 /// One person at a terminal, in a room that others can join.
-struct Desk {
+struct Harness {
     room: Room,
     client: usize,
-    interface: Interface,
+    play_screen: PlayScreen,
     /// Commands that were not for the session.
     commands: Vec<Command>,
 }
 
-impl Desk {
+impl Harness {
     fn new() -> Self {
         Self::with(&setup("64x40", 10), Options::default())
     }
@@ -53,33 +53,33 @@ impl Desk {
 
     fn at(mut room: Room, client: usize, options: Options) -> Self {
         room.pass_ms(250);
-        let scene = Scene::of(room.session(client), room.now().moment).unwrap();
-        let interface = Interface::new(options, ColorDepth::True, Rect::new(0, 0, 80, 24), scene);
-        Self { room, client, interface, commands: Vec::new() }
+        let view = ViewContext::of(room.session(client), room.now().moment).unwrap();
+        let play_screen = PlayScreen::new(options, ColorDepth::True, Rect::new(0, 0, 80, 24), view);
+        Self { room, client, play_screen, commands: Vec::new() }
     }
 
     /// Gives the interface its news and a call, and then carries out what it asks.
-    fn call<T>(&mut self, call: impl FnOnce(&mut Interface, Scene) -> T) -> T {
+    fn call<T>(&mut self, call: impl FnOnce(&mut PlayScreen, ViewContext) -> T) -> T {
         let now = self.room.now().moment;
         let session = self.room.session_mut(self.client);
-        while let Some(notice) = session.poll_event() {
-            self.interface.handle_event(&notice, Scene::of(session, now).unwrap());
+        while let Some(event) = session.poll_event() {
+            self.play_screen.handle_event(&event, ViewContext::of(session, now).unwrap());
         }
-        let result = call(&mut self.interface, Scene::of(session, now).unwrap());
-        self.commands.extend(self.interface.carry_out(session, now));
+        let result = call(&mut self.play_screen, ViewContext::of(session, now).unwrap());
+        self.commands.extend(self.play_screen.apply(session, now));
         self.room.settle();
         result
     }
 
     fn resize(&mut self, width: u16, height: u16) {
-        self.call(|interface, scene| {
-            interface.handle_resize(Rect::new(0, 0, width, height), scene)
+        self.call(|play_screen, view| {
+            play_screen.handle_resize(Rect::new(0, 0, width, height), view)
         });
     }
 
     fn keys(&mut self, keys: &[Key]) {
         for &key in keys {
-            self.call(|interface, scene| interface.handle_input(Input::Key(key), scene));
+            self.call(|play_screen, view| play_screen.handle_input(Input::Key(key), view));
         }
     }
 
@@ -90,8 +90,8 @@ impl Desk {
     }
 
     fn mouse(&mut self, action: Mouse, cell: (u16, u16)) {
-        self.call(|interface, scene| {
-            interface.handle_input(Input::Mouse(action, cell.into()), scene)
+        self.call(|play_screen, view| {
+            play_screen.handle_input(Input::Mouse(action, cell.into()), view)
         });
     }
 
@@ -101,9 +101,9 @@ impl Desk {
     }
 
     fn screen(&mut self) -> Buffer {
-        self.call(|interface, scene| {
-            let mut buffer = Buffer::empty(interface.area);
-            interface.draw(scene, &mut buffer);
+        self.call(|play_screen, view| {
+            let mut buffer = Buffer::empty(play_screen.area);
+            play_screen.draw(view, &mut buffer);
             buffer
         })
     }
@@ -126,7 +126,13 @@ impl Desk {
 
     /// The left cell of a pixel that is in view.
     fn cell_of(&self, x: u16, y: u16) -> (u16, u16) {
-        self.interface.lens.view.cells_of(Position::new(x, y)).unwrap().as_position().into()
+        self.play_screen
+            .canvas_view
+            .viewport
+            .cells_of(Position::new(x, y))
+            .unwrap()
+            .as_position()
+            .into()
     }
 
     /// A pixel's two signs and its colour on the screen.
@@ -138,7 +144,7 @@ impl Desk {
     }
 
     fn cursor(&self) -> (u16, u16) {
-        (self.interface.aim.cursor().x, self.interface.aim.cursor().y)
+        (self.play_screen.cursor.position().x, self.play_screen.cursor.position().y)
     }
 
     fn placed(&self) -> Vec<Pixel> {

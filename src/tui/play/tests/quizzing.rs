@@ -9,173 +9,173 @@ fn question(text: &str, answer: &str, choices: &[&str]) -> Question {
 }
 
 /// Ana at the desk and ben elsewhere, at the opening of the first question.
-fn round(questions: Vec<Question>) -> (Desk, usize) {
-    let mut desk = Desk::with(&setup("64x40", 600), Options::default());
-    let ben = desk.room.player("ben");
-    desk.room.session_mut(ben).compete(true);
-    desk.screen();
-    desk.room
+fn round(questions: Vec<Question>) -> (Harness, usize) {
+    let mut ana = Harness::with(&setup("64x40", 600), Options::default());
+    let ben = ana.room.player("ben");
+    ana.room.session_mut(ben).compete(true);
+    ana.screen();
+    ana.room
         .admin(AdminCommand::Quiz(Some(QuizConfig { questions, rivals: Vec::new(), secret: 1 })))
         .unwrap();
-    desk.expect("Fingers on buzzers");
-    desk.room.pass_ms(2500);
-    desk.expect("SPACE to BUZZ");
-    (desk, ben)
+    ana.expect("Fingers on buzzers");
+    ana.room.pass_ms(2500);
+    ana.expect("SPACE to BUZZ");
+    (ana, ben)
 }
 
-fn typed_round() -> (Desk, usize) {
+fn typed_round() -> (Harness, usize) {
     round(vec![question("Where is Basra?", "Iraq", &[]), question("And Shiraz?", "Iran", &[])])
 }
 
-fn answer(desk: &mut Desk, client: usize, text: &str) {
-    let round = desk.room.session(client).quiz().unwrap().round;
+fn answer(ana: &mut Harness, client: usize, text: &str) {
+    let round = ana.room.session(client).quiz().unwrap().round;
     for made in [Move::Buzz(round), Move::Guess(round, text.to_owned())] {
-        desk.room.session_mut(client).make_move(made);
-        desk.room.settle();
-        desk.room.pass_ms(250);
+        ana.room.session_mut(client).make_move(made);
+        ana.room.settle();
+        ana.room.pass_ms(250);
     }
 }
 
-fn answer_by_keys(desk: &mut Desk, keys: &str) {
-    desk.type_text(keys);
-    desk.room.pass_ms(250);
-    desk.screen();
+fn answer_by_keys(ana: &mut Harness, keys: &str) {
+    ana.type_text(keys);
+    ana.room.pass_ms(250);
+    ana.screen();
 }
 
-fn bonus(desk: &Desk) -> u16 {
-    desk.room.session(desk.client).player().unwrap().turns().bonus
+fn bonus(ana: &Harness) -> u16 {
+    ana.room.session(ana.client).player().unwrap().turns().bonus
 }
 
 #[test]
 fn a_right_answer_earns_a_pixel_that_needs_no_turn_and_comes_back_on_undo() {
-    let (mut desk, _) = typed_round();
-    desk.type_text("\n\n");
-    desk.expect("locked");
-    answer_by_keys(&mut desk, " iraq\n");
-    desk.expect("Right! +5 and a bonus pixel");
-    desk.expect("★ 1 bonus");
-    desk.type_text("d\n\n");
-    assert_eq!((desk.placed().len(), bonus(&desk)), (2, 0));
-    desk.expect("locked");
-    desk.type_text("u");
-    desk.expect("★ 1 bonus");
-    assert_eq!(desk.room.session(desk.client).player().unwrap().turns().banked, 0);
-    desk.room.pass_ms(20_000);
-    desk.expect("ana wins");
-    desk.room.pass_ms(8000);
-    desk.expect_no("ana wins");
-    let now = desk.room.now();
-    let (_, saved) = desk.room.store.reload(&setup("64x40", 600), now);
+    let (mut ana, _) = typed_round();
+    ana.type_text("\n\n");
+    ana.expect("locked");
+    answer_by_keys(&mut ana, " iraq\n");
+    ana.expect("Right! +5 and a bonus pixel");
+    ana.expect("★ 1 bonus");
+    ana.type_text("d\n\n");
+    assert_eq!((ana.placed().len(), bonus(&ana)), (2, 0));
+    ana.expect("locked");
+    ana.type_text("u");
+    ana.expect("★ 1 bonus");
+    assert_eq!(ana.room.session(ana.client).player().unwrap().turns().banked, 0);
+    ana.room.pass_ms(20_000);
+    ana.expect("ana wins");
+    ana.room.pass_ms(8000);
+    ana.expect_no("ana wins");
+    let now = ana.room.now();
+    let (_, saved) = ana.room.store.reload(&setup("64x40", 600), now);
     assert_eq!(Vec::from_iter(saved.players.iter().map(|it| it.account.turns.bonus)), [1, 0]);
 }
 
 #[test]
 fn a_bonus_that_the_disk_refused_is_paid_when_it_works_again() {
-    let (mut desk, _) = typed_round();
-    desk.room.store.set_failing(true);
-    answer_by_keys(&mut desk, " iraq\n");
-    desk.room.pass_ms(1000);
-    assert_eq!(bonus(&desk), 0);
-    desk.room.store.set_failing(false);
-    desk.room.pass_ms(1000);
-    assert_eq!(bonus(&desk), 1);
+    let (mut ana, _) = typed_round();
+    ana.room.store.set_failing(true);
+    answer_by_keys(&mut ana, " iraq\n");
+    ana.room.pass_ms(1000);
+    assert_eq!(bonus(&ana), 0);
+    ana.room.store.set_failing(false);
+    ana.room.pass_ms(1000);
+    assert_eq!(bonus(&ana), 1);
 }
 
 #[test]
 fn what_a_beaten_player_typed_is_dropped_and_does_nothing_else() {
-    let (mut desk, ben) = typed_round();
-    let round = desk.room.session(ben).quiz().unwrap().round;
-    desk.room.session_mut(ben).make_move(Move::Buzz(round));
-    desk.room.settle();
-    answer_by_keys(&mut desk, " Iraq\n");
-    desk.expect("ben was faster");
-    answer(&mut desk, ben, "Peru");
-    desk.expect("ben is wrong with “Peru”");
-    desk.room.pass_ms(2000);
-    desk.expect("SPACE to BUZZ");
-    desk.expect("✗ Peru");
-    answer_by_keys(&mut desk, " ");
-    desk.expect("Your answer:  █");
-    assert_eq!((&desk.commands[..], desk.cursor(), desk.placed().len()), (&[][..], (32, 20), 0));
+    let (mut ana, ben) = typed_round();
+    let round = ana.room.session(ben).quiz().unwrap().round;
+    ana.room.session_mut(ben).make_move(Move::Buzz(round));
+    ana.room.settle();
+    answer_by_keys(&mut ana, " Iraq\n");
+    ana.expect("ben was faster");
+    answer(&mut ana, ben, "Peru");
+    ana.expect("ben is wrong with “Peru”");
+    ana.room.pass_ms(2000);
+    ana.expect("SPACE to BUZZ");
+    ana.expect("✗ Peru");
+    answer_by_keys(&mut ana, " ");
+    ana.expect("Your answer:  █");
+    assert_eq!((&ana.commands[..], ana.cursor(), ana.placed().len()), (&[][..], (32, 20), 0));
 }
 
 #[test]
 fn typing_with_no_buzz_before_it_does_nothing_until_it_pauses() {
-    let (mut desk, ben) = typed_round();
-    answer_by_keys(&mut desk, "Brazil or Peru\n");
-    desk.expect("SPACE to BUZZ");
-    assert!(!desk.interface.modes.bell && !desk.interface.modes.heat);
+    let (mut ana, ben) = typed_round();
+    answer_by_keys(&mut ana, "Brazil or Peru\n");
+    ana.expect("SPACE to BUZZ");
+    assert!(!ana.play_screen.modes.bell && !ana.play_screen.modes.heat);
 
-    let round = desk.room.session(ben).quiz().unwrap().round;
-    desk.room.session_mut(ben).make_move(Move::Buzz(round));
-    desk.room.settle();
-    answer_by_keys(&mut desk, " ");
-    answer(&mut desk, ben, "Peru");
+    let round = ana.room.session(ben).quiz().unwrap().round;
+    ana.room.session_mut(ben).make_move(Move::Buzz(round));
+    ana.room.settle();
+    answer_by_keys(&mut ana, " ");
+    answer(&mut ana, ben, "Peru");
     for letter in "a slow typist".chars() {
-        answer_by_keys(&mut desk, &letter.to_string());
+        answer_by_keys(&mut ana, &letter.to_string());
     }
-    desk.expect("SPACE to BUZZ");
-    desk.room.pass_ms(1000);
-    answer_by_keys(&mut desk, " ");
-    desk.expect("Your answer");
+    ana.expect("SPACE to BUZZ");
+    ana.room.pass_ms(1000);
+    answer_by_keys(&mut ana, " ");
+    ana.expect("Your answer");
 }
 
 #[test]
 fn a_choice_is_picked_by_its_number_or_a_click() {
-    let (mut desk, _) =
+    let (mut ana, _) =
         round(vec![question("Two?", "2", &["2", "1"]), question("Up?", "yes", &["no", "yes"])]);
-    answer_by_keys(&mut desk, "2");
-    desk.expect("✗ Wrong: -1");
-    desk.room.pass_ms(2000);
-    desk.expect("Your buzzer is blocked");
-    desk.room.pass_ms(15_000);
-    let text = desk.text();
+    answer_by_keys(&mut ana, "2");
+    ana.expect("✗ Wrong: -1");
+    ana.room.pass_ms(2000);
+    ana.expect("Your buzzer is blocked");
+    ana.room.pass_ms(15_000);
+    let text = ana.text();
     let (row, line) = (0..).zip(text.lines()).find(|(_, line)| line.contains("yes")).unwrap();
-    desk.click((line.find("yes").unwrap() as u16, row));
-    answer_by_keys(&mut desk, "");
-    desk.expect("ana (you) 4");
+    ana.click((line.find("yes").unwrap() as u16, row));
+    answer_by_keys(&mut ana, "");
+    ana.expect("ana (you) 4");
 }
 
 #[test]
 fn nobody_waits_for_a_script_or_a_player_who_sits_out() {
-    let (mut desk, ben) = typed_round();
-    desk.room.player("script");
-    desk.type_text("z ");
-    desk.expect("sitting out the quiz (z)");
-    desk.expect_no("Basra");
-    answer(&mut desk, ben, "Peru");
-    desk.type_text("z");
-    desk.expect("The answer: Iraq");
+    let (mut ana, ben) = typed_round();
+    ana.room.player("script");
+    ana.type_text("z ");
+    ana.expect("sitting out the quiz (z)");
+    ana.expect_no("Basra");
+    answer(&mut ana, ben, "Peru");
+    ana.type_text("z");
+    ana.expect("The answer: Iraq");
 }
 
 #[test]
 fn one_round_runs_at_a_time_and_can_be_called_off() {
-    let (mut desk, _) = typed_round();
+    let (mut ana, _) = typed_round();
     let another = crate::quiz::draw(&crate::testing::numbered_questions(1), 1, 0, 0);
     assert!(
-        desk.room
+        ana.room
             .admin(AdminCommand::Quiz(Some(another)))
             .unwrap_err()
             .to_string()
             .contains("already")
     );
-    desk.room.admin(AdminCommand::Quiz(None)).unwrap();
-    desk.expect_no("Basra");
-    assert!(desk.room.admin(AdminCommand::Quiz(None)).is_err());
+    ana.room.admin(AdminCommand::Quiz(None)).unwrap();
+    ana.expect_no("Basra");
+    assert!(ana.room.admin(AdminCommand::Quiz(None)).is_err());
 }
 
 #[test]
 fn the_longest_question_is_drawn_at_any_size() {
     let (long, other) = ("長い word ".repeat(20), "x".repeat(200));
-    let (mut desk, _) =
+    let (mut ana, _) =
         round(vec![question(&long.repeat(5), long.trim(), &[long.trim(), &other, "c"])]);
     for (width, height) in (0..45).flat_map(|width| (0..26).map(move |height| (width * 2, height)))
     {
-        desk.resize(width, height);
-        assert_eq!(desk.text().contains("BUZZ"), width >= 36 && height >= 12, "{width}x{height}");
-        desk.call(|_, scene| {
+        ana.resize(width, height);
+        assert_eq!(ana.text().contains("BUZZ"), width >= 36 && height >= 12, "{width}x{height}");
+        ana.call(|_, view| {
             let mut whole = Buffer::empty(Rect::new(0, 0, width, height));
-            Studio::new(scene.session.quiz().unwrap(), whole.area, scene).draw(
+            QuizView::new(view.session.quiz().unwrap(), whole.area, view).draw(
                 Some(&long),
                 &[],
                 &mut whole,

@@ -7,131 +7,131 @@ use crate::tui::projector::Projector;
 
 /// Red and orange, with a transparent corner, at 20,15.
 fn template() -> Option<Template> {
-    let stencil =
+    let image =
         IndexedImage::new(Size::new(3, 2).unwrap(), vec![5, 6, 5, 6, 5, IndexedImage::CLEAR])
             .unwrap();
-    Template::new(stencil, Position::new(20, 15), Size::DEFAULT).ok()
+    Template::new(image, Position::new(20, 15), Size::DEFAULT).ok()
 }
 
-fn aim(desk: &mut Desk, client: usize, x: u16, y: u16) {
-    desk.room
+fn announce_intent(ana: &mut Harness, client: usize, x: u16, y: u16) {
+    ana.room
         .session_mut(client)
         .set_wanted(Wanted { intent: Some(Position::new(x, y)), ..Wanted::default() });
-    desk.room.pass_ms(500);
+    ana.room.pass_ms(500);
 }
 
-fn intents_seen(desk: &mut Desk, client: usize) -> Vec<String> {
-    desk.screen();
-    desk.room.pass_ms(500);
-    let intents = desk.room.session(client).subscriptions().intents();
+fn intents_seen(ana: &mut Harness, client: usize) -> Vec<String> {
+    ana.screen();
+    ana.room.pass_ms(500);
+    let intents = ana.room.session(client).subscriptions().intents();
     intents.iter().map(|it| format!("{} {}", it.name, it.position)).collect()
 }
 
 #[test]
 fn the_cursor_tells_who_painted_a_pixel_and_picks_its_colour() {
-    let mut desk = Desk::new();
-    let ben = desk.room.player("ben");
-    desk.room.place(ben, Pixel::new(20, 15, 6));
-    assert_eq!(desk.look_at(20, 15), ("░░".into(), ORANGE));
-    desk.room.pass_ms(120_000);
-    assert_eq!(desk.look_at(20, 15), ("  ".into(), ORANGE));
-    desk.mouse(Mouse::RightPress, desk.cell_of(20, 15));
-    assert_eq!(desk.look_at(32, 20), ("[]".into(), ORANGE));
-    desk.type_text("e");
-    desk.expect("Picked white");
-    desk.mouse(Mouse::Move, desk.cell_of(20, 15));
-    desk.room.pass_ms(250);
-    desk.expect("20,15 is orange, by ben 2m ago");
+    let mut ana = Harness::new();
+    let ben = ana.room.player("ben");
+    ana.room.place(ben, Pixel::new(20, 15, 6));
+    assert_eq!(ana.look_at(20, 15), ("░░".into(), ORANGE));
+    ana.room.pass_ms(120_000);
+    assert_eq!(ana.look_at(20, 15), ("  ".into(), ORANGE));
+    ana.mouse(Mouse::RightPress, ana.cell_of(20, 15));
+    assert_eq!(ana.look_at(32, 20), ("[]".into(), ORANGE));
+    ana.type_text("e");
+    ana.expect("Picked white");
+    ana.mouse(Mouse::Move, ana.cell_of(20, 15));
+    ana.room.pass_ms(250);
+    ana.expect("20,15 is orange, by ben 2m ago");
 }
 
 #[test]
 fn a_selected_pixel_is_an_intent_and_a_hovered_one_is_not() {
-    let mut desk = Desk::new();
-    let [near, far] = [(), ()].map(|()| desk.room.watcher());
+    let mut ana = Harness::new();
+    let [near, far] = [(), ()].map(|()| ana.room.watcher());
     for (client, corner) in [(near, Position::new(30, 30)), (far, Position::new(5, 5))] {
         let areas = vec![Area::spanning(Position::default(), corner)];
-        desk.room.session_mut(client).set_wanted(Wanted { areas, ..Wanted::default() });
+        ana.room.session_mut(client).set_wanted(Wanted { areas, ..Wanted::default() });
     }
-    desk.mouse(Mouse::Move, desk.cell_of(20, 15));
-    assert_eq!(intents_seen(&mut desk, near), [""; 0]);
-    desk.click(desk.cell_of(21, 15));
-    assert_eq!(intents_seen(&mut desk, near), ["ana 21,15"]);
-    assert_eq!(intents_seen(&mut desk, far), [""; 0]);
-    desk.type_text("\n\n");
-    assert_eq!(intents_seen(&mut desk, near), [""; 0]);
-    desk.type_text("s\n");
-    assert_eq!(intents_seen(&mut desk, near), ["ana 21,16"], "also while locked");
-    desk.room.pass_ms(60_000);
-    assert_eq!(intents_seen(&mut desk, near), [""; 0], "it expires");
+    ana.mouse(Mouse::Move, ana.cell_of(20, 15));
+    assert_eq!(intents_seen(&mut ana, near), [""; 0]);
+    ana.click(ana.cell_of(21, 15));
+    assert_eq!(intents_seen(&mut ana, near), ["ana 21,15"]);
+    assert_eq!(intents_seen(&mut ana, far), [""; 0]);
+    ana.type_text("\n\n");
+    assert_eq!(intents_seen(&mut ana, near), [""; 0]);
+    ana.type_text("s\n");
+    assert_eq!(intents_seen(&mut ana, near), ["ana 21,16"], "also while locked");
+    ana.room.pass_ms(60_000);
+    assert_eq!(intents_seen(&mut ana, near), [""; 0], "it expires");
 }
 
 #[test]
 fn an_intent_shows_with_its_name_and_warns_a_rival() {
-    let mut desk = Desk::new();
-    let ben = desk.room.player("ben");
-    desk.screen();
-    aim(&mut desk, ben, 20, 15);
-    assert_eq!((desk.look_at(20, 15), desk.look_at(20, 14).0), (("()".into(), WHITE), "be".into()));
-    desk.click(desk.cell_of(20, 15));
-    desk.expect("ben is aiming at 20,15 too");
+    let mut ana = Harness::new();
+    let ben = ana.room.player("ben");
+    ana.screen();
+    announce_intent(&mut ana, ben, 20, 15);
+    assert_eq!((ana.look_at(20, 15), ana.look_at(20, 14).0), (("()".into(), WHITE), "be".into()));
+    ana.click(ana.cell_of(20, 15));
+    ana.expect("ben is aiming at 20,15 too");
 }
 
 #[test]
 fn a_template_marks_counts_and_leads_to_pixels_that_nobody_has_claimed() {
-    let mut desk =
-        Desk::with(&setup("64x40", 0), Options { template: template(), ..Options::default() });
-    desk.expect("template 0/5");
-    let marked = desk.screen()[desk.cell_of(20, 15)].clone();
+    let mut ana =
+        Harness::with(&setup("64x40", 0), Options { template: template(), ..Options::default() });
+    ana.expect("template 0/5");
+    let marked = ana.screen()[ana.cell_of(20, 15)].clone();
     assert_eq!((marked.symbol(), marked.fg, marked.bg), ("▐", RED, WHITE));
-    assert_eq!(desk.look_at(22, 16).0, "  ");
-    desk.type_text("t");
-    desk.expect("template hidden");
-    desk.expect_no("▐");
+    assert_eq!(ana.look_at(22, 16).0, "  ");
+    ana.type_text("t");
+    ana.expect("template hidden");
+    ana.expect_no("▐");
 
-    let ben = desk.room.player("ben");
-    aim(&mut desk, ben, 21, 15);
-    desk.type_text(&"n\n\n".repeat(4));
-    desk.type_text("n");
-    desk.expect("template 4/5");
-    desk.expect("Only 1 pixel left, taken by others");
-    desk.room.place(ben, Pixel::new(21, 15, 6));
-    desk.type_text("n");
-    desk.expect("The template is complete");
-    assert_eq!(desk.placed().len(), 5);
+    let ben = ana.room.player("ben");
+    announce_intent(&mut ana, ben, 21, 15);
+    ana.type_text(&"n\n\n".repeat(4));
+    ana.type_text("n");
+    ana.expect("template 4/5");
+    ana.expect("Only 1 pixel left, taken by others");
+    ana.room.place(ben, Pixel::new(21, 15, 6));
+    ana.type_text("n");
+    ana.expect("The template is complete");
+    assert_eq!(ana.placed().len(), 5);
 }
 
 #[test]
 fn the_panel_lists_players_latest_pixels_and_leaders() {
-    let mut desk = Desk::with(&setup("64x40", 0), Options::default());
-    let ben = desk.room.player("ben");
+    let mut ana = Harness::with(&setup("64x40", 0), Options::default());
+    let ben = ana.room.player("ben");
     [(0, 0), (1, 0), (32, 20)]
         .into_iter()
-        .for_each(|(x, y)| desk.room.place(ben, Pixel::new(x, y, 6)));
-    desk.type_text("\n\n");
-    desk.keys(&[Key::Tab]);
-    desk.room.pass_ms(1000);
-    let text = desk.text().split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+        .for_each(|(x, y)| ana.room.place(ben, Pixel::new(x, y, 6)));
+    ana.type_text("\n\n");
+    ana.keys(&[Key::Tab]);
+    ana.room.pass_ms(1000);
+    let text = ana.text().split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     for wanted in ["ana, ben", "1 ana 32,20 now", "4 ben 0,0 now", "ben 2 3", "ana 1 1"] {
         assert!(text.contains(wanted), "{wanted} in {text}");
     }
-    desk.type_text("3");
-    assert_eq!((desk.cursor(), desk.cell_of(0, 0)), ((1, 0), (1, 2)));
-    desk.click((60, 5));
-    assert_eq!(desk.cursor(), (32, 20));
+    ana.type_text("3");
+    assert_eq!((ana.cursor(), ana.cell_of(0, 0)), ((1, 0), (1, 2)));
+    ana.click((60, 5));
+    assert_eq!(ana.cursor(), (32, 20));
 }
 
 #[test]
 fn the_heat_map_knows_what_happened_before_it_was_opened() {
-    let mut desk = Desk::new();
-    let ben = desk.room.player("ben");
-    desk.room.place(ben, Pixel::new(20, 15, 6));
-    desk.room.pass_ms(600_000);
-    desk.room.place(ben, Pixel::new(22, 15, 6));
-    while desk.room.session_mut(desk.client).poll_event().is_some() {}
-    desk.type_text("r");
-    desk.room.pass_ms(250);
-    desk.expect("heat (r)");
-    let colors = [20, 21, 22].map(|x| desk.look_at(x, 15).1);
+    let mut ana = Harness::new();
+    let ben = ana.room.player("ben");
+    ana.room.place(ben, Pixel::new(20, 15, 6));
+    ana.room.pass_ms(600_000);
+    ana.room.place(ben, Pixel::new(22, 15, 6));
+    while ana.room.session_mut(ana.client).poll_event().is_some() {}
+    ana.type_text("r");
+    ana.room.pass_ms(250);
+    ana.expect("heat (r)");
+    let colors = [20, 21, 22].map(|x| ana.look_at(x, 15).1);
     assert_eq!(colors, [Color::Rgb(95, 0, 135), Color::Rgb(63, 63, 63), Color::Rgb(255, 95, 0)]);
 }
 
@@ -143,13 +143,14 @@ fn the_projector_shows_all_of_the_canvas_how_to_join_and_what_is_going_on() {
     let mut projector = Projector::new(
         None,
         ColorDepth::True,
-        Scene::of(room.session(wall), room.now().moment).unwrap(),
+        ViewContext::of(room.session(wall), room.now().moment).unwrap(),
     );
-    projector.carry_out(room.session_mut(wall), Moment::START);
+    projector.apply(room.session_mut(wall), Moment::START);
     room.pass_ms(500);
     let mut draw = |width, height| {
         let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-        projector.draw(Scene::of(room.session(wall), room.now().moment).unwrap(), &mut buffer);
+        projector
+            .draw(ViewContext::of(room.session(wall), room.now().moment).unwrap(), &mut buffer);
         (text_of(&buffer), buffer.content.iter().filter(|cell| cell.bg == WHITE).count())
     };
     for ((width, height), activity, white_cells) in

@@ -5,20 +5,20 @@ use std::collections::VecDeque;
 use ratatui::layout::Size;
 
 use super::decoder::Decoder;
-use super::{ColorDepth, Command, Face, Input, Interface, Options, Scene, Screen};
+use super::{ColorDepth, Command, FrameDiff, Input, Options, PlayScreen, Screen, ViewContext};
 use crate::client::{Session, SessionEvent};
 use crate::model::{BuzzRound, Moment, earliest, limits};
 
 /// The other screen, no wrapping, no cursor, bracketed paste, and all mouse reports in SGR form.
-const TAKE: &[u8] =
+const SET_UP: &[u8] =
     b"\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?2004h\x1b[?1000h\x1b[?1002h\x1b[?1003h\x1b[?1006h";
 /// A terminal answers this question at once, which times the whole way to the player and back.
-const ARE_YOU_THERE: &[u8] = b"\x1b[5n";
-const I_AM_HERE: &[u8] = b"\x1b[0n";
+const STATUS_QUERY: &[u8] = b"\x1b[5n";
+const STATUS_REPLY: &[u8] = b"\x1b[0n";
 
-pub struct Remote {
-    interface: Interface,
-    screen: Screen,
+pub struct RemoteTerminal {
+    play_screen: PlayScreen,
+    diff: FrameDiff,
     /// The size at which the next frame starts afresh.
     repaint: Option<Size>,
     decoder: Decoder,
@@ -29,24 +29,24 @@ pub struct Remote {
     has_quit: bool,
 }
 
-impl Remote {
+impl RemoteTerminal {
     /// The last bytes to send, in two parts. Mouse reports that are on their way by the first
     /// should be thrown away before the second.
-    pub const GIVE_BACK: [&[u8]; 2] = [
+    pub const RESTORE: [&[u8]; 2] = [
         b"\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?2004l",
         b"\x1b[0m\x1b[?25h\x1b[?7h\x1b[?1049l",
     ];
 
-    pub fn new(size: (u32, u32), depth: ColorDepth, scene: Scene) -> Self {
-        let screen = Screen::new(bounded(size));
+    pub fn new(size: (u32, u32), depth: ColorDepth, view: ViewContext) -> Self {
+        let diff = FrameDiff::new(bounded(size));
         Self {
-            interface: Interface::new(Options::default(), depth, screen.area(), scene),
-            screen,
+            play_screen: PlayScreen::new(Options::default(), depth, diff.area(), view),
+            diff,
             repaint: None,
             decoder: Decoder::default(),
             inputs: VecDeque::new(),
             echo: None,
-            signals: TAKE.to_vec(),
+            signals: SET_UP.to_vec(),
             has_quit: false,
         }
     }
@@ -55,13 +55,14 @@ impl Remote {
         self.has_quit
     }
 
-    /// Whether [`Remote::step`] has input to work off. No more should be given until it has none.
+    /// Whether [`RemoteTerminal::step`] has input to work off. No more should be given until it has none.
     pub fn is_busy(&self) -> bool {
         !self.inputs.is_empty() && !self.has_quit
     }
 
     pub fn handle_bytes(&mut self, bytes: &[u8], session: &mut Session, now: Moment) {
-        if let Some(round) = self.echo.take_if(|_| memchr::memmem::find(bytes, I_AM_HERE).is_some())
+        if let Some(round) =
+            self.echo.take_if(|_| memchr::memmem::find(bytes, STATUS_REPLY).is_some())
         {
             session.echo(round);
         }
@@ -74,48 +75,48 @@ impl Remote {
         self.repaint = Some(bounded(size));
     }
 
-    pub fn handle_event(&mut self, notice: &SessionEvent, scene: Scene) {
-        if let SessionEvent::EchoWanted(round) = notice {
+    pub fn handle_event(&mut self, event: &SessionEvent, view: ViewContext) {
+        if let SessionEvent::EchoWanted(round) = event {
             self.echo = Some(*round);
-            self.signal(ARE_YOU_THERE);
+            self.signal(STATUS_QUERY);
         }
-        self.interface.handle_event(notice, scene);
+        self.play_screen.handle_event(event, view);
     }
 
     /// Handles one input, if there is one.
-    pub fn step(&mut self, scene: Scene) {
+    pub fn step(&mut self, view: ViewContext) {
         let mut timed_out = Vec::new();
-        self.decoder.handle_time(scene.now, &mut timed_out);
+        self.decoder.handle_time(view.now, &mut timed_out);
         self.inputs.extend(timed_out);
-        self.inputs.pop_front().inspect(|&input| self.interface.handle_input(input, scene));
+        self.inputs.pop_front().inspect(|&input| self.play_screen.handle_input(input, view));
     }
 
     /// Call it after each step and each frame.
-    pub fn carry_out(&mut self, session: &mut Session, now: Moment) {
-        for command in self.interface.carry_out(session, now) {
+    pub fn apply(&mut self, session: &mut Session, now: Moment) {
+        for command in self.play_screen.apply(session, now) {
             match command {
                 Command::Bell => self.signal(b"\x07"),
-                Command::Repaint => _ = self.repaint.get_or_insert(self.screen.area().as_size()),
+                Command::Repaint => _ = self.repaint.get_or_insert(self.diff.area().as_size()),
                 Command::Quit => self.has_quit = true,
                 Command::Suspend => {}
             }
         }
     }
 
-    pub fn frame(&mut self, scene: Scene) -> Vec<u8> {
+    pub fn frame(&mut self, view: ViewContext) -> Vec<u8> {
         if let Some(size) = self.repaint.take() {
-            self.screen = Screen::new(size);
-            self.interface.handle_resize(self.screen.area(), scene);
+            self.diff = FrameDiff::new(size);
+            self.play_screen.handle_resize(self.diff.area(), view);
         }
         [
             std::mem::take(&mut self.signals),
-            self.screen.frame(|buffer| self.interface.draw(scene, buffer)),
+            self.diff.frame(|buffer| self.play_screen.draw(view, buffer)),
         ]
         .concat()
     }
 
-    pub fn deadline(&self, scene: Scene) -> Option<Moment> {
-        earliest([self.decoder.deadline(), self.interface.deadline(scene)])
+    pub fn deadline(&self, view: ViewContext) -> Option<Moment> {
+        earliest([self.decoder.deadline(), self.play_screen.deadline(view)])
     }
 
     /// Once is enough, however long the terminal has not been reading.

@@ -5,17 +5,17 @@ use std::time::Duration;
 use crate::client::Session;
 use crate::formats::palette;
 use crate::model::{Board, Canvas, CanvasId, Moment, Online, RunId, Size};
-use crate::tui::{ColorDepth, Face, Input, Interface, Key, Options, Scene, Screen};
+use crate::tui::{ColorDepth, FrameDiff, Input, Key, Options, PlayScreen, Screen, ViewContext};
 use crate::wire::{self, Delta, ServerMessage, Welcome};
 
-pub struct Rig {
+pub struct HeadlessScreen {
     session: Session,
-    interface: Interface,
-    screen: Screen,
+    play_screen: PlayScreen,
+    diff: FrameDiff,
     now: Moment,
 }
 
-impl Rig {
+impl HeadlessScreen {
     /// A square canvas with these cells, in the default palette. `None` if they make no such canvas.
     pub fn new(cells: Vec<u8>, columns: u16, rows: u16) -> Option<Self> {
         let side = cells.len().isqrt() as u32;
@@ -30,19 +30,19 @@ impl Rig {
         session.follow();
         session.handle_connected(now);
         session.handle_bytes(&bytes, now);
-        let screen = Screen::new((columns, rows).into());
-        let interface = Interface::new(
+        let diff = FrameDiff::new((columns, rows).into());
+        let play_screen = PlayScreen::new(
             Options::default(),
             ColorDepth::True,
-            screen.area(),
-            Scene::of(&session, now)?,
+            diff.area(),
+            ViewContext::of(&session, now)?,
         );
-        Some(Self { session, interface, screen, now })
+        Some(Self { session, play_screen, diff, now })
     }
 
     pub fn press(&mut self, key: char) {
-        if let Some(scene) = Scene::of(&self.session, self.now) {
-            self.interface.handle_input(Input::Key(Key::Char(key)), scene);
+        if let Some(view) = ViewContext::of(&self.session, self.now) {
+            self.play_screen.handle_input(Input::Key(Key::Char(key)), view);
         }
     }
 
@@ -54,9 +54,9 @@ impl Rig {
     /// Draws a frame a second after the last, and returns the bytes for the terminal.
     pub fn frame(&mut self) -> Vec<u8> {
         self.now = self.now + Duration::from_secs(1);
-        let notices: Vec<_> = std::iter::from_fn(|| self.session.poll_event()).collect();
-        let Some(scene) = Scene::of(&self.session, self.now) else { return Vec::new() };
-        notices.iter().for_each(|notice| self.interface.handle_event(notice, scene));
-        self.screen.frame(|buffer| self.interface.draw(scene, buffer))
+        let events: Vec<_> = std::iter::from_fn(|| self.session.poll_event()).collect();
+        let Some(view) = ViewContext::of(&self.session, self.now) else { return Vec::new() };
+        events.iter().for_each(|event| self.play_screen.handle_event(event, view));
+        self.diff.frame(|buffer| self.play_screen.draw(view, buffer))
     }
 }

@@ -4,9 +4,9 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Position as Cell;
 use ratatui::style::Color;
 
+use super::downscale::DownscaleCache;
 use super::input::{Direction, Mouse};
-use super::overview::Overview;
-use super::theme::{self, Paints};
+use super::theme::{self, TerminalPalette};
 use super::viewport::Viewport;
 use crate::model::{Canvas, Position};
 
@@ -16,39 +16,45 @@ const WHEEL_STEP: i32 = 2;
 /// A press on the picture that has not been released.
 struct Gesture {
     pressed_at: Cell,
-    view_then: Viewport,
+    viewport_at_press: Viewport,
     /// Once it has left its pixel it is a drag, even if it comes back.
     is_drag: bool,
 }
 
-pub struct Lens {
-    pub view: Viewport,
-    pub overview: Overview,
+pub struct CanvasView {
+    pub viewport: Viewport,
+    pub downscaled: DownscaleCache,
     gesture: Option<Gesture>,
 }
 
-impl Lens {
-    pub fn new(view: Viewport) -> Self {
-        Self { view, overview: Overview::default(), gesture: None }
+impl CanvasView {
+    pub fn new(viewport: Viewport) -> Self {
+        Self { viewport, downscaled: DownscaleCache::default(), gesture: None }
     }
 
     /// Pans and zooms. Returns the pixel that was clicked: pressed and released, and not dragged.
     pub fn handle_mouse(&mut self, action: Mouse, cell: Cell) -> Option<Position> {
-        let view = &mut self.view;
+        let viewport = &mut self.viewport;
         match action {
             Mouse::Press => {
-                let gesture = Gesture { pressed_at: cell, view_then: *view, is_drag: false };
-                self.gesture = view.picture().contains(cell).then_some(gesture);
+                let gesture =
+                    Gesture { pressed_at: cell, viewport_at_press: *viewport, is_drag: false };
+                self.gesture = viewport.picture().contains(cell).then_some(gesture);
             }
             Mouse::Drag => self.drag(cell),
             Mouse::Release => {
                 self.drag(cell);
-                return self.gesture.take().filter(|it| !it.is_drag)?.view_then.pixel_at(cell);
+                return self
+                    .gesture
+                    .take()
+                    .filter(|it| !it.is_drag)?
+                    .viewport_at_press
+                    .pixel_at(cell);
             }
-            Mouse::Wheel(direction) => view.pan(direction.times(WHEEL_STEP)),
-            Mouse::CtrlWheel(Direction::Up) => view.zoom_in(view.pixel_at(cell)?),
+            Mouse::Wheel(direction) => viewport.pan(direction.times(WHEEL_STEP)),
+            Mouse::CtrlWheel(Direction::Up) => viewport.zoom_in(viewport.pixel_at(cell)?),
             Mouse::CtrlWheel(Direction::Down) => {
-                view.zoom_out(view.pixel_at(cell).unwrap_or(view.center()))
+                viewport.zoom_out(viewport.pixel_at(cell).unwrap_or(viewport.center()))
             }
             Mouse::CtrlWheel(_) | Mouse::Move | Mouse::RightPress => {}
         }
@@ -56,16 +62,18 @@ impl Lens {
     }
 
     fn drag(&mut self, cell: Cell) {
-        self.gesture.take_if(|gesture| !gesture.view_then.has_shape_of(&self.view));
-        let Some(Gesture { pressed_at, view_then, is_drag }) = &mut self.gesture else { return };
-        *is_drag |= view_then.pixel_at(cell) != view_then.pixel_at(*pressed_at);
+        self.gesture.take_if(|gesture| !gesture.viewport_at_press.has_shape_of(&self.viewport));
+        let Some(Gesture { pressed_at, viewport_at_press, is_drag }) = &mut self.gesture else {
+            return;
+        };
+        *is_drag |= viewport_at_press.pixel_at(cell) != viewport_at_press.pixel_at(*pressed_at);
         if *is_drag {
-            self.view = view_then.dragged(*pressed_at, cell);
+            self.viewport = viewport_at_press.dragged(*pressed_at, cell);
         }
     }
 
     /// Whether a press on the picture is under way.
-    pub fn is_gripped(&self) -> bool {
+    pub fn is_pressed(&self) -> bool {
         self.gesture.is_some()
     }
 
@@ -73,21 +81,21 @@ impl Lens {
     pub fn draw(
         &mut self,
         canvas: &Canvas,
-        paints: &Paints,
+        colors: &TerminalPalette,
         buffer: &mut Buffer,
         tint: impl Fn(u16, u16, Color) -> Color,
     ) {
-        let side = self.view.zoom().pixels;
-        let overview = &mut self.overview;
-        draw_units(&self.view, buffer, |x, y| {
+        let side = self.viewport.zoom().pixels;
+        let downscaled = &mut self.downscaled;
+        draw_units(&self.viewport, buffer, |x, y| {
             tint(
                 x,
                 y,
                 match side {
                     1 => canvas
                         .get(Position::new(x, y))
-                        .map_or(theme::BACKDROP, |color| paints.fill(color)),
-                    _ => overview.block(canvas, paints, side, x, y),
+                        .map_or(theme::BACKDROP, |color| colors.fill(color)),
+                    _ => downscaled.block(canvas, colors, side, x, y),
                 },
             )
         });
@@ -97,11 +105,12 @@ impl Lens {
 /// Fills the picture from the colour of each unit. A cell of one colour is a plain space, since
 /// half blocks leave gaps in some fonts.
 pub fn draw_units(
-    view: &Viewport,
+    viewport: &Viewport,
     buffer: &mut Buffer,
     mut color_of: impl FnMut(u16, u16) -> Color,
 ) {
-    let (picture, dots, (columns, rows)) = (view.picture(), view.zoom().dots, view.units());
+    let (picture, dots, (columns, rows)) =
+        (viewport.picture(), viewport.zoom().dots, viewport.units());
     for cell in picture.intersection(buffer.area).positions() {
         let x = columns.start as u16 + (cell.x - picture.x) / dots;
         let [upper_row, lower_row] =

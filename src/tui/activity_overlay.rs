@@ -11,15 +11,15 @@ use ratatui::widgets::Widget;
 
 use super::theme::{self, ColorDepth};
 use super::viewport::Viewport;
-use super::widgets::marks::{self, Sign};
+use super::widgets::marks::{self, Marker};
 use crate::model::{Heat, Intent, Moment, Position, Rgb, limits};
 
 const FLASH_TIME: Duration = Duration::from_millis(600);
-const MOST_FLASHES: usize = 200;
-const FLASH: Sign = Sign { pair: ["░", "░"], single: "░" };
-const INTENT: Sign = Sign { pair: ["(", ")"], single: "o" };
+const MAX_FLASHES: usize = 200;
+const FLASH: Marker = Marker { pair: ["░", "░"], single: "░" };
+const INTENT: Marker = Marker { pair: ["(", ")"], single: "o" };
 /// Past this many, names would hide the picture.
-const MOST_NAMES: usize = 12;
+const MAX_NAMES: usize = 12;
 
 const HEAT_HALF_LIFE: Duration = Duration::from_secs(120);
 /// From barely warm to painted again and again just now.
@@ -28,13 +28,13 @@ const HEAT_RAMP: [[u8; 3]; 5] =
 const HEAT_REDRAW: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
-pub struct Bustle {
+pub struct ActivityOverlay {
     /// Oldest first, each with when it was placed.
     flashes: VecDeque<(Position, Moment)>,
     placed: VecDeque<(Position, Moment)>,
 }
 
-impl Bustle {
+impl ActivityOverlay {
     pub fn handle_pixel(&mut self, position: Position, is_own: bool, now: Moment) {
         let push = |queue: &mut VecDeque<_>, most| {
             queue.drain(..(queue.len() + 1).saturating_sub(most));
@@ -42,7 +42,7 @@ impl Bustle {
         };
         push(&mut self.placed, limits::HEAT_PIXELS);
         if !is_own {
-            push(&mut self.flashes, MOST_FLASHES);
+            push(&mut self.flashes, MAX_FLASHES);
         }
     }
 
@@ -57,20 +57,20 @@ impl Bustle {
         flash_ends.or(shows_heat.then(|| now + HEAT_REDRAW))
     }
 
-    pub fn draw_flashes(&self, view: &Viewport, now: Moment, buffer: &mut Buffer) {
+    pub fn draw_flashes(&self, viewport: &Viewport, now: Moment, buffer: &mut Buffer) {
         for &(position, _) in self.flashes.iter().filter(|&&(_, at)| now < at + FLASH_TIME) {
-            marks::mark(view, position, FLASH, Style::new(), buffer);
+            marks::mark(viewport, position, FLASH, Style::new(), buffer);
         }
     }
 
     /// What turns the colour of each unit in view into its colour on the heat map.
     pub fn heat(
         &self,
-        view: &Viewport,
+        viewport: &Viewport,
         depth: ColorDepth,
         now: Moment,
     ) -> impl Fn(u16, u16, Color) -> Color + use<> {
-        let ((columns, rows), pixels) = (view.units(), view.zoom().pixels);
+        let ((columns, rows), pixels) = (viewport.units(), viewport.zoom().pixels);
         let mut sample = vec![0_f32; columns.len() * rows.len()];
         let index = move |x: u16, y: u16| {
             let (x, y) = (i32::from(x), i32::from(y));
@@ -95,12 +95,12 @@ impl Bustle {
     }
 }
 
-pub fn draw_intents(intents: &[Intent], view: &Viewport, buffer: &mut Buffer) {
-    let picture = view.picture();
+pub fn draw_intents(intents: &[Intent], viewport: &Viewport, buffer: &mut Buffer) {
+    let picture = viewport.picture();
     let in_view =
-        || intents.iter().filter_map(|intent| Some((intent, view.cells_of(intent.position)?)));
+        || intents.iter().filter_map(|intent| Some((intent, viewport.cells_of(intent.position)?)));
     let mut taken: Vec<Rect> = in_view().map(|(_, cells)| cells).collect();
-    for (intent, cells) in in_view().take(MOST_NAMES) {
+    for (intent, cells) in in_view().take(MAX_NAMES) {
         let label = Span::styled(intent.name.as_str(), theme::badge(theme::ACCENT));
         let width = picture.width.min(label.width() as u16);
         let x = cells.x.min(picture.right() - width);
@@ -115,6 +115,6 @@ pub fn draw_intents(intents: &[Intent], view: &Viewport, buffer: &mut Buffer) {
         }
     }
     for (intent, _) in in_view() {
-        marks::mark(view, intent.position, INTENT, Style::new(), buffer);
+        marks::mark(viewport, intent.position, INTENT, Style::new(), buffer);
     }
 }

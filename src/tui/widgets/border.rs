@@ -14,15 +14,15 @@ const END: Style = Style::new().fg(theme::MUTED);
 const MORE: Style = Style::new().fg(theme::FAINT);
 const ARROW: Style = Style::new().fg(theme::ACCENT);
 
-pub fn draw(view: &Viewport, buffer: &mut Buffer) {
-    let picture = view.picture();
+pub fn draw(viewport: &Viewport, buffer: &mut Buffer) {
+    let picture = viewport.picture();
     if picture.is_empty() || picture.x == 0 || picture.y == 0 {
         return;
     }
     let (left, top, right, bottom) =
         (picture.x - 1, picture.y - 1, picture.right(), picture.bottom());
     for (side, y, arrow) in [(Direction::Up, top, "▲"), (Direction::Down, bottom, "▼")] {
-        let (edge, hidden) = (Rect { y, height: 1, ..picture }, view.hidden(side));
+        let (edge, hidden) = (Rect { y, height: 1, ..picture }, viewport.hidden(side));
         stroke(edge, if hidden == 0 { ("─", END) } else { ("╌", MORE) }, buffer);
         if hidden > 0 {
             let label = format!(" {arrow} {hidden} more ");
@@ -30,7 +30,7 @@ pub fn draw(view: &Viewport, buffer: &mut Buffer) {
         }
     }
     for (side, x, arrow) in [(Direction::Left, left, "◀"), (Direction::Right, right, "▶")] {
-        let (edge, hidden) = (Rect { x, width: 1, ..picture }, view.hidden(side));
+        let (edge, hidden) = (Rect { x, width: 1, ..picture }, viewport.hidden(side));
         stroke(edge, if hidden == 0 { ("│", END) } else { ("╎", MORE) }, buffer);
         if hidden > 0 {
             stroke(Rect::new(x, edge.y + edge.height / 2, 1, 1), (arrow, ARROW), buffer);

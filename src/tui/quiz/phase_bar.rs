@@ -7,26 +7,26 @@ use crate::model::{Attempt, Moment, Phase, QuizState, Rank, countdown, text};
 use crate::tui::theme;
 
 /// `typed` is this player's answer so far, if they have buzzed.
-pub fn of(show: &QuizState, typed: Option<&str>, width: u16, now: Moment) -> (String, Color) {
-    match &show.phase {
+pub fn of(quiz: &QuizState, typed: Option<&str>, width: u16, now: Moment) -> (String, Color) {
+    match &quiz.phase {
         Phase::Lobby => {
-            let free = usize::from(show.seats.unwrap_or(0)).saturating_sub(show.ranking.len());
+            let free = usize::from(quiz.seats.unwrap_or(0)).saturating_sub(quiz.ranking.len());
             (format!("Waiting for {}", text::count(free as u64, "more player")), theme::MUTED)
         }
         Phase::Starting => {
-            (format!("Fingers on buzzers: {}", countdown(show.ends_at.since(now))), theme::WARNING)
+            (format!("Fingers on buzzers: {}", countdown(quiz.ends_at.since(now))), theme::WARNING)
         }
-        Phase::Open if show.may_buzz() => match typed {
+        Phase::Open if quiz.may_buzz() => match typed {
             Some(typed) => (format!("Buzzed!  {}", tail(typed, width)), theme::WARNING),
             None => ("▶▶  SPACE to BUZZ  ◀◀".to_owned(), theme::BUZZER),
         },
-        Phase::Open if show.own.as_ref().is_some_and(|own| own.blocked) => {
+        Phase::Open if quiz.own.as_ref().is_some_and(|own| own.blocked) => {
             ("Your buzzer is blocked for this question".to_owned(), theme::MUTED)
         }
         Phase::Open => ("The buzzers are open".to_owned(), theme::ACCENT),
-        Phase::Answering(_) if show.is_answering() => match typed.unwrap_or_default() {
-            "" if !show.choices.is_empty() => {
-                (format!("You were first! Press 1 to {}", show.choices.len()), theme::WARNING)
+        Phase::Answering(_) if quiz.is_answering() => match typed.unwrap_or_default() {
+            "" if !quiz.choices.is_empty() => {
+                (format!("You were first! Press 1 to {}", quiz.choices.len()), theme::WARNING)
             }
             typed => (format!("Your answer:  {}█", tail(typed, width)), theme::WARNING),
         },
@@ -34,22 +34,22 @@ pub fn of(show: &QuizState, typed: Option<&str>, width: u16, now: Moment) -> (St
             (format!("{name} was faster, and is answering…"), theme::ACCENT)
         }
         Phase::Answering(name) => (format!("{name} is answering…"), theme::ACCENT),
-        Phase::Missed | Phase::Revealed(_) => verdict(show),
-        Phase::Over => (winners(&show.ranking), theme::GOOD),
+        Phase::Missed | Phase::Revealed(_) => verdict(quiz),
+        Phase::Over => (winners(&quiz.ranking), theme::GOOD),
     }
 }
 
-fn verdict(show: &QuizState) -> (String, Color) {
-    let ran_out = matches!(show.phase, Phase::Revealed(_))
-        && show.ranking.iter().any(|it| it.present && !it.blocked);
+fn verdict(quiz: &QuizState) -> (String, Color) {
+    let ran_out = matches!(quiz.phase, Phase::Revealed(_))
+        && quiz.ranking.iter().any(|it| it.present && !it.blocked);
     let Some(Attempt { name, answer, correct, thinking }) =
-        show.attempts.last().filter(|last| last.correct || !ran_out)
+        quiz.attempts.last().filter(|last| last.correct || !ran_out)
     else {
         return ("Time is up".to_owned(), theme::MUTED);
     };
-    let prize = if show.is_standalone() { "" } else { " and a bonus pixel" };
+    let prize = if quiz.is_standalone() { "" } else { " and a bonus pixel" };
     let (right, wrong, seconds) = (QuizState::RIGHT, QuizState::WRONG, thinking.as_secs_f64());
-    let words = match (correct, show.is_own(name), answer.is_empty()) {
+    let words = match (correct, quiz.is_own(name), answer.is_empty()) {
         (true, true, _) => format!("✓ Right! {right:+}{prize}"),
         (true, false, _) => format!("✓ {name} is right, after {seconds:.1}s: {right:+}"),
         (false, true, true) => format!("✗ Too slow: {wrong:+}"),

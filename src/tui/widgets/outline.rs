@@ -8,20 +8,20 @@ use crate::tui::theme;
 use crate::tui::viewport::Viewport;
 
 /// Where areas touch, no line comes between them.
-pub fn draw(areas: &[Area], view: &Viewport, buffer: &mut Buffer) {
-    let (first, last) = view.corners();
+pub fn draw(areas: &[Area], viewport: &Viewport, buffer: &mut Buffer) {
+    let (first, last) = viewport.corners();
     let cells_of = |area: &Area| {
         let shown = area.overlap(Area::spanning(first, last))?;
         let Position { x, y } = shown.corner;
         let far = Position::new(x + shown.size.width() - 1, y + shown.size.height() - 1);
-        Some(view.cells_of(shown.corner)?.union(view.cells_of(far)?))
+        Some(viewport.cells_of(shown.corner)?.union(viewport.cells_of(far)?))
     };
-    let plots: Vec<Rect> = areas.iter().filter_map(cells_of).collect();
-    let is_outside = |x: u16, y: u16| !plots.iter().any(|plot| plot.contains((x, y).into()));
-    for plot in &plots {
+    let rects: Vec<Rect> = areas.iter().filter_map(cells_of).collect();
+    let is_outside = |x: u16, y: u16| !rects.iter().any(|rect| rect.contains((x, y).into()));
+    for rect in &rects {
         let is_edge =
-            |x, y| x == plot.x || y == plot.y || x + 1 == plot.right() || y + 1 == plot.bottom();
-        for place in plot.intersection(buffer.area).positions().filter(|it| is_edge(it.x, it.y)) {
+            |x, y| x == rect.x || y == rect.y || x + 1 == rect.right() || y + 1 == rect.bottom();
+        for place in rect.intersection(buffer.area).positions().filter(|it| is_edge(it.x, it.y)) {
             let (x, y) = (place.x, place.y);
             let (above, below) = (is_outside(x, y.wrapping_sub(1)), is_outside(x, y + 1));
             let symbol =
@@ -37,8 +37,8 @@ pub fn draw(areas: &[Area], view: &Viewport, buffer: &mut Buffer) {
                     _ => continue,
                 };
             let cell = &mut buffer[place];
-            let ink = theme::ink_on(cell.bg);
-            cell.set_symbol(symbol).set_fg(ink);
+            let fg = theme::text_color_on(cell.bg);
+            cell.set_symbol(symbol).set_fg(fg);
         }
     }
 }

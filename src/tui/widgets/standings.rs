@@ -6,13 +6,13 @@ use ratatui::text::{Line, Span};
 
 use super::{fill, spread};
 use crate::model::text;
-use crate::tui::face::Scene;
+use crate::tui::screen::ViewContext;
 use crate::tui::theme;
 
 pub const WIDTH: u16 = 30;
 
-pub fn draw(area: Rect, scene: Scene, buffer: &mut Buffer) {
-    let leaders = scene.session.subscriptions().activity().map_or(&[][..], |(it, _)| &it.leaders);
+pub fn draw(area: Rect, view: ViewContext, buffer: &mut Buffer) {
+    let leaders = view.session.subscriptions().activity().map_or(&[][..], |(it, _)| &it.leaders);
     let heading =
         (Line::styled("Final standings", theme::KEY), Line::styled("pixels", theme::QUIET));
     let rows = leaders.iter().map(|leader| {

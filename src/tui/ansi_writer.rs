@@ -10,26 +10,26 @@ use unicode_width::UnicodeWidthStr;
 
 /// What the terminal is known to be set to. It knows the styles that the theme uses, and no others.
 #[derive(Default)]
-pub struct Pen {
+pub struct AnsiWriter {
     at: Option<(u16, u16)>,
-    ink: Color,
-    fill: Color,
+    fg: Color,
+    bg: Color,
     bold: bool,
 }
 
-impl Pen {
+impl AnsiWriter {
     pub fn write(&mut self, x: u16, y: u16, cell: &Cell, out: &mut Vec<u8>) {
         match self.at {
             Some(at) if at == (x, y) => {}
             Some((column, row)) if row == y && column < x => sequence(&[x - column], b'C', out),
             _ => sequence(&[y + 1, x + 1], b'H', out),
         }
-        if std::mem::replace(&mut self.fill, cell.bg) != cell.bg {
+        if std::mem::replace(&mut self.bg, cell.bg) != cell.bg {
             color(48, cell.bg, out);
         }
         let (symbol, bold) = (cell.symbol(), cell.modifier.contains(Modifier::BOLD));
         if symbol != " " {
-            if std::mem::replace(&mut self.ink, cell.fg) != cell.fg {
+            if std::mem::replace(&mut self.fg, cell.fg) != cell.fg {
                 color(38, cell.fg, out);
             }
             if std::mem::replace(&mut self.bold, bold) != bold {
@@ -43,13 +43,13 @@ impl Pen {
     }
 }
 
-fn color(layer: u16, color: Color, out: &mut Vec<u8>) {
+fn color(code: u16, color: Color, out: &mut Vec<u8>) {
     match color {
         Color::Rgb(red, green, blue) => {
-            sequence(&[layer, 2, red.into(), green.into(), blue.into()], b'm', out)
+            sequence(&[code, 2, red.into(), green.into(), blue.into()], b'm', out)
         }
-        Color::Indexed(index) => sequence(&[layer, 5, index.into()], b'm', out),
-        _ => sequence(&[layer + 1], b'm', out),
+        Color::Indexed(index) => sequence(&[code, 5, index.into()], b'm', out),
+        _ => sequence(&[code + 1], b'm', out),
     }
 }
 
@@ -72,11 +72,11 @@ fn sequence(numbers: &[u16], command: u8, out: &mut Vec<u8>) {
 mod tests {
     use ratatui::style::Style;
 
-    use crate::tui::{Screen, theme};
+    use crate::tui::{FrameDiff, theme};
 
     #[test]
     fn a_terminal_ends_up_showing_each_frame() {
-        let (mut screen, mut random) = (Screen::new((12, 3).into()), fastrand::Rng::with_seed(1));
+        let (mut diff, mut random) = (FrameDiff::new((12, 3).into()), fastrand::Rng::with_seed(1));
         let mut terminal = vt100::Parser::new(3.try_into().unwrap(), 12.try_into().unwrap(), 0);
         for _ in 0..200 {
             let (x, y, text) =
@@ -84,7 +84,7 @@ mod tests {
             let (level, bold) = (random.u8(..), random.bool());
             let style = if bold { theme::STRONG } else { Style::new().fg(theme::TEXT) };
             let style = style.bg(super::Color::Rgb(level, 0, 200));
-            terminal.process(&screen.frame(|buffer| buffer.set_string(x, y, text, style)));
+            terminal.process(&diff.frame(|buffer| buffer.set_string(x, y, text, style)));
             let cell = terminal.screen().cell(y, x).unwrap();
             assert_eq!(terminal.screen().contents().trim(), text);
             assert_eq!((cell.bgcolor(), cell.bold()), (vt100::Color::Rgb(level, 0, 200), bold));

@@ -14,9 +14,9 @@ use crate::tui::theme;
 
 const LAST_SECONDS: Duration = Duration::from_secs(10);
 
-pub struct Bulletin(Vec<(String, Color)>);
+pub struct Announcements(Vec<(String, Color)>);
 
-impl Bulletin {
+impl Announcements {
     /// It takes at most a quarter of `screen`.
     pub fn new(conditions: &Conditions, screen: Rect, now: Moment) -> Self {
         let paused = "Paused by the host";

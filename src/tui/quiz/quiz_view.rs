@@ -8,48 +8,53 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use super::card::Card;
-use super::{band, desks};
+use super::{phase_bar, scoreboard};
 use crate::model::{Moment, Phase, QuizState, countdown, text};
-use crate::tui::face::Scene;
+use crate::tui::screen::ViewContext;
 use crate::tui::theme;
-use crate::tui::widgets::{fill, gauge, key_hints, spread, trouble};
+use crate::tui::widgets::{fill, gauge, key_hints, spread, status_overlay};
 
 const WIDEST_CARD: u16 = 100;
 /// The rows besides the card's: with desks and a tall band, and with a line for each.
-const GRAND_ROWS: u16 = 9 + desks::HEIGHT;
-const PLAIN_ROWS: u16 = 5;
-const HURRY: Duration = Duration::from_secs(3);
+const SPACIOUS_ROWS: u16 = 9 + scoreboard::HEIGHT;
+const COMPACT_ROWS: u16 = 5;
+const LOW_TIME: Duration = Duration::from_secs(3);
 const TICK: Duration = Duration::from_millis(250);
 
-pub struct Studio<'a> {
-    show: &'a QuizState,
-    scene: Scene<'a>,
+pub struct QuizView<'a> {
+    quiz: &'a QuizState,
+    view: ViewContext<'a>,
     area: Rect,
     card: Card,
-    is_grand: bool,
+    is_spacious: bool,
 }
 
-impl<'a> Studio<'a> {
+impl<'a> QuizView<'a> {
     /// How tall a strip under the canvas has to be. Most questions get the same, so it keeps still.
-    pub fn rows(show: &QuizState, width: u16) -> u16 {
-        PLAIN_ROWS + Card::new(show, &[], card_width(width), false).height().max(3)
+    pub fn rows(quiz: &QuizState, width: u16) -> u16 {
+        COMPACT_ROWS + Card::new(quiz, &[], card_width(width), false).height().max(3)
     }
 
     /// When a timer next looks different.
-    pub fn deadline(scene: Scene) -> Option<Moment> {
-        scene
-            .session
+    pub fn deadline(view: ViewContext) -> Option<Moment> {
+        view.session
             .quiz()
-            .filter(|show| show.ends_at > scene.now && show.phase != Phase::Lobby)
-            .map(|_| scene.now + TICK)
+            .filter(|quiz| quiz.ends_at > view.now && quiz.phase != Phase::Lobby)
+            .map(|_| view.now + TICK)
     }
 
-    pub fn new(show: &'a QuizState, area: Rect, scene: Scene<'a>) -> Self {
-        let invitations = scene.session.subscriptions().invitations();
-        let card = |airy| Card::new(show, invitations, card_width(area.width), airy);
-        let airy = card(true);
-        let is_grand = airy.height() + GRAND_ROWS <= area.height;
-        Self { show, scene, area, card: if is_grand { airy } else { card(false) }, is_grand }
+    pub fn new(quiz: &'a QuizState, area: Rect, view: ViewContext<'a>) -> Self {
+        let invitations = view.session.subscriptions().invitations();
+        let card = |spacious| Card::new(quiz, invitations, card_width(area.width), spacious);
+        let spacious = card(true);
+        let is_spacious = spacious.height() + SPACIOUS_ROWS <= area.height;
+        Self {
+            quiz,
+            view,
+            area,
+            card: if is_spacious { spacious } else { card(false) },
+            is_spacious,
+        }
     }
 
     pub fn choice_at(&self, cell: Cell) -> Option<usize> {
@@ -58,30 +63,40 @@ impl<'a> Studio<'a> {
 
     /// `typed` is the player's answer so far, and `keys` those that the screen around it adds.
     pub fn draw(&self, typed: Option<&str>, keys: &[(&str, &str)], buffer: &mut Buffer) {
-        let (show, [header, card, band, note, desks, hint]) = (self.show, self.parts());
+        let (quiz, [header, card, phase_bar, note, scoreboard, hint]) = (self.quiz, self.parts());
         fill(self.area, theme::BACKDROP, buffer);
-        fill(card, theme::STUDIO, buffer);
+        fill(card, theme::QUIZ_CARD, buffer);
         self.draw_header(header, buffer);
         self.card.draw(self.card_area(), buffer);
-        let (words, color) = band::of(show, typed, band.width, self.scene.now);
-        fill(band, color, buffer);
-        Line::styled(words, theme::badge(color)).centered().render(middle_row(band), buffer);
+        let (words, color) = phase_bar::of(quiz, typed, phase_bar.width, self.view.now);
+        fill(phase_bar, color, buffer);
+        Line::styled(words, theme::badge(color)).centered().render(middle_row(phase_bar), buffer);
         self.note().centered().render(middle_row(note), buffer);
-        desks::draw(show, desks, buffer);
+        scoreboard::draw(quiz, scoreboard, buffer);
         key_hints(&[self.keys(), keys].concat(), hint.width).centered().render(hint, buffer);
-        if show.is_standalone() && !show.is_final() {
-            trouble::draw(self.area, self.scene, buffer);
+        if quiz.is_standalone() && !quiz.is_final() {
+            status_overlay::draw(self.area, self.view, buffer);
         }
     }
 
     fn parts(&self) -> [Rect; 6] {
         // The question comes first. The rows below the band give way to it, from the bottom up.
         let spare = self.area.height.saturating_sub(self.card.height() + 2);
-        let [note, desks, hint] = [1, 2, 3].map(|needed| u16::from(spare >= needed));
-        let [header, band, note, desks, hint] =
-            if self.is_grand { [1, 3, 2, desks::HEIGHT, 1] } else { [1, 1, note, desks, hint] }
-                .map(Constraint::Length);
-        self.area.layout(&Layout::vertical([header, Constraint::Fill(1), band, note, desks, hint]))
+        let [note, scoreboard, hint] = [1, 2, 3].map(|needed| u16::from(spare >= needed));
+        let [header, phase_bar, note, scoreboard, hint] = if self.is_spacious {
+            [1, 3, 2, scoreboard::HEIGHT, 1]
+        } else {
+            [1, 1, note, scoreboard, hint]
+        }
+        .map(Constraint::Length);
+        self.area.layout(&Layout::vertical([
+            header,
+            Constraint::Fill(1),
+            phase_bar,
+            note,
+            scoreboard,
+            hint,
+        ]))
     }
 
     fn card_area(&self) -> Rect {
@@ -89,14 +104,14 @@ impl<'a> Studio<'a> {
     }
 
     fn draw_header(&self, area: Rect, buffer: &mut Buffer) {
-        let QuizState { phase, number, total, ends_at, length, .. } = self.show;
+        let QuizState { phase, number, total, ends_at, length, .. } = self.quiz;
         let title = match phase {
             Phase::Lobby | Phase::Starting | Phase::Over => " Buzzer quiz".to_owned(),
             _ => format!(" Question {number} of {total}"),
         };
-        let (left, mut timer) = (ends_at.since(self.scene.now), Line::default());
+        let (left, mut timer) = (ends_at.since(self.view.now), Line::default());
         if matches!(phase, Phase::Open | Phase::Answering(_)) {
-            let color = if left <= HURRY { theme::DANGER } else { theme::GOOD };
+            let color = if left <= LOW_TIME { theme::DANGER } else { theme::GOOD };
             timer.extend(gauge(
                 left.div_duration_f64(*length),
                 area.width.saturating_sub(30),
@@ -113,19 +128,19 @@ impl<'a> Studio<'a> {
 
     /// The answer once it is out, and until then the wrong ones, latest first.
     fn note(&self) -> Line<'static> {
-        if let Phase::Revealed(answer) = &self.show.phase {
+        if let Phase::Revealed(answer) = &self.quiz.phase {
             return Line::from(vec![
                 Span::styled("The answer: ", theme::QUIET),
                 Span::styled(answer.clone(), theme::STRONG.fg(theme::GOOD)),
             ]);
         }
-        let wrong = self.show.attempts.iter().rev().filter(|attempt| !attempt.answer.is_empty());
+        let wrong = self.quiz.attempts.iter().rev().filter(|attempt| !attempt.answer.is_empty());
         let list = Vec::from_iter(wrong.map(|attempt| format!("✗ {}", attempt.answer))).join("   ");
         Line::styled(text::clean(&list, self.area.width.into()), theme::PLAIN.fg(theme::DANGER))
     }
 
     fn keys(&self) -> &'static [(&'static str, &'static str)] {
-        match (self.show.is_answering(), self.show.may_buzz(), self.show.choices.is_empty()) {
+        match (self.quiz.is_answering(), self.quiz.may_buzz(), self.quiz.choices.is_empty()) {
             (true, _, true) => &[("Enter", "answer"), ("Esc", "clear")],
             (true, _, false) => &[("number or click", "answer")],
             (_, true, true) => &[("Space or click", "buzz, then type")],

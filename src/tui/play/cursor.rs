@@ -14,17 +14,17 @@ const FIRST_REPEAT: Duration = Duration::from_millis(750);
 const NEXT_REPEAT: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grip {
+pub enum CursorState {
     /// The cursor follows the mouse.
-    Loose,
+    Hovering,
     /// Clicked once, or jumped to.
     Selected,
     /// Enter pressed once.
     Armed,
 }
 
-pub struct Aim {
-    cursor: Position,
+pub struct Cursor {
+    position: Position,
     selected_until: Option<Moment>,
     /// A jump selects as a click does, but no click may count as the second to it.
     clicked: bool,
@@ -34,23 +34,30 @@ pub struct Aim {
     intent_until: Option<Moment>,
 }
 
-impl Aim {
-    pub fn new(cursor: Position) -> Self {
+impl Cursor {
+    pub fn new(position: Position) -> Self {
         let (selected_until, armed_until, enter_held_until, intent_until) = Default::default();
-        Self { cursor, selected_until, clicked: false, armed_until, enter_held_until, intent_until }
+        Self {
+            position,
+            selected_until,
+            clicked: false,
+            armed_until,
+            enter_held_until,
+            intent_until,
+        }
     }
 
-    pub fn cursor(&self) -> Position {
-        self.cursor
+    pub fn position(&self) -> Position {
+        self.position
     }
 
-    pub fn grip(&self, now: Moment) -> Grip {
+    pub fn state(&self, now: Moment) -> CursorState {
         if self.armed_until >= Some(now) {
-            Grip::Armed
+            CursorState::Armed
         } else if self.selected_until >= Some(now) {
-            Grip::Selected
+            CursorState::Selected
         } else {
-            Grip::Loose
+            CursorState::Hovering
         }
     }
 
@@ -65,7 +72,7 @@ impl Aim {
         if is_locked {
             *until = now + INTENT;
         }
-        Some(self.cursor)
+        Some(self.position)
     }
 
     /// When the grip loosens, or the intent lapses, by itself.
@@ -78,14 +85,14 @@ impl Aim {
     }
 
     pub fn hover(&mut self, position: Position, now: Moment) {
-        if self.grip(now) == Grip::Loose && position != self.cursor {
+        if self.state(now) == CursorState::Hovering && position != self.position {
             self.move_to(position);
         }
     }
 
     pub fn move_to(&mut self, position: Position) {
-        self.cursor = position;
-        self.let_go();
+        self.position = position;
+        self.deselect();
     }
 
     pub fn jump(&mut self, position: Position, now: Moment) {
@@ -96,7 +103,7 @@ impl Aim {
 
     /// Returns whether this is the second click.
     pub fn click(&mut self, position: Position, now: Moment) -> bool {
-        let is_second = position == self.cursor && self.was_clicked(now);
+        let is_second = position == self.position && self.was_clicked(now);
         self.jump(position, now);
         (self.clicked, self.enter_held_until) = (!is_second, None);
         is_second
@@ -108,7 +115,7 @@ impl Aim {
             self.enter_held_until = self.enter_held_until.max(Some(now + NEXT_REPEAT));
             return false;
         }
-        let is_second = self.grip(now) == Grip::Armed;
+        let is_second = self.state(now) == CursorState::Armed;
         self.clicked &= !is_second;
         (self.armed_until, self.intent_until) =
             ((!is_second).then(|| now + WINDOW), Some(now + INTENT));
@@ -116,7 +123,7 @@ impl Aim {
     }
 
     /// Enter has just placed a pixel, and may be held down.
-    pub fn beware_of_repeats(&mut self, now: Moment) {
+    pub fn ignore_repeated_enter(&mut self, now: Moment) {
         self.enter_held_until = Some(now + FIRST_REPEAT);
     }
 
@@ -129,7 +136,7 @@ impl Aim {
         self.armed_until = None;
     }
 
-    pub fn let_go(&mut self) {
+    pub fn deselect(&mut self) {
         (self.armed_until, self.selected_until, self.intent_until) = (None, None, None);
     }
 }

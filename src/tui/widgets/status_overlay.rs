@@ -8,27 +8,33 @@ use super::dialog;
 use crate::client::JoinState;
 use crate::model::Reason;
 use crate::model::text::capitalized;
-use crate::tui::face::Scene;
+use crate::tui::screen::ViewContext;
 use crate::tui::theme;
 
-pub fn draw(stage: Rect, scene: Scene, buffer: &mut Buffer) {
-    let standing = scene.session.player().map(|seat| seat.join_state());
-    if let Some(loss) = scene.session.last_disconnect() {
+pub fn draw(canvas_area: Rect, view: ViewContext, buffer: &mut Buffer) {
+    let join_state = view.session.player().map(|player| player.join_state());
+    if let Some(loss) = view.session.last_disconnect() {
         let lines =
             vec![Line::from(sentence(loss.message())), Line::styled("Reconnecting…", theme::QUIET)];
-        dialog::draw("Connection lost", theme::DANGER, lines, stage, buffer);
-    } else if let Some(JoinState::Refused { why, .. }) = standing {
-        let top = Rect { height: stage.height.min(6), ..stage };
+        dialog::draw("Connection lost", theme::DANGER, lines, canvas_area, buffer);
+    } else if let Some(JoinState::Refused { why, .. }) = join_state {
+        let top = Rect { height: canvas_area.height.min(6), ..canvas_area };
         let lines = match why.message.rsplit_once(' ').filter(|_| why.reason == Reason::Waiting) {
-            Some((plea, code)) => {
+            Some((message, code)) => {
                 let code = Span::styled(format!("  {code}  "), theme::badge(theme::GOOD));
-                vec![capitalized(plea).into(), Line::from(code).centered()]
+                vec![capitalized(message).into(), Line::from(code).centered()]
             }
             None => vec![sentence(&why.message).into()],
         };
         dialog::draw("Watching only", theme::WARNING, lines, top, buffer);
-    } else if scene.canvas.is_none() {
-        dialog::draw("termplace", theme::ACCENT, vec!["Loading the canvas…".into()], stage, buffer);
+    } else if view.canvas.is_none() {
+        dialog::draw(
+            "termplace",
+            theme::ACCENT,
+            vec!["Loading the canvas…".into()],
+            canvas_area,
+            buffer,
+        );
     }
 }
 

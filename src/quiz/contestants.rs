@@ -34,11 +34,11 @@ impl Contestant {
     }
 }
 
-pub type Table = BTreeMap<PlayerId, Contestant>;
+pub type Contestants = BTreeMap<PlayerId, Contestant>;
 
 /// Best first. Equal scores share a place, and stay in the order of first joining.
-pub fn ranking(table: &Table) -> Vec<(PlayerId, Rank)> {
-    let mut sorted = Vec::from_iter(table);
+pub fn ranking(contestants: &Contestants) -> Vec<(PlayerId, Rank)> {
+    let mut sorted = Vec::from_iter(contestants);
     sorted.sort_by_key(|(_, contestant)| Reverse(contestant.score));
     let rank = |&(&id, contestant): &(&PlayerId, &Contestant)| {
         let &Contestant { score, blocked, present, .. } = contestant;

@@ -1,0 +1,111 @@
+//! Turns each frame into the bytes that change the last one into it.
+//!
+//! ratatui's own `Terminal` asks the process's terminal for its size and cursor, and prints if that
+//! has gone. This one only ever writes to a buffer.
+
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::{Rect, Size};
+
+use ratatui::style::{Color, Modifier};
+use unicode_width::UnicodeWidthStr;
+
+use super::ansi_writer::AnsiWriter;
+
+const RESET_AND_CLEAR: &[u8] = b"\x1b[0m\x1b[2J";
+/// Larger than any real terminal, and small enough to allocate.
+const LARGEST: Size = Size::new(1000, 500);
+
+/// What is kept of a cell between frames. It is a third of the size, which counts with a screen
+/// for each SSH guest.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct ShownCell {
+    /// Its bytes, or if there are more than four their checksum. 0 is the right half of a wide one.
+    symbol: u32,
+    fg: Color,
+    bg: Color,
+    modifier: Modifier,
+}
+
+impl ShownCell {
+    fn of(cell: &Cell) -> Self {
+        let symbol = match cell.symbol().as_bytes() {
+            long @ [_, _, _, _, _, ..] => crc32fast::hash(long),
+            short => short.iter().fold(0, |word, &byte| word << 8 | u32::from(byte)),
+        };
+        Self { symbol, fg: cell.fg, bg: cell.bg, modifier: cell.modifier }
+    }
+}
+
+pub struct FrameDiff {
+    area: Rect,
+    shown: Vec<ShownCell>,
+    /// `None` before the first frame.
+    writer: Option<AnsiWriter>,
+}
+
+impl FrameDiff {
+    /// Its first frame repaints everything.
+    pub fn new(size: Size) -> Self {
+        let area = Rect::new(0, 0, size.width.min(LARGEST.width), size.height.min(LARGEST.height));
+        Self { area, shown: vec![ShownCell::of(&Cell::EMPTY); area.area() as usize], writer: None }
+    }
+
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    /// No bytes if nothing has changed.
+    pub fn frame(&mut self, draw: impl FnOnce(&mut Buffer)) -> Vec<u8> {
+        let mut next = Buffer::empty(self.area());
+        draw(&mut next);
+        let mut bytes = Vec::new();
+        let writer = self.writer.get_or_insert_with(|| {
+            bytes.extend(RESET_AND_CLEAR);
+            AnsiWriter::default()
+        });
+        let mut covered_until = 0;
+        for ((shown, cell), place) in
+            self.shown.iter_mut().zip(&next.content).zip(self.area.positions())
+        {
+            if (1..covered_until).contains(&place.x) {
+                *shown = ShownCell::default();
+                continue;
+            }
+            let is_narrow = cell.symbol().len() == 1 || cell.symbol() == "▀";
+            covered_until = place.x + if is_narrow { 1 } else { cell.symbol().width() as u16 };
+            if std::mem::replace(shown, ShownCell::of(cell)) != *shown {
+                writer.write(place.x, place.y, cell, &mut bytes);
+            }
+        }
+        bytes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use ratatui::style::Style;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_terminal_shows_the_last_frame_whatever_came_before(
+            rows in vec("(a|b| |長|字|x\u{301}\u{302}){0,6}", 1..6),
+        ) {
+            let mut terminal = vt100::Parser::new(2.try_into().unwrap(), 14.try_into().unwrap(), 0);
+            let mut diff = FrameDiff::new(Size::new(14, 2));
+            for row in rows {
+                let draw = |buffer: &mut Buffer| buffer.set_string(0, 0, &row, Style::new());
+                terminal.process(&diff.frame(draw));
+                let contents = terminal.screen().contents();
+                prop_assert_eq!(contents.trim_end(), row.trim_end());
+                prop_assert_eq!(diff.frame(draw).len(), 0);
+            }
+        }
+    }
+}
