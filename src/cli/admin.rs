@@ -6,8 +6,9 @@ use std::time::Duration;
 use clap::{Args, Subcommand, ValueEnum};
 use serde_json::json;
 
+use super::common::Common;
 use super::files::{ImageArgs, QuizArgs};
-use super::{Common, output, roster, values};
+use super::{output, roster, values};
 use crate::client::{Client, host_key};
 use crate::error::{Error, Result};
 use crate::model::{
@@ -204,7 +205,7 @@ fn connect(common: &Common) -> Result<Client> {
     let key = host_key::load().map_err(|error| refused(format!("{error}; {advice}")))?;
     match client.offer_key(key) {
         // Asking for an empty page of players waits until the server has checked the key. Only then
-    // does it take large messages, and say which commands it knows.
+        // does it take large messages, and say which commands it knows.
         true => client.roster_page(u32::MAX).map(|_| client),
         false => Err(refused(format!("{} is another machine; {advice}", common.server()?))),
     }

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::common::Common;
 use super::hosting::{self, StorageMode};
 use super::invitation::from_this_machine;
 use super::listening::Ports;
-use super::{Common, join, output};
+use super::{join, output};
 use crate::client::Client;
 use crate::error::Result;
 use crate::formats::palette;

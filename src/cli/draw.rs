@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
-use super::Common;
+use super::common::Common;
 use super::files::ImageArgs;
 use crate::client::{Client, Event, Placement, TemplateProgress, Wanted};
 use crate::error::{Error, ErrorKind, Result};

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
-use super::{Common, output, progress, values};
+use super::common::Common;
+use super::{output, progress, values};
 use crate::error::Result;
 use crate::formats::picture::{self, Scaled};
 use crate::model::{Canvas, Palette, WallTime};

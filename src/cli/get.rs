@@ -3,7 +3,8 @@
 use clap::Args;
 use serde_json::json;
 
-use super::{Common, values};
+use super::common::Common;
+use super::values;
 use crate::error::Result;
 use crate::model::{Swatch, countdown};
 

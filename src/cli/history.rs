@@ -7,8 +7,9 @@ use clap::Args;
 use indicatif::ProgressBar;
 use serde_json::json;
 
+use super::common::Common;
 use super::output::check_stdout;
-use super::{Common, hosting, progress};
+use super::{hosting, progress};
 use crate::error::{Error, Result};
 use crate::formats::dataset::Writer;
 use crate::store::{Entry, History};

@@ -9,8 +9,9 @@ use flate2::bufread::MultiGzDecoder;
 use indicatif::ProgressBar;
 use serde_json::json;
 
+use super::common::Common;
+use super::files;
 use super::progress::{self, Interrupt};
-use super::{Common, files};
 use crate::error::{Context, Error, Result};
 use crate::formats::dataset::{BadRow, Reader, Record, Sorter};
 use crate::formats::{indexed_image, palette};

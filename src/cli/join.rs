@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
+use super::common::Common;
 use super::files::ImageArgs;
-use super::{Common, output};
+use super::output;
 use crate::client::{Address, Client, Found, Keyring, Naming, host_key, search_everywhere};
 use crate::error::{Context, Error, Result};
 use crate::model::text;

@@ -2,6 +2,7 @@
 
 mod admin;
 mod bare;
+mod common;
 mod draw;
 mod export;
 mod files;
@@ -27,11 +28,10 @@ mod watch;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind as Usage;
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
+use common::Common;
 
-use crate::client::{Address, Client};
 use crate::error::{Error, Result};
-use crate::model::{DEFAULT_PORT, Name};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,50 +73,6 @@ enum Command {
     Import(import::Import),
     Admin(admin::Admin),
     Quiz(quiz::Quiz),
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Common options")]
-struct Common {
-    /// The server to talk to [default: 127.0.0.1:7522]
-    #[arg(long, global = true, value_name = "HOST[:PORT]", env = "TERMPLACE_SERVER")]
-    server: Option<String>,
-    /// The player to be [default: your login name]
-    #[arg(long, global = true)]
-    name: Option<Name>,
-    /// Print JSON, one object a line
-    #[arg(long, global = true)]
-    json: bool,
-}
-
-impl Common {
-    /// Read only when needed, so that an empty or stale variable troubles no other command.
-    fn chosen_server(&self) -> Result<Option<Address>> {
-        let text = self.server.as_deref().filter(|text| !text.is_empty());
-        text.map(|text| {
-            text.parse().map_err(|why| Error::bad_input(format!("bad server '{text}': {why}")))
-        })
-        .transpose()
-    }
-
-    fn server(&self) -> Result<Address> {
-        let this_machine = std::net::SocketAddr::from(([127, 0, 0, 1], DEFAULT_PORT));
-        Ok(self.chosen_server()?.unwrap_or(this_machine.into()))
-    }
-
-    fn greet(&self) -> Result<Client> {
-        Client::greet(self.server()?)
-    }
-
-    fn name(&self) -> Name {
-        self.name.clone().unwrap_or_else(|| Name::lossy(&login_name()))
-    }
-}
-
-fn login_name() -> String {
-    let named = |variable| std::env::var(variable).ok().filter(|name| !name.is_empty());
-    let home = || Some(std::env::home_dir()?.file_name()?.to_string_lossy().into_owned());
-    ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(named).or_else(home).unwrap_or_default()
 }
 
 /// Runs the command in the process's arguments.

@@ -4,26 +4,7 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use serde_json::{Value, json};
-
-use super::Common;
 use crate::error::{Context, Result};
-use crate::formats::picture::Scaled;
-
-impl Common {
-    /// Prints a result in the form that was asked for.
-    pub(super) fn report(&self, json: Value, plain: impl Display) -> Result<()> {
-        if self.json { print(json) } else { print(plain) }
-    }
-
-    pub(super) fn report_image(&self, path: &Path, scaled: Scaled) -> Result<()> {
-        let (path, (width, height)) = (path.display().to_string(), scaled.size());
-        self.report(
-            json!({ "file": path, "width": width, "height": height }),
-            format_args!("wrote {path} ({width}x{height})"),
-        )
-    }
-}
 
 pub fn print(line: impl Display) -> Result<()> {
     check_stdout(writeln!(io::stdout(), "{line}"))

@@ -3,7 +3,8 @@
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Common, output};
+use super::common::Common;
+use super::output;
 use crate::client::Client;
 use crate::error::Result;
 use crate::model::{PlayerInfo, ago, limits};

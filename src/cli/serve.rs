@@ -7,10 +7,11 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 use serde_json::json;
 
+use super::common::Common;
 use super::hosting::{self, RunningServer, StorageMode};
 use super::listening::Ports;
 use super::progress::Interrupt;
-use super::{Common, files, output, values};
+use super::{files, output, values};
 use crate::error::Result;
 use crate::formats::palette;
 use crate::model::{Size, limits, span, text};

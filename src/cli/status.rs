@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::Common;
+use super::common::Common;
 use crate::error::Result;
 use crate::formats::status;
 use crate::model::{Board, Settings, countdown, span};

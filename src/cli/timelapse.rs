@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
+use super::common::Common;
 use super::progress::{self, Interrupt};
-use super::{Common, history, output, values};
+use super::{history, output, values};
 use crate::error::Result;
 use crate::formats::picture::Scaled;
 use crate::formats::timelapse::{Animation, schedule};

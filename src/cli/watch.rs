@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
-use super::Common;
+use super::common::Common;
 use crate::client::{Client, Event};
 use crate::error::Result;
 use crate::model::{ColorIndex, Pixel, Swatch};

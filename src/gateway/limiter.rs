@@ -1,16 +1,11 @@
-//! Accepting connections, and bounding them before the server has heard of them.
+//! Bounds the gateways' connections, in all and for each address, before the server sees them.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::Arc;
 
-use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 
-use super::Gateways;
-use crate::error::{Context, Result};
 use crate::model::limits;
-use crate::server::Listener;
 
 #[derive(Clone)]
 pub struct ConnectionLimiter {
@@ -35,7 +30,7 @@ impl ConnectionLimiter {
         self.inside.subscribe().wait_for(HashMap::is_empty).await.ok();
     }
 
-    fn admit(&self, address: IpAddr) -> Option<Permit> {
+    pub fn admit(&self, address: IpAddr) -> Option<Permit> {
         let is_admitted = self.inside.send_if_modified(|inside| {
             let has_room = inside.get(&address).is_none_or(|&count| count < self.share)
                 && inside.values().sum::<usize>() < limits::GATEWAY_CONNECTIONS;
@@ -52,34 +47,6 @@ impl Drop for Permit {
                 inside.insert(self.address, count - 1);
             }
         });
-    }
-}
-
-impl Gateways {
-    /// Gives each connection that there is room for a task, and each other one `refusal`.
-    pub(super) fn listen<F: Future<Output: Send> + Send + 'static>(
-        &self,
-        listener: Listener,
-        refusal: &'static str,
-        serve: impl Fn(TcpStream, Permit) -> F + Send + 'static,
-    ) -> Result<()> {
-        let (_inside_runtime, shared) = (self.runtime.enter(), Arc::clone(&self.shared));
-        let listener =
-            TcpListener::from_std(listener.into_std()).or_failed("cannot start a gateway")?;
-        self.runtime.spawn(async move {
-            loop {
-                let Ok((socket, remote)) = listener.accept().await else {
-                    tokio::time::sleep(Listener::ACCEPT_PAUSE).await;
-                    continue;
-                };
-                socket.set_nodelay(true).ok();
-                match shared.limiter.admit(remote.ip().to_canonical()) {
-                    Some(permit) => _ = tokio::spawn(serve(socket, permit)),
-                    None => _ = socket2::SockRef::from(&socket).send(refusal.as_bytes()),
-                }
-            }
-        });
-        Ok(())
     }
 }
 

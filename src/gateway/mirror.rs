@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use tokio::sync::{broadcast, watch};
 
-use super::GatewayState;
 use super::connection::GuestConnection;
+use super::timer::sleep_until;
 use crate::client::{Session, SessionEvent};
 use crate::model::{Pixel, limits};
-use crate::server::Peer;
+use crate::server::{GuestConnector, Peer};
+use crate::system::Clock;
 
 /// A guest who is this much news behind starts again from the whole canvas.
 const EVENTS_KEPT: usize = 256;
@@ -34,7 +35,7 @@ pub struct Mirror {
 }
 
 impl Mirror {
-    pub fn start(shared: Arc<GatewayState>) -> Arc<Self> {
+    pub fn start(connector: GuestConnector, clock: Clock) -> Arc<Self> {
         let mut session = Session::new(0);
         session.follow();
         let mirror = Arc::new(Self {
@@ -42,7 +43,7 @@ impl Mirror {
             news: broadcast::Sender::new(EVENTS_KEPT),
             has_canvas: watch::Sender::default(),
         });
-        tokio::spawn(Arc::clone(&mirror).follow(shared));
+        tokio::spawn(Arc::clone(&mirror).follow(connector, clock));
         mirror
     }
 
@@ -60,11 +61,11 @@ impl Mirror {
         Subscription(self.news.subscribe())
     }
 
-    async fn follow(self: Arc<Self>, shared: Arc<GatewayState>) {
+    async fn follow(self: Arc<Self>, connector: GuestConnector, clock: Clock) {
         loop {
-            let mut connection = GuestConnection::open(&shared.connector, Peer::MIRROR);
-            self.session().handle_connected(shared.clock.moment());
-            while self.exchange(&mut connection, &shared) {
+            let mut connection = GuestConnection::open(&connector, Peer::MIRROR);
+            self.session().handle_connected(clock.moment());
+            while self.exchange(&mut connection, clock) {
                 let rest = LONGEST_REST.min(REST_PER_GUEST * self.news.receiver_count() as u32);
                 if rest > Duration::from_millis(1) {
                     tokio::time::sleep(rest).await;
@@ -72,19 +73,19 @@ impl Mirror {
                 let deadline = self.session().deadline();
                 tokio::select! {
                     () = connection.ready() => {}
-                    () = shared.sleep_until(deadline) => {}
+                    () = sleep_until(clock, deadline) => {}
                 }
             }
             let retry_at = self.session().deadline();
-            shared.sleep_until(retry_at).await;
+            sleep_until(clock, retry_at).await;
         }
     }
 
     /// Returns whether it is still connected.
-    fn exchange(&self, connection: &mut GuestConnection, shared: &GatewayState) -> bool {
+    fn exchange(&self, connection: &mut GuestConnection, clock: Clock) -> bool {
         let mut session = self.session();
         let before = (session.board().cloned(), session.template().cloned());
-        connection.exchange(&mut session, shared.clock.moment());
+        connection.exchange(&mut session, clock.moment());
         let (mut pixels, mut is_reloaded) = (Vec::new(), false);
         while let Some(notice) = session.poll_event() {
             match notice {

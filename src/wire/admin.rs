@@ -5,10 +5,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::convert::whole_ms;
-use super::{Area, Malformed, Point, Snapshot, quiz, snapshot};
-use crate::model::{
-    self, ColorIndex, Ending, IndexedImage, Moment, Name, Size, WallTime, limits, text,
-};
+use super::frame::Malformed;
+use super::parts::{Area, Point, Snapshot};
+use super::{quiz, snapshot};
+use crate::model::{self, ColorIndex, IndexedImage, Name, Size, WallTime, limits, text};
 
 /// A new command goes just before `Unknown`, and raises `KNOWN_VARIANTS`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,16 +83,6 @@ pub struct Template {
     pub corner: Point,
     /// With position 0, and 255 for a transparent pixel.
     pub picture: Snapshot,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Conditions {
-    pub paused: bool,
-    /// 0 once the event has finished.
-    pub finish_in_ms: Option<u32>,
-    pub doors_closed: bool,
-    pub banner: String,
-    pub protected: Vec<Area>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -204,35 +194,6 @@ impl Template {
         let (size, cells) = snapshot::unpack_cells(&self.picture)?;
         let image = IndexedImage::new(size, cells).expect("the length was checked");
         model::Template::new(image, self.corner.into(), Size::LARGEST).map_err(Malformed::Content)
-    }
-}
-
-impl Conditions {
-    /// A countdown travels as time remaining, so that the two clocks need not agree.
-    pub fn new(conditions: &model::Conditions, now: Moment) -> Self {
-        Self {
-            paused: conditions.paused,
-            finish_in_ms: conditions.time_left(now).map(whole_ms),
-            doors_closed: conditions.doors_closed,
-            banner: conditions.banner.clone(),
-            protected: conditions.protected.iter().map(|&area| area.into()).collect(),
-        }
-    }
-
-    pub fn received(self, now: Moment) -> model::Conditions {
-        let areas = self.protected.into_iter().filter_map(|area| model::Area::try_from(area).ok());
-        model::Conditions {
-            paused: self.paused,
-            ending: self
-                .finish_in_ms
-                .map_or(Ending::None, |ms| Ending::At(now + Duration::from_millis(ms.into()))),
-            doors_closed: self.doors_closed,
-            banner: text::clean(&self.banner, limits::BANNER_COLUMNS),
-            protected: areas
-                .filter(|area| area.fits(Size::LARGEST))
-                .take(limits::PROTECTED_AREAS)
-                .collect(),
-        }
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use super::{Malformed, messages as wire};
+use super::frame::Malformed;
+use super::parts as wire;
 use crate::model::{
-    Activity, Area, Authorship, Board, CanvasId, Intent, Invitation, Leader, Moment, Name, Online,
-    Pace, Palette, Pixel, Position, Reason, Recent, Refusal, Rgb, RunId, Settings, Size, Swatch,
-    Turns, limits, text,
+    Activity, Area, Authorship, Board, CanvasId, Conditions, Ending, Intent, Invitation, Leader,
+    Moment, Name, Online, Pace, Palette, Pixel, Position, Reason, Recent, Refusal, Rgb, RunId,
+    Settings, Size, Swatch, Turns, limits, text,
 };
 
 /// A reason's code is its place in this list.
@@ -238,6 +239,35 @@ impl wire::Turns {
     }
 }
 
+impl wire::Conditions {
+    /// A countdown travels as time remaining, so that the two clocks need not agree.
+    pub fn new(conditions: &Conditions, now: Moment) -> Self {
+        Self {
+            paused: conditions.paused,
+            finish_in_ms: conditions.time_left(now).map(whole_ms),
+            doors_closed: conditions.doors_closed,
+            banner: conditions.banner.clone(),
+            protected: conditions.protected.iter().map(|&area| area.into()).collect(),
+        }
+    }
+
+    pub fn received(self, now: Moment) -> Conditions {
+        let areas = self.protected.into_iter().filter_map(|area| Area::try_from(area).ok());
+        Conditions {
+            paused: self.paused,
+            ending: self
+                .finish_in_ms
+                .map_or(Ending::None, |ms| Ending::At(now + Duration::from_millis(ms.into()))),
+            doors_closed: self.doors_closed,
+            banner: text::clean(&self.banner, limits::BANNER_COLUMNS),
+            protected: areas
+                .filter(|area| area.fits(Size::LARGEST))
+                .take(limits::PROTECTED_AREAS)
+                .collect(),
+        }
+    }
+}
+
 impl wire::Welcome {
     pub fn new(board: &Board, run: RunId, online: Online, position: u64, now: Moment) -> Self {
         let swatch = |(_, swatch): (_, &Swatch)| wire::Swatch {
@@ -253,7 +283,7 @@ impl wire::Welcome {
             settings: (&board.settings).into(),
             online: online.into(),
             position,
-            conditions: super::Conditions::new(&board.conditions, now),
+            conditions: wire::Conditions::new(&board.conditions, now),
         }
     }
 

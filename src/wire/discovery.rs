@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::PREAMBLE;
+use super::frame::PREAMBLE;
 
 /// Every server listens for probes here, whichever port it plays on.
 pub const PORT: u16 = 7522;

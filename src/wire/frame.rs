@@ -3,13 +3,24 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::Message;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use crate::model::limits;
 
 const MAGIC: &[u8] = b"TERMPLACE\n";
 const VERSION: u16 = 1;
 /// What each side sends first: the magic, and the version in two bytes, low first.
 pub const PREAMBLE: &[u8; 12] = b"TERMPLACE\n\x01\x00";
+
+/// A top-level enum, whose unknown variants a reader skips.
+pub trait Message: Serialize + DeserializeOwned {
+    const KNOWN_VARIANTS: u32;
+    const MAX_BYTES: usize;
+    /// The variants that may be larger than `limits::MESSAGE_BYTES`. They are mostly plain bytes, so
+    /// unlike a list of small things they take no more memory decoded than they did on the wire.
+    const BULKY_VARIANTS: &[u32];
+}
 
 /// Why a peer's bytes cannot be used. The connection is beyond repair after any of these.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,6 +8,7 @@ mod convert;
 pub mod discovery;
 mod frame;
 mod messages;
+mod parts;
 pub mod quiz;
 pub mod snapshot;
 #[cfg(test)]
@@ -16,3 +17,4 @@ mod tests;
 pub use admin::*;
 pub use frame::{Inbox, Malformed, PREAMBLE, encode, encode_into};
 pub use messages::*;
+pub use parts::*;

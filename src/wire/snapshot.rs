@@ -7,7 +7,8 @@ use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 
-use super::{Malformed, Snapshot};
+use super::frame::Malformed;
+use super::parts::Snapshot;
 use crate::model::{Canvas, Palette, Size};
 
 /// Higher levels take several times as long for a tenth fewer bytes, while a joiner waits.

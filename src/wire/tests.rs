@@ -3,6 +3,7 @@ use std::fmt::Debug;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
+use super::frame::Message;
 use super::*;
 use crate::model::{self, Canvas, Palette, Reason, Size};
 use crate::testing::seeded;

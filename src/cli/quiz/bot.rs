@@ -7,7 +7,8 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
-use crate::cli::{Common, files, output, values};
+use crate::cli::common::Common;
+use crate::cli::{files, output, values};
 use crate::client::{Keyring, Naming};
 use crate::error::Result;
 use crate::formats::pack;

@@ -7,12 +7,13 @@ use std::thread;
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 
+use crate::cli::common::Common;
 use crate::cli::files::QuizArgs;
 use crate::cli::hosting::{self, StorageMode};
 use crate::cli::invitation::from_this_machine;
 use crate::cli::listening::Ports;
+use crate::cli::output;
 use crate::cli::progress::Interrupt;
-use crate::cli::{Common, output};
 use crate::client::{Address, Client, Identity};
 use crate::error::{Context, Error, Result};
 use crate::formats::palette;

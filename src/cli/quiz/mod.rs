@@ -8,7 +8,8 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use super::{Common, files, output};
+use super::common::Common;
+use super::{files, output};
 use crate::error::Result;
 use crate::model::{Question, text};
 

@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 
 use super::{Client, Color, Placement, explain};
-use crate::client::{Address, Driver, Session, SessionEvent, Wanted};
+use crate::client::edge::{Address, Driver};
+use crate::client::session::{Session, SessionEvent};
+use crate::client::subscriptions::Wanted;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{
     AdminCommand, AdminResult, Authorship, Board, Canvas, ColorIndex, HostKey, Moment, Pixel,

@@ -5,7 +5,9 @@ mod commands;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::{Address, Disconnect, Driver, JoinState, Keyring, Naming, Request, SessionEvent};
+use super::edge::{Address, Driver, Keyring, Naming};
+use super::player::{JoinState, PlayerState, Request};
+use super::session::{Disconnect, SessionEvent};
 #[cfg(doc)]
 use crate::error::ErrorKind;
 use crate::error::{Context, Error, Result};
@@ -174,7 +176,7 @@ impl Client {
     /// Keeps up with the server until the player's turns change, or for `longest`.
     fn idle(&mut self, longest: Duration) -> Result<()> {
         let deadline = self.driver.now() + longest;
-        let turns = |client: &Self| client.session().player().map(super::PlayerState::turns);
+        let turns = |client: &Self| client.session().player().map(PlayerState::turns);
         let before = turns(self);
         self.wait(Some(deadline), |client, _| {
             (client.driver.now() >= deadline || turns(client) != before).then_some(())

@@ -8,8 +8,9 @@ use std::thread;
 use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Token, Waker};
 
-use super::{Address, Keyring};
-use crate::client::Session;
+use super::address::Address;
+use super::keyring::Keyring;
+use crate::client::session::Session;
 use crate::error::{Context, Result};
 use crate::model::{HostKey, Moment, earliest};
 use crate::system::{self, Clock};

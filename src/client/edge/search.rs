@@ -5,7 +5,7 @@ use std::io;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
-use super::Address;
+use super::address::Address;
 use crate::model::{Size, limits, text};
 use crate::system;
 use crate::wire::discovery::{self, Reply};

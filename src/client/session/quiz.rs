@@ -1,7 +1,7 @@
 //! The session's part in a quiz.
 
 use super::{Disconnect, Session, SessionEvent};
-use crate::client::{JoinState, PlayerState};
+use crate::client::player::{JoinState, PlayerState};
 use crate::model::{BuzzRound, Move, QuizState, Reason, Refusal};
 use crate::wire::ClientMessage;
 

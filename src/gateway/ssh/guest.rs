@@ -12,9 +12,10 @@ use tokio::time::{sleep, timeout};
 use super::login::ShellRequest;
 use crate::client::{Session, SessionEvent};
 use crate::error::{Error, Result};
-use crate::gateway::GatewayState;
 use crate::gateway::connection::GuestConnection;
 use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
+use crate::gateway::state::GatewayState;
+use crate::gateway::timer::sleep_until;
 use crate::model::{Moment, earliest};
 use crate::quiz::QuizEvent;
 use crate::server::{Peer, Transport};
@@ -147,7 +148,7 @@ impl Guest<'_> {
                 news = self.news.next() => heard = Some(news),
                 () = self.connection.ready() => {}
                 _ = frames.reserve(), if is_blocked => continue,
-                () = self.shared.sleep_until(deadline) => {}
+                () = sleep_until(self.shared.clock, deadline) => {}
             }
             self.frame_at = earliest([self.frame_at, Some(self.last_frame + FRAME_INTERVAL)]);
         }

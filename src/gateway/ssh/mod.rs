@@ -16,7 +16,8 @@ use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
 use super::limiter::Permit;
-use super::{GatewayState, Gateways};
+use super::runtime::Gateways;
+use super::state::GatewayState;
 use crate::error::Result;
 use crate::model::{Token, limits};
 use crate::server::Listener;

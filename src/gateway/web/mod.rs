@@ -3,6 +3,7 @@
 mod pictures;
 mod routes;
 mod socket;
+mod state;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -14,10 +15,11 @@ use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use pictures::Pictures;
+use state::WebState;
 use tokio::net::TcpStream;
 
 use super::limiter::Permit;
-use super::{GatewayState, Gateways};
+use super::runtime::Gateways;
 use crate::error::Result;
 use crate::model::limits;
 use crate::server::{Listener, RateLimiter};
@@ -25,13 +27,6 @@ use crate::system::Clock;
 
 const REFUSAL: &str = "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n\r\n\
     Too many connections; the host can raise --players-per-address\n";
-
-struct WebState {
-    shared: Arc<GatewayState>,
-    /// How other machines reach the page.
-    address: String,
-    pictures: Pictures,
-}
 
 impl Gateways {
     pub fn open_web(&self, listener: Listener, address: String) -> Result<()> {

@@ -8,7 +8,8 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router, middleware};
 
-use super::{WebState, socket};
+use super::socket;
+use super::state::WebState;
 use crate::formats::qr::QrCode;
 use crate::formats::status;
 use crate::gateway::limiter::Permit;

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use axum::extract::ws::{Message, WebSocket};
 use tokio::time::timeout;
 
-use super::{WebState, pictures};
+use super::pictures;
+use super::state::WebState;
 use crate::gateway::connection::GuestConnection;
 use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
 use crate::model::{Template, limits};

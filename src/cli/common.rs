@@ -1,0 +1,70 @@
+//! The options that every command takes.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::output;
+use crate::client::{Address, Client};
+use crate::error::{Error, Result};
+use crate::formats::picture::Scaled;
+use crate::model::{DEFAULT_PORT, Name};
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Common {
+    /// The server to talk to [default: 127.0.0.1:7522]
+    #[arg(long, global = true, value_name = "HOST[:PORT]", env = "TERMPLACE_SERVER")]
+    server: Option<String>,
+    /// The player to be [default: your login name]
+    #[arg(long, global = true)]
+    pub name: Option<Name>,
+    /// Print JSON, one object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+impl Common {
+    /// Read only when needed, so that an empty or stale variable troubles no other command.
+    pub fn chosen_server(&self) -> Result<Option<Address>> {
+        let text = self.server.as_deref().filter(|text| !text.is_empty());
+        text.map(|text| {
+            text.parse().map_err(|why| Error::bad_input(format!("bad server '{text}': {why}")))
+        })
+        .transpose()
+    }
+
+    pub fn server(&self) -> Result<Address> {
+        let this_machine = std::net::SocketAddr::from(([127, 0, 0, 1], DEFAULT_PORT));
+        Ok(self.chosen_server()?.unwrap_or(this_machine.into()))
+    }
+
+    pub fn greet(&self) -> Result<Client> {
+        Client::greet(self.server()?)
+    }
+
+    pub fn name(&self) -> Name {
+        self.name.clone().unwrap_or_else(|| Name::lossy(&login_name()))
+    }
+
+    /// Prints a result in the form that was asked for.
+    pub fn report(&self, json: Value, plain: impl Display) -> Result<()> {
+        if self.json { output::print(json) } else { output::print(plain) }
+    }
+
+    pub fn report_image(&self, path: &Path, scaled: Scaled) -> Result<()> {
+        let (path, (width, height)) = (path.display().to_string(), scaled.size());
+        self.report(
+            json!({ "file": path, "width": width, "height": height }),
+            format_args!("wrote {path} ({width}x{height})"),
+        )
+    }
+}
+
+fn login_name() -> String {
+    let named = |variable| std::env::var(variable).ok().filter(|name| !name.is_empty());
+    let home = || Some(std::env::home_dir()?.file_name()?.to_string_lossy().into_owned());
+    ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(named).or_else(home).unwrap_or_default()
+}

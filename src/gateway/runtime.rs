@@ -1,0 +1,85 @@
+//! The gateways' thread, and accepting connections on it.
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::oneshot;
+
+use super::limiter::Permit;
+use super::state::GatewayState;
+use crate::error::{Context, Result};
+use crate::server::{GuestConnector, Listener};
+use crate::system::Clock;
+
+/// How long guests get to be told that the server has stopped.
+const FAREWELL: Duration = Duration::from_secs(1);
+
+/// The running gateways. Drop them after the server has stopped, so that guests hear why.
+pub struct Gateways {
+    runtime: tokio::runtime::Handle,
+    pub(super) shared: Arc<GatewayState>,
+    running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+}
+
+impl Gateways {
+    /// With no way in open yet.
+    pub fn start(
+        connector: GuestConnector,
+        clock: Clock,
+        players_per_address: u32,
+    ) -> Result<Self> {
+        let doing = "cannot start the gateways";
+        let runtime =
+            tokio::runtime::Builder::new_current_thread().enable_all().build().or_failed(doing)?;
+        let shared = Arc::new(GatewayState::new(connector, clock, players_per_address));
+        let (handle, state, (stop, stopped)) =
+            (runtime.handle().clone(), Arc::clone(&shared), oneshot::channel());
+        let run = move || {
+            runtime.block_on(async {
+                stopped.await.ok();
+                tokio::time::timeout(FAREWELL, state.limiter.emptied()).await.ok();
+            });
+            runtime.shutdown_background();
+        };
+        let thread =
+            thread::Builder::new().name("gateways".to_owned()).spawn(run).or_failed(doing)?;
+        Ok(Self { runtime: handle, shared, running: Some((stop, thread)) })
+    }
+
+    /// Gives each connection that there is room for a task, and each other one `refusal`.
+    pub(super) fn listen<F: Future<Output: Send> + Send + 'static>(
+        &self,
+        listener: Listener,
+        refusal: &'static str,
+        serve: impl Fn(TcpStream, Permit) -> F + Send + 'static,
+    ) -> Result<()> {
+        let (_inside_runtime, shared) = (self.runtime.enter(), Arc::clone(&self.shared));
+        let listener =
+            TcpListener::from_std(listener.into_std()).or_failed("cannot start a gateway")?;
+        self.runtime.spawn(async move {
+            loop {
+                let Ok((socket, remote)) = listener.accept().await else {
+                    tokio::time::sleep(Listener::ACCEPT_PAUSE).await;
+                    continue;
+                };
+                socket.set_nodelay(true).ok();
+                match shared.limiter.admit(remote.ip().to_canonical()) {
+                    Some(permit) => _ = tokio::spawn(serve(socket, permit)),
+                    None => _ = socket2::SockRef::from(&socket).send(refusal.as_bytes()),
+                }
+            }
+        });
+        Ok(())
+    }
+}
+
+impl Drop for Gateways {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.running.take() {
+            drop(stop);
+            thread.join().ok();
+        }
+    }
+}

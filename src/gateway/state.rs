@@ -1,0 +1,30 @@
+//! What all guests share.
+
+use std::sync::{Arc, OnceLock};
+
+use super::limiter::ConnectionLimiter;
+use super::mirror::Mirror;
+use crate::server::GuestConnector;
+use crate::system::Clock;
+
+pub struct GatewayState {
+    pub connector: GuestConnector,
+    pub clock: Clock,
+    pub limiter: ConnectionLimiter,
+    mirror: OnceLock<Arc<Mirror>>,
+}
+
+impl GatewayState {
+    pub fn new(connector: GuestConnector, clock: Clock, players_per_address: u32) -> Self {
+        let limiter = ConnectionLimiter::new(players_per_address);
+        Self { connector, clock, limiter, mirror: OnceLock::new() }
+    }
+
+    /// `None` if the mirror gets no canvas in time. It starts with the first guest, so that a server
+    /// without guests keeps no second canvas.
+    pub async fn mirror(&self) -> Option<Arc<Mirror>> {
+        let start = || Mirror::start(self.connector.clone(), self.clock);
+        let mirror = Arc::clone(self.mirror.get_or_init(start));
+        mirror.is_loaded().await.then_some(mirror)
+    }
+}

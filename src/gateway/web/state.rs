@@ -1,0 +1,13 @@
+//! What all web requests share.
+
+use std::sync::Arc;
+
+use super::pictures::Pictures;
+use crate::gateway::state::GatewayState;
+
+pub struct WebState {
+    pub shared: Arc<GatewayState>,
+    /// How other machines reach the page.
+    pub address: String,
+    pub pictures: Pictures,
+}
