@@ -43,6 +43,7 @@ mod gateway;
 mod model;
 mod quiz;
 mod rules;
+mod secrets;
 mod server;
 #[cfg(test)]
 mod sim;

@@ -9,12 +9,13 @@ use serde_json::json;
 use super::common::Common;
 use super::files::{ImageArgs, QuizArgs};
 use super::{output, roster, values};
-use crate::client::{Client, host_key};
+use crate::client::Client;
 use crate::error::{Error, Result};
 use crate::model::{
     AdminCommand, AdminResult, Area, Board, Name, Reason, Refusal, Size, Template, WallTime,
     limits, text,
 };
+use crate::secrets;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -202,7 +203,7 @@ fn connect(common: &Common) -> Result<Client> {
     let refused = |message: String| Error::refused(Refusal::new(Reason::NotHost, message));
     let advice = "admin works on the host's machine, as the user who runs the server";
     let mut client = common.greet()?;
-    let key = host_key::load().map_err(|error| refused(format!("{error}; {advice}")))?;
+    let key = secrets::load_host_key().map_err(|error| refused(format!("{error}; {advice}")))?;
     match client.offer_key(key) {
         // Asking for an empty page of players waits until the server has checked the key. Only then
         // does it take large messages, and say which commands it knows.

@@ -9,9 +9,9 @@ use super::invitation::Endpoints;
 use super::listening::{Gateways, Listeners};
 use super::output;
 use super::progress::Interrupt;
-use crate::client::host_key;
 use crate::error::{Context, Error, Result};
 use crate::model::{Board, CanvasId, QuizConfig};
+use crate::secrets;
 use crate::server::{LogLine, ServerConfig, ServerHandle};
 use crate::store::{CanvasOptions, Store};
 use crate::system::{self, Clock};
@@ -98,8 +98,10 @@ pub fn start(
         (listeners.endpoints(), saved.board.clone(), saved.position);
     let warn =
         |error: &Error| output::note(format_args!("termplace: {error}; `admin` will not work"));
-    let key =
-        game.is_none().then(host_key::load_or_create).and_then(|key| key.inspect_err(warn).ok());
+    let key = game
+        .is_none()
+        .then(secrets::load_or_create_host_key)
+        .and_then(|key| key.inspect_err(warn).ok());
     let config = ServerConfig {
         players_per_address,
         invitations: endpoints.invitation().lines(),

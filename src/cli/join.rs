@@ -9,11 +9,11 @@ use serde_json::json;
 use super::common::Common;
 use super::files::ImageArgs;
 use super::output;
-use crate::client::{Address, Client, Found, Keyring, Naming, host_key, search_everywhere};
+use crate::client::{Address, Client, Found, Keyring, Naming, search_everywhere};
 use crate::error::{Context, Error, Result};
 use crate::model::text;
-use crate::system;
 use crate::tui::{self, Options};
+use crate::{secrets, system};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,7 +69,7 @@ pub(super) fn play(client: Client, options: Options, common: &Common) -> Result<
     let naming =
         common.name.clone().map_or_else(|| Naming::FirstFree(common.name()), Naming::Exactly);
     let mut driver = client.into_driver();
-    if let Ok(key) = host_key::load() {
+    if let Ok(key) = secrets::load_host_key() {
         driver.offer_key(key);
     }
     driver.session.compete(true);

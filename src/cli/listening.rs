@@ -6,11 +6,11 @@ use clap::Args;
 
 use super::invitation::Endpoints;
 use super::{output, values};
-use crate::client::host_key;
 use crate::error::{Context, Error, Result};
 #[cfg(any(feature = "ssh", feature = "web"))]
 pub use crate::gateway::Gateways;
 use crate::model::{DEFAULT_PORT, Token};
+use crate::secrets;
 use crate::server::{GuestConnector, Listener};
 use crate::system::Clock;
 
@@ -75,7 +75,7 @@ impl Ports {
             .or_failed(format!("cannot listen for ssh on port {port}"));
         Ok((
             listener.map_err(|error| error.advise("try another --ssh-port"))?,
-            host_key::ssh_seed()?,
+            secrets::ssh_seed()?,
         ))
     }
 

@@ -15,7 +15,7 @@ mod tests;
 pub use api::{Client, Color, Event, Placement};
 #[cfg(test)]
 pub use edge::search;
-pub use edge::{Address, Driver, Found, Keyring, Naming, host_key, search_everywhere};
+pub use edge::{Address, Driver, Found, Keyring, Naming, search_everywhere};
 pub use player::{Identity, JoinState, PlayerState, Request};
 pub use session::{Disconnect, Session, SessionEvent};
 pub use subscriptions::Wanted;

@@ -2,7 +2,6 @@
 
 mod address;
 mod driver;
-pub mod host_key;
 mod keyring;
 mod search;
 

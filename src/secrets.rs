@@ -1,4 +1,4 @@
-//! The host's secrets in the data folder, each 32 bytes in hex.
+//! The server's secrets in the data folder, each 32 bytes in hex.
 
 use std::{fs, io};
 
@@ -6,20 +6,20 @@ use crate::error::{Context, Result};
 use crate::model::{HostKey, Token};
 use crate::system;
 
-const ADMIN: &str = "host.key";
-const SSH: &str = "ssh.key";
+const HOST_KEY_FILE: &str = "host.key";
+const SSH_KEY_FILE: &str = "ssh.key";
 
-pub fn load() -> Result<HostKey> {
-    read(ADMIN).map(HostKey)
+pub fn load_host_key() -> Result<HostKey> {
+    read(HOST_KEY_FILE).map(HostKey)
 }
 
-pub fn load_or_create() -> Result<HostKey> {
-    read_or_create(ADMIN).map(HostKey)
+pub fn load_or_create_host_key() -> Result<HostKey> {
+    read_or_create(HOST_KEY_FILE).map(HostKey)
 }
 
 /// The seed of the Ed25519 key by which SSH clients know this host.
 pub fn ssh_seed() -> Result<Token> {
-    read_or_create(SSH)
+    read_or_create(SSH_KEY_FILE)
 }
 
 fn read(name: &str) -> Result<Token> {
