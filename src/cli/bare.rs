@@ -9,6 +9,7 @@ use super::common::Common;
 use super::hosting::{self, StorageMode};
 use super::invitation::from_this_machine;
 use super::listening::Ports;
+use super::server_log::ServerLog;
 use super::{join, output};
 use crate::client::Client;
 use crate::error::Result;
@@ -49,14 +50,14 @@ impl Bare {
         let share = limits::DEFAULT_PLAYERS_PER_ADDRESS;
         let mut running =
             hosting::start(listeners, storage, &CanvasOptions::new(palette::default()), share)?;
+        let (server_log, _serious_lines) = ServerLog::start(running.log)?;
         let options =
             Options { hosting: running.endpoints.invitation().lines(), ..Options::default() };
-        join::play(
-            Client::greet(from_this_machine(running.endpoints.game).into())?,
-            options,
-            common,
-        )?;
-        running.host.stop()?;
+        let played = Client::greet(from_this_machine(running.endpoints.game).into())
+            .and_then(|client| join::play(client, options, common));
+        let stopped = running.host.stop();
+        server_log.finish();
+        played.and(stopped)?;
         if let Some(path) = running.file {
             output::note(format_args!("The canvas is saved in {}", path.display()));
         }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::common::Common;
 use super::files::ImageArgs;
-use super::output;
+use super::{diagnostics, output};
 use crate::client::{Address, Client, Found, Keyring, Naming, search_everywhere};
 use crate::error::{Context, Error, Result};
 use crate::model::text;
@@ -57,7 +57,7 @@ impl Join {
         tui::require_terminal()?;
         let client = Client::greet(given.map_or_else(|| choose(search()?), Ok)?)?;
         if self.watch {
-            return tui::project(client.into_driver());
+            return diagnostics::with_full_screen(|| tui::project(client.into_driver()));
         }
         let template =
             self.image.map(|path| self.image_args.template(&path, client.board())).transpose()?;
@@ -74,7 +74,7 @@ pub(super) fn play(client: Client, options: Options, common: &Common) -> Result<
     }
     driver.session.compete(true);
     driver.play_as(Keyring::new(system::data_folder()?, naming))?;
-    tui::play(driver, options)
+    diagnostics::with_full_screen(|| tui::play(driver, options))
 }
 
 fn search() -> Result<Vec<Found>> {

@@ -3,6 +3,7 @@
 mod admin;
 mod bare;
 mod common;
+mod diagnostics;
 mod draw;
 mod export;
 mod files;
@@ -13,6 +14,7 @@ mod import;
 mod invitation;
 mod join;
 mod listening;
+mod log_file;
 mod output;
 mod progress;
 mod put;
@@ -20,6 +22,7 @@ mod quiz;
 mod replay;
 mod roster;
 mod serve;
+mod server_log;
 mod status;
 mod timelapse;
 mod values;
@@ -81,9 +84,10 @@ pub fn main() -> ExitCode {
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
     let outcome = match Cli::try_parse() {
-        Ok(cli) => cli.run(),
+        Ok(cli) => diagnostics::start().and_then(|()| cli.run()),
         Err(usage) => explain_usage(&usage),
     };
+    diagnostics::flush();
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     output::note(format_args!("termplace: {error}"));
     ExitCode::from(error.exit_code())

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::common::Common;
+use super::diagnostics;
 use crate::error::Result;
 use crate::tui;
 
@@ -25,6 +26,6 @@ impl Replay {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let history = super::history::open(self.file, common)?;
         tui::require_terminal()?;
-        tui::replay(&history)
+        diagnostics::with_full_screen(|| tui::replay(&history))
     }
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tokio::sync::{broadcast, watch};
+use tracing::{Instrument, debug, info_span};
 
 use super::connection::GuestConnection;
 use super::timer::sleep_until;
@@ -43,7 +44,7 @@ impl Mirror {
             news: broadcast::Sender::new(EVENTS_KEPT),
             has_canvas: watch::Sender::default(),
         });
-        tokio::spawn(Arc::clone(&mirror).follow(connector, clock));
+        tokio::spawn(Arc::clone(&mirror).follow(connector, clock).instrument(info_span!("mirror")));
         mirror
     }
 
@@ -123,6 +124,7 @@ impl Subscription {
     }
 
     fn skip(&mut self) -> MirrorEvent {
+        debug!("a guest fell behind, and starts again from the whole canvas");
         self.0 = self.0.resubscribe();
         MirrorEvent::Reloaded
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::oneshot;
+use tracing::{debug, warn};
 
 use super::limiter::Permit;
 use super::state::GatewayState;
@@ -60,14 +61,21 @@ impl Gateways {
             TcpListener::from_std(listener.into_std()).or_failed("cannot start a gateway")?;
         self.runtime.spawn(async move {
             loop {
-                let Ok((socket, remote)) = listener.accept().await else {
-                    tokio::time::sleep(Listener::ACCEPT_PAUSE).await;
-                    continue;
+                let (socket, remote) = match listener.accept().await {
+                    Ok(accepted) => accepted,
+                    Err(error) => {
+                        warn!(%error, "cannot accept a connection");
+                        tokio::time::sleep(Listener::ACCEPT_PAUSE).await;
+                        continue;
+                    }
                 };
                 socket.set_nodelay(true).ok();
-                match shared.limiter.admit(remote.ip().to_canonical()) {
-                    Some(permit) => _ = tokio::spawn(serve(socket, permit)),
-                    None => _ = socket2::SockRef::from(&socket).send(refusal.as_bytes()),
+                if let Some(permit) = shared.limiter.admit(remote.ip().to_canonical()) {
+                    debug!(%remote, "accepted a connection");
+                    tokio::spawn(serve(socket, permit));
+                } else {
+                    warn!(%remote, "refused a connection over the limit");
+                    socket2::SockRef::from(&socket).send(refusal.as_bytes()).ok();
                 }
             }
         });

@@ -2,6 +2,7 @@
 
 mod admin;
 mod commands;
+mod diagnostics;
 mod durability;
 mod history;
 mod hostile;

@@ -7,6 +7,7 @@ use std::thread;
 
 use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Token, Waker};
+use tracing::debug;
 
 use super::address::Address;
 use super::keyring::Keyring;
@@ -122,6 +123,7 @@ impl Driver {
     /// Looking up a name and connecting both block, so a thread does them.
     fn dial(&mut self) -> Result<()> {
         if self.session.poll_dial(self.now()) {
+            debug!(address = %self.address, "connecting");
             let (address, done, waker) =
                 (self.address.clone(), self.dialer.0.clone(), self.waker());
             let dial = move || done.send(address.connect()).map(|()| waker.wake().ok()).ok();

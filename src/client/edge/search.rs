@@ -5,6 +5,8 @@ use std::io;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
+use tracing::debug;
+
 use super::address::Address;
 use crate::model::{Size, limits, text};
 use crate::system;
@@ -38,7 +40,11 @@ pub fn search(from: Ipv4Addr, targets: &[SocketAddr]) -> io::Result<Vec<Found>> 
     let (mut by_run, mut packet) = (BTreeMap::new(), [0; discovery::PROBE_BYTES]);
     for _ in 0..ROUNDS {
         // An interface that is down refuses; the others may not.
-        targets.iter().for_each(|target| _ = socket.send_to(&discovery::probe(), target));
+        for target in targets {
+            if let Err(error) = socket.send_to(&discovery::probe(), target) {
+                debug!(%target, %error, "cannot send a probe");
+            }
+        }
         let start = Instant::now();
         while start.elapsed() < ROUND && by_run.len() < MOST_SERVERS {
             if let Ok((length, sender)) = socket.recv_from(&mut packet)

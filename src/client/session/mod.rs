@@ -8,6 +8,8 @@ mod receive;
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use tracing::{debug, info, trace};
+
 use super::backoff::Backoff;
 use super::host::HostState;
 use super::player::{Identity, JoinState, PlayerState, Request};
@@ -232,6 +234,7 @@ impl Session {
         else {
             return false;
         };
+        debug!(?request, "requesting");
         player.start_placing(request);
         self.send_pending();
         true
@@ -295,6 +298,7 @@ impl Session {
     }
 
     pub fn handle_sent(&mut self, count: usize, now: Moment) {
+        trace!(bytes = count, "sent");
         self.outgoing.drain(..count);
         self.last_sent = now;
     }
@@ -310,6 +314,7 @@ impl Session {
     }
 
     pub fn handle_bytes(&mut self, bytes: &[u8], now: Moment) {
+        trace!(bytes = bytes.len(), "received");
         self.last_heard = now;
         self.inbox.push(bytes);
         if let Err(problem) = self.read_inbox(now) {
@@ -397,7 +402,9 @@ impl Session {
         if matches!(self.connection, ConnectionState::Up { since } if now.since(since) >= STEADY) {
             self.backoff.reset();
         }
-        self.connection = ConnectionState::Down { retry_at: now + self.backoff.next_delay() };
+        let retry_in = self.backoff.next_delay();
+        info!(why = disconnect.message(), ?retry_in, "disconnected");
+        self.connection = ConnectionState::Down { retry_at: now + retry_in };
         (self.inbox, self.outgoing) = Default::default();
         self.host.handle_lost();
         if self.following == Following::Streaming {

@@ -1,5 +1,7 @@
 //! What each of the server's messages does to the session. None of them is trusted.
 
+use tracing::{debug, info};
+
 use super::{ConnectionState, Disconnect, Following, Session, SessionEvent};
 use crate::client::player::PlayerState;
 use crate::client::replica::Replica;
@@ -38,12 +40,16 @@ impl Session {
             M::Ping(number) => self.receive_ping(BuzzRound(number)),
             M::Snapshot(snapshot) => self.receive_snapshot(&snapshot)?,
             M::Resumed if self.replica.is_none() => return Err(out_of_turn()),
-            M::Resumed => self.following = Following::Streaming,
+            M::Resumed => {
+                debug!("resumed the feed");
+                self.following = Following::Streaming;
+            }
             M::Pixel(delta) => self.receive_deltas(&[delta])?,
             M::Pixels(deltas) => self.receive_deltas(&deltas)?,
             M::Joined { name, turns } => {
                 let player = self.player_mut()?;
                 player.handle_joined(Name::lossy(&name));
+                info!(name = %player.name(), "joined");
                 player.handle_turns(turns.received(now));
                 self.send_pending();
             }
@@ -100,6 +106,7 @@ impl Session {
             self.subscriptions.invitation = None;
         }
         (self.run, self.welcomed_at) = (RunId(welcome.run), welcome.position);
+        info!(position = welcome.position, "connected");
         self.online = welcome.online.into();
         let mut board = welcome.into_board(now)?;
         if self.board.as_ref().is_some_and(|old| old.id != board.id || old.palette != board.palette)
@@ -126,6 +133,7 @@ impl Session {
 
     /// Another canvas is at this address now. It must never see the old one's token.
     fn forget_canvas(&mut self) {
+        info!("the server has another canvas");
         (self.replica, self.quiz) = (None, None);
         if let Some(request) = self.player.take().and_then(|player| player.pending()) {
             let error = Error::failed("the server has changed to another canvas");
@@ -140,6 +148,7 @@ impl Session {
             self.events
                 .push_back(SessionEvent::Answered(request, Err(Error::failed(&why.message))));
         }
+        info!(why = why.message, "the join was refused");
         player.handle_refused(why, now);
         Ok(())
     }
@@ -156,6 +165,7 @@ impl Session {
         let board = board.ok_or_else(out_of_turn)?;
         let replica = self.replica.insert(Replica::new(snapshot, board, self.run)?);
         board.size = replica.canvas().size();
+        debug!(position = snapshot.position, bytes = snapshot.zlib.len(), "loaded a snapshot");
         self.following = Following::Streaming;
         self.subscriptions.handle_repainted(None);
         self.events.push_back(SessionEvent::Reloaded);
@@ -183,6 +193,7 @@ impl Session {
                 Outcome::Unchanged => Ok(false),
                 Outcome::Refused(why) => Err(Error::refused(why.into())),
             };
+            debug!(number, ?outcome, "answered");
             self.events.push_back(SessionEvent::Answered(request, outcome));
         }
         Ok(())

@@ -8,6 +8,7 @@ use russh::server::Msg;
 use russh::{ChannelMsg, ChannelReadHalf, ChannelWriteHalf};
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
+use tracing::info;
 
 use super::login::ShellRequest;
 use crate::client::{Session, SessionEvent};
@@ -32,6 +33,7 @@ const LAST_FRAME: Duration = Duration::from_secs(2);
 
 pub async fn host(request: ShellRequest, address: IpAddr, shared: &Arc<GatewayState>) {
     let ShellRequest { channel, identity, size, depth } = request;
+    info!(name = %identity.name, ?size, "a guest opened a terminal");
     let (mut input, output) = channel.split();
     // A frame is drawn only when there is room for it here, so a frozen guest costs nothing.
     let (frames, queued) = mpsc::channel(1);

@@ -14,6 +14,7 @@ use russh::{MethodKind, SshId};
 use tokio::net::TcpStream;
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
+use tracing::{Instrument, debug, info_span};
 
 use super::limiter::Permit;
 use super::runtime::Gateways;
@@ -47,7 +48,8 @@ impl Gateways {
         });
         let shared = Arc::clone(&self.shared);
         self.listen(listener, REFUSAL, move |socket, permit| {
-            serve(socket, permit, Arc::clone(&config), Arc::clone(&shared))
+            let span = info_span!("ssh", address = %permit.address);
+            serve(socket, permit, Arc::clone(&config), Arc::clone(&shared)).instrument(span)
         })
     }
 }
@@ -67,7 +69,7 @@ async fn serve(socket: TcpStream, permit: Permit, config: Arc<Config>, shared: A
         sleep(LINGER).await;
     };
     tokio::select! {
-        _ = protocol => {}
-        () = visit => {}
+        ended = protocol => debug!(cleanly = ended.is_some(), "the client closed the connection"),
+        () = visit => debug!("closing the connection"),
     }
 }

@@ -17,6 +17,7 @@ use hyper_util::service::TowerToHyperService;
 use pictures::Pictures;
 use state::WebState;
 use tokio::net::TcpStream;
+use tracing::debug;
 
 use super::limiter::Permit;
 use super::runtime::Gateways;
@@ -46,6 +47,7 @@ async fn serve(socket: TcpStream, permit: Permit, router: Router, clock: Clock) 
     let answer = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
         let is_allowed =
             rate_limiter.lock().unwrap_or_else(PoisonError::into_inner).try_spend(clock.moment());
+        debug!(address = %permit.address, method = %request.method(), path = request.uri().path(), is_allowed, "request");
         request.extensions_mut().insert(Arc::clone(&permit));
         let response = router.call(request);
         async move {

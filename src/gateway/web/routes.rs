@@ -7,6 +7,7 @@ use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router, middleware};
+use tracing::{info, warn};
 
 use super::socket;
 use super::state::WebState;
@@ -101,6 +102,7 @@ async fn play(
     upgrade: WebSocketUpgrade,
 ) -> Answer {
     if !is_same_origin(&headers) {
+        warn!(address = %permit.address, "refused a WebSocket from another origin");
         return Err(StatusCode::FORBIDDEN);
     }
     let most = limits::CLIENT_FRAME_BYTES;
@@ -110,7 +112,9 @@ async fn play(
         .read_buffer_size(most)
         .write_buffer_size(0);
     Ok(upgrade.on_upgrade(async move |socket| {
+        info!(address = %permit.address, "a page connected");
         socket::host(socket, permit.address, &web).await;
+        info!(address = %permit.address, "a page disconnected");
         drop(permit);
     }))
 }
