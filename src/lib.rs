@@ -31,7 +31,7 @@
 //! ```
 
 #![warn(missing_docs)]
-// The door and the like are there for the gateways, and a build without those leaves them unused.
+// Some items are there for the gateways, and a build without those leaves them unused.
 #![cfg_attr(not(all(feature = "ssh", feature = "web")), allow(dead_code, unused_imports))]
 
 mod cli;

@@ -1,4 +1,4 @@
-//! The clock, entropy and data folder of the real machine, for the edges alone.
+//! The clock, entropy and data folder of the real machine, for the modules that may do I/O.
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, SocketAddr};

@@ -28,7 +28,7 @@ export class Dock {
   showsTemplate = true;
   #armedUntil = 0;
   #intendsUntil = 0;
-  /** The canvas whose palette is on show. */
+  /** The canvas whose palette is shown. */
   #key = "";
 
   /**
@@ -78,14 +78,14 @@ export class Dock {
   render() {
     const { session } = this;
     if (this.#key !== session.key) this.#buildPalette();
-    byId("dock").hidden = !session.identity || session.isWholeGame || session.isOver;
+    byId("dock").hidden = !session.identity || session.isStandaloneQuiz || session.isOver;
     if (!session.key) return;
     [...byId("palette").children].forEach((swatch, index) =>
       swatch.setAttribute("aria-pressed", String(index === this.color)),
     );
     byId("chip").style.background = css(session.palette[this.color]);
     byId("undo").hidden = Date.now() >= session.undoUntil;
-    say("story", session.remark || this.#story());
+    say("story", session.toast || this.#story());
     say("template", session.template ? (this.showsTemplate ? "Hide template" : "Template") : "");
     say("next", session.template && this.showsTemplate && session.name ? "Next pixel" : "");
     this.#renderButton();
@@ -205,7 +205,7 @@ export class Dock {
       !intents.some(({ at }) => at.x === pixel.x && at.y === pixel.y);
     const wanted = template.findWrong(canvas, isFree);
     if (!wanted) {
-      this.session.remark = "No pixel of the template is left for you";
+      this.session.toast = "No pixel of the template is left for you";
       return;
     }
     this.#choose(wanted.color);

@@ -19,11 +19,11 @@ export class Link {
 
   /**
    * @param {(message: Message | ArrayBuffer) => Promise<void>} onMessage
-   * @param {() => void} onLoss
+   * @param {() => void} onDisconnect
    */
-  constructor(onMessage, onLoss) {
+  constructor(onMessage, onDisconnect) {
     this.onMessage = onMessage;
-    this.onLoss = onLoss;
+    this.onDisconnect = onDisconnect;
     // A phone that slept still has a socket, but nobody is at the other end of it.
     const checkSilence = () => {
       if (this.#socket && Math.abs(Date.now() - this.#lastHeard) > SILENCE_MS) this.#lose();
@@ -50,7 +50,7 @@ export class Link {
       const message = typeof data === "string" ? JSON.parse(data) : data;
       this.#lastHeard = Date.now();
       if (message.Welcome) this.#retryMs = FIRST_RETRY_MS;
-      this.#inTurn(() => this.onMessage(message));
+      this.#enqueue(() => this.onMessage(message));
     };
   }
 
@@ -59,13 +59,13 @@ export class Link {
     this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
     this.#socket = null;
-    this.#inTurn(this.onLoss);
+    this.#enqueue(this.onDisconnect);
     setTimeout(() => this.#connect(), this.#retryMs * (0.5 + Math.random() / 2));
     this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
   }
 
   /** @param {() => void | Promise<void>} handle */
-  #inTurn(handle) {
+  #enqueue(handle) {
     this.#handled = this.#handled.then(handle).catch(reportError);
   }
 }

@@ -32,7 +32,7 @@ function scheduleFrame() {
 }
 
 /** What the server was last told of each kind. @type {Map<string, { text: string, at: number }>} */
-const told = new Map();
+const lastSent = new Map();
 
 /**
  * Sends a message if it is new, or has not been sent for `repeatMs`.
@@ -40,23 +40,23 @@ const told = new Map();
  * @param {object | string} message
  * @param {number} repeatMs
  */
-function tell(kind, message, repeatMs) {
-  const [text, last] = [JSON.stringify(message), told.get(kind)];
+function sendIfDue(kind, message, repeatMs) {
+  const [text, last] = [JSON.stringify(message), lastSent.get(kind)];
   if (last?.text === text && Date.now() - last.at < repeatMs) return;
-  told.set(kind, { text, at: Date.now() });
+  lastSent.set(kind, { text, at: Date.now() });
   session.link.send(message);
 }
 
 /** Questions go out at this pace, however fast fingers move. */
 function tick() {
   scheduleFrame();
-  if (!session.isUp || !session.canvas) return told.clear();
+  if (!session.isUp || !session.canvas) return lastSent.clear();
   const [{ selected, intent }, known] = [dock, session.inspected?.pixel];
-  tell("look", { Look: [view.area] }, Infinity);
-  tell("intent", { Intend: intent }, intent ? 5000 : Infinity);
+  sendIfDue("look", { Look: [view.area] }, Infinity);
+  sendIfDue("intent", { Intend: intent }, intent ? 5000 : Infinity);
   if (selected && (selected.x !== known?.x || selected.y !== known.y))
-    tell("author", { Inspect: selected }, 500);
-  if (notices.hasSide) tell("activity", "AskActivity", 1000);
+    sendIfDue("author", { Inspect: selected }, 500);
+  if (notices.hasSide) sendIfDue("activity", "AskActivity", 1000);
 }
 
 /** @param {KeyboardEvent} event */

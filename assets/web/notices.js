@@ -25,8 +25,10 @@ export class Notices {
   }
 
   get hasSide() {
-    const { onlyWatches, isOver, isWholeGame, show } = this.session;
-    return isWholeGame ? onlyWatches && show?.phase === "Lobby" : isOver || (onlyWatches && !show);
+    const { onlyWatches, isOver, isStandaloneQuiz, quizState } = this.session;
+    return isStandaloneQuiz
+      ? onlyWatches && quizState?.phase === "Lobby"
+      : isOver || (onlyWatches && !quizState);
   }
 
   render() {
@@ -38,7 +40,7 @@ export class Notices {
     byId("play").hidden = !onlyWatches && !this.session.link.isFinished;
     say("state", this.#state());
     say("banner", conditions.banner);
-    this.#renderTrouble();
+    this.#renderStatus();
     this.#renderSide();
     if (identity || onlyWatches) this.#dialog.close();
     else if (isUp && !this.#dialog.open) this.#dialog.showModal();
@@ -51,8 +53,8 @@ export class Notices {
     return [conditions.paused ? "Paused by the host" : "", finish].filter(Boolean).join(" · ");
   }
 
-  #renderTrouble() {
-    const { loss, refusal, admitCode, link, show } = this.session;
+  #renderStatus() {
+    const { loss, refusal, admitCode, link, quizState } = this.session;
     const code = refusal?.code === WAITING ? admitCode : "";
     // The code is shown large, so the message need not repeat it.
     const reason = (refusal?.message ?? "").replace(code, "").trimEnd();
@@ -62,7 +64,7 @@ export class Notices {
       loss ? `${loss}.${link.isFinished ? "" : " Reconnecting…"}` : capitalized(reason),
     );
     byId("trouble").hidden =
-      !(loss || refusal) || (this.session.isWholeGame && show?.phase === "Over");
+      !(loss || refusal) || (this.session.isStandaloneQuiz && quizState?.phase === "Over");
   }
 
   #renderSide() {
@@ -85,7 +87,9 @@ export class Notices {
 /** @param {Invitation} invitation */
 function waysToJoin({ host, game_port, web_url, ssh_port }) {
   const bracketed = host.includes(":") ? `[${host}]` : host;
-  const ways = [`termplace join ${game_port === DEFAULT_PORT ? host : `${bracketed}:${game_port}`}`];
+  const ways = [
+    `termplace join ${game_port === DEFAULT_PORT ? host : `${bracketed}:${game_port}`}`,
+  ];
   if (web_url) ways.push(web_url);
   if (ssh_port) ways.push(`ssh -p ${ssh_port} NAME@${host}`);
   return ways;

@@ -1,6 +1,6 @@
 // The quiz: the question, the buzzer, the answer and the ranking.
 
-/** @import { Rank, Show } from "./types" */
+/** @import { Rank, QuizState } from "./types" */
 /** @import { Session } from "./session.js" */
 import { byId, countdown, make, rankRow, say } from "./dom.js";
 
@@ -9,7 +9,7 @@ const TYPING_GAP_MS = 700;
 
 export class Quiz {
   #typingUntil = 0;
-  /** @type {Show | null} */
+  /** @type {QuizState | null} */
   #drawn = null;
   /** What the player has done in one round. It is dropped with the round. */
   #hand = { round: 0, hasBuzzed: false, guess: "", isSent: false };
@@ -30,16 +30,20 @@ export class Quiz {
     };
   }
 
-  get #show() {
-    return this.session.competes ? this.session.show : null;
+  get #quizState() {
+    return this.session.takesPartInQuiz ? this.session.quizState : null;
   }
 
   get #mayBuzz() {
-    return this.#show?.phase === "Open" && this.session.isUp && this.#show.own?.blocked === false;
+    return (
+      this.#quizState?.phase === "Open" &&
+      this.session.isUp &&
+      this.#quizState.own?.blocked === false
+    );
   }
 
   get #hasFloor() {
-    return this.session.name !== "" && detail(this.#show).Answering === this.session.name;
+    return this.session.name !== "" && detail(this.#quizState).Answering === this.session.name;
   }
 
   /**
@@ -49,12 +53,16 @@ export class Quiz {
    */
   handleKey({ key }) {
     const isBeaten =
-      this.#show && this.#hand.hasBuzzed && !this.#hand.isSent && !this.#mayBuzz && !this.#hasFloor;
+      this.#quizState &&
+      this.#hand.hasBuzzed &&
+      !this.#hand.isSent &&
+      !this.#mayBuzz &&
+      !this.#hasFloor;
     if (isBeaten || Date.now() < this.#typingUntil) {
       if (key !== " ") this.#typingUntil = Date.now() + TYPING_GAP_MS;
       return true;
     }
-    const choice = this.#show?.choices[Number(key) - 1];
+    const choice = this.#quizState?.choices[Number(key) - 1];
     if (key === " " && this.#mayBuzz) this.#buzzAndType();
     else if (choice && (this.#mayBuzz || this.#hasFloor)) this.#choose(choice);
     else return false;
@@ -62,94 +70,105 @@ export class Quiz {
   }
 
   render() {
-    const [show, { isWholeGame, showEndsAt }] = [this.#show, this.session];
-    document.body.classList.toggle("whole-game", isWholeGame);
-    document.body.classList.toggle("quizzing", show !== null);
-    byId("quiz").hidden = !show;
-    byId("rejoin").hidden = this.session.competes;
-    if (!show) return;
-    if (show.round !== this.#hand.round)
+    const [quizState, { isStandaloneQuiz, phaseEndsAt }] = [this.#quizState, this.session];
+    document.body.classList.toggle("whole-game", isStandaloneQuiz);
+    document.body.classList.toggle("quizzing", quizState !== null);
+    byId("quiz").hidden = !quizState;
+    byId("rejoin").hidden = this.session.takesPartInQuiz;
+    if (!quizState) return;
+    if (quizState.round !== this.#hand.round)
       [this.#hand, this.#input.value] = [
-        { round: show.round, hasBuzzed: false, guess: "", isSent: false },
+        { round: quizState.round, hasBuzzed: false, guess: "", isSent: false },
         "",
       ];
     this.#sendGuess();
-    if (show !== this.#drawn) this.#renderLists((this.#drawn = show));
-    const isTimed = show.phase === "Open" || detail(show).Answering !== undefined;
+    if (quizState !== this.#drawn) this.#renderLists((this.#drawn = quizState));
+    const isTimed = quizState.phase === "Open" || detail(quizState).Answering !== undefined;
     const isTyping =
-      !show.choices.length && (this.#hasFloor || (this.#mayBuzz && this.#hand.hasBuzzed));
+      !quizState.choices.length && (this.#hasFloor || (this.#mayBuzz && this.#hand.hasBuzzed));
     Object.assign(byId("timer"), {
-      max: Math.max(1, show.length_ms),
-      value: isTimed ? showEndsAt - Date.now() : 0,
+      max: Math.max(1, quizState.length_ms),
+      value: isTimed ? phaseEndsAt - Date.now() : 0,
     });
     Object.assign(byId("buzzer"), {
       disabled: !this.#mayBuzz,
-      hidden: !show.own || !show.question || this.#hasFloor,
+      hidden: !quizState.own || !quizState.question || this.#hasFloor,
     });
-    byId("sit-out").hidden = isWholeGame || !show.own;
+    byId("sit-out").hidden = isStandaloneQuiz || !quizState.own;
     byId("answering").hidden = !isTyping;
     if (isTyping && this.#hasFloor) this.#input.focus();
-    const [words, tone] = this.#verdict(show);
+    const [words, tone] = this.#verdict(quizState);
     say("verdict", words);
     byId("verdict").dataset.tone = tone;
   }
 
-  /** @param {Show} show */
-  #renderLists(show) {
-    const wrong = show.attempts
+  /** @param {QuizState} quizState */
+  #renderLists(quizState) {
+    const wrong = quizState.attempts
       .filter(({ correct, answer }) => !correct && answer)
       .map(({ answer }) => answer);
     const rules = `The fastest to buzz answers. Right: +5${this.#prize}. Wrong: -1.`;
-    say("quiz-title", show.question ? `Question ${show.number} of ${show.total}` : "Buzzer quiz");
-    say("question", show.question || (show.phase === "Over" ? "Final ranking" : rules));
-    say("tried", show.choices.length ? "" : wrong.map((answer) => `✗ ${answer}`).join("  "));
-    const choices = show.choices.map((choice, index) => {
+    say(
+      "quiz-title",
+      quizState.question ? `Question ${quizState.number} of ${quizState.total}` : "Buzzer quiz",
+    );
+    say("question", quizState.question || (quizState.phase === "Over" ? "Final ranking" : rules));
+    say("tried", quizState.choices.length ? "" : wrong.map((answer) => `✗ ${answer}`).join("  "));
+    const choices = quizState.choices.map((choice, index) => {
       const button = Object.assign(
         make("button", `${wrong.includes(choice) ? "✗" : `${index + 1}.`} ${choice}`),
         { onclick: () => this.#choose(choice) },
       );
       button.dataset.tone =
-        choice === detail(show).Revealed ? "good" : wrong.includes(choice) ? "danger" : "plain";
+        choice === detail(quizState).Revealed
+          ? "good"
+          : wrong.includes(choice)
+            ? "danger"
+            : "plain";
       return button;
     });
     const row = (/** @type {Rank} */ { place, name, score, blocked, present }) => {
       const row = rankRow(place, `${name}${blocked ? " ✗" : ""}`, score);
-      row.classList.toggle("own", name === show.own?.name);
+      row.classList.toggle("own", name === quizState.own?.name);
       row.classList.toggle("out", blocked || !present);
       return row;
     };
     const unlisted =
-      show.own && !show.ranking.some(({ name }) => name === show.own?.name) ? [show.own] : [];
+      quizState.own && !quizState.ranking.some(({ name }) => name === quizState.own?.name)
+        ? [quizState.own]
+        : [];
     byId("choices").replaceChildren(...choices);
-    byId("ranking").replaceChildren(...[...show.ranking, ...unlisted].map(row));
+    byId("ranking").replaceChildren(...[...quizState.ranking, ...unlisted].map(row));
   }
 
   get #prize() {
-    return this.session.isWholeGame ? "" : " and a bonus pixel";
+    return this.session.isStandaloneQuiz ? "" : " and a bonus pixel";
   }
 
   /**
-   * @param {Show} show
+   * @param {QuizState} quizState
    * @returns {string[]} The words, and their tone.
    */
-  #verdict(show) {
-    const [{ Answering, Revealed }, last] = [detail(show), show.attempts.at(-1)];
+  #verdict(quizState) {
+    const [{ Answering, Revealed }, last] = [detail(quizState), quizState.attempts.at(-1)];
     const isOwn = last?.name === this.session.name;
-    if (show.phase === "Lobby")
-      return [`Waiting for ${(show.seats ?? 0) - show.ranking.length} more`, "plain"];
-    if (show.phase === "Starting")
+    if (quizState.phase === "Lobby")
+      return [`Waiting for ${(quizState.seats ?? 0) - quizState.ranking.length} more`, "plain"];
+    if (quizState.phase === "Starting")
       return [
-        `Fingers on buzzers: ${countdown(Math.max(1, this.session.showEndsAt - Date.now()))}`,
+        `Fingers on buzzers: ${countdown(Math.max(1, this.session.phaseEndsAt - Date.now()))}`,
         "warning",
       ];
-    if (show.phase === "Open")
+    if (quizState.phase === "Open")
       return [
-        show.own?.blocked ? "Your buzzer is blocked for this question" : "The buzzers are open",
+        quizState.own?.blocked
+          ? "Your buzzer is blocked for this question"
+          : "The buzzers are open",
         "plain",
       ];
-    if (show.phase === "Over")
+    if (quizState.phase === "Over")
       return [
-        `★ ${show.ranking
+        `★ ${quizState.ranking
           .filter(({ place }) => place === 1)
           .map(({ name }) => name)
           .join(", ")} ★`,
@@ -166,8 +185,8 @@ export class Quiz {
   }
 
   #buzz() {
-    if (!this.#mayBuzz || !this.#show) return;
-    this.session.link.send({ Buzz: { round: this.#show.round } });
+    if (!this.#mayBuzz || !this.#quizState) return;
+    this.session.link.send({ Buzz: { round: this.#quizState.round } });
     this.#hand.hasBuzzed = true;
   }
 
@@ -197,8 +216,8 @@ export class Quiz {
 
 /**
  * The name or the answer that a phase carries.
- * @param {Show | null} show
+ * @param {QuizState | null} quizState
  */
-function detail(show) {
-  return typeof show?.phase === "object" ? show.phase : {};
+function detail(quizState) {
+  return typeof quizState?.phase === "object" ? quizState.phase : {};
 }

@@ -1,13 +1,13 @@
 // All that the page knows of the server, and all that it asks of it.
 
-/** @import { Activity, Conditions, Delta, Inspected, Intent, Invitation, Message, Point, Refusal, Settings, Show, Swatch, Turns, Welcome } from "./types" */
+/** @import { Activity, Conditions, Delta, Inspected, Intent, Invitation, Message, Point, Refusal, Settings, QuizState, Swatch, Turns, Welcome } from "./types" */
 import { capitalized } from "./dom.js";
 import { Link } from "./link.js";
 import { CANVAS, deltas, Picture, PIXELS, TEMPLATE } from "./picture.js";
 
 const KICKED = 18;
 const UNDO_MS = 5000;
-const REMARK_MS = 3000;
+const TOAST_MS = 3000;
 const JOIN_RETRY_MS = 3000;
 
 /** @typedef {{ name: string, token: number[] }} Identity */
@@ -40,14 +40,14 @@ export class Session {
   /** @type {Intent[]} */ intents = [];
   /** @type {Activity | null} */ activity = null;
   /** @type {Invitation | null} */ invitation = null;
-  /** @type {Show | null} */ show = null;
-  showEndsAt = 0;
-  competes = true;
+  /** @type {QuizState | null} */ quizState = null;
+  phaseEndsAt = 0;
+  takesPartInQuiz = true;
   undoUntil = 0;
   /** What has been sent and not answered, which is sent again after a reconnect. @type {{ pixel?: Delta } | null} */
   pending = null;
   #turns = { banked: 1, next_in_ms: 0, bonus: 0, at: 0 };
-  #remark = { text: "", until: 0 };
+  #toast = { text: "", until: 0 };
   #sender = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
   #number = 0;
   #joinAgainAt = Infinity;
@@ -77,16 +77,16 @@ export class Session {
     return Date.now() >= this.finishAt;
   }
 
-  get isWholeGame() {
-    return typeof this.show?.seats === "number";
+  get isStandaloneQuiz() {
+    return typeof this.quizState?.seats === "number";
   }
 
-  get remark() {
-    return Date.now() < this.#remark.until ? this.#remark.text : "";
+  get toast() {
+    return Date.now() < this.#toast.until ? this.#toast.text : "";
   }
 
-  set remark(text) {
-    this.#remark = { text: capitalized(text), until: Date.now() + REMARK_MS };
+  set toast(text) {
+    this.#toast = { text: capitalized(text), until: Date.now() + TOAST_MS };
   }
 
   /** The player's turns now, and how long until the next. */
@@ -116,7 +116,7 @@ export class Session {
     try {
       localStorage.setItem(this.key, JSON.stringify(this.identity));
     } catch {
-      this.remark = "This browser keeps nothing, so a reload makes you a new player";
+      this.toast = "This browser keeps nothing, so a reload makes you a new player";
     }
     this.#sendJoin();
   }
@@ -132,10 +132,10 @@ export class Session {
     this.#sendPending();
   }
 
-  /** @param {boolean} competes */
-  compete(competes) {
-    this.competes = competes;
-    this.link.send({ Compete: competes });
+  /** @param {boolean} takesPartInQuiz */
+  compete(takesPartInQuiz) {
+    this.takesPartInQuiz = takesPartInQuiz;
+    this.link.send({ Compete: takesPartInQuiz });
   }
 
   #sendJoin() {
@@ -154,7 +154,7 @@ export class Session {
     if (message.Welcome) this.#receiveWelcome(message.Welcome);
     if (message.Conditions) this.#receiveConditions(message.Conditions);
     if (message.Turns) this.#receiveTurns(message.Turns);
-    if (message.Quiz !== undefined) this.#receiveShow(message.Quiz);
+    if (message.Quiz !== undefined) this.#receiveQuiz(message.Quiz);
     if (message.Inspected) this.inspected = { ...message.Inspected, at: Date.now() };
     if (message.Answer?.number === this.#number) this.#receiveAnswer(message.Answer.outcome);
     if (message.JoinRefused) this.#receiveRefusal(message.JoinRefused);
@@ -186,9 +186,15 @@ export class Session {
         null,
       ];
     [this.key, this.palette, this.settings, this.online] = [key, palette, settings, online.players];
-    [this.isUp, this.loss, this.refusal, this.template, this.show] = [true, "", null, null, null];
+    [this.isUp, this.loss, this.refusal, this.template, this.quizState] = [
+      true,
+      "",
+      null,
+      null,
+      null,
+    ];
     this.#receiveConditions(conditions);
-    this.compete(this.competes);
+    this.compete(this.takesPartInQuiz);
     this.#sendJoin();
   }
 
@@ -212,19 +218,20 @@ export class Session {
     this.#turns = { ...turns, at: Date.now() };
   }
 
-  /** @param {Show | null} show */
-  #receiveShow(show) {
-    [this.show, this.showEndsAt] = [show, Date.now() + (show?.left_ms ?? 0)];
+  /** @param {QuizState | null} quizState */
+  #receiveQuiz(quizState) {
+    [this.quizState, this.phaseEndsAt] = [quizState, Date.now() + (quizState?.left_ms ?? 0)];
     // A projector waits for the next game. A player who has walked away must not take a seat in it.
-    this.link.isFinished ||= this.isWholeGame && show?.phase === "Over" && !this.onlyWatches;
-    if (!show && !this.competes) this.compete(true);
+    this.link.isFinished ||=
+      this.isStandaloneQuiz && quizState?.phase === "Over" && !this.onlyWatches;
+    if (!quizState && !this.takesPartInQuiz) this.compete(true);
   }
 
   /** @param {NonNullable<Message["Answer"]>["outcome"]} outcome */
   #receiveAnswer(outcome) {
     this.undoUntil = outcome === "Placed" && this.pending?.pixel ? Date.now() + UNDO_MS : 0;
-    if (outcome === "Unchanged") this.remark = "It has that colour already; no turn was spent";
-    else if (outcome !== "Placed") this.remark = outcome.Refused.message;
+    if (outcome === "Unchanged") this.toast = "It has that colour already; no turn was spent";
+    else if (outcome !== "Placed") this.toast = outcome.Refused.message;
     this.pending = null;
   }
 

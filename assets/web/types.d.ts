@@ -79,7 +79,7 @@ export interface Welcome {
   conditions: Conditions;
 }
 
-export interface Show {
+export interface QuizState {
   seats: number | null;
   phase:
     "Lobby" | "Starting" | "Open" | "Missed" | "Over" | { Answering?: string; Revealed?: string };
@@ -112,5 +112,5 @@ export interface Message {
   Invitation?: Invitation;
   Activity?: Activity;
   Conditions?: Conditions;
-  Quiz?: Show | null;
+  Quiz?: QuizState | null;
 }

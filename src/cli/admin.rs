@@ -202,7 +202,7 @@ impl Admin {
 fn connect(common: &Common) -> Result<Client> {
     let refused = |message: String| Error::refused(Refusal::new(Reason::NotHost, message));
     let advice = "admin works on the host's machine, as the user who runs the server";
-    let mut client = common.greet()?;
+    let mut client = common.connect()?;
     let key = secrets::load_host_key().map_err(|error| refused(format!("{error}; {advice}")))?;
     match client.offer_key(key) {
         // Asking for an empty page of players waits until the server has checked the key. Only then

@@ -36,7 +36,7 @@ impl Bare {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         tui::require_terminal()?;
         if let Some(elsewhere) = common.chosen_server()?.filter(|_| !self.is_given()) {
-            return join::play(Client::greet(elsewhere)?, Options::default(), common);
+            return join::play(Client::open(elsewhere)?, Options::default(), common);
         }
         let here = from_this_machine(self.ports.address());
         let is_served = || TcpStream::connect_timeout(&here, Duration::from_secs(1)).is_ok();
@@ -44,18 +44,22 @@ impl Bare {
             Some(Ok(listeners)) => listeners,
             // Another terminal may have started hosting since the first look.
             Some(Err(error)) if !is_served() => return Err(error),
-            _ => return join::play(Client::greet(here.into())?, Options::default(), common),
+            _ => return join::play(Client::open(here.into())?, Options::default(), common),
         };
         let storage = if self.memory { StorageMode::Memory } else { StorageMode::DataFolder };
-        let share = limits::DEFAULT_PLAYERS_PER_ADDRESS;
-        let mut running =
-            hosting::start(listeners, storage, &CanvasOptions::new(palette::default()), share)?;
+        let players_per_address = limits::DEFAULT_PLAYERS_PER_ADDRESS;
+        let mut running = hosting::start(
+            listeners,
+            storage,
+            &CanvasOptions::new(palette::default()),
+            players_per_address,
+        )?;
         let (server_log, _serious_lines) = ServerLog::start(running.log)?;
         let options =
             Options { hosting: running.endpoints.invitation().lines(), ..Options::default() };
-        let played = Client::greet(from_this_machine(running.endpoints.game).into())
+        let played = Client::open(from_this_machine(running.endpoints.game).into())
             .and_then(|client| join::play(client, options, common));
-        let stopped = running.host.stop();
+        let stopped = running.server.stop();
         server_log.finish();
         played.and(stopped)?;
         if let Some(path) = running.file {

@@ -41,8 +41,8 @@ impl Common {
         Ok(self.chosen_server()?.unwrap_or(this_machine.into()))
     }
 
-    pub fn greet(&self) -> Result<Client> {
-        Client::greet(self.server()?)
+    pub fn connect(&self) -> Result<Client> {
+        Client::open(self.server()?)
     }
 
     pub fn name(&self) -> Name {

@@ -29,7 +29,7 @@ pub struct Draw {
 
 impl Draw {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let mut client = common.greet()?;
+        let mut client = common.connect()?;
         let (template, canvas_id) =
             (self.image_args.template(&self.image, client.board())?, client.board().id);
         client.follow()?;
@@ -90,7 +90,7 @@ fn take_turn(client: &mut Client, progress: &mut TemplateProgress) -> Result<boo
 }
 
 fn catch_up(client: &mut Client, progress: &mut TemplateProgress) -> Result<()> {
-    client.follow_on()?;
+    client.wait_until_current()?;
     while let Some(event) = client.next_event(Duration::ZERO)? {
         match event {
             Event::Pixel { x, y, color } => {

@@ -50,7 +50,7 @@ impl Export {
 }
 
 fn from_server(common: &Common) -> Result<(Canvas, Palette)> {
-    let mut client = common.greet()?;
+    let mut client = common.connect()?;
     client.follow()?;
     Ok((client.loaded_canvas()?.clone(), client.board().palette.clone()))
 }

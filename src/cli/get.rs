@@ -27,7 +27,7 @@ pub struct Get {
 
 impl Get {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let mut client = common.greet()?;
+        let mut client = common.connect()?;
         let position = client.locate(self.x, self.y)?;
         let (pixel, author) = client.inspect(position)?;
         let Swatch { rgb, name } = client.board().palette.swatch(pixel.color);

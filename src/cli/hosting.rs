@@ -9,17 +9,17 @@ use super::invitation::Endpoints;
 use super::listening::{Gateways, Listeners};
 use super::output;
 use super::progress::Interrupt;
-use crate::error::{Context, Error, Result};
-use crate::model::{Board, CanvasId, QuizConfig};
+use crate::error::{Context, Result};
+use crate::model::{Board, CanvasId, HostKey, QuizConfig};
 use crate::secrets;
 use crate::server::{LogLine, ServerConfig, ServerHandle};
 use crate::store::{CanvasOptions, Store};
 use crate::system::{self, Clock};
 
 /// How often the main thread looks for a signal, which is all that every platform allows it.
-const SIGNAL_CHECK: Duration = Duration::from_millis(100);
+const SIGNAL_POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// An output that nobody reads delays the exit by no more than this.
-const LAST_LINES: Duration = Duration::from_secs(1);
+const LOG_FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Where the canvas is kept.
 pub enum StorageMode {
@@ -31,9 +31,9 @@ pub enum StorageMode {
 }
 
 pub struct RunningServer {
-    pub host: ServerHandle,
+    pub server: ServerHandle,
     pub log: Receiver<LogLine>,
-    /// Declared after `host`, so that guests are still there to hear it stop.
+    /// Declared after `server`, and so dropped after it, so that guests receive its goodbye.
     _gateways: Option<Gateways>,
     pub endpoints: Endpoints,
     pub board: Board,
@@ -48,17 +48,17 @@ impl RunningServer {
         interrupt: &Interrupt,
         print: impl FnOnce(Receiver<LogLine>) + Send + 'static,
     ) -> Result<()> {
-        let Self { mut host, log, .. } = self;
+        let Self { mut server, log, .. } = self;
         let (printing, printed) = mpsc::channel::<()>();
         thread::spawn(move || {
             print(log);
             drop(printing);
         });
-        while host.is_running() && !interrupt.has_come() {
-            thread::sleep(SIGNAL_CHECK);
+        while server.is_running() && !interrupt.is_requested() {
+            thread::sleep(SIGNAL_POLL_INTERVAL);
         }
-        let stopped = host.stop();
-        printed.recv_timeout(LAST_LINES).ok();
+        let stopped = server.stop();
+        printed.recv_timeout(LOG_FLUSH_TIMEOUT).ok();
         stopped
     }
 }
@@ -67,11 +67,11 @@ pub fn default_file() -> Result<PathBuf> {
     Ok(system::data_folder()?.join("canvas.termplace"))
 }
 
-/// The port comes first, so that a server that cannot listen leaves no new file behind.
+/// It takes listeners that are bound already, so that a server that cannot listen leaves no new file behind.
 pub fn start(
     listeners: Listeners,
     storage: StorageMode,
-    setup: &CanvasOptions,
+    canvas_options: &CanvasOptions,
     players_per_address: u32,
 ) -> Result<RunningServer> {
     let mut game = None;
@@ -90,26 +90,29 @@ pub fn start(
         }
     };
     let (clock, id) = (Clock::start(), CanvasId(system::random()?));
-    let (store, saved) = match &file {
-        Some(path) => Store::open(path, setup, id, clock.now())?,
-        None => Store::temporary(setup, id, clock.now())?,
+    let (store, stored) = match &file {
+        Some(path) => Store::open(path, canvas_options, id, clock.now())?,
+        None => Store::temporary(canvas_options, id, clock.now())?,
     };
     let (endpoints, board, placements) =
-        (listeners.endpoints(), saved.board.clone(), saved.position);
-    let warn =
-        |error: &Error| output::note(format_args!("termplace: {error}; `admin` will not work"));
-    let key = game
-        .is_none()
-        .then(secrets::load_or_create_host_key)
-        .and_then(|key| key.inspect_err(warn).ok());
+        (listeners.endpoints(), stored.board.clone(), stored.position);
+    let key = if game.is_none() { load_host_key_or_warn() } else { None };
     let config = ServerConfig {
         players_per_address,
         invitations: endpoints.invitation().lines(),
         key,
         game,
     };
-    let (host, log) = ServerHandle::start(listeners.game, (store, saved), clock, config)?;
+    let (server, log) = ServerHandle::start(listeners.game, (store, stored), clock, config)?;
     let _gateways =
-        listeners.guests.open(host.connector(), clock, players_per_address, endpoints)?;
-    Ok(RunningServer { host, log, _gateways, endpoints, board, placements, file })
+        listeners.guests.open(server.connector(), clock, players_per_address, endpoints)?;
+    Ok(RunningServer { server, log, _gateways, endpoints, board, placements, file })
+}
+
+fn load_host_key_or_warn() -> Option<HostKey> {
+    let key = secrets::load_or_create_host_key();
+    if let Err(error) = &key {
+        output::note(format_args!("termplace: {error}; `admin` will not work"));
+    }
+    key.ok()
 }

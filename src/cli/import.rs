@@ -27,7 +27,7 @@ Examples:
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// A file that starts with this many unusable rows is not read to its end.
-const HOPELESS_ROWS: u64 = 1000;
+const MAX_LEADING_BAD_ROWS: u64 = 1000;
 
 /// Start a canvas file from an image, or from one of reddit's r/place datasets
 #[derive(Args)]
@@ -122,7 +122,7 @@ impl Import {
         let size = self.size.unwrap_or(reader.edition().size());
         let palette =
             files::palette(self.palette.as_deref())?.unwrap_or_else(|| reader.edition().palette());
-        let (sorter, skipped_rows) = self.gather(reader, size, &palette, &bar, interrupt)?;
+        let (sorter, skipped_rows) = self.read_rows(reader, size, &palette, &bar, interrupt)?;
         bar.finish_and_clear();
 
         let placements = sorter.len();
@@ -135,7 +135,7 @@ impl Import {
     }
 
     /// Reads every row, and returns the usable ones and the number of the others.
-    fn gather(
+    fn read_rows(
         &self,
         mut reader: Reader<impl Read>,
         size: Size,
@@ -146,7 +146,7 @@ impl Import {
         let folder =
             std::path::absolute(&self.file).or_bad_input(self.sorting())?.with_file_name("");
         let (mut sorter, mut skipped) = (Sorter::new(folder), 0);
-        while (sorter.len() > 0 || skipped < HOPELESS_ROWS)
+        while (sorter.len() > 0 || skipped < MAX_LEADING_BAD_ROWS)
             && let Some(row) = reader.next_row(size, palette).or_bad_input(self.reading())?
         {
             interrupt.check()?;

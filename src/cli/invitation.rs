@@ -38,7 +38,7 @@ impl Endpoints {
         })
     }
 
-    /// For stdout.
+    /// The QR code and the ways to join on each network, coloured if stdout is a terminal.
     pub fn to_text(self) -> String {
         let who = if self.game.ip().is_loopback() {
             "Only this machine can join"
@@ -47,7 +47,7 @@ impl Endpoints {
         };
         let list = |ip| format!("    {}", self.invitation_at(ip).lines().join("\n    "));
         let lists = Vec::from_iter(self.addresses().into_iter().map(list));
-        // Without colours it is inverted on a light terminal, which most phones read too.
+        // Without colours the code is inverted on a light terminal, which most phones read too.
         let has_colors = io::stdout().is_terminal()
             && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
         let (on, off) = if has_colors { ("\x1b[38;5;231;48;5;16m", "\x1b[0m") } else { ("", "") };
@@ -69,7 +69,7 @@ impl Endpoints {
         }
     }
 
-    /// At least one, the likeliest first.
+    /// The addresses at which others can reach the server: at least one, the likeliest first.
     fn addresses(self) -> Vec<IpAddr> {
         let bound = self.game.ip();
         let mut reachable = if bound.is_unspecified() { lan_addresses() } else { Vec::new() };

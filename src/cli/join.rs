@@ -55,7 +55,7 @@ impl Join {
             return search()?.iter().try_for_each(print_json);
         }
         tui::require_terminal()?;
-        let client = Client::greet(given.map_or_else(|| choose(search()?), Ok)?)?;
+        let client = Client::open(given.map_or_else(|| choose(search()?), Ok)?)?;
         if self.watch {
             return diagnostics::with_full_screen(|| tui::project(client.into_driver()));
         }

@@ -54,15 +54,16 @@ impl Ports {
     pub fn listen(&self) -> Result<Listeners> {
         let game = Listener::bind(self.bind, self.address().port())?;
         let ssh = self.ssh_port.map(|port| self.listen_for_ssh(port)).transpose()?;
-        let web = (cfg!(feature = "web") && !self.no_web)
-            .then(|| self.listen_for_web(game.address().port()));
-        let warn = |error: &Error| {
-            output::note(format_args!("termplace: {error}; the game runs without it"))
-        };
-        Ok(Listeners {
-            game,
-            guests: GuestListeners { ssh, web: web.and_then(|web| web.inspect_err(warn).ok()) },
-        })
+        let mut web = None;
+        if cfg!(feature = "web") && !self.no_web {
+            match self.listen_for_web(game.address().port()) {
+                Ok(listener) => web = Some(listener),
+                Err(error) => {
+                    output::note(format_args!("termplace: {error}; the game runs without it"))
+                }
+            }
+        }
+        Ok(Listeners { game, guests: GuestListeners { ssh, web } })
     }
 
     fn listen_for_ssh(&self, port: u16) -> Result<(Listener, Token)> {
@@ -114,11 +115,13 @@ impl GuestListeners {
         if self.web.is_some() || self.ssh.is_some() {
             let gateways = Gateways::start(connector, clock, players_per_address)?;
             #[cfg(feature = "web")]
-            self.web
-                .zip(endpoints.invitation().web_url)
-                .map_or(Ok(()), |(port, page)| gateways.open_web(port, page))?;
+            if let Some((listener, page)) = self.web.zip(endpoints.invitation().web_url) {
+                gateways.open_web(listener, page)?;
+            }
             #[cfg(feature = "ssh")]
-            self.ssh.map_or(Ok(()), |(port, seed)| gateways.open_ssh(port, seed))?;
+            if let Some((listener, seed)) = self.ssh {
+                gateways.open_ssh(listener, seed)?;
+            }
             return Ok(Some(gateways));
         }
         Ok(None)

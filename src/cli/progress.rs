@@ -25,12 +25,12 @@ impl Interrupt {
         Ok(interrupt)
     }
 
-    pub fn has_come(&self) -> bool {
+    pub fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.has_come() {
+        if self.is_requested() {
             Err(Error::failed("interrupted; nothing was written"))
         } else {
             Ok(())

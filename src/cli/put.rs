@@ -34,7 +34,7 @@ pub struct Put {
 impl Put {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let Self { x, y, .. } = self;
-        let mut client = common.greet()?;
+        let mut client = common.connect()?;
         // A mistake in the arguments creates no player.
         let (color, position) = (client.color(&self.color)?, client.locate(x, y)?);
         let player = client.join(common.name().as_str())?;

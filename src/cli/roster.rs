@@ -11,20 +11,20 @@ use crate::model::{PlayerInfo, ago, limits};
 use crate::system;
 
 pub(super) fn print(client: &mut Client, common: &Common) -> Result<()> {
-    let mut records = Vec::new();
+    let mut players = Vec::new();
     loop {
-        let page = client.roster_page(records.len() as u32)?;
-        if page.is_empty() || records.len() >= limits::PLAYERS {
+        let page = client.roster_page(players.len() as u32)?;
+        if page.is_empty() || players.len() >= limits::PLAYERS {
             break;
         }
-        records.extend(page);
+        players.extend(page);
     }
     if common.json {
-        return records.iter().try_for_each(|it| output::print(as_json(it)));
+        return players.iter().try_for_each(|it| output::print(as_json(it)));
     }
-    records.sort_by_key(|record| (!record.online, record.name.key()));
+    players.sort_by_key(|player| (!player.online, player.name.key()));
     let heading = ["NAME", "STATE", "ADDRESS", "PLACEMENTS", "LAST SEEN"].map(str::to_owned);
-    let rows = Vec::from_iter([heading].into_iter().chain(records.iter().map(as_row)));
+    let rows = Vec::from_iter([heading].into_iter().chain(players.iter().map(as_row)));
     let widths: [usize; 5] =
         std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
     rows.iter().try_for_each(|row| {
@@ -49,13 +49,13 @@ fn as_json(
     })
 }
 
-fn as_row(record: &PlayerInfo) -> [String; 5] {
-    let state = match (record.banned, record.online) {
+fn as_row(player: &PlayerInfo) -> [String; 5] {
+    let state = match (player.banned, player.online) {
         (true, _) => "banned",
         (_, true) => "online",
         _ => "away",
     };
-    let address = record.address.clone().unwrap_or("this machine".to_owned());
-    let seen = ago(system::wall_time().since(record.last_seen));
-    [record.name.to_string(), state.to_owned(), address, record.placed.to_string(), seen]
+    let address = player.address.clone().unwrap_or("this machine".to_owned());
+    let seen = ago(system::wall_time().since(player.last_seen));
+    [player.name.to_string(), state.to_owned(), address, player.placed.to_string(), seen]
 }

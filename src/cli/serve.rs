@@ -62,7 +62,7 @@ impl Serve {
         let interrupt = Interrupt::watch()?;
         let Self { size, title, cooldown, bank, .. } = self;
         let palette = files::palette(self.palette.as_deref())?;
-        let setup = CanvasOptions {
+        let canvas_options = CanvasOptions {
             size,
             palette,
             title,
@@ -75,9 +75,13 @@ impl Serve {
             None if self.memory => StorageMode::Memory,
             None => StorageMode::DataFolder,
         };
-        let running =
-            hosting::start(self.ports.listen()?, storage, &setup, self.players_per_address)?;
-        // The game goes on whether or not anyone reads this.
+        let running = hosting::start(
+            self.ports.listen()?,
+            storage,
+            &canvas_options,
+            self.players_per_address,
+        )?;
+        // A failure to print is ignored, so that the game goes on when nobody reads stdout.
         writeln!(io::stdout(), "{}", banner(&running, common.json)).ok();
 
         running.run(&interrupt, |log| {

@@ -19,7 +19,7 @@ pub struct Status {}
 
 impl Status {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let client = common.greet()?;
+        let client = common.connect()?;
         let Board { size, palette, settings: Settings { title, pace }, conditions, .. } =
             client.board();
         let left = conditions.time_left(client.now());

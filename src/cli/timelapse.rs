@@ -18,7 +18,7 @@ Examples:
   termplace timelapse art.gif --length 30s --scale 4";
 
 /// Without `--scale`, a small canvas is enlarged to about this many pixels across.
-const COMFORTABLE_SIDE: u16 = 640;
+const DEFAULT_SIDE: u16 = 640;
 
 /// Save a canvas's history as an animated GIF
 #[derive(Args)]
@@ -43,7 +43,7 @@ impl Timelapse {
         output::check_extension(&self.out, "gif")?;
         let history = history::open(self.file, common)?;
         let board = history.board();
-        let comfortable = (COMFORTABLE_SIDE / board.size.width().max(board.size.height())).max(1);
+        let comfortable = (DEFAULT_SIDE / board.size.width().max(board.size.height())).max(1);
         let scaled = Scaled::new(board.size, self.scale.unwrap_or(comfortable))?;
         let interrupt = Interrupt::watch()?;
         output::write_file(&self.out, |out| {

@@ -22,7 +22,7 @@ pub struct Watch {}
 
 impl Watch {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let mut client = common.greet()?;
+        let mut client = common.connect()?;
         client.follow()?;
         let mut told = client.loaded_canvas()?.clone();
         loop {

@@ -39,16 +39,16 @@ impl Request {
 
 pub struct PlayerState {
     identity: Identity,
-    /// As the server knows the player, which may be with a number added.
+    /// The name that the server gave the player, which may have a number added.
     name: Name,
     join_state: JoinState,
-    /// The latest that the server has sent on the present connection.
+    /// The latest admit code that the server has sent on the present connection.
     admit_code: Option<String>,
     turns: Turns,
     sender: u64,
     last_number: u64,
     pending: Option<Request>,
-    /// Whether it has outlived a connection, on which it may have been applied.
+    /// Whether the pending request has outlived a connection, on which it may have been applied.
     is_in_doubt: bool,
 }
 
@@ -103,8 +103,8 @@ impl PlayerState {
         ClientMessage::Join { name: self.identity.name.to_string(), token: self.identity.token.0 }
     }
 
-    /// The same each time it is sent, which is how the server knows a retry.
-    pub(super) fn place_message(&self) -> Option<ClientMessage> {
+    /// The message is the same each time it is sent, which is how the server recognises a retry.
+    pub(super) fn request_message(&self) -> Option<ClientMessage> {
         let (sender, number) = (self.sender, self.last_number);
         self.pending.map(|request| match request {
             Request::Place(pixel) => ClientMessage::Place { sender, number, pixel: pixel.into() },
@@ -140,8 +140,8 @@ impl PlayerState {
         }
     }
 
-    /// Whatever kept the player out may have changed.
-    pub(super) fn hasten_retry(&mut self, now: Moment) {
+    /// Makes a refused join due again at once, because its cause may have passed.
+    pub(super) fn retry_now(&mut self, now: Moment) {
         if let JoinState::Refused { retry_at, .. } = &mut self.join_state
             && *retry_at != Moment::NEVER
         {
@@ -158,21 +158,21 @@ impl PlayerState {
         Some(self.join_message())
     }
 
-    pub(super) fn start_placing(&mut self, request: Request) {
+    pub(super) fn start_request(&mut self, request: Request) {
         self.last_number += 1;
         (self.pending, self.is_in_doubt) = (Some(request), false);
     }
 
     /// The request that an answer is about, unless it has been given up.
-    pub(super) fn finish_placing(&mut self, number: u64) -> Option<Request> {
+    pub(super) fn finish_request(&mut self, number: u64) -> Option<Request> {
         self.pending.take_if(|_| number == self.last_number)
     }
 
-    pub(super) fn give_up_doubtful(&mut self) -> Option<Request> {
+    pub(super) fn abandon_if_in_doubt(&mut self) -> Option<Request> {
         self.pending.take_if(|_| self.is_in_doubt)
     }
 
-    pub(super) fn give_up_placing(&mut self) -> Option<Request> {
+    pub(super) fn abandon_request(&mut self) -> Option<Request> {
         self.pending.take()
     }
 }

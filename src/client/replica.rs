@@ -23,7 +23,7 @@ impl Replica {
         self.position
     }
 
-    pub fn bookmark(&self) -> Resume {
+    pub fn resume_point(&self) -> Resume {
         Resume { run: self.run.0, position: self.position }
     }
 

@@ -1,7 +1,7 @@
 //! What the client wants to know besides pixels, and what it has been told.
 //!
-//! Its user states wishes as often as it likes. This turns their changes into messages, at a pace
-//! that stays well within the server's allowance, and states them all again after a reconnect.
+//! The session's user sets [`Wanted`] as often as it likes. Only changes become messages, at a pace
+//! well within the server's rate limit, and everything is sent again after a reconnect.
 
 use std::time::Duration;
 
@@ -10,12 +10,12 @@ use crate::model::{
 };
 use crate::wire::ClientMessage;
 
-const PACE: Duration = Duration::from_millis(100);
+const MIN_INTERVAL: Duration = Duration::from_millis(100);
 const ACTIVITY_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Wanted {
-    /// Where others' intents matter.
+    /// The areas in which other players' intents are wanted.
     pub areas: Vec<Area>,
     pub intent: Option<Position>,
     /// The pixel whose author is wanted.
@@ -24,7 +24,7 @@ pub struct Wanted {
     pub heat: bool,
 }
 
-/// One wish as the server knows it.
+/// One field of [`Wanted`] as it was last sent to the server.
 #[derive(Default)]
 struct LastSent<T> {
     value: T,
@@ -34,7 +34,7 @@ struct LastSent<T> {
 impl<T: Clone + PartialEq> LastSent<T> {
     /// When to send `wanted`: soon if it is new, and otherwise after `repeat`.
     fn due(&self, wanted: &T, repeat: Option<Duration>) -> Option<Moment> {
-        let wait = if self.value == *wanted { repeat? } else { PACE };
+        let wait = if self.value == *wanted { repeat? } else { MIN_INTERVAL };
         Some(self.at.map_or(Moment::START, |at| at + wait))
     }
 
@@ -55,13 +55,13 @@ pub struct Subscriptions {
     wants_heat: LastSent<bool>,
     pub(super) intents: Vec<Intent>,
     pub(super) invitation: Option<Invitation>,
-    /// Each with the moment at which its ages were true.
+    /// These two come with the moment of their arrival, from which their ages count on.
     pub(super) activity: Option<(Activity, Moment)>,
     pub(super) author: Option<(Pixel, Option<Authorship>, Moment)>,
 }
 
 impl Subscriptions {
-    /// Other players' intents in the areas wished for.
+    /// Other players' intents in the wanted areas.
     pub fn intents(&self) -> &[Intent] {
         &self.intents
     }
@@ -94,7 +94,7 @@ impl Subscriptions {
         self.wanted = wanted;
     }
 
-    /// A pixel, or with `None` any pixel, has a new author.
+    /// Forgets the author of a pixel that was repainted, or with `None` of any pixel.
     pub(super) fn handle_repainted(&mut self, position: Option<Position>) {
         self.author_of.value.take_if(|asked| position.is_none_or(|it| it == *asked));
         self.author.take_if(|(known, ..)| position.is_none_or(|it| it == known.position));

@@ -4,7 +4,7 @@ use crate::model::{Canvas, Name, Pixel, Position, Template};
 
 pub struct TemplateProgress {
     template: Template,
-    /// For each of the template's cells.
+    /// Whether each of the template's cells differs from the canvas.
     wrong: Vec<bool>,
     remaining: u64,
     total: u64,

@@ -1,4 +1,4 @@
-//! One connection through the door, for a task to wait on.
+//! One guest's in-memory connection to the server, which a task can wait on.
 
 use std::io::{Read, Write};
 use std::sync::Arc;
@@ -26,14 +26,14 @@ impl GuestConnection {
         self.changed.notified().await;
     }
 
-    /// All that has come, and whether the line is still open.
+    /// All that has come, and whether the connection is still open.
     pub fn read(&mut self) -> (Vec<u8>, bool) {
         let mut bytes = Vec::new();
         let is_open = self.pipe.read_to_end(&mut bytes).is_err();
         (bytes, is_open)
     }
 
-    /// Returns how much there was room for.
+    /// Returns how many bytes fitted into the pipe.
     pub fn write(&mut self, bytes: &[u8]) -> usize {
         self.pipe.write(bytes).unwrap_or(0)
     }

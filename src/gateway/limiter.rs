@@ -9,11 +9,11 @@ use crate::model::limits;
 
 #[derive(Clone)]
 pub struct ConnectionLimiter {
-    inside: watch::Sender<HashMap<IpAddr, usize>>,
-    share: usize,
+    connections: watch::Sender<HashMap<IpAddr, usize>>,
+    max_per_address: usize,
 }
 
-/// A connection's place, which it holds until this is dropped.
+/// Counts one connection against the limits until it is dropped.
 pub struct Permit {
     pub address: IpAddr,
     limiter: ConnectionLimiter,
@@ -21,20 +21,27 @@ pub struct Permit {
 
 impl ConnectionLimiter {
     pub fn new(players_per_address: u32) -> Self {
-        let share =
+        let max_per_address =
             (players_per_address as usize).saturating_mul(limits::GATEWAY_CONNECTIONS_PER_PLAYER);
-        Self { inside: watch::Sender::default(), share: share.min(limits::GATEWAY_CONNECTIONS / 2) }
+        Self {
+            connections: watch::Sender::default(),
+            max_per_address: max_per_address.min(limits::GATEWAY_CONNECTIONS / 2),
+        }
     }
 
-    pub async fn emptied(&self) {
-        self.inside.subscribe().wait_for(HashMap::is_empty).await.ok();
+    pub async fn wait_until_empty(&self) {
+        self.connections.subscribe().wait_for(HashMap::is_empty).await.ok();
     }
 
     pub fn admit(&self, address: IpAddr) -> Option<Permit> {
-        let is_admitted = self.inside.send_if_modified(|inside| {
-            let has_room = inside.get(&address).is_none_or(|&count| count < self.share)
-                && inside.values().sum::<usize>() < limits::GATEWAY_CONNECTIONS;
-            has_room.then(|| *inside.entry(address).or_default() += 1).is_some()
+        let is_admitted = self.connections.send_if_modified(|connections| {
+            let has_room =
+                connections.get(&address).is_none_or(|&count| count < self.max_per_address)
+                    && connections.values().sum::<usize>() < limits::GATEWAY_CONNECTIONS;
+            if has_room {
+                *connections.entry(address).or_default() += 1;
+            }
+            has_room
         });
         is_admitted.then(|| Permit { address, limiter: self.clone() })
     }
@@ -42,9 +49,9 @@ impl ConnectionLimiter {
 
 impl Drop for Permit {
     fn drop(&mut self) {
-        self.limiter.inside.send_modify(|inside| {
-            if let Some(count @ 2..) = inside.remove(&self.address) {
-                inside.insert(self.address, count - 1);
+        self.limiter.connections.send_modify(|connections| {
+            if let Some(count @ 2..) = connections.remove(&self.address) {
+                connections.insert(self.address, count - 1);
             }
         });
     }
@@ -64,6 +71,6 @@ mod tests {
         permits.pop();
         assert!(limiter.admit(one).is_some());
         drop(permits);
-        assert!(limiter.inside.borrow().is_empty());
+        assert!(limiter.connections.borrow().is_empty());
     }
 }

@@ -13,11 +13,11 @@ use crate::model::{Pixel, limits};
 use crate::server::{GuestConnector, Peer};
 use crate::system::Clock;
 
-/// A guest who is this much news behind starts again from the whole canvas.
+/// A guest who is this many events behind starts again from the whole canvas.
 const EVENTS_KEPT: usize = 256;
-/// Each piece of news costs a write to each guest, so a crowd gets it in larger pieces.
-const REST_PER_GUEST: Duration = Duration::from_micros(200);
-const LONGEST_REST: Duration = Duration::from_millis(100);
+/// Each event costs a write to each guest, so with more guests the mirror pauses to batch pixels.
+const PAUSE_PER_GUEST: Duration = Duration::from_micros(200);
+const MAX_PAUSE: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
 pub enum MirrorEvent {
@@ -31,7 +31,7 @@ pub enum MirrorEvent {
 pub struct Mirror {
     session: Mutex<Session>,
     /// Sent only while the session is locked, so whoever subscribes under the lock misses nothing.
-    news: broadcast::Sender<MirrorEvent>,
+    events: broadcast::Sender<MirrorEvent>,
     has_canvas: watch::Sender<bool>,
 }
 
@@ -41,15 +41,15 @@ impl Mirror {
         session.follow();
         let mirror = Arc::new(Self {
             session: session.into(),
-            news: broadcast::Sender::new(EVENTS_KEPT),
+            events: broadcast::Sender::new(EVENTS_KEPT),
             has_canvas: watch::Sender::default(),
         });
         tokio::spawn(Arc::clone(&mirror).follow(connector, clock).instrument(info_span!("mirror")));
         mirror
     }
 
-    /// Waits for the canvas, though not for ever.
-    pub async fn is_loaded(&self) -> bool {
+    /// Returns false if the canvas does not come in time.
+    pub async fn wait_until_loaded(&self) -> bool {
         let mut has_canvas = self.has_canvas.subscribe();
         tokio::time::timeout(limits::HANDSHAKE, has_canvas.wait_for(|&has| has)).await.is_ok()
     }
@@ -59,7 +59,7 @@ impl Mirror {
     }
 
     pub fn subscribe(&self) -> Subscription {
-        Subscription(self.news.subscribe())
+        Subscription(self.events.subscribe())
     }
 
     async fn follow(self: Arc<Self>, connector: GuestConnector, clock: Clock) {
@@ -67,9 +67,9 @@ impl Mirror {
             let mut connection = GuestConnection::open(&connector, Peer::MIRROR);
             self.session().handle_connected(clock.moment());
             while self.exchange(&mut connection, clock) {
-                let rest = LONGEST_REST.min(REST_PER_GUEST * self.news.receiver_count() as u32);
-                if rest > Duration::from_millis(1) {
-                    tokio::time::sleep(rest).await;
+                let pause = MAX_PAUSE.min(PAUSE_PER_GUEST * self.events.receiver_count() as u32);
+                if pause > Duration::from_millis(1) {
+                    tokio::time::sleep(pause).await;
                 }
                 let deadline = self.session().deadline();
                 tokio::select! {
@@ -88,8 +88,8 @@ impl Mirror {
         let before = (session.board().cloned(), session.template().cloned());
         connection.exchange(&mut session, clock.moment());
         let (mut pixels, mut is_reloaded) = (Vec::new(), false);
-        while let Some(notice) = session.poll_event() {
-            match notice {
+        while let Some(event) = session.poll_event() {
+            match event {
                 SessionEvent::Pixel(pixel) => pixels.push(pixel),
                 other => is_reloaded |= other == SessionEvent::Reloaded,
             }
@@ -101,8 +101,8 @@ impl Mirror {
         } else {
             (!pixels.is_empty()).then(|| MirrorEvent::Pixels(pixels.into()))
         };
-        for news in painted.into_iter().chain(has_changed.then_some(MirrorEvent::Changed)) {
-            self.news.send(news).ok();
+        for event in painted.into_iter().chain(has_changed.then_some(MirrorEvent::Changed)) {
+            self.events.send(event).ok();
         }
         if session.is_current() {
             self.has_canvas.send_replace(true);
@@ -111,7 +111,7 @@ impl Mirror {
     }
 }
 
-/// One guest's place in the news.
+/// One guest's stream of the mirror's events.
 pub struct Subscription(broadcast::Receiver<MirrorEvent>);
 
 impl Subscription {

@@ -15,7 +15,7 @@ use crate::server::{GuestConnector, Listener};
 use crate::system::Clock;
 
 /// How long guests get to be told that the server has stopped.
-const FAREWELL: Duration = Duration::from_secs(1);
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 
 /// The running gateways. Drop them after the server has stopped, so that guests hear why.
 pub struct Gateways {
@@ -25,7 +25,7 @@ pub struct Gateways {
 }
 
 impl Gateways {
-    /// With no way in open yet.
+    /// Starts the thread. Nothing listens until a gateway is opened.
     pub fn start(
         connector: GuestConnector,
         clock: Clock,
@@ -40,7 +40,7 @@ impl Gateways {
         let run = move || {
             runtime.block_on(async {
                 stopped.await.ok();
-                tokio::time::timeout(FAREWELL, state.limiter.emptied()).await.ok();
+                tokio::time::timeout(SHUTDOWN_GRACE, state.limiter.wait_until_empty()).await.ok();
             });
             runtime.shutdown_background();
         };
@@ -49,7 +49,7 @@ impl Gateways {
         Ok(Self { runtime: handle, shared, running: Some((stop, thread)) })
     }
 
-    /// Gives each connection that there is room for a task, and each other one `refusal`.
+    /// Spawns `serve` for each connection within the limits. Any other is sent `refusal` and closed.
     pub(super) fn listen<F: Future<Output: Send> + Send + 'static>(
         &self,
         listener: Listener,

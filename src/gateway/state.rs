@@ -25,6 +25,6 @@ impl GatewayState {
     pub async fn mirror(&self) -> Option<Arc<Mirror>> {
         let start = || Mirror::start(self.connector.clone(), self.clock);
         let mirror = Arc::clone(self.mirror.get_or_init(start));
-        mirror.is_loaded().await.then_some(mirror)
+        mirror.wait_until_loaded().await.then_some(mirror)
     }
 }

@@ -46,7 +46,7 @@ pub enum AdminCommand {
     Quiz(Option<QuizConfig>),
 }
 
-/// An order that has been carried out and stored.
+/// A command that has been carried out and stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AdminResult {
     pub report: String,
@@ -62,7 +62,7 @@ pub struct PlayerInfo {
     pub name: Name,
     pub online: bool,
     pub banned: bool,
-    /// The latest; `None` for the host's own machine.
+    /// The address that the player last came from; `None` for the host's own machine.
     pub address: Option<String>,
     pub placed: u32,
     pub last_seen: WallTime,

@@ -25,7 +25,7 @@ pub enum Ending {
 }
 
 impl Conditions {
-    /// Until the event ends; zero once it has.
+    /// The time until the event ends; zero once it has.
     pub fn time_left(&self, now: Moment) -> Option<Duration> {
         match self.ending {
             Ending::None => None,
@@ -61,7 +61,7 @@ impl Conditions {
         }
     }
 
-    /// Returns how many pixels were protected.
+    /// Returns how many pixels of `area` were protected until now.
     pub fn unprotect(&mut self, area: Area) -> u64 {
         let total = |areas: &[Area]| areas.iter().map(|it| it.size.area() as u64).sum::<u64>();
         let before = total(&self.protected);
@@ -87,11 +87,11 @@ mod tests {
         #![proptest_config(seeded())]
 
         #[test]
-        fn a_pixel_is_as_the_last_order_about_it_says(
-            orders in prop::collection::vec((any::<bool>(), [0..9_u16, 0..9, 0..9, 0..9]), 1..12),
+        fn a_pixel_is_as_the_last_command_about_it_says(
+            commands in prop::collection::vec((any::<bool>(), [0..9_u16, 0..9, 0..9, 0..9]), 1..12),
         ) {
             let (mut conditions, mut expected) = (Conditions::default(), Vec::new());
-            for (protects, [x, y, x2, y2]) in orders {
+            for (protects, [x, y, x2, y2]) in commands {
                 let area = Area::spanning(Position::new(x, y), Position::new(x2, y2));
                 let inside = expected.extract_if(.., |it| area.contains(*it)).count() as u64;
                 if protects {

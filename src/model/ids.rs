@@ -52,7 +52,7 @@ impl fmt::Debug for Token {
 }
 
 /// The secret that makes a client the host. It stays in its file and in memory: a server is shown
-/// only a pass made from it.
+/// only a proof made from it.
 #[derive(Clone, Copy, Debug)]
 pub struct HostKey(pub Token);
 

@@ -97,7 +97,7 @@ pub const SEATS: u8 = 32;
 /// opens several.
 pub const GATEWAY_CONNECTIONS: usize = 4096;
 pub const GATEWAY_CONNECTIONS_PER_PLAYER: usize = 8;
-/// What a guest's way to the server holds in each direction.
+/// What a guest's pipe to the server holds in each direction.
 pub const PIPE_BYTES: usize = 64 << 10;
 /// Time for a person to accept the host's key and type a passphrase.
 pub const SSH_LOGIN: Duration = Duration::from_secs(120);

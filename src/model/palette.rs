@@ -97,7 +97,7 @@ impl Palette {
     }
 }
 
-/// What is left of a colour's name once the ways of writing it are taken away.
+/// A colour's name in a normal form, so that different spellings of it compare equal.
 pub fn spelling(name: &str) -> String {
     name.to_lowercase().replace(['-', '_', ' '], "").replace("gray", "grey")
 }

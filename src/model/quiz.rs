@@ -123,23 +123,23 @@ pub enum Move {
 /// All that one screen shows of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct QuizState {
-    /// For a game of its own. A round on a canvas is open to everyone.
+    /// The number of seats in a standalone game. A round on a canvas is open to everyone.
     pub seats: Option<u8>,
     pub phase: Phase,
     pub round: BuzzRound,
     /// When the phase ends, and how long it is in all.
     pub ends_at: Moment,
     pub length: Duration,
-    /// The question's, from 1.
+    /// The question's number, from 1.
     pub number: u16,
     pub total: u16,
     pub question: String,
     pub choices: Vec<String>,
-    /// At this question, oldest first.
+    /// The attempts at this question, oldest first.
     pub attempts: Vec<Attempt>,
     /// Best first, as far as the list goes.
     pub ranking: Vec<Rank>,
-    /// The viewer's, if they have a seat.
+    /// The viewer's rank, if they have a seat.
     pub own: Option<Rank>,
 }
 
@@ -151,7 +151,7 @@ impl QuizState {
         self.seats.is_some()
     }
 
-    /// Whether the server has nothing more to offer.
+    /// Whether a standalone game has ended, after which its server stops.
     pub fn is_final(&self) -> bool {
         self.is_standalone() && self.phase == Phase::Over
     }

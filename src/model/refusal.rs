@@ -1,11 +1,11 @@
-//! The server's ways of saying no.
+//! Why the server refuses a request.
 
 use std::fmt;
 use std::time::Duration;
 
 use super::{Size, countdown};
 
-/// A no, with a reason for programs and a sentence for people.
+/// A refusal has a reason for programs and a sentence for people.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal {
     pub reason: Reason,

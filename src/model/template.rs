@@ -1,4 +1,4 @@
-//! A picture in a palette's colours, with holes.
+//! A picture in a palette's colours, with transparent pixels.
 
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ impl IndexedImage {
         &self.0
     }
 
-    /// Whether it has only a palette's colours, and holes.
+    /// Whether it has only a palette's colours and transparent pixels.
     pub fn suits(&self, palette: &Palette) -> bool {
         self.cells().iter().all(|&cell| cell == Self::CLEAR || palette.contains(ColorIndex(cell)))
     }
@@ -33,7 +33,7 @@ impl IndexedImage {
     }
 }
 
-/// A stencil at its place on a canvas, which it is known to fit.
+/// An image at its place on a canvas, which it is known to fit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Template {
     image: IndexedImage,

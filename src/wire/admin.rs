@@ -1,4 +1,4 @@
-//! The parts of messages that are about the host's orders, and their conversions.
+//! The parts of messages that are about admin commands, and their conversions.
 
 use std::time::Duration;
 
@@ -104,29 +104,31 @@ pub struct PlayerInfo {
 
 impl From<model::AdminCommand> for AdminCommand {
     fn from(command: model::AdminCommand) -> Self {
-        use model::AdminCommand as O;
+        use model::AdminCommand as Command;
         match command {
-            O::Kick(name) => Self::Kick(name.to_string()),
-            O::Ban { name, rollback } => Self::Ban { name: name.to_string(), rollback },
-            O::Unban(name) => Self::Unban(name.to_string()),
-            O::Rollback { name, since } => {
+            Command::Kick(name) => Self::Kick(name.to_string()),
+            Command::Ban { name, rollback } => Self::Ban { name: name.to_string(), rollback },
+            Command::Unban(name) => Self::Unban(name.to_string()),
+            Command::Rollback { name, since } => {
                 Self::Rollback { name: name.to_string(), since_ms: since.map(WallTime::unix_ms) }
             }
-            O::Restore { area, to } => Self::Restore { area: area.into(), to_ms: to.unix_ms() },
-            O::Rewind { area, by } => Self::Rewind { area: area.into(), ms: whole_ms(by) },
-            O::Fill { area, color } => Self::Fill { area: area.into(), color: color.0 },
-            O::Protect(area) => Self::Protect(area.into()),
-            O::Unprotect(area) => Self::Unprotect(area.into()),
-            O::Pause => Self::Pause,
-            O::Resume => Self::Resume,
-            O::Cooldown(cooldown) => Self::Cooldown { ms: whole_ms(cooldown) },
-            O::Grow(size) => Self::Grow { width: size.width(), height: size.height() },
-            O::Say(banner) => Self::Say(banner),
-            O::Doors { closed } => Self::Doors { closed },
-            O::Admit(code) => Self::Admit(code),
-            O::FinishIn(length) => Self::FinishIn { ms: whole_ms(length) },
-            O::Quiz(quiz_config) => Self::Quiz(quiz_config.map(Into::into)),
-            O::Template(template) => Self::Template(template.as_ref().map(Into::into)),
+            Command::Restore { area, to } => {
+                Self::Restore { area: area.into(), to_ms: to.unix_ms() }
+            }
+            Command::Rewind { area, by } => Self::Rewind { area: area.into(), ms: whole_ms(by) },
+            Command::Fill { area, color } => Self::Fill { area: area.into(), color: color.0 },
+            Command::Protect(area) => Self::Protect(area.into()),
+            Command::Unprotect(area) => Self::Unprotect(area.into()),
+            Command::Pause => Self::Pause,
+            Command::Resume => Self::Resume,
+            Command::Cooldown(cooldown) => Self::Cooldown { ms: whole_ms(cooldown) },
+            Command::Grow(size) => Self::Grow { width: size.width(), height: size.height() },
+            Command::Say(banner) => Self::Say(banner),
+            Command::Doors { closed } => Self::Doors { closed },
+            Command::Admit(code) => Self::Admit(code),
+            Command::FinishIn(length) => Self::FinishIn { ms: whole_ms(length) },
+            Command::Quiz(quiz_config) => Self::Quiz(quiz_config.map(Into::into)),
+            Command::Template(template) => Self::Template(template.as_ref().map(Into::into)),
         }
     }
 }
@@ -135,36 +137,38 @@ impl TryFrom<AdminCommand> for model::AdminCommand {
     type Error = String;
 
     fn try_from(command: AdminCommand) -> Result<Self, String> {
-        use AdminCommand as O;
+        use AdminCommand as Command;
         Ok(match command {
-            O::Unknown => return Err(AdminCommand::SERVER_IS_OLDER.to_owned()),
-            O::Kick(name) => Self::Kick(name.parse()?),
-            O::Ban { name, rollback } => Self::Ban { name: name.parse()?, rollback },
-            O::Unban(name) => Self::Unban(name.parse()?),
-            O::Rollback { name, since_ms } => {
+            Command::Unknown => return Err(AdminCommand::SERVER_IS_OLDER.to_owned()),
+            Command::Kick(name) => Self::Kick(name.parse()?),
+            Command::Ban { name, rollback } => Self::Ban { name: name.parse()?, rollback },
+            Command::Unban(name) => Self::Unban(name.parse()?),
+            Command::Rollback { name, since_ms } => {
                 Self::Rollback { name: name.parse()?, since: since_ms.map(WallTime::from_unix_ms) }
             }
-            O::Restore { area, to_ms } => {
+            Command::Restore { area, to_ms } => {
                 Self::Restore { area: area.try_into()?, to: WallTime::from_unix_ms(to_ms) }
             }
-            O::Fill { area, color } => {
+            Command::Fill { area, color } => {
                 Self::Fill { area: area.try_into()?, color: ColorIndex(color) }
             }
-            O::Rewind { area, ms } => {
+            Command::Rewind { area, ms } => {
                 Self::Rewind { area: area.try_into()?, by: Duration::from_millis(ms.into()) }
             }
-            O::Protect(area) => Self::Protect(area.try_into()?),
-            O::Unprotect(area) => Self::Unprotect(area.try_into()?),
-            O::Pause => Self::Pause,
-            O::Resume => Self::Resume,
-            O::Cooldown { ms } => Self::Cooldown(Duration::from_millis(ms.into())),
-            O::Grow { width, height } => Self::Grow(Size::new(width.into(), height.into())?),
-            O::Say(banner) => Self::Say(banner),
-            O::Doors { closed } => Self::Doors { closed },
-            O::Admit(code) => Self::Admit(code),
-            O::FinishIn { ms } => Self::FinishIn(Duration::from_millis(ms.into())),
-            O::Quiz(quiz_config) => Self::Quiz(quiz_config.map(TryInto::try_into).transpose()?),
-            O::Template(template) => Self::Template(
+            Command::Protect(area) => Self::Protect(area.try_into()?),
+            Command::Unprotect(area) => Self::Unprotect(area.try_into()?),
+            Command::Pause => Self::Pause,
+            Command::Resume => Self::Resume,
+            Command::Cooldown { ms } => Self::Cooldown(Duration::from_millis(ms.into())),
+            Command::Grow { width, height } => Self::Grow(Size::new(width.into(), height.into())?),
+            Command::Say(banner) => Self::Say(banner),
+            Command::Doors { closed } => Self::Doors { closed },
+            Command::Admit(code) => Self::Admit(code),
+            Command::FinishIn { ms } => Self::FinishIn(Duration::from_millis(ms.into())),
+            Command::Quiz(quiz_config) => {
+                Self::Quiz(quiz_config.map(TryInto::try_into).transpose()?)
+            }
+            Command::Template(template) => Self::Template(
                 template
                     .map(Template::unpack)
                     .transpose()
@@ -184,7 +188,7 @@ impl From<&model::Template> for Template {
 }
 
 impl Template {
-    /// Whether it fits a certain canvas and its palette is left to the caller.
+    /// The caller still has to check that the template fits its canvas and palette.
     pub fn unpack(self) -> Result<model::Template, Malformed> {
         if usize::from(self.picture.width) * usize::from(self.picture.height)
             > limits::SHARED_TEMPLATE_PIXELS

@@ -1,4 +1,4 @@
-//! Between wire types and model types. Going inward, everything is checked or cleaned.
+//! Between wire types and model types. Everything from a peer is checked or cleaned.
 
 use std::time::Duration;
 

@@ -71,7 +71,7 @@ pub fn encode_into(message: &impl Message, out: &mut Vec<u8>) {
 pub struct Inbox<M> {
     bytes: Vec<u8>,
     consumed: usize,
-    greeted: bool,
+    has_preamble: bool,
     max_bytes: usize,
     message: PhantomData<M>,
 }
@@ -81,7 +81,7 @@ impl<M: Message> Default for Inbox<M> {
         Self {
             bytes: Vec::new(),
             consumed: 0,
-            greeted: false,
+            has_preamble: false,
             max_bytes: M::MAX_BYTES,
             message: PhantomData,
         }
@@ -100,7 +100,7 @@ impl<M: Message> Inbox<M> {
 
     /// Whether the peer's preamble has arrived. A wrong one fails at its first wrong byte.
     pub fn greet(&mut self) -> Result<bool, Malformed> {
-        if self.greeted {
+        if self.has_preamble {
             return Ok(true);
         }
         if self.bytes.iter().zip(MAGIC).any(|(theirs, ours)| theirs != ours) {
@@ -113,7 +113,7 @@ impl<M: Message> Inbox<M> {
             VERSION => self.consume(PREAMBLE.len()),
             other => return Err(Malformed::Version(other)),
         }
-        self.greeted = true;
+        self.has_preamble = true;
         Ok(true)
     }
 

@@ -40,11 +40,11 @@ pub enum ClientMessage {
         number: u64,
     },
     Intend(Option<Point>),
-    /// Say where others' intents matter.
+    /// Ask to be sent other players' intents in these areas.
     Look(Vec<Area>),
     AskActivity,
     AskHeat,
-    /// Become the host, with a pass made from the host's key.
+    /// Become the host, with a proof made from the host's key.
     Unlock([u8; 32]),
     #[serde(rename = "Order")]
     Admin(AdminCommand),
@@ -101,14 +101,14 @@ pub enum ServerMessage {
     Heat(Vec<HeatSample>),
     Conditions(Conditions),
     Template(Option<Template>),
-    /// The pass was right. A wrong one gets no answer.
+    /// The proof was right. A wrong one gets no answer.
     Unlocked,
     #[serde(rename = "Obeyed")]
     AdminDone(AdminResult),
     #[serde(rename = "OrderRefused")]
     AdminRefused(Refusal),
     Roster(Vec<PlayerInfo>),
-    /// Replaces the last one.
+    /// Replaces the last quiz state.
     Quiz(Option<Box<quiz::QuizState>>),
     /// The code for the host to admit. It comes just before a `JoinRefused` that says to wait.
     AdmitCode(String),

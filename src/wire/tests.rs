@@ -97,7 +97,7 @@ fn server_messages_keep_their_bytes() {
         banner: "b".into(),
         protected: vec![AREA],
     };
-    let record = PlayerInfo {
+    let player = PlayerInfo {
         name: "a".into(),
         online: true,
         banned: false,
@@ -155,7 +155,7 @@ fn server_messages_keep_their_bytes() {
         (M::Unlocked, "01 14"),
         (M::AdminDone(AdminResult { report: "r".into(), pixels: 2, at_ms: 3 }), "05 15 0172 02 06"),
         (M::AdminRefused(no()), "05 16 08 026e6f"),
-        (M::Roster(vec![record]), "0b 17 01 0161 01 00 010162 02 06"),
+        (M::Roster(vec![player]), "0b 17 01 0161 01 00 010162 02 06"),
         (
             M::Quiz(Some(Box::new(state))),
             "26 18 01 0103 050161 0405060708 0171 010163 01016e01620009 01016e01020100 01016e01020100",
@@ -167,7 +167,7 @@ fn server_messages_keep_their_bytes() {
 }
 
 #[test]
-fn orders_keep_their_bytes_and_their_meaning() {
+fn admin_commands_keep_their_bytes_and_their_meaning() {
     let name = || "a".to_owned();
     let question = quiz::Question { text: "q".into(), answers: vec![name()], choices: Vec::new() };
     let quiz_config =

@@ -49,7 +49,7 @@ impl PlayBot {
         let mut bot = Bot::new(knowledge, self.think.unwrap_or(Bot::THINKING), self.skill, seed);
         let naming =
             common.name.clone().map_or(Naming::FirstFree(Name::lossy("bot")), Naming::Exactly);
-        let mut client = common.greet()?;
+        let mut client = common.connect()?;
         client.driver().session.compete(true);
         client.driver().play_as(Keyring::new(system::data_folder()?, naming))?;
         output::note(format_args!("playing as {}", client.wait_until_joined()?));

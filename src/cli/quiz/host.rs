@@ -54,17 +54,18 @@ impl HostGame {
         }
         let (pack, quiz_config) = self.quiz.draw()?;
         let length = text::count(quiz_config.questions.len() as u64, "question");
-        let setup = CanvasOptions {
+        let canvas_options = CanvasOptions {
             size: Size::new(1, 1).ok(),
             title: Some("Buzzer quiz".to_owned()),
             ..CanvasOptions::new(palette::default())
         };
-        let (interrupt, share) = (Interrupt::watch()?, limits::DEFAULT_PLAYERS_PER_ADDRESS);
+        let (interrupt, players_per_address) =
+            (Interrupt::watch()?, limits::DEFAULT_PLAYERS_PER_ADDRESS);
         let running = hosting::start(
             self.ports.listen()?,
             StorageMode::Game(quiz_config, *seats),
-            &setup,
-            share,
+            &canvas_options,
+            players_per_address,
         )?;
         let address = from_this_machine(running.endpoints.game);
         let (mut listening, players) =
@@ -83,15 +84,19 @@ impl HostGame {
                 Bot::SKILL,
                 seeds.u64(..),
             );
-            seat_bot(bot, Name::lossy(&format!("bot-{number}")), address.into())?;
+            start_bot(bot, Name::lossy(&format!("bot-{number}")), address.into())?;
         }
-        running.run(&interrupt, move |log| log.iter().for_each(|line| comment(&line, as_json)))
+        running.run(&interrupt, move |log| {
+            for line in log {
+                print_commentary(&line, as_json);
+            }
+        })
     }
 }
 
-/// It has its seat when this returns, and plays on a thread of its own until the server stops.
-fn seat_bot(mut bot: Bot, name: Name, address: Address) -> Result<()> {
-    let mut client = Client::greet(address)?;
+/// The bot has its seat when this returns, and plays on a thread of its own until the server stops.
+fn start_bot(mut bot: Bot, name: Name, address: Address) -> Result<()> {
+    let mut client = Client::open(address)?;
     client.driver().session.compete(true);
     client.driver().session.join(Identity { name, token: Token(system::random()?) });
     client.wait_until_joined()?;
@@ -101,8 +106,8 @@ fn seat_bot(mut bot: Bot, name: Name, address: Address) -> Result<()> {
         .or_failed("cannot start a bot")
 }
 
-/// The game goes on whether or not anyone reads this.
-fn comment(line: &LogLine, as_json: bool) {
+/// A failure to print is ignored, so that the game goes on when nobody reads stdout.
+fn print_commentary(line: &LogLine, as_json: bool) {
     let text = match line {
         LogLine::Quiz(event) if as_json => to_json(event).to_string(),
         LogLine::Quiz(event @ (QuizEvent::Asked { .. } | QuizEvent::Ended(_))) => {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Client, Color, Placement, explain};
+use super::{Client, Color, Placement, disconnect_error};
 use crate::client::edge::{Address, Driver};
 use crate::client::session::{Session, SessionEvent};
 use crate::client::subscriptions::Wanted;
@@ -15,28 +15,28 @@ use crate::quiz::Bot;
 
 impl Client {
     /// Connects, without the canvas. Unlike a later loss, a failure here is final.
-    pub(crate) fn greet(address: Address) -> Result<Self> {
+    pub(crate) fn open(address: Address) -> Result<Self> {
         let mut driver = Driver::new(address)?;
         loop {
-            driver.turn(None)?;
+            driver.run_once(None)?;
             if let Some(board) = driver.session.board().cloned() {
-                return Ok(Self { driver, board, events: VecDeque::new(), last_word: None });
+                return Ok(Self { driver, board, events: VecDeque::new(), fatal_disconnect: None });
             }
             if let Some(disconnect) = driver.session.last_disconnect() {
-                return Err(explain(disconnect, "cannot reach", driver.address()));
+                return Err(disconnect_error(disconnect, "cannot reach", driver.address()));
             }
         }
     }
 
     pub(crate) fn follow(&mut self) -> Result<()> {
         self.driver.session.follow();
-        self.follow_on()?;
+        self.wait_until_current()?;
         self.events.clear();
         Ok(())
     }
 
     /// Waits until the copy is up to date, as it is not just after a reconnect.
-    pub(crate) fn follow_on(&mut self) -> Result<()> {
+    pub(crate) fn wait_until_current(&mut self) -> Result<()> {
         self.wait(Some(Moment::START), |client, _| client.session().is_current().then_some(()))
     }
 
@@ -77,7 +77,7 @@ impl Client {
 
     pub(crate) fn inspect(&mut self, position: Position) -> Result<(Pixel, Option<Authorship>)> {
         self.driver.session.inspect(position);
-        self.ask(|event| match event {
+        self.wait_for_answer(|event| match event {
             SessionEvent::Inspected(found) => Some(found.clone()),
             _ => None,
         })
@@ -90,7 +90,7 @@ impl Client {
 
     pub(crate) fn admin(&mut self, command: AdminCommand) -> Result<AdminResult> {
         self.driver.session.admin(command);
-        self.ask(|event| match event {
+        self.wait_for_answer(|event| match event {
             SessionEvent::AdminAnswered(outcome) => Some(outcome.clone()),
             _ => None,
         })
@@ -98,18 +98,21 @@ impl Client {
 
     pub(crate) fn roster_page(&mut self, skipped: u32) -> Result<Vec<PlayerInfo>> {
         self.driver.session.ask_roster(skipped);
-        self.ask(|event| match event {
+        self.wait_for_answer(|event| match event {
             SessionEvent::Roster(page) => Some(Ok(page.clone())),
             SessionEvent::AdminAnswered(Err(error)) => Some(Err(error.clone())),
             _ => None,
         })
     }
 
-    /// Waits for the answer to a question that is lost with the connection.
-    fn ask<T>(&mut self, answer: impl Fn(&SessionEvent) -> Option<Result<T>>) -> Result<T> {
+    /// Waits for the answer to a message that is not sent again, and so fails with the connection.
+    fn wait_for_answer<T>(
+        &mut self,
+        answer: impl Fn(&SessionEvent) -> Option<Result<T>>,
+    ) -> Result<T> {
         self.wait(None, |client, event| match event? {
             SessionEvent::Lost(disconnect) => {
-                Some(Err(explain(disconnect, "lost", client.driver.address())))
+                Some(Err(disconnect_error(disconnect, "lost", client.driver.address())))
             }
             other => answer(other),
         })?
@@ -130,7 +133,7 @@ impl Client {
         &mut self.driver
     }
 
-    /// Lets a bot play until a game of its own ends, and returns that end. On a canvas it plays
+    /// Lets a bot play until a standalone game ends, and returns that end. On a canvas it plays
     /// every round for as long as the server runs.
     pub(crate) fn play_quiz(&mut self, bot: &mut Bot) -> Result<QuizState> {
         let mut seen = None;
@@ -139,10 +142,10 @@ impl Client {
             self.wait(due.or(Some(Moment::START)), |client, _| {
                 let (session, is_due) =
                     (client.session(), due.is_some_and(|due| due <= client.now()));
-                (is_due || session.quiz() != seen.as_ref() || session.dismissal().is_some())
+                (is_due || session.quiz() != seen.as_ref() || session.final_refusal().is_some())
                     .then_some(())
             })?;
-            if let Some(why) = self.session().dismissal() {
+            if let Some(why) = self.session().final_refusal() {
                 return Err(Error::refused(why.clone()));
             }
             seen = self.session().quiz().cloned();
@@ -153,8 +156,8 @@ impl Client {
             if state.is_final() {
                 return Ok(state.clone());
             }
-            if let Some(made) = bot.poll_move(state, self.now()) {
-                self.driver.session.make_move(made);
+            if let Some(quiz_move) = bot.poll_move(state, self.now()) {
+                self.driver.session.make_move(quiz_move);
             }
         }
     }

@@ -15,7 +15,7 @@ use crate::model::{Board, ColorIndex, Moment, Name, Pixel, Reason, Rgb, earliest
 use crate::system;
 
 /// How long a call keeps trying to get a lost connection back.
-const PATIENCE: Duration = Duration::from_secs(30);
+const RECONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// One of a canvas's colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,14 +74,14 @@ pub struct Client {
     /// A copy of the session's, which spares every getter the case of there being none yet.
     board: Board,
     events: VecDeque<Event>,
-    /// A loss that is not to be waited out, kept for the first call that would have to wait.
-    last_word: Option<Disconnect>,
+    /// A disconnect that no reconnect will mend. The next call that has to wait fails with it.
+    fatal_disconnect: Option<Disconnect>,
 }
 
 impl Client {
     /// Connects to `HOST` or `HOST:PORT` and downloads the canvas. This creates no player.
     pub fn connect(address: &str) -> Result<Self> {
-        let mut client = Self::greet(address.parse::<Address>().or_bad_input(address)?)?;
+        let mut client = Self::open(address.parse::<Address>().or_bad_input(address)?)?;
         client.follow()?;
         Ok(client)
     }
@@ -139,7 +139,7 @@ impl Client {
             Some(SessionEvent::Answered(_, outcome)) => Some(outcome.clone()),
             _ => None,
         });
-        self.driver.session.give_up_placing();
+        self.driver.session.abandon_request();
         Ok(if answer?? { Placement::Placed } else { Placement::Unchanged })
     }
 
@@ -197,8 +197,8 @@ impl Client {
         })?
     }
 
-    /// Takes turns until `check`, which is shown each notice and then none, has a result. It is
-    /// called at `wake_at` if nothing happens sooner.
+    /// Runs the driver until `check` has a result. `check` is given each event and then `None`, and
+    /// is called at `wake_at` if nothing happens sooner.
     fn wait<T>(
         &mut self,
         mut wake_at: Option<Moment>,
@@ -206,25 +206,27 @@ impl Client {
     ) -> Result<T> {
         let mut give_up_at = None;
         loop {
-            if let Some(disconnect) = self.last_word.take() {
-                return Err(explain(&disconnect, "lost", self.driver.address()));
+            if let Some(disconnect) = self.fatal_disconnect.take() {
+                return Err(disconnect_error(&disconnect, "lost", self.driver.address()));
             }
-            self.driver.turn(earliest([wake_at, give_up_at]))?;
+            self.driver.run_once(earliest([wake_at, give_up_at]))?;
             let now = self.driver.now();
             let mut result = None;
             self.refresh_board();
             while let Some(event) = self.driver.session.poll_event() {
                 result = result.or_else(|| check(self, Some(&event)));
-                self.absorb(event);
+                self.record_event(event);
             }
             if let Some(result) = result.or_else(|| check(self, None)) {
                 return Ok(result);
             }
             wake_at = wake_at.filter(|&at| at > now);
-            give_up_at =
-                self.session().last_disconnect().map(|_| give_up_at.unwrap_or(now + PATIENCE));
+            give_up_at = self
+                .session()
+                .last_disconnect()
+                .map(|_| give_up_at.unwrap_or(now + RECONNECT_TIMEOUT));
             if give_up_at.is_some_and(|at| at <= now) {
-                self.last_word = self.session().last_disconnect().cloned();
+                self.fatal_disconnect = self.session().last_disconnect().cloned();
             }
         }
     }
@@ -235,7 +237,7 @@ impl Client {
         }
     }
 
-    fn absorb(&mut self, event: SessionEvent) {
+    fn record_event(&mut self, event: SessionEvent) {
         match event {
             SessionEvent::Pixel(Pixel { position, color })
                 if self.events.len() < limits::UNCOLLECTED_EVENTS =>
@@ -249,7 +251,7 @@ impl Client {
             SessionEvent::Lost(Disconnect::Goodbye(why))
                 if matches!(why.reason, Reason::Stopping | Reason::Version | Reason::Kicked) =>
             {
-                self.last_word = Some(Disconnect::Goodbye(why));
+                self.fatal_disconnect = Some(Disconnect::Goodbye(why));
             }
             _ => {}
         }
@@ -265,7 +267,7 @@ impl Client {
     }
 }
 
-fn explain(disconnect: &Disconnect, verb: &str, address: &Address) -> Error {
+fn disconnect_error(disconnect: &Disconnect, verb: &str, address: &Address) -> Error {
     match disconnect {
         Disconnect::Goodbye(refusal) => Error::refused(refusal.clone()),
         Disconnect::Broken(why) => Error::failed(format!("{verb} {address}: {why}")),

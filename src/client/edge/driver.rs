@@ -18,7 +18,7 @@ use crate::system::{self, Clock};
 
 const SOCKET: Token = Token(0);
 const WAKER: Token = Token(1);
-/// One turn reads this much at most, so that a flood of deltas never keeps the caller waiting.
+/// One call of `run_once` reads this much at most, so that a flood of deltas never keeps the caller waiting.
 const READ_BYTES: usize = 64 << 10;
 
 type Dialed = std::result::Result<std::net::TcpStream, String>;
@@ -70,7 +70,7 @@ impl Driver {
         self.clock.moment()
     }
 
-    /// Ends a turn early, from any thread.
+    /// Lets any thread make [`Self::run_once`] return early.
     pub fn waker(&self) -> Arc<Waker> {
         Arc::clone(&self.waker)
     }
@@ -78,7 +78,7 @@ impl Driver {
     /// Joins whichever canvas is at the address, as the keyring's player for that canvas.
     pub fn play_as(&mut self, keyring: Keyring) -> Result<()> {
         self.keyring = Some(keyring);
-        self.take_seat()
+        self.join_if_needed()
     }
 
     /// Asks to be the host, of any server that is on this machine. Returns whether this one is.
@@ -93,7 +93,7 @@ impl Driver {
     }
 
     /// Sends what is queued, waits for something to happen or for `deadline`, and handles it.
-    pub fn turn(&mut self, deadline: Option<Moment>) -> Result<()> {
+    pub fn run_once(&mut self, deadline: Option<Moment>) -> Result<()> {
         self.dial()?;
         self.write();
         let has_work = self.readable || self.session.has_events();
@@ -101,7 +101,7 @@ impl Driver {
         self.finish_dialing();
         self.read();
         self.session.handle_time(self.now());
-        self.take_seat()?;
+        self.join_if_needed()?;
         self.write();
         if !self.session.is_connected() {
             (self.socket, self.readable) = (None, false);
@@ -134,13 +134,15 @@ impl Driver {
 
     fn finish_dialing(&mut self) {
         let Ok(dialed) = self.dialer.1.try_recv() else { return };
-        match dialed.and_then(|stream| self.adopt(stream).map_err(|error| error.to_string())) {
+        match dialed
+            .and_then(|stream| self.register_socket(stream).map_err(|error| error.to_string()))
+        {
             Ok(()) => self.session.handle_connected(self.now()),
             Err(why) => self.session.handle_closed(why, self.now()),
         }
     }
 
-    fn adopt(&mut self, stream: std::net::TcpStream) -> io::Result<()> {
+    fn register_socket(&mut self, stream: std::net::TcpStream) -> io::Result<()> {
         stream.set_nonblocking(true)?;
         stream.set_nodelay(true)?;
         let (local, remote) = (stream.local_addr()?, stream.peer_addr()?);
@@ -150,7 +152,7 @@ impl Driver {
         self.poll.registry().register(socket, SOCKET, Interest::READABLE | Interest::WRITABLE)
     }
 
-    fn take_seat(&mut self) -> Result<()> {
+    fn join_if_needed(&mut self) -> Result<()> {
         if let (Some(keyring), Some(board), None) =
             (&mut self.keyring, self.session.board(), self.session.player())
         {

@@ -1,6 +1,6 @@
 //! Tokens on disk: `identities/CANVAS/NAME.token` under the data folder, as docs/storage.md says.
 //!
-//! Each running interactive client also holds a lock on `NAME.seat`, which is how the next one knows
+//! Each running interactive client also holds a lock on `NAME.name_lock`, which is how the next one knows
 //! to be somebody else.
 
 use std::fs::{self, File, TryLockError};
@@ -17,9 +17,9 @@ use crate::system;
 /// Which player a client wants to be.
 #[derive(Clone, Debug)]
 pub enum Naming {
-    /// This one, leaving no trace that it is taken.
+    /// This name, without locking it, so that a terminal can still take it.
     Script(Name),
-    /// This one, also if another terminal plays it.
+    /// This name, also if another terminal plays it.
     Exactly(Name),
     /// The first in this name's series that no terminal plays.
     FirstFree(Name),
@@ -28,12 +28,12 @@ pub enum Naming {
 pub struct Keyring {
     data_folder: PathBuf,
     naming: Naming,
-    seat: Option<File>,
+    name_lock: Option<File>,
 }
 
 impl Keyring {
     pub fn new(data_folder: PathBuf, naming: Naming) -> Self {
-        Self { data_folder, naming, seat: None }
+        Self { data_folder, naming, name_lock: None }
     }
 
     /// The identity to offer to `canvas`. Its token is on disk by the time this returns.
@@ -41,13 +41,13 @@ impl Keyring {
         let folder = self.data_folder.join("identities").join(hex::encode(canvas.0));
         let doing = format!("cannot keep an identity in {}", folder.display());
         let _guard = lock_folder(&folder).or_failed(&doing)?;
-        let name = self.take_seat(&folder).or_failed(&doing)?;
+        let name = self.lock_name(&folder).or_failed(&doing)?;
         let path = file_for(&folder, &name, "token");
         let token = match fs::read_to_string(&path) {
             Ok(text) => parse_token(&text, &path)?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 let token = Token(system::random()?);
-                // The second line is for whoever looks.
+                // The name on the second line is only for a person who opens the file.
                 system::create_secret(&path, &format!("{}\n{name}\n", hex::encode(token.0)))
                     .or_failed(&doing)?;
                 token
@@ -57,16 +57,16 @@ impl Keyring {
         Ok(Identity { name, token })
     }
 
-    fn take_seat(&mut self, folder: &Path) -> io::Result<Name> {
-        self.seat = None;
+    fn lock_name(&mut self, folder: &Path) -> io::Result<Name> {
+        self.name_lock = None;
         let name = match &self.naming {
             Naming::Script(name) => return Ok(name.clone()),
             Naming::Exactly(name) => name.clone(),
             Naming::FirstFree(first) => first_free(folder, first)?,
         };
-        let seat = open_for_locking(&file_for(folder, &name, "seat"))?;
-        seat.lock_shared()?;
-        self.seat = Some(seat);
+        let name_lock = open_for_locking(&file_for(folder, &name, "seat"))?;
+        name_lock.lock_shared()?;
+        self.name_lock = Some(name_lock);
         // If the server comes back with another canvas, this terminal keeps its name.
         self.naming = Naming::Exactly(name.clone());
         Ok(name)
@@ -75,9 +75,9 @@ impl Keyring {
 
 fn first_free(folder: &Path, first: &Name) -> io::Result<Name> {
     for name in (1..).map(|number| first.numbered(number)) {
-        let seat = open_for_locking(&file_for(folder, &name, "seat"))?;
-        match seat.try_lock() {
-            Ok(()) => return seat.unlock().map(|()| name),
+        let name_lock = open_for_locking(&file_for(folder, &name, "seat"))?;
+        match name_lock.try_lock() {
+            Ok(()) => return name_lock.unlock().map(|()| name),
             Err(TryLockError::WouldBlock) => {}
             Err(TryLockError::Error(error)) => return Err(error),
         }

@@ -1,4 +1,4 @@
-//! The session's contact with the world: the socket, and the identity files.
+//! The client's I/O: the socket, discovery and the identity files.
 
 mod address;
 mod driver;

@@ -15,7 +15,7 @@ use crate::wire::discovery::{self, Reply};
 /// Wi-Fi loses broadcasts, so the probe goes out several times.
 const ROUNDS: u32 = 3;
 const ROUND: Duration = Duration::from_millis(200);
-const MOST_SERVERS: usize = 100;
+const MAX_SERVERS: usize = 100;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Found {
@@ -46,7 +46,7 @@ pub fn search(from: Ipv4Addr, targets: &[SocketAddr]) -> io::Result<Vec<Found>> 
             }
         }
         let start = Instant::now();
-        while start.elapsed() < ROUND && by_run.len() < MOST_SERVERS {
+        while start.elapsed() < ROUND && by_run.len() < MAX_SERVERS {
             if let Ok((length, sender)) = socket.recv_from(&mut packet)
                 && let Some(reply) = Reply::decode(&packet[..length])
                 && let Ok(size) = Size::new(reply.width.into(), reply.height.into())

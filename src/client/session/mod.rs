@@ -1,4 +1,4 @@
-//! One client's whole dealings with a server, over as many connections as it takes.
+//! One client's state with a server, which lasts across reconnects.
 //!
 //! Inputs are `handle_*`, outputs are `poll_*`, and time is an argument.
 
@@ -22,16 +22,16 @@ use crate::model::{
 };
 use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
 
-/// Pings cannot get past a long download, so the client also speaks unasked.
+/// Pings cannot get past a long download, so the client also sends a `Pong` unasked.
 const KEEP_ALIVE: Duration = Duration::from_secs(12);
 /// A connection that lasted this long was a good one, and the next attempt is quick again.
-const STEADY: Duration = Duration::from_secs(2);
+const STABLE_CONNECTION: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum ConnectionState {
     Down { retry_at: Moment },
     Dialing,
-    Greeting,
+    AwaitingWelcome,
     Up { since: Moment },
 }
 
@@ -45,10 +45,10 @@ pub enum SessionEvent {
     Answered(Request, Result<bool>),
     Inspected(Result<(Pixel, Option<Authorship>)>),
     Heat(Heat),
-    /// An order, or a request for the roster that was refused.
+    /// The outcome of an admin command, or the refusal of a request for the roster.
     AdminAnswered(Result<AdminResult>),
     Roster(Vec<PlayerInfo>),
-    /// A relayed session waits for [`Session::echo`] to be called from as far away as its player.
+    /// The session's user is to make a round trip to the player, and then call [`Session::echo`].
     EchoWanted(BuzzRound),
     Lost(Disconnect),
 }
@@ -97,13 +97,13 @@ pub struct Session {
     run: RunId,
     online: Online,
     /// The feed's position when the present connection was welcomed.
-    welcomed_at: u64,
+    position_at_welcome: u64,
     following: Following,
     replica: Option<Replica>,
     template: Option<Template>,
     player: Option<PlayerState>,
     host: HostState,
-    competes: bool,
+    takes_part_in_quiz: bool,
     /// Whether the player is further away than the session, as over SSH.
     is_relayed: bool,
     quiz: Option<QuizState>,
@@ -126,13 +126,13 @@ impl Session {
             board: None,
             run: RunId(0),
             online: Online::default(),
-            welcomed_at: 0,
+            position_at_welcome: 0,
             following: Following::No,
             replica: None,
             template: None,
             player: None,
             host: HostState::default(),
-            competes: false,
+            takes_part_in_quiz: false,
             is_relayed: false,
             quiz: None,
             subscriptions: Subscriptions::default(),
@@ -146,7 +146,7 @@ impl Session {
 
     /// Whether there is a socket, or should be.
     pub fn is_connected(&self) -> bool {
-        self.is_up() || self.connection == ConnectionState::Greeting
+        self.is_up() || self.connection == ConnectionState::AwaitingWelcome
     }
 
     /// Why the last connection ended, until there is another.
@@ -162,7 +162,7 @@ impl Session {
         self.replica.as_ref().map(Replica::canvas)
     }
 
-    /// The host's, which only followers get.
+    /// The template that the host shares, which only followers get.
     pub fn template(&self) -> Option<&Template> {
         self.template.as_ref()
     }
@@ -186,13 +186,13 @@ impl Session {
     /// How many pixels the canvas's history is known to hold.
     pub fn position(&self) -> u64 {
         let streaming = self.replica.as_ref().filter(|_| self.following == Following::Streaming);
-        streaming.map_or(0, Replica::position).max(self.welcomed_at)
+        streaming.map_or(0, Replica::position).max(self.position_at_welcome)
     }
 
     /// Whether it is connected, and has all that was placed before it connected.
     pub fn is_current(&self) -> bool {
         let caught_up =
-            || self.replica.as_ref().is_some_and(|it| it.position() >= self.welcomed_at);
+            || self.replica.as_ref().is_some_and(|it| it.position() >= self.position_at_welcome);
         self.is_up()
             && match self.following {
                 Following::No => true,
@@ -235,14 +235,16 @@ impl Session {
             return false;
         };
         debug!(?request, "requesting");
-        player.start_placing(request);
+        player.start_request(request);
         self.send_pending();
         true
     }
 
-    /// Stops retrying the pending pixel, which may or may not have been placed.
-    pub fn give_up_placing(&mut self) {
-        self.player.as_mut().and_then(PlayerState::give_up_placing);
+    /// Stops retrying the pending request, which may or may not have been applied.
+    pub fn abandon_request(&mut self) {
+        if let Some(player) = &mut self.player {
+            player.abandon_request();
+        }
     }
 
     /// Asks who painted a pixel. The question is lost with the connection.
@@ -270,7 +272,7 @@ impl Session {
         self.send(&ClientMessage::AskRoster(skipped));
     }
 
-    /// Replaces the wishes. They go out with the next `handle_time`.
+    /// Replaces the subscriptions. Changes go out with the next `handle_time`.
     pub fn set_wanted(&mut self, wanted: Wanted) {
         self.subscriptions.set_wanted(wanted);
     }
@@ -304,7 +306,7 @@ impl Session {
     }
 
     pub fn handle_connected(&mut self, now: Moment) {
-        self.connection = ConnectionState::Greeting;
+        self.connection = ConnectionState::AwaitingWelcome;
         self.outgoing = wire::PREAMBLE.to_vec();
         (self.last_heard, self.last_sent) = (now, now);
     }
@@ -323,7 +325,7 @@ impl Session {
     }
 
     /// Takes note of a change to a canvas that another session follows for this one.
-    pub fn handle_borrowed(&mut self, event: &SessionEvent) {
+    pub fn handle_mirror_event(&mut self, event: &SessionEvent) {
         match event {
             SessionEvent::Pixel(pixel) => self.subscriptions.handle_repainted(Some(pixel.position)),
             SessionEvent::Reloaded => self.subscriptions.handle_repainted(None),
@@ -338,8 +340,10 @@ impl Session {
         if self.outgoing.len() > 2 * limits::HOST_FRAME_BYTES {
             return self.handle_closed("the server is not reading", now);
         }
-        if self.is_settled() {
-            self.subscriptions.poll_messages(now).iter().for_each(|message| self.send(message));
+        if self.is_join_settled() {
+            for message in self.subscriptions.poll_messages(now) {
+                self.send(&message);
+            }
         }
         if self.keep_alive_at().is_some_and(|due| due <= now) {
             self.send(&ClientMessage::Pong(0));
@@ -354,17 +358,17 @@ impl Session {
         match self.connection {
             ConnectionState::Down { retry_at } => (!self.is_finished()).then_some(retry_at),
             ConnectionState::Dialing => None,
-            ConnectionState::Greeting | ConnectionState::Up { .. } => earliest([
+            ConnectionState::AwaitingWelcome | ConnectionState::Up { .. } => earliest([
                 Some(self.last_heard + limits::SERVER_SILENCE),
                 self.keep_alive_at(),
-                self.subscriptions.deadline().filter(|_| self.is_settled()),
+                self.subscriptions.deadline().filter(|_| self.is_join_settled()),
                 self.player.as_ref().and_then(PlayerState::retry_at),
             ]),
         }
     }
 
-    /// Whether the server knows who this is, as far as it is going to.
-    fn is_settled(&self) -> bool {
+    /// Whether the session is connected, and has no join that waits for its first answer.
+    fn is_join_settled(&self) -> bool {
         self.is_up()
             && self
                 .player
@@ -389,17 +393,20 @@ impl Session {
     }
 
     fn send_follow(&mut self) {
-        self.send(&ClientMessage::Follow { resume: self.replica.as_ref().map(Replica::bookmark) });
+        self.send(&ClientMessage::Follow {
+            resume: self.replica.as_ref().map(Replica::resume_point),
+        });
     }
 
     fn send_pending(&mut self) {
-        if let Some(message) = self.player.as_ref().and_then(PlayerState::place_message) {
+        if let Some(message) = self.player.as_ref().and_then(PlayerState::request_message) {
             self.send(&message);
         }
     }
 
     fn lose(&mut self, disconnect: Disconnect, now: Moment) {
-        if matches!(self.connection, ConnectionState::Up { since } if now.since(since) >= STEADY) {
+        if matches!(self.connection, ConnectionState::Up { since } if now.since(since) >= STABLE_CONNECTION)
+        {
             self.backoff.reset();
         }
         let retry_in = self.backoff.next_delay();
@@ -414,7 +421,7 @@ impl Session {
             player.handle_lost();
         }
         self.subscriptions.handle_lost();
-        // That the host stopped the server says more than each failed attempt after it.
+        // The server's goodbye stays the reason shown, since it explains the failed attempts after it.
         if !matches!(
             (&self.disconnect, &disconnect),
             (Some(Disconnect::Goodbye(_)), Disconnect::Broken(_))

@@ -11,11 +11,12 @@ impl Session {
         self.quiz.as_ref()
     }
 
-    /// Says whether the player takes part in quizzes. A game of its own seats only those who have
+    /// Says whether the player takes part in quizzes. A standalone game seats only those who have
     /// said so before joining.
-    pub fn compete(&mut self, competes: bool) {
-        if std::mem::replace(&mut self.competes, competes) != competes {
-            self.send(&ClientMessage::Compete(competes));
+    pub fn compete(&mut self, takes_part_in_quiz: bool) {
+        if std::mem::replace(&mut self.takes_part_in_quiz, takes_part_in_quiz) != takes_part_in_quiz
+        {
+            self.send(&ClientMessage::Compete(takes_part_in_quiz));
         }
     }
 
@@ -35,16 +36,17 @@ impl Session {
         }
     }
 
-    /// A move is lost with the connection.
-    pub fn make_move(&mut self, made: Move) {
-        self.send(&match made {
+    /// A move is not sent again after a reconnect.
+    pub fn make_move(&mut self, quiz_move: Move) {
+        self.send(&match quiz_move {
             Move::Buzz(round) => ClientMessage::Buzz { round: round.0 },
             Move::Guess(round, text) => ClientMessage::Guess { round: round.0, text },
         });
     }
 
-    /// Why a player has no business staying: they were sent out, or a game has no seat for them.
-    pub fn dismissal(&self) -> Option<&Refusal> {
+    /// The refusal that ends the session for good: the player was kicked, or a standalone game
+    /// has no seat for them.
+    pub fn final_refusal(&self) -> Option<&Refusal> {
         match (&self.disconnect, self.player.as_ref().map(PlayerState::join_state)) {
             (Some(Disconnect::Goodbye(why)), _) if why.reason == Reason::Kicked => Some(why),
             (_, Some(JoinState::Refused { why, .. }))
@@ -56,7 +58,7 @@ impl Session {
         }
     }
 
-    /// Whether a game of its own has ended. Its server then stops, and is not looked for again.
+    /// Whether a standalone game has ended. Its server then stops, and is not looked for again.
     pub fn is_finished(&self) -> bool {
         self.quiz().is_some_and(QuizState::is_final)
     }

@@ -13,7 +13,7 @@ use crate::wire::{
 
 type Received = Result<(), Malformed>;
 
-fn out_of_turn() -> Malformed {
+fn out_of_order() -> Malformed {
     Malformed::content("it came out of turn")
 }
 
@@ -32,14 +32,14 @@ impl Session {
         match message {
             M::Goodbye(why) => self.lose(Disconnect::Goodbye(why.into()), now),
             M::Welcome(welcome) => self.receive_welcome(*welcome, now)?,
-            _ if !self.is_up() => return Err(out_of_turn()),
+            _ if !self.is_up() => return Err(out_of_order()),
             M::Settings(settings) => {
-                self.board.as_mut().ok_or_else(out_of_turn)?.settings = settings.into();
+                self.board.as_mut().ok_or_else(out_of_order)?.settings = settings.into();
             }
             M::Online(online) => self.online = online.into(),
             M::Ping(number) => self.receive_ping(BuzzRound(number)),
             M::Snapshot(snapshot) => self.receive_snapshot(&snapshot)?,
-            M::Resumed if self.replica.is_none() => return Err(out_of_turn()),
+            M::Resumed if self.replica.is_none() => return Err(out_of_order()),
             M::Resumed => {
                 debug!("resumed the feed");
                 self.following = Following::Streaming;
@@ -75,8 +75,10 @@ impl Session {
                 .events
                 .push_back(SessionEvent::Heat(heat.into_iter().map(Into::into).collect())),
             M::Conditions(conditions) => {
-                self.board.as_mut().ok_or_else(out_of_turn)?.conditions = conditions.received(now);
-                self.player.iter_mut().for_each(|player| player.hasten_retry(now));
+                self.board.as_mut().ok_or_else(out_of_order)?.conditions = conditions.received(now);
+                if let Some(player) = &mut self.player {
+                    player.retry_now(now);
+                }
             }
             M::Template(template) => self.receive_template(template)?,
             M::Quiz(state) => self.quiz = state.map(|state| state.received(now)),
@@ -99,13 +101,13 @@ impl Session {
     }
 
     fn receive_welcome(&mut self, welcome: Welcome, now: Moment) -> Received {
-        if self.connection != ConnectionState::Greeting {
-            return Err(out_of_turn());
+        if self.connection != ConnectionState::AwaitingWelcome {
+            return Err(out_of_order());
         }
         if self.run != RunId(welcome.run) {
             self.subscriptions.invitation = None;
         }
-        (self.run, self.welcomed_at) = (RunId(welcome.run), welcome.position);
+        (self.run, self.position_at_welcome) = (RunId(welcome.run), welcome.position);
         info!(position = welcome.position, "connected");
         self.online = welcome.online.into();
         let mut board = welcome.into_board(now)?;
@@ -119,7 +121,7 @@ impl Session {
         (self.disconnect, self.template) = (None, None);
         self.quiz.take_if(|state| !state.is_standalone());
         self.send_proof();
-        if self.competes {
+        if self.takes_part_in_quiz {
             self.send(&ClientMessage::Compete(true));
         }
         if self.following == Following::Waiting {
@@ -143,8 +145,8 @@ impl Session {
 
     /// A request from an earlier connection cannot be asked about now, so its fate is unknown.
     fn receive_refusal(&mut self, why: Refusal, now: Moment) -> Received {
-        let player = self.player.as_mut().ok_or_else(out_of_turn)?;
-        if let Some(request) = player.give_up_doubtful() {
+        let player = self.player.as_mut().ok_or_else(out_of_order)?;
+        if let Some(request) = player.abandon_if_in_doubt() {
             self.events
                 .push_back(SessionEvent::Answered(request, Err(Error::failed(&why.message))));
         }
@@ -154,7 +156,7 @@ impl Session {
     }
 
     fn receive_template(&mut self, template: Option<Template>) -> Received {
-        let palette = &self.board.as_ref().ok_or_else(out_of_turn)?.palette;
+        let palette = &self.board.as_ref().ok_or_else(out_of_order)?.palette;
         self.template =
             template.map(Template::unpack).transpose()?.filter(|it| it.image().suits(palette));
         Ok(())
@@ -162,7 +164,7 @@ impl Session {
 
     fn receive_snapshot(&mut self, snapshot: &Snapshot) -> Received {
         let board = self.board.as_mut().filter(|_| self.following != Following::No);
-        let board = board.ok_or_else(out_of_turn)?;
+        let board = board.ok_or_else(out_of_order)?;
         let replica = self.replica.insert(Replica::new(snapshot, board, self.run)?);
         board.size = replica.canvas().size();
         debug!(position = snapshot.position, bytes = snapshot.zlib.len(), "loaded a snapshot");
@@ -176,7 +178,7 @@ impl Session {
         let (Some(board), Some(replica), Following::Streaming) =
             (&self.board, &mut self.replica, self.following)
         else {
-            return Err(out_of_turn());
+            return Err(out_of_order());
         };
         for pixel in deltas.iter().map(|&delta| Pixel::from(delta)) {
             replica.apply(pixel, board)?;
@@ -187,7 +189,7 @@ impl Session {
     }
 
     fn receive_answer(&mut self, number: u64, outcome: Outcome) -> Received {
-        if let Some(request) = self.player_mut()?.finish_placing(number) {
+        if let Some(request) = self.player_mut()?.finish_request(number) {
             let outcome = match outcome {
                 Outcome::Placed => Ok(true),
                 Outcome::Unchanged => Ok(false),
@@ -200,6 +202,6 @@ impl Session {
     }
 
     fn player_mut(&mut self) -> Result<&mut PlayerState, Malformed> {
-        self.player.as_mut().ok_or_else(out_of_turn)
+        self.player.as_mut().ok_or_else(out_of_order)
     }
 }

@@ -24,14 +24,15 @@ use crate::system;
 use crate::tui::{RemoteTerminal, ViewContext};
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(25);
-/// Input is worked off for this long at a time.
-const SLICE: Duration = Duration::from_millis(2);
-/// After any work a guest rests this many times as long, so that none can take the whole thread.
-const REST_FACTOR: u32 = 4;
-const STRAGGLERS: Duration = Duration::from_millis(100);
-const LAST_FRAME: Duration = Duration::from_secs(2);
+/// A guest's input is handled for this long at a time.
+const INPUT_SLICE: Duration = Duration::from_millis(2);
+/// After any work a guest pauses this many times as long, so that none can take the whole thread.
+const PAUSE_FACTOR: u32 = 4;
+/// Mouse reports that are already on their way arrive within this time, before the shell is back.
+const INPUT_DRAIN: Duration = Duration::from_millis(100);
+const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub async fn host(request: ShellRequest, address: IpAddr, shared: &Arc<GatewayState>) {
+pub async fn run(request: ShellRequest, address: IpAddr, shared: &Arc<GatewayState>) {
     let ShellRequest { channel, identity, size, depth } = request;
     info!(name = %identity.name, ?size, "a guest opened a terminal");
     let (mut input, output) = channel.split();
@@ -47,16 +48,16 @@ pub async fn host(request: ShellRequest, address: IpAddr, shared: &Arc<GatewaySt
         let remote = RemoteTerminal::new(
             size,
             depth,
-            scene(&session, &mirror.session(), shared.clock.moment()),
+            view_context(&session, &mirror.session(), shared.clock.moment()),
         );
-        let (connection, news) = (
+        let (connection, subscription) = (
             GuestConnection::open(&shared.connector, Peer { address, transport: Transport::Ssh }),
             mirror.subscribe(),
         );
         let guest = Guest {
             shared,
             mirror: &mirror,
-            news,
+            subscription,
             connection,
             session,
             remote,
@@ -70,13 +71,13 @@ pub async fn host(request: ShellRequest, address: IpAddr, shared: &Arc<GatewaySt
         outcome = play => outcome,
         () = &mut write => return,
     };
-    // Unread input would hold up the connection, and the last words with it.
+    // Unread input would hold up the connection, and the goodbye with it.
     drop(input);
     let leave = async {
         write.await;
         say_goodbye(outcome, &output).await
     };
-    timeout(LAST_FRAME, leave).await.ok();
+    timeout(GOODBYE_TIMEOUT, leave).await.ok();
 }
 
 async fn write_frames(mut frames: mpsc::Receiver<Vec<u8>>, output: &ChannelWriteHalf<Msg>) {
@@ -92,7 +93,7 @@ async fn say_goodbye(
     let code = outcome.as_ref().map_or_else(Error::exit_code, |_| 0);
     let lines = outcome.unwrap_or_else(|error| vec![format!("termplace: {error}")]);
     output.data_bytes(RemoteTerminal::RESTORE[0]).await?;
-    sleep(STRAGGLERS).await;
+    sleep(INPUT_DRAIN).await;
     output.data_bytes(RemoteTerminal::RESTORE[1]).await?;
     for line in lines {
         output.data_bytes(line + "\r\n").await?;
@@ -104,7 +105,7 @@ async fn say_goodbye(
 struct Guest<'a> {
     shared: &'a GatewayState,
     mirror: &'a Mirror,
-    news: Subscription,
+    subscription: Subscription,
     connection: GuestConnection,
     session: Session,
     remote: RemoteTerminal,
@@ -120,10 +121,10 @@ impl Guest<'_> {
         input: &mut ChannelReadHalf,
         frames: mpsc::Sender<Vec<u8>>,
     ) -> Result<Vec<String>> {
-        let mut heard = None;
+        let mut received_event = None;
         loop {
             let start = self.now();
-            self.catch_up(heard.take());
+            self.catch_up(received_event.take());
             if let Some(outcome) = self.outcome() {
                 return outcome;
             }
@@ -134,8 +135,8 @@ impl Guest<'_> {
             }
             self.connection.flush(&mut self.session, start);
             let spent = self.now().since(start);
-            if spent * 2 > SLICE {
-                sleep(spent * REST_FACTOR).await;
+            if spent * 2 > INPUT_SLICE {
+                sleep(spent * PAUSE_FACTOR).await;
             }
             let (is_busy, is_blocked) = (self.remote.is_busy(), frames.capacity() == 0);
             let deadline = earliest([
@@ -147,7 +148,7 @@ impl Guest<'_> {
                 message = input.wait(), if !is_busy => if !self.receive(message) {
                     return Ok(Vec::new());
                 },
-                news = self.news.next() => heard = Some(news),
+                event = self.subscription.next() => received_event = Some(event),
                 () = self.connection.ready() => {}
                 _ = frames.reserve(), if is_blocked => continue,
                 () = sleep_until(self.shared.clock, deadline) => {}
@@ -176,28 +177,30 @@ impl Guest<'_> {
         self.shared.clock.moment()
     }
 
-    /// Takes in the server's messages, the mirror's news, and a slice of the guest's input.
-    fn catch_up(&mut self, heard: Option<MirrorEvent>) {
+    /// Takes in the server's messages, the mirror's events, and a slice of the guest's input.
+    fn catch_up(&mut self, received_event: Option<MirrorEvent>) {
         let (now, follower) = (self.now(), self.mirror.session());
         self.connection.exchange(&mut self.session, now);
-        let mut notices = Vec::from_iter(std::iter::from_fn(|| self.session.poll_event()));
-        for news in heard.into_iter().chain(std::iter::from_fn(|| self.news.try_next())) {
-            match news {
+        let mut events = Vec::from_iter(std::iter::from_fn(|| self.session.poll_event()));
+        for event in
+            received_event.into_iter().chain(std::iter::from_fn(|| self.subscription.try_next()))
+        {
+            match event {
                 MirrorEvent::Pixels(pixels) => {
-                    notices.extend(pixels.iter().copied().map(SessionEvent::Pixel))
+                    events.extend(pixels.iter().copied().map(SessionEvent::Pixel))
                 }
-                MirrorEvent::Reloaded => notices.push(SessionEvent::Reloaded),
+                MirrorEvent::Reloaded => events.push(SessionEvent::Reloaded),
                 MirrorEvent::Changed => {}
             }
         }
-        for notice in notices {
-            self.session.handle_borrowed(&notice);
-            self.remote.handle_event(&notice, scene(&self.session, &follower, now));
+        for event in events {
+            self.session.handle_mirror_event(&event);
+            self.remote.handle_event(&event, view_context(&self.session, &follower, now));
         }
         loop {
-            self.remote.step(scene(&self.session, &follower, now));
+            self.remote.step(view_context(&self.session, &follower, now));
             self.remote.apply(&mut self.session, now);
-            if !self.remote.is_busy() || self.now().since(now) >= SLICE {
+            if !self.remote.is_busy() || self.now().since(now) >= INPUT_SLICE {
                 return;
             }
         }
@@ -205,9 +208,9 @@ impl Guest<'_> {
 
     fn draw(&mut self) -> Vec<u8> {
         let (now, follower) = (self.now(), self.mirror.session());
-        let scene = scene(&self.session, &follower, now);
-        let frame = self.remote.frame(scene);
-        (self.frame_at, self.last_frame) = (self.remote.deadline(scene), now);
+        let view_context = view_context(&self.session, &follower, now);
+        let frame = self.remote.frame(view_context);
+        (self.frame_at, self.last_frame) = (self.remote.deadline(view_context), now);
         self.remote.apply(&mut self.session, now);
         frame
     }
@@ -215,17 +218,17 @@ impl Guest<'_> {
     fn outcome(&self) -> Option<Result<Vec<String>>> {
         match (
             self.session.quiz().filter(|state| state.is_final()),
-            self.session.dismissal(),
+            self.session.final_refusal(),
             self.session.last_disconnect(),
         ) {
             (Some(state), ..) => Some(Ok(QuizEvent::Ended(state.ranking.clone()).commentary())),
             (_, Some(why), _) => Some(Err(Error::refused(why.clone()))),
-            (.., Some(loss)) => Some(Err(loss.to_error())),
+            (.., Some(disconnect)) => Some(Err(disconnect.to_error())),
             _ => self.remote.has_quit().then(|| Ok(Vec::new())),
         }
     }
 }
 
-fn scene<'a>(session: &'a Session, follower: &'a Session, now: Moment) -> ViewContext<'a> {
+fn view_context<'a>(session: &'a Session, follower: &'a Session, now: Moment) -> ViewContext<'a> {
     ViewContext::shared(session, follower, now).expect("a mirror that has loaded keeps its board")
 }

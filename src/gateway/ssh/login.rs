@@ -24,7 +24,7 @@ pub struct ShellRequest {
 pub struct Login {
     address: IpAddr,
     /// There is one game for each connection.
-    announce: Option<oneshot::Sender<ShellRequest>>,
+    shell_sender: Option<oneshot::Sender<ShellRequest>>,
     identity: Option<Identity>,
     channel: Option<Channel<Msg>>,
     size: Option<(u32, u32)>,
@@ -34,10 +34,10 @@ pub struct Login {
 type Handled<T = ()> = Result<T, russh::Error>;
 
 impl Login {
-    pub fn new(address: IpAddr, announce: oneshot::Sender<ShellRequest>) -> Self {
+    pub fn new(address: IpAddr, shell_sender: oneshot::Sender<ShellRequest>) -> Self {
         Self {
             address,
-            announce: Some(announce),
+            shell_sender: Some(shell_sender),
             identity: None,
             channel: None,
             size: None,
@@ -57,12 +57,12 @@ impl Login {
         }
     }
 
-    fn turn_away(&mut self, id: ChannelId, session: &mut Session) -> Handled {
+    fn refuse_with_hint(&mut self, id: ChannelId, session: &mut Session) -> Handled {
         const STDERR: u32 = 1;
         if self.channel.take().is_none() {
             return session.channel_failure(id);
         }
-        self.announce = None;
+        self.shell_sender = None;
         session.channel_success(id)?;
         session.extended_data(
             id,
@@ -100,7 +100,7 @@ impl Handler for Login {
         reply: ChannelOpenHandle,
         _: &mut Session,
     ) -> Handled {
-        if self.announce.is_some() && self.channel.is_none() {
+        if self.shell_sender.is_some() && self.channel.is_none() {
             self.channel = Some(channel);
             reply.accept().await;
         }
@@ -138,17 +138,18 @@ impl Handler for Login {
 
     async fn shell_request(&mut self, id: ChannelId, session: &mut Session) -> Handled {
         let (Some(size), Some(identity)) = (self.size, self.identity.clone()) else {
-            return self.turn_away(id, session);
+            return self.refuse_with_hint(id, session);
         };
-        let Some((channel, announce)) = self.channel.take().zip(self.announce.take()) else {
+        let Some((channel, shell_sender)) = self.channel.take().zip(self.shell_sender.take())
+        else {
             return session.channel_failure(id);
         };
-        announce.send(ShellRequest { channel, identity, size, depth: self.depth }).ok();
+        shell_sender.send(ShellRequest { channel, identity, size, depth: self.depth }).ok();
         session.channel_success(id)
     }
 
     async fn exec_request(&mut self, id: ChannelId, _: &[u8], session: &mut Session) -> Handled {
-        self.turn_away(id, session)
+        self.refuse_with_hint(id, session)
     }
 
     async fn subsystem_request(

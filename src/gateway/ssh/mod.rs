@@ -25,7 +25,7 @@ use crate::server::Listener;
 
 /// Clients show a line that comes ahead of the version only when they are verbose.
 const REFUSAL: &str = "Too many connections; the host can raise --players-per-address\r\n";
-/// For the last words to get out before the connection is cut.
+/// Time for the goodbye to be sent before the connection is cut.
 const LINGER: Duration = Duration::from_secs(2);
 
 impl Gateways {
@@ -55,16 +55,16 @@ impl Gateways {
 }
 
 async fn serve(socket: TcpStream, permit: Permit, config: Arc<Config>, shared: Arc<GatewayState>) {
-    let (announce, request) = oneshot::channel();
+    let (shell_sender, request) = oneshot::channel();
     let protocol = async {
         let started =
-            russh::server::start_stream(config, socket, Login::new(permit.address, announce));
+            russh::server::start_stream(config, socket, Login::new(permit.address, shell_sender));
         let (_, running) = timeout(limits::HANDSHAKE, started).await.ok()?.ok()?;
         running.await.ok()
     };
     let visit = async {
         if let Ok(Ok(request)) = timeout(limits::SSH_LOGIN, request).await {
-            guest::host(request, permit.address, &shared).await;
+            guest::run(request, permit.address, &shared).await;
         }
         sleep(LINGER).await;
     };

@@ -18,14 +18,14 @@ const CANVAS: u8 = 1;
 /// With nothing after it, there is no template.
 const TEMPLATE: u8 = 2;
 /// A packed canvas is used for joiners until this many pixels have to be sent after it.
-const MOST_PIXELS_SINCE: usize = 16_384;
+const MAX_PIXELS_SINCE: usize = 16_384;
 
 type Packed = Arc<LazyLock<Bytes, Box<dyn FnOnce() -> Bytes + Send>>>;
 
 struct CachedSnapshot {
     canvas: Packed,
     since: Vec<Pixel>,
-    news: Subscription,
+    subscription: Subscription,
 }
 
 struct Png {
@@ -36,24 +36,24 @@ struct Png {
 
 #[derive(Default)]
 pub struct Pictures {
-    opening: Mutex<Option<CachedSnapshot>>,
+    snapshot: Mutex<Option<CachedSnapshot>>,
     template: Mutex<Option<(Template, Bytes)>>,
     png: tokio::sync::Mutex<Option<Png>>,
 }
 
 impl Pictures {
-    /// The messages that bring a page up to date, and the news from there on.
-    pub async fn opening(&self, mirror: &Mirror) -> Option<([Bytes; 2], Subscription)> {
-        let (canvas, since, news) = {
-            let (session, mut opening) =
-                (mirror.session(), self.opening.lock().unwrap_or_else(PoisonError::into_inner));
-            opening.take_if(|opening| !opening.catch_up());
+    /// The messages that bring a page up to date, and the events from there on.
+    pub async fn snapshot(&self, mirror: &Mirror) -> Option<([Bytes; 2], Subscription)> {
+        let (canvas, since, subscription) = {
+            let (session, mut snapshot) =
+                (mirror.session(), self.snapshot.lock().unwrap_or_else(PoisonError::into_inner));
+            snapshot.take_if(|snapshot| !snapshot.catch_up());
             let canvas = session.canvas()?;
-            let opening = opening
+            let snapshot = snapshot
                 .get_or_insert_with(|| CachedSnapshot::new(canvas.clone(), mirror.subscribe()));
-            (Arc::clone(&opening.canvas), pixels(&opening.since), mirror.subscribe())
+            (Arc::clone(&snapshot.canvas), pixels(&snapshot.since), mirror.subscribe())
         };
-        Some(([spawn_blocking(move || Bytes::clone(&canvas)).await.ok()?, since], news))
+        Some(([spawn_blocking(move || Bytes::clone(&canvas)).await.ok()?, since], subscription))
     }
 
     pub fn template(&self, template: Option<&Template>) -> Bytes {
@@ -66,7 +66,7 @@ impl Pictures {
         cached.get_or_insert_with(packed).1.clone()
     }
 
-    /// With its ETag. It is at least as new as the request, and one is made at a time.
+    /// The canvas as a PNG, with its ETag. It is at least as new as the request, and one is made at a time.
     pub async fn png(&self, mirror: &Mirror) -> Option<(String, Bytes)> {
         let (position, size) = {
             let session = mirror.session();
@@ -97,18 +97,18 @@ impl Pictures {
 }
 
 impl CachedSnapshot {
-    fn new(canvas: Canvas, news: Subscription) -> Self {
+    fn new(canvas: Canvas, subscription: Subscription) -> Self {
         let canvas: Packed =
             Arc::new(LazyLock::new(Box::new(move || pack(CANVAS, &canvas, Position::default()))));
-        Self { canvas, since: Vec::new(), news }
+        Self { canvas, since: Vec::new(), subscription }
     }
 
-    /// Returns whether it is still worth using.
+    /// Collects the pixels placed since the last call. Returns whether the snapshot is still usable.
     fn catch_up(&mut self) -> bool {
-        while let Some(news) = self.news.try_next() {
-            match news {
+        while let Some(event) = self.subscription.try_next() {
+            match event {
                 MirrorEvent::Pixels(pixels)
-                    if self.since.len() + pixels.len() <= MOST_PIXELS_SINCE =>
+                    if self.since.len() + pixels.len() <= MAX_PIXELS_SINCE =>
                 {
                     self.since.extend(&*pixels)
                 }

@@ -57,7 +57,7 @@ pub fn router(web: Arc<WebState>) -> Router {
                       &(path, text): &(&'static str, &'static str)| {
         router.route(
             path.trim_end_matches("index.html"),
-            get(async move || typed(media_type(path), text)),
+            get(async move || with_media_type(media_type(path), text)),
         )
     };
     ASSETS
@@ -70,8 +70,8 @@ pub fn router(web: Arc<WebState>) -> Router {
             "/metrics",
             get(async |web| describe(web, "text/plain; version=0.0.4", status::metrics).await),
         )
-        .route("/qr.svg", get(code))
-        .layer(middleware::map_response(secure))
+        .route("/qr.svg", get(qr_code))
+        .layer(middleware::map_response(add_security_headers))
         .with_state(web)
 }
 
@@ -84,11 +84,11 @@ fn media_type(path: &str) -> &'static str {
     }
 }
 
-fn typed(media_type: &'static str, body: impl IntoResponse) -> Response {
+fn with_media_type(media_type: &'static str, body: impl IntoResponse) -> Response {
     ([(header::CONTENT_TYPE, media_type)], body).into_response()
 }
 
-async fn secure(mut response: Response) -> Response {
+async fn add_security_headers(mut response: Response) -> Response {
     response
         .headers_mut()
         .extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
@@ -105,15 +105,15 @@ async fn play(
         warn!(address = %permit.address, "refused a WebSocket from another origin");
         return Err(StatusCode::FORBIDDEN);
     }
-    let most = limits::CLIENT_FRAME_BYTES;
+    let max_bytes = limits::CLIENT_FRAME_BYTES;
     let upgrade = upgrade
-        .max_message_size(most)
-        .max_frame_size(most)
-        .read_buffer_size(most)
+        .max_message_size(max_bytes)
+        .max_frame_size(max_bytes)
+        .read_buffer_size(max_bytes)
         .write_buffer_size(0);
     Ok(upgrade.on_upgrade(async move |socket| {
         info!(address = %permit.address, "a page connected");
-        socket::host(socket, permit.address, &web).await;
+        socket::run(socket, permit.address, &web).await;
         info!(address = %permit.address, "a page disconnected");
         drop(permit);
     }))
@@ -132,8 +132,11 @@ async fn canvas(State(web): State<Arc<WebState>>, headers: HeaderMap) -> Answer 
     let mirror = web.shared.mirror().await.ok_or(NOT_READY)?;
     let (tag, png) = web.pictures.png(&mirror).await.ok_or(NOT_READY)?;
     let is_known = headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag);
-    let body =
-        if is_known { StatusCode::NOT_MODIFIED.into_response() } else { typed("image/png", png) };
+    let body = if is_known {
+        StatusCode::NOT_MODIFIED.into_response()
+    } else {
+        with_media_type("image/png", png)
+    };
     Ok(([(header::ETAG, tag)], body).into_response())
 }
 
@@ -146,10 +149,10 @@ async fn describe<T: ToString>(
     let (session, now) = (mirror.session(), web.shared.clock.moment());
     let description =
         describe(session.board().ok_or(NOT_READY)?, session.online(), session.position(), now);
-    Ok(typed(media_type, description.to_string()))
+    Ok(with_media_type(media_type, description.to_string()))
 }
 
-async fn code(State(web): State<Arc<WebState>>) -> Answer {
+async fn qr_code(State(web): State<Arc<WebState>>) -> Answer {
     let code = QrCode::new(&web.address).ok_or(StatusCode::NOT_FOUND)?;
-    Ok(typed(media_type(".svg"), code.to_svg()))
+    Ok(with_media_type(media_type(".svg"), code.to_svg()))
 }

@@ -23,11 +23,11 @@ struct Guest<'a> {
     connection: GuestConnection,
     inbox: Inbox<ServerMessage>,
     rate_limiter: RateLimiter,
-    /// The one that the page has.
+    /// The template that the page was last sent.
     template: Option<Template>,
 }
 
-pub async fn host(socket: WebSocket, address: IpAddr, web: &WebState) -> Option<()> {
+pub async fn run(socket: WebSocket, address: IpAddr, web: &WebState) -> Option<()> {
     let mirror = web.shared.mirror().await?;
     let mut connection =
         GuestConnection::open(&web.shared.connector, Peer { address, transport: Transport::Web });
@@ -37,14 +37,14 @@ pub async fn host(socket: WebSocket, address: IpAddr, web: &WebState) -> Option<
     // The welcome has the palette, so it goes ahead of the canvas.
     while !guest.inbox.greet().ok()? {
         guest.connection.ready().await;
-        guest.pass_down().await?;
+        guest.forward_to_page().await?;
     }
     let mut subscription = guest.send_canvas().await?;
     loop {
         tokio::select! {
-            message = guest.socket.recv() => guest.pass_up(&message?.ok()?)?,
-            () = guest.connection.ready() => guest.pass_down().await?,
-            news = subscription.next() => match news {
+            message = guest.socket.recv() => guest.forward_to_server(&message?.ok()?)?,
+            () = guest.connection.ready() => guest.forward_to_page().await?,
+            event = subscription.next() => match event {
                 MirrorEvent::Pixels(pixels) => guest.send(Message::Binary(pictures::pixels(&pixels))).await?,
                 MirrorEvent::Reloaded => subscription = guest.send_canvas().await?,
                 MirrorEvent::Changed => guest.send_template().await?,
@@ -54,7 +54,7 @@ pub async fn host(socket: WebSocket, address: IpAddr, web: &WebState) -> Option<
 }
 
 impl Guest<'_> {
-    fn pass_up(&mut self, message: &Message) -> Option<()> {
+    fn forward_to_server(&mut self, message: &Message) -> Option<()> {
         self.rate_limiter.try_spend(self.web.shared.clock.moment()).then_some(())?;
         let Message::Text(text) = message else { return Some(()) };
         let frame = match serde_json::from_str(text).ok()? {
@@ -64,7 +64,7 @@ impl Guest<'_> {
         (self.connection.write(&frame) == frame.len()).then_some(())
     }
 
-    async fn pass_down(&mut self) -> Option<()> {
+    async fn forward_to_page(&mut self) -> Option<()> {
         let (bytes, is_open) = self.connection.read();
         self.inbox.push(&bytes);
         while let Some(message) = self.inbox.pop().ok()? {
@@ -74,7 +74,7 @@ impl Guest<'_> {
     }
 
     async fn send_canvas(&mut self) -> Option<Subscription> {
-        let (messages, subscription) = self.web.pictures.opening(&self.mirror).await?;
+        let (messages, subscription) = self.web.pictures.snapshot(&self.mirror).await?;
         for bytes in messages {
             self.send(Message::Binary(bytes)).await?;
         }

@@ -36,7 +36,7 @@ fn run<F: Screen>(
     let mut next_frame = Moment::START;
     loop {
         let now = driver.now();
-        if let Some(why) = driver.session.dismissal() {
+        if let Some(why) = driver.session.final_refusal() {
             return Err(Error::refused(why.clone()));
         }
         while let Some(event) = driver.session.poll_event() {
@@ -62,7 +62,7 @@ fn run<F: Screen>(
             let now = view.now;
             terminal.execute(screen.apply(&mut driver.session, now));
         }
-        driver.turn(earliest([redraw_at, terminal.deadline()]))?;
+        driver.run_once(earliest([redraw_at, terminal.deadline()]))?;
     }
 }
 
