@@ -97,12 +97,8 @@ pub fn start(
     let (endpoints, board, placements) =
         (listeners.endpoints(), stored.board.clone(), stored.position);
     let key = if game.is_none() { load_host_key_or_warn() } else { None };
-    let config = ServerConfig {
-        players_per_address,
-        invitations: endpoints.invitation().lines(),
-        key,
-        game,
-    };
+    let config =
+        ServerConfig { players_per_address, invitation: Some(endpoints.invitation()), key, game };
     let (server, log) = ServerHandle::start(listeners.game, (store, stored), clock, config)?;
     let _gateways =
         listeners.guests.open(server.connector(), clock, players_per_address, endpoints)?;

@@ -38,7 +38,7 @@ impl ServerLog {
             for line in lines {
                 let message = text::clean(&line.to_string(), limits::QUESTION_COLUMNS);
                 let dated = format!("{} {message}", system::wall_time());
-                if is_serious(&line) {
+                if line.is_serious() {
                     show.try_send(message).ok();
                     repeat.try_send(dated.clone()).ok();
                 }
@@ -65,8 +65,4 @@ impl ServerLog {
             Err(error) => output::note(format_args!("termplace: {error}")),
         }
     }
-}
-
-fn is_serious(line: &LogLine) -> bool {
-    matches!(line, LogLine::DiskFailed(_) | LogLine::DiskRecovered | LogLine::CannotAccept(_))
 }

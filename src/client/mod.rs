@@ -16,7 +16,7 @@ pub use api::{Client, Color, Event, Placement};
 #[cfg(test)]
 pub use edge::search;
 pub use edge::{Address, Driver, Found, Keyring, Naming, search_everywhere};
-pub use player::{Identity, JoinState, PlayerState, Request};
+pub use player::{Identity, JoinState, PlayerState};
 pub use session::{Disconnect, Session, SessionEvent};
 pub use subscriptions::Wanted;
 pub use template_progress::TemplateProgress;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::{Moment, Name, Pixel, Reason, Refusal, Token, Turns};
+use crate::model::{Moment, Name, Reason, Refusal, Request, Token, Turns};
 use crate::wire::ClientMessage;
 
 /// A join that was refused is tried again this often, since the cause may pass.
@@ -20,21 +20,6 @@ pub enum JoinState {
     NotJoined,
     Joined,
     Refused { why: Refusal, retry_at: Moment },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Request {
-    Place(Pixel),
-    Undo,
-}
-
-impl Request {
-    pub fn pixel(self) -> Option<Pixel> {
-        match self {
-            Self::Place(pixel) => Some(pixel),
-            Self::Undo => None,
-        }
-    }
 }
 
 pub struct PlayerState {

@@ -4,7 +4,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::{AdminCommand, Board, CanvasId, Moment, Name, Now, Online, Pixel, RunId, Token};
+use crate::model::{
+    AdminCommand, Board, CanvasId, Moment, Name, Now, Online, Pixel, Request, RunId, Token,
+};
 use crate::testing::seeded;
 use crate::wire::{self, ClientMessage, Delta, Inbox, ServerMessage, Welcome};
 

@@ -30,7 +30,7 @@ pub fn example_server() -> Result<ExampleServer> {
         listener,
         stored,
         clock,
-        ServerConfig { players_per_address: 1, invitations: Vec::new(), key: None, game: None },
+        ServerConfig { players_per_address: 1, invitation: None, key: None, game: None },
     )?;
     Ok(ExampleServer { address, _host: host, _data_folder: data_folder })
 }

@@ -1,13 +1,13 @@
-//! Coming and going: who gets in at once, who has to wait for the host, and who may only watch.
+//! Which newcomers become players at once, and which have to wait for the host.
 
 use std::collections::VecDeque;
 use std::net::IpAddr;
 
-use super::{Account, Event, LastSeen, Player, Receipts, Reversal, Rules};
-use crate::model::{Name, Now, PlayerId, Reason, Refusal, TokenHash, Turns, limits};
+use super::players::{Account, LastSeen, Player, Players, Receipts};
+use crate::model::{Conditions, Name, Now, Pace, Reason, Refusal, TokenHash, Turns, limits};
 
 /// No two of these are easily mistaken, in print or across a room.
-const CODE_SIGNS: &[u8] = b"ACEFHJKLQRUWXY3479";
+const CODE_CHARACTERS: &[u8] = b"ACEFHJKLQRUWXY3479";
 const CODE_LENGTH: usize = 4;
 
 /// Someone asking to be a player.
@@ -19,119 +19,111 @@ pub struct JoinRequest {
     pub address: Option<IpAddr>,
 }
 
-/// Newcomers with their codes, the one who asked last at the back. It is not stored: a code follows
-/// from its token, so a client that asks again after a restart gets the same one.
-#[derive(Default)]
-pub struct WaitingList(VecDeque<(String, JoinRequest)>);
-
-impl WaitingList {
-    pub fn find(&self, code: &str) -> Option<&JoinRequest> {
-        self.0.iter().find(|(held, _)| held.eq_ignore_ascii_case(code.trim())).map(|(_, it)| it)
-    }
-
-    pub fn remove(&mut self, token: TokenHash) -> Option<String> {
-        let index = self.0.iter().position(|(_, it)| it.token == token)?;
-        self.0.remove(index).map(|(code, _)| code)
-    }
-
-    /// One address that floods the lobby pushes out only its own.
-    fn enter(&mut self, request: &JoinRequest, share: usize) -> String {
-        let code = self.remove(request.token).unwrap_or_else(|| self.free_code(request.token));
-        let mut neighbours =
-            (0..self.0.len()).filter(|&index| self.0[index].1.address == request.address);
-        if let Some(oldest) = neighbours.next().filter(|_| 1 + neighbours.count() >= share) {
-            self.0.remove(oldest);
-        } else if self.0.len() >= limits::WAITING {
-            self.0.pop_front();
-        }
-        self.0.push_back((code.clone(), request.clone()));
-        code
-    }
-
-    /// Whoever has a code keeps it, and a later token that gives the same gets a longer one.
-    fn free_code(&self, token: TokenHash) -> String {
-        let sign = |byte: u8| char::from(CODE_SIGNS[usize::from(byte) % CODE_SIGNS.len()]);
-        let longest = String::from_iter(token.0.map(sign));
-        let mut codes = (CODE_LENGTH..longest.len()).map(|length| &longest[..length]);
-        codes.find(|code| self.find(code).is_none()).unwrap_or(&longest).to_owned()
-    }
-}
-
-impl Rules {
-    /// The player that holds the applicant's token, registered first if there is none.
-    pub fn join(&mut self, request: &JoinRequest, now: Now) -> Result<PlayerId, Refusal> {
-        if let Some(known) = self.find(request.token) {
-            *self.players.seen_mut(known) = LastSeen { at: now.wall, address: request.address };
-            return self.check_ban(known).map(|()| known);
-        }
-        self.check_room(request.address)?;
-        self.check_admission(request)?;
-        let player = self.new_player(request, now);
-        let id = self.players.push(player.clone());
-        self.record(
-            Event::Registered { id, player: Box::new(player), at: now },
-            Reversal::Unregister,
-        );
-        Ok(id)
-    }
-
-    /// The player's last connection has closed.
-    pub fn leave(&mut self, id: PlayerId, now: Now) {
-        self.players.seen_mut(id).at = now.wall;
-        self.record(Event::Left { id, seen: self.player(id).seen }, Reversal::Nothing);
-    }
-
-    pub fn check_ban(&self, id: PlayerId) -> Result<(), Refusal> {
-        match self.player(id).ban {
-            Some(_) => {
-                Err(Refusal::new(Reason::Banned, "the host has banned you from this canvas"))
-            }
-            None => Ok(()),
-        }
-    }
-
-    pub(super) fn new_player(&self, request: &JoinRequest, now: Now) -> Player {
+impl JoinRequest {
+    /// The player that it would make, with a name that none of `others` has.
+    pub(super) fn to_player(&self, others: &Players, pace: Pace, now: Now) -> Player {
         Player {
-            name: self.players.free_name(&request.name),
-            token: request.token,
-            address: request.address,
-            account: Account {
-                turns: Turns::full(self.pace()),
-                receipts: Receipts::default(),
-                placed: 0,
-            },
-            seen: LastSeen { at: now.wall, address: request.address },
+            name: others.free_name(&self.name),
+            token: self.token,
+            address: self.address,
+            account: Account { turns: Turns::full(pace), receipts: Receipts::default(), placed: 0 },
+            seen: LastSeen { at: now.wall, address: self.address },
             ban: None,
         }
     }
+}
 
-    fn check_admission(&mut self, request: &JoinRequest) -> Result<(), Refusal> {
+struct Waiting {
+    code: String,
+    request: JoinRequest,
+}
+
+pub struct Admission {
+    players_per_address: u32,
+    /// The one who asked last is at the back. This is not stored: a code follows from its token, so
+    /// a client that asks again after a restart gets the same one.
+    waiting: VecDeque<Waiting>,
+}
+
+impl Admission {
+    pub fn new(players_per_address: u32) -> Self {
+        Self { players_per_address, waiting: VecDeque::new() }
+    }
+
+    /// Lets a newcomer in, or refuses. One who has to be admitted is put on the waiting list.
+    pub fn check(
+        &mut self,
+        request: &JoinRequest,
+        players: &Players,
+        conditions: &Conditions,
+    ) -> Result<(), Refusal> {
+        self.check_room(request.address, players)?;
         let why = match request.address {
-            Some(address) if self.players.has_ban_at(address) => {
-                "a player at this address is banned"
-            }
-            _ if self.board.conditions.doors_closed => "the doors are closed",
+            Some(address) if players.has_ban_at(address) => "a player at this address is banned",
+            _ if conditions.doors_closed => "the doors are closed",
             _ => {
-                self.waiting.remove(request.token);
+                self.remove_waiting(request.token);
                 return Ok(());
             }
         };
-        let code = self.waiting.enter(request, self.players_per_address as usize);
+        // Released clients take the last word for the code.
+        let code = self.add_waiting(request);
         Err(Refusal::new(Reason::Waiting, format!("{why}; ask the host to admit the code {code}")))
     }
 
-    pub(super) fn check_room(&self, address: Option<IpAddr>) -> Result<(), Refusal> {
+    pub fn check_room(&self, address: Option<IpAddr>, players: &Players) -> Result<(), Refusal> {
         let most = self.players_per_address;
         let message = match address {
-            _ if self.players.len() >= limits::PLAYERS => {
+            _ if players.len() >= limits::PLAYERS => {
                 format!("this canvas has its limit of {} players", limits::PLAYERS)
             }
-            Some(address) if self.players.count_from(address) >= most => format!(
+            Some(address) if players.count_from(address) >= most => format!(
                 "{address} has its limit of players ({most}); \
                  the host can raise --players-per-address"
             ),
             _ => return Ok(()),
         };
         Err(Refusal::new(Reason::Full, message))
+    }
+
+    pub fn find_waiting(&self, code: &str) -> Option<&JoinRequest> {
+        let found = self.waiting.iter().find(|it| it.code.eq_ignore_ascii_case(code.trim()));
+        found.map(|it| &it.request)
+    }
+
+    pub fn code_of(&self, token: TokenHash) -> Option<&str> {
+        self.waiting.iter().rfind(|it| it.request.token == token).map(|it| it.code.as_str())
+    }
+
+    /// Returns the code that the token had.
+    pub fn remove_waiting(&mut self, token: TokenHash) -> Option<String> {
+        let index = self.waiting.iter().position(|it| it.request.token == token)?;
+        self.waiting.remove(index).map(|it| it.code)
+    }
+
+    /// Returns the newcomer's code. One address that floods the list pushes out only its own.
+    fn add_waiting(&mut self, request: &JoinRequest) -> String {
+        let code =
+            self.remove_waiting(request.token).unwrap_or_else(|| self.free_code(request.token));
+        let is_neighbour = |other: &Waiting| other.request.address == request.address;
+        let neighbours = self.waiting.iter().filter(|other| is_neighbour(other)).count();
+        if neighbours >= self.players_per_address as usize
+            && let Some(oldest) = self.waiting.iter().position(is_neighbour)
+        {
+            self.waiting.remove(oldest);
+        } else if self.waiting.len() >= limits::WAITING {
+            self.waiting.pop_front();
+        }
+        self.waiting.push_back(Waiting { code: code.clone(), request: request.clone() });
+        code
+    }
+
+    /// Whoever has a code keeps it, and a later token that gives the same gets a longer one.
+    fn free_code(&self, token: TokenHash) -> String {
+        let character =
+            |byte: u8| char::from(CODE_CHARACTERS[usize::from(byte) % CODE_CHARACTERS.len()]);
+        let longest = String::from_iter(token.0.map(character));
+        let mut codes = (CODE_LENGTH..longest.len()).map(|length| &longest[..length]);
+        codes.find(|code| self.find_waiting(code).is_none()).unwrap_or(&longest).to_owned()
     }
 }

@@ -5,56 +5,33 @@
 
 mod admin;
 mod admission;
+mod event;
+mod history;
+mod planner;
 mod players;
+mod repaint;
+mod search;
 #[cfg(test)]
 mod tests;
 mod undo;
 
 use std::collections::VecDeque;
 
-pub use admin::{AdminPlan, Change, Repaint};
+pub use admin::{AdminPlan, Change};
+use admission::Admission;
 pub use admission::JoinRequest;
-use admission::WaitingList;
+pub use event::Event;
+pub use history::{NewRow, PastRepaint, PixelHistory, Repaint, Row, Top};
+use planner::Planner;
 pub use players::{Account, LastSeen, Player, Receipts};
 use players::{Players, RequestAge};
-use undo::Undos;
+pub use search::find_rows;
+use undo::{Undoable, Undos};
 
 use crate::model::{
-    Board, Canvas, Moment, Now, Pace, Pixel, PlayerId, Reason, Refusal, RequestId, TokenHash, Turns,
+    AdminCommand, Board, Canvas, Moment, Now, Pace, Pixel, PlayerId, Reason, Refusal, Request,
+    RequestId, TokenHash, Turns,
 };
-
-/// A fact. It carries its whole outcome, so applying it never needs the rules.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Event {
-    Registered {
-        id: PlayerId,
-        player: Box<Player>,
-        at: Now,
-    },
-    Placed {
-        by: PlayerId,
-        pixel: Pixel,
-        account: Account,
-        at: Now,
-    },
-    /// `pixel` is what the player's placement had covered.
-    Undone {
-        by: PlayerId,
-        pixel: Pixel,
-        account: Account,
-        at: Now,
-    },
-    /// A right answer has earned a bonus pixel.
-    Rewarded {
-        id: PlayerId,
-        turns: Turns,
-        at: Now,
-    },
-    Left {
-        id: PlayerId,
-        seen: LastSeen,
-    },
-}
 
 /// What puts the state back as it was before a pending event.
 enum Reversal {
@@ -64,7 +41,7 @@ enum Reversal {
     Unplace { by: PlayerId, covered: Pixel, account: Account },
 }
 
-/// A placement that was not refused.
+/// What came of a request that was not refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
     Placed,
@@ -78,8 +55,7 @@ pub struct Rules {
     board: Board,
     canvas: Canvas,
     players: Players,
-    players_per_address: u32,
-    waiting: WaitingList,
+    admission: Admission,
     undos: Undos,
     /// Pending events that the store has not been given yet.
     unsent: Vec<Event>,
@@ -94,9 +70,9 @@ impl Rules {
         players: Vec<Player>,
         players_per_address: u32,
     ) -> Self {
-        let (waiting, undos, unsent, reversals) = Default::default();
-        let players = Players::new(players);
-        Self { board, canvas, players, players_per_address, waiting, undos, unsent, reversals }
+        let (players, admission) = (Players::new(players), Admission::new(players_per_address));
+        let (undos, unsent, reversals) = Default::default();
+        Self { board, canvas, players, admission, undos, unsent, reversals }
     }
 
     pub fn board(&self) -> &Board {
@@ -119,16 +95,68 @@ impl Rules {
         self.players.by_token(token)
     }
 
-    pub fn place(
+    /// The code of a newcomer who waits to be admitted.
+    pub fn admit_code(&self, token: TokenHash) -> Option<&str> {
+        self.admission.code_of(token)
+    }
+
+    pub fn check_ban(&self, id: PlayerId) -> Result<(), Refusal> {
+        match self.player(id).ban {
+            Some(_) => {
+                Err(Refusal::new(Reason::Banned, "the host has banned you from this canvas"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The player that holds the request's token, registered first if there is none.
+    pub fn join(&mut self, request: &JoinRequest, now: Now) -> Result<PlayerId, Refusal> {
+        if let Some(known) = self.find(request.token) {
+            *self.players.seen_mut(known) = LastSeen { at: now.wall, address: request.address };
+            return self.check_ban(known).map(|()| known);
+        }
+        self.admission.check(request, &self.players, &self.board.conditions)?;
+        let player = request.to_player(&self.players, self.pace(), now);
+        let id = self.players.push(player.clone());
+        self.record(
+            Event::Registered { id, player: Box::new(player), at: now },
+            Reversal::Unregister,
+        );
+        Ok(id)
+    }
+
+    /// The player's last connection has closed.
+    pub fn leave(&mut self, id: PlayerId, now: Now) {
+        self.players.seen_mut(id).at = now.wall;
+        self.record(Event::Left { id, seen: self.player(id).seen }, Reversal::Nothing);
+    }
+
+    /// Applies a numbered request of any kind, unless it or a later one has been applied. The number
+    /// is stored with the request's outcome, so this holds across a crash.
+    pub fn apply_once(
         &mut self,
         by: PlayerId,
-        request: RequestId,
-        pixel: Pixel,
+        id: RequestId,
+        request: Request,
         now: Now,
     ) -> Result<Placement, Refusal> {
-        if let Some(earlier_outcome) = self.recall(by, request) {
+        if let Some(earlier_outcome) = self.recall(by, id) {
             return earlier_outcome;
         }
+        let receipts = self.player(by).account.receipts.with(id);
+        match request {
+            Request::Place(pixel) => self.place(by, pixel, receipts, now),
+            Request::Undo => self.undo(by, receipts, now),
+        }
+    }
+
+    fn place(
+        &mut self,
+        by: PlayerId,
+        pixel: Pixel,
+        receipts: Receipts,
+        now: Now,
+    ) -> Result<Placement, Refusal> {
         let Pixel { position, color } = pixel;
         let Some(covered) = self.canvas.get(position) else {
             return Err(Refusal::off_canvas(position.x, position.y, self.board.size));
@@ -147,7 +175,7 @@ impl Rules {
         }
         let account = Account {
             turns: before.turns.spend(now.moment, self.pace()),
-            receipts: before.receipts.with(request),
+            receipts,
             placed: before.placed.saturating_add(1),
         };
         let was_bonus = account.turns.bonus < before.turns.bonus;
@@ -155,6 +183,22 @@ impl Rules {
         self.undos.record(by, Pixel { position, color: covered }, was_bonus, now.moment);
         let reversal = self.paint(by, pixel, account.clone());
         self.record(Event::Placed { by, pixel, account, at: now }, reversal);
+        Ok(Placement::Placed)
+    }
+
+    /// Puts back what the player's latest pixel covered, and returns the turn.
+    fn undo(&mut self, by: PlayerId, receipts: Receipts, now: Now) -> Result<Placement, Refusal> {
+        self.board.conditions.check_open(now.moment)?;
+        let Undoable { covered: pixel, was_bonus, .. } =
+            self.undos.take(by, now.moment).map_err(|why| Refusal::new(Reason::NoUndo, why))?;
+        let before = &self.player(by).account;
+        let turns = match was_bonus {
+            true => before.turns.with_bonus(),
+            false => before.turns.refund(now.moment, self.pace()),
+        };
+        let account = Account { turns, receipts, placed: before.placed.saturating_sub(1) };
+        let reversal = self.paint(by, pixel, account.clone());
+        self.record(Event::Undone { by, pixel, account, at: now }, reversal);
         Ok(Placement::Placed)
     }
 
@@ -195,7 +239,7 @@ impl Rules {
     /// Takes back every pending event: the later ones may rest on those that failed.
     pub fn handle_commit_failed(&mut self) {
         self.unsent.clear();
-        self.undos.withdraw_all();
+        self.undos.clear();
         while let Some(reversal) = self.reversals.pop_back() {
             match reversal {
                 Reversal::Nothing => {}
@@ -207,6 +251,50 @@ impl Rules {
                 }
             }
         }
+    }
+
+    /// Decides an admin command, which changes nothing until it has been stored.
+    pub fn plan(&self, command: AdminCommand, now: Now) -> Result<AdminPlan, Refusal> {
+        debug_assert_eq!(self.pending(), 0);
+        let Self { board, players, admission, .. } = self;
+        Planner { board, players, admission }.plan(command, now)
+    }
+
+    /// Takes in a change that is on disk.
+    pub fn apply_change(&mut self, change: &Change) {
+        match change {
+            Change::Nothing | Change::Kick(_) | Change::Template(_) | Change::Quiz(_) => {}
+            Change::Ban(id, ban) => self.players.set_ban(*id, ban.clone()),
+            Change::Admit(_, player) => {
+                self.admission.remove_waiting(player.token);
+                self.players.push(Player::clone(player));
+            }
+            Change::Conditions(conditions) => {
+                if conditions.protected != self.board.conditions.protected {
+                    self.undos.clear();
+                }
+                self.board.conditions = conditions.clone();
+            }
+            Change::Pace(pace, turns) => {
+                self.board.settings.pace = *pace;
+                for &(id, turns) in turns {
+                    self.players.set_turns(id, turns);
+                }
+            }
+            Change::Grow(size) => self.board.size = *size,
+        }
+    }
+
+    /// Takes in a repaint that is on disk.
+    pub fn repaint(&mut self, pixels: &[Pixel]) {
+        self.canvas.paint(pixels);
+        self.undos.clear();
+    }
+
+    /// Takes in a large repaint, or a new size, that is on disk.
+    pub fn replace_canvas(&mut self, canvas: Canvas) {
+        self.canvas = canvas;
+        self.undos.clear();
     }
 
     fn paint(&mut self, by: PlayerId, pixel: Pixel, account: Account) -> Reversal {

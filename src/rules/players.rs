@@ -38,6 +38,7 @@ pub struct Account {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Receipts(pub Vec<RequestId>);
 
+/// How a request that is not new compares with its client's last applied one.
 pub enum RequestAge {
     Latest,
     Older,
@@ -106,7 +107,7 @@ impl Players {
         self.per_address.get(&address).copied().unwrap_or(0)
     }
 
-    /// The first of `wanted`'s series that nobody holds.
+    /// `wanted`, with the lowest number added that makes it a name that nobody has.
     pub fn free_name(&self, wanted: &Name) -> Name {
         // Past the numbers that a real room needs, the search jumps ahead, so that a flood of
         // namesakes does not make each join slower than the last.

@@ -9,7 +9,7 @@ fn rules() -> Rules {
     Rules::new(board.clone(), board.blank_canvas(), Vec::new(), 2)
 }
 
-fn request(name: &str, secret: u8, address: Option<&str>) -> JoinRequest {
+fn join_request(name: &str, secret: u8, address: Option<&str>) -> JoinRequest {
     JoinRequest {
         name: Name::lossy(name),
         token: Token([secret; 32]).hash(),
@@ -18,7 +18,7 @@ fn request(name: &str, secret: u8, address: Option<&str>) -> JoinRequest {
 }
 
 fn join(rules: &mut Rules, name: &str, secret: u8) -> PlayerId {
-    rules.join(&request(name, secret, None), Now::at_ms(0)).unwrap()
+    rules.join(&join_request(name, secret, None), Now::at_ms(0)).unwrap()
 }
 
 fn place(
@@ -29,7 +29,9 @@ fn place(
     at_ms: u64,
 ) -> Result<Placement, Reason> {
     let request = RequestId { sender: 1, number };
-    rules.place(by, request, pixel, Now::at_ms(at_ms)).map_err(|refusal| refusal.reason)
+    rules
+        .apply_once(by, request, Request::Place(pixel), Now::at_ms(at_ms))
+        .map_err(|refusal| refusal.reason)
 }
 
 #[test]
@@ -84,7 +86,7 @@ fn the_token_is_the_identity_and_namesakes_get_a_number() {
 fn a_remote_address_has_a_share_of_players_and_the_host_has_no_limit() {
     let mut rules = rules();
     let mut join = |secret, address| {
-        let joined = rules.join(&request("ana", secret, address), Now::at_ms(0));
+        let joined = rules.join(&join_request("ana", secret, address), Now::at_ms(0));
         joined.map(|id| id.0).map_err(|refusal| refusal.reason)
     };
     let router = Some("192.0.2.1");
@@ -113,7 +115,9 @@ fn a_failed_commit_takes_back_all_that_is_pending_and_nothing_else() {
 }
 
 fn undo(rules: &mut Rules, by: PlayerId, number: u64, at_ms: u64) -> Result<Placement, String> {
-    rules.undo(by, RequestId { sender: 1, number }, Now::at_ms(at_ms)).map_err(|it| it.message)
+    rules
+        .apply_once(by, RequestId { sender: 1, number }, Request::Undo, Now::at_ms(at_ms))
+        .map_err(|it| it.message)
 }
 
 #[test]

@@ -2,44 +2,43 @@
 
 use std::collections::HashMap;
 
-use super::{Account, Event, Placement, Rules};
-use crate::model::{
-    Moment, Now, Pixel, PlayerId, Position, Reason, Refusal, RequestId, limits, span,
-};
+use crate::model::{Moment, Pixel, PlayerId, Position, limits, span};
 
 /// A player's latest placement.
 #[derive(Clone, Copy)]
-struct Undoable {
-    covered: Pixel,
-    /// Whose offer this placement buried.
-    buried: Option<PlayerId>,
-    was_bonus: bool,
+pub struct Undoable {
+    pub covered: Pixel,
+    /// The player whose undoable placement this one covered.
+    covered_player: Option<PlayerId>,
+    pub was_bonus: bool,
     until: Moment,
 }
 
 /// None of this is stored: it is out of date within seconds.
 #[derive(Default)]
 pub struct Undos {
-    undoables: HashMap<PlayerId, Undoable>,
-    /// The offers whose pixels are still on top.
+    latest: HashMap<PlayerId, Undoable>,
+    /// The players whose undoable placements are still on top.
     on_top: HashMap<Position, PlayerId>,
     /// When each of a player's last few undos stops counting against them.
-    forgiven_at: HashMap<PlayerId, [Moment; limits::UNDOS_PER_MINUTE]>,
+    counts_until: HashMap<PlayerId, [Moment; limits::UNDOS_PER_MINUTE]>,
 }
 
 impl Undos {
     pub fn record(&mut self, by: PlayerId, covered: Pixel, was_bonus: bool, now: Moment) {
-        if let Some(old) = self.undoables.get(&by).filter(|&&old| self.is_on_top(by, old)) {
+        if let Some(old) = self.latest.get(&by).filter(|&&old| self.is_on_top(by, old)) {
             self.on_top.remove(&old.covered.position);
         }
-        let buried = self.on_top.insert(covered.position, by);
-        self.undoables
-            .insert(by, Undoable { covered, buried, was_bonus, until: now + limits::UNDO_WINDOW });
+        let covered_player = self.on_top.insert(covered.position, by);
+        self.latest.insert(
+            by,
+            Undoable { covered, covered_player, was_bonus, until: now + limits::UNDO_WINDOW },
+        );
     }
 
-    /// For when pixels have changed in a way that the offers know nothing of.
-    pub fn withdraw_all(&mut self) {
-        self.undoables.clear();
+    /// For when pixels have changed other than by a placement or an undo.
+    pub fn clear(&mut self) {
+        self.latest.clear();
         self.on_top.clear();
     }
 
@@ -47,8 +46,9 @@ impl Undos {
         self.on_top.get(&undoable.covered.position) == Some(&by)
     }
 
-    fn take(&mut self, by: PlayerId, now: Moment) -> Result<Undoable, String> {
-        let undoable = self.undoables.get(&by).copied().filter(|undoable| now <= undoable.until);
+    /// Uses up the player's undoable placement, or says why they cannot.
+    pub fn take(&mut self, by: PlayerId, now: Moment) -> Result<Undoable, String> {
+        let undoable = self.latest.get(&by).copied().filter(|undoable| now <= undoable.until);
         let undoable = undoable.ok_or(format!(
             "only a pixel of the last {} can be undone",
             span(limits::UNDO_WINDOW)
@@ -56,50 +56,21 @@ impl Undos {
         if !self.is_on_top(by, undoable) {
             return Err("somebody has painted over that pixel".to_owned());
         }
-        let forgiven_at = self.forgiven_at.entry(by).or_default();
-        if now < forgiven_at[0] {
-            return Err(format!("at most {} pixels a minute can be undone", forgiven_at.len()));
+        let counts_until = self.counts_until.entry(by).or_default();
+        if now < counts_until[0] {
+            return Err(format!("at most {} pixels a minute can be undone", counts_until.len()));
         }
-        forgiven_at[0] = now + std::time::Duration::from_secs(60);
-        forgiven_at.rotate_left(1);
-        self.undoables.remove(&by);
+        counts_until[0] = now + std::time::Duration::from_secs(60);
+        counts_until.rotate_left(1);
+        self.latest.remove(&by);
         let position = undoable.covered.position;
         let is_here = |other: &PlayerId| {
-            self.undoables.get(other).is_some_and(|it| it.covered.position == position)
+            self.latest.get(other).is_some_and(|it| it.covered.position == position)
         };
-        match undoable.buried.filter(is_here) {
+        match undoable.covered_player.filter(is_here) {
             Some(other) => self.on_top.insert(position, other),
             None => self.on_top.remove(&position),
         };
         Ok(undoable)
-    }
-}
-
-impl Rules {
-    /// Puts back what the player's latest pixel covered, and returns the turn.
-    pub fn undo(
-        &mut self,
-        by: PlayerId,
-        request: RequestId,
-        now: Now,
-    ) -> Result<Placement, Refusal> {
-        if let Some(earlier_outcome) = self.recall(by, request) {
-            return earlier_outcome;
-        }
-        self.board.conditions.check_open(now.moment)?;
-        let Undoable { covered: pixel, was_bonus, .. } =
-            self.undos.take(by, now.moment).map_err(|why| Refusal::new(Reason::NoUndo, why))?;
-        let before = &self.player(by).account;
-        let account = Account {
-            turns: match was_bonus {
-                true => before.turns.with_bonus(),
-                false => before.turns.refund(now.moment, self.pace()),
-            },
-            receipts: before.receipts.with(request),
-            placed: before.placed.saturating_sub(1),
-        };
-        let reversal = self.paint(by, pixel, account.clone());
-        self.record(Event::Undone { by, pixel, account, at: now }, reversal);
-        Ok(Placement::Placed)
     }
 }

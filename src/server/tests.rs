@@ -1,4 +1,4 @@
-//! The hub with its clock, its store and its sockets all in the test's hands.
+//! The server with its clock, its store and its sockets all in the test's hands.
 
 use std::collections::VecDeque;
 use std::io;
@@ -9,7 +9,7 @@ use crate::model::{CanvasId, Now, Reason, Refusal, RunId};
 use crate::store::{CanvasOptions, Store};
 use crate::wire::{self, ClientMessage, Delta, Inbox, Outcome, Resume, ServerMessage};
 
-pub struct Bench {
+pub struct Harness {
     server: Server,
     store: Store,
     jobs: VecDeque<Job>,
@@ -42,7 +42,7 @@ impl io::Write for FakePeer {
     }
 }
 
-impl Bench {
+impl Harness {
     fn new(cooldown_s: u64) -> Self {
         let cooldown = Some(std::time::Duration::from_secs(cooldown_s));
         let setup =
@@ -162,104 +162,104 @@ fn red(x: u16) -> Delta {
 
 #[test]
 fn nothing_is_confirmed_or_shown_before_its_commit() {
-    let mut bench = Bench::new(10);
-    let (ana, watcher) = (bench.player(1), bench.watcher());
-    bench.place(ana, 1);
-    let late = bench.visitor();
-    bench.say(late, &ClientMessage::Follow { resume: None });
-    assert_eq!((bench.heard(ana), bench.heard(watcher)), (vec![], vec![]));
-    assert!(matches!(&bench.heard(late)[..], [ServerMessage::Snapshot(it)] if it.position == 0));
+    let mut harness = Harness::new(10);
+    let (ana, watcher) = (harness.player(1), harness.watcher());
+    harness.place(ana, 1);
+    let late = harness.visitor();
+    harness.say(late, &ClientMessage::Follow { resume: None });
+    assert_eq!((harness.heard(ana), harness.heard(watcher)), (vec![], vec![]));
+    assert!(matches!(&harness.heard(late)[..], [ServerMessage::Snapshot(it)] if it.position == 0));
 
-    bench.settle();
-    assert_eq!(bench.outcomes(ana), [Ok(())]);
-    assert_eq!(bench.heard(watcher), [ServerMessage::Pixel(red(1))]);
-    assert_eq!(bench.heard(late), [ServerMessage::Pixel(red(1))]);
+    harness.settle();
+    assert_eq!(harness.outcomes(ana), [Ok(())]);
+    assert_eq!(harness.heard(watcher), [ServerMessage::Pixel(red(1))]);
+    assert_eq!(harness.heard(late), [ServerMessage::Pixel(red(1))]);
 }
 
 #[test]
 fn a_placer_sees_its_pixel_and_its_lock_before_the_answer() {
-    let mut bench = Bench::new(10);
-    let ana = bench.watcher();
-    bench.say(ana, &ClientMessage::Join { name: "ana".into(), token: [1; 32] });
-    bench.place(ana, 1);
-    bench.settle();
+    let mut harness = Harness::new(10);
+    let ana = harness.watcher();
+    harness.say(ana, &ClientMessage::Join { name: "ana".into(), token: [1; 32] });
+    harness.place(ana, 1);
+    harness.settle();
     let expected = [
         ServerMessage::Pixel(red(1)),
         ServerMessage::Turns(wire::Turns { banked: 0, next_in_ms: 10_000, bonus: 0 }),
         ServerMessage::Answer { number: 1, outcome: Outcome::Placed },
     ];
-    assert_eq!(bench.heard(ana)[1..], expected);
+    assert_eq!(harness.heard(ana)[1..], expected);
 }
 
 #[test]
 fn a_second_request_connection_or_visit_gains_nothing() {
-    let mut bench = Bench::new(10);
-    let (first, second) = (bench.player(1), bench.player(1));
-    bench.place(first, 1);
-    bench.place(first, 2);
-    bench.place(second, 3);
-    bench.settle();
-    assert_eq!(bench.outcomes(first), [Ok(()), Err(Reason::Locked)]);
-    assert_eq!(bench.outcomes(second), [Err(Reason::Locked)]);
-    bench.server.handle_disconnect(first, bench.now());
-    let third = bench.player(1);
-    bench.place(third, 4);
-    assert_eq!(bench.outcomes(third), [Err(Reason::Locked)]);
+    let mut harness = Harness::new(10);
+    let (first, second) = (harness.player(1), harness.player(1));
+    harness.place(first, 1);
+    harness.place(first, 2);
+    harness.place(second, 3);
+    harness.settle();
+    assert_eq!(harness.outcomes(first), [Ok(()), Err(Reason::Locked)]);
+    assert_eq!(harness.outcomes(second), [Err(Reason::Locked)]);
+    harness.server.handle_disconnect(first, harness.now());
+    let third = harness.player(1);
+    harness.place(third, 4);
+    assert_eq!(harness.outcomes(third), [Err(Reason::Locked)]);
 }
 
 #[test]
 fn a_request_that_arrives_after_its_retry_was_refused_is_not_applied() {
-    let mut bench = Bench::new(10);
-    let (abandoned, current) = (bench.player(1), bench.player(1));
+    let mut harness = Harness::new(10);
+    let (abandoned, current) = (harness.player(1), harness.player(1));
     let request = ClientMessage::Place { sender: 7, number: 1, pixel: red(1) };
     for (id, failing, reason) in
         [(current, true, Reason::Storage), (abandoned, false, Reason::Superseded)]
     {
-        bench.store.set_failing(failing);
-        bench.say(id, &request);
-        bench.settle();
-        assert_eq!(bench.outcomes(id), [Err(reason)]);
+        harness.store.set_failing(failing);
+        harness.say(id, &request);
+        harness.settle();
+        assert_eq!(harness.outcomes(id), [Err(reason)]);
     }
 }
 
 #[test]
 fn a_failing_disk_charges_nobody_and_lets_old_players_in() {
-    let mut bench = Bench::new(10);
-    let ana = bench.player(1);
-    bench.store.set_failing(true);
-    bench.place(ana, 1);
-    bench.place(ana, 2);
-    let (returning, new) = (bench.visitor(), bench.visitor());
-    bench.say(returning, &ClientMessage::Join { name: "ana".into(), token: [1; 32] });
-    bench.say(new, &ClientMessage::Join { name: "ben".into(), token: [2; 32] });
-    let watcher = bench.watcher();
-    assert_eq!(bench.outcomes(ana), [Err(Reason::Storage); 2]);
-    assert_eq!(bench.outcomes(returning), [Ok(())]);
-    assert_eq!(bench.outcomes(new), [Err(Reason::Storage)]);
+    let mut harness = Harness::new(10);
+    let ana = harness.player(1);
+    harness.store.set_failing(true);
+    harness.place(ana, 1);
+    harness.place(ana, 2);
+    let (returning, new) = (harness.visitor(), harness.visitor());
+    harness.say(returning, &ClientMessage::Join { name: "ana".into(), token: [1; 32] });
+    harness.say(new, &ClientMessage::Join { name: "ben".into(), token: [2; 32] });
+    let watcher = harness.watcher();
+    assert_eq!(harness.outcomes(ana), [Err(Reason::Storage); 2]);
+    assert_eq!(harness.outcomes(returning), [Ok(())]);
+    assert_eq!(harness.outcomes(new), [Err(Reason::Storage)]);
 
-    bench.store.set_failing(false);
-    bench.place(ana, 3);
-    bench.settle();
-    assert_eq!(bench.outcomes(ana), [Ok(())]);
-    assert_eq!(bench.heard(watcher), [ServerMessage::Pixel(red(3))]);
+    harness.store.set_failing(false);
+    harness.place(ana, 3);
+    harness.settle();
+    assert_eq!(harness.outcomes(ana), [Ok(())]);
+    assert_eq!(harness.heard(watcher), [ServerMessage::Pixel(red(3))]);
 }
 
 #[test]
 fn a_reader_resumes_within_the_backlog_and_is_dropped_beyond_it() {
-    let mut bench = Bench::new(0);
-    let (ana, stalled) = (bench.player(1), bench.watcher());
-    bench.peer(stalled).stalled = true;
+    let mut harness = Harness::new(0);
+    let (ana, stalled) = (harness.player(1), harness.watcher());
+    harness.peer(stalled).stalled = true;
     for number in 1..=20 {
-        bench.place(ana, number);
-        bench.settle();
+        harness.place(ana, number);
+        harness.settle();
     }
-    bench.pass_ms(250);
-    assert!(bench.peer(stalled).closed);
+    harness.pass_ms(250);
+    assert!(harness.peer(stalled).closed);
     let mut resume = |run, position| {
-        let id = bench.visitor();
-        bench.say(id, &ClientMessage::Follow { resume: Some(Resume { run, position }) });
-        bench.settle();
-        bench.heard(id)
+        let id = harness.visitor();
+        harness.say(id, &ClientMessage::Follow { resume: Some(Resume { run, position }) });
+        harness.settle();
+        harness.heard(id)
     };
     assert_eq!(resume(1, 19), [ServerMessage::Resumed, ServerMessage::Pixel(red(20))]);
     for (run, position) in [(1, 2), (1, 21), (2, 19)] {
@@ -271,36 +271,37 @@ fn a_reader_resumes_within_the_backlog_and_is_dropped_beyond_it() {
 
 #[test]
 fn stalled_handshakes_and_silent_peers_are_closed() {
-    let mut bench = Bench::new(10);
-    let (mute, dribbler, watcher) = (bench.accept("192.0.2.1"), bench.visitor(), bench.watcher());
-    bench.pass_ms(9000);
-    bench.server.handle_bytes(dribbler, &[100, 0], bench.now());
-    bench.pass_ms(1000);
-    assert_eq!([mute, dribbler, watcher].map(|id| bench.peer(id).closed), [true, true, false]);
-    bench.pass_ms(20_000);
-    assert_eq!(bench.outcomes(watcher), [Err(Reason::TooSlow)]);
-    assert_eq!(bench.server.deadline(), None);
+    let mut harness = Harness::new(10);
+    let (mute, dribbler, watcher) =
+        (harness.accept("192.0.2.1"), harness.visitor(), harness.watcher());
+    harness.pass_ms(9000);
+    harness.server.handle_bytes(dribbler, &[100, 0], harness.now());
+    harness.pass_ms(1000);
+    assert_eq!([mute, dribbler, watcher].map(|id| harness.peer(id).closed), [true, true, false]);
+    harness.pass_ms(20_000);
+    assert_eq!(harness.outcomes(watcher), [Err(Reason::TooSlow)]);
+    assert_eq!(harness.server.deadline(), None);
 }
 
 #[test]
 fn a_flood_of_refused_requests_is_read_at_a_fixed_pace() {
-    let mut bench = Bench::new(10);
-    let ana = bench.player(1);
-    (1..=300).for_each(|number| bench.place(ana, number));
-    bench.settle();
-    assert_eq!(bench.outcomes(ana).len(), 100);
-    assert!(!bench.server.wants_input(ana));
-    bench.pass_ms(1000);
-    assert_eq!(bench.outcomes(ana).len(), 50);
+    let mut harness = Harness::new(10);
+    let ana = harness.player(1);
+    (1..=300).for_each(|number| harness.place(ana, number));
+    harness.settle();
+    assert_eq!(harness.outcomes(ana).len(), 100);
+    assert!(!harness.server.wants_input(ana));
+    harness.pass_ms(1000);
+    assert_eq!(harness.outcomes(ana).len(), 50);
 }
 
 #[test]
 fn one_remote_address_has_a_share_of_the_connections() {
-    let mut bench = Bench::new(10);
+    let mut harness = Harness::new(10);
     let mut admitted = |address, tries| {
         let mut is_admitted = || {
-            let id = bench.accept(address);
-            bench.outcomes(id) != [Err(Reason::Full)]
+            let id = harness.accept(address);
+            harness.outcomes(id) != [Err(Reason::Full)]
         };
         (0..tries).filter(|_| is_admitted()).count()
     };
@@ -311,35 +312,35 @@ fn one_remote_address_has_a_share_of_the_connections() {
 
 #[test]
 fn a_stop_commits_what_was_taken_and_then_says_goodbye() {
-    let mut bench = Bench::new(10);
-    let ana = bench.player(1);
-    bench.place(ana, 1);
-    bench.server.handle_stop();
-    bench.pass_ms(1);
-    assert!(!bench.server.has_stopped());
-    bench.settle();
-    bench.pass_ms(1);
-    assert_eq!(bench.outcomes(ana), [Ok(()), Err(Reason::Stopping)]);
-    bench.settle();
-    assert!(bench.server.has_stopped());
+    let mut harness = Harness::new(10);
+    let ana = harness.player(1);
+    harness.place(ana, 1);
+    harness.server.handle_stop();
+    harness.pass_ms(1);
+    assert!(!harness.server.has_stopped());
+    harness.settle();
+    harness.pass_ms(1);
+    assert_eq!(harness.outcomes(ana), [Ok(()), Err(Reason::Stopping)]);
+    harness.settle();
+    assert!(harness.server.has_stopped());
 }
 
 /// Who is written to next, up to `most` of them.
-fn writes(bench: &mut Bench, most: usize) -> Vec<ConnectionId> {
-    let now = bench.now().moment;
+fn writes(harness: &mut Harness, most: usize) -> Vec<ConnectionId> {
+    let now = harness.now().moment;
     let write = || {
-        let id = bench.server.poll_flush(now)?;
-        bench.server.flush(id, &mut bench.peers[id.number as usize - 1]);
+        let id = harness.server.poll_flush(now)?;
+        harness.server.flush(id, &mut harness.peers[id.number as usize - 1]);
         Some(id)
     };
     std::iter::from_fn(write).take(most).collect()
 }
 
-fn commit_without_writing(bench: &mut Bench, placer: ConnectionId, number: u16) {
-    bench.place(placer, number);
-    while let Some(action) = bench.server.poll_action() {
+fn commit_without_writing(harness: &mut Harness, placer: ConnectionId, number: u16) {
+    harness.place(placer, number);
+    while let Some(action) = harness.server.poll_action() {
         if let Action::Start(job) = action {
-            bench.server.handle_job_result(job.run(&mut bench.store), bench.now());
+            harness.server.handle_job_result(job.run(&mut harness.store), harness.now());
         }
     }
 }
@@ -347,15 +348,17 @@ fn commit_without_writing(bench: &mut Bench, placer: ConnectionId, number: u16) 
 #[test]
 fn a_few_watchers_get_each_pixel_at_once_and_a_crowd_every_48_ms() {
     for (watchers, expected) in [(5, [6, 6, 6, 0]), (16, [17, 1, 1, 16])] {
-        let mut bench = Bench::new(0);
-        let placer = bench.player(1);
-        (0..watchers).for_each(|_| _ = bench.watcher());
+        let mut harness = Harness::new(0);
+        let placer = harness.player(1);
+        (0..watchers).for_each(|_| _ = harness.watcher());
         let counts =
             [(0, Some(1)), (1, Some(2)), (47, Some(3)), (48, None)].map(|(at_ms, number)| {
-                bench.now_ms = at_ms;
-                bench.server.handle_time(bench.now());
-                number.inspect(|&number| commit_without_writing(&mut bench, placer, number));
-                writes(&mut bench, 99).len()
+                harness.now_ms = at_ms;
+                harness.server.handle_time(harness.now());
+                if let Some(number) = number {
+                    commit_without_writing(&mut harness, placer, number);
+                }
+                writes(&mut harness, 99).len()
             });
         assert_eq!(counts, expected);
     }
@@ -363,12 +366,12 @@ fn a_few_watchers_get_each_pixel_at_once_and_a_crowd_every_48_ms() {
 
 #[test]
 fn a_reply_goes_ahead_of_a_sweep_and_a_slow_sweep_gets_no_rest() {
-    let mut bench = Bench::new(0);
-    let watchers = Vec::from_iter((0..16).map(|_| bench.watcher()));
-    let placer = bench.player(1);
-    commit_without_writing(&mut bench, placer, 1);
-    assert_eq!(writes(&mut bench, 2), [placer, watchers[0]]);
-    commit_without_writing(&mut bench, placer, 2);
-    bench.now_ms += 50;
-    assert_eq!(writes(&mut bench, 99), [&[placer], &watchers[1..], &watchers[..1]].concat());
+    let mut harness = Harness::new(0);
+    let watchers = Vec::from_iter((0..16).map(|_| harness.watcher()));
+    let placer = harness.player(1);
+    commit_without_writing(&mut harness, placer, 1);
+    assert_eq!(writes(&mut harness, 2), [placer, watchers[0]]);
+    commit_without_writing(&mut harness, placer, 2);
+    harness.now_ms += 50;
+    assert_eq!(writes(&mut harness, 99), [&[placer], &watchers[1..], &watchers[..1]].concat());
 }

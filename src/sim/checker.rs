@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use super::pixel_model::PixelModel;
-use crate::client::{Request, Session};
+use crate::client::Session;
 use crate::model::{
     AdminResult, Board, Canvas, ColorIndex, Conditions, Moment, Name, Now, Pace, Pixel, PlayerId,
-    Position, Size, WallTime,
+    Position, Request, Size, WallTime,
 };
 use crate::rules::{AdminPlan, Change, Event};
 use crate::store::{Entry, Store, StoredState};
@@ -218,14 +218,14 @@ impl Checker {
             let name =
                 |by: Option<PlayerId>| by.map_or(Name::HOST, |by| &self.names[&by]).to_owned();
             let expected = self.pixel_model.top(position).map(|layer| name(layer.by));
-            let (_, author) = store.inspect(position, WallTime::default()).unwrap();
+            let (_, author) = store.reader().inspect(position, WallTime::default()).unwrap();
             assert_eq!(author.map(|author| author.name), expected, "at {position}");
             expected
                 .into_iter()
                 .filter(|name| name != Name::HOST)
                 .for_each(|name| *standing.entry(name).or_insert(0) += 1);
         }
-        let leaders = store.activity(WallTime::default()).unwrap().leaders;
+        let leaders = store.reader().activity(WallTime::default()).unwrap().leaders;
         assert_eq!(
             BTreeMap::from_iter(leaders.iter().map(|it| (it.name.to_string(), it.standing))),
             standing

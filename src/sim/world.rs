@@ -5,11 +5,12 @@ use std::time::Duration;
 use super::checker::Checker;
 use super::machine::Machine;
 use super::pipe::{LARGEST_READ, Pipe, take_some};
-use crate::client::{Identity, JoinState, PlayerState, Request, Session, SessionEvent, Wanted};
+use crate::client::{Identity, JoinState, PlayerState, Session, SessionEvent, Wanted};
 use crate::error::ErrorKind;
 use crate::formats::palette;
 use crate::model::{
-    AdminCommand, Area, CanvasId, ColorIndex, Moment, Name, Now, Pace, Pixel, Position, Token,
+    AdminCommand, Area, CanvasId, ColorIndex, Moment, Name, Now, Pace, Pixel, Position, Request,
+    Token,
 };
 use crate::server::{Flushed, Peer, Policy};
 use crate::store::{CanvasOptions, Entry};

@@ -1,60 +1,49 @@
-//! Carrying out the host's orders, each in one transaction with its row in `orders`.
+//! Storing admin commands, and the `orders` table that lists them.
 
-use rusqlite::Connection;
+use rusqlite::{Connection, Row};
 
-use super::{Store, board, conditions, players, repaint};
-use crate::error::{Context, Result};
-use crate::model::{AdminResult, Canvas, Pixel};
-use crate::rules::{AdminPlan, Change, Repaint};
+use super::{board, conditions, players};
+use crate::model::{AdminResult, PlayerId, WallTime};
+use crate::rules::{AdminPlan, Change, PastRepaint, Repaint};
 
-impl Store {
-    /// Also returns the pixels painted, unless there are more than `most_listed`.
-    pub fn execute(
-        &mut self,
-        plan: &AdminPlan,
-        most_listed: usize,
-    ) -> Result<(AdminResult, Option<Vec<Pixel>>)> {
-        let written = self.write_plan(plan);
-        let pixels = self.log.unconfirmed(most_listed);
-        let result = self.settle(written).or_failed("cannot save")?;
-        if let Change::Grow(size) = plan.change {
-            self.size = size;
-        }
-        Ok((result, pixels))
-    }
+/// Writes all of a command but its pixels, which are the rows after `after_id`.
+pub fn write(
+    db: &Connection,
+    plan: &AdminPlan,
+    result: &AdminResult,
+    after_id: u64,
+) -> rusqlite::Result<()> {
+    write_change(db, plan)?;
+    let (rolled_back, restored, when) = match plan.repaint {
+        Some(Repaint::Rollback { player, since }) => (Some(player.0), None, Some(since.unix_ms())),
+        Some(Repaint::Restore { area, to }) => (None, Some(area.to_string()), Some(to.unix_ms())),
+        Some(Repaint::Fill { .. }) | None => (None, None, None),
+    };
+    db.execute(
+        "INSERT INTO orders VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+        (result.at.unix_ms(), &result.report, after_id, rolled_back, restored, when),
+    )
+    .map(drop)
+}
 
-    /// The committed picture.
-    pub fn canvas(&self) -> Canvas {
-        let cells = self.size.positions().map(|position| self.log.top(position).color().0);
-        Canvas::from_cells(self.size, cells.collect()).expect("there is a cell for each position")
-    }
-
-    fn write_plan(&mut self, plan: &AdminPlan) -> rusqlite::Result<AdminResult> {
-        let db = self.db.transaction()?;
-        let (at, before) = (self.log.stamp(plan.at.wall), self.log.last_id());
-        write_change(&db, plan)?;
-        let mut appender = self.log.appender(&db)?;
-        if let Some(repaint) = plan.repaint {
-            repaint::apply(repaint, at, &mut appender)?;
-        }
-        appender.finish()?;
-        let pixels = self.log.last_id() - before;
-        let report = plan.report(pixels);
-        let (rolled_back, restored, when) = match plan.repaint {
-            Some(Repaint::Rollback { player, since }) => {
-                (Some(player.0), None, Some(since.unix_ms()))
-            }
-            Some(Repaint::Restore { area, to }) => {
-                (None, Some(area.to_string()), Some(to.unix_ms()))
-            }
-            Some(Repaint::Fill { .. }) | None => (None, None, None),
+/// The rollbacks and restores, newest first.
+pub fn read_repaints(db: &Connection) -> rusqlite::Result<Vec<PastRepaint>> {
+    let mut select = db.prepare(
+        "SELECT at_ms, position, rolled_back, restored, when_ms FROM orders
+         WHERE when_ms IS NOT NULL ORDER BY id DESC",
+    )?;
+    let read = |row: &Row| {
+        let (at_ms, after_id, player, area, when_ms): (_, _, Option<u32>, Option<String>, _) =
+            row.try_into()?;
+        let when = WallTime::from_unix_ms(when_ms);
+        let repaint = match (player, area.and_then(|area| area.parse().ok())) {
+            (Some(id), _) => Repaint::Rollback { player: PlayerId(id), since: when },
+            (_, Some(area)) => Repaint::Restore { area, to: when },
+            (None, None) => return Err(rusqlite::Error::QueryReturnedNoRows),
         };
-        db.execute(
-            "INSERT INTO orders VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-            (at.unix_ms(), &report, before, rolled_back, restored, when),
-        )?;
-        db.commit().map(|()| AdminResult { report, pixels, at })
-    }
+        Ok(PastRepaint { repaint, at: WallTime::from_unix_ms(at_ms), after_id })
+    };
+    select.query_map([], read)?.collect()
 }
 
 fn write_change(db: &Connection, AdminPlan { change, at, .. }: &AdminPlan) -> rusqlite::Result<()> {

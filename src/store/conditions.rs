@@ -2,6 +2,7 @@
 
 use rusqlite::{Connection, OptionalExtension};
 
+use super::columns::spaced;
 use super::file_error::{FileError, Result};
 use crate::model::{
     Area, Board, Conditions, Ending, IndexedImage, Now, Template, WallTime, limits, text,
@@ -15,7 +16,7 @@ pub fn write(db: &Connection, conditions: &Conditions, at: Now) -> rusqlite::Res
     };
     db.execute(
         "UPDATE conditions SET paused = ?, finish_ms = ?, finished = ?, doors_closed = ?, banner = ?, protected = ?",
-        (paused, finish_ms, *ending == Ending::Over, doors_closed, banner, super::spaced(protected)),
+        (paused, finish_ms, *ending == Ending::Over, doors_closed, banner, spaced(protected)),
     )
     .map(drop)
 }

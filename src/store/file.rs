@@ -1,4 +1,4 @@
-//! Making, recognising, locking and opening canvas files.
+//! Recognising, locking and opening canvas files.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
@@ -6,13 +6,9 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
-use tempfile::TempPath;
 
 use super::file_error::{FileError, Result};
-use super::log::PlacementLog;
-use super::{Author, schema};
-use crate::error;
-use crate::model::{Board, Pixel, WallTime};
+use super::schema;
 
 /// Up to this size every page is checked on opening. Past it, only what start-up reads.
 const FULL_CHECK_BYTES: u64 = 32 << 20;
@@ -78,9 +74,9 @@ pub fn open_to_write(path: &Path) -> Result<Connection> {
     db.pragma_update(None, "fullfsync", true)?;
     schema::version(&db)?;
     if fs::metadata(path)?.len() <= FULL_CHECK_BYTES {
-        let verdict: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        if verdict != "ok" {
-            return Err(FileError::damaged(verdict.lines().last().unwrap_or_default()));
+        let finding: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+        if finding != "ok" {
+            return Err(FileError::damaged(finding.lines().last().unwrap_or_default()));
         }
     }
     Ok(db)
@@ -111,7 +107,7 @@ pub fn open_to_read(path: &Path) -> Result<Connection> {
 
 /// SQLite folds the log into the file on closing. With a log from a crash, that would change a
 /// file that may yet be refused; without one, it only clears away the empty log.
-fn connect(path: &Path) -> Result<Connection> {
+pub fn connect(path: &Path) -> Result<Connection> {
     let had_log = has_log(path);
     // An absolute path is never mistaken for a URI or for ":memory:".
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
@@ -125,71 +121,8 @@ fn has_log(path: &Path) -> bool {
 }
 
 /// A companion of the real file, by whichever link it was named.
-fn beside(path: &Path, suffix: &str) -> PathBuf {
+pub fn beside(path: &Path, suffix: &str) -> PathBuf {
     let mut name = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()).into_os_string();
     name.push(suffix);
     name.into()
-}
-
-/// A new canvas file under a temporary name. It appears whole at its path, or not at all.
-pub struct Draft {
-    db: Connection,
-    log: PlacementLog,
-    temporary: TempPath,
-    path: PathBuf,
-}
-
-impl Draft {
-    pub fn start(path: &Path, board: &Board, at: WallTime) -> error::Result<Self> {
-        let start = || {
-            let absolute = std::path::absolute(path)?;
-            let folder = absolute.parent().ok_or(FileError::Foreign)?;
-            let file = tempfile::Builder::new().prefix(".termplace-draft-").tempfile_in(folder)?;
-            let temporary = file.into_temp_path();
-            let mut db = connect(&temporary)?;
-            // A draft that fails is thrown away, so it needs no journal.
-            db.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
-            schema::create(&mut db, board, at)?;
-            Ok(Self { db, log: PlacementLog::empty(board), temporary, path: path.to_owned() })
-        };
-        start().map_err(|error: FileError| error.about(path))
-    }
-
-    /// Writes a whole history, given in time order.
-    pub fn fill(
-        &mut self,
-        placements: impl Iterator<Item = error::Result<(WallTime, Author, Pixel)>>,
-    ) -> error::Result<()> {
-        let explain = |problem: rusqlite::Error| FileError::from(problem).about(&self.path);
-        let transaction = self.db.transaction().map_err(explain)?;
-        let mut appender = self.log.appender(&transaction).map_err(explain)?;
-        for placement in placements {
-            let (at, author, pixel) = placement?;
-            appender.append(at, author, pixel).map_err(explain)?;
-            appender.confirm();
-        }
-        appender.finish_with_checkpoint().and_then(|()| transaction.commit()).map_err(explain)
-    }
-
-    /// Gives the draft its real name, which must be free.
-    pub fn publish(self) -> error::Result<()> {
-        let path = self.path.clone();
-        self.rename().map_err(|error| error.about(&path))
-    }
-
-    fn rename(self) -> Result<()> {
-        self.db.pragma_update(None, "journal_mode", "WAL")?;
-        self.db.close().map_err(|(_, error)| error)?;
-        File::options().write(true).open(&self.temporary)?.sync_all()?;
-        if is_vacant(&self.path) {
-            // The log of a canvas that was deleted would be replayed into this one.
-            for leftover in [beside(&self.path, "-wal"), beside(&self.path, "-shm")] {
-                fs::remove_file(leftover).ok();
-            }
-        }
-        self.temporary.persist_noclobber(&self.path).map_err(|failure| failure.error)?;
-        #[cfg(unix)]
-        File::open(std::path::absolute(&self.path)?.with_file_name("."))?.sync_all()?;
-        Ok(())
-    }
 }

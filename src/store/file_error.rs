@@ -5,7 +5,6 @@ use std::path::Path;
 
 use rusqlite::ErrorCode;
 
-use super::schema;
 use crate::error::Error;
 
 pub type Result<T> = std::result::Result<T, FileError>;
@@ -14,7 +13,10 @@ pub type Result<T> = std::result::Result<T, FileError>;
 pub enum FileError {
     Missing,
     Foreign,
-    Newer(u32),
+    Newer {
+        version: u32,
+        newest_known: u32,
+    },
     Damaged(String),
     InUse,
     /// The command line asks for something that this canvas is not.
@@ -34,10 +36,9 @@ impl FileError {
             Self::Foreign => Error::bad_input(format!(
                 "{path} is not a termplace canvas, and was left as it is; name another file"
             )),
-            Self::Newer(version) => Error::bad_input(format!(
-                "{path} is from a newer termplace (format {version}; this one reads up to {}); \
-                 update termplace",
-                schema::VERSION
+            Self::Newer { version, newest_known } => Error::bad_input(format!(
+                "{path} is from a newer termplace (format {version}; this one reads up to {newest_known}); \
+                 update termplace"
             )),
             Self::Damaged(what) => Error::bad_input(format!(
                 "{path} is damaged ({what}), and was left as it is; restore a backup"

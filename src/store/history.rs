@@ -1,31 +1,18 @@
-//! Reading a canvas file's past, also while a server writes its future.
+//! Reading a canvas file's history, also while a server is writing to the file.
 
 use std::path::{Path, PathBuf};
 
-use rusqlite::{Connection, OptionalExtension, Row};
+use rusqlite::{Connection, Row};
 
 use super::file_error::{self, FileError};
 use super::log::PlacementLog;
-use super::{Author, board, file};
+use super::rows::{Entry, SELECT_ENTRIES, entry, position_at, read_entry};
+use super::{board, file};
 use crate::error::Result;
-use crate::model::{
-    Board, Canvas, ColorIndex, Name, Pixel, PlayerId, Size, WallTime, limits, text,
-};
+use crate::model::{Board, Canvas, Pixel, Size, WallTime, limits, text};
 
 /// Rows are read a page at a time, so that a slow reader never keeps a server from trimming its log.
 const PAGE_ROWS: u64 = 16_384;
-
-const SELECT_ENTRIES: &str = "SELECT at_ms, x, y, color, author, players.name
-    FROM placements LEFT JOIN players ON players.id = author
-    WHERE placements.id > ? AND placements.id <= ? ORDER BY placements.id";
-
-/// One placement, with its time and author.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
-    pub at: WallTime,
-    pub author: String,
-    pub pixel: Pixel,
-}
 
 /// A canvas file as it was when it was opened. Placements are counted from 1, and a *position* is
 /// the number of them applied.
@@ -143,6 +130,7 @@ impl History {
         })
     }
 
+    /// Runs `read`, and names the file in its error.
     fn explained<T>(&self, read: impl FnOnce() -> file_error::Result<T>) -> Result<T> {
         read().map_err(|error| error.about(&self.path))
     }
@@ -152,57 +140,4 @@ fn pages(from: u64, to: u64) -> impl DoubleEndedIterator<Item = (u64, u64)> {
     let starts =
         (0..to.saturating_sub(from).div_ceil(PAGE_ROWS)).map(move |n| from + n * PAGE_ROWS);
     starts.map(move |after| (after, to.min(after + PAGE_ROWS)))
-}
-
-pub fn entry(db: &Connection, id: u64) -> rusqlite::Result<Entry> {
-    db.prepare_cached(SELECT_ENTRIES)?.query_row([id - 1, id], read_entry)
-}
-
-/// A placement that is not a correction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Origin {
-    pub id: u64,
-    pub owner: Option<PlayerId>,
-    pub color: ColorIndex,
-    pub at: WallTime,
-    /// Always an earlier row, even in a damaged file, so that following these ends.
-    pub below: u64,
-}
-
-/// The placement that row `id` shows: itself, or the one that it restores. `None` for a blank pixel.
-pub fn origin(db: &Connection, id: u64) -> rusqlite::Result<Option<Origin>> {
-    let mut select = db.prepare_cached(
-        "SELECT id, author, color, at_ms, min(below, id - 1) FROM placements
-         WHERE id = (SELECT min(coalesce(restores, id), id) FROM placements WHERE id = ?)",
-    )?;
-    let read = |row: &Row| {
-        let (id, author, color, at_ms, below) = row.try_into()?;
-        let at = WallTime::from_unix_ms(at_ms);
-        Ok(Origin { id, owner: Author::player(author), color: ColorIndex(color), at, below })
-    };
-    select.query_row([id], read).optional()
-}
-
-/// A binary search, which times that never fall allow without an index.
-pub fn position_at(db: &Connection, len: u64, time: WallTime) -> rusqlite::Result<u64> {
-    let (mut low, mut high) = (0, len);
-    while low < high {
-        let middle = high - (high - low) / 2;
-        if entry(db, middle)?.at <= time {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
-    }
-    Ok(low)
-}
-
-fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
-    let (at_ms, x, y, color, author, name): (_, _, _, _, _, Option<String>) = row.try_into()?;
-    Ok(Entry {
-        at: WallTime::from_unix_ms(at_ms),
-        author: name
-            .map_or_else(|| Author::describe(author), |name| Name::lossy(&name).to_string()),
-        pixel: Pixel::new(x, y, color),
-    })
 }

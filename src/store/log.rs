@@ -9,12 +9,13 @@ use std::time::Duration;
 
 use rusqlite::{CachedStatement, Connection, OptionalExtension, params};
 
-use super::Author;
+use super::author::Author;
 use super::file_error::{FileError, Result};
-use super::history::{self, Origin};
+use super::rows;
 use super::tile::TopPlacement;
 use super::tiles::{TileId, Tiles};
 use crate::model::{Board, Canvas, ColorIndex, Pixel, PlayerId, Position, WallTime, limits};
+use crate::rules::NewRow;
 
 /// A tile is rewritten once its oldest unsaved placement is this far behind.
 const CHECKPOINT_LAG: u64 = 500_000;
@@ -27,13 +28,13 @@ pub struct PlacementLog {
     last: LastRow,
     stale: StaleTiles,
     pub(super) checkpoint_lag: u64,
-    /// What the open transaction has done to this state, to keep or to take back.
+    /// What the open transaction has done to this state, to confirm or to discard.
     covered: Vec<(Position, TopPlacement)>,
     tiles_written: usize,
     last_committed: LastRow,
 }
 
-/// The last placement, and the time of that or of a later order.
+/// The last placement, and the time of that or of a later admin command.
 #[derive(Clone, Copy)]
 struct LastRow {
     id: u64,
@@ -114,23 +115,14 @@ impl PlacementLog {
         self.tiles.leaders(count)
     }
 
-    pub fn owned_by(&self, player: PlayerId) -> Vec<Position> {
-        self.tiles.owned_by(player)
+    pub fn blank(&self) -> ColorIndex {
+        self.blank
     }
 
-    /// The time for an order: after everything so far, so that the moment before it can be named.
+    /// The time for an admin command: after everything so far, so that the moment before it can be named.
     pub fn stamp(&mut self, now: WallTime) -> WallTime {
         self.last.at = now.max(self.last.at + Duration::from_millis(1));
         self.last.at
-    }
-
-    /// What the open transaction has painted, unless that is more than `most` pixels.
-    pub fn unconfirmed(&self, most: usize) -> Option<Vec<Pixel>> {
-        let pixel = |&(position, _): &(Position, TopPlacement)| Pixel {
-            position,
-            color: self.top(position).color(),
-        };
-        (self.covered.len() <= most).then(|| self.covered.iter().map(pixel).collect())
     }
 
     /// Starts appending inside the caller's transaction, which ends in `confirm` or `discard`.
@@ -179,41 +171,23 @@ pub struct Appender<'a> {
     insert: CachedStatement<'a>,
 }
 
-impl<'a> Appender<'a> {
-    pub fn log(&self) -> &PlacementLog {
-        self.log
-    }
-
-    pub fn db(&self) -> &'a Connection {
-        self.db
-    }
-
+impl Appender<'_> {
     pub fn append(&mut self, at: WallTime, author: Author, pixel: Pixel) -> rusqlite::Result<()> {
         self.insert(at, author, pixel, None, Author::player(author.to_column()))
     }
 
-    /// Appends a correction, which brings back an earlier placement, or with `None` the blank.
-    pub fn restore(
-        &mut self,
-        at: WallTime,
-        by: Author,
-        position: Position,
-        origin: Option<Origin>,
-    ) -> rusqlite::Result<()> {
-        let pixel = Pixel { position, color: origin.map_or(self.log.blank, |origin| origin.color) };
-        self.insert(
-            at,
-            by,
-            pixel,
-            Some(origin.map_or(0, |it| it.id)),
-            origin.and_then(|it| it.owner),
-        )
+    /// Appends a row of an admin command.
+    pub fn append_repainted(&mut self, at: WallTime, row: NewRow) -> rusqlite::Result<()> {
+        self.insert(at, Author::Host, row.pixel, row.restores, row.owner)
     }
 
-    /// Brings back what the placement on top has covered.
+    /// Appends a player's correction, which brings back what the placement on top has covered.
     pub fn undo(&mut self, at: WallTime, by: Author, position: Position) -> rusqlite::Result<()> {
-        let top = history::origin(self.db, self.log.top(position).id())?;
-        self.restore(at, by, position, history::origin(self.db, top.map_or(0, |top| top.below))?)
+        let top = rows::origin(self.db, self.log.top(position).id())?;
+        let covered = rows::origin(self.db, top.map_or(0, |top| top.below))?;
+        let pixel = Pixel { position, color: covered.map_or(self.log.blank, |it| it.color) };
+        let (id, owner) = covered.map_or((0, None), |it| (it.id, it.owner));
+        self.insert(at, by, pixel, Some(id), owner)
     }
 
     /// Times never fall, whatever the calendar does, so that the history can be searched by time.
@@ -237,7 +211,7 @@ impl<'a> Appender<'a> {
             .map(drop)
     }
 
-    /// Gives up the means to take back what has been appended so far, and the memory for it.
+    /// Frees the memory that is kept for discarding what has been appended so far.
     pub fn confirm(&mut self) {
         self.log.confirm();
     }

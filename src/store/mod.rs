@@ -3,17 +3,19 @@
 //! A [`Store`] is the file's only writer, and every call on it blocks, so the server keeps it on a
 //! thread of its own. Any number of [`History`] readers may have the file open beside it.
 
-mod activity;
 mod admin;
 mod author;
 mod board;
+mod columns;
 mod conditions;
+mod draft;
 mod file;
 mod file_error;
 mod history;
 mod log;
 mod players;
-mod repaint;
+mod reader;
+mod rows;
 mod schema;
 #[cfg(test)]
 mod tests;
@@ -25,16 +27,19 @@ use std::path::Path;
 
 pub use author::Author;
 pub use board::CanvasOptions;
+pub use draft::Draft;
 use file::Lock;
-pub use file::{Draft, is_canvas};
+pub use file::is_canvas;
 use file_error::FileError;
-pub use history::{Entry, History};
+pub use history::History;
 use log::PlacementLog;
+use reader::Reader;
+pub use rows::Entry;
 use rusqlite::Connection;
 
 use crate::error::{Context, Result};
-use crate::model::{Board, Canvas, CanvasId, Now, Size, Template};
-use crate::rules::{Event, Player};
+use crate::model::{AdminResult, Board, Canvas, CanvasId, Now, Size, Template};
+use crate::rules::{AdminPlan, Change, Event, NewRow, Player};
 
 /// All that a server needs to carry on where the last one stopped.
 pub struct StoredState {
@@ -112,6 +117,49 @@ impl Store {
         self.settle(written).or_failed("cannot save")
     }
 
+    /// Stores an admin command with the rows that it paints, in one transaction.
+    pub fn execute(&mut self, plan: &AdminPlan, rows: &[NewRow]) -> Result<AdminResult> {
+        let written = self.write_command(plan, rows);
+        let result = self.settle(written).or_failed("cannot save")?;
+        if let Change::Grow(size) = plan.change {
+            self.size = size;
+        }
+        Ok(result)
+    }
+
+    pub fn reader(&self) -> Reader<'_> {
+        Reader { db: &self.db, log: &self.log, size: self.size }
+    }
+
+    /// How many placements the history holds.
+    pub fn position(&self) -> u64 {
+        self.log.last_id()
+    }
+
+    /// The committed picture.
+    pub fn canvas(&self) -> Canvas {
+        let cells = self.size.positions().map(|position| self.log.top(position).color().0);
+        Canvas::from_cells(self.size, cells.collect()).expect("there is a cell for each position")
+    }
+
+    fn write_command(
+        &mut self,
+        plan: &AdminPlan,
+        rows: &[NewRow],
+    ) -> rusqlite::Result<AdminResult> {
+        let transaction = self.db.transaction()?;
+        let (at, after_id) = (self.log.stamp(plan.at.wall), self.log.last_id());
+        let mut appender = self.log.appender(&transaction)?;
+        for &row in rows {
+            appender.append_repainted(at, row)?;
+        }
+        appender.finish()?;
+        let pixels = rows.len() as u64;
+        let result = AdminResult { report: plan.report(pixels), pixels, at };
+        admin::write(&transaction, plan, &result, after_id)?;
+        transaction.commit().map(|()| result)
+    }
+
     /// Makes what is in memory agree with how a transaction ended.
     fn settle<T>(&mut self, written: rusqlite::Result<T>) -> rusqlite::Result<T> {
         match written {
@@ -155,11 +203,6 @@ impl Store {
     }
 }
 
-/// A short list, as one column of text.
-fn spaced(items: &[impl ToString]) -> String {
-    Vec::from_iter(items.iter().map(ToString::to_string)).join(" ")
-}
-
 #[cfg(test)]
 impl Store {
     /// Forgets all that is not in the database, as a crash does.
@@ -187,6 +230,6 @@ impl Store {
     }
 
     pub fn entries(&self) -> Vec<Entry> {
-        (1..=self.log.last_id()).map(|id| history::entry(&self.db, id).unwrap()).collect()
+        (1..=self.log.last_id()).map(|id| rows::entry(&self.db, id).unwrap()).collect()
     }
 }

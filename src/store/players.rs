@@ -4,6 +4,7 @@ use std::net::IpAddr;
 
 use rusqlite::{Connection, Row, params};
 
+use super::columns::spaced;
 use super::file_error::{FileError, Result};
 use crate::model::{Name, Now, Pace, PlayerId, RequestId, TokenHash, Turns, WallTime};
 use crate::rules::{Account, LastSeen, Player, Receipts};
@@ -39,7 +40,7 @@ pub fn set_seen(db: &Connection, id: PlayerId, seen: LastSeen) -> rusqlite::Resu
 }
 
 pub fn set_ban(db: &Connection, id: PlayerId, ban: Option<&[IpAddr]>) -> rusqlite::Result<()> {
-    db.execute("UPDATE players SET ban = ? WHERE id = ?", (ban.map(super::spaced), id.0)).map(drop)
+    db.execute("UPDATE players SET ban = ? WHERE id = ?", (ban.map(spaced), id.0)).map(drop)
 }
 
 /// A lock that would run longer than one cooldown, because the calendar jumped back or the

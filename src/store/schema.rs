@@ -35,6 +35,6 @@ pub fn migrate(db: &Connection) -> Result<()> {
 pub fn version(db: &Connection) -> Result<u32> {
     match db.pragma_query_value(None, "user_version", |row| row.get(0))? {
         known @ ..=VERSION => Ok(known),
-        newer => Err(FileError::Newer(newer)),
+        version => Err(FileError::Newer { version, newest_known: VERSION }),
     }
 }

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::error::ErrorKind;
 use crate::formats::palette::built_in;
-use crate::model::{Authorship, Name, Pace, Pixel, PlayerId, RequestId, Token, WallTime};
+use crate::model::{Authorship, Name, Pace, Pixel, PlayerId, Request, RequestId, Token, WallTime};
 use crate::rules::{JoinRequest, Rules};
 
 const HOUR_MS: u64 = 3_600_000;
@@ -72,7 +72,7 @@ impl Game {
         for &pixel in pixels {
             self.requests += 1;
             let request = RequestId { sender: now.wall.unix_ms() as u64, number: self.requests };
-            self.rules.place(Self::ANA, request, pixel, now).unwrap();
+            self.rules.apply_once(Self::ANA, request, Request::Place(pixel), now).unwrap();
         }
         let events = self.rules.take_unsent();
         let outcome = self.store.commit(&events);
@@ -107,9 +107,31 @@ fn pixels_players_receipts_and_locks_survive_a_restart() {
     let sender = Now::at_ms(1000).wall.unix_ms() as u64;
     assert!(game.rules.recall(Game::ANA, RequestId { sender, number: 1 }).is_some());
     let author = Authorship { name: "ana".into(), age: Duration::from_secs(3) };
-    assert_eq!(game.store.inspect(pixel.position, now.wall), Ok((pixel, Some(author))));
+    assert_eq!(game.store.reader().inspect(pixel.position, now.wall), Ok((pixel, Some(author))));
     let blank = Pixel::new(0, 0, 0);
-    assert_eq!(game.store.inspect(blank.position, now.wall), Ok((blank, None)));
+    assert_eq!(game.store.reader().inspect(blank.position, now.wall), Ok((blank, None)));
+}
+
+/// `kill -9` spares the system's cache, so no test of a crash would notice a weaker setting.
+#[test]
+fn a_commit_waits_for_the_disk() {
+    let folder = Folder::new();
+    for when in ["new", "reopened"] {
+        let mut game = folder.open(&quick(), Now::at_ms(0)).unwrap();
+        game.place(&[Pixel::new(0, 0, 5)], Now::at_ms(0)).unwrap();
+        let select =
+            "SELECT synchronous, journal_mode FROM pragma_synchronous, pragma_journal_mode";
+        let found: (u8, String) =
+            game.store.db.query_row(select, [], |row| row.try_into()).unwrap();
+        const FULL: u8 = 2;
+        assert_eq!(found, (FULL, "wal".to_owned()), "{when}");
+        assert!(
+            game.store
+                .db
+                .pragma_query_value(None, "fullfsync", |row| row.get::<_, bool>(0))
+                .unwrap()
+        );
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! One tile in memory: the placement on top of each of its pixels.
 
-use super::Author;
+use super::author::Author;
 use crate::model::{ColorIndex, PlayerId, limits};
 
 pub const SIDE: u16 = 64;

@@ -1,6 +1,6 @@
 //! The placement on top of each pixel, in square tiles that are saved one at a time.
 
-use super::Author;
+use super::author::Author;
 use super::file_error::{FileError, Result};
 use super::tile::{CELLS, OWNER_BITS, SIDE, Tile, TopPlacement};
 use crate::model::{ColorIndex, PlayerId, Position, limits};
@@ -45,8 +45,12 @@ impl Tiles {
     pub fn set(&mut self, position: Position, top: TopPlacement) -> TopPlacement {
         let tile = &mut self.tiles[usize::from(Self::id_of(position))];
         let below = tile.get_or_insert_default().replace(cell_of(position), top);
-        top.owner().inspect(|owner| self.standing[owner.0 as usize] += 1);
-        below.owner().inspect(|owner| self.standing[owner.0 as usize] -= 1);
+        if let Some(owner) = top.owner() {
+            self.standing[owner.0 as usize] += 1;
+        }
+        if let Some(owner) = below.owner() {
+            self.standing[owner.0 as usize] -= 1;
+        }
         below
     }
 
@@ -57,16 +61,6 @@ impl Tiles {
         leaders.sort_by_key(|&(_, standing)| std::cmp::Reverse(standing));
         leaders.truncate(count);
         leaders
-    }
-
-    pub fn owned_by(&self, player: PlayerId) -> Vec<Position> {
-        let painted = (0..).zip(&self.tiles).filter_map(|(id, tile)| Some((id, tile.as_ref()?)));
-        let cells = painted
-            .flat_map(|(id, tile)| (0..).zip(tile.iter()).map(move |(cell, top)| (id, cell, top)));
-        cells
-            .filter(|(.., top)| top.owner() == Some(player))
-            .map(|(id, cell, _)| position_of(id, cell))
-            .collect()
     }
 
     pub fn encode(&self, id: TileId) -> Vec<u8> {

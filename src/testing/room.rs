@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::net::{IpAddr, Ipv4Addr};
 
-use crate::client::{Identity, Request, Session, SessionEvent};
+use crate::client::{Identity, Session, SessionEvent};
 use crate::error::Result;
-use crate::model::{AdminCommand, AdminResult, CanvasId, Name, Now, Pixel, RunId, Token};
+use crate::model::{AdminCommand, AdminResult, CanvasId, Name, Now, Pixel, Request, RunId, Token};
 use crate::server::{Action, ConnectionId, Flushed, Job, Peer, Policy, Server};
 use crate::store::{CanvasOptions, Store};
 

@@ -6,12 +6,14 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::edge::{Address, Driver, Keyring, Naming};
-use super::player::{JoinState, PlayerState, Request};
+use super::player::{JoinState, PlayerState};
 use super::session::{Disconnect, SessionEvent};
 #[cfg(doc)]
 use crate::error::ErrorKind;
 use crate::error::{Context, Error, Result};
-use crate::model::{Board, ColorIndex, Moment, Name, Pixel, Reason, Rgb, earliest, limits};
+use crate::model::{
+    Board, ColorIndex, Moment, Name, Pixel, Reason, Request, Rgb, earliest, limits,
+};
 use crate::system;
 
 /// How long a call keeps trying to get a lost connection back.

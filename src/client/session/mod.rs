@@ -12,13 +12,13 @@ use tracing::{debug, info, trace};
 
 use super::backoff::Backoff;
 use super::host::HostState;
-use super::player::{Identity, JoinState, PlayerState, Request};
+use super::player::{Identity, JoinState, PlayerState};
 use super::replica::Replica;
 use super::subscriptions::{Subscriptions, Wanted};
 use crate::error::{Error, Result};
 use crate::model::{
     AdminCommand, AdminResult, Authorship, Board, BuzzRound, Canvas, Heat, HostKey, Moment, Online,
-    Pixel, PlayerInfo, Position, QuizState, Refusal, RunId, Template, earliest, limits,
+    Pixel, PlayerInfo, Position, QuizState, Refusal, Request, RunId, Template, earliest, limits,
 };
 use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
 

@@ -10,7 +10,7 @@ use socket2::{Domain, Socket, Type};
 use crate::system;
 use crate::wire::discovery::{self, Reply};
 
-/// Probes that one turn of the loop answers on each socket.
+/// Probes that one iteration of the loop answers on each socket.
 const BUDGET: usize = 8;
 
 #[derive(Default)]

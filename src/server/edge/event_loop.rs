@@ -1,4 +1,4 @@
-//! The one thread that owns the hub and every player's socket.
+//! The one thread that owns the server and every player's socket.
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read};
@@ -9,12 +9,16 @@ use std::time::Duration;
 use mio::{Events, Interest, Poll, Token};
 
 use super::discovery_responder::DiscoveryResponder;
+use super::listener::Listener;
 use super::pipe::PipeEvent;
 use super::sockets::Sockets;
 use super::stream::Stream;
-use super::{Listener, Workers};
+use super::workers::Workers;
 use crate::model::{Moment, Now, earliest};
-use crate::server::{Action, ConnectionId, Flushed, LogLine, Peer, Server};
+use crate::server::core::Server;
+use crate::server::front::{ConnectionId, Flushed, Peer};
+use crate::server::game::Action;
+use crate::server::log::LogLine;
 use crate::system::Clock;
 use crate::wire::discovery;
 
@@ -22,7 +26,7 @@ pub const WAKER: Token = Token(usize::MAX);
 const LISTENER: Token = Token(usize::MAX - 1);
 const DISCOVERY: Token = Token(usize::MAX - 2);
 
-/// Each turn does at most this many accepts and reads, and writes for this long, so that none of
+/// Each iteration does at most this many accepts and reads, and writes for this long, so that none of
 /// them starves the others.
 const BUDGET: usize = 64;
 const WRITING_TIME: Duration = Duration::from_micros(400);
@@ -145,7 +149,7 @@ impl EventLoop {
             match self.listener.accept() {
                 Ok((socket, peer)) => {
                     self.accept_at = Some(Moment::START);
-                    self.adopt(Stream::Socket(socket), peer, now);
+                    self.add_connection(Stream::Socket(socket), peer, now);
                 }
                 Err(error) => match error.kind() {
                     ErrorKind::WouldBlock => self.accept_at = None,
@@ -157,11 +161,10 @@ impl EventLoop {
     }
 
     fn poll_guests(&mut self, now: Now) {
-        while let Ok(notify) = self.pipe_events.try_recv() {
-            let id = match notify {
-                PipeEvent::Arrived(peer, pipe, id) => {
-                    *id.get_or_init(|| self.adopt(Stream::Guest(Box::new(pipe)), peer, now))
-                }
+        while let Ok(event) = self.pipe_events.try_recv() {
+            let id = match event {
+                PipeEvent::Arrived(peer, pipe, id) => *id
+                    .get_or_init(|| self.add_connection(Stream::Guest(Box::new(pipe)), peer, now)),
                 PipeEvent::Ready(id) => id,
             };
             self.server.handle_writable(id);
@@ -169,7 +172,7 @@ impl EventLoop {
         }
     }
 
-    fn adopt(&mut self, mut stream: Stream, peer: Peer, now: Now) -> ConnectionId {
+    fn add_connection(&mut self, mut stream: Stream, peer: Peer, now: Now) -> ConnectionId {
         let id = self.server.handle_connect(peer, now);
         let register = |socket| {
             self.poll.registry().register::<mio::net::TcpStream>(
@@ -227,7 +230,7 @@ impl EventLoop {
         }
     }
 
-    /// Returns whether there may be more.
+    /// Writes for a limited time, and returns whether there may be more to write.
     fn write(&mut self) -> bool {
         let end = self.clock.moment() + WRITING_TIME;
         loop {
@@ -278,7 +281,9 @@ impl EventLoop {
         if let Some(mut socket) = self.sockets.remove(id) {
             // Closing over unread input resets the connection, which can destroy the goodbye.
             _ = socket.stream.read(&mut self.buffer);
-            socket.stream.socket().map(|socket| self.poll.registry().deregister(socket));
+            if let Some(socket) = socket.stream.socket() {
+                self.poll.registry().deregister(socket).ok();
+            }
         }
         self.server.handle_disconnect(id, self.clock.now());
     }

@@ -8,7 +8,7 @@ use mio::net::{TcpListener, TcpStream};
 use socket2::{Domain, Socket, Type};
 
 use crate::error::{Error, Result};
-use crate::server::Peer;
+use crate::server::front::Peer;
 use crate::system;
 
 /// Room for everyone to come back at once. The system may cap it.

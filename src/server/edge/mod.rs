@@ -1,4 +1,4 @@
-//! The hub's contact with the world: sockets, threads and the clock.
+//! The server's contact with the world: sockets, threads and the clock.
 
 mod discovery_responder;
 mod event_loop;
@@ -19,20 +19,21 @@ use mio::{Poll, Waker};
 pub use pipe::{GuestConnector, Pipe};
 use workers::Workers;
 
-use super::write_scheduler::WriteScheduler;
-use super::{LogLine, Policy, Server};
+use super::core::Server;
+use super::log::LogLine;
+use super::policy::Policy;
 use crate::error::{Context, Error, Result};
-use crate::model::{HostKey, QuizConfig, RunId, limits};
+use crate::model::{HostKey, Invitation, QuizConfig, RunId, limits};
 use crate::store::{Store, StoredState};
 use crate::system::{self, Clock};
 
 /// Lines that nobody is reading fast enough are dropped, rather than hold up the game.
 const LOG_QUEUE: usize = 1024;
 
-/// Who gets in, how, and as what.
+/// What a host chooses about a server, besides its canvas.
 pub struct ServerConfig {
     pub players_per_address: u32,
-    pub invitations: Vec<String>,
+    pub invitation: Option<Invitation>,
     pub key: Option<HostKey>,
     /// For a server that hosts one quiz in place of a canvas: its questions, and its seats.
     pub game: Option<(QuizConfig, u8)>,
@@ -46,26 +47,22 @@ pub struct ServerHandle {
 }
 
 impl ServerHandle {
-    /// `clock` is the one that `saved` was loaded by.
+    /// `clock` is the one that `stored` was loaded by.
     pub fn start(
         listener: Listener,
-        (store, saved): (Store, StoredState),
+        (store, stored): (Store, StoredState),
         clock: Clock,
-        ServerConfig { players_per_address, invitations, key, game }: ServerConfig,
+        ServerConfig { players_per_address, invitation, key, game }: ServerConfig,
     ) -> Result<(Self, Receiver<LogLine>)> {
         let run = RunId(system::random_u64()?);
         let policy = Policy {
             host_proof: key.map(|key| key.proof(run, listener.address().port()).hash()),
-            connections: connection_limit(),
-            players_per_address,
-            backlog_frames: limits::BACKLOG_FRAMES,
-            most_deltas: limits::REPAINT_DELTAS,
-            heavy_sweep_writes: WriteScheduler::HEAVY_WRITES,
-            invitations,
+            invitation,
+            ..Policy::new(connection_limit(), players_per_address)
         };
-        let mut server = Server::new(saved, policy, run);
-        if let Some((quiz_config, seats)) = game {
-            server.host_game(quiz_config, seats);
+        let mut server = Server::new(stored, policy, run);
+        if let Some((config, seats)) = game {
+            server.host_quiz(config, seats);
         }
         let (log, lines) = mpsc::sync_channel(LOG_QUEUE);
         let stop = Arc::new(AtomicBool::new(false));
@@ -73,8 +70,9 @@ impl ServerHandle {
             let poll = Poll::new()?;
             let waker = Arc::new(Waker::new(poll.registry(), event_loop::WAKER)?);
             let workers = Workers::start(store, &waker)?;
-            let (pipe_events, knocked) = mpsc::channel();
-            let event_loop = EventLoop::new(server, poll, listener, knocked, workers, clock, log)?;
+            let (pipe_events, pipe_receiver) = mpsc::channel();
+            let event_loop =
+                EventLoop::new(server, poll, listener, pipe_receiver, workers, clock, log)?;
             let stopped = Arc::clone(&stop);
             let run = move || event_loop.run(&stopped).or_failed("the server failed");
             let thread = thread::Builder::new().name("server".to_owned()).spawn(run)?;

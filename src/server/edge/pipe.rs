@@ -1,4 +1,4 @@
-//! The way in for a gateway's guests: a pipe in memory that the loop treats like a socket.
+//! How a gateway's guests connect: by a pipe in memory, which the loop treats like a socket.
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
@@ -8,11 +8,11 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use mio::Waker;
 
 use crate::model::limits;
-use crate::server::{ConnectionId, Peer};
+use crate::server::front::{ConnectionId, Peer};
 
-/// What the loop is told. A pipe knocks only when it stops being empty or full, so these are few.
+/// What the loop is told. A pipe sends one only when it stops being empty or full, so these are few.
 pub enum PipeEvent {
-    /// The loop fills in the id, which later knocks carry.
+    /// The loop fills in the id, which later events carry.
     Arrived(Peer, Pipe, Arc<OnceLock<ConnectionId>>),
     Ready(ConnectionId),
 }
@@ -29,15 +29,17 @@ impl GuestConnector {
         let (id, connector) = (Arc::new(OnceLock::new()), self.clone());
         let known_id = Arc::clone(&id);
         let (ours, theirs) = Pipe::pair(wake, move || {
-            _ = known_id.get().inspect(|&&id| connector.notify(PipeEvent::Ready(id)))
+            if let Some(&id) = known_id.get() {
+                connector.notify(PipeEvent::Ready(id));
+            }
         });
         self.notify(PipeEvent::Arrived(peer, theirs, id));
         ours
     }
 
-    /// If the server has stopped, the knock is dropped, and with it any pipe, which closes it.
-    fn notify(&self, notify: PipeEvent) {
-        self.pipe_events.send(notify).ok();
+    /// If the server has stopped, the event is dropped, and with it any pipe, which closes it.
+    fn notify(&self, event: PipeEvent) {
+        self.pipe_events.send(event).ok();
         self.waker.wake().ok();
     }
 }

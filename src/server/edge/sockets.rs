@@ -1,7 +1,7 @@
-//! The connections' streams, each in the slot that the hub gave it, which is also its mio token.
+//! The connections' streams, each in the slot that the server gave it, which is also its mio token.
 
 use super::stream::Stream;
-use crate::server::ConnectionId;
+use crate::server::front::ConnectionId;
 
 pub struct Socket {
     id: ConnectionId,

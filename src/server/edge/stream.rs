@@ -1,10 +1,10 @@
-//! A connection's bytes, whether they come by a socket or through the door.
+//! A connection's bytes, whether they come by a socket or by a guest's pipe.
 
 use std::io::{self, IoSlice, Read, Write};
 
 use mio::net::TcpStream;
 
-use super::Pipe;
+use super::pipe::Pipe;
 
 pub enum Stream {
     Socket(TcpStream),
@@ -12,7 +12,7 @@ pub enum Stream {
 }
 
 impl Stream {
-    /// A pipe needs no registering: it knocks by itself.
+    /// A pipe needs no registering: it wakes the loop by itself.
     pub fn socket(&mut self) -> Option<&mut TcpStream> {
         match self {
             Self::Socket(socket) => Some(socket),

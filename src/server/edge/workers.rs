@@ -1,4 +1,4 @@
-//! The threads that do the hub's slow work: one for the store, one for compression.
+//! The threads that do the server's slow work: one for the store, one for compression.
 
 use std::io;
 use std::sync::Arc;
@@ -7,10 +7,11 @@ use std::thread::{self, JoinHandle};
 
 use mio::Waker;
 
-use crate::server::work::{CompressJob, Job, JobResult, StoreJob};
+use crate::server::front::CompressJob;
+use crate::server::jobs::{Job, JobResult, StoreJob};
 use crate::store::Store;
 
-/// The channels need no bound of their own: the hub has at most one commit, one snapshot and one
+/// The channels need no bound of their own: the server has at most one commit, one snapshot and one
 /// query for each connection under way.
 pub struct Workers {
     store: Worker<StoreJob>,
@@ -23,7 +24,9 @@ impl Workers {
         let (done, results) = mpsc::channel();
         Ok(Self {
             store: Worker::start("store", &done, waker, move |job: StoreJob| job.run(&mut store))?,
-            compressor: Worker::start("compressor", &done, waker, CompressJob::run)?,
+            compressor: Worker::start("compressor", &done, waker, |job: CompressJob| {
+                JobResult::Compress(job.run())
+            })?,
             results,
         })
     }

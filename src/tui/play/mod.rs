@@ -36,9 +36,10 @@ use super::viewport::{Viewport, Zoom};
 use super::widgets::announcements::{self, Announcements};
 use super::widgets::lock;
 use super::widgets::swatches::{Grid, Swatches};
-use crate::client::{PlayerState, Request, Session, SessionEvent, Wanted};
+use crate::client::{PlayerState, Session, SessionEvent, Wanted};
 use crate::model::{
-    AdminCommand, Area, Board, ColorIndex, Moment, Phase, Position, QuizState, Template, earliest,
+    AdminCommand, Area, Board, ColorIndex, Moment, Phase, Position, QuizState, Request, Template,
+    earliest,
 };
 
 /// How long a remark stays on the hint line.

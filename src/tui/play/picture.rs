@@ -5,7 +5,8 @@ use ratatui::style::Style;
 
 use super::cursor::CursorState;
 use super::{PlayScreen, ViewContext};
-use crate::client::{PlayerState, Request};
+use crate::client::PlayerState;
+use crate::model::Request;
 use crate::tui::activity_overlay;
 use crate::tui::widgets::marks::{self, Marker};
 use crate::tui::widgets::minimap::Minimap;

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::cursor::CursorState;
 use super::{PlayScreen, Toast, ViewContext};
-use crate::client::{JoinState, Request};
+use crate::client::JoinState;
 use crate::error::{ErrorKind, Result};
-use crate::model::{Moment, Pixel, Position, limits};
+use crate::model::{Moment, Pixel, Position, Request, limits};
 
 #[derive(Default)]
 pub struct Turn {

@@ -13,17 +13,13 @@ pub struct ConnectionId {
     pub slot: usize,
 }
 
-impl ConnectionId {
-    pub const NOBODY: Self = Self { number: 0, slot: 0 };
-}
-
 #[derive(Default)]
-pub struct Table {
+pub struct ConnectionTable {
     slots: Slab<(u64, Connection)>,
     last_number: u64,
 }
 
-impl Table {
+impl ConnectionTable {
     pub fn len(&self) -> usize {
         self.slots.len()
     }
@@ -39,7 +35,7 @@ impl Table {
     pub fn remove(&mut self, id: ConnectionId) -> Option<Connection> {
         self.get(id)?;
         let (_, connection) = self.slots.remove(id.slot);
-        // Each time that a crowd has halved, sweeps are spared the empty slots at the end.
+        // Sweeps visit empty slots too, so those at the end go whenever a crowd has halved.
         if self.len().is_power_of_two() && 4 * self.len() <= self.slots.capacity() {
             self.slots.shrink_to_fit();
         }

@@ -1,4 +1,4 @@
-//! One connection's output: its own messages, woven between stretches of the shared backlog.
+//! One connection's output: its own messages, in order with ranges of the shared backlog.
 
 use std::collections::VecDeque;
 use std::io::{self, IoSlice, Write};
@@ -7,16 +7,16 @@ use std::sync::Arc;
 use super::backlog::{Backlog, Offset};
 use crate::wire::{self, ServerMessage};
 
-/// The most pieces that go into one write.
-const PIECES_PER_WRITE: usize = 32;
+/// The most chunks that go into one write.
+const CHUNKS_PER_WRITE: usize = 32;
 
-enum Piece {
+enum Chunk {
     Own(Vec<u8>),
     Shared(Arc<[u8]>),
     Feed(Offset, Offset),
 }
 
-impl Piece {
+impl Chunk {
     fn bytes<'a>(&'a self, backlog: &'a Backlog) -> &'a [u8] {
         match self {
             Self::Own(bytes) => bytes,
@@ -28,11 +28,11 @@ impl Piece {
 
 #[derive(Default)]
 pub struct Outbox {
-    pieces: VecDeque<Piece>,
-    /// How much of the first piece has been written.
+    chunks: VecDeque<Chunk>,
+    /// How much of the first chunk has been written.
     written: usize,
     own_bytes: usize,
-    /// For a follower, where the deltas begin that are not in `pieces` yet.
+    /// For a follower, where the deltas begin that are not in `chunks` yet.
     feed_from: Option<Offset>,
 }
 
@@ -40,7 +40,7 @@ impl Outbox {
     /// Queues a message after every delta so far, so that a reply never overtakes its pixel.
     pub fn push(&mut self, message: &ServerMessage, backlog: &Backlog) {
         self.catch_up(backlog);
-        if let Some(Piece::Own(bytes)) = self.pieces.back_mut() {
+        if let Some(Chunk::Own(bytes)) = self.chunks.back_mut() {
             let before = bytes.len();
             wire::encode_into(message, bytes);
             self.own_bytes += bytes.len() - before;
@@ -51,12 +51,12 @@ impl Outbox {
 
     pub fn push_bytes(&mut self, bytes: Vec<u8>) {
         self.own_bytes += bytes.len();
-        self.queue(Piece::Own(bytes));
+        self.queue(Chunk::Own(bytes));
     }
 
     pub fn push_shared(&mut self, frame: Arc<[u8]>, backlog: &Backlog) {
         self.catch_up(backlog);
-        self.queue(Piece::Shared(frame));
+        self.queue(Chunk::Shared(frame));
     }
 
     pub fn follow_from(&mut self, offset: Offset) {
@@ -69,20 +69,20 @@ impl Outbox {
     }
 
     pub fn shared_bytes(&self) -> usize {
-        self.pieces
+        self.chunks
             .iter()
-            .map(|piece| if let Piece::Shared(frame) = piece { frame.len() } else { 0 })
+            .map(|chunk| if let Chunk::Shared(frame) = chunk { frame.len() } else { 0 })
             .sum()
     }
 
     pub fn is_empty(&self, backlog: &Backlog) -> bool {
-        self.pieces.is_empty() && self.feed_from.is_none_or(|from| from == backlog.head().offset)
+        self.chunks.is_empty() && self.feed_from.is_none_or(|from| from == backlog.head().offset)
     }
 
     /// Whether the backlog has dropped deltas that this reader has not had.
     pub fn is_left_behind(&self, backlog: &Backlog) -> bool {
-        let queued = self.pieces.iter().find_map(|piece| match piece {
-            Piece::Feed(from, _) => Some(*from),
+        let queued = self.chunks.iter().find_map(|chunk| match chunk {
+            Chunk::Feed(from, _) => Some(*from),
             _ => None,
         });
         queued.or(self.feed_from).is_some_and(|oldest| !backlog.holds(oldest))
@@ -96,16 +96,16 @@ impl Outbox {
         budget: usize,
     ) -> io::Result<()> {
         // Nearly every write is to a watcher who needs nothing but the latest deltas.
-        if let Some(from) = self.feed_from.as_mut().filter(|_| self.pieces.is_empty()) {
+        if let Some(from) = self.feed_from.as_mut().filter(|_| self.chunks.is_empty()) {
             let bytes = backlog.between(*from, backlog.head().offset);
             *from += out.write(&bytes[..bytes.len().min(budget)])? as u64;
             return Ok(());
         }
         self.catch_up(backlog);
-        let mut slices = [IoSlice::new(&[]); PIECES_PER_WRITE];
+        let mut slices = [IoSlice::new(&[]); CHUNKS_PER_WRITE];
         let (mut count, mut skip, mut room) = (0, self.written, budget);
-        for (slice, piece) in slices.iter_mut().zip(&self.pieces) {
-            let bytes = &piece.bytes(backlog)[std::mem::take(&mut skip)..];
+        for (slice, chunk) in slices.iter_mut().zip(&self.chunks) {
+            let bytes = &chunk.bytes(backlog)[std::mem::take(&mut skip)..];
             *slice = IoSlice::new(&bytes[..bytes.len().min(room)]);
             room -= slice.len();
             count += 1;
@@ -122,42 +122,43 @@ impl Outbox {
         Ok(())
     }
 
-    /// A message for everybody gives each outbox a piece or two at once, so those take no spare room.
-    fn queue(&mut self, piece: Piece) {
-        self.pieces.reserve_exact(usize::from(self.pieces.len() < 2));
-        self.pieces.push_back(piece);
+    /// A broadcast gives every outbox a chunk or two at once, so the first two get no spare capacity.
+    fn queue(&mut self, chunk: Chunk) {
+        self.chunks.reserve_exact(usize::from(self.chunks.len() < 2));
+        self.chunks.push_back(chunk);
     }
 
+    /// Queues the deltas that have been published since the last chunk.
     fn catch_up(&mut self, backlog: &Backlog) {
         let head = backlog.head().offset;
         let Some(from) = self.feed_from.filter(|&from| from < head) else { return };
-        match self.pieces.back_mut() {
-            Some(Piece::Feed(_, to)) => *to = head,
-            _ => self.queue(Piece::Feed(from, head)),
+        match self.chunks.back_mut() {
+            Some(Chunk::Feed(_, to)) => *to = head,
+            _ => self.queue(Chunk::Feed(from, head)),
         }
         self.feed_from = Some(head);
     }
 
     fn advance(&mut self, count: usize, backlog: &Backlog) {
         self.written += count;
-        while let Some(first) = self.pieces.front_mut() {
+        while let Some(first) = self.chunks.front_mut() {
             let length = first.bytes(backlog).len();
             let done = self.written.min(length);
-            // Pieces that can grow at the back shrink at the front, or a reader that is always a
+            // Chunks that can grow at the back shrink at the front, or a reader that is always a
             // little behind would pin them for ever.
             match first {
-                Piece::Own(bytes) => self.own_bytes -= bytes.drain(..done).len(),
-                Piece::Feed(from, _) => *from += done as u64,
-                Piece::Shared(_) if done < length => return,
-                Piece::Shared(_) => {}
+                Chunk::Own(bytes) => self.own_bytes -= bytes.drain(..done).len(),
+                Chunk::Feed(from, _) => *from += done as u64,
+                Chunk::Shared(_) if done < length => return,
+                Chunk::Shared(_) => {}
             }
             self.written -= done;
             if done < length {
                 return;
             }
-            self.pieces.pop_front();
+            self.chunks.pop_front();
         }
         // An empty outbox holds no memory, which matters with thousands of watchers.
-        self.pieces = VecDeque::new();
+        self.chunks = VecDeque::new();
     }
 }

@@ -13,7 +13,7 @@ pub type Offset = u64;
 
 /// A place between two frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bookmark {
+pub struct Boundary {
     /// The number of pixels in history before it.
     pub position: u64,
     pub offset: Offset,
@@ -22,7 +22,7 @@ pub struct Bookmark {
 pub struct Backlog {
     bytes: Vec<u8>,
     /// The start of `bytes`, and then the end of each frame in it.
-    bookmarks: VecDeque<Bookmark>,
+    boundaries: VecDeque<Boundary>,
     max_frames: usize,
     /// A reader at an earlier position has missed something that is not in `bytes`.
     resumable_from: u64,
@@ -30,27 +30,28 @@ pub struct Backlog {
 
 impl Backlog {
     pub fn new(position: u64, max_frames: usize) -> Self {
-        let bookmarks = [Bookmark { position, offset: 0 }].into();
-        Self { bytes: Vec::new(), bookmarks, max_frames, resumable_from: position }
+        let boundaries = [Boundary { position, offset: 0 }].into();
+        Self { bytes: Vec::new(), boundaries, max_frames, resumable_from: position }
     }
 
-    pub fn head(&self) -> Bookmark {
-        self.bookmarks[self.bookmarks.len() - 1]
+    pub fn head(&self) -> Boundary {
+        self.boundaries[self.boundaries.len() - 1]
     }
 
     pub fn holds(&self, offset: Offset) -> bool {
-        offset >= self.bookmarks[0].offset
+        offset >= self.boundaries[0].offset
     }
 
     /// Where a reader that has seen `position` pixels carries on, if the backlog still has it.
     pub fn find(&self, position: u64) -> Option<Offset> {
-        let index = self.bookmarks.binary_search_by_key(&position, |mark| mark.position).ok()?;
-        (position >= self.resumable_from).then(|| self.bookmarks[index].offset)
+        let index =
+            self.boundaries.binary_search_by_key(&position, |boundary| boundary.position).ok()?;
+        (position >= self.resumable_from).then(|| self.boundaries[index].offset)
     }
 
     /// Both offsets must be held.
     pub fn between(&self, from: Offset, to: Offset) -> &[u8] {
-        let start = self.bookmarks[0].offset;
+        let start = self.boundaries[0].offset;
         &self.bytes[(from - start) as usize..(to - start) as usize]
     }
 
@@ -61,11 +62,11 @@ impl Backlog {
                 _ => ServerMessage::Pixels(chunk.iter().map(|&pixel| pixel.into()).collect()),
             };
             wire::encode_into(&message, &mut self.bytes);
-            self.bookmarks.push_back(Bookmark {
+            self.boundaries.push_back(Boundary {
                 position: self.head().position + chunk.len() as u64,
-                offset: self.bookmarks[0].offset + self.bytes.len() as u64,
+                offset: self.boundaries[0].offset + self.bytes.len() as u64,
             });
-            if self.bytes.len() > limits::BACKLOG_BYTES || self.bookmarks.len() > self.max_frames {
+            if self.bytes.len() > limits::BACKLOG_BYTES || self.boundaries.len() > self.max_frames {
                 self.forget_older_half();
             }
         }
@@ -73,20 +74,21 @@ impl Backlog {
 
     /// Moves on by `pixels` that readers get as a snapshot.
     pub fn skip(&mut self, pixels: u64) {
-        let head = self.bookmarks.back_mut().expect("there is always a head");
+        let head = self.boundaries.back_mut().expect("there is always a head");
         self.resumable_from = head.position + 1;
         head.position += pixels;
     }
 
     fn forget_older_half(&mut self) {
-        let start = self.bookmarks[0].offset;
+        let start = self.boundaries[0].offset;
         let middle = start + self.bytes.len() as u64 / 2;
-        self.bookmarks.drain(..self.bookmarks.partition_point(|mark| mark.offset < middle));
-        self.bytes.drain(..(self.bookmarks[0].offset - start) as usize);
+        self.boundaries
+            .drain(..self.boundaries.partition_point(|boundary| boundary.offset < middle));
+        self.bytes.drain(..(self.boundaries[0].offset - start) as usize);
     }
 
     #[cfg(test)]
     pub fn frames(&self) -> usize {
-        self.bookmarks.len() - 1
+        self.boundaries.len() - 1
     }
 }

@@ -17,9 +17,13 @@ impl RateLimiter {
         self.drained_at = self.drained_at.max(now) + COST;
     }
 
-    /// Spends, unless it is spent. Returns whether it did.
+    /// Counts a message, unless the limit has been reached. Returns whether it did.
     pub fn try_spend(&mut self, now: Moment) -> bool {
-        (!self.is_spent(now)).then(|| self.spend(now)).is_some()
+        let is_allowed = !self.is_spent(now);
+        if is_allowed {
+            self.spend(now);
+        }
+        is_allowed
     }
 
     pub fn is_spent(&self, now: Moment) -> bool {

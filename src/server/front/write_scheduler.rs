@@ -10,9 +10,11 @@ use std::time::Duration;
 
 use super::backlog::Backlog;
 use super::connection::Connection;
-use super::table::{ConnectionId, Table};
+use super::table::{ConnectionId, ConnectionTable};
 use crate::model::Moment;
 
+/// From this many writes on, which take about a millisecond, a sweep is heavy.
+pub const HEAVY_SWEEP_WRITES: usize = 128;
 /// Heavy sweeps start this far apart, so that a crowd does not keep the host's processor busy.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(48);
 /// Passing over this many connections costs about as much as one write.
@@ -40,9 +42,6 @@ pub struct WriteScheduler {
 }
 
 impl WriteScheduler {
-    /// About a millisecond of writing.
-    pub const HEAVY_WRITES: usize = 128;
-
     pub fn new(heavy_writes: usize) -> Self {
         let (replies, downloads, sweep, rest_until) = Default::default();
         Self {
@@ -57,13 +56,13 @@ impl WriteScheduler {
     }
 
     pub fn add_reply(&mut self, id: ConnectionId, connection: &mut Connection) {
-        if !std::mem::replace(&mut connection.urgent, true) {
+        if !std::mem::replace(&mut connection.scheduled.reply, true) {
             self.replies.push_back(id);
         }
     }
 
     pub fn add_download(&mut self, id: ConnectionId, connection: &mut Connection) {
-        if !std::mem::replace(&mut connection.downloading, true) {
+        if !std::mem::replace(&mut connection.scheduled.download, true) {
             self.downloads.push_back(id);
         }
     }
@@ -79,7 +78,7 @@ impl WriteScheduler {
 
     pub fn next(
         &mut self,
-        table: &mut Table,
+        table: &mut ConnectionTable,
         backlog: &Backlog,
         now: Moment,
     ) -> Option<ConnectionId> {
@@ -90,22 +89,30 @@ impl WriteScheduler {
             .or_else(|| self.next_download(table, backlog))
     }
 
-    fn next_reply(&mut self, table: &mut Table, backlog: &Backlog) -> Option<ConnectionId> {
+    fn next_reply(
+        &mut self,
+        table: &mut ConnectionTable,
+        backlog: &Backlog,
+    ) -> Option<ConnectionId> {
         std::iter::from_fn(|| self.replies.pop_front()).find(|&id| {
             table.get_mut(id).is_some_and(|connection| {
-                connection.urgent = false;
+                connection.scheduled.reply = false;
                 let is_large =
-                    connection.downloading && connection.outbox.shared_bytes() > LARGE_BYTES;
+                    connection.scheduled.download && connection.outbox.shared_bytes() > LARGE_BYTES;
                 connection.can_flush(backlog) && !is_large
             })
         })
     }
 
-    fn next_download(&mut self, table: &mut Table, backlog: &Backlog) -> Option<ConnectionId> {
+    fn next_download(
+        &mut self,
+        table: &mut ConnectionTable,
+        backlog: &Backlog,
+    ) -> Option<ConnectionId> {
         self.writes_since_download = 0;
         std::iter::from_fn(|| self.downloads.pop_front()).find(|&id| {
             table.get_mut(id).is_some_and(|connection| {
-                connection.downloading = false;
+                connection.scheduled.download = false;
                 connection.can_flush(backlog)
             })
         })
@@ -113,7 +120,7 @@ impl WriteScheduler {
 
     fn next_in_sweep(
         &mut self,
-        table: &Table,
+        table: &ConnectionTable,
         backlog: &Backlog,
         now: Moment,
     ) -> Option<ConnectionId> {
@@ -127,7 +134,9 @@ impl WriteScheduler {
             }
             let sweep = self.sweep.as_mut()?;
             let mut rest = table.iter_from(sweep.next_slot);
-            if let Some((id, _)) = rest.find(|(_, it)| !it.downloading && it.can_flush(backlog)) {
+            if let Some((id, _)) =
+                rest.find(|(_, it)| !it.scheduled.download && it.can_flush(backlog))
+            {
                 (sweep.next_slot, sweep.writes) = (id.slot + 1, sweep.writes + 1);
                 self.writes_since_download += 1;
                 return Some(id);

@@ -1,0 +1,47 @@
+//! What players' requests lead to.
+
+use super::players::{Account, LastSeen, Player};
+use crate::model::{Now, Pixel, PlayerId, Turns};
+
+/// A fact. It carries its whole outcome, so applying it never needs the rules.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Registered {
+        id: PlayerId,
+        player: Box<Player>,
+        at: Now,
+    },
+    Placed {
+        by: PlayerId,
+        pixel: Pixel,
+        account: Account,
+        at: Now,
+    },
+    /// `pixel` is what the player's placement had covered.
+    Undone {
+        by: PlayerId,
+        pixel: Pixel,
+        account: Account,
+        at: Now,
+    },
+    /// A right answer has earned a bonus pixel.
+    Rewarded {
+        id: PlayerId,
+        turns: Turns,
+        at: Now,
+    },
+    Left {
+        id: PlayerId,
+        seen: LastSeen,
+    },
+}
+
+impl Event {
+    /// What it paints, if anything.
+    pub fn pixel(&self) -> Option<Pixel> {
+        match self {
+            Self::Placed { pixel, .. } | Self::Undone { pixel, .. } => Some(*pixel),
+            Self::Registered { .. } | Self::Rewarded { .. } | Self::Left { .. } => None,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The questions that the rules ask about a canvas's past. The store answers them.
+//!
+//! History is a list of rows, counted from 1, each of which paints one pixel. A row is either a new
+//! *layer* of paint, or a *correction* that brings an earlier layer back. The id 0 stands for the
+//! blank canvas.
+
+use std::ops::Range;
+
+use crate::error::Result;
+use crate::model::{Area, ColorIndex, Pixel, PlayerId, Position, WallTime};
+
+pub trait PixelHistory {
+    fn last_id(&self) -> u64;
+
+    /// The last row that had been written by `time`.
+    fn last_id_at(&self, time: WallTime) -> Result<u64>;
+
+    /// The whole canvas.
+    fn area(&self) -> Area;
+
+    fn blank(&self) -> ColorIndex;
+
+    fn top(&self, position: Position) -> Top;
+
+    fn row(&self, id: u64) -> Result<Row>;
+
+    /// Much quicker for each row than [`PixelHistory::row`].
+    fn rows(&self, ids: Range<u64>) -> Result<Vec<Row>>;
+
+    /// The rollbacks and restores so far, newest first.
+    fn repaints(&self) -> Result<Vec<PastRepaint>>;
+}
+
+/// A pixel's latest row, and the player whose work it shows.
+#[derive(Clone, Copy, Debug)]
+pub struct Top {
+    pub id: u64,
+    pub owner: Option<PlayerId>,
+    pub color: ColorIndex,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub id: u64,
+    /// `None` for the host, and for an imported row.
+    pub author: Option<PlayerId>,
+    pub color: ColorIndex,
+    /// The pixel's row before this one. It is always an earlier row, even in a damaged file.
+    pub below: u64,
+    /// For a correction, the layer that it brings back, which likewise is earlier.
+    pub restores: Option<u64>,
+}
+
+/// An admin command that paints.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Repaint {
+    Rollback { player: PlayerId, since: WallTime },
+    Restore { area: Area, to: WallTime },
+    Fill { area: Area, color: ColorIndex },
+}
+
+pub struct PastRepaint {
+    pub repaint: Repaint,
+    pub at: WallTime,
+    /// The last row before it.
+    pub after_id: u64,
+}
+
+/// A row that a repaint appends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NewRow {
+    pub pixel: Pixel,
+    pub restores: Option<u64>,
+    /// The player whose work it brings back.
+    pub owner: Option<PlayerId>,
+}

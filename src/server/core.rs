@@ -1,0 +1,158 @@
+//! The server without its sockets, threads or clock. Inputs are `handle_*`, outputs are `poll_*`, and
+//! time is an argument.
+
+use std::collections::VecDeque;
+use std::io::Write;
+
+use super::front::{ConnectionId, Flushed, Front, FrontConfig, FrontEvent, Peer};
+use super::game::{Action, Context, Game};
+use super::jobs::{Job, JobResult};
+use super::log::LogLine;
+use super::policy::Policy;
+use crate::model::{Board, Moment, Now, QuizConfig, RunId, earliest};
+use crate::rules::Rules;
+use crate::store::StoredState;
+use crate::wire::discovery;
+
+/// Joins the front, which moves bytes, to the game, which decides.
+pub struct Server {
+    front: Front,
+    game: Game,
+    rules: Rules,
+    actions: VecDeque<Action>,
+}
+
+impl Server {
+    pub fn new(stored: StoredState, policy: Policy, run: RunId) -> Self {
+        let StoredState { board, canvas, players, template, position } = stored;
+        let Policy { connections, players_per_address, backlog_frames, heavy_sweep_writes, .. } =
+            policy;
+        let config = FrontConfig {
+            run,
+            connections,
+            players_per_address,
+            backlog_frames,
+            heavy_sweep_writes,
+        };
+        Self {
+            front: Front::new(config, canvas.clone(), position, template.as_ref()),
+            game: Game::new(&policy),
+            rules: Rules::new(board, canvas, players, players_per_address),
+            actions: VecDeque::new(),
+        }
+    }
+
+    /// Makes this a server for one quiz, which stops after it.
+    pub fn host_quiz(&mut self, config: QuizConfig, seats: u8) {
+        self.game.host_quiz(config, seats);
+    }
+
+    /// A connection that there is no room for is told so by its first and last flush.
+    pub fn handle_connect(&mut self, peer: Peer, now: Now) -> ConnectionId {
+        self.front.handle_connect(peer, now.moment)
+    }
+
+    /// While this is false, the connection's bytes stay in its socket until [`Action::Resume`].
+    pub fn wants_input(&self, id: ConnectionId) -> bool {
+        self.front.wants_input(id) && !self.game.is_stopping()
+    }
+
+    pub fn handle_bytes(&mut self, id: ConnectionId, bytes: &[u8], now: Now) {
+        self.front.handle_bytes(id, bytes);
+        self.with_game(now, |game, cx| read_input(id, game, cx));
+    }
+
+    pub fn handle_writable(&mut self, id: ConnectionId) {
+        self.front.connections.handle_writable(id);
+    }
+
+    pub fn handle_disconnect(&mut self, id: ConnectionId, now: Now) {
+        self.front.connections.remove(id);
+        self.with_game(now, |game, cx| game.handle_disconnect(id, cx));
+    }
+
+    pub fn handle_job_result(&mut self, result: JobResult, now: Now) {
+        self.with_game(now, |game, cx| game.handle_job_result(result, cx));
+    }
+
+    /// When [`Server::handle_time`] is next needed, besides after any other input.
+    pub fn deadline(&self) -> Option<Moment> {
+        earliest([self.front.deadline(), self.game.deadline(&self.rules)])
+    }
+
+    pub fn handle_time(&mut self, now: Now) {
+        self.with_game(now, |game, cx| cx.front.handle_time(game.online(cx.front), now.moment));
+        self.with_game(now, Game::handle_time);
+    }
+
+    /// Takes no more requests. Those already taken are still committed and answered.
+    pub fn handle_stop(&mut self) {
+        self.game.handle_stop();
+    }
+
+    /// Whether a stop is complete: all is committed, and everyone has been told and has gone.
+    pub fn has_stopped(&self) -> bool {
+        self.game.is_drained(&self.rules) && self.front.connections.len() == 0
+    }
+
+    pub fn is_committing(&self) -> bool {
+        self.game.is_committing()
+    }
+
+    /// What to tell a client that looks for servers.
+    pub fn describe(&self, port: u16) -> discovery::Reply {
+        let Board { size, settings, .. } = self.rules.board();
+        discovery::Reply {
+            run: self.front.run().0,
+            port,
+            width: size.width(),
+            height: size.height(),
+            players: self.game.online(&self.front).players,
+            title: settings.title.clone(),
+        }
+    }
+
+    pub fn poll_action(&mut self) -> Option<Action> {
+        let from_front = |event| match event {
+            FrontEvent::Compress(job) => Action::Start(Job::Compress(job)),
+            FrontEvent::Resumed(id) => Action::Resume(id),
+            FrontEvent::TurnedAway { peer, why } => Action::Log(LogLine::TurnedAway { peer, why }),
+        };
+        let commit = || self.game.poll_commit(&mut self.rules).map(Job::Store).map(Action::Start);
+        self.actions.pop_front().or_else(|| self.front.poll_event().map(from_front)).or_else(commit)
+    }
+
+    /// The next connection to give to [`Server::flush`].
+    pub fn poll_flush(&mut self, now: Moment) -> Option<ConnectionId> {
+        self.front.connections.poll_flush(now)
+    }
+
+    /// Makes one write to a connection's socket, which must not block.
+    pub fn flush(&mut self, id: ConnectionId, socket: &mut impl Write) -> Flushed {
+        self.front.connections.flush(id, socket)
+    }
+
+    /// Lets the game handle something, and then reads the connections that this has unblocked.
+    fn with_game(&mut self, now: Now, handle: impl FnOnce(&mut Game, &mut Context)) {
+        let Self { front, game, rules, actions } = self;
+        let cx = &mut Context { rules, front, actions, now };
+        handle(game, cx);
+        while let Some(id) = cx.front.poll_retry() {
+            read_input(id, game, cx);
+        }
+    }
+
+    /// Panics if a queue has outgrown its bound.
+    #[cfg(test)]
+    pub fn assert_bounded(&self, largest_read: usize) {
+        assert!(self.rules.pending() <= crate::model::limits::HELD_REPLIES);
+        self.front.assert_bounded(largest_read);
+        self.game.assert_bounded();
+    }
+}
+
+fn read_input(id: ConnectionId, game: &mut Game, cx: &mut Context) {
+    while let Some(input) = cx.front.poll_input(id, game.is_ready_for(id), cx.now.moment) {
+        game.handle_input(id, input, cx);
+    }
+}

@@ -1,0 +1,257 @@
+//! The part of the server that moves bytes and publishes committed pixels.
+//!
+//! It imports neither the rules nor the store, so a server with no game of its own could be built
+//! from it.
+
+mod backlog;
+mod connection;
+mod connections;
+mod feed;
+mod liveness;
+mod outbox;
+mod peer;
+mod rate_limiter;
+mod table;
+mod write_scheduler;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use backlog::Backlog;
+use connection::Connection;
+pub use connection::{Flushed, Input};
+use connections::Connections;
+use feed::Feed;
+pub use feed::{CompressJob, snapshot_frame, template_frame};
+pub use peer::{Peer, Transport};
+pub use rate_limiter::RateLimiter;
+pub use table::ConnectionId;
+use tracing::debug;
+pub use write_scheduler::HEAVY_SWEEP_WRITES;
+use write_scheduler::WriteScheduler;
+
+use crate::model::{
+    Board, Canvas, Moment, Online, Pixel, Reason, Refusal, RunId, Template, earliest, limits,
+};
+use crate::wire::{Malformed, Resume, ServerMessage, Welcome};
+
+/// One pass over all connections this often stands in for a timer on each.
+const VISIT_INTERVAL: Duration = Duration::from_millis(250);
+
+#[derive(Clone, Copy)]
+pub struct FrontConfig {
+    pub run: RunId,
+    pub connections: usize,
+    pub players_per_address: u32,
+    pub backlog_frames: usize,
+    pub heavy_sweep_writes: usize,
+}
+
+/// Something for the front's owner to do, or to know.
+pub enum FrontEvent {
+    Compress(CompressJob),
+    /// A connection that did not want input wants it again.
+    Resumed(ConnectionId),
+    TurnedAway {
+        peer: Peer,
+        why: String,
+    },
+}
+
+pub struct Front {
+    pub connections: Connections,
+    feed: Feed,
+    config: FrontConfig,
+    /// Paused connections whose messages may be readable now.
+    to_retry: VecDeque<ConnectionId>,
+    events: VecDeque<FrontEvent>,
+    next_visit: Moment,
+}
+
+impl Front {
+    /// `position` is the number of pixels in the canvas's history.
+    pub fn new(
+        config: FrontConfig,
+        canvas: Canvas,
+        position: u64,
+        template: Option<&Template>,
+    ) -> Self {
+        let backlog = Backlog::new(position, config.backlog_frames);
+        Self {
+            connections: Connections::new(backlog, WriteScheduler::new(config.heavy_sweep_writes)),
+            feed: Feed::new(canvas, template),
+            config,
+            to_retry: VecDeque::new(),
+            events: VecDeque::new(),
+            next_visit: Moment::START,
+        }
+    }
+
+    pub fn run(&self) -> RunId {
+        self.config.run
+    }
+
+    /// How many pixels have been published in all of the canvas's history.
+    pub fn position(&self) -> u64 {
+        self.connections.backlog().head().position
+    }
+
+    /// A connection that there is no room for is told so by its first and last flush.
+    pub fn handle_connect(&mut self, peer: Peer, now: Moment) -> ConnectionId {
+        let room = self.check_room(peer);
+        let id = self.connections.insert(peer, now);
+        debug!(connection = id.number, %peer, "connected");
+        if let Err(refusal) = room {
+            self.turn_away(id, refusal);
+        }
+        id
+    }
+
+    pub fn wants_input(&self, id: ConnectionId) -> bool {
+        self.connections.get(id).is_some_and(|it| !it.is_paused() && !it.is_closing())
+    }
+
+    pub fn handle_bytes(&mut self, id: ConnectionId, bytes: &[u8]) {
+        if let Some(connection) = self.connections.get_mut(id) {
+            connection.handle_bytes(bytes);
+        }
+    }
+
+    /// The next thing that a connection has sent. If the game is not ready for it, the connection is
+    /// paused until [`Front::retry`].
+    pub fn poll_input(
+        &mut self,
+        id: ConnectionId,
+        is_game_ready: bool,
+        now: Moment,
+    ) -> Option<Input> {
+        let connection = self.connections.get_mut(id)?;
+        let was_paused = connection.is_paused();
+        let input = connection.poll_input(is_game_ready, now);
+        if was_paused && !connection.is_paused() {
+            self.events.push_back(FrontEvent::Resumed(id));
+        }
+        input.unwrap_or_else(|problem| {
+            self.reject(id, &problem);
+            None
+        })
+    }
+
+    /// Says that the game may be ready for a connection again.
+    pub fn retry(&mut self, id: ConnectionId) {
+        if self.connections.get(id).is_some_and(Connection::is_paused) {
+            self.to_retry.push_back(id);
+        }
+    }
+
+    pub fn retry_all(&mut self) {
+        self.to_retry.extend(self.connections.ids(Connection::is_paused));
+    }
+
+    /// A paused connection to call [`Front::poll_input`] for again.
+    pub fn poll_retry(&mut self) -> Option<ConnectionId> {
+        self.to_retry.pop_front()
+    }
+
+    /// Answers a connection's preamble.
+    pub fn welcome(&mut self, id: ConnectionId, board: &Board, online: Online, now: Moment) {
+        let welcome = Welcome::new(board, self.run(), online, self.position(), now);
+        self.connections.reply(id, &ServerMessage::Welcome(Box::new(welcome)));
+        if let Some(connection) = self.connections.get_mut(id) {
+            connection.set_sent_online(online);
+        }
+    }
+
+    /// Closes a connection that has broken the protocol.
+    pub fn reject(&mut self, id: ConnectionId, problem: &Malformed) {
+        let reason = match problem {
+            Malformed::Version(_) => Reason::Version,
+            _ => Reason::Protocol,
+        };
+        self.turn_away(id, Refusal::new(reason, problem.to_string()));
+    }
+
+    /// Sends a connection the canvas, or what it has missed of it, and then every change.
+    pub fn follow(&mut self, id: ConnectionId, resume: Option<Resume>) {
+        if self.connections.get(id).is_some_and(Connection::follows) {
+            return self.reject(id, &Malformed::content("this connection follows already"));
+        }
+        let position = resume.filter(|resume| resume.run == self.run().0).map(|it| it.position);
+        debug!(connection = id.number, ?position, "follows");
+        self.feed.follow(id, position, &mut self.connections);
+    }
+
+    /// Sends committed pixels to every follower.
+    pub fn publish(&mut self, pixels: &[Pixel]) {
+        if !pixels.is_empty() {
+            self.feed.publish(pixels, &mut self.connections);
+        }
+    }
+
+    /// Sends every follower a new canvas, `pixels` further on in history, as its [`snapshot_frame`].
+    pub fn publish_canvas(&mut self, canvas: Canvas, pixels: u64, frame: Arc<[u8]>) {
+        self.feed.replace(canvas, pixels, frame, &mut self.connections);
+    }
+
+    /// Sends every follower a [`template_frame`].
+    pub fn publish_template(&mut self, frame: Arc<[u8]>) {
+        self.feed.set_template(frame, &mut self.connections);
+    }
+
+    pub fn handle_compressed(&mut self, frame: Arc<[u8]>) {
+        self.feed.handle_compressed(frame, &mut self.connections);
+    }
+
+    /// However many come and go, each connection is sent at most one count for each visit.
+    pub fn handle_time(&mut self, online: Online, now: Moment) {
+        if now >= self.next_visit {
+            self.next_visit = now + VISIT_INTERVAL;
+            self.to_retry.extend(self.connections.visit_all(online, now));
+        }
+    }
+
+    /// With no connections there is none, so an empty server sleeps.
+    pub fn deadline(&self) -> Option<Moment> {
+        let visit = (self.connections.len() > 0).then_some(self.next_visit);
+        earliest([visit, self.connections.deadline()])
+    }
+
+    pub fn poll_event(&mut self) -> Option<FrontEvent> {
+        let compress = || self.feed.poll_job(self.connections.backlog()).map(FrontEvent::Compress);
+        self.events.pop_front().or_else(compress)
+    }
+
+    fn check_room(&self, peer: Peer) -> Result<(), Refusal> {
+        let FrontConfig { connections: most, players_per_address, .. } = self.config;
+        let share = (players_per_address as usize).saturating_mul(limits::CONNECTIONS_PER_PLAYER);
+        let share = share.min(most / 2);
+        let message = match peer.remote_address() {
+            _ if self.connections.len() >= most => {
+                format!("the server is full, at its limit of {most} connections")
+            }
+            Some(address) if self.connections.count_from(address) >= share => format!(
+                "{address} has its limit of {share} connections; \
+                 the host can raise --players-per-address"
+            ),
+            _ => return Ok(()),
+        };
+        Err(Refusal::new(Reason::Full, message))
+    }
+
+    fn turn_away(&mut self, id: ConnectionId, refusal: Refusal) {
+        if let Some(peer) = self.connections.peer(id) {
+            self.events.push_back(FrontEvent::TurnedAway { peer, why: refusal.message.clone() });
+        }
+        self.connections.close(id, refusal);
+    }
+
+    /// Panics if a queue has outgrown its bound.
+    #[cfg(test)]
+    pub fn assert_bounded(&self, largest_read: usize) {
+        assert!(self.connections.backlog().frames() <= self.config.backlog_frames);
+        for id in self.connections.ids(|_| true) {
+            self.connections.get(id).unwrap().assert_bounded(largest_read);
+        }
+    }
+}

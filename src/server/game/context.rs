@@ -1,0 +1,52 @@
+//! What every part of the game may touch, besides its own state.
+
+use std::collections::VecDeque;
+
+use crate::model::{Now, Turns};
+use crate::rules::Rules;
+use crate::server::front::{ConnectionId, Front};
+use crate::server::jobs::{Job, StoreJob};
+use crate::server::log::LogLine;
+use crate::wire::{self, ServerMessage};
+
+/// Something for the edge to do.
+pub enum Action {
+    Start(Job),
+    /// A connection that did not want input wants it again.
+    Resume(ConnectionId),
+    Log(LogLine),
+}
+
+pub struct Context<'a> {
+    pub rules: &'a mut Rules,
+    pub front: &'a mut Front,
+    pub actions: &'a mut VecDeque<Action>,
+    pub now: Now,
+}
+
+impl Context<'_> {
+    pub fn reply(&mut self, id: ConnectionId, message: &ServerMessage) {
+        self.front.connections.reply(id, message);
+    }
+
+    pub fn broadcast(&mut self, message: &ServerMessage) {
+        self.front.connections.broadcast(message);
+    }
+
+    /// Counts `messages` against a connection's rate limit.
+    pub fn charge(&mut self, id: ConnectionId, messages: u32) {
+        self.front.connections.charge(id, messages, self.now.moment);
+    }
+
+    pub fn start(&mut self, job: StoreJob) {
+        self.actions.push_back(Action::Start(Job::Store(job)));
+    }
+
+    pub fn log(&mut self, line: LogLine) {
+        self.actions.push_back(Action::Log(line));
+    }
+
+    pub fn wire_turns(&self, turns: Turns) -> wire::Turns {
+        wire::Turns::new(turns, self.now.moment, self.rules.board().settings.pace)
+    }
+}

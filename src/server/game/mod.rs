@@ -1,0 +1,332 @@
+//! The game behind the front: routing each message to the part that deals with it.
+//!
+//! Each part is a type that owns its state, for each connection too, and borrows a [`Context`] and
+//! the other parts that it has to read. What one part's change means for another is said here.
+
+mod admin;
+mod commits;
+mod context;
+mod hosts;
+mod intents;
+mod placing;
+mod players;
+mod quiz;
+mod reports;
+
+use admin::Admin;
+use commits::Commits;
+pub use context::{Action, Context};
+use hosts::Hosts;
+use intents::Intents;
+use placing::{Placing, RequestReply};
+use players::{JoinReply, OnlinePlayers};
+use quiz::{Quiz, RewardReply};
+use reports::Reports;
+
+use super::front::{ConnectionId, Front, Input};
+use super::jobs::{JobResult, StoreJob, Topic};
+use super::policy::Policy;
+use crate::model::{
+    BuzzRound, Moment, Online, PlayerId, Position, QuizConfig, Reason, Refusal, Request, RequestId,
+    Token, earliest,
+};
+use crate::rules::{Change, Rules};
+use crate::wire::{self, ClientMessage, ServerMessage};
+
+/// A decision that has been made, and may not be sent until it is on disk.
+enum HeldReply {
+    Join(JoinReply),
+    Request(RequestReply),
+    Reward(RewardReply),
+}
+
+pub struct Game {
+    commits: Commits<HeldReply>,
+    players: OnlinePlayers,
+    placing: Placing,
+    hosts: Hosts,
+    admin: Admin,
+    intents: Intents,
+    reports: Reports,
+    quiz: Quiz,
+    is_stopping: bool,
+}
+
+impl Game {
+    pub fn new(policy: &Policy) -> Self {
+        Self {
+            commits: Commits::new(),
+            players: OnlinePlayers::default(),
+            placing: Placing::default(),
+            hosts: Hosts::new(policy.host_proof),
+            admin: Admin::new(policy.most_deltas),
+            intents: Intents::default(),
+            reports: Reports::new(policy.invitation.clone()),
+            quiz: Quiz::default(),
+            is_stopping: false,
+        }
+    }
+
+    pub fn host_quiz(&mut self, config: QuizConfig, seats: u8) {
+        self.quiz = Quiz::standalone(config, seats);
+    }
+
+    pub fn online(&self, front: &Front) -> Online {
+        Online { players: self.players.count(), watchers: front.connections.watchers() }
+    }
+
+    pub fn is_committing(&self) -> bool {
+        self.commits.is_in_progress()
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.is_stopping
+    }
+
+    /// Whether it is stopping, and all that it has taken on is on disk.
+    pub fn is_drained(&self, rules: &Rules) -> bool {
+        self.is_stopping && rules.pending() == 0 && self.admin.is_idle()
+    }
+
+    /// Whether it can take a connection's next message. A join or a question for the store holds
+    /// back the messages after it.
+    pub fn is_ready_for(&self, id: ConnectionId) -> bool {
+        self.takes_changes()
+            && self.commits.has_room_for(id)
+            && !self.players.is_joining(id)
+            && !self.reports.is_waiting(id)
+    }
+
+    pub fn handle_stop(&mut self) {
+        self.is_stopping = true;
+    }
+
+    pub fn handle_input(&mut self, id: ConnectionId, input: Input, cx: &mut Context) {
+        match input {
+            Input::Preamble => {
+                cx.front.welcome(id, cx.rules.board(), self.online(cx.front), cx.now.moment);
+                self.quiz.handle_welcomed(id, cx);
+            }
+            Input::Message(message) => self.handle_message(id, message, cx),
+        }
+    }
+
+    fn handle_message(&mut self, id: ConnectionId, message: ClientMessage, cx: &mut Context) {
+        use ClientMessage as M;
+        let now = cx.now.moment;
+        match (message, self.players.player_of(id)) {
+            (M::Follow { resume }, _) => cx.front.follow(id, resume),
+            (M::Join { name, token }, _) => {
+                if let Some(reply) = self.players.handle_join(id, &name, Token(token), cx) {
+                    self.send_when_committed(Some(id), HeldReply::Join(reply), cx);
+                }
+            }
+            (M::Place { sender, number, pixel }, _) => {
+                self.handle_request(
+                    id,
+                    RequestId { sender, number },
+                    Request::Place(pixel.into()),
+                    cx,
+                );
+            }
+            (M::Undo { sender, number }, _) => {
+                self.handle_request(id, RequestId { sender, number }, Request::Undo, cx);
+            }
+            (M::Inspect { x, y }, _) => self.reports.handle_inspect(id, Position::new(x, y), cx),
+            (M::AskActivity, _) => self.reports.handle_ask(id, Topic::Activity, cx),
+            (M::AskHeat, _) => self.reports.handle_ask(id, Topic::Heat, cx),
+            (M::Look(areas), _) => self.intents.handle_look(id, areas),
+            (M::Intend(aim), Some(player)) => self.intents.handle_aim(player, aim, cx),
+            (M::Unlock(proof), _) => self.hosts.handle_unlock(id, Token(proof), cx),
+            (M::AskRoster(skipped), _) => {
+                self.hosts.handle_ask_roster(id, skipped, &self.players, cx)
+            }
+            (M::Admin(command), _) => self.admin.handle_command(id, command, &self.hosts, cx),
+            (M::Compete(competes), _) => self.quiz.handle_compete(id, competes, &self.players, cx),
+            (M::Pong(number), Some(player)) => {
+                self.quiz.handle_pong(player, BuzzRound(number), now)
+            }
+            (M::Buzz { round }, Some(player)) => {
+                self.quiz.handle_buzz(player, BuzzRound(round), now)
+            }
+            (M::Guess { round, text }, Some(player)) => {
+                self.quiz.handle_guess(player, BuzzRound(round), &text, now);
+                self.give_rewards(cx);
+            }
+            (M::Intend(_) | M::Pong(_) | M::Buzz { .. } | M::Guess { .. }, None) => {}
+        }
+    }
+
+    pub fn handle_disconnect(&mut self, id: ConnectionId, cx: &mut Context) {
+        self.placing.handle_disconnect(id);
+        self.hosts.handle_disconnect(id);
+        self.intents.handle_disconnect(id);
+        self.quiz.handle_disconnect(id);
+        if let Some(player) = self.players.handle_disconnect(id, cx) {
+            self.update_presence(player, cx);
+        }
+    }
+
+    pub fn handle_job_result(&mut self, result: JobResult, cx: &mut Context) {
+        match result {
+            JobResult::Commit(Ok(events)) => {
+                for reply in self.commits.handle_success(&events, cx) {
+                    self.send(reply, cx);
+                }
+            }
+            JobResult::Commit(Err(error)) => {
+                for mut reply in self.commits.handle_failure(&error, cx) {
+                    reply.revise(cx);
+                    self.send(reply, cx);
+                }
+            }
+            JobResult::Execute(plan, outcome) => {
+                if self.admin.finish(&plan, outcome, cx) {
+                    self.announce(plan.change, cx);
+                }
+            }
+            JobResult::Inspect { asker, found } => self.reports.finish_inspect(asker, found, cx),
+            JobResult::Report { topic, report } => {
+                self.reports.finish_report(topic, report, &self.players, cx);
+            }
+            JobResult::Compress(frame) => cx.front.handle_compressed(frame),
+        }
+    }
+
+    pub fn deadline(&self, rules: &Rules) -> Option<Moment> {
+        earliest([
+            self.intents.deadline(),
+            self.quiz.deadline(),
+            self.quiz.reward_deadline().filter(|_| self.takes_changes()),
+            self.admin.finish_deadline(rules).filter(|_| self.takes_changes()),
+            self.admin.can_start(rules).then_some(Moment::START),
+        ])
+    }
+
+    pub fn handle_time(&mut self, cx: &mut Context) {
+        self.quiz.handle_time(&self.players, cx);
+        self.is_stopping |= self.quiz.has_standalone_ended();
+        if self.is_drained(cx.rules) {
+            let why = Refusal::new(Reason::Stopping, "the host stopped the server");
+            cx.front.connections.close_all(&why);
+        }
+        self.intents.handle_time(&self.players, cx);
+        if self.takes_changes() {
+            self.give_rewards(cx);
+            self.admin.record_finish(cx);
+        }
+        self.admin.start_next(&self.players, &self.quiz, cx);
+    }
+
+    pub fn poll_commit(&mut self, rules: &mut Rules) -> Option<StoreJob> {
+        self.commits.poll_job(rules)
+    }
+
+    /// Whether the rules may be changed now.
+    fn takes_changes(&self) -> bool {
+        self.admin.is_idle() && !self.is_stopping
+    }
+
+    fn handle_request(
+        &mut self,
+        id: ConnectionId,
+        request_id: RequestId,
+        request: Request,
+        cx: &mut Context,
+    ) {
+        if let Some(reply) = self.placing.handle_request(id, request_id, request, &self.players, cx)
+        {
+            self.send_when_committed(Some(id), HeldReply::Request(reply), cx);
+        }
+    }
+
+    fn give_rewards(&mut self, cx: &mut Context) {
+        while let Some(reply) = self.quiz.poll_reward(cx) {
+            self.send_when_committed(None, HeldReply::Reward(reply), cx);
+        }
+    }
+
+    fn send_when_committed(
+        &mut self,
+        asker: Option<ConnectionId>,
+        reply: HeldReply,
+        cx: &mut Context,
+    ) {
+        if let Some(reply) = self.commits.hold(asker, reply, cx.rules) {
+            self.send(reply, cx);
+        }
+    }
+
+    fn send(&mut self, reply: HeldReply, cx: &mut Context) {
+        match reply {
+            HeldReply::Join(reply) => self.finish_join(reply, cx),
+            HeldReply::Request(reply) => reply.send(&self.players, cx),
+            HeldReply::Reward(reply) => self.quiz.finish_reward(reply, &self.players, cx),
+        }
+    }
+
+    fn finish_join(&mut self, mut reply: JoinReply, cx: &mut Context) {
+        if let Ok(player) = reply.outcome
+            && let Err(refusal) = self.quiz.claim_seat(reply.to, player, cx)
+        {
+            reply.outcome = Err(refusal);
+        }
+        if let Some(player) = self.players.finish_join(reply, cx) {
+            self.update_presence(player, cx);
+        }
+    }
+
+    /// Follows a change in which connections are a player's.
+    fn update_presence(&mut self, player: PlayerId, cx: &Context) {
+        self.quiz.update_presence(player, &self.players, cx);
+        if !self.players.contains(player) {
+            self.intents.withdraw(player);
+        }
+    }
+
+    /// Tells those whom an admin command concerns, once it is on disk.
+    fn announce(&mut self, change: Change, cx: &mut Context) {
+        match change {
+            Change::Nothing | Change::Grow(_) | Change::Template(_) => {}
+            Change::Quiz(Some(config)) => self.quiz.start_round(config, &self.players, cx),
+            Change::Quiz(None) => self.quiz.end_round(cx),
+            Change::Kick(player) => {
+                for id in self.players.connections_of(player) {
+                    let why = Refusal::new(Reason::Kicked, "the host has sent you out");
+                    cx.front.connections.close(id, why);
+                }
+            }
+            Change::Ban(player, Some(_)) => {
+                self.players.handle_banned(player, cx);
+                self.update_presence(player, cx);
+            }
+            // Clients that were refused take the conditions as their cue to ask again.
+            Change::Ban(_, None) | Change::Admit(..) | Change::Conditions(_) => {
+                let conditions = wire::Conditions::new(&cx.rules.board().conditions, cx.now.moment);
+                cx.broadcast(&ServerMessage::Conditions(conditions));
+            }
+            Change::Pace(..) => {
+                cx.broadcast(&ServerMessage::Settings((&cx.rules.board().settings).into()));
+                for player in self.players.iter() {
+                    self.players.send_turns(player, cx.rules.turns(player, cx.now.moment), cx);
+                }
+            }
+        }
+    }
+
+    #[cfg(test)]
+    pub fn assert_bounded(&self) {
+        self.commits.assert_bounded();
+    }
+}
+
+impl HeldReply {
+    /// Makes it true again after a failed commit has taken back all that was pending.
+    fn revise(&mut self, cx: &Context) {
+        match self {
+            Self::Join(reply) => reply.revise(cx.rules),
+            Self::Request(reply) => reply.revise(cx),
+            Self::Reward(reply) => reply.revise(),
+        }
+    }
+}

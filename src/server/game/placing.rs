@@ -1,0 +1,126 @@
+//! Players' numbered requests, such as placing a pixel or taking it back. Each is applied once,
+//! however often it is sent, and answered when it is on disk.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use tracing::trace;
+
+use super::context::Context;
+use super::players::OnlinePlayers;
+use crate::model::{PlayerId, Reason, Refusal, Request, RequestId, Turns, limits};
+use crate::rules::Placement;
+use crate::server::front::ConnectionId;
+use crate::wire::{Outcome, ServerMessage};
+
+/// The answer to a request, which waits for a commit.
+pub struct RequestReply {
+    to: ConnectionId,
+    player: PlayerId,
+    request: RequestId,
+    outcome: Result<Placement, Refusal>,
+    /// The player's turns just after the request.
+    turns: Turns,
+}
+
+impl RequestReply {
+    /// After a failed commit, only the retry of an earlier success stands.
+    pub fn revise(&mut self, cx: &Context) {
+        let earlier_outcome = cx.rules.recall(self.player, self.request);
+        self.outcome = earlier_outcome.unwrap_or(Err(Refusal::storage()));
+        self.turns = cx.rules.turns(self.player, cx.now.moment);
+    }
+
+    /// The turns go first, so that a client that has its answer also knows its lock.
+    pub fn send(self, players: &OnlinePlayers, cx: &mut Context) {
+        match &self.outcome {
+            Ok(Placement::Placed) => players.send_turns(self.player, self.turns, cx),
+            _ => cx.reply(self.to, &ServerMessage::Turns(cx.wire_turns(self.turns))),
+        }
+        // A failing disk makes every placement a refusal, and those must not come free.
+        if self.outcome.as_ref().is_err_and(|refusal| refusal.reason == Reason::Storage) {
+            cx.charge(self.to, 1);
+        }
+        cx.reply(self.to, &answer(self.request, self.outcome));
+    }
+}
+
+/// The clients that send requests through one connection, by their `sender` numbers.
+#[derive(Default)]
+struct Senders {
+    current: Option<u64>,
+    /// Those that have since used a newer connection, latest first.
+    moved_on: VecDeque<u64>,
+}
+
+#[derive(Default)]
+pub struct Placing {
+    senders: BTreeMap<ConnectionId, Senders>,
+}
+
+impl Placing {
+    /// `None` if the connection is no player's, which it is told at once.
+    pub fn handle_request(
+        &mut self,
+        id: ConnectionId,
+        request_id: RequestId,
+        request: Request,
+        players: &OnlinePlayers,
+        cx: &mut Context,
+    ) -> Option<RequestReply> {
+        let player = match players.require(id) {
+            Ok(player) => player,
+            Err(refusal) => {
+                cx.charge(id, 1);
+                cx.reply(id, &answer(request_id, Err(refusal)));
+                return None;
+            }
+        };
+        let outcome = self
+            .check_sender(id, request_id.sender, players.connections_of(player))
+            .and_then(|()| cx.rules.apply_once(player, request_id, request, cx.now));
+        trace!(connection = id.number, player = player.0, ?request, ?outcome, "request");
+        // The cooldown limits what places a pixel, and the rate limit all else.
+        if outcome != Ok(Placement::Placed) {
+            cx.charge(id, 1);
+        }
+        let turns = cx.rules.turns(player, cx.now.moment);
+        Some(RequestReply { to: id, player, request: request_id, outcome, turns })
+    }
+
+    pub fn handle_disconnect(&mut self, id: ConnectionId) {
+        self.senders.remove(&id);
+    }
+
+    /// Refuses a request on a connection that its client has given up for a newer one.
+    ///
+    /// Such a request can arrive after its retry was refused. It must not be applied then, because
+    /// the player has been told no.
+    fn check_sender(
+        &mut self,
+        id: ConnectionId,
+        sender: u64,
+        players_connections: impl Iterator<Item = ConnectionId>,
+    ) -> Result<(), Refusal> {
+        let senders = self.senders.entry(id).or_default();
+        if senders.moved_on.contains(&sender) {
+            return Err(Refusal::new(Reason::Superseded, "this client has a newer connection"));
+        }
+        if senders.current.replace(sender) != Some(sender) {
+            for older in players_connections.take_while(|&other| other < id) {
+                let moved_on = &mut self.senders.entry(older).or_default().moved_on;
+                moved_on.truncate(limits::RECEIPTS_PER_PLAYER - 1);
+                moved_on.push_front(sender);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn answer(request: RequestId, outcome: Result<Placement, Refusal>) -> ServerMessage {
+    let outcome = match outcome {
+        Ok(Placement::Placed | Placement::Repeated) => Outcome::Placed,
+        Ok(Placement::Unchanged) => Outcome::Unchanged,
+        Err(refusal) => Outcome::Refused(refusal.into()),
+    };
+    ServerMessage::Answer { number: request.number, outcome }
+}

@@ -1,0 +1,190 @@
+//! Which connection is which player: joining, being refused, and leaving.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tracing::debug;
+
+use super::context::Context;
+use crate::model::{Name, PlayerId, Reason, Refusal, Token, TokenHash, Turns};
+use crate::rules::{JoinRequest, Rules};
+use crate::server::front::{ConnectionId, Transport};
+use crate::server::log::LogLine;
+use crate::wire::{Malformed, ServerMessage};
+
+/// The answer to a join, which waits for a commit.
+pub struct JoinReply {
+    pub to: ConnectionId,
+    pub outcome: Result<PlayerId, Refusal>,
+    name: Name,
+    token: TokenHash,
+}
+
+impl JoinReply {
+    /// After a failed commit, only those who were players before it get in.
+    pub fn revise(&mut self, rules: &Rules) {
+        if self.outcome.is_ok() {
+            self.outcome = rules.find(self.token).ok_or_else(Refusal::storage);
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct OnlinePlayers {
+    by_connection: BTreeMap<ConnectionId, PlayerId>,
+    by_player: BTreeMap<PlayerId, BTreeSet<ConnectionId>>,
+    /// Connections whose join is not answered yet.
+    joining: BTreeSet<ConnectionId>,
+    /// Why each connection that has asked to be a player is none.
+    refusals: BTreeMap<ConnectionId, Refusal>,
+}
+
+impl OnlinePlayers {
+    pub fn count(&self) -> u32 {
+        self.by_player.len() as u32
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = PlayerId> {
+        self.by_player.keys().copied()
+    }
+
+    pub fn contains(&self, player: PlayerId) -> bool {
+        self.by_player.contains_key(&player)
+    }
+
+    pub fn player_of(&self, id: ConnectionId) -> Option<PlayerId> {
+        self.by_connection.get(&id).copied()
+    }
+
+    /// Oldest first.
+    pub fn connections_of(&self, player: PlayerId) -> impl Iterator<Item = ConnectionId> {
+        self.by_player.get(&player).into_iter().flatten().copied()
+    }
+
+    pub fn is_joining(&self, id: ConnectionId) -> bool {
+        self.joining.contains(&id)
+    }
+
+    /// The connection's player, or why it has none.
+    pub fn require(&self, id: ConnectionId) -> Result<PlayerId, Refusal> {
+        self.player_of(id).ok_or_else(|| match self.refusals.get(&id) {
+            Some(refusal) => refusal.clone(),
+            None => Refusal::new(Reason::NotJoined, "join before placing a pixel"),
+        })
+    }
+
+    /// Sends a player's turns to each of their connections.
+    pub fn send_turns(&self, player: PlayerId, turns: Turns, cx: &mut Context) {
+        let message = ServerMessage::Turns(cx.wire_turns(turns));
+        for id in self.connections_of(player) {
+            cx.reply(id, &message);
+        }
+    }
+
+    /// `None` if the connection had no business asking, and is closed for it.
+    pub fn handle_join(
+        &mut self,
+        id: ConnectionId,
+        name: &str,
+        token: Token,
+        cx: &mut Context,
+    ) -> Option<JoinReply> {
+        let peer = cx.front.connections.peer(id)?;
+        if self.player_of(id).is_some() || !self.joining.insert(id) {
+            cx.front.reject(id, &Malformed::content("this connection has joined already"));
+            return None;
+        }
+        let token = match peer.transport {
+            Transport::Ssh => token.vouched_hash(),
+            _ => token.hash(),
+        };
+        let address = peer.remote_address();
+        let outcome = match name.parse() {
+            Ok(name) => cx.rules.join(&JoinRequest { name, token, address }, cx.now),
+            Err(problem) => Err(Refusal::new(Reason::BadName, problem)),
+        };
+        Some(JoinReply { to: id, outcome, name: Name::lossy(name), token })
+    }
+
+    /// Sends the answer to a join. Returns the player that the connection has become, if any.
+    pub fn finish_join(&mut self, reply: JoinReply, cx: &mut Context) -> Option<PlayerId> {
+        let JoinReply { to: id, outcome, name, token } = reply;
+        self.joining.remove(&id);
+        match outcome {
+            Ok(player) => self.add(id, player, cx),
+            Err(refusal) => {
+                self.refuse(id, name, token, refusal, cx);
+                None
+            }
+        }
+    }
+
+    /// Returns the player whose connection it was, if any.
+    pub fn handle_disconnect(&mut self, id: ConnectionId, cx: &mut Context) -> Option<PlayerId> {
+        self.joining.remove(&id);
+        self.refusals.remove(&id);
+        self.remove(id, cx)
+    }
+
+    /// Makes a banned player's connections those of a watcher, and tells them why.
+    pub fn handle_banned(&mut self, player: PlayerId, cx: &mut Context) {
+        let Err(refusal) = cx.rules.check_ban(player) else { return };
+        let (name, token) = (cx.rules.player(player).name.clone(), cx.rules.player(player).token);
+        for id in Vec::from_iter(self.connections_of(player)) {
+            self.remove(id, cx);
+            self.refuse(id, name.clone(), token, refusal.clone(), cx);
+        }
+    }
+
+    fn add(&mut self, id: ConnectionId, player: PlayerId, cx: &mut Context) -> Option<PlayerId> {
+        let peer = cx.front.connections.peer(id)?;
+        let name = cx.rules.player(player).name.clone();
+        let turns = cx.wire_turns(cx.rules.turns(player, cx.now.moment));
+        cx.reply(id, &ServerMessage::Joined { name: name.to_string(), turns });
+        cx.front.connections.set_playing(id, true);
+        debug!(connection = id.number, player = player.0, ?name, "joined");
+        let was_online = self.contains(player);
+        self.refusals.remove(&id);
+        self.by_connection.insert(id, player);
+        self.by_player.entry(player).or_default().insert(id);
+        if !was_online {
+            cx.log(LogLine::Joined { name, peer, online: self.count() });
+        }
+        Some(player)
+    }
+
+    fn remove(&mut self, id: ConnectionId, cx: &mut Context) -> Option<PlayerId> {
+        let player = self.by_connection.remove(&id)?;
+        cx.front.connections.set_playing(id, false);
+        let connections = self.by_player.get_mut(&player)?;
+        connections.remove(&id);
+        if connections.is_empty() {
+            self.by_player.remove(&player);
+            cx.rules.leave(player, cx.now);
+            let name = cx.rules.player(player).name.clone();
+            cx.log(LogLine::Left { name, online: self.count() });
+        }
+        Some(player)
+    }
+
+    /// Clients ask again and again, so only a new answer is logged.
+    fn refuse(
+        &mut self,
+        id: ConnectionId,
+        name: Name,
+        token: TokenHash,
+        refusal: Refusal,
+        cx: &mut Context,
+    ) {
+        let Some(peer) = cx.front.connections.peer(id) else { return };
+        debug!(connection = id.number, ?name, reason = ?refusal.reason, "join refused");
+        if self.refusals.insert(id, refusal.clone()).as_ref() != Some(&refusal) {
+            cx.log(LogLine::JoinRefused { name, peer, why: refusal.message.clone() });
+        }
+        if refusal.reason == Reason::Waiting
+            && let Some(code) = cx.rules.admit_code(token)
+        {
+            cx.reply(id, &ServerMessage::AdmitCode(code.to_owned()));
+        }
+        cx.reply(id, &ServerMessage::JoinRefused(refusal.into()));
+    }
+}

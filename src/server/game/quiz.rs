@@ -1,0 +1,229 @@
+//! Running a quiz: a standalone game, or a round on the canvas whose right answers earn pixels.
+
+use std::collections::{BTreeSet, HashMap};
+use std::time::Duration;
+
+use super::context::Context;
+use super::players::OnlinePlayers;
+use crate::model::{
+    BuzzRound, Moment, Phase, PlayerId, QuizConfig, Reason, Refusal, Turns, earliest,
+};
+use crate::quiz::Game;
+use crate::server::front::ConnectionId;
+use crate::server::log::LogLine;
+use crate::wire::{ServerMessage, quiz};
+
+/// How long a round's final ranking stays beside the canvas.
+const RANKING_SHOWN_FOR: Duration = Duration::from_secs(8);
+/// However many come and go, everyone hears of it at most this often.
+const SEAT_UPDATE_INTERVAL: Duration = Duration::from_millis(250);
+/// A bonus pixel that could not be stored is tried again after this long.
+const REWARD_RETRY: Duration = Duration::from_millis(250);
+
+/// The news of a bonus pixel, which waits for a commit.
+pub struct RewardReply {
+    player: PlayerId,
+    /// The player's turns just after it, or `None` if it could not be stored.
+    turns: Option<Turns>,
+}
+
+impl RewardReply {
+    pub fn revise(&mut self) {
+        self.turns = None;
+    }
+}
+
+#[derive(Default)]
+pub struct Quiz {
+    game: Option<Game>,
+    /// The connections that take part in quizzes.
+    competitors: BTreeSet<ConnectionId>,
+    /// Whether somebody has come or gone since the state was last sent to everyone.
+    have_seats_changed: bool,
+    next_seat_update: Moment,
+    /// Players who have earned a bonus pixel that the rules have yet to give.
+    unrewarded: Vec<PlayerId>,
+    reward_at: Moment,
+}
+
+impl Quiz {
+    /// For a server that hosts one game, and no canvas.
+    pub fn standalone(config: QuizConfig, seats: u8) -> Self {
+        Self { game: Some(Game::new(config, Some(seats), Moment::START)), ..Self::default() }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.game.as_ref().is_some_and(|game| game.ended_at().is_none())
+    }
+
+    /// Whether a standalone game has ended, which leaves its server nothing to do.
+    pub fn has_standalone_ended(&self) -> bool {
+        self.game.as_ref().is_some_and(|game| game.is_standalone() && game.ended_at().is_some())
+    }
+
+    pub fn start_round(&mut self, config: QuizConfig, players: &OnlinePlayers, cx: &Context) {
+        self.game = Some(Game::new(config, None, cx.now.moment));
+        for player in players.iter() {
+            self.update_presence(player, players, cx);
+        }
+    }
+
+    pub fn end_round(&mut self, cx: &mut Context) {
+        self.game = None;
+        self.have_seats_changed = false;
+        cx.broadcast(&ServerMessage::Quiz(None));
+    }
+
+    /// Sends the state to a connection that has just been welcomed.
+    pub fn handle_welcomed(&self, id: ConnectionId, cx: &mut Context) {
+        if let Some(game) = &self.game {
+            let state = quiz::QuizState::new(game.state(), cx.now.moment);
+            cx.reply(id, &ServerMessage::Quiz(Some(Box::new(state))));
+        }
+    }
+
+    /// A standalone game lets in only those whom it can seat.
+    pub fn claim_seat(
+        &mut self,
+        id: ConnectionId,
+        player: PlayerId,
+        cx: &Context,
+    ) -> Result<(), Refusal> {
+        let Some(game) = self.game.as_mut().filter(|game| game.is_standalone()) else {
+            return Ok(());
+        };
+        if !self.competitors.contains(&id) {
+            return Err(Refusal::new(Reason::Other, "this server hosts a quiz, and has no canvas"));
+        }
+        game.handle_arrival(player, &cx.rules.player(player).name, cx.now.moment)
+    }
+
+    pub fn handle_compete(
+        &mut self,
+        id: ConnectionId,
+        competes: bool,
+        players: &OnlinePlayers,
+        cx: &Context,
+    ) {
+        match competes {
+            true => self.competitors.insert(id),
+            false => self.competitors.remove(&id),
+        };
+        if let Some(player) = players.player_of(id) {
+            self.update_presence(player, players, cx);
+        }
+    }
+
+    pub fn handle_disconnect(&mut self, id: ConnectionId) {
+        self.competitors.remove(&id);
+    }
+
+    /// A player is present for as long as one of their connections competes.
+    pub fn update_presence(&mut self, player: PlayerId, players: &OnlinePlayers, cx: &Context) {
+        let Some(game) = self.game.as_mut().filter(|game| game.ended_at().is_none()) else {
+            return;
+        };
+        if players.connections_of(player).any(|id| self.competitors.contains(&id)) {
+            // Only a player who has given up a seat can find the game full here, and then watches.
+            game.handle_arrival(player, &cx.rules.player(player).name, cx.now.moment).ok();
+        } else {
+            game.handle_departure(player);
+        }
+        self.have_seats_changed = true;
+    }
+
+    pub fn handle_pong(&mut self, player: PlayerId, round: BuzzRound, now: Moment) {
+        if let Some(game) = &mut self.game {
+            game.handle_echo(player, round, now);
+        }
+    }
+
+    pub fn handle_buzz(&mut self, player: PlayerId, round: BuzzRound, now: Moment) {
+        if let Some(game) = &mut self.game {
+            game.handle_buzz(player, round, now);
+        }
+    }
+
+    pub fn handle_guess(&mut self, player: PlayerId, round: BuzzRound, text: &str, now: Moment) {
+        if let Some(game) = &mut self.game
+            && game.handle_guess(player, round, text, now)
+            && !game.is_standalone()
+        {
+            self.unrewarded.push(player);
+        }
+    }
+
+    /// When [`Quiz::poll_reward`] next has a bonus pixel to give.
+    pub fn reward_deadline(&self) -> Option<Moment> {
+        (!self.unrewarded.is_empty()).then_some(self.reward_at)
+    }
+
+    /// Gives a bonus pixel that has been earned.
+    pub fn poll_reward(&mut self, cx: &mut Context) -> Option<RewardReply> {
+        let player = self.unrewarded.pop_if(|_| cx.now.moment >= self.reward_at)?;
+        cx.rules.reward(player, cx.now);
+        Some(RewardReply { player, turns: Some(cx.rules.turns(player, cx.now.moment)) })
+    }
+
+    pub fn finish_reward(&mut self, reply: RewardReply, players: &OnlinePlayers, cx: &mut Context) {
+        match reply.turns {
+            Some(turns) => players.send_turns(reply.player, turns, cx),
+            None => {
+                self.unrewarded.push(reply.player);
+                self.reward_at = cx.now.moment + REWARD_RETRY;
+            }
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Moment> {
+        earliest([
+            self.game.as_ref()?.deadline(),
+            self.round_ends_at(),
+            self.have_seats_changed.then_some(self.next_seat_update),
+        ])
+    }
+
+    pub fn handle_time(&mut self, players: &OnlinePlayers, cx: &mut Context) {
+        let now = cx.now.moment;
+        if self.round_ends_at().is_some_and(|end| end <= now) {
+            return self.end_round(cx);
+        }
+        let Some(game) = &mut self.game else { return };
+        game.handle_time(now);
+        while let Some(event) = game.poll_event() {
+            cx.log(LogLine::Quiz(event));
+        }
+        let is_new_phase = game.poll_moved_on();
+        if is_new_phase || (self.have_seats_changed && now >= self.next_seat_update) {
+            self.have_seats_changed = false;
+            self.next_seat_update = now + SEAT_UPDATE_INTERVAL;
+            send_state(game, is_new_phase, players, cx);
+        }
+    }
+
+    /// When the final ranking of a round on the canvas is taken down.
+    fn round_ends_at(&self) -> Option<Moment> {
+        let round = self.game.as_ref().filter(|game| !game.is_standalone())?;
+        Some(round.ended_at()? + RANKING_SHOWN_FOR)
+    }
+}
+
+/// Contestants are written to before watchers. An opening of the buzzers is followed by a ping with
+/// its number, so the round trip that is allowed for is the one that this very question took.
+fn send_state(game: &Game, is_new_phase: bool, players: &OnlinePlayers, cx: &mut Context) {
+    let (state, ranks) = (game.state(), HashMap::<_, _>::from_iter(game.ranking()));
+    let ping = (is_new_phase && state.phase == Phase::Open).then_some(state.round.0);
+    let state = quiz::QuizState::new(state, cx.now.moment);
+    let for_watchers = ServerMessage::Quiz(Some(Box::new(state.clone())));
+    for id in cx.front.connections.welcomed() {
+        let Some(rank) = players.player_of(id).and_then(|player| ranks.get(&player)) else {
+            cx.front.connections.notify(id, &for_watchers);
+            continue;
+        };
+        let state = quiz::QuizState { own: Some(rank.clone().into()), ..state.clone() };
+        cx.reply(id, &ServerMessage::Quiz(Some(Box::new(state))));
+        if let Some(number) = ping {
+            cx.reply(id, &ServerMessage::Ping(number));
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Questions that only the store can answer: who painted a pixel, the side panel's lists, and the
+//! heat map. However many ask for the last two, the store is asked once in a while.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use tracing::warn;
+
+use super::context::Context;
+use super::players::OnlinePlayers;
+use crate::error::Result;
+use crate::model::{Authorship, Invitation, Moment, Pixel, Position, Reason, Refusal, limits};
+use crate::server::front::ConnectionId;
+use crate::server::jobs::{Report, StoreJob, Topic};
+use crate::wire::ServerMessage;
+
+const FRESH_FOR: Duration = Duration::from_millis(400);
+/// The heat map is large, so asking for it counts as this many messages.
+const HEAT_COST: u32 = 25;
+
+#[derive(Default)]
+struct CachedReport {
+    /// Empty until the store has been asked, and after it has failed.
+    messages: Vec<ServerMessage>,
+    fresh_until: Moment,
+    askers: Vec<ConnectionId>,
+}
+
+pub struct Reports {
+    /// By [`Topic`].
+    cached: [CachedReport; 2],
+    /// Connections that wait for the store. One question each keeps the store's queue short.
+    waiting: BTreeSet<ConnectionId>,
+    invitation: Option<Invitation>,
+}
+
+impl Reports {
+    pub fn new(invitation: Option<Invitation>) -> Self {
+        Self { cached: Default::default(), waiting: BTreeSet::new(), invitation }
+    }
+
+    pub fn is_waiting(&self, id: ConnectionId) -> bool {
+        self.waiting.contains(&id)
+    }
+
+    pub fn handle_inspect(&mut self, asker: ConnectionId, position: Position, cx: &mut Context) {
+        let size = cx.rules.board().size;
+        if !size.contains(position) {
+            let refusal = Refusal::off_canvas(position.x, position.y, size);
+            return cx.reply(asker, &ServerMessage::InspectRefused(refusal.into()));
+        }
+        self.waiting.insert(asker);
+        cx.start(StoreJob::Inspect { asker, position, now: cx.now.wall });
+    }
+
+    pub fn finish_inspect(
+        &mut self,
+        asker: ConnectionId,
+        found: Result<(Pixel, Option<Authorship>)>,
+        cx: &mut Context,
+    ) {
+        let reply = match found {
+            Ok((pixel, author)) => {
+                ServerMessage::Inspected { pixel: pixel.into(), author: author.map(Into::into) }
+            }
+            Err(error) => {
+                let refusal = Refusal::new(Reason::Storage, error.to_string());
+                ServerMessage::InspectRefused(refusal.into())
+            }
+        };
+        cx.reply(asker, &reply);
+        self.stop_waiting(asker, cx);
+    }
+
+    pub fn handle_ask(&mut self, id: ConnectionId, topic: Topic, cx: &mut Context) {
+        if topic == Topic::Heat {
+            cx.charge(id, HEAT_COST);
+        }
+        let cached = &mut self.cached[topic as usize];
+        if cx.now.moment < cached.fresh_until {
+            return cached.send(id, cx);
+        }
+        self.waiting.insert(id);
+        cached.askers.push(id);
+        if cached.askers.len() == 1 {
+            cx.start(StoreJob::Report { topic, now: cx.now.wall });
+        }
+    }
+
+    /// A report that cannot be read goes unanswered. Clients ask again.
+    pub fn finish_report(
+        &mut self,
+        topic: Topic,
+        report: Result<Report>,
+        players: &OnlinePlayers,
+        cx: &mut Context,
+    ) {
+        let askers = std::mem::take(&mut self.cached[topic as usize].askers);
+        self.cached[topic as usize] = match report {
+            Ok(report) => CachedReport {
+                messages: self.messages_for(report, players, cx),
+                fresh_until: cx.now.moment + FRESH_FOR,
+                askers: Vec::new(),
+            },
+            Err(error) => {
+                warn!(%error, ?topic, "a report failed");
+                CachedReport::default()
+            }
+        };
+        for id in askers {
+            self.cached[topic as usize].send(id, cx);
+            self.stop_waiting(id, cx);
+        }
+    }
+
+    /// Adds what only the server knows: who is online, and how to join.
+    fn messages_for(
+        &self,
+        report: Report,
+        players: &OnlinePlayers,
+        cx: &Context,
+    ) -> Vec<ServerMessage> {
+        match report {
+            Report::Heat(heat) => {
+                vec![ServerMessage::Heat(heat.into_iter().map(Into::into).collect())]
+            }
+            Report::Activity(mut activity) => {
+                let online = players.iter().take(limits::LISTED_ONLINE);
+                activity.online = online.map(|id| cx.rules.player(id).name.clone()).collect();
+                let mut messages = Vec::new();
+                if let Some(invitation) = &self.invitation {
+                    activity.invitations = invitation.lines();
+                    messages.push(ServerMessage::Invitation(Box::new(invitation.clone().into())));
+                }
+                messages.push(ServerMessage::Activity(Box::new(activity.into())));
+                messages
+            }
+        }
+    }
+
+    fn stop_waiting(&mut self, id: ConnectionId, cx: &mut Context) {
+        self.waiting.remove(&id);
+        cx.front.retry(id);
+    }
+}
+
+impl CachedReport {
+    fn send(&self, id: ConnectionId, cx: &mut Context) {
+        for message in &self.messages {
+            cx.reply(id, message);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! What the server tells its host.
+
+use std::fmt;
+
+use super::front::Peer;
+use crate::model::Name;
+use crate::quiz::QuizEvent;
+
+/// Something that the host would want to know.
+#[derive(Clone, Debug, PartialEq)]
+pub enum LogLine {
+    Joined { name: Name, peer: Peer, online: u32 },
+    Left { name: Name, online: u32 },
+    TurnedAway { peer: Peer, why: String },
+    JoinRefused { name: Name, peer: Peer, why: String },
+    Admin(String),
+    Quiz(QuizEvent),
+    DiskFailed(String),
+    DiskRecovered,
+    CannotAccept(String),
+}
+
+impl LogLine {
+    /// Whether a host who is playing, and reads no log, has to be shown it.
+    pub fn is_serious(&self) -> bool {
+        matches!(self, Self::DiskFailed(_) | Self::DiskRecovered | Self::CannotAccept(_))
+    }
+}
+
+impl fmt::Display for LogLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Joined { name, peer, online } => {
+                write!(f, "{name} joined from {peer} ({online} online)")
+            }
+            Self::Left { name, online } => write!(f, "{name} left ({online} online)"),
+            Self::JoinRefused { name, peer, why } => {
+                write!(f, "{name} at {peer} was told: {why}")
+            }
+            Self::TurnedAway { peer, why } => write!(f, "turned away {peer}: {why}"),
+            Self::Admin(report) => write!(f, "host: {report}"),
+            Self::Quiz(event) => write!(f, "quiz: {}", event.commentary().join(" ")),
+            Self::DiskFailed(why) => write!(f, "{why}; placing is refused until the disk works"),
+            Self::DiskRecovered => write!(f, "the disk works again"),
+            Self::CannotAccept(why) => write!(f, "cannot take new connections for now: {why}"),
+        }
+    }
+}
