@@ -1,14 +1,19 @@
-//! What must hold, worked out naively and apart from the code under test.
+//! Follows all that reaches the disk and the clients, and compares it with the naive models.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
+use std::collections::BTreeMap;
 
+use super::admin_model::{AdminModel, SentCommand};
+use super::machine::whole_ms;
 use super::pixel_model::PixelModel;
+use super::quiz_model::QuizModel;
+use super::turn_model::TurnModel;
 use crate::client::Session;
+use crate::error::Result;
 use crate::model::{
-    AdminResult, Board, Canvas, ColorIndex, Conditions, Moment, Name, Now, Pace, Pixel, PlayerId,
+    AdminResult, Board, Canvas, ColorIndex, Ending, Moment, Name, Now, Pace, Pixel, PlayerId,
     Position, Request, Size, WallTime,
 };
+use crate::quiz::QuizEvent;
 use crate::rules::{AdminPlan, Change, Event};
 use crate::store::{Entry, Store, StoredState};
 
@@ -21,41 +26,39 @@ struct Tally {
 }
 
 pub struct Checker {
-    pace: Pace,
+    pub admin: AdminModel,
+    pub turns: TurnModel,
+    pub quiz: QuizModel,
+    /// The players whom the server has kicked, in order.
+    pub kicked: Vec<String>,
+    /// How often the run has come across each case that the checks depend on.
+    pub cases: BTreeMap<String, u64>,
+    pixels: PixelModel,
     blank: ColorIndex,
-    names: BTreeMap<PlayerId, String>,
-    pixel_model: PixelModel,
-    banned: BTreeSet<PlayerId>,
-    conditions: Conditions,
     /// The picture after each row on disk, starting with the blank one, and those rows. They are as
     /// large as the canvas can grow.
     pictures: Vec<Canvas>,
-    size: Size,
     rows: Vec<Pixel>,
-    /// The true time of each of a player's placements.
-    turns_ms: BTreeMap<PlayerId, Vec<u64>>,
-    calendar_leapt_at_ms: u64,
+    /// Each player's right answers since the server started, less the bonuses stored for them.
+    bonuses_owed: BTreeMap<String, i32>,
     tallies: BTreeMap<String, Tally>,
 }
 
 impl Checker {
     pub fn new(board: &Board, largest: Size, pace: Pace) -> Self {
-        let (names, pixel_model, banned, conditions, rows, turns_ms, tallies) = Default::default();
-        let (blank, size) = (board.palette.blank(), board.size);
-        let pictures = vec![Canvas::filled(largest, blank)];
+        let blank = board.palette.blank();
         Self {
-            pace,
+            admin: AdminModel::new(board.size, pace.cooldown),
+            turns: TurnModel::new(pace),
+            quiz: QuizModel::default(),
+            kicked: Vec::new(),
+            cases: BTreeMap::new(),
+            pixels: PixelModel::default(),
             blank,
-            names,
-            pixel_model,
-            banned,
-            conditions,
-            pictures,
-            size,
-            rows,
-            turns_ms,
-            calendar_leapt_at_ms: 0,
-            tallies,
+            pictures: vec![Canvas::filled(largest, blank)],
+            rows: Vec::new(),
+            bonuses_owed: BTreeMap::new(),
+            tallies: BTreeMap::new(),
         }
     }
 
@@ -63,119 +66,105 @@ impl Checker {
         self.rows.len() as u64
     }
 
-    /// Whether a session has all that is on disk.
-    pub fn is_shown_by(&self, session: &Session) -> bool {
-        let board = session.board().map(|board| (board.size, &board.conditions));
-        session.is_current()
-            && session.position() == self.position()
-            && board == Some((self.size, &self.conditions))
+    /// Whether any player's stored bonuses are more or fewer than their right answers.
+    pub fn is_bonus_owed(&self) -> bool {
+        self.bonuses_owed.values().any(|&owed| owed != 0)
+    }
+
+    pub fn count(&mut self, case: &str) {
+        *self.cases.entry(case.to_owned()).or_default() += 1;
     }
 
     pub fn committed(&mut self, events: &[Event], booted_at_ms: u64) {
-        let true_ms = |at: &Now| booted_at_ms + at.moment.since(Moment::START).as_millis() as u64;
+        let true_ms = |at: &Now| booted_at_ms + whole_ms(at.moment);
         for event in events {
             match event {
-                Event::Registered { id, player, .. } => {
-                    _ = self.names.insert(*id, player.name.to_string())
+                Event::Registered { player, .. } => {
+                    let state = &mut self.admin.state;
+                    assert!(!state.conditions.doors_closed, "{} passed closed doors", player.name);
+                    state.players.push(player.name.to_string());
                 }
-                Event::Placed { by, pixel, at, .. } => {
-                    self.placed(*by, *pixel, at.wall, true_ms(at))
+                Event::Placed { by, pixel, account, at } => {
+                    self.placed(*by, *pixel, account.turns.bonus, *at, true_ms(at));
                 }
-                Event::Undone { by, pixel, at, .. } => {
-                    self.undone(*by, pixel.position, at.wall, true_ms(at))
+                Event::Undone { by, pixel, account, at } => {
+                    self.undone(*by, pixel.position, account.turns.bonus, *at, true_ms(at));
                 }
-                Event::Left { .. } | Event::Rewarded { .. } => {}
+                Event::Rewarded { id, turns, .. } => {
+                    let name = self.admin.state.name(*id);
+                    self.turns.rewarded(name, turns.bonus);
+                    *self.bonuses_owed.entry(name.to_owned()).or_default() -= 1;
+                    self.count("bonus earned");
+                }
+                Event::Left { .. } => {}
             }
         }
     }
 
-    /// `added` is what the store appended, in an order of its own choosing.
+    /// A plan is on disk. `added` is what the store appended, in an order of its own choosing.
     pub fn executed(&mut self, plan: &AdminPlan, result: &AdminResult, added: &[Entry]) {
-        match &plan.change {
-            Change::Ban(id, Some(_)) => _ = self.banned.insert(*id),
-            Change::Ban(id, None) => _ = self.banned.remove(id),
-            Change::Conditions(conditions) => self.conditions = conditions.clone(),
-            Change::Grow(size) => self.size = *size,
-            _ => {}
+        let was_counting = matches!(self.admin.state.conditions.ending, Ending::At(_));
+        self.admin.executed(plan, result);
+        self.turns.set_cooldown(self.admin.state.cooldown);
+        if was_counting && self.admin.state.conditions.ending == Ending::Over {
+            self.count("countdown ended");
         }
-        let changed = self.pixel_model.repaint(plan.repaint, result.at, self.blank);
+        let changed = self.pixels.repaint(plan.repaint, result.at, self.blank);
         let mut painted = Vec::from_iter(added.iter().map(|entry| entry.pixel.position));
-        painted.iter().for_each(|&position| self.add_row(position));
+        for &position in &painted {
+            self.add_row(position);
+        }
         painted.sort();
         assert_eq!((&painted, result.pixels), (&changed, changed.len() as u64), "{plan:?}");
     }
 
-    fn placed(&mut self, by: PlayerId, pixel: Pixel, at: WallTime, true_ms: u64) {
-        self.check_allowed(by, pixel.position);
-        self.pixel_model.paint(pixel.position, Some(by), pixel.color, at, true_ms);
-        self.add_row(pixel.position);
-        self.spend_turn(by, true_ms);
-        self.tally(&self.names[&by].clone(), Request::Place(pixel)).stored += 1;
-    }
-
-    fn undone(&mut self, by: PlayerId, position: Position, at: WallTime, true_ms: u64) {
-        self.check_allowed(by, position);
-        let layer = self.pixel_model.peel(position, at);
-        assert!(layer.by == Some(by) && true_ms - layer.true_ms <= 5000, "{by:?} undid {layer:?}");
-        self.add_row(position);
-        self.turns_ms.entry(by).or_default().pop_if(|&mut at_ms| at_ms == layer.true_ms);
-        self.tally(&self.names[&by].clone(), Request::Undo).stored += 1;
-    }
-
-    fn check_allowed(&self, by: PlayerId, position: Position) {
-        let is_barred = self.banned.contains(&by)
-            || self.conditions.paused
-            || self.conditions.is_protected(position);
-        assert!(!is_barred, "{by:?} got through at {position}");
-    }
-
-    fn add_row(&mut self, position: Position) {
-        let pixel = Pixel {
-            position,
-            color: self.pixel_model.top(position).map_or(self.blank, |layer| layer.color),
-        };
-        let mut picture = self.pictures[self.rows.len()].clone();
-        picture.set(pixel);
-        self.pictures.push(picture);
-        self.rows.push(pixel);
-    }
-
-    fn picture(&self, position: u64, size: Size) -> Option<Canvas> {
-        self.pictures.get(position as usize).map(|picture| picture.resized(size, self.blank))
-    }
-
-    /// In no stretch of time are more pixels placed than a full bank and the turns earned in it.
-    fn spend_turn(&mut self, player: PlayerId, at_ms: u64) {
-        let times = self.turns_ms.entry(player).or_default();
-        times.push(at_ms);
-        for (placed, earlier_ms) in (1..).zip(times.iter().rev()) {
-            let earned = (at_ms - earlier_ms).checked_div(self.pace.cooldown.as_millis() as u64);
-            let allowed = earned.map_or(u64::MAX, |earned| earned + u64::from(self.pace.bank));
-            assert!(placed <= allowed, "{player:?} beat the cooldown: {times:?}");
+    /// The server hears that a plan is on disk, and so does the part of it that is not stored.
+    pub fn applied(&mut self, plan: &AdminPlan, now_ms: u64) {
+        match &plan.change {
+            Change::Kick(id) => self.kicked.push(self.admin.state.name(*id).to_owned()),
+            Change::Quiz(Some(config)) => self.quiz.start(config.questions.len() as u16, now_ms),
+            Change::Quiz(None) => self.quiz.stop(),
+            _ => {}
         }
     }
 
-    fn tally(&mut self, player: &str, request: Request) -> &mut Tally {
-        self.tallies.entry(format!("{player} {request:?}")).or_default()
+    pub fn answered(&mut self, sent: &SentCommand, answer: &Result<AdminResult>) {
+        match answer {
+            Ok(result) => {
+                self.admin.check_done(sent, result);
+                let debug = format!("{:?}", sent.command);
+                self.count(debug.split([' ', '(']).next().unwrap_or_default());
+            }
+            Err(error) => self.admin.check_refused(sent, error),
+        }
     }
 
-    pub fn calendar_leapt(&mut self, at_ms: u64) {
-        self.calendar_leapt_at_ms = at_ms;
+    pub fn quiz_event(&mut self, event: &QuizEvent, now_ms: u64) {
+        self.quiz.handle_event(event, now_ms);
+        match event {
+            QuizEvent::Judged { attempt, .. } if attempt.correct => {
+                *self.bonuses_owed.entry(attempt.name.to_string()).or_default() += 1;
+            }
+            QuizEvent::Judged { .. } => self.count("wrong answer"),
+            QuizEvent::Ended(_) => self.count("quiz ended"),
+            _ => {}
+        }
     }
 
-    pub fn restarted(&mut self, saved: &StoredState) {
+    pub fn restarted(&mut self, saved: &StoredState, now: Now) {
         assert_eq!(
             (saved.position, Some(saved.canvas.clone())),
-            (self.position(), self.picture(self.position(), self.size))
+            (self.position(), self.picture(self.position(), self.admin.state.size))
         );
-        let banned = (1..).map(PlayerId).zip(&saved.players).filter(|(_, it)| it.ban.is_some());
-        assert_eq!(
-            (&saved.board.conditions, &banned.map(|(id, _)| id).collect()),
-            (&self.conditions, &self.banned)
-        );
-        // Across a restart only the calendar tells the time, so a leap forward may end a lock.
-        for times in self.turns_ms.values_mut() {
-            times.retain(|&at_ms| at_ms > self.calendar_leapt_at_ms);
+        self.admin.restarted(saved, now);
+        for player in &saved.players {
+            assert_eq!(player.account.turns.bonus, self.turns.bonus(player.name.as_str()));
+        }
+        self.turns.restarted();
+        self.quiz.stop();
+        // A crash loses a bonus that was not stored yet, of which its player has not been told.
+        for (player, owed) in std::mem::take(&mut self.bonuses_owed) {
+            assert!(owed >= 0, "{player} got a bonus twice");
         }
     }
 
@@ -198,8 +187,7 @@ impl Checker {
                 session.position()
             );
         }
-        let lock = session.lock(now).unwrap_or_default();
-        assert!(lock <= self.pace.cooldown + Duration::from_millis(1), "locked for {lock:?}");
+        self.turns.check_lock(session.lock(now).unwrap_or_default());
     }
 
     /// Each confirmed request is in the history once, and no refused one is.
@@ -211,24 +199,80 @@ impl Checker {
         }
     }
 
-    /// Each pixel, and so the leaderboard, is credited to whoever's coat is on top.
+    /// Each pixel, and so the leaderboard, is credited to whoever's layer is on top.
     pub fn check_authors(&self, store: &Store) {
         let mut standing = BTreeMap::new();
-        for position in self.pixel_model.positions() {
-            let name =
-                |by: Option<PlayerId>| by.map_or(Name::HOST, |by| &self.names[&by]).to_owned();
-            let expected = self.pixel_model.top(position).map(|layer| name(layer.by));
+        for position in self.pixels.positions() {
+            let name = |by: Option<PlayerId>| {
+                by.map_or(Name::HOST, |by| self.admin.state.name(by)).to_owned()
+            };
+            let expected = self.pixels.top(position).map(|layer| name(layer.by));
             let (_, author) = store.reader().inspect(position, WallTime::default()).unwrap();
             assert_eq!(author.map(|author| author.name), expected, "at {position}");
-            expected
-                .into_iter()
-                .filter(|name| name != Name::HOST)
-                .for_each(|name| *standing.entry(name).or_insert(0) += 1);
+            if let Some(name) = expected.filter(|name| name != Name::HOST) {
+                *standing.entry(name).or_insert(0) += 1;
+            }
         }
         let leaders = store.reader().activity(WallTime::default()).unwrap().leaders;
         assert_eq!(
             BTreeMap::from_iter(leaders.iter().map(|it| (it.name.to_string(), it.standing))),
             standing
         );
+    }
+
+    /// A server that has no deadline left has no work left.
+    pub fn check_nothing_is_left(&self) {
+        assert!(!self.is_bonus_owed(), "bonuses are owed: {:?}", self.bonuses_owed);
+        assert!(!self.quiz.is_running(), "the quiz has not ended");
+        let ending = self.admin.state.conditions.ending;
+        assert!(!matches!(ending, Ending::At(_)), "the countdown has not ended");
+    }
+
+    fn placed(&mut self, by: PlayerId, pixel: Pixel, bonus: u16, at: Now, true_ms: u64) {
+        let name = self.check_allowed(by, pixel.position, at.moment);
+        self.pixels.paint(pixel.position, Some(by), pixel.color, at.wall, true_ms);
+        self.add_row(pixel.position);
+        if self.turns.placed(&name, true_ms, bonus) {
+            self.count("bonus spent");
+        }
+        self.tally(&name, Request::Place(pixel)).stored += 1;
+    }
+
+    fn undone(&mut self, by: PlayerId, position: Position, bonus: u16, at: Now, true_ms: u64) {
+        let name = self.check_allowed(by, position, at.moment);
+        let layer = self.pixels.undo(position, at.wall);
+        assert!(layer.by == Some(by) && true_ms - layer.true_ms <= 5000, "{by:?} undid {layer:?}");
+        self.add_row(position);
+        self.turns.undone(&name, layer.true_ms, bonus);
+        self.tally(&name, Request::Undo).stored += 1;
+        self.count("undo");
+    }
+
+    /// Returns the player's name.
+    fn check_allowed(&self, by: PlayerId, position: Position, at: Moment) -> String {
+        let (state, name) = (&self.admin.state, self.admin.state.name(by));
+        let is_barred = state.banned.contains(name)
+            || state.conditions.paused
+            || state.conditions.is_over(at)
+            || state.conditions.is_protected(position);
+        assert!(!is_barred, "{name} got through at {position}");
+        name.to_owned()
+    }
+
+    fn add_row(&mut self, position: Position) {
+        let color = self.pixels.top(position).map_or(self.blank, |layer| layer.color);
+        let (pixel, mut picture) =
+            (Pixel { position, color }, self.pictures[self.rows.len()].clone());
+        picture.set(pixel);
+        self.pictures.push(picture);
+        self.rows.push(pixel);
+    }
+
+    fn picture(&self, position: u64, size: Size) -> Option<Canvas> {
+        self.pictures.get(position as usize).map(|picture| picture.resized(size, self.blank))
+    }
+
+    fn tally(&mut self, player: &str, request: Request) -> &mut Tally {
+        self.tallies.entry(format!("{player} {request:?}")).or_default()
     }
 }

@@ -1,32 +1,42 @@
-//! The host's machine: its clocks, a disk that is slow and fails, and a server that crashes.
+//! The host's machine: its clocks, workers that are slow, a disk that fails, and a server that crashes.
 
 use std::collections::VecDeque;
 
 use super::checker::Checker;
-use crate::model::{CanvasId, Now, RunId};
-use crate::server::{Action, Job, JobResult, Policy, Server};
+use super::event_loop::EventLoop;
+use super::pipe::Pipe;
+use crate::model::{CanvasId, Moment, Now, RunId};
+use crate::server::{ConnectionId, Job, JobResult, LogLine, Peer, Policy, Server};
 use crate::store::{CanvasOptions, Store};
 
+/// The store's worker and the compressor.
+pub const WORKERS: usize = 2;
 /// The calendar starts far enough in that it can jump back.
 const CALENDAR_START_MS: u64 = 1_000_000_000;
 
 pub struct Machine {
     pub server: Server,
     pub store: Store,
-    setup: CanvasOptions,
+    event_loop: EventLoop,
+    options: CanvasOptions,
     policy: Policy,
     checkpoint_lag: u64,
     booted_at_ms: u64,
     calendar_ahead_ms: u64,
-    /// The store's jobs and results, and then the compressor's.
-    jobs: [VecDeque<Job>; 2],
-    results: [VecDeque<JobResult>; 2],
+    jobs: [VecDeque<Job>; WORKERS],
+    /// Results that each worker has yet to send. A crash loses them, though their work is on disk.
+    results: [VecDeque<JobResult>; WORKERS],
+}
+
+/// A moment in whole milliseconds, rounded up as the time-out of a real poll is.
+pub fn whole_ms(moment: Moment) -> u64 {
+    moment.since(Moment::START).as_micros().div_ceil(1000) as u64
 }
 
 impl Machine {
-    pub fn new(setup: CanvasOptions, random: &mut fastrand::Rng) -> Self {
+    pub fn new(options: CanvasOptions, random: &mut fastrand::Rng) -> Self {
         let policy = Policy {
-            connections: 30,
+            connections: 40,
             players_per_address: 9,
             backlog_frames: random.usize(4..60),
             heavy_sweep_writes: random.usize(1..12),
@@ -34,22 +44,21 @@ impl Machine {
             ..Policy::example(RunId(0))
         };
         let (mut store, saved) =
-            Store::temporary(&setup, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
+            Store::temporary(&options, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
         let checkpoint_lag = random.u64(1..30);
         store.set_checkpoint_lag(checkpoint_lag);
-        let (server, (jobs, results)) =
-            (Server::new(saved, policy.clone(), RunId(0)), Default::default());
-        let calendar_ahead_ms = CALENDAR_START_MS;
         Self {
-            server,
+            server: Server::new(saved, policy.clone(), RunId(0)),
             store,
-            setup,
+            event_loop: EventLoop::default(),
+            // A cooldown that is given at a restart would replace the one that the host has set.
+            options: CanvasOptions { cooldown: None, ..options },
             policy,
             checkpoint_lag,
             booted_at_ms: 0,
-            calendar_ahead_ms,
-            jobs,
-            results,
+            calendar_ahead_ms: CALENDAR_START_MS,
+            jobs: Default::default(),
+            results: Default::default(),
         }
     }
 
@@ -59,9 +68,9 @@ impl Machine {
         Now { wall, ..Now::at_ms(true_ms - self.booted_at_ms) }
     }
 
-    /// Whether the workers have nothing to do or to report.
-    pub fn is_idle(&self) -> bool {
-        self.jobs.iter().all(VecDeque::is_empty) && self.results.iter().all(VecDeque::is_empty)
+    /// The true time at which the server has asked to be woken.
+    pub fn deadline_ms(&self) -> Option<u64> {
+        self.server.deadline().map(|deadline| self.booted_at_ms + whole_ms(deadline))
     }
 
     pub fn jump_calendar(&mut self, by_ms: i64) {
@@ -69,46 +78,83 @@ impl Machine {
     }
 
     /// Loses everything but the database, and starts again.
-    pub fn crash(self, true_ms: u64, checker: &mut Checker) -> Self {
+    pub fn restart(self, true_ms: u64, checker: &mut Checker) -> Self {
         let now = Now { wall: self.now(true_ms).wall, ..Now::at_ms(0) };
-        let (mut store, saved) = self.store.reload(&self.setup, now);
+        let (mut store, saved) = self.store.reload(&self.options, now);
         store.set_checkpoint_lag(self.checkpoint_lag);
-        checker.restarted(&saved);
+        checker.restarted(&saved, now);
         let run = RunId(true_ms + 1);
         let policy = Policy { host_proof: Policy::example(run).host_proof, ..self.policy.clone() };
-        let (server, (jobs, results)) = (Server::new(saved, policy, run), Default::default());
-        Self { server, store, booted_at_ms: true_ms, jobs, results, ..self }
+        let (server, (event_loop, jobs, results)) =
+            (Server::new(saved, policy, run), Default::default());
+        Self { server, store, event_loop, booted_at_ms: true_ms, jobs, results, ..self }
     }
 
-    pub fn collect_jobs(&mut self) {
-        while let Some(action) = self.server.poll_action() {
-            if let Action::Start(job) = action {
-                self.jobs[usize::from(matches!(job, Job::Compress(_)))].push_back(job);
-            }
+    pub fn accept(&mut self, peer: Peer, true_ms: u64) -> ConnectionId {
+        self.event_loop.has_socket_event = true;
+        self.server.handle_connect(peer, self.now(true_ms))
+    }
+
+    /// Breaks a connection, and loses all that is in flight on it.
+    pub fn reset(&mut self, pipe: &mut Pipe, true_ms: u64) {
+        pipe.clear();
+        if let Some(id) = pipe.server_end.take() {
+            self.event_loop.has_socket_event = true;
+            self.server.handle_disconnect(id, self.now(true_ms));
         }
     }
 
-    /// Does a job. The hub hears of it later, or after a crash never.
-    pub fn work(&mut self, worker: usize, checker: &mut Checker) {
-        let Some(job) = self.jobs[worker].pop_front() else { return };
-        let done = job.run(&mut self.store);
-        match &done {
+    /// Runs one iteration of the server's loop if anything would wake it, and says whether it did.
+    pub fn iterate(
+        &mut self,
+        pipes: &mut [Pipe],
+        checker: &mut Checker,
+        random: &mut fastrand::Rng,
+        true_ms: u64,
+    ) -> bool {
+        for result in &self.event_loop.results {
+            if let JobResult::Execute(plan, Ok(_)) = result {
+                checker.applied(plan, true_ms);
+            }
+        }
+        let now = self.now(true_ms);
+        let Some(output) = self.event_loop.iterate(&mut self.server, pipes, random, now) else {
+            return false;
+        };
+        for job in output.jobs {
+            self.jobs[usize::from(matches!(job, Job::Compress(_)))].push_back(job);
+        }
+        for line in output.log {
+            if let LogLine::Quiz(event) = line {
+                checker.quiz_event(&event, true_ms);
+            }
+        }
+        true
+    }
+
+    /// Does a worker's next job, and says whether there was one.
+    pub fn run_job(&mut self, worker: usize, checker: &mut Checker) -> bool {
+        let Some(job) = self.jobs[worker].pop_front() else { return false };
+        let result = job.run(&mut self.store);
+        match &result {
             JobResult::Commit(Ok(events)) => checker.committed(events, self.booted_at_ms),
+            JobResult::Commit(Err(_)) if checker.is_bonus_owed() => {
+                checker.count("failed commit with a bonus owed");
+            }
             JobResult::Execute(plan, Ok((result, _))) => {
-                checker.executed(
-                    plan,
-                    result,
-                    &self.store.entries()[checker.position() as usize..],
-                );
+                let added = &self.store.entries()[checker.position() as usize..];
+                checker.executed(plan, result, added);
             }
             _ => {}
         }
-        self.results[worker].push_back(done);
+        self.results[worker].push_back(result);
+        true
     }
 
-    pub fn report(&mut self, worker: usize, true_ms: u64) {
-        if let Some(done) = self.results[worker].pop_front() {
-            self.server.handle_job_result(done, self.now(true_ms));
-        }
+    /// Sends a worker's next result to the loop, and says whether there was one.
+    pub fn deliver_result(&mut self, worker: usize) -> bool {
+        let Some(result) = self.results[worker].pop_front() else { return false };
+        self.event_loop.results.push(result);
+        true
     }
 }

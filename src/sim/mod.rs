@@ -1,27 +1,68 @@
-//! A deterministic simulation: the real hub, store and sessions, over a network and a machine that
-//! fail in every way we can think of.
+//! A deterministic simulation: the real server, store and sessions, over a network and a machine
+//! that fail in many ways. Each is woken only when its real driver would wake it, so a missing
+//! deadline or a lost wake-up fails a run.
 //!
 //! `TERMPLACE_SIM_SEEDS=5000 cargo test simulation` runs more seeds, and
 //! `TERMPLACE_SIM_SEED=17 cargo test simulation` repeats one.
 
+mod admin_model;
 mod checker;
+mod client;
+mod event_loop;
+mod inputs;
 mod machine;
 mod pipe;
 mod pixel_model;
+mod quiz_model;
+mod scenario;
+mod timing;
+mod turn_model;
 mod world;
 
-use world::World;
+use std::collections::BTreeMap;
 
-const USUAL_SEEDS: u64 = 400;
+const USUAL_SEEDS: u64 = 300;
+/// Fewer seeds than this may miss one of the rarer cases by chance.
+const SEEDS_FOR_COVERAGE: u64 = 100;
+/// What the runs must come across, or else the checks on it have checked nothing.
+const REQUIRED_CASES: [&str; 27] = [
+    "Admit",
+    "Ban",
+    "Cooldown",
+    "Doors",
+    "Fill",
+    "FinishIn",
+    "Grow",
+    "Kick",
+    "Pause",
+    "Protect",
+    "Quiz",
+    "Restore",
+    "Resume",
+    "Rewind",
+    "Rollback",
+    "Say",
+    "Template",
+    "Unban",
+    "Unprotect",
+    "bonus earned",
+    "bonus spent",
+    "countdown ended",
+    "failed commit with a bonus owed",
+    "guest's placement",
+    "quiz ended",
+    "undo",
+    "wrong answer",
+];
 
 fn variable(name: &str) -> Option<u64> {
     std::env::var(name).ok().map(|value| value.parse().expect(name))
 }
 
 /// Names the seed if the run panics.
-struct Running(u64);
+struct SeedGuard(u64);
 
-impl Drop for Running {
+impl Drop for SeedGuard {
     fn drop(&mut self) {
         if std::thread::panicking() {
             eprintln!("repeat with: TERMPLACE_SIM_SEED={} cargo test simulation", self.0);
@@ -33,16 +74,26 @@ impl Drop for Running {
 fn simulation() {
     let all = 0..variable("TERMPLACE_SIM_SEEDS").unwrap_or(USUAL_SEEDS);
     let seeds = variable("TERMPLACE_SIM_SEED").map_or(all, |seed| seed..seed + 1);
-    let mut placements = 0;
+    let (mut placements, mut cases) = (0, BTreeMap::new());
     for seed in seeds.clone() {
-        let _running = Running(seed);
-        placements += World::new(seed).run().len() as u64;
+        let _guard = SeedGuard(seed);
+        let outcome = scenario::run(seed);
+        placements += outcome.history.len() as u64;
+        for (case, count) in outcome.cases {
+            *cases.entry(case).or_insert(0) += count;
+        }
     }
-    println!("{placements} placements in seeds {seeds:?}");
-    assert!(placements > 10 * (seeds.end - seeds.start), "the faults leave too little to check");
+    println!("{placements} placements in seeds {seeds:?}, with {cases:?}");
+    let runs = seeds.end - seeds.start;
+    assert!(placements > 10 * runs, "the faults leave too little to check");
+    if runs >= SEEDS_FOR_COVERAGE {
+        for case in REQUIRED_CASES {
+            assert!(cases.contains_key(case), "no run came across this case: {case}");
+        }
+    }
 }
 
 #[test]
 fn a_seed_repeats_exactly() {
-    assert_eq!(World::new(3).run(), World::new(3).run());
+    assert_eq!(scenario::run(3), scenario::run(3));
 }

@@ -1,4 +1,4 @@
-//! What each pixel should be after any placements and orders, worked out naively: a stack of coats
+//! What each pixel should be after any placements and admin commands, worked out naively: a stack of layers
 //! for each pixel, and a copy of all of them after every change.
 
 use std::collections::BTreeMap;
@@ -8,7 +8,7 @@ use crate::rules::Repaint;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Layer {
-    /// Tells it from every other.
+    /// No two layers have the same number.
     pub number: usize,
     /// `None` for the host.
     pub by: Option<PlayerId>,
@@ -55,20 +55,20 @@ impl PixelModel {
         self.remember(at);
     }
 
-    pub fn peel(&mut self, position: Position, at: WallTime) -> Layer {
+    pub fn undo(&mut self, position: Position, at: WallTime) -> Layer {
         let layer = self.stacks.get_mut(&position).and_then(Vec::pop).unwrap();
         self.remember(at);
         layer
     }
 
-    /// Returns the pixels whose top coat is another now.
+    /// Returns the pixels whose top layer has changed.
     pub fn repaint(
         &mut self,
         repaint: Option<Repaint>,
         at: WallTime,
         blank: ColorIndex,
     ) -> Vec<Position> {
-        let tops = |work: &Self, position| work.top(position).map(|layer| layer.number);
+        let tops = |model: &Self, position| model.top(position).map(|layer| layer.number);
         let before = Self { stacks: self.stacks.clone(), past: Vec::new() };
         match repaint {
             Some(Repaint::Fill { area, color }) => {
@@ -109,7 +109,7 @@ impl PixelModel {
         }
     }
 
-    /// History's times never fall.
+    /// Times in the history never fall, even if the calendar does.
     fn clamp(&self, at: WallTime) -> WallTime {
         self.past.last().map_or(at, |(last, _)| at.max(*last))
     }

@@ -1,4 +1,4 @@
-//! A real hub, store and sessions, joined by perfect pipes, with time in the test's hands.
+//! A real server, store and sessions, joined by perfect pipes, on a clock that the test moves.
 
 use std::collections::VecDeque;
 use std::net::{IpAddr, Ipv4Addr};
@@ -24,8 +24,8 @@ pub struct Room {
 }
 
 impl Room {
-    pub fn new(setup: &CanvasOptions) -> Self {
-        let (store, saved) = Store::temporary(setup, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
+    pub fn new(options: &CanvasOptions) -> Self {
+        let (store, saved) = Store::temporary(options, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
         let policy = Policy::example(RunId(1));
         let (server, jobs, clients) =
             (Server::new(saved, policy, RunId(1)), VecDeque::new(), Vec::new());
@@ -45,7 +45,7 @@ impl Room {
         Now::at_ms(self.now_ms)
     }
 
-    /// Returns the new client's number.
+    /// Adds a client that only follows, and returns its index.
     pub fn watcher(&mut self) -> usize {
         let mut session = Session::new(self.clients.len() as u64);
         session.follow();
@@ -84,11 +84,11 @@ impl Room {
         self.settle();
     }
 
-    /// Gives an order from a client of its own.
+    /// Sends an admin command from a new client, and returns the answer.
     pub fn admin(&mut self, command: AdminCommand) -> Result<AdminResult> {
-        let elsewhere = std::mem::replace(&mut self.address, Ipv4Addr::LOCALHOST.into());
+        let usual_address = std::mem::replace(&mut self.address, Ipv4Addr::LOCALHOST.into());
         let host = self.add(Session::new(0));
-        self.address = elsewhere;
+        self.address = usual_address;
         self.make_host(host);
         self.session_mut(host).admin(command);
         self.settle();
@@ -106,19 +106,21 @@ impl Room {
         }
     }
 
-    /// Carries on until nothing more happens at this moment.
+    /// Moves bytes and runs jobs until nothing more happens without time passing.
     pub fn settle(&mut self) {
         let now = self.now();
         loop {
             self.server.handle_time(now);
-            self.clients.iter_mut().for_each(|(session, _)| session.handle_time(now.moment));
-            if !(self.work(now) | (!self.unplugged && self.upload(now) | self.download(now))) {
+            for (session, _) in &mut self.clients {
+                session.handle_time(now.moment);
+            }
+            if !(self.run_job(now) | (!self.unplugged && self.upload(now) | self.download(now))) {
                 return;
             }
         }
     }
 
-    fn work(&mut self, now: Now) -> bool {
+    fn run_job(&mut self, now: Now) -> bool {
         while let Some(action) = self.server.poll_action() {
             if let Action::Start(job) = action {
                 self.jobs.push_back(job);

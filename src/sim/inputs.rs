@@ -1,0 +1,190 @@
+//! The random things that players and the host do, and the faults that befall them.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use super::client::{Client, HOST, NEWCOMER};
+use super::world::World;
+use crate::client::{JoinState, Wanted};
+use crate::model::{
+    AdminCommand, Area, BuzzRound, ColorIndex, IndexedImage, Move, Name, Pixel, Position,
+    QuizConfig, Reason, Request, Size, Template, Token, limits,
+};
+use crate::testing::numbered_questions;
+
+/// The canvas spans two tiles, but all drawing is around the seam, so that players collide.
+pub const SIZE: &str = "70x3";
+pub const LARGEST_SIZE: &str = "72x4";
+pub const COOLDOWNS_MS: [u64; 4] = [0, 300, 2000, 10_000];
+/// Long enough for an aim to expire, and too short for the server to close the connection.
+pub const SUSPENSION_MS: u64 = 12_000;
+const COLUMNS: Range<u16> = 62..66;
+/// The last of these is off the canvas until it grows.
+const ROWS: Range<u16> = 0..4;
+/// Newcomers' tokens end here, so that their address stays within its limit of players.
+const LAST_NEWCOMER: u8 = 17;
+
+/// A client tries a pixel or an undo, whatever it knows about its lock, and aims somewhere.
+pub fn play(world: &mut World) {
+    let Some(index) = pick_client(world, |_| true) else { return };
+    let (random, client) = (&mut world.random, &mut world.clients[index]);
+    let pixel = Pixel::new(random.u16(COLUMNS), random.u16(ROWS), random.u8(..5));
+    client.session.request(if random.u8(..5) == 0 { Request::Undo } else { Request::Place(pixel) });
+    let intent = random.bool().then_some(pixel.position);
+    if intent != client.wanted.intent {
+        let is_certain = client.session.is_joined() && pixel.position.y < ROWS.end - 1;
+        client.known_aim = is_certain.then_some(intent);
+    }
+    client.wanted = Wanted {
+        areas: vec![Area::spanning(Position::default(), pixel.position)],
+        intent,
+        author_of: Some(pixel.position),
+        activity: random.u8(..4) == 0,
+        heat: random.u8(..20) == 0,
+    };
+    client.session.set_wanted(client.wanted.clone());
+    world.serve_client(index);
+}
+
+/// A client buzzes or answers: mostly one whose screen invites it to, and sometimes any.
+pub fn play_quiz(world: &mut World) {
+    let is_out_of_turn = world.random.u8(..8) == 0;
+    let can_move = |client: &Client| {
+        let quiz = client.session.quiz();
+        quiz.is_some_and(|quiz| is_out_of_turn || quiz.may_buzz() || quiz.is_answering())
+    };
+    let Some(index) = pick_client(world, can_move) else { return };
+    let (random, client) = (&mut world.random, &mut world.clients[index]);
+    let quiz = client.session.quiz().expect("the client was picked for its quiz");
+    let guesses = if is_out_of_turn { random.bool() } else { quiz.is_answering() };
+    let made = match (guesses, random.u8(..3)) {
+        (false, _) => Move::Buzz(quiz.round),
+        (true, 0) => Move::Guess(quiz.round, "no idea".to_owned()),
+        (true, _) => Move::Guess(quiz.round, format!("a{}", quiz.number)),
+    };
+    world.checker.quiz.move_sent(&client.player, quiz.number, &made);
+    client.session.make_move(made);
+    world.serve_client(index);
+}
+
+/// The host sends a command, or now and then somebody who is not the host does.
+pub fn send_command(world: &mut World) {
+    let is_host = world.random.u8(..10) != 0;
+    let can_send = |client: &Client| client.session.is_up() && client.peer.is_local() == is_host;
+    let Some(index) = pick_client(world, can_send) else { return };
+    let (command, newcomer) = match waiting_newcomer(world).filter(|_| world.random.u8(..4) == 0) {
+        Some((name, code)) => (AdminCommand::Admit(code), Some(name)),
+        None => (random_command(world), None),
+    };
+    let client = &mut world.clients[index];
+    client.commands.push_back(world.checker.admin.sent(command.clone(), newcomer));
+    client.session.admin(command);
+    world.serve_client(index);
+}
+
+/// A client sends more than the server's rate limit allows at once.
+pub fn flood(world: &mut World) {
+    let Some(index) = pick_client(world, |_| true).filter(|&it| world.is_read(it)) else { return };
+    for _ in 0..limits::IDLE_MESSAGE_BURST + 20 {
+        world.clients[index].session.echo(BuzzRound(0));
+    }
+    world.serve_client(index);
+}
+
+pub fn suspend_client(world: &mut World) {
+    if let Some(index) = pick_client(world, |client| client.known_aim.flatten().is_some())
+        && index != HOST
+        && world.is_read(index)
+    {
+        world.clients[index].suspended_until_ms = Some(world.now_ms + SUSPENSION_MS);
+    }
+}
+
+pub fn inject_fault(world: &mut World) {
+    let pipe = world.random.choice(&mut world.pipes);
+    match (world.random.u8(..9), pipe) {
+        (0..3, Some(pipe)) => pipe.stalled_until_ms = world.now_ms + world.random.u64(..20_000),
+        (3, Some(pipe)) => world.machine.reset(pipe, world.now_ms),
+        (4 | 5, _) => world.machine.store.set_failing(world.random.u8(..4) == 0),
+        (6, _) => {
+            let by_ms = world.random.i64(-3_600_000..3_600_000);
+            world.machine.jump_calendar(by_ms);
+            if by_ms > 0 {
+                world.checker.turns.calendar_jumped_ahead(world.now_ms);
+            }
+        }
+        (7, _) if world.random.u8(..4) == 0 => flood(world),
+        _ => restart_client(world),
+    }
+}
+
+fn restart_client(world: &mut World) {
+    let index = world.random.usize(..world.clients.len());
+    world.stop_client(index);
+    let old = &world.clients[index];
+    let (player, token) = match old.token.0[0] + 1 {
+        next @ ..=LAST_NEWCOMER if index == NEWCOMER => (format!("new{next}"), Token([next; 32])),
+        _ => (old.player.clone(), old.token),
+    };
+    world.clients[index] = Client::new(old.peer, &player, token, &mut world.random);
+}
+
+/// The index of a random client that has a user who is awake.
+fn pick_client(world: &mut World, is_wanted: impl Fn(&Client) -> bool) -> Option<usize> {
+    let is_fit = |&index: &usize| {
+        let client = &world.clients[index];
+        !client.is_mirror() && client.suspended_until_ms.is_none() && is_wanted(client)
+    };
+    let fit = Vec::from_iter((0..world.clients.len()).filter(is_fit));
+    world.random.choice(fit)
+}
+
+/// The name of somebody who waits to be admitted, and the code on their screen.
+fn waiting_newcomer(world: &World) -> Option<(String, String)> {
+    world.clients.iter().find_map(|client| match client.session.player()?.join_state() {
+        JoinState::Refused { why, .. } if why.reason == Reason::Waiting => {
+            Some((client.player.clone(), why.message.rsplit(' ').next()?.to_owned()))
+        }
+        _ => None,
+    })
+}
+
+/// Commands that stop play are rarer than those that let it go on.
+fn random_command(world: &mut World) -> AdminCommand {
+    let (now, random) = (world.machine.now(world.now_ms), &mut world.random);
+    let [corner, other] = [(); 2].map(|()| Position::new(random.u16(COLUMNS), random.u16(ROWS)));
+    let area = Area::spanning(corner, other);
+    let name = Name::lossy(&random.choice(&world.clients).expect("there are clients").player);
+    let ago = Duration::from_millis(random.u64(..30_000));
+    match random.u8(..48) {
+        0 => AdminCommand::Ban { name, rollback: random.bool() },
+        1..6 => AdminCommand::Unban(name),
+        6..11 => AdminCommand::Rollback { name, since: random.bool().then_some(now.wall - ago) },
+        11..14 => AdminCommand::Restore { area, to: now.wall - ago },
+        14 | 15 => AdminCommand::Rewind { area, by: ago },
+        16 | 17 => AdminCommand::Fill { area, color: ColorIndex(random.u8(..3)) },
+        18 => AdminCommand::Protect(area),
+        19 | 20 => AdminCommand::Unprotect(area),
+        21 => AdminCommand::Pause,
+        22 => AdminCommand::Grow(random.choice(["70x4", LARGEST_SIZE]).unwrap().parse().unwrap()),
+        23 => AdminCommand::Kick(name),
+        24 => AdminCommand::Cooldown(Duration::from_millis(random.choice(COOLDOWNS_MS).unwrap())),
+        25 => AdminCommand::Say(random.choice(["", "hello", "last call"]).unwrap().to_owned()),
+        26 | 27 => AdminCommand::Doors { closed: random.bool() },
+        28 | 29 => AdminCommand::FinishIn(Duration::from_millis(random.u64(1..15_000))),
+        30 => AdminCommand::Template(random.bool().then(|| random_template(area, random))),
+        31 => AdminCommand::Quiz(None),
+        32..40 => AdminCommand::Quiz(Some(QuizConfig {
+            questions: numbered_questions(random.u16(1..4)),
+            rivals: Vec::new(),
+            secret: random.u64(..),
+        })),
+        _ => AdminCommand::Resume,
+    }
+}
+
+fn random_template(area: Area, random: &mut fastrand::Rng) -> Template {
+    let cells = area.positions().map(|_| random.choice([1, 2, IndexedImage::CLEAR]).unwrap());
+    let image = IndexedImage::new(area.size, cells.collect()).unwrap();
+    Template::new(image, area.corner, Size::LARGEST).unwrap()
+}
