@@ -22,7 +22,12 @@ fn paint_until_killed(address: &str, row: u16, confirmations: &AtomicUsize) -> V
         }
         Ok(())
     };
-    paint().ok();
+    // The server may be killed before it has taken the connection.
+    if let Err(error) = paint()
+        && error.kind() != std::io::ErrorKind::ConnectionRefused
+    {
+        crate::support::assert_is_close(&error);
+    }
     confirmed
 }
 

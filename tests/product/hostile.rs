@@ -45,7 +45,7 @@ fn a_sender_of_single_bytes_is_served_like_anyone() {
 /// These read the server's memory and processor time from /proc.
 #[cfg(target_os = "linux")]
 mod floods {
-    use std::io::Write;
+    use std::io::{ErrorKind, Write};
     use std::time::Duration;
 
     use rustix::process::Resource;
@@ -145,8 +145,10 @@ mod floods {
         let (before, socket) = (peak_mb(&server), flooder.0.get_mut());
         socket.set_write_timeout(Some(Duration::from_millis(300))).unwrap();
         let megabyte = raw::place(1, 9, 9, 5).repeat(150_000);
-        let taken_mb = (0..200).take_while(|_| socket.write_all(&megabyte).is_ok()).count();
-        assert!(taken_mb < 200);
+        let error = (0..200).find_map(|_| socket.write_all(&megabyte).err());
+        let error = error.expect("the server took 200 MB");
+        let is_time_out = matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut);
+        assert!(is_time_out, "the flooder was closed, and not left unread: {error}");
         expect_honest_play(&home, &server, "ana");
         expect_rest(&server);
         assert!(peak_mb(&server) < before + 5);

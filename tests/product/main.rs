@@ -7,6 +7,7 @@ mod durability;
 mod history;
 mod hostile;
 mod quiz;
+mod released;
 #[cfg(feature = "ssh")]
 mod ssh;
 mod support;

@@ -2,12 +2,14 @@
 
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::time::Instant;
 
 use serde_json::{Value, json};
 use tungstenite::client::IntoClientRequest;
-use tungstenite::{Message, WebSocket};
+use tungstenite::error::ProtocolError;
+use tungstenite::{Error, HandshakeError, Message, WebSocket};
 
-use crate::support::{Home, PATIENCE, Server, eventually};
+use crate::support::{Home, PATIENCE, Server, assert_is_close, eventually};
 
 fn site(server: &Server) -> &str {
     server.banner["web"].as_str().unwrap().trim_start_matches("http://")
@@ -19,7 +21,7 @@ fn dial(server: &Server) -> TcpStream {
 }
 
 /// The head and the body.
-fn get(server: &Server, path: &str, header: &str) -> (String, Vec<u8>) {
+pub fn get(server: &Server, path: &str, header: &str) -> (String, Vec<u8>) {
     let (mut stream, mut response) = (dial(server), Vec::new());
     write!(stream, "GET {path} HTTP/1.1\r\nHost: here\r\nConnection: close\r\n{header}\r\n")
         .unwrap();
@@ -30,11 +32,30 @@ fn get(server: &Server, path: &str, header: &str) -> (String, Vec<u8>) {
 
 struct Page(WebSocket<TcpStream>);
 
+/// Panics unless an error means that the server has closed the socket.
+#[track_caller]
+fn assert_is_closed(error: &Error) {
+    match error {
+        Error::ConnectionClosed
+        | Error::AlreadyClosed
+        | Error::Protocol(
+            ProtocolError::ResetWithoutClosingHandshake | ProtocolError::SendAfterClosing,
+        ) => {}
+        Error::Io(error) => assert_is_close(error),
+        other => panic!("the socket was not closed: {other}"),
+    }
+}
+
 impl Page {
+    /// `None` if the server answers with an HTTP error.
     fn open(server: &Server, origin: &str) -> Option<Self> {
         let mut request = format!("ws://{}/play", site(server)).into_client_request().unwrap();
         request.headers_mut().insert("Origin", origin.parse().unwrap());
-        tungstenite::client(request, dial(server)).ok().map(|(socket, _)| Self(socket))
+        match tungstenite::client(request, dial(server)) {
+            Ok((socket, _)) => Some(Self(socket)),
+            Err(HandshakeError::Failure(Error::Http(_))) => None,
+            Err(error) => panic!("the server neither took nor refused the socket: {error}"),
+        }
     }
 
     fn own(server: &Server) -> Self {
@@ -42,13 +63,25 @@ impl Page {
     }
 
     fn send(&mut self, message: &Value) {
-        self.0.send(Message::text(message.to_string())).ok();
+        if let Err(error) = self.0.send(Message::text(message.to_string())) {
+            assert_is_closed(&error);
+        }
     }
 
     /// `None` if the socket closes first.
     fn until(&mut self, kind: &str) -> Option<Value> {
+        // The server's pings keep each read from timing out.
+        let deadline = Instant::now() + PATIENCE;
         loop {
-            if let Message::Text(text) = self.0.read().ok()?
+            assert!(Instant::now() < deadline, "the socket stayed open, and no {kind} came");
+            let message = match self.0.read() {
+                Ok(message) => message,
+                Err(error) => {
+                    assert_is_closed(&error);
+                    return None;
+                }
+            };
+            if let Message::Text(text) = message
                 && let Some(found) = serde_json::from_str::<Value>(&text).unwrap().get(kind)
             {
                 return Some(found.clone());

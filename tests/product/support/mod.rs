@@ -6,7 +6,7 @@ pub mod raw;
 #[cfg(unix)]
 pub mod terminal;
 
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -29,6 +29,16 @@ pub fn eventually<T>(mut check: impl FnMut() -> Result<T, String>) -> T {
         }
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// Panics unless an error means that the peer has closed the connection. A time-out means that the
+/// connection is still open, and so must never pass for a close.
+#[track_caller]
+pub fn assert_is_close(error: &io::Error) {
+    use io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
+    let is_close =
+        matches!(error.kind(), UnexpectedEof | ConnectionReset | ConnectionAborted | BrokenPipe);
+    assert!(is_close, "the connection was not closed: {error}");
 }
 
 /// One person's machine: a data folder that is also the working directory.

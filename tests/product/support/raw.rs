@@ -3,18 +3,21 @@
 use std::io::{self, BufReader, Read, Write};
 use std::net::TcpStream;
 
-use super::PATIENCE;
+use super::{PATIENCE, assert_is_close};
 
 pub const PREAMBLE: &[u8] = b"TERMPLACE\n\x01\x00";
 pub const FOLLOW: &[u8] = &[2, 1, 0];
 
 pub const GOODBYE: u8 = 0;
 pub const WELCOME: u8 = 1;
+pub const ONLINE: u8 = 3;
 pub const JOINED: u8 = 4;
 pub const SNAPSHOT: u8 = 6;
+pub const PIXEL: u8 = 8;
+pub const PIXELS: u8 = 9;
 pub const ANSWER: u8 = 11;
+pub const PING: u8 = 12;
 pub const TEMPLATE: u8 = 19;
-const PING: u8 = 12;
 
 pub fn frame(fields: impl serde::Serialize) -> Vec<u8> {
     postcard::to_stdvec(&postcard::to_stdvec(&fields).unwrap()).unwrap()
@@ -95,7 +98,13 @@ impl Raw {
     pub fn goodbye(mut self) -> String {
         let (_code, message): (u16, String) =
             postcard::from_bytes(&self.until(GOODBYE).unwrap()).unwrap();
-        assert!(self.next().is_err());
+        self.expect_close();
         message
+    }
+
+    /// Sees the connection close, with nothing more sent on it.
+    #[track_caller]
+    pub fn expect_close(mut self) {
+        assert_is_close(&self.next().expect_err("a message came in place of the close"));
     }
 }
