@@ -1,5 +1,9 @@
 //! Guests over SSH. tests/guests has those that need OpenSSH itself.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
 use sha2::{Digest, Sha256};
 
 use crate::support::guest::Guest;
@@ -66,6 +70,24 @@ fn a_guest_on_the_hosts_machine_is_under_its_addresss_limits_and_bans() {
     }
 }
 
+/// How long a guest waits from typing a move to seeing it.
+fn time_move(guest: &Guest, x: u32) -> Duration {
+    let start = Instant::now();
+    guest.send(&format!("g{x},5\r"));
+    guest.expect(&format!("{x},5 is white"));
+    start.elapsed()
+}
+
+/// The median wait of each guest. They take turns, so that any load on the machine slows both.
+fn median_waits(guests: [&Guest; 2]) -> [Duration; 2] {
+    let pairs = Vec::from_iter((100..115).map(|x| guests.map(|guest| time_move(guest, x))));
+    [0, 1].map(|index| {
+        let mut waits = Vec::from_iter(pairs.iter().map(|pair| pair[index]));
+        waits.sort();
+        waits[waits.len() / 2]
+    })
+}
+
 #[test]
 fn frozen_huge_and_flooding_guests_delay_nobody() {
     let home = Home::new();
@@ -81,6 +103,23 @@ fn frozen_huge_and_flooding_guests_delay_nobody() {
     home.ask(&server, "admin grow 1100x1000").ok();
     ana.send("g1050,5\r");
     ana.expect("1050,5 is white");
+
+    let quiet_server = home.serve("--memory --ssh-port 0 --size 1000x1000");
+    let alone = guest(&quiet_server, "alone", 4);
+    alone.expect("1 online");
+    let is_over = Arc::new(AtomicBool::new(false));
+    for (flooder, keys) in [(frozen, "wasd\x0c"), (huge, "+-f\x0c")] {
+        let is_over = Arc::clone(&is_over);
+        std::thread::spawn(move || {
+            while !is_over.load(Ordering::Relaxed) && flooder.try_send(&keys.repeat(2000)) {}
+        });
+    }
+    let [beside_floods, undisturbed] = median_waits([&ana, &alone]);
+    // The floods must have lasted for the waits to say anything.
+    assert_eq!(home.ask(&server, "status --json").json()["online"], 3);
+    is_over.store(true, Ordering::Relaxed);
+    println!("a move takes {beside_floods:?} beside the floods, and {undisturbed:?} alone");
+    assert!(beside_floods < 4 * undisturbed + Duration::from_millis(100));
 }
 
 #[test]

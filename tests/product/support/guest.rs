@@ -76,7 +76,12 @@ impl Guest {
     }
 
     pub fn send(&self, keys: &str) {
-        RUNTIME.handle().block_on(self.keyboard.data_bytes(keys.to_owned())).unwrap();
+        assert!(self.try_send(keys), "the guest's connection has closed");
+    }
+
+    /// Returns whether the connection was still open.
+    pub fn try_send(&self, keys: &str) -> bool {
+        RUNTIME.handle().block_on(self.keyboard.data_bytes(keys.to_owned())).is_ok()
     }
 
     #[track_caller]
