@@ -8,13 +8,16 @@ use super::checker::Checker;
 use super::machine::whole_ms;
 use crate::client::{Disconnect, Identity, Session, SessionEvent, Wanted};
 use crate::error::ErrorKind;
-use crate::model::{Moment, Name, Now, Position, Reason, Token};
+use crate::model::{Moment, Name, Now, Position, Reason, Token, limits};
 use crate::server::{Peer, Policy, Transport};
 
 /// The index of the client on the host's machine. All have the key, but only this one is local.
 pub const HOST: usize = 0;
 /// The index of the client that may come back as a player whom the server has never seen.
 pub const NEWCOMER: usize = 5;
+
+/// The longest that a connected client says nothing.
+const KEEP_ALIVE_MS: u64 = 12_000;
 
 pub struct Client {
     pub session: Session,
@@ -25,11 +28,13 @@ pub struct Client {
     pub wanted: Wanted,
     /// Where the others should see this player aiming, if that is certain.
     pub known_aim: Option<Option<Position>>,
+    pub aim_changed_ms: u64,
     /// Commands on the present connection that have not been answered, oldest first.
     pub commands: VecDeque<SentCommand>,
     /// Whether the server has kicked the player, and the session has yet to find out.
     pub is_kicked: bool,
     pub last_heard_ms: u64,
+    last_sent_ms: u64,
     /// While this is set the client does nothing at all, as on a laptop that is asleep.
     pub suspended_until_ms: Option<u64>,
 }
@@ -76,9 +81,11 @@ impl Client {
             token,
             wanted: Wanted::default(),
             known_aim: None,
+            aim_changed_ms: 0,
             commands: VecDeque::new(),
             is_kicked: false,
             last_heard_ms: 0,
+            last_sent_ms: 0,
             suspended_until_ms: None,
         }
     }
@@ -123,10 +130,20 @@ impl Client {
         checker.check_session(&self.session, moment(now_ms));
     }
 
+    /// A session gives up on a silent server, and shows that it lives itself, without being prompted.
+    pub fn check_not_overdue(&self, now_ms: u64) {
+        if self.session.is_up() && self.suspended_until_ms.is_none() {
+            let patience_ms = limits::SERVER_SILENCE.as_millis() as u64;
+            assert!(now_ms < self.last_heard_ms + patience_ms, "{} waits on", self.player);
+            assert!(now_ms < self.last_sent_ms + KEEP_ALIVE_MS, "{} is silent", self.player);
+        }
+    }
+
     /// Says whether the session wanted a new connection, which it then has.
     pub fn dial(&mut self, now_ms: u64) -> bool {
         let is_wanted = self.session.poll_dial(moment(now_ms));
         if is_wanted {
+            self.last_heard_ms = now_ms;
             self.session.handle_connected(moment(now_ms));
         }
         is_wanted
@@ -135,6 +152,7 @@ impl Client {
     pub fn take_output(&mut self, now_ms: u64) -> Vec<u8> {
         let bytes = self.session.outgoing().to_vec();
         if !bytes.is_empty() {
+            self.last_sent_ms = now_ms;
             self.session.handle_sent(bytes.len(), moment(now_ms));
         }
         bytes

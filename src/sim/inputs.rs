@@ -18,6 +18,8 @@ pub const LARGEST_SIZE: &str = "72x4";
 pub const COOLDOWNS_MS: [u64; 4] = [0, 300, 2000, 10_000];
 /// Long enough for an aim to expire, and too short for the server to close the connection.
 pub const SUSPENSION_MS: u64 = 12_000;
+/// The shortest time between two aims that a session sends.
+pub const AIM_PACE_MS: u64 = 100;
 const COLUMNS: Range<u16> = 62..66;
 /// The last of these is off the canvas until it grows.
 const ROWS: Range<u16> = 0..4;
@@ -32,7 +34,11 @@ pub fn play(world: &mut World) {
     client.session.request(if random.u8(..5) == 0 { Request::Undo } else { Request::Place(pixel) });
     let intent = random.bool().then_some(pixel.position);
     if intent != client.wanted.intent {
-        let is_certain = client.session.is_joined() && pixel.position.y < ROWS.end - 1;
+        // A session does not send an aim that is changed and changed back within its pace.
+        let is_certain = world.now_ms > client.aim_changed_ms + AIM_PACE_MS
+            && client.session.is_joined()
+            && pixel.position.y < ROWS.end - 1;
+        client.aim_changed_ms = world.now_ms;
         client.known_aim = is_certain.then_some(intent);
     }
     client.wanted = Wanted {
@@ -76,6 +82,14 @@ pub fn send_command(world: &mut World) {
         Some((name, code)) => (AdminCommand::Admit(code), Some(name)),
         None => (random_command(world), None),
     };
+    send(world, index, command, newcomer);
+}
+
+pub fn start_countdown(world: &mut World, length: Duration) {
+    send(world, HOST, AdminCommand::FinishIn(length), None);
+}
+
+fn send(world: &mut World, index: usize, command: AdminCommand, newcomer: Option<String>) {
     let client = &mut world.clients[index];
     client.commands.push_back(world.checker.admin.sent(command.clone(), newcomer));
     client.session.admin(command);

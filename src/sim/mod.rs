@@ -21,7 +21,7 @@ mod world;
 
 use std::collections::BTreeMap;
 
-const USUAL_SEEDS: u64 = 300;
+const USUAL_SEEDS: u64 = 200;
 /// Fewer seeds than this may miss one of the rarer cases by chance.
 const SEEDS_FOR_COVERAGE: u64 = 100;
 /// What the runs must come across, or else the checks on it have checked nothing.

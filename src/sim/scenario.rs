@@ -6,6 +6,7 @@
 //! everybody leaves, and the server must finish its work before it runs out of deadlines.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use super::inputs;
 use super::timing::{self, DelayChecker};
@@ -102,6 +103,10 @@ fn run_healthy(world: &mut World) {
 
 /// With no connection left, only the server's deadlines can bring its remaining work to an end.
 fn wind_down(world: &mut World) {
+    if world.random.bool() {
+        inputs::start_countdown(world, Duration::from_secs(90));
+        world.run_until_idle();
+    }
     // A disk that fails from before the last answers until after the quiz leaves bonuses owed.
     let disk_fails = world.random.bool();
     world.machine.store.set_failing(disk_fails);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::client::{Client, moment};
-use super::inputs::SUSPENSION_MS;
+use super::inputs::{AIM_PACE_MS, SUSPENSION_MS};
 use super::world::World;
 use crate::client::JoinState;
 use crate::model::{Ending, Online, limits};
@@ -13,7 +13,7 @@ const SWEEP_MS: u64 = 48;
 /// The time between two of the server's passes over its time-outs.
 const UPKEEP_MS: u64 = 250;
 /// A client paces its aims, the server rests between rounds of them, and they go out in a sweep.
-const AIM_MS: u64 = 100 + 20 + SWEEP_MS;
+const AIM_MS: u64 = AIM_PACE_MS + 20 + SWEEP_MS;
 /// The longest that a client waits before it dials or joins again.
 const RETRY_MS: u64 = 3000;
 /// Time for the rate limit to let through a flood and what was sent behind it.

@@ -180,6 +180,7 @@ impl World {
                 assert!(wake_ups < 5, "client {index} spins on a deadline in the past");
                 self.wake_client(index);
             }
+            self.clients[index].check_not_overdue(now_ms);
         }
         while self.run_server() {}
         self.checker.quiz.check_not_overdue(now_ms);
