@@ -13,7 +13,8 @@ const SWEEP_MS: u64 = 48;
 /// The time between two of the server's passes over its time-outs.
 const UPKEEP_MS: u64 = 250;
 /// A client paces its aims, the server rests between rounds of them, and they go out in a sweep.
-const AIM_MS: u64 = AIM_PACE_MS + 20 + SWEEP_MS;
+/// A viewer whose socket is full at one round is passed over until the next.
+const AIM_MS: u64 = AIM_PACE_MS + 2 * 20 + SWEEP_MS;
 /// The longest that a client waits before it dials or joins again.
 const RETRY_MS: u64 = 3000;
 /// Time for the rate limit to let through a flood and what was sent behind it.
