@@ -56,7 +56,7 @@ impl Bare {
         )?;
         let (server_log, _serious_lines) = ServerLog::start(running.log)?;
         let options =
-            Options { hosting: running.endpoints.invitation().lines(), ..Options::default() };
+            Options { hosting: Some(running.endpoints.invitation()), ..Options::default() };
         let played = Client::open(from_this_machine(running.endpoints.game).into())
             .and_then(|client| join::play(client, options, common));
         let stopped = running.server.stop();

@@ -14,12 +14,17 @@ pub struct Invitation {
 }
 
 impl Invitation {
-    pub fn join_command(&self) -> String {
+    /// The server's address as `termplace join` takes it.
+    pub fn address(&self) -> String {
         match (&self.host, self.game_port) {
-            (host, DEFAULT_PORT) => format!("termplace join {host}"),
-            (host, port) if host.contains(':') => format!("termplace join [{host}]:{port}"),
-            (host, port) => format!("termplace join {host}:{port}"),
+            (host, DEFAULT_PORT) => host.clone(),
+            (host, port) if host.contains(':') => format!("[{host}]:{port}"),
+            (host, port) => format!("{host}:{port}"),
         }
+    }
+
+    pub fn join_command(&self) -> String {
+        format!("termplace join {}", self.address())
     }
 
     /// The web page's address, if there is a page.

@@ -72,11 +72,6 @@ impl CanvasView {
         }
     }
 
-    /// Whether a press on the picture is under way.
-    pub fn is_pressed(&self) -> bool {
-        self.gesture.is_some()
-    }
-
     /// `tint` may change the colour of each unit, given its column and row.
     pub fn draw(
         &mut self,

@@ -89,6 +89,14 @@ impl Key {
         if modifiers.control { Self::Ctrl(c) } else { Self::Char(c) }
     }
 
+    /// The entry of a numbered list that the keys 1 to 9 pick, counted from 0.
+    pub fn list_index(self) -> Option<usize> {
+        match self {
+            Self::Char(digit @ '1'..='9') => Some(digit as usize - '1' as usize),
+            _ => None,
+        }
+    }
+
     /// The step that WASD, hjkl or Shift and an arrow ask for. A capital letter strides.
     pub fn step(self) -> Option<(i32, i32)> {
         const STRIDE: i32 = 8;

@@ -134,14 +134,6 @@ fn divide(body: Rect, size: Size, wants_panel: bool) -> (Rect, Option<Rect>) {
     choices.into_iter().skip(usize::from(!wants_panel)).find(costs_nothing).unwrap_or((body, None))
 }
 
-/// The stage, and the place for the podium.
-pub fn divide_for_standings(body: Rect) -> (Rect, Option<Rect>) {
-    let width = standings::WIDTH.min(body.width / 2);
-    let [canvas_area, standings] =
-        body.layout(&Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]));
-    (canvas_area, Some(standings))
-}
-
 impl Screen for Projector {
     fn handle_resize(&mut self, _: Rect, _: ViewContext) {}
 
@@ -184,10 +176,13 @@ impl Screen for Projector {
         let code = if is_over { None } else { self.code(body, view) };
         let (canvas_area, mut panel) = match &code {
             Some((_, [beside, column])) => (divide(*beside, size, false).0, Some(*column)),
-            None if is_over => divide_for_standings(body),
+            None if is_over => {
+                let [canvas_area, standings] = standings::split(body);
+                (canvas_area, Some(standings))
+            }
             None => divide(body, size, true),
         };
-        self.colors.follow(&view.board.palette);
+        self.colors.update(&view.board.palette);
         self.canvas_view.viewport =
             Viewport::new(size, canvas_area, Zoom::fitting(size, canvas_area));
         fill(buffer.area, theme::BACKDROP, buffer);
@@ -225,7 +220,7 @@ impl Screen for Projector {
         self.draw_footer(footer, panel.is_some(), view, buffer);
     }
 
-    fn deadline(&self, view: ViewContext) -> Option<Moment> {
+    fn deadline(&mut self, view: ViewContext) -> Option<Moment> {
         let left = view.board.conditions.time_left(view.now);
         earliest([
             QuizView::deadline(view),

@@ -115,7 +115,7 @@ impl RemoteTerminal {
         .concat()
     }
 
-    pub fn deadline(&self, view: ViewContext) -> Option<Moment> {
+    pub fn deadline(&mut self, view: ViewContext) -> Option<Moment> {
         earliest([self.decoder.deadline(), self.play_screen.deadline(view)])
     }
 

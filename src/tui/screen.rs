@@ -34,6 +34,12 @@ impl<'a> ViewContext<'a> {
             now,
         })
     }
+
+    /// How many players and watchers are connected besides this client.
+    pub fn others_connected(self) -> u64 {
+        let online = self.session.online();
+        (u64::from(online.players) + u64::from(online.watchers)).saturating_sub(1)
+    }
 }
 
 pub trait Screen {
@@ -50,5 +56,5 @@ pub trait Screen {
     fn draw(&mut self, view: ViewContext, buffer: &mut Buffer);
 
     /// When the screen changes next if nothing happens.
-    fn deadline(&self, view: ViewContext) -> Option<Moment>;
+    fn deadline(&mut self, view: ViewContext) -> Option<Moment>;
 }

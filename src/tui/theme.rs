@@ -97,7 +97,7 @@ impl TerminalPalette {
     }
 
     /// Changes to another palette. Returns whether it is another.
-    pub fn follow(&mut self, palette: &Palette) -> bool {
+    pub fn update(&mut self, palette: &Palette) -> bool {
         let is_new = self.palette != *palette;
         if is_new {
             *self = Self::new(palette, self.depth);

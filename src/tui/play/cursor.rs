@@ -32,18 +32,20 @@ pub struct Cursor {
     enter_held_until: Option<Moment>,
     /// While others are told that this pixel is spoken for.
     intent_until: Option<Moment>,
+    /// Whether the cursor shows the chosen colour. It does not while the host selects areas.
+    pub shows_preview: bool,
 }
 
 impl Cursor {
     pub fn new(position: Position) -> Self {
-        let (selected_until, armed_until, enter_held_until, intent_until) = Default::default();
         Self {
             position,
-            selected_until,
+            selected_until: None,
             clicked: false,
-            armed_until,
-            enter_held_until,
-            intent_until,
+            armed_until: None,
+            enter_held_until: None,
+            intent_until: None,
+            shows_preview: true,
         }
     }
 

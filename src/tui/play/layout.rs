@@ -3,21 +3,33 @@
 use ratatui::layout::{Constraint, Layout as Split, Margin, Rect};
 
 use crate::tui::quiz::make_room;
-use crate::tui::widgets::panel;
+
 use crate::tui::widgets::swatches::Grid;
 
-pub const SMALLEST: (u16, u16) = (36, 12);
+pub const MIN_SIZE: (u16, u16) = (36, 12);
 /// Narrower than this, the status goes under the palette and not beside it.
 const SIDE_BY_SIDE: u16 = 72;
 const WIDEST_DOCK: u16 = 110;
+
+pub fn is_too_small(area: Rect) -> bool {
+    area.width < MIN_SIZE.0 || area.height < MIN_SIZE.1
+}
+
+/// The room that the layers ask for. The canvas gets what is left.
+#[derive(Clone, Copy, Default)]
+pub struct Reserved {
+    pub announcement_rows: u16,
+    pub quiz_rows: u16,
+    pub panel_columns: u16,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Layout {
     pub header: Rect,
     pub announcements: Rect,
-    /// The room for the picture, inside its frame.
+    /// The room for the picture, inside its border.
     pub canvas_area: Rect,
-    pub panel: Option<Rect>,
+    pub panel: Rect,
     pub quiz: Rect,
     pub dock: Rect,
     pub swatches: Rect,
@@ -26,16 +38,11 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// `None` if the terminal is too small to play in.
-    pub fn new(
-        area: Rect,
-        grid: Grid,
-        has_panel: bool,
-        announcement_rows: u16,
-        quiz_rows: u16,
-    ) -> Option<Self> {
-        if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
-            return None;
+    /// Every part is empty if the terminal is too small to play in.
+    pub fn new(area: Rect, grid: Grid, reserved: Reserved) -> Self {
+        let Reserved { announcement_rows, quiz_rows, panel_columns } = reserved;
+        if is_too_small(area) {
+            return Self::default();
         }
         let beside = area.width >= SIDE_BY_SIDE;
         let palette_rows = grid.rows().min((area.height / 8).max(2));
@@ -56,19 +63,19 @@ impl Layout {
         } else {
             Split::vertical([Constraint::Length(palette_rows), Constraint::Length(2)])
         });
-        let panel_width = if has_panel { panel::WIDTH.min(area.width - 12) } else { 0 };
+        let panel_width = panel_columns.min(area.width - 12);
         let [body, panel] =
             body.layout(&Split::horizontal([Constraint::Fill(1), Constraint::Length(panel_width)]));
-        Some(Self {
+        Self {
             header,
             announcements,
             canvas_area: body.inner(Margin::new(1, 1)),
-            panel: has_panel.then_some(panel),
+            panel,
             quiz,
             dock,
             swatches,
             status,
             hint,
-        })
+        }
     }
 }

@@ -43,7 +43,7 @@ impl Buzzer {
     }
 
     /// All that was prepared for an earlier round is dropped.
-    pub fn follow(&mut self, quiz: &QuizState) {
+    pub fn update(&mut self, quiz: &QuizState) {
         if quiz.round != self.round {
             (self.round, self.answer, self.is_pressed) = (quiz.round, Answer::Idle, false);
         }

@@ -2,12 +2,12 @@
 
 pub mod announcements;
 pub mod border;
-pub mod dialog;
 pub mod lock;
 pub mod marks;
 pub mod minimap;
 pub mod outline;
 pub mod panel;
+pub mod popup;
 pub mod qr;
 pub mod standings;
 pub mod status_overlay;

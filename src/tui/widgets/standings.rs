@@ -1,7 +1,7 @@
 //! The leaders at the end of an event.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::text::{Line, Span};
 
 use super::{fill, spread};
@@ -9,7 +9,13 @@ use crate::model::text;
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
 
-pub const WIDTH: u16 = 30;
+const WIDTH: u16 = 30;
+
+/// Splits `body` into an area for the canvas and one for the standings.
+pub fn split(body: Rect) -> [Rect; 2] {
+    let width = WIDTH.min(body.width / 2);
+    body.layout(&Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]))
+}
 
 pub fn draw(area: Rect, view: ViewContext, buffer: &mut Buffer) {
     let leaders = view.session.subscriptions().activity().map_or(&[][..], |(it, _)| &it.leaders);

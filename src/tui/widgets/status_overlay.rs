@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::dialog;
+use super::popup;
 use crate::client::JoinState;
 use crate::model::Reason;
 use crate::model::text::capitalized;
@@ -16,7 +16,7 @@ pub fn draw(canvas_area: Rect, view: ViewContext, buffer: &mut Buffer) {
     if let Some(loss) = view.session.last_disconnect() {
         let lines =
             vec![Line::from(sentence(loss.message())), Line::styled("Reconnecting…", theme::QUIET)];
-        dialog::draw("Connection lost", theme::DANGER, lines, canvas_area, buffer);
+        popup::draw("Connection lost", theme::DANGER, lines, canvas_area, buffer);
     } else if let Some(JoinState::Refused { why, .. }) = join_state {
         let top = Rect { height: canvas_area.height.min(6), ..canvas_area };
         let lines = match why.message.rsplit_once(' ').filter(|_| why.reason == Reason::Waiting) {
@@ -26,9 +26,9 @@ pub fn draw(canvas_area: Rect, view: ViewContext, buffer: &mut Buffer) {
             }
             None => vec![sentence(&why.message).into()],
         };
-        dialog::draw("Watching only", theme::WARNING, lines, top, buffer);
+        popup::draw("Watching only", theme::WARNING, lines, top, buffer);
     } else if view.canvas.is_none() {
-        dialog::draw(
+        popup::draw(
             "termplace",
             theme::ACCENT,
             vec!["Loading the canvas…".into()],

@@ -6,14 +6,17 @@ mod quizzing;
 mod together;
 mod viewing;
 
+use std::time::Duration;
+
 use ratatui::style::Color;
 
 use super::*;
 use crate::formats::palette;
-use crate::model::Pixel;
+use crate::model::{AdminCommand, Area, Pixel, Position};
 use crate::store::CanvasOptions;
 use crate::testing::Room;
 use crate::tui::input::{Direction, Key, Mouse};
+use crate::tui::widgets::minimap::Minimap;
 
 const WHITE: Color = Color::Rgb(255, 255, 255);
 const RED: Color = Color::Rgb(0xE5, 0, 0);
@@ -102,7 +105,7 @@ impl Harness {
 
     fn screen(&mut self) -> Buffer {
         self.call(|play_screen, view| {
-            let mut buffer = Buffer::empty(play_screen.area);
+            let mut buffer = Buffer::empty(play_screen.state.area);
             play_screen.draw(view, &mut buffer);
             buffer
         })
@@ -127,8 +130,8 @@ impl Harness {
     /// The left cell of a pixel that is in view.
     fn cell_of(&self, x: u16, y: u16) -> (u16, u16) {
         self.play_screen
-            .canvas_view
-            .viewport
+            .state
+            .viewport()
             .cells_of(Position::new(x, y))
             .unwrap()
             .as_position()
@@ -144,7 +147,11 @@ impl Harness {
     }
 
     fn cursor(&self) -> (u16, u16) {
-        (self.play_screen.cursor.position().x, self.play_screen.cursor.position().y)
+        (self.play_screen.state.cursor.position().x, self.play_screen.state.cursor.position().y)
+    }
+
+    fn minimap(&self) -> Option<Minimap> {
+        self.play_screen.layers.minimap.widget(&self.play_screen.state)
     }
 
     fn placed(&self) -> Vec<Pixel> {

@@ -135,7 +135,12 @@ fn a_silent_loss_shows_and_mends_itself_with_the_pending_pixel() {
 
 #[test]
 fn a_host_is_asked_before_leaving_others_without_a_canvas() {
-    let hosting = vec!["termplace join 192.0.2.7".to_owned()];
+    let hosting = Some(Invitation {
+        host: "192.0.2.7".to_owned(),
+        game_port: 7522,
+        web_url: None,
+        ssh_port: None,
+    });
     let mut ana = Harness::with(&setup("64x40", 10), Options { hosting, ..Options::default() });
     ana.expect("termplace join 192.0.2.7");
     ana.resize(36, 12);

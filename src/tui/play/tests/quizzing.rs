@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::model::{Move, Question, QuizConfig};
+use crate::tui::quiz::QuizView;
 
 fn question(text: &str, answer: &str, choices: &[&str]) -> Question {
     let choices = Vec::from_iter(choices.iter().map(|&choice| choice.to_owned()));
@@ -104,7 +105,7 @@ fn typing_with_no_buzz_before_it_does_nothing_until_it_pauses() {
     let (mut ana, ben) = typed_round();
     answer_by_keys(&mut ana, "Brazil or Peru\n");
     ana.expect("SPACE to BUZZ");
-    assert!(!ana.play_screen.modes.bell && !ana.play_screen.modes.heat);
+    assert!(!ana.play_screen.layers.canvas.rings_bell && !ana.play_screen.layers.canvas.shows_heat);
 
     let round = ana.room.session(ben).quiz().unwrap().round;
     ana.room.session_mut(ben).make_move(Move::Buzz(round));

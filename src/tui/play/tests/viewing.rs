@@ -87,7 +87,7 @@ fn zoom_keeps_the_cursor_in_place_and_says_that_it_is_on() {
     ana.type_text("+");
     ana.expect("zoom 2x");
     assert_eq!(
-        ana.play_screen.canvas_view.viewport.cells_of(Position::new(x, y)),
+        ana.play_screen.state.viewport().cells_of(Position::new(x, y)),
         Some(Rect::new(22, 6, 4, 2))
     );
     ana.mouse(Mouse::CtrlWheel(Direction::Down), (23, 6));
@@ -129,13 +129,13 @@ fn a_lone_pixel_shows_on_a_large_canvas_that_is_zoomed_out() {
 #[test]
 fn the_minimap_and_go_to_take_the_view_anywhere() {
     let mut ana = Harness::with(&setup("1000x1000", 0), Options::default());
-    let map = ana.play_screen.minimap().unwrap().area();
+    let map = ana.minimap().unwrap().area();
     assert_eq!(ana.screen()[(map.x + 1, map.y + 1)].bg, Color::Rgb(127, 127, 127));
     ana.click((map.x + 1, map.y + 1));
     assert_eq!((ana.cursor(), ana.placed()), ((62, 62), vec![]));
     ana.type_text("g999, 999\n");
     assert_eq!(ana.look_at(999, 999), ("[]".into(), RED));
-    assert_eq!(ana.play_screen.minimap().unwrap().area().x, 0, "it leaves the corner free");
+    assert_eq!(ana.minimap().unwrap().area().x, 0, "it leaves the corner free");
     ana.type_text("g1000 5\n");
     ana.expect("1000,5 is off the 1000x1000 canvas");
 }
@@ -149,7 +149,7 @@ fn every_colour_of_a_large_palette_is_in_reach_at_80_columns() {
         ana.keys(&[Key::Arrow(Direction::Right)]);
         let text = ana.text();
         assert!(
-            text.contains(&format!("grey {} ", ana.play_screen.color.0))
+            text.contains(&format!("grey {} ", ana.play_screen.state.color().0))
                 && text.matches("[]").count() == 2
         );
     }

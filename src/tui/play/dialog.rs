@@ -1,0 +1,27 @@
+//! The dialogs that a layer can open. The dialog layer draws them and takes their keys.
+
+use crate::model::{AdminCommand, Area};
+use crate::tui::input::Command;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Dialog {
+    Help {
+        first_row: usize,
+    },
+    /// Asks for a pixel to jump to.
+    GoTo {
+        typed: String,
+    },
+    /// Asks how far back in time to restore an area.
+    Restore {
+        area: Area,
+        typed: String,
+    },
+    /// Sends an admin command if the answer is yes.
+    Confirm {
+        question: String,
+        command: AdminCommand,
+    },
+    /// Asks a host whether to quit or suspend, which takes the canvas from everyone.
+    Leave(Command),
+}

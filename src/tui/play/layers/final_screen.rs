@@ -1,0 +1,75 @@
+//! The end of an event: the whole canvas beside the standings, until the player dismisses it.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position as Cell, Rect};
+use ratatui::widgets::Widget;
+
+use crate::tui::input::{Key, Mouse};
+use crate::tui::play::layer::{ApplyContext, Context, Handled, Layer};
+use crate::tui::play::legend::KeyHint;
+use crate::tui::theme;
+use crate::tui::viewport::{Viewport, Zoom};
+use crate::tui::widgets::{fill, key_hints, standings, status_overlay};
+
+const HINTS: &[KeyHint] = &[("Esc", "look around"), ("q", "quit")];
+
+#[derive(Default, PartialEq, Eq)]
+pub enum FinalScreenLayer {
+    #[default]
+    NotYet,
+    Showing,
+    Dismissed,
+}
+
+impl Layer for FinalScreenLayer {
+    fn update(&mut self, cx: &mut Context) {
+        if !cx.view.board.conditions.is_over(cx.view.now) {
+            *self = Self::NotYet;
+        } else if *self == Self::NotYet {
+            *self = Self::Showing;
+        }
+    }
+
+    fn handle_key(&mut self, key: Key, _: &mut Context) -> Handled {
+        if *self != Self::Showing {
+            return Handled::Ignored;
+        }
+        if matches!(key, Key::Escape | Key::Enter) {
+            *self = Self::Dismissed;
+        }
+        Handled::Consumed
+    }
+
+    fn handle_mouse(&mut self, _: Mouse, _: Cell, _: &mut Context) -> Handled {
+        if *self == Self::Showing { Handled::Consumed } else { Handled::Ignored }
+    }
+
+    fn apply(&mut self, cx: &mut ApplyContext) {
+        cx.wanted.activity |= *self == Self::Showing;
+    }
+
+    fn is_opaque(&self, _: &Context) -> bool {
+        *self == Self::Showing
+    }
+
+    fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
+        if *self != Self::Showing {
+            return;
+        }
+        let (top, hint) = (cx.state.layout.announcements.bottom(), cx.state.layout.hint);
+        let body = Rect { y: top, height: hint.y - top, ..cx.state.area };
+        let [canvas_area, standings_area] = standings::split(body);
+        fill(buffer.area, theme::BACKDROP, buffer);
+        if let Some(canvas) = cx.view.canvas {
+            let zoom = Zoom::fitting(canvas.size(), canvas_area);
+            let whole = Viewport::new(canvas.size(), canvas_area, zoom);
+            // The player's own viewport is put back, for when they return to look around.
+            let playing = std::mem::replace(cx.state.viewport_mut(), whole);
+            cx.state.canvas_view.draw(canvas, &cx.state.colors, buffer, |_, _, color| color);
+            *cx.state.viewport_mut() = playing;
+        }
+        standings::draw(standings_area, cx.view, buffer);
+        status_overlay::draw(canvas_area, cx.view, buffer);
+        key_hints(HINTS, hint.width).centered().render(hint, buffer);
+    }
+}

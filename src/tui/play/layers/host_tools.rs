@@ -1,0 +1,176 @@
+//! The host's tools: a mode in which the mouse selects areas, and keys send admin commands.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Position as Cell;
+use ratatui::style::Style;
+
+use crate::client::SessionEvent;
+use crate::model::{AdminCommand, Area, Name, Pixel, Position, text};
+use crate::tui::input::{Key, Mouse};
+use crate::tui::play::dialog::Dialog;
+use crate::tui::play::layer::{ApplyContext, Context, Handled, Layer};
+use crate::tui::play::legend::{KeyHint, Legend, Topic};
+use crate::tui::play::state::Toast;
+use crate::tui::theme;
+use crate::tui::widgets::marks::{self, Marker};
+
+const SELECTED: Marker = Marker { pair: ["▒", "▒"], single: "▒" };
+
+const HINTS: &[KeyHint] = &[
+    ("drag", "select"),
+    ("f", "fill"),
+    ("r", "restore"),
+    ("p", "protect"),
+    ("u", "lift"),
+    ("b", "ban"),
+    ("Space", "pause"),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Selection {
+    /// Only the pixel at the cursor.
+    Cursor,
+    /// From this corner to the cursor.
+    Stretching(Position),
+    Fixed(Area),
+}
+
+impl Selection {
+    fn area(self, cursor: Position) -> Area {
+        match self {
+            Self::Cursor => Area::spanning(cursor, cursor),
+            Self::Stretching(corner) => Area::spanning(corner, cursor),
+            Self::Fixed(area) => area,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct HostToolsLayer {
+    /// `None` while the tools are closed.
+    selection: Option<Selection>,
+}
+
+impl Layer for HostToolsLayer {
+    fn update(&mut self, cx: &mut Context) {
+        if !cx.view.session.is_host() {
+            self.selection = None;
+        }
+        cx.state.cursor.shows_preview = self.selection.is_none();
+    }
+
+    fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
+        let cursor = cx.state.cursor.position();
+        self.selection = match (key, self.selection) {
+            (Key::Char('x' | 'X'), selection) => {
+                cx.state.cursor.deselect();
+                (selection.is_none() && cx.view.session.is_host()).then_some(Selection::Cursor)
+            }
+            (_, None) => return Handled::Ignored,
+            (Key::Enter, Some(Selection::Stretching(corner))) => {
+                Some(Selection::Fixed(Area::spanning(corner, cursor)))
+            }
+            (Key::Enter, _) => Some(Selection::Stretching(cursor)),
+            (Key::Escape, Some(Selection::Cursor)) => None,
+            (Key::Escape, _) => Some(Selection::Cursor),
+            (_, Some(selection)) => return use_tool(key, selection.area(cursor), cx),
+        };
+        Handled::Consumed
+    }
+
+    fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
+        let Some(selection) = &mut self.selection else { return Handled::Ignored };
+        let picture = cx.state.viewport().picture();
+        let nearest = Cell::new(
+            cell.x.min(picture.right().saturating_sub(1)).max(picture.x),
+            cell.y.min(picture.bottom().saturating_sub(1)).max(picture.y),
+        );
+        let Some(position) = cx.state.viewport().pixel_at(nearest) else { return Handled::Ignored };
+        match (action, *selection) {
+            (Mouse::Press, _) if nearest == cell => *selection = Selection::Stretching(position),
+            (Mouse::Drag, Selection::Stretching(_)) => {}
+            (Mouse::Release, Selection::Stretching(corner)) => {
+                *selection = Selection::Fixed(Area::spanning(corner, position));
+            }
+            _ => return Handled::Ignored,
+        }
+        cx.state.cursor.move_to(position);
+        Handled::Consumed
+    }
+
+    fn handle_event(&mut self, event: &SessionEvent, cx: &mut Context) {
+        if let SessionEvent::AdminAnswered(outcome) = event {
+            cx.toast(match outcome {
+                Ok(result) => Toast::Good(text::capitalized(&result.report)),
+                Err(why) => Toast::Bad(format!("Not done: {why}")),
+            });
+        }
+    }
+
+    /// A command uses the selection up, whether it came from a key here or from a dialog.
+    fn apply(&mut self, cx: &mut ApplyContext) {
+        if self.selection.is_some() && !cx.state.admin_commands.is_empty() {
+            self.selection = Some(Selection::Cursor);
+        }
+    }
+
+    fn describe(&self, legend: &mut Legend, cx: &Context) {
+        if cx.view.session.is_host() {
+            legend.add_help(Topic::More, &[("x", "the host's tools")]);
+        }
+        if let Some(selection) = self.selection {
+            let area = selection.area(cx.state.cursor.position());
+            legend.badges.push(format!("host tools {area} (x)"));
+            legend.replace_hints(HINTS);
+        }
+    }
+
+    fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
+        let Some(selection) = self.selection.filter(|&it| it != Selection::Cursor) else { return };
+        let (viewport, cursor) = (cx.state.viewport(), cx.state.cursor.position());
+        let (area, cursor_cells) = (selection.area(cursor), viewport.cells_of(cursor));
+        for position in viewport.samples().filter(|&position| area.contains(position)) {
+            if viewport.cells_of(position) != cursor_cells {
+                marks::mark(viewport, position, SELECTED, Style::new().fg(theme::ACCENT), buffer);
+            }
+        }
+    }
+}
+
+fn use_tool(key: Key, area: Area, cx: &mut Context) -> Handled {
+    let is_open = cx.view.board.conditions.check_open(cx.view.now).is_ok();
+    match key {
+        Key::Char('f') => confirm_fill(area, cx),
+        Key::Char('b') => confirm_ban(cx),
+        Key::Char('r') => cx.state.open_dialog(Dialog::Restore { area, typed: String::new() }),
+        Key::Char('p') => cx.state.admin_commands.push(AdminCommand::Protect(area)),
+        Key::Char('u') => cx.state.admin_commands.push(AdminCommand::Unprotect(area)),
+        Key::Char(' ') if is_open => cx.state.admin_commands.push(AdminCommand::Pause),
+        Key::Char(' ') => cx.state.admin_commands.push(AdminCommand::Resume),
+        _ => return Handled::Ignored,
+    }
+    Handled::Consumed
+}
+
+fn confirm_fill(area: Area, cx: &mut Context) {
+    let color = cx.state.color();
+    cx.state.open_dialog(Dialog::Confirm {
+        question: format!("Fill {area} with {}?", cx.view.board.palette.swatch(color).name),
+        command: AdminCommand::Fill { area, color },
+    });
+}
+
+/// Offers to ban the author of the pixel at the cursor, whom the dock names too.
+fn confirm_ban(cx: &mut Context) {
+    let position = cx.state.cursor.position();
+    let color = cx.view.canvas.and_then(|canvas| canvas.get(position));
+    let subscriptions = cx.view.session.subscriptions();
+    match color.and_then(|color| subscriptions.author(Pixel { position, color }, cx.view.now)) {
+        Some(Some(author)) if author.name != Name::HOST => cx.state.open_dialog(Dialog::Confirm {
+            question: format!("Ban {} and take back all of their pixels?", author.name),
+            command: AdminCommand::Ban { name: Name::lossy(&author.name), rollback: true },
+        }),
+        Some(_) => cx.toast(Toast::Bad(format!("No player painted {position}"))),
+        None => cx.toast(Toast::Bad(format!("Still asking who painted {position}"))),
+    }
+}

@@ -1,0 +1,128 @@
+//! The quiz: the whole screen for a standalone game, and a strip under the canvas for a round.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position as Cell, Rect};
+
+use crate::model::{Moment, Phase, QuizState};
+use crate::tui::input::{Command, Key, Mouse};
+use crate::tui::play::layer::{ApplyContext, Context, Handled, Layer};
+use crate::tui::play::layout::Reserved;
+use crate::tui::play::legend::{KeyHint, Legend};
+use crate::tui::play::state::Toast;
+use crate::tui::quiz::{Buzzer, QuizView};
+use crate::tui::screen::ViewContext;
+
+#[derive(Default)]
+pub struct QuizLayer {
+    buzzer: Buzzer,
+    /// Whether the player has put the present quiz away. The next one shows again.
+    sits_out: bool,
+}
+
+impl QuizLayer {
+    fn visible_quiz<'a>(&self, view: ViewContext<'a>) -> Option<&'a QuizState> {
+        view.session.quiz().filter(|_| !self.sits_out)
+    }
+
+    /// The keys that this layer adds to those of the game itself.
+    fn hints(&self, quiz: &QuizState) -> &'static [KeyHint] {
+        match (quiz.is_standalone(), is_asking(quiz)) {
+            (true, true) => &[("Ctrl-C", "quit")],
+            (true, false) => &[("q", "quit")],
+            (false, _) if quiz.is_answering() => &[],
+            (false, _) => &[("z", "sit out")],
+        }
+    }
+}
+
+impl Layer for QuizLayer {
+    fn update(&mut self, cx: &mut Context) {
+        match cx.view.session.quiz() {
+            Some(quiz) => self.buzzer.update(quiz),
+            None => *self = Self::default(),
+        }
+    }
+
+    fn reserve(&self, reserved: &mut Reserved, cx: &Context) {
+        if let Some(quiz) = self.visible_quiz(cx.view) {
+            reserved.quiz_rows = QuizView::rows(quiz, cx.state.area.width);
+        }
+    }
+
+    fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
+        let Some(quiz) = cx.view.session.quiz() else { return Handled::Ignored };
+        match key {
+            Key::Char('z' | 'Z') if self.sits_out => self.sits_out = false,
+            _ if self.sits_out => return Handled::Ignored,
+            _ if self.buzzer.handle_key(key, quiz, cx.view.now) => cx.state.cursor.disarm(),
+            _ if quiz.may_buzz() && starts_an_answer(key) => {
+                self.buzzer.start_typing(cx.view.now);
+                cx.toast(Toast::Bad("Buzz first, with Space".to_owned()));
+            }
+            Key::Char('q' | 'Q') if is_asking(quiz) => {
+                cx.toast(Toast::Bad("While a question is on, Ctrl-C quits".to_owned()));
+            }
+            _ if quiz.is_standalone() && Command::for_key(key).is_none() => {}
+            Key::Char('z' | 'Z') => self.sits_out = true,
+            _ => return Handled::Ignored,
+        }
+        Handled::Consumed
+    }
+
+    fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
+        let Some(quiz) = self.visible_quiz(cx.view) else { return Handled::Ignored };
+        let area = area(quiz, cx);
+        if action == Mouse::Press && area.contains(cell) {
+            match QuizView::new(quiz, area, cx.view).choice_at(cell) {
+                Some(index) => _ = self.buzzer.choose(index, quiz),
+                None => self.buzzer.press(quiz),
+            }
+        } else if !quiz.is_standalone() {
+            return Handled::Ignored;
+        }
+        Handled::Consumed
+    }
+
+    fn apply(&mut self, cx: &mut ApplyContext) {
+        cx.session.compete(!self.sits_out);
+        self.buzzer.apply(cx.session);
+        // The lobby shows the ways to join, which come with the activity.
+        cx.wanted.activity |= cx.session.quiz().is_some_and(|quiz| quiz.phase == Phase::Lobby);
+    }
+
+    fn describe(&self, legend: &mut Legend, _: &Context) {
+        if self.sits_out {
+            legend.badges.push("sitting out the quiz (z)".to_owned());
+        }
+    }
+
+    fn is_opaque(&self, cx: &Context) -> bool {
+        self.visible_quiz(cx.view).is_some_and(QuizState::is_standalone)
+    }
+
+    fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
+        if let Some(quiz) = self.visible_quiz(cx.view) {
+            let quiz_view = QuizView::new(quiz, area(quiz, cx), cx.view);
+            quiz_view.draw(self.buzzer.typed(), self.hints(quiz), buffer);
+        }
+    }
+
+    fn deadline(&self, cx: &Context) -> Option<Moment> {
+        QuizView::deadline(cx.view)
+    }
+}
+
+fn area(quiz: &QuizState, cx: &Context) -> Rect {
+    if quiz.is_standalone() { cx.state.area } else { cx.state.layout.quiz }
+}
+
+/// Whether a question is on, and the player takes part.
+fn is_asking(quiz: &QuizState) -> bool {
+    !quiz.question.is_empty() && quiz.own.is_some()
+}
+
+/// People start typing an answer before they buzz. Any letter is taken for that, except those that
+/// are needed to go on drawing, and those that this layer has another use for.
+fn starts_an_answer(key: Key) -> bool {
+    matches!(key, Key::Char(c) if c.is_alphabetic() && !"qnuz".contains(c)) && key.step().is_none()
+}

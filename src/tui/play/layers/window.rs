@@ -1,0 +1,106 @@
+//! The header and the announcements, and the keys that quit, suspend and repaint.
+//!
+//! In a terminal that is too small to play in, this layer hides and disables those below it.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Position as Cell;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Paragraph, Widget, Wrap};
+
+use crate::model::Moment;
+use crate::tui::input::{Command, Key, Mouse};
+use crate::tui::play::dialog::Dialog;
+use crate::tui::play::layer::{Context, Handled, Layer};
+use crate::tui::play::layout::{self, Reserved};
+use crate::tui::play::legend::{KeyHint, Legend, Topic};
+use crate::tui::theme;
+use crate::tui::widgets::announcements::{self, Announcements};
+use crate::tui::widgets::{fill, spread, title};
+
+const KEYS: &[KeyHint] = &[("Ctrl-L, Ctrl-Z", "repaint, suspend"), ("q, Ctrl-C", "quit")];
+
+#[derive(Default)]
+pub struct WindowLayer;
+
+impl Layer for WindowLayer {
+    fn reserve(&self, reserved: &mut Reserved, cx: &Context) {
+        reserved.announcement_rows = announcements(cx).rows();
+    }
+
+    fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
+        let Some(command) = Command::for_key(key) else { return consume_if_too_small(cx) };
+        // A host who quits or suspends takes the canvas from everyone, and so is asked first.
+        let has_guests = cx.state.hosting.is_some() && cx.view.others_connected() > 0;
+        if has_guests && command != Command::Repaint {
+            cx.state.open_dialog(Dialog::Leave(command));
+        } else {
+            cx.state.commands.push(command);
+        }
+        Handled::Consumed
+    }
+
+    fn handle_mouse(&mut self, _: Mouse, _: Cell, cx: &mut Context) -> Handled {
+        consume_if_too_small(cx)
+    }
+
+    fn describe(&self, legend: &mut Legend, _: &Context) {
+        legend.add_help(Topic::Program, KEYS);
+    }
+
+    fn is_opaque(&self, cx: &Context) -> bool {
+        layout::is_too_small(cx.state.area)
+    }
+
+    fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
+        if layout::is_too_small(cx.state.area) {
+            let (width, height) = layout::MIN_SIZE;
+            let message = format!("Make this window {width}x{height} or larger. q quits.");
+            fill(buffer.area, theme::BACKDROP, buffer);
+            Paragraph::new(message).wrap(Wrap { trim: true }).render(buffer.area, buffer);
+        } else {
+            draw_header(cx, buffer);
+            announcements(cx).draw(cx.state.layout.announcements, buffer);
+        }
+    }
+
+    fn deadline(&self, cx: &Context) -> Option<Moment> {
+        announcements::next_second(cx.view.board.conditions.time_left(cx.view.now), cx.view.now)
+    }
+}
+
+fn consume_if_too_small(cx: &Context) -> Handled {
+    if layout::is_too_small(cx.state.area) { Handled::Consumed } else { Handled::Ignored }
+}
+
+fn announcements(cx: &Context) -> Announcements {
+    Announcements::new(&cx.view.board.conditions, cx.state.area, cx.view.now)
+}
+
+fn draw_header(cx: &Context, buffer: &mut Buffer) {
+    let (session, area) = (cx.view.session, cx.state.layout.header);
+    let name = session.player().map(|player| format!("{} ", player.name())).unwrap_or_default();
+    let presence = if session.is_up() {
+        Span::styled(format!("· {} online ", session.online().players), theme::QUIET)
+    } else {
+        Span::styled(" offline ", theme::badge(theme::DANGER))
+    };
+    let right = Line::from(vec![Span::styled(name, theme::STRONG), presence]);
+    let left = title_line(usize::from(area.width).saturating_sub(right.width()), cx);
+    fill(area, theme::PANEL, buffer);
+    spread(left, right, area, buffer);
+}
+
+/// The title, and for a host how others join. Half an address is of no use, so where `room` is
+/// short the words around the address are dropped first.
+fn title_line(room: usize, cx: &Context) -> Line<'static> {
+    let title = title(&cx.view.board.settings.title);
+    let Some(invitation) = &cx.state.hosting else { return title.into() };
+    let label = Span::styled(" others run ", theme::QUIET);
+    let command = Span::raw(invitation.join_command());
+    let longest_first = [
+        vec![title.clone(), label.clone(), command.clone()],
+        vec![label, command],
+        vec![format!(" {}", invitation.address()).into()],
+    ];
+    longest_first.into_iter().map(Line::from).find(|it| it.width() < room).unwrap_or(title.into())
+}

@@ -1,0 +1,146 @@
+//! The state that several layers of the playing screen share. What only one needs is in that layer.
+
+use std::time::Duration;
+
+use ratatui::layout::Rect;
+
+use super::cursor::Cursor;
+use super::dialog::Dialog;
+use super::layout::{Layout, Reserved};
+use super::legend::Legend;
+use crate::model::{AdminCommand, Board, ColorIndex, Invitation, Moment, Position, Size};
+use crate::tui::canvas_view::CanvasView;
+use crate::tui::input::Command;
+use crate::tui::theme::{ColorDepth, TerminalPalette};
+use crate::tui::viewport::{Viewport, Zoom};
+use crate::tui::widgets::swatches::Grid;
+
+/// How long a toast stays on the hint line.
+const TOAST_TIME: Duration = Duration::from_secs(3);
+
+/// A passing message on the hint line.
+pub enum Toast {
+    Good(String),
+    Bad(String),
+    /// Counts down the time until the player's next turn.
+    Locked,
+}
+
+pub struct PlayState {
+    /// The whole terminal.
+    pub area: Rect,
+    pub layout: Layout,
+    pub legend: Legend,
+    pub colors: TerminalPalette,
+    pub canvas_view: CanvasView,
+    pub cursor: Cursor,
+    /// The ways for others to join, if this terminal also hosts.
+    pub hosting: Option<Invitation>,
+    /// Commands for the terminal and for the server, which wait for the next `apply`.
+    pub commands: Vec<Command>,
+    pub admin_commands: Vec<AdminCommand>,
+    color: ColorIndex,
+    toast: Option<(Toast, Moment)>,
+    requested_dialog: Option<Dialog>,
+    must_reveal_cursor: bool,
+}
+
+impl PlayState {
+    pub fn new(
+        board: &Board,
+        depth: ColorDepth,
+        area: Rect,
+        start: Position,
+        hosting: Option<Invitation>,
+    ) -> Self {
+        let mut viewport = Viewport::new(board.size, Rect::ZERO, Zoom::NORMAL);
+        viewport.center_on(start);
+        Self {
+            area,
+            layout: Layout::default(),
+            legend: Legend::default(),
+            colors: TerminalPalette::new(&board.palette, depth),
+            canvas_view: CanvasView::new(viewport),
+            cursor: Cursor::new(start),
+            hosting,
+            commands: Vec::new(),
+            admin_commands: Vec::new(),
+            color: board.palette.first_choice(),
+            toast: None,
+            requested_dialog: None,
+            must_reveal_cursor: false,
+        }
+    }
+
+    pub fn viewport(&self) -> &Viewport {
+        &self.canvas_view.viewport
+    }
+
+    pub fn viewport_mut(&mut self) -> &mut Viewport {
+        &mut self.canvas_view.viewport
+    }
+
+    pub fn palette_grid(&self) -> Grid {
+        Grid::new(self.colors.palette().len())
+    }
+
+    /// Divides the terminal, and fits the viewport into the part that is left for the canvas.
+    pub fn lay_out(&mut self, reserved: Reserved, canvas: Size) {
+        self.layout = Layout::new(self.area, self.palette_grid(), reserved);
+        let viewport = &mut self.canvas_view.viewport;
+        viewport.reshape(canvas, self.layout.canvas_area);
+        if std::mem::take(&mut self.must_reveal_cursor) {
+            viewport.reveal(self.cursor.position());
+        }
+    }
+
+    /// Keeps the cursor in sight through a change that may shrink the canvas's area.
+    pub fn reveal_cursor_after_layout(&mut self) {
+        self.must_reveal_cursor = true;
+    }
+
+    /// The colour that the next pixel gets.
+    pub fn color(&self) -> ColorIndex {
+        self.color
+    }
+
+    pub fn choose_color(&mut self, color: ColorIndex) {
+        self.color = color;
+        self.cursor.disarm();
+    }
+
+    /// Selects a pixel, and zooms and pans as far as it takes to see it.
+    pub fn jump(&mut self, position: Position, now: Moment) {
+        let viewport = self.viewport_mut();
+        if !viewport.zoom().is_exact() {
+            viewport.set_zoom(Zoom::NORMAL, position);
+        }
+        if viewport.cells_of(position).is_none() {
+            viewport.center_on(position);
+        }
+        self.cursor.jump(position, now);
+        self.clear_toast();
+    }
+
+    pub fn show_toast(&mut self, toast: Toast, now: Moment) {
+        self.toast = Some((toast, now + TOAST_TIME));
+    }
+
+    pub fn clear_toast(&mut self) {
+        self.toast = None;
+    }
+
+    /// The toast that is showing, and when it ends.
+    pub fn toast(&self, now: Moment) -> Option<&(Toast, Moment)> {
+        self.toast.as_ref().filter(|&&(_, until)| until > now)
+    }
+
+    pub fn open_dialog(&mut self, dialog: Dialog) {
+        self.cursor.disarm();
+        self.requested_dialog = Some(dialog);
+    }
+
+    pub fn take_requested_dialog(&mut self) -> Option<Dialog> {
+        self.requested_dialog.take()
+    }
+}
