@@ -2,6 +2,7 @@
 
 mod buzzer;
 mod card;
+mod key_capture;
 mod phase_bar;
 mod quiz_view;
 mod scoreboard;

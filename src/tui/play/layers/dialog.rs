@@ -36,7 +36,7 @@ impl Layer for DialogLayer {
 
     fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
         let Some(dialog) = self.open.take() else { return Handled::Ignored };
-        if passes_down(&dialog, key) {
+        if passes_down(&dialog, key, cx) {
             return Handled::Ignored;
         }
         self.open = respond(dialog, key, cx);
@@ -81,8 +81,15 @@ impl Layer for DialogLayer {
 }
 
 /// Whether a key closes the dialog and then does what it would do without it.
-fn passes_down(dialog: &Dialog, key: Key) -> bool {
-    !matches!(dialog, Dialog::Leave(_)) && matches!(key, Key::Char('q') | Key::Ctrl(_))
+fn passes_down(dialog: &Dialog, key: Key, cx: &Context) -> bool {
+    let has_field = matches!(dialog, Dialog::GoTo { .. } | Dialog::Restore { .. });
+    let shows_quiz = !cx.state.layout.quiz.is_empty();
+    match key {
+        Key::Char('q') | Key::Ctrl(_) => !matches!(dialog, Dialog::Leave(_)),
+        // This is a buzz, and the quiz has to know of it to take the typing that follows.
+        Key::Char(' ') => shows_quiz && !has_field,
+        _ => false,
+    }
 }
 
 /// Acts on a key, and returns the dialog if it stays open.

@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position as Cell, Rect};
 
-use crate::model::{Moment, Phase, QuizState};
+use crate::model::{Moment, Phase, QuizState, earliest};
 use crate::tui::input::{Command, Key, Mouse};
 use crate::tui::play::layer::{ApplyContext, Context, Handled, Layer};
 use crate::tui::play::layout::Reserved;
@@ -26,21 +26,22 @@ impl QuizLayer {
 
     /// The keys that this layer adds to those of the game itself.
     fn hints(&self, quiz: &QuizState) -> &'static [KeyHint] {
-        match (quiz.is_standalone(), is_asking(quiz)) {
-            (true, true) => &[("Ctrl-C", "quit")],
-            (true, false) => &[("q", "quit")],
-            (false, _) if quiz.is_answering() => &[],
-            (false, _) => &[("z", "sit out")],
+        let has_keyboard = self.buzzer.has_keyboard();
+        match quiz.is_standalone() {
+            true if has_keyboard || is_asking(quiz) => &[("Ctrl-C", "quit")],
+            true => &[("q", "quit")],
+            false if has_keyboard || quiz.is_answering() => &[],
+            false => &[("z", "sit out")],
         }
     }
 }
 
 impl Layer for QuizLayer {
     fn update(&mut self, cx: &mut Context) {
-        match cx.view.session.quiz() {
-            Some(quiz) => self.buzzer.update(quiz),
-            None => *self = Self::default(),
+        if cx.view.session.quiz().is_none() {
+            self.sits_out = false;
         }
+        self.buzzer.update(self.visible_quiz(cx.view), cx.view.now);
     }
 
     fn reserve(&self, reserved: &mut Reserved, cx: &Context) {
@@ -50,20 +51,29 @@ impl Layer for QuizLayer {
     }
 
     fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
+        let now = cx.view.now;
+        if self.buzzer.handle_key(key, self.visible_quiz(cx.view), now) {
+            cx.state.cursor.disarm();
+            if key == Key::Enter {
+                // An answer that is entered in a hurry often gets several Enters.
+                cx.state.cursor.ignore_repeated_enter(now);
+            }
+            return Handled::Consumed;
+        }
         let Some(quiz) = cx.view.session.quiz() else { return Handled::Ignored };
         match key {
             Key::Char('z' | 'Z') if self.sits_out => self.sits_out = false,
             _ if self.sits_out => return Handled::Ignored,
-            _ if self.buzzer.handle_key(key, quiz, cx.view.now) => cx.state.cursor.disarm(),
+
             _ if quiz.may_buzz() && starts_an_answer(key) => {
-                self.buzzer.start_typing(cx.view.now);
+                self.buzzer.discard_typing(now);
                 cx.toast(Toast::Bad("Buzz first, with Space".to_owned()));
             }
             Key::Char('q' | 'Q') if is_asking(quiz) => {
                 cx.toast(Toast::Bad("While a question is on, Ctrl-C quits".to_owned()));
             }
             _ if quiz.is_standalone() && Command::for_key(key).is_none() => {}
-            Key::Char('z' | 'Z') => self.sits_out = true,
+            Key::Char('z' | 'Z') => *self = Self { sits_out: true, ..Self::default() },
             _ => return Handled::Ignored,
         }
         Handled::Consumed
@@ -74,8 +84,8 @@ impl Layer for QuizLayer {
         let area = area(quiz, cx);
         if action == Mouse::Press && area.contains(cell) {
             match QuizView::new(quiz, area, cx.view).choice_at(cell) {
-                Some(index) => _ = self.buzzer.choose(index, quiz),
-                None => self.buzzer.press(quiz),
+                Some(index) => _ = self.buzzer.choose(index, quiz, cx.view.now),
+                None => self.buzzer.buzz(quiz, cx.view.now),
             }
         } else if !quiz.is_standalone() {
             return Handled::Ignored;
@@ -90,7 +100,13 @@ impl Layer for QuizLayer {
         cx.wanted.activity |= cx.session.quiz().is_some_and(|quiz| quiz.phase == Phase::Lobby);
     }
 
-    fn describe(&self, legend: &mut Legend, _: &Context) {
+    fn describe(&self, legend: &mut Legend, cx: &Context) {
+        if self.buzzer.has_keyboard() {
+            legend.replace_hints(&[("Ctrl-C", "quit")]);
+            if !self.buzzer.is_editing(cx.view.session.quiz()) {
+                legend.passing_hints.push(("Esc", "back to the canvas"));
+            }
+        }
         if self.sits_out {
             legend.badges.push("sitting out the quiz (z)".to_owned());
         }
@@ -108,7 +124,7 @@ impl Layer for QuizLayer {
     }
 
     fn deadline(&self, cx: &Context) -> Option<Moment> {
-        QuizView::deadline(cx.view)
+        earliest([QuizView::deadline(cx.view), self.buzzer.deadline()])
     }
 }
 

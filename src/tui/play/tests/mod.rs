@@ -1,5 +1,6 @@
 //! The playing screen against a real server, read as a player reads it: text and colours.
 
+mod buzzing;
 mod hosting;
 mod placing;
 mod quizzing;

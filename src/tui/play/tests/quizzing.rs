@@ -4,13 +4,13 @@ use super::*;
 use crate::model::{Move, Question, QuizConfig};
 use crate::tui::quiz::QuizView;
 
-fn question(text: &str, answer: &str, choices: &[&str]) -> Question {
+pub fn question(text: &str, answer: &str, choices: &[&str]) -> Question {
     let choices = Vec::from_iter(choices.iter().map(|&choice| choice.to_owned()));
     Question::new(text, &[answer.to_owned()], &choices).unwrap()
 }
 
 /// Ana at the desk and ben elsewhere, at the opening of the first question.
-fn round(questions: Vec<Question>) -> (Harness, usize) {
+pub fn round(questions: Vec<Question>) -> (Harness, usize) {
     let mut ana = Harness::with(&setup("64x40", 600), Options::default());
     let ben = ana.room.player("ben");
     ana.room.session_mut(ben).compete(true);
@@ -24,11 +24,11 @@ fn round(questions: Vec<Question>) -> (Harness, usize) {
     (ana, ben)
 }
 
-fn typed_round() -> (Harness, usize) {
+pub fn typed_round() -> (Harness, usize) {
     round(vec![question("Where is Basra?", "Iraq", &[]), question("And Shiraz?", "Iran", &[])])
 }
 
-fn answer(ana: &mut Harness, client: usize, text: &str) {
+pub fn answer(ana: &mut Harness, client: usize, text: &str) {
     let round = ana.room.session(client).quiz().unwrap().round;
     for made in [Move::Buzz(round), Move::Guess(round, text.to_owned())] {
         ana.room.session_mut(client).make_move(made);
