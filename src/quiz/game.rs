@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::QuizEvent;
 use super::contestants::{self, Contestant, Contestants};
+use super::event::QuizEvent;
 use super::judge::Judge;
 use crate::model::{
     Attempt, BuzzRound, Moment, Name, Phase, PlayerId, Question, QuizConfig, QuizState, Rank,

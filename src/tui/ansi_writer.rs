@@ -72,7 +72,8 @@ fn sequence(numbers: &[u16], command: u8, out: &mut Vec<u8>) {
 mod tests {
     use ratatui::style::Style;
 
-    use crate::tui::{FrameDiff, theme};
+    use crate::tui::frame_diff::FrameDiff;
+    use crate::tui::theme;
 
     #[test]
     fn a_terminal_ends_up_showing_each_frame() {

@@ -23,7 +23,7 @@ mod widgets;
 
 pub use edge::{play, project, replay, require_terminal};
 pub use frame_diff::FrameDiff;
-use input::Command;
+
 pub use input::{Input, Key};
 pub use play::{Options, PlayScreen};
 pub use remote_terminal::RemoteTerminal;

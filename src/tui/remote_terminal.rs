@@ -5,7 +5,11 @@ use std::collections::VecDeque;
 use ratatui::layout::Size;
 
 use super::decoder::Decoder;
-use super::{ColorDepth, Command, FrameDiff, Input, Options, PlayScreen, Screen, ViewContext};
+use super::frame_diff::FrameDiff;
+use super::input::{Command, Input};
+use super::play::{Options, PlayScreen};
+use super::screen::{Screen, ViewContext};
+use super::theme::ColorDepth;
 use crate::client::{Session, SessionEvent};
 use crate::model::{BuzzRound, Moment, earliest, limits};
 

@@ -8,9 +8,8 @@ use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::Command;
 use super::canvas_view::CanvasView;
-use super::input::{Direction, Input, Key, Mouse};
+use super::input::{Command, Direction, Input, Key, Mouse};
 use super::theme::{self, ColorDepth, TerminalPalette};
 use super::viewport::{Viewport, Zoom};
 use super::widgets::{border, fill, gauge, key_hints, spread, title};

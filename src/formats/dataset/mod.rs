@@ -2,6 +2,7 @@
 
 mod edition;
 mod fields;
+mod record;
 mod sorter;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use std::io::Read;
 pub use edition::Edition;
 use edition::Header;
 use fields::{Shape, parse_time, split};
+pub use record::Record;
 use sha2::{Digest, Sha256};
 pub use sorter::Sorter;
 pub use writer::Writer;
@@ -21,15 +23,6 @@ use crate::model::{ColorIndex, Palette, Pixel, Size, WallTime, limits, text};
 
 /// A spreadsheet may have put a title above the header, but not this many lines of one.
 const HEADER_WITHIN_LINES: u64 = 50;
-
-/// One pixel of a dataset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Record {
-    pub at: WallTime,
-    /// A hash of the author's id.
-    pub author: u64,
-    pub pixel: Pixel,
-}
 
 /// One row, which is several pixels if a moderator drew it.
 pub struct Row {

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::PathBuf;
 
-use super::Record;
+use super::record::Record;
 use crate::model::{Pixel, WallTime};
 
 /// 24 MB. reddit's largest dataset makes 160 runs, which is within any limit on open files.

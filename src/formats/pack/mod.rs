@@ -1,5 +1,6 @@
 //! Question packs, recognised by their content, and a bot's knowledge.
 
+mod entry;
 mod opentdb;
 mod sheet;
 #[cfg(test)]
@@ -7,6 +8,8 @@ mod tests;
 mod triviaqa;
 
 use std::io::Read;
+
+use entry::Entry;
 
 use super::lines;
 use crate::model::{Question, limits, text};
@@ -16,12 +19,6 @@ const QUESTIONS: &str = include_str!("../../../assets/quiz/questions.txt");
 const KNOWLEDGE: &str = include_str!("../../../assets/quiz/knowledge.txt");
 const FORMATS: &str = "a pack is CSV or TSV (question, answer, alternatives), question*answer lines, \
     Open Trivia DB JSON, or OpenTriviaQA text";
-
-/// A question or why it is none, and where in the text it starts.
-struct Entry {
-    offset: usize,
-    question: Result<Question, String>,
-}
 
 /// What could be used, and a warning for each entry that could not.
 pub type Parsed<T> = Result<(T, Vec<String>), String>;
@@ -105,21 +102,4 @@ fn parse(text: &str) -> Parsed<Vec<Question>> {
         Some(first) => Err(format!("it has no usable question ({first}); {FORMATS}")),
         None => Err(format!("it has no questions; {FORMATS}")),
     }
-}
-
-/// Where a part of `text` starts in it.
-fn offset_in(text: &str, part: &str) -> usize {
-    part.as_ptr().addr() - text.as_ptr().addr()
-}
-
-/// The answer among the wrong choices, in an order that is the same each time but tells nothing.
-fn shuffle_choices(question: &str, answer: &str, mut choices: Vec<String>) -> Vec<String> {
-    choices.push(answer.to_owned());
-    choices.sort();
-    if choices == ["False", "True"] {
-        choices.reverse();
-    } else {
-        fastrand::Rng::with_seed(crc32fast::hash(question.as_bytes()).into()).shuffle(&mut choices);
-    }
-    choices
 }

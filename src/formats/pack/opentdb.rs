@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Entry, offset_in, shuffle_choices};
+use super::entry::{Entry, offset_in, shuffle_choices};
 use crate::model::Question;
 
 #[derive(Deserialize)]

@@ -1,6 +1,6 @@
 //! Rows of cells: a spreadsheet saved as CSV or TSV, or `question*answer` lines.
 
-use super::{Entry, offset_in, shuffle_choices};
+use super::entry::{Entry, offset_in, shuffle_choices};
 use crate::model::Question;
 
 /// Of those that fit equally well, the last wins.

@@ -1,5 +1,6 @@
 use proptest::prelude::*;
 
+use super::entry::shuffle_choices;
 use super::*;
 use crate::testing::seeded;
 

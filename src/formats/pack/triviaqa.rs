@@ -1,6 +1,6 @@
 //! OpenTriviaQA's text: `#Q question`, `^ answer`, and choices after `A`, `B` and so on.
 
-use super::{Entry, offset_in};
+use super::entry::{Entry, offset_in};
 use crate::model::Question;
 
 fn question_in(line: &str) -> Option<&str> {

@@ -6,7 +6,7 @@ use crossterm::event::{
     self, Event, KeyCode, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
 };
 
-use super::terminal::{EventSender, RawEvent, TerminalEvent};
+use super::events::{EventSender, RawEvent, TerminalEvent};
 use crate::tui::input::define_translate;
 
 define_translate!(KeyModifiers, Esc);

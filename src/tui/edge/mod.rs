@@ -3,6 +3,7 @@
 
 #[cfg(any(not(unix), test))]
 mod console;
+mod events;
 mod guard;
 mod play;
 mod replay;

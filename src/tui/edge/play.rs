@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::terminal::{Terminal, TerminalEvent};
+use super::events::TerminalEvent;
+use super::terminal::Terminal;
 use crate::client::Driver;
 use crate::error::{Error, Result};
 use crate::model::{Moment, earliest};

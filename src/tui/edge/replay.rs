@@ -2,7 +2,8 @@
 
 use std::thread;
 
-use super::terminal::{Terminal, TerminalEvent};
+use super::events::TerminalEvent;
+use super::terminal::Terminal;
 use crate::error::Result;
 use crate::model::earliest;
 use crate::store::{Entry, History};

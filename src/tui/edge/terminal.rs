@@ -2,12 +2,13 @@
 
 use std::env;
 use std::io::{self, IsTerminal, Write};
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, SyncSender};
+
+use std::sync::mpsc::Receiver;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 
+use super::events::{EventSender, QUEUE_LENGTH, RawEvent, TerminalEvent};
 use super::guard::TerminalGuard;
 use crate::error::{Context, Error, Result};
 use crate::model::Moment;
@@ -16,39 +17,6 @@ use crate::tui::decoder::Decoder;
 use crate::tui::frame_diff::FrameDiff;
 use crate::tui::input::{Command, Input};
 use crate::tui::theme::ColorDepth;
-
-const QUEUE_LENGTH: usize = 256;
-
-pub enum TerminalEvent {
-    Input(Input),
-    Resized,
-    /// The terminal has gone, or a signal asks the program to end.
-    Ended,
-}
-
-/// What the threads that wait on the terminal send.
-pub(super) enum RawEvent {
-    #[cfg(unix)]
-    Bytes(Vec<u8>),
-    #[cfg(unix)]
-    Stop,
-    #[cfg(unix)]
-    Continued,
-    Ready(TerminalEvent),
-}
-
-#[derive(Clone)]
-pub(super) struct EventSender {
-    raw_events: SyncSender<RawEvent>,
-    wake: Arc<dyn Fn() + Send + Sync>,
-}
-
-impl EventSender {
-    /// False once nobody is listening.
-    pub fn send(&self, raw_event: RawEvent) -> bool {
-        self.raw_events.send(raw_event).map(|()| (self.wake)()).is_ok()
-    }
-}
 
 pub fn require_terminal() -> Result<()> {
     if io::stdin().is_terminal() && io::stdout().is_terminal() {
@@ -72,8 +40,7 @@ pub struct Terminal {
 impl Terminal {
     /// `wake` is called from another thread whenever there is something to poll.
     pub fn open(wake: impl Fn() + Send + Sync + 'static) -> Result<Self> {
-        let (sender, raw_events) = mpsc::sync_channel(QUEUE_LENGTH);
-        let sender = EventSender { raw_events: sender, wake: Arc::new(wake) };
+        let (sender, raw_events) = EventSender::channel(wake);
         let open = || -> io::Result<TerminalGuard> {
             #[cfg(unix)]
             super::unix::watch_signals(sender.clone())?;

@@ -9,7 +9,7 @@ use rustix::process::{Signal, kill_current_process_group};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
 use signal_hook::iterator::Signals;
 
-use super::terminal::{EventSender, RawEvent, TerminalEvent};
+use super::events::{EventSender, RawEvent, TerminalEvent};
 
 static SUSPENDED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
