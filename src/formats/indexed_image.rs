@@ -24,7 +24,7 @@ pub fn read(
     }
     let size = Size::new(image.width(), image.height())
         .map_err(|limit| format!("{limit}; --fit WxH scales it down"))?;
-    // One more than each colour's index, once it has been looked for. Untouched pages cost nothing.
+    // Caches each RGB value's palette index plus one, with 0 for unknown. Zeroed pages cost nothing.
     let mut known = vec![0_u8; 1 << 24];
     let nearest = |&image::Rgba([red, green, blue, alpha])| {
         let known = &mut known[u32::from_be_bytes([0, red, green, blue]) as usize];

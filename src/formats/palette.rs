@@ -52,7 +52,7 @@ pub fn read(file: impl Read) -> Result<(Palette, Vec<String>), String> {
 struct Entry {
     line: u64,
     swatch: Swatch,
-    /// Whether it shows at all. A colour that is partly transparent counts as solid.
+    /// Whether the colour is visible at all. A colour that is partly transparent counts as solid.
     is_opaque: bool,
 }
 
@@ -61,7 +61,7 @@ enum Format {
     Gimp {
         has_alpha: bool,
     },
-    /// With the count that its header promises, once that is read.
+    /// Holds the number of colours that the header promises, once that is read.
     Jasc {
         header_lines: u8,
         count: usize,

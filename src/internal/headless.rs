@@ -56,7 +56,9 @@ impl HeadlessScreen {
         self.now = self.now + Duration::from_secs(1);
         let events: Vec<_> = std::iter::from_fn(|| self.session.poll_event()).collect();
         let Some(view) = ViewContext::of(&self.session, self.now) else { return Vec::new() };
-        events.iter().for_each(|event| self.play_screen.handle_event(event, view));
+        for event in &events {
+            self.play_screen.handle_event(event, view);
+        }
         self.diff.frame(|buffer| self.play_screen.draw(view, buffer))
     }
 }

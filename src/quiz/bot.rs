@@ -9,7 +9,7 @@ use crate::model::{BuzzRound, Moment, Move, Question, QuizState};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Knowledge {
-    /// Answers, with no idea what they are answers to.
+    /// A list of answers without questions, from which the bot picks at random.
     Entries(Vec<String>),
     Pack(Arc<[Question]>),
 }
@@ -20,7 +20,7 @@ pub struct Bot {
     /// The chance of recalling an answer that is in its pack.
     skill: f64,
     random: fastrand::Rng,
-    /// The round that it has thought about. What it prepared is for that round alone.
+    /// The round for which `buzz_at` and `guess` were prepared.
     round: Option<BuzzRound>,
     buzz_at: Option<Moment>,
     guess: Option<String>,
@@ -58,7 +58,7 @@ impl Bot {
         self.buzz_at.take_if(|at| *at <= now).map(|_| Move::Buzz(quiz.round))
     }
 
-    /// For when there is nothing to buzz for.
+    /// Cancels the planned buzz.
     pub fn rest(&mut self) {
         self.buzz_at = None;
     }

@@ -10,10 +10,10 @@ pub struct Contestant {
     pub name: Name,
     pub score: i32,
     pub has_answered: bool,
-    /// For the present question.
+    /// Whether a wrong answer bars them from the present question.
     pub blocked: bool,
     pub present: bool,
-    /// As measured on the present round's opening.
+    /// The time that their ping took when the present round opened.
     pub round_trip: Option<Duration>,
 }
 
@@ -36,7 +36,7 @@ impl Contestant {
 
 pub type Contestants = BTreeMap<PlayerId, Contestant>;
 
-/// Best first. Equal scores share a place, and stay in the order of first joining.
+/// Ranks the contestants, best first. Equal scores share a place, and stay in the order of first joining.
 pub fn ranking(contestants: &Contestants) -> Vec<(PlayerId, Rank)> {
     let mut sorted = Vec::from_iter(contestants);
     sorted.sort_by_key(|(_, contestant)| Reverse(contestant.score));

@@ -1,4 +1,4 @@
-//! What a game has to tell, and the commentary on it.
+//! A game's events, and the lines of commentary for each.
 
 use std::fmt;
 use std::time::Duration;

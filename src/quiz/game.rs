@@ -32,7 +32,7 @@ struct Buzz {
 enum Stage {
     Lobby,
     Starting,
-    /// With the best buzz so far, and when the gathering of others ends.
+    /// Holds the best buzz so far, and until when other buzzes still count.
     Open(Option<(Buzz, Moment)>),
     Answering(Buzz),
     Missed,
@@ -58,7 +58,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// With `seats` it starts when they are taken. Without, it starts now, and anyone may come in.
+    /// A game with `seats` starts when they are taken. One without starts now, and is open to all.
     pub fn new(quiz_config: QuizConfig, seats: Option<u8>, now: Moment) -> Self {
         Self {
             judge: Judge::new(&quiz_config),
@@ -81,7 +81,7 @@ impl Game {
         self.seats.is_some()
     }
 
-    /// When it ended, if it has.
+    /// When the game ended, if it has.
     pub fn ended_at(&self) -> Option<Moment> {
         matches!(self.stage, Stage::Over).then_some(self.since)
     }
@@ -116,7 +116,8 @@ impl Game {
         Ok(())
     }
 
-    /// Seat and score are kept, unless there is nothing to come back to.
+    /// A player who leaves keeps seat and score, except in the lobby or if they never answered in
+    /// a round on a canvas.
     pub fn handle_departure(&mut self, id: PlayerId) {
         let Some(contestant) = self.contestants.get_mut(&id) else { return };
         contestant.present = false;
@@ -130,7 +131,7 @@ impl Game {
         self.contestants.remove(&id);
     }
 
-    /// A player's end has sent the round's number straight back.
+    /// Records a player's round trip, from the reply to the ping that opened the round.
     pub fn handle_echo(&mut self, id: PlayerId, round: BuzzRound, now: Moment) {
         if let (Stage::Open(_), Some(contestant)) = (self.stage, self.contestants.get_mut(&id))
             && round == self.round
@@ -152,7 +153,7 @@ impl Game {
         }
     }
 
-    /// Returns whether it scored.
+    /// Returns whether the guess was accepted as right.
     pub fn handle_guess(
         &mut self,
         by: PlayerId,
@@ -203,7 +204,7 @@ impl Game {
         std::mem::take(&mut self.has_changed_phase)
     }
 
-    /// Everyone's, best first.
+    /// Every contestant's rank, best first.
     pub fn ranking(&self) -> Vec<(PlayerId, Rank)> {
         contestants::ranking(&self.contestants)
     }
@@ -249,7 +250,9 @@ impl Game {
 
     fn ask_next(&mut self, now: Moment) {
         self.attempts.clear();
-        self.contestants.values_mut().for_each(|contestant| contestant.blocked = false);
+        for contestant in self.contestants.values_mut() {
+            contestant.blocked = false;
+        }
         let Some(question) = self.questions.get(self.asked) else {
             self.events.push_back(QuizEvent::Ended(self.leaders()));
             return self.enter(Stage::Over, Duration::ZERO, now);
@@ -264,7 +267,9 @@ impl Game {
 
     fn open(&mut self, length: Duration, now: Moment) {
         self.round = BuzzRound(self.random.u32(1..));
-        self.contestants.values_mut().for_each(|contestant| contestant.round_trip = None);
+        for contestant in self.contestants.values_mut() {
+            contestant.round_trip = None;
+        }
         self.enter(Stage::Open(None), length, now);
     }
 
@@ -284,7 +289,7 @@ impl Game {
         now: Moment,
     ) {
         let contestant =
-            self.contestants.get_mut(&by).expect("whoever has the floor keeps their seat");
+            self.contestants.get_mut(&by).expect("whoever is answering keeps their seat");
         contestant.score += if correct { QuizState::RIGHT } else { QuizState::WRONG };
         (contestant.has_answered, contestant.blocked) = (true, !correct);
         let (attempt, score) = (

@@ -18,26 +18,27 @@ const FLASH_TIME: Duration = Duration::from_millis(600);
 const MAX_FLASHES: usize = 200;
 const FLASH: Marker = Marker { pair: ["░", "░"], single: "░" };
 const INTENT: Marker = Marker { pair: ["(", ")"], single: "o" };
-/// Past this many, names would hide the picture.
+/// More name labels than this would hide the picture.
 const MAX_NAMES: usize = 12;
 
 const HEAT_HALF_LIFE: Duration = Duration::from_secs(120);
-/// From barely warm to painted again and again just now.
+/// The heat map's colours, from the least activity to the most.
 const HEAT_RAMP: [[u8; 3]; 5] =
     [[95, 0, 135], [215, 0, 95], [255, 95, 0], [255, 215, 0], [255, 255, 215]];
 const HEAT_REDRAW: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct ActivityOverlay {
-    /// Oldest first, each with when it was placed.
+    /// Other players' latest pixels, oldest first, each with when it was placed.
     flashes: VecDeque<(Position, Moment)>,
+    /// Everyone's latest pixels in the same form, for the heat map.
     placed: VecDeque<(Position, Moment)>,
 }
 
 impl ActivityOverlay {
     pub fn handle_pixel(&mut self, position: Position, is_own: bool, now: Moment) {
-        let push = |queue: &mut VecDeque<_>, most| {
-            queue.drain(..(queue.len() + 1).saturating_sub(most));
+        let push = |queue: &mut VecDeque<_>, limit| {
+            queue.drain(..(queue.len() + 1).saturating_sub(limit));
             queue.push_back((position, now));
         };
         push(&mut self.placed, limits::HEAT_PIXELS);
@@ -46,7 +47,7 @@ impl ActivityOverlay {
         }
     }
 
-    /// The server's list goes further back than this client has been watching.
+    /// Replaces the recorded pixels with the server's list, which goes further back.
     pub fn handle_heat(&mut self, heat: &Heat, now: Moment) {
         let newest = heat.iter().take(limits::HEAT_PIXELS);
         self.placed = newest.rev().map(|&(position, age)| (position, now - age)).collect();
@@ -63,7 +64,7 @@ impl ActivityOverlay {
         }
     }
 
-    /// What turns the colour of each unit in view into its colour on the heat map.
+    /// Returns a function that maps each unit in view to its colour on the heat map.
     pub fn heat(
         &self,
         viewport: &Viewport,
@@ -71,7 +72,7 @@ impl ActivityOverlay {
         now: Moment,
     ) -> impl Fn(u16, u16, Color) -> Color + use<> {
         let ((columns, rows), pixels) = (viewport.units(), viewport.zoom().pixels);
-        let mut sample = vec![0_f32; columns.len() * rows.len()];
+        let mut warmth = vec![0_f32; columns.len() * rows.len()];
         let index = move |x: u16, y: u16| {
             let (x, y) = (i32::from(x), i32::from(y));
             let index = (y - rows.start) * columns.len() as i32 + x - columns.start;
@@ -81,14 +82,14 @@ impl ActivityOverlay {
             self.placed.iter().filter(|&&(_, at)| now.since(at) < limits::HEAT_SPAN)
         {
             if let Some(index) = index(position.x / pixels, position.y / pixels) {
-                sample[index] += 0.5_f32.powf(now.since(at).div_duration_f32(HEAT_HALF_LIFE));
+                warmth[index] += 0.5_f32.powf(now.since(at).div_duration_f32(HEAT_HALF_LIFE));
             }
         }
         // A block of many pixels needs more paint to be as hot as one pixel.
-        let ramp = move |sample: f32| (sample / f32::from(pixels)).sqrt() * 2.5;
-        move |x, y, color| match index(x, y).map(|index| sample[index]) {
-            Some(sample) if sample > 0.0 => {
-                depth.color(Rgb(HEAT_RAMP[(ramp(sample) as usize).min(4)]))
+        let ramp = move |warmth: f32| (warmth / f32::from(pixels)).sqrt() * 2.5;
+        move |x, y, color| match index(x, y).map(|index| warmth[index]) {
+            Some(warmth) if warmth > 0.0 => {
+                depth.color(Rgb(HEAT_RAMP[(ramp(warmth) as usize).min(4)]))
             }
             _ => depth.darkened(color, 0.25),
         }

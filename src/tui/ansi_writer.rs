@@ -8,7 +8,7 @@ use ratatui::buffer::Cell;
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
-/// What the terminal is known to be set to. It knows the styles that the theme uses, and no others.
+/// Tracks the terminal's cursor and style, to write only what changes. Bold is the only modifier.
 #[derive(Default)]
 pub struct AnsiWriter {
     at: Option<(u16, u16)>,
@@ -53,7 +53,7 @@ fn color(code: u16, color: Color, out: &mut Vec<u8>) {
     }
 }
 
-/// `numbers` are under 10,000, and there is at least one.
+/// Writes a CSI sequence. `numbers` must be under 10,000, and there must be at least one.
 fn sequence(numbers: &[u16], command: u8, out: &mut Vec<u8>) {
     out.extend(b"\x1b[");
     for &number in numbers {

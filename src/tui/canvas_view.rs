@@ -17,7 +17,7 @@ const WHEEL_STEP: i32 = 2;
 struct Gesture {
     pressed_at: Cell,
     viewport_at_press: Viewport,
-    /// Once it has left its pixel it is a drag, even if it comes back.
+    /// Set once the mouse leaves the pressed pixel, and kept even if it comes back.
     is_drag: bool,
 }
 

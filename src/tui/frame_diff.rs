@@ -1,7 +1,7 @@
 //! Turns each frame into the bytes that change the last one into it.
 //!
 //! ratatui's own `Terminal` asks the process's terminal for its size and cursor, and prints if that
-//! has gone. This one only ever writes to a buffer.
+//! has gone. [`FrameDiff`] only returns bytes.
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Rect, Size};
@@ -15,11 +15,11 @@ const RESET_AND_CLEAR: &[u8] = b"\x1b[0m\x1b[2J";
 /// Larger than any real terminal, and small enough to allocate.
 const LARGEST: Size = Size::new(1000, 500);
 
-/// What is kept of a cell between frames. It is a third of the size, which counts with a screen
-/// for each SSH guest.
+/// What is kept of a cell between frames. It is a third of the size of a [`Cell`], which matters
+/// because each SSH guest has a screen of them.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct ShownCell {
-    /// Its bytes, or if there are more than four their checksum. 0 is the right half of a wide one.
+    /// The symbol's bytes, or their checksum if over four. 0 marks the right half of a wide symbol.
     symbol: u32,
     fg: Color,
     bg: Color,
@@ -44,7 +44,7 @@ pub struct FrameDiff {
 }
 
 impl FrameDiff {
-    /// Its first frame repaints everything.
+    /// The first frame clears the terminal and repaints everything.
     pub fn new(size: Size) -> Self {
         let area = Rect::new(0, 0, size.width.min(LARGEST.width), size.height.min(LARGEST.height));
         Self { area, shown: vec![ShownCell::of(&Cell::EMPTY); area.area() as usize], writer: None }
@@ -54,7 +54,7 @@ impl FrameDiff {
         self.area
     }
 
-    /// No bytes if nothing has changed.
+    /// Draws a frame, and returns the bytes for the terminal. They are empty if nothing changed.
     pub fn frame(&mut self, draw: impl FnOnce(&mut Buffer)) -> Vec<u8> {
         let mut next = Buffer::empty(self.area());
         draw(&mut next);

@@ -1,4 +1,4 @@
-//! What a person can do at a terminal, apart from any library's idea of it.
+//! Keys and mouse actions, independent of the library that reads them.
 
 use ratatui::layout::Position as Cell;
 
@@ -97,7 +97,7 @@ impl Key {
         }
     }
 
-    /// The step that WASD, hjkl or Shift and an arrow ask for. A capital letter strides.
+    /// The step that WASD, hjkl or Shift and an arrow ask for. A capital letter goes further.
     pub fn step(self) -> Option<(i32, i32)> {
         const STRIDE: i32 = 8;
         let c = match self {
@@ -129,7 +129,7 @@ impl Mouse {
 }
 
 /// Defines `translate`, from a library's event to an [`Input`]. crossterm's and termina's types have
-/// the same names, which the caller imports, but for those given here.
+/// the same names, which the caller imports, except for the two that are given as arguments.
 macro_rules! define_translate {
     ($modifiers:ident, $escape:ident) => {
         /// Key releases, pastes and all else that the interface has no use for give `None`.

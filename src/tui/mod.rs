@@ -1,6 +1,6 @@
 //! The terminal interface.
 //!
-//! Only `edge` knows stdin, stdout and the environment. The rest turns [`Input`] into commands, and
+//! Only `edge` touches stdin, stdout and the environment. The rest turns [`Input`] into commands, and
 //! borrowed state into cells.
 
 mod activity_overlay;

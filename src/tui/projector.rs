@@ -21,7 +21,7 @@ use crate::model::{Area, Moment, Phase, QuizState, Size, earliest, text};
 const SHORTEST_PANEL: u16 = 9;
 
 pub struct Projector {
-    /// How this client came in, if others can come the same way.
+    /// The command by which this client joined, if other machines can use it too.
     invitation: Option<String>,
     shows_code: bool,
     colors: TerminalPalette,
@@ -44,7 +44,7 @@ impl Projector {
         }
     }
 
-    /// Every way in, on as few rows as they fit.
+    /// The ways to join, on as few rows as they fit.
     fn join_lines(&self, width: u16, view: ViewContext) -> Vec<Line<'static>> {
         let offered = invitations(view).iter().skip(self.invitation.is_some().into());
         let mut rows: Vec<Line> = Vec::new();
@@ -67,7 +67,7 @@ impl Projector {
         rows
     }
 
-    /// The page's code, and a column for it at the right, if there is room.
+    /// The page's QR code, and `body` split to give it a column at the right, if there is room.
     fn code(&self, body: Rect, view: ViewContext) -> Option<(Qr, [Rect; 2])> {
         let [beside, column] = with_column(body);
         if !self.shows_code || beside.width <= column.width {
@@ -123,7 +123,8 @@ fn with_column(body: Rect) -> [Rect; 2] {
     body.layout(&Layout::horizontal([Constraint::Fill(1), Constraint::Length(panel::WIDTH)]))
 }
 
-/// The stage, and the panel if the picture is no smaller for it. Likewise the picture's frame.
+/// The canvas's area and the panel's. The panel and the border get room only if the picture is
+/// no smaller for it.
 fn divide(body: Rect, size: Size, wants_panel: bool) -> (Rect, Option<Rect>) {
     let [beside, panel] = with_column(body);
     let margin = Margin::new(1, 1);
@@ -207,7 +208,9 @@ impl Screen for Projector {
             Some(area) => Panel::new(area, false, &self.colors, view).draw(buffer),
             None => {}
         }
-        quiz.inspect(|quiz| QuizView::new(quiz, strip, view).draw(None, &[], buffer));
+        if let Some(quiz) = quiz {
+            QuizView::new(quiz, strip, view).draw(None, &[], buffer);
+        }
         announcements.draw(announcement_area, buffer);
         status_overlay::draw(canvas_area, view, buffer);
         let (online, pixels) =

@@ -1,4 +1,4 @@
-//! The playing screen on a terminal that is somewhere else: bytes in, bytes out.
+//! The playing screen for an SSH guest's terminal, which is reached only through bytes.
 
 use std::collections::VecDeque;
 
@@ -13,7 +13,7 @@ use super::theme::ColorDepth;
 use crate::client::{Session, SessionEvent};
 use crate::model::{BuzzRound, Moment, earliest, limits};
 
-/// The other screen, no wrapping, no cursor, bracketed paste, and all mouse reports in SGR form.
+/// The alternate screen, no wrapping, no cursor, bracketed paste, and all mouse reports in SGR form.
 const SET_UP: &[u8] =
     b"\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?2004h\x1b[?1000h\x1b[?1002h\x1b[?1003h\x1b[?1006h";
 /// A terminal answers this question at once, which times the whole way to the player and back.
@@ -23,12 +23,12 @@ const STATUS_REPLY: &[u8] = b"\x1b[0n";
 pub struct RemoteTerminal {
     play_screen: PlayScreen,
     diff: FrameDiff,
-    /// The size at which the next frame starts afresh.
+    /// If set, the next frame is a full repaint at this size.
     repaint: Option<Size>,
     decoder: Decoder,
     inputs: VecDeque<Input>,
     echo: Option<BuzzRound>,
-    /// What goes out ahead of the next frame.
+    /// Control sequences that go out ahead of the next frame.
     signals: Vec<u8>,
     has_quit: bool,
 }
@@ -92,10 +92,12 @@ impl RemoteTerminal {
         let mut timed_out = Vec::new();
         self.decoder.handle_time(view.now, &mut timed_out);
         self.inputs.extend(timed_out);
-        self.inputs.pop_front().inspect(|&input| self.play_screen.handle_input(input, view));
+        if let Some(input) = self.inputs.pop_front() {
+            self.play_screen.handle_input(input, view);
+        }
     }
 
-    /// Call it after each step and each frame.
+    /// Sends the screen's requests and executes its commands. Call it after each step and frame.
     pub fn apply(&mut self, session: &mut Session, now: Moment) {
         for command in self.play_screen.apply(session, now) {
             match command {
@@ -123,7 +125,7 @@ impl RemoteTerminal {
         earliest([self.decoder.deadline(), self.play_screen.deadline(view)])
     }
 
-    /// Once is enough, however long the terminal has not been reading.
+    /// Queues a signal unless it is queued already, so that a stalled terminal cannot grow the queue.
     fn signal(&mut self, signal: &[u8]) {
         if memchr::memmem::find(&self.signals, signal).is_none() {
             self.signals.extend(signal);
@@ -131,7 +133,7 @@ impl RemoteTerminal {
     }
 }
 
-/// A terminal that does not know its size says 0.
+/// Limits the size that a guest reports. A terminal that does not know its size reports 0.
 fn bounded((columns, rows): (u32, u32)) -> Size {
     let side = |given: u32, usual: u16, most: u16| {
         if given == 0 { usual } else { given.min(most.into()) as u16 }

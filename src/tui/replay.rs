@@ -1,5 +1,5 @@
-//! The screen that plays a history back. It says where in the history it wants to be, and is told
-//! the pixels on the way there.
+//! The screen that plays a history back. It names a target position in the history, and its
+//! caller hands it the pixels on the way there.
 
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ use crate::model::{Board, Canvas, Moment, Pixel, text};
 const NORMAL_SECONDS: f64 = 20.0;
 const SLOWEST_NORMAL_RATE: f64 = 4.0;
 const FRAME_INTERVAL: Duration = Duration::from_millis(40);
-/// An arrow key seeks this part of the history.
+/// An arrow key seeks by this fraction of the history.
 const SEEK: f64 = 0.05;
 
 const KEYS: [(&str, &str); 5] =
@@ -32,7 +32,7 @@ pub struct Replay {
     canvas_view: CanvasView,
     area: Rect,
     len: u64,
-    /// Placements in the picture, and placements that should be.
+    /// How many placements the picture holds. It trails `playhead` during a long seek.
     position: u64,
     playhead: f64,
     /// When the playhead last moved, unless it is paused.
@@ -72,7 +72,9 @@ impl Replay {
 
     pub fn handle_pixels(&mut self, pixels: &[Pixel]) {
         self.canvas.paint(pixels);
-        pixels.iter().for_each(|pixel| self.canvas_view.downscaled.forget(pixel.position));
+        for pixel in pixels {
+            self.canvas_view.downscaled.forget(pixel.position);
+        }
     }
 
     pub fn handle_arrived(&mut self, position: u64) {
@@ -204,7 +206,7 @@ impl Replay {
     }
 }
 
-/// The header, the stage, the status, the timeline and the hint.
+/// The areas of the header, the canvas, the status, the timeline and the hint line.
 fn rows(area: Rect) -> [Rect; 5] {
     let one = Constraint::Length(1);
     let [header, body, status, timeline, hint] =

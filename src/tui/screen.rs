@@ -7,13 +7,13 @@ use super::input::{Command, Input};
 use crate::client::{Session, SessionEvent};
 use crate::model::{Board, Canvas, Moment, Template};
 
-/// What a screen shows, borrowed for one call.
+/// The state that a screen shows, borrowed for one call.
 #[derive(Clone, Copy)]
 pub struct ViewContext<'a> {
     pub session: &'a Session,
     pub board: &'a Board,
     pub canvas: Option<&'a Canvas>,
-    /// The host's.
+    /// The template that the host shares.
     pub template: Option<&'a Template>,
     pub now: Moment,
 }
@@ -24,7 +24,7 @@ impl<'a> ViewContext<'a> {
         Self::shared(session, session, now)
     }
 
-    /// For a player who does not follow the feed, and sees the canvas through one who does.
+    /// For a `session` that does not follow the feed, and borrows the canvas of a `follower`.
     pub fn shared(session: &'a Session, follower: &'a Session, now: Moment) -> Option<Self> {
         Some(Self {
             session,
@@ -49,8 +49,8 @@ pub trait Screen {
 
     fn handle_event(&mut self, event: &SessionEvent, view: ViewContext);
 
-    /// Passes on what is for the server, and returns what is for the terminal. Call it after each
-    /// input, since the next one may depend on it, and after each frame.
+    /// Sends the screen's requests to the server, and returns its commands for the terminal. Call
+    /// it after each input, since the next one may depend on it, and after each frame.
     fn apply(&mut self, session: &mut Session, now: Moment) -> Vec<Command>;
 
     fn draw(&mut self, view: ViewContext, buffer: &mut Buffer);

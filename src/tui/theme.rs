@@ -40,14 +40,14 @@ pub enum ColorDepth {
 }
 
 impl ColorDepth {
-    /// From what a terminal says of itself in `TERM` and `COLORTERM`.
+    /// Guesses the depth from the values of `TERM` and `COLORTERM`.
     pub fn of_terminal(description: &str) -> Self {
         let signs =
             ["truecolor", "24bit", "direct", "kitty", "alacritty", "ghostty", "wezterm", "foot"];
         if signs.iter().any(|sign| description.contains(sign)) { Self::True } else { Self::Indexed }
     }
 
-    /// Any colour at all, as nearly as the terminal allows.
+    /// The nearest colour to `rgb` that the terminal can show.
     pub fn color(self, rgb: Rgb) -> Color {
         match self {
             Self::True => true_color(rgb),
@@ -60,7 +60,7 @@ impl ColorDepth {
     }
 }
 
-/// A palette, ready to draw with.
+/// A canvas's palette, converted to the colours of a terminal.
 pub struct TerminalPalette {
     depth: ColorDepth,
     palette: Palette,
@@ -96,7 +96,7 @@ impl TerminalPalette {
         }
     }
 
-    /// Changes to another palette. Returns whether it is another.
+    /// Switches to `palette`, and returns whether it differs from the last one.
     pub fn update(&mut self, palette: &Palette) -> bool {
         let is_new = self.palette != *palette;
         if is_new {
@@ -161,7 +161,7 @@ fn indexed_rgb(index: u8) -> Rgb {
     }
 }
 
-/// Each colour takes the nearest entry that no earlier one has, for as long as there are any.
+/// Gives each colour the nearest entry of the 256-colour table that is still free, if any is.
 fn distinct_indices(palette: &Palette) -> Vec<Color> {
     let look = |rgb: Rgb| rgb.oklab().hue_first();
     let mut free: Vec<_> = (16..=255).map(|index| (index, look(indexed_rgb(index)))).collect();
@@ -176,7 +176,7 @@ fn distinct_indices(palette: &Palette) -> Vec<Color> {
     palette.iter().map(|(_, swatch)| swatch.rgb).map(take_nearest).collect()
 }
 
-/// A near entry, without a search.
+/// A near entry of the 256-colour table, computed without a search.
 fn quick_index(Rgb(channels @ [red, green, blue]): Rgb) -> u8 {
     let is_grey = red.max(green).max(blue) - red.min(green).min(blue) < 16;
     if is_grey && (4..243).contains(&green) {

@@ -27,7 +27,7 @@ impl Zoom {
         Self { dots, pixels: 1 }
     }
 
-    /// The largest at which the whole canvas fits in `cells`.
+    /// The largest zoom at which the whole canvas fits in `cells`.
     pub fn fitting(size: Size, cells: Rect) -> Self {
         let (across, down) = (cells.width.max(1), cells.height.max(1).saturating_mul(2));
         match (across / size.width()).min(down / size.height()) {
@@ -66,7 +66,7 @@ impl Zoom {
     }
 }
 
-/// Against the normal size.
+/// Shows the zoom relative to the normal size, such as `2x` or `1/4`.
 impl fmt::Display for Zoom {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.dots {
@@ -114,7 +114,7 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// On the canvas's centre.
+    /// Starts at the canvas's centre.
     pub fn new(size: Size, bounds: Rect, zoom: Zoom) -> Self {
         let x = Axis::new(size.width(), bounds.width.into(), zoom);
         let y = Axis::new(size.height(), i32::from(bounds.height) * 2, zoom);
@@ -145,7 +145,7 @@ impl Viewport {
         (self.size, self.bounds, self.zoom) == (other.size, other.bounds, other.zoom)
     }
 
-    /// The cells that the picture takes, in the middle of the stage.
+    /// The cells that the picture takes, in the middle of `bounds`.
     pub fn picture(&self) -> Rect {
         let dots = |axis: Axis| axis.shown as u16 * self.zoom.dots;
         let (width, height) = (dots(self.x), dots(self.y).div_ceil(2));
@@ -307,7 +307,7 @@ mod tests {
         #![proptest_config(seeded())]
 
         #[test]
-        fn the_pixel_zoomed_around_stays_on_the_stage_and_under_its_cells(
+        fn the_pixel_zoomed_around_stays_in_bounds_and_under_its_cells(
             (width, height) in (1..=4096_u32, 1..=4096_u32),
             (columns, rows) in (8..250_u16, 4..70_u16),
             (x, y) in (0..4096, 0..4096),

@@ -26,7 +26,9 @@ fn main() {
         for keys in ["++", "+", "0", "-", "--", "---", "----", "f"] {
             let mut screen = HeadlessScreen::new(cells.clone(), 200, 60).expect("a valid canvas");
             let zoom = |screen: &mut HeadlessScreen| {
-                "0".chars().chain(keys.chars()).for_each(|key| screen.press(key));
+                for key in "0".chars().chain(keys.chars()) {
+                    screen.press(key);
+                }
                 screen.frame();
             };
             zoom(&mut screen);
@@ -38,7 +40,9 @@ fn main() {
             }) / 2;
             // Far enough that the view moves, and so every cell changes.
             let panning = median(|round| {
-                (0..30).for_each(|_| screen.press(['D', 'A'][round % 2]));
+                for _ in 0..30 {
+                    screen.press(['D', 'A'][round % 2]);
+                }
                 screen.frame();
             });
             let zooming = median(|round| match round % 2 {

@@ -17,7 +17,9 @@ pub fn split(line: &str, separator: u8) -> Vec<&str> {
         }
     }
     cells.push(&line[start..]);
-    cells.iter_mut().for_each(|cell| *cell = cell.trim().trim_matches('"').trim());
+    for cell in &mut cells {
+        *cell = cell.trim().trim_matches('"').trim();
+    }
     cells
 }
 
@@ -90,7 +92,7 @@ impl Shape {
         }
     }
 
-    /// Its pixels on the canvas. A circle has those whose centres are within its radius.
+    /// The shape's pixels on the canvas. A circle has those whose centres are within its radius.
     pub fn positions(self, size: Size) -> impl Iterator<Item = Position> {
         let clipped = |low: i64, high: i64, side: u16| low.max(0)..=high.min(i64::from(side) - 1);
         let inside = move |&(x, y): &(i64, i64)| {

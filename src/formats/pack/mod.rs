@@ -35,7 +35,7 @@ pub fn read(file: impl Read) -> Parsed<Vec<Question>> {
     parse(&read_text(file)?)
 }
 
-/// A pack, or else one answer a line.
+/// Reads a bot's knowledge, which is a pack or else a list with one answer on each line.
 pub fn read_knowledge(file: impl Read) -> Parsed<Knowledge> {
     let text = read_text(file)?;
     // "Washington, D.C." would make a row of a spreadsheet too.

@@ -55,7 +55,7 @@ pub fn read(text: &str) -> Result<Vec<Entry>, String> {
 }
 
 fn question(item: &RawValue) -> Result<Question, String> {
-    // By way of a value, the complaint has no position, which would be counted from the item.
+    // Going through a `Value` drops the error's position, which would count from the item's start.
     let item: Item = serde_json::from_str(item.get())
         .and_then(serde_json::from_value)
         .map_err(|problem| problem.to_string())?;

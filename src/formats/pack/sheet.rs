@@ -3,9 +3,9 @@
 use super::entry::{Entry, offset_in, shuffle_choices};
 use crate::model::Question;
 
-/// Of those that fit equally well, the last wins.
+/// Of the separators that fit equally well, the last wins.
 const SEPARATORS: &[u8] = b"|,;*\t";
-/// Enough to tell the separator by.
+/// The separator is detected from this many bytes at the start.
 const SAMPLE_BYTES: usize = 64 << 10;
 
 const MAX_TITLE_ROWS: usize = 3;
@@ -45,13 +45,13 @@ enum Column {
     Answer,
     Alternatives,
     Wrong,
-    /// Which may be the right one.
+    /// A choice, which may be the right answer.
     Choice,
     Other,
 }
 
 impl Column {
-    /// By its heading, or else by its place.
+    /// Tells what a column holds by its heading, or else by its index.
     fn of(index: usize, header: Option<&Row>) -> Self {
         let heading = header.map_or("", |header| header.cell(index)).to_lowercase();
         let question = header.and_then(|header| header.find("question")).unwrap_or(0);
@@ -90,7 +90,7 @@ pub fn read(text: &str) -> Vec<Entry> {
     };
     let rows = rows(text, SEPARATORS.iter().copied().max_by_key(fit).unwrap_or(b','));
     let header = rows.iter().position(Row::is_header);
-    // Any text has some lines with a comma in them.
+    // Plain prose also has some lines with a comma, so a few such lines do not make a sheet.
     let pairs = Vec::from_iter(rows.iter().filter(|row| row.is_pair()));
     if header.is_none() && 2 * pairs.len() < rows.len() && !pairs.iter().any(|row| row.asks()) {
         return Vec::new();
@@ -163,7 +163,7 @@ fn question(row: &Row, header: Option<&Row>) -> Result<Question, String> {
     )
 }
 
-/// Without empty rows, comments, and empty columns or a column of numbers at the left.
+/// Splits text into rows. Drops empty rows, comments, and empty or numbering columns at the left.
 fn rows(text: &str, separator: u8) -> Vec<Row> {
     let mut rows =
         if separator == b'*' { starred_rows(text) } else { quoted_rows(text, separator) };
@@ -180,7 +180,9 @@ fn rows(text: &str, separator: u8) -> Vec<Row> {
     let has_numbers = rows.iter().filter(is_filled).all(is_numbered)
         && rows.iter().any(|row| row.cell(margin + 1).ends_with('?'));
     let margin = margin + usize::from(has_numbers);
-    rows.iter_mut().for_each(|row| _ = row.cells.drain(..margin.min(row.cells.len())));
+    for row in &mut rows {
+        row.cells.drain(..margin.min(row.cells.len()));
+    }
     rows
 }
 

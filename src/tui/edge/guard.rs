@@ -19,7 +19,7 @@ const LATE_INPUT_WAIT: Duration = Duration::from_millis(30);
 
 static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
 
-/// While it lives, the terminal is the interface's.
+/// Keeps the terminal in raw mode on the alternate screen, until it is dropped.
 pub struct TerminalGuard;
 
 impl TerminalGuard {
@@ -60,7 +60,7 @@ impl Drop for TerminalGuard {
     }
 }
 
-/// Each step is tried whatever became of the others.
+/// Puts the terminal back as it was. Each step is tried even if an earlier one fails.
 pub fn restore() {
     if !IS_ACTIVE.swap(false, Ordering::SeqCst) {
         return;

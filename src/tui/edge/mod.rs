@@ -1,4 +1,4 @@
-//! The interface's contact with the world: this process's terminal and signals, the socket and the
+//! All of the interface's I/O: this process's terminal and signals, the socket and the
 //! canvas file.
 
 #[cfg(any(not(unix), test))]

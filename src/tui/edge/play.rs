@@ -11,7 +11,7 @@ use crate::tui::play::{Options, PlayScreen};
 use crate::tui::projector::Projector;
 use crate::tui::screen::{Screen, ViewContext};
 
-/// News from the server is drawn at most this often. Input is drawn at once.
+/// Changes from the server are drawn at most this often. Input is drawn at once.
 const FRAME_INTERVAL: Duration = Duration::from_millis(25);
 
 /// Plays in this terminal until the player quits. The driver must have been welcomed.

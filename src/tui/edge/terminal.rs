@@ -1,4 +1,4 @@
-//! This process's terminal, as a source of happenings and a place to draw.
+//! This process's terminal, as a source of events and a place to draw.
 
 use std::env;
 use std::io::{self, IsTerminal, Write};
@@ -31,7 +31,7 @@ pub struct Terminal {
     guard: TerminalGuard,
     diff: FrameDiff,
     raw_events: Receiver<RawEvent>,
-    /// Happenings of its own making, for the next poll.
+    /// Events that the next poll returns.
     pending: Vec<TerminalEvent>,
     #[cfg(unix)]
     decoder: Decoder,

@@ -5,9 +5,9 @@ use std::time::Duration;
 use crate::model::{Moment, Position, earliest};
 
 /// The time for the second press or click.
-const WINDOW: Duration = Duration::from_secs(3);
-/// How long a chosen pixel stays spoken for once its player could place it.
-const INTENT: Duration = Duration::from_secs(20);
+const CONFIRM_TIME: Duration = Duration::from_secs(3);
+/// How long others still see a chosen pixel as an intent once its player could place it.
+const INTENT_TIME: Duration = Duration::from_secs(20);
 /// Terminals report a held key as presses: the first repeat within this time, and the rest within
 /// the next of each other. After a placement, Enters that keep to that rhythm are the same hold.
 const FIRST_REPEAT: Duration = Duration::from_millis(750);
@@ -26,11 +26,11 @@ pub enum CursorState {
 pub struct Cursor {
     position: Position,
     selected_until: Option<Moment>,
-    /// A jump selects as a click does, but no click may count as the second to it.
+    /// Whether a click made the selection. After a jump, the next click must not place a pixel.
     clicked: bool,
     armed_until: Option<Moment>,
     enter_held_until: Option<Moment>,
-    /// While others are told that this pixel is spoken for.
+    /// Until when others are shown this pixel as the player's intent.
     intent_until: Option<Moment>,
     /// Whether the cursor shows the chosen colour. It does not while the host selects areas.
     pub shows_preview: bool,
@@ -67,17 +67,17 @@ impl Cursor {
         self.clicked && self.selected_until >= Some(now)
     }
 
-    /// The pixel that was chosen on purpose, if the cursor is still on it. Waiting out a lock
-    /// keeps it alive.
+    /// The pixel that was chosen on purpose, if the cursor is still on it. The intent does not
+    /// expire while the player is locked.
     pub fn intent(&mut self, is_locked: bool, now: Moment) -> Option<Position> {
         let until = self.intent_until.as_mut().filter(|until| **until >= now)?;
         if is_locked {
-            *until = now + INTENT;
+            *until = now + INTENT_TIME;
         }
         Some(self.position)
     }
 
-    /// When the grip loosens, or the intent lapses, by itself.
+    /// When the selection, the arming or the intent next expires.
     pub fn deadline(&self, now: Moment) -> Option<Moment> {
         let just_after = |until: Moment| (until >= now).then(|| until + Duration::from_millis(1));
         earliest(
@@ -99,8 +99,8 @@ impl Cursor {
 
     pub fn jump(&mut self, position: Position, now: Moment) {
         self.move_to(position);
-        (self.selected_until, self.clicked) = (Some(now + WINDOW), false);
-        self.intent_until = Some(now + INTENT);
+        (self.selected_until, self.clicked) = (Some(now + CONFIRM_TIME), false);
+        self.intent_until = Some(now + INTENT_TIME);
     }
 
     /// Returns whether this is the second click.
@@ -120,16 +120,16 @@ impl Cursor {
         let is_second = self.state(now) == CursorState::Armed;
         self.clicked &= !is_second;
         (self.armed_until, self.intent_until) =
-            ((!is_second).then(|| now + WINDOW), Some(now + INTENT));
+            ((!is_second).then(|| now + CONFIRM_TIME), Some(now + INTENT_TIME));
         is_second
     }
 
-    /// Enter has just placed a pixel, and may be held down.
+    /// Ignores Enter for as long as it repeats, since the key may still be held down.
     pub fn ignore_repeated_enter(&mut self, now: Moment) {
         self.enter_held_until = Some(now + FIRST_REPEAT);
     }
 
-    /// Another key ends a key's repeating.
+    /// A terminal stops repeating Enter when another key is pressed.
     pub fn press_other_key(&mut self) {
         self.enter_held_until = None;
     }

@@ -1,4 +1,4 @@
-//! The middle of the studio: the question and its choices, or else the rules or the final ranking.
+//! The middle of the quiz: the question and its choices, or else the rules or the final ranking.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Position as Cell, Rect};
@@ -12,7 +12,7 @@ use crate::tui::theme;
 use crate::tui::widgets::standings::medal;
 use crate::tui::widgets::wrap;
 
-/// Of a choice's number, and the space after it.
+/// The width of a choice's number with the space after it.
 const KEY_COLUMNS: u16 = 4;
 const GUTTER: u16 = 3;
 
@@ -49,7 +49,9 @@ impl Card {
     }
 
     pub fn draw(&self, area: Rect, buffer: &mut Buffer) {
-        self.placed(area).for_each(|(place, line, _)| line.render(place, buffer));
+        for (place, line, _) in self.placed(area) {
+            line.render(place, buffer);
+        }
         if let Some(last) = area.rows().next_back().filter(|_| self.height() > area.height) {
             Line::styled("… enlarge the window", theme::badge(theme::WARNING))
                 .centered()
@@ -108,7 +110,7 @@ impl Card {
         }
     }
 
-    /// In two columns where they fit without wrapping, and otherwise in one.
+    /// Lays the choices out in two columns where they fit without wrapping, and otherwise in one.
     fn add_choices(&mut self, quiz: &QuizState, spacious: bool) {
         let widest = quiz.choices.iter().map(|choice| choice.width() as u16).max().unwrap_or(0)
             + KEY_COLUMNS;

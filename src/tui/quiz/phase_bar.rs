@@ -1,4 +1,4 @@
-//! The coloured band that says what is happening: the buzzer, the answer line, the verdict.
+//! The coloured bar that says what is happening: the buzzer, the answer line, the verdict.
 
 use ratatui::style::Color;
 use unicode_width::UnicodeWidthStr;

@@ -15,7 +15,7 @@ use crate::tui::theme;
 use crate::tui::widgets::{fill, gauge, key_hints, spread, status_overlay};
 
 const WIDEST_CARD: u16 = 100;
-/// The rows besides the card's: with desks and a tall band, and with a line for each.
+/// The rows besides the card's: with score tiles and a tall phase bar, and with one line for each.
 const SPACIOUS_ROWS: u16 = 9 + scoreboard::HEIGHT;
 const COMPACT_ROWS: u16 = 5;
 const LOW_TIME: Duration = Duration::from_secs(3);
@@ -30,7 +30,8 @@ pub struct QuizView<'a> {
 }
 
 impl<'a> QuizView<'a> {
-    /// How tall a strip under the canvas has to be. Most questions get the same, so it keeps still.
+    /// How tall a strip under the canvas has to be. Most questions get the same height,
+    /// so that the canvas does not jump between them.
     pub fn rows(quiz: &QuizState, width: u16) -> u16 {
         COMPACT_ROWS + Card::new(quiz, &[], card_width(width), false).height().max(3)
     }
@@ -80,7 +81,7 @@ impl<'a> QuizView<'a> {
     }
 
     fn parts(&self) -> [Rect; 6] {
-        // The question comes first. The rows below the band give way to it, from the bottom up.
+        // The question comes first. The rows below the phase bar give way to it, from the bottom up.
         let spare = self.area.height.saturating_sub(self.card.height() + 2);
         let [note, scoreboard, hint] = [1, 2, 3].map(|needed| u16::from(spare >= needed));
         let [header, phase_bar, note, scoreboard, hint] = if self.is_spacious {

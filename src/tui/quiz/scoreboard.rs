@@ -1,4 +1,4 @@
-//! The live ranking: a desk for each contestant, or one line where there is no room for that.
+//! The live ranking: a tile for each contestant, or one line where there is no room for that.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Flex, Layout, Rect};
@@ -13,7 +13,7 @@ use crate::tui::widgets::standings::medal;
 pub const HEIGHT: u16 = 6;
 const WIDTHS: (u16, u16) = (15, 26);
 
-/// The signs of `-0123456789`, three columns each.
+/// Large glyphs for `-0123456789`, three columns each.
 const DIGITS: [&str; 3] = [
     "   ┏━┓╺┓ ┏━┓┏━┓╻ ╻┏━╸┏━┓┏━┓┏━┓┏━┓",
     "╺━╸┃ ┃ ┃ ┏━┛╺━┫┗━┫┗━┓┣━┓  ┃┣━┫┗━┫",
@@ -41,7 +41,7 @@ pub fn draw(quiz: &QuizState, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// The best that there is room for, with the viewer always among them.
+/// The best contestants that there is room for, with the viewer always among them.
 fn shown(quiz: &QuizState, room: usize) -> Vec<&Rank> {
     let mut ranks = Vec::from_iter(quiz.ranking.iter().take(room));
     if let Some(own) = quiz.own.as_ref().filter(|own| !ranks.contains(own)) {

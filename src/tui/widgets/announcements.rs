@@ -1,4 +1,4 @@
-//! The rows under the header in which the host speaks: a pause, a countdown, a banner.
+//! The host's announcements under the header: a pause, a countdown, a banner.
 
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ const LAST_SECONDS: Duration = Duration::from_secs(10);
 pub struct Announcements(Vec<(String, Color)>);
 
 impl Announcements {
-    /// It takes at most a quarter of `screen`.
+    /// The rows take at most a quarter of the height of `screen`.
     pub fn new(conditions: &Conditions, screen: Rect, now: Moment) -> Self {
         let paused = "Paused by the host";
         let state = match (conditions.time_left(now), conditions.paused) {

@@ -18,7 +18,7 @@ pub struct Minimap {
 }
 
 impl Minimap {
-    /// It sits at a side where there is more canvas, so that whatever it hides can be panned out
+    /// The minimap sits at a side where there is more canvas, so that whatever it hides can be panned out
     /// from under it. `None` if all is in view, or there is no room.
     pub fn new(main: &Viewport) -> Option<Self> {
         let picture = main.picture();
@@ -39,7 +39,7 @@ impl Minimap {
         })
     }
 
-    /// With its border, which on two sides lies on the picture's.
+    /// The minimap's cells with its border, which on two sides lies on the picture's border.
     pub fn area(&self) -> Rect {
         self.map.picture().outer(Margin::new(1, 1))
     }

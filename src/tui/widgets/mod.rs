@@ -50,7 +50,7 @@ pub fn wrap(text: &str, width: u16) -> Vec<String> {
         .collect()
 }
 
-/// Keys and what they do, for as many as fit in `width`. The last always stays.
+/// A line of keys and what they do, as many as fit in `width`. The last one is never dropped.
 pub fn key_hints(hints: &[(&str, &str)], width: u16) -> Line<'static> {
     let line = |hints: &[(&str, &str)]| {
         let pair = |(key, action): &(&str, &str)| {

@@ -64,7 +64,7 @@ impl Panel {
     }
 }
 
-/// Deals out rows in turn to the lists that want more.
+/// Shares `rows` among the three lists, one row at a time, giving none more than it wants.
 fn share(mut rows: usize, wanted: [usize; 3]) -> [usize; 3] {
     let mut given = [0; 3];
     while rows > 0 && given != wanted {

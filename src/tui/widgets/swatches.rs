@@ -26,7 +26,7 @@ impl Grid {
         self.colors.div_ceil(self.columns)
     }
 
-    /// The width that it takes of `room`, with a column for the scroll marks.
+    /// The width that the grid takes of `room`, with a column for the scroll marks.
     pub fn width(self, room: u16) -> u16 {
         self.columns * (room / self.columns).clamp(2, 6) + 1
     }

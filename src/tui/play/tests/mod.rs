@@ -62,7 +62,7 @@ impl Harness {
         Self { room, client, play_screen, commands: Vec::new() }
     }
 
-    /// Gives the interface its news and a call, and then carries out what it asks.
+    /// Gives the screen its events and one call, and then applies its requests.
     fn call<T>(&mut self, call: impl FnOnce(&mut PlayScreen, ViewContext) -> T) -> T {
         let now = self.room.now().moment;
         let session = self.room.session_mut(self.client);

@@ -9,7 +9,7 @@ pub fn question(text: &str, answer: &str, choices: &[&str]) -> Question {
     Question::new(text, &[answer.to_owned()], &choices).unwrap()
 }
 
-/// Ana at the desk and ben elsewhere, at the opening of the first question.
+/// Ana at the terminal and ben elsewhere, at the opening of the first question.
 pub fn round(questions: Vec<Question>) -> (Harness, usize) {
     let mut ana = Harness::with(&setup("64x40", 600), Options::default());
     let ben = ana.room.player("ben");

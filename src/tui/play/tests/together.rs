@@ -104,9 +104,9 @@ fn a_template_marks_counts_and_leads_to_pixels_that_nobody_has_claimed() {
 fn the_panel_lists_players_latest_pixels_and_leaders() {
     let mut ana = Harness::with(&setup("64x40", 0), Options::default());
     let ben = ana.room.player("ben");
-    [(0, 0), (1, 0), (32, 20)]
-        .into_iter()
-        .for_each(|(x, y)| ana.room.place(ben, Pixel::new(x, y, 6)));
+    for (x, y) in [(0, 0), (1, 0), (32, 20)] {
+        ana.room.place(ben, Pixel::new(x, y, 6));
+    }
     ana.type_text("\n\n");
     ana.keys(&[Key::Tab]);
     ana.room.pass_ms(1000);
