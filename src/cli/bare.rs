@@ -36,7 +36,7 @@ impl Bare {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         tui::require_terminal()?;
         if let Some(elsewhere) = common.chosen_server()?.filter(|_| !self.is_given()) {
-            return join::play(Client::open(elsewhere)?, Options::default(), common);
+            return join::play(Client::open(elsewhere)?, Options::default(), None, common);
         }
         let here = from_this_machine(self.ports.address());
         let is_served = || TcpStream::connect_timeout(&here, Duration::from_secs(1)).is_ok();
@@ -44,7 +44,7 @@ impl Bare {
             Some(Ok(listeners)) => listeners,
             // Another terminal may have started hosting since the first look.
             Some(Err(error)) if !is_served() => return Err(error),
-            _ => return join::play(Client::open(here.into())?, Options::default(), common),
+            _ => return join::play(Client::open(here.into())?, Options::default(), None, common),
         };
         let storage = if self.memory { StorageMode::Memory } else { StorageMode::DataFolder };
         let players_per_address = limits::DEFAULT_PLAYERS_PER_ADDRESS;
@@ -54,11 +54,11 @@ impl Bare {
             &CanvasOptions::new(palette::default()),
             players_per_address,
         )?;
-        let (server_log, _serious_lines) = ServerLog::start(running.log)?;
+        let (server_log, serious_lines) = ServerLog::start(running.log)?;
         let options =
             Options { hosting: Some(running.endpoints.invitation()), ..Options::default() };
         let played = Client::open(from_this_machine(running.endpoints.game).into())
-            .and_then(|client| join::play(client, options, common));
+            .and_then(|client| join::play(client, options, Some(serious_lines), common));
         let stopped = running.server.stop();
         server_log.finish();
         played.and(stopped)?;

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::mpsc::Receiver;
 
 use clap::Args;
 use serde_json::json;
@@ -61,11 +62,16 @@ impl Join {
         }
         let template =
             self.image.map(|path| self.image_args.template(&path, client.board())).transpose()?;
-        play(client, Options { template, bell: self.bell, ..Options::default() }, common)
+        play(client, Options { template, bell: self.bell, ..Options::default() }, None, common)
     }
 }
 
-pub(super) fn play(client: Client, options: Options, common: &Common) -> Result<()> {
+pub(super) fn play(
+    client: Client,
+    options: Options,
+    warnings: Option<Receiver<String>>,
+    common: &Common,
+) -> Result<()> {
     let naming =
         common.name.clone().map_or_else(|| Naming::FirstFree(common.name()), Naming::Exactly);
     let mut driver = client.into_driver();
@@ -74,7 +80,7 @@ pub(super) fn play(client: Client, options: Options, common: &Common) -> Result<
     }
     driver.session.compete(true);
     driver.play_as(Keyring::new(system::data_folder()?, naming))?;
-    diagnostics::with_full_screen(|| tui::play(driver, options))
+    diagnostics::with_full_screen(|| tui::play(driver, options, warnings))
 }
 
 fn search() -> Result<Vec<Found>> {

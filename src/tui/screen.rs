@@ -49,6 +49,9 @@ pub trait Screen {
 
     fn handle_event(&mut self, event: &SessionEvent, view: ViewContext);
 
+    /// Takes a serious line from the log of the server that this terminal hosts.
+    fn handle_warning(&mut self, _warning: &str) {}
+
     /// Sends the screen's requests to the server, and returns its commands for the terminal. Call
     /// it after each input, since the next one may depend on it, and after each frame.
     fn apply(&mut self, session: &mut Session, now: Moment) -> Vec<Command>;

@@ -10,6 +10,8 @@ pub const QUEUE_LENGTH: usize = 256;
 pub enum TerminalEvent {
     Input(Input),
     Resized,
+    /// A line that another thread wants shown.
+    Warning(String),
     /// The terminal has gone, or a signal asks the program to end.
     Ended,
 }

@@ -1,5 +1,6 @@
 //! Runs a screen on a connection.
 
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use super::events::TerminalEvent;
@@ -15,24 +16,31 @@ use crate::tui::screen::{Screen, ViewContext};
 const FRAME_INTERVAL: Duration = Duration::from_millis(25);
 
 /// Plays in this terminal until the player quits. The driver must have been welcomed.
-pub fn play(driver: Driver, options: Options) -> Result<()> {
-    run(driver, |terminal, view| PlayScreen::new(options, terminal.depth(), terminal.area(), view))
+/// The lines of `warnings` are shown in a banner as they come.
+pub fn play(driver: Driver, options: Options, warnings: Option<Receiver<String>>) -> Result<()> {
+    run(driver, warnings, |terminal, view| {
+        PlayScreen::new(options, terminal.depth(), terminal.area(), view)
+    })
 }
 
 /// Shows the projector's view in this terminal until somebody quits it.
 pub fn project(driver: Driver) -> Result<()> {
     let address = Some(driver.address()).filter(|address| !address.is_loopback());
     let invitation = address.map(|address| address.join_command());
-    run(driver, |terminal, view| Projector::new(invitation, terminal.depth(), view))
+    run(driver, None, |terminal, view| Projector::new(invitation, terminal.depth(), view))
 }
 
-fn run<F: Screen>(
+fn run<S: Screen>(
     mut driver: Driver,
-    start: impl FnOnce(&Terminal, ViewContext) -> F,
+    warnings: Option<Receiver<String>>,
+    start: impl FnOnce(&Terminal, ViewContext) -> S,
 ) -> Result<()> {
     driver.session.follow();
     let waker = driver.waker();
     let mut terminal = Terminal::open(move || _ = waker.wake())?;
+    if let Some(warnings) = warnings {
+        terminal.forward_warnings(warnings)?;
+    }
     let mut screen = start(&terminal, view(&driver));
     let mut next_frame = Moment::START;
     loop {
@@ -48,6 +56,7 @@ fn run<F: Screen>(
             match event {
                 TerminalEvent::Input(input) => screen.handle_input(input, view(&driver)),
                 TerminalEvent::Resized => screen.handle_resize(terminal.area(), view(&driver)),
+                TerminalEvent::Warning(warning) => screen.handle_warning(&warning),
                 TerminalEvent::Ended => return Ok(()),
             }
             terminal.execute(screen.apply(&mut driver.session, now));

@@ -25,6 +25,7 @@ pub fn replay(history: &History) -> Result<()> {
             match event {
                 TerminalEvent::Input(input) => terminal.execute(replay.handle_input(input, now)),
                 TerminalEvent::Resized => replay.handle_resize(terminal.area()),
+                TerminalEvent::Warning(_) => {}
                 TerminalEvent::Ended => return Ok(()),
             }
         }

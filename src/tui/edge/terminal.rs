@@ -1,7 +1,7 @@
 //! This process's terminal, as a source of events and a place to draw.
 
-use std::env;
 use std::io::{self, IsTerminal, Write};
+use std::{env, thread};
 
 use std::sync::mpsc::Receiver;
 
@@ -30,6 +30,7 @@ pub fn require_terminal() -> Result<()> {
 pub struct Terminal {
     guard: TerminalGuard,
     diff: FrameDiff,
+    sender: EventSender,
     raw_events: Receiver<RawEvent>,
     /// Events that the next poll returns.
     pending: Vec<TerminalEvent>,
@@ -46,19 +47,32 @@ impl Terminal {
             super::unix::watch_signals(sender.clone())?;
             let guard = TerminalGuard::new()?;
             #[cfg(unix)]
-            super::unix::watch_input(sender)?;
+            super::unix::watch_input(sender.clone())?;
             #[cfg(not(unix))]
-            super::console::watch(sender)?;
+            super::console::watch(sender.clone())?;
             Ok(guard)
         };
         Ok(Self {
             guard: open().or_failed("cannot set up the terminal")?,
             diff: FrameDiff::new(size()),
+            sender,
             raw_events,
             pending: Vec::new(),
             #[cfg(unix)]
             decoder: Decoder::default(),
         })
+    }
+
+    /// Delivers each line of `warnings` as an event, from a thread that ends with the channel.
+    pub fn forward_warnings(&self, warnings: Receiver<String>) -> Result<()> {
+        let sender = self.sender.clone();
+        let forward = move || {
+            for warning in warnings {
+                sender.send(RawEvent::Ready(TerminalEvent::Warning(warning)));
+            }
+        };
+        let thread = thread::Builder::new().name("warnings".to_owned()).spawn(forward);
+        thread.map(drop).or_failed("cannot watch the server's log")
     }
 
     pub fn area(&self) -> Rect {

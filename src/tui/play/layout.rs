@@ -18,6 +18,7 @@ pub fn is_too_small(area: Rect) -> bool {
 /// The room that the layers ask for. The canvas gets what is left.
 #[derive(Clone, Copy, Default)]
 pub struct Reserved {
+    pub warning_rows: u16,
     pub announcement_rows: u16,
     pub quiz_rows: u16,
     pub panel_columns: u16,
@@ -26,6 +27,7 @@ pub struct Reserved {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Layout {
     pub header: Rect,
+    pub warning: Rect,
     pub announcements: Rect,
     /// The room for the picture, inside its border.
     pub canvas_area: Rect,
@@ -40,15 +42,16 @@ pub struct Layout {
 impl Layout {
     /// Every part is empty if the terminal is too small to play in.
     pub fn new(area: Rect, grid: Grid, reserved: Reserved) -> Self {
-        let Reserved { announcement_rows, quiz_rows, panel_columns } = reserved;
+        let Reserved { warning_rows, announcement_rows, quiz_rows, panel_columns } = reserved;
         if is_too_small(area) {
             return Self::default();
         }
         let beside = area.width >= SIDE_BY_SIDE;
         let palette_rows = grid.rows().min((area.height / 8).max(2));
         let dock_rows = if beside { palette_rows } else { palette_rows + 2 };
-        let [header, announcements, body, dock, hint] = area.layout(&Split::vertical([
+        let [header, warning, announcements, body, dock, hint] = area.layout(&Split::vertical([
             Constraint::Length(1),
+            Constraint::Length(warning_rows),
             Constraint::Length(announcement_rows),
             Constraint::Fill(1),
             Constraint::Length(dock_rows),
@@ -68,6 +71,7 @@ impl Layout {
             body.layout(&Split::horizontal([Constraint::Fill(1), Constraint::Length(panel_width)]));
         Self {
             header,
+            warning,
             announcements,
             canvas_area: body.inner(Margin::new(1, 1)),
             panel,

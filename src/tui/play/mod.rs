@@ -103,6 +103,10 @@ impl Screen for PlayScreen {
         }
     }
 
+    fn handle_warning(&mut self, warning: &str) {
+        self.layers.warning.show(warning);
+    }
+
     fn apply(&mut self, session: &mut Session, now: Moment) -> Vec<Command> {
         let mut cx =
             ApplyContext { state: &mut self.state, session, wanted: Wanted::default(), now };

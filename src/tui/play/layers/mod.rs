@@ -11,6 +11,7 @@ mod minimap;
 mod panel;
 mod quiz;
 mod status;
+mod warning;
 mod window;
 
 use super::layer::Layer;
@@ -25,7 +26,8 @@ pub struct Layers {
     pub minimap: minimap::MinimapLayer,
     status: status::StatusLayer,
     final_screen: final_screen::FinalScreenLayer,
-    pub window: window::WindowLayer,
+    pub warning: warning::WarningLayer,
+    window: window::WindowLayer,
     quiz: quiz::QuizLayer,
     dialog: dialog::DialogLayer,
 }
@@ -36,7 +38,7 @@ impl Layers {
     }
 
     /// The layers in the order of drawing. Input reaches them in the opposite order.
-    pub fn bottom_up(&mut self) -> [&mut dyn Layer; 10] {
+    pub fn bottom_up(&mut self) -> [&mut dyn Layer; 11] {
         [
             &mut self.canvas,
             &mut self.dock,
@@ -45,6 +47,7 @@ impl Layers {
             &mut self.minimap,
             &mut self.status,
             &mut self.final_screen,
+            &mut self.warning,
             &mut self.window,
             &mut self.quiz,
             &mut self.dialog,

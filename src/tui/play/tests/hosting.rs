@@ -158,3 +158,22 @@ fn the_host_bans_the_author_under_the_cursor_after_a_yes() {
     ana.expect("Banned mal: restored 1 pixel");
     assert_eq!(ana.look_at(32, 20).1, WHITE);
 }
+
+#[test]
+fn a_warning_from_the_server_stays_until_it_is_replaced_or_closed() {
+    let mut ana = host();
+    ana.play_screen.handle_warning("the disk is full");
+    ana.room.pass_ms(600_000);
+    ana.keys(&[Key::Escape, Key::Enter, Key::Enter]);
+    ana.expect("Server: the disk is full");
+    assert_eq!((ana.screen()[(0, 1)].bg, ana.placed().len()), (crate::tui::theme::DANGER, 1));
+    ana.play_screen.handle_warning("the disk works again");
+    ana.expect_no("is full");
+    ana.type_text("c");
+    ana.expect_no("Server:");
+    ana.play_screen.handle_warning(&"long ".repeat(200));
+    ana.resize(36, 12);
+    ana.expect("locked");
+    ana.click((5, 1));
+    ana.expect_no("Server:");
+}
