@@ -75,9 +75,14 @@ impl Subscriptions {
         self.invitation.as_ref()
     }
 
-    /// The ways to join as lines of text, which every server sends with the activity.
-    pub fn invitations(&self) -> &[String] {
-        self.activity.as_ref().map_or(&[], |(activity, _)| &activity.invitations)
+    /// The ways to join as lines to show, the join command first. A server of the first release
+    /// sends only such lines, and those are returned as they are.
+    pub fn join_lines(&self) -> Vec<String> {
+        match (&self.invitation, &self.activity) {
+            (Some(invitation), _) => invitation.lines(),
+            (None, Some((activity, _))) => activity.invitations.clone(),
+            (None, None) => Vec::new(),
+        }
     }
 
     /// Who painted `pixel`, if that is known, and `Some(None)` if nobody did.

@@ -13,7 +13,7 @@ use super::theme::{self, ColorDepth, TerminalPalette};
 use super::viewport::{Viewport, Zoom};
 use super::widgets::announcements::{self, Announcements};
 use super::widgets::panel::{self, Panel};
-use super::widgets::qr::Qr;
+use super::widgets::qr::QrWidget;
 use super::widgets::{border, fill, spread, standings, status_overlay, title};
 use crate::client::{Session, SessionEvent, Wanted};
 use crate::model::{Area, Moment, Phase, QuizState, Size, earliest, text};
@@ -22,7 +22,7 @@ const SHORTEST_PANEL: u16 = 9;
 
 pub struct Projector {
     /// The command by which this client joined, if other machines can use it too.
-    invitation: Option<String>,
+    join_command: Option<String>,
     shows_code: bool,
     colors: TerminalPalette,
     canvas_view: CanvasView,
@@ -31,11 +31,11 @@ pub struct Projector {
 }
 
 impl Projector {
-    pub fn new(invitation: Option<String>, depth: ColorDepth, view: ViewContext) -> Self {
+    pub fn new(join_command: Option<String>, depth: ColorDepth, view: ViewContext) -> Self {
         let canvas_view = CanvasView::new(Viewport::new(view.board.size, Rect::ZERO, Zoom::NORMAL));
         let colors = TerminalPalette::new(&view.board.palette, depth);
         Self {
-            invitation,
+            join_command,
             shows_code: true,
             colors,
             canvas_view,
@@ -46,10 +46,14 @@ impl Projector {
 
     /// The ways to join, on as few rows as they fit.
     fn join_lines(&self, width: u16, view: ViewContext) -> Vec<Line<'static>> {
-        let offered = invitations(view).iter().skip(self.invitation.is_some().into());
+        let mut ways = view.session.subscriptions().join_lines();
+        // The server's first line is its join command. This client's own is known to work from here.
+        if let Some(own) = &self.join_command {
+            ways.splice(..ways.len().min(1), [own.clone()]);
+        }
         let mut rows: Vec<Line> = Vec::new();
-        for way in self.invitation.iter().chain(offered) {
-            let (way, is_first) = (Span::styled(way.clone(), theme::STRONG), rows.is_empty());
+        for way in ways {
+            let (way, is_first) = (Span::styled(way, theme::STRONG), rows.is_empty());
             match rows.last_mut().filter(|row| row.width() + way.width() + 6 <= width.into()) {
                 Some(row) => row.extend([Span::styled("  or  ", theme::QUIET), way]),
                 None => rows.push(
@@ -68,12 +72,12 @@ impl Projector {
     }
 
     /// The page's QR code, and `body` split to give it a column at the right, if there is room.
-    fn code(&self, body: Rect, view: ViewContext) -> Option<(Qr, [Rect; 2])> {
+    fn code(&self, body: Rect, view: ViewContext) -> Option<(QrWidget, [Rect; 2])> {
         let [beside, column] = with_column(body);
         if !self.shows_code || beside.width <= column.width {
             return None;
         }
-        Qr::of_page(invitations(view))
+        QrWidget::new(view.session.subscriptions().invitation()?.page()?)
             .filter(|code| code.fits(column))
             .map(|code| (code, [beside, column]))
     }
@@ -84,10 +88,7 @@ impl Projector {
             && let Some((code, [beside, column])) = self.code(area, view)
         {
             fill(column, theme::SIDE, buffer);
-            code.draw(
-                column.centered_vertically(Constraint::Length(code.rows.len() as u16)),
-                buffer,
-            );
+            code.draw(column.centered_vertically(Constraint::Length(code.height())), buffer);
             area = beside;
         }
         QuizView::new(quiz, area, view).draw(None, &[("q", "quit")], buffer);
@@ -113,10 +114,6 @@ impl Projector {
             spread(left, right.unwrap_or_default(), row, buffer);
         }
     }
-}
-
-fn invitations(view: ViewContext<'_>) -> &[String] {
-    view.session.subscriptions().invitations()
 }
 
 fn with_column(body: Rect) -> [Rect; 2] {

@@ -26,8 +26,8 @@ pub fn play(driver: Driver, options: Options, warnings: Option<Receiver<String>>
 /// Shows the projector's view in this terminal until somebody quits it.
 pub fn project(driver: Driver) -> Result<()> {
     let address = Some(driver.address()).filter(|address| !address.is_loopback());
-    let invitation = address.map(|address| address.join_command());
-    run(driver, None, |terminal, view| Projector::new(invitation, terminal.depth(), view))
+    let join_command = address.map(|address| address.join_command());
+    run(driver, None, |terminal, view| Projector::new(join_command, terminal.depth(), view))
 }
 
 fn run<S: Screen>(

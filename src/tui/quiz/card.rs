@@ -24,10 +24,10 @@ pub struct Card {
 
 impl Card {
     /// `spacious` puts an empty row between its parts.
-    pub fn new(quiz: &QuizState, invitations: &[String], width: u16, spacious: bool) -> Self {
+    pub fn new(quiz: &QuizState, join_lines: &[String], width: u16, spacious: bool) -> Self {
         let mut card = Self { pieces: Vec::new(), width };
         match &quiz.phase {
-            Phase::Lobby | Phase::Starting => card.add_rules(quiz, invitations, spacious),
+            Phase::Lobby | Phase::Starting => card.add_rules(quiz, join_lines, spacious),
             Phase::Over => card.add_ranking(
                 &quiz.ranking[..quiz.ranking.len().min(if spacious { 7 } else { 3 })],
                 spacious,
@@ -81,7 +81,7 @@ impl Card {
         }
     }
 
-    fn add_rules(&mut self, quiz: &QuizState, invitations: &[String], spacious: bool) {
+    fn add_rules(&mut self, quiz: &QuizState, join_lines: &[String], spacious: bool) {
         let prize = if quiz.is_standalone() { "" } else { " and a bonus pixel" };
         let length = text::count(quiz.total.into(), "question");
         self.add_text(&format!("{length}. The fastest to buzz answers."), theme::STRONG, false);
@@ -91,7 +91,7 @@ impl Card {
             QuizState::WRONG
         );
         self.add_text(&scoring, theme::PLAIN, false);
-        for (index, way) in invitations.iter().enumerate().filter(|_| quiz.phase == Phase::Lobby) {
+        for (index, way) in join_lines.iter().enumerate() {
             self.add_text(
                 &format!("{} {way}", if index == 0 { "To play:" } else { "or" }),
                 theme::KEY,

@@ -45,8 +45,10 @@ impl<'a> QuizView<'a> {
     }
 
     pub fn new(quiz: &'a QuizState, area: Rect, view: ViewContext<'a>) -> Self {
-        let invitations = view.session.subscriptions().invitations();
-        let card = |spacious| Card::new(quiz, invitations, card_width(area.width), spacious);
+        let is_lobby = quiz.phase == Phase::Lobby;
+        let join_lines =
+            if is_lobby { view.session.subscriptions().join_lines() } else { Vec::new() };
+        let card = |spacious| Card::new(quiz, &join_lines, card_width(area.width), spacious);
         let spacious = card(true);
         let is_spacious = spacious.height() + SPACIOUS_ROWS <= area.height;
         Self {

@@ -5,8 +5,8 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::popup;
-use crate::client::JoinState;
-use crate::model::Reason;
+use crate::client::{JoinState, PlayerState};
+
 use crate::model::text::capitalized;
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
@@ -19,13 +19,13 @@ pub fn draw(canvas_area: Rect, view: ViewContext, buffer: &mut Buffer) {
         popup::draw("Connection lost", theme::DANGER, lines, canvas_area, buffer);
     } else if let Some(JoinState::Refused { why, .. }) = join_state {
         let top = Rect { height: canvas_area.height.min(6), ..canvas_area };
-        let lines = match why.message.rsplit_once(' ').filter(|_| why.reason == Reason::Waiting) {
-            Some((message, code)) => {
-                let code = Span::styled(format!("  {code}  "), theme::badge(theme::GOOD));
-                vec![capitalized(message).into(), Line::from(code).centered()]
-            }
-            None => vec![sentence(&why.message).into()],
-        };
+        let mut lines = vec![Line::from(sentence(&why.message))];
+        if let Some(code) = view.session.player().and_then(PlayerState::admit_code) {
+            lines.push(
+                Line::from(Span::styled(format!("  {code}  "), theme::badge(theme::GOOD)))
+                    .centered(),
+            );
+        }
         popup::draw("Watching only", theme::WARNING, lines, top, buffer);
     } else if view.canvas.is_none() {
         popup::draw(
