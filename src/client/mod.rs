@@ -17,6 +17,8 @@ pub use api::{Client, Color, Event, Placement};
 pub use edge::search;
 pub use edge::{Address, Driver, Found, Keyring, Naming, search_everywhere};
 pub use player::{Identity, JoinState, PlayerState};
-pub use session::{Disconnect, Session, SessionEvent};
+#[cfg(test)]
+pub use session::Disconnect;
+pub use session::{Session, SessionEvent};
 pub use subscriptions::Wanted;
 pub use template_progress::TemplateProgress;
