@@ -149,7 +149,7 @@ impl Screen for Projector {
         }
     }
 
-    fn apply(&mut self, session: &mut Session, _: Moment) -> Vec<Command> {
+    fn send_queued(&mut self, session: &mut Session, _: Moment) -> Vec<Command> {
         let everything = Area::from(self.canvas_view.viewport.size());
         session.set_wanted(Wanted { areas: vec![everything], activity: true, ..Wanted::default() });
         std::mem::take(&mut self.commands)

@@ -98,8 +98,8 @@ impl RemoteTerminal {
     }
 
     /// Sends the screen's requests and executes its commands. Call it after each step and frame.
-    pub fn apply(&mut self, session: &mut Session, now: Moment) {
-        for command in self.play_screen.apply(session, now) {
+    pub fn send_queued(&mut self, session: &mut Session, now: Moment) {
+        for command in self.play_screen.send_queued(session, now) {
             match command {
                 Command::Bell => self.signal(b"\x07"),
                 Command::Repaint => _ = self.repaint.get_or_insert(self.diff.area().as_size()),

@@ -54,7 +54,7 @@ pub trait Screen {
 
     /// Sends the screen's requests to the server, and returns its commands for the terminal. Call
     /// it after each input, since the next one may depend on it, and after each frame.
-    fn apply(&mut self, session: &mut Session, now: Moment) -> Vec<Command>;
+    fn send_queued(&mut self, session: &mut Session, now: Moment) -> Vec<Command>;
 
     fn draw(&mut self, view: ViewContext, buffer: &mut Buffer);
 

@@ -199,7 +199,7 @@ impl Guest<'_> {
         }
         loop {
             self.remote.step(view_context(&self.session, &follower, now));
-            self.remote.apply(&mut self.session, now);
+            self.remote.send_queued(&mut self.session, now);
             if !self.remote.is_busy() || self.now().since(now) >= INPUT_SLICE {
                 return;
             }
@@ -211,7 +211,7 @@ impl Guest<'_> {
         let view_context = view_context(&self.session, &follower, now);
         let frame = self.remote.frame(view_context);
         (self.frame_at, self.last_frame) = (self.remote.deadline(view_context), now);
-        self.remote.apply(&mut self.session, now);
+        self.remote.send_queued(&mut self.session, now);
         frame
     }
 

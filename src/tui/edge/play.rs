@@ -59,7 +59,7 @@ fn run<S: Screen>(
                 TerminalEvent::Warning(warning) => screen.handle_warning(&warning),
                 TerminalEvent::Ended => return Ok(()),
             }
-            terminal.execute(screen.apply(&mut driver.session, now));
+            terminal.execute(screen.send_queued(&mut driver.session, now));
             if terminal.is_ending() {
                 return Ok(());
             }
@@ -70,7 +70,7 @@ fn run<S: Screen>(
             terminal.draw(|buffer| screen.draw(view, buffer));
             (redraw_at, next_frame) = (screen.deadline(view), now + FRAME_INTERVAL);
             let now = view.now;
-            terminal.execute(screen.apply(&mut driver.session, now));
+            terminal.execute(screen.send_queued(&mut driver.session, now));
         }
         driver.run_once(earliest([redraw_at, terminal.deadline()]))?;
     }

@@ -32,7 +32,7 @@ impl Context<'_> {
 }
 
 /// What a layer borrows to send its requests.
-pub struct ApplyContext<'a> {
+pub struct SendContext<'a> {
     pub state: &'a mut PlayState,
     pub session: &'a mut Session,
     /// What the layers want to hear from the server. It starts empty, and each adds to it.
@@ -62,7 +62,7 @@ pub trait Layer {
     fn handle_event(&mut self, event: &SessionEvent, cx: &mut Context) {}
 
     /// Sends what the layer has for the server, after each input and each frame.
-    fn apply(&mut self, cx: &mut ApplyContext) {}
+    fn send_queued(&mut self, cx: &mut SendContext) {}
 
     /// Lists the layer's keys for the hint line and the help, and its badges.
     fn describe(&self, legend: &mut Legend, cx: &Context) {}

@@ -12,7 +12,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-use layer::{ApplyContext, Context, Handled};
+use layer::{Context, Handled, SendContext};
 use layers::Layers;
 use layout::Reserved;
 use ratatui::buffer::Buffer;
@@ -107,11 +107,11 @@ impl Screen for PlayScreen {
         self.layers.warning.show(warning);
     }
 
-    fn apply(&mut self, session: &mut Session, now: Moment) -> Vec<Command> {
+    fn send_queued(&mut self, session: &mut Session, now: Moment) -> Vec<Command> {
         let mut cx =
-            ApplyContext { state: &mut self.state, session, wanted: Wanted::default(), now };
+            SendContext { state: &mut self.state, session, wanted: Wanted::default(), now };
         for layer in self.layers.bottom_up() {
-            layer.apply(&mut cx);
+            layer.send_queued(&mut cx);
         }
         cx.session.set_wanted(cx.wanted);
         for command in self.state.admin_commands.drain(..) {

@@ -36,7 +36,7 @@ pub struct PlayState {
     pub cursor: Cursor,
     /// The ways for others to join, if this terminal also hosts.
     pub hosting: Option<Invitation>,
-    /// Commands for the terminal and for the server, which wait for the next `apply`.
+    /// Commands for the terminal and for the server, which wait for the next `send_queued`.
     pub commands: Vec<Command>,
     pub admin_commands: Vec<AdminCommand>,
     color: ColorIndex,

@@ -137,7 +137,7 @@ impl Buzzer {
     }
 
     /// Sends the buzz, and the answer once the player has won it.
-    pub fn apply(&mut self, session: &mut Session) {
+    pub fn send_queued(&mut self, session: &mut Session) {
         let Some(round) = self.round else { return };
         if std::mem::take(&mut self.has_buzz_to_send) {
             session.make_move(Move::Buzz(round));

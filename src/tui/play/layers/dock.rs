@@ -7,7 +7,7 @@ use ratatui::widgets::Widget;
 
 use crate::model::{Moment, Pixel, Position, ago};
 use crate::tui::input::{Key, Mouse};
-use crate::tui::play::layer::{ApplyContext, Context, Handled, Layer};
+use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
 use crate::tui::play::state::{PlayState, Toast};
 use crate::tui::screen::ViewContext;
@@ -54,7 +54,7 @@ impl Layer for DockLayer {
         Handled::Consumed
     }
 
-    fn apply(&mut self, cx: &mut ApplyContext) {
+    fn send_queued(&mut self, cx: &mut SendContext) {
         cx.wanted.author_of = Some(cx.state.cursor.position());
     }
 

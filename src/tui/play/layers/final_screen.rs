@@ -5,7 +5,7 @@ use ratatui::layout::{Position as Cell, Rect};
 use ratatui::widgets::Widget;
 
 use crate::tui::input::{Key, Mouse};
-use crate::tui::play::layer::{ApplyContext, Context, Handled, Layer};
+use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::KeyHint;
 use crate::tui::theme;
 use crate::tui::viewport::{Viewport, Zoom};
@@ -44,7 +44,7 @@ impl Layer for FinalScreenLayer {
         if *self == Self::Showing { Handled::Consumed } else { Handled::Ignored }
     }
 
-    fn apply(&mut self, cx: &mut ApplyContext) {
+    fn send_queued(&mut self, cx: &mut SendContext) {
         cx.wanted.activity |= *self == Self::Showing;
     }
 

@@ -8,7 +8,7 @@ use crate::client::SessionEvent;
 use crate::model::{AdminCommand, Area, Name, Pixel, Position, text};
 use crate::tui::input::{Key, Mouse};
 use crate::tui::play::dialog::Dialog;
-use crate::tui::play::layer::{ApplyContext, Context, Handled, Layer};
+use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
 use crate::tui::play::state::Toast;
 use crate::tui::theme;
@@ -108,7 +108,7 @@ impl Layer for HostToolsLayer {
     }
 
     /// A command uses the selection up, whether it came from a key here or from a dialog.
-    fn apply(&mut self, cx: &mut ApplyContext) {
+    fn send_queued(&mut self, cx: &mut SendContext) {
         if self.selection.is_some() && !cx.state.admin_commands.is_empty() {
             self.selection = Some(Selection::Cursor);
         }

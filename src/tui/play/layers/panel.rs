@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Position as Cell;
 
 use crate::tui::input::{Key, Mouse};
-use crate::tui::play::layer::{ApplyContext, Context, Handled, Layer};
+use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::layout::Reserved;
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
 use crate::tui::widgets::panel::{self, Panel};
@@ -52,7 +52,7 @@ impl Layer for PanelLayer {
         Handled::Ignored
     }
 
-    fn apply(&mut self, cx: &mut ApplyContext) {
+    fn send_queued(&mut self, cx: &mut SendContext) {
         cx.wanted.activity |= self.is_open;
     }
 

@@ -5,7 +5,7 @@ use ratatui::layout::{Position as Cell, Rect};
 
 use crate::model::{Moment, Phase, QuizState, earliest};
 use crate::tui::input::{Command, Key, Mouse};
-use crate::tui::play::layer::{ApplyContext, Context, Handled, Layer};
+use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::layout::Reserved;
 use crate::tui::play::legend::{KeyHint, Legend};
 use crate::tui::play::state::Toast;
@@ -93,9 +93,9 @@ impl Layer for QuizLayer {
         Handled::Consumed
     }
 
-    fn apply(&mut self, cx: &mut ApplyContext) {
+    fn send_queued(&mut self, cx: &mut SendContext) {
         cx.session.compete(!self.sits_out);
-        self.buzzer.apply(cx.session);
+        self.buzzer.send_queued(cx.session);
         // The lobby shows the ways to join, which come with the activity.
         cx.wanted.activity |= cx.session.quiz().is_some_and(|quiz| quiz.phase == Phase::Lobby);
     }

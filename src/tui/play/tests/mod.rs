@@ -62,7 +62,7 @@ impl Harness {
         Self { room, client, play_screen, commands: Vec::new() }
     }
 
-    /// Gives the screen its events and one call, and then applies its requests.
+    /// Gives the screen its events and one call, and then sends its requests.
     fn call<T>(&mut self, call: impl FnOnce(&mut PlayScreen, ViewContext) -> T) -> T {
         let now = self.room.now().moment;
         let session = self.room.session_mut(self.client);
@@ -70,7 +70,7 @@ impl Harness {
             self.play_screen.handle_event(&event, ViewContext::of(session, now).unwrap());
         }
         let result = call(&mut self.play_screen, ViewContext::of(session, now).unwrap());
-        self.commands.extend(self.play_screen.apply(session, now));
+        self.commands.extend(self.play_screen.send_queued(session, now));
         self.room.settle();
         result
     }

@@ -145,7 +145,7 @@ fn the_projector_shows_all_of_the_canvas_how_to_join_and_what_is_going_on() {
         ColorDepth::True,
         ViewContext::of(room.session(wall), room.now().moment).unwrap(),
     );
-    projector.apply(room.session_mut(wall), Moment::START);
+    projector.send_queued(room.session_mut(wall), Moment::START);
     room.pass_ms(500);
     let mut draw = |width, height| {
         let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));

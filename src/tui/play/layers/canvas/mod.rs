@@ -15,7 +15,7 @@ use crate::tui::activity_overlay::{self, ActivityOverlay};
 use crate::tui::input::{Key, Mouse};
 use crate::tui::play::cursor::CursorState;
 use crate::tui::play::dialog::Dialog;
-use crate::tui::play::layer::{ApplyContext, Context, Handled, Layer};
+use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
 use crate::tui::play::state::PlayState;
 use crate::tui::screen::ViewContext;
@@ -165,8 +165,8 @@ impl Layer for CanvasLayer {
         }
     }
 
-    fn apply(&mut self, cx: &mut ApplyContext) {
-        self.placer.apply(self.rings_bell, cx);
+    fn send_queued(&mut self, cx: &mut SendContext) {
+        self.placer.send_queued(self.rings_bell, cx);
         let (first, last) = cx.state.viewport().corners();
         cx.wanted.areas.push(Area::spanning(first, last));
         cx.wanted.areas.extend(self.template.area());

@@ -5,7 +5,7 @@ use crate::error::{ErrorKind, Result};
 use crate::model::{Moment, Pixel, Position, Request, limits};
 use crate::tui::input::Command;
 use crate::tui::play::cursor::CursorState;
-use crate::tui::play::layer::{ApplyContext, Context};
+use crate::tui::play::layer::{Context, SendContext};
 use crate::tui::play::state::Toast;
 use crate::tui::screen::ViewContext;
 
@@ -95,7 +95,7 @@ impl Placer {
     }
 
     /// Sends the queued request and the player's intent, and rings when a lock has run out.
-    pub fn apply(&mut self, rings_bell: bool, cx: &mut ApplyContext) {
+    pub fn send_queued(&mut self, rings_bell: bool, cx: &mut SendContext) {
         // An undo right after its pixel waits for the answer to that pixel.
         if self.sending.is_none()
             && let Some(request) = self.to_send.take()
