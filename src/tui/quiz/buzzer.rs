@@ -1,18 +1,11 @@
 //! A contestant's keys: buzzing, and typing or picking an answer.
-//!
-//! Any buzz, even one that does not count, takes the keyboard until Enter, Esc or a long silence.
-
-use std::time::Duration;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::key_capture::KeyCapture;
+use super::key_capture::{Captured, KeyCapture};
 use crate::client::Session;
 use crate::model::{BuzzRound, Moment, Move, Phase, QuizState, limits};
 use crate::tui::input::Key;
-
-/// For this long after a quiz has gone from the screen, Space is still a late buzz.
-const REACTION_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 enum Answer {
@@ -30,7 +23,8 @@ pub struct Buzzer {
     round: Option<BuzzRound>,
     answer: Answer,
     has_buzz_to_send: bool,
-    late_buzz_until: Moment,
+    /// Whether the latest buzz came before the buzzers opened, and so did not count.
+    was_early: bool,
     capture: KeyCapture,
 }
 
@@ -43,9 +37,22 @@ impl Buzzer {
         }
     }
 
-    /// Whether keys are being kept from the canvas because of a buzz.
-    pub fn has_keyboard(&self) -> bool {
-        self.capture.is_held()
+    pub fn was_early(&self) -> bool {
+        self.was_early
+    }
+
+    pub fn captured(&self) -> Captured {
+        self.capture.captured()
+    }
+
+    /// Whether the player has buzzed and not ended the answer, or has just typed a letter.
+    pub fn is_mid_answer(&self, now: Moment) -> bool {
+        self.captured() == Captured::Everything || self.capture.is_typing(now)
+    }
+
+    /// The player has aimed at a pixel, which gives Enter back to the canvas.
+    pub fn note_aim(&mut self) {
+        self.capture.note_aim();
     }
 
     /// Whether the player is typing an answer that can still count. Esc then only clears it.
@@ -62,54 +69,40 @@ impl Buzzer {
         let round = quiz.map(|quiz| quiz.round);
         if round != self.round {
             (self.round, self.answer, self.has_buzz_to_send) = (round, Answer::None, false);
-            self.late_buzz_until = now + REACTION_TIME;
         }
+        self.was_early &= quiz.is_some_and(|quiz| opens_soon(quiz) || quiz.may_buzz());
         if quiz.is_some_and(QuizState::is_answering) && self.answer == Answer::None {
             self.answer = Answer::Typing(String::new());
         }
         let is_line_open = matches!(self.answer, Answer::Typing(_))
             && quiz.is_some_and(|quiz| matches!(quiz.phase, Phase::Open | Phase::Answering(_)));
-        self.capture.update(is_line_open, now);
+        self.capture.update(quiz.is_some(), is_line_open, now);
     }
 
     /// Returns whether the key was for the quiz.
     pub fn handle_key(&mut self, key: Key, quiz: Option<&QuizState>, now: Moment) -> bool {
+        if !self.capture.takes(key) {
+            return false;
+        }
+        // A space between two words is not a buzz.
+        let is_buzz = key == Key::Char(' ') && self.is_blank() && !self.capture.is_typing(now);
+        self.capture.note_key(key, now);
         if let (Some(index), Some(quiz)) = (key.list_index(), quiz)
             && self.choose(index, quiz, now)
         {
             return true;
         }
-        let may_answer = quiz.is_some_and(may_answer);
-        let is_typing = self.capture.is_typing(now);
-        match key {
-            Key::Enter | Key::Escape => return self.finish_typing(key, may_answer, now),
-            Key::Char(' ') if !is_typing && self.is_blank() => match quiz {
-                Some(quiz) => self.buzz(quiz, now),
-                None if self.has_keyboard() || now < self.late_buzz_until => self.capture.hold(now),
-                None => return false,
-            },
-            Key::Ctrl(letter) if !matches!(letter, 'h' | 'u') => return false,
-            _ if self.has_keyboard() => {
-                self.capture.hold(now);
-                self.edit(key);
-            }
-            Key::Char(' ') if quiz.is_some() => self.capture.hold(now),
-            Key::Char(_) if is_typing => {}
-            _ => return false,
-        }
-        if matches!(key, Key::Char(c) if c.is_alphabetic()) {
-            self.capture.note_letter(now);
+        match (key, quiz) {
+            (Key::Enter | Key::Escape, _) => self.end_answer(key, quiz, now),
+            (_, Some(quiz)) if is_buzz => self.buzz(quiz, now),
+            _ => self.edit(key),
         }
         true
     }
 
-    /// The player is typing with no buzz before it. The rest of that burst goes nowhere.
-    pub fn discard_typing(&mut self, now: Moment) {
-        self.capture.note_letter(now);
-    }
-
     pub fn buzz(&mut self, quiz: &QuizState, now: Moment) {
-        self.capture.hold(now);
+        self.capture.start_answer(now);
+        self.was_early = opens_soon(quiz);
         self.has_buzz_to_send |= quiz.may_buzz();
         let is_beaten = matches!(quiz.phase, Phase::Answering(_));
         if (quiz.may_buzz() || is_beaten) && self.answer == Answer::None {
@@ -122,17 +115,11 @@ impl Buzzer {
         let Some(choice) = quiz.choices.get(index).filter(|_| self.is_blank()) else {
             return false;
         };
-        let had_keyboard = self.has_keyboard();
         self.buzz(quiz, now);
         if self.answer != Answer::None {
             self.answer = Answer::Entered(choice.clone());
         }
-        // A choice is a whole answer, unless its number was the start of a word such as "3rd".
-        if had_keyboard {
-            self.capture.hold_briefly(now);
-        } else {
-            self.capture.release();
-        }
+        self.capture.end_answer(now);
         true
     }
 
@@ -172,23 +159,25 @@ impl Buzzer {
         }
     }
 
-    /// Handles Enter or Esc, and returns whether the key was for the quiz.
-    fn finish_typing(&mut self, key: Key, may_answer: bool, now: Moment) -> bool {
-        // Those who have picked a choice often press Enter as well.
-        let ends_an_answer = self.capture.is_typing(now) || (may_answer && !self.is_blank());
-        let is_for_quiz = self.has_keyboard() || (key == Key::Enter && ends_an_answer);
+    /// Enter gives the answer, and Esc drops it.
+    fn end_answer(&mut self, key: Key, quiz: Option<&QuizState>, now: Moment) {
         if let Answer::Typing(text) = &mut self.answer {
             let text = std::mem::take(text);
             self.answer = match key {
-                _ if !may_answer => Answer::None,
+                _ if !quiz.is_some_and(may_answer) => Answer::None,
                 Key::Enter if !text.is_empty() => Answer::Entered(text),
                 // The line is empty again and stays open, which takes the keyboard back.
                 _ => Answer::Typing(String::new()),
             };
         }
-        self.capture.release();
-        is_for_quiz
+        self.capture.end_answer(now);
     }
+}
+
+/// Whether the buzzers are about to open for this player.
+fn opens_soon(quiz: &QuizState) -> bool {
+    matches!(quiz.phase, Phase::Starting | Phase::Missed)
+        && quiz.own.as_ref().is_some_and(|own| !own.blocked)
 }
 
 /// Whether the player is answering, or can still win the buzz.

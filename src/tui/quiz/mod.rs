@@ -8,6 +8,7 @@ mod quiz_view;
 mod scoreboard;
 
 pub use buzzer::Buzzer;
+pub use key_capture::Captured;
 pub use quiz_view::QuizView;
 use ratatui::layout::Rect;
 

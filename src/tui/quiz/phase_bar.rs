@@ -39,6 +39,15 @@ pub fn of(quiz: &QuizState, typed: Option<&str>, width: u16, now: Moment) -> (St
     }
 }
 
+/// The bar for a player whose buzz came before the buzzers opened.
+pub fn too_early(quiz: &QuizState) -> (String, Color) {
+    if quiz.may_buzz() {
+        ("Too early! SPACE to BUZZ again".to_owned(), theme::BUZZER)
+    } else {
+        ("Too early! Wait for the buzzers".to_owned(), theme::WARNING)
+    }
+}
+
 fn verdict(quiz: &QuizState) -> (String, Color) {
     let ran_out = matches!(quiz.phase, Phase::Revealed(_))
         && quiz.ranking.iter().any(|it| it.present && !it.blocked);

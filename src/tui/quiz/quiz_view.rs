@@ -27,6 +27,7 @@ pub struct QuizView<'a> {
     area: Rect,
     card: Card,
     is_spacious: bool,
+    buzzed_early: bool,
 }
 
 impl<'a> QuizView<'a> {
@@ -57,7 +58,13 @@ impl<'a> QuizView<'a> {
             area,
             card: if is_spacious { spacious } else { card(false) },
             is_spacious,
+            buzzed_early: false,
         }
+    }
+
+    /// Sets whether to tell the player that their buzz came before the buzzers opened.
+    pub fn buzzed_early(self, buzzed_early: bool) -> Self {
+        Self { buzzed_early, ..self }
     }
 
     pub fn choice_at(&self, cell: Cell) -> Option<usize> {
@@ -71,7 +78,11 @@ impl<'a> QuizView<'a> {
         fill(card, theme::QUIZ_CARD, buffer);
         self.draw_header(header, buffer);
         self.card.draw(self.card_area(), buffer);
-        let (words, color) = phase_bar::of(quiz, typed, phase_bar.width, self.view.now);
+        let (words, color) = if self.buzzed_early {
+            phase_bar::too_early(quiz)
+        } else {
+            phase_bar::of(quiz, typed, phase_bar.width, self.view.now)
+        };
         fill(phase_bar, color, buffer);
         Line::styled(words, theme::badge(color)).centered().render(middle_row(phase_bar), buffer);
         self.note().centered().render(middle_row(note), buffer);

@@ -9,8 +9,11 @@ use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::layout::Reserved;
 use crate::tui::play::legend::{KeyHint, Legend};
 use crate::tui::play::state::Toast;
-use crate::tui::quiz::{Buzzer, QuizView};
+use crate::tui::quiz::{Buzzer, Captured, QuizView};
 use crate::tui::screen::ViewContext;
+
+/// A control key, because any letter could be part of an answer.
+const SIT_OUT: Key = Key::Ctrl('x');
 
 #[derive(Default)]
 pub struct QuizLayer {
@@ -24,15 +27,38 @@ impl QuizLayer {
         view.session.quiz().filter(|_| !self.sits_out)
     }
 
+    /// A standalone game has no canvas to protect, so `q` quits it when it cannot be an answer.
+    fn quits_on_q(&self, quiz: &QuizState, now: Moment) -> bool {
+        quiz.is_standalone() && !is_asking(quiz) && !self.buzzer.is_mid_answer(now)
+    }
+
     /// The keys that this layer adds to those of the game itself.
-    fn hints(&self, quiz: &QuizState) -> &'static [KeyHint] {
-        let has_keyboard = self.buzzer.has_keyboard();
-        match quiz.is_standalone() {
-            true if has_keyboard || is_asking(quiz) => &[("Ctrl-C", "quit")],
-            true => &[("q", "quit")],
-            false if has_keyboard || quiz.is_answering() => &[],
-            false => &[("z", "sit out")],
+    fn hints(&self, quiz: &QuizState, now: Moment) -> &'static [KeyHint] {
+        if self.quits_on_q(quiz, now) {
+            &[("q", "quit")]
+        } else if quiz.is_standalone() {
+            &[("Ctrl-C", "quit")]
+        } else {
+            &[("Ctrl-X", "sit out")]
         }
+    }
+
+    /// Lets the buzzer have a key, and returns whether it was for the quiz.
+    fn offer_to_buzzer(&mut self, key: Key, cx: &mut Context) -> bool {
+        let (quiz, now) = (self.visible_quiz(cx.view), cx.view.now);
+        if !self.buzzer.handle_key(key, quiz, now) {
+            return false;
+        }
+        cx.state.cursor.disarm();
+        let needs_buzz = quiz.is_some_and(QuizState::may_buzz) && self.buzzer.typed().is_none();
+        match key {
+            Key::Char(_) if needs_buzz => {
+                cx.toast(Toast::Bad("Buzz first, with Space · Ctrl-X sits out".to_owned()));
+            }
+            Key::Char(_) => cx.state.clear_toast(),
+            _ => {}
+        }
+        true
     }
 }
 
@@ -51,35 +77,30 @@ impl Layer for QuizLayer {
     }
 
     fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
-        let now = cx.view.now;
-        if self.buzzer.handle_key(key, self.visible_quiz(cx.view), now) {
-            cx.state.cursor.disarm();
-            if key == Key::Enter {
-                // An answer that is entered in a hurry often gets several Enters.
-                cx.state.cursor.ignore_repeated_enter(now);
-            }
-            return Handled::Consumed;
-        }
-        let Some(quiz) = cx.view.session.quiz() else { return Handled::Ignored };
+        let quiz = cx.view.session.quiz();
+        let is_standalone = quiz.is_some_and(QuizState::is_standalone);
+        let may_quit = quiz.is_some_and(|quiz| self.quits_on_q(quiz, cx.view.now));
         match key {
-            Key::Char('z' | 'Z') if self.sits_out => self.sits_out = false,
-            _ if self.sits_out => return Handled::Ignored,
-
-            _ if quiz.may_buzz() && starts_an_answer(key) => {
-                self.buzzer.discard_typing(now);
-                cx.toast(Toast::Bad("Buzz first, with Space".to_owned()));
+            Key::Char('q' | 'Q') if may_quit => return Handled::Ignored,
+            SIT_OUT if !is_standalone => {
+                *self = Self { sits_out: quiz.is_some() && !self.sits_out, ..Self::default() };
+                cx.state.clear_toast();
+                return Handled::Consumed;
             }
-            Key::Char('q' | 'Q') if is_asking(quiz) => {
-                cx.toast(Toast::Bad("While a question is on, Ctrl-C quits".to_owned()));
-            }
-            _ if quiz.is_standalone() && Command::for_key(key).is_none() => {}
-            Key::Char('z' | 'Z') => *self = Self { sits_out: true, ..Self::default() },
-            _ => return Handled::Ignored,
+            Key::ShiftArrow(_) if !self.buzzer.is_editing(quiz) => self.buzzer.note_aim(),
+            _ => {}
         }
-        Handled::Consumed
+        if self.offer_to_buzzer(key, cx) || (is_standalone && Command::for_key(key).is_none()) {
+            Handled::Consumed
+        } else {
+            Handled::Ignored
+        }
     }
 
     fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
+        if action == Mouse::Press {
+            self.buzzer.note_aim();
+        }
         let Some(quiz) = self.visible_quiz(cx.view) else { return Handled::Ignored };
         let area = area(quiz, cx);
         if action == Mouse::Press && area.contains(cell) {
@@ -101,14 +122,27 @@ impl Layer for QuizLayer {
     }
 
     fn describe(&self, legend: &mut Legend, cx: &Context) {
-        if self.buzzer.has_keyboard() {
-            legend.replace_hints(&[("Ctrl-C", "quit")]);
-            if !self.buzzer.is_editing(cx.view.session.quiz()) {
-                legend.passing_hints.push(("Esc", "back to the canvas"));
+        const AIM: KeyHint = ("click or Shift+arrows", "aim");
+        let quiz = self.visible_quiz(cx.view);
+        let letters = match quiz {
+            Some(_) => ("letters", "go to the quiz"),
+            None => ("letters", "return after a pause, or Ctrl-X"),
+        };
+        match self.buzzer.captured() {
+            Captured::Nothing => {}
+            Captured::Characters => legend.replace_hints(&[letters, AIM, ("Enter Enter", "place")]),
+            Captured::CharactersAndEnter => {
+                legend.replace_hints(&[letters, AIM, ("Ctrl-C", "quit")])
+            }
+            Captured::Everything if self.buzzer.is_editing(quiz) => {
+                legend.replace_hints(&[("Ctrl-C", "quit")])
+            }
+            Captured::Everything => {
+                legend.replace_hints(&[("Esc", "back to the canvas"), ("Ctrl-C", "quit")])
             }
         }
         if self.sits_out {
-            legend.badges.push("sitting out the quiz (z)".to_owned());
+            legend.badges.push("sitting out the quiz (Ctrl-X)".to_owned());
         }
     }
 
@@ -118,8 +152,9 @@ impl Layer for QuizLayer {
 
     fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
         if let Some(quiz) = self.visible_quiz(cx.view) {
-            let quiz_view = QuizView::new(quiz, area(quiz, cx), cx.view);
-            quiz_view.draw(self.buzzer.typed(), self.hints(quiz), buffer);
+            let quiz_view =
+                QuizView::new(quiz, area(quiz, cx), cx.view).buzzed_early(self.buzzer.was_early());
+            quiz_view.draw(self.buzzer.typed(), self.hints(quiz, cx.view.now), buffer);
         }
     }
 
@@ -135,10 +170,4 @@ fn area(quiz: &QuizState, cx: &Context) -> Rect {
 /// Whether a question is on, and the player takes part.
 fn is_asking(quiz: &QuizState) -> bool {
     !quiz.question.is_empty() && quiz.own.is_some()
-}
-
-/// People start typing an answer before they buzz. Any letter is taken for that, except those that
-/// are needed to go on drawing, and those that this layer has another use for.
-fn starts_an_answer(key: Key) -> bool {
-    matches!(key, Key::Char(c) if c.is_alphabetic() && !"qnuz".contains(c)) && key.step().is_none()
 }

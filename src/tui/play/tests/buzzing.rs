@@ -1,10 +1,10 @@
 //! Who gets the keys around a buzz: the quiz or the canvas.
 
-use super::quizzing::{answer, question, round, typed_round};
+use super::quizzing::{answer, place_next_pixel, question, round, typed_round};
 use super::*;
 use crate::model::Move;
 
-/// Letters that would quit, move the cursor, sit out, open the help and switch modes.
+/// Letters that would quit, move the cursor, open the help and switch modes.
 const ANSWER: &str = "sql zebra?";
 
 fn win_buzz(ana: &mut Harness, client: usize) {
@@ -26,6 +26,30 @@ fn wait_ms(ana: &mut Harness, ms: u64) {
     }
 }
 
+/// Types with 0.12 s between keys. `\x1b` is Esc.
+fn type_at_speed(ana: &mut Harness, text: &str) {
+    for c in text.chars() {
+        match c {
+            '\x1b' => ana.keys(&[Key::Escape]),
+            _ => ana.type_text(&c.to_string()),
+        }
+        ana.room.pass_ms(120);
+    }
+}
+
+/// A round whose only question ben has just answered rightly.
+fn finished_round() -> Harness {
+    let (mut ana, ben) = round(vec![question("Which language queries tables?", "sql", &[])]);
+    answer(&mut ana, ben, "sql");
+    ana
+}
+
+fn wait_for_strip_to_close(ana: &mut Harness) {
+    while ana.room.session(ana.client).quiz().is_some() {
+        wait_ms(ana, 250);
+    }
+}
+
 #[track_caller]
 fn assert_canvas_untouched(ana: &mut Harness, case: &str) {
     let text = ana.text();
@@ -34,6 +58,7 @@ fn assert_canvas_untouched(ana: &mut Harness, case: &str) {
         (&[][..], (32, 20), vec![]),
         "{case}"
     );
+    assert!(text.contains(" red "), "{case}: another colour in\n{text}");
     for sign in ["Enter again", "sitting out", "heat (r)", "bell (b)", "Help", "Picked"] {
         assert!(!text.contains(sign), "{case}: {sign:?} in\n{text}");
     }
@@ -106,7 +131,7 @@ fn the_rest_of_a_word_stays_with_the_quiz_when_the_round_ends_under_it() {
 }
 
 #[test]
-fn enter_esc_or_a_silence_gives_the_keys_back_to_the_canvas() {
+fn enter_esc_or_a_silence_ends_a_late_answer() {
     let ways_out: [fn(&mut Harness); 3] = [
         |ana| ana.keys(&[Key::Enter]),
         |ana| ana.keys(&[Key::Escape]),
@@ -122,7 +147,7 @@ fn enter_esc_or_a_silence_gives_the_keys_back_to_the_canvas() {
         ana.expect("ben was faster");
         leave(&mut ana);
         ana.expect_no("back to the canvas");
-        ana.type_text("d\n\n");
+        place_next_pixel(&mut ana);
         assert_eq!(ana.placed(), [Pixel::new(33, 20, 5)]);
     }
 }
@@ -141,7 +166,7 @@ fn a_choice_is_a_whole_answer_even_when_it_is_late() {
     win_buzz(&mut ana, ben);
     ana.type_text(" 1\n");
     assert_canvas_untouched(&mut ana, "a late choice");
-    ana.type_text("d\n\n");
+    place_next_pixel(&mut ana);
     assert_eq!(ana.placed(), [Pixel::new(33, 20, 5)]);
 }
 
@@ -153,8 +178,111 @@ fn a_player_who_does_not_buzz_draws_in_every_phase() {
     ana.room.admin(AdminCommand::Cooldown(Duration::ZERO)).unwrap();
     for (count, enter_phase) in (1..).zip(phases) {
         enter_phase(&mut ana, ben);
-        ana.type_text("d\n\n");
+        place_next_pixel(&mut ana);
         ana.screen();
         assert_eq!(ana.placed().len(), count);
     }
+}
+
+#[test]
+fn typing_without_a_buzz_while_another_answers_does_nothing() {
+    for keys in ["sql\n\n", "water\n", "zebra\n\n", "1066\n\n", "c++?\n\n"] {
+        let (mut ana, ben) = typed_round();
+        win_buzz(&mut ana, ben);
+        type_at_speed(&mut ana, keys);
+        assert_canvas_untouched(&mut ana, keys);
+        ana.expect("letters go to the quiz");
+        ana.expect("Ctrl-X sit out");
+    }
+}
+
+#[test]
+fn a_stray_enter_or_esc_does_not_give_the_letters_back() {
+    for keys in [" \nsql\n\n", " sq\x1bsql\n", " sql\x1b\x1b\n\n"] {
+        let (mut ana, ben) = typed_round();
+        win_buzz(&mut ana, ben);
+        type_at_speed(&mut ana, keys);
+        assert_canvas_untouched(&mut ana, keys);
+
+        let mut ana = finished_round();
+        wait_for_strip_to_close(&mut ana);
+        type_at_speed(&mut ana, keys);
+        assert_canvas_untouched(&mut ana, &format!("{keys} after the round"));
+    }
+}
+
+#[test]
+fn an_answer_at_the_end_of_a_round_does_not_quit() {
+    let mut ana = finished_round();
+    ana.type_text(" ");
+    wait_ms(&mut ana, 5500);
+    type_at_speed(&mut ana, "sql\n");
+    assert_canvas_untouched(&mut ana, "long after a late buzz");
+
+    let mut ana = finished_round();
+    wait_for_strip_to_close(&mut ana);
+    wait_ms(&mut ana, 2500);
+    type_at_speed(&mut ana, " sql\n");
+    assert_canvas_untouched(&mut ana, "after the strip has closed");
+}
+
+#[test]
+fn an_answer_typed_again_after_a_miss_asks_for_a_buzz() {
+    for delay_ms in [1000, 2500] {
+        let (mut ana, ben) = typed_round();
+        win_buzz(&mut ana, ben);
+        type_at_speed(&mut ana, " sql\n");
+        answer(&mut ana, ben, "Peru");
+        wait_ms(&mut ana, delay_ms);
+        type_at_speed(&mut ana, "sql\n");
+        assert_canvas_untouched(&mut ana, &format!("{delay_ms} ms after the miss"));
+        if delay_ms == 2500 {
+            ana.expect("Buzz first, with Space");
+        }
+    }
+}
+
+#[test]
+fn a_buzz_before_the_buzzers_open_is_called_early_and_does_not_count() {
+    let (mut ana, ben) = typed_round();
+    answer(&mut ana, ben, "Peru");
+    type_at_speed(&mut ana, " iraq\n");
+    ana.expect("Too early! Wait for the buzzers");
+    wait_ms(&mut ana, 3000);
+    ana.expect("Too early! SPACE to BUZZ again");
+    type_at_speed(&mut ana, " iraq\n");
+    ana.expect("Right! +5");
+}
+
+#[test]
+fn the_letters_come_back_after_the_round_with_a_pause_or_at_once_with_ctrl_x() {
+    let ways_back: [fn(&mut Harness); 2] =
+        [|ana| wait_ms(ana, 5250), |ana| ana.keys(&[Key::Ctrl('x')])];
+    for get_letters_back in ways_back {
+        let mut ana = finished_round();
+        wait_for_strip_to_close(&mut ana);
+        for letter in ["s", "q", "l"] {
+            wait_ms(&mut ana, 4000);
+            ana.type_text(letter);
+        }
+        assert_canvas_untouched(&mut ana, "a slow typist");
+        ana.expect("letters return after a pause");
+        get_letters_back(&mut ana);
+        ana.type_text("d\n\nq");
+        assert_eq!(ana.placed(), [Pixel::new(33, 20, 5)]);
+        assert_eq!(ana.commands, [Command::Quit]);
+    }
+}
+
+#[test]
+fn after_typing_enter_waits_until_the_player_aims() {
+    let (mut ana, ben) = typed_round();
+    win_buzz(&mut ana, ben);
+    ana.type_text("sql");
+    wait_ms(&mut ana, 6000);
+    ana.type_text("\n\n");
+    assert_canvas_untouched(&mut ana, "a late Enter");
+    ana.click(ana.cell_of(33, 20));
+    ana.type_text("\n\n");
+    assert_eq!(ana.placed(), [Pixel::new(33, 20, 5)]);
 }

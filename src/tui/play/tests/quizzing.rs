@@ -37,6 +37,11 @@ pub fn answer(ana: &mut Harness, client: usize, text: &str) {
     }
 }
 
+/// Moves one pixel to the right and places it, by keys that draw during a round too.
+pub fn place_next_pixel(ana: &mut Harness) {
+    ana.keys(&[Key::ShiftArrow(Direction::Right), Key::Enter, Key::Enter]);
+}
+
 fn answer_by_keys(ana: &mut Harness, keys: &str) {
     ana.type_text(keys);
     ana.room.pass_ms(250);
@@ -55,10 +60,10 @@ fn a_right_answer_earns_a_pixel_that_needs_no_turn_and_comes_back_on_undo() {
     answer_by_keys(&mut ana, " iraq\n");
     ana.expect("Right! +5 and a bonus pixel");
     ana.expect("★ 1 bonus");
-    ana.type_text("d\n\n");
+    place_next_pixel(&mut ana);
     assert_eq!((ana.placed().len(), bonus(&ana)), (2, 0));
     ana.expect("locked");
-    ana.type_text("u");
+    ana.keys(&[Key::Ctrl('x'), Key::Char('u'), Key::Ctrl('x')]);
     ana.expect("★ 1 bonus");
     assert_eq!(ana.room.session(ana.client).player().unwrap().turns().banked, 0);
     ana.room.pass_ms(20_000);
@@ -141,11 +146,11 @@ fn a_choice_is_picked_by_its_number_or_a_click() {
 fn nobody_waits_for_a_script_or_a_player_who_sits_out() {
     let (mut ana, ben) = typed_round();
     ana.room.player("script");
-    ana.type_text("z ");
-    ana.expect("sitting out the quiz (z)");
+    ana.keys(&[Key::Ctrl('x'), Key::Char(' ')]);
+    ana.expect("sitting out the quiz (Ctrl-X)");
     ana.expect_no("Basra");
     answer(&mut ana, ben, "Peru");
-    ana.type_text("z");
+    ana.keys(&[Key::Ctrl('x')]);
     ana.expect("The answer: Iraq");
 }
 
