@@ -39,6 +39,8 @@ pub struct PlayState {
     /// Commands for the terminal and for the server, which wait for the next `send_queued`.
     pub commands: Vec<Command>,
     pub admin_commands: Vec<AdminCommand>,
+    /// Whether letters go to the quiz, and so do nothing on the canvas.
+    pub quiz_has_letters: bool,
     color: ColorIndex,
     toast: Option<(Toast, Moment)>,
     requested_dialog: Option<Dialog>,
@@ -65,6 +67,7 @@ impl PlayState {
             hosting,
             commands: Vec::new(),
             admin_commands: Vec::new(),
+            quiz_has_letters: false,
             color: board.palette.first_choice(),
             toast: None,
             requested_dialog: None,

@@ -68,6 +68,7 @@ impl Layer for QuizLayer {
             self.sits_out = false;
         }
         self.buzzer.update(self.visible_quiz(cx.view), cx.view.now);
+        cx.state.quiz_has_letters = self.buzzer.captured() != Captured::Nothing;
     }
 
     fn reserve(&self, reserved: &mut Reserved, cx: &Context) {

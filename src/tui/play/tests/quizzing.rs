@@ -63,6 +63,7 @@ fn a_right_answer_earns_a_pixel_that_needs_no_turn_and_comes_back_on_undo() {
     place_next_pixel(&mut ana);
     assert_eq!((ana.placed().len(), bonus(&ana)), (2, 0));
     ana.expect("locked");
+    ana.expect("Ctrl-X, then u undoes it");
     ana.keys(&[Key::Ctrl('x'), Key::Char('u'), Key::Ctrl('x')]);
     ana.expect("★ 1 bonus");
     assert_eq!(ana.room.session(ana.client).player().unwrap().turns().banked, 0);

@@ -76,7 +76,12 @@ impl Placer {
         let toast = match (request, outcome) {
             (Request::Place(pixel), Ok(true)) => {
                 self.undo_until = Some(cx.view.now + limits::UNDO_WINDOW);
-                Toast::Good(format!("Placed {} at {} · u undoes it", name(pixel), pixel.position))
+                let undo = if cx.state.quiz_has_letters { "Ctrl-X, then u" } else { "u" };
+                Toast::Good(format!(
+                    "Placed {} at {} · {undo} undoes it",
+                    name(pixel),
+                    pixel.position
+                ))
             }
             (Request::Place(pixel), Ok(false)) => Toast::Good(format!(
                 "{} is {} already; no turn was spent",
