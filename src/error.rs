@@ -61,6 +61,7 @@ impl Error {
             | Reason::Version
             | Reason::Protocol
             | Reason::TooSlow
+            | Reason::Cancelled
             | Reason::Storage => ErrorKind::Failed,
             _ => ErrorKind::Refused,
         };

@@ -47,7 +47,11 @@ export class Notices {
   }
 
   #state() {
-    const { isOver, finishAt, conditions } = this.session;
+    const { isOver, finishAt, conditions, adminProgress } = this.session;
+    if (adminProgress?.holds_placing) {
+      const { doing, percent } = adminProgress;
+      return `The host is ${doing} (${percent}%); pixels wait until that is done`;
+    }
     if (isOver) return "The event has finished";
     const finish = finishAt < Infinity ? `Finishes in ${countdown(finishAt - Date.now())}` : "";
     return [conditions.paused ? "Paused by the host" : "", finish].filter(Boolean).join(" · ");

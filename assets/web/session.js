@@ -1,6 +1,6 @@
 // All that the page knows of the server, and all that it asks of it.
 
-/** @import { Activity, Conditions, Delta, Inspected, Intent, Invitation, Message, Point, Refusal, Settings, QuizState, Swatch, Turns, Welcome } from "./types" */
+/** @import { Activity, AdminProgress, Conditions, Delta, Inspected, Intent, Invitation, Message, Point, Refusal, Settings, QuizState, Swatch, Turns, Welcome } from "./types" */
 import { capitalized } from "./dom.js";
 import { Link } from "./link.js";
 import { CANVAS, deltas, Picture, PIXELS, TEMPLATE } from "./picture.js";
@@ -36,6 +36,7 @@ export class Session {
   /** @type {Refusal | null} */ refusal = null;
   /** The code for the host to admit, which counts while the refusal says to wait. */
   admitCode = "";
+  /** @type {AdminProgress | null} */ adminProgress = null;
   /** @type {(Inspected & { at: number }) | null} */ inspected = null;
   /** @type {Intent[]} */ intents = [];
   /** @type {Activity | null} */ activity = null;
@@ -65,7 +66,7 @@ export class Session {
         onChange();
       },
       () => {
-        [this.isUp, this.name, this.intents] = [false, "", []];
+        [this.isUp, this.name, this.intents, this.adminProgress] = [false, "", [], null];
         this.loss ||= "The connection is lost";
         onChange();
       },
@@ -155,6 +156,7 @@ export class Session {
     if (message.Conditions) this.#receiveConditions(message.Conditions);
     if (message.Turns) this.#receiveTurns(message.Turns);
     if (message.Quiz !== undefined) this.#receiveQuiz(message.Quiz);
+    if (message.AdminProgress !== undefined) this.adminProgress = message.AdminProgress;
     if (message.Inspected) this.inspected = { ...message.Inspected, at: Date.now() };
     if (message.Answer?.number === this.#number) this.#receiveAnswer(message.Answer.outcome);
     if (message.JoinRefused) this.#receiveRefusal(message.JoinRefused);

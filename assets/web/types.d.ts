@@ -45,6 +45,12 @@ export interface Intent {
 export interface Activity {
   leaders: { name: string; standing: number }[];
 }
+export interface AdminProgress {
+  doing: string;
+  percent: number;
+  holds_placing: boolean;
+}
+
 export interface Invitation {
   host: string;
   game_port: number;
@@ -103,6 +109,7 @@ export interface Message {
   Online?: Online;
   Joined?: { name: string; turns: Turns };
   AdmitCode?: string;
+  AdminProgress?: AdminProgress | null;
   JoinRefused?: Refusal;
   Turns?: Turns;
   Answer?: { number: number; outcome: "Placed" | "Unchanged" | { Refused: Refusal } };

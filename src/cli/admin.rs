@@ -3,25 +3,31 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Args, Subcommand, ValueEnum, value_parser};
 use serde_json::json;
 
 use super::common::Common;
 use super::files::{ImageArgs, QuizArgs};
+use super::progress::Interrupt;
+use super::stage_progress::StageProgress;
 use super::{output, roster, values};
 use crate::client::Client;
 use crate::error::{Error, Result};
 use crate::model::{
-    AdminCommand, AdminResult, Area, Board, Name, Reason, Refusal, Size, Template, WallTime,
-    limits, text,
+    AdminCommand, AdminResult, Area, Name, Reason, Refusal, Size, Template, WallTime, limits, text,
 };
 use crate::secrets;
+
+/// How often a command that waits looks for Ctrl-C.
+const INTERRUPT_CHECK: Duration = Duration::from_millis(100);
 
 const EXAMPLES: &str = "\
 Examples:
   termplace admin players
   termplace admin ban mallory --rollback
   termplace admin rollback ben --since 5m
+  termplace admin rollback ben --area 10,5,20x8
+  termplace admin undo
   termplace admin restore 0,0,64x40 --to 10m
   termplace admin fill 10,5,20x8 white
   termplace admin doors closed
@@ -68,6 +74,9 @@ enum Verb {
         /// Only those placed since this time, or this long ago
         #[arg(long, value_name = "WHEN", value_parser = values::when)]
         since: Option<WallTime>,
+        /// Only those in this area, as X,Y,WxH
+        #[arg(long)]
+        area: Option<Area>,
     },
     /// Return an area to a past moment
     Restore {
@@ -84,6 +93,8 @@ enum Verb {
         /// A colour's name, its index, or #RRGGBB
         color: String,
     },
+    /// Take back the latest fill, restore or rollback, with its ban; what was painted since stays
+    Undo,
     /// Keep players from painting in an area
     Protect {
         /// X,Y,WxH
@@ -117,6 +128,11 @@ enum Verb {
     Doors { state: Doors },
     /// Let in the newcomer whose screen shows this code
     Admit { code: String },
+    /// Change how many players may come from one other machine or router
+    PlayersPerAddress {
+        #[arg(value_name = "N", value_parser = value_parser!(u32).range(1..))]
+        most: u32,
+    },
     /// Show a countdown, and then freeze the canvas
     FinishIn {
         #[arg(value_parser = values::countdown)]
@@ -159,7 +175,11 @@ impl Admin {
             Verb::Kick { player } => AdminCommand::Kick(player),
             Verb::Ban { player, rollback } => AdminCommand::Ban { name: player, rollback },
             Verb::Unban { player } => AdminCommand::Unban(player),
-            Verb::Rollback { player, since } => AdminCommand::Rollback { name: player, since },
+            Verb::Rollback { player, since, area } => {
+                AdminCommand::Rollback { name: player, since, area }
+            }
+            Verb::Undo => AdminCommand::Undo,
+            Verb::PlayersPerAddress { most } => AdminCommand::PlayersPerAddress(most),
             Verb::Restore { area, to } => AdminCommand::Restore { area, to },
             Verb::Fill { area, color } => AdminCommand::Fill {
                 area,
@@ -185,17 +205,44 @@ impl Admin {
                     .transpose()?,
             ),
         };
-        let area = repainted_area(&command, board);
-        let AdminResult { report, pixels, at } = client.admin(command)?;
+        let is_undo = command == AdminCommand::Undo;
+        let AdminResult { report, pixels, at } = run_command(&mut client, command)?;
         common
             .report(json!({ "report": report, "pixels": pixels, "time": at.rfc3339() }), &report)?;
-        if pixels > 0 && !common.json {
-            let before = (at - Duration::from_millis(1)).rfc3339();
+        if pixels > 0 && !is_undo && !common.json && client.session().can_undo_admin() {
+            let server = common.chosen_server()?.map(|address| format!(" --server {address}"));
             output::note(format_args!(
-                "To take that back: termplace admin restore {area} --to {before}"
+                "To take that back: termplace admin undo{}",
+                server.unwrap_or_default()
             ));
         }
         Ok(())
+    }
+}
+
+/// Shows the progress of a long command, and cancels it on Ctrl-C.
+fn run_command(client: &mut Client, command: AdminCommand) -> Result<AdminResult> {
+    let (interrupt, mut display) = (Interrupt::watch()?, StageProgress::default());
+    let mut is_cancelled = false;
+    client.driver().session.admin(command);
+    loop {
+        if let Some(result) = client.admin_answer(INTERRUPT_CHECK)? {
+            if is_cancelled {
+                display.note("termplace: it was too late to cancel");
+            }
+            return Ok(result);
+        }
+        if let Some(progress) = client.session().admin_progress() {
+            display.show(&progress.doing, progress.percent);
+        }
+        if interrupt.is_requested() && !std::mem::replace(&mut is_cancelled, true) {
+            if !client.driver().session.cancel_admin() {
+                return Err(Error::failed("interrupted, but the command goes on in the server"));
+            }
+            display.note(
+                "termplace: cancelling; the server does that by itself if you press Ctrl-C again",
+            );
+        }
     }
 }
 
@@ -221,11 +268,4 @@ fn check_size(template: Template) -> Result<Template> {
         )));
     }
     Ok(template)
-}
-
-fn repainted_area(command: &AdminCommand, board: &Board) -> Area {
-    match *command {
-        AdminCommand::Fill { area, .. } | AdminCommand::Restore { area, .. } => area,
-        _ => board.size.into(),
-    }
 }

@@ -17,6 +17,7 @@ use crate::model::{DEFAULT_PORT, Name};
 pub struct Common {
     /// The server to talk to [default: 127.0.0.1:7522]
     #[arg(long, global = true, value_name = "HOST[:PORT]", env = "TERMPLACE_SERVER")]
+    #[arg(overrides_with = "server")]
     server: Option<String>,
     /// The player to be [default: your login name]
     #[arg(long, global = true)]

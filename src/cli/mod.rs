@@ -23,6 +23,7 @@ mod replay;
 mod roster;
 mod serve;
 mod server_log;
+mod stage_progress;
 mod status;
 mod timelapse;
 mod values;

@@ -68,6 +68,7 @@ impl Serve {
             title,
             cooldown,
             bank,
+            players_per_address: Some(self.players_per_address),
             ..CanvasOptions::new(palette::default())
         };
         let storage = match self.file {

@@ -8,3 +8,4 @@ pub use example::{ExampleServer, example_server};
 pub use headless::HeadlessScreen;
 
 pub use crate::cli::main;
+pub use crate::system::override_data_folder;

@@ -15,6 +15,7 @@ pub enum AdminCommand {
     Rollback {
         name: Name,
         since: Option<WallTime>,
+        area: Option<Area>,
     },
     Restore {
         area: Area,
@@ -44,6 +45,9 @@ pub enum AdminCommand {
     Template(Option<Template>),
     /// Starts a round, or calls one off.
     Quiz(Option<QuizConfig>),
+    /// Takes back the latest command that painted and has not been taken back.
+    Undo,
+    PlayersPerAddress(u32),
 }
 
 /// A command that has been carried out and stored.
@@ -54,6 +58,26 @@ pub struct AdminResult {
     pub pixels: u64,
     /// Later than all that came before it, so restoring to a millisecond earlier undoes it.
     pub at: WallTime,
+}
+
+/// How far a long command has come.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AdminProgress {
+    /// Its present stage, such as "filling an area".
+    pub doing: String,
+    /// Of that stage.
+    pub percent: u8,
+    /// Whether players' pixels wait until it is over.
+    pub holds_placing: bool,
+}
+
+impl AdminProgress {
+    /// What players are told while their pixels wait.
+    pub fn notice(&self) -> Option<String> {
+        let Self { doing, percent, holds_placing } = self;
+        holds_placing
+            .then(|| format!("the host is {doing} ({percent}%); pixels wait until that is done"))
+    }
 }
 
 /// What the host is shown of a player.

@@ -75,6 +75,8 @@ pub const HEAT_SPAN: Duration = Duration::from_secs(15 * 60);
 
 /// A larger repaint goes out as a snapshot, which is smaller and is encoded off the loop.
 pub const REPAINT_DELTAS: usize = 16_384;
+/// One step of a repaint reads or writes this many rows of history, and other work waits for it.
+pub const REPAINT_STEP_ROWS: usize = 32_768;
 pub const PROTECTED_AREAS: usize = 256;
 pub const SHARED_TEMPLATE_PIXELS: usize = 1 << 20;
 pub const COUNTDOWN: Duration = Duration::from_secs(30 * 24 * 60 * 60);

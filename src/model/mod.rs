@@ -20,7 +20,7 @@ mod time;
 mod turns;
 
 pub use activity::{Activity, Heat, Intent, Leader, Recent};
-pub use admin::{AdminCommand, AdminResult, PlayerInfo};
+pub use admin::{AdminCommand, AdminProgress, AdminResult, PlayerInfo};
 pub use board::{Authorship, Board, Online, Settings};
 pub use canvas::{Canvas, Pixel};
 pub use color::{Oklab, Rgb};

@@ -37,6 +37,8 @@ pub enum Reason {
     Kicked,
     NotHost,
     BadCommand,
+    /// An admin command was given up at its sender's request.
+    Cancelled,
 }
 
 impl Refusal {
@@ -52,6 +54,10 @@ impl Refusal {
         let last = size.clamp(i32::MAX, i32::MAX);
         let message = format!("{x},{y} is off the {size} canvas, which runs from 0,0 to {last}");
         Self::new(Reason::OffCanvas, message)
+    }
+
+    pub fn command_not_stored(cause: impl fmt::Display) -> Self {
+        Self::new(Reason::Storage, format!("{cause}; nothing was changed"))
     }
 
     pub fn storage() -> Self {

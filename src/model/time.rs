@@ -45,6 +45,7 @@ pub struct WallTime(i64);
 
 impl WallTime {
     pub const EARLIEST: Self = Self(i64::MIN);
+    pub const LATEST: Self = Self(i64::MAX);
 
     pub const fn from_unix_ms(unix_ms: i64) -> Self {
         Self(unix_ms)

@@ -57,10 +57,16 @@ impl Admission {
         players: &Players,
         conditions: &Conditions,
     ) -> Result<(), Refusal> {
-        self.check_room(request.address, players)?;
+        check_room(players)?;
+        let most = self.players_per_address;
         let why = match request.address {
-            Some(address) if players.has_ban_at(address) => "a player at this address is banned",
-            _ if conditions.doors_closed => "the doors are closed",
+            Some(address) if players.has_ban_at(address) => {
+                "a player at this address is banned".to_owned()
+            }
+            Some(address) if players.count_from(address) >= most => {
+                format!("{address} has its limit of players ({most})")
+            }
+            _ if conditions.doors_closed => "the doors are closed".to_owned(),
             _ => {
                 self.remove_waiting(request.token);
                 return Ok(());
@@ -71,19 +77,8 @@ impl Admission {
         Err(Refusal::new(Reason::Waiting, format!("{why}; ask the host to admit the code {code}")))
     }
 
-    pub fn check_room(&self, address: Option<IpAddr>, players: &Players) -> Result<(), Refusal> {
-        let most = self.players_per_address;
-        let message = match address {
-            _ if players.len() >= limits::PLAYERS => {
-                format!("this canvas has its limit of {} players", limits::PLAYERS)
-            }
-            Some(address) if players.count_from(address) >= most => format!(
-                "{address} has its limit of players ({most}); \
-                 the host can raise --players-per-address"
-            ),
-            _ => return Ok(()),
-        };
-        Err(Refusal::new(Reason::Full, message))
+    pub fn set_players_per_address(&mut self, most: u32) {
+        self.players_per_address = most;
     }
 
     pub fn find_waiting(&self, code: &str) -> Option<&JoinRequest> {
@@ -107,7 +102,7 @@ impl Admission {
             self.remove_waiting(request.token).unwrap_or_else(|| self.free_code(request.token));
         let is_neighbour = |other: &Waiting| other.request.address == request.address;
         let neighbours = self.waiting.iter().filter(|other| is_neighbour(other)).count();
-        if neighbours >= self.players_per_address as usize
+        if neighbours >= self.players_per_address.max(limits::DEFAULT_PLAYERS_PER_ADDRESS) as usize
             && let Some(oldest) = self.waiting.iter().position(is_neighbour)
         {
             self.waiting.remove(oldest);
@@ -126,4 +121,13 @@ impl Admission {
         let mut codes = (CODE_LENGTH..longest.len()).map(|length| &longest[..length]);
         codes.find(|code| self.find_waiting(code).is_none()).unwrap_or(&longest).to_owned()
     }
+}
+
+/// Not even the host can admit somebody to a canvas that is full.
+pub fn check_room(players: &Players) -> Result<(), Refusal> {
+    if players.len() < limits::PLAYERS {
+        return Ok(());
+    }
+    let message = format!("this canvas has its limit of {} players", limits::PLAYERS);
+    Err(Refusal::new(Reason::Full, message))
 }

@@ -27,7 +27,10 @@ pub trait PixelHistory {
     /// Much quicker for each row than [`PixelHistory::row`].
     fn rows(&self, ids: Range<u64>) -> Result<Vec<Row>>;
 
-    /// The rollbacks and restores so far, newest first.
+    /// Where each row after `id` has painted.
+    fn painted_since(&self, id: u64) -> Result<Vec<Position>>;
+
+    /// The rollbacks, restores and undos so far, newest first.
     fn repaints(&self) -> Result<Vec<PastRepaint>>;
 }
 
@@ -54,9 +57,35 @@ pub struct Row {
 /// An admin command that paints.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Repaint {
-    Rollback { player: PlayerId, since: WallTime },
-    Restore { area: Area, to: WallTime },
-    Fill { area: Area, color: ColorIndex },
+    Rollback {
+        player: PlayerId,
+        since: WallTime,
+        area: Option<Area>,
+    },
+    Restore {
+        area: Area,
+        to: WallTime,
+    },
+    Fill {
+        area: Area,
+        color: ColorIndex,
+    },
+    /// Takes back the command given at `since`. Any later one has been taken back already, or painted
+    /// nothing, and goes with it.
+    Undo {
+        since: WallTime,
+    },
+}
+
+impl Repaint {
+    /// `None` for the whole canvas.
+    pub fn area(self) -> Option<Area> {
+        match self {
+            Self::Rollback { area, .. } => area,
+            Self::Restore { area, .. } | Self::Fill { area, .. } => Some(area),
+            Self::Undo { .. } => None,
+        }
+    }
 }
 
 pub struct PastRepaint {

@@ -5,6 +5,7 @@
 
 mod admin;
 mod admission;
+mod command_stack;
 mod event;
 mod history;
 mod planner;
@@ -20,17 +21,19 @@ use std::collections::VecDeque;
 pub use admin::{AdminPlan, Change};
 use admission::Admission;
 pub use admission::JoinRequest;
+pub use command_stack::CommandRecord;
+use command_stack::CommandStack;
 pub use event::Event;
 pub use history::{NewRow, PastRepaint, PixelHistory, Repaint, Row, Top};
 use planner::Planner;
 pub use players::{Account, LastSeen, Player, Receipts};
 use players::{Players, RequestAge};
-pub use search::find_rows;
+pub use search::Search;
 use undo::{Undoable, Undos};
 
 use crate::model::{
-    AdminCommand, Board, Canvas, Moment, Now, Pace, Pixel, PlayerId, Reason, Refusal, Request,
-    RequestId, TokenHash, Turns,
+    AdminCommand, AdminResult, Board, Canvas, Moment, Now, Pace, Pixel, PlayerId, Reason, Refusal,
+    Request, RequestId, TokenHash, Turns,
 };
 
 /// What puts the state back as it was before a pending event.
@@ -57,6 +60,7 @@ pub struct Rules {
     players: Players,
     admission: Admission,
     undos: Undos,
+    commands: CommandStack,
     /// Pending events that the store has not been given yet.
     unsent: Vec<Event>,
     /// One for each pending event, oldest first.
@@ -71,8 +75,15 @@ impl Rules {
         players_per_address: u32,
     ) -> Self {
         let (players, admission) = (Players::new(players), Admission::new(players_per_address));
-        let (undos, unsent, reversals) = Default::default();
-        Self { board, canvas, players, admission, undos, unsent, reversals }
+        let (undos, commands, unsent, reversals) = Default::default();
+        Self { board, canvas, players, admission, undos, commands, unsent, reversals }
+    }
+
+    /// Takes in the admin commands of earlier runs, oldest first.
+    pub fn load_commands(&mut self, commands: Vec<CommandRecord>) {
+        for command in commands {
+            self.commands.record(command);
+        }
     }
 
     pub fn board(&self) -> &Board {
@@ -226,6 +237,10 @@ impl Rules {
         self.reversals.len()
     }
 
+    pub fn has_pending_pixels(&self) -> bool {
+        self.reversals.iter().any(|reversal| matches!(reversal, Reversal::Unplace { .. }))
+    }
+
     /// The events for the store's next commit.
     pub fn take_unsent(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.unsent)
@@ -256,13 +271,14 @@ impl Rules {
     /// Decides an admin command, which changes nothing until it has been stored.
     pub fn plan(&self, command: AdminCommand, now: Now) -> Result<AdminPlan, Refusal> {
         debug_assert_eq!(self.pending(), 0);
-        let Self { board, players, admission, .. } = self;
-        Planner { board, players, admission }.plan(command, now)
+        let Self { board, players, admission, commands, .. } = self;
+        Planner { board, players, admission, commands }.plan(command, now)
     }
 
-    /// Takes in a change that is on disk.
-    pub fn apply_change(&mut self, change: &Change) {
-        match change {
+    /// Takes in an admin command that is on disk, without its pixels.
+    pub fn apply_command(&mut self, plan: &AdminPlan, result: &AdminResult) {
+        self.commands.record(plan.record(result));
+        match &plan.change {
             Change::Nothing | Change::Kick(_) | Change::Template(_) | Change::Quiz(_) => {}
             Change::Ban(id, ban) => self.players.set_ban(*id, ban.clone()),
             Change::Admit(_, player) => {
@@ -281,6 +297,7 @@ impl Rules {
                     self.players.set_turns(id, turns);
                 }
             }
+            Change::PlayersPerAddress(most) => self.admission.set_players_per_address(*most),
             Change::Grow(size) => self.board.size = *size,
         }
     }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::admin::{AdminPlan, Change};
-use super::admission::Admission;
+use super::admission::{self, Admission};
+use super::command_stack::CommandStack;
 use super::history::Repaint;
 use super::players::{Player, Players};
 use crate::model::text::{self, count};
@@ -19,6 +20,7 @@ pub struct Planner<'a> {
     pub board: &'a Board,
     pub players: &'a Players,
     pub admission: &'a Admission,
+    pub commands: &'a CommandStack,
 }
 
 impl Planner<'_> {
@@ -29,7 +31,15 @@ impl Planner<'_> {
                 .map(|(id, it)| (Change::Kick(id), None, format!("kicked {}", it.name))),
             AdminCommand::Ban { name, rollback } => self.ban(&name, rollback),
             AdminCommand::Unban(name) => self.unban(&name),
-            AdminCommand::Rollback { name, since } => self.roll_back(&name, since),
+            AdminCommand::Rollback { name, since, area } => self.roll_back(&name, since, area),
+            AdminCommand::Undo => self.undo(),
+            AdminCommand::PlayersPerAddress(0) => {
+                Err("at least 1 player must be allowed".to_owned())
+            }
+            AdminCommand::PlayersPerAddress(most) => {
+                let summary = format!("allowed {} from one address", count(most.into(), "player"));
+                Ok((Change::PlayersPerAddress(most), None, summary))
+            }
             AdminCommand::Restore { area, to } => self.restore(area, to),
             AdminCommand::Rewind { area, by } => self.restore(area, now.wall - by),
             AdminCommand::Fill { area, color } => self.fill(area, color),
@@ -61,7 +71,11 @@ impl Planner<'_> {
         };
         let (change, repaint, summary) =
             planned.map_err(|why| Refusal::new(Reason::BadCommand, why))?;
-        Ok(AdminPlan { change, repaint, summary, at: now })
+        let new_ban = match change {
+            Change::Ban(id, Some(_)) if self.players.get(id).ban.is_none() => Some(id),
+            _ => None,
+        };
+        Ok(AdminPlan { change, repaint, summary, new_ban, at: now })
     }
 
     fn find_player(&self, name: &Name) -> Result<(PlayerId, &Player), String> {
@@ -93,8 +107,11 @@ impl Planner<'_> {
             Vec::from_iter(ban.iter().flatten().chain(address).chain(&seen.address).copied());
         addresses.sort();
         addresses.dedup();
-        let repaint =
-            rollback.then_some(Repaint::Rollback { player: id, since: WallTime::EARLIEST });
+        let repaint = rollback.then_some(Repaint::Rollback {
+            player: id,
+            since: WallTime::EARLIEST,
+            area: None,
+        });
         Ok((Change::Ban(id, Some(addresses)), repaint, format!("banned {name}")))
     }
 
@@ -109,11 +126,30 @@ impl Planner<'_> {
         }
     }
 
-    fn roll_back(&self, name: &Name, since: Option<WallTime>) -> Planned {
+    fn roll_back(&self, name: &Name, since: Option<WallTime>, area: Option<Area>) -> Planned {
         let (player, Player { name, .. }) = self.find_player(name)?;
-        let repaint = Repaint::Rollback { player, since: since.unwrap_or(WallTime::EARLIEST) };
-        let since = since.map(|since| format!(" since {since}")).unwrap_or_default();
-        Ok((Change::Nothing, Some(repaint), format!("rolled back {name}{since}")))
+        let mut summary = format!("rolled back {name}");
+        if let Some(area) = area {
+            self.check_area(area)?;
+            summary += &format!(" in {area}");
+        }
+        if let Some(since) = since {
+            summary += &format!(" since {since}");
+        }
+        let since = since.unwrap_or(WallTime::EARLIEST);
+        Ok((Change::Nothing, Some(Repaint::Rollback { player, since, area }), summary))
+    }
+
+    fn undo(&self) -> Planned {
+        let nothing = "there is no fill, restore or rollback left to take back";
+        let command = self.commands.top().ok_or(nothing)?;
+        let mut summary = format!("took back \"{}\"", command.report);
+        let mut change = Change::Nothing;
+        if let Some(id) = command.banned {
+            summary += &format!(" and unbanned {}", self.players.get(id).name);
+            change = Change::Ban(id, None);
+        }
+        Ok((change, Some(Repaint::Undo { since: command.at }), summary))
     }
 
     fn restore(&self, area: Area, to: WallTime) -> Planned {
@@ -226,7 +262,7 @@ impl Planner<'_> {
             format!("nobody is waiting with the code {}", text::clean(code, limits::NAME_COLUMNS))
         };
         let request = self.admission.find_waiting(code).ok_or_else(unknown)?;
-        self.admission.check_room(None, self.players).map_err(|full| full.message)?;
+        admission::check_room(self.players).map_err(|full| full.message)?;
         let player = request.to_player(self.players, self.board.settings.pace, now);
         let from = request.address.map(|address| format!(" from {address}")).unwrap_or_default();
         let summary = format!("admitted {}{from}", player.name);

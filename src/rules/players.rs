@@ -66,6 +66,7 @@ pub struct Players {
     all: Vec<Player>,
     by_token: HashMap<TokenHash, PlayerId>,
     by_name: HashMap<String, PlayerId>,
+    /// How many have first joined from each address, without those who are banned.
     per_address: HashMap<IpAddr, u32>,
     bans_per_address: HashMap<IpAddr, u32>,
 }
@@ -157,6 +158,11 @@ impl Players {
     }
 
     pub fn set_ban(&mut self, id: PlayerId, ban: Option<Vec<IpAddr>>) {
+        let player = self.get(id);
+        let was_banned = player.ban.is_some();
+        if let Some(count) = player.address.and_then(|address| self.per_address.get_mut(&address)) {
+            *count = *count + u32::from(was_banned) - u32::from(ban.is_some());
+        }
         for &address in ban.iter().flatten() {
             *self.bans_per_address.entry(address).or_default() += 1;
         }

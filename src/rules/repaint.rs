@@ -1,6 +1,6 @@
-//! Which layer of a pixel a rollback or a restore brings back.
+//! Which layer of a pixel a rollback, a restore or an undo brings back.
 //!
-//! Both walk down a pixel's rows from the top, and differ in where they stop.
+//! Each walks down a pixel's rows from the top, and they differ in where they stop.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -12,92 +12,115 @@ use crate::model::{Area, PlayerId, Position, WallTime};
 pub enum Rule {
     /// Stops at the layer that showed when this row was the last.
     Restore { last_id: u64 },
-    /// Stops at the first layer that has not been rolled back, now or earlier.
+    /// Stops at the first layer that still counts.
     Rollback { player: PlayerId, revisions: Revisions },
+    /// Likewise. `last_id` is the row before the command that is taken back.
+    Undo { last_id: u64, revisions: Revisions },
 }
 
 impl Rule {
     /// `None` for a fill, which needs no history.
     pub fn of(repaint: Repaint, history: &impl PixelHistory) -> Result<Option<Self>> {
-        Ok(match repaint {
-            Repaint::Fill { .. } => None,
-            Repaint::Restore { to, .. } => Some(Self::Restore { last_id: history.last_id_at(to)? }),
+        Ok(Some(match repaint {
+            Repaint::Fill { .. } => return Ok(None),
+            Repaint::Restore { to, .. } => Self::Restore { last_id: history.last_id_at(to)? },
             Repaint::Rollback { player, .. } => {
-                Some(Self::Rollback { player, revisions: Revisions::with(repaint, history)? })
+                Self::Rollback { player, revisions: Revisions::with(repaint, history)? }
             }
-        })
+            Repaint::Undo { since } => Self::Undo {
+                last_id: history.last_id_at(just_before(since))?,
+                revisions: Revisions::with(repaint, history)?,
+            },
+        }))
     }
 
     /// Whether a pixel may have to change.
     pub fn concerns(&self, top: Top) -> bool {
         match *self {
-            Self::Restore { last_id } => top.id > last_id,
+            Self::Restore { last_id } | Self::Undo { last_id, .. } => top.id > last_id,
             Self::Rollback { player, .. } => top.owner == Some(player),
         }
     }
 
-    /// The row to go on to, or `None` if `row` is the layer to bring back.
-    pub fn next(&self, position: Position, row: &Row) -> Option<u64> {
-        match self {
-            Self::Restore { last_id } if row.id > *last_id => Some(row.below),
-            Self::Restore { .. } => row.restores,
-            Self::Rollback { revisions, .. } => row
-                .restores
-                .or_else(|| revisions.is_rolled_back(position, row).then_some(row.below)),
+    /// The row to go on to, or `None` if `row` is the layer to bring back. `undone` counts the
+    /// players' undos that the walk has passed and whose placements are still below it.
+    pub fn next(&self, position: Position, row: &Row, undone: &mut u32) -> Option<u64> {
+        let revisions = match self {
+            Self::Restore { last_id } if row.id > *last_id => return Some(row.below),
+            Self::Restore { .. } => return row.restores,
+            Self::Rollback { revisions, .. } | Self::Undo { revisions, .. } => revisions,
+        };
+        // What a player's undo brought back may have shown only because of a command that no longer
+        // counts. So the walk passes over the undo and its placement, and decides again below them.
+        match (row.author, row.restores) {
+            (Some(_), Some(_)) => *undone += 1,
+            (Some(_), None) if *undone > 0 => *undone -= 1,
+            _ if revisions.cancel(position, row) => {}
+            _ => return row.restores,
         }
+        Some(row.below)
     }
 }
 
-enum Revision {
-    Rollback { player: PlayerId, ids: RangeInclusive<u64> },
-    Restore { area: Area, to: WallTime },
+/// What one admin command does to the rows and the commands before it.
+struct Revision {
+    at: WallTime,
+    /// `None` for the whole canvas.
+    area: Option<Area>,
+    /// Rows that no longer count: their author, or `None` for the host, and their ids.
+    cancels_rows: Option<(Option<PlayerId>, RangeInclusive<u64>)>,
+    /// Commands later than this time no longer count.
+    cancels_commands_after: Option<WallTime>,
 }
 
-/// The admin commands that decide which layers count, with their times, newest first.
-pub struct Revisions(Vec<(WallTime, Revision)>);
+/// The admin commands that decide which layers count, newest first.
+pub struct Revisions(Vec<Revision>);
 
 impl Revisions {
     /// All that are stored, and one that is about to be.
     fn with(newest: Repaint, history: &impl PixelHistory) -> Result<Self> {
-        let newest = PastRepaint { repaint: newest, at: WallTime::EARLIEST, after_id: u64::MAX };
+        let newest = PastRepaint { repaint: newest, at: WallTime::LATEST, after_id: u64::MAX };
+        let first_id_since = |time| history.last_id_at(just_before(time)).map(|id| id + 1);
         let mut revisions = Vec::new();
         for PastRepaint { repaint, at, after_id } in [newest].into_iter().chain(history.repaints()?)
         {
-            let revision = match repaint {
+            let (area, cancels_rows, cancels_commands_after) = match repaint {
                 Repaint::Fill { .. } => continue,
-                Repaint::Restore { area, to } => Revision::Restore { area, to },
-                Repaint::Rollback { player, since } => {
-                    let first_id = history.last_id_at(since - Duration::from_millis(1))? + 1;
-                    Revision::Rollback { player, ids: first_id..=after_id }
+                Repaint::Restore { area, to } => (Some(area), None, Some(to)),
+                Repaint::Rollback { player, since, area } => {
+                    (area, Some((Some(player), first_id_since(since)?..=after_id)), None)
+                }
+                // An undo's own rows only showed what is below the rows that it cancels.
+                Repaint::Undo { since } => {
+                    let ids = first_id_since(since)?..=history.last_id_at(at)?;
+                    (None, Some((None, ids)), Some(just_before(since)))
                 }
             };
-            revisions.push((at, revision));
+            revisions.push(Revision { at, area, cancels_rows, cancels_commands_after });
         }
         Ok(Self(revisions))
     }
 
-    fn is_rolled_back(&self, position: Position, row: &Row) -> bool {
-        self.in_force(position).any(|revision| match revision {
-            Revision::Rollback { player, ids } => {
-                row.author == Some(*player) && ids.contains(&row.id)
-            }
-            Revision::Restore { .. } => false,
-        })
-    }
-
-    /// Restoring a pixel to some time also cancels, for that pixel, the commands since that time.
-    fn in_force(&self, position: Position) -> impl Iterator<Item = &Revision> {
-        let mut cancelled_after = None;
-        self.0.iter().filter_map(move |(at, revision)| {
-            if cancelled_after.is_some_and(|time| *at > time) {
-                return None;
-            }
-            if let Revision::Restore { area, to } = revision
-                && area.contains(position)
+    /// Whether a command that still counts at `position` has cancelled `row`.
+    fn cancel(&self, position: Position, row: &Row) -> bool {
+        let mut counts_until = WallTime::LATEST;
+        for revision in &self.0 {
+            if revision.at > counts_until || revision.area.is_some_and(|it| !it.contains(position))
             {
-                cancelled_after = Some(*to);
+                continue;
             }
-            Some(revision)
-        })
+            if let Some((author, ids)) = &revision.cancels_rows
+                && row.author == *author
+                && ids.contains(&row.id)
+            {
+                return true;
+            }
+            counts_until = revision.cancels_commands_after.unwrap_or(counts_until);
+        }
+        false
     }
+}
+
+fn just_before(time: WallTime) -> WallTime {
+    time - Duration::from_millis(1)
 }

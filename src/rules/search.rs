@@ -2,6 +2,11 @@
 //!
 //! Each pixel has a *walk* down its rows. Walks wait in the page of history that they need next, and
 //! the pages are taken newest first, so each is read once however many walks cross it.
+//!
+//! A search goes in short steps, and players may place between them. Once placing is held, it catches
+//! up with the pixels that they have painted meanwhile.
+
+use std::collections::{HashMap, HashSet};
 
 use super::history::{NewRow, PixelHistory, Repaint, Row};
 use super::repaint::Rule;
@@ -9,8 +14,10 @@ use crate::error::Result;
 use crate::model::{Area, ColorIndex, Pixel, PlayerId, Position};
 
 const PAGE_ROWS: u64 = 4096;
-/// Reading a whole page costs about as much as looking up this many of its rows.
-const LOOKUPS_PER_PAGE: usize = 600;
+/// Looking up one row costs about as much as reading this many in a run.
+const ROWS_PER_LOOKUP: usize = 6;
+/// Reading one row costs about as much as looking at the top of this many pixels.
+const PIXELS_PER_ROW: usize = 8;
 
 struct Walk {
     position: Position,
@@ -18,56 +25,129 @@ struct Walk {
     next_id: u64,
     /// The layer that shows now. Until the top row has been read, that row stands in for it.
     shown_id: u64,
+    /// See [`Rule::next`].
+    undone: u32,
 }
 
 /// The layer at which a walk has stopped.
+#[derive(Clone, Copy)]
 struct Found {
     pixel: Pixel,
     id: u64,
     owner: Option<PlayerId>,
 }
 
-/// The rows that `repaint` has to append to `history`.
-pub fn find_rows(repaint: Repaint, history: &impl PixelHistory) -> Result<Vec<NewRow>> {
-    let area = match repaint {
-        Repaint::Fill { area, color } => return Ok(fill(area, color, history)),
-        Repaint::Restore { area, .. } => area,
-        Repaint::Rollback { .. } => history.area(),
-    };
-    let Some(rule) = Rule::of(repaint, history)? else { return Ok(Vec::new()) };
-    let mut search = Search { rule, pages: Vec::new(), found: Vec::new() };
-    for position in area.positions() {
-        search.start_walk(position, history);
-    }
-    while let Some(walks) = search.pages.pop() {
-        search.walk_page(walks, history)?;
-    }
-    let correction = |Found { pixel, id, owner }| NewRow { pixel, restores: Some(id), owner };
-    Ok(search.found.into_iter().map(correction).collect())
-}
-
-/// A player's pixel is covered even if it has the colour, or rolling them back would make a hole.
-fn fill(area: Area, color: ColorIndex, history: &impl PixelHistory) -> Vec<NewRow> {
-    let needs_paint = |&position: &Position| {
-        let top = history.top(position);
-        top.color != color || top.owner.is_some()
-    };
-    let row = |position| NewRow { pixel: Pixel { position, color }, restores: None, owner: None };
-    area.positions().filter(needs_paint).map(row).collect()
-}
-
-struct Search {
-    rule: Rule,
+pub struct Search {
+    repaint: Repaint,
+    /// `None` for a fill, which looks at each pixel only when its row is taken.
+    rule: Option<Rule>,
+    area: Area,
+    /// How many of the area's pixels have been looked at.
+    pixels_seen: usize,
+    /// The last row when the search began.
+    base_id: u64,
     /// The walks that wait for each page.
     pages: Vec<Vec<Walk>>,
     found: Vec<Found>,
+    rows_taken: usize,
+    /// While catching up, what had been found under pixels that have since been painted on.
+    found_before: HashMap<Position, Found>,
 }
 
 impl Search {
+    pub fn new(repaint: Repaint, history: &impl PixelHistory) -> Result<Self> {
+        Ok(Self {
+            repaint,
+            rule: Rule::of(repaint, history)?,
+            area: repaint.area().unwrap_or(history.area()),
+            pixels_seen: 0,
+            base_id: history.last_id(),
+            pages: Vec::new(),
+            found: Vec::new(),
+            rows_taken: 0,
+            found_before: HashMap::new(),
+        })
+    }
+
+    /// Does about as much work as reading `rows` rows, and returns whether the search is complete.
+    pub fn advance(&mut self, rows: usize, history: &impl PixelHistory) -> Result<bool> {
+        if self.rule.is_none() {
+            return Ok(true);
+        }
+        for position in self.next_pixels(rows * PIXELS_PER_ROW) {
+            // A pixel that has been painted since the search began is left for catching up.
+            if history.top(position).id <= self.base_id {
+                self.start_walk(position, history);
+            }
+        }
+        if self.pixels_seen < self.area.size.area() {
+            return Ok(false);
+        }
+        let mut cost = 0;
+        while cost < rows
+            && let Some(walks) = self.pages.pop()
+        {
+            cost += self.walk_page(walks, history)?;
+        }
+        Ok(self.pages.is_empty())
+    }
+
+    /// Reopens a complete search for the pixels painted since it began. No more may be painted
+    /// until the repaint is stored.
+    pub fn catch_up(&mut self, history: &impl PixelHistory) -> Result<()> {
+        if self.rule.is_none() || history.last_id() == self.base_id {
+            return Ok(());
+        }
+        self.rule = Rule::of(self.repaint, history)?;
+        let mut painted = history.painted_since(self.base_id)?;
+        painted.retain(|&position| self.area.contains(position));
+        painted.sort_unstable();
+        painted.dedup();
+        let is_painted = HashSet::<_>::from_iter(painted.iter().copied());
+        let outdated = self.found.extract_if(.., |it| is_painted.contains(&it.pixel.position));
+        self.found_before = outdated.map(|it| (it.pixel.position, it)).collect();
+        for position in painted {
+            self.start_walk(position, history);
+        }
+        Ok(())
+    }
+
+    /// The next rows of a complete search, at most `most` of them.
+    pub fn take_rows(&mut self, most: usize, history: &impl PixelHistory) -> Vec<NewRow> {
+        if let Repaint::Fill { color, .. } = self.repaint {
+            return self.next_pixels(most).filter_map(|it| fill(it, color, history)).collect();
+        }
+        let next = self.found[self.rows_taken..].iter().take(most);
+        self.rows_taken += next.len();
+        next.map(|&Found { pixel, id, owner }| NewRow { pixel, restores: Some(id), owner })
+            .collect()
+    }
+
+    /// How many pages of history are behind the search, and how many there are.
+    pub fn pages_searched(&self) -> (usize, usize) {
+        let total = (self.base_id / PAGE_ROWS) as usize + 1;
+        let is_walking = self.pixels_seen == self.area.size.area();
+        (if is_walking { total.saturating_sub(self.pages.len()) } else { 0 }, total)
+    }
+
+    /// How far [`Search::take_rows`] has come, and where it ends.
+    pub fn rows_taken(&self) -> (usize, usize) {
+        match self.rule {
+            Some(_) => (self.rows_taken, self.found.len()),
+            None => (self.pixels_seen, self.area.size.area()),
+        }
+    }
+
+    fn next_pixels(&mut self, most: usize) -> impl Iterator<Item = Position> + use<> {
+        let (area, first) = (self.area, self.pixels_seen);
+        self.pixels_seen = area.size.area().min(first + most);
+        (first..self.pixels_seen).map(move |index| area.position(index))
+    }
+
     fn start_walk(&mut self, position: Position, history: &impl PixelHistory) {
         let top = history.top(position);
-        if self.rule.concerns(top) {
-            self.queue(Walk { position, next_id: top.id, shown_id: top.id });
+        if self.rule.as_ref().is_some_and(|rule| rule.concerns(top)) {
+            self.queue(Walk { position, next_id: top.id, shown_id: top.id, undone: 0 });
         }
     }
 
@@ -79,39 +159,65 @@ impl Search {
         self.pages[page].push(walk);
     }
 
-    /// Takes each walk to its end, or to an earlier page. Its own page has just been popped.
-    fn walk_page(&mut self, walks: Vec<Walk>, history: &impl PixelHistory) -> Result<()> {
+    /// Takes the walks of the page that has just been popped to their ends, or to earlier pages.
+    /// Returns the cost, in rows read.
+    fn walk_page(&mut self, walks: Vec<Walk>, history: &impl PixelHistory) -> Result<usize> {
         let mut page = Page::new(self.pages.len() as u64, walks.len());
         for mut walk in walks {
             page.walks_started += 1;
-            loop {
-                if walk.next_id == 0 {
-                    self.finish(&walk, None, history.blank());
-                    break;
-                }
-                if walk.next_id < page.first_id {
-                    self.queue(walk);
-                    break;
-                }
-                let row = page.row(walk.next_id, history)?;
-                if row.id == walk.shown_id {
-                    walk.shown_id = row.restores.unwrap_or(row.id);
-                }
-                match self.rule.next(walk.position, &row) {
-                    Some(id) => walk.next_id = id,
-                    None => break self.finish(&walk, row.author, row.color),
+            match self.walk_within(&mut walk, &mut page, history)? {
+                Some(found) if found.id == walk.shown_id => {}
+                Some(found) => self.found.push(found),
+                None => self.queue(walk),
+            }
+        }
+        Ok(page.lookups * ROWS_PER_LOOKUP + page.rows.len())
+    }
+
+    /// `None` if the walk leaves the page before it finds its layer.
+    fn walk_within(
+        &mut self,
+        walk: &mut Walk,
+        page: &mut Page,
+        history: &impl PixelHistory,
+    ) -> Result<Option<Found>> {
+        let position = walk.position;
+        loop {
+            // This is where the first walk began, and unless that row is undone it ends the same.
+            if walk.next_id <= self.base_id
+                && !self.found_before.is_empty()
+                && let Some(found) = self.found_before.remove(&position)
+                && walk.undone == 0
+            {
+                return Ok(Some(found));
+            }
+            if walk.next_id == 0 {
+                let pixel = Pixel { position, color: history.blank() };
+                return Ok(Some(Found { pixel, id: 0, owner: None }));
+            }
+            if walk.next_id < page.first_id {
+                return Ok(None);
+            }
+            let row = page.row(walk.next_id, history)?;
+            if row.id == walk.shown_id {
+                walk.shown_id = row.restores.unwrap_or(row.id);
+            }
+            match self.rule.as_ref().and_then(|rule| rule.next(position, &row, &mut walk.undone)) {
+                Some(id) => walk.next_id = id,
+                None => {
+                    let pixel = Pixel { position, color: row.color };
+                    return Ok(Some(Found { pixel, id: row.id, owner: row.author }));
                 }
             }
         }
-        Ok(())
     }
+}
 
-    fn finish(&mut self, walk: &Walk, owner: Option<PlayerId>, color: ColorIndex) {
-        if walk.next_id != walk.shown_id {
-            let pixel = Pixel { position: walk.position, color };
-            self.found.push(Found { pixel, id: walk.next_id, owner });
-        }
-    }
+/// A player's pixel is covered even if it has the colour, or rolling them back would make a hole.
+fn fill(position: Position, color: ColorIndex, history: &impl PixelHistory) -> Option<NewRow> {
+    let top = history.top(position);
+    let needs_paint = top.color != color || top.owner.is_some();
+    needs_paint.then_some(NewRow { pixel: Pixel { position, color }, restores: None, owner: None })
 }
 
 /// Reads one page's rows: one at a time, until it looks as if the walks will need many of them.
@@ -133,7 +239,8 @@ impl Page {
     fn row(&mut self, id: u64, history: &impl PixelHistory) -> Result<Row> {
         if self.rows.is_empty() {
             self.lookups += 1;
-            if self.lookups * self.walks < LOOKUPS_PER_PAGE * self.walks_started {
+            let expected_lookups = self.lookups * self.walks / self.walks_started;
+            if expected_lookups * ROWS_PER_LOOKUP < PAGE_ROWS as usize {
                 return history.row(id);
             }
             let end = (self.first_id + 1).next_multiple_of(PAGE_ROWS).min(history.last_id() + 1);

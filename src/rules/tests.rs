@@ -90,9 +90,23 @@ fn a_remote_address_has_a_share_of_players_and_the_host_has_no_limit() {
         joined.map(|id| id.0).map_err(|refusal| refusal.reason)
     };
     let router = Some("192.0.2.1");
-    assert_eq!([1, 2, 3, 1].map(|n| join(n, router)), [Ok(1), Ok(2), Err(Reason::Full), Ok(1)]);
+    assert_eq!([1, 2, 3, 1].map(|n| join(n, router)), [Ok(1), Ok(2), Err(Reason::Waiting), Ok(1)]);
     assert_eq!(join(3, Some("192.0.2.2")), Ok(3));
     assert_eq!([4, 5, 6].map(|secret| join(secret, None)), [Ok(4), Ok(5), Ok(6)]);
+}
+
+#[test]
+fn banned_players_do_not_count_towards_their_address() {
+    let (mut rules, router) = (rules(), "192.0.2.1");
+    let ids =
+        [1, 2].map(|n| rules.join(&join_request("mal", n, Some(router)), Now::at_ms(0)).unwrap());
+    let mut count_after = |id, ban| {
+        rules.players.set_ban(id, ban);
+        rules.players.count_from(router.parse().unwrap())
+    };
+    let ban = || Some(Vec::new());
+    assert_eq!([ids[0], ids[0], ids[1]].map(|id| count_after(id, ban())), [1, 1, 0]);
+    assert_eq!([ids[0], ids[0]].map(|id| count_after(id, None)), [1, 1]);
 }
 
 #[test]

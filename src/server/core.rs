@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::io::Write;
 
-use super::front::{ConnectionId, Flushed, Front, FrontConfig, FrontEvent, Peer};
+use super::front::{ConnectionId, Flushed, Front, FrontConfig, FrontEvent, Input, Peer};
 use super::game::{Action, Context, Game};
 use super::jobs::{Job, JobResult};
 use super::log::LogLine;
@@ -24,9 +24,9 @@ pub struct Server {
 
 impl Server {
     pub fn new(stored: StoredState, policy: Policy, run: RunId) -> Self {
-        let StoredState { board, canvas, players, template, position } = stored;
-        let Policy { connections, players_per_address, backlog_frames, heavy_sweep_writes, .. } =
-            policy;
+        let StoredState { board, canvas, players, template, position, commands, .. } = stored;
+        let players_per_address = stored.players_per_address.unwrap_or(policy.players_per_address);
+        let Policy { connections, backlog_frames, heavy_sweep_writes, .. } = policy;
         let config = FrontConfig {
             run,
             connections,
@@ -34,12 +34,10 @@ impl Server {
             backlog_frames,
             heavy_sweep_writes,
         };
-        Self {
-            front: Front::new(config, canvas.clone(), position, template.as_ref()),
-            game: Game::new(&policy),
-            rules: Rules::new(board, canvas, players, players_per_address),
-            actions: VecDeque::new(),
-        }
+        let front = Front::new(config, canvas.clone(), position, template.as_ref());
+        let mut rules = Rules::new(board, canvas, players, players_per_address);
+        rules.load_commands(commands);
+        Self { front, game: Game::new(&policy), rules, actions: VecDeque::new() }
     }
 
     /// Makes this a server for one quiz, which stops after it.
@@ -153,6 +151,11 @@ impl Server {
 
 fn read_input(id: ConnectionId, game: &mut Game, cx: &mut Context) {
     while let Some(input) = cx.front.poll_input(id, game.is_ready_for(id), cx.now.moment) {
-        game.handle_input(id, input, cx);
+        match input {
+            Input::Message(message) if game.must_wait(id, &message) => {
+                return cx.front.put_back(id, message);
+            }
+            input => game.handle_input(id, input, cx),
+        }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::front::{CompressJob, ConnectionId, snapshot_frame, template_frame};
+use super::front::{CompressJob, ConnectionId, template_frame};
+use super::repaint_task::{CommandOutcome, RepaintTask, Update};
 use crate::error::Result;
-use crate::model::{Activity, AdminResult, Authorship, Canvas, Heat, Pixel, Position, WallTime};
-use crate::rules::{AdminPlan, Change, Event, find_rows};
+use crate::model::{Activity, Authorship, Heat, Pixel, Position, Refusal, WallTime};
+use crate::rules::{AdminPlan, Change, Event};
 use crate::store::Store;
 
 pub enum Job {
@@ -15,11 +16,12 @@ pub enum Job {
 
 pub enum StoreJob {
     Commit(Vec<Event>),
-    /// A repaint of more than `most_deltas` pixels is published as a snapshot.
-    Execute {
-        plan: Box<AdminPlan>,
-        most_deltas: usize,
-    },
+    /// An admin command that paints nothing.
+    Execute(Box<AdminPlan>),
+    /// The next step of one that paints.
+    Repaint(Box<RepaintTask>),
+    /// Some of the checkpoint's overdue tiles.
+    Checkpoint,
     Inspect {
         asker: ConnectionId,
         position: Position,
@@ -33,7 +35,13 @@ pub enum StoreJob {
 
 pub enum JobResult {
     Commit(Result<Vec<Event>>),
-    Execute(Box<AdminPlan>, Result<(AdminResult, Update)>),
+    /// An admin command of either kind has ended.
+    Execute(Box<AdminPlan>, CommandOutcome),
+    /// It has more steps to go.
+    Repaint(Box<RepaintTask>),
+    Checkpoint {
+        is_behind: bool,
+    },
     Inspect {
         asker: ConnectionId,
         found: Result<(Pixel, Option<Authorship>)>,
@@ -57,15 +65,6 @@ pub enum Report {
     Heat(Heat),
 }
 
-/// What followers have to be sent after an admin command. Frames are packed by the job, because they
-/// can be large.
-pub enum Update {
-    Nothing,
-    Pixels(Vec<Pixel>),
-    Canvas(Canvas, Arc<[u8]>),
-    Template(Arc<[u8]>),
-}
-
 #[cfg(test)]
 impl Job {
     /// Does on the spot what the workers would.
@@ -81,9 +80,17 @@ impl StoreJob {
     pub fn run(self, store: &mut Store) -> JobResult {
         match self {
             Self::Commit(events) => JobResult::Commit(store.commit(&events).map(|()| events)),
-            Self::Execute { plan, most_deltas } => {
-                let outcome = execute(&plan, most_deltas, store);
+            Self::Execute(plan) => {
+                let outcome = execute(&plan, store);
                 JobResult::Execute(plan, outcome)
+            }
+            Self::Repaint(mut task) => match task.step(store) {
+                Some(outcome) => JobResult::Execute(Box::new(task.plan), outcome),
+                None => JobResult::Repaint(task),
+            },
+            // If the disk fails, later commits catch up.
+            Self::Checkpoint => {
+                JobResult::Checkpoint { is_behind: store.advance_checkpoint().unwrap_or(false) }
             }
             Self::Inspect { asker, position, now } => {
                 JobResult::Inspect { asker, found: store.reader().inspect(position, now) }
@@ -99,28 +106,12 @@ impl StoreJob {
     }
 }
 
-fn execute(
-    plan: &AdminPlan,
-    most_deltas: usize,
-    store: &mut Store,
-) -> Result<(AdminResult, Update)> {
-    let rows = match plan.repaint {
-        Some(repaint) => find_rows(repaint, &store.reader())?,
-        None => Vec::new(),
-    };
-    let result = store.execute(plan, &rows)?;
+fn execute(plan: &AdminPlan, store: &mut Store) -> CommandOutcome {
+    let result = store.execute(plan, &[]).map_err(Refusal::command_not_stored)?;
     let update = match &plan.change {
         Change::Template(template) => Update::Template(template_frame(template.as_ref())),
-        Change::Grow(_) => whole_canvas(store),
-        _ if rows.len() > most_deltas => whole_canvas(store),
-        _ if plan.repaint.is_some() => Update::Pixels(rows.iter().map(|it| it.pixel).collect()),
+        Change::Grow(_) => Update::whole_canvas(store),
         _ => Update::Nothing,
     };
     Ok((result, update))
-}
-
-fn whole_canvas(store: &Store) -> Update {
-    let canvas = store.canvas();
-    let frame = snapshot_frame(&canvas, store.position());
-    Update::Canvas(canvas, frame)
 }

@@ -7,6 +7,9 @@ mod game;
 mod jobs;
 mod log;
 mod policy;
+mod repaint_task;
+#[cfg(test)]
+mod repaint_tests;
 #[cfg(test)]
 mod tests;
 

@@ -12,6 +12,8 @@ pub struct Policy {
     pub backlog_frames: usize,
     /// A repaint of more pixels than this is published as a snapshot.
     pub most_deltas: usize,
+    /// How many rows of history one step of a repaint reads or writes.
+    pub repaint_step_rows: usize,
     /// From this many writes on, sweeps over the followers are spaced out.
     pub heavy_sweep_writes: usize,
     /// The ways to join this server, for a projector to show.
@@ -28,6 +30,7 @@ impl Policy {
             players_per_address,
             backlog_frames: limits::BACKLOG_FRAMES,
             most_deltas: limits::REPAINT_DELTAS,
+            repaint_step_rows: limits::REPAINT_STEP_ROWS,
             heavy_sweep_writes: HEAVY_SWEEP_WRITES,
             invitation: None,
             host_proof: None,

@@ -21,6 +21,11 @@ pub struct State {
     /// In the order of their ids.
     pub players: Vec<String>,
     pub banned: BTreeSet<String>,
+    players_per_address: Option<u32>,
+    /// The times of the commands that an undo can take back, the latest last.
+    undoable: Vec<WallTime>,
+    /// The time of the command that banned each of `banned`.
+    banned_at: BTreeMap<String, WallTime>,
 }
 
 /// A command that waits for its answer.
@@ -81,6 +86,10 @@ impl State {
     fn is_valid(&self, command: &AdminCommand) -> bool {
         use AdminCommand as C;
         match command {
+            C::Undo => !self.undoable.is_empty(),
+            C::Rollback { name, area: Some(area), .. } => {
+                self.id(name).is_some() && self.is_valid(&C::Protect(*area))
+            }
             C::Kick(name) | C::Ban { name, .. } | C::Unban(name) | C::Rollback { name, .. } => {
                 self.id(name).is_some()
             }
@@ -98,13 +107,14 @@ impl State {
     }
 
     fn expected_repaint(&self, command: &AdminCommand, now: Now) -> Option<Repaint> {
-        let rollback = |name, since: Option<WallTime>| {
+        let rollback = |name, since: Option<WallTime>, area| {
             let since = since.unwrap_or(WallTime::EARLIEST);
-            Some(Repaint::Rollback { player: self.id(name)?, since })
+            Some(Repaint::Rollback { player: self.id(name)?, since, area })
         };
         match *command {
-            AdminCommand::Ban { ref name, rollback: true } => rollback(name, None),
-            AdminCommand::Rollback { ref name, since } => rollback(name, since),
+            AdminCommand::Ban { ref name, rollback: true } => rollback(name, None, None),
+            AdminCommand::Rollback { ref name, since, area } => rollback(name, since, area),
+            AdminCommand::Undo => Some(Repaint::Undo { since: *self.undoable.last()? }),
             AdminCommand::Restore { area, to } => Some(Repaint::Restore { area, to }),
             AdminCommand::Rewind { area, by } => Some(Repaint::Restore { area, to: now.wall - by }),
             AdminCommand::Fill { area, color } => Some(Repaint::Fill { area, color }),
@@ -118,6 +128,10 @@ impl State {
         match &sent.command {
             AdminCommand::Ban { name, .. } => _ = next.banned.insert(name.to_string()),
             AdminCommand::Unban(name) => _ = next.banned.remove(name.as_str()),
+            AdminCommand::Undo => {
+                next.banned.retain(|name| self.banned_at.get(name) != self.undoable.last())
+            }
+            AdminCommand::PlayersPerAddress(most) => next.players_per_address = Some(*most),
             AdminCommand::Protect(area) => conditions.protected.push(*area),
             AdminCommand::Unprotect(area) => {
                 conditions.protected = single_pixels(&conditions.protected);
@@ -145,9 +159,10 @@ impl State {
         next
     }
 
-    /// The same state in a form that does not depend on how protection is cut into rectangles.
+    /// The same state, whatever its history, and however protection is cut into rectangles.
     fn normalized(mut self) -> Self {
         self.conditions.protected = single_pixels(&self.conditions.protected);
+        (self.undoable, self.banned_at) = Default::default();
         self
     }
 }
@@ -159,8 +174,18 @@ fn single_pixels(areas: &[Area]) -> Vec<Area> {
 
 impl AdminModel {
     pub fn new(size: Size, cooldown: Duration) -> Self {
-        let (conditions, template, players, banned) = Default::default();
-        let state = State { size, cooldown, conditions, template, players, banned };
+        let (conditions, template, players, banned, undoable, banned_at) = Default::default();
+        let state = State {
+            size,
+            cooldown,
+            conditions,
+            template,
+            players,
+            banned,
+            players_per_address: None,
+            undoable,
+            banned_at,
+        };
         Self { state, executions: BTreeMap::new(), finish: None }
     }
 
@@ -189,9 +214,21 @@ impl AdminModel {
                 state.conditions = conditions.clone();
             }
             Change::Pace(pace, _) => state.cooldown = pace.cooldown,
+            Change::PlayersPerAddress(most) => state.players_per_address = Some(*most),
             Change::Grow(size) => state.size = *size,
             Change::Template(template) => state.template.clone_from(template),
             Change::Nothing | Change::Kick(_) | Change::Quiz(_) => {}
+        }
+        state.banned_at.retain(|name, _| state.banned.contains(name));
+        for name in &state.banned {
+            state.banned_at.entry(name.clone()).or_insert(result.at);
+        }
+        match plan.repaint {
+            Some(Repaint::Undo { .. }) => _ = state.undoable.pop(),
+            Some(_) if result.pixels > 0 || state.banned != before.banned => {
+                state.undoable.push(result.at)
+            }
+            _ => {}
         }
         let execution = Execution { before, plan: plan.clone(), after: state.clone() };
         assert!(self.executions.insert(result.at, execution).is_none(), "{result:?} came twice");
@@ -213,12 +250,13 @@ impl AdminModel {
         }
     }
 
-    /// Only a failing disk refuses a valid command, unless it depends on what is not stored.
+    /// Only a failing disk or a cancellation refuses a valid command, unless it depends on what is not
+    /// stored, or on the commands ahead of it.
     pub fn check_refused(&self, sent: &SentCommand, error: &Error) {
-        use AdminCommand::{Admit, Kick, Quiz};
+        use AdminCommand::{Admit, Kick, Quiz, Undo};
         let is_sure = sent.was_valid
             && self.state.is_valid(&sent.command)
-            && !matches!(sent.command, Admit(_) | Kick(_) | Quiz(_));
+            && !matches!(sent.command, Admit(_) | Kick(_) | Quiz(_) | Undo);
         assert!(!is_sure || error.kind() == ErrorKind::Failed, "{sent:?} was refused: {error}");
     }
 
@@ -234,6 +272,8 @@ impl AdminModel {
             template: saved.template.clone(),
             players: saved.players.iter().map(|player| player.name.to_string()).collect(),
             banned: banned.map(|player| player.name.to_string()).collect(),
+            players_per_address: saved.players_per_address,
+            ..self.state.clone()
         };
         assert_eq!(loaded, self.state);
     }

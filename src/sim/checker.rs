@@ -14,7 +14,7 @@ use crate::model::{
     Position, Request, Size, WallTime,
 };
 use crate::quiz::QuizEvent;
-use crate::rules::{AdminPlan, Change, Event};
+use crate::rules::{AdminPlan, Change, Event, Repaint};
 use crate::store::{Entry, Store, StoredState};
 
 /// How often a request was stored, was confirmed to its player, and was given up unanswered.
@@ -110,6 +110,9 @@ impl Checker {
             self.count("countdown ended");
         }
         let changed = self.pixels.repaint(plan.repaint, result.at, self.blank);
+        if matches!(plan.repaint, Some(Repaint::Undo { .. })) && !changed.is_empty() {
+            self.count("undo that painted");
+        }
         let mut painted = Vec::from_iter(added.iter().map(|entry| entry.pixel.position));
         for &position in &painted {
             self.add_row(position);

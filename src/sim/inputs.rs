@@ -11,6 +11,7 @@ use crate::model::{
     QuizConfig, Reason, Request, Size, Template, Token, limits,
 };
 use crate::testing::numbered_questions;
+use crate::wire;
 
 /// The canvas spans two tiles, but all drawing is around the seam, so that players collide.
 pub const SIZE: &str = "70x3";
@@ -82,7 +83,15 @@ pub fn send_command(world: &mut World) {
         Some((name, code)) => (AdminCommand::Admit(code), Some(name)),
         None => (random_command(world), None),
     };
-    send(world, index, command, newcomer);
+    // Until it is the host, a session refuses the newer commands itself, ahead of earlier answers.
+    let is_released = wire::AdminCommand::from(command.clone()).is_known_to(None);
+    if is_released || world.clients[index].session.is_host() {
+        send(world, index, command, newcomer);
+    }
+    if world.random.u8(..8) == 0 {
+        world.clients[index].session.cancel_admin();
+        world.serve_client(index);
+    }
 }
 
 pub fn start_countdown(world: &mut World, length: Duration) {
@@ -157,7 +166,7 @@ fn pick_client(world: &mut World, is_wanted: impl Fn(&Client) -> bool) -> Option
 fn waiting_newcomer(world: &World) -> Option<(String, String)> {
     world.clients.iter().find_map(|client| match client.session.player()?.join_state() {
         JoinState::Refused { why, .. } if why.reason == Reason::Waiting => {
-            Some((client.player.clone(), why.message.rsplit(' ').next()?.to_owned()))
+            Some((client.player.clone(), client.session.player()?.admit_code()?.to_owned()))
         }
         _ => None,
     })
@@ -170,10 +179,14 @@ fn random_command(world: &mut World) -> AdminCommand {
     let area = Area::spanning(corner, other);
     let name = Name::lossy(&random.choice(&world.clients).expect("there are clients").player);
     let ago = Duration::from_millis(random.u64(..30_000));
-    match random.u8(..48) {
+    match random.u8(..58) {
         0 => AdminCommand::Ban { name, rollback: random.bool() },
         1..6 => AdminCommand::Unban(name),
-        6..11 => AdminCommand::Rollback { name, since: random.bool().then_some(now.wall - ago) },
+        6..11 => AdminCommand::Rollback {
+            name,
+            since: random.bool().then_some(now.wall - ago),
+            area: random.bool().then_some(area),
+        },
         11..14 => AdminCommand::Restore { area, to: now.wall - ago },
         14 | 15 => AdminCommand::Rewind { area, by: ago },
         16 | 17 => AdminCommand::Fill { area, color: ColorIndex(random.u8(..3)) },
@@ -193,6 +206,9 @@ fn random_command(world: &mut World) -> AdminCommand {
             rivals: Vec::new(),
             secret: random.u64(..),
         })),
+        40..48 => AdminCommand::Undo,
+        48 => AdminCommand::Ban { name, rollback: true },
+        49 => AdminCommand::PlayersPerAddress(random.u32(9..20)),
         _ => AdminCommand::Resume,
     }
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::checker::Checker;
 use super::event_loop::EventLoop;
 use super::pipe::Pipe;
-use crate::model::{CanvasId, Moment, Now, RunId};
+use crate::model::{CanvasId, Moment, Now, Reason, RunId};
 use crate::server::{ConnectionId, Job, JobResult, LogLine, Peer, Policy, Server};
 use crate::store::{CanvasOptions, Store};
 
@@ -41,6 +41,7 @@ impl Machine {
             backlog_frames: random.usize(4..60),
             heavy_sweep_writes: random.usize(1..12),
             most_deltas: random.usize(..12),
+            repaint_step_rows: random.usize(1..8).pow(2),
             ..Policy::example(RunId(0))
         };
         let (mut store, saved) =
@@ -145,6 +146,11 @@ impl Machine {
                 let added = &self.store.entries()[checker.position() as usize..];
                 checker.executed(plan, result, added);
             }
+            JobResult::Execute(_, Err(refusal)) if refusal.reason == Reason::Cancelled => {
+                checker.count("cancelled repaint")
+            }
+            // Nothing of a repaint shows before its last step.
+            JobResult::Repaint(_) => checker.check_authors(&self.store),
             _ => {}
         }
         self.results[worker].push_back(result);

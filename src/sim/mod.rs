@@ -25,7 +25,7 @@ const USUAL_SEEDS: u64 = 200;
 /// Fewer seeds than this may miss one of the rarer cases by chance.
 const SEEDS_FOR_COVERAGE: u64 = 100;
 /// What the runs must come across, or else the checks on it have checked nothing.
-const REQUIRED_CASES: [&str; 27] = [
+const REQUIRED_CASES: [&str; 31] = [
     "Admit",
     "Ban",
     "Cooldown",
@@ -35,6 +35,7 @@ const REQUIRED_CASES: [&str; 27] = [
     "Grow",
     "Kick",
     "Pause",
+    "PlayersPerAddress",
     "Protect",
     "Quiz",
     "Restore",
@@ -44,14 +45,17 @@ const REQUIRED_CASES: [&str; 27] = [
     "Say",
     "Template",
     "Unban",
+    "Undo",
     "Unprotect",
     "bonus earned",
     "bonus spent",
+    "cancelled repaint",
     "countdown ended",
     "failed commit with a bonus owed",
     "guest's placement",
     "quiz ended",
     "undo",
+    "undo that painted",
     "wrong answer",
 ];
 

@@ -82,7 +82,8 @@ impl PixelModel {
                 }
             }
             Some(Repaint::Restore { area, to }) => self.restore(area, to),
-            Some(Repaint::Rollback { player, since }) => self.roll_back(player, since),
+            Some(Repaint::Rollback { player, since, area }) => self.roll_back(player, since, area),
+            Some(Repaint::Undo { since }) => self.take_back_commands(since),
             None => {}
         }
         self.remember(at);
@@ -100,12 +101,25 @@ impl PixelModel {
         }
     }
 
-    fn roll_back(&mut self, player: PlayerId, since: WallTime) {
-        for stack in self.stacks.values_mut() {
+    fn roll_back(&mut self, player: PlayerId, since: WallTime, area: Option<Area>) {
+        let is_inside = |position: &Position| area.is_none_or(|area| area.contains(*position));
+        for (_, stack) in self.stacks.iter_mut().filter(|(position, _)| is_inside(position)) {
             for layer in stack.iter_mut() {
                 layer.rolled_back |= layer.by == Some(player) && layer.at >= since;
             }
             while stack.pop_if(|layer| layer.rolled_back).is_some() {}
+        }
+    }
+
+    /// Each pixel becomes what it was before `since`, with what players have painted since on top.
+    fn take_back_commands(&mut self, since: WallTime) {
+        let before = self.past.iter().rfind(|(at, _)| *at < since).map(|(_, stacks)| stacks);
+        for (position, stack) in &mut self.stacks {
+            let old = before.and_then(|stacks| stacks.get(position)).cloned().unwrap_or_default();
+            let painted_since =
+                stack.iter().filter(|layer| layer.by.is_some() && layer.at >= since);
+            let painted_since = painted_since.map(|&layer| Layer { rolled_back: false, ..layer });
+            *stack = old.into_iter().chain(painted_since).collect();
         }
     }
 

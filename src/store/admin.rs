@@ -3,8 +3,8 @@
 use rusqlite::{Connection, Row};
 
 use super::{board, conditions, players};
-use crate::model::{AdminResult, PlayerId, WallTime};
-use crate::rules::{AdminPlan, Change, PastRepaint, Repaint};
+use crate::model::{AdminResult, Area, PlayerId, WallTime, limits, text};
+use crate::rules::{AdminPlan, Change, CommandRecord, PastRepaint, Repaint};
 
 /// Writes all of a command but its pixels, which are the rows after `after_id`.
 pub fn write(
@@ -14,34 +14,70 @@ pub fn write(
     after_id: u64,
 ) -> rusqlite::Result<()> {
     write_change(db, plan)?;
-    let (rolled_back, restored, when) = match plan.repaint {
-        Some(Repaint::Rollback { player, since }) => (Some(player.0), None, Some(since.unix_ms())),
-        Some(Repaint::Restore { area, to }) => (None, Some(area.to_string()), Some(to.unix_ms())),
-        Some(Repaint::Fill { .. }) | None => (None, None, None),
-    };
+    let (mut rolled_back, mut rollback_area, mut restored, mut when, mut undone) =
+        Default::default();
+    match plan.repaint {
+        Some(Repaint::Rollback { player, since, area }) => {
+            (rolled_back, rollback_area, when) = (Some(player), area, Some(since))
+        }
+        Some(Repaint::Restore { area, to }) => (restored, when) = (Some(area), Some(to)),
+        Some(Repaint::Undo { since }) => undone = Some(since),
+        Some(Repaint::Fill { .. }) | None => {}
+    }
+    let record = plan.record(result);
+    let id = |player: Option<PlayerId>| player.map(|player| player.0);
+    let text = |area: Option<Area>| area.map(|area| area.to_string());
     db.execute(
-        "INSERT INTO orders VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-        (result.at.unix_ms(), &result.report, after_id, rolled_back, restored, when),
+        "INSERT INTO orders (at_ms, report, position, rolled_back, rollback_area, restored, when_ms,
+                             undone_ms, undoable, banned, unbanned)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            record.at.unix_ms(), record.report, after_id, id(rolled_back), text(rollback_area), text(restored),
+            when.map(WallTime::unix_ms), undone.map(WallTime::unix_ms), record.is_undoable, id(record.banned), id(record.unbanned),
+        ),
     )
     .map(drop)
 }
 
-/// The rollbacks and restores, newest first.
+/// The rollbacks, restores and undos, newest first.
 pub fn read_repaints(db: &Connection) -> rusqlite::Result<Vec<PastRepaint>> {
-    let mut select = db.prepare(
-        "SELECT at_ms, position, rolled_back, restored, when_ms FROM orders
-         WHERE when_ms IS NOT NULL ORDER BY id DESC",
+    let mut select = db.prepare_cached(
+        "SELECT * FROM orders WHERE when_ms IS NOT NULL OR undone_ms IS NOT NULL ORDER BY id DESC",
     )?;
     let read = |row: &Row| {
-        let (at_ms, after_id, player, area, when_ms): (_, _, Option<u32>, Option<String>, _) =
-            row.try_into()?;
-        let when = WallTime::from_unix_ms(when_ms);
-        let repaint = match (player, area.and_then(|area| area.parse().ok())) {
-            (Some(id), _) => Repaint::Rollback { player: PlayerId(id), since: when },
-            (_, Some(area)) => Repaint::Restore { area, to: when },
-            (None, None) => return Err(rusqlite::Error::QueryReturnedNoRows),
+        let time = |column| row.get(column).map(WallTime::from_unix_ms);
+        let area = |column| row.get(column).map(|text: Option<String>| text?.parse().ok());
+        let repaint = match (row.get("rolled_back")?, area("restored")?) {
+            (Some(id), _) => Repaint::Rollback {
+                player: PlayerId(id),
+                since: time("when_ms")?,
+                area: area("rollback_area")?,
+            },
+            (None, Some(area)) => Repaint::Restore { area, to: time("when_ms")? },
+            (None, None) => Repaint::Undo { since: time("undone_ms")? },
         };
-        Ok(PastRepaint { repaint, at: WallTime::from_unix_ms(at_ms), after_id })
+        Ok(PastRepaint { repaint, at: time("at_ms")?, after_id: row.get("position")? })
+    };
+    select.query_map([], read)?.collect()
+}
+
+/// The commands that matter to `admin undo`, oldest first.
+pub fn read_records(db: &Connection) -> rusqlite::Result<Vec<CommandRecord>> {
+    let mut select = db.prepare(
+        "SELECT at_ms, report, undoable, undone_ms IS NOT NULL,
+                (SELECT id FROM players WHERE id = banned), unbanned
+         FROM orders WHERE undoable OR undone_ms IS NOT NULL OR unbanned IS NOT NULL ORDER BY id",
+    )?;
+    let read = |row: &Row| {
+        let player = |column| row.get(column).map(|id: Option<u32>| id.map(PlayerId));
+        Ok(CommandRecord {
+            at: WallTime::from_unix_ms(row.get(0)?),
+            report: text::clean(&row.get::<_, String>(1)?, limits::MESSAGE_COLUMNS),
+            is_undoable: row.get(2)?,
+            is_undo: row.get(3)?,
+            banned: player(4)?,
+            unbanned: player(5)?,
+        })
     };
     select.query_map([], read)?.collect()
 }
@@ -56,6 +92,7 @@ fn write_change(db: &Connection, AdminPlan { change, at, .. }: &AdminPlan) -> ru
             board::set_pace(db, *pace)?;
             turns.iter().try_for_each(|&(id, turns)| players::set_turns(db, id, turns, *at))
         }
+        Change::PlayersPerAddress(most) => board::set_players_per_address(db, Some(*most)),
         Change::Grow(size) => board::add_size(db, *size, at.wall),
         Change::Template(template) => conditions::write_template(db, template.as_ref()),
     }

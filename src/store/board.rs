@@ -18,11 +18,20 @@ pub struct CanvasOptions {
     pub title: Option<String>,
     pub cooldown: Option<Duration>,
     pub bank: Option<u8>,
+    pub players_per_address: Option<u32>,
 }
 
 impl CanvasOptions {
     pub fn new(default_palette: Palette) -> Self {
-        Self { size: None, palette: None, default_palette, title: None, cooldown: None, bank: None }
+        Self {
+            size: None,
+            palette: None,
+            default_palette,
+            title: None,
+            cooldown: None,
+            bank: None,
+            players_per_address: None,
+        }
     }
 
     /// With the default settings: the flags come later, as they do on each restart.
@@ -44,6 +53,9 @@ impl CanvasOptions {
         }
         if let Some(bank) = if_new(db, "bank", self.bank)? {
             settings.pace.bank = bank;
+        }
+        if if_new(db, "players-per-address", self.players_per_address)?.is_some() {
+            set_players_per_address(db, None)?;
         }
         if settings != board.settings {
             update_settings(db, &settings)?;
@@ -79,7 +91,7 @@ fn if_new<T: ToString>(db: &Connection, flag: &str, given: Option<T>) -> Result<
 }
 
 pub fn insert(db: &Connection, board: &Board, at: WallTime) -> rusqlite::Result<()> {
-    db.execute("INSERT INTO canvas VALUES (?, '', 0, 1, 0)", [board.id.0])?;
+    db.execute("INSERT INTO canvas VALUES (?, '', 0, 1, 0, NULL, NULL)", [board.id.0])?;
     update_settings(db, &board.settings)?;
     add_size(db, board.size, at)?;
     for (color, Swatch { rgb, name }) in board.palette.iter() {
@@ -104,6 +116,15 @@ pub fn set_pace(db: &Connection, pace: Pace) -> rusqlite::Result<()> {
     .map(drop)
 }
 
+/// The limit that the host has set while serving. It stands until the flag changes.
+pub fn players_per_address(db: &Connection) -> rusqlite::Result<Option<u32>> {
+    db.query_row("SELECT players_per_address FROM canvas", [], |row| row.get(0))
+}
+
+pub fn set_players_per_address(db: &Connection, most: Option<u32>) -> rusqlite::Result<()> {
+    db.execute("UPDATE canvas SET players_per_address = ?", [most]).map(drop)
+}
+
 pub fn add_size(db: &Connection, size: Size, since: WallTime) -> rusqlite::Result<()> {
     db.execute("INSERT INTO sizes VALUES (?, ?, ?)", (since.unix_ms(), size.width(), size.height()))
         .map(drop)
@@ -123,7 +144,7 @@ pub fn read(db: &Connection) -> Result<Board> {
         db.query_row("SELECT id, title, cooldown_ms, bank FROM canvas", [], |row| row.try_into())?;
     let pace = Pace { cooldown: Duration::from_millis(cooldown_ms.into()), bank: bank.max(1) };
     let settings = Settings { title: text::clean(&title, limits::TITLE_COLUMNS), pace };
-    let size = size_at(db, WallTime::from_unix_ms(i64::MAX))?;
+    let size = size_at(db, WallTime::LATEST)?;
     Ok(Board { settings, ..Board::new(CanvasId(id), size, read_palette(db)?) })
 }
 

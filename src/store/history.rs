@@ -7,7 +7,8 @@ use rusqlite::{Connection, Row};
 use super::file_error::{self, FileError};
 use super::log::PlacementLog;
 use super::rows::{Entry, SELECT_ENTRIES, entry, position_at, read_entry};
-use super::{board, file};
+use super::unfinished::last_finished_id;
+use super::{board, file, schema};
 use crate::error::Result;
 use crate::model::{Board, Canvas, Pixel, Size, WallTime, limits, text};
 
@@ -28,8 +29,7 @@ impl History {
         let open = || {
             let db = file::open_to_read(path)?;
             // In this order, a canvas that grows meanwhile still holds every placement counted.
-            let count = "SELECT coalesce(max(id), 0) FROM placements";
-            let len = db.query_row(count, [], |row| row.get(0))?;
+            let len = last_finished_id(&db, schema::version(&db)?)?;
             Ok(Self { board: board::read(&db)?, db, path: path.to_owned(), len })
         };
         open().map_err(|error: FileError| error.about(path))

@@ -7,13 +7,14 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use rusqlite::{CachedStatement, Connection, OptionalExtension, params};
+use rusqlite::{CachedStatement, Connection, params};
 
 use super::author::Author;
 use super::file_error::{FileError, Result};
-use super::rows;
 use super::tile::TopPlacement;
 use super::tiles::{TileId, Tiles};
+use super::unfinished::last_finished_id;
+use super::{rows, schema};
 use crate::model::{Board, Canvas, ColorIndex, Pixel, PlayerId, Position, WallTime, limits};
 use crate::rules::NewRow;
 
@@ -77,7 +78,7 @@ impl PlacementLog {
     /// Reads the checkpoint and the placements after it. Call it inside a transaction.
     pub fn load(db: &Connection, board: &Board) -> Result<(Self, Canvas)> {
         let mut log = Self::empty(board);
-        log.last = last_mark(db)?;
+        log.last = last_row(db)?;
         log.last_committed = log.last;
         let mut canvas = board.blank_canvas();
         let mut paint = |position: Position, top: TopPlacement| {
@@ -93,7 +94,7 @@ impl PlacementLog {
             Ok(())
         };
         read_tiles(db, &mut paint)?;
-        read_tail(db, |position, top| {
+        read_tail(db, log.last.id, |position, top| {
             paint(position, top)?;
             log.stale.note(position, top.id());
             Ok(())
@@ -103,6 +104,11 @@ impl PlacementLog {
 
     pub fn last_id(&self) -> u64 {
         self.last.id
+    }
+
+    /// The last row that is not part of a transaction or a repaint that may yet fail.
+    pub fn last_committed_id(&self) -> u64 {
+        self.last_committed.id
     }
 
     /// With id 0 and the blank colour where nothing was ever placed.
@@ -151,6 +157,16 @@ impl PlacementLog {
         }
     }
 
+    /// Writes up to `most` of the tiles that are too far behind, and returns how many that was.
+    pub fn write_overdue_tiles(&mut self, db: &Connection, most: usize) -> rusqlite::Result<usize> {
+        let is_overdue = |(_, since): &&(TileId, u64)| since + self.checkpoint_lag <= self.last.id;
+        let count = self.stale.oldest_first.iter().take(most).take_while(is_overdue).count();
+        if count > 0 {
+            self.write_tiles(db, count)?;
+        }
+        Ok(count)
+    }
+
     /// Writes the `count` stalest tiles, and moves the checkpoint up to the next one.
     fn write_tiles(&mut self, db: &Connection, count: usize) -> rusqlite::Result<()> {
         let mut replace = db.prepare_cached("INSERT OR REPLACE INTO tiles VALUES (?, ?, ?)")?;
@@ -176,9 +192,10 @@ impl Appender<'_> {
         self.insert(at, author, pixel, None, Author::player(author.to_column()))
     }
 
-    /// Appends a row of an admin command.
-    pub fn append_repainted(&mut self, at: WallTime, row: NewRow) -> rusqlite::Result<()> {
-        self.insert(at, Author::Host, row.pixel, row.restores, row.owner)
+    /// Appends rows of an admin command.
+    pub fn append_repainted(mut self, at: WallTime, rows: &[NewRow]) -> rusqlite::Result<()> {
+        rows.iter()
+            .try_for_each(|row| self.insert(at, Author::Host, row.pixel, row.restores, row.owner))
     }
 
     /// Appends a player's correction, which brings back what the placement on top has covered.
@@ -221,11 +238,7 @@ impl Appender<'_> {
         let log = self.log;
         let share =
             1 + log.covered.len() / (PLACEMENTS_PER_CHECKPOINT / log.tiles.painted().max(1));
-        let overdue = |(_, since): &&(TileId, u64)| since + log.checkpoint_lag <= log.last.id;
-        match log.stale.oldest_first.iter().take(share).take_while(overdue).count() {
-            0 => Ok(()),
-            count => log.write_tiles(self.db, count),
-        }
+        log.write_overdue_tiles(self.db, share).map(drop)
     }
 
     /// Brings the whole checkpoint up to date.
@@ -234,19 +247,14 @@ impl Appender<'_> {
     }
 }
 
-fn last_mark(db: &Connection) -> rusqlite::Result<LastRow> {
-    let last = |table: &str| {
-        let select = format!("SELECT id, at_ms FROM {table} ORDER BY id DESC LIMIT 1");
-        let row = db.query_row(&select, [], |row| row.try_into()).optional();
-        row.map(|row| {
-            row.map_or(LastRow::START, |(id, at_ms)| LastRow {
-                id,
-                at: WallTime::from_unix_ms(at_ms),
-            })
-        })
-    };
-    let placement = last("placements")?;
-    Ok(LastRow { at: placement.at.max(last("orders")?.at), ..placement })
+fn last_row(db: &Connection) -> Result<LastRow> {
+    let id = last_finished_id(db, schema::version(db)?)?;
+    let select = "SELECT max(at_ms) FROM (
+        SELECT at_ms FROM placements WHERE id = ?
+        UNION ALL SELECT at_ms FROM orders WHERE id = (SELECT max(id) FROM orders)
+    )";
+    let at_ms: Option<i64> = db.query_row(select, [id], |row| row.get(0))?;
+    Ok(LastRow { id, at: at_ms.map_or(WallTime::EARLIEST, WallTime::from_unix_ms) })
 }
 
 fn read_tiles(
@@ -270,15 +278,16 @@ fn read_tiles(
 
 fn read_tail(
     db: &Connection,
+    last_id: u64,
     mut paint: impl FnMut(Position, TopPlacement) -> Result<()>,
 ) -> Result<()> {
     let mut expected: u64 = db.query_row("SELECT checkpoint FROM canvas", [], |row| row.get(0))?;
     let mut select = db.prepare(
         "SELECT id, x, y, color,
             iif(restores IS NULL, author, (SELECT author FROM placements WHERE id = top.restores))
-         FROM placements top WHERE id > ? ORDER BY id",
+         FROM placements top WHERE id > ? AND id <= ? ORDER BY id",
     )?;
-    let mut rows = select.query([expected])?;
+    let mut rows = select.query([expected, last_id])?;
     while let Some(row) = rows.next()? {
         let (id, x, y, color, author): (u64, _, _, _, Option<i64>) = row.try_into()?;
         expected += 1;

@@ -9,6 +9,7 @@ mod board;
 mod columns;
 mod conditions;
 mod draft;
+mod events;
 mod file;
 mod file_error;
 mod history;
@@ -21,8 +22,8 @@ mod schema;
 mod tests;
 mod tile;
 mod tiles;
+mod unfinished;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use author::Author;
@@ -36,10 +37,16 @@ use log::PlacementLog;
 use reader::Reader;
 pub use rows::Entry;
 use rusqlite::Connection;
+use unfinished::Unfinished;
 
 use crate::error::{Context, Result};
-use crate::model::{AdminResult, Board, Canvas, CanvasId, Now, Size, Template};
-use crate::rules::{AdminPlan, Change, Event, NewRow, Player};
+use crate::model::{AdminResult, Board, Canvas, CanvasId, Now, Size, Template, WallTime, limits};
+use crate::rules::{AdminPlan, Change, CommandRecord, Event, NewRow, Player};
+
+/// After a large transaction, the write-ahead log is cut back to this size.
+const KEPT_WAL_BYTES: u32 = 8 << 20;
+/// Catching up on the checkpoint writes this many tiles in one transaction.
+const TILES_PER_STEP: usize = 64;
 
 /// All that a server needs to carry on where the last one stopped.
 pub struct StoredState {
@@ -49,12 +56,16 @@ pub struct StoredState {
     pub template: Option<Template>,
     /// How many placements the history holds.
     pub position: u64,
+    pub commands: Vec<CommandRecord>,
+    /// If the host has changed it while serving.
+    pub players_per_address: Option<u32>,
 }
 
 pub struct Store {
     db: Connection,
     log: PlacementLog,
     size: Size,
+    unfinished: Unfinished,
     /// Declared after `db`, so that the file is closed before another server may have it.
     _lock: Option<Lock>,
 }
@@ -100,106 +111,158 @@ impl Store {
     ) -> file_error::Result<(Self, StoredState)> {
         let transaction = db.transaction()?;
         schema::migrate(&transaction)?;
+        unfinished::delete_rows(&transaction, u32::MAX)?;
         let mut board = board::read(&transaction)?;
         let (log, canvas) = PlacementLog::load(&transaction, &board)?;
         setup.apply(&transaction, &mut board)?;
         let players = players::load(&transaction, board.settings.pace, now)?;
         board.conditions = conditions::read(&transaction, &board, now)?;
         let template = conditions::read_template(&transaction, &board)?;
+        let commands = admin::read_records(&transaction)?;
+        let players_per_address = board::players_per_address(&transaction)?;
         transaction.commit()?;
-        let saved = StoredState { board, canvas, players, template, position: log.last_id() };
-        Ok((Self { db, log, size: saved.board.size, _lock: None }, saved))
+        db.pragma_update(None, "journal_size_limit", KEPT_WAL_BYTES)?;
+        let (size, position) = (board.size, log.last_id());
+        let saved = StoredState {
+            board,
+            canvas,
+            players,
+            template,
+            position,
+            commands,
+            players_per_address,
+        };
+        Ok((Self { db, log, size, unfinished: Unfinished::None, _lock: None }, saved))
     }
 
-    /// Puts all of the events on disk, or none of them.
+    /// Puts all of the events on disk, or none of them. While a repaint is being written, they must
+    /// paint nothing.
     pub fn commit(&mut self, events: &[Event]) -> Result<()> {
-        let written = self.write(events);
-        self.settle(written).or_failed("cannot save")
+        if events.iter().all(|event| event.pixel().is_none()) {
+            return self.transact(|db, _| events::write_players(db, events));
+        }
+        self.delete_abandoned_rows()?;
+        let written = self.transact(|db, log| {
+            events::write_pixels(db, log, events)?;
+            events::write_players(db, events)
+        });
+        self.settle(written)
     }
 
-    /// Stores an admin command with the rows that it paints, in one transaction.
+    /// Writes some of a large repaint's rows, which count only once [`Store::execute`] has the last.
+    pub fn append_repaint(&mut self, plan: &AdminPlan, rows: &[NewRow]) -> Result<()> {
+        let at = self.command_time(plan)?;
+        if matches!(self.unfinished, Unfinished::None) {
+            self.unfinished =
+                Unfinished::Writing { at, leaders: self.log.leaders(limits::LISTED_LEADERS) };
+        }
+        let written = self.transact(|db, log| {
+            unfinished::set_mark(db, Some(log.last_committed_id()))?;
+            log.appender(db)?.append_repainted(at, rows)
+        });
+        if written.is_err() {
+            self.abandon_repaint();
+        }
+        written
+    }
+
+    /// Stores an admin command with its last rows. All of it counts from this transaction on.
     pub fn execute(&mut self, plan: &AdminPlan, rows: &[NewRow]) -> Result<AdminResult> {
-        let written = self.write_command(plan, rows);
-        let result = self.settle(written).or_failed("cannot save")?;
+        let at = self.command_time(plan)?;
+        let written = self.transact(|db, log| {
+            log.appender(db)?.append_repainted(at, rows)?;
+            unfinished::set_mark(db, None)?;
+            let after_id = log.last_committed_id();
+            let pixels = log.last_id() - after_id;
+            let result = AdminResult { report: plan.report(pixels), pixels, at };
+            admin::write(db, plan, &result, after_id).map(|()| result)
+        });
+        let result = self.settle(written)?;
+        self.unfinished = Unfinished::None;
         if let Change::Grow(size) = plan.change {
             self.size = size;
         }
         Ok(result)
     }
 
+    /// Gives up any repaint that is being written, and deletes up to `most` of its rows. Returns
+    /// whether none is left.
+    pub fn discard_repaint(&mut self, most: usize) -> Result<bool> {
+        self.abandon_repaint();
+        let most = most.try_into().unwrap_or(u32::MAX);
+        if matches!(self.unfinished, Unfinished::Abandoned)
+            && self.transact(|db, _| unfinished::delete_rows(db, most))?
+        {
+            self.unfinished = Unfinished::None;
+        }
+        Ok(matches!(self.unfinished, Unfinished::None))
+    }
+
+    /// Writes some of the checkpoint's tiles that are too far behind. Returns whether there may be more.
+    pub fn advance_checkpoint(&mut self) -> Result<bool> {
+        if !matches!(self.unfinished, Unfinished::None) {
+            return Ok(false);
+        }
+        let written = self.transact(|db, log| log.write_overdue_tiles(db, TILES_PER_STEP));
+        Ok(self.settle(written)? == TILES_PER_STEP)
+    }
+
     pub fn reader(&self) -> Reader<'_> {
-        Reader { db: &self.db, log: &self.log, size: self.size }
+        Reader { db: &self.db, log: &self.log, size: self.size, unfinished: &self.unfinished }
     }
 
     /// How many placements the history holds.
     pub fn position(&self) -> u64 {
-        self.log.last_id()
+        self.log.last_committed_id()
     }
 
-    /// The committed picture.
+    /// The picture, which is the committed one unless a repaint is being written.
     pub fn canvas(&self) -> Canvas {
         let cells = self.size.positions().map(|position| self.log.top(position).color().0);
         Canvas::from_cells(self.size, cells.collect()).expect("there is a cell for each position")
     }
 
-    fn write_command(
-        &mut self,
-        plan: &AdminPlan,
-        rows: &[NewRow],
-    ) -> rusqlite::Result<AdminResult> {
-        let transaction = self.db.transaction()?;
-        let (at, after_id) = (self.log.stamp(plan.at.wall), self.log.last_id());
-        let mut appender = self.log.appender(&transaction)?;
-        for &row in rows {
-            appender.append_repainted(at, row)?;
+    /// Every row of one command has the same time.
+    fn command_time(&mut self, plan: &AdminPlan) -> Result<WallTime> {
+        if let Unfinished::Writing { at, .. } = self.unfinished {
+            return Ok(at);
         }
-        appender.finish()?;
-        let pixels = rows.len() as u64;
-        let result = AdminResult { report: plan.report(pixels), pixels, at };
-        admin::write(&transaction, plan, &result, after_id)?;
-        transaction.commit().map(|()| result)
+        self.delete_abandoned_rows()?;
+        Ok(self.log.stamp(plan.at.wall))
     }
 
-    /// Makes what is in memory agree with how a transaction ended.
-    fn settle<T>(&mut self, written: rusqlite::Result<T>) -> rusqlite::Result<T> {
-        match written {
-            Ok(_) => self.log.confirm(),
-            Err(_) => self.log.discard(),
+    /// New rows would take the ids of those that a failing disk has kept from being deleted.
+    fn delete_abandoned_rows(&mut self) -> Result<()> {
+        debug_assert!(!matches!(self.unfinished, Unfinished::Writing { .. }));
+        self.discard_repaint(usize::MAX).map(drop)
+    }
+
+    fn abandon_repaint(&mut self) {
+        if matches!(self.unfinished, Unfinished::Writing { .. }) {
+            self.log.discard();
+            self.unfinished = Unfinished::Abandoned;
+        }
+    }
+
+    /// Every write to the file goes through here.
+    fn transact<T>(
+        &mut self,
+        write: impl FnOnce(&Connection, &mut PlacementLog) -> rusqlite::Result<T>,
+    ) -> Result<T> {
+        let transaction = self.db.transaction().or_failed("cannot save")?;
+        let written = write(&transaction, &mut self.log);
+        written.and_then(|value| transaction.commit().map(|()| value)).or_failed("cannot save")
+    }
+
+    /// Makes the rows in memory agree with how their last transaction ended.
+    fn settle<T>(&mut self, written: Result<T>) -> Result<T> {
+        if written.is_ok() {
+            self.log.confirm();
+        } else {
+            self.abandon_repaint();
+            self.log.discard();
         }
         written
-    }
-
-    fn write(&mut self, events: &[Event]) -> rusqlite::Result<()> {
-        let transaction = self.db.transaction()?;
-        let mut appender = self.log.appender(&transaction)?;
-        let mut latest_accounts = BTreeMap::new();
-        for event in events {
-            match event {
-                Event::Registered { id, player, at } => {
-                    players::insert(&transaction, *id, player, *at)?;
-                }
-                Event::Placed { by, pixel, account, at } => {
-                    appender.append(at.wall, Author::Player(*by), *pixel)?;
-                    latest_accounts.insert(*by, (account, *at));
-                }
-                Event::Rewarded { id, turns, at } => {
-                    if let Some((account, at)) = latest_accounts.remove(id) {
-                        players::update(&transaction, *id, account, at)?;
-                    }
-                    players::set_turns(&transaction, *id, *turns, *at)?;
-                }
-                Event::Left { id, seen } => players::set_seen(&transaction, *id, *seen)?,
-                Event::Undone { by, pixel, account, at } => {
-                    appender.undo(at.wall, Author::Player(*by), pixel.position)?;
-                    latest_accounts.insert(*by, (account, *at));
-                }
-            }
-        }
-        appender.finish()?;
-        for (id, (account, at)) in latest_accounts {
-            players::update(&transaction, id, account, at)?;
-        }
-        transaction.commit()
     }
 }
 
@@ -213,15 +276,19 @@ impl Store {
 
     /// Makes each commit fail at its last statement, when all else has been written.
     pub fn set_failing(&self, failing: bool) {
-        let triggers = [("INSERT", "players"), ("UPDATE", "players"), ("INSERT", "orders")].map(
-            |(verb, table)| match failing {
-                true => format!(
-                    "CREATE TEMP TRIGGER IF NOT EXISTS fail_{verb}_{table} AFTER {verb} ON {table}
+        let triggers = [
+            ("INSERT", "players"),
+            ("UPDATE", "players"),
+            ("INSERT", "orders"),
+            ("UPDATE", "canvas"),
+        ]
+        .map(|(verb, table)| match failing {
+            true => format!(
+                "CREATE TEMP TRIGGER IF NOT EXISTS fail_{verb}_{table} AFTER {verb} ON {table}
                  BEGIN SELECT RAISE(FAIL, 'disk full'); END;"
-                ),
-                false => format!("DROP TRIGGER IF EXISTS fail_{verb}_{table};"),
-            },
-        );
+            ),
+            false => format!("DROP TRIGGER IF EXISTS fail_{verb}_{table};"),
+        });
         self.db.execute_batch(&triggers.concat()).unwrap();
     }
 
@@ -230,6 +297,6 @@ impl Store {
     }
 
     pub fn entries(&self) -> Vec<Entry> {
-        (1..=self.log.last_id()).map(|id| rows::entry(&self.db, id).unwrap()).collect()
+        (1..=self.position()).map(|id| rows::entry(&self.db, id).unwrap()).collect()
     }
 }

@@ -8,6 +8,7 @@ use super::admin;
 use super::author::Author;
 use super::log::PlacementLog;
 use super::rows::{self, Entry};
+use super::unfinished::Unfinished;
 use crate::error::{Context, Error, Result};
 use crate::model::{
     Activity, Area, Authorship, ColorIndex, Heat, Leader, Name, Pixel, PlayerId, Position, Recent,
@@ -19,10 +20,12 @@ use crate::rules::{PastRepaint, PixelHistory, Row, Top};
 const RECENT_ROWS: u64 = 256;
 const DOING: &str = "cannot read the history";
 
+/// Players' questions are answered from committed rows, also while a repaint is being written.
 pub struct Reader<'a> {
     pub(super) db: &'a Connection,
     pub(super) log: &'a PlacementLog,
     pub(super) size: Size,
+    pub(super) unfinished: &'a Unfinished,
 }
 
 impl Reader<'_> {
@@ -33,13 +36,16 @@ impl Reader<'_> {
         position: Position,
         now: WallTime,
     ) -> Result<(Pixel, Option<Authorship>)> {
-        let top = self.log.top(position);
-        let origin = rows::origin(self.db, top.id()).or_failed(DOING)?;
+        let mut top_id = self.log.top(position).id();
+        if top_id > self.last_id() {
+            top_id = self.row(top_id)?.below;
+        }
+        let origin = rows::origin(self.db, top_id).or_failed(DOING)?;
         let entry =
             origin.map(|origin| rows::entry(self.db, origin.id)).transpose().or_failed(DOING)?;
         let authorship =
             entry.map(|Entry { author, at, .. }| Authorship { name: author, age: now.since(at) });
-        Ok((Pixel { position, color: top.color() }, authorship))
+        Ok((Pixel { position, color: origin.map_or(self.blank(), |it| it.color) }, authorship))
     }
 
     /// Without what only the server knows: who is online, and how to join.
@@ -51,15 +57,16 @@ impl Reader<'_> {
 
     pub fn heat(&self, now: WallTime) -> Result<Heat> {
         let read = || -> rusqlite::Result<Heat> {
-            let select = "SELECT x, y, at_ms FROM placements WHERE id > ? AND at_ms >= ? AND author != 0 ORDER BY id DESC";
-            let after = self.log.last_id().saturating_sub(limits::HEAT_PIXELS as u64);
+            let select = "SELECT x, y, at_ms FROM placements
+                WHERE id > ? AND id <= ? AND at_ms >= ? AND author != 0 ORDER BY id DESC";
+            let after = self.last_id().saturating_sub(limits::HEAT_PIXELS as u64);
             let row = |row: &rusqlite::Row| {
                 let (x, y, at_ms) = row.try_into()?;
                 Ok((Position::new(x, y), now.since(WallTime::from_unix_ms(at_ms))))
             };
             self.db
                 .prepare_cached(select)?
-                .query_map((after, (now - limits::HEAT_SPAN).unix_ms()), row)?
+                .query_map((after, self.last_id(), (now - limits::HEAT_SPAN).unix_ms()), row)?
                 .collect()
         };
         read().or_failed(DOING)
@@ -67,15 +74,15 @@ impl Reader<'_> {
 
     fn recent(&self, now: WallTime) -> rusqlite::Result<Vec<Recent>> {
         let mut select = self.db.prepare_cached(
-            "SELECT id FROM placements WHERE id > ? AND author != 0 AND restores IS NULL
+            "SELECT id FROM placements WHERE id > ? AND id <= ? AND author != 0 AND restores IS NULL
              ORDER BY id DESC LIMIT ?",
         )?;
         let recent = |row: &rusqlite::Row| {
             let Entry { at, author, pixel } = rows::entry(self.db, row.get(0)?)?;
             Ok(Recent { name: Name::lossy(&author), pixel, age: now.since(at) })
         };
-        let after = self.log.last_id().saturating_sub(RECENT_ROWS);
-        select.query_map((after, limits::LISTED_RECENT), recent)?.collect()
+        let after = self.last_id().saturating_sub(RECENT_ROWS);
+        select.query_map((after, self.last_id(), limits::LISTED_RECENT), recent)?.collect()
     }
 
     fn leaders(&self) -> rusqlite::Result<Vec<Leader>> {
@@ -84,13 +91,17 @@ impl Reader<'_> {
             let (name, placed): (String, u32) = select.query_row([id.0], |row| row.try_into())?;
             Ok(Leader { name: Name::lossy(&name), placed, standing })
         };
-        self.log.leaders(limits::LISTED_LEADERS).into_iter().map(leader).collect()
+        let leaders = match self.unfinished {
+            Unfinished::Writing { leaders, .. } => leaders.clone(),
+            Unfinished::None | Unfinished::Abandoned => self.log.leaders(limits::LISTED_LEADERS),
+        };
+        leaders.into_iter().map(leader).collect()
     }
 }
 
 impl PixelHistory for Reader<'_> {
     fn last_id(&self) -> u64 {
-        self.log.last_id()
+        self.log.last_committed_id()
     }
 
     fn last_id_at(&self, time: WallTime) -> Result<u64> {
@@ -134,6 +145,15 @@ impl PixelHistory for Reader<'_> {
             return Err(Error::failed(format!("{DOING}: a placement is missing")));
         }
         Ok(found)
+    }
+
+    fn painted_since(&self, id: u64) -> Result<Vec<Position>> {
+        let select = "SELECT x, y FROM placements WHERE id > ? AND id <= ?";
+        let position = |row: &rusqlite::Row| Ok(Position::new(row.get(0)?, row.get(1)?));
+        let read = || -> rusqlite::Result<_> {
+            self.db.prepare_cached(select)?.query_map([id, self.last_id()], position)?.collect()
+        };
+        read().or_failed(DOING)
     }
 
     fn repaints(&self) -> Result<Vec<PastRepaint>> {

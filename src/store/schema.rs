@@ -10,7 +10,7 @@ pub const APPLICATION_ID: [u8; 4] = *b"TPLC";
 
 /// Script N takes a file from version N - 1 to version N. A released one is never edited, and each
 /// comes with a file in tests/fixtures.
-const MIGRATIONS: [&str; 1] = [include_str!("migrations/1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
 pub const VERSION: u32 = MIGRATIONS.len() as u32;
 

@@ -164,6 +164,21 @@ fn a_flag_overrides_only_when_it_differs_from_last_time() {
 }
 
 #[test]
+fn a_limit_of_players_that_was_set_while_serving_stands_until_the_flag_changes() {
+    let folder = Folder::new();
+    let stored_with = |flag| {
+        let options = CanvasOptions { players_per_address: Some(flag), ..setup() };
+        Store::open(&folder.path(), &options, CanvasId([1; 16]), Now::at_ms(0))
+            .unwrap()
+            .1
+            .players_per_address
+    };
+    assert_eq!(stored_with(64), None);
+    folder.sql("UPDATE canvas SET players_per_address = 200");
+    assert_eq!([64, 100, 64].map(stored_with), [Some(200), None, None]);
+}
+
+#[test]
 fn a_size_it_never_had_or_another_palette_is_refused() {
     let folder = Folder::new();
     folder.open(&quick(), Now::at_ms(0)).unwrap();

@@ -120,6 +120,16 @@ impl Room {
         }
     }
 
+    /// Lets a stalled disk do some jobs.
+    pub fn run_jobs(&mut self, count: usize) {
+        for _ in 0..count {
+            self.disk_stalled = false;
+            self.run_job(self.now());
+            self.disk_stalled = true;
+            self.settle();
+        }
+    }
+
     fn run_job(&mut self, now: Now) -> bool {
         while let Some(action) = self.server.poll_action() {
             if let Action::Start(job) = action {

@@ -161,7 +161,7 @@ impl Screen for Projector {
             return self.draw_game(quiz, view, buffer);
         }
         let is_over = view.board.conditions.is_over(view.now);
-        let announcements = Announcements::new(&view.board.conditions, buffer.area, view.now);
+        let announcements = Announcements::new(view, buffer.area);
         let [header, announcement_area, body, footer] = buffer.area.layout(&Layout::vertical([
             one,
             Constraint::Length(announcements.rows()),

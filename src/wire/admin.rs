@@ -56,6 +56,18 @@ pub enum AdminCommand {
         ms: u32,
     },
     Quiz(Option<quiz::QuizConfig>),
+    Undo,
+    RollbackArea {
+        name: String,
+        since_ms: Option<i64>,
+        area: Area,
+    },
+    PlayersPerAddress(u32),
+    /// For a `Rewind` that goes further back than 49 days.
+    RewindFar {
+        area: Area,
+        ms: u64,
+    },
     /// Any command from a newer client, which the server then refuses.
     #[serde(other)]
     Unknown,
@@ -63,7 +75,7 @@ pub enum AdminCommand {
 
 impl AdminCommand {
     /// How many commands this version knows, which a server sends as `KnownCommands`.
-    pub const KNOWN_VARIANTS: u32 = 19;
+    pub const KNOWN_VARIANTS: u32 = 23;
     /// How many the first release knows. It sends no `KnownCommands`.
     const FIRST_RELEASE_VARIANTS: u32 = 19;
     pub const SERVER_IS_OLDER: &str =
@@ -93,6 +105,13 @@ pub struct AdminResult {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AdminProgress {
+    pub doing: String,
+    pub percent: u8,
+    pub holds_placing: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlayerInfo {
     pub name: String,
     pub online: bool,
@@ -109,18 +128,27 @@ impl From<model::AdminCommand> for AdminCommand {
             Command::Kick(name) => Self::Kick(name.to_string()),
             Command::Ban { name, rollback } => Self::Ban { name: name.to_string(), rollback },
             Command::Unban(name) => Self::Unban(name.to_string()),
-            Command::Rollback { name, since } => {
-                Self::Rollback { name: name.to_string(), since_ms: since.map(WallTime::unix_ms) }
+            Command::Rollback { name, since, area } => {
+                let (name, since_ms) = (name.to_string(), since.map(WallTime::unix_ms));
+                match area {
+                    Some(area) => Self::RollbackArea { name, since_ms, area: area.into() },
+                    None => Self::Rollback { name, since_ms },
+                }
             }
             Command::Restore { area, to } => {
                 Self::Restore { area: area.into(), to_ms: to.unix_ms() }
             }
-            Command::Rewind { area, by } => Self::Rewind { area: area.into(), ms: whole_ms(by) },
+            Command::Rewind { area, by } => {
+                let (area, ms) = (area.into(), by.as_millis().try_into().unwrap_or(u64::MAX));
+                u32::try_from(ms)
+                    .map_or(Self::RewindFar { area, ms }, |ms| Self::Rewind { area, ms })
+            }
             Command::Fill { area, color } => Self::Fill { area: area.into(), color: color.0 },
             Command::Protect(area) => Self::Protect(area.into()),
             Command::Unprotect(area) => Self::Unprotect(area.into()),
             Command::Pause => Self::Pause,
             Command::Resume => Self::Resume,
+            // A length that does not fit is sent as the longest, which is over its limit and refused.
             Command::Cooldown(cooldown) => Self::Cooldown { ms: whole_ms(cooldown) },
             Command::Grow(size) => Self::Grow { width: size.width(), height: size.height() },
             Command::Say(banner) => Self::Say(banner),
@@ -128,6 +156,8 @@ impl From<model::AdminCommand> for AdminCommand {
             Command::Admit(code) => Self::Admit(code),
             Command::FinishIn(length) => Self::FinishIn { ms: whole_ms(length) },
             Command::Quiz(quiz_config) => Self::Quiz(quiz_config.map(Into::into)),
+            Command::Undo => Self::Undo,
+            Command::PlayersPerAddress(most) => Self::PlayersPerAddress(most),
             Command::Template(template) => Self::Template(template.as_ref().map(Into::into)),
         }
     }
@@ -143,8 +173,20 @@ impl TryFrom<AdminCommand> for model::AdminCommand {
             Command::Kick(name) => Self::Kick(name.parse()?),
             Command::Ban { name, rollback } => Self::Ban { name: name.parse()?, rollback },
             Command::Unban(name) => Self::Unban(name.parse()?),
-            Command::Rollback { name, since_ms } => {
-                Self::Rollback { name: name.parse()?, since: since_ms.map(WallTime::from_unix_ms) }
+            Command::Rollback { name, since_ms } => Self::Rollback {
+                name: name.parse()?,
+                since: since_ms.map(WallTime::from_unix_ms),
+                area: None,
+            },
+            Command::RollbackArea { name, since_ms, area } => Self::Rollback {
+                name: name.parse()?,
+                since: since_ms.map(WallTime::from_unix_ms),
+                area: Some(area.try_into()?),
+            },
+            Command::Undo => Self::Undo,
+            Command::PlayersPerAddress(most) => Self::PlayersPerAddress(most),
+            Command::RewindFar { area, ms } => {
+                Self::Rewind { area: area.try_into()?, by: Duration::from_millis(ms) }
             }
             Command::Restore { area, to_ms } => {
                 Self::Restore { area: area.try_into()?, to: WallTime::from_unix_ms(to_ms) }
@@ -214,6 +256,19 @@ impl From<AdminResult> for model::AdminResult {
             pixels,
             at: WallTime::from_unix_ms(at_ms),
         }
+    }
+}
+
+impl From<model::AdminProgress> for AdminProgress {
+    fn from(model::AdminProgress { doing, percent, holds_placing }: model::AdminProgress) -> Self {
+        Self { doing, percent, holds_placing }
+    }
+}
+
+impl From<AdminProgress> for model::AdminProgress {
+    fn from(AdminProgress { doing, percent, holds_placing }: AdminProgress) -> Self {
+        let doing = text::clean(&doing, limits::TITLE_COLUMNS);
+        Self { doing, percent: percent.min(100), holds_placing }
     }
 }
 

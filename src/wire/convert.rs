@@ -11,7 +11,7 @@ use crate::model::{
 };
 
 /// A reason's code is its place in this list.
-const REASONS: [Reason; 21] = [
+const REASONS: [Reason; 22] = [
     Reason::Other,
     Reason::Version,
     Reason::Protocol,
@@ -33,6 +33,7 @@ const REASONS: [Reason; 21] = [
     Reason::Kicked,
     Reason::NotHost,
     Reason::BadCommand,
+    Reason::Cancelled,
 ];
 
 impl From<Refusal> for wire::Refusal {
@@ -300,7 +301,11 @@ impl wire::Welcome {
     }
 }
 
+const _: () = assert!(limits::COOLDOWN.as_millis() < u32::MAX as u128);
+const _: () = assert!(limits::COUNTDOWN.as_millis() < u32::MAX as u128);
+
 /// Rounded up, so that a client that waits this long is never early.
+/// It saturates at 49.7 days, so it is only for lengths that have a lower limit.
 pub(super) fn whole_ms(span: Duration) -> u32 {
     span.as_micros().div_ceil(1000).try_into().unwrap_or(u32::MAX)
 }

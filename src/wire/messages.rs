@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::admin::{AdminCommand, AdminResult, PlayerInfo, Template};
+use super::admin::{AdminCommand, AdminProgress, AdminResult, PlayerInfo, Template};
 use super::frame::Message;
 use super::parts::{
     Activity, Area, Author, Conditions, Delta, HeatSample, Intent, Invitation, Online, Outcome,
@@ -59,10 +59,12 @@ pub enum ClientMessage {
         round: u32,
         text: String,
     },
+    /// Give up this connection's admin command, if it is not too late.
+    CancelAdmin,
 }
 
 impl Message for ClientMessage {
-    const KNOWN_VARIANTS: u32 = 16;
+    const KNOWN_VARIANTS: u32 = 17;
     const BULKY_VARIANTS: &[u32] = &[11];
     const MAX_BYTES: usize = crate::model::limits::CLIENT_FRAME_BYTES;
 }
@@ -116,10 +118,12 @@ pub enum ServerMessage {
     Invitation(Box<Invitation>),
     /// How many admin commands the server knows. It comes just before `Unlocked`.
     KnownCommands(u32),
+    /// How far a long admin command has come, or that it is over.
+    AdminProgress(Option<AdminProgress>),
 }
 
 impl Message for ServerMessage {
-    const KNOWN_VARIANTS: u32 = 28;
+    const KNOWN_VARIANTS: u32 = 29;
     const BULKY_VARIANTS: &[u32] = &[6, 19];
     const MAX_BYTES: usize = crate::model::limits::SERVER_FRAME_BYTES;
 }

@@ -58,6 +58,7 @@ fn client_messages_keep_their_bytes() {
         (Compete(true), "02 0d 01"),
         (Buzz { round: 3 }, "02 0e 03"),
         (Guess { round: 3, text: "a".into() }, "04 0f 03 0161"),
+        (CancelAdmin, "01 10"),
     ]);
 }
 
@@ -163,6 +164,14 @@ fn server_messages_keep_their_bytes() {
         (M::AdmitCode("K7".into()), "04 19 024b37"),
         (M::Invitation(Box::new(invitation("h", "u"))), "0a 1a 0168 e23a 010175 0116"),
         (M::KnownCommands(19), "02 1b 13"),
+        (
+            M::AdminProgress(Some(AdminProgress {
+                doing: "d".into(),
+                percent: 40,
+                holds_placing: true,
+            })),
+            "06 1c 01 0164 28 01",
+        ),
     ]);
 }
 
@@ -192,6 +201,13 @@ fn admin_commands_keep_their_bytes_and_their_meaning() {
         (AdminCommand::Template(None), "10 00"),
         (AdminCommand::Rewind { area: AREA, ms: 1000 }, "11 01020304 e807"),
         (AdminCommand::Quiz(Some(quiz_config)), "12 01 01 0171 010161 00 010161 07"),
+        (AdminCommand::Undo, "13"),
+        (
+            AdminCommand::RollbackArea { name: name(), since_ms: Some(3), area: AREA },
+            "14 0161 0106 01020304",
+        ),
+        (AdminCommand::PlayersPerAddress(300), "15 ac02"),
+        (AdminCommand::RewindFar { area: AREA, ms: 1 << 35 }, "16 01020304 808080808001"),
     ];
     let variants = cases.iter().map(|(_, golden)| u32::from(bytes(golden)[0]));
     assert!(variants.eq(0..AdminCommand::KNOWN_VARIANTS));
@@ -218,6 +234,7 @@ fn a_command_from_a_newer_client_is_read_and_then_refused() {
 #[test]
 fn a_server_that_names_no_count_knows_the_commands_of_the_first_release() {
     assert!(AdminCommand::Quiz(None).is_known_to(None));
+    assert!(!AdminCommand::Undo.is_known_to(None));
     assert!(!AdminCommand::Unknown.is_known_to(None));
 }
 
@@ -244,7 +261,7 @@ fn reasons_keep_their_codes_and_unknown_ones_keep_their_message() {
     let reasons = [
         Other, Version, Protocol, Stopping, TooSlow, Full, BadName, NotJoined, Locked, OffCanvas,
         BadColor, Storage, Superseded, NoUndo, Paused, Protected, Banned, Waiting, Kicked, NotHost,
-        BadCommand,
+        BadCommand, Cancelled,
     ];
     for (code, reason) in (0..).zip(reasons) {
         assert_eq!(Refusal::from(model::Refusal::new(reason, "")).code, code);

@@ -94,6 +94,18 @@ test("a phone waits at closed doors, and then pinches, drags and scrolls", async
   await eventually(async () => assert.ok((await column()) < 30));
 });
 
+test("a phone is told why a long command of the host holds its pixels", async (t) => {
+  const room = new Room(t);
+  await room.host("serve --size 4096x4096");
+  const cy = await room.page(PHONE, "cy");
+  await cy.expect("cy · 1 online");
+  const fill = room.start("admin", "fill", "0,0,4096x4096", "red");
+  await cy.expect("The host is filling an area");
+  await cy.photograph("phone-long-command");
+  fill.kill("SIGINT");
+  await cy.locator("#state").waitFor({ state: "hidden" });
+});
+
 test("a page that has heard nothing for a while, as after sleep, connects again", async (t) => {
   const room = new Room(t);
   await room.host("serve");

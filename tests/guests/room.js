@@ -83,6 +83,12 @@ export class Room {
     });
   }
 
+  /** Like `run`, but does not wait. */
+  start(...words) {
+    const options = { ...this.options, stdio: "ignore" };
+    return spawn(BINARY, [...words, "--server", this.banner.address], options);
+  }
+
   join(flags, size) {
     return this.terminal([BINARY, "join", this.banner.address, ...flags.split(" ")], size);
   }

@@ -6,6 +6,7 @@ mod diagnostics;
 mod durability;
 mod history;
 mod hostile;
+mod mistakes;
 mod quiz;
 mod released;
 #[cfg(feature = "ssh")]

@@ -1,6 +1,7 @@
 //! What the commands need beyond the public API.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use super::{Client, Color, Placement, disconnect_error};
 use crate::client::edge::{Address, Driver};
@@ -8,8 +9,8 @@ use crate::client::session::{Session, SessionEvent};
 use crate::client::subscriptions::Wanted;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{
-    AdminCommand, AdminResult, Authorship, Board, Canvas, ColorIndex, HostKey, Moment, Pixel,
-    PlayerInfo, Position, QuizState, Refusal,
+    AdminResult, Authorship, Board, Canvas, ColorIndex, HostKey, Moment, Pixel, PlayerInfo,
+    Position, QuizState, Refusal,
 };
 use crate::quiz::Bot;
 
@@ -88,12 +89,20 @@ impl Client {
         self.driver.offer_key(key)
     }
 
-    pub(crate) fn admin(&mut self, command: AdminCommand) -> Result<AdminResult> {
-        self.driver.session.admin(command);
-        self.wait_for_answer(|event| match event {
-            SessionEvent::AdminAnswered(outcome) => Some(outcome.clone()),
-            _ => None,
-        })
+    /// Waits up to `timeout` for the answer to an admin command that has been sent.
+    pub(crate) fn admin_answer(&mut self, timeout: Duration) -> Result<Option<AdminResult>> {
+        let deadline = self.now() + timeout;
+        self.wait(Some(deadline), |client, event| match event {
+            Some(SessionEvent::AdminAnswered(outcome)) => Some(outcome.clone().map(Some)),
+            Some(SessionEvent::Lost(disconnect)) => {
+                let error = disconnect_error(disconnect, "lost", client.driver.address());
+                Some(Err(
+                    error.advise("`termplace history --orders` shows whether the command was done")
+                ))
+            }
+            Some(_) => None,
+            None => (client.now() >= deadline).then_some(Ok(None)),
+        })?
     }
 
     pub(crate) fn roster_page(&mut self, skipped: u32) -> Result<Vec<PlayerInfo>> {

@@ -17,8 +17,9 @@ use super::replica::Replica;
 use super::subscriptions::{Subscriptions, Wanted};
 use crate::error::{Error, Result};
 use crate::model::{
-    AdminCommand, AdminResult, Authorship, Board, BuzzRound, Canvas, Heat, HostKey, Moment, Online,
-    Pixel, PlayerInfo, Position, QuizState, Refusal, Request, RunId, Template, earliest, limits,
+    AdminCommand, AdminProgress, AdminResult, Authorship, Board, BuzzRound, Canvas, Heat, HostKey,
+    Moment, Online, Pixel, PlayerInfo, Position, QuizState, Refusal, Request, RunId, Template,
+    earliest, limits,
 };
 use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
 
@@ -103,6 +104,7 @@ pub struct Session {
     template: Option<Template>,
     player: Option<PlayerState>,
     host: HostState,
+    admin_progress: Option<AdminProgress>,
     takes_part_in_quiz: bool,
     /// Whether the player is further away than the session, as over SSH.
     is_relayed: bool,
@@ -132,6 +134,7 @@ impl Session {
             template: None,
             player: None,
             host: HostState::default(),
+            admin_progress: None,
             takes_part_in_quiz: false,
             is_relayed: false,
             quiz: None,
@@ -266,6 +269,23 @@ impl Session {
                 self.events.push_back(SessionEvent::AdminAnswered(Err(Error::refused(why))))
             }
         }
+    }
+
+    /// Asks the server to give up this connection's command. Its answer says whether it has. Returns
+    /// false if the server is too old for that.
+    pub fn cancel_admin(&mut self) -> bool {
+        self.send(&ClientMessage::CancelAdmin);
+        self.can_undo_admin()
+    }
+
+    /// Whether the server knows `admin undo`, which came together with cancelling.
+    pub fn can_undo_admin(&self) -> bool {
+        self.host.command_message(AdminCommand::Undo).is_ok()
+    }
+
+    /// How far a long admin command has come, if it is this client's own or holds everyone's pixels.
+    pub fn admin_progress(&self) -> Option<&AdminProgress> {
+        self.admin_progress.as_ref()
     }
 
     pub fn ask_roster(&mut self, skipped: u32) {
@@ -412,7 +432,7 @@ impl Session {
         let retry_in = self.backoff.next_delay();
         info!(why = disconnect.message(), ?retry_in, "disconnected");
         self.connection = ConnectionState::Down { retry_at: now + retry_in };
-        (self.inbox, self.outgoing) = Default::default();
+        (self.inbox, self.outgoing, self.admin_progress) = Default::default();
         self.host.handle_lost();
         if self.following == Following::Streaming {
             self.following = Following::Waiting;

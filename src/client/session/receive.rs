@@ -83,6 +83,7 @@ impl Session {
             M::Template(template) => self.receive_template(template)?,
             M::Quiz(state) => self.quiz = state.map(|state| state.received(now)),
             M::KnownCommands(count) => self.host.handle_known_commands(count),
+            M::AdminProgress(progress) => self.admin_progress = progress.map(Into::into),
             M::Unlocked => self.host.handle_unlocked(),
             M::AdminDone(result) => {
                 self.events.push_back(SessionEvent::AdminAnswered(Ok(result.into())))

@@ -62,6 +62,8 @@ pub struct Connection {
     follows: bool,
     is_playing: bool,
     inbox: Inbox<ClientMessage>,
+    /// A message that the game could not take yet, which comes before those in the inbox.
+    put_back: Option<Box<ClientMessage>>,
     rate_limiter: RateLimiter,
     pause: Option<Pause>,
     liveness: Liveness,
@@ -83,6 +85,7 @@ impl Connection {
             follows: false,
             is_playing: false,
             inbox: Inbox::default(),
+            put_back: None,
             rate_limiter: RateLimiter::default(),
             pause: None,
             liveness: Liveness::new(now),
@@ -169,6 +172,9 @@ impl Connection {
             if self.is_paused() {
                 break;
             }
+            if let Some(message) = self.put_back.take() {
+                return Ok(Some(Input::Message(*message)));
+            }
             let Some(frame) = self.inbox.pop_frame()? else { break };
             self.stage = Stage::Open;
             self.liveness.handle_heard(now);
@@ -181,6 +187,11 @@ impl Connection {
             }
         }
         Ok(None)
+    }
+
+    pub fn put_back(&mut self, message: ClientMessage) {
+        self.put_back = Some(Box::new(message));
+        self.pause = Some(Pause::GameBusy);
     }
 
     fn reason_to_pause(&self, is_game_ready: bool, now: Moment) -> Option<Pause> {

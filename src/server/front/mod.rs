@@ -34,7 +34,7 @@ use write_scheduler::WriteScheduler;
 use crate::model::{
     Board, Canvas, Moment, Online, Pixel, Reason, Refusal, RunId, Template, earliest, limits,
 };
-use crate::wire::{Malformed, Resume, ServerMessage, Welcome};
+use crate::wire::{ClientMessage, Malformed, Resume, ServerMessage, Welcome};
 
 /// One pass over all connections this often stands in for a timer on each.
 const VISIT_INTERVAL: Duration = Duration::from_millis(250);
@@ -136,6 +136,17 @@ impl Front {
             self.reject(id, &problem);
             None
         })
+    }
+
+    /// Makes a message the connection's next again, and pauses the connection until [`Front::retry`].
+    pub fn put_back(&mut self, id: ConnectionId, message: ClientMessage) {
+        if let Some(connection) = self.connections.get_mut(id) {
+            connection.put_back(message);
+        }
+    }
+
+    pub fn set_players_per_address(&mut self, most: u32) {
+        self.config.players_per_address = most;
     }
 
     /// Says that the game may be ready for a connection again.

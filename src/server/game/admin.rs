@@ -1,8 +1,9 @@
-//! The queue of admin commands.
+//! The queue of admin commands. One runs at a time.
 //!
-//! A command has the server to itself: nobody's messages are read from when it arrives until it is on
-//! disk. So it is decided on committed state, and nothing is decided on state that it will change.
-//! Output, pings included, goes on meanwhile.
+//! A command is decided while nothing is pending, so on committed state. One that paints nothing then
+//! has the server to itself for one transaction: nobody's messages are read until it is on disk. One
+//! that paints can take long, so it holds up nobody while it searches the history, and only placing
+//! while it writes.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -12,13 +13,14 @@ use tracing::{debug, info};
 use super::context::Context;
 use super::hosts::Hosts;
 use super::players::OnlinePlayers;
+use super::progress::ProgressReports;
 use super::quiz::Quiz;
-use crate::error;
-use crate::model::{AdminCommand, AdminResult, Ending, Moment, Reason, Refusal};
+use crate::model::{AdminCommand, Ending, Moment, Reason, Refusal};
 use crate::rules::{AdminPlan, Change, Rules};
 use crate::server::front::ConnectionId;
-use crate::server::jobs::{StoreJob, Update};
+use crate::server::jobs::StoreJob;
 use crate::server::log::LogLine;
+use crate::server::repaint_task::{CommandOutcome, RepaintLimits, RepaintTask, Update};
 use crate::wire::{self, ServerMessage};
 
 /// The end of a countdown that could not be stored is tried again after this long.
@@ -27,22 +29,69 @@ const FINISH_RETRY: Duration = Duration::from_millis(250);
 /// Who is to be answered: nobody, for a command that the server gives itself.
 type Asker = Option<ConnectionId>;
 
+struct Running {
+    asker: Asker,
+    stage: Stage,
+    /// Why a repaint is to be given up at its next step.
+    cancelled: Option<Refusal>,
+}
+
+enum Stage {
+    /// A command that paints nothing is with the store.
+    Storing,
+    Searching,
+    /// A repaint waits until the pixels that are pending are on disk.
+    Draining(Box<RepaintTask>),
+    Writing,
+}
+
 pub struct Admin {
     waiting: VecDeque<(Asker, AdminCommand)>,
-    in_progress: Option<Asker>,
-    most_deltas: usize,
+    running: Option<Running>,
+    progress: ProgressReports,
+    limits: RepaintLimits,
+    /// Whether the store is bringing its checkpoint up to date after a repaint.
+    is_checkpointing: bool,
     next_finish_attempt: Moment,
 }
 
 impl Admin {
-    /// A repaint of more than `most_deltas` pixels is published as a snapshot.
-    pub fn new(most_deltas: usize) -> Self {
-        let (waiting, in_progress, next_finish_attempt) = Default::default();
-        Self { waiting, in_progress, most_deltas, next_finish_attempt }
+    pub fn new(limits: RepaintLimits) -> Self {
+        Self {
+            waiting: VecDeque::new(),
+            running: None,
+            progress: ProgressReports::default(),
+            limits,
+            is_checkpointing: false,
+            next_finish_attempt: Moment::START,
+        }
     }
 
     pub fn is_idle(&self) -> bool {
-        self.waiting.is_empty() && self.in_progress.is_none()
+        self.waiting.is_empty() && self.running.is_none() && !self.is_checkpointing
+    }
+
+    /// Whether nothing else may change the rules now.
+    pub fn is_exclusive(&self) -> bool {
+        match &self.running {
+            Some(running) => matches!(running.stage, Stage::Storing),
+            None => !self.waiting.is_empty(),
+        }
+    }
+
+    pub fn holds_placing(&self) -> bool {
+        self.running
+            .as_ref()
+            .is_some_and(|it| matches!(it.stage, Stage::Draining(_) | Stage::Writing))
+    }
+
+    /// Whether a connection has sent a command that is not answered yet.
+    pub fn is_asked_by(&self, id: ConnectionId) -> bool {
+        self.askers().any(|asker| asker == id)
+    }
+
+    pub fn handle_welcomed(&self, id: ConnectionId, cx: &mut Context) {
+        self.progress.handle_welcomed(id, cx);
     }
 
     pub fn handle_command(
@@ -57,6 +106,17 @@ impl Admin {
         match hosts.require(id, cx).and_then(|()| read()) {
             Ok(command) => self.waiting.push_back((Some(id), command)),
             Err(refusal) => refuse(Some(id), refusal, cx),
+        }
+    }
+
+    /// Gives up a connection's own command, unless it is too late. Either way it gets its one answer.
+    pub fn handle_cancel(&mut self, id: ConnectionId, cx: &mut Context) {
+        let why = Refusal::new(Reason::Cancelled, "cancelled; nothing was changed");
+        if let Some(index) = self.waiting.iter().position(|(asker, _)| *asker == Some(id)) {
+            self.waiting.remove(index);
+            refuse(Some(id), why, cx);
+        } else if let Some(running) = self.running.as_mut().filter(|it| it.asker == Some(id)) {
+            running.cancelled = Some(why);
         }
     }
 
@@ -76,55 +136,107 @@ impl Admin {
         }
     }
 
-    pub fn can_start(&self, rules: &Rules) -> bool {
-        !self.waiting.is_empty() && self.in_progress.is_none() && rules.pending() == 0
+    /// Whether [`Admin::advance`] has something to do.
+    pub fn can_advance(&self, rules: &Rules) -> bool {
+        match &self.running {
+            Some(running) => {
+                matches!(running.stage, Stage::Draining(_)) && !rules.has_pending_pixels()
+            }
+            None => !self.waiting.is_empty() && rules.pending() == 0,
+        }
     }
 
-    /// Decides the next command and hands it to the store, once nothing is pending.
-    pub fn start_next(&mut self, players: &OnlinePlayers, quiz: &Quiz, cx: &mut Context) {
-        while self.can_start(cx.rules)
-            && let Some((asker, command)) = self.waiting.pop_front()
-        {
-            let plan = cx.rules.plan(command, cx.now);
-            match plan.and_then(|plan| check_applicable(plan, players, quiz, cx.rules)) {
-                Ok(plan) => {
-                    self.in_progress = Some(asker);
-                    let (plan, most_deltas) = (Box::new(plan), self.most_deltas);
-                    cx.start(StoreJob::Execute { plan, most_deltas });
+    /// Goes on with whatever has waited for pending events to be committed.
+    pub fn advance(&mut self, players: &OnlinePlayers, quiz: &Quiz, cx: &mut Context) {
+        while self.can_advance(cx.rules) {
+            if let Some(running) = &mut self.running {
+                if let Stage::Draining(mut task) =
+                    std::mem::replace(&mut running.stage, Stage::Writing)
+                {
+                    task.start_writing();
+                    cx.start(StoreJob::Repaint(task));
                 }
-                Err(refusal) => {
-                    refuse(asker, refusal, cx);
-                    cx.front.retry_all();
+            } else if let Some((asker, command)) = self.waiting.pop_front() {
+                let plan = cx.rules.plan(command, cx.now);
+                match plan.and_then(|plan| check_applicable(plan, players, quiz, cx.rules)) {
+                    Ok(plan) => self.start(asker, plan, cx),
+                    Err(refusal) => refuse(asker, refusal, cx),
                 }
+                cx.front.retry_all();
             }
         }
     }
 
+    /// Sends a repaint on to its next step. A server that is stopping does not wait for it to end.
+    pub fn handle_step(&mut self, mut task: Box<RepaintTask>, is_stopping: bool, cx: &mut Context) {
+        let (askers, holds_placing) = (Vec::from_iter(self.askers()), self.holds_placing());
+        let Some(running) = &mut self.running else { return };
+        if let Some(why) = running.cancelled.take() {
+            task.cancel(why);
+        } else if is_stopping {
+            task.cancel(Refusal::new(
+                Reason::Stopping,
+                "the server is stopping; nothing was changed",
+            ));
+        }
+        if task.is_ready_to_write() {
+            running.stage = Stage::Draining(task);
+            self.progress.start_stage(cx.now.moment);
+        } else {
+            self.progress.report(task.progress(holds_placing), &askers, cx);
+            cx.start(StoreJob::Repaint(task));
+        }
+    }
+
     /// Takes in what the store has done, and answers. Returns whether the command was stored.
-    pub fn finish(
-        &mut self,
-        plan: &AdminPlan,
-        outcome: error::Result<(AdminResult, Update)>,
-        cx: &mut Context,
-    ) -> bool {
-        let asker = self.in_progress.take().flatten();
+    pub fn finish(&mut self, plan: &AdminPlan, outcome: CommandOutcome, cx: &mut Context) -> bool {
+        let asker = self.running.take().and_then(|running| running.asker);
+        self.progress.finish(cx);
         cx.front.retry_all();
         let (result, update) = match outcome {
             Ok(stored) => stored,
-            Err(error) => {
-                let message = format!("{error}; nothing was changed");
-                refuse(asker, Refusal::new(Reason::Storage, message), cx);
+            Err(refusal) => {
+                refuse(asker, refusal, cx);
                 return false;
             }
         };
-        cx.rules.apply_change(&plan.change);
+        cx.rules.apply_command(plan, &result);
         publish(update, result.pixels, cx);
+        if result.pixels > 0 && !self.is_checkpointing {
+            self.continue_checkpoint(true, cx);
+        }
         info!(report = ?result.report, "admin command stored");
         cx.log(LogLine::Admin(result.report.clone()));
         if let Some(id) = asker {
             cx.reply(id, &ServerMessage::AdminDone(result.into()));
         }
         true
+    }
+
+    /// Without this, the next start would replay all of a large repaint.
+    pub fn continue_checkpoint(&mut self, is_behind: bool, cx: &mut Context) {
+        self.is_checkpointing = is_behind;
+        if is_behind {
+            cx.start(StoreJob::Checkpoint);
+        }
+    }
+
+    fn start(&mut self, asker: Asker, plan: AdminPlan, cx: &mut Context) {
+        let (stage, job) = match plan.repaint {
+            Some(repaint) => {
+                let task = RepaintTask::new(plan, repaint, self.limits);
+                (Stage::Searching, StoreJob::Repaint(Box::new(task)))
+            }
+            None => (Stage::Storing, StoreJob::Execute(Box::new(plan))),
+        };
+        self.running = Some(Running { asker, stage, cancelled: None });
+        self.progress.start_stage(cx.now.moment);
+        cx.start(job);
+    }
+
+    fn askers(&self) -> impl Iterator<Item = ConnectionId> {
+        let running = self.running.iter().map(|running| running.asker);
+        running.chain(self.waiting.iter().map(|(asker, _)| *asker)).flatten()
     }
 }
 

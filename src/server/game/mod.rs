@@ -10,6 +10,7 @@ mod hosts;
 mod intents;
 mod placing;
 mod players;
+mod progress;
 mod quiz;
 mod reports;
 
@@ -26,6 +27,7 @@ use reports::Reports;
 use super::front::{ConnectionId, Front, Input};
 use super::jobs::{JobResult, StoreJob, Topic};
 use super::policy::Policy;
+use super::repaint_task::RepaintLimits;
 use crate::model::{
     BuzzRound, Moment, Online, PlayerId, Position, QuizConfig, Reason, Refusal, Request, RequestId,
     Token, earliest,
@@ -59,7 +61,10 @@ impl Game {
             players: OnlinePlayers::default(),
             placing: Placing::default(),
             hosts: Hosts::new(policy.host_proof),
-            admin: Admin::new(policy.most_deltas),
+            admin: Admin::new(RepaintLimits {
+                step_rows: policy.repaint_step_rows,
+                most_deltas: policy.most_deltas,
+            }),
             intents: Intents::default(),
             reports: Reports::new(policy.invitation.clone()),
             quiz: Quiz::default(),
@@ -97,6 +102,18 @@ impl Game {
             && !self.reports.is_waiting(id)
     }
 
+    /// Whether a message that has been read has to be put back for now. A connection's requests take
+    /// effect in the order that it sent them, so they also wait for its own admin command.
+    pub fn must_wait(&self, id: ConnectionId, message: &ClientMessage) -> bool {
+        match message {
+            ClientMessage::Place { .. } | ClientMessage::Undo { .. } => {
+                self.admin.holds_placing() || self.admin.is_asked_by(id)
+            }
+            ClientMessage::Pong(_) | ClientMessage::CancelAdmin => false,
+            _ => self.admin.is_asked_by(id),
+        }
+    }
+
     pub fn handle_stop(&mut self) {
         self.is_stopping = true;
     }
@@ -106,6 +123,7 @@ impl Game {
             Input::Preamble => {
                 cx.front.welcome(id, cx.rules.board(), self.online(cx.front), cx.now.moment);
                 self.quiz.handle_welcomed(id, cx);
+                self.admin.handle_welcomed(id, cx);
             }
             Input::Message(message) => self.handle_message(id, message, cx),
         }
@@ -142,6 +160,7 @@ impl Game {
                 self.hosts.handle_ask_roster(id, skipped, &self.players, cx)
             }
             (M::Admin(command), _) => self.admin.handle_command(id, command, &self.hosts, cx),
+            (M::CancelAdmin, _) => self.admin.handle_cancel(id, cx),
             (M::Compete(competes), _) => self.quiz.handle_compete(id, competes, &self.players, cx),
             (M::Pong(number), Some(player)) => {
                 self.quiz.handle_pong(player, BuzzRound(number), now)
@@ -185,6 +204,8 @@ impl Game {
                     self.announce(plan.change, cx);
                 }
             }
+            JobResult::Repaint(task) => self.admin.handle_step(task, self.is_stopping, cx),
+            JobResult::Checkpoint { is_behind } => self.admin.continue_checkpoint(is_behind, cx),
             JobResult::Inspect { asker, found } => self.reports.finish_inspect(asker, found, cx),
             JobResult::Report { topic, report } => {
                 self.reports.finish_report(topic, report, &self.players, cx);
@@ -199,7 +220,7 @@ impl Game {
             self.quiz.deadline(),
             self.quiz.reward_deadline().filter(|_| self.takes_changes()),
             self.admin.finish_deadline(rules).filter(|_| self.takes_changes()),
-            self.admin.can_start(rules).then_some(Moment::START),
+            self.admin.can_advance(rules).then_some(Moment::START),
         ])
     }
 
@@ -215,7 +236,7 @@ impl Game {
             self.give_rewards(cx);
             self.admin.record_finish(cx);
         }
-        self.admin.start_next(&self.players, &self.quiz, cx);
+        self.admin.advance(&self.players, &self.quiz, cx);
     }
 
     pub fn poll_commit(&mut self, rules: &mut Rules) -> Option<StoreJob> {
@@ -224,7 +245,7 @@ impl Game {
 
     /// Whether the rules may be changed now.
     fn takes_changes(&self) -> bool {
-        self.admin.is_idle() && !self.is_stopping
+        !self.admin.is_exclusive() && !self.is_stopping
     }
 
     fn handle_request(
@@ -300,10 +321,10 @@ impl Game {
                 self.players.handle_banned(player, cx);
                 self.update_presence(player, cx);
             }
-            // Clients that were refused take the conditions as their cue to ask again.
-            Change::Ban(_, None) | Change::Admit(..) | Change::Conditions(_) => {
-                let conditions = wire::Conditions::new(&cx.rules.board().conditions, cx.now.moment);
-                cx.broadcast(&ServerMessage::Conditions(conditions));
+            Change::Ban(_, None) | Change::Admit(..) | Change::Conditions(_) => send_conditions(cx),
+            Change::PlayersPerAddress(most) => {
+                cx.front.set_players_per_address(most);
+                send_conditions(cx);
             }
             Change::Pace(..) => {
                 cx.broadcast(&ServerMessage::Settings((&cx.rules.board().settings).into()));
@@ -318,6 +339,12 @@ impl Game {
     pub fn assert_bounded(&self) {
         self.commits.assert_bounded();
     }
+}
+
+/// Clients that were refused take this as their cue to ask again.
+fn send_conditions(cx: &mut Context) {
+    let conditions = wire::Conditions::new(&cx.rules.board().conditions, cx.now.moment);
+    cx.broadcast(&ServerMessage::Conditions(conditions));
 }
 
 impl HeldReply {

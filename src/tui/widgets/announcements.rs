@@ -1,4 +1,4 @@
-//! The host's announcements under the header: a pause, a countdown, a banner.
+//! The host's announcements under the header: a pause, a countdown, a long command, a banner.
 
 use std::time::Duration;
 
@@ -9,7 +9,8 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use super::wrap;
-use crate::model::{Conditions, Moment, countdown};
+use crate::model::{AdminProgress, Moment, countdown, text};
+use crate::tui::screen::ViewContext;
 use crate::tui::theme;
 
 const LAST_SECONDS: Duration = Duration::from_secs(10);
@@ -18,7 +19,8 @@ pub struct Announcements(Vec<(String, Color)>);
 
 impl Announcements {
     /// The rows take at most a quarter of the height of `screen`.
-    pub fn new(conditions: &Conditions, screen: Rect, now: Moment) -> Self {
+    pub fn new(view: ViewContext, screen: Rect) -> Self {
+        let (conditions, now) = (&view.board.conditions, view.now);
         let paused = "Paused by the host";
         let state = match (conditions.time_left(now), conditions.paused) {
             (Some(Duration::ZERO), _) => Some(("The event has finished".to_owned(), theme::GOOD)),
@@ -32,10 +34,15 @@ impl Announcements {
             (None, true) => Some((paused.to_owned(), theme::WARNING)),
             (None, false) => None,
         };
-        let banner = wrap(&conditions.banner, screen.width.saturating_sub(2))
+        let wrapped = |text: &str, color| {
+            wrap(text, screen.width.saturating_sub(2)).into_iter().map(move |row| (row, color))
+        };
+        let notice = view.session.admin_progress().and_then(AdminProgress::notice);
+        let rows = state
             .into_iter()
-            .map(|row| (row, theme::ACCENT));
-        Self(state.into_iter().chain(banner).take((screen.height / 4).into()).collect())
+            .chain(wrapped(&text::capitalized(&notice.unwrap_or_default()), theme::WARNING))
+            .chain(wrapped(&conditions.banner, theme::ACCENT));
+        Self(rows.take((screen.height / 4).into()).collect())
     }
 
     pub fn rows(&self) -> u16 {

@@ -23,6 +23,7 @@ const HINTS: &[KeyHint] = &[
     ("p", "protect"),
     ("u", "lift"),
     ("b", "ban"),
+    ("t", "take back"),
     ("Space", "pause"),
 ];
 
@@ -118,6 +119,9 @@ impl Layer for HostToolsLayer {
         if cx.view.session.is_host() {
             legend.add_help(Topic::More, &[("x", "the host's tools")]);
         }
+        if let Some(progress) = cx.view.session.admin_progress().filter(|it| !it.holds_placing) {
+            legend.badges.push(format!("{} {}%", progress.doing, progress.percent));
+        }
         if let Some(selection) = self.selection {
             let area = selection.area(cx.state.cursor.position());
             legend.badges.push(format!("host tools {area} (x)"));
@@ -142,6 +146,10 @@ fn use_tool(key: Key, area: Area, cx: &mut Context) -> Handled {
     match key {
         Key::Char('f') => confirm_fill(area, cx),
         Key::Char('b') => confirm_ban(cx),
+        Key::Char('t') => cx.state.open_dialog(Dialog::Confirm {
+            question: "Take back the latest fill, restore or rollback?".to_owned(),
+            command: AdminCommand::Undo,
+        }),
         Key::Char('r') => cx.state.open_dialog(Dialog::Restore { area, typed: String::new() }),
         Key::Char('p') => cx.state.admin_commands.push(AdminCommand::Protect(area)),
         Key::Char('u') => cx.state.admin_commands.push(AdminCommand::Unprotect(area)),

@@ -73,7 +73,7 @@ fn consume_if_too_small(cx: &Context) -> Handled {
 }
 
 fn announcements(cx: &Context) -> Announcements {
-    Announcements::new(&cx.view.board.conditions, cx.state.area, cx.view.now)
+    Announcements::new(cx.view, cx.state.area)
 }
 
 fn draw_header(cx: &Context, buffer: &mut Buffer) {

@@ -177,3 +177,61 @@ fn a_warning_from_the_server_stays_until_it_is_replaced_or_closed() {
     ana.click((5, 1));
     ana.expect_no("Server:");
 }
+
+#[test]
+fn the_host_takes_a_fill_back_with_a_key() {
+    let mut ana = host();
+    ana.type_text("xfy");
+    ana.expect("Filled 1 pixel");
+    ana.type_text("t");
+    ana.expect("Take back the latest fill");
+    ana.type_text("y");
+    ana.expect("Took back");
+    assert_eq!(
+        ana.room.store.canvas(),
+        ana.room.session(ana.client).board().unwrap().blank_canvas()
+    );
+}
+
+#[test]
+fn restoring_to_60_days_ago_goes_back_60_days() {
+    let mut ana = host();
+    ana.type_text("xr60d");
+    ana.keys(&[Key::Enter]);
+    ana.expect("as they were at 2023-09-15");
+}
+
+#[test]
+fn a_player_is_told_why_a_long_command_holds_their_pixel() {
+    let mut ana = Harness::with(&setup("400x400", 0), Options::default());
+    let host = ana.room.watcher();
+    ana.room.make_host(host);
+    ana.room.disk_stalled = true;
+    let fill = AdminCommand::Fill { area: area("0,0,400x400"), color: crate::model::ColorIndex(5) };
+    ana.room.session_mut(host).admin(fill);
+    ana.room.settle();
+    ana.room.run_jobs(1);
+    ana.room.pass_ms(500);
+    ana.room.run_jobs(1);
+    ana.expect("The host is filling an area (20%); pixels wait until that is done");
+    ana.room.disk_stalled = false;
+    ana.room.settle();
+    ana.expect_no("The host is");
+}
+
+#[test]
+fn at_an_address_limit_a_newcomer_gets_a_code_and_comes_in_when_the_host_raises_it() {
+    let mut room = Room::new(&setup("64x40", 0));
+    room.admin(AdminCommand::PlayersPerAddress(1)).unwrap();
+    room.address = [192, 0, 2, 9].into();
+    room.player("mal");
+    let (admitted, waiting) = (room.player("ben"), room.player("cy"));
+    let code = room.session(admitted).player().unwrap().admit_code().unwrap().to_owned();
+    room.admin(AdminCommand::Admit(code)).unwrap();
+    assert!(room.session(admitted).is_joined());
+
+    let mut cy = Harness::at(room, waiting, Options::default());
+    cy.expect("192.0.2.9 has its limit of players (1)");
+    cy.room.admin(AdminCommand::PlayersPerAddress(3)).unwrap();
+    assert!(cy.room.session(waiting).is_joined());
+}

@@ -1,26 +1,32 @@
-//! Import speed, bytes for each placement, start-up time and a large fill, on a generated 2022 dataset.
+//! Import speed, bytes for each placement, start-up time and large repaints, on generated 2022 datasets.
 //!
 //! `cargo bench --bench storage [-- ROWS]`
 
+mod binary;
+mod repaints;
+
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Read, Write};
-use std::net::TcpStream;
+use std::io::{BufWriter, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-const BINARY: &str = env!("CARGO_BIN_EXE_termplace");
+use binary::{serve, termplace};
+
 const COLORS: [&str; 8] =
     ["FF4500", "FFA800", "00CC78", "3690EA", "811E9F", "000000", "FFFFFF", "D4D7D9"];
 const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+/// Times in the generated history.
+const FIRST_HOUR: &str = "2022-04-01T01:00:00Z";
+const MIDDLE: &str = "2022-04-03T00:00:00Z";
 
 fn main() -> std::io::Result<()> {
     let rows = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(10_000_000_u64);
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    termplace::internal::override_data_folder(folder.path());
     let (dataset, canvas) = (folder.path().join("rows.csv"), folder.path().join("canvas"));
-    generate(&dataset, rows)?;
+    generate(&dataset, rows, 2000)?;
 
-    let (took, peak_mb) = import(&dataset, &canvas)?;
+    let (took, peak_mb) = import(&dataset, &canvas, "2000x2000")?;
     println!(
         "import    {:.0} rows a second, peak memory {peak_mb} MB",
         rows as f64 / took.as_secs_f64()
@@ -33,52 +39,34 @@ fn main() -> std::io::Result<()> {
         .map_err(std::io::Error::other)?;
     drop(db);
     println!("start-up  {:.0?} with 800,000 placements to replay", start_up(&canvas)?);
-    let (took, stall) = fill(&canvas)?;
-    println!(
-        "fill      {took:.1?} for 1000x1000, while a new connection waits {stall:.1?} at most"
-    );
-    Ok(())
-}
+    repaints::measure(&canvas, &[&format!("restore 0,0,2000x2000 --to {MIDDLE}")])?;
 
-fn termplace(canvas: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(BINARY);
-    command
-        .args(arguments.split(' '))
-        .env("TERMPLACE_HOME", canvas.with_file_name("home"))
-        .stdout(Stdio::piped());
-    command
-}
-
-/// Returns once the server has printed its address.
-fn serve(canvas: &Path) -> std::io::Result<(Child, String)> {
-    let mut child =
-        termplace(canvas, "serve --json --bind 127.0.0.1 --port 0").arg(canvas).spawn()?;
-    let banner = child.stdout.take().and_then(|out| BufReader::new(out).lines().next());
-    let banner: serde_json::Value = serde_json::from_str(&banner.transpose()?.unwrap_or_default())?;
-    Ok((child, banner["address"].as_str().unwrap_or_default().to_owned()))
-}
-
-/// The loop's longest stall shows as the longest wait for its greeting, tried every millisecond.
-fn fill(canvas: &Path) -> std::io::Result<(Duration, Duration)> {
-    let (mut server, address) = serve(canvas)?;
-    let _follower = termplace::Client::connect(&address).map_err(std::io::Error::other)?;
-    let (start, mut stall) = (Instant::now(), Duration::ZERO);
-    let mut admin =
-        termplace(canvas, &format!("admin fill 0,0,1000x1000 pink --json --server {address}"))
-            .spawn()?;
-    while admin.try_wait()?.is_none() {
-        let (asked, mut stream) = (Instant::now(), TcpStream::connect(&address)?);
-        stream.write_all(b"TERMPLACE\n\x01\x00").and_then(|()| stream.read_exact(&mut [0; 12]))?;
-        stall = stall.max(asked.elapsed());
-        std::thread::sleep(Duration::from_millis(1));
+    let size = "1000x1000";
+    for side in [1000, 49] {
+        println!("\n{rows} placements on {side}x{side} pixels of a {size} canvas");
+        let canvas = folder.path().join(format!("side-{side}"));
+        generate(&dataset, rows, side)?;
+        import(&dataset, &canvas, size)?;
+        let restore = |to| format!("restore 0,0,{side}x{side} --to {to}");
+        let fill = format!("fill 0,0,{size} pink");
+        repaints::measure(
+            &canvas,
+            &[&restore(MIDDLE), "undo", &restore(FIRST_HOUR), &fill, "undo"],
+        )?;
     }
-    let took = start.elapsed();
+
+    println!("\nA blank 4096x4096 canvas");
+    let canvas = folder.path().join("largest");
+    let (mut server, _) = serve(&canvas, "--size 4096x4096")?;
     server.kill().and_then(|()| server.wait())?;
-    Ok((took, stall))
+    repaints::measure(
+        &canvas,
+        &["fill 0,0,4096x4096 pink", &format!("restore 0,0,4096x4096 --to {MIDDLE}")],
+    )
 }
 
-/// Rows in no order, spread evenly over the canvas, each with an id of its own.
-fn generate(path: &Path, rows: u64) -> std::io::Result<()> {
+/// Rows in no order, spread evenly over a square, each with an id of its own.
+fn generate(path: &Path, rows: u64, side: u16) -> std::io::Result<()> {
     let (mut out, mut random) = (BufWriter::new(File::create(path)?), fastrand::Rng::with_seed(1));
     writeln!(out, "timestamp,user_id,pixel_color,coordinate")?;
     for _ in 0..rows {
@@ -90,18 +78,20 @@ fn generate(path: &Path, rows: u64) -> std::io::Result<()> {
             out,
             "==,#{},\"{},{}\"",
             COLORS[random.usize(..8)],
-            random.u16(..2000),
-            random.u16(..2000)
+            random.u16(..side),
+            random.u16(..side)
         )?;
     }
     out.flush()
 }
 
 /// Memory is read from /proc, and is 0 where there is none.
-fn import(dataset: &Path, canvas: &Path) -> std::io::Result<(Duration, u64)> {
+fn import(dataset: &Path, canvas: &Path, size: &str) -> std::io::Result<(Duration, u64)> {
     let (start, mut peak_kb) = (Instant::now(), 0);
-    let mut command = Command::new(BINARY);
-    let mut child = command.arg("import").arg(dataset).arg("--file").arg(canvas).spawn()?;
+    let mut child = termplace(canvas, &format!("import --size {size} --file"))
+        .arg(canvas)
+        .arg(dataset)
+        .spawn()?;
     while child.try_wait()?.is_none() {
         let status =
             std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
@@ -118,7 +108,7 @@ fn start_up(canvas: &Path) -> std::io::Result<Duration> {
     let mut times = Vec::new();
     for _ in 0..5 {
         let start = Instant::now();
-        let (mut server, _) = serve(canvas)?;
+        let (mut server, _) = serve(canvas, "")?;
         times.push(start.elapsed());
         server.kill().and_then(|()| server.wait())?;
     }

@@ -1,0 +1,55 @@
+//! Writing what players have done.
+
+use std::collections::BTreeMap;
+
+use rusqlite::Connection;
+
+use super::author::Author;
+use super::log::PlacementLog;
+use super::players;
+use crate::rules::Event;
+
+/// Appends the events' pixels, inside the caller's transaction.
+pub fn write_pixels(
+    db: &Connection,
+    log: &mut PlacementLog,
+    events: &[Event],
+) -> rusqlite::Result<()> {
+    let mut appender = log.appender(db)?;
+    for event in events {
+        match *event {
+            Event::Placed { by, pixel, at, .. } => {
+                appender.append(at.wall, Author::Player(by), pixel)?
+            }
+            Event::Undone { by, pixel, at, .. } => {
+                appender.undo(at.wall, Author::Player(by), pixel.position)?
+            }
+            Event::Registered { .. } | Event::Rewarded { .. } | Event::Left { .. } => {}
+        }
+    }
+    appender.finish()
+}
+
+/// Writes what the events do to players. Of many placements by one player, only the last needs it.
+pub fn write_players(db: &Connection, events: &[Event]) -> rusqlite::Result<()> {
+    let mut latest_accounts = BTreeMap::new();
+    for event in events {
+        match event {
+            Event::Registered { id, player, at } => players::insert(db, *id, player, *at)?,
+            Event::Placed { by, account, at, .. } | Event::Undone { by, account, at, .. } => {
+                latest_accounts.insert(*by, (account, *at));
+            }
+            Event::Rewarded { id, turns, at } => {
+                if let Some((account, at)) = latest_accounts.remove(id) {
+                    players::update(db, *id, account, at)?;
+                }
+                players::set_turns(db, *id, *turns, *at)?;
+            }
+            Event::Left { id, seen } => players::set_seen(db, *id, *seen)?,
+        }
+    }
+    for (id, (account, at)) in latest_accounts {
+        players::update(db, id, account, at)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,51 @@
+//! A repaint that is too large for one transaction.
+//!
+//! Its rows go to disk in batches, behind the mark `canvas.unfinished_after`. Rows past the mark are
+//! no part of the history. The command's last transaction clears the mark, so a crash before that
+//! leaves nothing of the command, and other commits can go on between the batches.
+
+use rusqlite::Connection;
+
+use crate::model::{PlayerId, WallTime};
+
+pub enum Unfinished {
+    None,
+    Writing {
+        /// The time of each of its rows.
+        at: WallTime,
+        /// The leaders as they were before it.
+        leaders: Vec<(PlayerId, u32)>,
+    },
+    /// It has been given up, and some of its rows may still be on disk.
+    Abandoned,
+}
+
+/// The last row that counts, in a file of any version.
+pub fn last_finished_id(db: &Connection, version: u32) -> rusqlite::Result<u64> {
+    let mark = if version < 2 { "NULL" } else { "(SELECT unfinished_after FROM canvas)" };
+    let select = format!("SELECT coalesce({mark}, (SELECT max(id) FROM placements), 0)");
+    db.query_row(&select, [], |row| row.get(0))
+}
+
+pub fn set_mark(db: &Connection, after_id: Option<u64>) -> rusqlite::Result<()> {
+    db.execute(
+        "UPDATE canvas SET unfinished_after = ?1 WHERE unfinished_after IS NOT ?1",
+        [after_id],
+    )
+    .map(drop)
+}
+
+/// Deletes up to `most` of the rows past the mark, and the mark with the last of them. Returns whether
+/// none is left. Call it inside a transaction.
+pub fn delete_rows(db: &Connection, most: u32) -> rusqlite::Result<bool> {
+    let deleted = db.execute(
+        "DELETE FROM placements
+         WHERE id > max((SELECT unfinished_after FROM canvas), (SELECT max(id) FROM placements) - ?)",
+        [most],
+    )?;
+    let is_last = deleted < most as usize;
+    if is_last {
+        set_mark(db, None)?;
+    }
+    Ok(is_last)
+}
