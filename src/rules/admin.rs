@@ -16,7 +16,7 @@ use crate::model::{
 pub struct AdminPlan {
     pub change: Change,
     pub repaint: Option<Repaint>,
-    /// The report, or with a repaint the part of it that needs names.
+    /// What [`AdminPlan::report`] says, apart from what only the repaint can tell.
     pub(super) summary: String,
     /// A player whom it bans, and who is not banned yet.
     pub(super) new_ban: Option<PlayerId>,

@@ -46,8 +46,8 @@ enum Reversal {
 
 /// What came of a request that was not refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Placement {
-    Placed,
+pub enum RequestOutcome {
+    Applied,
     /// A retry of a request that was already applied.
     Repeated,
     /// The pixel had that colour already. No turn was spent.
@@ -150,9 +150,9 @@ impl Rules {
         id: RequestId,
         request: Request,
         now: Now,
-    ) -> Result<Placement, Refusal> {
-        if let Some(earlier_outcome) = self.recall(by, id) {
-            return earlier_outcome;
+    ) -> Result<RequestOutcome, Refusal> {
+        if let Some(outcome) = self.earlier_outcome(by, id) {
+            return outcome;
         }
         let receipts = self.player(by).account.receipts.with(id);
         match request {
@@ -167,7 +167,7 @@ impl Rules {
         pixel: Pixel,
         receipts: Receipts,
         now: Now,
-    ) -> Result<Placement, Refusal> {
+    ) -> Result<RequestOutcome, Refusal> {
         let Pixel { position, color } = pixel;
         let Some(covered) = self.canvas.get(position) else {
             return Err(Refusal::off_canvas(position.x, position.y, self.board.size));
@@ -182,7 +182,7 @@ impl Rules {
             return Err(Refusal::locked(left));
         }
         if covered == color {
-            return Ok(Placement::Unchanged);
+            return Ok(RequestOutcome::Unchanged);
         }
         let account = Account {
             turns: before.turns.spend(now.moment, self.pace()),
@@ -194,11 +194,16 @@ impl Rules {
         self.undos.record(by, Pixel { position, color: covered }, was_bonus, now.moment);
         let reversal = self.paint(by, pixel, account.clone());
         self.record(Event::Placed { by, pixel, account, at: now }, reversal);
-        Ok(Placement::Placed)
+        Ok(RequestOutcome::Applied)
     }
 
     /// Puts back what the player's latest pixel covered, and returns the turn.
-    fn undo(&mut self, by: PlayerId, receipts: Receipts, now: Now) -> Result<Placement, Refusal> {
+    fn undo(
+        &mut self,
+        by: PlayerId,
+        receipts: Receipts,
+        now: Now,
+    ) -> Result<RequestOutcome, Refusal> {
         self.board.conditions.check_open(now.moment)?;
         let Undoable { covered: pixel, was_bonus, .. } =
             self.undos.take(by, now.moment).map_err(|why| Refusal::new(Reason::NoUndo, why))?;
@@ -210,7 +215,7 @@ impl Rules {
         let account = Account { turns, receipts, placed: before.placed.saturating_sub(1) };
         let reversal = self.paint(by, pixel, account.clone());
         self.record(Event::Undone { by, pixel, account, at: now }, reversal);
-        Ok(Placement::Placed)
+        Ok(RequestOutcome::Applied)
     }
 
     /// Gives a player a bonus pixel.
@@ -222,9 +227,13 @@ impl Rules {
     }
 
     /// The answer to a request that must not be applied, because it or a later one has been.
-    pub fn recall(&self, by: PlayerId, request: RequestId) -> Option<Result<Placement, Refusal>> {
+    pub fn earlier_outcome(
+        &self,
+        by: PlayerId,
+        request: RequestId,
+    ) -> Option<Result<RequestOutcome, Refusal>> {
         Some(match self.player(by).account.receipts.check(request)? {
-            RequestAge::Latest => Ok(Placement::Repeated),
+            RequestAge::Latest => Ok(RequestOutcome::Repeated),
             RequestAge::Older => Err(Refusal::new(
                 Reason::Superseded,
                 "a later placement from this client has been applied",

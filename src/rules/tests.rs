@@ -27,7 +27,7 @@ fn place(
     number: u64,
     pixel: Pixel,
     at_ms: u64,
-) -> Result<Placement, Reason> {
+) -> Result<RequestOutcome, Reason> {
     let request = RequestId { sender: 1, number };
     rules
         .apply_once(by, request, Request::Place(pixel), Now::at_ms(at_ms))
@@ -38,10 +38,10 @@ fn place(
 fn a_pending_placement_already_locks_its_player_and_nobody_else() {
     let mut rules = rules();
     let (ana, ben) = (join(&mut rules, "ana", 1), join(&mut rules, "ben", 2));
-    assert_eq!(place(&mut rules, ana, 1, RED_DOT, 0), Ok(Placement::Placed));
+    assert_eq!(place(&mut rules, ana, 1, RED_DOT, 0), Ok(RequestOutcome::Applied));
     assert_eq!(place(&mut rules, ana, 2, BLUE_DOT, 9999), Err(Reason::Locked));
-    assert_eq!(place(&mut rules, ben, 1, BLUE_DOT, 1), Ok(Placement::Placed));
-    assert_eq!(place(&mut rules, ana, 3, RED_DOT, 10_000), Ok(Placement::Placed));
+    assert_eq!(place(&mut rules, ben, 1, BLUE_DOT, 1), Ok(RequestOutcome::Applied));
+    assert_eq!(place(&mut rules, ana, 3, RED_DOT, 10_000), Ok(RequestOutcome::Applied));
 }
 
 #[test]
@@ -50,9 +50,9 @@ fn refusals_and_unchanged_pixels_cost_no_turn() {
     let ana = join(&mut rules, "ana", 1);
     assert_eq!(place(&mut rules, ana, 1, Pixel::new(8, 0, 5), 0), Err(Reason::OffCanvas));
     assert_eq!(place(&mut rules, ana, 2, Pixel::new(0, 0, 16), 0), Err(Reason::BadColor));
-    assert_eq!(place(&mut rules, ana, 3, Pixel::new(0, 0, 0), 0), Ok(Placement::Unchanged));
+    assert_eq!(place(&mut rules, ana, 3, Pixel::new(0, 0, 0), 0), Ok(RequestOutcome::Unchanged));
     assert_eq!(rules.pending(), 1);
-    assert_eq!(place(&mut rules, ana, 4, RED_DOT, 0), Ok(Placement::Placed));
+    assert_eq!(place(&mut rules, ana, 4, RED_DOT, 0), Ok(RequestOutcome::Applied));
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn a_retry_is_applied_once_even_after_being_painted_over() {
     let (ana, ben) = (join(&mut rules, "ana", 1), join(&mut rules, "ben", 2));
     place(&mut rules, ana, 7, RED_DOT, 0).unwrap();
     place(&mut rules, ben, 1, BLUE_DOT, 0).unwrap();
-    assert_eq!(place(&mut rules, ana, 7, RED_DOT, 60_000), Ok(Placement::Repeated));
+    assert_eq!(place(&mut rules, ana, 7, RED_DOT, 60_000), Ok(RequestOutcome::Repeated));
     assert_eq!(place(&mut rules, ana, 6, RED_DOT, 60_000), Err(Reason::Superseded));
     assert_eq!(rules.canvas.get(RED_DOT.position), Some(BLUE_DOT.color));
 }
@@ -125,10 +125,15 @@ fn a_failed_commit_takes_back_all_that_is_pending_and_nothing_else() {
     assert_eq!(rules.canvas.get(RED_DOT.position), Some(RED_DOT.color));
     assert_eq!(rules.find(Token([2; 32]).hash()), None);
     assert_eq!(rules.take_unsent(), []);
-    assert_eq!(place(&mut rules, ana, 2, BLUE_DOT, 10_001), Ok(Placement::Placed));
+    assert_eq!(place(&mut rules, ana, 2, BLUE_DOT, 10_001), Ok(RequestOutcome::Applied));
 }
 
-fn undo(rules: &mut Rules, by: PlayerId, number: u64, at_ms: u64) -> Result<Placement, String> {
+fn undo(
+    rules: &mut Rules,
+    by: PlayerId,
+    number: u64,
+    at_ms: u64,
+) -> Result<RequestOutcome, String> {
     rules
         .apply_once(by, RequestId { sender: 1, number }, Request::Undo, Now::at_ms(at_ms))
         .map_err(|it| it.message)
@@ -142,15 +147,15 @@ fn undo_restores_the_pixel_and_the_turn_three_times_a_minute() {
         place(&mut rules, ana, 2 * round + 1, RED_DOT, round * 5000).unwrap();
         assert_eq!(
             undo(&mut rules, ana, 2 * round + 2, round * 5000 + 5000),
-            Ok(Placement::Placed)
+            Ok(RequestOutcome::Applied)
         );
         assert_eq!(rules.canvas, rules.board.blank_canvas());
     }
-    assert_eq!(undo(&mut rules, ana, 6, 15_000), Ok(Placement::Repeated));
+    assert_eq!(undo(&mut rules, ana, 6, 15_000), Ok(RequestOutcome::Repeated));
     assert!(undo(&mut rules, ana, 7, 15_000).unwrap_err().contains("last 5s"));
     place(&mut rules, ana, 8, RED_DOT, 64_000).unwrap();
     assert!(undo(&mut rules, ana, 9, 64_999).unwrap_err().contains("3 pixels a minute"));
-    assert_eq!(undo(&mut rules, ana, 10, 65_000), Ok(Placement::Placed));
+    assert_eq!(undo(&mut rules, ana, 10, 65_000), Ok(RequestOutcome::Applied));
 }
 
 #[test]
@@ -162,6 +167,6 @@ fn undo_needs_the_pixel_to_be_recent_and_on_top() {
     assert!(undo(&mut rules, ana, 2, 0).unwrap_err().contains("painted over"));
     undo(&mut rules, ben, 2, 0).unwrap();
     assert!(undo(&mut rules, ana, 3, 5001).is_err());
-    assert_eq!(undo(&mut rules, ana, 4, 5000), Ok(Placement::Placed));
+    assert_eq!(undo(&mut rules, ana, 4, 5000), Ok(RequestOutcome::Applied));
     assert_eq!(rules.canvas, rules.board.blank_canvas());
 }

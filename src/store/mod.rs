@@ -146,7 +146,7 @@ impl Store {
             events::write_pixels(db, log, events)?;
             events::write_players(db, events)
         });
-        self.settle(written)
+        self.confirm_or_discard(written)
     }
 
     /// Writes some of a large repaint's rows, which count only once [`Store::execute`] has the last.
@@ -177,7 +177,7 @@ impl Store {
             let result = AdminResult { report: plan.report(pixels), pixels, at };
             admin::write(db, plan, &result, after_id).map(|()| result)
         });
-        let result = self.settle(written)?;
+        let result = self.confirm_or_discard(written)?;
         self.unfinished = Unfinished::None;
         if let Change::Grow(size) = plan.change {
             self.size = size;
@@ -204,7 +204,7 @@ impl Store {
             return Ok(false);
         }
         let written = self.transact(|db, log| log.write_overdue_tiles(db, TILES_PER_STEP));
-        Ok(self.settle(written)? == TILES_PER_STEP)
+        Ok(self.confirm_or_discard(written)? == TILES_PER_STEP)
     }
 
     pub fn reader(&self) -> Reader<'_> {
@@ -255,7 +255,7 @@ impl Store {
     }
 
     /// Makes the rows in memory agree with how their last transaction ended.
-    fn settle<T>(&mut self, written: Result<T>) -> Result<T> {
+    fn confirm_or_discard<T>(&mut self, written: Result<T>) -> Result<T> {
         if written.is_ok() {
             self.log.confirm();
         } else {

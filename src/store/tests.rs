@@ -105,7 +105,7 @@ fn pixels_players_receipts_and_locks_survive_a_restart() {
     assert_eq!(game.loaded.get(pixel.position), Some(pixel.color));
     assert_eq!(game.lock_s(now), Some(7));
     let sender = Now::at_ms(1000).wall.unix_ms() as u64;
-    assert!(game.rules.recall(Game::ANA, RequestId { sender, number: 1 }).is_some());
+    assert!(game.rules.earlier_outcome(Game::ANA, RequestId { sender, number: 1 }).is_some());
     let author = Authorship { name: "ana".into(), age: Duration::from_secs(3) };
     assert_eq!(game.store.reader().inspect(pixel.position, now.wall), Ok((pixel, Some(author))));
     let blank = Pixel::new(0, 0, 0);

@@ -114,7 +114,7 @@ pub struct Session {
 }
 
 impl Session {
-    /// `seed` must be random: it tells this client's placements from its player's others.
+    /// `seed` must be random: it identifies this client among all of one player's clients.
     pub fn new(seed: u64) -> Self {
         Self {
             connection: ConnectionState::Down { retry_at: Moment::START },

@@ -119,7 +119,7 @@ impl Front {
     }
 
     /// The next thing that a connection has sent. If the game is not ready for it, the connection is
-    /// paused until [`Front::retry`].
+    /// paused until [`Front::retry_reading`].
     pub fn poll_input(
         &mut self,
         id: ConnectionId,
@@ -138,7 +138,7 @@ impl Front {
         })
     }
 
-    /// Makes a message the connection's next again, and pauses the connection until [`Front::retry`].
+    /// Makes a message the connection's next again, and pauses the connection until [`Front::retry_reading`].
     pub fn put_back(&mut self, id: ConnectionId, message: ClientMessage) {
         if let Some(connection) = self.connections.get_mut(id) {
             connection.put_back(message);
@@ -150,13 +150,13 @@ impl Front {
     }
 
     /// Says that the game may be ready for a connection again.
-    pub fn retry(&mut self, id: ConnectionId) {
+    pub fn retry_reading(&mut self, id: ConnectionId) {
         if self.connections.get(id).is_some_and(Connection::is_paused) {
             self.to_retry.push_back(id);
         }
     }
 
-    pub fn retry_all(&mut self) {
+    pub fn retry_reading_all(&mut self) {
         self.to_retry.extend(self.connections.ids(Connection::is_paused));
     }
 

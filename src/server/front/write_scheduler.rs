@@ -19,7 +19,7 @@ pub const HEAVY_SWEEP_WRITES: usize = 128;
 const SWEEP_INTERVAL: Duration = Duration::from_millis(48);
 /// Passing over this many connections costs about as much as one write.
 const VISITS_PER_WRITE: usize = 64;
-/// Where sweeps leave no time, downloads still get a write after this many of theirs.
+/// So that endless sweeps cannot starve downloads, one write in this many goes to a download.
 const WRITES_PER_DOWNLOAD: usize = 16;
 /// A reply that is behind more than this has to wait for the download.
 const LARGE_BYTES: usize = 16 << 10;

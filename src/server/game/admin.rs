@@ -24,7 +24,7 @@ use crate::server::repaint_task::{CommandOutcome, RepaintLimits, RepaintTask, Up
 use crate::wire::{self, ServerMessage};
 
 /// The end of a countdown that could not be stored is tried again after this long.
-const FINISH_RETRY: Duration = Duration::from_millis(250);
+const COUNTDOWN_RETRY: Duration = Duration::from_millis(250);
 
 /// Who is to be answered: nobody, for a command that the server gives itself.
 type Asker = Option<ConnectionId>;
@@ -52,7 +52,7 @@ pub struct Admin {
     limits: RepaintLimits,
     /// Whether the store is bringing its checkpoint up to date after a repaint.
     is_checkpointing: bool,
-    next_finish_attempt: Moment,
+    next_countdown_attempt: Moment,
 }
 
 impl Admin {
@@ -63,7 +63,7 @@ impl Admin {
             progress: ProgressReports::default(),
             limits,
             is_checkpointing: false,
-            next_finish_attempt: Moment::START,
+            next_countdown_attempt: Moment::START,
         }
     }
 
@@ -121,17 +121,17 @@ impl Admin {
     }
 
     /// When a countdown that has run out is to be put on record.
-    pub fn finish_deadline(&self, rules: &Rules) -> Option<Moment> {
+    pub fn countdown_deadline(&self, rules: &Rules) -> Option<Moment> {
         match rules.board().conditions.ending {
-            Ending::At(end) if self.is_idle() => Some(end.max(self.next_finish_attempt)),
+            Ending::At(end) if self.is_idle() => Some(end.max(self.next_countdown_attempt)),
             _ => None,
         }
     }
 
     /// Stores the end of a countdown, so that no change of the calendar can take it back.
-    pub fn record_finish(&mut self, cx: &Context) {
-        if self.finish_deadline(cx.rules).is_some_and(|due| due <= cx.now.moment) {
-            self.next_finish_attempt = cx.now.moment + FINISH_RETRY;
+    pub fn record_countdown_end(&mut self, cx: &Context) {
+        if self.countdown_deadline(cx.rules).is_some_and(|due| due <= cx.now.moment) {
+            self.next_countdown_attempt = cx.now.moment + COUNTDOWN_RETRY;
             self.waiting.push_back((None, AdminCommand::FinishIn(Duration::ZERO)));
         }
     }
@@ -162,7 +162,7 @@ impl Admin {
                     Ok(plan) => self.start(asker, plan, cx),
                     Err(refusal) => refuse(asker, refusal, cx),
                 }
-                cx.front.retry_all();
+                cx.front.retry_reading_all();
             }
         }
     }
@@ -189,10 +189,15 @@ impl Admin {
     }
 
     /// Takes in what the store has done, and answers. Returns whether the command was stored.
-    pub fn finish(&mut self, plan: &AdminPlan, outcome: CommandOutcome, cx: &mut Context) -> bool {
+    pub fn handle_outcome(
+        &mut self,
+        plan: &AdminPlan,
+        outcome: CommandOutcome,
+        cx: &mut Context,
+    ) -> bool {
         let asker = self.running.take().and_then(|running| running.asker);
         self.progress.finish(cx);
-        cx.front.retry_all();
+        cx.front.retry_reading_all();
         let (result, update) = match outcome {
             Ok(stored) => stored,
             Err(refusal) => {

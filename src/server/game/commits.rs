@@ -17,7 +17,7 @@ struct Held<R> {
     /// The connection that asked, if one did.
     asker: Option<ConnectionId>,
     /// The count of committed events at which it may be sent.
-    due: u64,
+    after_events: u64,
     reply: R,
 }
 
@@ -55,7 +55,11 @@ impl<R> Commits<R> {
         if let Some(id) = asker {
             *self.held_per_connection.entry(id).or_default() += 1;
         }
-        self.held.push_back(Held { asker, due: self.committed + rules.pending() as u64, reply });
+        self.held.push_back(Held {
+            asker,
+            after_events: self.committed + rules.pending() as u64,
+            reply,
+        });
         None
     }
 
@@ -78,7 +82,7 @@ impl<R> Commits<R> {
             cx.log(LogLine::DiskRecovered);
         }
         cx.front.publish(&Vec::from_iter(events.iter().filter_map(Event::pixel)));
-        self.release(self.held.partition_point(|held| held.due <= self.committed), cx)
+        self.release(self.held.partition_point(|held| held.after_events <= self.committed), cx)
     }
 
     /// Takes back all that is pending, and returns every held reply, which may no longer be true.
@@ -101,7 +105,7 @@ impl<R> Commits<R> {
                 Some(held @ 2..) => *held -= 1,
                 _ => _ = self.held_per_connection.remove(&id),
             }
-            cx.front.retry(id);
+            cx.front.retry_reading(id);
         }
         replies
     }

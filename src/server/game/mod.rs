@@ -195,12 +195,12 @@ impl Game {
             }
             JobResult::Commit(Err(error)) => {
                 for mut reply in self.commits.handle_failure(&error, cx) {
-                    reply.revise(cx);
+                    reply.correct_after_failure(cx);
                     self.send(reply, cx);
                 }
             }
             JobResult::Execute(plan, outcome) => {
-                if self.admin.finish(&plan, outcome, cx) {
+                if self.admin.handle_outcome(&plan, outcome, cx) {
                     self.announce(plan.change, cx);
                 }
             }
@@ -219,7 +219,7 @@ impl Game {
             self.intents.deadline(),
             self.quiz.deadline(),
             self.quiz.reward_deadline().filter(|_| self.takes_changes()),
-            self.admin.finish_deadline(rules).filter(|_| self.takes_changes()),
+            self.admin.countdown_deadline(rules).filter(|_| self.takes_changes()),
             self.admin.can_advance(rules).then_some(Moment::START),
         ])
     }
@@ -234,7 +234,7 @@ impl Game {
         self.intents.handle_time(&self.players, cx);
         if self.takes_changes() {
             self.give_rewards(cx);
-            self.admin.record_finish(cx);
+            self.admin.record_countdown_end(cx);
         }
         self.admin.advance(&self.players, &self.quiz, cx);
     }
@@ -348,12 +348,12 @@ fn send_conditions(cx: &mut Context) {
 }
 
 impl HeldReply {
-    /// Makes it true again after a failed commit has taken back all that was pending.
-    fn revise(&mut self, cx: &Context) {
+    /// A failed commit takes back all that was pending, which the reply may have rested on.
+    fn correct_after_failure(&mut self, cx: &Context) {
         match self {
-            Self::Join(reply) => reply.revise(cx.rules),
-            Self::Request(reply) => reply.revise(cx),
-            Self::Reward(reply) => reply.revise(),
+            Self::Join(reply) => reply.correct_after_failure(cx.rules),
+            Self::Request(reply) => reply.correct_after_failure(cx),
+            Self::Reward(reply) => reply.correct_after_failure(),
         }
     }
 }

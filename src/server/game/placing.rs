@@ -8,7 +8,7 @@ use tracing::trace;
 use super::context::Context;
 use super::players::OnlinePlayers;
 use crate::model::{PlayerId, Reason, Refusal, Request, RequestId, Turns, limits};
-use crate::rules::Placement;
+use crate::rules::RequestOutcome;
 use crate::server::front::ConnectionId;
 use crate::wire::{Outcome, ServerMessage};
 
@@ -17,15 +17,15 @@ pub struct RequestReply {
     to: ConnectionId,
     player: PlayerId,
     request: RequestId,
-    outcome: Result<Placement, Refusal>,
+    outcome: Result<RequestOutcome, Refusal>,
     /// The player's turns just after the request.
     turns: Turns,
 }
 
 impl RequestReply {
     /// After a failed commit, only the retry of an earlier success stands.
-    pub fn revise(&mut self, cx: &Context) {
-        let earlier_outcome = cx.rules.recall(self.player, self.request);
+    pub fn correct_after_failure(&mut self, cx: &Context) {
+        let earlier_outcome = cx.rules.earlier_outcome(self.player, self.request);
         self.outcome = earlier_outcome.unwrap_or(Err(Refusal::storage()));
         self.turns = cx.rules.turns(self.player, cx.now.moment);
     }
@@ -33,7 +33,7 @@ impl RequestReply {
     /// The turns go first, so that a client that has its answer also knows its lock.
     pub fn send(self, players: &OnlinePlayers, cx: &mut Context) {
         match &self.outcome {
-            Ok(Placement::Placed) => players.send_turns(self.player, self.turns, cx),
+            Ok(RequestOutcome::Applied) => players.send_turns(self.player, self.turns, cx),
             _ => cx.reply(self.to, &ServerMessage::Turns(cx.wire_turns(self.turns))),
         }
         // A failing disk makes every placement a refusal, and those must not come free.
@@ -79,8 +79,8 @@ impl Placing {
             .check_sender(id, request_id.sender, players.connections_of(player))
             .and_then(|()| cx.rules.apply_once(player, request_id, request, cx.now));
         trace!(connection = id.number, player = player.0, ?request, ?outcome, "request");
-        // The cooldown limits what places a pixel, and the rate limit all else.
-        if outcome != Ok(Placement::Placed) {
+        // A request that spends no turn counts against the rate limit instead.
+        if outcome != Ok(RequestOutcome::Applied) {
             cx.charge(id, 1);
         }
         let turns = cx.rules.turns(player, cx.now.moment);
@@ -116,10 +116,10 @@ impl Placing {
     }
 }
 
-fn answer(request: RequestId, outcome: Result<Placement, Refusal>) -> ServerMessage {
+fn answer(request: RequestId, outcome: Result<RequestOutcome, Refusal>) -> ServerMessage {
     let outcome = match outcome {
-        Ok(Placement::Placed | Placement::Repeated) => Outcome::Placed,
-        Ok(Placement::Unchanged) => Outcome::Unchanged,
+        Ok(RequestOutcome::Applied | RequestOutcome::Repeated) => Outcome::Placed,
+        Ok(RequestOutcome::Unchanged) => Outcome::Unchanged,
         Err(refusal) => Outcome::Refused(refusal.into()),
     };
     ServerMessage::Answer { number: request.number, outcome }

@@ -21,7 +21,7 @@ pub struct JoinReply {
 
 impl JoinReply {
     /// After a failed commit, only those who were players before it get in.
-    pub fn revise(&mut self, rules: &Rules) {
+    pub fn correct_after_failure(&mut self, rules: &Rules) {
         if self.outcome.is_ok() {
             self.outcome = rules.find(self.token).ok_or_else(Refusal::storage);
         }

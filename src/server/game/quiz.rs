@@ -28,7 +28,7 @@ pub struct RewardReply {
 }
 
 impl RewardReply {
-    pub fn revise(&mut self) {
+    pub fn correct_after_failure(&mut self) {
         self.turns = None;
     }
 }

@@ -140,7 +140,7 @@ impl Reports {
 
     fn stop_waiting(&mut self, id: ConnectionId, cx: &mut Context) {
         self.waiting.remove(&id);
-        cx.front.retry(id);
+        cx.front.retry_reading(id);
     }
 }
 
