@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use rusqlite::ErrorCode;
+use rusqlite::{Connection, ErrorCode};
 
 use crate::error::Error;
 
@@ -76,4 +76,18 @@ impl From<rusqlite::Error> for FileError {
             _ => Self::Damaged(error.to_string()),
         }
     }
+}
+
+/// Says which file could not be written, and why. SQLite's own "disk I/O error" names no cause.
+pub fn write_failure(db: &Connection, error: &rusqlite::Error) -> Error {
+    // SAFETY: `db` is an open connection, and the call only reads a number from it.
+    let code = unsafe { rusqlite::ffi::sqlite3_system_errno(db.handle()) };
+    let cause = match error.sqlite_error_code() {
+        Some(ErrorCode::SystemIoFailure | ErrorCode::CannotOpen) if code != 0 => {
+            io::Error::from_raw_os_error(code).to_string()
+        }
+        _ => error.to_string(),
+    };
+    let file = db.path().filter(|path| !path.is_empty()).unwrap_or("the temporary canvas");
+    Error::failed(format!("cannot save {file}: {cause}"))
 }

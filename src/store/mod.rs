@@ -39,7 +39,7 @@ pub use rows::Entry;
 use rusqlite::Connection;
 use unfinished::Unfinished;
 
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::model::{AdminResult, Board, Canvas, CanvasId, Now, Size, Template, WallTime, limits};
 use crate::rules::{AdminPlan, Change, CommandRecord, Event, NewRow, Player};
 
@@ -249,9 +249,11 @@ impl Store {
         &mut self,
         write: impl FnOnce(&Connection, &mut PlacementLog) -> rusqlite::Result<T>,
     ) -> Result<T> {
-        let transaction = self.db.transaction().or_failed("cannot save")?;
-        let written = write(&transaction, &mut self.log);
-        written.and_then(|value| transaction.commit().map(|()| value)).or_failed("cannot save")
+        let written = self.db.transaction().and_then(|transaction| {
+            let value = write(&transaction, &mut self.log)?;
+            transaction.commit().map(|()| value)
+        });
+        written.map_err(|error| file_error::write_failure(&self.db, &error))
     }
 
     /// Makes the rows in memory agree with how their last transaction ended.

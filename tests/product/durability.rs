@@ -93,6 +93,7 @@ fn a_full_disk_refuses_without_charge_and_placing_resumes_with_it() {
     server.process.limit(Resource::Fsize, Some(home.path("art-wal").metadata().unwrap().len()));
     home.ask(&server, "put 0 0 red").fails(1, "disk is full or failing");
     home.ask(&server, "put 0 0 red --name newcomer").fails(1, "disk is full or failing");
+    server.expect_log("art: File too large");
     server.expect_log("placing is refused until the disk works");
     assert_eq!(home.ask(&server, "get 0 0 --json").json()["color"], "#FFFFFF");
     home.ask(&server, "export meanwhile.png").ok();

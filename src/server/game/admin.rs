@@ -201,6 +201,9 @@ impl Admin {
         let (result, update) = match outcome {
             Ok(stored) => stored,
             Err(refusal) => {
+                if asker.is_some() {
+                    cx.log(LogLine::Admin(refusal.message.clone()));
+                }
                 refuse(asker, refusal, cx);
                 return false;
             }

@@ -23,7 +23,12 @@ impl JoinReply {
     /// After a failed commit, only those who were players before it get in.
     pub fn correct_after_failure(&mut self, rules: &Rules) {
         if self.outcome.is_ok() {
-            self.outcome = rules.find(self.token).ok_or_else(Refusal::storage);
+            self.outcome = rules.find(self.token).ok_or_else(|| {
+                Refusal::new(
+                    Reason::Storage,
+                    "the host's disk is full or failing, so nobody new can join",
+                )
+            });
         }
     }
 }
