@@ -49,10 +49,9 @@ fn a_vandal_is_rolled_back_on_open_clients_and_stays_banned_after_a_crash() {
 
     home.ask(&server, banned.stderr.split("termplace ").nth(1).unwrap()).ok();
     assert_eq!(row(&home, &server), vandalized);
-    home.ask(&server, "admin unban mal").ok();
     home.ask(&server, "put 9 9 red --name mal").ok();
     let orders = home.run("history --orders --file art").ok().stdout;
-    assert!(orders.lines().count() == 3 && orders.ends_with("Z  unbanned mal\n"), "{orders}");
+    assert!(orders.lines().count() == 2 && orders.contains(" and unbanned mal: "), "{orders}");
 }
 
 #[test]
