@@ -88,6 +88,17 @@ pub fn create_secret(path: &Path, text: &str) -> io::Result<()> {
     Ok(file.persist_noclobber(path).map(drop)?)
 }
 
+/// Whether SIGHUP is ignored, as under `nohup`. Setting a handler for it would undo that.
+#[cfg(unix)]
+pub fn ignores_hang_up() -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut current) == 0
+            && current.sa_sigaction == libc::SIG_IGN
+    }
+}
+
 /// Whether both ends of a connection are on this machine.
 pub fn is_same_machine(local: SocketAddr, remote: SocketAddr) -> bool {
     remote.ip().to_canonical().is_loopback() || local.ip() == remote.ip()

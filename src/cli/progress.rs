@@ -6,27 +6,40 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
 use super::output;
 use crate::error::{Context, Error, Result};
 
-/// Set by Ctrl-C or SIGTERM. A second one ends the process on the spot.
+/// Set by Ctrl-C, SIGTERM or the closing of the terminal. A second Ctrl-C or SIGTERM ends the process
+/// on the spot. A second hang-up does not, because one closing terminal often causes two.
 #[derive(Clone, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+pub struct Interrupt {
+    is_asked: Arc<AtomicBool>,
+    is_hung_up: Arc<AtomicBool>,
+}
 
 impl Interrupt {
     pub fn watch() -> Result<Self> {
         let interrupt = Self::default();
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_conditional_shutdown(signal, 1, Arc::clone(&interrupt.0))
-                .and_then(|_| signal_hook::flag::register(signal, Arc::clone(&interrupt.0)))
-                .or_failed("cannot watch for Ctrl-C")?;
-        }
+        interrupt.register().or_failed("cannot watch for Ctrl-C")?;
         Ok(interrupt)
     }
 
+    fn register(&self) -> std::io::Result<()> {
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_conditional_shutdown(signal, 1, Arc::clone(&self.is_asked))?;
+            flag::register(signal, Arc::clone(&self.is_asked))?;
+        }
+        #[cfg(unix)]
+        if !crate::system::ignores_hang_up() {
+            flag::register(signal_hook::consts::SIGHUP, Arc::clone(&self.is_hung_up))?;
+        }
+        Ok(())
+    }
+
     pub fn is_requested(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.is_asked.load(Ordering::Relaxed) || self.is_hung_up.load(Ordering::Relaxed)
     }
 
     pub fn check(&self) -> Result<()> {

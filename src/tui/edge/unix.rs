@@ -28,10 +28,13 @@ pub fn watch_input(sender: EventSender) -> io::Result<()> {
 }
 
 pub fn watch_signals(sender: EventSender) -> io::Result<()> {
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
+    for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register_conditional_default(signal, Arc::clone(&SUSPENDED))?;
     }
-    let mut signals = Signals::new([SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
+    let mut signals = Signals::new([SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGQUIT])?;
+    if !crate::system::ignores_hang_up() {
+        signals.add_signal(SIGHUP)?;
+    }
     let forward = move || {
         for signal in &mut signals {
             sender.send(match signal {
@@ -48,7 +51,8 @@ pub fn watch_signals(sender: EventSender) -> io::Result<()> {
 /// Stops the whole job, as Ctrl-Z does outside raw mode, so that a wrapping script stops too.
 ///
 /// A job that is continued in the background stops again inside `resume`. So until that is done,
-/// `kill` ends the process on the spot, which is safe with the terminal given back.
+/// `kill` ends the process on the spot, which is safe with the terminal given back. A hang-up does
+/// not: with the terminal gone nothing stops the job again, and a server in it can close its file.
 pub fn stop_job(resume: impl FnOnce()) {
     SUSPENDED.store(true, Ordering::SeqCst);
     kill_current_process_group(Signal::STOP).ok();
