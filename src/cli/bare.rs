@@ -8,9 +8,9 @@ use clap::Args;
 use super::common::Common;
 use super::hosting::{self, StorageMode};
 use super::invitation::from_this_machine;
+use super::join;
 use super::listening::Ports;
 use super::server_log::ServerLog;
-use super::{join, output};
 use crate::client::Client;
 use crate::error::Result;
 use crate::formats::palette;
@@ -61,10 +61,6 @@ impl Bare {
             .and_then(|client| join::play(client, options, Some(serious_lines), common));
         let stopped = running.server.stop();
         server_log.finish();
-        played.and(stopped)?;
-        if let Some(path) = running.file {
-            output::note(format_args!("The canvas is saved in {}", path.display()));
-        }
-        Ok(())
+        stopped.and(played)
     }
 }

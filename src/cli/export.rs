@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 
 use super::common::Common;
-use super::{output, progress, values};
+use super::{files, output, progress, values};
 use crate::error::Result;
 use crate::formats::picture::{self, Scaled};
 use crate::model::{Canvas, Palette, WallTime};
-use crate::store::History;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,7 +55,7 @@ fn from_server(common: &Common) -> Result<(Canvas, Palette)> {
 }
 
 fn from_file(file: PathBuf, at: Option<WallTime>) -> Result<(Canvas, Palette)> {
-    let history = History::open(&file)?;
+    let history = files::history(&file)?;
     let palette = history.board().palette.clone();
     let Some(at) = at else { return Ok((history.latest()?, palette)) };
     let position = history.position_at(at)?;

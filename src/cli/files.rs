@@ -1,4 +1,4 @@
-//! The palettes, images and question packs that arguments name.
+//! The canvases, palettes, images and question packs that arguments name.
 
 use std::fs::File;
 use std::io::BufReader;
@@ -6,11 +6,29 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 
-use super::output;
+use super::common::Common;
+use super::{hosting, output};
 use crate::error::{Context, Error, Result};
 use crate::formats::{indexed_image, pack, palette};
 use crate::model::{Board, Palette, Position, Question, QuizConfig, Size, Template, limits, text};
+use crate::store::History;
 use crate::{quiz, system};
+
+/// The canvas file that was named, or else the default one. `doing` is what needs a file.
+pub fn canvas_path(file: Option<PathBuf>, doing: &str, common: &Common) -> Result<PathBuf> {
+    if file.is_none() && common.chosen_server()?.is_some() {
+        return Err(Error::bad_input(format!(
+            "{doing} from a canvas file, not from a server; name the file"
+        )));
+    }
+    file.map_or_else(hosting::default_file, Ok)
+}
+
+pub fn history(path: &Path) -> Result<History> {
+    let history = History::open(path)?;
+    output::warn(history.notices());
+    Ok(history)
+}
 
 /// A built-in palette by its name, or else a file.
 pub fn palette(name: Option<&Path>) -> Result<Option<Palette>> {

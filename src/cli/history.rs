@@ -9,8 +9,8 @@ use serde_json::json;
 
 use super::common::Common;
 use super::output::check_stdout;
-use super::{hosting, progress};
-use crate::error::{Error, Result};
+use super::{files, progress};
+use crate::error::Result;
 use crate::formats::dataset::Writer;
 use crate::store::{Entry, History};
 
@@ -74,10 +74,5 @@ fn each_entry(history: &History, mut print: impl FnMut(&Entry) -> io::Result<()>
 }
 
 pub(super) fn open(file: Option<PathBuf>, common: &Common) -> Result<History> {
-    if file.is_none() && common.chosen_server()?.is_some() {
-        return Err(Error::bad_input(
-            "history is read from a canvas file, not from a server; name the file",
-        ));
-    }
-    History::open(&file.map_or_else(hosting::default_file, Ok)?)
+    files::history(&files::canvas_path(file, "history is read", common)?)
 }

@@ -10,8 +10,8 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::common::Common;
-use super::files;
 use super::progress::{self, Interrupt};
+use super::{files, output};
 use crate::error::{Context, Error, Result};
 use crate::formats::dataset::{BadRow, Reader, Record, Sorter};
 use crate::formats::{indexed_image, palette};
@@ -179,7 +179,8 @@ impl Import {
         let mut draft = Draft::start(&self.file, &board, system::wall_time())?;
         let history = progress::bar("writing", placements).wrap_iter(history);
         draft.fill(history.map(|placement| interrupt.check().and(placement)))?;
-        draft.publish()
+        output::warn(draft.publish()?);
+        Ok(())
     }
 
     fn reading(&self) -> impl std::fmt::Display {

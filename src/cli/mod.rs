@@ -1,6 +1,7 @@
 //! The command line: a file for each command.
 
 mod admin;
+mod backup;
 mod bare;
 mod common;
 mod diagnostics;
@@ -75,6 +76,7 @@ enum Command {
     Replay(replay::Replay),
     History(history::PrintHistory),
     Import(import::Import),
+    Backup(backup::Backup),
     Admin(admin::Admin),
     Quiz(quiz::Quiz),
 }
@@ -115,6 +117,7 @@ impl Cli {
             Command::Replay(replay) => replay.run(&common),
             Command::History(history) => history.run(&common),
             Command::Import(import) => import.run(&common),
+            Command::Backup(backup) => backup.run(&common),
             Command::Admin(admin) => admin.run(&common),
             Command::Quiz(quiz) => quiz.run(&common),
         }

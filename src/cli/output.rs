@@ -25,6 +25,12 @@ pub fn note(line: impl Display) {
     writeln!(io::stderr(), "{}", words.join(" ")).ok();
 }
 
+pub fn warn<T: Display>(warnings: impl IntoIterator<Item = T>) {
+    for warning in warnings {
+        note(format_args!("termplace: {warning}"));
+    }
+}
+
 /// A name that promises another kind of file is more likely a slip than a wish to overwrite it.
 pub fn check_extension(path: &Path, kind: &str) -> Result<()> {
     match path.extension() {

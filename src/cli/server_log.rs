@@ -1,5 +1,6 @@
 //! Keeps the log of a server whose terminal is taken up by the playing screen.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
@@ -21,8 +22,8 @@ pub struct ServerLog {
     file: Result<LogFile>,
     /// The first serious lines, with their times.
     to_repeat: Receiver<String>,
-    /// Disconnects when the last line is written.
-    finished: Receiver<()>,
+    /// Gives the file that the canvas was left in, when the last line is written.
+    finished: Receiver<Option<PathBuf>>,
 }
 
 impl ServerLog {
@@ -35,6 +36,7 @@ impl ServerLog {
         let (writing, finished) = mpsc::channel();
         let destination = file.clone();
         let write = move || {
+            let mut saved_in = None;
             for line in lines {
                 let message = text::clean(&line.to_string(), limits::QUESTION_COLUMNS);
                 let dated = format!("{} {message}", system::wall_time());
@@ -45,16 +47,19 @@ impl ServerLog {
                 if let Ok(file) = &destination {
                     file.append(&dated).ok();
                 }
+                if let LogLine::Saved(path) = line {
+                    saved_in = Some(path);
+                }
             }
-            drop(writing);
+            writing.send(saved_in).ok();
         };
         thread::Builder::new().spawn(write).or_failed("cannot start the server's log")?;
         Ok((Self { file, to_repeat, finished }, to_show))
     }
 
-    /// Repeats the serious lines on stderr and names the file. The server must have stopped.
+    /// Repeats the serious lines on stderr and names the files. The server must have stopped.
     pub fn finish(self) {
-        self.finished.recv_timeout(FINISH_TIMEOUT).ok();
+        let saved_in = self.finished.recv_timeout(FINISH_TIMEOUT).ok().flatten();
         for line in self.to_repeat.try_iter() {
             output::note(line);
         }
@@ -63,6 +68,9 @@ impl ServerLog {
                 output::note(format_args!("The server's log is in {}", file.path().display()))
             }
             Err(error) => output::note(format_args!("termplace: {error}")),
+        }
+        if let Some(path) = saved_in {
+            output::note(format_args!("The canvas is saved in {}", path.display()));
         }
     }
 }

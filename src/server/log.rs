@@ -1,6 +1,7 @@
 //! What the server tells its host.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use super::front::Peer;
 use crate::model::Name;
@@ -9,21 +10,42 @@ use crate::quiz::QuizEvent;
 /// Something that the host would want to know.
 #[derive(Clone, Debug, PartialEq)]
 pub enum LogLine {
-    Joined { name: Name, peer: Peer, online: u32 },
-    Left { name: Name, online: u32 },
-    TurnedAway { peer: Peer, why: String },
-    JoinRefused { name: Name, peer: Peer, why: String },
+    Joined {
+        name: Name,
+        peer: Peer,
+        online: u32,
+    },
+    Left {
+        name: Name,
+        online: u32,
+    },
+    TurnedAway {
+        peer: Peer,
+        why: String,
+    },
+    JoinRefused {
+        name: Name,
+        peer: Peer,
+        why: String,
+    },
     Admin(String),
     Quiz(QuizEvent),
     DiskFailed(String),
     DiskRecovered,
     CannotAccept(String),
+    /// Something has happened to the canvas file, or to a file beside it.
+    FileNotice(String),
+    /// The server has stopped, and this file has the whole canvas.
+    Saved(PathBuf),
 }
 
 impl LogLine {
     /// Whether a host who is playing, and reads no log, has to be shown it.
     pub fn is_serious(&self) -> bool {
-        matches!(self, Self::DiskFailed(_) | Self::DiskRecovered | Self::CannotAccept(_))
+        matches!(
+            self,
+            Self::DiskFailed(_) | Self::DiskRecovered | Self::CannotAccept(_) | Self::FileNotice(_)
+        )
     }
 }
 
@@ -41,6 +63,8 @@ impl fmt::Display for LogLine {
             Self::Admin(report) => write!(f, "host: {report}"),
             Self::Quiz(event) => write!(f, "quiz: {}", event.commentary().join(" ")),
             Self::DiskFailed(why) => write!(f, "{why}; placing is refused until the disk works"),
+            Self::FileNotice(notice) => f.write_str(notice),
+            Self::Saved(path) => write!(f, "the canvas is saved in {}", path.display()),
             Self::DiskRecovered => write!(f, "the disk works again"),
             Self::CannotAccept(why) => write!(f, "cannot take new connections for now: {why}"),
         }

@@ -1,39 +1,36 @@
 //! Making a canvas file.
 
-use std::fs::{self, File};
+use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
 use tempfile::TempPath;
 
 use super::author::Author;
-use super::file::{beside, connect, is_vacant};
+use super::file::{self, connect};
 use super::file_error::{FileError, Result};
 use super::log::PlacementLog;
-use super::schema;
+use super::{orphans, schema};
 use crate::error;
 use crate::model::{Board, Pixel, WallTime};
 
-/// A new canvas file under a temporary name. It appears whole at its path, or not at all.
+/// A canvas that is being written, and has not got its name yet.
 pub struct Draft {
     db: Connection,
     log: PlacementLog,
-    temporary: TempPath,
-    path: PathBuf,
+    file: PendingFile,
 }
 
 impl Draft {
     pub fn start(path: &Path, board: &Board, at: WallTime) -> error::Result<Self> {
         let start = || {
-            let absolute = std::path::absolute(path)?;
-            let folder = absolute.parent().ok_or(FileError::Foreign)?;
-            let file = tempfile::Builder::new().prefix(".termplace-draft-").tempfile_in(folder)?;
-            let temporary = file.into_temp_path();
-            let mut db = connect(&temporary)?;
+            let file = PendingFile::create(path)?;
+            let mut db = connect(file.temporary_path())?;
             // A draft that fails is thrown away, so it needs no journal.
             db.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
             schema::create(&mut db, board, at)?;
-            Ok(Self { db, log: PlacementLog::empty(board), temporary, path: path.to_owned() })
+            Ok(Self { db, log: PlacementLog::empty(board), file })
         };
         start().map_err(|error: FileError| error.about(path))
     }
@@ -43,7 +40,7 @@ impl Draft {
         &mut self,
         placements: impl Iterator<Item = error::Result<(WallTime, Author, Pixel)>>,
     ) -> error::Result<()> {
-        let explain = |problem: rusqlite::Error| FileError::from(problem).about(&self.path);
+        let explain = |problem: rusqlite::Error| FileError::from(problem).about(&self.file.path);
         let transaction = self.db.transaction().map_err(explain)?;
         let mut appender = self.log.appender(&transaction).map_err(explain)?;
         for placement in placements {
@@ -54,25 +51,65 @@ impl Draft {
         appender.finish_with_checkpoint().and_then(|()| transaction.commit()).map_err(explain)
     }
 
-    /// Gives the draft its real name, which must be free.
-    pub fn publish(self) -> error::Result<()> {
-        let path = self.path.clone();
-        self.rename().map_err(|error| error.about(&path))
+    /// As [`PendingFile::publish`].
+    pub fn publish(self) -> error::Result<Option<String>> {
+        let Self { db, file, .. } = self;
+        let path = file.path.clone();
+        let publish = || {
+            db.pragma_update(None, "journal_mode", "WAL")?;
+            db.close().map_err(|(_, error)| error)?;
+            file.publish()
+        };
+        publish().map_err(|error| error.about(&path))
+    }
+}
+
+/// A new file under a temporary name, readable by its owner alone. It appears whole at its path, or
+/// not at all.
+pub struct PendingFile {
+    temporary: TempPath,
+    path: PathBuf,
+}
+
+impl PendingFile {
+    pub(super) fn create(path: &Path) -> Result<Self> {
+        let absolute = std::path::absolute(path)?;
+        let folder = absolute.parent().ok_or(FileError::Foreign)?;
+        let create = tempfile::Builder::new().prefix(".termplace-draft-").tempfile_in(folder);
+        // The whole error would name the temporary file, which means nothing to the host.
+        let file = create.map_err(|error| FileError::Disk(error.kind().to_string()))?;
+        Ok(Self { temporary: file.into_temp_path(), path: path.to_owned() })
     }
 
-    fn rename(self) -> Result<()> {
-        self.db.pragma_update(None, "journal_mode", "WAL")?;
-        self.db.close().map_err(|(_, error)| error)?;
+    pub fn temporary_path(&self) -> &Path {
+        &self.temporary
+    }
+
+    /// Copies a database as it is at one moment, without holding up its writer. The copy is not in
+    /// WAL mode, which shows that no WAL is its own.
+    pub(super) fn fill_from(&self, db: &Connection) -> Result<()> {
+        // SQLite counts this as writing, though it changes nothing in `db`.
+        db.pragma_update(None, "query_only", false)?;
+        db.execute("VACUUM INTO ?", [file::uri(&self.temporary)])?;
+        Ok(())
+    }
+
+    /// Gives the file its real name, which must be free. If an earlier canvas left its WAL there,
+    /// the result tells the host where that has been put.
+    pub(super) fn publish(self) -> Result<Option<String>> {
         File::options().write(true).open(&self.temporary)?.sync_all()?;
-        if is_vacant(&self.path) {
-            // The log of a canvas that was deleted would be replayed into this one.
-            for leftover in [beside(&self.path, "-wal"), beside(&self.path, "-shm")] {
-                fs::remove_file(leftover).ok();
-            }
+        if self.path.symlink_metadata().is_ok() {
+            return Err(FileError::Exists);
         }
-        self.temporary.persist_noclobber(&self.path).map_err(|failure| failure.error)?;
+        let notice = orphans::set_aside(&self.path)?;
+        match self.temporary.persist_noclobber(&self.path).map_err(|failure| failure.error) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                return Err(FileError::Exists);
+            }
+            renamed => renamed?,
+        }
         #[cfg(unix)]
         File::open(std::path::absolute(&self.path)?.with_file_name("."))?.sync_all()?;
-        Ok(())
+        Ok(notice)
     }
 }

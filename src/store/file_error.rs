@@ -1,7 +1,7 @@
 //! Why a canvas file cannot be used.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, ErrorCode};
 
@@ -19,6 +19,10 @@ pub enum FileError {
     },
     Damaged(String),
     InUse,
+    /// The name for a new file is taken.
+    Exists,
+    /// Nothing shows whether this WAL is the file's own.
+    DoubtfulWal(PathBuf),
     /// The command line asks for something that this canvas is not.
     Mismatch(String),
     Disk(String),
@@ -27,6 +31,15 @@ pub enum FileError {
 impl FileError {
     pub fn damaged(what: impl Into<String>) -> Self {
         Self::Damaged(what.into())
+    }
+
+    /// A few words, for a sentence that names the file already.
+    pub fn cause(self) -> String {
+        match self {
+            Self::Disk(cause) | Self::Damaged(cause) => cause,
+            Self::InUse => "another program has the file open".to_owned(),
+            other => other.about(Path::new("the file")).to_string(),
+        }
     }
 
     pub fn about(self, path: &Path) -> Error {
@@ -45,6 +58,14 @@ impl FileError {
             )),
             Self::InUse => Error::failed(format!(
                 "{path} is in use by another termplace; stop that one, or name another file"
+            )),
+            Self::Exists => {
+                Error::bad_input(format!("{path} exists, and was left as it is; name a new file"))
+            }
+            Self::DoubtfulWal(wal) => Error::bad_input(format!(
+                "cannot tell whether {wal} belongs to {path}, and both were left as they are; if \
+                 you have put a backup back, move {wal} away, and if not, run `touch {wal}`",
+                wal = wal.display()
             )),
             Self::Mismatch(what) => Error::bad_input(format!(
                 "{path} {what}; leave the flag out, or name another file for a new canvas"

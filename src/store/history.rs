@@ -8,7 +8,7 @@ use super::file_error::{self, FileError};
 use super::log::PlacementLog;
 use super::rows::{Entry, SELECT_ENTRIES, entry, position_at, read_entry};
 use super::unfinished::last_finished_id;
-use super::{board, file, schema};
+use super::{board, orphans, schema};
 use crate::error::Result;
 use crate::model::{Board, Canvas, Pixel, Size, WallTime, limits, text};
 
@@ -22,17 +22,24 @@ pub struct History {
     path: PathBuf,
     board: Board,
     len: u64,
+    notices: Vec<String>,
 }
 
 impl History {
     pub fn open(path: &Path) -> Result<Self> {
         let open = || {
-            let db = file::open_to_read(path)?;
+            let mut notices = Vec::new();
+            let db = orphans::open_to_read(path, &mut notices)?;
             // In this order, a canvas that grows meanwhile still holds every placement counted.
             let len = last_finished_id(&db, schema::version(&db)?)?;
-            Ok(Self { board: board::read(&db)?, db, path: path.to_owned(), len })
+            Ok(Self { board: board::read(&db)?, db, path: path.to_owned(), len, notices })
         };
         open().map_err(|error: FileError| error.about(path))
+    }
+
+    /// What the host has to be told about WALs that were moved in order to open the file.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
     }
 
     pub fn board(&self) -> &Board {

@@ -121,6 +121,12 @@ impl PlacementLog {
         self.tiles.leaders(count)
     }
 
+    /// What takes the picture back to the committed one, if painted in this order.
+    pub fn covered_pixels(&self) -> Vec<Pixel> {
+        let covered = self.covered.iter().rev();
+        covered.map(|&(position, top)| Pixel { position, color: top.color() }).collect()
+    }
+
     pub fn blank(&self) -> ColorIndex {
         self.blank
     }

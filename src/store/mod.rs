@@ -5,46 +5,55 @@
 
 mod admin;
 mod author;
+mod backup;
 mod board;
+mod claim;
 mod columns;
 mod conditions;
 mod draft;
 mod events;
 mod file;
 mod file_error;
+mod header;
 mod history;
+mod lock;
 mod log;
+mod monitor;
+mod orphans;
 mod players;
 mod reader;
+mod rescue;
 mod rows;
 mod schema;
+mod stamp;
 #[cfg(test)]
 mod tests;
 mod tile;
 mod tiles;
 mod unfinished;
+mod wal;
+mod wal_match;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use author::Author;
+pub use backup::back_up;
 pub use board::CanvasOptions;
 pub use draft::Draft;
-use file::Lock;
 pub use file::is_canvas;
-use file_error::FileError;
 pub use history::History;
 use log::PlacementLog;
+use monitor::FileMonitor;
 use reader::Reader;
+use rescue::Contents;
 pub use rows::Entry;
 use rusqlite::Connection;
 use unfinished::Unfinished;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{AdminResult, Board, Canvas, CanvasId, Now, Size, Template, WallTime, limits};
 use crate::rules::{AdminPlan, Change, CommandRecord, Event, NewRow, Player};
 
-/// After a large transaction, the write-ahead log is cut back to this size.
-const KEPT_WAL_BYTES: u32 = 8 << 20;
 /// Catching up on the checkpoint writes this many tiles in one transaction.
 const TILES_PER_STEP: usize = 64;
 
@@ -67,7 +76,7 @@ pub struct Store {
     size: Size,
     unfinished: Unfinished,
     /// Declared after `db`, so that the file is closed before another server may have it.
-    _lock: Option<Lock>,
+    monitor: Option<FileMonitor>,
 }
 
 impl Store {
@@ -78,18 +87,19 @@ impl Store {
         new_id: CanvasId,
         now: Now,
     ) -> Result<(Self, StoredState)> {
-        let explain = |error: FileError| error.about(path);
-        let lock = Lock::take(path).map_err(explain)?;
-        if file::is_vacant(path) {
-            // An empty file, as `touch` leaves, gives way. Usually there is none to remove.
-            std::fs::remove_file(path).ok();
-            Draft::start(path, &setup.new_board(new_id), now.wall)?.publish()?;
+        let mut monitor = FileMonitor::claim(path, &setup.new_board(new_id), now.wall)?;
+        let loaded = file::open_to_write(path).and_then(|db| {
+            let (store, saved) = Self::load(db, setup, now)?;
+            monitor.start_serving(&store.db, &saved.board)?;
+            Ok((store, saved))
+        });
+        match loaded {
+            Ok((store, saved)) => Ok((Self { monitor: Some(monitor), ..store }, saved)),
+            Err(error) => {
+                let notices = monitor.take_notices();
+                Err(notices.iter().map(String::as_str).fold(error.about(path), Error::advise))
+            }
         }
-        let db = file::open_to_write(path).map_err(explain)?;
-        let (mut store, saved) = Self::load(db, setup, now).map_err(explain)?;
-        file::start_serving(&store.db).map_err(|problem| explain(problem.into()))?;
-        store._lock = Some(lock);
-        Ok((store, saved))
     }
 
     /// A canvas that is gone when the server stops. SQLite spills a long history to a nameless
@@ -121,7 +131,6 @@ impl Store {
         let commands = admin::read_records(&transaction)?;
         let players_per_address = board::players_per_address(&transaction)?;
         transaction.commit()?;
-        db.pragma_update(None, "journal_size_limit", KEPT_WAL_BYTES)?;
         let (size, position) = (board.size, log.last_id());
         let saved = StoredState {
             board,
@@ -132,7 +141,32 @@ impl Store {
             commands,
             players_per_address,
         };
-        Ok((Self { db, log, size, unfinished: Unfinished::None, _lock: None }, saved))
+        Ok((Self { db, log, size, unfinished: Unfinished::None, monitor: None }, saved))
+    }
+
+    /// Sees to it that the canvas is in a file with a name, which may mean going on in another.
+    /// Each write does this first. Do it again before the write is confirmed.
+    pub fn check_file(&mut self) -> Result<()> {
+        let Some(monitor) = &mut self.monitor else { return Ok(()) };
+        let Some(accident) = monitor.check(&self.db)? else { return Ok(()) };
+        let mut canvas = self.canvas();
+        canvas.paint(&self.log.covered_pixels());
+        let contents = Contents { canvas, position: self.position() };
+        self.monitor.as_mut().map_or(Ok(()), |it| it.recover(accident, &mut self.db, &contents))
+    }
+
+    /// What the host has yet to be told about the file.
+    pub fn take_notices(&mut self) -> Vec<String> {
+        self.monitor.as_mut().map(FileMonitor::take_notices).unwrap_or_default()
+    }
+
+    /// Leaves all of the canvas in one file, and names it. A temporary canvas has none.
+    pub fn finish(&mut self) -> Result<Option<PathBuf>> {
+        if let Some(monitor) = &mut self.monitor {
+            monitor.end_pause();
+        }
+        self.check_file()?;
+        Ok(self.monitor.as_mut().map(|monitor| monitor.finish(&self.db)))
     }
 
     /// Puts all of the events on disk, or none of them. While a repaint is being written, they must
@@ -249,6 +283,7 @@ impl Store {
         &mut self,
         write: impl FnOnce(&Connection, &mut PlacementLog) -> rusqlite::Result<T>,
     ) -> Result<T> {
+        self.check_file()?;
         let written = self.db.transaction().and_then(|transaction| {
             let value = write(&transaction, &mut self.log)?;
             transaction.commit().map(|()| value)

@@ -254,6 +254,33 @@ fn the_log_of_a_deleted_canvas_does_not_haunt_a_new_one() {
     assert_eq!(new.open(&setup(), Now::at_ms(0)).unwrap().store.entries(), []);
 }
 
+/// The shorter the WAL is kept, the more ways there are for a fresh start to fall among the stamps.
+#[test]
+fn a_crash_before_or_after_any_stamp_leaves_a_wal_that_is_known_as_the_files_own() {
+    for frames in 2..14 {
+        let folder = Folder::new();
+        let mut game = folder.open(&quick(), Now::at_ms(0)).unwrap();
+        let hurry = format!("PRAGMA synchronous = OFF; PRAGMA wal_autocheckpoint = {frames}");
+        game.store.db.execute_batch(&hurry).unwrap();
+        let check_crash = |placements| {
+            let crashed = Folder::new();
+            for suffix in ["", file::WAL] {
+                let [from, to] = [&folder, &crashed].map(|it| file::beside(&it.path(), suffix));
+                fs::copy(from, to).unwrap();
+            }
+            let history = History::open(&crashed.path()).unwrap();
+            assert_eq!((history.len(), history.notices()), (placements, &[][..]), "{frames}");
+        };
+        for x in 0..20 {
+            game.place(&[Pixel::new(x, 0, 5)], Now::at_ms(0)).unwrap();
+            check_crash(u64::from(x) + 1);
+            game.store.check_file().unwrap();
+            check_crash(u64::from(x) + 1);
+        }
+        assert_eq!(game.store.take_notices(), [""; 0]);
+    }
+}
+
 #[test]
 fn checkpoints_failures_and_restarts_agree_with_a_plain_replay() {
     let mut random = fastrand::Rng::with_seed(1);

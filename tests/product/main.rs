@@ -4,6 +4,8 @@ mod admin;
 mod commands;
 mod diagnostics;
 mod durability;
+#[cfg(unix)]
+mod files;
 mod history;
 mod hostile;
 mod mistakes;

@@ -103,8 +103,7 @@ impl EventLoop {
                 std::thread::yield_now();
             }
         }
-        self.workers.finish();
-        Ok(())
+        self.workers.finish().map_err(io::Error::other)
     }
 
     fn wait(&mut self, events: &mut Events, more_to_write: bool) -> io::Result<()> {

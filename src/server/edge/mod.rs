@@ -69,7 +69,7 @@ impl ServerHandle {
         let start = || -> std::io::Result<Self> {
             let poll = Poll::new()?;
             let waker = Arc::new(Waker::new(poll.registry(), event_loop::WAKER)?);
-            let workers = Workers::start(store, &waker)?;
+            let workers = Workers::start(store, &waker, log.clone())?;
             let (pipe_events, pipe_receiver) = mpsc::channel();
             let event_loop =
                 EventLoop::new(server, poll, listener, pipe_receiver, workers, clock, log)?;

@@ -2,30 +2,47 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use mio::Waker;
 
+use crate::error::{Error, Result};
 use crate::server::front::CompressJob;
 use crate::server::jobs::{Job, JobResult, StoreJob};
+use crate::server::log::LogLine;
 use crate::store::Store;
+
+/// How often an idle server looks whether its file is still there.
+const FILE_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The channels need no bound of their own: the server has at most one commit, one snapshot and one
 /// query for each connection under way.
 pub struct Workers {
-    store: Worker<StoreJob>,
-    compressor: Worker<CompressJob>,
+    store: Worker<StoreJob, Result<()>>,
+    compressor: Worker<CompressJob, ()>,
     results: Receiver<JobResult>,
 }
 
 impl Workers {
-    pub fn start(mut store: Store, waker: &Arc<Waker>) -> io::Result<Self> {
+    pub fn start(store: Store, waker: &Arc<Waker>, log: SyncSender<LogLine>) -> io::Result<Self> {
         let (done, results) = mpsc::channel();
+        let waker = Arc::clone(waker);
+        let deliver = move |result| {
+            if done.send(result).is_ok() {
+                waker.wake().ok();
+            }
+        };
+        let deliver_stored = deliver.clone();
         Ok(Self {
-            store: Worker::start("store", &done, waker, move |job: StoreJob| job.run(&mut store))?,
-            compressor: Worker::start("compressor", &done, waker, |job: CompressJob| {
-                JobResult::Compress(job.run())
+            store: Worker::start("store", move |jobs| {
+                run_store(store, &jobs, deliver_stored, &log)
+            })?,
+            compressor: Worker::start("compressor", move |jobs: Receiver<CompressJob>| {
+                for job in jobs {
+                    deliver(JobResult::Compress(job.run()));
+                }
             })?,
             results,
         })
@@ -48,34 +65,54 @@ impl Workers {
         if died { Err(io::Error::other("a worker thread crashed")) } else { Ok(()) }
     }
 
-    /// Waits until the store is closed.
-    pub fn finish(self) {
+    /// Waits until the store is closed. It fails if the canvas is in no file.
+    pub fn finish(self) -> Result<()> {
         drop(self.store.jobs);
-        self.store.thread.join().ok();
+        self.store.thread.join().unwrap_or_else(|_| Err(Error::failed("the store crashed")))
     }
 }
 
-struct Worker<J> {
-    jobs: Sender<J>,
-    thread: JoinHandle<()>,
+fn run_store(
+    mut store: Store,
+    jobs: &Receiver<StoreJob>,
+    deliver: impl Fn(JobResult),
+    log: &SyncSender<LogLine>,
+) -> Result<()> {
+    let report = |store: &mut Store| {
+        for notice in store.take_notices() {
+            log.try_send(LogLine::FileNotice(notice)).ok();
+        }
+    };
+    loop {
+        report(&mut store);
+        let result = match jobs.recv_timeout(FILE_CHECK_INTERVAL) {
+            Ok(job) => Some(job.run(&mut store)),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => break,
+        };
+        // If this fails, a commit just made is as safe as those before it, and the next is refused.
+        store.check_file().ok();
+        if let Some(result) = result {
+            deliver(result);
+        }
+    }
+    let saved = store.finish();
+    report(&mut store);
+    if let Some(path) = saved? {
+        log.try_send(LogLine::Saved(path)).ok();
+    }
+    Ok(())
 }
 
-impl<J: Send + 'static> Worker<J> {
-    fn start(
-        name: &str,
-        done: &Sender<JobResult>,
-        waker: &Arc<Waker>,
-        mut run: impl FnMut(J) -> JobResult + Send + 'static,
-    ) -> io::Result<Self> {
+struct Worker<J, T> {
+    jobs: Sender<J>,
+    thread: JoinHandle<T>,
+}
+
+impl<J: Send + 'static, T: Send + 'static> Worker<J, T> {
+    fn start(name: &str, run: impl FnOnce(Receiver<J>) -> T + Send + 'static) -> io::Result<Self> {
         let (jobs, queue) = mpsc::channel();
-        let (done, waker) = (done.clone(), Arc::clone(waker));
-        let thread = thread::Builder::new().name(name.to_owned()).spawn(move || {
-            for job in queue {
-                if done.send(run(job)).is_ok() {
-                    waker.wake().ok();
-                }
-            }
-        })?;
+        let thread = thread::Builder::new().name(name.to_owned()).spawn(move || run(queue))?;
         Ok(Self { jobs, thread })
     }
 }

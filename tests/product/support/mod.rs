@@ -187,6 +187,11 @@ impl Server {
         self.address.rsplit(':').next().unwrap()
     }
 
+    #[cfg(unix)]
+    pub fn log_path(&self) -> &Path {
+        self.log.path()
+    }
+
     pub fn log(&self) -> String {
         std::fs::read_to_string(self.log.path()).unwrap()
     }

@@ -1,0 +1,51 @@
+//! `termplace backup`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::common::Common;
+use super::progress::Interrupt;
+use super::{files, output};
+use crate::error::{Error, Result};
+use crate::model::text;
+use crate::store;
+
+const EXAMPLES: &str = "\
+Examples:
+  termplace backup monday.termplace                        the default canvas
+  termplace backup monday.termplace --file art.termplace
+
+To put a backup back, stop the server and copy the backup over the canvas file.";
+
+/// Copy a canvas file safely, also while a server has it
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Backup {
+    /// The copy to make, which must not exist
+    out: PathBuf,
+    /// The canvas file [default: in the data folder]
+    #[arg(long)]
+    file: Option<PathBuf>,
+}
+
+impl Backup {
+    pub(super) fn run(self, common: &Common) -> Result<()> {
+        let out = self.out.display().to_string();
+        if self.out.symlink_metadata().is_ok() {
+            return Err(Error::bad_input(format!(
+                "{out} exists, and backup never overwrites; name a new file"
+            )));
+        }
+        let source = files::canvas_path(self.file, "a backup is made", common)?;
+        let (interrupt, mut notices) = (Interrupt::watch()?, Vec::new());
+        let copied = store::back_up(&source, &self.out, || interrupt.check(), &mut notices);
+        output::warn(&notices);
+        let placements = copied?;
+        common.report(
+            json!({ "file": out, "placements": placements }),
+            format_args!("wrote {out} ({})", text::count(placements, "placement")),
+        )
+    }
+}

@@ -1,0 +1,70 @@
+//! Copying a canvas file, also while a server is writing to it.
+
+use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use rusqlite::Connection;
+
+use super::draft::PendingFile;
+use super::file::{INDEX, LOCK, WAL};
+use super::file_error::FileError;
+use super::history::History;
+use super::orphans;
+use crate::error::{Error, Result};
+
+const CANCEL_POLL_INTERVAL: Duration = Duration::from_millis(20);
+
+/// Copies the canvas at `source` to the free name `out`, and returns how many placements the copy
+/// has. It stops, and leaves nothing, once `may_go_on` fails. `notices` gets what to tell the host.
+pub fn back_up(
+    source: &Path,
+    out: &Path,
+    may_go_on: impl Fn() -> Result<()> + Sync,
+    notices: &mut Vec<String>,
+) -> Result<u64> {
+    let name = out.to_string_lossy();
+    if let Some(suffix) = [WAL, INDEX, LOCK, "-journal"].iter().find(|&it| name.ends_with(it)) {
+        return Err(Error::bad_input(format!(
+            "a name that ends in {suffix} is for a file beside a canvas; name another file"
+        )));
+    }
+    let db = orphans::open_to_read(source, notices).map_err(|error| error.about(source))?;
+    let pending = PendingFile::create(out).map_err(|error| error.about(out))?;
+    let copied = cancellable(&db, &may_go_on, || pending.fill_from(&db));
+    may_go_on()?;
+    copied.map_err(|error| match error {
+        FileError::Disk(_) => error.about(out),
+        _ => error.about(source),
+    })?;
+    let copy = History::open(pending.temporary_path()).and_then(|copy| {
+        copy.latest()?;
+        Ok(copy.len())
+    });
+    let placements =
+        copy.map_err(|_| FileError::damaged("a copy of it does not open").about(source))?;
+    may_go_on()?;
+    notices.extend(pending.publish().map_err(|error| error.about(out))?);
+    Ok(placements)
+}
+
+/// Runs `work`, and makes its statements on `db` fail once `may_go_on` does.
+fn cancellable<T>(
+    db: &Connection,
+    may_go_on: &(impl Fn() -> Result<()> + Sync),
+    work: impl FnOnce() -> T,
+) -> T {
+    let statements = db.get_interrupt_handle();
+    thread::scope(|scope| {
+        let (_working, finished) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            while finished.recv_timeout(CANCEL_POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                if may_go_on().is_err() {
+                    statements.interrupt();
+                }
+            }
+        });
+        work()
+    })
+}

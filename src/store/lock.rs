@@ -1,0 +1,61 @@
+//! The locks that keep a canvas file to one server. The system releases them when their process
+//! ends, in any way.
+
+use std::fs::{File, TryLockError};
+use std::io::ErrorKind;
+use std::path::Path;
+use std::thread;
+use std::time::Duration;
+
+use super::file::{self, LOCK, beside};
+use super::file_error::{FileError, Result};
+
+/// Elsewhere a lock on the database would get in the way of SQLite's.
+const CAN_LOCK_DATABASE: bool = cfg!(target_os = "linux");
+/// A reader holds the locks for a moment as it opens the file, so a server asks more than once.
+const ATTEMPTS: u32 = 25;
+const PAUSE: Duration = Duration::from_millis(20);
+
+/// Locks the name, by way of a file beside it.
+pub fn lock_name(path: &Path) -> Result<File> {
+    let path = beside(path, LOCK);
+    let file = match File::options().create(true).truncate(false).write(true).open(&path) {
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+            File::open(&path).map_err(|_| error)?
+        }
+        opened => opened?,
+    };
+    lock(file)
+}
+
+/// Opens a canvas file and, where that is possible, locks it under any name that it may get.
+///
+/// Closing any descriptor of a database drops all of SQLite's locks on it in this process, so the
+/// result must outlive the connection.
+pub fn lock_database(path: &Path) -> Result<File> {
+    file::recognize(path)?;
+    let file = File::open(path)?;
+    if CAN_LOCK_DATABASE { lock(file) } else { Ok(file) }
+}
+
+/// Keeps servers out until the result is dropped. `None` if one is there already.
+pub fn exclude_servers(path: &Path) -> Option<Vec<File>> {
+    let mut paths = vec![beside(path, LOCK)];
+    if CAN_LOCK_DATABASE {
+        paths.push(path.to_owned());
+    }
+    let files = Vec::from_iter(paths.iter().filter(|it| it.is_file()).flat_map(File::open));
+    let is_taken = |file: &File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
+    if files.iter().any(is_taken) { None } else { Some(files) }
+}
+
+fn lock(file: File) -> Result<File> {
+    for _ in 0..ATTEMPTS {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::WouldBlock) => thread::sleep(PAUSE),
+            Err(TryLockError::Error(error)) => return Err(error.into()),
+        }
+    }
+    Err(FileError::InUse)
+}
