@@ -95,11 +95,11 @@ pub struct PastRepaint {
     pub after_id: u64,
 }
 
-/// A row that a repaint appends.
+/// A row that is about to be appended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct NewRow {
     pub pixel: Pixel,
     pub restores: Option<u64>,
-    /// The player whose work it brings back.
+    /// The player whose work it shows.
     pub owner: Option<PlayerId>,
 }

@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use rusqlite::{CachedStatement, Connection, params};
+use rusqlite::{CachedStatement, Connection, params, params_from_iter};
 
 use super::author::Author;
 use super::file_error::{FileError, Result};
@@ -22,6 +22,7 @@ use crate::rules::NewRow;
 const CHECKPOINT_LAG: u64 = 500_000;
 /// Commits rewrite overdue tiles at a pace that gets through all of them in this many placements.
 const PLACEMENTS_PER_CHECKPOINT: usize = 250_000;
+const ROWS_PER_INSERT: usize = 64;
 
 pub struct PlacementLog {
     tiles: Tiles,
@@ -173,6 +174,27 @@ impl PlacementLog {
         Ok(count)
     }
 
+    /// Takes a row in, and returns its columns for the caller to insert. Times never fall, whatever the
+    /// calendar does, so that the history can be searched by time.
+    fn push(&mut self, at: WallTime, author: Author, row: NewRow) -> [Option<i64>; 8] {
+        let NewRow { pixel: Pixel { position, color }, restores, owner } = row;
+        let (id, at) = (self.last.id + 1, at.max(self.last.at));
+        self.last = LastRow { id, at };
+        let below = self.tiles.set(position, TopPlacement::new(id, owner, color));
+        self.covered.push((position, below));
+        self.stale.note(position, id);
+        [
+            Some(id.cast_signed()),
+            Some(at.unix_ms()),
+            Some(author.to_column()),
+            Some(position.x.into()),
+            Some(position.y.into()),
+            Some(color.0.into()),
+            Some(below.id().cast_signed()),
+            restores.map(u64::cast_signed),
+        ]
+    }
+
     /// Writes the `count` stalest tiles, and moves the checkpoint up to the next one.
     fn write_tiles(&mut self, db: &Connection, count: usize) -> rusqlite::Result<()> {
         let mut replace = db.prepare_cached("INSERT OR REPLACE INTO tiles VALUES (?, ?, ?)")?;
@@ -195,13 +217,25 @@ pub struct Appender<'a> {
 
 impl Appender<'_> {
     pub fn append(&mut self, at: WallTime, author: Author, pixel: Pixel) -> rusqlite::Result<()> {
-        self.insert(at, author, pixel, None, Author::player(author.to_column()))
+        let owner = Author::player(author.to_column());
+        self.insert(at, author, NewRow { pixel, restores: None, owner })
     }
 
-    /// Appends rows of an admin command.
+    /// Appends rows of an admin command. Placing waits for these, so they go many to a statement,
+    /// which halves their cost.
     pub fn append_repainted(mut self, at: WallTime, rows: &[NewRow]) -> rusqlite::Result<()> {
-        rows.iter()
-            .try_for_each(|row| self.insert(at, Author::Host, row.pixel, row.restores, row.owner))
+        let (groups, rest) = rows.as_chunks::<ROWS_PER_INSERT>();
+        if !groups.is_empty() {
+            let values = ["(?, ?, ?, ?, ?, ?, ?, ?)"; ROWS_PER_INSERT].join(", ");
+            // A failure ends the transaction, so SQLite need not be ready to take one statement back.
+            let insert = format!("INSERT OR FAIL INTO placements VALUES {values}");
+            let mut insert = self.db.prepare_cached(&insert)?;
+            for group in groups {
+                let values = group.iter().flat_map(|&row| self.log.push(at, Author::Host, row));
+                insert.execute(params_from_iter(values))?;
+            }
+        }
+        rest.iter().try_for_each(|&row| self.insert(at, Author::Host, row))
     }
 
     /// Appends a player's correction, which brings back what the placement on top has covered.
@@ -210,28 +244,11 @@ impl Appender<'_> {
         let covered = rows::origin(self.db, top.map_or(0, |top| top.below))?;
         let pixel = Pixel { position, color: covered.map_or(self.log.blank, |it| it.color) };
         let (id, owner) = covered.map_or((0, None), |it| (it.id, it.owner));
-        self.insert(at, by, pixel, Some(id), owner)
+        self.insert(at, by, NewRow { pixel, restores: Some(id), owner })
     }
 
-    /// Times never fall, whatever the calendar does, so that the history can be searched by time.
-    fn insert(
-        &mut self,
-        at: WallTime,
-        author: Author,
-        Pixel { position, color }: Pixel,
-        restores: Option<u64>,
-        owner: Option<PlayerId>,
-    ) -> rusqlite::Result<()> {
-        let log = &mut *self.log;
-        let (id, at) = (log.last.id + 1, at.max(log.last.at));
-        log.last = LastRow { id, at };
-        let below = log.tiles.set(position, TopPlacement::new(id, owner, color));
-        log.covered.push((position, below));
-        log.stale.note(position, id);
-        let Position { x, y } = position;
-        self.insert
-            .execute((id, at.unix_ms(), author.to_column(), x, y, color.0, below.id(), restores))
-            .map(drop)
+    fn insert(&mut self, at: WallTime, author: Author, row: NewRow) -> rusqlite::Result<()> {
+        self.insert.execute(self.log.push(at, author, row)).map(drop)
     }
 
     /// Frees the memory that is kept for discarding what has been appended so far.

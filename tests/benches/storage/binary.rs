@@ -17,6 +17,7 @@ pub fn termplace(canvas: &Path, arguments: &str) -> Command {
 pub fn serve(canvas: &Path, flags: &str) -> std::io::Result<(Child, String)> {
     let mut child = termplace(canvas, &format!("serve --json --bind 127.0.0.1 --port 0 {flags}"))
         .arg(canvas)
+        .stderr(Stdio::null())
         .spawn()?;
     let banner = child.stdout.take().and_then(|out| BufReader::new(out).lines().next());
     let banner: serde_json::Value = serde_json::from_str(&banner.transpose()?.unwrap_or_default())?;
