@@ -9,7 +9,7 @@ use std::time::{Duration, Instant, SystemTime};
 use etcetera::BaseStrategy;
 
 use crate::error::{Context, Result};
-use crate::model::{Moment, Now, WallTime};
+use crate::model::{Moment, Now, WallTime, limits};
 
 /// Counts [`Moment`]s from its own start.
 #[derive(Clone, Copy)]
@@ -97,6 +97,24 @@ pub fn ignores_hang_up() -> bool {
         libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut current) == 0
             && current.sa_sigaction == libc::SIG_IGN
     }
+}
+
+/// How many connections the process has descriptors for, once it has raised its limit on open files
+/// as far as the system allows.
+pub fn connection_limit() -> usize {
+    const ENOUGH: u64 = 1 << 20;
+    let descriptors = rlimit::increase_nofile_limit(ENOUGH).unwrap_or(256).min(ENOUGH) as usize;
+    descriptors.saturating_sub(limits::RESERVED_DESCRIPTORS).max(2)
+}
+
+/// Whether an error says that the process has reached its limit on open files.
+pub fn is_out_of_descriptors(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    let code = rustix::io::Errno::MFILE.raw_os_error();
+    // This is WSAEMFILE.
+    #[cfg(not(unix))]
+    let code = 10024;
+    error.raw_os_error() == Some(code)
 }
 
 /// Whether both ends of a connection are on this machine.

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Discovery and per-address limits between machines, played by network namespaces. Linux, as root.
+# Discovery, per-address limits and the advertised address, between machines that are played by
+# network namespaces. Linux, as root.
 # Usage: tests/lan.sh path/to/termplace
 set -euo pipefail
 binary=$(realpath "$1")
@@ -10,7 +11,7 @@ prefix="termplace-$$"
 clean_up() {
     kill "${servers[@]}" 2>/dev/null || true
     wait
-    for machine in laptop east west; do ip netns delete "$prefix-$machine" 2>/dev/null || true; done
+    for machine in laptop east west late; do ip netns delete "$prefix-$machine" 2>/dev/null || true; done
     rm -rf "$work"
 }
 trap clean_up EXIT
@@ -25,11 +26,12 @@ wire() {
     ip -n "$prefix-laptop" link set "$1" up
     ip -n "$prefix-$1" link set lan up
     until ip -n "$prefix-laptop" link show "$1" | grep -q 'state UP'; do sleep 0.05; done
+    until ip -n "$prefix-$1" link show lan | grep -q 'state UP'; do sleep 0.05; done
 }
 
 serve() {
     local banner="$work/banner-${#servers[@]}"
-    ip netns exec "$prefix-$1" env TERMPLACE_HOME="$work/$1" "$binary" serve --memory "${@:2}" >"$banner" 2>/dev/null &
+    ip netns exec "$prefix-$1" env TERMPLACE_HOME="$work/$1" "$binary" serve --memory "${@:2}" >"$banner" 2>"$banner.log" &
     servers+=($!)
     until [ -s "$banner" ]; do kill -0 $!; sleep 0.05; done
 }
@@ -41,7 +43,16 @@ expect() {
     grep -qF -- "$1" <<<"$output" || { echo "no '$1' from ${*:2}: $output" >&2; exit 1; }
 }
 
-for machine in laptop east west; do
+# eventually TEXT FILE: the text comes to stand in the file's last line.
+eventually() {
+    for _ in $(seq 400); do
+        tail -n 1 "$2" | grep -qF -- "$1" && return
+        sleep 0.05
+    done
+    expect "$1" tail -n 1 "$2"
+}
+
+for machine in laptop east west late; do
     ip netns add "$prefix-$machine"
     ip -n "$prefix-$machine" link set lo up
 done
@@ -83,4 +94,27 @@ guest() {
 }
 expect 'banned;' guest 2222
 expect 'Connection refused' guest 2223
+
+# A server that starts before the network follows its address, past a virtual machine's adapter.
+late() { ip -n "$prefix-late" "$@"; }
+qr_code() { ip netns exec "$prefix-late" curl -sf --noproxy '*' http://127.0.0.1:7523/qr.svg; }
+serve late
+log="$work/banner-4.log"
+expect 'Until there is a network, only this machine can join' cat "$work/banner-4"
+first_code=$(qr_code)
+late link add adapter type veth peer name machine
+late address add 192.168.56.1/24 dev adapter
+late link set adapter up
+late link set machine up
+wire late 203.0.113
+late route add default via 203.0.113.2
+eventually 'termplace join 203.0.113.1 or http://203.0.113.1:7523' "$log"
+[ "$(qr_code)" != "$first_code" ]
+late address flush dev lan
+late address add 203.0.113.9/24 dev lan
+late route add default via 203.0.113.2
+eventually 'termplace join 203.0.113.9' "$log"
+# An interface that has lost its link keeps its address, and is no way in.
+ip -n "$prefix-laptop" link set late down
+eventually 'termplace join 192.168.56.1' "$log"
 echo "tests/lan.sh: ok"

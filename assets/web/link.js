@@ -4,6 +4,7 @@
 
 /** The server sends something at least every 5 s. */
 const SILENCE_MS = 8000;
+const UNAVAILABLE = 503;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3000;
 
@@ -20,10 +21,12 @@ export class Link {
   /**
    * @param {(message: Message | ArrayBuffer) => Promise<void>} onMessage
    * @param {() => void} onDisconnect
+   * @param {(why: string) => void} onRefused
    */
-  constructor(onMessage, onDisconnect) {
+  constructor(onMessage, onDisconnect, onRefused) {
     this.onMessage = onMessage;
     this.onDisconnect = onDisconnect;
+    this.onRefused = onRefused;
     // A phone that slept still has a socket, but nobody is at the other end of it.
     const checkSilence = () => {
       if (this.#socket && Math.abs(Date.now() - this.#lastHeard) > SILENCE_MS) this.#lose();
@@ -60,8 +63,20 @@ export class Link {
     this.#socket.close();
     this.#socket = null;
     this.#enqueue(this.onDisconnect);
+    if (!this.isFinished) this.#askWhyRefused();
     setTimeout(() => this.#connect(), this.#retryMs * (0.5 + Math.random() / 2));
     this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+  }
+
+  /** A browser hides why a WebSocket was refused, but a plain request meets the same limit. */
+  async #askWhyRefused() {
+    try {
+      const response = await fetch("icon.svg", { signal: AbortSignal.timeout(LONGEST_RETRY_MS) });
+      const why = await response.text();
+      if (response.status === UNAVAILABLE) this.#enqueue(() => this.onRefused(why.trim()));
+    } catch {
+      // The server cannot be reached at all, which the page says already.
+    }
   }
 
   /** @param {() => void | Promise<void>} handle */

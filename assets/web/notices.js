@@ -81,6 +81,9 @@ export class Notices {
     const place = (/** @type {number} */ standing) =>
       1 + activity.leaders.filter((other) => other.standing > standing).length;
     const ways = invitation ? waysToJoin(invitation) : [];
+    // The query makes the browser fetch the code again when the server's address has changed.
+    const code = `qr.svg?${encodeURIComponent(invitation?.web_url ?? "")}`;
+    if (byId("qr").getAttribute("src") !== code) byId("qr").setAttribute("src", code);
     byId("ways").replaceChildren(...ways.map((way) => make("li", way)));
     byId("leaders").replaceChildren(
       ...activity.leaders.map(({ name, standing }) => rankRow(place(standing), name, standing)),

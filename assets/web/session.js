@@ -70,6 +70,10 @@ export class Session {
         this.loss ||= "The connection is lost";
         onChange();
       },
+      (why) => {
+        if (!this.isUp) this.loss = why;
+        onChange();
+      },
     );
     setInterval(() => Date.now() >= this.#joinAgainAt && this.#sendJoin(), 250);
   }

@@ -42,8 +42,11 @@ impl Common {
         Ok(self.chosen_server()?.unwrap_or(this_machine.into()))
     }
 
+    /// For a script, which says on stderr when it waits for the server.
     pub fn connect(&self) -> Result<Client> {
-        Client::open(self.server()?)
+        Client::open_reporting(self.server()?, |line| {
+            output::note(format_args!("termplace: {line}"))
+        })
     }
 
     pub fn name(&self) -> Name {

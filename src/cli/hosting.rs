@@ -1,10 +1,11 @@
 //! What every command that hosts shares: starting a server and its gateways, and running them.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+use super::address_watcher::AddressWatcher;
 use super::invitation::Endpoints;
 use super::listening::{Gateways, Listeners};
 use super::output;
@@ -12,7 +13,7 @@ use super::progress::Interrupt;
 use crate::error::{Context, Result};
 use crate::model::{Board, CanvasId, HostKey, QuizConfig};
 use crate::secrets;
-use crate::server::{LogLine, ServerConfig, ServerHandle};
+use crate::server::{LogReceiver, ServerConfig, ServerHandle};
 use crate::store::{CanvasOptions, Store};
 use crate::system::{self, Clock};
 
@@ -32,9 +33,10 @@ pub enum StorageMode {
 
 pub struct RunningServer {
     pub server: ServerHandle,
-    pub log: Receiver<LogLine>,
+    pub log: LogReceiver,
     /// Declared after `server`, and so dropped after it, so that guests receive its goodbye.
     _gateways: Option<Gateways>,
+    _address_watcher: Option<AddressWatcher>,
     pub endpoints: Endpoints,
     pub board: Board,
     pub placements: u64,
@@ -46,7 +48,7 @@ impl RunningServer {
     pub fn run(
         self,
         interrupt: &Interrupt,
-        print: impl FnOnce(Receiver<LogLine>) + Send + 'static,
+        print: impl FnOnce(LogReceiver) + Send + 'static,
     ) -> Result<()> {
         let Self { mut server, log, .. } = self;
         let (printing, printed) = mpsc::channel::<()>();
@@ -100,9 +102,18 @@ pub fn start(
     let config =
         ServerConfig { players_per_address, invitation: Some(endpoints.invitation()), key, game };
     let (server, log) = ServerHandle::start(listeners.game, (store, stored), clock, config)?;
-    let _gateways =
-        listeners.guests.open(server.connector(), clock, players_per_address, endpoints)?;
-    Ok(RunningServer { server, log, _gateways, endpoints, board, placements, file })
+    let _gateways = listeners.guests.open(server.connector(), clock)?;
+    let _address_watcher = AddressWatcher::start(endpoints, server.connector())?;
+    Ok(RunningServer {
+        server,
+        log,
+        _gateways,
+        _address_watcher,
+        endpoints,
+        board,
+        placements,
+        file,
+    })
 }
 
 fn load_host_key_or_warn() -> Option<HostKey> {

@@ -5,6 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use serde_json::{Value, json};
 
+use super::interfaces::lan_addresses;
 use crate::formats::qr::QrCode;
 use crate::model::Invitation;
 
@@ -42,6 +43,8 @@ impl Endpoints {
     pub fn to_text(self) -> String {
         let who = if self.game.ip().is_loopback() {
             "Only this machine can join"
+        } else if self.addresses()[0].is_loopback() {
+            "Until there is a network, only this machine can join"
         } else {
             "Players join"
         };
@@ -79,19 +82,4 @@ impl Endpoints {
         }
         reachable
     }
-}
-
-/// IPv6 addresses are too long to read out, so they count only where there is nothing else.
-fn lan_addresses() -> Vec<IpAddr> {
-    const VIRTUAL: [&str; 8] =
-        ["docker", "br-", "virbr", "veth", "vEthernet", "vmnet", "tun", "utun"];
-    let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    interfaces.retain(|it| !it.is_loopback() && (it.ip().is_ipv4() || !it.is_link_local()));
-    if interfaces.iter().any(|it| it.ip().is_ipv4()) {
-        interfaces.retain(|it| it.ip().is_ipv4());
-    }
-    interfaces.sort_by_key(|it| {
-        (VIRTUAL.iter().any(|name| it.name.starts_with(name)), it.is_link_local())
-    });
-    interfaces.iter().map(if_addrs::Interface::ip).collect()
 }

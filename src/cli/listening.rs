@@ -103,20 +103,14 @@ impl Listeners {
 
 impl GuestListeners {
     /// `None` if there is no way in for guests.
-    #[cfg_attr(not(feature = "web"), allow(unused_variables))]
-    pub fn open(
-        self,
-        connector: GuestConnector,
-        clock: Clock,
-        players_per_address: u32,
-        endpoints: Endpoints,
-    ) -> Result<Option<Gateways>> {
+    #[cfg_attr(not(any(feature = "ssh", feature = "web")), allow(unused_variables))]
+    pub fn open(self, connector: GuestConnector, clock: Clock) -> Result<Option<Gateways>> {
         #[cfg(any(feature = "ssh", feature = "web"))]
         if self.web.is_some() || self.ssh.is_some() {
-            let gateways = Gateways::start(connector, clock, players_per_address)?;
+            let gateways = Gateways::start(connector, clock)?;
             #[cfg(feature = "web")]
-            if let Some((listener, page)) = self.web.zip(endpoints.invitation().web_url) {
-                gateways.open_web(listener, page)?;
+            if let Some(listener) = self.web {
+                gateways.open_web(listener)?;
             }
             #[cfg(feature = "ssh")]
             if let Some((listener, seed)) = self.ssh {

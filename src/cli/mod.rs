@@ -1,5 +1,6 @@
 //! The command line: a file for each command.
 
+mod address_watcher;
 mod admin;
 mod backup;
 mod bare;
@@ -12,6 +13,7 @@ mod get;
 mod history;
 mod hosting;
 mod import;
+mod interfaces;
 mod invitation;
 mod join;
 mod listening;

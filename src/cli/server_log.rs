@@ -9,7 +9,7 @@ use super::log_file::LogFile;
 use super::output;
 use crate::error::{Context, Result};
 use crate::model::{limits, text};
-use crate::server::LogLine;
+use crate::server::{LogLine, LogReceiver};
 use crate::system;
 
 const FILE_NAME: &str = "server.log";
@@ -29,7 +29,7 @@ pub struct ServerLog {
 impl ServerLog {
     /// Writes `lines` to a file, on a thread of its own. Also returns the serious lines as they
     /// come, for the screen. Those get through even when the file cannot be written.
-    pub fn start(lines: Receiver<LogLine>) -> Result<(Self, Receiver<String>)> {
+    pub fn start(lines: LogReceiver) -> Result<(Self, Receiver<String>)> {
         let file = LogFile::in_data_folder(FILE_NAME);
         let (show, to_show) = mpsc::sync_channel(SERIOUS_LINES);
         let (repeat, to_repeat) = mpsc::sync_channel(SERIOUS_LINES);

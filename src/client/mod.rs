@@ -7,6 +7,7 @@ mod host;
 mod player;
 mod replica;
 mod session;
+mod silence;
 mod subscriptions;
 mod template_progress;
 #[cfg(test)]

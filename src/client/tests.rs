@@ -61,11 +61,36 @@ fn playing() -> (Session, Board) {
 #[test]
 fn silence_is_noticed_within_ten_seconds() {
     let (mut session, _) = playing();
+    assert_eq!(session.deadline(), Some(at(5000)));
+    session.handle_time(at(5000));
     session.handle_time(at(7999));
     assert!(session.is_current());
     assert_eq!(session.deadline(), Some(at(8000)));
     session.handle_time(at(8000));
     assert_eq!(session.last_disconnect().unwrap().message(), "the server has gone silent");
+}
+
+#[test]
+fn a_client_that_was_stopped_gives_the_server_time_to_speak() {
+    for stopped_ms in [8000, 45_000] {
+        let (mut session, _) = playing();
+        session.handle_time(at(stopped_ms));
+        session.handle_time(at(stopped_ms + 2999));
+        assert!(session.is_current() && session.is_server_silent());
+        receive(&mut session, &ServerMessage::Ping(1), stopped_ms + 2999);
+        session.handle_time(at(stopped_ms + 3000));
+        assert!(session.is_current() && !session.is_server_silent());
+    }
+}
+
+#[test]
+fn a_session_in_the_servers_process_never_times_out() {
+    let mut session = Session::in_process(1);
+    welcome(&mut session, &Board::example("8x8"), 0);
+    for second in 0..100 {
+        session.handle_time(at(second * 1000));
+    }
+    assert!(session.is_up());
 }
 
 #[test]

@@ -40,7 +40,17 @@ impl GuestConnection {
 
     /// Moves a session's bytes both ways.
     pub fn exchange(&mut self, session: &mut Session, now: Moment) {
-        let (bytes, is_open) = self.read();
+        let input = self.read();
+        self.deliver(input, session, now);
+    }
+
+    /// Gives a session what [`Self::read`] has returned, and sends what it has to say.
+    pub fn deliver(
+        &mut self,
+        (bytes, is_open): (Vec<u8>, bool),
+        session: &mut Session,
+        now: Moment,
+    ) {
         if !bytes.is_empty() {
             session.handle_bytes(&bytes, now);
         }

@@ -1,57 +1,144 @@
 //! Bounds the gateways' connections, in all and for each address, before the server sees them.
+//!
+//! At a limit, the HTTP connection that has been idle for longest is closed in favour of the new one.
+//! A browser opens another when it needs one.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::net::IpAddr;
+use std::sync::Arc;
 
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 
-use crate::model::limits;
+use crate::model::{Moment, limits};
+use crate::server::ConnectionLimit;
 
 #[derive(Clone)]
 pub struct ConnectionLimiter {
-    connections: watch::Sender<HashMap<IpAddr, usize>>,
-    max_per_address: usize,
+    connections: watch::Sender<Connections>,
+    total: ConnectionLimit,
+    /// What one address may have at most, so that some room is always left for others.
+    share: usize,
+}
+
+#[derive(Default)]
+struct Connections {
+    count: usize,
+    per_address: HashMap<IpAddr, usize>,
+    /// By permit.
+    idle: BTreeMap<u64, Idle>,
+    last_permit: u64,
+}
+
+struct Idle {
+    from: Moment,
+    address: IpAddr,
+    evicted: Arc<Notify>,
 }
 
 /// Counts one connection against the limits until it is dropped.
 pub struct Permit {
     pub address: IpAddr,
-    limiter: ConnectionLimiter,
+    number: u64,
+    evicted: Arc<Notify>,
+    connections: watch::Sender<Connections>,
 }
 
 impl ConnectionLimiter {
-    pub fn new(players_per_address: u32) -> Self {
-        let max_per_address =
-            (players_per_address as usize).saturating_mul(limits::GATEWAY_CONNECTIONS_PER_PLAYER);
-        Self {
-            connections: watch::Sender::default(),
-            max_per_address: max_per_address.min(limits::GATEWAY_CONNECTIONS / 2),
-        }
+    /// Leaves a quarter of the process's `descriptors` to the game's own port.
+    pub fn new(descriptors: usize) -> Self {
+        let most = limits::GATEWAY_CONNECTIONS.min(descriptors - descriptors / 4);
+        let total = match most {
+            limits::GATEWAY_CONNECTIONS => ConnectionLimit::Gateways { most },
+            _ => ConnectionLimit::OpenFiles { most },
+        };
+        Self { connections: watch::Sender::default(), total, share: most - most / 4 }
     }
 
     pub async fn wait_until_empty(&self) {
-        self.connections.subscribe().wait_for(HashMap::is_empty).await.ok();
+        self.connections.subscribe().wait_for(|it| it.count == 0).await.ok();
     }
 
-    pub fn admit(&self, address: IpAddr) -> Option<Permit> {
-        let is_admitted = self.connections.send_if_modified(|connections| {
-            let has_room =
-                connections.get(&address).is_none_or(|&count| count < self.max_per_address)
-                    && connections.values().sum::<usize>() < limits::GATEWAY_CONNECTIONS;
-            if has_room {
-                *connections.entry(address).or_default() += 1;
-            }
-            has_room
+    pub fn is_full(&self) -> bool {
+        self.total.check(self.connections.borrow().count).is_err()
+    }
+
+    /// Whether it is full for the moment only, of connections that have just opened.
+    pub fn will_have_room_soon(&self, now: Moment) -> bool {
+        let is_full = self.is_full();
+        let idle = &self.connections.borrow().idle;
+        is_full && !idle.is_empty() && idle.values().all(|idle| idle.from > now)
+    }
+
+    pub fn admit(
+        &self,
+        address: IpAddr,
+        players_per_address: u32,
+        now: Moment,
+    ) -> Result<Permit, ConnectionLimit> {
+        let for_players =
+            (players_per_address as usize).saturating_mul(limits::GATEWAY_CONNECTIONS_PER_PLAYER);
+        let (count, from_address) = {
+            let connections = self.connections.borrow();
+            (connections.count, connections.per_address.get(&address).copied().unwrap_or(0))
+        };
+        let of_address = ConnectionLimit::of_address(address, for_players, self.share);
+        match (of_address.check(from_address), self.total.check(count)) {
+            (Err(limit), _) if !self.evict(Some(address), now) => return Err(limit),
+            (Ok(()), Err(limit)) if !self.evict(None, now) => return Err(limit),
+            _ => {}
+        }
+        self.connections.send_modify(|connections| {
+            connections.count += 1;
+            connections.last_permit += 1;
+            *connections.per_address.entry(address).or_default() += 1;
         });
-        is_admitted.then(|| Permit { address, limiter: self.clone() })
+        let number = self.connections.borrow().last_permit;
+        Ok(Permit {
+            address,
+            number,
+            evicted: Arc::default(),
+            connections: self.connections.clone(),
+        })
+    }
+
+    /// Closes the longest idle connection of one address, or of any. Returns whether there was one.
+    pub fn evict(&self, address: Option<IpAddr>, now: Moment) -> bool {
+        self.connections.send_if_modified(|Connections { idle, .. }| {
+            let candidates = idle.iter().filter(|(_, idle)| {
+                idle.from <= now && address.is_none_or(|address| address == idle.address)
+            });
+            let oldest = candidates.min_by_key(|(_, idle)| idle.from).map(|(&number, _)| number);
+            let Some(oldest) = oldest.and_then(|number| idle.remove(&number)) else { return false };
+            oldest.evicted.notify_one();
+            true
+        })
+    }
+}
+
+impl Permit {
+    /// Lets the connection be evicted from a moment on.
+    pub fn set_idle(&self, from: Moment) {
+        let idle = Idle { from, address: self.address, evicted: Arc::clone(&self.evicted) };
+        self.connections.send_modify(|connections| _ = connections.idle.insert(self.number, idle));
+    }
+
+    pub fn set_busy(&self) {
+        self.connections.send_modify(|connections| _ = connections.idle.remove(&self.number));
+    }
+
+    /// Returns when the connection has to close, because another has been given its place.
+    pub async fn evicted(&self) {
+        self.evicted.notified().await;
     }
 }
 
 impl Drop for Permit {
     fn drop(&mut self) {
-        self.limiter.connections.send_modify(|connections| {
-            if let Some(count @ 2..) = connections.remove(&self.address) {
-                connections.insert(self.address, count - 1);
+        self.connections.send_modify(|connections| {
+            connections.count -= 1;
+            connections.idle.remove(&self.number);
+            if let Some(count @ 2..) = connections.per_address.remove(&self.address) {
+                connections.per_address.insert(self.address, count - 1);
             }
         });
     }
@@ -59,18 +146,61 @@ impl Drop for Permit {
 
 #[cfg(test)]
 mod tests {
+    use std::task::{Context, Waker};
+
     use super::*;
+    use crate::model::Now;
+
+    fn at(ms: u64) -> Moment {
+        Now::at_ms(ms).moment
+    }
+
+    fn host(last: u8) -> IpAddr {
+        [192, 0, 2, last].into()
+    }
+
+    /// Admits connections from one address until it meets a limit.
+    fn fill(limiter: &ConnectionLimiter, last: u8, players: u32) -> (Vec<Permit>, ConnectionLimit) {
+        let admit = || limiter.admit(host(last), players, at(0));
+        (std::iter::from_fn(|| admit().ok()).collect(), admit().err().unwrap())
+    }
+
+    fn is_evicted(permit: &Permit) -> bool {
+        std::pin::pin!(permit.evicted()).poll(&mut Context::from_waker(Waker::noop())).is_ready()
+    }
 
     #[test]
-    fn an_address_has_its_share_and_gets_it_back() {
-        let (limiter, [one, other]) =
-            (ConnectionLimiter::new(1), [1, 2].map(|last| IpAddr::from([192, 0, 2, last])));
-        let mut permits = Vec::from_iter((0..99).map_while(|_| limiter.admit(one)));
-        assert_eq!(permits.len(), limits::GATEWAY_CONNECTIONS_PER_PLAYER);
-        assert!(limiter.admit(other).is_some());
-        permits.pop();
-        assert!(limiter.admit(one).is_some());
-        drop(permits);
-        assert!(limiter.connections.borrow().is_empty());
+    fn each_limit_is_named_and_room_comes_back() {
+        let (limiter, address) = (ConnectionLimiter::new(1 << 20), host(1));
+        let filled = [fill(&limiter, 1, 1), fill(&limiter, 1, 9999), fill(&limiter, 2, 9999)];
+        assert_eq!(
+            filled.map(|(permits, limit)| (permits.len(), limit)),
+            [
+                (8, ConnectionLimit::Players { address, most: 8 }),
+                (6136, ConnectionLimit::Share { address, most: 6144 }),
+                (2048, ConnectionLimit::Gateways { most: 8192 }),
+            ]
+        );
+        assert!(limiter.connections.borrow().per_address.is_empty());
+        assert_eq!(fill(&limiter, 1, 1).0.len(), 8);
+    }
+
+    #[test]
+    fn the_longest_idle_connection_gives_way() {
+        let limiter = ConnectionLimiter::new(16);
+        let ((ours, _), (theirs, limit)) = (fill(&limiter, 1, 1), fill(&limiter, 2, 1));
+        assert_eq!(limit, ConnectionLimit::OpenFiles { most: 12 });
+        assert!(!limiter.will_have_room_soon(at(0)));
+        for (permit, ms) in [(&ours[0], 30), (&ours[1], 20), (&ours[2], 5), (&theirs[0], 10)] {
+            permit.set_idle(at(ms));
+        }
+        ours[2].set_busy();
+        assert!(limiter.will_have_room_soon(at(9)) && limiter.admit(host(3), 1, at(9)).is_err());
+        let evictions = || [&ours[0], &ours[1], &ours[2], &theirs[0]].map(is_evicted);
+        // An address at its own limit makes room among its own connections only.
+        assert!(limiter.admit(host(1), 1, at(99)).is_ok());
+        assert_eq!(evictions(), [false, true, false, false]);
+        assert!(limiter.admit(host(3), 1, at(99)).is_ok());
+        assert_eq!(evictions(), [false, false, false, true]);
     }
 }

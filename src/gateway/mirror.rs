@@ -7,7 +7,7 @@ use tokio::sync::{broadcast, watch};
 use tracing::{Instrument, debug, info_span};
 
 use super::connection::GuestConnection;
-use super::timer::sleep_until;
+use super::timer::{sleep_until, timeout};
 use crate::client::{Session, SessionEvent};
 use crate::model::{Pixel, limits};
 use crate::server::{GuestConnector, Peer};
@@ -18,6 +18,8 @@ const EVENTS_KEPT: usize = 256;
 /// Each event costs a write to each guest, so with more guests the mirror pauses to batch pixels.
 const PAUSE_PER_GUEST: Duration = Duration::from_micros(200);
 const MAX_PAUSE: Duration = Duration::from_millis(100);
+/// An answer waits no longer than this for a mirror that is reloading.
+const CATCH_UP_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub enum MirrorEvent {
@@ -32,17 +34,18 @@ pub struct Mirror {
     session: Mutex<Session>,
     /// Sent only while the session is locked, so whoever subscribes under the lock misses nothing.
     events: broadcast::Sender<MirrorEvent>,
-    has_canvas: watch::Sender<bool>,
+    /// How far in the feed the events have come. `None` until there is a canvas.
+    position: watch::Sender<Option<u64>>,
 }
 
 impl Mirror {
     pub fn start(connector: GuestConnector, clock: Clock) -> Arc<Self> {
-        let mut session = Session::new(0);
+        let mut session = Session::in_process(0);
         session.follow();
         let mirror = Arc::new(Self {
             session: session.into(),
             events: broadcast::Sender::new(EVENTS_KEPT),
-            has_canvas: watch::Sender::default(),
+            position: watch::Sender::default(),
         });
         tokio::spawn(Arc::clone(&mirror).follow(connector, clock).instrument(info_span!("mirror")));
         mirror
@@ -50,8 +53,18 @@ impl Mirror {
 
     /// Returns false if the canvas does not come in time.
     pub async fn wait_until_loaded(&self) -> bool {
-        let mut has_canvas = self.has_canvas.subscribe();
-        tokio::time::timeout(limits::HANDSHAKE, has_canvas.wait_for(|&has| has)).await.is_ok()
+        let mut position = self.position.subscribe();
+        timeout(limits::HANDSHAKE, position.wait_for(Option::is_some)).await.is_some()
+    }
+
+    /// Waits until every subscription holds the events up to a position in the feed.
+    ///
+    /// An answer comes by the guest's own connection and its pixel by the mirror's, which is slower.
+    /// A guest who got the answer first would see the old colour again, and then take the pixel for
+    /// a stranger's.
+    pub async fn wait_until_at(&self, wanted: u64) {
+        let mut position = self.position.subscribe();
+        timeout(CATCH_UP_TIMEOUT, position.wait_for(|&at| at >= Some(wanted))).await;
     }
 
     pub fn session(&self) -> MutexGuard<'_, Session> {
@@ -105,7 +118,7 @@ impl Mirror {
             self.events.send(event).ok();
         }
         if session.is_current() {
-            self.has_canvas.send_replace(true);
+            self.position.send_replace(Some(session.position()));
         }
         session.is_connected()
     }

@@ -3,6 +3,7 @@
 //! Each guest is a connection through the server's `GuestConnector`, under the guest's real address, and so
 //! under every rule. No guest follows the feed: one [`mirror::Mirror`] does that for all of them.
 
+mod accept;
 mod connection;
 mod limiter;
 mod mirror;

@@ -1,4 +1,4 @@
-//! The gateways' thread, and accepting connections on it.
+//! The gateways' thread.
 
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::oneshot;
-use tracing::{debug, warn};
 
+use super::accept::{Acceptor, EncodeRefusal};
 use super::limiter::Permit;
 use super::state::GatewayState;
 use crate::error::{Context, Result};
-use crate::server::{GuestConnector, Listener};
+use crate::server::{GuestConnector, Listener, Transport};
 use crate::system::Clock;
 
 /// How long guests get to be told that the server has stopped.
@@ -26,15 +26,11 @@ pub struct Gateways {
 
 impl Gateways {
     /// Starts the thread. Nothing listens until a gateway is opened.
-    pub fn start(
-        connector: GuestConnector,
-        clock: Clock,
-        players_per_address: u32,
-    ) -> Result<Self> {
+    pub fn start(connector: GuestConnector, clock: Clock) -> Result<Self> {
         let doing = "cannot start the gateways";
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_all().build().or_failed(doing)?;
-        let shared = Arc::new(GatewayState::new(connector, clock, players_per_address));
+        let shared = Arc::new(GatewayState::new(connector, clock));
         let (handle, state, (stop, stopped)) =
             (runtime.handle().clone(), Arc::clone(&shared), oneshot::channel());
         let run = move || {
@@ -49,34 +45,22 @@ impl Gateways {
         Ok(Self { runtime: handle, shared, running: Some((stop, thread)) })
     }
 
-    /// Spawns `serve` for each connection within the limits. Any other is sent `refusal` and closed.
+    /// Spawns `serve` for each connection within the limits. Any other is told why not, and closed.
     pub(super) fn listen<F: Future<Output: Send> + Send + 'static>(
         &self,
         listener: Listener,
-        refusal: &'static str,
+        transport: Transport,
+        encode_refusal: EncodeRefusal,
         serve: impl Fn(TcpStream, Permit) -> F + Send + 'static,
     ) -> Result<()> {
-        let (_inside_runtime, shared) = (self.runtime.enter(), Arc::clone(&self.shared));
+        let _inside_runtime = self.runtime.enter();
         let listener =
             TcpListener::from_std(listener.into_std()).or_failed("cannot start a gateway")?;
+        let acceptor = Acceptor::new(Arc::clone(&self.shared), transport, encode_refusal);
         self.runtime.spawn(async move {
             loop {
-                let (socket, remote) = match listener.accept().await {
-                    Ok(accepted) => accepted,
-                    Err(error) => {
-                        warn!(%error, "cannot accept a connection");
-                        tokio::time::sleep(Listener::ACCEPT_PAUSE).await;
-                        continue;
-                    }
-                };
-                socket.set_nodelay(true).ok();
-                if let Some(permit) = shared.limiter.admit(remote.ip().to_canonical()) {
-                    debug!(%remote, "accepted a connection");
-                    tokio::spawn(serve(socket, permit));
-                } else {
-                    warn!(%remote, "refused a connection over the limit");
-                    socket2::SockRef::from(&socket).send(refusal.as_bytes()).ok();
-                }
+                let (socket, permit) = acceptor.next(&listener).await;
+                tokio::spawn(serve(socket, permit));
             }
         });
         Ok(())

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::limiter::ConnectionLimiter;
 use super::mirror::Mirror;
 use crate::server::GuestConnector;
-use crate::system::Clock;
+use crate::system::{self, Clock};
 
 pub struct GatewayState {
     pub connector: GuestConnector,
@@ -15,8 +15,8 @@ pub struct GatewayState {
 }
 
 impl GatewayState {
-    pub fn new(connector: GuestConnector, clock: Clock, players_per_address: u32) -> Self {
-        let limiter = ConnectionLimiter::new(players_per_address);
+    pub fn new(connector: GuestConnector, clock: Clock) -> Self {
+        let limiter = ConnectionLimiter::new(system::connection_limit());
         Self { connector, clock, limiter, mirror: OnceLock::new() }
     }
 

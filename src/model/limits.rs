@@ -28,6 +28,8 @@ pub const HANDSHAKE: Duration = Duration::from_secs(10);
 /// A connection is written to at least once in every two of these.
 pub const PING_INTERVAL: Duration = Duration::from_secs(2);
 pub const SERVER_SILENCE: Duration = Duration::from_secs(8);
+/// A server that works is never silent for this long.
+pub const LONGEST_PING_GAP: Duration = Duration::from_secs(5);
 pub const CLIENT_SILENCE: Duration = Duration::from_secs(30);
 
 pub const PLAYERS: usize = 100_000;
@@ -97,7 +99,7 @@ pub const SEATS: u8 = 32;
 
 /// Connections to the gateways, in all and for each player that an address may have. A browser
 /// opens several.
-pub const GATEWAY_CONNECTIONS: usize = 4096;
+pub const GATEWAY_CONNECTIONS: usize = 8192;
 pub const GATEWAY_CONNECTIONS_PER_PLAYER: usize = 8;
 /// What a guest's pipe to the server holds in each direction.
 pub const PIPE_BYTES: usize = 64 << 10;

@@ -9,7 +9,7 @@ use super::game::{Action, Context, Game};
 use super::jobs::{Job, JobResult};
 use super::log::LogLine;
 use super::policy::Policy;
-use crate::model::{Board, Moment, Now, QuizConfig, RunId, earliest};
+use crate::model::{Board, Invitation, Moment, Now, QuizConfig, RunId, earliest};
 use crate::rules::Rules;
 use crate::store::StoredState;
 use crate::wire::discovery;
@@ -95,6 +95,19 @@ impl Server {
 
     pub fn is_committing(&self) -> bool {
         self.game.is_committing()
+    }
+
+    pub fn players_per_address(&self) -> u32 {
+        self.front.players_per_address()
+    }
+
+    /// How many pixels have been published in all of the canvas's history.
+    pub fn position(&self) -> u64 {
+        self.front.position()
+    }
+
+    pub fn set_invitation(&mut self, invitation: Invitation, now: Now) {
+        self.with_game(now, |game, cx| game.set_invitation(invitation, cx));
     }
 
     /// What to tell a client that looks for servers.

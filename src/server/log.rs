@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::front::Peer;
-use crate::model::Name;
+use crate::model::{Invitation, Name, Reason, text};
 use crate::quiz::QuizEvent;
 
 /// Something that the host would want to know.
@@ -26,6 +26,7 @@ pub enum LogLine {
     JoinRefused {
         name: Name,
         peer: Peer,
+        reason: Reason,
         why: String,
     },
     Admin(String),
@@ -37,6 +38,15 @@ pub enum LogLine {
     FileNotice(String),
     /// The server has stopped, and this file has the whole canvas.
     Saved(PathBuf),
+    /// The machine's address has changed.
+    NewInvitation(Invitation),
+    /// Stands for `count` lines of one kind.
+    Summary {
+        count: u64,
+        last: Box<LogLine>,
+    },
+    /// This many lines found the queue to the log's reader full.
+    Dropped(u64),
 }
 
 impl LogLine {
@@ -56,7 +66,7 @@ impl fmt::Display for LogLine {
                 write!(f, "{name} joined from {peer} ({online} online)")
             }
             Self::Left { name, online } => write!(f, "{name} left ({online} online)"),
-            Self::JoinRefused { name, peer, why } => {
+            Self::JoinRefused { name, peer, why, .. } => {
                 write!(f, "{name} at {peer} was told: {why}")
             }
             Self::TurnedAway { peer, why } => write!(f, "turned away {peer}: {why}"),
@@ -67,6 +77,20 @@ impl fmt::Display for LogLine {
             Self::Saved(path) => write!(f, "the canvas is saved in {}", path.display()),
             Self::DiskRecovered => write!(f, "the disk works again"),
             Self::CannotAccept(why) => write!(f, "cannot take new connections for now: {why}"),
+            Self::NewInvitation(invitation) => {
+                let ways = invitation.lines().join(" or ");
+                write!(f, "the network has changed; players now join with: {ways}")
+            }
+            Self::Summary { count, last } => {
+                write!(
+                    f,
+                    "{} like this, the last of them: {last}",
+                    text::count(*count, "more line")
+                )
+            }
+            Self::Dropped(count) => {
+                write!(f, "the log was not read in time, and lacks {}", text::count(*count, "line"))
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ mod front;
 mod game;
 mod jobs;
 mod log;
+mod log_summarizer;
 mod policy;
 mod repaint_task;
 #[cfg(test)]
@@ -13,8 +14,8 @@ mod repaint_tests;
 #[cfg(test)]
 mod tests;
 
-pub use edge::{GuestConnector, Listener, Pipe, ServerConfig, ServerHandle};
-pub use front::{Peer, RateLimiter, Transport};
+pub use edge::{GuestConnector, Listener, LogReceiver, Pipe, ServerConfig, ServerHandle};
+pub use front::{ConnectionLimit, Peer, RateLimiter, Transport};
 pub use log::LogLine;
 #[cfg(test)]
 pub use {

@@ -136,6 +136,13 @@ impl Harness {
         self.pump();
     }
 
+    /// Passes time in steps. One long step would look to the server like its own absence.
+    fn run_ms(&mut self, ms: u64) {
+        for _ in 0..ms / 250 {
+            self.pass_ms(250);
+        }
+    }
+
     /// What has arrived, without the pings and counts that come by themselves.
     fn heard(&mut self, id: ConnectionId) -> Vec<ServerMessage> {
         self.pump();
@@ -274,11 +281,11 @@ fn stalled_handshakes_and_silent_peers_are_closed() {
     let mut harness = Harness::new(10);
     let (mute, dribbler, watcher) =
         (harness.accept("192.0.2.1"), harness.visitor(), harness.watcher());
-    harness.pass_ms(9000);
+    harness.run_ms(9000);
     harness.server.handle_bytes(dribbler, &[100, 0], harness.now());
-    harness.pass_ms(1000);
+    harness.run_ms(1000);
     assert_eq!([mute, dribbler, watcher].map(|id| harness.peer(id).closed), [true, true, false]);
-    harness.pass_ms(20_000);
+    harness.run_ms(20_000);
     assert_eq!(harness.outcomes(watcher), [Err(Reason::TooSlow)]);
     assert_eq!(harness.server.deadline(), None);
 }

@@ -115,6 +115,11 @@ impl Client {
     /// Does what a driver does after input or at a deadline, and checks what the session then shows.
     pub fn wake(&mut self, now_ms: u64, checker: &mut Checker) {
         self.suspended_until_ms = None;
+        if self.deadline_ms().is_some_and(|due_ms| due_ms < now_ms) {
+            // A session that was not running notices a silence late, and then gives the server time.
+            let gap_ms = limits::LONGEST_PING_GAP.as_millis() as u64;
+            self.last_heard_ms = self.last_heard_ms.max(now_ms.saturating_sub(gap_ms));
+        }
         self.session.handle_time(moment(now_ms));
         if self.session.board().is_some() && self.session.player().is_none() && !self.is_mirror() {
             self.session.join(Identity { name: Name::lossy(&self.player), token: self.token });

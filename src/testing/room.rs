@@ -5,7 +5,9 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use crate::client::{Identity, Session, SessionEvent};
 use crate::error::Result;
-use crate::model::{AdminCommand, AdminResult, CanvasId, Name, Now, Pixel, Request, RunId, Token};
+use crate::model::{
+    AdminCommand, AdminResult, CanvasId, Invitation, Name, Now, Pixel, Request, RunId, Token,
+};
 use crate::server::{Action, ConnectionId, Flushed, Job, Peer, Policy, Server};
 use crate::store::{CanvasOptions, Store};
 
@@ -96,6 +98,11 @@ impl Room {
             Some(SessionEvent::AdminAnswered(outcome)) => outcome,
             other => panic!("{other:?}"),
         }
+    }
+
+    pub fn set_invitation(&mut self, invitation: Invitation) {
+        self.server.set_invitation(invitation, self.now());
+        self.settle();
     }
 
     pub fn pass_ms(&mut self, ms: u64) {

@@ -13,6 +13,19 @@ test("any key or none gets in with no prompt, and the host's key outlasts a rest
   await room.terminal(room.ssh("with-rsa", "rsa")).expect("with-rsa · 1 online");
 });
 
+test("500 variables do not hang a login, and a password leads to the same player", async (t) => {
+  const room = new Room(t);
+  await room.host("serve");
+  const variables = Array.from({ length: 500 }, (_, number) => `V${number}=x`).join(" ");
+  await room.terminal(room.ssh("ana", undefined, "-o", `SetEnv=${variables}`)).expect("ready");
+  const again = room.terminal(
+    room.ssh("ana", undefined, "-o", "PreferredAuthentications=password"),
+  );
+  await again.expect("password:");
+  again.send("anything\r");
+  await again.expect("ana · 1 online");
+});
+
 test("the mouse and resizing work", async (t) => {
   const room = new Room(t);
   await room.host("serve");

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { connect } from "node:net";
 import { resolve } from "node:path";
 import test from "node:test";
 import { DESKTOP, eventually, expectColor, PHONE, Room, spot } from "./room.js";
@@ -120,4 +122,35 @@ test("a page that has heard nothing for a while, as after sleep, connects again"
   await again;
   room.run("put", "1", "1", "red");
   await Promise.all([cy.expect("cy · 1 online"), expectColor(cy, 1, 1, [0xe5, 0, 0])]);
+});
+
+test("a page that is refused at a limit shows the advice, and gets in when there is room", async (t) => {
+  const room = new Room(t);
+  await room.host("serve --players-per-address 1");
+  const wall = await room.page(DESKTOP);
+  await wall.locator(`#qr[src="qr.svg?${encodeURIComponent(room.banner.web)}"]`).waitFor();
+  // The page's next WebSocket is held back until logins have taken all of its address's room.
+  await wall.evaluate(() => {
+    const Real = WebSocket;
+    globalThis.restore = () => (globalThis.WebSocket = Real);
+    globalThis.WebSocket = class extends Real {
+      constructor(address) {
+        super(`${address}/nowhere`);
+      }
+    };
+  });
+  await room.stop();
+  await room.host("serve --players-per-address 1");
+  const logins = [];
+  while (logins.length < 8) {
+    const login = connect(room.banner.ssh_port, "127.0.0.1").on("error", () => {});
+    login.write("SSH-2.0-test\r\n");
+    const [greeting] = await once(login, "data");
+    if (!greeting.includes("limit")) logins.push(login);
+  }
+  await wall.expect("termplace admin players-per-address N");
+  await room.terminal(room.ssh("ana")).expect("127.0.0.1 has its limit of 8");
+  for (const login of logins) login.destroy();
+  await wall.evaluate(() => globalThis.restore());
+  await wall.expect("0 online");
 });

@@ -11,6 +11,8 @@ mod hostile;
 mod mistakes;
 mod quiz;
 mod released;
+#[cfg(all(target_os = "linux", feature = "ssh", feature = "web"))]
+mod room;
 #[cfg(feature = "ssh")]
 mod ssh;
 mod support;

@@ -10,11 +10,11 @@ use crate::support::guest::Guest;
 use crate::support::raw::{self, Raw};
 use crate::support::{Home, Server};
 
-fn port(server: &Server) -> u16 {
+pub fn port(server: &Server) -> u16 {
     server.banner["ssh_port"].as_u64().unwrap() as u16
 }
 
-fn guest(server: &Server, name: &str, key: u8) -> Guest {
+pub fn guest(server: &Server, name: &str, key: u8) -> Guest {
     Guest::connect(port(server), name, key, (80, 24), 1 << 20)
 }
 

@@ -11,7 +11,7 @@ use tungstenite::{Error, HandshakeError, Message, WebSocket};
 
 use crate::support::{Home, PATIENCE, Server, assert_is_close, eventually};
 
-fn site(server: &Server) -> &str {
+pub fn site(server: &Server) -> &str {
     server.banner["web"].as_str().unwrap().trim_start_matches("http://")
 }
 
@@ -30,7 +30,7 @@ pub fn get(server: &Server, path: &str, header: &str) -> (String, Vec<u8>) {
     (String::from_utf8(response).unwrap(), body)
 }
 
-struct Page(WebSocket<TcpStream>);
+pub struct Page(pub WebSocket<TcpStream>);
 
 /// Panics unless an error means that the server has closed the socket.
 #[track_caller]
@@ -58,18 +58,18 @@ impl Page {
         }
     }
 
-    fn own(server: &Server) -> Self {
+    pub fn own(server: &Server) -> Self {
         Self::open(server, &format!("http://{}", site(server))).unwrap()
     }
 
-    fn send(&mut self, message: &Value) {
+    pub fn send(&mut self, message: &Value) {
         if let Err(error) = self.0.send(Message::text(message.to_string())) {
             assert_is_closed(&error);
         }
     }
 
     /// `None` if the socket closes first.
-    fn until(&mut self, kind: &str) -> Option<Value> {
+    pub fn until(&mut self, kind: &str) -> Option<Value> {
         // The server's pings keep each read from timing out.
         let deadline = Instant::now() + PATIENCE;
         loop {
@@ -162,10 +162,6 @@ fn a_browser_on_the_hosts_machine_has_no_allowance_of_the_hosts() {
     assert!(second.until("JoinRefused").unwrap().to_string().contains("127.0.0.1 has its limit"));
     first.send(&json!({ "Order": "Pause" }));
     assert!(first.until("OrderRefused").unwrap().to_string().contains("host's own machine"));
-    let _idle = Vec::from_iter((0..6).map(|_| dial(&server)));
-    let mut refusal = String::new();
-    dial(&server).read_to_string(&mut refusal).unwrap();
-    assert!(refusal.contains("Too many connections"));
 }
 
 #[test]

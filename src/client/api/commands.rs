@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::outage::OutageReporter;
 use super::{Client, Color, Placement, disconnect_error};
 use crate::client::edge::{Address, Driver};
 use crate::client::session::{Session, SessionEvent};
@@ -17,11 +18,17 @@ use crate::quiz::Bot;
 impl Client {
     /// Connects, without the canvas. Unlike a later loss, a failure here is final.
     pub(crate) fn open(address: Address) -> Result<Self> {
-        let mut driver = Driver::new(address)?;
+        Self::open_reporting(address, |_| {})
+    }
+
+    /// `report` gets a line whenever the server keeps the client waiting, and when it is back.
+    pub(crate) fn open_reporting(address: Address, report: fn(&str)) -> Result<Self> {
+        let (mut driver, mut outage) = (Driver::new(address)?, OutageReporter::new(report));
         loop {
-            driver.run_once(None)?;
+            outage.run_once(&mut driver, None)?;
             if let Some(board) = driver.session.board().cloned() {
-                return Ok(Self { driver, board, events: VecDeque::new(), fatal_disconnect: None });
+                let events = VecDeque::new();
+                return Ok(Self { driver, board, events, fatal_disconnect: None, outage });
             }
             if let Some(disconnect) = driver.session.last_disconnect() {
                 return Err(disconnect_error(disconnect, "cannot reach", driver.address()));

@@ -1,9 +1,12 @@
 //! The public client, for bots and scripts.
 
 mod commands;
+mod outage;
 
 use std::collections::VecDeque;
 use std::time::Duration;
+
+use outage::OutageReporter;
 
 use super::edge::{Address, Driver, Keyring, Naming};
 use super::player::{JoinState, PlayerState};
@@ -78,6 +81,7 @@ pub struct Client {
     events: VecDeque<Event>,
     /// A disconnect that no reconnect will mend. The next call that has to wait fails with it.
     fatal_disconnect: Option<Disconnect>,
+    outage: OutageReporter,
 }
 
 impl Client {
@@ -211,7 +215,7 @@ impl Client {
             if let Some(disconnect) = self.fatal_disconnect.take() {
                 return Err(disconnect_error(&disconnect, "lost", self.driver.address()));
             }
-            self.driver.run_once(earliest([wake_at, give_up_at]))?;
+            self.outage.run_once(&mut self.driver, earliest([wake_at, give_up_at]))?;
             let now = self.driver.now();
             let mut result = None;
             self.refresh_board();

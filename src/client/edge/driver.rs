@@ -112,10 +112,12 @@ impl Driver {
     fn wait(&mut self, deadline: Option<Moment>) -> Result<()> {
         let timeout = self.clock.until(earliest([deadline, self.session.deadline()]));
         match self.poll.poll(&mut self.events, timeout) {
-            Err(error) if error.kind() != ErrorKind::Interrupted => {
-                return Err(error).or_failed("cannot wait for the network");
+            // A process that is continued after a stop comes here, with input that it has not seen.
+            Err(error) if error.kind() == ErrorKind::Interrupted => {
+                self.readable = self.socket.is_some();
             }
-            _ => self.readable |= self.events.iter().any(|event| event.token() == SOCKET),
+            Err(error) => return Err(error).or_failed("cannot wait for the network"),
+            Ok(()) => self.readable |= self.events.iter().any(|event| event.token() == SOCKET),
         }
         Ok(())
     }

@@ -14,6 +14,7 @@ use super::backoff::Backoff;
 use super::host::HostState;
 use super::player::{Identity, JoinState, PlayerState};
 use super::replica::Replica;
+use super::silence::SilenceTimer;
 use super::subscriptions::{Subscriptions, Wanted};
 use crate::error::{Error, Result};
 use crate::model::{
@@ -92,7 +93,8 @@ pub struct Session {
     sender: u64,
     inbox: Inbox<ServerMessage>,
     outgoing: Vec<u8>,
-    last_heard: Moment,
+    /// `None` if the server is in this process.
+    silence: Option<SilenceTimer>,
     last_sent: Moment,
     board: Option<Board>,
     run: RunId,
@@ -123,7 +125,7 @@ impl Session {
             sender: seed,
             inbox: Inbox::default(),
             outgoing: Vec::new(),
-            last_heard: Moment::START,
+            silence: Some(SilenceTimer::default()),
             last_sent: Moment::START,
             board: None,
             run: RunId(0),
@@ -141,6 +143,16 @@ impl Session {
             subscriptions: Subscriptions::default(),
             events: VecDeque::new(),
         }
+    }
+
+    /// For a connection in memory, which cannot break unnoticed, and so has no time-out.
+    pub fn in_process(seed: u64) -> Self {
+        Self { silence: None, ..Self::new(seed) }
+    }
+
+    /// Whether the server has missed a ping on the present connection.
+    pub fn is_server_silent(&self) -> bool {
+        self.is_connected() && self.silence.as_ref().is_some_and(SilenceTimer::is_silent)
     }
 
     pub fn is_up(&self) -> bool {
@@ -328,7 +340,8 @@ impl Session {
     pub fn handle_connected(&mut self, now: Moment) {
         self.connection = ConnectionState::AwaitingWelcome;
         self.outgoing = wire::PREAMBLE.to_vec();
-        (self.last_heard, self.last_sent) = (now, now);
+        self.last_sent = now;
+        self.handle_heard(now);
     }
 
     pub fn handle_closed(&mut self, why: impl Into<String>, now: Moment) {
@@ -337,7 +350,7 @@ impl Session {
 
     pub fn handle_bytes(&mut self, bytes: &[u8], now: Moment) {
         trace!(bytes = bytes.len(), "received");
-        self.last_heard = now;
+        self.handle_heard(now);
         self.inbox.push(bytes);
         if let Err(problem) = self.read_inbox(now) {
             self.handle_closed(problem.to_string(), now);
@@ -354,7 +367,7 @@ impl Session {
     }
 
     pub fn handle_time(&mut self, now: Moment) {
-        if self.is_connected() && now.since(self.last_heard) >= limits::SERVER_SILENCE {
+        if self.is_connected() && self.silence.as_mut().is_some_and(|it| it.poll_expired(now)) {
             return self.handle_closed("the server has gone silent", now);
         }
         if self.outgoing.len() > 2 * limits::HOST_FRAME_BYTES {
@@ -379,7 +392,7 @@ impl Session {
             ConnectionState::Down { retry_at } => (!self.is_finished()).then_some(retry_at),
             ConnectionState::Dialing => None,
             ConnectionState::AwaitingWelcome | ConnectionState::Up { .. } => earliest([
-                Some(self.last_heard + limits::SERVER_SILENCE),
+                self.silence.as_ref().map(SilenceTimer::deadline),
                 self.keep_alive_at(),
                 self.subscriptions.deadline().filter(|_| self.is_join_settled()),
                 self.player.as_ref().and_then(PlayerState::retry_at),
@@ -394,6 +407,12 @@ impl Session {
                 .player
                 .as_ref()
                 .is_none_or(|player| *player.join_state() != JoinState::NotJoined)
+    }
+
+    fn handle_heard(&mut self, now: Moment) {
+        if let Some(silence) = &mut self.silence {
+            silence.handle_heard(now);
+        }
     }
 
     fn keep_alive_at(&self) -> Option<Moment> {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use russh::server::Msg;
-use russh::{ChannelMsg, ChannelReadHalf, ChannelWriteHalf};
+use russh::{Channel, ChannelMsg, ChannelReadHalf, ChannelWriteHalf};
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 use tracing::info;
 
 use super::login::ShellRequest;
-use crate::client::{Session, SessionEvent};
+use crate::client::{PlayerState, Session, SessionEvent};
 use crate::error::{Error, Result};
 use crate::gateway::connection::GuestConnection;
 use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
@@ -32,15 +32,20 @@ const PAUSE_FACTOR: u32 = 4;
 const INPUT_DRAIN: Duration = Duration::from_millis(100);
 const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub async fn run(request: ShellRequest, address: IpAddr, shared: &Arc<GatewayState>) {
-    let ShellRequest { channel, identity, size, depth } = request;
+pub async fn run(
+    channel: Channel<Msg>,
+    request: ShellRequest,
+    address: IpAddr,
+    shared: &Arc<GatewayState>,
+) {
+    let ShellRequest { identity, size, depth } = request;
     info!(name = %identity.name, ?size, "a guest opened a terminal");
     let (mut input, output) = channel.split();
     // A frame is drawn only when there is room for it here, so a frozen guest costs nothing.
     let (frames, queued) = mpsc::channel(1);
     let play = async {
         let mirror = shared.mirror().await.ok_or_else(|| Error::failed("the server is full"))?;
-        let mut session = Session::new(system::random_u64()?);
+        let mut session = Session::in_process(system::random_u64()?);
         session.relay_pings();
         session.compete(true);
         session.join(identity);
@@ -123,8 +128,9 @@ impl Guest<'_> {
     ) -> Result<Vec<String>> {
         let mut received_event = None;
         loop {
+            let from_server = self.read_from_server().await;
             let start = self.now();
-            self.catch_up(received_event.take());
+            self.catch_up(from_server, received_event.take());
             if let Some(outcome) = self.outcome() {
                 return outcome;
             }
@@ -177,11 +183,21 @@ impl Guest<'_> {
         self.shared.clock.moment()
     }
 
-    /// Takes in the server's messages, the mirror's events, and a slice of the guest's input.
-    fn catch_up(&mut self, received_event: Option<MirrorEvent>) {
+    /// What may hold an answer is kept back until the mirror has the answer's pixel.
+    async fn read_from_server(&mut self) -> (Vec<u8>, bool) {
+        let (bytes, is_open) = self.connection.read();
+        let awaits_answer = self.session.player().and_then(PlayerState::pending).is_some();
+        if awaits_answer && is_open && !bytes.is_empty() {
+            self.mirror.wait_until_at(self.shared.connector.position()).await;
+        }
+        (bytes, is_open)
+    }
+
+    /// Takes in the mirror's events, then the server's messages, and a slice of the guest's input.
+    fn catch_up(&mut self, from_server: (Vec<u8>, bool), received_event: Option<MirrorEvent>) {
         let (now, follower) = (self.now(), self.mirror.session());
-        self.connection.exchange(&mut self.session, now);
-        let mut events = Vec::from_iter(std::iter::from_fn(|| self.session.poll_event()));
+        self.connection.deliver(from_server, &mut self.session, now);
+        let mut events = Vec::new();
         for event in
             received_event.into_iter().chain(std::iter::from_fn(|| self.subscription.try_next()))
         {
@@ -193,6 +209,7 @@ impl Guest<'_> {
                 MirrorEvent::Changed => {}
             }
         }
+        events.extend(std::iter::from_fn(|| self.session.poll_event()));
         for event in events {
             self.session.handle_mirror_event(&event);
             self.remote.handle_event(&event, view_context(&self.session, &follower, now));

@@ -15,18 +15,38 @@ const HINT: &str = "termplace is a game for a terminal: connect with ssh -t, and
 
 /// A guest who has a terminal and is ready to play.
 pub struct ShellRequest {
-    pub channel: Channel<Msg>,
     pub identity: Identity,
     pub size: (u32, u32),
     pub depth: ColorDepth,
 }
 
+/// Where a login's channel and then its request for a shell arrive.
+pub struct PendingShell {
+    channel: oneshot::Receiver<Channel<Msg>>,
+    request: oneshot::Receiver<ShellRequest>,
+}
+
+impl PendingShell {
+    /// `None` if the login ends without a shell.
+    pub async fn wait(mut self) -> Option<(Channel<Msg>, ShellRequest)> {
+        let mut channel = self.channel.await.ok()?;
+        // russh also queues each request on the channel, and stops when that queue is full.
+        loop {
+            tokio::select! {
+                biased;
+                request = &mut self.request => return Some((channel, request.ok()?)),
+                message = channel.wait() => drop(message?),
+            }
+        }
+    }
+}
+
 pub struct Login {
     address: IpAddr,
-    /// There is one game for each connection.
+    /// There is one channel, and one game, for each connection.
+    channel_sender: Option<oneshot::Sender<Channel<Msg>>>,
     shell_sender: Option<oneshot::Sender<ShellRequest>>,
     identity: Option<Identity>,
-    channel: Option<Channel<Msg>>,
     size: Option<(u32, u32)>,
     depth: ColorDepth,
 }
@@ -34,21 +54,31 @@ pub struct Login {
 type Handled<T = ()> = Result<T, russh::Error>;
 
 impl Login {
-    pub fn new(address: IpAddr, shell_sender: oneshot::Sender<ShellRequest>) -> Self {
-        Self {
+    pub fn new(address: IpAddr) -> (Self, PendingShell) {
+        let (channel_sender, channel) = oneshot::channel();
+        let (shell_sender, request) = oneshot::channel();
+        let login = Self {
             address,
+            channel_sender: Some(channel_sender),
             shell_sender: Some(shell_sender),
             identity: None,
-            channel: None,
             size: None,
             depth: ColorDepth::Indexed,
-        }
+        };
+        (login, PendingShell { channel, request })
     }
 
     /// Stored players are found by `proof`, so its form must never change.
     fn accept(&mut self, name: Name, proof: &[u8]) -> Handled<Auth> {
         self.identity = Some(Identity { name, token: Token(Sha256::digest(proof).into()) });
         Ok(Auth::Accept)
+    }
+
+    /// A guest without a key is known by their name at their address.
+    fn accept_without_key(&mut self, user: &str) -> Handled<Auth> {
+        let name = Name::lossy(user);
+        let proof = format!("address {} {}", self.address, name.key());
+        self.accept(name, proof.as_bytes())
     }
 
     fn describe_terminal(&mut self, description: &str) {
@@ -59,10 +89,9 @@ impl Login {
 
     fn refuse_with_hint(&mut self, id: ChannelId, session: &mut Session) -> Handled {
         const STDERR: u32 = 1;
-        if self.channel.take().is_none() {
+        if self.shell_sender.take().is_none() {
             return session.channel_failure(id);
         }
-        self.shell_sender = None;
         session.channel_success(id)?;
         session.extended_data(
             id,
@@ -89,9 +118,12 @@ impl Handler for Login {
         _: &str,
         _: Option<Response<'a>>,
     ) -> Handled<Auth> {
-        let name = Name::lossy(user);
-        let proof = format!("address {} {}", self.address, name.key());
-        self.accept(name, proof.as_bytes())
+        self.accept_without_key(user)
+    }
+
+    /// For clients that know no other way. Any password will do.
+    async fn auth_password(&mut self, user: &str, _: &str) -> Handled<Auth> {
+        self.accept_without_key(user)
     }
 
     async fn channel_open_session(
@@ -100,8 +132,9 @@ impl Handler for Login {
         reply: ChannelOpenHandle,
         _: &mut Session,
     ) -> Handled {
-        if self.shell_sender.is_some() && self.channel.is_none() {
-            self.channel = Some(channel);
+        if let Some(sender) = self.channel_sender.take()
+            && sender.send(channel).is_ok()
+        {
             reply.accept().await;
         }
         Ok(())
@@ -123,28 +156,40 @@ impl Handler for Login {
         session.channel_success(id)
     }
 
+    async fn window_change_request(
+        &mut self,
+        id: ChannelId,
+        columns: u32,
+        rows: u32,
+        _: u32,
+        _: u32,
+        session: &mut Session,
+    ) -> Handled {
+        self.size = self.size.and(Some((columns, rows)));
+        session.channel_success(id)
+    }
+
     async fn env_request(
         &mut self,
-        _: ChannelId,
+        id: ChannelId,
         name: &str,
         value: &str,
-        _: &mut Session,
+        session: &mut Session,
     ) -> Handled {
         if name == "COLORTERM" {
             self.describe_terminal(value);
         }
-        Ok(())
+        session.channel_success(id)
     }
 
     async fn shell_request(&mut self, id: ChannelId, session: &mut Session) -> Handled {
         let (Some(size), Some(identity)) = (self.size, self.identity.clone()) else {
             return self.refuse_with_hint(id, session);
         };
-        let Some((channel, shell_sender)) = self.channel.take().zip(self.shell_sender.take())
-        else {
+        let Some(shell_sender) = self.shell_sender.take() else {
             return session.channel_failure(id);
         };
-        shell_sender.send(ShellRequest { channel, identity, size, depth: self.depth }).ok();
+        shell_sender.send(ShellRequest { identity, size, depth: self.depth }).ok();
         session.channel_success(id)
     }
 

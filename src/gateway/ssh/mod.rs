@@ -12,19 +12,18 @@ use russh::keys::ssh_key::private::Ed25519Keypair;
 use russh::server::Config;
 use russh::{MethodKind, SshId};
 use tokio::net::TcpStream;
-use tokio::sync::oneshot;
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 use tracing::{Instrument, debug, info_span};
 
 use super::limiter::Permit;
 use super::runtime::Gateways;
 use super::state::GatewayState;
+use super::timer::timeout;
 use crate::error::Result;
 use crate::model::{Token, limits};
-use crate::server::Listener;
+use crate::server::{Listener, Transport};
 
-/// Clients show a line that comes ahead of the version only when they are verbose.
-const REFUSAL: &str = "Too many connections; the host can raise --players-per-address\r\n";
+const VERSION: &str = "SSH-2.0-termplace";
 /// Time for the goodbye to be sent before the connection is cut.
 const LINGER: Duration = Duration::from_secs(2);
 
@@ -32,9 +31,11 @@ impl Gateways {
     /// The host key follows from `seed`.
     pub fn open_ssh(&self, listener: Listener, seed: Token) -> Result<()> {
         let config = Arc::new(Config {
-            server_id: SshId::Standard("SSH-2.0-termplace".into()),
+            server_id: SshId::Standard(VERSION.into()),
             keys: vec![PrivateKey::from(Ed25519Keypair::from_seed(&seed.0))],
-            methods: [MethodKind::PublicKey, MethodKind::KeyboardInteractive][..].into(),
+            methods: [MethodKind::PublicKey, MethodKind::KeyboardInteractive, MethodKind::Password]
+                [..]
+                .into(),
             auth_rejection_time: Duration::ZERO,
             // An agent may hold many keys of kinds that are not taken.
             max_auth_attempts: 64,
@@ -44,10 +45,12 @@ impl Gateways {
             event_buffer_size: 4,
             keepalive_interval: Some(limits::SSH_SILENCE / 10),
             keepalive_max: 9,
+            // Unlike the count of keep-alives, this would run on while the server is stopped.
+            inactivity_timeout: None,
             ..Config::default()
         });
         let shared = Arc::clone(&self.shared);
-        self.listen(listener, REFUSAL, move |socket, permit| {
+        self.listen(listener, Transport::Ssh, encode_refusal, move |socket, permit| {
             let span = info_span!("ssh", address = %permit.address);
             serve(socket, permit, Arc::clone(&config), Arc::clone(&shared)).instrument(span)
         })
@@ -55,16 +58,15 @@ impl Gateways {
 }
 
 async fn serve(socket: TcpStream, permit: Permit, config: Arc<Config>, shared: Arc<GatewayState>) {
-    let (shell_sender, request) = oneshot::channel();
+    let (login, shell) = Login::new(permit.address);
     let protocol = async {
-        let started =
-            russh::server::start_stream(config, socket, Login::new(permit.address, shell_sender));
-        let (_, running) = timeout(limits::HANDSHAKE, started).await.ok()?.ok()?;
+        let started = russh::server::start_stream(config, socket, login);
+        let (_, running) = timeout(limits::HANDSHAKE, started).await?.ok()?;
         running.await.ok()
     };
     let visit = async {
-        if let Ok(Ok(request)) = timeout(limits::SSH_LOGIN, request).await {
-            guest::run(request, permit.address, &shared).await;
+        if let Some((channel, request)) = timeout(limits::SSH_LOGIN, shell.wait()).await.flatten() {
+            guest::run(channel, request, permit.address, &shared).await;
         }
         sleep(LINGER).await;
     };
@@ -72,4 +74,17 @@ async fn serve(socket: TcpStream, permit: Permit, config: Arc<Config>, shared: A
         ended = protocol => debug!(cleanly = ended.is_some(), "the client closed the connection"),
         () = visit => debug!("closing the connection"),
     }
+}
+
+/// The version line and a disconnect message (RFC 4253, 6 and 11.1), whose text a client shows.
+fn encode_refusal(why: &str) -> Vec<u8> {
+    const DISCONNECT: u8 = 1;
+    const TOO_MANY_CONNECTIONS: u32 = 12;
+    let with_length = |bytes: &[u8]| [&(bytes.len() as u32).to_be_bytes(), bytes].concat();
+    let (code, language) = (TOO_MANY_CONNECTIONS.to_be_bytes(), with_length(b""));
+    let payload = [&[DISCONNECT][..], &code, &with_length(why.as_bytes()), &language].concat();
+    // With its five bytes of lengths and at least four of padding, a packet is a multiple of eight.
+    let padding = (payload.len() + 9).next_multiple_of(8) - payload.len() - 5;
+    let packet = [vec![padding as u8], payload, vec![0; padding]].concat();
+    [VERSION.as_bytes(), b"\r\n", &with_length(&packet)].concat()
 }

@@ -153,6 +153,7 @@ async fn describe<T: ToString>(
 }
 
 async fn qr_code(State(web): State<Arc<WebState>>) -> Answer {
-    let code = QrCode::new(&web.address).ok_or(StatusCode::NOT_FOUND)?;
+    let invitation = web.shared.connector.invitation().ok_or(StatusCode::NOT_FOUND)?;
+    let code = invitation.page().and_then(QrCode::new).ok_or(StatusCode::NOT_FOUND)?;
     Ok(with_media_type(media_type(".svg"), code.to_svg()))
 }

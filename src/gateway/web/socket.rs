@@ -5,12 +5,12 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::extract::ws::{Message, WebSocket};
-use tokio::time::timeout;
 
 use super::pictures;
 use super::state::WebState;
 use crate::gateway::connection::GuestConnection;
 use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
+use crate::gateway::timer::timeout;
 use crate::model::{Template, limits};
 use crate::server::{Peer, RateLimiter, Transport};
 use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
@@ -19,6 +19,7 @@ use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
 struct Guest<'a> {
     web: &'a WebState,
     mirror: Arc<Mirror>,
+    subscription: Subscription,
     socket: WebSocket,
     connection: GuestConnection,
     inbox: Inbox<ServerMessage>,
@@ -33,22 +34,20 @@ pub async fn run(socket: WebSocket, address: IpAddr, web: &WebState) -> Option<(
         GuestConnection::open(&web.shared.connector, Peer { address, transport: Transport::Web });
     connection.write(&[&wire::PREAMBLE[..], &wire::encode(&ClientMessage::Pong(0))].concat());
     let (inbox, rate_limiter) = Default::default();
-    let mut guest = Guest { web, mirror, socket, connection, inbox, rate_limiter, template: None };
+    let (subscription, template) = (mirror.subscribe(), None);
+    let mut guest =
+        Guest { web, mirror, subscription, socket, connection, inbox, rate_limiter, template };
     // The welcome has the palette, so it goes ahead of the canvas.
     while !guest.inbox.greet().ok()? {
         guest.connection.ready().await;
         guest.forward_to_page().await?;
     }
-    let mut subscription = guest.send_canvas().await?;
+    guest.send_canvas().await?;
     loop {
         tokio::select! {
             message = guest.socket.recv() => guest.forward_to_server(&message?.ok()?)?,
             () = guest.connection.ready() => guest.forward_to_page().await?,
-            event = subscription.next() => match event {
-                MirrorEvent::Pixels(pixels) => guest.send(Message::Binary(pictures::pixels(&pixels))).await?,
-                MirrorEvent::Reloaded => subscription = guest.send_canvas().await?,
-                MirrorEvent::Changed => guest.send_template().await?,
-            },
+            event = guest.subscription.next() => guest.send_event(event).await?,
         }
     }
 }
@@ -68,17 +67,45 @@ impl Guest<'_> {
         let (bytes, is_open) = self.connection.read();
         self.inbox.push(&bytes);
         while let Some(message) = self.inbox.pop().ok()? {
+            if is_open && matches!(message, ServerMessage::Answer { .. }) {
+                self.catch_up().await?;
+            }
             self.send(Message::text(serde_json::to_string(&message).ok()?)).await?;
         }
         is_open.then_some(())
     }
 
-    async fn send_canvas(&mut self) -> Option<Subscription> {
+    /// Sends the page all that has been placed so far.
+    async fn catch_up(&mut self) -> Option<()> {
+        self.mirror.wait_until_at(self.web.shared.connector.position()).await;
+        for event in Vec::from_iter(std::iter::from_fn(|| self.subscription.try_next())) {
+            let is_reload = matches!(event, MirrorEvent::Reloaded);
+            self.send_event(event).await?;
+            if is_reload {
+                // The new canvas holds the later events too.
+                break;
+            }
+        }
+        Some(())
+    }
+
+    async fn send_event(&mut self, event: MirrorEvent) -> Option<()> {
+        match event {
+            MirrorEvent::Pixels(pixels) => {
+                self.send(Message::Binary(pictures::pixels(&pixels))).await
+            }
+            MirrorEvent::Reloaded => self.send_canvas().await,
+            MirrorEvent::Changed => self.send_template().await,
+        }
+    }
+
+    async fn send_canvas(&mut self) -> Option<()> {
         let (messages, subscription) = self.web.pictures.snapshot(&self.mirror).await?;
+        self.subscription = subscription;
         for bytes in messages {
             self.send(Message::Binary(bytes)).await?;
         }
-        self.send_template().await.map(|()| subscription)
+        self.send_template().await
     }
 
     async fn send_template(&mut self) -> Option<()> {
@@ -90,6 +117,6 @@ impl Guest<'_> {
     }
 
     async fn send(&mut self, message: Message) -> Option<()> {
-        timeout(limits::CLIENT_SILENCE, self.socket.send(message)).await.ok()?.ok()
+        timeout(limits::CLIENT_SILENCE, self.socket.send(message)).await?.ok()
     }
 }

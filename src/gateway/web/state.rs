@@ -7,7 +7,5 @@ use crate::gateway::state::GatewayState;
 
 pub struct WebState {
     pub shared: Arc<GatewayState>,
-    /// How other machines reach the page.
-    pub address: String,
     pub pictures: Pictures,
 }

@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, SyncSender};
 use std::time::Duration;
 
 use mio::{Events, Interest, Poll, Token};
 
+use super::connector::{GuestAcceptor, LoopEvent};
 use super::discovery_responder::DiscoveryResponder;
 use super::listener::Listener;
-use super::pipe::PipeEvent;
+use super::log_queue::LogSender;
 use super::sockets::Sockets;
 use super::stream::Stream;
 use super::workers::Workers;
@@ -18,7 +18,6 @@ use crate::model::{Moment, Now, earliest};
 use crate::server::core::Server;
 use crate::server::front::{ConnectionId, Flushed, Peer};
 use crate::server::game::Action;
-use crate::server::log::LogLine;
 use crate::system::Clock;
 use crate::wire::discovery;
 
@@ -36,11 +35,11 @@ pub struct EventLoop {
     server: Server,
     poll: Poll,
     listener: Listener,
-    pipe_events: Receiver<PipeEvent>,
+    guests: GuestAcceptor,
     discovery: DiscoveryResponder,
     workers: Workers,
     clock: Clock,
-    log: SyncSender<LogLine>,
+    log: LogSender,
     sockets: Sockets,
     /// mio reports readiness once, so a socket stays here until a read says that it is empty.
     readable: VecDeque<ConnectionId>,
@@ -54,21 +53,22 @@ impl EventLoop {
         server: Server,
         poll: Poll,
         mut listener: Listener,
-        pipe_events: Receiver<PipeEvent>,
+        guests: GuestAcceptor,
         workers: Workers,
         clock: Clock,
-        log: SyncSender<LogLine>,
+        log: LogSender,
     ) -> io::Result<Self> {
         poll.registry().register(&mut listener.socket, LISTENER, Interest::READABLE)?;
         let mut discovery = DiscoveryResponder::open(listener.address(), discovery::PORT);
         discovery.register(poll.registry(), DISCOVERY)?;
         let (sockets, readable, accept_at) = Default::default();
         let buffer = vec![0; READ_BYTES];
+        guests.publish_status(&server);
         Ok(Self {
             server,
             poll,
             listener,
-            pipe_events,
+            guests,
             discovery,
             workers,
             clock,
@@ -95,9 +95,11 @@ impl EventLoop {
             self.read(now);
             self.discovery.answer(|port| self.server.describe(port));
             self.server.handle_time(now);
-            self.apply_actions();
+            self.apply_actions(now);
+            self.guests.publish_status(&self.server);
             more_to_write = self.write();
-            self.apply_actions();
+            self.apply_actions(now);
+            self.log.handle_time(now.moment);
             if more_to_write && self.server.is_committing() {
                 // On a shared core, a commit would otherwise wait for the sweep to be preempted.
                 std::thread::yield_now();
@@ -109,7 +111,9 @@ impl EventLoop {
     fn wait(&mut self, events: &mut Events, more_to_write: bool) -> io::Result<()> {
         let busy = (more_to_write || self.discovery.readable || !self.readable.is_empty())
             .then_some(Moment::START);
-        let timeout = self.clock.until(earliest([busy, self.accept_at, self.server.deadline()]));
+        let deadline =
+            earliest([busy, self.accept_at, self.server.deadline(), self.log.deadline()]);
+        let timeout = self.clock.until(deadline);
         match self.poll.poll(events, timeout) {
             Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
             _ => {}
@@ -160,15 +164,23 @@ impl EventLoop {
     }
 
     fn poll_guests(&mut self, now: Now) {
-        while let Ok(event) = self.pipe_events.try_recv() {
-            let id = match event {
-                PipeEvent::Arrived(peer, pipe, id) => *id
-                    .get_or_init(|| self.add_connection(Stream::Guest(Box::new(pipe)), peer, now)),
-                PipeEvent::Ready(id) => id,
-            };
-            self.server.handle_writable(id);
-            self.queue_read(id);
+        while let Ok(event) = self.guests.events.try_recv() {
+            match event {
+                LoopEvent::Arrived(peer, pipe, shared_id) => {
+                    let id = self.add_connection(Stream::Guest(Box::new(pipe)), peer, now);
+                    shared_id.set(id).ok();
+                    self.handle_pipe_ready(id);
+                }
+                LoopEvent::Ready(id) => self.handle_pipe_ready(id),
+                LoopEvent::Log(line) => self.log.send(line, now.moment),
+                LoopEvent::NewInvitation(invitation) => self.server.set_invitation(invitation, now),
+            }
         }
+    }
+
+    fn handle_pipe_ready(&mut self, id: ConnectionId) {
+        self.server.handle_writable(id);
+        self.queue_read(id);
     }
 
     fn add_connection(&mut self, mut stream: Stream, peer: Peer, now: Now) -> ConnectionId {
@@ -195,7 +207,7 @@ impl EventLoop {
         let was_accepting =
             self.accept_at.replace(now.moment + Listener::ACCEPT_PAUSE) == Some(Moment::START);
         if was_accepting {
-            self.log.try_send(LogLine::CannotAccept(error.to_string())).ok();
+            self.log.send(Listener::describe_failure(error), now.moment);
         }
     }
 
@@ -219,12 +231,12 @@ impl EventLoop {
         }
     }
 
-    fn apply_actions(&mut self) {
+    fn apply_actions(&mut self, now: Now) {
         while let Some(action) = self.server.poll_action() {
             match action {
                 Action::Start(job) => self.workers.submit(job),
                 Action::Resume(id) => self.queue_read(id),
-                Action::Log(line) => _ = self.log.try_send(line),
+                Action::Log(line) => self.log.send(line, now.moment),
             }
         }
     }

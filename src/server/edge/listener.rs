@@ -9,6 +9,7 @@ use socket2::{Domain, Socket, Type};
 
 use crate::error::{Error, Result};
 use crate::server::front::Peer;
+use crate::server::log::LogLine;
 use crate::system;
 
 /// Room for everyone to come back at once. The system may cap it.
@@ -49,6 +50,17 @@ impl Listener {
                 })
             }
         }
+    }
+
+    /// What to tell the host when accepting fails.
+    pub fn describe_failure(error: &io::Error) -> LogLine {
+        LogLine::CannotAccept(if system::is_out_of_descriptors(error) {
+            "the server has reached its limit on open files; \
+             restart it with a higher `ulimit -n`, or LimitNOFILE under systemd"
+                .to_owned()
+        } else {
+            error.to_string()
+        })
     }
 
     /// For a gateway, which has a loop of its own. The socket does not block.

@@ -2,47 +2,9 @@
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
-use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-
-use mio::Waker;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::model::limits;
-use crate::server::front::{ConnectionId, Peer};
-
-/// What the loop is told. A pipe sends one only when it stops being empty or full, so these are few.
-pub enum PipeEvent {
-    /// The loop fills in the id, which later events carry.
-    Arrived(Peer, Pipe, Arc<OnceLock<ConnectionId>>),
-    Ready(ConnectionId),
-}
-
-#[derive(Clone)]
-pub struct GuestConnector {
-    pub(super) pipe_events: Sender<PipeEvent>,
-    pub(super) waker: Arc<Waker>,
-}
-
-impl GuestConnector {
-    /// The guest's end of a new connection. `wake` is called when that can be read or written again.
-    pub fn open(&self, peer: Peer, wake: impl Fn() + Send + Sync + 'static) -> Pipe {
-        let (id, connector) = (Arc::new(OnceLock::new()), self.clone());
-        let known_id = Arc::clone(&id);
-        let (ours, theirs) = Pipe::pair(wake, move || {
-            if let Some(&id) = known_id.get() {
-                connector.notify(PipeEvent::Ready(id));
-            }
-        });
-        self.notify(PipeEvent::Arrived(peer, theirs, id));
-        ours
-    }
-
-    /// If the server has stopped, the event is dropped, and with it any pipe, which closes it.
-    fn notify(&self, event: PipeEvent) {
-        self.pipe_events.send(event).ok();
-        self.waker.wake().ok();
-    }
-}
 
 #[derive(Default)]
 struct Queues {
@@ -59,7 +21,7 @@ pub struct Pipe {
 }
 
 impl Pipe {
-    fn pair(
+    pub(super) fn pair(
         wake_first: impl Fn() + Send + Sync + 'static,
         wake_second: impl Fn() + Send + Sync + 'static,
     ) -> (Self, Self) {

@@ -2,12 +2,13 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use mio::Waker;
 
+use super::log_queue::LogQueue;
 use crate::error::{Error, Result};
 use crate::server::front::CompressJob;
 use crate::server::jobs::{Job, JobResult, StoreJob};
@@ -26,7 +27,7 @@ pub struct Workers {
 }
 
 impl Workers {
-    pub fn start(store: Store, waker: &Arc<Waker>, log: SyncSender<LogLine>) -> io::Result<Self> {
+    pub fn start(store: Store, waker: &Arc<Waker>, log: LogQueue) -> io::Result<Self> {
         let (done, results) = mpsc::channel();
         let waker = Arc::clone(waker);
         let deliver = move |result| {
@@ -76,11 +77,11 @@ fn run_store(
     mut store: Store,
     jobs: &Receiver<StoreJob>,
     deliver: impl Fn(JobResult),
-    log: &SyncSender<LogLine>,
+    log: &LogQueue,
 ) -> Result<()> {
     let report = |store: &mut Store| {
         for notice in store.take_notices() {
-            log.try_send(LogLine::FileNotice(notice)).ok();
+            log.push_if_room(LogLine::FileNotice(notice));
         }
     };
     loop {
@@ -99,7 +100,7 @@ fn run_store(
     let saved = store.finish();
     report(&mut store);
     if let Some(path) = saved? {
-        log.try_send(LogLine::Saved(path)).ok();
+        log.push_if_room(LogLine::Saved(path));
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! One connection's bytes: the handshake, the messages that it has sent, and its queued output.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use super::backlog::Backlog;
 use super::liveness::Liveness;
@@ -221,6 +222,10 @@ impl Connection {
             self.outbox.push(&ServerMessage::Ping(number), backlog);
         }
         is_count_new || is_ping_due
+    }
+
+    pub fn handle_absence(&mut self, absence: Duration, now: Moment) {
+        self.liveness.handle_absence(absence, now);
     }
 
     /// Why the connection has to be closed, if it has been silent or slow for too long.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tracing::debug;
 
@@ -199,6 +200,13 @@ impl Connections {
         if let Some(connection) = self.table.get_mut(id).filter(|it| it.is_welcomed()) {
             connection.outbox.push_shared(Arc::clone(frame), &self.backlog);
             self.scheduler.add_download(id, connection);
+        }
+    }
+
+    /// Takes the time for which the server was not running out of every peer's silence.
+    pub(super) fn handle_absence(&mut self, absence: Duration, now: Moment) {
+        for (_, connection) in self.table.iter_mut() {
+            connection.handle_absence(absence, now);
         }
     }
 

@@ -1,5 +1,7 @@
 //! Noticing a peer that has gone without closing its connection.
 
+use std::time::Duration;
+
 use crate::model::{Moment, limits};
 
 pub struct Liveness {
@@ -21,6 +23,13 @@ impl Liveness {
 
     pub fn handle_heard(&mut self, now: Moment) {
         self.last_heard = now;
+    }
+
+    /// The time for which the server was not running is not the peer's silence. The peer has heard
+    /// nothing in that time either, and so gets the next ping.
+    pub fn handle_absence(&mut self, absence: Duration, now: Moment) {
+        self.last_heard = now.min(self.last_heard + absence);
+        self.has_had_output = false;
     }
 
     pub fn handle_written(&mut self) {

@@ -5,6 +5,7 @@
 
 mod backlog;
 mod connection;
+mod connection_limit;
 mod connections;
 mod feed;
 mod liveness;
@@ -12,6 +13,8 @@ mod outbox;
 mod peer;
 mod rate_limiter;
 mod table;
+#[cfg(test)]
+mod tests;
 mod write_scheduler;
 
 use std::collections::VecDeque;
@@ -21,6 +24,7 @@ use std::time::Duration;
 use backlog::Backlog;
 use connection::Connection;
 pub use connection::{Flushed, Input};
+pub use connection_limit::ConnectionLimit;
 use connections::Connections;
 use feed::Feed;
 pub use feed::{CompressJob, snapshot_frame, template_frame};
@@ -38,6 +42,8 @@ use crate::wire::{ClientMessage, Malformed, Resume, ServerMessage, Welcome};
 
 /// One pass over all connections this often stands in for a timer on each.
 const VISIT_INTERVAL: Duration = Duration::from_millis(250);
+/// A visit that comes this late shows that the server was not running, as under a closed lid.
+const ABSENCE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
 pub struct FrontConfig {
@@ -92,6 +98,15 @@ impl Front {
         self.config.run
     }
 
+    pub fn players_per_address(&self) -> u32 {
+        self.config.players_per_address
+    }
+
+    /// Connections that are there already stay. The gateways follow this value too.
+    pub fn set_players_per_address(&mut self, players: u32) {
+        self.config.players_per_address = players;
+    }
+
     /// How many pixels have been published in all of the canvas's history.
     pub fn position(&self) -> u64 {
         self.connections.backlog().head().position
@@ -102,8 +117,8 @@ impl Front {
         let room = self.check_room(peer);
         let id = self.connections.insert(peer, now);
         debug!(connection = id.number, %peer, "connected");
-        if let Err(refusal) = room {
-            self.turn_away(id, refusal);
+        if let Err(limit) = room {
+            self.turn_away(id, Refusal::new(Reason::Full, limit.to_string()));
         }
         id
     }
@@ -143,10 +158,6 @@ impl Front {
         if let Some(connection) = self.connections.get_mut(id) {
             connection.put_back(message);
         }
-    }
-
-    pub fn set_players_per_address(&mut self, most: u32) {
-        self.config.players_per_address = most;
     }
 
     /// Says that the game may be ready for a connection again.
@@ -217,6 +228,10 @@ impl Front {
     /// However many come and go, each connection is sent at most one count for each visit.
     pub fn handle_time(&mut self, online: Online, now: Moment) {
         if now >= self.next_visit {
+            let delay = now.since(self.next_visit);
+            if delay >= ABSENCE {
+                self.connections.handle_absence(delay, now);
+            }
             self.next_visit = now + VISIT_INTERVAL;
             self.to_retry.extend(self.connections.visit_all(online, now));
         }
@@ -233,21 +248,14 @@ impl Front {
         self.events.pop_front().or_else(compress)
     }
 
-    fn check_room(&self, peer: Peer) -> Result<(), Refusal> {
+    fn check_room(&self, peer: Peer) -> Result<(), ConnectionLimit> {
         let FrontConfig { connections: most, players_per_address, .. } = self.config;
-        let share = (players_per_address as usize).saturating_mul(limits::CONNECTIONS_PER_PLAYER);
-        let share = share.min(most / 2);
-        let message = match peer.remote_address() {
-            _ if self.connections.len() >= most => {
-                format!("the server is full, at its limit of {most} connections")
-            }
-            Some(address) if self.connections.count_from(address) >= share => format!(
-                "{address} has its limit of {share} connections; \
-                 the host can raise --players-per-address"
-            ),
-            _ => return Ok(()),
-        };
-        Err(Refusal::new(Reason::Full, message))
+        ConnectionLimit::OpenFiles { most }.check(self.connections.len())?;
+        let Some(address) = peer.remote_address() else { return Ok(()) };
+        let for_players =
+            (players_per_address as usize).saturating_mul(limits::CONNECTIONS_PER_PLAYER);
+        ConnectionLimit::of_address(address, for_players, most / 2)
+            .check(self.connections.count_from(address))
     }
 
     fn turn_away(&mut self, id: ConnectionId, refusal: Refusal) {

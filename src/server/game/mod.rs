@@ -29,8 +29,8 @@ use super::jobs::{JobResult, StoreJob, Topic};
 use super::policy::Policy;
 use super::repaint_task::RepaintLimits;
 use crate::model::{
-    BuzzRound, Moment, Online, PlayerId, Position, QuizConfig, Reason, Refusal, Request, RequestId,
-    Token, earliest,
+    BuzzRound, Invitation, Moment, Online, PlayerId, Position, QuizConfig, Reason, Refusal,
+    Request, RequestId, Token, earliest,
 };
 use crate::rules::{Change, Rules};
 use crate::wire::{self, ClientMessage, ServerMessage};
@@ -74,6 +74,10 @@ impl Game {
 
     pub fn host_quiz(&mut self, config: QuizConfig, seats: u8) {
         self.quiz = Quiz::standalone(config, seats);
+    }
+
+    pub fn set_invitation(&mut self, invitation: Invitation, cx: &mut Context) {
+        self.reports.set_invitation(invitation, cx);
     }
 
     pub fn online(&self, front: &Front) -> Online {

@@ -183,7 +183,8 @@ impl OnlinePlayers {
         let Some(peer) = cx.front.connections.peer(id) else { return };
         debug!(connection = id.number, ?name, reason = ?refusal.reason, "join refused");
         if self.refusals.insert(id, refusal.clone()).as_ref() != Some(&refusal) {
-            cx.log(LogLine::JoinRefused { name, peer, why: refusal.message.clone() });
+            let (reason, why) = (refusal.reason, refusal.message.clone());
+            cx.log(LogLine::JoinRefused { name, peer, reason, why });
         }
         if refusal.reason == Reason::Waiting
             && let Some(code) = cx.rules.admit_code(token)

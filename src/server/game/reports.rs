@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::model::{Authorship, Invitation, Moment, Pixel, Position, Reason, Refusal, limits};
 use crate::server::front::ConnectionId;
 use crate::server::jobs::{Report, StoreJob, Topic};
+use crate::server::log::LogLine;
 use crate::wire::ServerMessage;
 
 const FRESH_FOR: Duration = Duration::from_millis(400);
@@ -37,6 +38,14 @@ pub struct Reports {
 impl Reports {
     pub fn new(invitation: Option<Invitation>) -> Self {
         Self { cached: Default::default(), waiting: BTreeSet::new(), invitation }
+    }
+
+    /// Everyone is told, because a host's header shows the ways to join without asking for them.
+    pub fn set_invitation(&mut self, invitation: Invitation, cx: &mut Context) {
+        cx.broadcast(&ServerMessage::Invitation(Box::new(invitation.clone().into())));
+        cx.log(LogLine::NewInvitation(invitation.clone()));
+        self.invitation = Some(invitation);
+        self.cached[Topic::Activity as usize].fresh_until = Moment::START;
     }
 
     pub fn is_waiting(&self, id: ConnectionId) -> bool {

@@ -7,7 +7,7 @@ use super::layout::Reserved;
 use super::legend::Legend;
 use super::state::{PlayState, Toast};
 use crate::client::{Session, SessionEvent, Wanted};
-use crate::model::Moment;
+use crate::model::{Invitation, Moment};
 use crate::tui::input::{Key, Mouse};
 use crate::tui::screen::ViewContext;
 
@@ -26,6 +26,12 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// For a host, the latest ways to join their server.
+    pub fn invitation(&self) -> Option<&Invitation> {
+        let at_start = self.state.hosting.as_ref()?;
+        Some(self.view.session.subscriptions().invitation().unwrap_or(at_start))
+    }
+
     pub fn toast(&mut self, toast: Toast) {
         self.state.show_toast(toast, self.view.now);
     }

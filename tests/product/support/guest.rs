@@ -84,9 +84,13 @@ impl Guest {
         RUNTIME.handle().block_on(self.keyboard.data_bytes(keys.to_owned())).is_ok()
     }
 
+    pub fn shown(&self) -> String {
+        self.emulator.lock().unwrap().screen().contents()
+    }
+
     #[track_caller]
     pub fn expect(&self, text: &str) {
-        let shown = || self.emulator.lock().unwrap().screen().contents();
+        let shown = || self.shown();
         let is_there = (0..6000).any(|_| {
             shown().contains(text) || {
                 std::thread::sleep(Duration::from_millis(10));

@@ -188,7 +188,7 @@ fn help_rows(cx: &Context) -> Vec<Line<'static>> {
     }
     let (size, cooldown) = (cx.view.board.size, span(cx.view.board.settings.pace.cooldown));
     let facts = [String::new(), format!("The canvas is {size}, and the cooldown {cooldown}.")];
-    let ways_to_join = cx.state.hosting.iter().flat_map(Invitation::lines);
+    let ways_to_join = cx.invitation().into_iter().flat_map(Invitation::lines);
     let notes = facts.into_iter().chain(ways_to_join.map(|it| format!("Others join with: {it}")));
     rows.extend(notes.map(|note| Line::styled(note, theme::QUIET)));
     rows

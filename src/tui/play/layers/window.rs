@@ -94,7 +94,7 @@ fn draw_header(cx: &Context, buffer: &mut Buffer) {
 /// short the words around the address are dropped first.
 fn title_line(room: usize, cx: &Context) -> Line<'static> {
     let title = title(&cx.view.board.settings.title);
-    let Some(invitation) = &cx.state.hosting else { return title.into() };
+    let Some(invitation) = cx.invitation() else { return title.into() };
     let label = Span::styled(" others run ", theme::QUIET);
     let command = Span::raw(invitation.join_command());
     let longest_first = [

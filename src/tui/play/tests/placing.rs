@@ -134,6 +134,21 @@ fn a_silent_loss_shows_and_mends_itself_with_the_pending_pixel() {
 }
 
 #[test]
+fn a_hosts_header_follows_the_servers_address() {
+    let at = |host: &str| Invitation {
+        host: host.to_owned(),
+        game_port: 7522,
+        web_url: None,
+        ssh_port: None,
+    };
+    let options = Options { hosting: Some(at("127.0.0.1")), ..Options::default() };
+    let mut ana = Harness::with(&setup("64x40", 10), options);
+    ana.expect("termplace join 127.0.0.1");
+    ana.room.set_invitation(at("192.0.2.99"));
+    ana.expect("termplace join 192.0.2.99");
+}
+
+#[test]
 fn a_host_is_asked_before_leaving_others_without_a_canvas() {
     let hosting = Some(Invitation {
         host: "192.0.2.7".to_owned(),
