@@ -291,8 +291,10 @@ impl Game {
     }
 
     fn finish_join(&mut self, mut reply: JoinReply, cx: &mut Context) {
+        // Joining goes on during a rollback, so its ban can take effect while this reply is held.
         if let Ok(player) = reply.outcome
-            && let Err(refusal) = self.quiz.claim_seat(reply.to, player, cx)
+            && let Err(refusal) =
+                cx.rules.check_ban(player).and_then(|()| self.quiz.claim_seat(reply.to, player, cx))
         {
             reply.outcome = Err(refusal);
         }
