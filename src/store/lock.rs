@@ -25,7 +25,7 @@ pub fn lock_name(path: &Path) -> Result<File> {
         }
         opened => opened?,
     };
-    lock(file)
+    lock(&file).map(|()| file)
 }
 
 /// Opens a canvas file and, where that is possible, locks it under any name that it may get.
@@ -35,7 +35,11 @@ pub fn lock_name(path: &Path) -> Result<File> {
 pub fn lock_database(path: &Path) -> Result<File> {
     file::recognize(path)?;
     let file = File::open(path)?;
-    if CAN_LOCK_DATABASE { lock(file) } else { Ok(file) }
+    // NFS refuses this lock on a file that is open only for reading. The name's lock then has to do.
+    if CAN_LOCK_DATABASE && let Err(FileError::InUse) = lock(&file) {
+        return Err(FileError::InUse);
+    }
+    Ok(file)
 }
 
 /// Keeps servers out until the result is dropped. `None` if one is there already.
@@ -49,10 +53,10 @@ pub fn exclude_servers(path: &Path) -> Option<Vec<File>> {
     if files.iter().any(is_taken) { None } else { Some(files) }
 }
 
-fn lock(file: File) -> Result<File> {
+fn lock(file: &File) -> Result<()> {
     for _ in 0..ATTEMPTS {
         match file.try_lock() {
-            Ok(()) => return Ok(file),
+            Ok(()) => return Ok(()),
             Err(TryLockError::WouldBlock) => thread::sleep(PAUSE),
             Err(TryLockError::Error(error)) => return Err(error.into()),
         }

@@ -113,6 +113,8 @@ fn stderr(home: &Home) -> String {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_on_either_side_cancels_a_long_command() {
+    use std::io::{BufRead, BufReader};
+
     use rustix::process::Signal;
     let home = Home::new();
     let mut server = home.serve("art --size 4096x4096 --cooldown 0");
@@ -120,10 +122,14 @@ fn ctrl_c_on_either_side_cancels_a_long_command() {
 
     let mut fill = start_long_fill(&home, &server);
     assert_eq!(row(&home, &server, 2), "blue:ana white:");
+    let mut put = home.command(&format!("put 1 0 blue --server {}", server.address));
+    let mut put = Process(put.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
+    let told = BufReader::new(put.0.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    assert!(told.starts_with("termplace: the host is filling an area ("), "{told}");
     fill.signal(Signal::INT);
     assert_eq!(fill.exit_code(), Some(1));
     assert!(stderr(&home).ends_with("termplace: cancelled; nothing was changed\n"));
-    home.ask(&server, "put 1 0 blue").ok();
+    assert_eq!(put.exit_code(), Some(0));
 
     let mut fill = start_long_fill(&home, &server);
     server.process.signal(Signal::INT);

@@ -1,23 +1,25 @@
-//! Telling a script's user that it waits for the server, and that the server is back.
+//! Telling a script's user what it waits for: a silent server, or a long command of the host's.
 
 use std::time::Duration;
 
 use crate::client::edge::{Address, Driver};
 use crate::client::session::Session;
 use crate::error::Result;
-use crate::model::{Moment, earliest};
+use crate::model::{AdminProgress, Moment, earliest};
 
 /// Connecting or reconnecting for less than this is not worth a line.
 const QUIET_WAIT: Duration = Duration::from_secs(3);
 
 pub struct OutageReporter {
     outage: Outage,
+    /// Whether the user has been told why the present request is held.
+    has_explained_hold: bool,
     report: fn(&str),
 }
 
 impl OutageReporter {
     pub fn new(report: fn(&str)) -> Self {
-        Self { outage: Outage::None, report }
+        Self { outage: Outage::None, has_explained_hold: false, report }
     }
 
     /// Like [`Driver::run_once`], but also wakes when there is something to report.
@@ -31,6 +33,14 @@ impl OutageReporter {
     fn update(&mut self, driver: &Driver) {
         if let Some(line) = self.outage.update(&driver.session, driver.address(), driver.now()) {
             (self.report)(&line);
+        }
+        let is_waiting = driver.session.player().is_some_and(|player| player.pending().is_some());
+        let hold =
+            driver.session.admin_progress().filter(|_| is_waiting).and_then(AdminProgress::notice);
+        if !std::mem::replace(&mut self.has_explained_hold, hold.is_some())
+            && let Some(notice) = hold
+        {
+            (self.report)(&notice);
         }
     }
 }

@@ -59,10 +59,8 @@ fn main() -> std::io::Result<()> {
     let canvas = folder.path().join("largest");
     let (mut server, _) = serve(&canvas, "--size 4096x4096")?;
     server.kill().and_then(|()| server.wait())?;
-    repaints::measure(
-        &canvas,
-        &["fill 0,0,4096x4096 pink", &format!("restore 0,0,4096x4096 --to {MIDDLE}")],
-    )
+    repaints::measure(&canvas, &["fill 0,0,4096x4096 pink"])?;
+    repaints::measure(&canvas, &[&format!("restore 0,0,4096x4096 --to {MIDDLE}")])
 }
 
 /// Rows in no order, spread evenly over a square, each with an id of its own.
