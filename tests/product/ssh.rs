@@ -98,9 +98,10 @@ fn frozen_huge_and_flooding_guests_delay_nobody() {
     huge.send(&"+-f\x0c".repeat(2000));
     let ana = guest(&server, "ana", 3);
     ana.expect("3 online");
+    home.ask(&server, "admin grow 1100x1000").ok();
+    // Whoever sees this pixel has seen the canvas grow.
     home.ask(&server, "put 500 500 blue --name script").ok();
     ana.expect("500,500 is blue, by script");
-    home.ask(&server, "admin grow 1100x1000").ok();
     ana.send("g1050,5\r");
     ana.expect("1050,5 is white");
 
