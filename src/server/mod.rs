@@ -1,4 +1,4 @@
-//! The server: a [`Server`] that holds all state and does no I/O, and the edge that drives it.
+//! The server: a `Server` that holds all state and does no I/O, and the edge that drives it.
 
 mod core;
 mod edge;
