@@ -239,9 +239,7 @@ fn run_command(client: &mut Client, command: AdminCommand) -> Result<AdminResult
             if !client.driver().session.cancel_admin() {
                 return Err(Error::failed("interrupted, but the command goes on in the server"));
             }
-            display.note(
-                "termplace: cancelling; the server does that by itself if you press Ctrl-C again",
-            );
+            display.note("termplace: cancelling; press Ctrl-C again to leave without waiting");
         }
     }
 }

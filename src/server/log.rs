@@ -72,7 +72,7 @@ impl fmt::Display for LogLine {
             Self::TurnedAway { peer, why } => write!(f, "turned away {peer}: {why}"),
             Self::Admin(report) => write!(f, "host: {report}"),
             Self::Quiz(event) => write!(f, "quiz: {}", event.commentary().join(" ")),
-            Self::DiskFailed(why) => write!(f, "{why}; placing is refused until the disk works"),
+            Self::DiskFailed(why) => write!(f, "{why}; placing is refused meanwhile"),
             Self::FileNotice(notice) => f.write_str(notice),
             Self::Saved(path) => write!(f, "the canvas is saved in {}", path.display()),
             Self::DiskRecovered => write!(f, "the disk works again"),

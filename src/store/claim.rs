@@ -78,8 +78,9 @@ impl Claim {
 
     pub fn find_accident(&mut self, db: &Connection) -> Option<Accident> {
         let Some(open) = &mut self.open else { return Some(Accident::Closed) };
+        // A backup's stamp can follow one of ours, but a backup is not in WAL mode.
         if let Ok(header) = Header::read(&self.database.file)
-            && !header.is_some_and(|header| open.stamper.recognizes(header.stamp))
+            && !header.is_some_and(|it| it.is_in_wal_mode && open.stamper.recognizes(it.stamp))
         {
             return Some(Accident::Overwritten(""));
         }

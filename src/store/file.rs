@@ -15,6 +15,8 @@ use super::schema;
 const FULL_CHECK_BYTES: u64 = 32 << 20;
 /// After a large transaction, the write-ahead log is cut back to this size.
 const KEPT_WAL_BYTES: u32 = 8 << 20;
+/// A server mostly appends, and the system caches the rest.
+const CACHE_KIB: i64 = 512;
 
 /// What is added to a canvas file's name for its write-ahead log, which has its newest commits.
 pub const WAL: &str = "-wal";
@@ -53,8 +55,7 @@ pub fn open_to_write(path: &Path) -> Result<Connection> {
     }
     make_companions_writable(path)?;
     db.pragma_update(None, "synchronous", "FULL")?;
-    // In KiB. A server mostly appends, and the system caches the rest.
-    db.pragma_update(None, "cache_size", -512)?;
+    db.pragma_update(None, "cache_size", -CACHE_KIB)?;
     db.pragma_update(None, "journal_size_limit", KEPT_WAL_BYTES)?;
     // Only macOS needs this, where a plain fsync stops at the drive's cache.
     db.pragma_update(None, "fullfsync", true)?;
@@ -85,7 +86,17 @@ pub fn start_serving(db: &Connection) -> Result<()> {
     fold_wal_on_close(db, true)?;
     db.pragma_update(None, "journal_mode", "WAL")?;
     // SQLite makes the WAL and its index at the first read.
-    schema::version(db).map(drop)
+    schema::version(db)?;
+    fill_cache(db)
+}
+
+/// Reads all of a file that fits in the cache, from which it can be saved if it is overwritten.
+fn fill_cache(db: &Connection) -> Result<()> {
+    let size = "SELECT page_count * page_size / 1024 FROM pragma_page_count, pragma_page_size";
+    if db.query_row(size, [], |row| row.get::<_, i64>(0))? <= CACHE_KIB {
+        db.query_row("PRAGMA quick_check(1)", [], |_| Ok(()))?;
+    }
+    Ok(())
 }
 
 /// Moves all that is in the WAL into the file itself. It waits a few seconds for readers.

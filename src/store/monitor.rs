@@ -48,6 +48,10 @@ impl FileMonitor {
         if file::is_vacant(path) {
             // An empty file, as `touch` leaves, gives way. Usually there is none to remove.
             fs::remove_file(path).ok();
+            notices.extend(rescue::latest_copy(path).map(|copy| {
+                let (path, copy) = (path.display(), copy.display());
+                format!("{path} is a new canvas; an earlier one of that name is in {copy}")
+            }));
             notices.extend(Draft::start(path, new_board, now)?.publish()?);
         }
         let database = existing.map_or_else(lock_database, Ok)?;

@@ -65,8 +65,8 @@ pub fn set_aside(path: &Path) -> io::Result<Option<String>> {
         fs::rename(&wal, &kept)?;
         notice = Some(format!(
             "{} is from the file that had this name before, so it was not applied, and is kept as \
-             {}; it has that canvas's newest pixels, so if the canvas was moved, rename this to its \
-             new name plus {WAL} before serving it",
+             {}; that is as it should be if you put a backup back, but if that canvas was moved, \
+             rename this to its new name plus {WAL} before serving it, for its newest pixels",
             wal.display(),
             kept.display(),
         ));

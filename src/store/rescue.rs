@@ -56,6 +56,11 @@ pub fn save_picture(lost: &Path, board: &Board, canvas: &Canvas) -> error::Resul
     save_to(free_name(lost)).or_else(|error| in_data_folder(lost).map_or(Err(error), save_to))
 }
 
+/// The latest copy that was saved beside `lost`.
+pub fn latest_copy(lost: &Path) -> Option<PathBuf> {
+    (1..).map(|number| numbered_name(lost, number)).take_while(|path| path.exists()).last()
+}
+
 fn holds(path: &Path, (id, expected): (CanvasId, &Contents)) -> error::Result<bool> {
     let history = History::open(path)?;
     let mut replayed = history.board().blank_canvas();
@@ -68,12 +73,14 @@ fn holds(path: &Path, (id, expected): (CanvasId, &Contents)) -> error::Result<bo
 
 /// The old name is not used again, because whoever freed it may be about to put a file there.
 fn free_name(lost: &Path) -> PathBuf {
+    file::first_free(|number| numbered_name(lost, number))
+}
+
+fn numbered_name(lost: &Path, number: u64) -> PathBuf {
     let stem = lost.file_stem().unwrap_or_default().to_string_lossy();
     let stem = stem.split("-rescued-").next().unwrap_or_default();
-    file::first_free(|number| {
-        let path = lost.with_file_name(format!("{stem}-rescued-{number}"));
-        path.with_added_extension(lost.extension().unwrap_or_default())
-    })
+    let path = lost.with_file_name(format!("{stem}-rescued-{number}"));
+    path.with_added_extension(lost.extension().unwrap_or_default())
 }
 
 fn in_data_folder(lost: &Path) -> Option<PathBuf> {

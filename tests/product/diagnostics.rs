@@ -125,7 +125,7 @@ fn a_bare_command_keeps_its_servers_log_and_repeats_why_the_disk_failed() {
     terminal.send("\r\r");
     let log = crate::support::eventually(|| {
         let log = fs::read_to_string(home.path("server.log")).unwrap();
-        if log.contains("until the disk works") { Ok(log) } else { Err(log) }
+        if log.contains("refused meanwhile") { Ok(log) } else { Err(log) }
     });
     assert!(log.contains(" UTC ana joined from "), "{log}");
     limit_files_to(getrlimit(Resource::Fsize).maximum);
@@ -133,5 +133,5 @@ fn a_bare_command_keeps_its_servers_log_and_repeats_why_the_disk_failed() {
     terminal.send("q");
     assert_eq!(terminal.process.exit_code(), 0);
     terminal.expect("The server's log is in ");
-    terminal.expect("placing is refused until the disk works");
+    terminal.expect("placing is refused meanwhile");
 }

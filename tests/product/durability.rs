@@ -94,7 +94,7 @@ fn a_full_disk_refuses_without_charge_and_placing_resumes_with_it() {
     home.ask(&server, "put 0 0 red").fails(1, "disk is full or failing");
     home.ask(&server, "put 0 0 red --name newcomer").fails(1, "disk is full or failing");
     server.expect_log("art: File too large");
-    server.expect_log("placing is refused until the disk works");
+    server.expect_log("placing is refused meanwhile");
     assert_eq!(home.ask(&server, "get 0 0 --json").json()["color"], "#FFFFFF");
     home.ask(&server, "export meanwhile.png").ok();
 

@@ -288,6 +288,42 @@ fn placing_is_refused_while_the_canvas_can_be_saved_nowhere() {
 }
 
 #[test]
+fn a_backup_that_is_copied_over_its_own_live_canvas_is_left_as_it_is() {
+    let home = Home::new();
+    let mut session = Session::start(&home, "a");
+    session.paint(5);
+    home.run("backup backup --file a").ok();
+    session.paint(5).server.process.signal(Signal::STOP);
+    shell(&home, "cp backup a");
+    session.server.process.signal(Signal::CONT);
+    session.paint(5);
+    assert_eq!(placements_in_itself(session.stop()), 15);
+    shell(&home, "cmp backup a");
+}
+
+#[test]
+fn a_served_backup_outlives_being_overwritten() {
+    let home = Home::new();
+    paint_and_stop(&home, "other", 5);
+    home.run("backup a --file other").ok();
+    let mut session = Session::start(&home, "a");
+    session.paint(2).server.process.signal(Signal::STOP);
+    shell(&home, "head -c 50000 /dev/zero > a");
+    session.server.process.signal(Signal::CONT);
+    session.paint(1);
+    assert_eq!(placements_in_itself(session.stop()), 8);
+}
+
+#[test]
+fn a_new_canvas_names_the_rescued_one_that_had_its_name() {
+    let home = Home::new();
+    let session = Session::start(&home, "a.termplace");
+    shell(&home, "rm a.termplace");
+    session.stop();
+    home.serve("a.termplace").expect_log("an earlier one of that name is in a-rescued-1.termplace");
+}
+
+#[test]
 fn the_picture_outlives_a_long_history_that_is_overwritten() {
     let home = Home::new();
     import(&home, "a", 60_000);
