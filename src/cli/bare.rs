@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::common::Common;
+use super::display::DisplayArgs;
 use super::hosting::{self, StorageMode};
 use super::invitation::from_this_machine;
 use super::join;
@@ -33,10 +34,13 @@ impl Bare {
         self.ports != Ports::default() || self.memory
     }
 
-    pub(super) fn run(self, common: &Common) -> Result<()> {
+    pub(super) fn run(self, display: &DisplayArgs, common: &Common) -> Result<()> {
+        let depth = display.depth()?;
         tui::require_terminal()?;
+        let join =
+            |address| join::play(Client::open(address)?, Options::default(), depth, None, common);
         if let Some(elsewhere) = common.chosen_server()?.filter(|_| !self.is_given()) {
-            return join::play(Client::open(elsewhere)?, Options::default(), None, common);
+            return join(elsewhere);
         }
         let here = from_this_machine(self.ports.address());
         let is_served = || TcpStream::connect_timeout(&here, Duration::from_secs(1)).is_ok();
@@ -44,7 +48,7 @@ impl Bare {
             Some(Ok(listeners)) => listeners,
             // Another terminal may have started hosting since the first look.
             Some(Err(error)) if !is_served() => return Err(error),
-            _ => return join::play(Client::open(here.into())?, Options::default(), None, common),
+            _ => return join(here.into()),
         };
         let storage = if self.memory { StorageMode::Memory } else { StorageMode::DataFolder };
         let players_per_address = limits::DEFAULT_PLAYERS_PER_ADDRESS;
@@ -58,7 +62,7 @@ impl Bare {
         let options =
             Options { hosting: Some(running.endpoints.invitation()), ..Options::default() };
         let played = Client::open(from_this_machine(running.endpoints.game).into())
-            .and_then(|client| join::play(client, options, Some(serious_lines), common));
+            .and_then(|client| join::play(client, options, depth, Some(serious_lines), common));
         let stopped = running.server.stop();
         server_log.finish();
         stopped.and(played)

@@ -8,12 +8,13 @@ use clap::Args;
 use serde_json::json;
 
 use super::common::Common;
+use super::display::DisplayArgs;
 use super::files::ImageArgs;
 use super::{diagnostics, output};
 use crate::client::{Address, Client, Found, Keyring, Naming, search_everywhere};
 use crate::error::{Context, Error, Result};
 use crate::model::text;
-use crate::tui::{self, Options};
+use crate::tui::{self, ColorDepth, Options};
 use crate::{secrets, system};
 
 const EXAMPLES: &str = "\
@@ -46,6 +47,8 @@ pub struct Join {
     /// Ring the terminal's bell when the lock ends
     #[arg(long)]
     bell: bool,
+    #[command(flatten)]
+    display: DisplayArgs,
 }
 
 impl Join {
@@ -55,20 +58,28 @@ impl Join {
         if given.is_none() && common.json {
             return search()?.iter().try_for_each(print_json);
         }
+        let depth = self.display.depth()?;
         tui::require_terminal()?;
         let client = Client::open(given.map_or_else(|| choose(search()?), Ok)?)?;
         if self.watch {
-            return diagnostics::with_full_screen(|| tui::project(client.into_driver()));
+            return diagnostics::with_full_screen(|| tui::project(client.into_driver(), depth));
         }
         let template =
             self.image.map(|path| self.image_args.template(&path, client.board())).transpose()?;
-        play(client, Options { template, bell: self.bell, ..Options::default() }, None, common)
+        play(
+            client,
+            Options { template, bell: self.bell, ..Options::default() },
+            depth,
+            None,
+            common,
+        )
     }
 }
 
 pub(super) fn play(
     client: Client,
     options: Options,
+    depth: ColorDepth,
     warnings: Option<Receiver<String>>,
     common: &Common,
 ) -> Result<()> {
@@ -80,7 +91,7 @@ pub(super) fn play(
     }
     driver.session.compete(true);
     driver.play_as(Keyring::new(system::data_folder()?, naming))?;
-    diagnostics::with_full_screen(|| tui::play(driver, options, warnings))
+    diagnostics::with_full_screen(|| tui::play(driver, options, depth, warnings))
 }
 
 fn search() -> Result<Vec<Found>> {

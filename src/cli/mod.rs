@@ -6,6 +6,7 @@ mod backup;
 mod bare;
 mod common;
 mod diagnostics;
+mod display;
 mod draw;
 mod export;
 mod files;
@@ -59,6 +60,8 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
+    display: display::DisplayArgs,
+    #[command(flatten)]
     bare: bare::Bare,
     #[command(flatten)]
     common: Common,
@@ -100,11 +103,14 @@ pub fn main() -> ExitCode {
 
 impl Cli {
     fn run(self) -> Result<()> {
-        let Self { command, bare, common } = self;
-        let Some(command) = command else { return bare.run(&common) };
+        let Self { command, display, bare, common } = self;
+        let Some(command) = command else { return bare.run(&display, &common) };
         if bare.is_given() {
             let message = "the options for hosting go after the command that takes them";
             return Err(Error::bad_input(message));
+        }
+        if display.is_given() {
+            return Err(Error::bad_input("--color-depth goes after the command that takes it"));
         }
         match command {
             Command::Serve(serve) => serve.run(&common),

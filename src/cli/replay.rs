@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::common::Common;
 use super::diagnostics;
+use super::display::DisplayArgs;
 use crate::error::Result;
 use crate::tui;
 
@@ -20,12 +21,15 @@ Examples:
 pub struct Replay {
     /// The canvas file [default: the one in the data folder]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    display: DisplayArgs,
 }
 
 impl Replay {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let history = super::history::open(self.file, common)?;
+        let depth = self.display.depth()?;
         tui::require_terminal()?;
-        diagnostics::with_full_screen(|| tui::replay(&history))
+        diagnostics::with_full_screen(|| tui::replay(&history, depth))
     }
 }

@@ -8,14 +8,15 @@ use std::time::Duration;
 use termina::event::{KeyCode, KeyEventKind, Modifiers, MouseButton, MouseEventKind};
 use termina::{Event, Parser};
 
+use super::charset::Charset;
 use super::input::{Input, define_translate};
 use crate::model::Moment;
 
 const ESCAPE: u8 = 0x1b;
 const PASTE_START: &[u8] = b"\x1b[200~";
 const PASTE_END: &[u8] = b"\x1b[201~";
-/// No key or mouse report is longer.
-const LONGEST_SEQUENCE: usize = 32;
+/// No key, mouse report or answer to a query is longer.
+const LONGEST_SEQUENCE: usize = 64;
 
 const ESCAPE_WAIT: Duration = Duration::from_millis(50);
 const SEQUENCE_WAIT: Duration = Duration::from_millis(500);
@@ -30,6 +31,7 @@ pub struct Decoder {
     partial: Vec<u8>,
     pasting: bool,
     last_byte_at: Moment,
+    charset: Charset,
 }
 
 impl Decoder {
@@ -42,6 +44,11 @@ impl Decoder {
                 self.parse(byte, out);
             }
         }
+    }
+
+    /// UTF-8, unless the terminal's answer to the probe has shown otherwise.
+    pub fn charset(&self) -> Charset {
+        self.charset
     }
 
     pub fn deadline(&self) -> Option<Moment> {
@@ -75,6 +82,7 @@ impl Decoder {
         self.parser.parse(&[byte], true);
         if let Some(event) = self.parser.pop() {
             self.partial.clear();
+            self.charset = Charset::from_answer(&event).unwrap_or(self.charset);
             out.extend(translate(event));
         }
     }
@@ -139,6 +147,11 @@ mod tests {
     #[test]
     fn a_paste_is_not_typing() {
         assert_eq!(decode(&[b"\x1b[200~\r\r", b"q\x1b[201", b"~w"]), [Input::Key(Key::Char('w'))]);
+    }
+
+    #[test]
+    fn a_late_answer_to_a_query_is_not_typing() {
+        assert_eq!(decode(&[b"\x1b[2;3R\x1b[?64;1;2;6;9;15;16;17;18;21;22;28c"]), []);
     }
 
     proptest! {

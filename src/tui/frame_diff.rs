@@ -10,7 +10,10 @@ use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
 use super::ansi_writer::AnsiWriter;
+use super::charset::{self, Charset};
 
+/// Read one by one, some bytes of UTF-8 start a control string, which hides all that follows it.
+const END_CONTROL_STRING: &[u8] = b"\x1b\\";
 const RESET_AND_CLEAR: &[u8] = b"\x1b[0m\x1b[2J";
 /// Larger than any real terminal, and small enough to allocate.
 const LARGEST: Size = Size::new(1000, 500);
@@ -41,13 +44,22 @@ pub struct FrameDiff {
     shown: Vec<ShownCell>,
     /// `None` before the first frame.
     writer: Option<AnsiWriter>,
+    charset: Charset,
 }
 
 impl FrameDiff {
     /// The first frame clears the terminal and repaints everything.
     pub fn new(size: Size) -> Self {
         let area = Rect::new(0, 0, size.width.min(LARGEST.width), size.height.min(LARGEST.height));
-        Self { area, shown: vec![ShownCell::of(&Cell::EMPTY); area.area() as usize], writer: None }
+        let shown = vec![ShownCell::of(&Cell::EMPTY); area.area() as usize];
+        Self { area, shown, writer: None, charset: Charset::Utf8 }
+    }
+
+    /// After a change of character set, the next frame repaints everything.
+    pub fn set_charset(&mut self, charset: Charset) {
+        if charset != self.charset {
+            *self = Self { charset, ..Self::new(self.area.as_size()) };
+        }
     }
 
     pub fn area(&self) -> Rect {
@@ -58,8 +70,14 @@ impl FrameDiff {
     pub fn frame(&mut self, draw: impl FnOnce(&mut Buffer)) -> Vec<u8> {
         let mut next = Buffer::empty(self.area());
         draw(&mut next);
+        if self.charset == Charset::Ascii {
+            charset::convert_to_ascii(&mut next);
+        }
         let mut bytes = Vec::new();
         let writer = self.writer.get_or_insert_with(|| {
+            if self.charset == Charset::Ascii {
+                bytes.extend(END_CONTROL_STRING);
+            }
             bytes.extend(RESET_AND_CLEAR);
             AnsiWriter::default()
         });

@@ -1,12 +1,15 @@
 //! The terminal interface.
 //!
-//! Only `edge` touches stdin, stdout and the environment. The rest turns [`Input`] into commands, and
+//! Only `edge` touches stdin and stdout. The rest turns [`Input`] into commands, and
 //! borrowed state into cells.
 
 mod activity_overlay;
 mod ansi_writer;
 mod canvas_view;
+mod charset;
 mod decoder;
+mod depth_hints;
+pub mod device_attributes;
 mod downscale;
 mod edge;
 mod frame_diff;
@@ -21,6 +24,7 @@ mod theme;
 mod viewport;
 mod widgets;
 
+pub use depth_hints::DepthHints;
 pub use edge::{play, project, replay, require_terminal};
 pub use frame_diff::FrameDiff;
 

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use ratatui::layout::Size;
 
+use super::charset;
 use super::decoder::Decoder;
 use super::frame_diff::FrameDiff;
 use super::input::{Command, Input};
@@ -34,12 +35,9 @@ pub struct RemoteTerminal {
 }
 
 impl RemoteTerminal {
-    /// The last bytes to send, in two parts. Mouse reports that are on their way by the first
-    /// should be thrown away before the second.
-    pub const RESTORE: [&[u8]; 2] = [
-        b"\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?2004l",
-        b"\x1b[0m\x1b[?25h\x1b[?7h\x1b[?1049l",
-    ];
+    /// Undoes the set-up. It clears the picture too, for terminals with no alternate screen.
+    pub const RESTORE: &str = "\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?2004l\
+        \x1b[0m\x1b[2J\x1b[H\x1b[?25h\x1b[?7h\x1b[?1049l";
 
     pub fn new(size: (u32, u32), depth: ColorDepth, view: ViewContext) -> Self {
         let diff = FrameDiff::new(bounded(size));
@@ -50,7 +48,7 @@ impl RemoteTerminal {
             decoder: Decoder::default(),
             inputs: VecDeque::new(),
             echo: None,
-            signals: SET_UP.to_vec(),
+            signals: [SET_UP, charset::PROBE].concat(),
             has_quit: false,
         }
     }
@@ -114,6 +112,7 @@ impl RemoteTerminal {
             self.diff = FrameDiff::new(size);
             self.play_screen.handle_resize(self.diff.area(), view);
         }
+        self.diff.set_charset(self.decoder.charset());
         [
             std::mem::take(&mut self.signals),
             self.diff.frame(|buffer| self.play_screen.draw(view, buffer)),

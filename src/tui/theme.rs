@@ -3,6 +3,8 @@
 //! Every cell is painted, from the fixed part of the 256-colour table, so that the interface looks
 //! the same under any terminal theme.
 
+use std::str::FromStr;
+
 use ratatui::style::{Color, Modifier, Style};
 
 use crate::model::{ColorIndex, Palette, Rgb};
@@ -39,14 +41,19 @@ pub enum ColorDepth {
     Indexed,
 }
 
-impl ColorDepth {
-    /// Guesses the depth from the values of `TERM` and `COLORTERM`.
-    pub fn of_terminal(description: &str) -> Self {
-        let signs =
-            ["truecolor", "24bit", "direct", "kitty", "alacritty", "ghostty", "wezterm", "foot"];
-        if signs.iter().any(|sign| description.contains(sign)) { Self::True } else { Self::Indexed }
-    }
+impl FromStr for ColorDepth {
+    type Err = &'static str;
 
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "256" => Ok(Self::Indexed),
+            "truecolor" => Ok(Self::True),
+            _ => Err("use 256 or truecolor"),
+        }
+    }
+}
+
+impl ColorDepth {
     /// The nearest colour to `rgb` that the terminal can show.
     pub fn color(self, rgb: Rgb) -> Color {
         match self {

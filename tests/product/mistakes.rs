@@ -154,3 +154,17 @@ fn a_long_command_shows_in_no_reader_and_is_gone_after_a_crash() {
     assert_eq!(row(&home, &server, 3), "blue:ana green:ana white:");
     assert_eq!((placements(), &*home.run("history --orders --file art").ok().stdout), (2, ""));
 }
+
+#[test]
+fn a_bad_colour_depth_is_named_by_the_commands_that_draw_and_by_no_other() {
+    let home = Home::new();
+    home.run("join 127.0.0.1 --color-depth 16").fails(2, "256, truecolor");
+    home.run("--color-depth 256 replay").fails(2, "goes after the command");
+    let with_bad_variable = |line| {
+        let mut command = home.command(line);
+        command.env("TERMPLACE_COLOR_DEPTH", "16");
+        crate::support::Ran::of(command)
+    };
+    with_bad_variable("").fails(2, "bad TERMPLACE_COLOR_DEPTH '16': use 256 or truecolor");
+    with_bad_variable("--version").ok();
+}

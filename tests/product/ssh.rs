@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use sha2::{Digest, Sha256};
 
-use crate::support::guest::Guest;
+use crate::support::guest::{Guest, GuestOptions};
 use crate::support::raw::{self, Raw};
-use crate::support::{Home, Server};
+use crate::support::{Home, Server, eventually};
 
 pub fn port(server: &Server) -> u16 {
     server.banner["ssh_port"].as_u64().unwrap() as u16
@@ -68,6 +68,62 @@ fn a_guest_on_the_hosts_machine_is_under_its_addresss_limits_and_bans() {
         assert_eq!((vandal.exit_code(), server.process.exit_code()), (Some(1), Some(0)));
         vandal.expect("the host stopped the server");
     }
+}
+
+fn guest_with(server: &Server, options: GuestOptions) -> Guest {
+    let guest = Guest::with(port(server), "ana", 1, (80, 24), 1 << 20, options);
+    guest.expect("ready");
+    guest
+}
+
+#[test]
+fn a_guests_variables_choose_the_colours() {
+    let home = Home::new();
+    let server = home.serve("--memory --ssh-port 0");
+    let (truecolor, indexed) = (vt100::Color::Rgb(255, 255, 255), vt100::Color::Idx(231));
+    for (variables, white) in [
+        (&[][..], indexed),
+        (&[("COLORTERM", "truecolor")], truecolor),
+        (&[("TERMPLACE_COLOR_DEPTH", "truecolor")], truecolor),
+        (&[("TERMPLACE_COLOR_DEPTH", "256"), ("COLORTERM", "truecolor")], indexed),
+    ] {
+        let guest = guest_with(&server, GuestOptions { variables, answers_queries: true });
+        eventually(|| match guest.screen().cell(2, 1).unwrap().bgcolor() {
+            shown if shown == white => Ok(()),
+            shown => Err(format!("{shown:?} with {variables:?}")),
+        });
+    }
+}
+
+#[test]
+fn a_guest_whose_terminal_does_not_read_utf8_gets_ascii() {
+    let home = Home::new();
+    let server = home.serve("--memory --ssh-port 0");
+    let ana = guest(&server, "ana", 1);
+    ana.expect("ana · 1 online");
+    ana.send("\x1b[2;3R");
+    ana.expect("ana . 1 online");
+}
+
+#[test]
+fn a_leaving_guests_input_is_read_until_their_terminal_answers_or_time_is_up() {
+    const TIME_LIMIT: Duration = Duration::from_secs(2);
+    let home = Home::new();
+    let server = home.serve("--memory --ssh-port 0");
+    let time_to_leave = |answers_queries| {
+        let mut guest = guest_with(&server, GuestOptions { variables: &[], answers_queries });
+        let start = Instant::now();
+        guest.send("q");
+        for _ in 0..200 {
+            guest.try_send("\x1b[<35;20;8M");
+        }
+        assert_eq!(guest.exit_code(), Some(0));
+        assert!(!guest.screen().alternate_screen());
+        start.elapsed()
+    };
+    assert!(time_to_leave(false) >= TIME_LIMIT);
+    // A busy machine may delay one try.
+    assert!((0..3).any(|_| time_to_leave(true) < TIME_LIMIT));
 }
 
 /// How long a guest waits from typing a move to seeing it.

@@ -1,6 +1,7 @@
 //! Playing, with real keys and mouse reports.
 
 use std::io::Read;
+use std::time::Duration;
 
 use rustix::process::Signal;
 use vt100::Color;
@@ -82,6 +83,71 @@ fn the_terminal_is_restored_on_every_way_out() {
         leave(&mut terminal);
         terminal.expect_restored();
         assert_eq!(terminal.process.exit_code(), 0);
+    }
+}
+
+#[test]
+fn the_colour_depth_is_256_under_screen_and_can_be_forced_on_every_command_that_draws() {
+    let home = Home::new();
+    let server = home.serve("art");
+    let join = format!("join {}", server.address);
+    let under_screen = [("COLORTERM", "truecolor"), ("STY", "1.pts-0.host")];
+    let forced = [("TERMPLACE_COLOR_DEPTH", "truecolor"), ("STY", "1.pts-0.host")];
+    for line in [&join, &format!("{join} --watch"), "replay art", "--bind 127.0.0.1 --port 0"] {
+        for (flag, variables, white) in [
+            ("", under_screen, Color::Idx(231)),
+            ("--color-depth truecolor", under_screen, WHITE),
+            ("", forced, WHITE),
+            ("--color-depth 256", forced, Color::Idx(231)),
+        ] {
+            let line = format!("{line} {flag}").replace("--port 0", "--port 0 --memory");
+            Terminal::with(&home, &line, &variables).expect_pixel((25, 8), white);
+        }
+    }
+}
+
+#[test]
+fn a_terminal_that_does_not_read_utf8_gets_the_same_screen_in_ascii() {
+    let home = Home::new();
+    let server = home.serve("--memory");
+    home.ask(&server, "put 22 15 red --name ben").ok();
+    let quirks = Quirks { lacks_utf8: true, ..Quirks::default() };
+    let terminal = Terminal::with_quirks(&home, &format!("join {}", server.address), quirks);
+    terminal.expect("ana . 1 online");
+    terminal.expect_pixel(SPOT, RED);
+    terminal.resize(100, 30);
+    terminal.expect_that("larger ASCII screen", |screen| {
+        let text = screen.contents();
+        text.is_ascii() && text.lines().nth(29).is_some_and(|row| row.contains("? help"))
+    });
+}
+
+#[test]
+fn no_mouse_report_reaches_the_shell_over_a_slow_link() {
+    let home = Home::new();
+    let server = home.serve("--memory");
+    let ways_out: [&dyn Fn(&mut Terminal); 4] = [
+        &|terminal| terminal.send("q"),
+        &|terminal| terminal.send("\x1a"),
+        &|terminal| terminal.process.signal(Signal::TERM),
+        &|_| _ = home.ask(&server, "admin kick ana").ok(),
+    ];
+    let line = format!("join {} --name ana", server.address);
+    for leave in ways_out {
+        for never_answers in [false, true] {
+            let quirks =
+                Quirks { lag: Duration::from_millis(200), never_answers, ..Quirks::default() };
+            let mut terminal = Terminal::with_quirks(&home, &line, quirks);
+            terminal.expect(" ready ");
+            terminal.keep_moving_mouse();
+            terminal.expect("22,16 is white");
+            leave(&mut terminal);
+            terminal.expect_restored();
+            terminal.send("typed later");
+            terminal.expect("typed later");
+            let shown = terminal.screen().contents();
+            assert!(!shown.contains(['[', ';']), "{shown}");
+        }
     }
 }
 

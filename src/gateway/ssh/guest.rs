@@ -21,6 +21,7 @@ use crate::model::{Moment, earliest};
 use crate::quiz::QuizEvent;
 use crate::server::{Peer, Transport};
 use crate::system;
+use crate::tui::device_attributes::{self, ANSWER_TIMEOUT, AnswerScanner};
 use crate::tui::{RemoteTerminal, ViewContext};
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(25);
@@ -28,9 +29,7 @@ const FRAME_INTERVAL: Duration = Duration::from_millis(25);
 const INPUT_SLICE: Duration = Duration::from_millis(2);
 /// After any work a guest pauses this many times as long, so that none can take the whole thread.
 const PAUSE_FACTOR: u32 = 4;
-/// Mouse reports that are already on their way arrive within this time, before the shell is back.
-const INPUT_DRAIN: Duration = Duration::from_millis(100);
-const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
+const GOODBYE_TIMEOUT: Duration = ANSWER_TIMEOUT.saturating_add(Duration::from_secs(1));
 
 pub async fn run(
     channel: Channel<Msg>,
@@ -74,37 +73,54 @@ pub async fn run(
     let mut write = std::pin::pin!(write_frames(queued, &output));
     let outcome = tokio::select! {
         outcome = play => outcome,
-        () = &mut write => return,
+        _ = &mut write => return,
     };
-    // Unread input would hold up the connection, and the goodbye with it.
-    drop(input);
+    let farewell = async { say_goodbye(outcome, write.await, &output).await };
     let leave = async {
-        write.await;
-        say_goodbye(outcome, &output).await
+        // Input is read all the while, since unread input would hold up the goodbye.
+        _ = tokio::join!(farewell, timeout(ANSWER_TIMEOUT, discard_until_answer(input)));
+        output.close().await
     };
     timeout(GOODBYE_TIMEOUT, leave).await.ok();
 }
 
-async fn write_frames(mut frames: mpsc::Receiver<Vec<u8>>, output: &ChannelWriteHalf<Msg>) {
+/// Returns whether there was any frame.
+async fn write_frames(mut frames: mpsc::Receiver<Vec<u8>>, output: &ChannelWriteHalf<Msg>) -> bool {
+    let mut has_drawn = false;
     while let Some(frame) = frames.recv().await
         && output.data_bytes(frame).await.is_ok()
-    {}
+    {
+        has_drawn = true;
+    }
+    has_drawn
 }
 
 async fn say_goodbye(
     outcome: Result<Vec<String>>,
+    has_drawn: bool,
     output: &ChannelWriteHalf<Msg>,
 ) -> std::result::Result<(), russh::Error> {
     let code = outcome.as_ref().map_or_else(Error::exit_code, |_| 0);
     let lines = outcome.unwrap_or_else(|error| vec![format!("termplace: {error}")]);
-    output.data_bytes(RemoteTerminal::RESTORE[0]).await?;
-    sleep(INPUT_DRAIN).await;
-    output.data_bytes(RemoteTerminal::RESTORE[1]).await?;
+    // Restoring a terminal that was never set up would clear the guest's own screen.
+    if has_drawn {
+        output.data_bytes(RemoteTerminal::RESTORE).await?;
+    }
+    output.data_bytes(device_attributes::QUERY).await?;
     for line in lines {
         output.data_bytes(line + "\r\n").await?;
     }
-    output.exit_status(code.into()).await?;
-    output.close().await
+    output.exit_status(code.into()).await
+}
+
+/// While the channel is open, the guest's `ssh` sends late mouse reports here, not to their shell.
+async fn discard_until_answer(mut input: ChannelReadHalf) {
+    let mut scanner = AnswerScanner::default();
+    while let Some(message) = input.wait().await {
+        if matches!(message, ChannelMsg::Data { data } if scanner.scan(&data)) {
+            return;
+        }
+    }
 }
 
 struct Guest<'a> {

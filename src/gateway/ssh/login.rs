@@ -9,7 +9,7 @@ use tokio::sync::oneshot;
 
 use crate::client::Identity;
 use crate::model::{Name, Token};
-use crate::tui::ColorDepth;
+use crate::tui::{ColorDepth, DepthHints};
 
 const HINT: &str = "termplace is a game for a terminal: connect with ssh -t, and no command.";
 
@@ -48,7 +48,7 @@ pub struct Login {
     shell_sender: Option<oneshot::Sender<ShellRequest>>,
     identity: Option<Identity>,
     size: Option<(u32, u32)>,
-    depth: ColorDepth,
+    depth_hints: DepthHints,
 }
 
 type Handled<T = ()> = Result<T, russh::Error>;
@@ -63,7 +63,7 @@ impl Login {
             shell_sender: Some(shell_sender),
             identity: None,
             size: None,
-            depth: ColorDepth::Indexed,
+            depth_hints: DepthHints::default(),
         };
         (login, PendingShell { channel, request })
     }
@@ -79,12 +79,6 @@ impl Login {
         let name = Name::lossy(user);
         let proof = format!("address {} {}", self.address, name.key());
         self.accept(name, proof.as_bytes())
-    }
-
-    fn describe_terminal(&mut self, description: &str) {
-        if self.depth != ColorDepth::True {
-            self.depth = ColorDepth::of_terminal(description);
-        }
     }
 
     fn refuse_with_hint(&mut self, id: ChannelId, session: &mut Session) -> Handled {
@@ -152,7 +146,7 @@ impl Handler for Login {
         session: &mut Session,
     ) -> Handled {
         self.size = Some((columns, rows));
-        self.describe_terminal(term);
+        self.depth_hints.add("TERM", term);
         session.channel_success(id)
     }
 
@@ -176,9 +170,7 @@ impl Handler for Login {
         value: &str,
         session: &mut Session,
     ) -> Handled {
-        if name == "COLORTERM" {
-            self.describe_terminal(value);
-        }
+        self.depth_hints.add(name, value);
         session.channel_success(id)
     }
 
@@ -189,7 +181,7 @@ impl Handler for Login {
         let Some(shell_sender) = self.shell_sender.take() else {
             return session.channel_failure(id);
         };
-        shell_sender.send(ShellRequest { identity, size, depth: self.depth }).ok();
+        shell_sender.send(ShellRequest { identity, size, depth: self.depth_hints.depth() }).ok();
         session.channel_success(id)
     }
 

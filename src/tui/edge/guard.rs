@@ -1,21 +1,18 @@
 //! Takes over the terminal, and gives it back on every way out.
 
 use std::io;
-use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::{Mutex, Once};
 
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
 use crossterm::style::ResetColor;
 use crossterm::terminal::{
-    self, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
+    self, Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen,
+    LeaveAlternateScreen,
 };
 use crossterm::{cursor, execute};
-
-/// Mouse reports that are already on their way arrive within this time, and are thrown away.
-const LATE_INPUT_WAIT: Duration = Duration::from_millis(30);
 
 static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
 
@@ -43,9 +40,9 @@ impl TerminalGuard {
 
     /// Sets every mode, also if it was set before: a shell may have changed them meanwhile.
     pub fn activate(&self) -> io::Result<()> {
-        IS_ACTIVE.store(true, Ordering::SeqCst);
         terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
+        IS_ACTIVE.store(true, Ordering::SeqCst);
         execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, cursor::Hide)?;
         // An old console may lack either, and the keyboard is enough.
         execute!(io::stdout(), EnableBracketedPaste).ok();
@@ -62,14 +59,70 @@ impl Drop for TerminalGuard {
 
 /// Puts the terminal back as it was. Each step is tried even if an earlier one fails.
 pub fn restore() {
+    // While a panicking thread restores the terminal, the main thread must not end the process.
+    static RESTORING: Mutex<()> = Mutex::new(());
+    let _restoring = RESTORING.lock();
     if !IS_ACTIVE.swap(false, Ordering::SeqCst) {
         return;
     }
     execute!(io::stdout(), DisableMouseCapture).ok();
     execute!(io::stdout(), DisableBracketedPaste).ok();
-    execute!(io::stdout(), ResetColor, cursor::Show, EnableLineWrap, LeaveAlternateScreen).ok();
-    std::thread::sleep(LATE_INPUT_WAIT);
+    // GNU screen has no alternate screen by default, and would leave the prompt in the picture.
+    execute!(io::stdout(), ResetColor, Clear(ClearType::All), cursor::MoveTo(0, 0)).ok();
+    execute!(io::stdout(), cursor::Show, EnableLineWrap, LeaveAlternateScreen).ok();
     #[cfg(unix)]
-    rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush).ok();
+    super::late_input::discard();
     terminal::disable_raw_mode().ok();
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::{BufRead, BufReader, Read, Write};
+    use std::{env, thread};
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    use crate::tui::device_attributes::QUERY;
+    use crate::tui::edge::terminal::Terminal;
+
+    const IS_CHILD: &str = "TERMPLACE_TEST_PANICS";
+
+    /// Ends as the screens' loops do, as soon as the terminal says that it has ended.
+    fn panic_on_another_thread() {
+        let mut terminal = Terminal::open(|| {}).unwrap();
+        let panicking = thread::spawn(|| panic!("on purpose"));
+        while terminal.poll(Default::default()).is_empty() {
+            thread::yield_now();
+        }
+        drop(terminal);
+        println!("raw mode: {}", crossterm::terminal::is_raw_mode_enabled().unwrap());
+        panicking.join().unwrap_err();
+    }
+
+    /// Runs itself again in a pseudo-terminal, and panics there.
+    #[test]
+    fn a_panic_gives_the_terminal_back_after_its_last_mouse_report() {
+        if env::var_os(IS_CHILD).is_some() {
+            return panic_on_another_thread();
+        }
+        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(env::current_exe().unwrap());
+        command.args(["--nocapture", "a_panic_gives_the_terminal_back"]);
+        command.env(IS_CHILD, "1");
+        let mut child = pty.slave.spawn_command(command).unwrap();
+        drop(pty.slave);
+
+        let mut output = BufReader::new(pty.master.try_clone_reader().unwrap());
+        let mut before = Vec::new();
+        while !before.ends_with(QUERY.as_bytes()) {
+            assert_ne!(output.read_until(b'c', &mut before).unwrap(), 0, "there was no query");
+        }
+        let mut keyboard = pty.master.take_writer().unwrap();
+        keyboard.write_all(b"\x1b[<35;20;8M\x1b[?1;2c").unwrap();
+        let mut after = String::new();
+        output.read_to_string(&mut after).unwrap();
+        assert!(after.contains("on purpose") && after.contains("raw mode: false"), "{after}");
+        assert!(!after.contains("35;20;8M"), "{after}");
+        assert!(child.wait().unwrap().success());
+    }
 }

@@ -5,6 +5,8 @@
 mod console;
 mod events;
 mod guard;
+#[cfg(unix)]
+mod late_input;
 mod play;
 mod replay;
 mod terminal;

@@ -11,23 +11,27 @@ use crate::model::{Moment, earliest};
 use crate::tui::play::{Options, PlayScreen};
 use crate::tui::projector::Projector;
 use crate::tui::screen::{Screen, ViewContext};
+use crate::tui::theme::ColorDepth;
 
 /// Changes from the server are drawn at most this often. Input is drawn at once.
 const FRAME_INTERVAL: Duration = Duration::from_millis(25);
 
 /// Plays in this terminal until the player quits. The driver must have been welcomed.
 /// The lines of `warnings` are shown in a banner as they come.
-pub fn play(driver: Driver, options: Options, warnings: Option<Receiver<String>>) -> Result<()> {
-    run(driver, warnings, |terminal, view| {
-        PlayScreen::new(options, terminal.depth(), terminal.area(), view)
-    })
+pub fn play(
+    driver: Driver,
+    options: Options,
+    depth: ColorDepth,
+    warnings: Option<Receiver<String>>,
+) -> Result<()> {
+    run(driver, warnings, |terminal, view| PlayScreen::new(options, depth, terminal.area(), view))
 }
 
 /// Shows the projector's view in this terminal until somebody quits it.
-pub fn project(driver: Driver) -> Result<()> {
+pub fn project(driver: Driver, depth: ColorDepth) -> Result<()> {
     let address = Some(driver.address()).filter(|address| !address.is_loopback());
     let join_command = address.map(|address| address.join_command());
-    run(driver, None, |terminal, view| Projector::new(join_command, terminal.depth(), view))
+    run(driver, None, |_, view| Projector::new(join_command, depth, view))
 }
 
 fn run<S: Screen>(

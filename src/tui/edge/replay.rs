@@ -9,15 +9,16 @@ use crate::model::earliest;
 use crate::store::{Entry, History};
 use crate::system::Clock;
 use crate::tui::replay::Replay;
+use crate::tui::theme::ColorDepth;
 
 /// A long seek is done in steps of this many placements, with keys read in between.
 const STEP: u64 = 100_000;
 
 /// Plays a history in this terminal until the viewer quits.
-pub fn replay(history: &History) -> Result<()> {
+pub fn replay(history: &History, depth: ColorDepth) -> Result<()> {
     let (clock, this_thread) = (Clock::start(), thread::current());
     let mut terminal = Terminal::open(move || this_thread.unpark())?;
-    let (depth, area) = (terminal.depth(), terminal.area());
+    let area = terminal.area();
     let mut replay = Replay::new(history.board(), history.len(), depth, area, clock.moment());
     loop {
         let now = clock.moment();

@@ -1,9 +1,8 @@
 //! This process's terminal, as a source of events and a place to draw.
 
 use std::io::{self, IsTerminal, Write};
-use std::{env, thread};
-
 use std::sync::mpsc::Receiver;
+use std::thread;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
@@ -16,7 +15,6 @@ use crate::model::Moment;
 use crate::tui::decoder::Decoder;
 use crate::tui::frame_diff::FrameDiff;
 use crate::tui::input::{Command, Input};
-use crate::tui::theme::ColorDepth;
 
 pub fn require_terminal() -> Result<()> {
     if io::stdin().is_terminal() && io::stdout().is_terminal() {
@@ -48,6 +46,8 @@ impl Terminal {
             let guard = TerminalGuard::new()?;
             #[cfg(unix)]
             super::unix::watch_input(sender.clone())?;
+            #[cfg(unix)]
+            io::stdout().write_all(crate::tui::charset::PROBE)?;
             #[cfg(not(unix))]
             super::console::watch(sender.clone())?;
             Ok(guard)
@@ -77,14 +77,6 @@ impl Terminal {
 
     pub fn area(&self) -> Rect {
         self.diff.area()
-    }
-
-    pub fn depth(&self) -> ColorDepth {
-        let names = ["COLORTERM", "TERM"].map(|name| env::var(name).unwrap_or_default());
-        match env::var_os("WT_SESSION") {
-            Some(_) => ColorDepth::True,
-            None => ColorDepth::of_terminal(&names.join(" ")),
-        }
     }
 
     /// When to poll again if nothing wakes the caller.
@@ -120,6 +112,8 @@ impl Terminal {
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) {
+        #[cfg(unix)]
+        self.diff.set_charset(self.decoder.charset());
         let bytes = self.diff.frame(draw);
         self.write(&bytes);
     }

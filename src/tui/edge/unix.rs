@@ -10,6 +10,7 @@ use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SI
 use signal_hook::iterator::Signals;
 
 use super::events::{EventSender, RawEvent, TerminalEvent};
+use super::late_input;
 
 static SUSPENDED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
@@ -18,6 +19,7 @@ pub fn watch_input(sender: EventSender) -> io::Result<()> {
         let mut buffer = [0; 8192];
         loop {
             match io::stdin().read(&mut buffer) {
+                Ok(count @ 1..) if late_input::intercept(&buffer[..count]) => {}
                 Ok(count @ 1..) if sender.send(RawEvent::Bytes(buffer[..count].to_vec())) => {}
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 _ => return sender.send(RawEvent::Ready(TerminalEvent::Ended)),

@@ -25,9 +25,15 @@ impl client::Handler for Trusting {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct GuestOptions {
+    pub variables: &'static [(&'static str, &'static str)],
+    pub answers_queries: bool,
+}
+
 pub struct Guest {
     _connection: Handle<Trusting>,
-    keyboard: ChannelWriteHalf<Msg>,
+    keyboard: Arc<ChannelWriteHalf<Msg>>,
     emulator: Arc<Mutex<vt100::Parser>>,
     reader: tokio::task::JoinHandle<Option<u32>>,
 }
@@ -35,12 +41,18 @@ pub struct Guest {
 impl Guest {
     /// `key` picks one of 255 keys, or with 0 none. `window` is how many bytes the server may send
     /// ahead, and a guest with none is frozen.
-    pub fn connect(
+    pub fn connect(port: u16, name: &str, key: u8, size: (u32, u32), window: u32) -> Self {
+        let options = GuestOptions { variables: &[], answers_queries: true };
+        Self::with(port, name, key, size, window, options)
+    }
+
+    pub fn with(
         port: u16,
         name: &str,
         key: u8,
         (columns, rows): (u32, u32),
         window: u32,
+        options: GuestOptions,
     ) -> Self {
         RUNTIME.handle().block_on(async {
             let config =
@@ -58,18 +70,30 @@ impl Guest {
             }
             let (mut output, keyboard) = connection.channel_open_session().await.unwrap().split();
             keyboard.request_pty(true, "xterm-256color", columns, rows, 0, 0, &[]).await.unwrap();
+            for &(name, value) in options.variables {
+                keyboard.set_env(true, name, value).await.unwrap();
+            }
             keyboard.request_shell(true).await.unwrap();
             let side = |cells: u32| (cells.clamp(24, 400) as u16).try_into().unwrap();
             let emulator = Arc::new(Mutex::new(vt100::Parser::new(side(rows), side(columns), 0)));
-            let fed = Arc::clone(&emulator);
+            let keyboard = Arc::new(keyboard);
+            let (fed, answers) = (Arc::clone(&emulator), Arc::clone(&keyboard));
             let reader = tokio::spawn(async move {
-                loop {
-                    match output.wait().await? {
-                        ChannelMsg::Data { data } => fed.lock().unwrap().process(&data),
-                        ChannelMsg::ExitStatus { exit_status } => return Some(exit_status),
+                let mut exit_code = None;
+                while let Some(message) = output.wait().await {
+                    match message {
+                        ChannelMsg::Data { data } => {
+                            fed.lock().unwrap().process(&data);
+                            if data.ends_with(b"\x1b[c") && options.answers_queries {
+                                answers.data_bytes("\x1b[?1;2c").await.ok();
+                            }
+                        }
+                        ChannelMsg::ExitStatus { exit_status } => exit_code = Some(exit_status),
+                        ChannelMsg::Close => break,
                         _ => {}
                     }
                 }
+                exit_code
             });
             Self { _connection: connection, keyboard, emulator, reader }
         })
@@ -84,8 +108,12 @@ impl Guest {
         RUNTIME.handle().block_on(self.keyboard.data_bytes(keys.to_owned())).is_ok()
     }
 
+    pub fn screen(&self) -> vt100::Screen {
+        self.emulator.lock().unwrap().screen().clone()
+    }
+
     pub fn shown(&self) -> String {
-        self.emulator.lock().unwrap().screen().contents()
+        self.screen().contents()
     }
 
     #[track_caller]
@@ -100,6 +128,7 @@ impl Guest {
         assert!(is_there, "no {text} in\n{}", shown());
     }
 
+    /// Waits until the server has closed the channel.
     pub fn exit_code(&mut self) -> Option<u32> {
         RUNTIME.handle().block_on(&mut self.reader).unwrap()
     }

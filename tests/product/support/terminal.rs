@@ -1,13 +1,15 @@
 //! The binary in a pseudo-terminal, with an emulator to read the screen.
 
 use std::io::{Read, Write};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
 
-use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
+use portable_pty::{Child, CommandBuilder, MasterPty, PtyPair, PtySize};
 use rustix::process::{Pid, Signal, kill_process};
-use vt100::{Color, Screen};
+use vt100::{Color, MouseProtocolMode, Screen};
 
-use super::{BINARY, Home, eventually};
+use super::{BINARY, Home, PATIENCE, eventually};
 
 pub const RIGHT: &str = "\x1b[C";
 pub const WHITE: Color = Color::Rgb(255, 255, 255);
@@ -19,11 +21,17 @@ pub fn click((column, row): (u16, u16)) -> String {
     format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", column + 1, row + 1)
 }
 
+/// The program alone has its end of the pseudo-terminal, and nothing reads the other.
 pub fn spawn(
     home: &Home,
     line: &str,
     variables: &[(&str, &str)],
 ) -> (Box<dyn MasterPty + Send>, Running) {
+    let (pty, process) = spawn_in_pty(home, line, variables);
+    (pty.master, process)
+}
+
+fn spawn_in_pty(home: &Home, line: &str, variables: &[(&str, &str)]) -> (PtyPair, Running) {
     let size = PtySize { rows: 24, cols: 80, ..PtySize::default() };
     let pty = portable_pty::native_pty_system().openpty(size).unwrap();
     let mut command = CommandBuilder::new(BINARY);
@@ -34,7 +42,8 @@ pub fn spawn(
     for (name, value) in [("USER", "ana"), ("TERM", "xterm-256color")].iter().chain(variables) {
         command.env(name, value);
     }
-    (pty.master, Running(pty.slave.spawn_command(command).unwrap()))
+    let process = Running(pty.slave.spawn_command(command).unwrap());
+    (pty, process)
 }
 
 fn side(cells: u16) -> std::num::NonZeroU16 {
@@ -63,11 +72,65 @@ impl Drop for Running {
     }
 }
 
+/// How an emulated terminal differs from an ordinary one on this machine.
+#[derive(Clone, Copy, Default)]
+pub struct Quirks {
+    /// How long all input takes to arrive.
+    pub lag: Duration,
+    pub never_answers: bool,
+    /// It takes each byte for a character.
+    pub lacks_utf8: bool,
+}
+
+/// The way from the emulator to the program, which delivers input in order after the lag.
+#[derive(Clone)]
+struct Link {
+    queue: mpsc::Sender<(Instant, String)>,
+    quirks: Quirks,
+}
+
+impl Link {
+    fn open(mut keyboard: Box<dyn Write + Send>, quirks: Quirks) -> Self {
+        let (queue, queued) = mpsc::channel::<(Instant, String)>();
+        thread::spawn(move || {
+            for (due, input) in queued {
+                thread::sleep(due.saturating_duration_since(Instant::now()));
+                keyboard.write_all(input.as_bytes()).ok();
+            }
+        });
+        Self { queue, quirks }
+    }
+
+    fn send(&self, input: &str) {
+        self.queue.send((Instant::now() + self.quirks.lag, input.to_owned())).unwrap();
+    }
+}
+
+impl vt100::Callbacks for Link {
+    fn unhandled_csi(
+        &mut self,
+        screen: &mut Screen,
+        _: Option<u8>,
+        _: Option<u8>,
+        parameters: &[&[u16]],
+        command: char,
+    ) {
+        let (row, column) = screen.cursor_position();
+        match (parameters, command) {
+            _ if self.quirks.never_answers => {}
+            (_, 'c') => self.send("\x1b[?1;2c"),
+            ([[6]], 'n') => self.send(&format!("\x1b[{};{}R", row + 1, column + 1)),
+            _ => {}
+        }
+    }
+}
+
 pub struct Terminal {
     pub process: Running,
-    master: Box<dyn MasterPty + Send>,
-    keyboard: Box<dyn Write + Send>,
-    emulator: Arc<Mutex<vt100::Parser>>,
+    /// The program's end stays open, as a shell would keep it, so input that it leaves is echoed.
+    pty: PtyPair,
+    link: Link,
+    emulator: Arc<Mutex<vt100::Parser<Link>>>,
 }
 
 impl Terminal {
@@ -77,25 +140,59 @@ impl Terminal {
     }
 
     pub fn with(home: &Home, line: &str, variables: &[(&str, &str)]) -> Self {
-        let (master, process) = spawn(home, line, variables);
-        let emulator = Arc::new(Mutex::new(vt100::Parser::new(side(24), side(80), 0)));
-        let (mut output, fed) = (master.try_clone_reader().unwrap(), Arc::clone(&emulator));
-        std::thread::spawn(move || {
+        Self::attach(spawn_in_pty(home, line, variables), Quirks::default())
+    }
+
+    pub fn with_quirks(home: &Home, line: &str, quirks: Quirks) -> Self {
+        Self::attach(spawn_in_pty(home, line, &[("COLORTERM", "truecolor")]), quirks)
+    }
+
+    fn attach((pty, process): (PtyPair, Running), quirks: Quirks) -> Self {
+        let link = Link::open(pty.master.take_writer().unwrap(), quirks);
+        let parser = vt100::Parser::new_with_callbacks(side(24), side(80), 0, link.clone());
+        let emulator = Arc::new(Mutex::new(parser));
+        let (mut output, fed) = (pty.master.try_clone_reader().unwrap(), Arc::clone(&emulator));
+        thread::spawn(move || {
             let mut buffer = [0; 8192];
             while let Ok(count @ 1..) = output.read(&mut buffer) {
-                fed.lock().unwrap().process(&buffer[..count]);
+                let (bytes, mut emulator) = (&buffer[..count], fed.lock().unwrap());
+                if quirks.lacks_utf8 {
+                    let latin1: String = bytes.iter().copied().map(char::from).collect();
+                    emulator.process(latin1.as_bytes());
+                } else {
+                    emulator.process(bytes);
+                }
             }
         });
-        Self { process, keyboard: master.take_writer().unwrap(), master, emulator }
+        Self { process, pty, link, emulator }
     }
 
     pub fn send(&mut self, input: &str) {
-        self.keyboard.write_all(input.as_bytes()).unwrap();
+        self.link.send(input);
+    }
+
+    /// Reports a mouse move every few milliseconds, until the program turns the mouse off.
+    pub fn keep_moving_mouse(&self) {
+        let (emulator, link) = (Arc::clone(&self.emulator), self.link.clone());
+        let report = move || {
+            let emulator = emulator.lock().unwrap();
+            let is_on = emulator.screen().mouse_protocol_mode() != MouseProtocolMode::None;
+            if is_on {
+                link.send("\x1b[<35;20;8M");
+            }
+            is_on
+        };
+        thread::spawn(move || {
+            let deadline = Instant::now() + PATIENCE;
+            while report() && Instant::now() < deadline {
+                thread::sleep(Duration::from_millis(5));
+            }
+        });
     }
 
     pub fn resize(&self, cols: u16, rows: u16) {
         self.emulator.lock().unwrap().screen_mut().set_size(side(rows), side(cols));
-        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        self.pty.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
     }
 
     pub fn screen(&self) -> Screen {
@@ -130,11 +227,11 @@ impl Terminal {
     #[track_caller]
     pub fn expect_restored(&self) {
         self.expect_that("restored terminal", |screen| {
-            let modes = format!("{:?}", self.master.get_termios().unwrap().local_flags);
+            let modes = format!("{:?}", self.pty.master.get_termios().unwrap().local_flags);
             let taken =
                 screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste();
             !taken
-                && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
+                && screen.mouse_protocol_mode() == MouseProtocolMode::None
                 && modes.contains("ICANON")
         });
     }

@@ -1,0 +1,53 @@
+//! Finds the end of a terminal's mouse reports.
+//!
+//! A distant terminal goes on reporting until the order to stop reaches it, and what nobody reads
+//! lands in the shell. Terminals work in order, so the answer to a query that follows that order
+//! comes after the last report. Nearly all of them answer a query for their device attributes.
+
+use std::time::Duration;
+
+pub const QUERY: &str = "\x1b[c";
+/// How long to wait for a terminal that may never answer.
+pub const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// An answer is this, then numbers with semicolons between them, then `c`.
+const ANSWER_START: &[u8] = b"\x1b[?";
+
+/// Looks for the answer to [`QUERY`] in input that arrives in pieces.
+#[derive(Default)]
+pub struct AnswerScanner {
+    /// How many bytes of [`ANSWER_START`] have been seen.
+    matched: usize,
+}
+
+impl AnswerScanner {
+    /// Returns whether the answer ends within `bytes`.
+    pub fn scan(&mut self, bytes: &[u8]) -> bool {
+        for &byte in bytes {
+            match (ANSWER_START.get(self.matched), byte) {
+                (None, b'c') => return true,
+                (None, b'0'..=b'9' | b';') => {}
+                (Some(&expected), _) if byte == expected => self.matched += 1,
+                _ => self.matched = usize::from(byte == ANSWER_START[0]),
+            }
+        }
+        false
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_answer_is_found_at_its_last_byte_and_nothing_else_is_one() {
+        let others = "c\x1b[<35;20;8M\x1b[c\x1b[?1uc\x1b[2;2R\x1b";
+        let of_xterm_kitty_and_screen =
+            ["\x1b[?64;1;2;6;9;15;16;17;18;21;22;28c", "\x1b[?62;c", "\x1b[?1;2c"];
+        for answer in of_xterm_kitty_and_screen {
+            let (input, mut scanner) = (format!("{others}{answer}"), AnswerScanner::default());
+            let end = input.bytes().position(|byte| scanner.scan(&[byte]));
+            assert_eq!(end, Some(input.len() - 1));
+        }
+    }
+}
