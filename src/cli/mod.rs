@@ -5,6 +5,7 @@ mod admin;
 mod backup;
 mod bare;
 mod common;
+mod completions;
 mod diagnostics;
 mod display;
 mod draw;
@@ -36,7 +37,7 @@ mod watch;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind as Usage;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use common::Common;
 
 use crate::error::{Error, Result};
@@ -84,6 +85,12 @@ enum Command {
     Backup(backup::Backup),
     Admin(admin::Admin),
     Quiz(quiz::Quiz),
+    Completions(completions::Completions),
+}
+
+/// The description of the whole command line, from which completions and a man page are made.
+pub fn command() -> clap::Command {
+    Cli::command()
 }
 
 /// Runs the command in the process's arguments.
@@ -128,6 +135,7 @@ impl Cli {
             Command::Backup(backup) => backup.run(&common),
             Command::Admin(admin) => admin.run(&common),
             Command::Quiz(quiz) => quiz.run(&common),
+            Command::Completions(completions) => completions.run(Self::command()),
         }
     }
 }
@@ -148,8 +156,6 @@ fn explain_usage(usage: &clap::Error) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

@@ -1,5 +1,5 @@
-//! No part of the API: the way in for the binary, the documentation's example and the benchmarks.
-//! Anything here may change in any release.
+//! No part of the API: the way in for the binary, the man page, the documentation's example and the
+//! benchmarks. Anything here may change in any release.
 
 mod example;
 mod headless;
@@ -7,5 +7,5 @@ mod headless;
 pub use example::{ExampleServer, example_server};
 pub use headless::HeadlessScreen;
 
-pub use crate::cli::main;
+pub use crate::cli::{command, main};
 pub use crate::system::override_data_folder;

@@ -2,6 +2,7 @@
 
 mod admin;
 mod commands;
+mod completions;
 mod diagnostics;
 mod durability;
 #[cfg(unix)]

@@ -166,5 +166,5 @@ fn a_bad_colour_depth_is_named_by_the_commands_that_draw_and_by_no_other() {
         crate::support::Ran::of(command)
     };
     with_bad_variable("").fails(2, "bad TERMPLACE_COLOR_DEPTH '16': use 256 or truecolor");
-    with_bad_variable("--version").ok();
+    with_bad_variable("completions bash").ok();
 }
