@@ -18,6 +18,14 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_termplace");
 /// Only a test that is going to fail waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
+/// Under `nohup`, children would inherit that SIGHUP is ignored. They inherit no handler.
+#[cfg(unix)]
+fn let_children_hang_up() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    let handle = || signal_hook::flag::register(signal_hook::consts::SIGHUP, Default::default());
+    ONCE.call_once(|| _ = handle().unwrap());
+}
+
 /// Polls until `check` has no complaint.
 #[track_caller]
 pub fn eventually<T>(mut check: impl FnMut() -> Result<T, String>) -> T {
@@ -46,6 +54,8 @@ pub struct Home(TempDir);
 
 impl Home {
     pub fn new() -> Self {
+        #[cfg(unix)]
+        let_children_hang_up();
         Self(tempfile::tempdir().unwrap())
     }
 
