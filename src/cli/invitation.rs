@@ -1,6 +1,5 @@
 //! Saying how to reach a server.
 
-use std::io::{self, IsTerminal};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use serde_json::{Value, json};
@@ -8,6 +7,7 @@ use serde_json::{Value, json};
 use super::interfaces::lan_addresses;
 use crate::formats::qr::QrCode;
 use crate::model::Invitation;
+use crate::system;
 
 /// Where a server listens.
 #[derive(Clone, Copy)]
@@ -51,8 +51,8 @@ impl Endpoints {
         let list = |ip| format!("    {}", self.invitation_at(ip).lines().join("\n    "));
         let lists = Vec::from_iter(self.addresses().into_iter().map(list));
         // Without colours the code is inverted on a light terminal, which most phones read too.
-        let has_colors = io::stdout().is_terminal()
-            && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+        let has_colors =
+            system::enable_escapes() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
         let (on, off) = if has_colors { ("\x1b[38;5;231;48;5;16m", "\x1b[0m") } else { ("", "") };
         let qr_code = self.invitation().page().and_then(QrCode::new);
         let rows = qr_code.iter().flat_map(QrCode::text_rows);

@@ -5,8 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
 
 use super::output;
 use crate::error::{Context, Error, Result};
@@ -26,16 +24,29 @@ impl Interrupt {
         Ok(interrupt)
     }
 
+    #[cfg(unix)]
     fn register(&self) -> std::io::Result<()> {
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+        use signal_hook::flag;
+
         for signal in [SIGINT, SIGTERM] {
             flag::register_conditional_shutdown(signal, 1, Arc::clone(&self.is_asked))?;
             flag::register(signal, Arc::clone(&self.is_asked))?;
         }
-        #[cfg(unix)]
         if !crate::system::ignores_hang_up() {
-            flag::register(signal_hook::consts::SIGHUP, Arc::clone(&self.is_hung_up))?;
+            flag::register(SIGHUP, Arc::clone(&self.is_hung_up))?;
         }
         Ok(())
+    }
+
+    #[cfg(windows)]
+    fn register(&self) -> std::io::Result<()> {
+        let is_asked = Arc::clone(&self.is_asked);
+        crate::system::on_stop_request(move || {
+            if is_asked.swap(true, Ordering::Relaxed) {
+                std::process::exit(1);
+            }
+        })
     }
 
     pub fn is_requested(&self) -> bool {

@@ -104,8 +104,8 @@ impl FromStr for Position {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text.split([',', ' ']).filter(|part| !part.is_empty()).map(str::parse);
-        match numbers.collect::<Result<Vec<u16>, _>>().as_deref() {
+        let numbers = text.split([',', ' ']).filter(|part| !part.is_empty()).map(str::parse::<u16>);
+        match numbers.collect::<Result<Vec<_>, _>>().as_deref() {
             Ok(&[x, y]) if x.max(y) < limits::CANVAS_SIDE => Ok(Self::new(x, y)),
             _ => Err("write a position as X,Y, from 0,0 at the top left".to_owned()),
         }

@@ -50,7 +50,7 @@ struct OpenWal {
 impl Claim {
     pub fn new(path: &Path, database: File, lock: File) -> Result<Self> {
         let (database, lock) = (Held::new(database)?, Held::new(lock)?);
-        Ok(Self { path: fs::canonicalize(path)?, database, lock, open: None })
+        Ok(Self { path: dunce::canonicalize(path)?, database, lock, open: None })
     }
 
     pub fn path(&self) -> &Path {

@@ -12,8 +12,8 @@ use super::file::{self, connect};
 use super::file_error::{FileError, Result};
 use super::log::PlacementLog;
 use super::{orphans, schema};
-use crate::error;
 use crate::model::{Board, Pixel, WallTime};
+use crate::{error, system};
 
 /// A canvas that is being written, and has not got its name yet.
 pub struct Draft {
@@ -64,8 +64,8 @@ impl Draft {
     }
 }
 
-/// A new file under a temporary name, readable by its owner alone. It appears whole at its path, or
-/// not at all.
+/// A new file under a temporary name, on Unix readable by its owner alone. It appears whole at its
+/// path, or not at all.
 pub struct PendingFile {
     temporary: TempPath,
     path: PathBuf,
@@ -97,19 +97,18 @@ impl PendingFile {
     /// Gives the file its real name, which must be free. If an earlier canvas left its WAL there,
     /// the result tells the host where that has been put.
     pub(super) fn publish(self) -> Result<Option<String>> {
-        File::options().write(true).open(&self.temporary)?.sync_all()?;
+        system::sync_file(&File::options().write(true).open(&self.temporary)?)?;
         if self.path.symlink_metadata().is_ok() {
             return Err(FileError::Exists);
         }
         let notice = orphans::set_aside(&self.path)?;
-        match self.temporary.persist_noclobber(&self.path).map_err(|failure| failure.error) {
+        match system::rename_to_free_name(self.temporary, &self.path) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
                 return Err(FileError::Exists);
             }
             renamed => renamed?,
         }
-        #[cfg(unix)]
-        File::open(std::path::absolute(&self.path)?.with_file_name("."))?.sync_all()?;
+        system::sync_folder_of(&self.path)?;
         Ok(notice)
     }
 }

@@ -173,7 +173,7 @@ pub fn has_wal(path: &Path) -> bool {
 
 /// A companion of the real file, by whichever link it was named.
 pub fn beside(path: &Path, suffix: &str) -> PathBuf {
-    with_suffix(fs::canonicalize(path).as_deref().unwrap_or(path), suffix)
+    with_suffix(dunce::canonicalize(path).as_deref().unwrap_or(path), suffix)
 }
 
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {

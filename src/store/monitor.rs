@@ -14,6 +14,7 @@ use super::rescue::{self, Contents};
 use super::{lock, orphans};
 use crate::error::{Error, Result};
 use crate::model::{Board, WallTime};
+use crate::system;
 
 /// An attempt to recover can copy the whole canvas, so one that has failed is not repeated at once.
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
@@ -56,6 +57,13 @@ impl FileMonitor {
         }
         let database = existing.map_or_else(lock_database, Ok)?;
         orphans::pair_with_wal(path, &mut notices).map_err(explain)?;
+        if system::is_on_network_share(path) {
+            notices.push(format!(
+                "{} is on a network share, where a lost connection or a second machine can damage \
+                 it; serve it from this machine's own disk, and copy it there with `backup`",
+                path.display()
+            ));
+        }
         let lacks_wal = orphans::lacks_wal(path);
         let claim = Claim::new(path, database, lock).map_err(explain)?;
         Ok(Self { claim, board: new_board.clone(), lacks_wal, failure: None, notices })

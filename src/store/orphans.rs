@@ -95,7 +95,7 @@ fn find_own_wal(path: &Path) -> io::Result<Option<PathBuf>> {
     let Some(header) = header.filter(|it| stamp::is_random(it.stamp) && !has_wal(path)) else {
         return Ok(None);
     };
-    for wal in file::neighbors(&fs::canonicalize(path)?) {
+    for wal in file::neighbors(&dunce::canonicalize(path)?) {
         let Some(former) = wal.to_str().and_then(|it| it.strip_suffix(WAL)).map(Path::new) else {
             continue;
         };
@@ -115,7 +115,7 @@ fn is_wanted_by(path: &Path, wal: &Path) -> bool {
 }
 
 fn adopt(path: &Path, orphan: &Path) -> Result<String> {
-    let wal = with_suffix(&fs::canonicalize(path)?, WAL);
+    let wal = with_suffix(&dunce::canonicalize(path)?, WAL);
     let (from, to) = (orphan.display(), wal.display());
     if let Err(error) = fs::rename(orphan, &wal) {
         let problem = format!("its newest pixels are in {from}; rename that to {to} ({error})");

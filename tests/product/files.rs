@@ -145,7 +145,7 @@ fn check_accidents(afterwards: impl Fn(&mut Session) -> usize + Sync) {
         session.server.process.signal(Signal::CONT);
         let painted = 25 + afterwards(&mut session);
         let named = session.stop();
-        assert_eq!(Path::new(&named), home.path(expected).canonicalize().unwrap());
+        assert_eq!(Path::new(&named), dunce::canonicalize(home.path(expected)).unwrap());
         assert_eq!(placements_in_itself(named), painted);
         if accident.contains("other") {
             let kept = if expected.ends_with('2') { "d/a-rescued-1" } else { "d/a" };
@@ -692,6 +692,6 @@ fn a_bare_command_shows_an_accident_and_names_the_new_file_last() {
     assert_eq!(host.process.exit_code(), 0);
     host.expect(&format!(
         "The canvas is saved in {}",
-        home.path("b").canonicalize().unwrap().display()
+        dunce::canonicalize(home.path("b")).unwrap().display()
     ));
 }

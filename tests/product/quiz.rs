@@ -10,6 +10,7 @@ use crate::support::{Home, Process, eventually};
 const PACK: &str = "Where is Basra?*Iraq\n";
 
 struct Game {
+    #[cfg_attr(not(unix), expect(dead_code))]
     process: Process,
     lines: Lines<BufReader<ChildStdout>>,
     address: String,

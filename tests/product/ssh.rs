@@ -52,7 +52,7 @@ fn the_key_is_the_player_and_without_one_the_name_is() {
 #[test]
 fn a_guest_on_the_hosts_machine_is_under_its_addresss_limits_and_bans() {
     let home = Home::new();
-    let mut server = home.serve("--memory --ssh-port 0 --players-per-address 2");
+    let server = home.serve("--memory --ssh-port 0 --players-per-address 2");
     let (mut ana, vandal) = (guest(&server, "ana", 1), guest(&server, "vandal", 2));
     vandal.expect("2 online");
     guest(&server, "third", 3).expect("127.0.0.1 has its limit of players");
@@ -63,7 +63,7 @@ fn a_guest_on_the_hosts_machine_is_under_its_addresss_limits_and_bans() {
     ana.expect("sent you out");
     #[cfg(unix)]
     {
-        let mut vandal = vandal;
+        let (mut vandal, mut server) = (vandal, server);
         server.process.signal(rustix::process::Signal::TERM);
         assert_eq!((vandal.exit_code(), server.process.exit_code()), (Some(1), Some(0)));
         vandal.expect("the host stopped the server");

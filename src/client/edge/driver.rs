@@ -38,6 +38,9 @@ pub struct Driver {
     socket: Option<TcpStream>,
     /// mio reports readiness once, so this holds until a read says that the socket is empty.
     readable: bool,
+    /// Room to write is asked for only while a write is held up. On Windows mio would report it
+    /// again after every read that finds nothing, and an idle client would never sleep.
+    interest: Interest,
     buffer: Vec<u8>,
 }
 
@@ -58,6 +61,7 @@ impl Driver {
             dialer: mpsc::channel(),
             socket: None,
             readable: false,
+            interest: Interest::READABLE,
             buffer: vec![0; READ_BYTES],
         })
     }
@@ -151,7 +155,8 @@ impl Driver {
         self.local_port = system::is_same_machine(local, remote).then_some(remote.port());
         self.session.set_host_key(self.host_key.zip(self.local_port));
         let socket = self.socket.insert(TcpStream::from_std(stream));
-        self.poll.registry().register(socket, SOCKET, Interest::READABLE | Interest::WRITABLE)
+        self.interest = Interest::READABLE;
+        self.poll.registry().register(socket, SOCKET, self.interest)
     }
 
     fn join_if_needed(&mut self) -> Result<()> {
@@ -177,12 +182,69 @@ impl Driver {
 
     fn write(&mut self) {
         let Some(socket) = self.socket.as_mut() else { return };
+        let mut interest = Interest::READABLE;
         while !self.session.outgoing().is_empty() {
             match socket.write(self.session.outgoing()) {
                 Ok(count) => self.session.handle_sent(count, self.clock.moment()),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                    interest |= Interest::WRITABLE;
+                    break;
+                }
                 // A read tells why, and first yields any goodbye.
-                Err(error) => return self.readable |= error.kind() != ErrorKind::WouldBlock,
+                Err(_) => return self.readable = true,
             }
         }
+        if std::mem::replace(&mut self.interest, interest) != interest
+            && let Err(error) = self.poll.registry().reregister(socket, SOCKET, interest)
+        {
+            self.session.handle_closed(error.to_string(), self.clock.moment());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+    use std::time::Duration;
+
+    use super::*;
+
+    /// A driver that has just connected, and the other end of its socket, which says nothing.
+    fn connect() -> (Driver, std::net::TcpStream) {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let mut driver = Driver::new(listener.local_addr().unwrap().into()).unwrap();
+        while driver.socket.is_none() {
+            driver.run_once(Some(driver.now() + Duration::from_millis(10))).unwrap();
+        }
+        (driver, listener.accept().unwrap().0)
+    }
+
+    #[test]
+    fn a_quiet_socket_does_not_wake_the_client() {
+        let (mut driver, _server) = connect();
+        for _ in 0..5 {
+            driver.run_once(Some(driver.now() + Duration::from_millis(10))).unwrap();
+            assert!(driver.events.iter().all(|event| event.token() != SOCKET));
+        }
+    }
+
+    #[test]
+    fn a_write_that_was_held_up_goes_on_when_there_is_room() {
+        let (mut driver, mut server) = connect();
+        while driver.interest == Interest::READABLE {
+            while driver.socket.as_ref().unwrap().write(&[0; READ_BYTES]).is_ok() {}
+            driver.session.handle_connected(driver.now());
+            driver.write();
+        }
+        assert!(!driver.session.outgoing().is_empty());
+
+        thread::spawn(move || io::copy(&mut server, &mut io::sink()));
+        while !driver.events.iter().any(|event| event.token() == SOCKET && event.is_writable()) {
+            driver.wait(None).unwrap();
+            assert!(!driver.events.is_empty(), "the session's deadline came first");
+        }
+        driver.write();
+        assert!(driver.session.outgoing().is_empty());
+        assert_eq!(driver.interest, Interest::READABLE);
     }
 }

@@ -1,6 +1,6 @@
 //! Tokens on disk: `identities/CANVAS/NAME.token` under the data folder, as docs/storage.md says.
 //!
-//! Each running interactive client also holds a lock on `NAME.name_lock`, which is how the next one knows
+//! Each running interactive client also holds a lock on `NAME.seat`, which is how the next one knows
 //! to be somebody else.
 
 use std::fs::{self, File, TryLockError};
@@ -75,9 +75,9 @@ impl Keyring {
 
 fn first_free(folder: &Path, first: &Name) -> io::Result<Name> {
     for name in (1..).map(|number| first.numbered(number)) {
-        let name_lock = open_for_locking(&file_for(folder, &name, "seat"))?;
-        match name_lock.try_lock() {
-            Ok(()) => return name_lock.unlock().map(|()| name),
+        // Closing the file releases the lock. `unlock` would report a failure under Wine.
+        match open_for_locking(&file_for(folder, &name, "seat"))?.try_lock() {
+            Ok(()) => return Ok(name),
             Err(TryLockError::WouldBlock) => {}
             Err(TryLockError::Error(error)) => return Err(error),
         }

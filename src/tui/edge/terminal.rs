@@ -14,7 +14,9 @@ use crate::model::Moment;
 #[cfg(unix)]
 use crate::tui::decoder::Decoder;
 use crate::tui::frame_diff::FrameDiff;
-use crate::tui::input::{Command, Input};
+use crate::tui::input::Command;
+#[cfg(unix)]
+use crate::tui::input::Input;
 
 pub fn require_terminal() -> Result<()> {
     if io::stdin().is_terminal() && io::stdout().is_terminal() {

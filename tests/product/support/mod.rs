@@ -172,6 +172,7 @@ impl Drop for Process {
 
 /// Dropping it is a `kill -9`.
 pub struct Server {
+    #[cfg_attr(not(unix), allow(dead_code))]
     pub process: Process,
     pub address: String,
     pub banner: Value,

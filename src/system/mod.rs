@@ -1,12 +1,25 @@
 //! The clock, entropy and data folder of the real machine, for the modules that may do I/O.
 
-use std::io::{self, Write};
+mod files;
+mod network_share;
+mod private;
+#[cfg(windows)]
+mod windows_acl;
+#[cfg(windows)]
+mod windows_console;
+
+use std::io::{self, IsTerminal};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant, SystemTime};
 
 use etcetera::BaseStrategy;
+pub use files::{rename_to_free_name, sync_file, sync_folder_of};
+pub use network_share::is_on_network_share;
+pub use private::{create_private_folder, create_secret};
+#[cfg(windows)]
+pub use windows_console::on_stop_request;
 
 use crate::error::{Context, Result};
 use crate::model::{Moment, Now, WallTime, limits};
@@ -69,23 +82,13 @@ pub fn data_folder() -> Result<PathBuf> {
     Ok(platform.data_dir().join("termplace"))
 }
 
-/// Makes a folder and its parents, for their owner alone where the system has such a thing.
-pub fn create_private_folder(folder: &Path) -> io::Result<()> {
-    let mut builder = std::fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
-}
-
-/// Writes a file that only its owner can read, whole or not at all. It does not replace one.
-pub fn create_secret(path: &Path, text: &str) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    create_private_folder(folder)?;
-    // A temporary file is readable by its owner alone.
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    Ok(file.persist_noclobber(path).map(drop)?)
+/// Whether stdout is a terminal that obeys escape sequences. A Windows console is told to.
+pub fn enable_escapes() -> bool {
+    #[cfg(windows)]
+    if !crossterm::ansi_support::supports_ansi() {
+        return false;
+    }
+    io::stdout().is_terminal()
 }
 
 /// Whether SIGHUP is ignored, as under `nohup`. Setting a handler for it would undo that.
