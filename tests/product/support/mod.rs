@@ -22,8 +22,10 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 #[cfg(unix)]
 fn let_children_hang_up() {
     static ONCE: std::sync::Once = std::sync::Once::new();
-    let handle = || signal_hook::flag::register(signal_hook::consts::SIGHUP, Default::default());
-    ONCE.call_once(|| _ = handle().unwrap());
+    ONCE.call_once(|| {
+        let unread = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
+        signal_hook::flag::register(signal_hook::consts::SIGHUP, unread).unwrap();
+    });
 }
 
 /// Polls until `check` has no complaint.
