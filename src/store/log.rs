@@ -222,7 +222,7 @@ impl Appender<'_> {
     }
 
     /// Appends rows of an admin command. Placing waits for these, so they go many to a statement,
-    /// which halves their cost.
+    /// which costs less.
     pub fn append_repainted(mut self, at: WallTime, rows: &[NewRow]) -> rusqlite::Result<()> {
         let (groups, rest) = rows.as_chunks::<ROWS_PER_INSERT>();
         if !groups.is_empty() {
