@@ -20,8 +20,13 @@ mod turn_model;
 mod world;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::thread;
 
-const USUAL_SEEDS: u64 = 200;
+use scenario::Outcome;
+
+/// A seed takes about a second without optimisation, so CI asks for more than a plain run does.
+const USUAL_SEEDS: u64 = 8;
 /// Fewer seeds than this may miss one of the rarer cases by chance.
 const SEEDS_FOR_COVERAGE: u64 = 100;
 /// What the runs must come across, or else the checks on it have checked nothing.
@@ -68,10 +73,26 @@ struct SeedGuard(u64);
 
 impl Drop for SeedGuard {
     fn drop(&mut self) {
-        if std::thread::panicking() {
+        if thread::panicking() {
             eprintln!("repeat with: TERMPLACE_SIM_SEED={} cargo test simulation", self.0);
         }
     }
+}
+
+/// Shares the seeds among the machine's cores.
+fn run_seeds(seeds: Range<u64>) -> Vec<Outcome> {
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let run_seed = |seed| {
+        let _guard = SeedGuard(seed);
+        scenario::run(seed)
+    };
+    thread::scope(|scope| {
+        let threads = Vec::from_iter((0..cores).map(|core| {
+            let share = seeds.clone().skip(core).step_by(cores);
+            scope.spawn(move || Vec::from_iter(share.map(run_seed)))
+        }));
+        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+    })
 }
 
 #[test]
@@ -79,9 +100,7 @@ fn simulation() {
     let all = 0..variable("TERMPLACE_SIM_SEEDS").unwrap_or(USUAL_SEEDS);
     let seeds = variable("TERMPLACE_SIM_SEED").map_or(all, |seed| seed..seed + 1);
     let (mut placements, mut cases) = (0, BTreeMap::new());
-    for seed in seeds.clone() {
-        let _guard = SeedGuard(seed);
-        let outcome = scenario::run(seed);
+    for outcome in run_seeds(seeds.clone()) {
         placements += outcome.history.len() as u64;
         for (case, count) in outcome.cases {
             *cases.entry(case).or_insert(0) += count;

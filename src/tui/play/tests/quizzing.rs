@@ -176,8 +176,10 @@ fn the_longest_question_is_drawn_at_any_size() {
     let (long, other) = ("長い word ".repeat(20), "x".repeat(200));
     let (mut ana, _) =
         round(vec![question(&long.repeat(5), long.trim(), &[long.trim(), &other, "c"])]);
-    for (width, height) in (0..45).flat_map(|width| (0..26).map(move |height| (width * 2, height)))
-    {
+    // The smallest sizes, and those on both sides of each change of layout.
+    let widths = [0, 1, 2, 4, 6, 20, 35, 36, 37, 71, 72, 88];
+    let heights = [0, 1, 2, 3, 5, 11, 12, 13, 18, 25];
+    for (width, height) in widths.into_iter().flat_map(|width| heights.map(|it| (width, it))) {
         ana.resize(width, height);
         assert_eq!(ana.text().contains("BUZZ"), width >= 36 && height >= 12, "{width}x{height}");
         ana.call(|_, view| {
