@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::model::{WallTime, limits, parse_span, span, text};
 use crate::system;
 
-type Parsed<T> = Result<T, String>;
+pub type Parsed<T> = Result<T, String>;
 
 pub fn cooldown(text: &str) -> Parsed<Duration> {
     at_most(parse_span(text)?, limits::COOLDOWN, "a cooldown")
@@ -31,7 +31,7 @@ fn at_most(length: Duration, limit: Duration, what: &str) -> Parsed<Duration> {
 
 /// A length of time ago, or a date and time. One without a zone is on this machine's clock.
 pub fn when(text: &str) -> Parsed<WallTime> {
-    let ago = parse_span(text).ok().map(|ago| system::wall_time() - ago);
+    let ago = parse_span(text.trim_end_matches(" ago")).ok().map(|ago| system::wall_time() - ago);
     let zoned = || text.trim().replace(" UTC", "Z").parse::<jiff::Timestamp>().ok();
     let local = || jiff::tz::TimeZone::system().to_timestamp(text.trim().parse().ok()?).ok();
     ago.or_else(|| zoned().or_else(local).map(|it| WallTime::from_unix_ms(it.as_millisecond())))
@@ -85,11 +85,24 @@ mod tests {
             ("1h", 3_600_000),
             ("2", 2000),
             ("1.5 S", 1500),
+            ("1h30m", 5_400_000),
         ];
         for (text, ms) in cases {
             assert_eq!(parse_span(text), Ok(Duration::from_millis(ms)));
         }
-        for bad in ["", "s", "-1", "ten", "1e99", "NaN", "inf", "5 weeks", "99999999999999h"] {
+        for bad in [
+            "",
+            "s",
+            "-1",
+            "ten",
+            "1e99",
+            "NaN",
+            "inf",
+            "5 weeks",
+            "4m 10",
+            "4m -10s",
+            "99999999999999h",
+        ] {
             assert!(parse_span(bad).is_err(), "{bad}");
         }
         assert!(cooldown("25h").is_err());

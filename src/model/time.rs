@@ -142,23 +142,33 @@ pub fn span(length: Duration) -> String {
     }
 }
 
-/// Reads `500ms`, `1.5s`, `5m`, `1h`, `2d` or a number of seconds.
+/// Reads `500ms`, `1.5s`, `5m`, `1h`, `2d`, a sum such as `4m 10s`, or a number of seconds.
 pub fn parse_span(text: &str) -> Result<Duration, String> {
-    let text = text.trim();
-    let (number, unit) =
-        text.split_at(text.find(|c: char| c.is_alphabetic()).unwrap_or(text.len()));
-    let unit_ms = match &*unit.to_ascii_lowercase() {
-        "ms" => Some(1.0),
-        "" | "s" => Some(1000.0),
-        "m" | "min" => Some(60_000.0),
-        "h" => Some(3_600_000.0),
-        "d" => Some(86_400_000.0),
-        _ => None,
-    };
-    let number = number.trim().parse::<f64>().ok().filter(|number| (0.0..1e12).contains(number));
-    let ms = number.zip(unit_ms).map(|(number, unit_ms)| (number * unit_ms).round() as u64);
-    ms.map(Duration::from_millis)
-        .ok_or("write a length of time like 500ms, 10s, 5m or 1h".to_owned())
+    let text = text.trim().to_ascii_lowercase();
+    let has_unit = text.contains(char::is_alphabetic);
+    sum_ms(&if has_unit { text } else { text + "s" })
+        .map(Duration::from_millis)
+        .ok_or("write a length of time like 500ms, 10s, 4m 10s or 1h".to_owned())
+}
+
+/// Adds up numbers that each have a unit.
+fn sum_ms(mut rest: &str) -> Option<u64> {
+    let mut total_ms = 0_u64;
+    while !rest.is_empty() {
+        let (number, after) = rest.split_at(rest.find(char::is_alphabetic)?);
+        rest = after.trim_start_matches(char::is_alphabetic);
+        let unit_ms = match &after[..after.len() - rest.len()] {
+            "ms" => 1.0,
+            "s" => 1000.0,
+            "m" | "min" => 60_000.0,
+            "h" => 3_600_000.0,
+            "d" => 86_400_000.0,
+            _ => return None,
+        };
+        let number = number.trim().parse::<f64>().ok().filter(|it| (0.0..1e12).contains(it))?;
+        total_ms = total_ms.saturating_add((number * unit_ms).round() as u64);
+    }
+    Some(total_ms)
 }
 
 #[cfg(test)]
@@ -188,6 +198,7 @@ mod tests {
         for (ms, exact, rounded_up) in cases {
             assert_eq!(span(Duration::from_millis(ms)), exact);
             assert_eq!(countdown(Duration::from_millis(ms)), rounded_up);
+            assert_eq!(parse_span(exact), Ok(Duration::from_millis(ms)));
         }
     }
 }
