@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::judge::is_same;
+use super::kind::plausible_answers;
 use crate::model::{BuzzRound, Moment, Move, Question, QuizState};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -84,22 +85,14 @@ fn recall<'a>(pack: &'a [Question], quiz: &'a QuizState, remembers: bool) -> Vec
         question.text() == quiz.question
             && (quiz.choices.is_empty() || quiz.choices.iter().any(|it| it == question.answer()))
     };
-    let known = pack.iter().find(is_asked);
-    if let Some(question) = known.filter(|_| remembers) {
-        return vec![question.answer()];
-    }
-    let mut guesses: Vec<&str> = match quiz.choices.is_empty() {
-        true => pack.iter().map(Question::answer).collect(),
-        false => quiz.choices.iter().map(String::as_str).collect(),
-    };
-    if let Some(question) = known {
-        guesses.retain(|guess| !question.answers().iter().any(|answer| answer == guess));
-        let is_alike = |guess: &&str| {
-            guess.starts_with(char::is_numeric) == question.answer().starts_with(char::is_numeric)
-        };
-        if guesses.iter().any(is_alike) {
-            guesses.retain(is_alike);
+    let choices = quiz.choices.iter().map(String::as_str);
+    match pack.iter().find(is_asked) {
+        Some(question) if remembers => vec![question.answer()],
+        Some(question) if quiz.choices.is_empty() => plausible_answers(question, pack),
+        Some(question) => {
+            choices.filter(|it| !question.answers().iter().any(|right| right == it)).collect()
         }
+        None if quiz.choices.is_empty() => pack.iter().map(Question::answer).collect(),
+        None => choices.collect(),
     }
-    guesses
 }

@@ -5,6 +5,7 @@ mod contestants;
 mod event;
 mod game;
 mod judge;
+mod kind;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -21,9 +22,14 @@ use crate::model::{Question, QuizConfig};
 pub fn draw(pack: &[Question], count: u16, seed: u64, secret: u64) -> QuizConfig {
     let mut shuffled = Vec::from_iter(pack);
     fastrand::Rng::with_seed(seed).shuffle(&mut shuffled);
-    let mut seen = HashSet::new();
-    let unique =
-        shuffled.into_iter().filter(|question| seen.insert(question.text().to_lowercase()));
-    let questions: Vec<Question> = unique.take(count.into()).cloned().collect();
+    let questions: Vec<Question> = different(shuffled).take(count.into()).cloned().collect();
     QuizConfig { rivals: judge::rivals(&questions, pack), questions, secret }
+}
+
+/// Leaves out each question whose text has come before.
+pub fn different<'a>(
+    questions: impl IntoIterator<Item = &'a Question>,
+) -> impl Iterator<Item = &'a Question> {
+    let mut seen = HashSet::new();
+    questions.into_iter().filter(move |question| seen.insert(question.text().to_lowercase()))
 }
