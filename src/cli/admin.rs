@@ -111,8 +111,8 @@ enum Verb {
     Resume,
     /// Change the cooldown; running locks never get longer
     Cooldown {
-        #[arg(value_parser = values::cooldown)]
-        duration: Duration,
+        #[arg(required = true)]
+        duration: Vec<String>,
     },
     /// Make the canvas larger, to the right and down
     Grow {
@@ -135,8 +135,8 @@ enum Verb {
     },
     /// Show a countdown, and then freeze the canvas
     FinishIn {
-        #[arg(value_parser = values::countdown)]
-        duration: Duration,
+        #[arg(required = true)]
+        duration: Vec<String>,
     },
     /// Give every player a template
     Template {
@@ -189,16 +189,20 @@ impl Admin {
             Verb::Unprotect { area } => AdminCommand::Unprotect(area),
             Verb::Pause => AdminCommand::Pause,
             Verb::Resume => AdminCommand::Resume,
-            Verb::Cooldown { duration } => AdminCommand::Cooldown(duration),
-            Verb::Grow { size } => AdminCommand::Grow(size),
-            Verb::Say { text } => {
-                AdminCommand::Say(values::banner(&text.join(" ")).map_err(Error::bad_input)?)
+            Verb::Cooldown { duration } => {
+                AdminCommand::Cooldown(joined(&duration, values::cooldown)?)
             }
+            Verb::Grow { size } => AdminCommand::Grow(size),
+            Verb::Say { text } => AdminCommand::Say(joined(&text, values::banner)?),
             Verb::Doors { state } => AdminCommand::Doors { closed: state == Doors::Closed },
             Verb::Admit { code } => AdminCommand::Admit(text::clean(&code, limits::TITLE_COLUMNS)),
-            Verb::FinishIn { duration } => AdminCommand::FinishIn(duration),
+            Verb::FinishIn { duration } => {
+                AdminCommand::FinishIn(joined(&duration, values::countdown)?)
+            }
             Verb::Quiz { stop: true, .. } => AdminCommand::Quiz(None),
-            Verb::Quiz { quiz, .. } => AdminCommand::Quiz(Some(quiz.draw()?.1)),
+            Verb::Quiz { quiz, .. } => {
+                AdminCommand::Quiz(Some(quiz.draw(&quiz.pack()?, quiz.seed()?)?))
+            }
             Verb::Template { image, image_args, .. } => AdminCommand::Template(
                 image
                     .map(|path| image_args.template(&path, board).and_then(check_size))
@@ -218,6 +222,11 @@ impl Admin {
         }
         Ok(())
     }
+}
+
+/// Reads words as one value, so that `4m 10s` or a sentence needs no quotes.
+fn joined<T>(words: &[String], parse: fn(&str) -> values::Parsed<T>) -> Result<T> {
+    parse(&words.join(" ")).map_err(Error::bad_input)
 }
 
 /// Shows the progress of a long command, and cancels it on Ctrl-C.

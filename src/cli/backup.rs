@@ -43,6 +43,7 @@ impl Backup {
         let copied = store::back_up(&source, &self.out, || interrupt.check(), &mut notices);
         output::warn(&notices);
         let placements = copied?;
+        files::note_if_default(&source);
         common.report(
             json!({ "file": out, "placements": placements }),
             format_args!("wrote {out} ({})", text::count(placements, "placement")),

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::canvas_args::CanvasArgs;
 use super::common::Common;
 use super::display::DisplayArgs;
 use super::hosting::{self, StorageMode};
@@ -13,9 +14,8 @@ use super::join;
 use super::listening::Ports;
 use super::server_log::ServerLog;
 use crate::client::Client;
-use crate::error::Result;
-use crate::formats::palette;
-use crate::model::limits;
+use crate::error::{Error, Result};
+use crate::model::{Board, limits};
 use crate::store::CanvasOptions;
 use crate::tui::{self, Options};
 
@@ -27,19 +27,26 @@ pub struct Bare {
     /// Store nothing: the canvas is gone when you quit
     #[arg(long)]
     memory: bool,
+    #[command(flatten)]
+    canvas: CanvasArgs,
 }
 
 impl Bare {
     pub fn is_given(&self) -> bool {
-        self.ports != Ports::default() || self.memory
+        self.ports != Ports::default() || self.memory || self.canvas != CanvasArgs::default()
     }
 
     pub(super) fn run(self, display: &DisplayArgs, common: &Common) -> Result<()> {
         let depth = display.depth()?;
         tui::require_terminal()?;
-        let join =
-            |address| join::play(Client::open(address)?, Options::default(), depth, None, common);
-        if let Some(elsewhere) = common.chosen_server()?.filter(|_| !self.is_given()) {
+        let elsewhere = common.chosen_server()?.filter(|_| !self.is_given());
+        let canvas_options = self.canvas.into_options()?;
+        let join = |address| {
+            let client = Client::open(address)?;
+            check_flags(&canvas_options, client.board())?;
+            join::play(client, Options::default(), depth, None, common)
+        };
+        if let Some(elsewhere) = elsewhere {
             return join(elsewhere);
         }
         let here = from_this_machine(self.ports.address());
@@ -52,19 +59,36 @@ impl Bare {
         };
         let storage = if self.memory { StorageMode::Memory } else { StorageMode::DataFolder };
         let players_per_address = limits::DEFAULT_PLAYERS_PER_ADDRESS;
-        let mut running = hosting::start(
-            listeners,
-            storage,
-            &CanvasOptions::new(palette::default()),
-            players_per_address,
-        )?;
+        let mut running = hosting::start(listeners, storage, &canvas_options, players_per_address)?;
         let (server_log, serious_lines) = ServerLog::start(running.log)?;
-        let options =
-            Options { hosting: Some(running.endpoints.invitation()), ..Options::default() };
+        let options = Options {
+            hosting: Some(running.endpoints.invitation()),
+            canvas_file: running.file.map(|path| path.display().to_string()),
+            ..Options::default()
+        };
         let played = Client::open(from_this_machine(running.endpoints.game).into())
             .and_then(|client| join::play(client, options, depth, Some(serious_lines), common));
         let stopped = running.server.stop();
         server_log.finish();
         stopped.and(played)
+    }
+}
+
+/// The same command line in a second terminal joins. One that asks for another canvas must not.
+fn check_flags(wanted: &CanvasOptions, running: &Board) -> Result<()> {
+    let Board { size, palette, settings, .. } = running;
+    let flags = [
+        ("--size", wanted.size.is_some_and(|it| it != *size)),
+        ("--palette", wanted.palette.as_ref().is_some_and(|it| !it.same_colors(palette))),
+        ("--cooldown", wanted.cooldown.is_some_and(|it| it != settings.pace.cooldown)),
+        ("--bank", wanted.bank.is_some_and(|it| it != settings.pace.bank)),
+        ("--title", wanted.title.as_ref().is_some_and(|it| *it != settings.title)),
+    ];
+    match flags.into_iter().find(|&(_, differs)| differs) {
+        Some((flag, _)) => Err(Error::bad_input(format!(
+            "this machine already hosts a canvas with another {flag}; leave the flag out to join \
+             it, or host a second one with `termplace serve FILE --port N`"
+        ))),
+        None => Ok(()),
     }
 }

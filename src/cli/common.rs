@@ -15,9 +15,8 @@ use crate::model::{DEFAULT_PORT, Name};
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
-    /// The server to talk to [default: 127.0.0.1:7522]
-    #[arg(long, global = true, value_name = "HOST[:PORT]", env = "TERMPLACE_SERVER")]
-    #[arg(overrides_with = "server")]
+    /// The server to talk to [default: $TERMPLACE_SERVER, or 127.0.0.1:7522]
+    #[arg(long, global = true, value_name = "HOST[:PORT]", overrides_with = "server")]
     server: Option<String>,
     /// The player to be [default: your login name]
     #[arg(long, global = true)]
@@ -28,9 +27,15 @@ pub struct Common {
 }
 
 impl Common {
+    pub fn has_server_flag(&self) -> bool {
+        self.server.as_ref().is_some_and(|text| !text.is_empty())
+    }
+
     /// Read only when needed, so that an empty or stale variable troubles no other command.
     pub fn chosen_server(&self) -> Result<Option<Address>> {
-        let text = self.server.as_deref().filter(|text| !text.is_empty());
+        let variable =
+            || Some(std::env::var_os("TERMPLACE_SERVER")?.to_string_lossy().into_owned());
+        let text = self.server.clone().or_else(variable).filter(|text| !text.is_empty());
         text.map(|text| {
             text.parse().map_err(|why| Error::bad_input(format!("bad server '{text}': {why}")))
         })

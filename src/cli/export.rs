@@ -30,17 +30,17 @@ pub struct Export {
     /// Read this canvas file, instead of asking a server
     #[arg(long)]
     file: Option<PathBuf>,
-    /// The canvas as it was at this time, or this long ago
-    #[arg(long, value_name = "WHEN", requires = "file", value_parser = values::when)]
+    /// The canvas as it was at this time, or this long ago, from --file or else the default canvas
+    #[arg(long, value_name = "WHEN", value_parser = values::when)]
     at: Option<WallTime>,
 }
 
 impl Export {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         output::check_extension(&self.out, "png")?;
-        let (canvas, palette) = match self.file {
-            Some(file) => from_file(file, self.at)?,
-            None => from_server(common)?,
+        let (canvas, palette) = match (self.file, self.at) {
+            (None, None) => from_server(common)?,
+            (file, at) => from_file(files::canvas_path(file, "--at is read", common)?, at)?,
         };
         let scaled = Scaled::new(canvas.size(), self.scale)?;
         output::write_file(&self.out, |out| picture::write_png(&canvas, &palette, scaled, out))?;

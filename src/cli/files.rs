@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::{Args, value_parser};
 
@@ -16,7 +17,7 @@ use crate::{quiz, system};
 
 /// The canvas file that was named, or else the default one. `doing` is what needs a file.
 pub fn canvas_path(file: Option<PathBuf>, doing: &str, common: &Common) -> Result<PathBuf> {
-    if file.is_none() && common.chosen_server()?.is_some() {
+    if file.is_none() && common.has_server_flag() {
         return Err(Error::bad_input(format!(
             "{doing} from a canvas file, not from a server; name the file"
         )));
@@ -24,8 +25,16 @@ pub fn canvas_path(file: Option<PathBuf>, doing: &str, common: &Common) -> Resul
     file.map_or_else(hosting::default_file, Ok)
 }
 
+/// A host with several canvases may not expect the default one to be read.
+pub fn note_if_default(path: &Path) {
+    if hosting::default_file().is_ok_and(|default| default == path) {
+        output::note(format_args!("termplace: using the default canvas, {}", path.display()));
+    }
+}
+
 pub fn history(path: &Path) -> Result<History> {
     let history = History::open(path)?;
+    note_if_default(path);
     output::warn(history.notices());
     Ok(history)
 }
@@ -79,23 +88,33 @@ pub struct QuizArgs {
     questions: Option<u16>,
     /// Draw the same questions as the last time that this was given
     #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
+    seed: Option<u64>,
 }
 
 impl QuizArgs {
-    /// The whole pack, and the game drawn from it.
-    pub fn draw(&self) -> Result<(Vec<Question>, QuizConfig)> {
+    /// Reads the whole pack, and says if it is too small for the game.
+    pub fn pack(&self) -> Result<Arc<[Question]>> {
         let pack = self.pack.as_deref().map_or_else(|| Ok(pack::built_in()), pack)?;
-        let (wanted, seed) =
-            (self.questions.unwrap_or(10), self.seed.map_or_else(system::random_u64, Ok)?);
-        let quiz_config = quiz::draw(&pack, wanted, seed, system::random_u64()?);
-        if quiz_config.questions.len() < wanted.into() {
-            let found = text::count(quiz_config.questions.len() as u64, "question");
+        let found = quiz::different(&pack).take(self.wanted().into()).count();
+        if found < self.wanted().into() {
+            let found = text::count(found as u64, "question");
             output::note(format_args!(
                 "termplace: the pack has only {found}, so the game is shorter"
             ));
         }
-        Ok((pack, quiz_config))
+        Ok(pack.into())
+    }
+
+    pub fn seed(&self) -> Result<u64> {
+        self.seed.map_or_else(system::random_u64, Ok)
+    }
+
+    pub fn draw(&self, pack: &[Question], seed: u64) -> Result<QuizConfig> {
+        Ok(quiz::draw(pack, self.wanted(), seed, system::random_u64()?))
+    }
+
+    fn wanted(&self) -> u16 {
+        self.questions.unwrap_or(10)
     }
 }
 

@@ -11,7 +11,7 @@ use super::listening::{Gateways, Listeners};
 use super::output;
 use super::progress::Interrupt;
 use crate::error::{Context, Result};
-use crate::model::{Board, CanvasId, HostKey, QuizConfig};
+use crate::model::{Board, CanvasId, HostKey, Moment, QuizConfig};
 use crate::secrets;
 use crate::server::{LogReceiver, ServerConfig, ServerHandle};
 use crate::store::{CanvasOptions, Store};
@@ -41,6 +41,9 @@ pub struct RunningServer {
     pub board: Board,
     pub placements: u64,
     pub file: Option<PathBuf>,
+    /// Whether this start made the canvas.
+    pub is_new: bool,
+    pub started_at: Moment,
 }
 
 impl RunningServer {
@@ -110,9 +113,11 @@ pub fn start(
         _gateways,
         _address_watcher,
         endpoints,
+        is_new: board.id == id,
         board,
         placements,
         file,
+        started_at: clock.moment(),
     })
 }
 

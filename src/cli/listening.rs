@@ -46,6 +46,11 @@ pub struct GuestListeners {
 pub enum Gateways {}
 
 impl Ports {
+    /// For a server that only this program uses.
+    pub fn private() -> Self {
+        Self { bind: Some(Ipv4Addr::LOCALHOST.into()), port: Some(0), ssh_port: None, no_web: true }
+    }
+
     pub fn address(&self) -> SocketAddr {
         (self.bind.unwrap_or(Ipv4Addr::UNSPECIFIED.into()), self.port.unwrap_or(DEFAULT_PORT))
             .into()

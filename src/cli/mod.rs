@@ -4,6 +4,7 @@ mod address_watcher;
 mod admin;
 mod backup;
 mod bare;
+mod canvas_args;
 mod common;
 mod completions;
 mod diagnostics;
@@ -45,10 +46,11 @@ use crate::error::{Error, Result};
 const EXAMPLES: &str = "\
 Examples:
   termplace                       play on this machine, hosting if nobody is
+  termplace --cooldown 3s         the same, at a quicker pace
   termplace serve --size 100x60   host, with no interface
   termplace join 192.168.1.20     play on somebody else's canvas
   termplace put 10 5 red          place a pixel from a script
-  termplace quiz host --bots 2    host a buzzer quiz, with a seat left for you
+  termplace quiz play             play a buzzer quiz against two bots
 
 Exit codes: 0 done, 1 failed, 2 bad arguments or input file, 3 refused by the server.";
 

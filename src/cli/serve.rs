@@ -2,19 +2,19 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{Args, value_parser};
 use serde_json::json;
 
+use super::canvas_args::CanvasArgs;
 use super::common::Common;
 use super::hosting::{self, RunningServer, StorageMode};
+use super::invitation::from_this_machine;
 use super::listening::Ports;
+use super::output;
 use super::progress::Interrupt;
-use super::{files, output, values};
 use crate::error::Result;
-use crate::formats::palette;
-use crate::model::{Size, limits, span, text};
+use crate::model::{DEFAULT_PORT, limits, span, text};
 use crate::store::CanvasOptions;
 
 const EXAMPLES: &str = "\
@@ -36,21 +36,8 @@ pub struct Serve {
     /// Store nothing: the canvas is gone when the server stops
     #[arg(long, conflicts_with = "file")]
     memory: bool,
-    /// A new canvas's size [default: 64x40]
-    #[arg(long, value_name = "WxH")]
-    size: Option<Size>,
-    /// A new canvas's colours: place2017, place2022, classic, or a .gpl, .hex, .pal or .txt file [default: place2017]
-    #[arg(long, value_name = "NAME|FILE")]
-    palette: Option<PathBuf>,
-    /// The wait between one player's pixels [default: 10s]
-    #[arg(long, value_name = "DURATION", value_parser = values::cooldown, allow_hyphen_values = true)]
-    cooldown: Option<Duration>,
-    /// How many unused turns a player can save up [default: 1]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
-    bank: Option<u8>,
-    /// Shown to every player
-    #[arg(long, value_name = "TEXT", value_parser = values::title)]
-    title: Option<String>,
+    #[command(flatten)]
+    canvas: CanvasArgs,
     /// How many players may come from one other machine or router
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     #[arg(default_value_t = limits::DEFAULT_PLAYERS_PER_ADDRESS)]
@@ -60,17 +47,8 @@ pub struct Serve {
 impl Serve {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let interrupt = Interrupt::watch()?;
-        let Self { size, title, cooldown, bank, .. } = self;
-        let palette = files::palette(self.palette.as_deref())?;
-        let canvas_options = CanvasOptions {
-            size,
-            palette,
-            title,
-            cooldown,
-            bank,
-            players_per_address: Some(self.players_per_address),
-            ..CanvasOptions::new(palette::default())
-        };
+        let players_per_address = Some(self.players_per_address);
+        let canvas_options = CanvasOptions { players_per_address, ..self.canvas.into_options()? };
         let storage = match self.file {
             Some(path) => StorageMode::File(path),
             None if self.memory => StorageMode::Memory,
@@ -84,6 +62,9 @@ impl Serve {
         )?;
         // A failure to print is ignored, so that the game goes on when nobody reads stdout.
         writeln!(io::stdout(), "{}", banner(&running, common.json)).ok();
+        if common.json {
+            output::warn(&restrictions(&running));
+        }
 
         running.run(&interrupt, |log| {
             for line in log {
@@ -96,22 +77,45 @@ impl Serve {
 }
 
 fn banner(running: &RunningServer, as_json: bool) -> String {
-    let RunningServer { endpoints, board, file, .. } = running;
+    let RunningServer { endpoints, board, file, is_new, .. } = running;
     let file = file.as_ref().map(|path| path.display().to_string());
     if as_json {
         let mut banner = endpoints.to_json();
         banner["file"] = json!(file);
+        banner["created"] = json!(is_new);
         return banner.to_string();
     }
     let (size, cooldown) = (board.size, span(board.settings.pace.cooldown));
     let kept = match file {
+        Some(path) if *is_new => format!("It is new, and is saved in a new file, {path}."),
         Some(path) => {
             format!("It is saved in {path} ({}).", text::count(running.placements, "placement"))
         }
         None => "It is not saved, and is gone when the server stops.".to_owned(),
     };
+    // The restrictions come last, since the QR code pushes the first lines off a small screen.
+    let restrictions = restrictions(running).into_iter().map(|it| text::capitalized(&it) + "\n");
     format!(
-        "Hosting a canvas of {size}, with a cooldown of {cooldown}.\n{kept}\n\n{}\n\nCtrl-C stops the server.",
-        endpoints.to_text()
+        "Hosting a canvas of {size}, with a cooldown of {cooldown}.\n{kept}\n\n{}\n\n{}Ctrl-C stops the server.",
+        endpoints.to_text(),
+        String::from_iter(restrictions)
     )
+}
+
+/// What the host left in force that keeps people from playing, each with the command that ends it.
+fn restrictions(running: &RunningServer) -> Vec<String> {
+    let conditions = &running.board.conditions;
+    let address = from_this_machine(running.endpoints.game);
+    let is_default = address == ([127, 0, 0, 1], DEFAULT_PORT).into();
+    let server = if is_default { String::new() } else { format!(" --server {address}") };
+    let is_over = conditions.is_over(running.started_at);
+    let all = [
+        (is_over, "the event has finished, so nobody can place", "resume"),
+        (conditions.paused && !is_over, "the canvas is paused, so nobody can place", "resume"),
+        (conditions.doors_closed, "the canvas is closed to newcomers", "doors open"),
+    ];
+    let in_force = all.into_iter().filter(|&(is_in_force, ..)| is_in_force);
+    in_force
+        .map(|(_, what, verb)| format!("{what}; to reopen it: termplace admin {verb}{server}"))
+        .collect()
 }

@@ -31,12 +31,11 @@ impl HeadlessScreen {
         session.handle_connected(now);
         session.handle_bytes(&bytes, now);
         let diff = FrameDiff::new((columns, rows).into());
-        let play_screen = PlayScreen::new(
-            Options::default(),
-            ColorDepth::True,
-            diff.area(),
-            ViewContext::of(&session, now)?,
-        );
+        let view = ViewContext::of(&session, now)?;
+        let mut play_screen =
+            PlayScreen::new(Options::default(), ColorDepth::True, diff.area(), view);
+        // In a wide terminal this closes the panel, so that the canvas takes the whole width.
+        play_screen.handle_input(Input::Key(Key::Tab), view);
         Some(Self { session, play_screen, diff, now })
     }
 

@@ -1,5 +1,7 @@
 //! The ways to join a server.
 
+use std::net::IpAddr;
+
 /// The port that a server listens on unless it is told another.
 pub const DEFAULT_PORT: u16 = 7522;
 
@@ -21,6 +23,10 @@ impl Invitation {
             (host, port) if host.contains(':') => format!("[{host}]:{port}"),
             (host, port) => format!("{host}:{port}"),
         }
+    }
+
+    pub fn is_loopback(&self) -> bool {
+        self.host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
     }
 
     pub fn join_command(&self) -> String {

@@ -6,7 +6,7 @@ use rusqlite::{Connection, params};
 
 use super::file_error::{FileError, Result};
 use crate::model::{
-    Board, CanvasId, Pace, Palette, Rgb, Settings, Size, Swatch, WallTime, limits, text,
+    Area, Board, CanvasId, Pace, Palette, Rgb, Settings, Size, Swatch, WallTime, limits, text,
 };
 
 /// What the host asked for. A new canvas takes the defaults for the rest; an old one keeps its own.
@@ -68,7 +68,11 @@ impl CanvasOptions {
         if let Some(wanted) = self.size {
             let ever = "SELECT EXISTS (SELECT 1 FROM sizes WHERE width = ? AND height = ?)";
             if !db.query_row(ever, [wanted.width(), wanted.height()], |row| row.get(0))? {
-                return Err(FileError::Mismatch(format!("is {}, not --size {wanted}", board.size)));
+                let size = board.size;
+                return Err(match Area::from(size).fits(wanted) {
+                    true => FileError::TooSmall { size, wanted },
+                    false => FileError::Mismatch(format!("is {size}, not --size {wanted}")),
+                });
             }
         }
         if self.palette.as_ref().is_some_and(|wanted| !wanted.same_colors(&board.palette)) {

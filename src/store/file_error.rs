@@ -6,6 +6,10 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, ErrorCode};
 
 use crate::error::Error;
+use crate::model::Size;
+
+const NEW_CANVAS: &str =
+    "name another file for a new canvas, as in `termplace serve new.termplace`";
 
 pub type Result<T> = std::result::Result<T, FileError>;
 
@@ -25,6 +29,11 @@ pub enum FileError {
     DoubtfulWal(PathBuf),
     /// The command line asks for something that this canvas is not.
     Mismatch(String),
+    /// The command line asks for a size that this canvas could grow to.
+    TooSmall {
+        size: Size,
+        wanted: Size,
+    },
     Disk(String),
 }
 
@@ -57,7 +66,7 @@ impl FileError {
                 "{path} is damaged ({what}), and was left as it is; restore a backup"
             )),
             Self::InUse => Error::failed(format!(
-                "{path} is in use by another termplace; stop that one, or name another file"
+                "{path} is in use by another termplace; stop that one, or {NEW_CANVAS}"
             )),
             Self::Exists => {
                 Error::bad_input(format!("{path} exists, and was left as it is; name a new file"))
@@ -67,8 +76,12 @@ impl FileError {
                  you have put a backup back, move {wal} away, and if not, run `touch {wal}`",
                 wal = wal.display()
             )),
-            Self::Mismatch(what) => Error::bad_input(format!(
-                "{path} {what}; leave the flag out, or name another file for a new canvas"
+            Self::Mismatch(what) => {
+                Error::bad_input(format!("{path} {what}; leave the flag out, or {NEW_CANVAS}"))
+            }
+            Self::TooSmall { size, wanted } => Error::bad_input(format!(
+                "{path} is {size}, not --size {wanted}; leave the flag out and run \
+                 `termplace admin grow {wanted}` while it is served, or {NEW_CANVAS}"
             )),
             Self::Disk(problem) => Error::failed(format!("cannot use {path}: {problem}")),
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
-use ratatui::text::Span;
+use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use super::theme::{self, ColorDepth};
@@ -94,6 +94,14 @@ impl ActivityOverlay {
             _ => depth.darkened(color, 0.25),
         }
     }
+}
+
+/// What the colours of the heat map mean.
+pub fn heat_scale(depth: ColorDepth) -> Line<'static> {
+    let mut scale = Line::from(Span::styled(" old ", theme::QUIET));
+    scale.extend(HEAT_RAMP.map(|rgb| Span::styled("  ", Style::new().bg(depth.color(Rgb(rgb))))));
+    scale.push_span(Span::styled(" new, busy  ", theme::QUIET));
+    scale
 }
 
 pub fn draw_intents(intents: &[Intent], viewport: &Viewport, buffer: &mut Buffer) {

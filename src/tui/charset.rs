@@ -49,11 +49,12 @@ pub fn convert_to_ascii(buffer: &mut Buffer) {
     }
 }
 
-fn nearest_ascii(symbol: char) -> char {
+/// `?` if nothing in ASCII is like it.
+pub fn nearest_ascii(symbol: char) -> char {
     match symbol {
         ' '..='~' => symbol,
         '─' | '━' | '╌' | '┄' | '╺' | '╸' | '−' | '–' | '—' => '-',
-        '│' | '┃' | '╎' | '┆' | '╻' | '╹' | '▐' | '▌' => '|',
+        '│' | '┃' | '╎' | '┆' | '╻' | '╹' | '▏' | '▕' => '|',
         // The rest of the box-drawing characters are corners and junctions.
         '\u{2500}'..='\u{257f}' | '✓' => '+',
         '◀' | '◂' | '←' | '‹' => '<',
@@ -67,7 +68,7 @@ fn nearest_ascii(symbol: char) -> char {
         '░' => ':',
         '·' => '.',
         '×' | '✗' => 'x',
-        '★' | '◆' | '▪' => '*',
+        '★' | '◆' => '*',
         _ => '?',
     }
 }

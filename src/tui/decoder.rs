@@ -18,6 +18,9 @@ const PASTE_END: &[u8] = b"\x1b[201~";
 /// No key, mouse report or answer to a query is longer.
 const LONGEST_SEQUENCE: usize = 64;
 
+/// The rest of a paste is dropped. Only a field for a path takes any of it.
+const LONGEST_PASTE: usize = 1024;
+
 const ESCAPE_WAIT: Duration = Duration::from_millis(50);
 const SEQUENCE_WAIT: Duration = Duration::from_millis(500);
 const PASTE_WAIT: Duration = Duration::from_secs(5);
@@ -29,7 +32,8 @@ pub struct Decoder {
     parser: Parser,
     /// The bytes of the sequence under way; in a paste, the last few.
     partial: Vec<u8>,
-    pasting: bool,
+    /// The start of the paste under way.
+    paste: Option<Vec<u8>>,
     last_byte_at: Moment,
     charset: Charset,
 }
@@ -38,8 +42,8 @@ impl Decoder {
     pub fn handle_bytes(&mut self, bytes: &[u8], now: Moment, out: &mut Vec<Input>) {
         self.last_byte_at = now;
         for &byte in bytes {
-            if self.pasting {
-                self.skip_pasted(byte);
+            if self.paste.is_some() {
+                self.collect_pasted(byte, out);
             } else {
                 self.parse(byte, out);
             }
@@ -53,7 +57,7 @@ impl Decoder {
 
     pub fn deadline(&self) -> Option<Moment> {
         let wait = match self.partial[..] {
-            _ if self.pasting => PASTE_WAIT,
+            _ if self.paste.is_some() => PASTE_WAIT,
             [] => return None,
             [ESCAPE] => ESCAPE_WAIT,
             _ => SEQUENCE_WAIT,
@@ -63,7 +67,7 @@ impl Decoder {
 
     pub fn handle_time(&mut self, now: Moment, out: &mut Vec<Input>) {
         if self.deadline().is_some_and(|deadline| deadline <= now) {
-            self.pasting = false;
+            self.paste = None;
             self.end_sequence(out);
         }
     }
@@ -76,7 +80,7 @@ impl Decoder {
         }
         self.partial.push(byte);
         if self.partial == PASTE_START {
-            (self.pasting, self.parser) = (true, Parser::default());
+            (self.paste, self.parser) = (Some(Vec::new()), Parser::default());
             return;
         }
         self.parser.parse(&[byte], true);
@@ -97,11 +101,15 @@ impl Decoder {
         }
     }
 
-    fn skip_pasted(&mut self, byte: u8) {
+    fn collect_pasted(&mut self, byte: u8, out: &mut Vec<Input>) {
         self.partial.remove(0);
         self.partial.push(byte);
-        if self.partial == PASTE_END {
-            self.pasting = false;
+        if let Some(paste) = self.paste.as_mut().filter(|it| it.len() < LONGEST_PASTE) {
+            paste.push(byte);
+        }
+        if let Some(paste) = self.paste.take_if(|_| self.partial == PASTE_END) {
+            let text = String::from_utf8_lossy(paste.strip_suffix(PASTE_END).unwrap_or(&paste));
+            out.extend(text.chars().filter(|c| !c.is_control()).map(Input::Pasted));
             self.partial.clear();
         }
     }
@@ -146,7 +154,11 @@ mod tests {
 
     #[test]
     fn a_paste_is_not_typing() {
-        assert_eq!(decode(&[b"\x1b[200~\r\r", b"q\x1b[201", b"~w"]), [Input::Key(Key::Char('w'))]);
+        assert_eq!(
+            decode(&[b"\x1b[200~\r\r", b"q\xc3", b"\xa9\x1b[201", b"~w"]),
+            [Input::Pasted('q'), Input::Pasted('é'), Input::Key(Key::Char('w'))]
+        );
+        assert_eq!(decode(&[PASTE_START, &[b'x'; 5000], PASTE_END]).len(), LONGEST_PASTE);
     }
 
     #[test]

@@ -15,6 +15,10 @@ use super::charset::{self, Charset};
 /// Read one by one, some bytes of UTF-8 start a control string, which hides all that follows it.
 const END_CONTROL_STRING: &[u8] = b"\x1b\\";
 const RESET_AND_CLEAR: &[u8] = b"\x1b[0m\x1b[2J";
+/// Saves the window's title, for [`RESTORE_TITLE`].
+pub const SAVE_TITLE: &str = "\x1b[22;2t";
+/// A terminal that cannot save a title goes back to its usual one when it is given an empty one.
+pub const RESTORE_TITLE: &str = "\x1b]2;\x07\x1b[23;2t";
 /// Larger than any real terminal, and small enough to allocate.
 const LARGEST: Size = Size::new(1000, 500);
 
@@ -45,6 +49,7 @@ pub struct FrameDiff {
     /// `None` before the first frame.
     writer: Option<AnsiWriter>,
     charset: Charset,
+    title: Option<String>,
 }
 
 impl FrameDiff {
@@ -52,7 +57,7 @@ impl FrameDiff {
     pub fn new(size: Size) -> Self {
         let area = Rect::new(0, 0, size.width.min(LARGEST.width), size.height.min(LARGEST.height));
         let shown = vec![ShownCell::of(&Cell::EMPTY); area.area() as usize];
-        Self { area, shown, writer: None, charset: Charset::Utf8 }
+        Self { area, shown, writer: None, charset: Charset::Utf8, title: None }
     }
 
     /// After a change of character set, the next frame repaints everything.
@@ -64,6 +69,17 @@ impl FrameDiff {
 
     pub fn area(&self) -> Rect {
         self.area
+    }
+
+    /// The bytes that give the window this title. They are empty if it has it already.
+    pub fn title(&mut self, title: Option<String>) -> Vec<u8> {
+        let Some(title) = title.filter(|it| self.title.as_ref() != Some(it)) else {
+            return Vec::new();
+        };
+        let is_safe = |c: &char| !c.is_control() && (c.is_ascii() || self.charset == Charset::Utf8);
+        let text = String::from_iter(title.chars().filter(is_safe));
+        self.title = Some(title);
+        format!("\x1b]2;{text}\x07").into_bytes()
     }
 
     /// Draws a frame, and returns the bytes for the terminal. They are empty if nothing changed.

@@ -6,6 +6,8 @@ use ratatui::layout::Position as Cell;
 pub enum Input {
     Key(Key),
     Mouse(Mouse, Cell),
+    /// One character of a paste. It is never a control character.
+    Pasted(char),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +55,7 @@ pub enum Command {
     Bell,
     Repaint,
     Suspend,
+    Rematch,
     Quit,
 }
 

@@ -25,7 +25,7 @@ mod viewport;
 mod widgets;
 
 pub use depth_hints::DepthHints;
-pub use edge::{play, project, replay, require_terminal};
+pub use edge::{play, play_quizzes, project, replay, require_terminal};
 pub use frame_diff::FrameDiff;
 
 pub use input::{Input, Key};

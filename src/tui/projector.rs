@@ -1,7 +1,7 @@
 //! The whole canvas as large as it goes, for a wall. It creates no player.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Margin, Rect};
+use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 
 use super::activity_overlay::{self, ActivityOverlay};
@@ -14,7 +14,7 @@ use super::viewport::{Viewport, Zoom};
 use super::widgets::announcements::{self, Announcements};
 use super::widgets::panel::{self, Panel};
 use super::widgets::qr::QrWidget;
-use super::widgets::{border, fill, spread, standings, status_overlay, title};
+use super::widgets::{border, chip, fill, spread, standings, status_overlay, title};
 use crate::client::{Session, SessionEvent, Wanted};
 use crate::model::{Area, Moment, Phase, QuizState, Size, earliest, text};
 
@@ -98,7 +98,7 @@ impl Projector {
         let activity = view.session.subscriptions().activity().map(|(activity, _)| activity);
         let latest = activity.and_then(|it| it.recent.first()).filter(|_| !has_panel);
         let right = Line::from_iter(latest.into_iter().flat_map(|latest| {
-            let chip = Span::styled("  ", self.colors.style(latest.pixel.color));
+            let chip = chip(self.colors.fill(latest.pixel.color));
             [
                 chip,
                 Span::styled(
@@ -120,16 +120,11 @@ fn with_column(body: Rect) -> [Rect; 2] {
     body.layout(&Layout::horizontal([Constraint::Fill(1), Constraint::Length(panel::WIDTH)]))
 }
 
-/// The canvas's area and the panel's. The panel and the border get room only if the picture is
-/// no smaller for it.
-fn divide(body: Rect, size: Size, wants_panel: bool) -> (Rect, Option<Rect>) {
+/// The canvas's area, and the panel's if the picture is no smaller for it.
+fn divide(body: Rect, size: Size) -> (Rect, Option<Rect>) {
     let [beside, panel] = with_column(body);
-    let margin = Margin::new(1, 1);
-    let choices = [(beside.inner(margin), Some(panel)), (body.inner(margin), None)];
-    let costs_nothing = |(canvas_area, _): &(Rect, _)| {
-        Zoom::fitting(size, *canvas_area) == Zoom::fitting(size, body)
-    };
-    choices.into_iter().skip(usize::from(!wants_panel)).find(costs_nothing).unwrap_or((body, None))
+    let costs_nothing = Zoom::fitting(size, beside) == Zoom::fitting(size, body);
+    if costs_nothing { (beside, Some(panel)) } else { (body, None) }
 }
 
 impl Screen for Projector {
@@ -170,25 +165,23 @@ impl Screen for Projector {
         ]));
         let quiz = view.session.quiz();
         let (body, strip) =
-            quiz::make_room(body, quiz.map_or(0, |quiz| QuizView::rows(quiz, body.width)));
+            quiz::make_room(body, quiz.map_or(0, |quiz| QuizView::rows_for_a_room(quiz, body)));
         let code = if is_over { None } else { self.code(body, view) };
         let (canvas_area, mut panel) = match &code {
-            Some((_, [beside, column])) => (divide(*beside, size, false).0, Some(*column)),
+            Some((_, [beside, column])) => (*beside, Some(*column)),
             None if is_over => {
-                let [canvas_area, standings] = standings::split(body);
+                let [canvas_area, standings] = standings::split(body, size);
                 (canvas_area, Some(standings))
             }
-            None => divide(body, size, true),
+            None => divide(body, size),
         };
         self.colors.update(&view.board.palette);
         self.canvas_view.viewport =
-            Viewport::new(size, canvas_area, Zoom::fitting(size, canvas_area));
+            Viewport::framed(size, canvas_area, Zoom::fitting(size, canvas_area));
         fill(buffer.area, theme::BACKDROP, buffer);
         if let Some(canvas) = view.canvas {
             self.canvas_view.draw(canvas, &self.colors, buffer, |_, _, color| color);
-            if canvas_area.x > body.x {
-                border::draw(&self.canvas_view.viewport, buffer);
-            }
+            border::draw(&self.canvas_view.viewport, buffer);
             self.activity_overlay.draw_flashes(&self.canvas_view.viewport, view.now, buffer);
             activity_overlay::draw_intents(
                 view.session.subscriptions().intents(),

@@ -6,7 +6,7 @@ use ratatui::layout::Size;
 
 use super::charset;
 use super::decoder::Decoder;
-use super::frame_diff::FrameDiff;
+use super::frame_diff::{FrameDiff, RESTORE_TITLE, SAVE_TITLE};
 use super::input::{Command, Input};
 use super::play::{Options, PlayScreen};
 use super::screen::{Screen, ViewContext};
@@ -36,19 +36,24 @@ pub struct RemoteTerminal {
 
 impl RemoteTerminal {
     /// Undoes the set-up. It clears the picture too, for terminals with no alternate screen.
-    pub const RESTORE: &str = "\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?2004l\
-        \x1b[0m\x1b[2J\x1b[H\x1b[?25h\x1b[?7h\x1b[?1049l";
+    pub fn restore() -> String {
+        format!(
+            "\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?2004l{RESTORE_TITLE}\
+             \x1b[0m\x1b[2J\x1b[H\x1b[?25h\x1b[?7h\x1b[?1049l"
+        )
+    }
 
     pub fn new(size: (u32, u32), depth: ColorDepth, view: ViewContext) -> Self {
         let diff = FrameDiff::new(bounded(size));
+        let options = Options { is_remote: true, ..Options::default() };
         Self {
-            play_screen: PlayScreen::new(Options::default(), depth, diff.area(), view),
+            play_screen: PlayScreen::new(options, depth, diff.area(), view),
             diff,
             repaint: None,
             decoder: Decoder::default(),
             inputs: VecDeque::new(),
             echo: None,
-            signals: [SET_UP, charset::PROBE].concat(),
+            signals: [SET_UP, SAVE_TITLE.as_bytes(), charset::PROBE].concat(),
             has_quit: false,
         }
     }
@@ -102,7 +107,7 @@ impl RemoteTerminal {
                 Command::Bell => self.signal(b"\x07"),
                 Command::Repaint => _ = self.repaint.get_or_insert(self.diff.area().as_size()),
                 Command::Quit => self.has_quit = true,
-                Command::Suspend => {}
+                Command::Suspend | Command::Rematch => {}
             }
         }
     }
@@ -116,6 +121,7 @@ impl RemoteTerminal {
         [
             std::mem::take(&mut self.signals),
             self.diff.frame(|buffer| self.play_screen.draw(view, buffer)),
+            self.diff.title(self.play_screen.window_title(view)),
         ]
         .concat()
     }

@@ -12,6 +12,7 @@ use super::canvas_view::CanvasView;
 use super::input::{Command, Direction, Input, Key, Mouse};
 use super::theme::{self, ColorDepth, TerminalPalette};
 use super::viewport::{Viewport, Zoom};
+use super::widgets::help::Help;
 use super::widgets::{border, fill, gauge, key_hints, spread, title};
 use crate::model::{Board, Canvas, Moment, Pixel, text};
 
@@ -22,8 +23,20 @@ const FRAME_INTERVAL: Duration = Duration::from_millis(40);
 /// An arrow key seeks by this fraction of the history.
 const SEEK: f64 = 0.05;
 
-const KEYS: [(&str, &str); 5] =
-    [("←→", "seek"), ("↑↓", "speed"), (", .", "step"), ("+ - f", "zoom"), ("q", "quit")];
+const HINTS: &[(&str, &str)] =
+    &[("←→", "seek"), ("↑↓", "speed"), (", .", "step"), ("q", "quit"), ("?", "help")];
+const KEYS: &[(&str, &str)] = &[
+    ("Space", "play or pause"),
+    ("← →", "seek"),
+    ("click the bar", "seek to there"),
+    ("Home, End", "the start, the end"),
+    (", .", "one placement"),
+    ("↑ ↓", "faster, slower"),
+    ("+ -, click", "zoom in and out"),
+    ("f", "fit the whole canvas"),
+    ("WASD, drag", "pan"),
+    ("q, Ctrl-C", "quit"),
+];
 
 pub struct Replay {
     title: String,
@@ -39,26 +52,26 @@ pub struct Replay {
     playing_since: Option<Moment>,
     /// The speed, as a power of two.
     speed_exponent: i32,
+    shows_help: bool,
 }
 
 impl Replay {
     pub fn new(board: &Board, len: u64, depth: ColorDepth, area: Rect, now: Moment) -> Self {
         let [_, canvas_area, ..] = rows(area);
+        let mut viewport = Viewport::framed(board.size, canvas_area, Zoom::NORMAL);
+        viewport.set_zoom(viewport.fitting(), viewport.center());
         Self {
             title: board.settings.title.clone(),
             canvas: board.blank_canvas(),
             colors: TerminalPalette::new(&board.palette, depth),
-            canvas_view: CanvasView::new(Viewport::new(
-                board.size,
-                canvas_area,
-                Zoom::fitting(board.size, canvas_area),
-            )),
+            canvas_view: CanvasView::new(viewport),
             area,
             len,
             position: 0,
             playhead: 0.0,
             playing_since: Some(now),
             speed_exponent: 0,
+            shows_help: false,
         }
     }
 
@@ -123,6 +136,8 @@ impl Replay {
         let [_, _, _, timeline, _] = rows(self.area);
         match input {
             Input::Key(key) => return self.handle_key(key, now),
+            Input::Mouse(action, _) if self.shows_help => self.shows_help = action != Mouse::Press,
+            Input::Pasted(_) => {}
             Input::Mouse(Mouse::Press | Mouse::Drag, cell) if timeline.contains(cell) => {
                 let along = f64::from(cell.x - timeline.x) / f64::from(timeline.width.max(2) - 1);
                 self.seek(along * self.len as f64);
@@ -137,6 +152,7 @@ impl Replay {
     }
 
     fn handle_key(&mut self, key: Key, now: Moment) -> Option<Command> {
+        let showed_help = std::mem::take(&mut self.shows_help);
         let (viewport, stride) =
             (&mut self.canvas_view.viewport, (self.len as f64 * SEEK).max(1.0));
         match key {
@@ -159,7 +175,11 @@ impl Replay {
             Key::Char('+' | '=') => viewport.zoom_in(viewport.center()),
             Key::Char('-' | '_') => viewport.zoom_out(viewport.center()),
             Key::Char('f') => viewport.set_zoom(viewport.fitting(), viewport.center()),
-            _ => viewport.pan(key.step().map_or((0, 0), |(right, down)| (4 * right, 4 * down))),
+            _ => match key.step() {
+                Some((right, down)) => viewport.pan((4 * right, 4 * down)),
+                // Like `?`, any key that does nothing else brings up the list of those that do.
+                None => self.shows_help = !showed_help && Command::for_key(key).is_none(),
+            },
         }
         Command::for_key(key)
     }
@@ -185,7 +205,12 @@ impl Replay {
         let along = self.position as f64 / self.len.max(1) as f64;
         Line::from_iter(gauge(along, timeline.width, theme::ACCENT)).render(timeline, buffer);
         let space = ("Space", if self.playing_since.is_some() { "pause" } else { "play" });
-        key_hints(&[&[space], &KEYS[..]].concat(), hint.width).centered().render(hint, buffer);
+        key_hints(&[&[space], HINTS].concat(), hint.width).centered().render(hint, buffer);
+        if self.shows_help {
+            let mut help = Help::new(self.area);
+            help.add_table(KEYS);
+            help.draw(0, buffer);
+        }
     }
 
     fn state(&self) -> Line<'static> {
@@ -211,7 +236,7 @@ fn rows(area: Rect) -> [Rect; 5] {
     let one = Constraint::Length(1);
     let [header, body, status, timeline, hint] =
         area.layout(&Layout::vertical([one, Constraint::Fill(1), one, one, one]));
-    [header, body.inner(Margin::new(1, 1)), status, timeline.inner(Margin::new(1, 0)), hint]
+    [header, body, status, timeline.inner(Margin::new(1, 0)), hint]
 }
 
 #[cfg(test)]
@@ -249,6 +274,19 @@ mod tests {
             [100, 300, 300, 200, 201, 2000, 200]
         );
         assert_eq!(after_a_second(Input::Mouse(Mouse::Press, (1, 22).into())), 200);
+    }
+
+    #[test]
+    fn the_default_canvas_is_sharp_in_80x24_and_there_is_help() {
+        let (area, now) = (Rect::new(0, 0, 80, 24), Moment::START);
+        let mut replay = Replay::new(&Board::example("64x40"), 9, ColorDepth::True, area, now);
+        assert_eq!(replay.canvas_view.viewport.picture(), Rect::new(8, 1, 64, 20));
+        replay.handle_input(Input::Key(Key::Char('?')), now);
+        let mut buffer = Buffer::empty(area);
+        replay.draw("", &mut buffer);
+        assert!(
+            String::from_iter(buffer.content.iter().map(|it| it.symbol())).contains("Home, End")
+        );
     }
 
     #[test]

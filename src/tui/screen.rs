@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 
 use super::input::{Command, Input};
 use crate::client::{Session, SessionEvent};
-use crate::model::{Board, Canvas, Moment, Template};
+use crate::model::{Board, Canvas, IndexedImage, Moment, Template};
 
 /// The state that a screen shows, borrowed for one call.
 #[derive(Clone, Copy)]
@@ -52,11 +52,24 @@ pub trait Screen {
     /// Takes a serious line from the log of the server that this terminal hosts.
     fn handle_warning(&mut self, _warning: &str) {}
 
+    /// The path of an image that the screen wants read, as the player typed it.
+    fn poll_image_path(&mut self) -> Option<String> {
+        None
+    }
+
+    /// Takes the image at such a path, or the reason why it cannot be read.
+    fn handle_image(&mut self, _path: String, _: Result<IndexedImage, String>, _: ViewContext) {}
+
     /// Sends the screen's requests to the server, and returns its commands for the terminal. Call
     /// it after each input, since the next one may depend on it, and after each frame.
     fn send_queued(&mut self, session: &mut Session, now: Moment) -> Vec<Command>;
 
     fn draw(&mut self, view: ViewContext, buffer: &mut Buffer);
+
+    /// `None` leaves the title of the terminal's window alone.
+    fn window_title(&self, _: ViewContext) -> Option<String> {
+        None
+    }
 
     /// When the screen changes next if nothing happens.
     fn deadline(&mut self, view: ViewContext) -> Option<Moment>;

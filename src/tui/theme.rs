@@ -65,6 +65,12 @@ impl ColorDepth {
     pub fn darkened(self, color: Color, brightness: f32) -> Color {
         self.color(Rgb(rgb_of(color).0.map(|channel| (f32::from(channel) * brightness) as u8)))
     }
+
+    /// A colour washed out with grey. It is never the colour itself.
+    pub fn faint(self, color: Color) -> Color {
+        let washed = |grey: u8| self.color(Rgb(rgb_of(color).0.map(|it| it.midpoint(grey))));
+        Some(washed(200)).filter(|&light| light != color).unwrap_or_else(|| washed(60))
+    }
 }
 
 /// A canvas's palette, converted to the colours of a terminal.
@@ -135,6 +141,11 @@ impl TerminalPalette {
         let (fill, fg) = self.styles[usize::from(color.0)];
         STRONG.bg(fill).fg(fg)
     }
+}
+
+/// Whether a colour is hard to tell from the interface's own backgrounds.
+pub fn is_dark_grey(color: Color) -> bool {
+    rgb_of(color).0.iter().all(|&channel| channel < 80)
 }
 
 /// Black or white, whichever shows on a cell of this colour.
@@ -208,6 +219,13 @@ mod tests {
             assert_eq!(fills.len(), palette.len(), "{name}");
         }
         assert_eq!(distinct_indices(&Palette::greys(255)).len(), 255);
+    }
+
+    #[test]
+    fn a_faint_colour_differs_from_the_full_one_in_256_colours() {
+        for color in (16..=255).map(Color::Indexed) {
+            assert_ne!(rgb_of(ColorDepth::Indexed.faint(color)), rgb_of(color));
+        }
     }
 
     #[test]

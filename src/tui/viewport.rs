@@ -6,10 +6,12 @@
 use std::fmt;
 use std::ops::Range;
 
-use ratatui::layout::{Position as Cell, Rect};
+use ratatui::layout::{Margin, Position as Cell, Rect};
 
 use super::input::Direction;
 use crate::model::{Position, Size};
+
+const BORDER: Margin = Margin::new(1, 1);
 
 /// Each unit is `dots` dots and `pixels` pixels across. One of the two is 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +108,9 @@ impl Axis {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Viewport {
     size: Size,
+    /// The cells for the picture and its border.
+    room: Rect,
+    wants_border: bool,
     /// The cells that the picture may take.
     bounds: Rect,
     zoom: Zoom,
@@ -114,13 +119,35 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// Starts at the canvas's centre.
-    pub fn new(size: Size, bounds: Rect, zoom: Zoom) -> Self {
-        let x = Axis::new(size.width(), bounds.width.into(), zoom);
-        let y = Axis::new(size.height(), i32::from(bounds.height) * 2, zoom);
-        let mut viewport = Self { size, bounds, zoom, x, y };
+    /// Starts at the canvas's centre, and leaves no room for a border.
+    pub fn new(size: Size, room: Rect, zoom: Zoom) -> Self {
+        Self::in_room(size, room, false, zoom)
+    }
+
+    /// Leaves room for a border, unless the whole canvas fits only without one.
+    pub fn framed(size: Size, room: Rect, zoom: Zoom) -> Self {
+        Self::in_room(size, room, true, zoom)
+    }
+
+    fn in_room(size: Size, room: Rect, wants_border: bool, zoom: Zoom) -> Self {
+        let within = |bounds: Rect| {
+            let x = Axis::new(size.width(), bounds.width.into(), zoom);
+            let y = Axis::new(size.height(), i32::from(bounds.height) * 2, zoom);
+            Self { size, room, wants_border, bounds, zoom, x, y }
+        };
+        let (bare, framed) = (within(room), within(room.inner(BORDER)));
+        let keeps_border = wants_border && framed.shows_all() == bare.shows_all();
+        let mut viewport = if keeps_border { framed } else { bare };
         viewport.center_on(size.center());
         viewport
+    }
+
+    pub fn room(&self) -> Rect {
+        self.room
+    }
+
+    pub fn has_border(&self) -> bool {
+        self.bounds != self.room
     }
 
     pub fn size(&self) -> Size {
@@ -132,10 +159,10 @@ impl Viewport {
     }
 
     /// Keeps the centre where it is, as the terminal or the canvas changes size.
-    pub fn reshape(&mut self, size: Size, bounds: Rect) {
-        if (size, bounds) != (self.size, self.bounds) {
+    pub fn reshape(&mut self, size: Size, room: Rect) {
+        if (size, room) != (self.size, self.room) {
             let center = self.center();
-            *self = Self::new(size, bounds, self.zoom);
+            *self = Self::in_room(size, room, self.wants_border, self.zoom);
             self.center_on(center);
         }
     }
@@ -261,14 +288,17 @@ impl Viewport {
         }
     }
 
+    /// The border is given up for a picture that shows every pixel, and not for a blurred one.
     pub fn fitting(&self) -> Zoom {
-        Zoom::fitting(self.size, self.bounds)
+        let whole = Zoom::fitting(self.size, self.room);
+        let keeps_border = self.wants_border && whole.pixels > 1;
+        if keeps_border { Zoom::fitting(self.size, self.room.inner(BORDER)) } else { whole }
     }
 
     /// Keeps `around` where it is on the screen, as far as the canvas's edges allow.
     pub fn set_zoom(&mut self, zoom: Zoom, around: Position) {
         let was_at = self.cells_of(around);
-        *self = Self::new(self.size, self.bounds, zoom);
+        *self = Self::in_room(self.size, self.room, self.wants_border, zoom);
         self.center_on(around);
         if let (Some(now_at), Some(was_at)) = (self.cells_of(around), was_at) {
             *self = self.dragged(now_at.as_position(), was_at.as_position());
@@ -309,12 +339,12 @@ mod tests {
         #[test]
         fn the_pixel_zoomed_around_stays_in_bounds_and_under_its_cells(
             (width, height) in (1..=4096_u32, 1..=4096_u32),
-            (columns, rows) in (8..250_u16, 4..70_u16),
+            (columns, rows) in (10..250_u16, 6..70_u16),
             (x, y) in (0..4096, 0..4096),
             steps in prop::collection::vec(any::<bool>(), 1..12),
         ) {
             let (size, bounds) = (Size::new(width, height).unwrap(), Rect::new(1, 2, columns, rows));
-            let (mut viewport, pixel) = (Viewport::new(size, bounds, Zoom::NORMAL), size.clamp(x, y));
+            let (mut viewport, pixel) = (Viewport::framed(size, bounds, Zoom::NORMAL), size.clamp(x, y));
             viewport.reveal(pixel);
             for closer in steps {
                 if closer { viewport.zoom_in(pixel) } else { viewport.zoom_out(pixel) }

@@ -4,11 +4,14 @@ mod admin;
 mod commands;
 mod completions;
 mod diagnostics;
+#[cfg(unix)]
+mod drawing;
 mod durability;
 #[cfg(unix)]
 mod files;
 mod history;
 mod hostile;
+mod hosting;
 mod mistakes;
 mod quiz;
 mod released;

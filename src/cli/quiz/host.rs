@@ -1,32 +1,25 @@
 //! `termplace quiz host`
 
 use std::io::{self, Write};
-use std::sync::Arc;
-use std::thread;
 
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 
+use super::game;
 use crate::cli::common::Common;
 use crate::cli::files::QuizArgs;
-use crate::cli::hosting::{self, StorageMode};
-use crate::cli::invitation::from_this_machine;
 use crate::cli::listening::Ports;
 use crate::cli::output;
 use crate::cli::progress::Interrupt;
-use crate::client::{Address, Client, Identity};
-use crate::error::{Context, Error, Result};
-use crate::formats::palette;
-use crate::model::{Attempt, Name, Rank, Size, Token, limits, text};
-use crate::quiz::{Bot, Knowledge, QuizEvent};
+use crate::error::{Error, Result};
+use crate::model::{Attempt, Rank, limits, text};
+use crate::quiz::QuizEvent;
 use crate::server::LogLine;
-use crate::store::CanvasOptions;
-use crate::system;
 
 const EXAMPLES: &str = "\
 Examples:
   termplace quiz host                  for three people
-  termplace quiz host --bots 2         to play alone
+  termplace quiz host --bots 1         for two people and a bot
   termplace quiz host --bots 3         a game to watch
   termplace quiz host pub.csv --seats 6 --questions 20";
 
@@ -52,22 +45,11 @@ impl HostGame {
         if bots > seats {
             return Err(Error::bad_input(format!("--bots {bots} is more than --seats {seats}")));
         }
-        let (pack, quiz_config) = self.quiz.draw()?;
+        let (pack, seed) = (self.quiz.pack()?, self.quiz.seed()?);
+        let quiz_config = self.quiz.draw(&pack, seed)?;
         let length = text::count(quiz_config.questions.len() as u64, "question");
-        let canvas_options = CanvasOptions {
-            size: Size::new(1, 1).ok(),
-            title: Some("Buzzer quiz".to_owned()),
-            ..CanvasOptions::new(palette::default())
-        };
-        let (interrupt, players_per_address) =
-            (Interrupt::watch()?, limits::DEFAULT_PLAYERS_PER_ADDRESS);
-        let running = hosting::start(
-            self.ports.listen()?,
-            StorageMode::Game(quiz_config, *seats),
-            &canvas_options,
-            players_per_address,
-        )?;
-        let address = from_this_machine(running.endpoints.game);
+        let interrupt = Interrupt::watch()?;
+        let running = game::start(quiz_config, *seats, &self.ports)?;
         let (mut listening, players) =
             (running.endpoints.to_json(), text::count((*seats).into(), "player"));
         listening["event"] = json!("listening");
@@ -75,35 +57,13 @@ impl HostGame {
             listening,
             format!("A quiz of {length} for {players}.\n\n{}\n", running.endpoints.to_text()),
         )?;
-        let (pack, seed) = (Arc::from(pack), self.quiz.seed.map_or_else(system::random_u64, Ok)?);
-        let mut seeds = fastrand::Rng::with_seed(seed);
-        for number in 1..=*bots {
-            let bot = Bot::new(
-                Knowledge::Pack(Arc::clone(&pack)),
-                Bot::THINKING,
-                Bot::SKILL,
-                seeds.u64(..),
-            );
-            start_bot(bot, Name::lossy(&format!("bot-{number}")), address.into())?;
-        }
+        game::seat_bots(*bots, &pack, seed, &running)?;
         running.run(&interrupt, move |log| {
             for line in log {
                 print_commentary(&line, as_json);
             }
         })
     }
-}
-
-/// The bot has its seat when this returns, and plays on a thread of its own until the server stops.
-fn start_bot(mut bot: Bot, name: Name, address: Address) -> Result<()> {
-    let mut client = Client::open(address)?;
-    client.driver().session.compete(true);
-    client.driver().session.join(Identity { name, token: Token(system::random()?) });
-    client.wait_until_joined()?;
-    thread::Builder::new()
-        .spawn(move || client.play_quiz(&mut bot))
-        .map(drop)
-        .or_failed("cannot start a bot")
 }
 
 /// A failure to print is ignored, so that the game goes on when nobody reads stdout.

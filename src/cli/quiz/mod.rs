@@ -1,7 +1,9 @@
 //! `termplace quiz`
 
 mod bot;
+mod game;
 mod host;
+mod play;
 
 use std::path::PathBuf;
 
@@ -15,6 +17,7 @@ use crate::model::{Question, text};
 
 const EXAMPLES: &str = "\
 Examples:
+  termplace quiz play               against two bots, in this terminal
   termplace quiz host --bots 2      a game with a seat left for you
   termplace join 127.0.0.1          takes it, in another terminal
   termplace admin quiz              a round on a canvas, whose right answers earn pixels";
@@ -34,6 +37,7 @@ pub struct Quiz {
 
 #[derive(Subcommand)]
 enum Verb {
+    Play(play::PlayGame),
     Host(host::HostGame),
     Bot(bot::PlayBot),
     /// Read a question pack, and list what is in it
@@ -47,6 +51,7 @@ enum Verb {
 impl Quiz {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         match self.verb {
+            Verb::Play(play) => play.run(common),
             Verb::Host(host) => host.run(common),
             Verb::Bot(bot) => bot.run(common),
             Verb::Check { pack } => check(&files::pack(&pack)?, common),

@@ -104,7 +104,7 @@ async fn say_goodbye(
     let lines = outcome.unwrap_or_else(|error| vec![format!("termplace: {error}")]);
     // Restoring a terminal that was never set up would clear the guest's own screen.
     if has_drawn {
-        output.data_bytes(RemoteTerminal::RESTORE).await?;
+        output.data_bytes(RemoteTerminal::restore()).await?;
     }
     output.data_bytes(device_attributes::QUERY).await?;
     for line in lines {

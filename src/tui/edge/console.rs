@@ -51,7 +51,7 @@ fn read_burst() -> io::Result<Vec<Event>> {
     Ok(burst)
 }
 
-/// Drops pasted text. The console reports a paste as key presses, so only its speed tells it apart.
+/// Finds pasted text. The console reports a paste as key presses, so only its speed tells it apart.
 #[derive(Default)]
 struct BurstDecoder {
     pasted_at: Option<Instant>,
@@ -65,6 +65,8 @@ impl BurstDecoder {
         if !text.is_empty() && (continues_paste || is_paste(&text)) {
             self.pasted_at = Some(now);
             events.retain(|event| typed_char(event).is_none());
+            let pasted = text.chars().filter(|c| !c.is_control());
+            events.extend(pasted.map(|c| TerminalEvent::Input(Input::Pasted(c))));
         }
         events
     }

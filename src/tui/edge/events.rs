@@ -12,6 +12,8 @@ pub enum TerminalEvent {
     Resized,
     /// A line that another thread wants shown.
     Warning(String),
+    /// The player wants another quiz.
+    Rematch,
     /// The terminal has gone, or a signal asks the program to end.
     Ended,
 }

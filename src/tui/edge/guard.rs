@@ -7,12 +7,14 @@ use std::sync::{Mutex, Once};
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
-use crossterm::style::ResetColor;
+use crossterm::style::{Print, ResetColor};
 use crossterm::terminal::{
     self, Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen,
     LeaveAlternateScreen,
 };
 use crossterm::{cursor, execute};
+
+use crate::tui::frame_diff::{RESTORE_TITLE, SAVE_TITLE};
 
 static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
 
@@ -42,8 +44,11 @@ impl TerminalGuard {
     pub fn activate(&self) -> io::Result<()> {
         terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
-        IS_ACTIVE.store(true, Ordering::SeqCst);
+        let was_active = IS_ACTIVE.swap(true, Ordering::SeqCst);
         execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, cursor::Hide)?;
+        if !was_active {
+            execute!(io::stdout(), Print(SAVE_TITLE))?;
+        }
         // An old console may lack either, and the keyboard is enough.
         execute!(io::stdout(), EnableBracketedPaste).ok();
         execute!(io::stdout(), EnableMouseCapture).ok();
@@ -67,6 +72,7 @@ pub fn restore() {
     }
     execute!(io::stdout(), DisableMouseCapture).ok();
     execute!(io::stdout(), DisableBracketedPaste).ok();
+    execute!(io::stdout(), Print(RESTORE_TITLE)).ok();
     // GNU screen has no alternate screen by default, and would leave the prompt in the picture.
     execute!(io::stdout(), ResetColor, Clear(ClearType::All), cursor::MoveTo(0, 0)).ok();
     execute!(io::stdout(), cursor::Show, EnableLineWrap, LeaveAlternateScreen).ok();

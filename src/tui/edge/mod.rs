@@ -5,6 +5,7 @@
 mod console;
 mod events;
 mod guard;
+mod image_file;
 #[cfg(unix)]
 mod late_input;
 mod play;
@@ -13,6 +14,6 @@ mod terminal;
 #[cfg(unix)]
 mod unix;
 
-pub use play::{play, project};
+pub use play::{play, play_quizzes, project};
 pub use replay::replay;
 pub use terminal::require_terminal;

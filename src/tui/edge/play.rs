@@ -1,9 +1,11 @@
 //! Runs a screen on a connection.
 
 use std::sync::mpsc::Receiver;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::events::TerminalEvent;
+use super::image_file;
 use super::terminal::Terminal;
 use crate::client::Driver;
 use crate::error::{Error, Result};
@@ -16,6 +18,12 @@ use crate::tui::theme::ColorDepth;
 /// Changes from the server are drawn at most this often. Input is drawn at once.
 const FRAME_INTERVAL: Duration = Duration::from_millis(25);
 
+#[derive(PartialEq, Eq)]
+enum Ending {
+    Quit,
+    Rematch,
+}
+
 /// Plays in this terminal until the player quits. The driver must have been welcomed.
 /// The lines of `warnings` are shown in a banner as they come.
 pub fn play(
@@ -24,28 +32,51 @@ pub fn play(
     depth: ColorDepth,
     warnings: Option<Receiver<String>>,
 ) -> Result<()> {
-    run(driver, warnings, |terminal, view| PlayScreen::new(options, depth, terminal.area(), view))
+    let mut terminal = open_terminal(&driver)?;
+    if let Some(warnings) = warnings {
+        terminal.forward_warnings(warnings)?;
+    }
+    let screen = PlayScreen::new(options, depth, terminal.area(), view(&driver));
+    run(screen, driver, &mut terminal).map(drop)
+}
+
+/// Plays a quiz, and then the next for as long as the player asks for a rematch. `next_game`
+/// starts each, and returns a driver that it has welcomed.
+pub fn play_quizzes(
+    mut next_game: impl FnMut() -> Result<Driver>,
+    depth: ColorDepth,
+) -> Result<()> {
+    let mut driver = next_game()?;
+    // A process opens its terminal only once, so that has to wake each game's driver in turn.
+    let waker = Arc::new(Mutex::new(driver.waker()));
+    let current = Arc::clone(&waker);
+    let mut terminal = Terminal::open(move || _ = current.lock().map(|waker| waker.wake()))?;
+    loop {
+        let options = Options { offers_rematch: true, ..Options::default() };
+        let screen = PlayScreen::new(options, depth, terminal.area(), view(&driver));
+        if run(screen, driver, &mut terminal)? == Ending::Quit {
+            return Ok(());
+        }
+        driver = next_game()?;
+        *waker.lock().expect("waking does not panic") = driver.waker();
+    }
 }
 
 /// Shows the projector's view in this terminal until somebody quits it.
 pub fn project(driver: Driver, depth: ColorDepth) -> Result<()> {
     let address = Some(driver.address()).filter(|address| !address.is_loopback());
     let join_command = address.map(|address| address.join_command());
-    run(driver, None, |_, view| Projector::new(join_command, depth, view))
+    let mut terminal = open_terminal(&driver)?;
+    run(Projector::new(join_command, depth, view(&driver)), driver, &mut terminal).map(drop)
 }
 
-fn run<S: Screen>(
-    mut driver: Driver,
-    warnings: Option<Receiver<String>>,
-    start: impl FnOnce(&Terminal, ViewContext) -> S,
-) -> Result<()> {
-    driver.session.follow();
+fn open_terminal(driver: &Driver) -> Result<Terminal> {
     let waker = driver.waker();
-    let mut terminal = Terminal::open(move || _ = waker.wake())?;
-    if let Some(warnings) = warnings {
-        terminal.forward_warnings(warnings)?;
-    }
-    let mut screen = start(&terminal, view(&driver));
+    Terminal::open(move || _ = waker.wake())
+}
+
+fn run(mut screen: impl Screen, mut driver: Driver, terminal: &mut Terminal) -> Result<Ending> {
+    driver.session.follow();
     let mut next_frame = Moment::START;
     loop {
         let now = driver.now();
@@ -61,17 +92,23 @@ fn run<S: Screen>(
                 TerminalEvent::Input(input) => screen.handle_input(input, view(&driver)),
                 TerminalEvent::Resized => screen.handle_resize(terminal.area(), view(&driver)),
                 TerminalEvent::Warning(warning) => screen.handle_warning(&warning),
-                TerminalEvent::Ended => return Ok(()),
+                TerminalEvent::Rematch => return Ok(Ending::Rematch),
+                TerminalEvent::Ended => return Ok(Ending::Quit),
+            }
+            if let Some(path) = screen.poll_image_path() {
+                let image = image_file::read(&path, view(&driver).board);
+                screen.handle_image(path, image, view(&driver));
             }
             terminal.execute(screen.send_queued(&mut driver.session, now));
             if terminal.is_ending() {
-                return Ok(());
+                return Ok(Ending::Quit);
             }
         }
         let mut redraw_at = Some(next_frame);
         if now >= next_frame {
             let view = view(&driver);
             terminal.draw(|buffer| screen.draw(view, buffer));
+            terminal.set_title(screen.window_title(view));
             (redraw_at, next_frame) = (screen.deadline(view), now + FRAME_INTERVAL);
             let now = view.now;
             terminal.execute(screen.send_queued(&mut driver.session, now));

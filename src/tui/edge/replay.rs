@@ -26,7 +26,7 @@ pub fn replay(history: &History, depth: ColorDepth) -> Result<()> {
             match event {
                 TerminalEvent::Input(input) => terminal.execute(replay.handle_input(input, now)),
                 TerminalEvent::Resized => replay.handle_resize(terminal.area()),
-                TerminalEvent::Warning(_) => {}
+                TerminalEvent::Warning(_) | TerminalEvent::Rematch => {}
                 TerminalEvent::Ended => return Ok(()),
             }
         }

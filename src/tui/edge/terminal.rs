@@ -120,6 +120,11 @@ impl Terminal {
         self.write(&bytes);
     }
 
+    pub fn set_title(&mut self, title: Option<String>) {
+        let bytes = self.diff.title(title);
+        self.write(&bytes);
+    }
+
     fn write(&mut self, bytes: &[u8]) {
         let mut out = io::stdout().lock();
         if self.guard.is_active() && out.write_all(bytes).and_then(|()| out.flush()).is_err() {
@@ -134,6 +139,7 @@ impl Terminal {
                 Command::Repaint => self.repaint(),
                 Command::Suspend => self.suspend(),
                 Command::Quit => self.pending.push(TerminalEvent::Ended),
+                Command::Rematch => self.pending.push(TerminalEvent::Rematch),
             }
         }
     }

@@ -17,6 +17,11 @@ pub enum Dialog {
         area: Area,
         typed: String,
     },
+    /// Asks for the path of an image, and says what was wrong with the last one.
+    OpenTemplate {
+        typed: String,
+        problem: Option<String>,
+    },
     /// Sends an admin command if the answer is yes.
     Confirm {
         question: String,

@@ -35,6 +35,18 @@ impl Context<'_> {
     pub fn toast(&mut self, toast: Toast) {
         self.state.show_toast(toast, self.view.now);
     }
+
+    /// Answers a key that has had no effect.
+    pub fn hint(&mut self, text: &str) {
+        self.toast(Toast::Hint(text.to_owned()));
+    }
+
+    pub fn hint_at_no_template(&mut self) {
+        self.hint(match self.state.is_remote {
+            true => "There is no template; the host can share one",
+            false => "There is no template; i loads one",
+        });
+    }
 }
 
 /// What a layer borrows to send its requests.
@@ -64,6 +76,11 @@ pub trait Layer {
         Handled::Ignored
     }
 
+    /// Takes one character of a paste, which is text and must not act as a key.
+    fn handle_pasted(&mut self, character: char) -> Handled {
+        Handled::Ignored
+    }
+
     /// Every layer gets every event of the session.
     fn handle_event(&mut self, event: &SessionEvent, cx: &mut Context) {}
 
@@ -78,7 +95,7 @@ pub trait Layer {
         false
     }
 
-    fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer);
+    fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {}
 
     /// When the layer next looks different if nothing happens.
     fn deadline(&self, cx: &Context) -> Option<Moment> {

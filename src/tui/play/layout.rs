@@ -29,7 +29,7 @@ pub struct Layout {
     pub header: Rect,
     pub warning: Rect,
     pub announcements: Rect,
-    /// The room for the picture, inside its border.
+    /// The room for the picture and its border.
     pub canvas_area: Rect,
     pub panel: Rect,
     pub quiz: Rect,
@@ -73,7 +73,7 @@ impl Layout {
             header,
             warning,
             announcements,
-            canvas_area: body.inner(Margin::new(1, 1)),
+            canvas_area: body,
             panel,
             quiz,
             dock,

@@ -1,5 +1,7 @@
 //! What the layers say about their keys and modes, collected before each frame.
 
+use ratatui::text::Line;
+
 /// A key, and what it does.
 pub type KeyHint = (&'static str, &'static str);
 
@@ -12,12 +14,15 @@ pub enum Topic {
     Program,
     Viewing,
     Players,
+    Template,
     Aids,
     More,
 }
 
 #[derive(Default)]
 pub struct Legend {
+    /// What the picture's colours mean, ahead of the keys on the hint line.
+    pub caption: Line<'static>,
     /// Keys that are of use only for now, such as undo. They come first on the hint line.
     pub passing_hints: Vec<KeyHint>,
     /// The rest of the hint line.
@@ -37,6 +42,7 @@ impl Legend {
 
     /// Takes the whole hint line from the layers below.
     pub fn replace_hints(&mut self, hints: &[KeyHint]) {
+        self.caption = Line::default();
         self.passing_hints.clear();
         self.hints.clear();
         self.hints.extend(hints);

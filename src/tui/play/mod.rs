@@ -4,17 +4,22 @@
 
 mod cursor;
 mod dialog;
+mod help;
 mod layer;
 mod layers;
 mod layout;
 mod legend;
+mod options;
 mod state;
 #[cfg(test)]
 mod tests;
+mod window_title;
 
+use dialog::Dialog;
 use layer::{Context, Handled, SendContext};
 use layers::Layers;
 use layout::Reserved;
+pub use options::Options;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use state::PlayState;
@@ -23,15 +28,7 @@ use super::input::{Command, Input, Key};
 use super::screen::{Screen, ViewContext};
 use super::theme::ColorDepth;
 use crate::client::{Session, SessionEvent, Wanted};
-use crate::model::{Invitation, Moment, Template};
-
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// The ways for others to join, if this terminal also hosts.
-    pub hosting: Option<Invitation>,
-    pub template: Option<Template>,
-    pub bell: bool,
-}
+use crate::model::{IndexedImage, Moment};
 
 pub struct PlayScreen {
     state: PlayState,
@@ -40,12 +37,8 @@ pub struct PlayScreen {
 
 impl PlayScreen {
     pub fn new(options: Options, depth: ColorDepth, area: Rect, view: ViewContext) -> Self {
-        let Options { hosting, template, bell } = options;
-        let start = template.as_ref().map_or(view.board.size.center(), |it| it.area().center());
-        let mut screen = Self {
-            state: PlayState::new(view.board, depth, area, start, hosting),
-            layers: Layers::new(template, bell),
-        };
+        let layers = Layers::new(&options);
+        let mut screen = Self { state: PlayState::new(options, view.board, depth, area), layers };
         screen.update(view);
         screen
     }
@@ -81,14 +74,18 @@ impl Screen for PlayScreen {
 
     fn handle_input(&mut self, input: Input, view: ViewContext) {
         self.update(view);
-        if matches!(input, Input::Key(key) if key != Key::Enter) {
-            self.state.cursor.press_other_key();
+        if let Input::Key(key) = input {
+            self.state.clear_hint();
+            if key != Key::Enter {
+                self.state.cursor.press_other_key();
+            }
         }
         let mut cx = Context { state: &mut self.state, view };
         for layer in self.layers.bottom_up().into_iter().rev() {
             let handled = match input {
                 Input::Key(key) => layer.handle_key(key, &mut cx),
                 Input::Mouse(action, cell) => layer.handle_mouse(action, cell, &mut cx),
+                Input::Pasted(character) => layer.handle_pasted(character),
             };
             if handled == Handled::Consumed {
                 break;
@@ -105,6 +102,23 @@ impl Screen for PlayScreen {
 
     fn handle_warning(&mut self, warning: &str) {
         self.layers.warning.show(warning);
+    }
+
+    fn poll_image_path(&mut self) -> Option<String> {
+        self.state.image_to_read.take()
+    }
+
+    fn handle_image(
+        &mut self,
+        typed: String,
+        image: Result<IndexedImage, String>,
+        view: ViewContext,
+    ) {
+        let mut cx = Context { state: &mut self.state, view };
+        match image {
+            Ok(image) => self.layers.template_tools.handle_image(image, &mut cx),
+            Err(why) => cx.state.open_dialog(Dialog::OpenTemplate { typed, problem: Some(why) }),
+        }
     }
 
     fn send_queued(&mut self, session: &mut Session, now: Moment) -> Vec<Command> {
@@ -129,6 +143,10 @@ impl Screen for PlayScreen {
         for layer in layers.into_iter().skip(lowest_visible) {
             layer.draw(&mut cx, buffer);
         }
+    }
+
+    fn window_title(&self, view: ViewContext) -> Option<String> {
+        Some(window_title::of(view))
     }
 
     fn deadline(&mut self, view: ViewContext) -> Option<Moment> {

@@ -8,7 +8,8 @@ use super::cursor::Cursor;
 use super::dialog::Dialog;
 use super::layout::{Layout, Reserved};
 use super::legend::Legend;
-use crate::model::{AdminCommand, Board, ColorIndex, Invitation, Moment, Position, Size};
+use super::options::Options;
+use crate::model::{AdminCommand, Board, ColorIndex, Invitation, Moment, Position, Size, Template};
 use crate::tui::canvas_view::CanvasView;
 use crate::tui::input::Command;
 use crate::tui::theme::{ColorDepth, TerminalPalette};
@@ -22,6 +23,8 @@ const TOAST_TIME: Duration = Duration::from_secs(3);
 pub enum Toast {
     Good(String),
     Bad(String),
+    /// Says why a key had no effect.
+    Hint(String),
     /// Counts down the time until the player's next turn.
     Locked,
 }
@@ -36,6 +39,14 @@ pub struct PlayState {
     pub cursor: Cursor,
     /// The ways for others to join, if this terminal also hosts.
     pub hosting: Option<Invitation>,
+    /// Where the canvas is saved, if this terminal hosts one that is.
+    pub canvas_file: Option<String>,
+    /// Whether the terminal is an SSH guest's, on another machine than this program.
+    pub is_remote: bool,
+    /// The player's own template, which takes precedence over the one that the host shares.
+    pub own_template: Option<Template>,
+    /// A path that the player has typed, until the terminal's loop takes it.
+    pub image_to_read: Option<String>,
     /// Commands for the terminal and for the server, which wait for the next `send_queued`.
     pub commands: Vec<Command>,
     pub admin_commands: Vec<AdminCommand>,
@@ -48,14 +59,10 @@ pub struct PlayState {
 }
 
 impl PlayState {
-    pub fn new(
-        board: &Board,
-        depth: ColorDepth,
-        area: Rect,
-        start: Position,
-        hosting: Option<Invitation>,
-    ) -> Self {
-        let mut viewport = Viewport::new(board.size, Rect::ZERO, Zoom::NORMAL);
+    pub fn new(options: Options, board: &Board, depth: ColorDepth, area: Rect) -> Self {
+        let Options { hosting, canvas_file, is_remote, template, .. } = options;
+        let start = template.as_ref().map_or(board.size.center(), |it| it.area().center());
+        let mut viewport = Viewport::framed(board.size, Rect::ZERO, Zoom::NORMAL);
         viewport.center_on(start);
         Self {
             area,
@@ -65,6 +72,10 @@ impl PlayState {
             canvas_view: CanvasView::new(viewport),
             cursor: Cursor::new(start),
             hosting,
+            canvas_file,
+            is_remote,
+            own_template: template,
+            image_to_read: None,
             commands: Vec::new(),
             admin_commands: Vec::new(),
             quiz_has_letters: false,
@@ -125,12 +136,22 @@ impl PlayState {
         self.clear_toast();
     }
 
+    /// What to press for a letter to reach the canvas.
+    pub fn keys_for(&self, letter: char) -> String {
+        if self.quiz_has_letters { format!("Ctrl-X, then {letter}") } else { letter.to_string() }
+    }
+
     pub fn show_toast(&mut self, toast: Toast, now: Moment) {
         self.toast = Some((toast, now + TOAST_TIME));
     }
 
     pub fn clear_toast(&mut self) {
         self.toast = None;
+    }
+
+    /// A hint is about one key, and must not seem to be about the next.
+    pub fn clear_hint(&mut self) {
+        self.toast.take_if(|(toast, _)| matches!(toast, Toast::Hint(_)));
     }
 
     /// The toast that is showing, and when it ends.

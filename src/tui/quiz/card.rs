@@ -1,12 +1,13 @@
 //! The middle of the quiz: the question and its choices, or else the rules or the final ranking.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Position as Cell, Rect};
+use ratatui::layout::{Constraint, Position as Cell, Rect, Size};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 use unicode_width::UnicodeWidthStr;
 
+use super::large_text::Font;
 use crate::model::{Phase, QuizState, Rank, text};
 use crate::tui::theme;
 use crate::tui::widgets::standings::medal;
@@ -20,12 +21,14 @@ const GUTTER: u16 = 3;
 pub struct Card {
     pieces: Vec<(Rect, Line<'static>, Option<usize>)>,
     width: u16,
+    /// The font of the question and its choices, if they are large.
+    font: Option<Font>,
 }
 
 impl Card {
     /// `spacious` puts an empty row between its parts.
     pub fn new(quiz: &QuizState, join_lines: &[String], width: u16, spacious: bool) -> Self {
-        let mut card = Self { pieces: Vec::new(), width };
+        let mut card = Self { pieces: Vec::new(), width, font: None };
         match &quiz.phase {
             Phase::Lobby | Phase::Starting => card.add_rules(quiz, join_lines, spacious),
             Phase::Over => card.add_ranking(
@@ -38,6 +41,35 @@ impl Card {
             }
         }
         card
+    }
+
+    /// The question and its choices in the largest letters that fit in `room`, with the question
+    /// in plain text too. `None` if there is no question, or no font will do.
+    pub fn large(quiz: &QuizState, room: Size) -> Option<Self> {
+        let texts = || quiz.choices.iter().chain([&quiz.question]);
+        let suits = |font: &Font| {
+            let letters = usize::from(room.width / font.letter_width());
+            let words_fit = |text: &str| text.split(' ').all(|word| word.width() + 2 <= letters);
+            !quiz.question.is_empty() && texts().all(|it| font.has_all(it) && words_fit(it))
+        };
+        let in_font = |font: Font| {
+            let mut card = Self { pieces: Vec::new(), width: room.width, font: Some(font) };
+            card.add_text(&quiz.question, theme::QUIET, false);
+            for row in font.rows(&quiz.question, room.width) {
+                card.add_line(Line::styled(row, theme::PLAIN), false);
+            }
+            card.add_choices(quiz, true);
+            card
+        };
+        Font::LARGEST_FIRST
+            .into_iter()
+            .filter(suits)
+            .map(in_font)
+            .find(|it| it.height() <= room.height)
+    }
+
+    pub fn width(&self) -> u16 {
+        self.width
     }
 
     pub fn height(&self) -> u16 {
@@ -112,11 +144,13 @@ impl Card {
 
     /// Lays the choices out in two columns where they fit without wrapping, and otherwise in one.
     fn add_choices(&mut self, quiz: &QuizState, spacious: bool) {
-        let widest = quiz.choices.iter().map(|choice| choice.width() as u16).max().unwrap_or(0)
-            + KEY_COLUMNS;
-        let columns = if 2 * widest + GUTTER <= self.width { 2 } else { 1 };
+        let scale = self.font.map_or(1, Font::letter_width);
+        let (key_columns, gutter) = (self.font.map_or(KEY_COLUMNS, |_| 2 * scale), GUTTER * scale);
+        let longest = quiz.choices.iter().map(|choice| choice.width() as u16).max().unwrap_or(0);
+        let widest = longest * scale + key_columns;
+        let columns = if 2 * widest + gutter <= self.width { 2 } else { 1 };
         let width = widest.min(self.width);
-        let left = (self.width - (columns * (width + GUTTER) - GUTTER)) / 2;
+        let left = (self.width - (columns * (width + gutter) - gutter)) / 2;
         let mut top = 0;
         for (index, choice) in quiz.choices.iter().enumerate() {
             let column = index as u16 % columns;
@@ -130,22 +164,26 @@ impl Card {
                 _ if quiz.was_wrong(choice) => (theme::DANGER, theme::PLAIN.fg(theme::FAINT)),
                 _ => (theme::ACCENT, theme::PLAIN),
             };
-            let label = if quiz.was_wrong(choice) {
-                " ✗ ".to_owned()
-            } else {
-                format!(" {} ", index + 1)
+            let (number, is_wrong) = ((index + 1).to_string(), quiz.was_wrong(choice));
+            let room = width.saturating_sub(key_columns);
+            let (key, key_style, parts) = match self.font {
+                Some(font) => (
+                    font.rows(&number, key_columns),
+                    theme::PLAIN.fg(color),
+                    font.rows(choice, room),
+                ),
+                None => {
+                    let label = format!(" {} ", if is_wrong { "✗" } else { &number });
+                    (vec![label], theme::badge(color), wrap(choice, room))
+                }
             };
-            let mut key = Span::styled(label, theme::badge(color));
-            for (row, part) in (top..).zip(wrap(choice, width.saturating_sub(KEY_COLUMNS))) {
-                let line = Line::from(vec![
-                    std::mem::replace(&mut key, "   ".into()),
-                    Span::styled(format!(" {part}"), style),
-                ]);
-                self.pieces.push((
-                    Rect::new(left + column * (width + GUTTER), row, width, 1),
-                    line,
-                    Some(index),
-                ));
+            let mut key = key.into_iter().map(|row| Span::styled(row, key_style));
+            for (row, part) in (top..).zip(parts) {
+                let key = key.next().unwrap_or_default();
+                let padding = " ".repeat(usize::from(key_columns).saturating_sub(key.width()));
+                let line = Line::from(vec![key, Span::styled(padding + &part, style)]);
+                let place = Rect::new(left + column * (width + gutter), row, width, 1);
+                self.pieces.push((place, line, Some(index)));
             }
         }
     }

@@ -1,10 +1,9 @@
 //! The coloured bar that says what is happening: the buzzer, the answer line, the verdict.
 
 use ratatui::style::Color;
-use unicode_width::UnicodeWidthStr;
 
 use crate::model::{Attempt, Moment, Phase, QuizState, Rank, countdown, text};
-use crate::tui::theme;
+use crate::tui::{theme, widgets};
 
 /// `typed` is this player's answer so far, if they have buzzed.
 pub fn of(quiz: &QuizState, typed: Option<&str>, width: u16, now: Moment) -> (String, Color) {
@@ -85,6 +84,5 @@ fn winners(ranking: &[Rank]) -> String {
 
 /// As much of the end of an answer as fits beside its label.
 fn tail(typed: &str, width: u16) -> &str {
-    let mut endings = typed.char_indices().map(|(index, _)| &typed[index..]);
-    endings.find(|ending| ending.width() + 16 <= width.into()).unwrap_or_default()
+    widgets::tail(typed, width.saturating_sub(16))
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Margin, Position as Cell, Rect};
+use ratatui::layout::{Constraint, Layout, Margin, Position as Cell, Rect, Size};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
@@ -15,6 +15,8 @@ use crate::tui::theme;
 use crate::tui::widgets::{fill, gauge, key_hints, spread, status_overlay};
 
 const WIDEST_CARD: u16 = 100;
+/// In a terminal this wide, a question gets large letters if there are rows enough.
+const LARGE_TEXT_WIDTH: u16 = 120;
 /// The rows besides the card's: with score tiles and a tall phase bar, and with one line for each.
 const SPACIOUS_ROWS: u16 = 9 + scoreboard::HEIGHT;
 const COMPACT_ROWS: u16 = 5;
@@ -37,6 +39,12 @@ impl<'a> QuizView<'a> {
         COMPACT_ROWS + Card::new(quiz, &[], card_width(width), false).height().max(3)
     }
 
+    /// The same on a projector, where a wide strip takes half of `body` to have large letters.
+    pub fn rows_for_a_room(quiz: &QuizState, body: Rect) -> u16 {
+        let wanted = if body.width >= LARGE_TEXT_WIDTH { body.height / 2 } else { 0 };
+        Self::rows(quiz, body.width).max(wanted)
+    }
+
     /// When a timer next looks different.
     pub fn deadline(view: ViewContext) -> Option<Moment> {
         view.session
@@ -49,17 +57,20 @@ impl<'a> QuizView<'a> {
         let is_lobby = quiz.phase == Phase::Lobby;
         let join_lines =
             if is_lobby { view.session.subscriptions().join_lines() } else { Vec::new() };
-        let card = |spacious| Card::new(quiz, &join_lines, card_width(area.width), spacious);
-        let spacious = card(true);
-        let is_spacious = spacious.height() + SPACIOUS_ROWS <= area.height;
-        Self {
-            quiz,
-            view,
-            area,
-            card: if is_spacious { spacious } else { card(false) },
-            is_spacious,
-            buzzed_early: false,
-        }
+        let plain = |spacious| Card::new(quiz, &join_lines, card_width(area.width), spacious);
+        let large = |other_rows| {
+            let width = area.width.checked_sub(4).filter(|_| area.width >= LARGE_TEXT_WIDTH)?;
+            Card::large(quiz, Size::new(width, area.height.checked_sub(other_rows)?))
+        };
+        // A strip has no rows to spare for score tiles, and a whole screen keeps them if it can.
+        let has_tiles = |card: &Card| card.height() + SPACIOUS_ROWS <= area.height;
+        let card = large(SPACIOUS_ROWS)
+            .filter(|_| quiz.is_standalone())
+            .or_else(|| large(COMPACT_ROWS))
+            .or_else(|| Some(plain(true)).filter(has_tiles))
+            .unwrap_or_else(|| plain(false));
+        let is_spacious = has_tiles(&card);
+        Self { quiz, view, area, card, is_spacious, buzzed_early: false }
     }
 
     /// Sets whether to tell the player that their buzz came before the buzzers opened.
@@ -114,7 +125,7 @@ impl<'a> QuizView<'a> {
     }
 
     fn card_area(&self) -> Rect {
-        self.parts()[1].centered_horizontally(Constraint::Length(card_width(self.area.width)))
+        self.parts()[1].centered_horizontally(Constraint::Length(self.card.width()))
     }
 
     fn draw_header(&self, area: Rect, buffer: &mut Buffer) {

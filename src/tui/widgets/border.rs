@@ -16,7 +16,7 @@ const ARROW: Style = Style::new().fg(theme::ACCENT);
 
 pub fn draw(viewport: &Viewport, buffer: &mut Buffer) {
     let picture = viewport.picture();
-    if picture.is_empty() || picture.x == 0 || picture.y == 0 {
+    if picture.is_empty() || !viewport.has_border() {
         return;
     }
     let (left, top, right, bottom) =

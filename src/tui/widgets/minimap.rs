@@ -1,7 +1,7 @@
-//! The whole canvas in a corner of the picture, bright where the view is.
+//! The whole canvas in small, beside the picture or in its corner, bright where the view is.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Position as Cell, Rect};
+use ratatui::layout::{Margin, Position as Cell, Rect, Size};
 use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::fill;
@@ -12,34 +12,22 @@ use crate::tui::input::Direction;
 use crate::tui::theme::{self, TerminalPalette};
 use crate::tui::viewport::{Viewport, Zoom};
 
+const SMALLEST: Size = Size::new(6, 3);
+const LARGEST: Size = Size::new(32, 12);
+
 pub struct Minimap {
     map: Viewport,
     main: Viewport,
 }
 
 impl Minimap {
-    /// The minimap sits at a side where there is more canvas, so that whatever it hides can be panned out
-    /// from under it. `None` if all is in view, or there is no room.
+    /// `None` if all is in view, or there is no room.
     pub fn new(main: &Viewport) -> Option<Self> {
-        let picture = main.picture();
-        let room = Rect::new(0, 0, (picture.width / 6).min(32), (picture.height / 4).min(12));
-        if main.shows_all() || room.width < 6 || room.height < 3 {
-            return None;
-        }
-        let zoom = Zoom { dots: 1, ..Zoom::fitting(main.size(), room) };
-        let Rect { width, height, .. } = Viewport::new(main.size(), room, zoom).picture();
-        let has_more = |side| main.hidden(side) > 0;
-        let is_left = has_more(Direction::Left) && !has_more(Direction::Right);
-        let is_top = has_more(Direction::Up) && !has_more(Direction::Down);
-        let x = if is_left { picture.x } else { picture.right() - width };
-        let y = if is_top { picture.y } else { picture.bottom() - height };
-        Some(Self {
-            map: Viewport::new(main.size(), Rect::new(x, y, width, height), zoom),
-            main: *main,
-        })
+        let place = in_margin(main).or_else(|| in_corner(main)).filter(|_| !main.shows_all())?;
+        Some(Self { map: fitted(main, place), main: *main })
     }
 
-    /// The minimap's cells with its border, which on two sides lies on the picture's border.
+    /// The minimap's cells with its border, which in a corner lies partly on the picture's border.
     pub fn area(&self) -> Rect {
         self.map.picture().outer(Margin::new(1, 1))
     }
@@ -68,4 +56,38 @@ impl Minimap {
             if in_view { color } else { colors.depth().darkened(color, 0.5) }
         });
     }
+}
+
+fn fitted(main: &Viewport, room: Rect) -> Viewport {
+    Viewport::new(main.size(), room, Zoom { dots: 1, ..Zoom::fitting(main.size(), room) })
+}
+
+/// The size of the map in at most this much room, unless that is too little.
+fn size_in(main: &Viewport, width: u16, height: u16) -> Option<Size> {
+    let room = Rect::new(0, 0, width.min(LARGEST.width), height.min(LARGEST.height));
+    let is_enough = room.width >= SMALLEST.width && room.height >= SMALLEST.height;
+    is_enough.then(|| fitted(main, room).picture().as_size())
+}
+
+/// The place at the bottom right of the view's room, if the picture and its border leave it empty.
+fn in_margin(main: &Viewport) -> Option<Rect> {
+    let (room, taken) =
+        (main.room().inner(Margin::new(1, 1)), main.picture().outer(Margin::new(2, 2)));
+    let beside = size_in(main, room.right().saturating_sub(taken.right()), room.height);
+    let below = || size_in(main, room.width, room.bottom().saturating_sub(taken.bottom()));
+    let Size { width, height } = beside.or_else(below)?;
+    Some(Rect::new(room.right() - width, room.bottom() - height, width, height))
+}
+
+/// A corner towards which there is more canvas, so that whatever the map hides can be panned out
+/// from under it.
+fn in_corner(main: &Viewport) -> Option<Rect> {
+    let picture = main.picture();
+    let Size { width, height } = size_in(main, picture.width / 6, picture.height / 4)?;
+    let has_more = |side| main.hidden(side) > 0;
+    let is_left = has_more(Direction::Left) && !has_more(Direction::Right);
+    let is_top = has_more(Direction::Up) && !has_more(Direction::Down);
+    let x = if is_left { picture.x } else { picture.right() - width };
+    let y = if is_top { picture.y } else { picture.bottom() - height };
+    Some(Rect::new(x, y, width, height))
 }

@@ -2,6 +2,7 @@
 
 pub mod announcements;
 pub mod border;
+pub mod help;
 pub mod lock;
 pub mod marks;
 pub mod minimap;
@@ -18,6 +19,7 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
+use unicode_width::UnicodeWidthStr;
 
 use super::theme;
 
@@ -48,6 +50,17 @@ pub fn wrap(text: &str, width: u16) -> Vec<String> {
         .filter(|row| !row.is_empty())
         .map(Into::into)
         .collect()
+}
+
+/// As much of the end of `text` as fits in `width`.
+pub fn tail(text: &str, width: u16) -> &str {
+    let endings = text.char_indices().rev().map(|(index, _)| &text[index..]);
+    endings.take_while(|ending| ending.width() <= width.into()).last().unwrap_or_default()
+}
+
+/// Two cells of a colour. One that would vanish on the interface's own greys gets edges.
+pub fn chip(color: Color) -> Span<'static> {
+    Span::styled(if theme::is_dark_grey(color) { "▏▕" } else { "  " }, theme::QUIET.bg(color))
 }
 
 /// A line of keys and what they do, as many as fit in `width`. The last one is never dropped.

@@ -6,7 +6,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position as Cell, Rect};
 use ratatui::text::{Line, Span};
 
-use super::{fill, spread};
+use super::{chip, fill, spread};
 use crate::model::{Activity, Leader, Position, Recent, ago, text};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme::{self, TerminalPalette};
@@ -97,7 +97,7 @@ fn recent_row(
 ) -> Row {
     let digit =
         Span::styled(digit.map(|digit| format!("{digit} ")).unwrap_or_default(), theme::QUIET);
-    let chip = Span::styled("  ", colors.style(recent.pixel.color));
+    let chip = chip(colors.fill(recent.pixel.color));
     let (position, age) = (recent.pixel.position, ago(recent.age.saturating_add(older_by)));
     let when = age.trim_start_matches("just ").trim_end_matches(" ago");
     let left = Line::from(vec![digit, chip, format!(" {}", recent.name).into()]);

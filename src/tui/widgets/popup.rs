@@ -1,7 +1,7 @@
 //! A box of text over the middle of the screen.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Rect};
+use ratatui::layout::{Constraint, Margin, Rect};
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Widget, Wrap};
@@ -11,9 +11,14 @@ use crate::tui::theme;
 /// The border and the padding, on both sides.
 const MARGINS: u16 = 4;
 
+/// The room for the text of a box that takes all of `area`.
+pub fn inside(area: Rect) -> Rect {
+    area.inner(Margin::new(MARGINS / 2, 1))
+}
+
 pub fn draw(title: &str, color: Color, lines: Vec<Line>, area: Rect, buffer: &mut Buffer) {
     let widest = lines.iter().map(Line::width).chain([title.len() + 2]).max().unwrap_or(0);
-    let room = usize::from(area.width.saturating_sub(MARGINS).max(1));
+    let room = usize::from(inside(area).width.max(1));
     // A wrapped line gets a spare row, since it breaks between words.
     let rows = |line: &Line| if line.width() > room { line.width().div_ceil(room) + 1 } else { 1 };
     let height = lines.iter().map(rows).sum::<usize>() as u16 + 2;

@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Style;
-use ratatui::text::Text;
+use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Widget;
 
 use crate::formats::qr::QrCode;
@@ -27,13 +27,16 @@ impl QrWidget {
         self.width() <= area.width && self.height() <= area.height
     }
 
+    pub fn lines(&self) -> impl Iterator<Item = Line<'static>> {
+        let style = Style::new().fg(theme::WHITE).bg(theme::BLACK);
+        self.rows.iter().map(move |row| Span::styled(row.clone(), style).into())
+    }
+
     /// Draws the code at the top of `area`, and returns the room below.
     pub fn draw(&self, area: Rect, buffer: &mut Buffer) -> Rect {
         let height = area.height.min(self.height());
         let place = Rect { height, ..area }.centered_horizontally(Constraint::Length(self.width()));
-        Text::from_iter(self.rows.iter().map(String::as_str))
-            .style(Style::new().fg(theme::WHITE).bg(theme::BLACK))
-            .render(place, buffer);
+        Text::from_iter(self.lines()).render(place, buffer);
         Rect { y: area.y + height, height: area.height - height, ..area }
     }
 

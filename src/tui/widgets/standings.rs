@@ -3,39 +3,52 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
 
 use super::{fill, spread};
-use crate::model::text;
+use crate::model::{Size, text};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
+use crate::tui::viewport::Zoom;
 
 const WIDTH: u16 = 30;
+/// The standings shrink to this where that keeps the picture sharp, and then take two rows each.
+const NARROW_WIDTH: u16 = 16;
 
 /// Splits `body` into an area for the canvas and one for the standings.
-pub fn split(body: Rect) -> [Rect; 2] {
-    let width = WIDTH.min(body.width / 2);
-    body.layout(&Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]))
+pub fn split(body: Rect, canvas: Size) -> [Rect; 2] {
+    let split_at = |width: u16| -> [Rect; 2] {
+        let width = Constraint::Length(width.min(body.width / 2));
+        body.layout(&Layout::horizontal([Constraint::Fill(1), width]))
+    };
+    let is_sharp = |[area, _]: &[Rect; 2]| Zoom::fitting(canvas, *area).pixels == 1;
+    [WIDTH, NARROW_WIDTH].map(split_at).into_iter().find(is_sharp).unwrap_or(split_at(WIDTH))
 }
 
 pub fn draw(area: Rect, view: ViewContext, buffer: &mut Buffer) {
     let leaders = view.session.subscriptions().activity().map_or(&[][..], |(it, _)| &it.leaders);
-    let heading =
-        (Line::styled("Final standings", theme::KEY), Line::styled("pixels", theme::QUIET));
-    let rows = leaders.iter().map(|leader| {
+    let is_narrow = area.width <= NARROW_WIDTH;
+    let unit = Line::styled(if is_narrow { "" } else { "pixels" }, theme::QUIET);
+    let mut rows = vec![(Line::styled("Final standings", theme::KEY), unit), Default::default()];
+    for leader in leaders {
         let place = 1 + leaders.iter().filter(|other| other.standing > leader.standing).count();
         let name = Span::styled(format!(" {}", leader.name), theme::STRONG);
-        (
-            Line::from(vec![medal(place), name]),
-            Line::styled(text::grouped(leader.standing.into()), theme::STRONG),
-        )
-    });
+        let (name, pixels) = (Line::from(vec![medal(place), name]), u64::from(leader.standing));
+        if is_narrow {
+            let pixels =
+                Line::styled(format!("    {}", text::count(pixels, "pixel")), theme::QUIET);
+            rows.extend([name, pixels].map(|left| (left, Line::default())));
+        } else {
+            rows.push((name, Line::styled(text::grouped(pixels), theme::STRONG)));
+        }
+    }
     fill(area, theme::SIDE, buffer);
-    for ((left, right), row) in [heading, Default::default()]
-        .into_iter()
-        .chain(rows)
-        .zip(area.inner(Margin::new(1, 1)).rows())
-    {
-        spread(left, right, row, buffer);
+    let inside = area.inner(Margin::new(1, 1));
+    for ((left, right), row) in rows.into_iter().zip(inside.rows()) {
+        match is_narrow {
+            true => left.render(Rect { width: row.width + 1, ..row }, buffer),
+            false => spread(left, right, row, buffer),
+        }
     }
 }
 

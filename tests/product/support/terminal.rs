@@ -72,6 +72,8 @@ impl Drop for Running {
     }
 }
 
+const SHELL_TITLE: &str = "the shell";
+
 /// How an emulated terminal differs from an ordinary one on this machine.
 #[derive(Clone, Copy, Default)]
 pub struct Quirks {
@@ -87,6 +89,8 @@ pub struct Quirks {
 struct Link {
     queue: mpsc::Sender<(Instant, String)>,
     quirks: Quirks,
+    /// The titles that were saved, and then the present one.
+    titles: Vec<String>,
 }
 
 impl Link {
@@ -98,7 +102,7 @@ impl Link {
                 keyboard.write_all(input.as_bytes()).ok();
             }
         });
-        Self { queue, quirks }
+        Self { queue, quirks, titles: vec![SHELL_TITLE.to_owned()] }
     }
 
     fn send(&self, input: &str) {
@@ -107,6 +111,10 @@ impl Link {
 }
 
 impl vt100::Callbacks for Link {
+    fn set_window_title(&mut self, _: &mut Screen, title: &[u8]) {
+        *self.titles.last_mut().unwrap() = String::from_utf8_lossy(title).into_owned();
+    }
+
     fn unhandled_csi(
         &mut self,
         screen: &mut Screen,
@@ -117,6 +125,8 @@ impl vt100::Callbacks for Link {
     ) {
         let (row, column) = screen.cursor_position();
         match (parameters, command) {
+            ([[22], [2]], 't') => self.titles.extend(self.titles.last().cloned()),
+            ([[23], [2]], 't') => _ = self.titles.pop(),
             _ if self.quirks.never_answers => {}
             (_, 'c') => self.send("\x1b[?1;2c"),
             ([[6]], 'n') => self.send(&format!("\x1b[{};{}R", row + 1, column + 1)),
@@ -223,6 +233,14 @@ impl Terminal {
         });
     }
 
+    #[track_caller]
+    pub fn expect_title(&self, start: &str) {
+        eventually(|| {
+            let title = self.emulator.lock().unwrap().callbacks().titles.last().unwrap().clone();
+            if title.starts_with(start) { Ok(()) } else { Err(format!("the title is {title:?}")) }
+        });
+    }
+
     /// The terminal is as a shell expects it.
     #[track_caller]
     pub fn expect_restored(&self) {
@@ -234,5 +252,6 @@ impl Terminal {
                 && screen.mouse_protocol_mode() == MouseProtocolMode::None
                 && modes.contains("ICANON")
         });
+        self.expect_title(SHELL_TITLE);
     }
 }

@@ -4,18 +4,17 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Position as Cell;
 use ratatui::text::{Line, Span};
 
-use crate::model::{AdminCommand, Area, Invitation, Position, Refusal, parse_span, span, text};
+use crate::model::{AdminCommand, Area, Position, Refusal, parse_span, text};
 use crate::tui::input::{Command, Direction, Key, Mouse};
 use crate::tui::play::dialog::Dialog;
+use crate::tui::play::help;
 use crate::tui::play::layer::{Context, Handled, Layer};
-use crate::tui::play::legend::KeyHint;
 use crate::tui::play::state::Toast;
 use crate::tui::theme;
-use crate::tui::widgets::{key_hints, popup};
+use crate::tui::widgets::{key_hints, popup, tail};
 
-/// In a narrower terminal, the help has one column and not two.
-const TWO_COLUMN_WIDTH: u16 = 78;
 const MAX_FIELD_BYTES: usize = 12;
+const MAX_PATH_BYTES: usize = 1024;
 
 #[derive(Default)]
 pub struct DialogLayer {
@@ -43,11 +42,21 @@ impl Layer for DialogLayer {
         Handled::Consumed
     }
 
-    fn handle_mouse(&mut self, action: Mouse, _: Cell, _: &mut Context) -> Handled {
-        match self.open {
-            None => return Handled::Ignored,
-            Some(Dialog::Help { .. }) if action == Mouse::Press => self.open = None,
-            Some(_) => {}
+    fn handle_mouse(&mut self, action: Mouse, _: Cell, cx: &mut Context) -> Handled {
+        match (&self.open, action) {
+            (None, _) => return Handled::Ignored,
+            (Some(Dialog::Help { .. }), Mouse::Press) => self.open = None,
+            (Some(Dialog::Help { .. }), Mouse::Wheel(way @ (Direction::Up | Direction::Down))) => {
+                return self.handle_key(Key::Arrow(way), cx);
+            }
+            _ => {}
+        }
+        Handled::Consumed
+    }
+
+    fn handle_pasted(&mut self, character: char) -> Handled {
+        if let Some(dialog) = &mut self.open {
+            edit(dialog, Key::Char(character));
         }
         Handled::Consumed
     }
@@ -55,16 +64,21 @@ impl Layer for DialogLayer {
     fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
         match &self.open {
             None => {}
-            Some(Dialog::Help { first_row }) => {
-                let (rows, height) = (help_rows(cx), help_height(cx));
-                let title = if rows.len() > height { "Help: ↑↓ for more" } else { "Help" };
-                let shown = rows.into_iter().skip(*first_row).take(height).collect();
-                popup::draw(title, theme::ACCENT, shown, buffer.area, buffer);
-            }
-            Some(Dialog::GoTo { typed }) => draw_field("Go to", "X,Y", typed, "go", buffer),
+            Some(Dialog::Help { first_row }) => help::of(cx).draw(*first_row, buffer),
+            Some(Dialog::GoTo { typed }) => draw_field("Go to", "X,Y", typed, &[], "go", buffer),
             Some(Dialog::Restore { area, typed }) => {
                 let label = "To how long ago? (90s, 5m)";
-                draw_field(&format!("Restore {area}"), label, typed, "restore", buffer);
+                draw_field(&format!("Restore {area}"), label, typed, &[], "restore", buffer);
+            }
+            Some(Dialog::OpenTemplate { typed, problem }) => {
+                let advice = "Type the path of an image, or drag it into this window.";
+                let mut notes = vec![Line::styled(advice, theme::QUIET)];
+                if cx.state.own_template.is_some() {
+                    notes.push(Line::styled("With none, Enter removes yours.", theme::QUIET));
+                }
+                let danger = theme::PLAIN.fg(theme::DANGER);
+                notes.extend(problem.iter().map(|it| Line::styled(text::capitalized(it), danger)));
+                draw_field("Template", "File", typed, &notes, "load", buffer);
             }
             Some(Dialog::Confirm { question, .. }) => draw_question("Sure? y/n", question, buffer),
             Some(Dialog::Leave(command)) => {
@@ -82,9 +96,11 @@ impl Layer for DialogLayer {
 
 /// Whether a key closes the dialog and then does what it would do without it.
 fn passes_down(dialog: &Dialog, key: Key, cx: &Context) -> bool {
-    let has_field = matches!(dialog, Dialog::GoTo { .. } | Dialog::Restore { .. });
+    let takes_path = matches!(dialog, Dialog::OpenTemplate { .. });
+    let has_field = takes_path || matches!(dialog, Dialog::GoTo { .. } | Dialog::Restore { .. });
     let shows_quiz = !cx.state.layout.quiz.is_empty();
     match key {
+        Key::Char('q') | Key::Ctrl('u') if takes_path => false,
         Key::Char('q') | Key::Ctrl(_) => !matches!(dialog, Dialog::Leave(_)),
         // This is a buzz, and the quiz has to know of it to take the typing that follows.
         Key::Char(' ') => shows_quiz && !has_field,
@@ -107,31 +123,38 @@ fn respond(dialog: Dialog, key: Key, cx: &mut Context) -> Option<Dialog> {
             return Some(Dialog::Help { first_row: first_row.saturating_sub(1) });
         }
         (Dialog::Help { first_row }, Key::Arrow(Direction::Down)) => {
-            let hidden_rows = help_rows(cx).len().saturating_sub(help_height(cx));
-            return Some(Dialog::Help { first_row: (first_row + 1).min(hidden_rows) });
+            return Some(Dialog::Help {
+                first_row: (first_row + 1).min(help::of(cx).hidden_rows()),
+            });
         }
         (Dialog::GoTo { typed }, Key::Enter) => go_to(&typed, cx),
-        (Dialog::GoTo { typed }, _) => {
-            let typed = edit(typed, key, |c| matches!(c, '0'..='9' | ',' | ' '));
-            return Some(Dialog::GoTo { typed });
-        }
         (Dialog::Restore { area, typed }, Key::Enter) => restore(area, &typed, cx),
-        (Dialog::Restore { area, typed }, _) => {
-            let typed = edit(typed, key, |c| c.is_ascii_alphanumeric() || c == '.');
-            return Some(Dialog::Restore { area, typed });
+        (Dialog::OpenTemplate { typed, .. }, Key::Enter) if typed.trim().is_empty() => {
+            cx.state.own_template = None;
         }
-        _ => {}
+        (Dialog::OpenTemplate { typed, .. }, Key::Enter) => cx.state.image_to_read = Some(typed),
+        (mut dialog, _) => return edit(&mut dialog, key).then_some(dialog),
     }
     None
 }
 
-fn edit(mut typed: String, key: Key, is_allowed: impl Fn(char) -> bool) -> String {
+/// Types into the dialog's field, and returns whether it has one.
+fn edit(dialog: &mut Dialog, key: Key) -> bool {
+    let (typed, most_bytes, is_allowed): (_, _, fn(char) -> bool) = match dialog {
+        Dialog::GoTo { typed } => (typed, MAX_FIELD_BYTES, |c| matches!(c, '0'..='9' | ',' | ' ')),
+        Dialog::Restore { typed, .. } => {
+            (typed, MAX_FIELD_BYTES, |c| c.is_ascii_alphanumeric() || matches!(c, '.' | ' '))
+        }
+        Dialog::OpenTemplate { typed, .. } => (typed, MAX_PATH_BYTES, |c| !c.is_control()),
+        Dialog::Help { .. } | Dialog::Confirm { .. } | Dialog::Leave(_) => return false,
+    };
     match key {
-        Key::Char(c) if is_allowed(c) && typed.len() < MAX_FIELD_BYTES => typed.push(c),
+        Key::Char(c) if is_allowed(c) && typed.len() < most_bytes => typed.push(c),
         Key::Backspace => _ = typed.pop(),
+        Key::Ctrl('u') => typed.clear(),
         _ => {}
     }
-    typed
+    true
 }
 
 fn go_to(typed: &str, cx: &mut Context) {
@@ -153,43 +176,24 @@ fn restore(area: Area, typed: &str, cx: &mut Context) {
     }
 }
 
-fn draw_field(title: &str, label: &str, typed: &str, verb: &str, buffer: &mut Buffer) {
+fn draw_field(
+    title: &str,
+    label: &str,
+    typed: &str,
+    notes: &[Line],
+    verb: &str,
+    buffer: &mut Buffer,
+) {
+    let room = popup::inside(buffer.area).width.saturating_sub(label.len() as u16 + 3);
     let field = Line::from(vec![
         Span::styled(format!("{label}  "), theme::QUIET),
-        Span::styled(format!("{typed}█"), theme::STRONG),
+        Span::styled(format!("{}█", tail(typed, room.max(MAX_FIELD_BYTES as u16))), theme::STRONG),
     ]);
     let keys = key_hints(&[("Enter", verb), ("Esc", "cancel")], buffer.area.width);
-    popup::draw(title, theme::ACCENT, vec![field, Line::default(), keys], buffer.area, buffer);
+    let lines = [&[field], notes, &[Line::default(), keys]].concat();
+    popup::draw(title, theme::ACCENT, lines, buffer.area, buffer);
 }
 
 fn draw_question(title: &str, question: &str, buffer: &mut Buffer) {
     popup::draw(title, theme::WARNING, vec![question.into()], buffer.area, buffer);
-}
-
-fn help_height(cx: &Context) -> usize {
-    cx.state.area.height.saturating_sub(2).into()
-}
-
-fn help_rows(cx: &Context) -> Vec<Line<'static>> {
-    let entry = |&(keys, action): &KeyHint, [keys_width, action_width]: [usize; 2]| {
-        [
-            Span::styled(format!("{keys:<keys_width$} "), theme::KEY),
-            format!("{action:<action_width$}").into(),
-        ]
-    };
-    let keys = cx.state.legend.help();
-    if cx.state.area.width < TWO_COLUMN_WIDTH {
-        return keys.iter().map(|key| Line::from_iter(entry(key, [0, 0]))).collect();
-    }
-    let (left, right) = keys.split_at(keys.len().div_ceil(2));
-    let mut rows = Vec::from_iter(left.iter().map(|key| Line::from_iter(entry(key, [15, 22]))));
-    for (row, key) in rows.iter_mut().zip(right) {
-        row.extend(entry(key, [11, 0]));
-    }
-    let (size, cooldown) = (cx.view.board.size, span(cx.view.board.settings.pace.cooldown));
-    let facts = [String::new(), format!("The canvas is {size}, and the cooldown {cooldown}.")];
-    let ways_to_join = cx.invitation().into_iter().flat_map(Invitation::lines);
-    let notes = facts.into_iter().chain(ways_to_join.map(|it| format!("Others join with: {it}")));
-    rows.extend(notes.map(|note| Line::styled(note, theme::QUIET)));
-    rows
 }

@@ -13,7 +13,7 @@ use crate::tui::play::state::{PlayState, Toast};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
 use crate::tui::widgets::swatches::Swatches;
-use crate::tui::widgets::{fill, lock};
+use crate::tui::widgets::{chip, fill, lock};
 
 const KEYS: &[KeyHint] = &[("← → ↑ ↓", "choose a colour"), ("e, right-click", "pick up a colour")];
 /// Room for most colours' names, so that the lock beside them does not move.
@@ -95,7 +95,7 @@ fn pick_up_color(position: Position, cx: &mut Context) {
 
 fn color_line(state: &PlayState) -> Line<'static> {
     let name = &state.colors.palette().swatch(state.color()).name;
-    let chip = Span::styled("  ", state.colors.style(state.color()));
+    let chip = chip(state.colors.fill(state.color()));
     Line::from(vec![chip, Span::styled(format!(" {name} "), theme::STRONG)])
 }
 

@@ -6,7 +6,7 @@ use ratatui::widgets::Widget;
 
 use crate::tui::input::{Key, Mouse};
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
-use crate::tui::play::legend::KeyHint;
+use crate::tui::play::legend::{KeyHint, Legend};
 use crate::tui::theme;
 use crate::tui::viewport::{Viewport, Zoom};
 use crate::tui::widgets::{fill, key_hints, standings, status_overlay};
@@ -48,6 +48,12 @@ impl Layer for FinalScreenLayer {
         cx.wanted.activity |= *self == Self::Showing;
     }
 
+    fn describe(&self, legend: &mut Legend, _: &Context) {
+        if *self == Self::Showing {
+            legend.badges.clear();
+        }
+    }
+
     fn is_opaque(&self, _: &Context) -> bool {
         *self == Self::Showing
     }
@@ -58,7 +64,7 @@ impl Layer for FinalScreenLayer {
         }
         let (top, hint) = (cx.state.layout.announcements.bottom(), cx.state.layout.hint);
         let body = Rect { y: top, height: hint.y - top, ..cx.state.area };
-        let [canvas_area, standings_area] = standings::split(body);
+        let [canvas_area, standings_area] = standings::split(body, cx.view.board.size);
         fill(buffer.area, theme::BACKDROP, buffer);
         if let Some(canvas) = cx.view.canvas {
             let zoom = Zoom::fitting(canvas.size(), canvas_area);

@@ -63,9 +63,13 @@ impl Layer for HostToolsLayer {
     fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
         let cursor = cx.state.cursor.position();
         self.selection = match (key, self.selection) {
+            (Key::Char('x' | 'X'), _) if !cx.view.session.is_host() => {
+                cx.hint("x is for the host's tools, on the host's machine");
+                None
+            }
             (Key::Char('x' | 'X'), selection) => {
                 cx.state.cursor.deselect();
-                (selection.is_none() && cx.view.session.is_host()).then_some(Selection::Cursor)
+                selection.is_none().then_some(Selection::Cursor)
             }
             (_, None) => return Handled::Ignored,
             (Key::Enter, Some(Selection::Stretching(corner))) => {
@@ -155,6 +159,9 @@ fn use_tool(key: Key, area: Area, cx: &mut Context) -> Handled {
         Key::Char('u') => cx.state.admin_commands.push(AdminCommand::Unprotect(area)),
         Key::Char(' ') if is_open => cx.state.admin_commands.push(AdminCommand::Pause),
         Key::Char(' ') => cx.state.admin_commands.push(AdminCommand::Resume),
+        Key::Char('P' | 'N' | 'i' | 'I' | 'v' | 'V') => {
+            cx.hint("Close the host's tools first, with x")
+        }
         _ => return Handled::Ignored,
     }
     Handled::Consumed

@@ -1,4 +1,4 @@
-//! The minimap in a corner of the canvas. A click on it moves the view there.
+//! The minimap beside the canvas or in its corner. A click on it moves the view there.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Position as Cell;
@@ -26,11 +26,15 @@ impl MinimapLayer {
 }
 
 impl Layer for MinimapLayer {
-    fn handle_key(&mut self, key: Key, _: &mut Context) -> Handled {
+    fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
         if !matches!(key, Key::Char('m' | 'M')) {
             return Handled::Ignored;
         }
-        self.is_hidden ^= true;
+        match Minimap::new(cx.state.viewport()) {
+            Some(_) => self.is_hidden ^= true,
+            None if cx.state.viewport().shows_all() => cx.hint("The whole canvas is in view"),
+            None => cx.hint("The minimap needs a larger window"),
+        }
         Handled::Consumed
     }
 

@@ -7,25 +7,31 @@ mod dialog;
 mod dock;
 mod final_screen;
 mod host_tools;
+mod invitation;
 mod minimap;
 mod panel;
 mod quiz;
 mod status;
+mod template_tools;
+mod unused_keys;
 mod warning;
 mod window;
 
 use super::layer::Layer;
-use crate::model::Template;
+use super::options::Options;
 
 #[derive(Default)]
 pub struct Layers {
+    unused_keys: unused_keys::UnusedKeysLayer,
     pub canvas: canvas::CanvasLayer,
     dock: dock::DockLayer,
     panel: panel::PanelLayer,
     host_tools: host_tools::HostToolsLayer,
+    pub template_tools: template_tools::TemplateToolsLayer,
     pub minimap: minimap::MinimapLayer,
     status: status::StatusLayer,
     final_screen: final_screen::FinalScreenLayer,
+    invitation: invitation::InvitationLayer,
     pub warning: warning::WarningLayer,
     window: window::WindowLayer,
     quiz: quiz::QuizLayer,
@@ -33,20 +39,27 @@ pub struct Layers {
 }
 
 impl Layers {
-    pub fn new(template: Option<Template>, bell: bool) -> Self {
-        Self { canvas: canvas::CanvasLayer::new(template, bell), ..Self::default() }
+    pub fn new(options: &Options) -> Self {
+        Self {
+            canvas: canvas::CanvasLayer::new(options.bell),
+            quiz: quiz::QuizLayer::new(options.offers_rematch),
+            ..Self::default()
+        }
     }
 
     /// The layers in the order of drawing. Input reaches them in the opposite order.
-    pub fn bottom_up(&mut self) -> [&mut dyn Layer; 11] {
+    pub fn bottom_up(&mut self) -> [&mut dyn Layer; 14] {
         [
+            &mut self.unused_keys,
             &mut self.canvas,
             &mut self.dock,
             &mut self.panel,
             &mut self.host_tools,
+            &mut self.template_tools,
             &mut self.minimap,
             &mut self.status,
             &mut self.final_screen,
+            &mut self.invitation,
             &mut self.warning,
             &mut self.window,
             &mut self.quiz,

@@ -1,4 +1,4 @@
-//! The side panel of players, latest pixels and leaders, which Tab opens.
+//! The side panel of players, latest pixels and leaders, which Tab opens and closes.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Position as Cell;
@@ -11,9 +11,14 @@ use crate::tui::widgets::panel::{self, Panel};
 
 const KEYS: &[KeyHint] = &[("Tab", "players and leaders"), ("1 to 9", "go to a latest pixel")];
 
+/// From this width the panel starts open. The default canvas then fits beside it.
+const WIDE_TERMINAL: u16 = 162;
+
 #[derive(Default)]
 pub struct PanelLayer {
     is_open: bool,
+    /// Until the player has pressed Tab, the panel goes by the terminal's width.
+    is_chosen: bool,
 }
 
 impl PanelLayer {
@@ -23,6 +28,12 @@ impl PanelLayer {
 }
 
 impl Layer for PanelLayer {
+    fn update(&mut self, cx: &mut Context) {
+        if !self.is_chosen {
+            self.is_open = cx.state.area.width >= WIDE_TERMINAL;
+        }
+    }
+
     fn reserve(&self, reserved: &mut Reserved, _: &Context) {
         if self.is_open {
             reserved.panel_columns = panel::WIDTH;
@@ -32,10 +43,11 @@ impl Layer for PanelLayer {
     fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
         match (key, key.list_index()) {
             (Key::Tab, _) => {
-                self.is_open ^= true;
+                (self.is_open, self.is_chosen) = (!self.is_open, true);
                 cx.state.reveal_cursor_after_layout();
             }
             (_, Some(index)) if self.is_open => jump_to_recent(index, cx),
+            (_, Some(_)) => cx.hint("1 to 9 go to the latest pixels, which Tab lists"),
             _ => return Handled::Ignored,
         }
         Handled::Consumed
@@ -58,7 +70,7 @@ impl Layer for PanelLayer {
 
     fn describe(&self, legend: &mut Legend, _: &Context) {
         legend.add_help(Topic::Players, KEYS);
-        if self.is_open {
+        if self.is_open && self.is_chosen {
             legend.passing_hints.push(("Tab", "close"));
         }
     }
@@ -76,5 +88,7 @@ fn jump_to_recent(index: usize, cx: &mut Context) {
         && cx.view.board.fits(recent.pixel)
     {
         cx.state.jump(recent.pixel.position, cx.view.now);
+    } else {
+        cx.hint("No latest pixel has that number");
     }
 }

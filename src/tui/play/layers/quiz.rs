@@ -20,9 +20,18 @@ pub struct QuizLayer {
     buzzer: Buzzer,
     /// Whether the player has put the present quiz away. The next one shows again.
     sits_out: bool,
+    offers_rematch: bool,
 }
 
 impl QuizLayer {
+    pub fn new(offers_rematch: bool) -> Self {
+        Self { offers_rematch, ..Self::default() }
+    }
+
+    fn may_rematch(&self, quiz: &QuizState, now: Moment) -> bool {
+        self.offers_rematch && quiz.is_final() && self.quits_on_q(quiz, now)
+    }
+
     fn visible_quiz<'a>(&self, view: ViewContext<'a>) -> Option<&'a QuizState> {
         view.session.quiz().filter(|_| !self.sits_out)
     }
@@ -34,7 +43,9 @@ impl QuizLayer {
 
     /// The keys that this layer adds to those of the game itself.
     fn hints(&self, quiz: &QuizState, now: Moment) -> &'static [KeyHint] {
-        if self.quits_on_q(quiz, now) {
+        if self.may_rematch(quiz, now) {
+            &[("r", "rematch"), ("q", "quit")]
+        } else if self.quits_on_q(quiz, now) {
             &[("q", "quit")]
         } else if quiz.is_standalone() {
             &[("Ctrl-C", "quit")]
@@ -83,6 +94,14 @@ impl Layer for QuizLayer {
         let may_quit = quiz.is_some_and(|quiz| self.quits_on_q(quiz, cx.view.now));
         match key {
             Key::Char('q' | 'Q') if may_quit => return Handled::Ignored,
+            Key::Char('r' | 'R') if quiz.is_some_and(|it| self.may_rematch(it, cx.view.now)) => {
+                cx.state.commands.push(Command::Rematch);
+                return Handled::Consumed;
+            }
+            SIT_OUT if quiz.is_none() && self.buzzer.captured() == Captured::Nothing => {
+                cx.hint("Ctrl-X sits out a quiz, and none is on");
+                return Handled::Consumed;
+            }
             SIT_OUT if !is_standalone => {
                 *self = Self { sits_out: quiz.is_some() && !self.sits_out, ..Self::default() };
                 cx.state.clear_toast();

@@ -1,9 +1,8 @@
-//! What the screen says about itself: the badges, the connection's status and the hint line.
+//! What the screen says about itself: the connection's status and the hint line.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 use ratatui::style::Color;
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use crate::model::{Moment, countdown, text};
@@ -21,8 +20,6 @@ pub struct StatusLayer;
 impl Layer for StatusLayer {
     fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
         let (canvas_area, hint) = (cx.state.layout.canvas_area, cx.state.layout.hint);
-        let above_canvas = Rect { y: canvas_area.y.saturating_sub(1), height: 1, ..canvas_area };
-        badges(&cx.state.legend).render(above_canvas, buffer);
         status_overlay::draw(canvas_area, cx.view, buffer);
         let line = match message(cx) {
             Some((text, color)) => {
@@ -30,7 +27,7 @@ impl Layer for StatusLayer {
                 // A message that is too long loses only its end.
                 if line.width() > hint.width.into() { line } else { line.centered() }
             }
-            None => key_hints(&cx.state.legend.hint_line(), hint.width).centered(),
+            None => hint_line(&cx.state.legend, hint.width).centered(),
         };
         line.render(hint, buffer);
     }
@@ -40,9 +37,10 @@ impl Layer for StatusLayer {
     }
 }
 
-fn badges(legend: &Legend) -> Line<'static> {
-    let badge = |mode| Span::styled(format!(" {mode} "), theme::badge(theme::MUTED));
-    legend.badges.iter().rev().flat_map(|mode| [badge(mode), " ".into()]).collect()
+fn hint_line(legend: &Legend, width: u16) -> Line<'static> {
+    let mut line = legend.caption.clone();
+    line.extend(key_hints(&legend.hint_line(), width.saturating_sub(line.width() as u16)));
+    line
 }
 
 /// The most urgent message, which takes the hint line in place of the keys.
@@ -52,13 +50,20 @@ fn message(cx: &Context) -> Option<(String, Color)> {
     let is_armed = cursor_state == CursorState::Armed;
     let is_chosen = cursor_state != CursorState::Hovering;
     let toast = cx.state.toast(now).map(|(toast, _)| toast);
+    // Selecting and arming clear the toast, so one that is there now is the newer message.
+    match toast {
+        Some(Toast::Bad(text)) => return Some((text.clone(), theme::DANGER)),
+        Some(Toast::Hint(text)) => return Some((text.clone(), theme::MUTED)),
+        _ => {}
+    }
     if is_chosen && let Err(refusal) = board.conditions.check_placing(cursor, now) {
         return Some((text::capitalized(&refusal.message), theme::WARNING));
     }
     if (is_armed || matches!(toast, Some(Toast::Locked)))
         && let Some(left) = session.lock(now)
     {
-        return Some((format!("Locked for another {}", countdown(left)), theme::WARNING));
+        let (left, key) = (countdown(left), cx.state.keys_for('p'));
+        return Some((format!("Locked for another {left} · {key} queues it"), theme::WARNING));
     }
     let intents = session.subscriptions().intents();
     if is_chosen && let Some(rival) = intents.iter().find(|intent| intent.position == cursor) {
@@ -71,7 +76,6 @@ fn message(cx: &Context) -> Option<(String, Color)> {
     }
     match (toast, session.player().and_then(|player| player.pending())) {
         (Some(Toast::Good(text)), _) => Some((text.clone(), theme::GOOD)),
-        (Some(Toast::Bad(text)), _) => Some((text.clone(), theme::DANGER)),
         (_, None) => None,
         _ if session.is_up() => Some(("Sending your pixel…".to_owned(), theme::MUTED)),
         _ => Some(("Your pixel goes out when the connection is back".to_owned(), theme::MUTED)),

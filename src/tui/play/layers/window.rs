@@ -1,4 +1,4 @@
-//! The header and the announcements, and the keys that quit, suspend and repaint.
+//! The header with its badges, the announcements, and the keys that quit, suspend and repaint.
 //!
 //! In a terminal that is too small to play in, this layer hides and disables those below it.
 
@@ -31,7 +31,9 @@ impl Layer for WindowLayer {
         let Some(command) = Command::for_key(key) else { return consume_if_too_small(cx) };
         // A host who quits or suspends takes the canvas from everyone, and so is asked first.
         let has_guests = cx.state.hosting.is_some() && cx.view.others_connected() > 0;
-        if has_guests && command != Command::Repaint {
+        if command == Command::Suspend && cx.state.is_remote {
+            cx.hint("Ctrl-Z does nothing over ssh · q quits");
+        } else if has_guests && command != Command::Repaint {
             cx.state.open_dialog(Dialog::Leave(command));
         } else {
             cx.state.commands.push(command);
@@ -84,23 +86,46 @@ fn draw_header(cx: &Context, buffer: &mut Buffer) {
     } else {
         Span::styled(" offline ", theme::badge(theme::DANGER))
     };
-    let right = Line::from(vec![Span::styled(name, theme::STRONG), presence]);
+    let badge = |mode| Span::styled(format!(" {mode} "), theme::badge(theme::MUTED));
+    let badges = cx.state.legend.badges.iter().rev();
+    let mut right = Line::from_iter(badges.flat_map(|mode| [badge(mode), " ".into()]));
+    let player = Line::from(vec![Span::styled(name, theme::STRONG), presence]);
+    if right.width() == 0 || right.width() + player.width() <= area.width.into() {
+        right.extend(player);
+    }
     let left = title_line(usize::from(area.width).saturating_sub(right.width()), cx);
     fill(area, theme::PANEL, buffer);
     spread(left, right, area, buffer);
 }
 
 /// The title, and for a host how others join. Half an address is of no use, so where `room` is
-/// short the words around the address are dropped first.
+/// short whole parts are dropped. The page's address is the last to go, since anyone can use it.
 fn title_line(room: usize, cx: &Context) -> Line<'static> {
     let title = title(&cx.view.board.settings.title);
     let Some(invitation) = cx.invitation() else { return title.into() };
-    let label = Span::styled(" others run ", theme::QUIET);
-    let command = Span::raw(invitation.join_command());
-    let longest_first = [
-        vec![title.clone(), label.clone(), command.clone()],
-        vec![label, command],
-        vec![format!(" {}", invitation.address()).into()],
-    ];
+    let quiet = |words| Span::styled(words, theme::QUIET);
+    let (run, command) = (quiet(" others run "), Span::raw(invitation.join_command()));
+    let longest_first = match invitation.page().map(|page| Span::raw(page.to_owned())) {
+        Some(page) => {
+            let (open, code) = (quiet(" others open "), quiet(" · c QR"));
+            // A title of the host's own matters more than the command, and ours less.
+            let is_own = !cx.view.board.settings.title.is_empty();
+            let own_title = if is_own { title.clone() } else { Span::default() };
+            let both =
+                vec![own_title.clone(), quiet(" "), command.clone(), quiet(" or "), page.clone()];
+            vec![
+                vec![title.clone(), run, command, quiet(" or open "), page.clone(), code.clone()],
+                [both.clone(), vec![code.clone()]].concat(),
+                both,
+                vec![own_title, open, page.clone(), code],
+                vec![quiet(" "), page],
+            ]
+        }
+        None => vec![
+            vec![title.clone(), run.clone(), command.clone()],
+            vec![run, command],
+            vec![format!(" {}", invitation.address()).into()],
+        ],
+    };
     longest_first.into_iter().map(Line::from).find(|it| it.width() < room).unwrap_or(title.into())
 }

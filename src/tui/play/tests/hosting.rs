@@ -113,9 +113,9 @@ fn the_key_is_no_use_from_another_machine_and_the_tools_need_it() {
     room.make_host(remote);
     room.session_mut(remote).admin(AdminCommand::Pause);
     let mut ana = Harness::at(room, remote, Options::default());
+    ana.expect("Not done: the host's commands work only on");
     ana.type_text("x");
     ana.expect_no("host tools");
-    ana.expect("Not done: the host's commands work only on");
     ana.expect_no("Paused");
 }
 

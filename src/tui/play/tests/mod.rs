@@ -1,9 +1,13 @@
 //! The playing screen against a real server, read as a player reads it: text and colours.
 
 mod buzzing;
+mod explaining;
+mod fitting;
 mod hosting;
 mod placing;
+mod queueing;
 mod quizzing;
+mod templates;
 mod together;
 mod viewing;
 
@@ -13,7 +17,7 @@ use ratatui::style::Color;
 
 use super::*;
 use crate::formats::palette;
-use crate::model::{AdminCommand, Area, Pixel, Position};
+use crate::model::{AdminCommand, Area, Invitation, Pixel, Position, Template};
 use crate::store::CanvasOptions;
 use crate::testing::Room;
 use crate::tui::input::{Direction, Key, Mouse};

@@ -192,3 +192,19 @@ fn the_longest_question_is_drawn_at_any_size() {
         });
     }
 }
+
+#[test]
+fn a_projector_shows_a_question_and_its_choices_in_large_letters() {
+    let (mut ana, _) = round(vec![question(
+        "Which city is the capital of Kenya?",
+        "Nairobi",
+        &["Nairobi", "Mombasa"],
+    )]);
+    let text = ana.call(|_, view| {
+        let mut wall = Buffer::empty(Rect::new(0, 0, 200, 50));
+        crate::tui::projector::Projector::new(None, ColorDepth::True, view).draw(view, &mut wall);
+        text_of(&wall)
+    });
+    let (_, below) = text.split_once("Which city is the capital of Kenya?").unwrap();
+    assert!(below.lines().filter(|row| row.contains('█')).count() >= 10, "{text}");
+}

@@ -1,26 +1,17 @@
-//! Intents, templates, the panel and the projector: what needs other people.
+//! Intents, the panel and the projector: what needs other people.
 
 use super::*;
 use crate::client::Wanted;
-use crate::model::{IndexedImage, Size};
 use crate::tui::projector::Projector;
 
-/// Red and orange, with a transparent corner, at 20,15.
-fn template() -> Option<Template> {
-    let image =
-        IndexedImage::new(Size::new(3, 2).unwrap(), vec![5, 6, 5, 6, 5, IndexedImage::CLEAR])
-            .unwrap();
-    Template::new(image, Position::new(20, 15), Size::DEFAULT).ok()
-}
-
-fn announce_intent(ana: &mut Harness, client: usize, x: u16, y: u16) {
+pub fn announce_intent(ana: &mut Harness, client: usize, x: u16, y: u16) {
     ana.room
         .session_mut(client)
         .set_wanted(Wanted { intent: Some(Position::new(x, y)), ..Wanted::default() });
     ana.room.pass_ms(500);
 }
 
-fn intents_seen(ana: &mut Harness, client: usize) -> Vec<String> {
+pub fn intents_seen(ana: &mut Harness, client: usize) -> Vec<String> {
     ana.screen();
     ana.room.pass_ms(500);
     let intents = ana.room.session(client).subscriptions().intents();
@@ -74,30 +65,6 @@ fn an_intent_shows_with_its_name_and_warns_a_rival() {
     assert_eq!((ana.look_at(20, 15), ana.look_at(20, 14).0), (("()".into(), WHITE), "be".into()));
     ana.click(ana.cell_of(20, 15));
     ana.expect("ben is aiming at 20,15 too");
-}
-
-#[test]
-fn a_template_marks_counts_and_leads_to_pixels_that_nobody_has_claimed() {
-    let mut ana =
-        Harness::with(&setup("64x40", 0), Options { template: template(), ..Options::default() });
-    ana.expect("template 0/5");
-    let marked = ana.screen()[ana.cell_of(20, 15)].clone();
-    assert_eq!((marked.symbol(), marked.fg, marked.bg), ("▐", RED, WHITE));
-    assert_eq!(ana.look_at(22, 16).0, "  ");
-    ana.type_text("t");
-    ana.expect("template hidden");
-    ana.expect_no("▐");
-
-    let ben = ana.room.player("ben");
-    announce_intent(&mut ana, ben, 21, 15);
-    ana.type_text(&"n\n\n".repeat(4));
-    ana.type_text("n");
-    ana.expect("template 4/5");
-    ana.expect("Only 1 pixel left, taken by others");
-    ana.room.place(ben, Pixel::new(21, 15, 6));
-    ana.type_text("n");
-    ana.expect("The template is complete");
-    assert_eq!(ana.placed().len(), 5);
 }
 
 #[test]

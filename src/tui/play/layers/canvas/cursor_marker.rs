@@ -1,10 +1,10 @@
-//! Draws the cursor, and the pixel that the server has not confirmed yet.
+//! Draws the cursor, the queued pixel, and the pixel that the server has not confirmed yet.
 
 use ratatui::buffer::Buffer;
 use ratatui::style::Style;
 
 use crate::client::PlayerState;
-use crate::model::Request;
+use crate::model::{Pixel, Request};
 use crate::tui::play::cursor::CursorState;
 use crate::tui::play::layer::Context;
 use crate::tui::widgets::marks::{self, Marker};
@@ -12,9 +12,10 @@ use crate::tui::widgets::marks::{self, Marker};
 const CURSOR: Marker = Marker { pair: ["[", "]"], single: "+" };
 const ARMED: Marker = Marker { pair: ["<", ">"], single: "◆" };
 const PROTECTED: Marker = Marker { pair: ["×", "×"], single: "×" };
+const QUEUED: Marker = Marker { pair: ["{", "}"], single: "@" };
 const UNCONFIRMED: Marker = Marker { pair: ["·", "·"], single: "·" };
 
-pub fn draw(cx: &Context, buffer: &mut Buffer) {
+pub fn draw(queued: Option<Pixel>, cx: &Context, buffer: &mut Buffer) {
     let (viewport, cursor) = (cx.state.viewport(), &cx.state.cursor);
     let position = cursor.position();
     // An unconfirmed pixel keeps its old colour, even under the cursor.
@@ -35,5 +36,8 @@ pub fn draw(cx: &Context, buffer: &mut Buffer) {
         };
         marks::mark(viewport, position, marker, cx.state.colors.style(cx.state.color()), buffer);
         marks::point_at(viewport, position, pointers, buffer);
+    }
+    if let Some(Pixel { position, color }) = queued.filter(|it| unconfirmed != Some(it.position)) {
+        marks::mark(viewport, position, QUEUED, cx.state.colors.style(color), buffer);
     }
 }

@@ -2,15 +2,17 @@
 
 mod cursor_marker;
 mod placer;
+mod queue;
 mod template;
 
 use placer::Placer;
+use queue::Queue;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Position as Cell;
 use template::TemplateOverlay;
 
 use crate::client::SessionEvent;
-use crate::model::{Area, Board, Moment, Position, Template, earliest};
+use crate::model::{Area, Board, Moment, Position, earliest};
 use crate::tui::activity_overlay::{self, ActivityOverlay};
 use crate::tui::input::{Key, Mouse};
 use crate::tui::play::cursor::CursorState;
@@ -26,7 +28,8 @@ use crate::tui::widgets::{border, fill, outline};
 const PLACING_KEYS: &[KeyHint] = &[
     ("Enter Enter", "place a pixel"),
     ("click click", "select, then place"),
-    ("Esc", "let go"),
+    ("p", "place when unlocked"),
+    ("Esc", "let go, or unqueue"),
     ("u", "undo, within 5s"),
 ];
 const MOVING_KEYS: &[KeyHint] = &[
@@ -41,16 +44,14 @@ const VIEWING_KEYS: &[KeyHint] = &[
     ("f", "fit the whole canvas"),
     ("0", "normal size"),
 ];
-const AID_KEYS: &[KeyHint] = &[
-    ("r", "recent activity, as heat"),
-    ("n", "next template pixel"),
-    ("t", "hide the template"),
-    ("b", "bell when ready"),
-];
+const AID_KEYS: &[KeyHint] = &[("r", "recent activity, as heat"), ("b", "bell when ready")];
+const TEMPLATE_KEYS: &[KeyHint] =
+    &[("n", "next template pixel"), ("N", "next one, and queue it"), ("t", "hide the template")];
 
 #[derive(Default)]
 pub struct CanvasLayer {
     placer: Placer,
+    queue: Queue,
     template: TemplateOverlay,
     activity: ActivityOverlay,
     pub shows_heat: bool,
@@ -58,43 +59,30 @@ pub struct CanvasLayer {
 }
 
 impl CanvasLayer {
-    pub fn new(template: Option<Template>, rings_bell: bool) -> Self {
-        Self { template: TemplateOverlay::new(template), rings_bell, ..Self::default() }
+    pub fn new(rings_bell: bool) -> Self {
+        Self { rings_bell, ..Self::default() }
     }
 
     fn handle_letter(&mut self, letter: char, cx: &mut Context) -> Handled {
-        let cursor = cx.state.cursor.position();
-        let viewport = cx.state.viewport_mut();
-        match letter {
-            '+' | '=' => viewport.zoom_in(cursor),
-            '-' | '_' => viewport.zoom_out(cursor),
-            '0' => viewport.set_zoom(Zoom::NORMAL, cursor),
-            'f' => {
-                let whole = viewport.fitting().playable();
-                let zoom = if viewport.zoom() == whole { Zoom::NORMAL } else { whole };
-                viewport.set_zoom(zoom, cursor);
-            }
+        match letter.to_ascii_lowercase() {
+            sign @ ('+' | '=' | '-' | '_' | '0' | 'f') => zoom(sign, cx),
             '?' => cx.state.open_dialog(Dialog::Help { first_row: 0 }),
             'g' => cx.state.open_dialog(Dialog::GoTo { typed: String::new() }),
             'u' => self.placer.undo(cx),
-            'n' => self.template.jump_to_next(self.placer.sending(), cx),
-            't' => self.template.toggle(),
+            'p' if show_cursor(cx) => self.queue.add(&mut self.placer, cx),
+            'p' => {}
+            'n' => {
+                let own = [self.placer.sending(), self.queue.pixel()];
+                if self.template.jump_to_next(&own, cx) && letter == 'N' {
+                    self.queue.add(&mut self.placer, cx);
+                }
+            }
+            't' => self.template.toggle(cx),
             'r' => self.shows_heat ^= true,
             'b' => self.rings_bell ^= true,
             _ => return Handled::Ignored,
         }
         Handled::Consumed
-    }
-
-    /// Where a cell covers several pixels, Enter zooms in and arms none of them.
-    fn press_enter(&mut self, cx: &mut Context) {
-        let cursor = cx.state.cursor.position();
-        if cx.state.viewport().zoom().is_exact() {
-            cx.state.viewport_mut().reveal(cursor);
-            self.placer.press_enter(cx);
-        } else {
-            cx.state.jump(cursor, cx.view.now);
-        }
     }
 
     /// Where a cell covers several pixels, a click zooms in and selects none of them.
@@ -113,25 +101,29 @@ impl Layer for CanvasLayer {
     fn update(&mut self, cx: &mut Context) {
         let Board { size, palette, .. } = cx.view.board;
         if cx.state.colors.update(palette) {
-            // The chosen colour and the player's template are indices into the old palette.
+            // All of these hold indices into the old palette.
             cx.state.choose_color(palette.first_choice());
-            self.template = TemplateOverlay::default();
+            cx.state.own_template = None;
+            self.queue.cancel(&self.placer, cx);
         }
         if !size.contains(cx.state.cursor.position()) {
             cx.state.cursor.move_to(size.center());
         }
-        self.template.update(cx.view);
+        self.template.update(cx);
+        self.queue.update(&mut self.placer, cx);
     }
 
     fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
         match (key, key.step()) {
-            (_, Some(step)) => step_cursor(step, cx.state),
-            (Key::Enter, _) => self.press_enter(cx),
+            (_, Some(step)) => step_cursor(step, cx),
+            (Key::Enter, _) if show_cursor(cx) => self.placer.press_enter(cx),
+            (Key::Enter, _) => {}
             (Key::Escape, _) => {
                 cx.state.cursor.deselect();
                 cx.state.clear_toast();
+                self.queue.cancel(&self.placer, cx);
             }
-            (Key::Char(letter), _) => return self.handle_letter(letter.to_ascii_lowercase(), cx),
+            (Key::Char(letter), _) => return self.handle_letter(letter, cx),
             _ => return Handled::Ignored,
         }
         Handled::Consumed
@@ -160,6 +152,7 @@ impl Layer for CanvasLayer {
             SessionEvent::Heat(heat) => self.activity.handle_heat(heat, cx.view.now),
             SessionEvent::Answered(request, outcome) => {
                 self.placer.handle_answer(*request, outcome, cx);
+                self.queue.handle_answer(*request, outcome, cx);
             }
             _ => {}
         }
@@ -167,6 +160,7 @@ impl Layer for CanvasLayer {
 
     fn send_queued(&mut self, cx: &mut SendContext) {
         self.placer.send_queued(self.rings_bell, cx);
+        cx.wanted.intent = self.queue.pixel().map(|it| it.position).or(cx.wanted.intent);
         let (first, last) = cx.state.viewport().corners();
         cx.wanted.areas.push(Area::spanning(first, last));
         cx.wanted.areas.extend(self.template.area());
@@ -178,26 +172,27 @@ impl Layer for CanvasLayer {
         legend.add_help(Topic::Moving, MOVING_KEYS);
         legend.add_help(Topic::Viewing, VIEWING_KEYS);
         legend.add_help(Topic::Aids, AID_KEYS);
-        // For the host, that last row of the help names the host's tools.
-        if !cx.view.session.is_host() {
-            legend.add_help(Topic::More, &[("?", "this help")]);
-        }
+        legend.add_help(Topic::Template, TEMPLATE_KEYS);
         legend.hints.extend(hints(cx));
         legend.hints.push(("?", "help"));
         if self.placer.undo_ends(cx.view.now).is_some() {
             legend.passing_hints.push(("u", "undo"));
+        }
+        if self.queue.pixel().is_some() {
+            legend.passing_hints.push(("Esc", "unqueue"));
         }
         if self.rings_bell {
             legend.badges.push("bell (b)".to_owned());
         }
         if self.shows_heat {
             legend.badges.push("heat (r)".to_owned());
+            legend.caption = activity_overlay::heat_scale(cx.state.colors.depth());
         }
         let zoom = cx.state.viewport().zoom();
         if zoom != Zoom::NORMAL {
             legend.badges.push(format!("zoom {zoom} (0)"));
         }
-        self.template.describe(legend);
+        self.template.describe(legend, cx.view);
     }
 
     fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
@@ -208,15 +203,20 @@ impl Layer for CanvasLayer {
             let heat = self.activity.heat(&canvas_view.viewport, colors.depth(), now);
             canvas_view.draw(canvas, colors, buffer, heat);
         } else {
-            canvas_view.draw(canvas, colors, buffer, |_, _, color| color);
-            self.template.draw(&canvas_view.viewport, colors, buffer);
+            canvas_view.draw(
+                canvas,
+                colors,
+                buffer,
+                self.template.tint(&canvas_view.viewport, colors),
+            );
+            self.template.draw_marks(&canvas_view.viewport, buffer);
         }
         let viewport = cx.state.viewport();
         outline::draw(&board.conditions.protected, viewport, buffer);
         border::draw(viewport, buffer);
         self.activity.draw_flashes(viewport, now, buffer);
         activity_overlay::draw_intents(session.subscriptions().intents(), viewport, buffer);
-        cursor_marker::draw(cx, buffer);
+        cursor_marker::draw(self.queue.pixel(), cx, buffer);
     }
 
     fn deadline(&self, cx: &Context) -> Option<Moment> {
@@ -229,15 +229,50 @@ impl Layer for CanvasLayer {
     }
 }
 
+/// Brings the cursor into view, and returns whether it stood on one pixel. Where a cell covers
+/// several, this zooms in, and the key does no more.
+fn show_cursor(cx: &mut Context) -> bool {
+    let (cursor, is_exact) = (cx.state.cursor.position(), cx.state.viewport().zoom().is_exact());
+    if is_exact {
+        cx.state.viewport_mut().reveal(cursor);
+    } else {
+        cx.state.jump(cursor, cx.view.now);
+    }
+    is_exact
+}
+
+fn zoom(key: char, cx: &mut Context) {
+    let cursor = cx.state.cursor.position();
+    let viewport = cx.state.viewport_mut();
+    let (before, whole) = (viewport.zoom(), viewport.fitting().playable());
+    match key {
+        '+' | '=' => viewport.zoom_in(cursor),
+        '-' | '_' => viewport.zoom_out(cursor),
+        'f' if before != whole => viewport.set_zoom(whole, cursor),
+        _ => viewport.set_zoom(Zoom::NORMAL, cursor),
+    }
+    if viewport.zoom() == before {
+        cx.hint(match key {
+            '+' | '=' => "This is the largest zoom",
+            '0' => "This is the normal size",
+            _ => "The whole canvas is in view",
+        });
+    }
+}
+
 /// A cursor that has been panned out of sight starts from the nearest pixel in sight.
-fn step_cursor((right, down): (i32, i32), state: &mut PlayState) {
-    let (viewport, cursor) = (&mut state.canvas_view.viewport, state.cursor.position());
+fn step_cursor((right, down): (i32, i32), cx: &mut Context) {
+    let (viewport, cursor) = (&mut cx.state.canvas_view.viewport, cx.state.cursor.position());
     let (first, last) = viewport.corners();
     let pixels = i32::from(viewport.zoom().pixels);
     let x = i32::from(cursor.x.max(first.x).min(last.x)) + right * pixels;
     let y = i32::from(cursor.y.max(first.y).min(last.y)) + down * pixels;
-    state.cursor.move_to(viewport.size().clamp(x, y));
-    viewport.reveal(state.cursor.position());
+    let target = viewport.size().clamp(x, y);
+    cx.state.cursor.move_to(target);
+    viewport.reveal(target);
+    if target == cursor {
+        cx.hint("The canvas ends here");
+    }
 }
 
 /// The keys that lead to a pixel from where the player is now.
@@ -245,11 +280,13 @@ fn hints(cx: &Context) -> &'static [KeyHint] {
     const AIM: KeyHint = ("mouse or WASD", "aim");
     const COLOUR: KeyHint = ("←→↑↓", "colour");
     const QUIT: KeyHint = ("q", "quit");
-    let (ViewContext { session, now, .. }, cursor) = (cx.view, &cx.state.cursor);
+    let (ViewContext { session, board, now, .. }, cursor) = (cx.view, &cx.state.cursor);
     if !cx.state.viewport().zoom().is_exact() {
         &[("click or +", "zoom in"), ("0", "normal size"), QUIT]
-    } else if !session.is_joined() || session.lock(now).is_some() {
+    } else if !session.is_joined() || board.conditions.check_open(now).is_err() {
         &[AIM, COLOUR, QUIT]
+    } else if session.lock(now).is_some() {
+        &[("p", "queue"), AIM, COLOUR, QUIT]
     } else if cursor.state(now) == CursorState::Selected && cursor.was_clicked(now) {
         &[("click again or Enter Enter", "place"), COLOUR, ("Esc", "let go")]
     } else {

@@ -23,6 +23,10 @@ impl Placer {
         self.sending
     }
 
+    pub fn is_idle(&self) -> bool {
+        self.to_send.is_none() && self.sending.is_none()
+    }
+
     /// When the offer to undo ends, while there is one.
     pub fn undo_ends(&self, now: Moment) -> Option<Moment> {
         self.undo_until.filter(|&until| until > now)
@@ -47,7 +51,13 @@ impl Placer {
         }
     }
 
-    /// Queues the pixel at the cursor, or says why not. Returns whether it was queued.
+    pub fn place_if_allowed(&mut self, pixel: Pixel, view: ViewContext) {
+        if why_not_place(pixel.position, view).is_none() {
+            self.to_send = Some(Request::Place(pixel));
+        }
+    }
+
+    /// Places the pixel at the cursor, or says why not. Returns whether it will be sent.
     fn place(&mut self, cx: &mut Context) -> bool {
         let position = cx.state.cursor.position();
         if let Some(toast) = why_not_place(position, cx.view) {
@@ -76,7 +86,7 @@ impl Placer {
         let toast = match (request, outcome) {
             (Request::Place(pixel), Ok(true)) => {
                 self.undo_until = Some(cx.view.now + limits::UNDO_WINDOW);
-                let undo = if cx.state.quiz_has_letters { "Ctrl-X, then u" } else { "u" };
+                let undo = cx.state.keys_for('u');
                 Toast::Good(format!(
                     "Placed {} at {} · {undo} undoes it",
                     name(pixel),
@@ -99,7 +109,7 @@ impl Placer {
         cx.toast(toast);
     }
 
-    /// Sends the queued request and the player's intent, and rings when a lock has run out.
+    /// Sends the request and the player's intent, and rings when a lock has run out.
     pub fn send_queued(&mut self, rings_bell: bool, cx: &mut SendContext) {
         // An undo right after its pixel waits for the answer to that pixel.
         if self.sending.is_none()

@@ -1,10 +1,10 @@
-//! A template over the canvas: marks its wrong pixels, and leads the cursor to them.
+//! A template over the canvas: shows its wrong pixels faintly, and leads the cursor to them.
 
 use ratatui::buffer::Buffer;
-use ratatui::style::Style;
+use ratatui::style::{Color, Style};
 
 use crate::client::{SessionEvent, TemplateProgress};
-use crate::model::{Area, Pixel, Position, Template, text};
+use crate::model::{Area, Pixel, Position, text};
 use crate::tui::play::layer::Context;
 use crate::tui::play::legend::Legend;
 use crate::tui::play::state::Toast;
@@ -13,37 +13,35 @@ use crate::tui::theme::TerminalPalette;
 use crate::tui::viewport::Viewport;
 use crate::tui::widgets::marks::{self, Marker};
 
-/// A stripe of the colour that belongs there, down the middle of the colour that is there.
-const WRONG: Marker = Marker { pair: ["▐", "▌"], single: "▪" };
+/// A faint colour may look like another of the palette, so a wrong pixel has a dot as well.
+const WRONG: Marker = Marker { pair: ["·", " "], single: "·" };
 
 #[derive(Default)]
 pub struct TemplateOverlay {
-    /// The player's own template, which takes precedence over the one that the host shares.
-    own: Option<Template>,
     progress: Option<TemplateProgress>,
     is_hidden: bool,
 }
 
 impl TemplateOverlay {
-    pub fn new(own: Option<Template>) -> Self {
-        Self { own, ..Self::default() }
-    }
-
     pub fn area(&self) -> Option<Area> {
         self.progress.as_ref().map(|progress| progress.template().area())
     }
 
-    pub fn toggle(&mut self) {
-        self.is_hidden ^= true;
+    pub fn toggle(&mut self, cx: &mut Context) {
+        match self.progress {
+            Some(_) => self.is_hidden ^= true,
+            None => cx.hint_at_no_template(),
+        }
     }
 
     /// Starts afresh when the template changes.
-    pub fn update(&mut self, view: ViewContext) {
-        let wanted =
-            self.own.as_ref().or(view.template).filter(|it| it.area().fits(view.board.size));
+    pub fn update(&mut self, cx: &Context) {
+        let (view, own) = (cx.view, cx.state.own_template.as_ref());
+        let wanted = own.or(view.template).filter(|it| it.area().fits(view.board.size));
         if self.progress.as_ref().map(TemplateProgress::template) == wanted {
             return;
         }
+        self.is_hidden = false;
         // The order of the pixels follows from the player's name, which is known only once joined.
         let player = view.session.player().filter(|_| view.session.is_joined());
         self.progress = match (wanted, view.canvas, player) {
@@ -62,16 +60,17 @@ impl TemplateOverlay {
         }
     }
 
-    /// Jumps to a wrong pixel that nobody is aiming at or `sending`, and picks its colour.
-    pub fn jump_to_next(&mut self, sending: Option<Pixel>, cx: &mut Context) {
+    /// Jumps to a wrong pixel that nobody is aiming at and that is not one of the player's `own`,
+    /// and picks its colour. Returns whether there was one.
+    pub fn jump_to_next(&mut self, own: &[Option<Pixel>], cx: &mut Context) -> bool {
         let Some(progress) = &mut self.progress else {
-            let advice = "There is no template; join with --template FILE";
-            return cx.toast(Toast::Bad(advice.to_owned()));
+            cx.hint_at_no_template();
+            return false;
         };
         let intents = cx.view.session.subscriptions().intents();
         let is_taken = |position: Position| {
             intents.iter().any(|intent| intent.position == position)
-                || sending.is_some_and(|pixel| pixel.position == position)
+                || own.iter().flatten().any(|pixel| pixel.position == position)
                 || cx.view.board.conditions.is_protected(position)
         };
         match (progress.next(is_taken), progress.progress()) {
@@ -79,22 +78,24 @@ impl TemplateOverlay {
                 self.is_hidden = false;
                 cx.state.choose_color(pixel.color);
                 cx.state.jump(pixel.position, cx.view.now);
+                return true;
             }
             (None, (right, total)) if right == total => {
                 cx.toast(Toast::Good("The template is complete".to_owned()));
             }
             (None, (right, total)) => {
                 let left = text::count(total - right, "pixel");
-                cx.toast(Toast::Good(format!("Only {left} left, taken by others or protected")));
+                cx.toast(Toast::Good(format!("Only {left} left, taken or protected")));
             }
         }
+        false
     }
 
-    pub fn describe(&self, legend: &mut Legend) {
+    pub fn describe(&self, legend: &mut Legend, view: ViewContext) {
         let Some(progress) = &self.progress else { return };
         let (right, total) = progress.progress();
-        if right < total {
-            legend.passing_hints.push(("n", "next pixel"));
+        if right < total && !view.board.conditions.is_over(view.now) {
+            legend.passing_hints.extend([("n", "next pixel"), ("N", "queue it")]);
         }
         legend.badges.push(if self.is_hidden {
             "template hidden (t)".to_owned()
@@ -103,12 +104,31 @@ impl TemplateOverlay {
         });
     }
 
-    /// Visits only the pixels in view, so a large template costs no more than a small one.
-    pub fn draw(&self, viewport: &Viewport, colors: &TerminalPalette, buffer: &mut Buffer) {
-        let Some(progress) = self.progress.as_ref().filter(|_| !self.is_hidden) else { return };
-        for pixel in viewport.samples().filter_map(|position| progress.correction(position)) {
-            let style = Style::new().fg(colors.fill(pixel.color));
-            marks::mark(viewport, pixel.position, WRONG, style, buffer);
+    /// Returns a function that gives each unit its colour under the template.
+    pub fn tint<'a>(
+        &'a self,
+        viewport: &Viewport,
+        colors: &'a TerminalPalette,
+    ) -> impl Fn(u16, u16, Color) -> Color + use<'a> {
+        let (progress, side) = (self.shown(), viewport.zoom().pixels);
+        move |x, y, color| match progress
+            .and_then(|it| it.correction(Position::new(x * side, y * side)))
+        {
+            Some(wanted) => colors.depth().faint(colors.fill(wanted.color)),
+            None => color,
         }
+    }
+
+    /// Visits only the pixels in view, so a large template costs no more than a small one. A cell
+    /// that holds two pixels has no room for a mark.
+    pub fn draw_marks(&self, viewport: &Viewport, buffer: &mut Buffer) {
+        let Some(progress) = self.shown().filter(|_| viewport.zoom().is_exact()) else { return };
+        for pixel in viewport.samples().filter_map(|position| progress.correction(position)) {
+            marks::mark(viewport, pixel.position, WRONG, Style::new(), buffer);
+        }
+    }
+
+    fn shown(&self) -> Option<&TemplateProgress> {
+        self.progress.as_ref().filter(|_| !self.is_hidden)
     }
 }

@@ -1,0 +1,48 @@
+//! `termplace quiz play`
+
+use clap::{Args, value_parser};
+
+use super::game;
+use crate::cli::common::Common;
+use crate::cli::diagnostics;
+use crate::cli::display::DisplayArgs;
+use crate::cli::files::QuizArgs;
+use crate::cli::listening::Ports;
+use crate::error::Result;
+use crate::model::limits;
+use crate::tui;
+
+const EXAMPLES: &str = "\
+Examples:
+  termplace quiz play
+  termplace quiz play pub.csv --questions 5 --bots 3";
+
+/// Play against virtual players, in this terminal
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct PlayGame {
+    #[command(flatten)]
+    quiz: QuizArgs,
+    /// How many virtual players
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(..i64::from(limits::SEATS)))]
+    bots: u8,
+    #[command(flatten)]
+    display: DisplayArgs,
+}
+
+impl PlayGame {
+    pub(super) fn run(self, common: &Common) -> Result<()> {
+        let (depth, pack, mut seed) = (self.display.depth()?, self.quiz.pack()?, self.quiz.seed()?);
+        tui::require_terminal()?;
+        let mut running = None;
+        let next_game = || {
+            let quiz_config = self.quiz.draw(&pack, seed)?;
+            let running =
+                running.insert(game::start(quiz_config, self.bots + 1, &Ports::private())?);
+            game::seat_bots(self.bots, &pack, seed, running)?;
+            seed = seed.wrapping_add(1);
+            Ok(game::take_seat(common.name(), running)?.into_driver())
+        };
+        diagnostics::with_full_screen(|| tui::play_quizzes(next_game, depth))
+    }
+}

@@ -1,0 +1,98 @@
+//! The pixel that waits for the end of the lock.
+
+use super::together::intents_seen;
+use super::*;
+use crate::client::Wanted;
+use crate::model::Size;
+
+/// Ana is locked for ten seconds, with red queued at 33,20 and the cursor below it.
+fn queued() -> Harness {
+    let mut ana = Harness::new();
+    ana.type_text("\n\nd\n\n");
+    ana.expect("Locked for another 10s · p queues it");
+    ana.type_text("ps");
+    ana.expect("Queued red at 33,20");
+    ana
+}
+
+fn placed_after_the_lock(ana: &mut Harness) -> Vec<Pixel> {
+    ana.room.pass_ms(10_000);
+    ana.screen();
+    ana.placed().split_off(1)
+}
+
+#[test]
+fn it_is_marked_shown_as_an_aim_and_placed_once_in_its_own_colour() {
+    let mut ana = queued();
+    ana.keys(&[Key::Arrow(Direction::Right)]);
+    assert_eq!(ana.look_at(33, 20), ("{}".into(), RED));
+    let watcher = ana.room.watcher();
+    let areas = vec![Area::from(Size::DEFAULT)];
+    ana.room.session_mut(watcher).set_wanted(Wanted { areas, ..Wanted::default() });
+    assert_eq!(intents_seen(&mut ana, watcher), ["ana 33,20"]);
+    assert_eq!(ana.placed().len(), 1);
+    for _ in 0..2 {
+        assert_eq!(placed_after_the_lock(&mut ana), [Pixel::new(33, 20, 5)]);
+    }
+    ana.expect_no("dropped");
+}
+
+#[test]
+fn the_screen_wakes_by_itself_to_place_it() {
+    let mut ana = queued();
+    let start = ana.room.now().moment;
+    while ana.placed().len() == 1 {
+        let deadline = ana.call(|play_screen, view| play_screen.deadline(view)).unwrap();
+        ana.room.pass_ms(deadline.since(ana.room.now().moment).as_millis().max(1) as u64);
+        ana.screen();
+    }
+    assert_eq!(ana.room.now().moment.since(start).as_millis(), 10_000);
+}
+
+#[test]
+fn escape_and_undo_cancel_it_and_another_takes_its_place() {
+    for key in [Key::Escape, Key::Char('u')] {
+        let mut ana = queued();
+        ana.keys(&[key]);
+        assert!(placed_after_the_lock(&mut ana).iter().all(|it| it.position.x == 32), "{key:?}");
+    }
+    let mut ana = queued();
+    ana.type_text("p");
+    ana.expect("Queued red at 33,21, in place of 33,20");
+    assert_eq!(placed_after_the_lock(&mut ana), [Pixel::new(33, 21, 5)]);
+}
+
+#[test]
+fn it_is_dropped_with_a_word_when_it_becomes_right_or_protected() {
+    let mut ana = queued();
+    let ben = ana.room.player("ben");
+    ana.room.place(ben, Pixel::new(33, 20, 5));
+    ana.expect("Your queued pixel was dropped: 33,20 is red already");
+
+    let mut ana = queued();
+    ana.room.admin(AdminCommand::Protect("33,20,1x1".parse().unwrap())).unwrap();
+    ana.expect("Your queued pixel was dropped: 33,20 is protected");
+    ana.room.admin(AdminCommand::Unprotect("33,20,1x1".parse().unwrap())).unwrap();
+    assert_eq!(placed_after_the_lock(&mut ana), []);
+}
+
+#[test]
+fn it_waits_out_a_pause() {
+    let mut ana = queued();
+    ana.room.admin(AdminCommand::Pause).unwrap();
+    assert_eq!(placed_after_the_lock(&mut ana), []);
+    ana.room.admin(AdminCommand::Resume).unwrap();
+    assert_eq!(placed_after_the_lock(&mut ana), [Pixel::new(33, 20, 5)]);
+}
+
+#[test]
+fn the_windows_title_shows_the_lock() {
+    let mut ana = Harness::new();
+    let mut title_after = |keys, ms| {
+        ana.type_text(keys);
+        ana.room.pass_ms(ms);
+        ana.call(|play_screen, view| play_screen.window_title(view)).unwrap()
+    };
+    assert_eq!(title_after("\n\n", 2000), "locked 8s - termplace");
+    assert_eq!(title_after("", 8000), "ready - termplace");
+}

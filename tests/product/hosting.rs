@@ -1,0 +1,39 @@
+//! What a host is told about the canvas that a command has taken.
+
+use crate::support::{Home, Ran};
+
+#[test]
+fn serve_says_that_a_file_is_new_and_how_to_reopen_or_grow_an_old_one() {
+    let home = Home::new();
+    let server = home.serve("art");
+    assert_eq!(server.banner["created"], true);
+    for command in ["doors closed", "pause", "cooldown 4m 10s"] {
+        home.ask(&server, &format!("admin {command}")).ok();
+    }
+    assert_eq!(home.ask(&server, "status --json").json()["cooldown_ms"], 250_000);
+    drop(server);
+
+    let server = home.serve("art");
+    assert_eq!(server.banner["created"], false);
+    let advice = |verb| format!("to reopen it: termplace admin {verb} --server {}", server.address);
+    server.expect_log(&format!("paused, so nobody can place; {}", advice("resume")));
+    server.expect_log(&format!("closed to newcomers; {}", advice("doors open")));
+    drop(server);
+
+    let serve = |size| home.run(&format!("serve art --bind 127.0.0.1 --port 0 --size {size}"));
+    serve("100x60").fails(2, "termplace admin grow 100x60");
+    assert!(!serve("100x10").stderr.contains("grow"));
+}
+
+#[test]
+fn commands_name_the_default_canvas_whatever_server_the_environment_names() {
+    let home = Home::new();
+    let server = home.serve("");
+    home.ask(&server, "put 1 1 red").ok();
+    for line in ["history", "export then.png --at 0s", "timelapse art.gif", "backup copy"] {
+        let mut command = home.command(line);
+        command.env("TERMPLACE_SERVER", &server.address);
+        assert!(Ran::of(command).ok().stderr.contains("canvas.termplace"), "{line}");
+    }
+    home.ask(&server, "export then.png --at 0s").fails(2, "name the file");
+}
