@@ -63,7 +63,7 @@ impl Serve {
         // A failure to print is ignored, so that the game goes on when nobody reads stdout.
         writeln!(io::stdout(), "{}", banner(&running, common.json)).ok();
         if common.json {
-            output::warn(&restrictions(&running));
+            output::warn(restrictions(&running));
         }
 
         running.run(&interrupt, |log| {
