@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::words;
+use super::{variants, words};
 use crate::model::{Question, QuizConfig, limits};
 
 /// Groups of real words, each of which could pass for a typo of another.
 const LOOKALIKES: &str = include_str!("../../assets/quiz/lookalikes.txt");
-const ARTICLES: [&str; 7] = ["the", "a", "an", "le", "la", "les", "l"];
+/// English, French, German, Spanish and Italian.
+const ARTICLES: &str =
+    "the a an le la les l der die das ein eine el los las un una il lo gli i uno";
 /// A shorter word has to be spelled right.
 const LONG_WORD: usize = 6;
 const TYPOS_PER_ANSWER: usize = 2;
@@ -32,10 +34,18 @@ impl Judge {
         if question.answers().iter().chain(question.choices()).any(is_guess) {
             return question.answers().iter().any(is_guess);
         }
-        let guess = words::of(guess);
-        question.answers().iter().map(|answer| words::of(answer)).any(|answer| {
-            is_same_words(&guess, &answer)
-                || self.has_only_typos(without_article(&guess), without_article(&answer))
+        // Choices can differ in nothing but their brackets, too.
+        let meant = |answer: &String| match question.choices() {
+            [] => variants::by_brackets(answer),
+            _ => vec![answer.clone()],
+        };
+        let guesses = Vec::from_iter(variants::by_spelling(guess).map(|it| words::of(&it)));
+        let answers = question.answers().iter().flat_map(meant);
+        answers.flat_map(|it| variants::by_spelling(&it)).map(|it| words::of(&it)).any(|answer| {
+            guesses.iter().any(|guess| {
+                is_same_words(guess, &answer)
+                    || self.has_only_typos(without_article(guess), without_article(&answer))
+            })
         })
     }
 
@@ -85,7 +95,7 @@ fn is_same_words(a: &[String], b: &[String]) -> bool {
 
 fn without_article(words: &[String]) -> &[String] {
     match words {
-        [first, rest @ ..] if !rest.is_empty() && ARTICLES.contains(&first.as_str()) => rest,
+        [first, rest @ ..] if !rest.is_empty() && ARTICLES.split(' ').any(|it| it == first) => rest,
         _ => words,
     }
 }
@@ -187,6 +197,15 @@ mod tests {
             ("-40", &["−40"], &["40"]),
             ("C++", &["c++"], &["C", "C#"]),
             ("@", &["@"], &["#", ""]),
+            ("(Pablo) Picasso", &["Picasso", "pablo picasso"], &["Pablo"]),
+            ("Istanbul (or Byzantium)", &["Istanbul", "Byzantium"], &["or"]),
+            ("(John) F. Kennedy [JFK]", &["f kennedy", "John F Kennedy"], &["John"]),
+            ("Dog(s)", &["dog", "dogs"], &["s"]),
+            ("O(n)", &["o(n)"], &["O"]),
+            ("(1, 2)", &["1, 2"], &["", "1"]),
+            ("Hawai' i", &["hawaii"], &[]),
+            ("Der Rhein|El Nilo|Il Po", &["Rhein", "Nilo", "po"], &["der"]),
+            ("Köln|Muenchen", &["Koeln", "koln", "München"], &["Kiel"]),
             ("東京", &["東京"], &["京都"]),
         ];
         for (answers, right, wrong) in cases {

@@ -8,6 +8,7 @@ mod judge;
 mod kind;
 #[cfg(test)]
 mod tests;
+mod variants;
 mod words;
 
 use std::collections::HashSet;
