@@ -8,7 +8,8 @@ use clap_complete::Shell;
 
 fn main() -> io::Result<()> {
     let folder = env::args_os().nth(1).ok_or_else(|| io::Error::other("usage: manuals FOLDER"))?;
-    let [pages, scripts] = ["man/man1", "completions"].map(|name| PathBuf::from(&folder).join(name));
+    let [pages, scripts] =
+        ["man/man1", "completions"].map(|name| PathBuf::from(&folder).join(name));
     let mut command = termplace::internal::command();
 
     fs::create_dir_all(&pages)?;

@@ -140,7 +140,7 @@ enum Verb {
     },
     /// Give every player a template
     Template {
-        /// A PNG, GIF, JPEG or BMP image
+        /// A PNG, GIF, JPEG, WebP or BMP image
         #[arg(value_name = "FILE", required_unless_present = "clear")]
         image: Option<PathBuf>,
         #[command(flatten)]

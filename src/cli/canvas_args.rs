@@ -16,7 +16,7 @@ pub struct CanvasArgs {
     /// A new canvas's size [default: 64x40]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
-    /// A new canvas's colours: place2017, place2022, classic, or a .gpl, .hex, .pal or .txt file [default: place2017]
+    /// A new canvas's colours: place2017, place2022, classic, or a .gpl, .hex, .pal, .txt or .png file [default: place2017]
     #[arg(long, value_name = "NAME|FILE")]
     palette: Option<PathBuf>,
     /// The wait between one player's pixels [default: 10s]

@@ -21,7 +21,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Draw {
-    /// A PNG, GIF, JPEG or BMP image; transparent pixels are left alone
+    /// A PNG, GIF, JPEG, WebP or BMP image; transparent pixels are left alone
     image: PathBuf,
     #[command(flatten)]
     image_args: ImageArgs,

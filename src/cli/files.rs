@@ -54,16 +54,20 @@ pub fn palette(name: Option<&Path>) -> Result<Option<Palette>> {
     usable(path, palette::read(file)).map(Some)
 }
 
-pub fn pack(path: &Path) -> Result<Vec<Question>> {
-    usable(path, pack::read(open(path)?))
-}
-
 pub fn knowledge(path: &Path) -> Result<quiz::Knowledge> {
-    usable(path, pack::read_knowledge(open(path)?))
+    usable_pack(path, pack::read_knowledge(open(path)?))
 }
 
 fn open(path: &Path) -> Result<File> {
     File::open(path).or_bad_input(format!("cannot read {}", path.display()))
+}
+
+/// Where a sheet's columns are in doubt, shows its first rows ahead of the error.
+fn usable_pack<T>(path: &Path, read: pack::Parsed<T>) -> Result<T> {
+    if let Err(unreadable) = &read {
+        output::note_table(&unreadable.preview);
+    }
+    usable(path, read.map_err(|unreadable| unreadable.message))
 }
 
 /// Prints a reader's warnings, and keeps the rest.
@@ -78,11 +82,28 @@ fn usable<T>(
     Ok(value)
 }
 
+/// How to read a question pack.
+#[derive(Args)]
+pub struct PackArgs {
+    /// What a sheet's columns hold, such as question=C,choices=D-G,answer=H; the other roles are
+    /// wrong, alternatives, and position or index for the right choice's number from 1 or from 0
+    #[arg(long, value_name = "SPEC", requires = "pack")]
+    columns: Option<pack::Columns>,
+}
+
+impl PackArgs {
+    pub fn read(&self, path: &Path) -> Result<Vec<Question>> {
+        usable_pack(path, pack::read(open(path)?, self.columns.as_ref()))
+    }
+}
+
 /// Where a game's questions come from.
 #[derive(Args)]
 pub struct QuizArgs {
-    /// CSV, TSV, question*answer lines, Open Trivia DB JSON or OpenTriviaQA text [default: built in]
+    /// A spreadsheet of questions, or any other pack that `quiz check` reads [default: built in]
     pack: Option<PathBuf>,
+    #[command(flatten)]
+    pack_args: PackArgs,
     /// How many questions to ask [default: 10]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=limits::QUESTIONS_PER_GAME.into()))]
     questions: Option<u16>,
@@ -94,7 +115,10 @@ pub struct QuizArgs {
 impl QuizArgs {
     /// Reads the whole pack, and says if it is too small for the game.
     pub fn pack(&self) -> Result<Arc<[Question]>> {
-        let pack = self.pack.as_deref().map_or_else(|| Ok(pack::built_in()), pack)?;
+        let pack = self
+            .pack
+            .as_deref()
+            .map_or_else(|| Ok(pack::built_in()), |it| self.pack_args.read(it))?;
         let found = quiz::different(&pack).take(self.wanted().into()).count();
         if found < self.wanted().into() {
             let found = text::count(found as u64, "question");
@@ -133,7 +157,8 @@ impl ImageArgs {
     pub fn template(&self, path: &Path, board: &Board) -> Result<Template> {
         let doing = format!("cannot use {}", path.display());
         let file = BufReader::new(File::open(path).or_bad_input(&doing)?);
-        let image = indexed_image::read(file, &board.palette, self.fit).or_bad_input(&doing)?;
+        let image =
+            indexed_image::read_template(file, &board.palette, self.fit).or_bad_input(&doing)?;
         Template::new(image, self.at.unwrap_or_default(), board.size)
             .or_bad_input(&doing)
             .map_err(|error| error.advise("move it with --at, or scale it down with --fit WxH"))

@@ -14,7 +14,7 @@ use super::progress::{self, Interrupt};
 use super::{files, output};
 use crate::error::{Context, Error, Result};
 use crate::formats::dataset::{BadRow, Reader, Record, Sorter};
-use crate::formats::{indexed_image, palette};
+use crate::formats::{self, indexed_image, palette};
 use crate::model::{Board, CanvasId, Palette, Pixel, Position, Size, Template, WallTime, text};
 use crate::store::{Author, Draft};
 use crate::system;
@@ -28,12 +28,14 @@ Examples:
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// A file that starts with this many unusable rows is not read to its end.
 const MAX_LEADING_BAD_ROWS: u64 = 1000;
+/// Further unusable rows are only counted.
+const LISTED_BAD_ROWS: u64 = 10;
 
 /// Start a canvas file from an image, or from one of reddit's r/place datasets
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Import {
-    /// A PNG, GIF, JPEG or BMP image, or the CSV of 2017, 2022 or 2023, plain or gzipped
+    /// A PNG, GIF, JPEG, WebP or BMP image, or the CSV of 2017, 2022 or 2023, plain or gzipped
     input: PathBuf,
     /// The canvas file to make; one that exists is never overwritten
     #[arg(long)]
@@ -65,7 +67,7 @@ impl Import {
         }
         let interrupt = Interrupt::watch()?;
         let mut input = BufReader::new(File::open(&self.input).or_bad_input(self.reading())?);
-        let is_image = indexed_image::is_image(input.fill_buf().or_bad_input(self.reading())?);
+        let is_image = formats::is_image(input.fill_buf().or_bad_input(self.reading())?);
         let import = if is_image { Self::import_image } else { Self::import_dataset };
         let Imported { size, placements, skipped_rows } = import(&self, input, &interrupt)?;
         let skipped = match skipped_rows {
@@ -156,9 +158,15 @@ impl Import {
                 }
                 Err(BadRow { line, problem }) => {
                     skipped += 1;
-                    progress::warn(bar, format_args!("skipped line {line}: {problem}"));
+                    if skipped <= LISTED_BAD_ROWS {
+                        progress::warn(bar, format_args!("skipped line {line}: {problem}"));
+                    }
                 }
             }
+        }
+        if skipped > LISTED_BAD_ROWS {
+            let more = text::count(skipped - LISTED_BAD_ROWS, "more row");
+            progress::warn(bar, format_args!("skipped {more}"));
         }
         match sorter.len() {
             0 => Err("it has no usable rows; if it is not reddit's, give its --size and --palette")

@@ -25,6 +25,13 @@ pub fn note(line: impl Display) {
     writeln!(io::stderr(), "{}", words.join(" ")).ok();
 }
 
+/// Lines on stderr that keep their spaces. They must be clean text already.
+pub fn note_table(lines: &[String]) {
+    for line in lines {
+        writeln!(io::stderr(), "{}", line.trim_end()).ok();
+    }
+}
+
 pub fn warn<T: Display>(warnings: impl IntoIterator<Item = T>) {
     for warning in warnings {
         note(format_args!("termplace: {warning}"));

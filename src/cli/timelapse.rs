@@ -44,7 +44,7 @@ impl Timelapse {
         let history = history::open(self.file, common)?;
         let board = history.board();
         let comfortable = (DEFAULT_SIDE / board.size.width().max(board.size.height())).max(1);
-        let scaled = Scaled::new(board.size, self.scale.unwrap_or(comfortable))?;
+        let scaled = Scaled::for_animation(board.size, self.scale.unwrap_or(comfortable))?;
         let interrupt = Interrupt::watch()?;
         output::write_file(&self.out, |out| {
             let bar = progress::bar("animating", history.len());

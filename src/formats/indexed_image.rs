@@ -1,15 +1,18 @@
 //! An image, read as colours of a palette.
 
+use std::collections::HashMap;
 use std::io::{BufRead, Seek};
 
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage, imageops};
+use image::{Rgba, RgbaImage, imageops};
 
-use crate::model::{IndexedImage, Palette, Rgb, Size, limits};
+use super::image_file;
+use crate::model::{IndexedImage, Palette, Position, Rgb, Size};
 
-/// Whether a file that starts like this is an image, of a kind that can be read or not.
-pub fn is_image(start: &[u8]) -> bool {
-    image::guess_format(start).is_ok()
-}
+/// A picture is flat art if so few colours cover nine tenths of it.
+const FLAT_COLORS: usize = 32;
+const SAMPLE_PIXELS: usize = 1 << 16;
+/// Fewer dots than this may lie on a dot template's grid by chance.
+const FEWEST_DOTS: usize = 4;
 
 /// Transparent pixels are left out, and the rest take the nearest colour. An image larger than
 /// `fit` is scaled down to it, keeping its shape.
@@ -18,65 +21,118 @@ pub fn read(
     palette: &Palette,
     fit: Option<Size>,
 ) -> Result<IndexedImage, String> {
-    let mut image = decode(file)?;
-    if let Some(fit) = fit {
-        image = shrink(image, fit);
-    }
-    let size = Size::new(image.width(), image.height())
-        .map_err(|limit| format!("{limit}; --fit WxH scales it down"))?;
+    let image = image_file::decode(file)?;
+    let image = dots(&image).unwrap_or(image);
+    let (width, height) = fit.map_or(image.dimensions(), |fit| fitted(image.dimensions(), fit));
+    let size =
+        Size::new(width, height).map_err(|limit| format!("{limit}; --fit WxH scales it down"))?;
     // Caches each RGB value's palette index plus one, with 0 for unknown. Zeroed pages cost nothing.
     let mut known = vec![0_u8; 1 << 24];
-    let nearest = |&image::Rgba([red, green, blue, alpha])| {
+    let nearest = |pixel @ &Rgba([red, green, blue, _]): &Rgba<u8>| {
         let known = &mut known[u32::from_be_bytes([0, red, green, blue]) as usize];
         if *known == 0 {
             *known = palette.nearest(Rgb([red, green, blue])).0 + 1;
         }
-        if alpha < 128 { IndexedImage::CLEAR } else { *known - 1 }
+        if is_solid(pixel) { *known - 1 } else { IndexedImage::CLEAR }
     };
-    Ok(IndexedImage::new(size, image.pixels().map(nearest).collect())
-        .expect("there is a cell for each pixel"))
+    let cells = if (width, height) == image.dimensions() {
+        image.pixels().map(nearest).collect()
+    } else if is_flat(&image) {
+        shrink_by_majority(
+            &Vec::from_iter(image.pixels().map(nearest)),
+            image.width() as usize,
+            size,
+        )
+    } else {
+        shrink_by_average(image, width, height).pixels().map(nearest).collect()
+    };
+    Ok(IndexedImage::new(size, cells).expect("there is a cell for each pixel"))
 }
 
-fn decode(file: impl BufRead + Seek) -> Result<RgbaImage, String> {
-    let mut reader =
-        ImageReader::new(file).with_guessed_format().map_err(|error| error.to_string())?;
-    if reader.format().is_none_or(|format| !format.reading_enabled()) {
-        return Err("it is not a PNG, GIF, JPEG or BMP image".to_owned());
+/// The same, for an image that is to be copied, and so must have something in it.
+pub fn read_template(
+    file: impl BufRead + Seek,
+    palette: &Palette,
+    fit: Option<Size>,
+) -> Result<IndexedImage, String> {
+    let image = read(file, palette, fit)?;
+    if image.cells().iter().all(|&cell| cell == IndexedImage::CLEAR) {
+        return Err(format!(
+            "at {} the image is transparent all over, so there is nothing to paint",
+            image.size()
+        ));
     }
-    let mut room = image::Limits::default();
-    room.max_alloc = Some(u64::from(limits::READ_IMAGE_SIDE).pow(2) * 8);
-    reader.limits(room);
-    let damaged = |error: image::ImageError| format!("the image is damaged ({error})");
-    let mut decoder = reader.into_decoder().map_err(damaged)?;
-    let ((width, height), most) = (decoder.dimensions(), limits::READ_IMAGE_SIDE);
-    if width.max(height) > most || width.min(height) == 0 {
-        return Err(format!("an image is 1x1 to {most}x{most} pixels, not {width}x{height}"));
-    }
-    // A phone stores a photo on its side, with a note to turn it.
-    let orientation = decoder.orientation();
-    let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    if let Ok(orientation) = orientation {
-        image.apply_orientation(orientation);
-    }
-    Ok(image.into_rgba8())
+    Ok(image)
 }
 
-/// Averages with each pixel weighted by its opacity, so that a hidden colour does not bleed in.
-fn shrink(mut image: RgbaImage, fit: Size) -> RgbaImage {
+fn is_solid(Rgba([.., alpha]): &Rgba<u8>) -> bool {
+    *alpha >= 128
+}
+
+/// The picture in one of r/place's templates, which have a dot in the middle of each 3x3 pixels.
+fn dots(image: &RgbaImage) -> Option<RgbaImage> {
+    let solid = || image.enumerate_pixels().filter(|(_, _, pixel)| is_solid(pixel));
+    let (width, height) = ((image.width() + 1) / 3, (image.height() + 1) / 3);
+    let is_dotted =
+        solid().all(|(x, y, _)| x % 3 == 1 && y % 3 == 1) && solid().count() >= FEWEST_DOTS;
+    is_dotted.then(|| RgbaImage::from_fn(width, height, |x, y| image[(3 * x + 1, 3 * y + 1)]))
+}
+
+fn fitted((width, height): (u32, u32), fit: Size) -> (u32, u32) {
     let ratio = |room: u16, side: u32| f64::from(room) / f64::from(side);
-    let ratio = ratio(fit.width(), image.width()).min(ratio(fit.height(), image.height()));
-    if ratio >= 1.0 {
-        return image;
+    let ratio = ratio(fit.width(), width).min(ratio(fit.height(), height)).min(1.0);
+    [width, height].map(|side| ((f64::from(side) * ratio).round() as u32).max(1)).into()
+}
+
+fn is_flat(image: &RgbaImage) -> bool {
+    // An odd step keeps the sample from lining up in a few columns.
+    let step = (image.pixels().len() / SAMPLE_PIXELS) | 1;
+    let mut counts = HashMap::new();
+    for pixel in image.pixels().step_by(step).filter(|pixel| is_solid(pixel)) {
+        *counts.entry(pixel).or_insert(0_usize) += 1;
     }
+    let mut counts = Vec::from_iter(counts.into_values());
+    counts.sort_unstable();
+    10 * counts.iter().rev().take(FLAT_COLORS).sum::<usize>() >= 9 * counts.iter().sum::<usize>()
+}
+
+/// Gives each pixel the commonest colour of those that it covers, so that edges gain no new ones.
+fn shrink_by_majority(cells: &[u8], width: usize, size: Size) -> Vec<u8> {
+    let covered = |index: u16, small: u16, large: usize| {
+        let [start, end] =
+            [index, index + 1].map(|it| usize::from(it) * large / usize::from(small));
+        start..end
+    };
+    let mut counts = [0_u32; 256];
+    let commonest = |position: Position| {
+        let columns = covered(position.x, size.width(), width);
+        let rows = covered(position.y, size.height(), cells.len() / width);
+        let block = || rows.clone().flat_map(|y| &cells[y * width..][columns.clone()]).copied();
+        for cell in block() {
+            counts[usize::from(cell)] += 1;
+        }
+        let clear = counts[usize::from(IndexedImage::CLEAR)] as usize;
+        let solid = block()
+            .filter(|&it| it != IndexedImage::CLEAR)
+            .max_by_key(|&it| counts[usize::from(it)]);
+        for cell in block() {
+            counts[usize::from(cell)] = 0;
+        }
+        solid.filter(|_| 2 * clear <= rows.len() * columns.len()).unwrap_or(IndexedImage::CLEAR)
+    };
+    size.positions().map(commonest).collect()
+}
+
+/// Weights each pixel by its opacity, so that a hidden colour does not bleed in.
+fn shrink_by_average(mut image: RgbaImage, width: u32, height: u32) -> RgbaImage {
     let reweigh = |image: &mut RgbaImage, weigh: fn(u32, u32) -> u32| {
-        for image::Rgba([channels @ .., alpha]) in image.pixels_mut() {
+        for Rgba([channels @ .., alpha]) in image.pixels_mut() {
             *channels =
                 channels.map(|channel| weigh(channel.into(), (*alpha).into()).min(255) as u8);
         }
     };
-    let side = |side: u32| ((f64::from(side) * ratio).round() as u32).max(1);
     reweigh(&mut image, |channel, alpha| channel * alpha / 255);
-    let mut small = imageops::thumbnail(&image, side(image.width()), side(image.height()));
+    let mut small = imageops::thumbnail(&image, width, height);
     reweigh(&mut small, |channel, alpha| channel * 255 / alpha.max(1));
     small
 }
@@ -85,7 +141,7 @@ fn shrink(mut image: RgbaImage, fit: Size) -> RgbaImage {
 mod tests {
     use std::io::Cursor;
 
-    use image::{ImageFormat, Rgba};
+    use image::{DynamicImage, ImageFormat};
 
     use super::*;
     use crate::formats::palette;
@@ -134,6 +190,21 @@ mod tests {
             Ok(vec![5, IndexedImage::CLEAR])
         );
         assert_eq!(colors(image, ImageFormat::Png, Some("9x9")).unwrap().len(), 8);
+    }
+
+    #[test]
+    fn a_photograph_is_averaged_where_flat_art_is_not() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut stripes = |noise: u8| {
+            let shade = |x, _| {
+                image::Rgb(
+                    [(); 3].map(|()| if x % 2 == 0 { 30 } else { 225 } + random.u8(..=noise)),
+                )
+            };
+            colors(image::RgbImage::from_fn(40, 40, shade), ImageFormat::Png, Some("1x1")).unwrap()
+        };
+        assert_eq!(stripes(20), [2], "grey");
+        assert_ne!(stripes(0), [2]);
     }
 
     #[test]

@@ -1,11 +1,14 @@
 //! Other programs' files: palettes, images, QR codes, datasets and question packs.
 
 pub mod dataset;
+mod encoding;
+mod image_file;
 pub mod indexed_image;
-pub mod lines;
 pub mod pack;
 pub mod palette;
 pub mod picture;
 pub mod qr;
 pub mod status;
 pub mod timelapse;
+
+pub use image_file::is_image;

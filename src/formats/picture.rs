@@ -14,10 +14,17 @@ pub struct Scaled {
 
 impl Scaled {
     pub fn new(canvas: Size, factor: u16) -> Result<Self> {
-        let (limit, longest) = (limits::WRITTEN_IMAGE_SIDE, canvas.width().max(canvas.height()));
-        match limit / longest {
+        Self::within(canvas, factor, limits::WRITTEN_IMAGE_SIDE, "an image")
+    }
+
+    pub fn for_animation(canvas: Size, factor: u16) -> Result<Self> {
+        Self::within(canvas, factor, limits::ANIMATION_SIDE, "an animation")
+    }
+
+    fn within(canvas: Size, factor: u16, limit: u16, what: &str) -> Result<Self> {
+        match limit / canvas.width().max(canvas.height()) {
             most if factor > most => Err(Error::bad_input(format!(
-                "an image is at most {limit} pixels across, so a {canvas} canvas takes --scale {most} or less"
+                "{what} is at most {limit} pixels across, so a {canvas} canvas takes --scale {most} or less"
             ))),
             _ => Ok(Self { canvas, factor }),
         }

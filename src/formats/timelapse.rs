@@ -56,14 +56,19 @@ impl<W: Write> Animation<W> {
         let has_changed = |row: &&[u8]| row.iter().any(|&cell| cell != self.unchanged);
         let first = rows.iter().position(has_changed).unwrap_or(0);
         let band = &rows[first..=rows.iter().rposition(has_changed).unwrap_or(0)];
+        let (width, height) = (self.scaled.size().0, band.len() as u16 * self.scaled.factor());
+        let mut pixels = Vec::with_capacity(usize::from(width) * usize::from(height));
+        for row in self.scaled.rows(band.iter().copied()) {
+            pixels.extend(row);
+        }
         let frame = gif::Frame {
             delay: shown_cs,
             dispose: gif::DisposalMethod::Keep,
             transparent: Some(self.unchanged),
             top: first as u16 * self.scaled.factor(),
-            width: self.scaled.size().0,
-            height: band.len() as u16 * self.scaled.factor(),
-            buffer: self.scaled.rows(band.iter().copied()).collect::<Vec<_>>().concat().into(),
+            width,
+            height,
+            buffer: pixels.into(),
             ..gif::Frame::default()
         };
         self.shown = Some(canvas.clone());

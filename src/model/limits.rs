@@ -6,6 +6,10 @@ pub const CANVAS_SIDE: u16 = 4096;
 pub const PALETTE_COLORS: std::ops::RangeInclusive<usize> = 2..=255;
 pub const READ_IMAGE_SIDE: u32 = 8192;
 pub const WRITTEN_IMAGE_SIDE: u16 = 32_768;
+/// Unlike an image, a frame of an animation is held in memory whole.
+pub const ANIMATION_SIDE: u16 = 16_384;
+/// How much of a dataset is read in search of its next usable row.
+pub const DATASET_GAP_BYTES: usize = 16 << 20;
 pub const ANIMATION: Duration = Duration::from_secs(10 * 60);
 pub const COOLDOWN: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -88,6 +92,14 @@ pub const WAITING: usize = 1024;
 pub const ROSTER_PAGE: usize = 200;
 
 pub const PACK_BYTES: u64 = 32 << 20;
+pub const PACK_QUESTIONS: usize = 250_000;
+/// A spreadsheet may save all of its million rows, so these two count empty ones too.
+pub const PACK_LINES: usize = 2_000_000;
+pub const SHEET_CELLS: usize = 8_000_000;
+pub const SHEET_COLUMNS: usize = 256;
+/// Room for the longest text that Excel allows in one.
+pub const CELL_BYTES: usize = 128 << 10;
+pub const WORKBOOK_UNPACKED_BYTES: u64 = 64 << 20;
 pub const QUESTION_COLUMNS: usize = 1000;
 pub const ANSWER_COLUMNS: usize = 200;
 pub const ALTERNATIVES: usize = 32;

@@ -45,6 +45,16 @@ fn is_visible(c: char) -> bool {
     draws && !selector && !flag_or_skin_tone && !BLANK_LETTERS.contains(&c)
 }
 
+/// A part of a file for a message, in quotes. Bytes that are not text are described instead.
+pub fn quoted(text: &str, columns: usize) -> String {
+    match text.contains(|c: char| {
+        c.is_control() && !c.is_whitespace() || c == char::REPLACEMENT_CHARACTER
+    }) {
+        true => "binary data".to_owned(),
+        false => format!("'{}'", clean(text, columns)),
+    }
+}
+
 /// Cleans `text`, and refuses it if it is still too long.
 pub fn within(text: &str, columns: usize, what: &str) -> Result<String, String> {
     let cleaned = clean(text, usize::MAX);

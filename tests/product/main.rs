@@ -12,6 +12,7 @@ mod files;
 mod history;
 mod hostile;
 mod hosting;
+mod inputs;
 mod mistakes;
 mod quiz;
 mod released;

@@ -132,7 +132,11 @@ fn a_pack_is_checked_and_bad_arguments_are_explained() {
     std::fs::write(home.path("pack.csv"), "A?;a;b\nB?\n").unwrap();
     std::fs::write(home.path("empty"), "").unwrap();
     let ran = home.run("quiz check pack.csv --json");
-    assert_eq!(ran.stderr, "termplace: pack.csv: line 2: there is no answer\n");
+    assert_eq!(
+        ran.stderr,
+        "termplace: pack.csv: took no header, and the columns question=A,answer=B,alternatives=C; \
+         ignored none\ntermplace: pack.csv: line 2: there is no answer\n"
+    );
     assert_eq!(ran.json(), json!({ "question": "A?", "answers": ["a", "b"], "choices": [] }));
     for (line, complaint) in [
         ("check empty", "OpenTriviaQA"),

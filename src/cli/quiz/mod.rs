@@ -11,7 +11,8 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::common::Common;
-use super::{files, output};
+use super::files::PackArgs;
+use super::output;
 use crate::error::Result;
 use crate::model::{Question, text};
 
@@ -25,6 +26,7 @@ Examples:
 const CHECK_EXAMPLES: &str = "\
 Examples:
   termplace quiz check pub.csv
+  termplace quiz check pub.xlsx --columns question=C,choices=D-G,answer=H
   termplace quiz check opentdb.json --json";
 
 /// The buzzer quiz
@@ -43,8 +45,10 @@ enum Verb {
     /// Read a question pack, and list what is in it
     #[command(after_help = CHECK_EXAMPLES)]
     Check {
-        /// CSV, TSV, question*answer lines, Open Trivia DB JSON or OpenTriviaQA text
+        /// CSV, TSV, .xlsx, .ods, question*answer lines, Anki's text, Open Trivia DB JSON or OpenTriviaQA text
         pack: PathBuf,
+        #[command(flatten)]
+        pack_args: PackArgs,
     },
 }
 
@@ -54,7 +58,7 @@ impl Quiz {
             Verb::Play(play) => play.run(common),
             Verb::Host(host) => host.run(common),
             Verb::Bot(bot) => bot.run(common),
-            Verb::Check { pack } => check(&files::pack(&pack)?, common),
+            Verb::Check { pack, pack_args } => check(&pack_args.read(&pack)?, common),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What differs between the three years, and how a header tells them apart.
 
-use super::fields::split;
+use super::fields::{parse_whole, split};
 use crate::formats::palette;
 use crate::model::{ColorIndex, Palette, Rgb, Size};
 
@@ -39,7 +39,7 @@ impl Edition {
 
     pub(super) fn color(self, cell: &str, palette: &Palette) -> Option<ColorIndex> {
         match self {
-            PLACE_2017 => cell.parse().ok().map(ColorIndex).filter(|&it| palette.contains(it)),
+            PLACE_2017 => parse_whole(cell).map(ColorIndex).filter(|&it| palette.contains(it)),
             _ => palette.by_rgb(Rgb::from_hex(cell)?),
         }
     }

@@ -1,5 +1,7 @@
 //! A row's cells, and the times and shapes in them.
 
+use std::str::FromStr;
+
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
@@ -23,11 +25,17 @@ pub fn split(line: &str, separator: u8) -> Vec<&str> {
     cells
 }
 
+/// A column with a gap in it comes out of pandas with `.0` after each number.
+pub fn parse_whole<T: FromStr>(text: &str) -> Option<T> {
+    let (whole, decimals) = text.trim().split_once('.').unwrap_or((text.trim(), ""));
+    whole.parse().ok().filter(|_| decimals.bytes().all(|digit| digit == b'0') && decimals.len() < 3)
+}
+
 /// Reads reddit's `2022-04-04 00:53:51.577 UTC`, RFC 3339, or milliseconds since 1970.
 pub fn parse_time(text: &str) -> Option<WallTime> {
     // Smaller numbers are dates before 1973: seconds, or a spreadsheet's count of days.
     const PLAUSIBLE_MS: std::ops::Range<i64> = 100_000_000_000..100_000_000_000_000;
-    if let Ok(unix_ms) = text.parse() {
+    if let Some(unix_ms) = parse_whole(text) {
         return PLAUSIBLE_MS.contains(&unix_ms).then(|| WallTime::from_unix_ms(unix_ms));
     }
     if text.contains('\u{A0}') {
@@ -55,7 +63,7 @@ pub struct Shape {
 impl Shape {
     /// `x,y`, `x1,y1,x2,y2` or `{X: x, Y: y, R: r}`.
     pub fn parse(text: &str) -> Option<Self> {
-        let number = |text: &str| text.trim().parse::<i16>().ok().map(i64::from);
+        let number = |text: &str| parse_whole::<i16>(text).map(i64::from);
         if let Some(circle) = text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
             let mut parts = circle.split(',');
             let mut labelled = |label| number(parts.next()?.trim().strip_prefix(label)?);

@@ -2,6 +2,7 @@
 
 mod edition;
 mod fields;
+mod lines;
 mod record;
 mod sorter;
 #[cfg(test)]
@@ -12,13 +13,15 @@ use std::io::Read;
 
 pub use edition::Edition;
 use edition::Header;
+use encoding_rs::WINDOWS_1252;
 use fields::{Shape, parse_time, split};
+use lines::Lines;
 pub use record::Record;
 use sha2::{Digest, Sha256};
 pub use sorter::Sorter;
 pub use writer::Writer;
 
-use super::lines::{Lines, decode};
+use super::encoding::decode_line;
 use crate::model::{ColorIndex, Palette, Pixel, Size, WallTime, limits, text};
 
 /// A spreadsheet may have put a title above the header, but not this many lines of one.
@@ -59,7 +62,7 @@ impl<R: Read> Reader<R> {
     pub fn new(bytes: R) -> std::io::Result<Option<Self>> {
         let mut lines = Lines::new(bytes);
         while let Some((..=HEADER_WITHIN_LINES, line)) = lines.next()? {
-            let header_line = decode(line).into_owned();
+            let header_line = decode_line(line, WINDOWS_1252).into_owned();
             if let Some(header) = Header::recognize(&header_line) {
                 return Ok(Some(Self { lines, header, header_line }));
             }
@@ -78,12 +81,19 @@ impl<R: Read> Reader<R> {
         palette: &Palette,
     ) -> std::io::Result<Option<Result<Row, BadRow>>> {
         while let Some((line, bytes)) = self.lines.next()? {
-            let text = decode(bytes);
+            let text = decode_line(bytes, WINDOWS_1252);
             let cells = split(&text, self.header.separator);
             if cells.iter().any(|cell| !cell.is_empty())
                 && text.trim_start_matches('\u{FEFF}') != self.header_line
             {
                 let row = parse_row(&self.header, &cells, size, palette);
+                // Cropping leaves out most rows on purpose.
+                let whole = self.header.edition.size();
+                if row.is_ok()
+                    || size != whole && parse_row(&self.header, &cells, whole, palette).is_ok()
+                {
+                    self.lines.note_useful();
+                }
                 return Ok(Some(row.map_err(|problem| BadRow { line, problem })));
             }
         }
@@ -98,9 +108,9 @@ fn parse_row(
     palette: &Palette,
 ) -> Result<Row, String> {
     let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
-    let bad = |what: &str, cell: &str| match text::clean(cell, limits::TITLE_COLUMNS) {
-        shown if shown.is_empty() => format!("the {what} is missing"),
-        shown => format!("'{shown}' is not a {what} of the {} dataset", header.edition.year),
+    let bad = |what: &str, cell: &str| match text::quoted(cell, limits::TITLE_COLUMNS) {
+        _ if cell.is_empty() => format!("the {what} is missing"),
+        shown => format!("{shown} is not a {what} of the {} dataset", header.edition.year),
     };
     // An unquoted `x,y` shifts the columns, and its first half could pass for something else.
     if cells.iter().skip(header.columns).any(|cell| !cell.is_empty()) {

@@ -9,97 +9,151 @@ mod triviaqa;
 
 use std::io::Read;
 
-use entry::Entry;
+use encoding_rs::{UTF_8, WINDOWS_1252};
+pub use entry::Unreadable;
+use entry::{Entry, Reading, check_limit};
+pub use sheet::Columns;
 
-use super::lines;
+use super::encoding;
 use crate::model::{Question, limits, text};
 use crate::quiz::Knowledge;
 
 const QUESTIONS: &str = include_str!("../../../assets/quiz/questions.txt");
 const KNOWLEDGE: &str = include_str!("../../../assets/quiz/knowledge.txt");
-const FORMATS: &str = "a pack is CSV or TSV (question, answer, alternatives), question*answer lines, \
-    Open Trivia DB JSON, or OpenTriviaQA text";
+const FORMATS: &str = "a pack is a sheet (CSV, TSV, .xlsx or .ods), question*answer or \
+    question`answer lines, Anki's text export, Open Trivia DB JSON, or OpenTriviaQA text";
+/// Further unusable entries are only counted.
+const LISTED_PROBLEMS: usize = 20;
 
-/// What could be used, and a warning for each entry that could not.
-pub type Parsed<T> = Result<(T, Vec<String>), String>;
+/// What could be used, and what to tell the user about how it was read and what was left out.
+pub type Parsed<T> = Result<(T, Vec<String>), Unreadable>;
 
 pub fn built_in() -> Vec<Question> {
-    parse(QUESTIONS).expect("the tests read the built-in pack").0
+    read(QUESTIONS.as_bytes(), None).expect("the tests read the built-in pack").0
 }
 
 pub fn built_in_knowledge() -> Knowledge {
     Knowledge::Entries(KNOWLEDGE.lines().map(str::to_owned).collect())
 }
 
-pub fn read(file: impl Read) -> Parsed<Vec<Question>> {
-    parse(&read_text(file)?)
+/// `columns` overrules whatever a sheet says about its own.
+pub fn read(file: impl Read, columns: Option<&Columns>) -> Parsed<Vec<Question>> {
+    usable_questions(read_entries(&read_bytes(file)?, columns)?)
 }
 
 /// Reads a bot's knowledge, which is a pack or else a list with one answer on each line.
 pub fn read_knowledge(file: impl Read) -> Parsed<Knowledge> {
-    let text = read_text(file)?;
-    // "Washington, D.C." would make a row of a spreadsheet too.
-    let is_worded = |question: &&Question| {
-        question.text().contains('?') || question.text().split(' ').count() > 3
+    let bytes = read_bytes(file)?;
+    let as_pack = read_entries(&bytes, None).and_then(|reading| {
+        let entries = reading.entries.len();
+        usable_questions(reading).map(|parsed| (parsed, entries))
+    });
+    let Ok((text, _)) = decode(&bytes) else {
+        return as_pack.map(|((pack, notes), _)| (Knowledge::Pack(pack.into()), notes));
     };
-    match parse(&text) {
-        Ok((pack, warnings))
+    // "Washington, D.C." would make a row of a spreadsheet too.
+    let is_worded = |it: &&Question| it.text().contains('?') || it.text().split(' ').count() > 3;
+    match as_pack {
+        Ok(((pack, notes), entries))
             if 2 * pack.iter().filter(is_worded).count() > pack.len()
-                && pack.len() >= warnings.len() =>
+                && 2 * pack.len() >= entries =>
         {
-            return Ok((Knowledge::Pack(pack.into()), warnings));
+            Ok((Knowledge::Pack(pack.into()), notes))
         }
-        Err(problem) if opentdb::recognizes(&text) || triviaqa::recognizes(&text) => {
-            return Err(problem);
+        Err(problem)
+            if opentdb::recognizes(&text)
+                || text.matches('?').count() * 8 > text.lines().count() =>
+        {
+            Err(problem)
         }
-        _ => {}
+        _ => read_list(&text),
     }
-    let (mut entries, mut warnings) = (Vec::new(), Vec::new());
+}
+
+fn read_list(text: &str) -> Parsed<Knowledge> {
+    let (mut entries, mut problems) = (Vec::new(), Vec::new());
     for (number, line) in (1..).zip(text.lines()) {
         match text::within(line, limits::ANSWER_COLUMNS, "an answer") {
             Ok(entry) => entries.extend(Some(entry).filter(|entry| !entry.is_empty())),
-            Err(problem) => warnings.push(format!("line {number}: {problem}")),
+            Err(problem) => problems.push(format!("line {number}: {problem}")),
         }
     }
-    match entries.is_empty() {
-        true => Err("it has no answers; write one a line, or give a question pack".to_owned()),
-        false => Ok((Knowledge::Entries(entries), warnings)),
+    if entries.is_empty() {
+        return Err("it has no answers; write one a line, or give a question pack"
+            .to_owned()
+            .into());
     }
+    Ok((Knowledge::Entries(entries), shortened(problems)))
 }
 
-fn read_text(file: impl Read) -> Result<String, String> {
+fn read_bytes(file: impl Read) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
-    if file
-        .take(limits::PACK_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|error| error.to_string())? as u64
-        > limits::PACK_BYTES
-    {
+    file.take(limits::PACK_BYTES + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    if bytes.len() as u64 > limits::PACK_BYTES {
         return Err(format!("it is over the limit of {} MiB", limits::PACK_BYTES >> 20));
     }
-    lines::decode_all(&bytes).ok_or(format!("it is not text; {FORMATS}"))
+    Ok(bytes)
 }
 
-fn parse(text: &str) -> Parsed<Vec<Question>> {
-    let entries = if opentdb::recognizes(text) {
-        opentdb::read(text).map_err(|problem| format!("{problem}; {FORMATS}"))?
-    } else if triviaqa::recognizes(text) {
-        triviaqa::read(text)
-    } else {
-        sheet::read(text)
+/// The text, and a note if its encoding had to be guessed.
+fn decode(bytes: &[u8]) -> Result<(String, Option<String>), String> {
+    let mut detected = encoding::detect(bytes);
+    let is_guessed = detected != UTF_8 && detected.is_ascii_compatible();
+    // These files are English, with too few accents to tell an encoding by.
+    if is_guessed && triviaqa::recognizes(&String::from_utf8_lossy(bytes)) {
+        detected = WINDOWS_1252;
+    }
+    let text = encoding::decode(bytes, detected).ok_or(format!("it is not text; {FORMATS}"))?;
+    check_limit(memchr::memchr_iter(b'\n', text.as_bytes()).count(), limits::PACK_LINES, "line")?;
+    let note = format!("read as {}; if letters come out wrong, save it as UTF-8", detected.name());
+    Ok((text, is_guessed.then_some(note)))
+}
+
+fn read_entries(bytes: &[u8], columns: Option<&Columns>) -> Result<Reading, Unreadable> {
+    let with_formats = |problem| format!("{problem}; {FORMATS}");
+    if sheet::is_workbook(bytes) {
+        return sheet::read(sheet::from_workbook(bytes).map_err(with_formats)?, columns);
+    }
+    let (text, encoding_note) = decode(bytes)?;
+    let without_columns = |entries| Reading {
+        entries,
+        notes: Vec::from_iter(
+            columns.map(|_| "it is no sheet, so --columns is ignored".to_owned()),
+        ),
     };
-    let line_ends = Vec::from_iter(memchr::memchr_iter(b'\n', text.as_bytes()));
-    let (mut questions, mut warnings) = (Vec::new(), Vec::new());
-    for Entry { offset, question } in entries {
-        let line = 1 + line_ends.partition_point(|&end| end < offset);
+    let mut reading = if opentdb::recognizes(&text) {
+        without_columns(opentdb::read(&text).map_err(with_formats)?)
+    } else if triviaqa::recognizes(&text) {
+        without_columns(triviaqa::read(&text)?)
+    } else {
+        sheet::read(vec![sheet::from_text(&text)?], columns)?
+    };
+    reading.notes.extend(encoding_note);
+    Ok(reading)
+}
+
+fn usable_questions(Reading { entries, mut notes }: Reading) -> Parsed<Vec<Question>> {
+    let (mut questions, mut problems) = (Vec::new(), Vec::new());
+    for Entry { place, question } in entries {
         match question {
             Ok(question) => questions.push(question),
-            Err(problem) => warnings.push(format!("line {line}: {problem}")),
+            Err(problem) => problems.push(format!("{place}: {problem}")),
         }
     }
-    match warnings.first() {
-        _ if !questions.is_empty() => Ok((questions, warnings)),
-        Some(first) => Err(format!("it has no usable question ({first}); {FORMATS}")),
-        None => Err(format!("it has no questions; {FORMATS}")),
+    match problems.first() {
+        _ if !questions.is_empty() => {
+            notes.extend(shortened(problems));
+            Ok((questions, notes))
+        }
+        Some(first) => Err(format!("it has no usable question ({first}); {FORMATS}").into()),
+        None => Err(format!("it has no questions; {FORMATS}").into()),
     }
+}
+
+fn shortened(mut problems: Vec<String>) -> Vec<String> {
+    if let Some(more @ 2..) = problems.len().checked_sub(LISTED_PROBLEMS) {
+        problems.truncate(LISTED_PROBLEMS);
+        problems.push(format!("{} more were left out", text::grouped(more as u64)));
+    }
+    problems
 }

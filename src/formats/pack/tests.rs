@@ -6,7 +6,15 @@ use crate::testing::seeded;
 
 /// Each question as `text = answers [choices]`, with the choices sorted, and then the warnings.
 fn summary(bytes: &[u8]) -> Vec<String> {
-    let (pack, warnings) = read(bytes).unwrap_or_else(|problem| (Vec::new(), vec![problem]));
+    summary_with(bytes, None)
+}
+
+/// Leaves out the notes on how the file was read.
+fn summary_with(bytes: &[u8], columns: Option<&str>) -> Vec<String> {
+    let columns = columns.map(|spec| spec.parse().unwrap());
+    let (pack, mut warnings) =
+        read(bytes, columns.as_ref()).unwrap_or_else(|problem| (Vec::new(), vec![problem.message]));
+    warnings.retain(|it| !it.starts_with("took ") && !it.starts_with("read as "));
     let line = |question: &Question| {
         let mut choices = question.choices().to_vec();
         choices.sort();
@@ -26,13 +34,13 @@ fn a_sheet_is_the_same_however_it_is_saved() {
         csv.replace('\n', "\r"),
         format!("\u{FEFF}QUESTION,Answer,Alternatives\n{csv}"),
         format!("Pub quiz,,\n,,\n{csv},,\n"),
-        format!("sep=,\nWho knows most?\nSaved,today\n\n Question ,answer\n{csv}question,answer\n"),
+        format!("sep=,\nWho knows most?\nSaved,today\n\n Question ,answer,also\n{csv}question,answer,also\n"),
         "Round 1\nIn 1789, which city?;Orléans;\"Orleans;Cenabum\"\n2*3?;6;".to_owned(),
-        ";Quiz\n;question;answer\n;In 1789, which city?;Orléans;Orleans;Cenabum\n;2*3?;6".to_owned(),
+        ";Quiz\n;question;answer;alternatives\n;In 1789, which city?;Orléans;Orleans;Cenabum\n;2*3?;6".to_owned(),
         "question|category|answer|also|notes\nIn 1789, which city?|France|Orléans|Orleans;Cenabum|hard\n2*3?|Sums|6".to_owned(),
         "id,Answer,Question,Alternatives\n1,Orléans,\"In 1789, which city?\",Orleans|Cenabum\n2,6,2*3?".to_owned(),
         format!("Pub quiz,December\n,\n{csv}"),
-        format!("Questions,Answers\n{csv}"),
+        format!("Questions,Answers,Synonyms\n{csv}"),
         "1;In 1789, which city?;Orléans;Orleans|Cenabum\n2;2*3?;6".to_owned(),
         "# Two, for a start\nIn 1789, which city?*Orléans*Orleans*Cenabum\n\n2*3?*6".to_owned(),
     ];
@@ -41,7 +49,6 @@ fn a_sheet_is_the_same_however_it_is_saved() {
     let encoded = [
         utf16(&format!("\u{FEFF}{tsv}"), u16::to_le_bytes),
         utf16(&format!("\u{FEFF}{csv}"), u16::to_be_bytes),
-        utf16(tsv, u16::to_le_bytes),
         encoding_rs::WINDOWS_1252.encode(csv).0.into_owned(),
     ];
     for bytes in texts.into_iter().map(String::into_bytes).chain(encoded) {
@@ -77,12 +84,150 @@ fn each_format_keeps_what_it_can_and_names_the_lines_of_the_rest() {
 }
 
 #[test]
+fn headings_and_evidence_give_the_columns_their_roles() {
+    let cases: &[(&str, &[&str])] = &[
+        ("Question,Answer,Teacher\nQ?,a,Kim", &["Q? = a"]),
+        ("Q,A\nQ?,a", &["Q? = a"]),
+        (
+            "question,op1,op2,op3,answer\nQ?,x,y,z,0\nR?,x,y,z,2",
+            &["Q? = x [x|y|z]", "R? = z [x|y|z]"],
+        ),
+        ("question,A,B,C,answer\nQ?,3,1,2,1\nR?,7,8,9,8", &["Q? = 1 [1|2|3]", "R? = 8 [7|8|9]"]),
+        ("Question,Answer 1,Answer 2,Answer 3,Correct\nQ?,3,1,2,1", &["Q? = 3 [1|2|3]"]),
+        ("Question,Answer 1,Answer 2,Answer 3,Correct\nQ?,x,y,z,\"1,3\"", &["Q? = x|z [x|y|z]"]),
+        (
+            "question,option_a,option_b,correct\nQ?,A) x,B) y,option_b\nR?,A. x,B. y,A. x",
+            &["Q? = y [x|y]", "R? = x [x|y]"],
+        ),
+        (
+            "question,option 1,option 2,answer\nQ?,x,y,z\nR?,u,v,w",
+            &["Q? = z [x|y|z]", "R? = w [u|v|w]"],
+        ),
+        (
+            "question,option 1,option 2,answer\nQ?,x,y,Y\nR?,u,v,w",
+            &["Q? = y [x|y]", "line 3: the answer 'w' is not one of the choices"],
+        ),
+        ("question,options,answer\nQ?,\"['x, y', 'z']\",z", &["Q? = z [x, y|z]"]),
+        (
+            "question,A,B,answer\nBold?,<b>x</b>,<i>x</i>,A",
+            &["Bold? = <b>x</b> [<b>x</b>|<i>x</i>]"],
+        ),
+        (
+            "round\tclue_value\tanswer\tquestion\n1\t200\tIt has rings\tSaturn",
+            &["It has rings = Saturn"],
+        ),
+        ("| Question | Answer |\n|---|:--|\n| Q? | a |", &["Q? = a"]),
+        (
+            "Question,Option 2,Option 1,Correct\nQ?,y,x,1\nTotal,,,1",
+            &["Q? = x [x|y]", "line 3: the answer is a choice's number, and there are no choices"],
+        ),
+        ("MCQ,Choices,Correct\nQ?,a-> x || b-> y || c-> z,c", &["Q? = z [x|y|z]"]),
+        ("Q?;x;y;z;A;Space\nR?;x;y;z;C;Sport", &["Q? = x [x|y|z]", "R? = z [x|y|z]"]),
+        ("Space,Q?,a\nSport,R?,b", &["Q? = a", "R? = b"]),
+        ("Q?,x,y,z,B\nR?,x,y,z,c", &["Q? = y [x|y|z]", "R? = z [x|y|z]"]),
+        ("Q?,x|y,y\nR?,u|v,u", &["Q? = y [x|y]", "R? = u [u|v]"]),
+        ("Use of `x`,none\nUse of `y`,some", &["Use of `x` = none", "Use of `y` = some"]),
+        (
+            "#separator:tab\n#html:true\n#deck column:1\n#tags column:4\nDeck\t<b>Hund</b>\tdog\tpets",
+            &["Hund = dog"],
+        ),
+        (
+            r#"[{"question":"Is+1%2B1+two%3F","correct_answer":"It%20is"}]"#,
+            &["Is 1+1 two? = It is"],
+        ),
+        (r#"[{"question":"1+1","correct_answer":"2"}]"#, &["1+1 = 2"]),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(summary(text.as_bytes()), *expected, "{text}");
+    }
+}
+
+#[test]
+fn a_sheet_in_doubt_is_refused_with_columns_that_then_read_it() {
+    let cases = [
+        ("Swali,Jibu\nQ?,a\nR?,b", "row 1 looks like a header", "Q? = a"),
+        ("Country,Capital\nPeru,Lima", "row 1 looks like a header", "Peru = Lima"),
+        ("Question,Teacher's key\nQ?,a", "row 1 looks like a header", "Q? = a"),
+        (
+            "Question,Answer 1,Answer 2\nQ?,a,b",
+            "no heading says which of columns B-C",
+            "Q? = a [a|b]",
+        ),
+        ("Q?,x,y,z,2\nR?,x,y,z,3", "column E may give the right choice's number", "Q? = y [x|y|z]"),
+        ("Q?,a,b,x\nR?,d,y,z", "columns B-D may be right answers, or choices", "Q? = a [a|b|x]"),
+        ("Q?,x,easy\nR?,y,easy", "column C does not look like answers", "Q? = x"),
+    ];
+    for (text, reason, first) in cases {
+        let Unreadable { message, preview } = read(text.as_bytes(), None).unwrap_err();
+        assert!(message.starts_with(reason) && preview[0].contains("| B"), "{text}: {message}");
+        let (_, columns) = message.split_once("--columns ").unwrap();
+        assert_eq!(summary_with(text.as_bytes(), Some(columns))[0], first, "{text}");
+    }
+}
+
+#[test]
+fn older_encodings_are_read_also_among_lines_of_utf8() {
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1250};
+    for (encoding, question, answer) in [
+        (SHIFT_JIS, "日本で一番高い山は何ですか", "富士山"),
+        (WINDOWS_1250, "Które miasto leży nad Wisłą i było stolicą?", "Kraków"),
+        (WINDOWS_1252, "Which café did Zoë’s friend open?", "São Tomé"),
+    ] {
+        let line = format!("{question},{answer}\n");
+        let bytes = ["Où?,là\n".as_bytes(), &encoding.encode(&line).0].concat();
+        assert_eq!(summary(&bytes), ["Où? = là".to_owned(), format!("{question} = {answer}")]);
+    }
+}
+
+#[test]
+fn a_workbook_gives_numbers_and_dates_as_it_shows_them() {
+    let workbooks: [&[u8]; 2] = [
+        include_bytes!("../../../tests/fixtures/inputs/formats.xlsx"),
+        include_bytes!("../../../tests/fixtures/inputs/formats.ods"),
+    ];
+    for bytes in workbooks {
+        let mut lines = summary(bytes);
+        lines.retain(|line| !line.contains("took "));
+        let expected = [
+            "Year? = 1969",
+            "Share? = 25%",
+            "Price? = 3.50",
+            "Agent? = 007",
+            "Day? = 20 July 1969",
+            "R&D? = a < b",
+            "Round two? = yes",
+            "sheet 'Notes', which has no header, was left out",
+        ];
+        assert_eq!(lines, expected);
+    }
+}
+
+#[test]
+fn a_file_past_a_limit_is_refused_with_it() {
+    let mut bomb = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    bomb.start_file("xl/styles.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    std::io::copy(&mut std::io::repeat(b' ').take(9 << 20), &mut bomb).unwrap();
+    let cases = [
+        (bomb.finish().unwrap().into_inner(), "8 MiB of styles"),
+        ("x,".repeat(300).into_bytes(), "256 columns"),
+        ("\n".repeat(limits::PACK_LINES + 1).into_bytes(), "2,000,000 lines"),
+        (
+            format!("[{}{{}}]", "{},".repeat(limits::PACK_QUESTIONS)).into_bytes(),
+            "250,000 questions",
+        ),
+    ];
+    for (bytes, limit) in cases {
+        assert!(summary(&bytes)[0].contains(limit), "{limit}");
+    }
+}
+
+#[test]
 fn an_unusable_file_says_which_formats_are_read() {
     let prose = b"Dear all,\nthe quiz is off.\nSorry, everyone.\nSee you\nsoon";
     for bytes in
         [&b""[..], b"question,answer\n", b"PK\x03\x04\0\0", b"{\"results\":[", b"{}", prose]
     {
-        assert!(read(bytes).unwrap_err().ends_with(FORMATS));
+        assert!(read(bytes, None).unwrap_err().message.ends_with(FORMATS));
     }
 }
 
@@ -111,7 +256,7 @@ fn knowledge_is_a_pack_or_a_list() {
 
 #[test]
 fn the_built_in_files_are_whole() {
-    let (pack, warnings) = parse(QUESTIONS).unwrap();
+    let (pack, warnings) = read(QUESTIONS.as_bytes(), None).unwrap();
     assert!(pack.len() >= 100 && warnings.is_empty());
     assert_eq!(crate::quiz::draw(&pack, 999, 0, 0).questions.len(), pack.len());
     assert_eq!(read_knowledge(KNOWLEDGE.as_bytes()), Ok((built_in_knowledge(), Vec::new())));
@@ -123,7 +268,7 @@ proptest! {
 
     #[test]
     fn any_text_gives_clean_questions_or_an_error(text in r#"(#Q |\^|A |question|[,;*?"\n\t{\[é\x1b a]){0,40}"#) {
-        for question in read(text.as_bytes()).map(|(pack, _)| pack).unwrap_or_default() {
+        for question in read(text.as_bytes(), None).map(|(pack, _)| pack).unwrap_or_default() {
             prop_assert!(!question.answer().is_empty() && !question.text().contains(char::is_control));
         }
     }

@@ -1,6 +1,6 @@
 //! OpenTriviaQA's text: `#Q question`, `^ answer`, and choices after `A`, `B` and so on.
 
-use super::entry::{Entry, offset_in};
+use super::entry::{Entry, LineCounter, check_count};
 use crate::model::Question;
 
 fn question_in(line: &str) -> Option<&str> {
@@ -11,13 +11,14 @@ pub fn recognizes(text: &str) -> bool {
     text.lines().any(|line| question_in(line).is_some())
 }
 
-pub fn read(text: &str) -> Vec<Entry> {
-    let lines = Vec::from_iter(text.lines());
+pub fn read(text: &str) -> Result<Vec<Entry>, String> {
+    check_count(text.lines().filter_map(question_in).count())?;
+    let (lines, mut counter) = (Vec::from_iter(text.lines()), LineCounter::new(text));
     let entry = |block: &[&str]| {
         let start = question_in(block[0])?;
-        Some(Entry { offset: offset_in(text, block[0]), question: question(start, &block[1..]) })
+        Some(Entry::at_line(counter.line_of(block[0]), question(start, &block[1..])))
     };
-    lines.chunk_by(|_, next| question_in(next).is_none()).filter_map(entry).collect()
+    Ok(lines.chunk_by(|_, next| question_in(next).is_none()).filter_map(entry).collect())
 }
 
 /// A line with no marker carries on whatever came before it.

@@ -1,20 +1,25 @@
-//! Palette files: GIMP's .gpl, Lospec's .hex, JASC's .pal and paint.net's .txt, told apart by content.
-//! The built-in palettes are such files under assets/.
+//! Palette files, told apart by content. The built-in palettes are such files under assets/.
+
+mod text_file;
 
 use std::collections::HashSet;
-use std::io::Read;
+use std::io::{Cursor, Read};
 
-use super::lines::Lines;
+use text_file::Entry;
+
+use super::{encoding, image_file};
 use crate::model::{Palette, Rgb, Swatch, limits, spelling, text};
 
 pub const BUILT_IN: [(&str, &str); 3] = [
-    ("place2017", include_str!("../../assets/palettes/place2017.gpl")),
-    ("place2022", include_str!("../../assets/palettes/place2022.gpl")),
-    ("classic", include_str!("../../assets/palettes/classic.gpl")),
+    ("place2017", include_str!("../../../assets/palettes/place2017.gpl")),
+    ("place2022", include_str!("../../../assets/palettes/place2022.gpl")),
+    ("classic", include_str!("../../../assets/palettes/classic.gpl")),
 ];
 
 /// Far more than any palette needs, so that a wrong file is not read to its end.
 const LARGEST_FILE: u64 = 1 << 20;
+const FORMATS: &str =
+    "a palette is GIMP's .gpl, Lospec's .hex or .png, JASC's .pal, or paint.net's .txt";
 
 pub fn default() -> Palette {
     built_in("place2017").expect("the built-in palettes are tested")
@@ -27,9 +32,24 @@ pub fn built_in(name: &str) -> Option<Palette> {
 
 /// Returns the palette, and a warning for each kind of entry that was left out.
 pub fn read(file: impl Read) -> Result<(Palette, Vec<String>), String> {
+    let mut bytes = Vec::new();
+    file.take(LARGEST_FILE + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(format!("it is over the limit of {} MiB; {FORMATS}", LARGEST_FILE >> 20));
+    }
+    let (mut swatches, warnings) = match encoding::decode(&bytes, encoding::detect(&bytes)) {
+        Some(text) => usable_colors(text_file::entries(&text)?)?,
+        None if image_file::is_image(&bytes) => (colors_of_image(&bytes)?, Vec::new()),
+        None => return Err(format!("it is neither text nor an image; {FORMATS}")),
+    };
+    give_names(&mut swatches);
+    Ok((Palette::new(swatches)?, warnings))
+}
+
+fn usable_colors(entries: Vec<Entry>) -> Result<(Vec<Swatch>, Vec<String>), String> {
     let (mut swatches, mut warnings) = (Vec::<Swatch>::new(), Vec::new());
     let (mut repeated, mut transparent) = (Vec::new(), Vec::new());
-    for Entry { line, swatch, is_opaque } in entries(file)? {
+    for Entry { line, swatch, is_opaque } in entries {
         if !is_opaque {
             transparent.push(line);
         } else if swatches.iter().any(|earlier| earlier.rgb == swatch.rgb) {
@@ -45,112 +65,19 @@ pub fn read(file: impl Read) -> Result<(Palette, Vec<String>), String> {
         let count = text::count(lines.len() as u64, what);
         warnings.extend(lines.first().map(|line| format!("left out {count}, from line {line}")));
     }
-    give_names(&mut swatches);
-    Ok((Palette::new(swatches)?, warnings))
+    Ok((swatches, warnings))
 }
 
-struct Entry {
-    line: u64,
-    swatch: Swatch,
-    /// Whether the colour is visible at all. A colour that is partly transparent counts as solid.
-    is_opaque: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Format {
-    Gimp {
-        has_alpha: bool,
-    },
-    /// Holds the number of colours that the header promises, once that is read.
-    Jasc {
-        header_lines: u8,
-        count: usize,
-    },
-    Hex,
-}
-
-fn entries(file: impl Read) -> Result<Vec<Entry>, String> {
-    let (mut lines, mut format, mut entries) =
-        (Lines::new(file.take(LARGEST_FILE)), None, Vec::new());
-    let mut count_line = 0;
-    while let Some((line, bytes)) = lines.next().map_err(|error| error.to_string())? {
-        let decoded = super::lines::decode(bytes);
-        let text = decoded.trim();
-        let is_comment = text.starts_with(';')
-            || text.starts_with("//")
-            || text.strip_prefix('#').is_some_and(|rest| {
-                rest.is_empty() || !rest.chars().all(|c| c.is_ascii_hexdigit())
-            });
-        let starts = |prefix: &str| {
-            text.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix))
-        };
-        let (color, expected) = match &mut format {
-            _ if text.is_empty() || is_comment => continue,
-            None if starts("GIMP Palette") || starts("JASC-PAL") => {
-                let jasc = Format::Jasc { header_lines: 2, count: 0 };
-                format =
-                    Some(if starts("GIMP") { Format::Gimp { has_alpha: false } } else { jasc });
-                continue;
-            }
-            None => (hex(text), "the start of a GIMP, JASC, Lospec or paint.net palette"),
-            Some(Format::Hex) => (hex(text), "a colour such as FF4500"),
-            Some(Format::Gimp { has_alpha })
-                if ["#", "Name:", "Columns:", "Channels:"].into_iter().any(starts) =>
-            {
-                *has_alpha |= starts("Channels:") && text.ends_with("RGBA");
-                continue;
-            }
-            Some(Format::Gimp { has_alpha }) => {
-                (decimal(text, *has_alpha), "red, green and blue from 0 to 255")
-            }
-            Some(Format::Jasc { header_lines: left @ 1.., count }) => match text.parse() {
-                Ok(number) => {
-                    (*left, *count, count_line) = (*left - 1, number, line);
-                    continue;
-                }
-                Err(_) => (None, "the version or the number of colours"),
-            },
-            Some(Format::Jasc { .. }) => (
-                decimal(text, true).or_else(|| decimal(text, false)),
-                "red, green and blue from 0 to 255",
-            ),
-        };
-        let (swatch, is_opaque) = color.ok_or_else(|| {
-            format!(
-                "line {line}: expected {expected}, not '{}'",
-                text::clean(text, limits::NAME_COLUMNS)
-            )
-        })?;
-        format.get_or_insert(Format::Hex);
-        entries.push(Entry { line, swatch, is_opaque });
+/// An image's colours in the order in which they first come, as Lospec's PNG palettes are meant.
+fn colors_of_image(bytes: &[u8]) -> Result<Vec<Swatch>, String> {
+    let (mut seen, most) = (HashSet::new(), *limits::PALETTE_COLORS.end());
+    let image = image_file::decode(Cursor::new(bytes))?;
+    let colors = image.pixels().filter(|pixel| pixel[3] > 0).map(|it| Rgb([it[0], it[1], it[2]]));
+    let different = Vec::from_iter(colors.filter(|&rgb| seen.insert(rgb)).take(most + 1));
+    if different.len() > most {
+        return Err(format!("the image has over {most} colours, which is the most for a palette"));
     }
-    match format {
-        Some(Format::Jasc { count, .. }) if count != entries.len() => Err(format!(
-            "line {count_line}: it promises {count} colours, and has {}",
-            entries.len()
-        )),
-        _ => Ok(entries),
-    }
-}
-
-/// `RRGGBB`, or paint.net's `AARRGGBB`, perhaps with a comment after it.
-fn hex(text: &str) -> Option<(Swatch, bool)> {
-    let digits = text.split(';').next()?.trim().trim_start_matches('#');
-    let (rgb, is_opaque) = match hex::decode(digits).ok()?[..] {
-        [red, green, blue] => ([red, green, blue], true),
-        [alpha, red, green, blue] => ([red, green, blue], alpha > 0),
-        _ => return None,
-    };
-    Some((Swatch { rgb: Rgb(rgb), name: String::new() }, is_opaque))
-}
-
-/// `R G B`, perhaps an alpha, and then the name.
-fn decimal(text: &str, has_alpha: bool) -> Option<(Swatch, bool)> {
-    let mut words = text.split_whitespace();
-    let mut channel = || words.next()?.parse::<u8>().ok();
-    let rgb = Rgb([channel()?, channel()?, channel()?]);
-    let is_opaque = !has_alpha || channel()? > 0;
-    Some((Swatch { rgb, name: words.collect::<Vec<_>>().join(" ") }, is_opaque))
+    Ok(different.into_iter().map(|rgb| Swatch { rgb, name: String::new() }).collect())
 }
 
 /// Keeps each name that means something and is the first of its spelling. A colour without one is
@@ -161,7 +88,8 @@ fn give_names(swatches: &mut [Swatch]) {
     let mut unnamed = Vec::new();
     for swatch in swatches {
         let name = text::clean(&swatch.name, limits::NAME_COLUMNS);
-        let is_code = hex(&name).is_some() || !name.chars().any(char::is_alphabetic);
+        let is_code =
+            text_file::hex_bytes(&name).is_some() || !name.chars().any(char::is_alphabetic);
         swatch.name =
             if is_code || name.eq_ignore_ascii_case("untitled") { String::new() } else { name };
         if swatch.name.is_empty() || !taken.insert(spelling(&swatch.name)) {
@@ -205,7 +133,9 @@ mod tests {
     #[test]
     fn each_format_is_read_as_its_program_saves_it() {
         let plain = "#FF0000 red; #000000 black";
-        let cases: [(&[u8], &str); 9] = [
+        let cases: [(&[u8], &str); 11] = [
+            (b"ff0000ff\n000000ff", plain),
+            (b"#FFFF0000\n#FF000000", plain),
             (b"ff0000\r\n000000", plain),
             (b"#FF0000\n\n#000000\n", plain),
             (b"JASC-PAL\r\n0100\r\n2\r\n255 0 0\r\n0 0 0 255\r\n", plain),
@@ -238,6 +168,11 @@ mod tests {
             ("JASC-PAL\n0100\n3\n0 0 0\n1 1 1\n", "line 3: it promises 3 colours, and has 2"),
             ("JASC-PAL\n0100\nmany\n", "line 3: expected the version or the number"),
             ("Dear diary\n", "line 1: expected the start of a GIMP"),
+            ("ff0000ff\nff00ffff\n", "its colours could be RRGGBBAA or AARRGGBB"),
+            (
+                "\x01\x02\x7f\n",
+                "line 1: expected the start of a GIMP, JASC, Lospec or paint.net palette, not binary data",
+            ),
             ("ff0000\n", "a palette has 2 to 255 colours, not 1"),
             (&too_many, "line 256: a palette has at most 255"),
         ];

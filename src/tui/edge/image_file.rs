@@ -17,11 +17,7 @@ pub fn read(typed: &str, board: &Board) -> Result<IndexedImage, String> {
         return Err(format!("the path {} {what}", path.display()));
     }
     let file = File::open(&path).map_err(|error| error.to_string())?;
-    let image = indexed_image::read(BufReader::new(file), &board.palette, Some(board.size))?;
-    if image.cells().iter().all(|&cell| cell == IndexedImage::CLEAR) {
-        return Err("the image is transparent all over, so there is nothing to copy".to_owned());
-    }
-    Ok(image)
+    indexed_image::read_template(BufReader::new(file), &board.palette, Some(board.size))
 }
 
 /// Takes off the quoting that terminals give a dragged file, and expands `~` as a shell would.

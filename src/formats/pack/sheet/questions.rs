@@ -1,0 +1,136 @@
+//! From rows whose columns have roles to questions.
+
+use super::answers::{Answer, Numbers};
+use super::choices::{self, ChoiceCells};
+use super::columns::{Role, letters};
+use super::heading::Heading;
+use super::layout::Layout;
+use super::rows::{Origin, Row, Sheet};
+use super::{header, html};
+use crate::formats::pack::entry::{Entry, Reading, shuffle_choices};
+use crate::model::{Question, limits, text};
+
+/// Enough rows to tell how a sheet gives its answers.
+const SAMPLE_ROWS: usize = 2000;
+
+pub fn read(sheet: &Sheet, layout: Layout) -> Reading {
+    let question_column = layout.columns.with_role(Role::Question)[0];
+    let is_repeated_header = |row: &Row| {
+        Heading::of(row.cell(question_column)) == Heading::Question && header::is_header(row)
+    };
+    // A template's unused rows have only their number, or a time limit.
+    let is_unused =
+        |row: &Row| row.filled().all(|(column, _)| layout.columns.role(column).is_none());
+    let rows = Vec::from_iter(
+        layout.body.iter().filter(|row| !is_repeated_header(row) && !is_unused(row)),
+    );
+    let (reader, notes) = RowReader::new(layout, &rows[..rows.len().min(SAMPLE_ROWS)]);
+    let unit = if matches!(sheet.origin, Origin::Workbook { .. }) { "row" } else { "line" };
+    let entry = |row: &&Row| Entry {
+        place: format!("{unit} {}", row.number),
+        question: reader.question(row),
+    };
+    let notes = if matches!(sheet.origin, Origin::Lines) { Vec::new() } else { notes };
+    Reading { entries: rows.iter().map(entry).collect(), notes }
+}
+
+struct RowReader {
+    question: usize,
+    answer: usize,
+    alternatives: Vec<usize>,
+    choices: ChoiceCells,
+    wrong: ChoiceCells,
+    numbers: Numbers,
+    /// A row that is wider has been shifted by a separator that lacked its quotes.
+    header_width: Option<usize>,
+}
+
+impl RowReader {
+    /// Settles what the roles leave open, by the `sample`, and says what it has settled.
+    fn new(mut layout: Layout, sample: &[&Row]) -> (Self, Vec<String>) {
+        let is_usual = |&width: &usize| {
+            2 * sample.iter().filter(|row| row.width() > width).count() <= sample.len()
+        };
+        let mut reader = Self {
+            question: layout.columns.with_role(Role::Question)[0],
+            answer: layout.columns.answers()[0],
+            alternatives: layout.columns.with_role(Role::Alternatives),
+            choices: ChoiceCells::new(layout.choice_columns(), sample),
+            wrong: ChoiceCells::new(layout.columns.with_role(Role::Wrong), sample),
+            numbers: Numbers::Text,
+            header_width: layout
+                .header
+                .map(Row::width)
+                .filter(|&it| layout.columns.role(it).is_none())
+                .filter(is_usual),
+        };
+        let answers = sample.iter().map(|row| reader.answer(row));
+        let answers = Vec::from_iter(answers.filter(|it| it.has_choices() && !it.cell.is_empty()));
+        reader.numbers = match layout.columns.role(reader.answer) {
+            Some(Role::Position) => Numbers::FromOne,
+            Some(Role::Index) => Numbers::FromZero,
+            _ => Numbers::likeliest(
+                &answers,
+                !layout.is_given && layout.header.is_some_and(header::expects_places),
+            ),
+        };
+
+        // "Options" that never include the answer are the wrong ones.
+        let is_apart = |it: &Answer| it.find(reader.numbers).is_none() && !it.may_be_label();
+        if !layout.is_given && answers.len() > 1 && answers.iter().all(is_apart) {
+            layout.columns.set_all(layout.columns.with_role(Role::Choices), Role::Wrong);
+            reader.choices = ChoiceCells::new(Vec::new(), sample);
+            reader.wrong = ChoiceCells::new(layout.columns.with_role(Role::Wrong), sample);
+        }
+        let numbers_note = reader.numbers.describe(&answers, &letters(reader.answer));
+        (reader, [layout.describe()].into_iter().chain(numbers_note).collect())
+    }
+
+    fn answer<'a>(&self, row: &'a Row) -> Answer<'a> {
+        let written = self.choices.of(row);
+        Answer { cell: row.cell(self.answer), shown: choices::plain(&written), written }
+    }
+
+    fn question(&self, row: &Row) -> Result<Question, String> {
+        if row.has_open_quote {
+            return Err("a quote is never closed, so the rest of the file is one cell".to_owned());
+        }
+        if let Some(width) = self.header_width.filter(|&width| row.width() > width) {
+            return Err(format!("it has more cells than the header, {} for {width}", row.width()));
+        }
+        let (text, answer) = (html::to_text(row.cell(self.question)), self.answer(row));
+        if text.contains("{{c1::") {
+            return Err("Anki's cloze notes are not read".to_owned());
+        }
+        let wrong = self.wrong.of(row);
+        let (mut answers, mut choices) = if answer.cell.is_empty() {
+            (Vec::new(), Vec::new())
+        } else if answer.has_choices() {
+            let places = answer.find(self.numbers).ok_or_else(|| {
+                format!(
+                    "the answer '{}' is not one of the choices",
+                    text::clean(answer.cell, limits::TITLE_COLUMNS)
+                )
+            })?;
+            let right = Vec::from_iter(places.into_iter().map(|place| answer.shown[place].clone()));
+            (right, [answer.shown, choices::plain(&wrong)].concat())
+        } else if self.numbers != Numbers::Text && answer.cell.parse::<u32>().is_ok() {
+            return Err("the answer is a choice's number, and there are no choices".to_owned());
+        } else {
+            let choices = choices::plain(&[vec![answer.cell.to_owned()], wrong].concat());
+            (vec![choices[0].clone()], choices)
+        };
+        let Some(right) = answers.first().filter(|it| !it.is_empty()) else {
+            return Err("there is no answer".to_owned());
+        };
+        choices.retain(|choice| !choice.is_empty());
+        let choices = shuffle_choices(&text::clean(&text, usize::MAX), right, choices);
+        for &column in &self.alternatives {
+            let cell = html::to_text(row.cell(column));
+            answers.extend(
+                cell.split(['|', ';', '\n']).take(limits::ALTERNATIVES + 1).map(str::to_owned),
+            );
+        }
+        Question::new(&text, &answers, &choices)
+    }
+}
