@@ -118,11 +118,19 @@ fn headings_and_evidence_give_the_columns_their_roles() {
         ),
         ("| Question | Answer |\n|---|:--|\n| Q? | a |", &["Q? = a"]),
         (
-            "Question,Option 2,Option 1,Correct\nQ?,y,x,1\nTotal,,,1",
-            &["Q? = x [x|y]", "line 3: the answer is a choice's number, and there are no choices"],
+            "Question,Option 2,Option 1,Correct\nQ?,y,x,1\nOne and one?,,,2\nTotal,,,3",
+            &[
+                "Q? = x [x|y]",
+                "One and one? = 2",
+                "line 4: it has no choices, and looks like a total",
+            ],
         ),
         ("MCQ,Choices,Correct\nQ?,a-> x || b-> y || c-> z,c", &["Q? = z [x|y|z]"]),
         ("Q?;x;y;z;A;Space\nR?;x;y;z;C;Sport", &["Q? = x [x|y|z]", "R? = z [x|y|z]"]),
+        (
+            "\"Who said, \"\"Hi\"\"?\", \"Ana, twice\"\nHow tall, 6'2\"",
+            &["Who said, \"Hi\"? = Ana, twice", "How tall = 6'2\""],
+        ),
         ("Space,Q?,a\nSport,R?,b", &["Q? = a", "R? = b"]),
         ("Q?,x,y,z,B\nR?,x,y,z,c", &["Q? = y [x|y|z]", "R? = z [x|y|z]"]),
         ("Q?,x|y,y\nR?,u|v,u", &["Q? = y [x|y]", "R? = u [u|v]"]),

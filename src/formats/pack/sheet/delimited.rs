@@ -48,7 +48,11 @@ fn split(text: &str, separator: u8, collector: &mut RowCollector) -> Result<(), 
     )?;
     match separator {
         b'*' | b'`' => split_lines(text, separator.into(), collector),
-        _ => split_quoted(text, separator, collector),
+        _ => split_quoted(
+            &without_spaces_before_quotes(text, separator.into()),
+            separator,
+            collector,
+        ),
     }
 }
 
@@ -62,6 +66,22 @@ fn split_lines(text: &str, separator: char, collector: &mut RowCollector) -> Res
         collector.push(number, [question].into_iter().chain(answers.split(separator).skip(1)))?;
     }
     Ok(())
+}
+
+/// People who write CSV by hand put a space after the comma, which would hide a cell's opening quote.
+fn without_spaces_before_quotes(text: &str, separator: char) -> String {
+    let (mut kept, mut is_quoted, mut has_just_closed) =
+        (String::with_capacity(text.len()), false, false);
+    for piece in text.split_inclusive('"') {
+        let before = piece.strip_suffix('"').unwrap_or(piece).trim_end_matches(' ');
+        let starts_cell =
+            before.ends_with([separator, '\n']) || kept.is_empty() && before.is_empty();
+        let opens = !is_quoted && piece.ends_with('"') && starts_cell;
+        kept.extend(if opens { [before, "\""] } else { [piece, ""] });
+        // Two quotes in a row stand for one, and the cell goes on.
+        (is_quoted, has_just_closed) = (opens || has_just_closed && piece == "\"", is_quoted);
+    }
+    kept
 }
 
 fn split_quoted(text: &str, separator: u8, collector: &mut RowCollector) -> Result<(), String> {

@@ -6,6 +6,7 @@ use super::choices::ChoiceCells;
 use super::columns::{Columns, Doubt, Role, letters, ranges};
 use super::heading::{self, Label};
 use super::rows::{self, Row};
+use crate::model::limits;
 
 /// Enough rows to judge a sheet by.
 const SAMPLE_ROWS: usize = 1000;
@@ -36,7 +37,7 @@ pub fn roles(body: &[Row]) -> Result<Columns, Doubt> {
     };
 
     // The answer comes after its choices, perhaps with more columns after it, or else before them.
-    let after = (1..rest.len()).rev().take(4).map(|at| (rest[at], &rest[..at]));
+    let after = (1..rest.len().min(limits::CHOICES + 1)).rev().map(|at| (rest[at], &rest[..at]));
     for (answer, choices) in after.chain([(first, &rest[1..])]) {
         let mut columns = Columns::default();
         columns.set(question, Role::Question);

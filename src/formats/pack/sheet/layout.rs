@@ -69,10 +69,9 @@ impl<'a> Layout<'a> {
         let is_used = |&column: &usize| self.body.iter().any(|row| !row.cell(column).is_empty());
         let ignored = (0..rows::width(self.body)).filter(|&it| self.columns.role(it).is_none());
         let ignored = Vec::from_iter(ignored.filter(is_used));
-        let named = |&column: &usize| match self
-            .header
-            .map(|it| text::clean(it.cell(column), limits::NAME_COLUMNS))
-        {
+        let named = |&column: &usize| match self.header.map(|it| {
+            text::clean(it.cell(column).lines().next().unwrap_or_default(), limits::NAME_COLUMNS)
+        }) {
             Some(heading) if !heading.is_empty() => format!("{} ({heading})", letters(column)),
             _ => letters(column),
         };

@@ -91,6 +91,12 @@ impl RowReader {
         Answer { cell: row.cell(self.answer), shown: choices::plain(&written), written }
     }
 
+    /// Whether a row without choices is a word and a number, under a column of choices' numbers.
+    fn is_total(&self, question: &str, answer: &str) -> bool {
+        let is_word = question.chars().all(|c| c.is_ascii_alphabetic() || c == ':');
+        self.numbers != Numbers::Text && is_word && answer.parse::<u32>().is_ok()
+    }
+
     fn question(&self, row: &Row) -> Result<Question, String> {
         if row.has_open_quote {
             return Err("a quote is never closed, so the rest of the file is one cell".to_owned());
@@ -114,8 +120,8 @@ impl RowReader {
             })?;
             let right = Vec::from_iter(places.into_iter().map(|place| answer.shown[place].clone()));
             (right, [answer.shown, choices::plain(&wrong)].concat())
-        } else if self.numbers != Numbers::Text && answer.cell.parse::<u32>().is_ok() {
-            return Err("the answer is a choice's number, and there are no choices".to_owned());
+        } else if self.is_total(&text, answer.cell) {
+            return Err("it has no choices, and looks like a total".to_owned());
         } else {
             let choices = choices::plain(&[vec![answer.cell.to_owned()], wrong].concat());
             (vec![choices[0].clone()], choices)
