@@ -131,6 +131,19 @@ fn headings_and_evidence_give_the_columns_their_roles() {
             "\"Who said, \"\"Hi\"\"?\", \"Ana, twice\"\nHow tall, 6'2\"",
             &["Who said, \"Hi\"? = Ana, twice", "How tall = 6'2\""],
         ),
+        ("Вопрос;Вариант А;Вариант Б;Ответ\nQ?;x;y;Б", &["Q? = y [x|y]"]),
+        ("問題,ア,イ,正解\nQ?,x,y,イ", &["Q? = y [x|y]"]),
+        ("Question,Choices,Answer\nQ?,A) x B) y,B", &["Q? = y [x|y]"]),
+        ("Statement,True/False\nThe sun is a star,T", &["The sun is a star = T"]),
+        (
+            "Q?,x\nR?,y\nIn 1969, who?,z\nMetres?,1,000",
+            &[
+                "Q? = x",
+                "R? = y",
+                "line 3: a comma seems to have split a cell; put that cell in quotes",
+                "line 4: a comma seems to have split a cell; put that cell in quotes",
+            ],
+        ),
         ("Space,Q?,a\nSport,R?,b", &["Q? = a", "R? = b"]),
         ("Q?,x,y,z,B\nR?,x,y,z,c", &["Q? = y [x|y|z]", "R? = z [x|y|z]"]),
         ("Q?,x|y,y\nR?,u|v,u", &["Q? = y [x|y]", "R? = u [u|v]"]),
@@ -163,6 +176,8 @@ fn a_sheet_in_doubt_is_refused_with_columns_that_then_read_it() {
         ),
         ("Q?,x,y,z,2\nR?,x,y,z,3", "column E may give the right choice's number", "Q? = y [x|y|z]"),
         ("Q?,a,b,x\nR?,d,y,z", "columns B-D may be right answers, or choices", "Q? = a [a|b|x]"),
+        ("Question,Mmoja,Mbili,Answer\nQ?,x,y,B", "columns B-C may be the choices", "Q? = y [x|y]"),
+        ("Q?,x,1\nR?,y,2\nS?,z,1", "column C does not look like answers", "Q? = x"),
         ("Q?,x,easy\nR?,y,easy", "column C does not look like answers", "Q? = x"),
     ];
     for (text, reason, first) in cases {
@@ -232,9 +247,15 @@ fn a_file_past_a_limit_is_refused_with_it() {
 #[test]
 fn an_unusable_file_says_which_formats_are_read() {
     let prose = b"Dear all,\nthe quiz is off.\nSorry, everyone.\nSee you\nsoon";
-    for bytes in
-        [&b""[..], b"question,answer\n", b"PK\x03\x04\0\0", b"{\"results\":[", b"{}", prose]
-    {
+    for bytes in [
+        &b""[..],
+        b"question,answer\n",
+        b"PK\x03\x04\0\0",
+        b"{\"results\":[",
+        b"{}",
+        prose,
+        b"::Q1:: Red?, roughly {=Mars ~Io}",
+    ] {
         assert!(read(bytes, None).unwrap_err().message.ends_with(FORMATS));
     }
 }
@@ -247,6 +268,13 @@ fn a_choice_is_not_right_for_its_place() {
         choices.iter().position(|choice| choice == "a").unwrap()
     };
     assert!((0..4).all(|wanted| (0..400).filter(|&number| place(number) == wanted).count() > 60));
+}
+
+#[test]
+fn choices_that_speak_of_each_other_keep_their_order() {
+    let sheet = "Question,A,B,C,D,Answer\nQ?,z,y,x,All of the above,D";
+    let (pack, _) = read(sheet.as_bytes(), None).unwrap();
+    assert_eq!(pack[0].choices(), ["z", "y", "x", "All of the above"]);
 }
 
 #[test]

@@ -30,6 +30,11 @@ impl ChoiceCells {
     /// As they are written. An empty cell keeps its place, since an answer may count it.
     pub fn of(&self, row: &Row) -> Vec<String> {
         let cells = self.columns.iter().map(|&column| row.cell(column));
+        if let [column] = self.columns[..]
+            && let Some(choices) = split_at_labels(row.cell(column))
+        {
+            return choices;
+        }
         let Some(separator) = self.separator else { return cells.map(str::to_owned).collect() };
         let choices = cells.flat_map(|cell| {
             let list = cell.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(cell);
@@ -41,6 +46,30 @@ impl ChoiceCells {
         // One more than a question may have is enough to refuse it.
         choices.take(limits::CHOICES + 1).map(str::to_owned).collect()
     }
+}
+
+/// The choices of a cell such as `A) Mars B) Io`, which needs no other separator.
+fn split_at_labels(cell: &str) -> Option<Vec<String>> {
+    let (first, mut rest) = (cell.chars().next().filter(|it| matches!(it, 'A' | 'a'))?, cell);
+    let end = cell[1..].chars().next().filter(|it| matches!(it, ')' | '.'))?;
+    let mut choices = Vec::new();
+    for letter in (first..).skip(1).take(limits::CHOICES) {
+        let Some(at) = rest.find(&format!(" {letter}{end}")) else { break };
+        choices.push(rest[..at].trim_end_matches([' ', '\n', ',', ';', '|', '/']).to_owned());
+        rest = &rest[at + 1..];
+    }
+    choices.push(rest.to_owned());
+    Some(choices).filter(|it| it.len() > 1)
+}
+
+/// Whether the order of the choices matters, because one of them speaks of the others.
+pub fn refer_to_each_other(choices: &[String]) -> bool {
+    let phrases = ["the above", "a and b", "b and c", "a and c"];
+    let words = |choice: &String| format!(" {} ", choice.to_lowercase().trim_end_matches('.'));
+    choices
+        .iter()
+        .map(words)
+        .any(|it| phrases.iter().any(|phrase| it.contains(&format!(" {phrase} "))))
 }
 
 /// The choices as a player should see them: without HTML, and without `A)`, `B)` and so on.

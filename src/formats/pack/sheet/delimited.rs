@@ -18,12 +18,21 @@ pub fn read(text: &str) -> Result<Sheet, String> {
     if text.starts_with("#separator:") || text.starts_with("#html:") {
         return read_anki(text, collector);
     }
-    if MARKUP.iter().any(|start| text.trim_start().starts_with(start)) {
+    if is_other_format(text) {
         return Ok(collector.finish_sheet(Origin::Csv));
     }
     let separator = likeliest_separator(text);
     split(text, separator, &mut collector)?;
     Ok(collector.finish_sheet(if b"*`".contains(&separator) { Origin::Lines } else { Origin::Csv }))
+}
+
+fn is_other_format(text: &str) -> bool {
+    let is_moodle_gift = |line: &str| {
+        line.starts_with("::") && line[2..].contains("::")
+            || line.contains(" {=") && line.contains(" ~")
+    };
+    MARKUP.iter().any(|start| text.trim_start().starts_with(start))
+        || text.lines().take(20).any(is_moodle_gift)
 }
 
 fn likeliest_separator(text: &str) -> u8 {

@@ -139,7 +139,7 @@ impl Sample<'_> {
         full > 1 && self.is_nearly_all(full)
     }
 
-    /// A column that is always filled with the same few words, or with sentences.
+    /// A column that is always filled with the same few words, with points, or with sentences.
     fn is_category(&self, column: usize) -> bool {
         let (count, different) =
             (self.cells(column).count(), HashSet::<_>::from_iter(self.cells(column)).len());
@@ -147,6 +147,9 @@ impl Sample<'_> {
             .cells(column)
             .filter(|it| it.split(' ').count() > 5 && !it.contains(['|', ';']))
             .count();
-        count > 1 && self.is_nearly_all(count) && (2 * different <= count || 2 * sentences > count)
+        let are_points = different < count && self.cells(column).all(|it| it.parse::<u8>().is_ok());
+        count > 1
+            && self.is_nearly_all(count)
+            && (are_points || 2 * different <= count || 2 * sentences > count)
     }
 }

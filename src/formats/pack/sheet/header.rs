@@ -1,7 +1,7 @@
 //! Finding a sheet's header, and the roles that it gives the columns.
 
 use super::columns::{Columns, Doubt, Role, ranges};
-use super::heading::Heading;
+use super::heading::{self, Heading};
 use super::rows::{self, Row};
 
 /// Kahoot's template has seven rows above its header.
@@ -66,7 +66,7 @@ pub fn roles(header: &Row, body: &[Row]) -> Result<Columns, Doubt> {
             columns.set(answer, Role::Answer);
             let choices = kinds_of_choices.into_iter().find(|it| !it.is_empty());
             columns.set_all(choices.unwrap_or_default(), Role::Choices);
-            Ok(with_jeopardy_order(columns, header))
+            check_labels(with_jeopardy_order(columns, header), header, body)
         }
         Err(mut unsure) => {
             unsure.sort_unstable();
@@ -80,6 +80,19 @@ pub fn roles(header: &Row, body: &[Row]) -> Result<Columns, Doubt> {
             Err(Doubt { reason, guess: columns })
         }
     }
+}
+
+/// Answers that are all labels, with no choices, point to columns whose headings are not known.
+fn check_labels(mut columns: Columns, header: &Row, body: &[Row]) -> Result<Columns, Doubt> {
+    let (answer, unknown) = (columns.answers()[0], columns_headed(header, Heading::Unknown));
+    let mut answers = body.iter().map(|row| row.cell(answer)).filter(|cell| !cell.is_empty());
+    let lacks_choices = unknown.len() > 1 && columns.with_role(Role::Choices).is_empty();
+    if lacks_choices && answers.all(|cell| heading::labels(cell).is_some()) {
+        let reason = format!("columns {} may be the choices", ranges(&unknown));
+        columns.set_all(unknown, Role::Choices);
+        return Err(Doubt { reason, guess: columns });
+    }
+    Ok(columns)
 }
 
 /// Whether the headings say that the right choice is given by its place, as Kahoot's do.

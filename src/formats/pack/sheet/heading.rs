@@ -8,6 +8,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::rows::asks;
 
 const TABLE: &str = include_str!("../../../../assets/quiz/headings.txt");
+/// The letters that label choices.
+const ALPHABETS: [&str; 4] = ["a b c d e f g h i", "а б в г д е", "α β γ δ ε", "ア イ ウ エ オ"];
 /// A longer cell is no heading.
 const LONGEST_BYTES: usize = 200;
 
@@ -78,6 +80,7 @@ impl Heading {
         let rules = [
             (words.is_empty() || has(Word::Unknown), Self::Unknown),
             (has(Word::Other), Self::Other),
+            (has(Word::Wrong) && has(Word::Correct), Self::Answer),
             (has(Word::Wrong), Self::Wrong),
             (has(Word::Number) && is_answer && !has_label, Self::CorrectPlace),
             (has(Word::Number) && !has_label, Self::Other),
@@ -150,8 +153,11 @@ fn compound(part: &str, most: usize) -> Option<Vec<Word>> {
 }
 
 fn word(part: &str) -> Option<Word> {
+    let place_in = |letters: &str| letters.split(' ').position(|letter| letter == part);
+    if let Some(index) = ALPHABETS.into_iter().find_map(place_in) {
+        return Some(Word::Letter(index as u8));
+    }
     match *part.as_bytes() {
-        [letter @ b'a'..=b'i'] => Some(Word::Letter(letter - b'a')),
         [digit @ b'0'..=b'9'] | [b'0', digit @ b'0'..=b'9'] => Some(Word::Digit(digit - b'0')),
         _ => WORDS.get(part).or_else(|| WORDS.get(part.strip_suffix('s')?)).copied(),
     }
@@ -179,7 +185,7 @@ mod tests {
                 Question,
                 "Question|QUESTIONS|question_text|questionText|Frage|Énoncé|Вопрос|問題文|Question - max 120 characters",
             ),
-            (Answer, "Answer|Réponse|Ответ|答え|Back"),
+            (Answer, "Answer|Réponse|Ответ|答え|Back|True/False|Richtig/Falsch"),
             (NumberedAnswer, "Answer 1|answerA|Antwort B|Answer 3\n(Optional)|Ответ 2"),
             (
                 Correct,

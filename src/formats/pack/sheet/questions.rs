@@ -5,7 +5,7 @@ use super::choices::{self, ChoiceCells};
 use super::columns::{Role, letters};
 use super::heading::Heading;
 use super::layout::Layout;
-use super::rows::{Origin, Row, Sheet};
+use super::rows::{Origin, Row, Sheet, asks};
 use super::{header, html};
 use crate::formats::pack::entry::{Entry, Reading, shuffle_choices};
 use crate::model::{Question, limits, text};
@@ -91,6 +91,17 @@ impl RowReader {
         Answer { cell: row.cell(self.answer), shown: choices::plain(&written), written }
     }
 
+    /// `In 1969, who?,Armstrong` and `Metres?,1,000` would otherwise pass as alternatives.
+    fn is_split_at_comma(&self, row: &Row) -> bool {
+        let [question, answer, next] =
+            [self.question, self.answer, self.answer + 1].map(|it| row.cell(it));
+        let is_digits = |cell: &str| !cell.is_empty() && cell.bytes().all(|it| it.is_ascii_digit());
+        let is_thousands =
+            is_digits(answer) && answer.len() <= 3 && is_digits(next) && next.len() == 3;
+        let is_question = !question.contains(['?', '？']) && asks(answer) && !next.is_empty();
+        self.alternatives.contains(&(self.answer + 1)) && (is_thousands || is_question)
+    }
+
     /// Whether a row without choices is a word and a number, under a column of choices' numbers.
     fn is_total(&self, question: &str, answer: &str) -> bool {
         let is_word = question.chars().all(|c| c.is_ascii_alphabetic() || c == ':');
@@ -104,11 +115,14 @@ impl RowReader {
         if let Some(width) = self.header_width.filter(|&width| row.width() > width) {
             return Err(format!("it has more cells than the header, {} for {width}", row.width()));
         }
+        if self.is_split_at_comma(row) {
+            return Err("a comma seems to have split a cell; put that cell in quotes".to_owned());
+        }
         let (text, answer) = (html::to_text(row.cell(self.question)), self.answer(row));
         if text.contains("{{c1::") {
             return Err("Anki's cloze notes are not read".to_owned());
         }
-        let wrong = self.wrong.of(row);
+        let (wrong, is_in_order) = (self.wrong.of(row), answer.has_choices());
         let (mut answers, mut choices) = if answer.cell.is_empty() {
             (Vec::new(), Vec::new())
         } else if answer.has_choices() {
@@ -130,7 +144,9 @@ impl RowReader {
             return Err("there is no answer".to_owned());
         };
         choices.retain(|choice| !choice.is_empty());
-        let choices = shuffle_choices(&text::clean(&text, usize::MAX), right, choices);
+        if !(is_in_order && choices::refer_to_each_other(&choices)) {
+            choices = shuffle_choices(&text::clean(&text, usize::MAX), right, choices);
+        }
         for &column in &self.alternatives {
             let cell = html::to_text(row.cell(column));
             answers.extend(
