@@ -87,7 +87,7 @@ fn banner(running: &RunningServer, as_json: bool) -> String {
     }
     let (size, cooldown) = (board.size, span(board.settings.pace.cooldown));
     let kept = match file {
-        Some(path) if *is_new => format!("It is new, and is saved in a new file, {path}."),
+        Some(path) if *is_new => format!("It is saved in a new file, {path}."),
         Some(path) => {
             format!("It is saved in {path} ({}).", text::count(running.placements, "placement"))
         }

@@ -144,6 +144,7 @@ fn headings_and_evidence_give_the_columns_their_roles() {
                 "line 4: a comma seems to have split a cell; put that cell in quotes",
             ],
         ),
+        ("Question,Answer\nQ?,a,easy\nR?,b,hard", &["Q? = a", "R? = b"]),
         ("Space,Q?,a\nSport,R?,b", &["Q? = a", "R? = b"]),
         ("Q?,x,y,z,B\nR?,x,y,z,c", &["Q? = y [x|y|z]", "R? = z [x|y|z]"]),
         ("Q?,x|y,y\nR?,u|v,u", &["Q? = y [x|y]", "R? = u [u|v]"]),

@@ -48,8 +48,10 @@ struct RowReader {
 impl RowReader {
     /// Settles what the roles leave open, by the `sample`, and says what it has settled.
     fn new(mut layout: Layout, sample: &[&Row]) -> (Self, Vec<String>) {
+        // Where several rows, and most, are wider, a column only lacks its heading.
         let is_usual = |&width: &usize| {
-            2 * sample.iter().filter(|row| row.width() > width).count() <= sample.len()
+            let wider = sample.iter().filter(|row| row.width() > width).count();
+            wider < 2 || 2 * wider <= sample.len()
         };
         let mut reader = Self {
             question: layout.columns.with_role(Role::Question)[0],
