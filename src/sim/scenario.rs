@@ -119,7 +119,10 @@ fn wind_down(world: &mut World) {
         world.run_for(45_000);
         world.machine.store.set_failing(false);
     }
-    let limit_ms = world.now_ms + LONGEST_WIND_DOWN_MS;
+    // A restart after the calendar has jumped back lengthens a countdown by as much.
+    let now = world.machine.now(world.now_ms).moment;
+    let countdown = world.checker.admin.state.conditions.time_left(now).unwrap_or_default();
+    let limit_ms = world.now_ms + countdown.as_millis() as u64 + LONGEST_WIND_DOWN_MS;
     world.run_until_idle();
     while let Some(at_ms) = world.deadline_ms() {
         assert!(at_ms <= limit_ms, "a server with no connections never sleeps");
