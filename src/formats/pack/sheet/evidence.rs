@@ -86,7 +86,8 @@ impl Sample<'_> {
 
     /// Passes over a column that counts the rows, and over others that never ask if a later one does.
     fn skip_to_question<'b>(&self, used: &'b [usize]) -> &'b [usize] {
-        let asking = |column| self.cells(column).filter(|cell| cell.contains(['?', '？'])).count();
+        let asking =
+            |column| self.cells(column).filter(|cell| rows::has_question_mark(cell)).count();
         match used.iter().position(|&column| asking(column) > 0) {
             Some(at) if 2 * asking(used[at]) >= self.0.len() => &used[at..],
             _ if used.len() > 2 && self.counts_rows(used[0]) => &used[1..],

@@ -22,7 +22,7 @@ pub fn is_header(row: &Row) -> bool {
 /// Whether a row is more like headings, in whatever words, than like the `body` below it.
 pub fn looks_like_header(row: &Row, body: &[Row]) -> bool {
     let cells = || row.filled().map(|(_, cell)| cell);
-    if cells().any(|cell| cell.contains(['?', '？'])) {
+    if cells().any(rows::has_question_mark) {
         return false;
     }
     let headings = Vec::from_iter(cells().map(Heading::of));

@@ -5,7 +5,7 @@ use super::choices::{self, ChoiceCells};
 use super::columns::{Role, letters};
 use super::heading::Heading;
 use super::layout::Layout;
-use super::rows::{Origin, Row, Sheet, asks};
+use super::rows::{Origin, Row, Sheet, asks, has_question_mark};
 use super::{header, html};
 use crate::formats::pack::entry::{Entry, Reading, shuffle_choices};
 use crate::model::{Question, limits, text};
@@ -100,7 +100,7 @@ impl RowReader {
         let is_digits = |cell: &str| !cell.is_empty() && cell.bytes().all(|it| it.is_ascii_digit());
         let is_thousands =
             is_digits(answer) && answer.len() <= 3 && is_digits(next) && next.len() == 3;
-        let is_question = !question.contains(['?', '？']) && asks(answer) && !next.is_empty();
+        let is_question = !has_question_mark(question) && asks(answer) && !next.is_empty();
         self.alternatives.contains(&(self.answer + 1)) && (is_thousands || is_question)
     }
 

@@ -6,6 +6,8 @@ use super::columns::Columns;
 use crate::formats::pack::entry::check_limit;
 use crate::model::limits;
 
+const QUESTION_MARKS: [char; 2] = ['?', '？'];
+
 pub struct Sheet {
     pub origin: Origin,
     /// None of them is empty.
@@ -60,7 +62,11 @@ impl Row {
 }
 
 pub fn asks(cell: &str) -> bool {
-    cell.ends_with(['?', '？'])
+    cell.ends_with(QUESTION_MARKS)
+}
+
+pub fn has_question_mark(cell: &str) -> bool {
+    cell.contains(QUESTION_MARKS)
 }
 
 pub fn width(rows: &[Row]) -> usize {
