@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::mpsc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::address_watcher::AddressWatcher;
 use super::invitation::Endpoints;
@@ -11,7 +11,7 @@ use super::listening::{Gateways, Listeners};
 use super::output;
 use super::progress::Interrupt;
 use crate::error::{Context, Result};
-use crate::model::{Board, CanvasId, HostKey, Moment, QuizConfig};
+use crate::model::{Board, CanvasId, HostKey, Moment, QuizConfig, limits, span};
 use crate::secrets;
 use crate::server::{LogReceiver, ServerConfig, ServerHandle};
 use crate::store::{CanvasOptions, Store};
@@ -35,7 +35,7 @@ pub struct RunningServer {
     pub server: ServerHandle,
     pub log: LogReceiver,
     /// Declared after `server`, and so dropped after it, so that guests receive its goodbye.
-    _gateways: Option<Gateways>,
+    gateways: Option<Gateways>,
     _address_watcher: Option<AddressWatcher>,
     pub endpoints: Endpoints,
     pub board: Board,
@@ -64,7 +64,25 @@ impl RunningServer {
         }
         let stopped = server.stop();
         printed.recv_timeout(LOG_FLUSH_TIMEOUT).ok();
-        stopped
+        stopped?;
+        // Only a standalone game stops by itself.
+        if !interrupt.is_requested() && self.gateways.as_ref().is_some_and(Gateways::has_had_pages)
+        {
+            serve_final_ranking(interrupt);
+        }
+        Ok(())
+    }
+}
+
+/// Gives a phone that was offline as the game ended, or that reloads, time to get the ranking.
+fn serve_final_ranking(interrupt: &Interrupt) {
+    let (start, length) = (Instant::now(), limits::RANKING_SERVED_FOR);
+    output::note(format_args!(
+        "Browsers can load the ranking for another {}; Ctrl-C ends that now.",
+        span(length)
+    ));
+    while start.elapsed() < length && !interrupt.is_requested() {
+        thread::sleep(SIGNAL_POLL_INTERVAL);
     }
 }
 
@@ -105,12 +123,12 @@ pub fn start(
     let config =
         ServerConfig { players_per_address, invitation: Some(endpoints.invitation()), key, game };
     let (server, log) = ServerHandle::start(listeners.game, (store, stored), clock, config)?;
-    let _gateways = listeners.guests.open(server.connector(), clock)?;
+    let gateways = listeners.guests.open(server.connector(), clock)?;
     let _address_watcher = AddressWatcher::start(endpoints, server.connector())?;
     Ok(RunningServer {
         server,
         log,
-        _gateways,
+        gateways,
         _address_watcher,
         endpoints,
         is_new: board.id == id,

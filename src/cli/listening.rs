@@ -45,6 +45,13 @@ pub struct GuestListeners {
 #[cfg(not(any(feature = "ssh", feature = "web")))]
 pub enum Gateways {}
 
+#[cfg(not(any(feature = "ssh", feature = "web")))]
+impl Gateways {
+    pub fn has_had_pages(&self) -> bool {
+        match *self {}
+    }
+}
+
 impl Ports {
     /// For a server that only this program uses.
     pub fn private() -> Self {

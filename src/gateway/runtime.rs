@@ -1,6 +1,7 @@
 //! The gateways' thread.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -43,6 +44,11 @@ impl Gateways {
         let thread =
             thread::Builder::new().name("gateways".to_owned()).spawn(run).or_failed(doing)?;
         Ok(Self { runtime: handle, shared, running: Some((stop, thread)) })
+    }
+
+    /// Whether a browser has been a guest at any time.
+    pub fn has_had_pages(&self) -> bool {
+        self.shared.has_had_pages.load(Ordering::Relaxed)
     }
 
     /// Spawns `serve` for each connection within the limits. Any other is told why not, and closed.

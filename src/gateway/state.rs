@@ -1,5 +1,6 @@
 //! What all guests share.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use super::limiter::ConnectionLimiter;
@@ -11,13 +12,14 @@ pub struct GatewayState {
     pub connector: GuestConnector,
     pub clock: Clock,
     pub limiter: ConnectionLimiter,
+    pub has_had_pages: AtomicBool,
     mirror: OnceLock<Arc<Mirror>>,
 }
 
 impl GatewayState {
     pub fn new(connector: GuestConnector, clock: Clock) -> Self {
         let limiter = ConnectionLimiter::new(system::connection_limit());
-        Self { connector, clock, limiter, mirror: OnceLock::new() }
+        Self { connector, clock, limiter, has_had_pages: false.into(), mirror: OnceLock::new() }
     }
 
     /// `None` if the mirror gets no canvas in time. It starts with the first guest, so that a server

@@ -123,3 +123,8 @@ pub const SSH_WINDOW: (u16, u16) = (320, 100);
 pub const HTTP_HEADER_BYTES: usize = 16 << 10;
 /// An HTTP connection lasts this long at most, unless it becomes a WebSocket.
 pub const HTTP_CONNECTION: Duration = Duration::from_secs(120);
+/// A picture goes to a page in pieces of this size, of which this many may be on their way.
+pub const PIECE_BYTES: usize = 8 << 10;
+pub const PIECES_IN_FLIGHT: usize = 8;
+/// How long pages can still load a standalone game's ranking after it has ended.
+pub const RANKING_SERVED_FOR: Duration = Duration::from_secs(20);

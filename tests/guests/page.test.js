@@ -1,12 +1,31 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { connect } from "node:net";
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import test from "node:test";
-import { DESKTOP, eventually, expectColor, PHONE, Room, spot } from "./room.js";
+import {
+  bitmap,
+  BLUE,
+  DESKTOP,
+  eventually,
+  expectColor,
+  ORANGE,
+  PHONE,
+  Room,
+  spot,
+  WHITE,
+} from "./room.js";
 
 const IMAGE = resolve(import.meta.dirname, "../../docs/screenshot.png");
 const MARKUP = "<img src=x onerror=a()>";
+
+/** The opaque colours that are drawn, sorted. */
+function flatColors(view) {
+  const { data } = view.getContext("2d").getImageData(0, 0, view.width, view.height);
+  const colors = new Set();
+  for (let at = 0; at < data.length; at += 4)
+    if (data[at + 3] === 255) colors.add(data.slice(at, at + 3).join());
+  return [...colors].sort();
+}
 
 /** The pixel that is at a place on the screen. */
 async function pixelAt(page, position) {
@@ -14,7 +33,7 @@ async function pixelAt(page, position) {
   await page.expect("Tap a pixel");
   await page.click("#view", { position });
   await page.expect(/^\d+,\d+ is/);
-  return (await page.textContent("#story")).split(" ")[0];
+  return (await page.textContent("#story-text")).split(" ")[0];
 }
 
 test("keys place as in the terminal, names stay text, and the page outlasts a crash", async (t) => {
@@ -32,10 +51,10 @@ test("keys place as in the terminal, names stay text, and the page outlasts a cr
   await Promise.all([
     ana.expect(`32,20 is orange, by ${MARKUP}`),
     wall.expect(MARKUP),
-    expectColor(wall, 32, 20, [0xe5, 0x95, 0]),
+    expectColor(wall, 32, 20, ORANGE),
   ]);
   await ana.click("#undo");
-  await ana.expect("32,20 is white");
+  await ana.expect("Undone: 32,20 is white again, and you have your turn back");
   await ana.click("#place");
   await ana.expect("Locked");
 
@@ -48,15 +67,21 @@ test("keys place as in the terminal, names stay text, and the page outlasts a cr
   room.run("admin", "template", IMAGE, "--at", "36,4", "--fit", "24x24");
   await Promise.all([
     ana.expect("Locked"),
-    expectColor(ana, 5, 5, [0, 0x83, 0xc7]),
-    expectColor(wall, 5, 5, [0, 0x83, 0xc7]),
+    expectColor(ana, 5, 5, BLUE),
+    expectColor(wall, 5, 5, BLUE),
   ]);
   await ana.click("#next");
   await Promise.all([ana.expect("is white"), wall.expect("ssh -p")]);
-  await Promise.all([ana.photograph("desktop"), wall.photograph("wall")]);
   assert.equal(await ana.locator("img").count(), 1);
   room.run("admin", "finish-in", "0");
   await ana.expect("Final standings");
+  // Neither the template, the fence nor the cursor is left on the picture.
+  await eventually(async () =>
+    assert.deepEqual(
+      await ana.locator("#view").evaluate(flatColors),
+      [BLUE, ORANGE, WHITE].map(String).sort(),
+    ),
+  );
 });
 
 test("a phone waits at closed doors, and then pinches, drags and scrolls", async (t) => {
@@ -65,7 +90,6 @@ test("a phone waits at closed doors, and then pinches, drags and scrolls", async
   room.run("admin", "doors", "closed");
   const cy = await room.page(PHONE, "cy");
   await cy.expect("ask the host to admit");
-  await cy.photograph("phone-doors");
   room.run("admin", "admit", await cy.textContent("#code"));
   await cy.expect("cy · 1 online");
 
@@ -90,7 +114,6 @@ test("a phone waits at closed doors, and then pinches, drags and scrolls", async
   assert.equal(await column(), 27);
   await touch([0], [-50], [-117]);
   assert.equal(await column(), 32);
-  await cy.photograph("phone");
   await cy.mouse.move(box.width / 2, box.y + 50);
   await cy.mouse.wheel(0, 600);
   await eventually(async () => assert.ok((await column()) < 30));
@@ -103,54 +126,85 @@ test("a phone is told why a long command of the host holds its pixels", async (t
   await cy.expect("cy · 1 online");
   const fill = room.start("admin", "fill", "0,0,4096x4096", "red");
   await cy.expect("The host is filling an area");
-  await cy.photograph("phone-long-command");
   fill.kill("SIGINT");
-  await cy.locator("#state").waitFor({ state: "hidden" });
+  await cy.locator("#trouble").waitFor({ state: "hidden" });
 });
 
-test("a page that has heard nothing for a while, as after sleep, connects again", async (t) => {
+test("the address opens at a spot, and a reload keeps the view, the colour and a put-away banner", async (t) => {
+  const room = new Room(t);
+  await room.host("serve --size 500x500");
+  room.run("put", "400", "30", "blue", "--name", "ana");
+  room.run("admin", "say", "Welcome");
+  const cy = await room.blankPage(PHONE);
+  await cy.goto(`${room.banner.web}/#400,30`);
+  await cy.giveName("cy");
+  await cy.expect("400,30 is blue, by ana");
+  await cy.tap("#pick");
+  await cy.tap("#zoom-in");
+  await cy.tap("#close-banner");
+  await cy.waitForURL(/#400,30,48$/);
+  await cy.reload();
+  await Promise.all([cy.expect("Ready · blue"), cy.expect("400,30")]);
+  assert.equal(await cy.isVisible("#banner"), false);
+  room.run("put", "7", "9", "red", "--name", "ben");
+  await cy.tap("#show-people");
+  await cy.getByRole("button", { name: /ben 7,9/ }).tap();
+  await Promise.all([cy.expect("7,9 is red, by ben"), cy.waitForURL(/#7,9,48$/)]);
+});
+
+test("a picture from the device becomes a template, is copied through the lock, and is saved", async (t) => {
+  const room = new Room(t);
+  await room.host("serve --cooldown 1s --title Mural");
+  const cy = await room.page(PHONE, "cy");
+  await cy.tap("#next");
+  await cy.setInputFiles("#picture-file", room.write("notes.png", "no picture"));
+  await cy.expect("no picture that this browser can read");
+  await cy.setInputFiles(
+    "#picture-file",
+    room.write(
+      "flag.bmp",
+      bitmap(20, 10, (x) => (x < 10 ? [240, 9, 9] : BLUE)),
+    ),
+  );
+  await cy.expect("20×10");
+  await cy.fill("#template-side", "2");
+  await cy.tap("#view", { position: await spot(cy, 11, 5) });
+  await cy.expect("corner is at 10,5");
+  await cy.tap("#close-template");
+  await cy.reload();
+  await cy.expect("0/2");
+  await cy.expect("Ready");
+  await cy.keyboard.type("NN");
+  await cy.expect("The template is complete");
+  const colors = [10, 11].map((x) => JSON.parse(room.run("get", `${x}`, "5", "--json")).color);
+  assert.deepEqual(colors, ["#E50000", "#0083C7"]);
+
+  await cy.tap("#show-menu");
+  const [download] = await Promise.all([cy.waitForEvent("download"), cy.tap("#menu-save")]);
+  const png = readFileSync(await download.path());
+  assert.deepEqual(
+    [download.suggestedFilename(), png.readUInt32BE(16), png.readUInt32BE(20)],
+    ["Mural.png", 2048, 1280],
+  );
+});
+
+test("a right-to-left name leaves the header in order", async (t) => {
   const room = new Room(t);
   await room.host("serve");
-  const cy = await room.page(PHONE, "cy");
-  await cy.expect("cy · 1 online");
-  const again = cy.waitForEvent("websocket");
-  await cy.evaluate(() => {
-    const now = Date.now;
-    Date.now = () => now() + 600_000;
-    document.dispatchEvent(new Event("visibilitychange"));
-  });
-  await again;
-  room.run("put", "1", "1", "red");
-  await Promise.all([cy.expect("cy · 1 online"), expectColor(cy, 1, 1, [0xe5, 0, 0])]);
+  const page = await room.page(PHONE, "محمد");
+  await page.expect("1 online");
+  const [name, count] = await page
+    .locator("#presence bdi")
+    .evaluateAll((parts) => parts.map((it) => it.getBoundingClientRect().x));
+  assert.ok(name < count);
 });
 
-test("a page that is refused at a limit shows the advice, and gets in when there is room", async (t) => {
+test("an old browser is told so", async (t) => {
   const room = new Room(t);
-  await room.host("serve --players-per-address 1");
-  const wall = await room.page(DESKTOP);
-  await wall.locator(`#qr[src="qr.svg?${encodeURIComponent(room.banner.web)}"]`).waitFor();
-  // The page's next WebSocket is held back until logins have taken all of its address's room.
-  await wall.evaluate(() => {
-    const Real = WebSocket;
-    globalThis.restore = () => (globalThis.WebSocket = Real);
-    globalThis.WebSocket = class extends Real {
-      constructor(address) {
-        super(`${address}/nowhere`);
-      }
-    };
-  });
-  await room.stop();
-  await room.host("serve --players-per-address 1");
-  const logins = [];
-  while (logins.length < 8) {
-    const login = connect(room.banner.ssh_port, "127.0.0.1").on("error", () => {});
-    login.write("SSH-2.0-test\r\n");
-    const [greeting] = await once(login, "data");
-    if (!greeting.includes("limit")) logins.push(login);
-  }
-  await wall.expect("termplace admin players-per-address N");
-  await room.terminal(room.ssh("ana")).expect("127.0.0.1 has its limit of 8");
-  for (const login of logins) login.destroy();
-  await wall.evaluate(() => globalThis.restore());
-  await wall.expect("0 online");
+  await room.host("serve");
+  const page = await room.blankPage(PHONE);
+  await page.addInitScript(() => delete globalThis.DecompressionStream);
+  await page.goto(room.banner.web);
+  await page.expect("This browser is too old");
+  assert.equal(await page.isVisible("#place"), false);
 });

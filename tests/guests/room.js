@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -11,6 +11,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 const TARGET = resolve(import.meta.dirname, "../../target");
+export const SCREENSHOTS = join(TARGET, "screenshots");
 const BINARY = process.env.TERMPLACE ?? join(TARGET, "debug/termplace");
 const PATIENCE_MS = 30_000;
 
@@ -19,6 +20,10 @@ export const PHONE = {
   deviceScaleFactor: 2,
   hasTouch: true,
   isMobile: true,
+};
+export const PACKS = {
+  typed: "Which planet is known as the red one?*Mars\n",
+  choices: "#Q Which is <b>largest</b>?\n^ Jupiter\nA Mars\nB Jupiter\nC Venus\nD Saturn\n",
 };
 export const DESKTOP = { viewport: { width: 1440, height: 810 } };
 
@@ -53,6 +58,12 @@ export class Room {
     });
   }
 
+  /** Writes a file where the commands run, and returns its path. */
+  write(name, content) {
+    writeFileSync(join(this.home, name), content);
+    return join(this.home, name);
+  }
+
   /** Starts a server, on the same ports if there has been one. */
   async host(line) {
     const isFirst = !this.banner;
@@ -62,7 +73,12 @@ export class Room {
       stdio: ["ignore", "pipe", "ignore"],
     });
     this.stopped = once(this.server, "exit");
-    this.banner = JSON.parse((await once(createInterface(this.server.stdout), "line"))[0]);
+    const [first] = await Promise.race([
+      once(createInterface(this.server.stdout), "line"),
+      this.stopped,
+    ]);
+    assert.equal(typeof first, "string", `termplace ${line} has exited`);
+    this.banner = JSON.parse(first);
     // If the port after the game's was taken, the page is on one that a restart would not find again.
     if (this.banner.web === `http://127.0.0.1:${Number(this.banner.address.split(":")[1]) + 1}`)
       return;
@@ -77,10 +93,12 @@ export class Room {
   }
 
   run(...words) {
-    return execFileSync(BINARY, [...words, "--server", this.banner.address], {
-      ...this.options,
-      stdio: "pipe",
-    });
+    return this.runAlone(...words, "--server", this.banner.address);
+  }
+
+  /** A command that needs no server. */
+  runAlone(...words) {
+    return execFileSync(BINARY, words, { ...this.options, stdio: "pipe" });
   }
 
   /** Like `run`, but does not wait. */
@@ -148,13 +166,21 @@ export class Room {
 
   /** A browser of its own, joined as `name`, or without one only watching. */
   async page(device, name) {
+    const page = await this.blankPage(device);
+    await page.goto(`${this.banner.web}/${name ? "" : "?watch"}`);
+    if (name) await page.giveName(name);
+    return page;
+  }
+
+  /** A tab in a browser of its own, or in that of `sibling`. */
+  async blankPage(device, sibling) {
     this.browser ??= await chromium.launch({
       executablePath:
         process.env.CHROMIUM ??
         execFileSync("sh", ["-c", "command -v chromium"], this.options).trim(),
       args: ["--disable-gpu", "--disable-quic"],
     });
-    const page = await this.browser.newPage(device);
+    const page = await (sibling?.context() ?? (await this.browser.newContext(device))).newPage();
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.#complaints.push(error.stack));
     page.on(
@@ -164,19 +190,18 @@ export class Room {
     page.on(
       "request",
       (request) =>
-        request.url().startsWith(this.banner.web) || this.#complaints.push(request.url()),
+        /^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) ||
+        this.#complaints.push(request.url()),
     );
     page.expect = (text) => page.getByText(text).filter({ visible: true }).first().waitFor();
     page.photograph = (file) => {
-      mkdirSync(join(TARGET, "screenshots"), { recursive: true });
-      return page.screenshot({ path: join(TARGET, "screenshots", `${file}.png`) });
+      mkdirSync(SCREENSHOTS, { recursive: true });
+      return page.screenshot({ path: join(SCREENSHOTS, `${file}.png`) });
     };
-    await page.goto(`${this.banner.web}/${name ? "" : "?watch"}`);
-    if (name) {
+    page.giveName = async (name) => {
       await page.fill("#name", name);
-      await page.photograph(`name-${device.viewport.width}`);
       await page.keyboard.press("Enter");
-    }
+    };
     return page;
   }
 
@@ -204,3 +229,43 @@ export function expectColor(page, x, y, rgb) {
     ]),
   );
 }
+
+/** An uncompressed 24-bit BMP, from a function that gives each pixel's red, green and blue. */
+export function bitmap(width, height, colorAt) {
+  const stride = Math.ceil((3 * width) / 4) * 4;
+  const file = Buffer.alloc(54 + stride * height);
+  file.write("BM");
+  for (const [at, value] of [
+    [2, file.length],
+    [10, 54],
+    [14, 40],
+    [18, width],
+    [22, height],
+    [26, 0x180001],
+  ])
+    file.writeUInt32LE(value, at);
+  for (let y = 0; y < height; y++)
+    for (let x = 0; x < width; x++)
+      file.set([...colorAt(x, y)].reverse(), 54 + (height - 1 - y) * stride + 3 * x);
+  return file;
+}
+
+/** Every JSON message that a page sends from now on. */
+export function recordSent(page) {
+  const sent = [];
+  page.on("websocket", (socket) =>
+    socket.on(
+      "framesent",
+      ({ payload }) => typeof payload === "string" && sent.push(JSON.parse(payload)),
+    ),
+  );
+  return (kind) =>
+    sent.filter((message) => message[kind] !== undefined).map((message) => message[kind]);
+}
+
+export const [WHITE, RED, ORANGE, BLUE] = [
+  [255, 255, 255],
+  [0xe5, 0, 0],
+  [0xe5, 0x95, 0],
+  [0, 0x83, 0xc7],
+];

@@ -1,14 +1,5 @@
-import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import test from "node:test";
-import { DESKTOP, expectColor, PHONE, Room, spot } from "./room.js";
-
-const [RED, ORANGE, BLUE] = [
-  [0xe5, 0, 0],
-  [0xe5, 0x95, 0],
-  [0, 0x83, 0xc7],
-];
+import { BLUE, DESKTOP, expectColor, ORANGE, PACKS, PHONE, RED, Room, spot } from "./room.js";
 
 test("a terminal, OpenSSH and a browser draw together, stay locked, and buzz in one round", async (t) => {
   const room = new Room(t);
@@ -23,7 +14,6 @@ test("a terminal, OpenSSH and a browser draw together, stay locked, and buzz in 
   await cy.getByText("Place blue").tap();
   await cy.expect("Locked");
 
-  await cy.photograph("phone-locked");
   await cy.tap("#fit");
   await cy.keyboard.press("Escape");
   for (const [index, rgb] of [RED, ORANGE, BLUE].entries())
@@ -47,8 +37,7 @@ test("a terminal, OpenSSH and a browser draw together, stay locked, and buzz in 
     cy.expect("cy · 3 online"),
   ]);
 
-  writeFileSync(join(room.home, "pack"), "Which planet is known as the red one?*Mars\n");
-  room.run("admin", "quiz", "pack");
+  room.run("admin", "quiz", room.write("pack", PACKS.typed));
   for (const [terminal, guess] of [
     [ana, "Venus"],
     [ben, "Pluto"],
@@ -59,36 +48,24 @@ test("a terminal, OpenSSH and a browser draw together, stay locked, and buzz in 
     await ben.expect(`✗ ${guess}`);
   }
   await cy.locator("#buzzer:enabled").waitFor();
-  await cy.setViewportSize({ width: 667, height: 331 });
-  const { y, height } = await cy.locator("#buzzer").boundingBox();
-  assert.ok(y + height < 331);
-  await cy.photograph("phone-on-its-side");
-  await cy.setViewportSize(PHONE.viewport);
-  await cy.photograph("phone-buzzer");
   await cy.tap("#buzzer");
   await cy.expect("You were first");
   await cy.keyboard.type("mars");
-  await cy.photograph("phone-answer");
   await cy.keyboard.press("Enter");
   await Promise.all([
     cy.expect("Right! +5 and a bonus pixel"),
     ana.expect("cy is right"),
     ben.expect("cy wins"),
   ]);
-  await cy.tap("#sit-out");
   await cy.expect("★ 1 bonus");
 });
 
 test("a game of its own is played by OpenSSH and a browser, who both keep its end", async (t) => {
   const room = new Room(t);
-  writeFileSync(
-    join(room.home, "pack"),
-    "#Q Which is <b>largest</b>?\n^ Jupiter\nA Mars\nB Jupiter\nC Venus\nD Saturn\n",
-  );
+  room.write("pack", PACKS.choices);
   await room.host("quiz host pack --seats 2");
   const [wall, cy] = [await room.page(DESKTOP), await room.page(PHONE, "cy")];
   await Promise.all([wall.expect("Waiting for 1 more"), wall.expect("ssh -p")]);
-  await wall.photograph("wall-lobby");
   const ben = room.terminal(room.ssh("ben"));
   await ben.expect("Fingers on buzzers");
   const late = room.terminal(room.ssh("late"));
@@ -99,11 +76,9 @@ test("a game of its own is played by OpenSSH and a browser, who both keep its en
     ben.expect("BUZZ"),
   ]);
   ben.send("1");
-  await cy.expect("✗ Mars");
+  await cy.getByRole("button", { name: "✗ Mars", disabled: true }).waitFor();
   await cy.locator("#buzzer:enabled").waitFor();
-  await Promise.all([cy.photograph("phone-choices"), wall.photograph("wall-choices")]);
-  await cy.getByText("2. Jupiter").tap();
-  await room.stopped;
+  await cy.getByText("Jupiter").tap();
   await Promise.all([
     ben.expect("2. ben (-1)"),
     ben.expect("exit 0"),

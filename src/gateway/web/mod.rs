@@ -1,6 +1,11 @@
 //! Guests who come with a browser, and a few routes for other programs.
 
+mod assets;
+#[cfg(test)]
+mod generated;
+mod messages;
 mod pictures;
+mod pieces;
 mod routes;
 mod socket;
 mod state;

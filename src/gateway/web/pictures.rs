@@ -1,29 +1,38 @@
 //! The canvas and the template in the forms that browsers take, each packed once for all who ask.
-//!
-//! A binary message to the page is a byte for its kind, and then 16-bit numbers, low byte first:
-//! for pixels, `x, y, color` for each; for a picture, `x, y, width, height, depth` and its zlib.
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use axum::body::Bytes;
 use tokio::task::spawn_blocking;
 
+use super::messages::{self, PictureHeader};
 use crate::formats::picture::{self, Scaled};
 use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
-use crate::model::{Canvas, Pixel, Position, Size, Template};
+use crate::model::{Area, Canvas, Pixel, Position, Size, Template};
 use crate::wire::snapshot;
 
-const PIXELS: u8 = 0;
-const CANVAS: u8 = 1;
-/// With nothing after it, there is no template.
-const TEMPLATE: u8 = 2;
 /// A packed canvas is used for joiners until this many pixels have to be sent after it.
 const MAX_PIXELS_SINCE: usize = 16_384;
 
-type Packed = Arc<LazyLock<Bytes, Box<dyn FnOnce() -> Bytes + Send>>>;
+#[derive(Clone)]
+pub struct Packed {
+    pub header: PictureHeader,
+    pub zlib: Bytes,
+}
+
+/// What brings a page up to date.
+pub struct Snapshot {
+    pub canvas: Packed,
+    /// The message with the pixels that have been placed since.
+    pub since: Bytes,
+    /// The events from there on.
+    pub subscription: Subscription,
+}
+
+type PackedOnce = Arc<LazyLock<Packed, Box<dyn FnOnce() -> Packed + Send>>>;
 
 struct CachedSnapshot {
-    canvas: Packed,
+    canvas: PackedOnce,
     since: Vec<Pixel>,
     subscription: Subscription,
 }
@@ -37,13 +46,12 @@ struct Png {
 #[derive(Default)]
 pub struct Pictures {
     snapshot: Mutex<Option<CachedSnapshot>>,
-    template: Mutex<Option<(Template, Bytes)>>,
+    template: Mutex<Option<(Template, Packed)>>,
     png: tokio::sync::Mutex<Option<Png>>,
 }
 
 impl Pictures {
-    /// The messages that bring a page up to date, and the events from there on.
-    pub async fn snapshot(&self, mirror: &Mirror) -> Option<([Bytes; 2], Subscription)> {
+    pub async fn snapshot(&self, mirror: &Mirror) -> Option<Snapshot> {
         let (canvas, since, subscription) = {
             let (session, mut snapshot) =
                 (mirror.session(), self.snapshot.lock().unwrap_or_else(PoisonError::into_inner));
@@ -51,18 +59,17 @@ impl Pictures {
             let canvas = session.canvas()?;
             let snapshot = snapshot
                 .get_or_insert_with(|| CachedSnapshot::new(canvas.clone(), mirror.subscribe()));
-            (Arc::clone(&snapshot.canvas), pixels(&snapshot.since), mirror.subscribe())
+            (Arc::clone(&snapshot.canvas), messages::pixels(&snapshot.since), mirror.subscribe())
         };
-        Some(([spawn_blocking(move || Bytes::clone(&canvas)).await.ok()?, since], subscription))
+        let canvas = spawn_blocking(move || Packed::clone(&canvas)).await.ok()?;
+        Some(Snapshot { canvas, since, subscription })
     }
 
-    pub fn template(&self, template: Option<&Template>) -> Bytes {
+    pub fn template(&self, template: &Template) -> Packed {
         let mut cached = self.template.lock().unwrap_or_else(PoisonError::into_inner);
-        cached.take_if(|(known, _)| Some(&*known) != template);
-        let Some(template) = template else { return Bytes::from_static(&[TEMPLATE]) };
-        let packed = || {
-            (template.clone(), pack(TEMPLATE, template.image().as_canvas(), template.area().corner))
-        };
+        cached.take_if(|(known, _)| known != template);
+        let packed =
+            || (template.clone(), pack(template.image().as_canvas(), template.area().corner));
         cached.get_or_insert_with(packed).1.clone()
     }
 
@@ -98,8 +105,8 @@ impl Pictures {
 
 impl CachedSnapshot {
     fn new(canvas: Canvas, subscription: Subscription) -> Self {
-        let canvas: Packed =
-            Arc::new(LazyLock::new(Box::new(move || pack(CANVAS, &canvas, Position::default()))));
+        let canvas: PackedOnce =
+            Arc::new(LazyLock::new(Box::new(move || pack(&canvas, Position::default()))));
         Self { canvas, since: Vec::new(), subscription }
     }
 
@@ -120,19 +127,8 @@ impl CachedSnapshot {
     }
 }
 
-pub fn pixels(pixels: &[Pixel]) -> Bytes {
-    let numbers = pixels
-        .iter()
-        .flat_map(|Pixel { position, color }| [position.x, position.y, color.0.into()]);
-    [PIXELS].into_iter().chain(numbers.flat_map(u16::to_le_bytes)).collect()
-}
-
-fn pack(kind: u8, canvas: &Canvas, corner: Position) -> Bytes {
-    let packed = snapshot::pack(canvas, 0);
-    let numbers = [corner.x, corner.y, packed.width, packed.height, packed.depth.into()];
-    [kind]
-        .into_iter()
-        .chain(numbers.into_iter().flat_map(u16::to_le_bytes))
-        .chain(packed.zlib)
-        .collect()
+fn pack(canvas: &Canvas, corner: Position) -> Packed {
+    let (area, packed) = (Area { corner, size: canvas.size() }.into(), snapshot::pack(canvas, 0));
+    let header = PictureHeader { area, depth: packed.depth, zlib_bytes: packed.zlib.len() as u32 };
+    Packed { header, zlib: packed.zlib.into() }
 }

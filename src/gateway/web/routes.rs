@@ -9,34 +9,13 @@ use axum::routing::get;
 use axum::{Extension, Router, middleware};
 use tracing::{info, warn};
 
+use super::assets::{ASSETS, media_type};
 use super::socket;
 use super::state::WebState;
 use crate::formats::qr::QrCode;
 use crate::formats::status;
 use crate::gateway::limiter::Permit;
 use crate::model::{Board, Moment, Online, limits};
-
-macro_rules! assets {
-    ($($name:literal),*) => {
-        [$((concat!("/", $name), include_str!(concat!("../../../assets/web/", $name)))),*]
-    };
-}
-
-const ASSETS: &[(&str, &str)] = &assets![
-    "index.html",
-    "style.css",
-    "icon.svg",
-    "main.js",
-    "dom.js",
-    "link.js",
-    "session.js",
-    "picture.js",
-    "view.js",
-    "paint.js",
-    "dock.js",
-    "notices.js",
-    "quiz.js"
-];
 
 const HEADERS: [(HeaderName, &str); 4] = [
     (
@@ -73,15 +52,6 @@ pub fn router(web: Arc<WebState>) -> Router {
         .route("/qr.svg", get(qr_code))
         .layer(middleware::map_response(add_security_headers))
         .with_state(web)
-}
-
-fn media_type(path: &str) -> &'static str {
-    match path.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
-    }
 }
 
 fn with_media_type(media_type: &'static str, body: impl IntoResponse) -> Response {

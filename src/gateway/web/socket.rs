@@ -3,15 +3,19 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use axum::extract::ws::{Message, WebSocket};
+use serde::Serialize;
 
-use super::pictures;
+use super::messages::{self, PictureMessage};
+use super::pictures::Snapshot;
+use super::pieces::Pieces;
 use super::state::WebState;
 use crate::gateway::connection::GuestConnection;
 use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
 use crate::gateway::timer::timeout;
-use crate::model::{Template, limits};
+use crate::model::{Moment, Template, limits};
 use crate::server::{Peer, RateLimiter, Transport};
 use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
 
@@ -24,19 +28,34 @@ struct Guest<'a> {
     connection: GuestConnection,
     inbox: Inbox<ServerMessage>,
     rate_limiter: RateLimiter,
+    pieces: Pieces,
     /// The template that the page was last sent.
     template: Option<Template>,
 }
 
-pub async fn run(socket: WebSocket, address: IpAddr, web: &WebState) -> Option<()> {
+pub async fn run(mut socket: WebSocket, address: IpAddr, web: &WebState) -> Option<()> {
     let mirror = web.shared.mirror().await?;
+    web.shared.has_had_pages.store(true, Ordering::Relaxed);
+    if let Some(ranking) = final_ranking(&mirror, web.shared.clock.moment()) {
+        send(&mut socket, json(&ranking)?).await?;
+        return send(&mut socket, Message::Close(None)).await;
+    }
     let mut connection =
         GuestConnection::open(&web.shared.connector, Peer { address, transport: Transport::Web });
     connection.write(&[&wire::PREAMBLE[..], &wire::encode(&ClientMessage::Pong(0))].concat());
-    let (inbox, rate_limiter) = Default::default();
+    let (inbox, rate_limiter, pieces) = Default::default();
     let (subscription, template) = (mirror.subscribe(), None);
-    let mut guest =
-        Guest { web, mirror, subscription, socket, connection, inbox, rate_limiter, template };
+    let mut guest = Guest {
+        web,
+        mirror,
+        subscription,
+        socket,
+        connection,
+        inbox,
+        rate_limiter,
+        pieces,
+        template,
+    };
     // The welcome has the palette, so it goes ahead of the canvas.
     while !guest.inbox.greet().ok()? {
         guest.connection.ready().await;
@@ -44,6 +63,9 @@ pub async fn run(socket: WebSocket, address: IpAddr, web: &WebState) -> Option<(
     }
     guest.send_canvas().await?;
     loop {
+        while let Some(piece) = guest.pieces.poll() {
+            guest.send(Message::Binary(piece)).await?;
+        }
         tokio::select! {
             message = guest.socket.recv() => guest.forward_to_server(&message?.ok()?)?,
             () = guest.connection.ready() => guest.forward_to_page().await?,
@@ -52,8 +74,25 @@ pub async fn run(socket: WebSocket, address: IpAddr, web: &WebState) -> Option<(
     }
 }
 
+/// How a standalone game has ended. Its server has stopped by then, and only the mirror knows.
+fn final_ranking(mirror: &Mirror, now: Moment) -> Option<ServerMessage> {
+    let state = mirror.session().quiz().filter(|state| state.is_final())?.clone();
+    Some(ServerMessage::Quiz(Some(Box::new(wire::quiz::QuizState::new(state, now)))))
+}
+
+fn json(message: &impl Serialize) -> Option<Message> {
+    serde_json::to_string(message).ok().map(Message::text)
+}
+
+async fn send(socket: &mut WebSocket, message: Message) -> Option<()> {
+    timeout(limits::CLIENT_SILENCE, socket.send(message)).await?.ok()
+}
+
 impl Guest<'_> {
     fn forward_to_server(&mut self, message: &Message) -> Option<()> {
+        if let Message::Binary(_) = message {
+            return self.pieces.handle_acknowledgement().then_some(());
+        }
         self.rate_limiter.try_spend(self.web.shared.clock.moment()).then_some(())?;
         let Message::Text(text) = message else { return Some(()) };
         let frame = match serde_json::from_str(text).ok()? {
@@ -70,7 +109,7 @@ impl Guest<'_> {
             if is_open && matches!(message, ServerMessage::Answer { .. }) {
                 self.catch_up().await?;
             }
-            self.send(Message::text(serde_json::to_string(&message).ok()?)).await?;
+            self.send(json(&message)?).await?;
         }
         is_open.then_some(())
     }
@@ -92,31 +131,35 @@ impl Guest<'_> {
     async fn send_event(&mut self, event: MirrorEvent) -> Option<()> {
         match event {
             MirrorEvent::Pixels(pixels) => {
-                self.send(Message::Binary(pictures::pixels(&pixels))).await
+                self.send(Message::Binary(messages::pixels(&pixels))).await
             }
             MirrorEvent::Reloaded => self.send_canvas().await,
+            MirrorEvent::Changed if self.mirror.session().template() == self.template.as_ref() => {
+                Some(())
+            }
             MirrorEvent::Changed => self.send_template().await,
         }
     }
 
     async fn send_canvas(&mut self) -> Option<()> {
-        let (messages, subscription) = self.web.pictures.snapshot(&self.mirror).await?;
+        let Snapshot { canvas, since, subscription } =
+            self.web.pictures.snapshot(&self.mirror).await?;
         self.subscription = subscription;
-        for bytes in messages {
-            self.send(Message::Binary(bytes)).await?;
-        }
+        self.pieces.set_canvas(canvas.zlib);
+        self.send(json(&PictureMessage::NewCanvas(canvas.header))?).await?;
+        self.send(Message::Binary(since)).await?;
         self.send_template().await
     }
 
     async fn send_template(&mut self) -> Option<()> {
-        let template = self.mirror.session().template().cloned();
-        if std::mem::replace(&mut self.template, template) == self.template {
-            return Some(());
-        }
-        self.send(Message::Binary(self.web.pictures.template(self.template.as_ref()))).await
+        self.template = self.mirror.session().template().cloned();
+        let packed = self.template.as_ref().map(|template| self.web.pictures.template(template));
+        let (header, zlib) = packed.map(|packed| (packed.header, packed.zlib)).unzip();
+        self.pieces.set_template(zlib.unwrap_or_default());
+        self.send(json(&PictureMessage::NewTemplate(header))?).await
     }
 
     async fn send(&mut self, message: Message) -> Option<()> {
-        timeout(limits::CLIENT_SILENCE, self.socket.send(message)).await?.ok()
+        send(&mut self.socket, message).await
     }
 }

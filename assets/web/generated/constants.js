@@ -1,0 +1,14 @@
+// `cargo test` writes this file from src/gateway/web/generated.rs.
+
+export const Reason = {"Full":5,"BadName":6,"Locked":8,"Waiting":17,"Kicked":18};
+export const BinaryKind = {"Pixels":0,"Canvas":1,"Template":2};
+export const CLEAR = 255;
+export const DEFAULT_PORT = 7522;
+export const RIGHT_SCORE = 5;
+export const WRONG_SCORE = -1;
+export const NAME_COLUMNS = 24;
+export const ANSWER_COLUMNS = 200;
+export const TEMPLATE_PIXELS = 1048576;
+export const SERVER_SILENCE_MS = 8000;
+export const UNDO_WINDOW_MS = 5000;
+export const INTENT_LIFE_MS = 10000;

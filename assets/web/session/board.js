@@ -1,0 +1,65 @@
+// One canvas, and what its host has set.
+
+/** @import { AdminProgress, Conditions, Point, Settings, Swatch } from "../generated/messages" */
+/** @import { Picture } from "./picture.js" */
+/** @import { Context } from "./types" */
+import { contains } from "./geometry.js";
+
+export class Board {
+  /** @type {Settings} */
+  settings = { title: "", cooldown_ms: 0, bank: 1 };
+  /** @type {Conditions} */
+  conditions = {
+    paused: false,
+    finish_in_ms: null,
+    doors_closed: false,
+    banner: "",
+    protected: [],
+  };
+  /** @type {Picture | null} */
+  canvas = null;
+  /** @type {AdminProgress | null} */
+  adminProgress = null;
+  online = 0;
+  #finishAt = Infinity;
+  #cx;
+
+  /**
+   * @param {Context} cx
+   * @param {string} key What is stored for this canvas is stored under it.
+   * @param {Swatch[]} palette
+   */
+  constructor(cx, key, palette) {
+    this.#cx = cx;
+    this.key = key;
+    this.palette = palette;
+  }
+
+  /** Infinite while the host has set no end. */
+  get finishInMs() {
+    return this.#finishAt - this.#cx.now();
+  }
+
+  get isOver() {
+    return this.finishInMs <= 0;
+  }
+
+  /** @param {Conditions} conditions */
+  handleConditions(conditions) {
+    this.conditions = conditions;
+    this.#finishAt = this.#cx.now() + (conditions.finish_in_ms ?? Infinity);
+  }
+
+  /** @param {Point} point */
+  isProtected(point) {
+    return this.conditions.protected.some((area) => contains(area, point));
+  }
+
+  /**
+   * The name of the colour that a pixel has now.
+   * @param {Point} point
+   */
+  colorNameAt(point) {
+    return this.palette[this.canvas?.get(point) ?? 0].name;
+  }
+}

@@ -1,0 +1,108 @@
+// The WebSocket, which comes back by itself.
+
+/** @import { Session } from "./session.js" */
+import { SERVER_SILENCE_MS } from "../generated/constants.js";
+
+const UNAVAILABLE = 503;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 3000;
+
+/**
+ * @typedef {object} Network
+ * @property {() => WebSocket} openSocket
+ * @property {() => Promise<Response>} probe Makes a plain request to the server.
+ */
+
+export class Link {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #lastHeard = 0;
+  #retryAt = Infinity;
+  #retryMs = FIRST_RETRY_MS;
+  /** A picture is unpacked in the background, and what comes after it has to wait. */
+  #handled = Promise.resolve();
+  #network;
+  #session;
+  #onChange;
+
+  /**
+   * @param {Network} network
+   * @param {Session} session
+   * @param {() => void} onChange
+   */
+  constructor(network, session, onChange) {
+    this.#network = network;
+    this.#session = session;
+    this.#onChange = onChange;
+    this.#connect();
+  }
+
+  /** @param {string | ArrayBuffer} data */
+  send(data) {
+    if (this.#socket && this.#socket.readyState === this.#socket.OPEN) this.#socket.send(data);
+  }
+
+  handleTime() {
+    const now = this.#session.cx.now();
+    if (now - this.#lastHeard > SERVER_SILENCE_MS) this.#lose();
+    if (now >= this.#retryAt && !this.#session.isFinished) this.#retry();
+  }
+
+  /**
+   * Counts the time for which the device slept, and its clock with it, as silence.
+   * @param {number} ms
+   */
+  handleSlept(ms) {
+    this.#lastHeard -= ms;
+  }
+
+  #connect() {
+    this.#socket = this.#network.openSocket();
+    this.#socket.binaryType = "arraybuffer";
+    this.#lastHeard = this.#session.cx.now();
+    this.#socket.onclose = () => this.#lose();
+    this.#socket.onmessage = ({ data }) => {
+      this.#lastHeard = this.#session.cx.now();
+      if (typeof data !== "string") return this.#enqueue(() => this.#session.handleBinary(data));
+      const message = JSON.parse(data);
+      if (message.Welcome) this.#retryMs = FIRST_RETRY_MS;
+      this.#enqueue(() => this.#session.handleMessage(message));
+    };
+  }
+
+  #lose() {
+    if (!this.#socket) return;
+    this.#socket.onclose = this.#socket.onmessage = null;
+    this.#socket.close();
+    this.#socket = null;
+    this.#handleFailure();
+  }
+
+  /**
+   * A plain request goes first. Firefox delays each WebSocket after one that has failed, by up to a
+   * minute, and no browser says why one was refused.
+   */
+  async #retry() {
+    this.#retryAt = Infinity;
+    try {
+      const response = await this.#network.probe();
+      const text = await response.text();
+      if (response.ok) this.#connect();
+      else this.#handleFailure(response.status === UNAVAILABLE ? text.trim() : undefined);
+    } catch {
+      this.#handleFailure();
+    }
+  }
+
+  /** @param {string} [why] */
+  #handleFailure(why) {
+    this.#retryAt = this.#session.cx.now() + this.#retryMs * (0.5 + Math.random() / 2);
+    this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+    this.#enqueue(() => this.#session.handleDisconnected(why));
+  }
+
+  /** @param {() => void | Promise<void>} handle */
+  #enqueue(handle) {
+    this.#handled = this.#handled.then(handle).then(this.#onChange, (error) => reportError(error));
+  }
+}

@@ -1,0 +1,147 @@
+// Placing a pixel, at once or when the lock ends, and taking it back.
+
+/** @import { Delta, Outcome } from "../generated/messages" */
+/** @import { Board } from "./board.js" */
+/** @import { Player } from "./player.js" */
+/** @import { Context } from "./types" */
+import { Reason, UNDO_WINDOW_MS } from "../generated/constants.js";
+import { isSamePoint } from "./geometry.js";
+import { capitalized, coordinates } from "./text.js";
+
+export class Placer {
+  /** The one pixel that waits until it may be placed. @type {Delta | null} */
+  queued = null;
+  /** Sent and not answered, and so sent again after a reconnect. @type {{ pixel: Delta, isUndo: boolean } | null} */
+  #request = null;
+  /** @type {{ pixel: Delta, at: number } | null} */
+  #lastPlaced = null;
+  #sender = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
+  #number = 0;
+  #cx;
+  #board;
+  #player;
+
+  /**
+   * @param {Context} cx
+   * @param {Board} board
+   * @param {Player} player
+   */
+  constructor(cx, board, player) {
+    this.#cx = cx;
+    this.#board = board;
+    this.#player = player;
+  }
+
+  /** The pixel that is on its way. */
+  get sending() {
+    return this.#request?.isUndo === false ? this.#request.pixel : null;
+  }
+
+  /** Whether a pixel would have to wait now. */
+  get mustWait() {
+    const { isJoined, turns } = this.#player;
+    return !isJoined || this.#request !== null || this.#board.conditions.paused || turns.lockMs > 0;
+  }
+
+  get canUndo() {
+    const ageMs = this.#cx.now() - (this.#lastPlaced?.at ?? -Infinity);
+    return ageMs < UNDO_WINDOW_MS && this.#player.isJoined && !this.#request;
+  }
+
+  /**
+   * Why there is no point in placing a pixel, even after waiting. Empty if there is.
+   * @param {Delta} pixel
+   */
+  whyNot(pixel) {
+    const [board, where] = [this.#board, coordinates(pixel)];
+    if (this.#player.refusal) return this.#player.refusal.message;
+    if (board.isOver) return "the event has finished";
+    if (board.isProtected(pixel)) return `${where} is protected by the host`;
+    const color = isSamePoint(this.sending, pixel) ? this.sending?.color : board.canvas?.get(pixel);
+    return color === pixel.color ? `${where} is ${board.palette[color].name} already` : "";
+  }
+
+  /**
+   * Places a pixel as soon as that is allowed, in place of any that is queued.
+   * @param {Delta} pixel
+   */
+  place(pixel) {
+    const why = this.whyNot(pixel);
+    if (why) return this.#cx.toast(capitalized(why));
+    const replaced = this.queued && !isSamePoint(this.queued, pixel) ? this.queued : null;
+    const instead = replaced ? `, in place of ${coordinates(replaced)}` : "";
+    this.queued = pixel;
+    this.handleTime();
+    const { name } = this.#board.palette[pixel.color];
+    if (this.queued) this.#cx.toast(`Queued ${name} at ${coordinates(pixel)}${instead}`);
+  }
+
+  cancel() {
+    if (this.queued) this.#cx.toast(`${coordinates(this.queued)} is no longer queued`);
+    this.queued = null;
+  }
+
+  undo() {
+    if (this.canUndo && this.#lastPlaced) this.#start(this.#lastPlaced.pixel, true);
+    else if (!this.#request) this.#cx.toast("There is no pixel to take back");
+  }
+
+  handleJoined() {
+    this.#send();
+  }
+
+  handleRefused() {
+    this.#request = null;
+  }
+
+  /** @param {{ number: number, outcome: Outcome }} answer */
+  handleAnswer({ number, outcome }) {
+    if (number !== this.#number || !this.#request) return;
+    const { pixel, isUndo } = this.#request;
+    this.#request = this.#lastPlaced = null;
+    if (outcome === "Unchanged") this.#cx.toast("It has that colour already; no turn was spent");
+    else if (outcome === "Placed" && isUndo) this.#handleUndone(pixel);
+    else if (outcome === "Placed") this.#lastPlaced = { pixel, at: this.#cx.now() };
+    // The server's lock may end a moment after ours.
+    else if (outcome.Refused.code === Reason.Locked && !isUndo) this.queued ??= pixel;
+    else this.#cx.toast(capitalized(outcome.Refused.message));
+  }
+
+  /** Places the queued pixel once that is allowed, or drops it once there is no point in waiting. */
+  handleTime() {
+    const pixel = this.queued;
+    if (!pixel || this.#request) return;
+    const why = this.whyNot(pixel);
+    if (!why && this.mustWait) return;
+    this.queued = null;
+    if (why) this.#cx.toast(`Your queued pixel was dropped: ${why}`);
+    else this.#start(pixel, false);
+  }
+
+  /**
+   * A queued pixel would at once spend the turn that has come back.
+   * @param {Delta} pixel
+   */
+  #handleUndone(pixel) {
+    const rest = this.queued ? "your queued pixel is cancelled" : "you have your turn back";
+    this.queued = null;
+    const color = this.#board.colorNameAt(pixel);
+    this.#cx.toast(`Undone: ${coordinates(pixel)} is ${color} again, and ${rest}`);
+  }
+
+  /**
+   * @param {Delta} pixel
+   * @param {boolean} isUndo
+   */
+  #start(pixel, isUndo) {
+    this.#request = { pixel, isUndo };
+    this.#number += 1;
+    this.#send();
+  }
+
+  #send() {
+    if (!this.#request) return;
+    const [id, { pixel, isUndo }] = [{ sender: this.#sender, number: this.#number }, this.#request];
+    this.#cx.send(isUndo ? { Undo: id } : { Place: { ...id, pixel } });
+  }
+}

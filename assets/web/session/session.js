@@ -1,0 +1,186 @@
+// All that the page knows of the server. It routes each message to a part, and has no socket or clock of its own.
+
+/** @import { Delta, PictureMessage, Refusal, ServerMessage, Welcome } from "../generated/messages" */
+/** @import { Context, Phrase, Platform } from "./types" */
+import { BinaryKind, Reason } from "../generated/constants.js";
+import { Board } from "./board.js";
+import { Contestant } from "./contestant.js";
+import { decodePixels, Download } from "./download.js";
+import { Placer } from "./placer.js";
+import { Player } from "./player.js";
+import { Subscriptions } from "./subscriptions.js";
+import { Templates } from "./templates.js";
+import { capitalized } from "./text.js";
+
+const TOAST_MS = 4000;
+
+export class Session {
+  isUp = false;
+  /** Why there is no connection. Empty before the first one. */
+  loss = "";
+  /** @type {Download | null} */
+  canvasDownload = null;
+  /** @type {Download | null} */
+  #templateDownload = null;
+  #isKicked = false;
+  /** @type {{ text: Phrase, until: number }} */
+  #toast = { text: "", until: 0 };
+
+  /**
+   * @param {Platform} platform
+   * @param {boolean} onlyWatches
+   */
+  constructor(platform, onlyWatches) {
+    this.onlyWatches = onlyWatches;
+    /** @type {Context} */
+    this.cx = {
+      ...platform,
+      toast: (text) => (this.#toast = { text, until: platform.now() + TOAST_MS }),
+    };
+    const parts = partsFor(this.cx, new Board(this.cx, "", []));
+    this.board = parts.board;
+    this.player = parts.player;
+    this.placer = parts.placer;
+    this.contestant = parts.contestant;
+    this.templates = parts.templates;
+    this.subscriptions = parts.subscriptions;
+  }
+
+  /** @returns {Phrase} */
+  get toast() {
+    return this.cx.now() < this.#toast.until ? this.#toast.text : "";
+  }
+
+  /** A projector waits for the next game. A player who has walked away must not take a seat in it. */
+  get isFinished() {
+    return this.#isKicked || (this.contestant.isFinal && !this.onlyWatches);
+  }
+
+  /** @param {ServerMessage | PictureMessage} message */
+  handleMessage(message) {
+    if (typeof message === "string") return;
+    const { board, player, placer, contestant, subscriptions } = this;
+    if ("Ping" in message) this.cx.send({ Pong: message.Ping });
+    else if ("Welcome" in message) this.#handleWelcome(message.Welcome);
+    else if ("Goodbye" in message) this.#handleGoodbye(message.Goodbye);
+    else if ("NewCanvas" in message) this.canvasDownload = new Download(message.NewCanvas);
+    else if ("NewTemplate" in message) {
+      this.#templateDownload = message.NewTemplate && new Download(message.NewTemplate);
+      if (!message.NewTemplate) this.templates.setShared(null);
+    } else if ("Joined" in message) {
+      player.handleJoined(message.Joined);
+      placer.handleJoined();
+      contestant.handleJoined();
+    } else if ("JoinRefused" in message) {
+      player.handleRefusal(message.JoinRefused);
+      placer.handleRefused();
+    } else if ("Conditions" in message) {
+      board.handleConditions(message.Conditions);
+      player.handleConditions();
+    } else if ("Settings" in message) board.settings = message.Settings;
+    else if ("Online" in message) board.online = message.Online.players;
+    else if ("AdminProgress" in message) board.adminProgress = message.AdminProgress;
+    else if ("AdmitCode" in message) player.admitCode = message.AdmitCode;
+    else if ("Turns" in message) player.handleTurns(message.Turns);
+    else if ("Answer" in message) placer.handleAnswer(message.Answer);
+    else if ("Quiz" in message) contestant.handleState(message.Quiz);
+    else if ("Inspected" in message) subscriptions.handleInspected(message.Inspected);
+    else if ("Intents" in message) subscriptions.intents = message.Intents;
+    else if ("Invitation" in message) subscriptions.invitation = message.Invitation;
+    else if ("Activity" in message) subscriptions.activity = message.Activity;
+  }
+
+  /**
+   * The next message has to wait until this is done.
+   * @param {ArrayBuffer} message
+   */
+  async handleBinary(message) {
+    const [kind, bytes] = [new Uint8Array(message)[0], message.slice(1)];
+    if (kind === BinaryKind.Pixels) {
+      for (const pixel of decodePixels(bytes)) this.#handlePixel(pixel);
+      return;
+    }
+    this.cx.acknowledge();
+    if (kind === BinaryKind.Canvas) await this.#handleCanvasPiece(bytes);
+    else await this.#handleTemplatePiece(bytes);
+  }
+
+  handleTime() {
+    this.player.handleTime();
+    this.placer.handleTime();
+  }
+
+  /** @param {string} [why] */
+  handleDisconnected(why) {
+    this.isUp = false;
+    this.loss = why || this.loss || "The connection is lost";
+    this.canvasDownload = this.#templateDownload = this.board.adminProgress = null;
+    this.player.handleDisconnected();
+    this.subscriptions.handleDisconnected();
+  }
+
+  /** @param {Welcome} welcome */
+  #handleWelcome({ canvas, palette, settings, online, conditions }) {
+    const key = `termplace ${canvas.map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;
+    // Another canvas must never see this one's token.
+    if (key !== this.board.key)
+      Object.assign(this, partsFor(this.cx, new Board(this.cx, key, palette)));
+    this.isUp = true;
+    this.loss = "";
+    this.board.settings = settings;
+    this.board.online = online.players;
+    this.board.handleConditions(conditions);
+    this.contestant.handleConnected();
+    if (!this.onlyWatches) this.player.handleConnected();
+  }
+
+  /** @param {Refusal} why */
+  #handleGoodbye({ code, message }) {
+    this.loss = capitalized(message);
+    this.#isKicked ||= code === Reason.Kicked;
+  }
+
+  /** @param {Delta} pixel */
+  #handlePixel(pixel) {
+    const replaced = this.board.canvas?.get(pixel);
+    this.board.canvas?.set(pixel);
+    this.canvasDownload?.newerPixels.push(pixel);
+    this.subscriptions.handleRepainted(pixel);
+    if (replaced !== undefined) this.templates.handlePixel(pixel, replaced);
+  }
+
+  /** @param {ArrayBuffer} piece */
+  async #handleCanvasPiece(piece) {
+    const canvas = await this.canvasDownload?.add(piece);
+    if (!canvas) return;
+    this.canvasDownload = null;
+    this.board.canvas = canvas;
+    this.subscriptions.handleRepainted();
+    this.templates.recount();
+  }
+
+  /** @param {ArrayBuffer} piece */
+  async #handleTemplatePiece(piece) {
+    const template = await this.#templateDownload?.add(piece);
+    if (!template) return;
+    this.#templateDownload = null;
+    this.templates.setShared(template);
+  }
+}
+
+/**
+ * The parts that belong to one canvas.
+ * @param {Context} cx
+ * @param {Board} board
+ */
+function partsFor(cx, board) {
+  const player = new Player(cx, board);
+  return {
+    board,
+    player,
+    placer: new Placer(cx, board, player),
+    contestant: new Contestant(cx, player),
+    templates: new Templates(cx, board),
+    subscriptions: new Subscriptions(cx),
+  };
+}

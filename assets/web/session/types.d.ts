@@ -1,0 +1,28 @@
+import type { ClientMessage } from "../generated/messages";
+
+/** Words to show. In a list, every second part is somebody's text, which may run right to left. */
+export type Phrase = string | string[];
+
+/** Values that outlast a reload. Whatever is read may be missing, or from another release. */
+export interface Store {
+  get(key: string): any;
+  /** Returns whether the browser has kept it. */
+  set(key: string, value: unknown): boolean;
+}
+
+/** All that the session uses of the browser. */
+export interface Platform {
+  /** Milliseconds on a clock that nobody can set. */
+  now(): number;
+  send(message: ClientMessage): void;
+  /** Tells the server that a piece of a picture has arrived. */
+  acknowledge(): void;
+  /** Shared by all tabs, and kept for good. */
+  browserStore: Store;
+  tabStore: Store;
+}
+
+/** What each part of the session borrows. */
+export interface Context extends Platform {
+  toast(text: Phrase): void;
+}

@@ -1,0 +1,79 @@
+// Small helpers. Text reaches the page only as text, so nobody's name is ever markup.
+
+/** @import { Swatch } from "../generated/messages" */
+/** @import { Phrase } from "../session/types" */
+
+const SMALLEST_FONT_PX = 12;
+
+/** @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @param {string} id */
+export function inputById(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {(string | Node)[]} children
+ */
+export function make(tag, ...children) {
+  const element = document.createElement(tag);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * A name that runs right to left must not take the words around it along.
+ * @param {Phrase} text
+ */
+export function nodes(text) {
+  return [text].flat().map((part, index) => (index % 2 ? make("bdi", part) : part));
+}
+
+/**
+ * Sets an element's text. Text that has not changed is left alone, or a screen reader would repeat it.
+ * @param {string} id
+ * @param {Phrase} text
+ */
+export function say(id, text) {
+  const element = byId(id);
+  if (element.textContent !== [text].flat().join("")) element.replaceChildren(...nodes(text));
+}
+
+/**
+ * @param {string} id
+ * @param {unknown} isEnabled
+ */
+export function enable(id, isEnabled) {
+  byId(id).toggleAttribute("disabled", !isEnabled);
+}
+
+/** @type {WeakMap<Element, string>} */
+const fitted = new WeakMap();
+
+/**
+ * Makes text smaller until it fits its box. What does not fit even then is left to scroll.
+ * @param {HTMLElement} element
+ */
+export function fitText(element) {
+  const key = `${element.offsetWidth} ${element.offsetHeight} ${element.textContent}`;
+  if (fitted.get(element) === key) return;
+  fitted.set(element, key);
+  element.style.fontSize = "";
+  const overflows = () => element.scrollHeight > element.clientHeight + 1;
+  let size = parseFloat(getComputedStyle(element).fontSize);
+  while (size > SMALLEST_FONT_PX && overflows()) {
+    size = Math.max(SMALLEST_FONT_PX, size * 0.92);
+    element.style.fontSize = `${size}px`;
+  }
+  element.classList.toggle("scrolls", overflows());
+}
+
+/** @param {Swatch} swatch */
+export function css({ rgb }) {
+  return `rgb(${rgb.join(" ")})`;
+}

@@ -1,0 +1,27 @@
+// The menu, which has what is seldom needed, and the list of keys.
+
+/** @import { Page } from "./page.js" */
+import { Dialog } from "./dialog.js";
+import { byId, enable } from "./dom.js";
+import { savePicture } from "./save.js";
+
+export class Menu {
+  #dialog = new Dialog("menu");
+  #page;
+
+  /** @param {Page} page */
+  constructor(page) {
+    this.#page = page;
+    byId("show-menu").onclick = () => this.open();
+    byId("menu-save").onclick = () => savePicture(page.session.board);
+    byId("menu-template").onclick = () => page.openTemplateTools();
+    byId("menu-banner").onclick = () => page.notices.showBanner();
+  }
+
+  open() {
+    enable("menu-save", this.#page.session.board.canvas);
+    enable("menu-template", this.#page.canDraw);
+    enable("menu-banner", this.#page.notices.isBannerPutAway);
+    this.#dialog.open();
+  }
+}

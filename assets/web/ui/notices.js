@@ -1,0 +1,101 @@
+// The header, and what is said over the canvas: trouble, the host's announcement, and loading.
+
+/** @import { Session } from "../session/session.js" */
+import { Reason } from "../generated/constants.js";
+import { capitalized, countdown, phrase } from "../session/text.js";
+import { byId, fitText, say } from "./dom.js";
+import { setMeaning } from "./taps.js";
+
+const PUT_AWAY_KEY = "termplace announcement";
+
+export class Notices {
+  /** The announcement that has been put away. @type {string | null} */
+  #putAway;
+  #session;
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
+    this.#putAway = session.cx.tabStore.get(PUT_AWAY_KEY);
+    byId("close-banner").onclick = () => this.#setPutAway(session.board.conditions.banner);
+    byId("play").onclick = () =>
+      session.onlyWatches ? location.assign(location.pathname + location.hash) : location.reload();
+  }
+
+  get isBannerPutAway() {
+    return this.#putAway === this.#session.board.conditions.banner;
+  }
+
+  showBanner() {
+    this.#setPutAway(null);
+  }
+
+  render() {
+    this.#renderHeader();
+    this.#renderTrouble();
+    this.#renderLoading();
+    const { banner } = this.#session.board.conditions;
+    if (banner && this.#putAway && !this.isBannerPutAway) this.showBanner();
+    byId("banner").hidden = !banner || this.isBannerPutAway;
+    say("banner-text", banner);
+    fitText(byId("banner-text"));
+    setMeaning(byId("banner"), banner);
+  }
+
+  #renderHeader() {
+    const { board, player, contestant, isUp, onlyWatches, isFinished } = this.#session;
+    const title = board.settings.title || "termplace";
+    if (document.title !== title) document.title = title;
+    say("title", title);
+    say("state", this.#state());
+    const online = `${board.online} online`;
+    const presence = player.isJoined ? phrase`${player.name} · ${online}` : online;
+    say("presence", isUp ? presence : contestant.isFinal ? "The game is over" : "offline");
+    // After a standalone game there is no server to reload from.
+    byId("play").hidden = !(onlyWatches || isFinished) || contestant.isFinal;
+    setMeaning(byId("play"), byId("play").hidden);
+  }
+
+  #state() {
+    const { isOver, finishInMs, conditions } = this.#session.board;
+    if (isOver) return "Finished";
+    const finish = finishInMs < Infinity && `Finishes in ${countdown(finishInMs)}`;
+    return [conditions.paused && "Paused", finish].filter(Boolean).join(" · ");
+  }
+
+  #renderTrouble() {
+    const { player, loss } = this.#session;
+    const code = !loss && player.refusal?.code === Reason.Waiting ? player.admitCode : "";
+    const text = describeTrouble(this.#session);
+    say("trouble-text", text);
+    say("code", code);
+    byId("trouble").hidden = !text;
+  }
+
+  /** A canvas that takes the place of one on screen loads unseen, unless it is slow. */
+  #renderLoading() {
+    const { board, canvasDownload, loss } = this.#session;
+    const progress = canvasDownload?.progress ?? 0;
+    byId("loading").hidden = board.canvas ? progress === 0 : loss !== "";
+    if (canvasDownload) say("loading-text", `Loading the canvas: ${Math.floor(100 * progress)}%`);
+    byId("loaded").setAttribute("value", String(progress));
+  }
+
+  /** @param {string | null} banner */
+  #setPutAway(banner) {
+    this.#putAway = banner;
+    this.#session.cx.tabStore.set(PUT_AWAY_KEY, banner);
+  }
+}
+
+/**
+ * What keeps the player from playing, if anything does.
+ * @param {Session} session
+ */
+export function describeTrouble({ loss, isFinished, player, board }) {
+  if (loss) return `${loss}.${isFinished ? "" : " Reconnecting…"}`;
+  if (player.refusal && !player.needsName) return capitalized(player.refusal.message);
+  if (!board.adminProgress?.holds_placing) return "";
+  const { doing, percent } = board.adminProgress;
+  return `The host is ${doing} (${percent}%); pixels wait until that is done`;
+}

@@ -1,0 +1,142 @@
+// The page's parts, and the order in which they are drawn.
+
+/** @import { Point } from "../generated/messages" */
+/** @import { Board } from "../session/board.js" */
+/** @import { Session } from "../session/session.js" */
+import { Cursor } from "./cursor.js";
+import { Dock } from "./dock.js";
+import { byId } from "./dom.js";
+import { Gestures } from "./gestures.js";
+import { Greeting } from "./greeting.js";
+import { bindKeys } from "./keys.js";
+import { Layout } from "./layout.js";
+import { Menu } from "./menu.js";
+import { Navigation } from "./navigation.js";
+import { Notices } from "./notices.js";
+import { paint } from "./paint.js";
+import { People } from "./people.js";
+import { Quiz } from "./quiz.js";
+import { guardTaps } from "./taps.js";
+import { TemplateTools } from "./template-tools.js";
+import { Toolbar } from "./toolbar.js";
+import { View } from "./view.js";
+
+export class Page {
+  view = new View();
+  #screen = /** @type {HTMLCanvasElement} */ (byId("view"));
+  /** @type {Board} */
+  #board;
+  #isScheduled = false;
+
+  /** @param {Session} session */
+  constructor(session) {
+    const press = guardTaps();
+    this.session = session;
+    this.#board = session.board;
+    this.layout = new Layout(session, press);
+    this.cursor = new Cursor(session, this.view);
+    this.dock = new Dock(session, this.cursor);
+    this.templateTools = new TemplateTools(session, this.view);
+    this.toolbar = new Toolbar(session, this.view, this.cursor, () => this.openTemplateTools());
+    this.navigation = new Navigation(session, this.view, this.cursor);
+    this.people = new People(session, press, (pixel) => this.navigation.goTo(pixel));
+    this.notices = new Notices(session);
+    this.greeting = new Greeting(session);
+    this.quiz = new Quiz(session);
+    this.menu = new Menu(this);
+    this.#listen();
+  }
+
+  get showsCanvas() {
+    return this.session.board.canvas !== null && !this.session.contestant.isStandalone;
+  }
+
+  get canDraw() {
+    return this.showsCanvas && !this.session.onlyWatches && !this.session.board.isOver;
+  }
+
+  openTemplateTools() {
+    this.people.makeWay();
+    this.templateTools.open();
+  }
+
+  handleTime() {
+    const { isUp, subscriptions, player } = this.session;
+    this.scheduleFrame();
+    if (!isUp) return;
+    subscriptions.ask({
+      area: this.view.area,
+      intent: this.canDraw && player.isJoined ? this.cursor.intent : null,
+      inspected: this.canDraw ? this.cursor.selected : null,
+      activity: this.people.isShown && !document.hidden,
+    });
+  }
+
+  scheduleFrame() {
+    if (this.#isScheduled) return;
+    this.#isScheduled = true;
+    requestAnimationFrame(() => {
+      this.#isScheduled = false;
+      this.#render();
+    });
+  }
+
+  #listen() {
+    const onChange = () => this.scheduleFrame();
+    new Gestures(this.#screen, this.view, {
+      onTap: (pixel) => this.#handleTap(pixel),
+      onRightClick: (pixel) => this.canDraw && this.cursor.takeColorOf(pixel),
+      zoomsOnTap: () => !this.templateTools.isMoving,
+      onChange,
+    });
+    bindKeys(this);
+    for (const type of ["click", "input", "change", "resize"]) addEventListener(type, onChange);
+    // A button that is clicked does not take the focus, so Enter goes on placing.
+    addEventListener("mousedown", (event) => {
+      if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();
+    });
+  }
+
+  /** @param {Point} pixel */
+  #handleTap(pixel) {
+    if (this.templateTools.isMoving) this.templateTools.moveTo(pixel);
+    else if (this.canDraw) this.cursor.select(pixel);
+  }
+
+  #render() {
+    if (this.#board !== this.session.board) this.#handleNewBoard();
+    if (this.layout.update()) this.#handleNewMode();
+    this.notices.render();
+    this.greeting.render();
+    this.people.render(this.layout.mode);
+    this.quiz.render();
+    this.templateTools.render();
+    this.dock.render();
+    this.#updateView();
+    this.toolbar.render(this.layout.mode);
+    paint(this.#screen, this, this.templateTools.isMoving);
+  }
+
+  #handleNewBoard() {
+    this.#board = this.session.board;
+    this.view.isFitted = true;
+    this.cursor.handleNewBoard();
+    this.dock.handleNewBoard();
+  }
+
+  #handleNewMode() {
+    this.people.makeWay();
+    if (this.layout.mode !== "final") return;
+    this.view.isFitted = true;
+    this.templateTools.close();
+  }
+
+  #updateView() {
+    const { canvas } = this.session.board;
+    if (!canvas || !this.showsCanvas) return;
+    const { width, height, top } = this.#screen.getBoundingClientRect();
+    const covered = Math.max(0, byId("notices").getBoundingClientRect().bottom - top);
+    this.view.resize(canvas, { width, height, covered });
+    this.navigation.update();
+  }
+}

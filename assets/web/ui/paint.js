@@ -1,0 +1,175 @@
+// Draws the canvas and all that is over it, bottom layer first.
+
+/** @import { Area, Delta, Point, Swatch } from "../generated/messages" */
+/** @import { Picture } from "../session/picture.js" */
+/** @import { Session } from "../session/session.js" */
+/** @import { Cursor } from "./cursor.js" */
+/** @import { View } from "./view.js" */
+import { bitmapOf } from "./bitmap.js";
+import { css } from "./dom.js";
+
+/** From this scale on, pixels are large enough for a grid and for a template's dots. */
+const DETAIL_SCALE = 10;
+const MOST_NAMES = 12;
+const [DARK, LIGHT, ACCENT, WARNING] = ["#111", "#fff", "#87d7ff", "#ffd75f"];
+
+/**
+ * @param {HTMLCanvasElement} screen
+ * @param {{ session: Session, view: View, cursor: Cursor }} scene
+ * @param {boolean} isMovingTemplate
+ */
+export function paint(screen, { session, view, cursor }, isMovingTemplate) {
+  const { board, templates, placer, subscriptions, onlyWatches } = session;
+  const painter = new Painter(screen, view, board.palette);
+  if (!board.canvas) return;
+  painter.picture(board.canvas, 1);
+  if (board.isOver) return;
+  const template = templates.isHidden ? null : templates.current;
+  if (template && isMovingTemplate) {
+    painter.picture(template, 0.75);
+    painter.outline(template, ACCENT, { dashes: [6, 6] });
+  } else if (template) painter.template(template, board.canvas);
+  if (view.scale >= DETAIL_SCALE && !onlyWatches) painter.grid();
+  for (const area of board.conditions.protected) painter.outline(area, WARNING, { dashes: [6, 6] });
+  subscriptions.intents.forEach(({ name, at }, index) =>
+    painter.intent(at, index < MOST_NAMES ? name : ""),
+  );
+  if (placer.sending) painter.dot(placer.sending, 0.5);
+  if (placer.queued) {
+    painter.dot(placer.queued, 0.5);
+    painter.outline(areaOf(placer.queued), LIGHT, { dashes: [3, 3] });
+  }
+  if (cursor.pixel && !onlyWatches) painter.cursor(cursor.pixel, cursor.isArmed);
+}
+
+/** @param {Point} pixel */
+function areaOf(pixel) {
+  return { corner: pixel, width: 1, height: 1 };
+}
+
+class Painter {
+  /**
+   * Clears the screen.
+   * @param {HTMLCanvasElement} screen
+   * @param {View} view
+   * @param {Swatch[]} palette
+   */
+  constructor(screen, view, palette) {
+    const [width, height] = [screen.clientWidth, screen.clientHeight].map((side) =>
+      Math.round(side * devicePixelRatio),
+    );
+    if (screen.width !== width || screen.height !== height)
+      Object.assign(screen, { width, height });
+    this.brush = /** @type {CanvasRenderingContext2D} */ (screen.getContext("2d"));
+    this.view = view;
+    this.palette = palette;
+    this.brush.resetTransform();
+    this.brush.clearRect(0, 0, width, height);
+    this.brush.scale(devicePixelRatio, devicePixelRatio);
+    this.brush.imageSmoothingEnabled = view.scale * devicePixelRatio < 1;
+  }
+
+  /**
+   * @param {Area} area
+   * @returns {[number, number, number, number]}
+   */
+  box({ corner, width, height }) {
+    const { x, y } = this.view.toScreen(corner);
+    return [x, y, width * this.view.scale, height * this.view.scale];
+  }
+
+  /**
+   * @param {Picture} picture
+   * @param {number} opacity
+   */
+  picture(picture, opacity) {
+    this.brush.globalAlpha = opacity;
+    this.brush.drawImage(bitmapOf(picture, this.palette), ...this.box(picture));
+    this.brush.globalAlpha = 1;
+  }
+
+  /**
+   * Up close, each wrong pixel gets a dot of the right colour.
+   * @param {Picture} template
+   * @param {Picture} canvas
+   */
+  template(template, canvas) {
+    if (this.view.scale < DETAIL_SCALE) return this.picture(template, 0.35);
+    const { corner, width, height } = this.view.area;
+    for (let y = corner.y; y < corner.y + height; y++) {
+      for (let x = corner.x; x < corner.x + width; x++) {
+        const color = template.get({ x, y });
+        if (color !== undefined && color !== canvas.get({ x, y })) this.dot({ x, y, color }, 0.36);
+      }
+    }
+  }
+
+  grid() {
+    const { area, scale } = this.view;
+    const [left, top, width, height] = this.box(area);
+    this.brush.fillStyle = "#8882";
+    for (let column = 1; column < area.width; column++)
+      this.brush.fillRect(left + column * scale, top, 0.5, height);
+    for (let row = 1; row < area.height; row++)
+      this.brush.fillRect(left, top + row * scale, width, 0.5);
+  }
+
+  /**
+   * @param {Delta} pixel
+   * @param {number} side As a part of the pixel's.
+   */
+  dot({ x, y, color }, side) {
+    const margin = (1 - side) / 2;
+    this.brush.fillStyle = css(this.palette[color]);
+    this.brush.fillRect(
+      ...this.box({ corner: { x: x + margin, y: y + margin }, width: side, height: side }),
+    );
+  }
+
+  /**
+   * A line around an area, with dark edges so that it shows on any colour.
+   * @param {Area} area
+   * @param {string} color
+   * @param {{ dashes?: number[], thickness?: number, gap?: number }} [style]
+   */
+  outline(area, color, { dashes = [], thickness = 2, gap = 0 } = {}) {
+    const [[x, y, width, height], out] = [this.box(area), gap + 1 + thickness / 2];
+    const stroke = (/** @type {string} */ strokeStyle, /** @type {number} */ lineWidth) =>
+      Object.assign(this.brush, { strokeStyle, lineWidth }).strokeRect(
+        x - out,
+        y - out,
+        width + 2 * out,
+        height + 2 * out,
+      );
+    stroke(DARK, thickness + 2);
+    this.brush.setLineDash(dashes);
+    stroke(color, thickness);
+    this.brush.setLineDash([]);
+  }
+
+  /**
+   * The chosen colour frames the pixel, which keeps its own until it is armed.
+   * @param {Delta} pixel
+   * @param {boolean} isArmed
+   */
+  cursor(pixel, isArmed) {
+    if (isArmed) this.dot(pixel, 1);
+    // Around a small pixel, a second frame would hide its neighbours.
+    if (this.view.scale >= DETAIL_SCALE)
+      this.outline(areaOf(pixel), isArmed ? WARNING : LIGHT, { gap: 4 });
+    this.outline(areaOf(pixel), css(this.palette[pixel.color]), { thickness: 3 });
+  }
+
+  /**
+   * @param {Point} pixel
+   * @param {string} name
+   */
+  intent(pixel, name) {
+    this.outline(areaOf(pixel), ACCENT);
+    if (!name) return;
+    const { x, y } = this.view.toScreen(pixel);
+    Object.assign(this.brush, { font: "600 12px system-ui, sans-serif", fillStyle: ACCENT });
+    this.brush.fillRect(x - 3, y - 20, this.brush.measureText(name).width + 8, 16);
+    Object.assign(this.brush, { fillStyle: DARK }).fillText(name, x + 1, y - 8);
+  }
+}

@@ -1,0 +1,121 @@
+// The panel with the leaders, those online, the latest pixels and the ways to join.
+
+/** @import { Activity, Invitation, Point } from "../generated/messages" */
+/** @import { Session } from "../session/session.js" */
+/** @import { Mode } from "./layout.js" */
+/** @import { Press } from "./taps.js" */
+import { DEFAULT_PORT } from "../generated/constants.js";
+import { ago, coordinates } from "../session/text.js";
+import { byId, css, make, say } from "./dom.js";
+import { rankRow } from "./ranking.js";
+import { markRearranged, setMeaning } from "./taps.js";
+
+/** As in style/layout.css: the screens on which the panel has room of its own. */
+const HAS_ROOM = matchMedia(
+  "(orientation: landscape) and (min-width: 60rem) and (min-height: 36rem)",
+);
+
+export class People {
+  #isOpen = HAS_ROOM.matches;
+  /** @type {Activity | null} */
+  #listed = null;
+  #session;
+  #press;
+  #goTo;
+
+  /**
+   * @param {Session} session
+   * @param {Press} press
+   * @param {(pixel: Point) => void} goTo
+   */
+  constructor(session, press, goTo) {
+    this.#session = session;
+    this.#press = press;
+    this.#goTo = goTo;
+    byId("show-people").onclick = () => this.toggle();
+    byId("invitation").toggleAttribute("open", session.onlyWatches);
+    HAS_ROOM.onchange = () => (this.#isOpen = HAS_ROOM.matches);
+  }
+
+  get isShown() {
+    return byId("people").offsetWidth > 0;
+  }
+
+  toggle() {
+    this.#isOpen = !this.#isOpen;
+    markRearranged();
+  }
+
+  /** Closes the panel where it covers the canvas. */
+  makeWay() {
+    if (this.#isOpen && !HAS_ROOM.matches) this.toggle();
+  }
+
+  /** @param {Mode} mode */
+  render(mode) {
+    const { activity, invitation } = this.#session.subscriptions;
+    document.body.classList.toggle("shows-people", this.#isOpen);
+    byId("show-people").setAttribute("aria-expanded", String(this.#isOpen));
+    say("leaders-title", mode === "final" ? "Final standings" : "Leaders");
+    if (!activity || activity === this.#listed || this.#press.isDown) return;
+    this.#listed = activity;
+    this.#renderLeaders(activity);
+    this.#renderOnline(activity);
+    this.#renderLatest(activity);
+    if (invitation) renderInvitation(invitation);
+  }
+
+  /** @param {Activity} activity */
+  #renderLeaders({ leaders }) {
+    const rows = leaders.map(({ name, standing }) => {
+      const place = 1 + leaders.filter((other) => other.standing > standing).length;
+      return rankRow({ place, name, score: standing }, name === this.#session.player.name);
+    });
+    byId("leaders").replaceChildren(...rows);
+  }
+
+  /** @param {Activity} activity */
+  #renderOnline({ online }) {
+    const unlisted = this.#session.board.online - online.length;
+    const names = unlisted > 0 && online.length ? [...online, `and ${unlisted} more`] : online;
+    byId("online").replaceChildren(...names.map((name) => make("li", make("bdi", name))));
+  }
+
+  /**
+   * The buttons are kept and filled again, so that the one with the focus stays.
+   * @param {Activity} activity
+   */
+  #renderLatest({ recent }) {
+    const list = byId("latest");
+    while (list.children.length > recent.length) list.lastChild?.remove();
+    recent.forEach(([pixel, author], index) => {
+      const button = list.querySelectorAll("button")[index] ?? list.appendChild(make("button"));
+      const [chip, swatch] = [make("i"), this.#session.board.palette[pixel.color]];
+      chip.style.backgroundColor = css(swatch);
+      chip.title = swatch.name;
+      const when = `${coordinates(pixel)} · ${ago(author.age_ms)}`;
+      button.replaceChildren(chip, make("span", make("bdi", author.name)), make("small", when));
+      button.onclick = () => {
+        this.makeWay();
+        this.#goTo(pixel);
+      };
+      setMeaning(button, coordinates(pixel));
+    });
+  }
+}
+
+/** @param {Invitation} invitation */
+function renderInvitation({ host, game_port, web_url, ssh_port }) {
+  const bracketed = host.includes(":") ? `[${host}]` : host;
+  const ways = [
+    web_url,
+    `termplace join ${game_port === DEFAULT_PORT ? host : `${bracketed}:${game_port}`}`,
+    ssh_port && `ssh -p ${ssh_port} NAME@${host}`,
+  ].flatMap((way) => way || []);
+  // Lines that are left alone can be selected and copied.
+  if (byId("ways").textContent === ways.join("")) return;
+  byId("ways").replaceChildren(...ways.map((way) => make("li", way)));
+  // The query makes the browser fetch the code again when the server's address has changed.
+  byId("qr").setAttribute("src", `qr.svg?${encodeURIComponent(web_url ?? "")}`);
+  byId("qr").hidden = !web_url;
+}

@@ -1,0 +1,385 @@
+// The page's logic, with no browser and with time as an argument.
+
+import assert from "node:assert/strict";
+import test from "node:test";
+import { setImmediate as settle } from "node:timers/promises";
+import { deflateSync } from "node:zlib";
+import {
+  BinaryKind,
+  CLEAR,
+  Reason,
+  SERVER_SILENCE_MS,
+  UNDO_WINDOW_MS,
+} from "../../assets/web/generated/constants.js";
+import { Link } from "../../assets/web/session/link.js";
+import { Session } from "../../assets/web/session/session.js";
+import { SourceImage } from "../../assets/web/ui/image.js";
+import { Press } from "../../assets/web/ui/taps.js";
+import { verdict } from "../../assets/web/ui/verdict.js";
+
+const PALETTE = [
+  ["white", 255, 255, 255],
+  ["red", 229, 0, 0],
+  ["grey", 136, 136, 136],
+  ["black", 0, 0, 0],
+].map(([name, ...rgb]) => ({ name, rgb }));
+const CONDITIONS = {
+  paused: false,
+  finish_in_ms: null,
+  doors_closed: false,
+  banner: "",
+  protected: [],
+};
+const READY = { banked: 1, next_in_ms: 0, bonus: 0 };
+const LOCKED = { banked: 0, next_in_ms: 5000, bonus: 0 };
+const area = (x, y, width, height) => ({ corner: { x, y }, width, height });
+const red = (x) => ({ x, y: 0, color: 1 });
+const words = (phrase) => [phrase].flat().join("");
+
+function memory() {
+  const kept = new Map();
+  return {
+    get: (key) => JSON.parse(kept.get(key) ?? "null"),
+    set: (key, value) => Boolean(kept.set(key, JSON.stringify(value))),
+  };
+}
+
+/** A session, and the test as its server. */
+class Tab {
+  now = 0;
+  #sent = [];
+
+  constructor({ browserStore = memory(), tabStore = memory() } = {}) {
+    this.stores = { browserStore, tabStore };
+    const send = (message) => this.#sent.push(structuredClone(message));
+    this.session = new Session(
+      { now: () => this.now, send, acknowledge() {}, ...this.stores },
+      false,
+    );
+  }
+
+  static async playing(turns = READY) {
+    const tab = new Tab();
+    tab.welcome();
+    await tab.picture("Canvas", area(0, 0, 4, 1), [0, 0, 0, 0]);
+    tab.session.player.joinAs("cy");
+    tab.hear({ Joined: { name: "cy", turns } });
+    return tab;
+  }
+
+  hear(...messages) {
+    for (const message of messages) this.session.handleMessage(message);
+  }
+
+  welcome(id = 1) {
+    const settings = { title: "", cooldown_ms: 5000, bank: 1 };
+    this.hear({
+      Welcome: {
+        canvas: [id],
+        palette: PALETTE,
+        settings,
+        online: { players: 0 },
+        conditions: CONDITIONS,
+      },
+    });
+  }
+
+  binary(kind, bytes) {
+    return this.session.handleBinary(Uint8Array.from([BinaryKind[kind], ...bytes]).buffer);
+  }
+
+  async picture(kind, area, cells, between = () => {}) {
+    const zlib = deflateSync(Uint8Array.from(cells));
+    this.hear({ [`New${kind}`]: { area, depth: 8, zlib_bytes: zlib.length } });
+    await this.binary(kind, zlib.subarray(0, 5));
+    await between();
+    await this.binary(kind, zlib.subarray(5));
+  }
+
+  paint({ x, y, color }) {
+    return this.binary("Pixels", [x, 0, y, 0, color, 0]);
+  }
+
+  quiz(phase, more) {
+    const own = { name: "cy", score: 0, place: 1, blocked: false, present: true };
+    this.hear({
+      Quiz: {
+        seats: null,
+        phase,
+        round: 7,
+        left_ms: 0,
+        choices: ["a", "b"],
+        attempts: [],
+        ranking: [own],
+        own,
+        ...more,
+      },
+    });
+  }
+
+  wait(ms) {
+    this.now += ms;
+    this.session.handleTime();
+  }
+
+  /** The messages of one kind that have been sent since the last call for that kind. */
+  take(kind) {
+    const taken = this.#sent.filter((message) => message[kind] !== undefined);
+    this.#sent = this.#sent.filter((message) => !taken.includes(message));
+    return taken.map((message) => message[kind]);
+  }
+
+  get toast() {
+    return words(this.session.toast);
+  }
+}
+
+test("a queued pixel goes out when the lock ends, and again if the server's lock is longer", async () => {
+  const tab = await Tab.playing(LOCKED);
+  tab.session.placer.place(red(0));
+  tab.session.placer.place(red(1));
+  assert.equal(tab.toast, "Queued red at 1,0, in place of 0,0");
+  tab.wait(4999);
+  assert.deepEqual(tab.take("Place"), []);
+  tab.wait(1);
+  const outcome = { Refused: { code: Reason.Locked, message: "locked" } };
+  tab.hear({ Turns: { ...LOCKED, next_in_ms: 30 } }, { Answer: { number: 1, outcome } });
+  tab.wait(30);
+  assert.deepEqual(
+    tab.take("Place").map(({ number, pixel }) => [number, pixel]),
+    [
+      [1, red(1)],
+      [2, red(1)],
+    ],
+  );
+});
+
+test("a queued pixel waits through what passes, and is dropped for what does not", async () => {
+  const conditions = (changes) => (tab) => tab.hear({ Conditions: { ...CONDITIONS, ...changes } });
+  const cases = [
+    [conditions({ paused: true }), ""],
+    [(tab) => tab.session.handleDisconnected(), ""],
+    [conditions({ finish_in_ms: 10 }), "the event has finished"],
+    [conditions({ protected: [area(0, 0, 1, 1)] }), "0,0 is protected by the host"],
+    [(tab) => tab.paint(red(0)), "0,0 is red already"],
+    [(tab) => tab.hear({ JoinRefused: { code: 16, message: "banned" } }), "banned"],
+  ];
+  for (const [happen, why] of cases) {
+    const tab = await Tab.playing(LOCKED);
+    tab.session.placer.place(red(0));
+    await happen(tab);
+    tab.wait(60_000);
+    assert.deepEqual(
+      [tab.take("Place"), tab.session.placer.queued, tab.toast],
+      why ? [[], null, `Your queued pixel was dropped: ${why}`] : [[], red(0), ""],
+    );
+  }
+});
+
+test("an unanswered pixel is sent again under its number, and to no other canvas", async () => {
+  const tab = await Tab.playing();
+  tab.session.placer.place(red(0));
+  const [join, request] = [tab.take("Join"), tab.take("Place")];
+  for (const [canvas, expected] of [
+    [1, [join, request]],
+    [2, [[], []]],
+  ]) {
+    tab.session.handleDisconnected();
+    tab.welcome(canvas);
+    tab.hear({ Joined: { name: "cy", turns: READY } });
+    assert.deepEqual([tab.take("Join"), tab.take("Place")], expected);
+  }
+});
+
+test("an undo is offered for its window, says what it did, and cancels the queue", async () => {
+  const tab = await Tab.playing();
+  const { placer } = tab.session;
+  placer.place(red(0));
+  tab.hear(
+    { Turns: { ...LOCKED, next_in_ms: 9000 } },
+    { Answer: { number: 1, outcome: "Placed" } },
+  );
+  placer.place(red(1));
+  tab.wait(UNDO_WINDOW_MS);
+  assert.equal(placer.canUndo, false);
+  tab.wait(-1);
+  placer.undo();
+  tab.hear({ Turns: READY }, { Answer: { number: 2, outcome: "Placed" } });
+  tab.wait(1);
+  assert.equal(tab.toast, "Undone: 0,0 is white again, and your queued pixel is cancelled");
+  assert.equal(tab.take("Place").length, 1);
+});
+
+test("pixels that come during a download end up on top of it, and a template counts them", async () => {
+  const tab = await Tab.playing();
+  await tab.picture("Template", area(1, 0, 3, 1), [1, CLEAR, 1]);
+  await tab.picture("Canvas", area(0, 0, 5, 1), [2, 2, 2, 2, 2], () => tab.paint(red(1)));
+  const { board, templates } = tab.session;
+  assert.deepEqual(
+    [[...board.canvas.cells], templates.right, templates.total],
+    [[2, 1, 2, 2, 2], 1, 2],
+  );
+  assert.deepEqual(
+    [templates.findWrong(() => true), templates.findWrong(() => false)],
+    [red(3), null],
+  );
+  await tab.paint(red(3));
+  assert.equal(tab.toast, "The template is complete!");
+});
+
+test("a connection that follows another at once is told what to show", async () => {
+  const tab = await Tab.playing();
+  const wanted = { area: area(0, 0, 4, 1), intent: null, inspected: null, activity: false };
+  for (const expected of [1, 0]) {
+    tab.session.subscriptions.ask(wanted);
+    assert.equal(tab.take("Look").length, expected);
+  }
+  tab.session.handleDisconnected();
+  tab.welcome();
+  tab.session.subscriptions.ask(wanted);
+  assert.equal(tab.take("Look").length, 1);
+});
+
+test("a refused name keeps its token, a changed one is announced once, and no join is sent twice", () => {
+  const tab = new Tab();
+  tab.welcome();
+  const { player } = tab.session;
+  player.joinAs("?");
+  tab.hear({ JoinRefused: { code: Reason.BadName, message: "bad" } });
+  assert.ok(player.needsName);
+  player.joinAs("cy");
+  player.joinAs("cy");
+  player.adoptStored();
+  const [first, second, ...more] = tab.take("Join");
+  assert.deepEqual([second, more], [{ name: "cy", token: first.token }, []]);
+  tab.hear({ Joined: { name: "cy-2", turns: READY } });
+  assert.equal(tab.toast, "You play as cy-2, since “cy” is not available");
+
+  const reloaded = new Tab(tab.stores);
+  reloaded.welcome();
+  reloaded.hear({ Joined: { name: "cy-2", turns: READY } });
+  assert.deepEqual([reloaded.take("Join")[0].token, reloaded.toast], [first.token, ""]);
+});
+
+test("a choice buzzes and is sent with the floor, unless it is known to be wrong", async () => {
+  const tab = await Tab.playing();
+  const attempts = [{ name: "ana", answer: "a", correct: false }];
+  tab.quiz("Open", { attempts });
+  tab.session.contestant.answer("a");
+  assert.deepEqual(tab.take("Buzz"), []);
+  tab.session.contestant.answer("b");
+  assert.deepEqual([tab.take("Buzz"), tab.take("Guess")], [[{ round: 7 }], []]);
+  for (let repeat = 0; repeat < 2; repeat++) tab.quiz({ Answering: "cy" }, { attempts });
+  assert.deepEqual(tab.take("Guess"), [{ round: 7, text: "b" }]);
+});
+
+test("sitting out lasts over a reload, but only for that round", async () => {
+  const tab = await Tab.playing();
+  tab.quiz("Open");
+  tab.session.contestant.sitOut(true);
+  for (const [isOn, expected] of [
+    [true, [false]],
+    [false, [false, true]],
+  ]) {
+    const reloaded = new Tab(tab.stores);
+    reloaded.welcome();
+    if (isOn) reloaded.quiz("Open");
+    reloaded.hear({ Joined: { name: "cy", turns: READY } });
+    assert.deepEqual(reloaded.take("Compete"), expected);
+  }
+});
+
+test("the verdict says what happened", async () => {
+  const tab = await Tab.playing();
+  const cases = [
+    ["Missed", "cy", "", "Your time ran out: -1"],
+    ["Missed", "cy", "a", "Wrong: -1"],
+    ["Missed", "ana", "", "ana ran out of time"],
+    [{ Revealed: "b" }, "cy", "", "Your time ran out: -1. The answer: b"],
+    [{ Revealed: "b" }, "ana", "a", "Nobody got it. The answer: b"],
+  ];
+  for (const [phase, name, answer, expected] of cases) {
+    tab.quiz(phase, { attempts: [{ name, answer, correct: false }] });
+    assert.equal(words(verdict(tab.session)[0]), expected);
+  }
+  tab.quiz("Open", { seats: 2, own: null });
+  tab.hear({ JoinRefused: { code: Reason.Full, message: "use a terminal" } });
+  assert.equal(verdict(tab.session)[0], "The game is full, so you are watching");
+});
+
+test("a silent socket is replaced, but only once a plain request has got through", async () => {
+  const [tab, sockets] = [new Tab(), []];
+  const answers = [
+    () => Promise.reject(new Error("offline")),
+    () => new Response("Too many\n", { status: 503 }),
+    () => new Response(""),
+  ];
+  const network = {
+    openSocket: () => sockets[sockets.push({ close() {} }) - 1],
+    probe: async () => answers.shift()(),
+  };
+  const link = new Link(network, tab.session, () => {});
+  const after = async (ms) => {
+    tab.now += ms;
+    link.handleTime();
+    for (let turn = 0; turn < 5; turn++) await settle();
+    return [tab.session.loss, sockets.length];
+  };
+  assert.deepEqual(await after(SERVER_SILENCE_MS), ["", 1]);
+  assert.deepEqual(await after(1), ["The connection is lost", 1]);
+  assert.deepEqual(await after(3000), ["The connection is lost", 1]);
+  assert.deepEqual(await after(3000), ["Too many", 1]);
+  assert.deepEqual(await after(3000), ["Too many", 2]);
+});
+
+test("a click counts if its control was there before the press, or the double tap, began", () => {
+  const [here, far] = [
+    { x: 0, y: 0 },
+    { x: 100, y: 0 },
+  ];
+  // A first tap from 100 to 150 changes the control at 160.
+  const cases = [
+    [here, 300, false],
+    [far, 300, true],
+    [here, 600, true],
+  ];
+  for (const [point, at, counts] of cases) {
+    const press = new Press();
+    press.handleDown(here, 100);
+    press.handleUp(150);
+    press.handleDown(point, at);
+    press.handleUp(at + 50);
+    assert.equal(press.wasMeantFor(160, at + 51), counts, `${point.x} at ${at}`);
+    assert.equal(press.wasMeantFor(at + 10, at + 51), false, "changed while held");
+    assert.equal(press.wasMeantFor(at + 10, at + 900), true, "by a screen reader");
+  }
+});
+
+test("a picture is shrunk as in the terminal", () => {
+  const cells = (side, to, colorAt) => {
+    const data = Array.from({ length: side * side }, (_, index) =>
+      colorAt(index % side, Math.floor(index / side), index),
+    ).flat();
+    return [...new SourceImage({ width: side, height: side, data }).toCells(to, to, PALETTE)];
+  };
+  const grey = (shade) => [shade, shade, shade, 255];
+  assert.deepEqual(
+    cells(3, 1, (x) => grey(x ? 255 : 0)),
+    [0],
+    "flat art gains no colour",
+  );
+  assert.deepEqual(
+    cells(40, 1, (x, _, index) => grey((x % 2 ? 200 : 0) + (index % 53))),
+    [2],
+    "a photograph is averaged",
+  );
+  assert.deepEqual(
+    cells(2, 2, (x) => [250, 9, 9, x ? 127 : 128]),
+    [1, CLEAR, 1, CLEAR],
+  );
+  assert.deepEqual(
+    cells(6, 2, (x, y) => [0, 0, 0, x % 3 === 1 && y % 3 === 1 ? 255 : 0]),
+    [3, 3, 3, 3],
+    "dots",
+  );
+});
