@@ -87,6 +87,12 @@ expect 'banned you' on laptop put 1 1 red --name vandal --server 198.51.100.1
 expect 'ask the host to admit' on laptop put 1 1 red --name disguise --server 198.51.100.1
 expect 'placed red' on laptop put 1 1 red --name friend --server 198.51.100.1
 
+# A moderator works from afar, and is shown no address.
+on west admin moderator friend >/dev/null
+expect '"address":null' on laptop admin players --json --name friend --server 198.51.100.1
+on west put 2 2 black --name lout >/dev/null
+expect 'banned lout: restored 1 pixel' on laptop admin ban lout --rollback --name friend --server 198.51.100.1
+
 # A guest's real address gets through a gateway, and --bind confines the gateways too.
 guest() {
     ip netns exec "$prefix-laptop" timeout 2 ssh -tt -F /dev/null -o UserKnownHostsFile=/dev/null \

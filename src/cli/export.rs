@@ -9,13 +9,15 @@ use super::{files, output, progress, values};
 use crate::error::Result;
 use crate::formats::picture::{self, Scaled};
 use crate::model::{Canvas, Palette, WallTime};
+use crate::store::History;
 
 const EXAMPLES: &str = "\
 Examples:
   termplace export canvas.png
   termplace export poster.png --scale 16 --server 192.168.1.20
   termplace export before.png --file art.termplace --at 10m
-  termplace export noon.png --file art.termplace --at 2026-05-04T12:00:00Z";
+  termplace export noon.png --file art.termplace --at 2026-05-04T12:00:00Z
+  termplace export first.png --file art.termplace --round 1";
 
 /// Save the canvas as a PNG image
 #[derive(Args)]
@@ -33,14 +35,21 @@ pub struct Export {
     /// The canvas as it was at this time, or this long ago, from --file or else the default canvas
     #[arg(long, value_name = "WHEN", value_parser = values::when)]
     at: Option<WallTime>,
+    /// The canvas as it was at the end of this round, from the same file
+    #[arg(long, value_name = "N", conflicts_with = "at")]
+    round: Option<u32>,
 }
 
 impl Export {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         output::check_extension(&self.out, "png")?;
-        let (canvas, palette) = match (self.file, self.at) {
-            (None, None) => from_server(common)?,
-            (file, at) => from_file(files::canvas_path(file, "--at is read", common)?, at)?,
+        let (canvas, palette) = if self.file.is_none() && self.at.is_none() && self.round.is_none()
+        {
+            from_server(common)?
+        } else {
+            let doing = if self.round.is_some() { "--round is read" } else { "--at is read" };
+            let history = files::history(&files::canvas_path(self.file, doing, common)?)?;
+            (from_file(&history, self.at, self.round)?, history.board().palette.clone())
         };
         let scaled = Scaled::new(canvas.size(), self.scale)?;
         output::write_file(&self.out, |out| picture::write_png(&canvas, &palette, scaled, out))?;
@@ -54,18 +63,20 @@ fn from_server(common: &Common) -> Result<(Canvas, Palette)> {
     Ok((client.loaded_canvas()?.clone(), client.board().palette.clone()))
 }
 
-fn from_file(file: PathBuf, at: Option<WallTime>) -> Result<(Canvas, Palette)> {
-    let history = files::history(&file)?;
-    let palette = history.board().palette.clone();
-    let Some(at) = at else { return Ok((history.latest()?, palette)) };
-    let position = history.position_at(at)?;
-    if position == 0 {
+fn from_file(history: &History, at: Option<WallTime>, round: Option<u32>) -> Result<Canvas> {
+    let ((start, end), size) = match (at, round) {
+        (None, None) => return history.latest(),
+        (_, Some(round)) => (history.round(round)?, history.size_in(round)?),
+        (Some(at), None) => ((0, history.position_at(at)?), history.size_at(at)?),
+    };
+    if let Some(at) = at.filter(|_| end == 0) {
         output::note(format_args!("termplace: nothing had been placed by {at}"));
     }
-    let (bar, mut canvas) = (progress::bar("replaying", position), history.board().blank_canvas());
-    history.travel(0, position, |pixels| {
+    let (bar, mut canvas) =
+        (progress::bar("replaying", end - start), history.board().blank_canvas());
+    history.travel(start, end, |pixels| {
         canvas.paint(pixels);
         bar.inc(pixels.len() as u64);
     })?;
-    Ok((canvas.resized(history.size_at(at)?, palette.blank()), palette))
+    Ok(canvas.resized(size, history.board().palette.blank()))
 }

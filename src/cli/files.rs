@@ -12,7 +12,7 @@ use super::{hosting, output};
 use crate::error::{Context, Error, Result};
 use crate::formats::{indexed_image, pack, palette};
 use crate::model::{Board, Palette, Position, Question, QuizConfig, Size, Template, limits, text};
-use crate::store::History;
+use crate::store::{History, Timeline};
 use crate::{quiz, system};
 
 /// The canvas file that was named, or else the default one. `doing` is what needs a file.
@@ -37,6 +37,23 @@ pub fn history(path: &Path) -> Result<History> {
     note_if_default(path);
     output::warn(history.notices());
     Ok(history)
+}
+
+/// Which part of a history to show.
+#[derive(Args)]
+pub struct TimelineArgs {
+    /// Only this round, counted from 1 [default: all]
+    #[arg(long, value_name = "N")]
+    round: Option<u32>,
+    /// Leave out what was rolled back, restored away or undone
+    #[arg(long)]
+    clean: bool,
+}
+
+impl TimelineArgs {
+    pub fn of<'a>(&self, history: &'a History) -> Result<Timeline<'a>> {
+        Timeline::new(history, self.round, self.clean)
+    }
 }
 
 /// A built-in palette by its name, or else a file.
@@ -110,6 +127,9 @@ pub struct QuizArgs {
     /// Draw the same questions as the last time that this was given
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Ask the questions in the pack's order, from its first
+    #[arg(long)]
+    in_order: bool,
 }
 
 impl QuizArgs {
@@ -134,7 +154,7 @@ impl QuizArgs {
     }
 
     pub fn draw(&self, pack: &[Question], seed: u64) -> Result<QuizConfig> {
-        Ok(quiz::draw(pack, self.wanted(), seed, system::random_u64()?))
+        Ok(quiz::draw(pack, self.wanted(), (!self.in_order).then_some(seed), system::random_u64()?))
     }
 
     fn wanted(&self) -> u16 {

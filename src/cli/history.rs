@@ -12,7 +12,8 @@ use super::output::check_stdout;
 use super::{files, progress};
 use crate::error::Result;
 use crate::formats::dataset::Writer;
-use crate::store::{Entry, History};
+use crate::model::Name;
+use crate::store::{Entry, History, PastCommand};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,26 +28,25 @@ pub struct PrintHistory {
     /// The canvas file [default: the one in the data folder]
     #[arg(long)]
     file: Option<PathBuf>,
-    /// List what the host has done, instead of the placements
+    /// List what the host and the moderators have done, instead of the placements
     #[arg(long)]
     orders: bool,
+    /// Only the placements of this round, counted from 1 [default: all]
+    #[arg(long, value_name = "N", conflicts_with = "orders")]
+    round: Option<u32>,
 }
 
 impl PrintHistory {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let history = open(self.file, common)?;
         if self.orders {
-            return history.orders()?.iter().try_for_each(|(at, report)| {
-                common.report(
-                    json!({ "time": at.rfc3339(), "report": report }),
-                    format_args!("{}  {report}", at.rfc3339()),
-                )
-            });
+            return history.commands()?.iter().try_for_each(|it| print_command(it, common));
         }
+        let span = self.round.map_or(Ok((0, history.len())), |round| history.round(round))?;
         let rgb = |entry: &Entry| history.board().palette.swatch(entry.pixel.color).rgb;
         let mut out = BufWriter::new(io::stdout().lock());
         if common.json {
-            each_entry(&history, |entry| {
+            each_entry(&history, span, |entry| {
                 let (at, position) = (entry.at.rfc3339(), entry.pixel.position);
                 let (x, y, color) = (position.x, position.y, rgb(entry).to_string());
                 writeln!(
@@ -57,17 +57,38 @@ impl PrintHistory {
             })?;
         } else {
             let mut csv = check_stdout(Writer::new(&mut out))?;
-            each_entry(&history, |it| csv.row(it.at, &it.author, rgb(it), it.pixel.position))?;
+            each_entry(&history, span, |it| {
+                csv.row(it.at, &it.author, rgb(it), it.pixel.position)
+            })?;
         }
         check_stdout(out.flush())
     }
 }
 
-fn each_entry(history: &History, mut print: impl FnMut(&Entry) -> io::Result<()>) -> Result<()> {
+fn print_command(
+    PastCommand { at, report, moderator }: &PastCommand,
+    common: &Common,
+) -> Result<()> {
+    let (time, by) = (at.rfc3339(), moderator.as_ref().map_or(Name::HOST, Name::as_str));
+    let note = moderator.as_ref().map(|name| format!(" (by {name})")).unwrap_or_default();
+    common.report(
+        json!({ "time": time, "report": report, "by": by }),
+        format_args!("{time}  {report}{note}"),
+    )
+}
+
+fn each_entry(
+    history: &History,
+    span: (u64, u64),
+    mut print: impl FnMut(&Entry) -> io::Result<()>,
+) -> Result<()> {
     let is_read_live = io::stdout().is_terminal();
-    let bar =
-        if is_read_live { ProgressBar::hidden() } else { progress::bar("writing", history.len()) };
-    history.for_each_entry(|entry| {
+    let bar = if is_read_live {
+        ProgressBar::hidden()
+    } else {
+        progress::bar("writing", span.1 - span.0)
+    };
+    history.for_each_entry(span, |entry| {
         bar.inc(1);
         check_stdout(print(&entry))
     })

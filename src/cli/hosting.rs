@@ -25,8 +25,12 @@ const LOG_FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
 /// Where the canvas is kept.
 pub enum StorageMode {
     Memory,
-    /// No canvas, but one quiz with this many seats.
-    Game(QuizConfig, u8),
+    /// No canvas, but one quiz.
+    Game {
+        config: QuizConfig,
+        seats: u8,
+        takes_commands: bool,
+    },
     DataFolder,
     File(PathBuf),
 }
@@ -97,11 +101,11 @@ pub fn start(
     canvas_options: &CanvasOptions,
     players_per_address: u32,
 ) -> Result<RunningServer> {
-    let mut game = None;
+    let (mut game, mut needs_key) = (None, true);
     let file = match storage {
         StorageMode::Memory => None,
-        StorageMode::Game(quiz_config, seats) => {
-            game = Some((quiz_config, seats));
+        StorageMode::Game { config, seats, takes_commands } => {
+            (game, needs_key) = (Some((config, seats)), takes_commands);
             None
         }
         StorageMode::File(path) => Some(path),
@@ -119,7 +123,7 @@ pub fn start(
     };
     let (endpoints, board, placements) =
         (listeners.endpoints(), stored.board.clone(), stored.position);
-    let key = if game.is_none() { load_host_key_or_warn() } else { None };
+    let key = needs_key.then(load_host_key_or_warn).flatten();
     let config =
         ServerConfig { players_per_address, invitation: Some(endpoints.invitation()), key, game };
     let (server, log) = ServerHandle::start(listeners.game, (store, stored), clock, config)?;

@@ -26,10 +26,10 @@ mod progress;
 mod put;
 mod quiz;
 mod replay;
-mod roster;
 mod serve;
 mod server_log;
 mod stage_progress;
+mod standings;
 mod status;
 mod timelapse;
 mod values;
@@ -77,6 +77,7 @@ enum Command {
     Put(put::Put),
     Get(get::Get),
     Status(status::Status),
+    Standings(standings::PrintStandings),
     Watch(watch::Watch),
     Draw(draw::Draw),
     Export(export::Export),
@@ -127,6 +128,7 @@ impl Cli {
             Command::Put(put) => put.run(&common),
             Command::Get(get) => get.run(&common),
             Command::Status(status) => status.run(&common),
+            Command::Standings(standings) => standings.run(&common),
             Command::Watch(watch) => watch.run(&common),
             Command::Draw(draw) => draw.run(&common),
             Command::Export(export) => export.run(&common),

@@ -4,10 +4,26 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::error::{Context, Result};
 
 pub fn print(line: impl Display) -> Result<()> {
     check_stdout(writeln!(io::stdout(), "{line}"))
+}
+
+/// A column that no row has anything in is left out.
+pub fn print_table<const N: usize>(heading: [String; N], rows: &[[String; N]]) -> Result<()> {
+    let widest = |column: usize| rows.iter().map(|row| row[column].width()).max();
+    let columns = (0..N).filter(|&column| widest(column) != Some(0));
+    let widths =
+        Vec::from_iter(columns.map(|it| (it, heading[it].width().max(widest(it).unwrap_or(0)))));
+    [&heading].into_iter().chain(rows).try_for_each(|row| {
+        let padded = |&(column, width): &(usize, usize)| {
+            row[column].clone() + &" ".repeat(width + 2 - row[column].width())
+        };
+        print(String::from_iter(widths.iter().map(padded)).trim_end())
+    })
 }
 
 /// A reader that has gone has all that it wanted, so the command ends there, quietly.

@@ -7,6 +7,7 @@ use clap::Args;
 use super::common::Common;
 use super::diagnostics;
 use super::display::DisplayArgs;
+use super::files::TimelineArgs;
 use crate::error::Result;
 use crate::tui;
 
@@ -22,14 +23,16 @@ pub struct Replay {
     /// The canvas file [default: the one in the data folder]
     file: Option<PathBuf>,
     #[command(flatten)]
+    timeline: TimelineArgs,
+    #[command(flatten)]
     display: DisplayArgs,
 }
 
 impl Replay {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let history = super::history::open(self.file, common)?;
-        let depth = self.display.depth()?;
+        let (timeline, depth) = (self.timeline.of(&history)?, self.display.depth()?);
         tui::require_terminal()?;
-        diagnostics::with_full_screen(|| tui::replay(&history, depth))
+        diagnostics::with_full_screen(|| tui::replay(&timeline, depth))
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use super::common::Common;
+use super::files::TimelineArgs;
 use super::progress::{self, Interrupt};
 use super::{history, output, values};
 use crate::error::Result;
@@ -15,7 +16,8 @@ use crate::formats::timelapse::{Animation, schedule};
 const EXAMPLES: &str = "\
 Examples:
   termplace timelapse art.gif --file art.termplace
-  termplace timelapse art.gif --length 30s --scale 4";
+  termplace timelapse art.gif --length 30s --scale 4
+  termplace timelapse first.gif --round 1 --clean";
 
 /// Without `--scale`, a small canvas is enlarged to about this many pixels across.
 const DEFAULT_SIDE: u16 = 640;
@@ -30,6 +32,8 @@ pub struct Timelapse {
     /// The canvas file [default: the one in the data folder]
     #[arg(long)]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    timeline: TimelineArgs,
     /// How long the animation runs
     #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = values::animation_length)]
     length: Duration,
@@ -42,17 +46,17 @@ impl Timelapse {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         output::check_extension(&self.out, "gif")?;
         let history = history::open(self.file, common)?;
-        let board = history.board();
+        let (board, timeline) = (history.board(), self.timeline.of(&history)?);
         let comfortable = (DEFAULT_SIDE / board.size.width().max(board.size.height())).max(1);
         let scaled = Scaled::for_animation(board.size, self.scale.unwrap_or(comfortable))?;
         let interrupt = Interrupt::watch()?;
         output::write_file(&self.out, |out| {
-            let bar = progress::bar("animating", history.len());
+            let bar = progress::bar("animating", timeline.len());
             let mut animation = Animation::new(&board.palette, scaled, out)?;
             let mut canvas = board.blank_canvas();
-            for (position, shown_cs) in schedule(history.len(), self.length) {
+            for (position, shown_cs) in schedule(timeline.len(), self.length) {
                 interrupt.check()?;
-                history.travel(bar.position(), position, |pixels| canvas.paint(pixels))?;
+                timeline.travel(bar.position(), position, |pixels| canvas.paint(pixels))?;
                 bar.set_position(position);
                 animation.frame(&canvas, shown_cs)?;
             }

@@ -1,4 +1,5 @@
-//! The client as the host: proving that it is, and sending only commands that the server knows.
+//! The client as the host or a moderator: proving that it is the host, and sending only commands that
+//! the server knows.
 
 use crate::model::{AdminCommand, HostKey, Reason, Refusal, RunId};
 use crate::wire::{self, ClientMessage};
@@ -32,6 +33,14 @@ impl HostState {
             return Err(Refusal::new(Reason::BadCommand, wire::AdminCommand::SERVER_IS_OLDER));
         }
         Ok(ClientMessage::Admin(command))
+    }
+
+    /// The newer list came together with the commands for teams.
+    pub fn roster_message(&self, skipped: u32) -> ClientMessage {
+        match wire::AdminCommand::NewRound.is_known_to(self.known_commands) {
+            true => ClientMessage::AskPeople(skipped),
+            false => ClientMessage::AskRoster(skipped),
+        }
     }
 
     pub fn handle_known_commands(&mut self, count: u32) {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::{Moment, Name, Reason, Refusal, Request, Token, Turns};
+use crate::model::{Moment, Name, Profile, Reason, Refusal, Request, Token, Turns};
 use crate::wire::ClientMessage;
 
 /// A join that was refused is tried again this often, since the cause may pass.
@@ -26,6 +26,7 @@ pub struct PlayerState {
     identity: Identity,
     /// The name that the server gave the player, which may have a number added.
     name: Name,
+    profile: Profile,
     join_state: JoinState,
     /// The latest admit code that the server has sent on the present connection.
     admit_code: Option<String>,
@@ -42,6 +43,7 @@ impl PlayerState {
         Self {
             name: identity.name.clone(),
             identity,
+            profile: Profile::default(),
             join_state: JoinState::NotJoined,
             admit_code: None,
             turns: Turns { banked: 1, ..Turns::default() },
@@ -54,6 +56,10 @@ impl PlayerState {
 
     pub fn name(&self) -> &Name {
         &self.name
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.profile
     }
 
     pub fn wanted_name(&self) -> &Name {
@@ -101,7 +107,17 @@ impl PlayerState {
         (self.name, self.join_state) = (name, JoinState::Joined);
     }
 
+    pub(super) fn handle_profile(&mut self, name: Name, profile: Profile) {
+        (self.name, self.profile) = (name, profile);
+    }
+
+    /// The server sends a profile with the next join only if there is something in it.
+    pub(super) fn forget_profile(&mut self) {
+        self.profile = Profile::default();
+    }
+
     pub(super) fn handle_refused(&mut self, why: Refusal, now: Moment) {
+        self.forget_profile();
         self.join_state = JoinState::Refused { why, retry_at: now + JOIN_RETRY };
     }
 

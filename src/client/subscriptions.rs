@@ -6,7 +6,8 @@
 use std::time::Duration;
 
 use crate::model::{
-    Activity, Area, Authorship, Intent, Invitation, Moment, Pixel, Position, earliest, limits,
+    Activity, Area, Authorship, Intent, Invitation, Moment, Pixel, Position, TeamStanding,
+    earliest, limits,
 };
 use crate::wire::ClientMessage;
 
@@ -55,6 +56,7 @@ pub struct Subscriptions {
     wants_heat: LastSent<bool>,
     pub(super) intents: Vec<Intent>,
     pub(super) invitation: Option<Invitation>,
+    pub(super) teams: Vec<TeamStanding>,
     /// These two come with the moment of their arrival, from which their ages count on.
     pub(super) activity: Option<(Activity, Moment)>,
     pub(super) author: Option<(Pixel, Option<Authorship>, Moment)>,
@@ -68,6 +70,11 @@ impl Subscriptions {
 
     pub fn activity(&self) -> Option<(&Activity, Moment)> {
         self.activity.as_ref().map(|(activity, at)| (activity, *at))
+    }
+
+    /// They come with the activity.
+    pub fn teams(&self) -> &[TeamStanding] {
+        &self.teams
     }
 
     /// The ways to join, which come with the activity. A server of the first release sends none.
@@ -110,6 +117,7 @@ impl Subscriptions {
             wanted: self.wanted.clone(),
             activity: self.activity.take(),
             invitation: self.invitation.take(),
+            teams: std::mem::take(&mut self.teams),
             ..Self::default()
         };
     }

@@ -1,5 +1,6 @@
 //! Other programs' files: palettes, images, QR codes, datasets and question packs.
 
+mod csv_cell;
 pub mod dataset;
 mod encoding;
 mod image_file;
@@ -8,6 +9,7 @@ pub mod pack;
 pub mod palette;
 pub mod picture;
 pub mod qr;
+pub mod standings;
 pub mod status;
 pub mod timelapse;
 

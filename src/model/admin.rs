@@ -45,9 +45,59 @@ pub enum AdminCommand {
     Template(Option<Template>),
     /// Starts a round, or calls one off.
     Quiz(Option<QuizConfig>),
-    /// Takes back the latest command that painted and has not been taken back.
+    /// Takes back the latest command that painted or was a moderator's, and has not been taken back.
     Undo,
     PlayersPerAddress(u32),
+    Rename {
+        name: Name,
+        new_name: Name,
+    },
+    Merge {
+        from: Name,
+        into: Name,
+    },
+    Moderator {
+        name: Name,
+        is_moderator: bool,
+    },
+    Title(String),
+    AddTeam(Name),
+    RemoveTeam(Name),
+    Assign {
+        name: Name,
+        team: Name,
+    },
+    Shuffle {
+        seed: u64,
+    },
+    TeamTemplate {
+        team: Name,
+        template: Option<Template>,
+    },
+    NewRound,
+    /// Makes a player's latest wrong answer a right one.
+    Accept(Name),
+}
+
+impl AdminCommand {
+    pub fn is_for_moderators(&self) -> bool {
+        matches!(
+            self,
+            Self::Kick(_)
+                | Self::Ban { .. }
+                | Self::Rollback { .. }
+                | Self::Rename { .. }
+                | Self::Admit(_)
+                | Self::Protect(_)
+        )
+    }
+}
+
+/// What the host has made of a player.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Profile {
+    pub team: Option<Name>,
+    pub is_moderator: bool,
 }
 
 /// A command that has been carried out and stored.
@@ -80,14 +130,34 @@ impl AdminProgress {
     }
 }
 
-/// What the host is shown of a player.
+/// What the host is shown of a player, or of a newcomer who waits to be one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlayerInfo {
     pub name: Name,
     pub online: bool,
     pub banned: bool,
-    /// The address that the player last came from; `None` for the host's own machine.
+    /// The address that the player last came from; `None` for the host's own machine, and to a moderator.
     pub address: Option<String>,
     pub placed: u32,
     pub last_seen: WallTime,
+    pub profile: Profile,
+    /// Only a newcomer has one.
+    pub admit_code: Option<String>,
+}
+
+impl PlayerInfo {
+    /// In a word.
+    pub fn state(&self) -> &'static str {
+        match self {
+            Self { admit_code: Some(_), .. } => "waiting",
+            Self { banned: true, .. } => "banned",
+            Self { online: true, .. } => "online",
+            _ => "away",
+        }
+    }
+
+    /// Those who wait come first, and then those who are online.
+    pub fn sort_key(&self) -> (bool, bool, String) {
+        (self.admit_code.is_none(), !self.online, self.name.key())
+    }
 }

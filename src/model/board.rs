@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Canvas, CanvasId, Conditions, Pace, Palette, Pixel, Size};
+use super::{Canvas, CanvasId, Conditions, Name, Pace, Palette, Pixel, Size};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Board {
@@ -11,16 +11,33 @@ pub struct Board {
     pub palette: Palette,
     pub settings: Settings,
     pub conditions: Conditions,
+    /// In the order in which they were added.
+    pub teams: Vec<Name>,
+    /// From 1.
+    pub round: u32,
 }
 
 impl Board {
     /// With the default settings, and open to all.
     pub fn new(id: CanvasId, size: Size, palette: Palette) -> Self {
-        Self { id, size, palette, settings: Settings::default(), conditions: Conditions::default() }
+        let (settings, conditions, teams) = Default::default();
+        Self { id, size, palette, settings, conditions, teams, round: 1 }
     }
 
     pub fn blank_canvas(&self) -> Canvas {
         Canvas::filled(self.size, self.palette.blank())
+    }
+
+    /// A team's name as the host has written it, or else a message that lists the teams.
+    pub fn find_team(&self, name: &Name) -> Result<&Name, String> {
+        self.teams.iter().find(|team| team.key() == name.key()).ok_or_else(|| match Vec::from_iter(
+            self.teams.iter().map(Name::as_str),
+        )
+        .join(", ")
+        {
+            none if none.is_empty() => format!("there is no team {name}, nor any other"),
+            teams => format!("there is no team {name}; the teams are {teams}"),
+        })
     }
 
     pub fn fits(&self, pixel: Pixel) -> bool {

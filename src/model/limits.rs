@@ -85,10 +85,13 @@ pub const REPAINT_DELTAS: usize = 16_384;
 pub const REPAINT_STEP_ROWS: usize = 32_768;
 pub const PROTECTED_AREAS: usize = 256;
 pub const SHARED_TEMPLATE_PIXELS: usize = 1 << 20;
+pub const TEAMS: usize = 16;
+/// Each is compared with the canvas whenever the leaders are.
+pub const TEAM_TEMPLATE_PIXELS: usize = 1 << 18;
 pub const COUNTDOWN: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// Newcomers who wait to be admitted. Past this, the one who asked longest ago is forgotten.
 pub const WAITING: usize = 1024;
-/// The host's list of players comes in pages of this many.
+/// The host's list of players, and the standings, come in pages of this many.
 pub const ROSTER_PAGE: usize = 200;
 
 pub const PACK_BYTES: u64 = 32 << 20;

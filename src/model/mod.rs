@@ -14,13 +14,14 @@ mod palette;
 mod quiz;
 mod refusal;
 mod request;
+mod standings;
 mod template;
 pub mod text;
 mod time;
 mod turns;
 
 pub use activity::{Activity, Heat, Intent, Leader, Recent};
-pub use admin::{AdminCommand, AdminProgress, AdminResult, PlayerInfo};
+pub use admin::{AdminCommand, AdminProgress, AdminResult, PlayerInfo, Profile};
 pub use board::{Authorship, Board, Online, Settings};
 pub use canvas::{Canvas, Pixel};
 pub use color::{Oklab, Rgb};
@@ -29,9 +30,14 @@ pub use geometry::{Area, Position, Size};
 pub use ids::{CanvasId, HostKey, PlayerId, RequestId, RunId, Token, TokenHash};
 pub use invitation::{DEFAULT_PORT, Invitation};
 pub use palette::{ColorIndex, Palette, Swatch, spelling};
-pub use quiz::{Attempt, BuzzRound, Move, Phase, Question, QuizConfig, QuizState, Rank};
+pub use quiz::{
+    Attempt, BuzzRound, Move, Overruling, Phase, Question, QuizConfig, QuizState, Rank,
+};
 pub use refusal::{Reason, Refusal};
 pub use request::Request;
+pub use standings::{
+    PlayerStanding, Score, Standings, StandingsPage, TeamStanding, no_such_round, ranked,
+};
 pub use template::{IndexedImage, Template};
 pub use text::Name;
 pub use time::{Moment, Now, WallTime, ago, countdown, earliest, parse_span, span};

@@ -1,5 +1,6 @@
 //! A quiz's questions, and what players are shown of a game.
 
+use std::fmt;
 use std::time::Duration;
 
 use super::{Moment, Name, limits, text};
@@ -111,6 +112,29 @@ pub struct Rank {
     pub place: u32,
     pub blocked: bool,
     pub present: bool,
+}
+
+/// A wrong answer that the host has made a right one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Overruling {
+    pub name: Name,
+    /// Empty if the time had run out.
+    pub answer: String,
+}
+
+impl Overruling {
+    pub const POINTS: i32 = QuizState::RIGHT - QuizState::WRONG;
+    pub const SHOWN_FOR: Duration = Duration::from_secs(6);
+}
+
+impl fmt::Display for Overruling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, right) = (&self.name, QuizState::RIGHT);
+        match text::clean(&self.answer, limits::NAME_COLUMNS).as_str() {
+            "" => write!(f, "The host accepts {name}'s answer: {right:+}"),
+            answer => write!(f, "The host accepts {name}'s “{answer}”: {right:+}"),
+        }
+    }
 }
 
 /// What a contestant can do.

@@ -63,6 +63,15 @@ impl Template {
         Some(Pixel { position: self.area().position(index), color: ColorIndex(color) })
     }
 
+    /// How much of it is right, rounded down.
+    pub fn percent_right(&self, color_at: impl Fn(Position) -> ColorIndex) -> u8 {
+        let count = |(right, total): (u64, u64), pixel: Pixel| {
+            (right + u64::from(color_at(pixel.position) == pixel.color), total + 1)
+        };
+        let (right, total) = self.pixels().fold((0, 0), count);
+        (100 * right).checked_div(total).unwrap_or(100) as u8
+    }
+
     pub fn pixels(&self) -> impl Iterator<Item = Pixel> {
         (0..self.image.cells().len()).filter_map(|index| self.cell(index))
     }

@@ -85,8 +85,8 @@ pub fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
-/// A player's name: clean, not empty and within the limit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A player's or a team's name: clean, not empty and within the limit.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Name(String);
 
 impl Name {

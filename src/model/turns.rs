@@ -70,6 +70,17 @@ impl Turns {
         Self { bonus: self.bonus.saturating_add(1), ..self }
     }
 
+    /// What two players have once they are one: no turn that either would not have had, and the
+    /// bonus pixels of both.
+    pub fn merged(self, other: Self, now: Moment, pace: Pace) -> Self {
+        let [ours, theirs] = [self, other].map(|turns| turns.at(now, pace));
+        Self {
+            banked: ours.banked.min(theirs.banked),
+            next_at: ours.next_at.max(theirs.next_at),
+            bonus: ours.bonus.saturating_add(theirs.bonus),
+        }
+    }
+
     /// With one turn more, as far as the bank allows.
     pub fn refund(self, now: Moment, pace: Pace) -> Self {
         let turns = self.at(now, pace);
@@ -112,6 +123,20 @@ mod tests {
         assert_eq!((turns.bonus, turns.lock(second(1), pace)), (1, None));
         let turns = turns.spend(second(1), pace);
         assert_eq!((turns.bonus, turns.lock(second(1), pace)), (0, Some(Duration::from_secs(9))));
+    }
+
+    #[test]
+    fn a_merge_keeps_the_longer_lock() {
+        let pace = Pace::default();
+        let [ready, early, late] = [None, Some(1), Some(4)].map(|spent_at| {
+            spent_at.map_or(Turns::full(pace), |at| Turns::full(pace).spend(second(at), pace))
+        });
+        for (ours, theirs, left) in
+            [(ready, early, 6), (early, ready, 6), (early, late, 9), (late, early, 9)]
+        {
+            let lock = ours.merged(theirs, second(5), pace).lock(second(5), pace);
+            assert_eq!(lock, Some(Duration::from_secs(left)));
+        }
     }
 
     #[test]

@@ -10,6 +10,8 @@ pub struct Contestant {
     pub name: Name,
     pub score: i32,
     pub has_answered: bool,
+    /// Their latest wrong answer and its question's number, until the host accepts it.
+    pub last_miss: Option<(usize, String)>,
     /// Whether a wrong answer bars them from the present question.
     pub blocked: bool,
     pub present: bool,
@@ -23,6 +25,7 @@ impl Contestant {
             name,
             score: 0,
             has_answered: false,
+            last_miss: None,
             blocked: false,
             present: true,
             round_trip: None,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::model::{Attempt, Name, QuizState, Rank};
+use crate::model::{Attempt, Name, Overruling, QuizState, Rank};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum QuizEvent {
@@ -22,6 +22,11 @@ pub enum QuizEvent {
     },
     Judged {
         attempt: Attempt,
+        score: i32,
+        ranking: Vec<Rank>,
+    },
+    Overruled {
+        overruling: Overruling,
         score: i32,
         ranking: Vec<Rank>,
     },
@@ -50,8 +55,10 @@ impl QuizEvent {
                     (_, true) => format!("says \"{answer}\". Right! {:+}.", QuizState::RIGHT),
                     (_, false) => format!("says \"{answer}\". Wrong: {:+}.", QuizState::WRONG),
                 };
-                let places = Vec::from_iter(ranking.iter().map(Rank::to_string));
-                vec![format!("  {name} {verdict}"), format!("  Ranking: {}", places.join(", "))]
+                vec![format!("  {name} {verdict}"), ranking_line(ranking)]
+            }
+            Self::Overruled { overruling, ranking, .. } => {
+                vec![format!("  {overruling}."), ranking_line(ranking)]
             }
             Self::Revealed(answer) => vec![format!("  The answer: {answer}")],
             Self::Ended(ranking) => {
@@ -60,6 +67,10 @@ impl QuizEvent {
             }
         }
     }
+}
+
+fn ranking_line(ranking: &[Rank]) -> String {
+    format!("  Ranking: {}", Vec::from_iter(ranking.iter().map(Rank::to_string)).join(", "))
 }
 
 impl fmt::Display for Rank {

@@ -7,8 +7,8 @@ use super::contestants::{self, Contestant, Contestants};
 use super::event::QuizEvent;
 use super::judge::Judge;
 use crate::model::{
-    Attempt, BuzzRound, Moment, Name, Phase, PlayerId, Question, QuizConfig, QuizState, Rank,
-    Reason, Refusal, limits, text,
+    Attempt, BuzzRound, Moment, Name, Overruling, Phase, PlayerId, Question, QuizConfig, QuizState,
+    Rank, Reason, Refusal, limits, text,
 };
 
 const PAUSE: Duration = Duration::from_millis(2500);
@@ -54,6 +54,7 @@ pub struct Game {
     asked: usize,
     attempts: Vec<Attempt>,
     events: VecDeque<QuizEvent>,
+    points: VecDeque<(PlayerId, i32)>,
     has_changed_phase: bool,
 }
 
@@ -73,6 +74,7 @@ impl Game {
             asked: 0,
             attempts: Vec::new(),
             events: VecDeque::new(),
+            points: VecDeque::new(),
             has_changed_phase: true,
         }
     }
@@ -173,6 +175,45 @@ impl Game {
         }
     }
 
+    pub fn has_missed(&self, id: PlayerId) -> bool {
+        self.contestants.get(&id).is_some_and(|it| it.last_miss.is_some())
+    }
+
+    /// Makes a player's latest wrong answer a right one. If its question is still on, that ends it.
+    /// Whoever has been right since keeps their points.
+    pub fn handle_accept(&mut self, id: PlayerId, now: Moment) -> Option<Overruling> {
+        let contestant = self.contestants.get_mut(&id)?;
+        let (number, answer) = contestant.last_miss.take()?;
+        contestant.score += Overruling::POINTS;
+        contestant.blocked &= number != self.asked;
+        let (overruling, score) =
+            (Overruling { name: contestant.name.clone(), answer }, contestant.score);
+        let ranking = self.leaders();
+        self.events.push_back(QuizEvent::Overruled {
+            overruling: overruling.clone(),
+            score,
+            ranking,
+        });
+        let own = self.attempts.iter().position(|attempt| attempt.name == overruling.name);
+        if let Some(index) = own.filter(|_| number == self.asked) {
+            // Screens show the verdict on the last attempt.
+            let attempt = self.attempts.remove(index);
+            self.attempts.push(Attempt { correct: true, ..attempt });
+            if !matches!(self.stage, Stage::Revealed) {
+                self.reveal(now);
+            }
+        }
+        Some(overruling)
+    }
+
+    pub fn handle_renamed(&mut self, id: PlayerId, name: &Name) {
+        let Some(contestant) = self.contestants.get_mut(&id) else { return };
+        let old = std::mem::replace(&mut contestant.name, name.clone());
+        for attempt in self.attempts.iter_mut().filter(|attempt| attempt.name == old) {
+            attempt.name = name.clone();
+        }
+    }
+
     pub fn handle_time(&mut self, now: Moment) {
         if self.deadline().is_none_or(|deadline| now < deadline) {
             return;
@@ -197,6 +238,11 @@ impl Game {
 
     pub fn poll_event(&mut self) -> Option<QuizEvent> {
         self.events.pop_front()
+    }
+
+    /// What a verdict has added to a player's score.
+    pub fn poll_points(&mut self) -> Option<(PlayerId, i32)> {
+        self.points.pop_front()
     }
 
     /// Whether a new phase has begun since the last call.
@@ -290,7 +336,12 @@ impl Game {
     ) {
         let contestant =
             self.contestants.get_mut(&by).expect("whoever is answering keeps their seat");
-        contestant.score += if correct { QuizState::RIGHT } else { QuizState::WRONG };
+        let points = if correct { QuizState::RIGHT } else { QuizState::WRONG };
+        contestant.score += points;
+        self.points.push_back((by, points));
+        if !correct {
+            contestant.last_miss = Some((self.asked, answer.clone()));
+        }
         (contestant.has_answered, contestant.blocked) = (true, !correct);
         let (attempt, score) = (
             Attempt { name: contestant.name.clone(), answer, correct, thinking },

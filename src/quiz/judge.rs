@@ -225,7 +225,7 @@ mod tests {
     #[test]
     fn no_built_in_answer_passes_for_another() {
         let pack = crate::formats::pack::built_in();
-        let judge = Judge::new(&draw(&pack, 10, 1, 0));
+        let judge = Judge::new(&draw(&pack, 10, Some(1), 0));
         for question in &pack {
             for other in pack.iter().map(Question::answer) {
                 let is_listed = question.answers().iter().any(|answer| is_same(answer, other));

@@ -19,11 +19,14 @@ pub use game::Game;
 
 use crate::model::{Question, QuizConfig};
 
-/// Up to `count` questions in an order that follows from `seed`, no two with the same text.
-pub fn draw(pack: &[Question], count: u16, seed: u64, secret: u64) -> QuizConfig {
-    let mut shuffled = Vec::from_iter(pack);
-    fastrand::Rng::with_seed(seed).shuffle(&mut shuffled);
-    let questions: Vec<Question> = different(shuffled).take(count.into()).cloned().collect();
+/// Up to `count` questions, no two with the same text. Their order follows from `seed`, and without
+/// one is the pack's.
+pub fn draw(pack: &[Question], count: u16, seed: Option<u64>, secret: u64) -> QuizConfig {
+    let mut ordered = Vec::from_iter(pack);
+    if let Some(seed) = seed {
+        fastrand::Rng::with_seed(seed).shuffle(&mut ordered);
+    }
+    let questions: Vec<Question> = different(ordered).take(count.into()).cloned().collect();
     QuizConfig { rivals: judge::rivals(&questions, pack), questions, secret }
 }
 

@@ -22,6 +22,7 @@ enum Step {
     StaleBuzz(u32),
     Right(u32),
     Say(u32, &'static str),
+    Accept(u32),
 }
 use Step::*;
 
@@ -60,6 +61,7 @@ impl Harness {
                 Arrive(id) => {
                     _ = self.game.handle_arrival(PlayerId(id), &Name::lossy(&format!("p{id}")), now)
                 }
+                Accept(id) => _ = self.game.handle_accept(PlayerId(id), now),
                 Leave(id) => self.game.handle_departure(PlayerId(id)),
                 Echo(id) => self.game.handle_echo(PlayerId(id), round, now),
                 Buzz(id) => self.game.handle_buzz(PlayerId(id), round, now),
@@ -225,7 +227,7 @@ Final ranking:
 #[test]
 fn a_draw_repeats_with_its_seed_and_repeats_no_question() {
     let pack = [numbered_questions(20), numbered_questions(20)].concat();
-    let drawn = |count, seed| draw(&pack, count, seed, 0).questions;
+    let drawn = |count, seed| draw(&pack, count, Some(seed), 0).questions;
     assert_eq!(drawn(10, 1), drawn(10, 1));
     assert_ne!(drawn(10, 1), drawn(10, 2));
     assert_eq!(drawn(99, 1).len(), 20);
@@ -332,4 +334,50 @@ proptest! {
         harness.play(&[Next; 20]);
         prop_assert!(matches!(harness.game.state().phase, Phase::Lobby | Phase::Over));
     }
+}
+
+#[test]
+fn an_accepted_answer_scores_once_and_ends_only_its_own_question() {
+    let scores = |harness: &Harness| {
+        Vec::from_iter(
+            harness.game.state().ranking.iter().map(|it| (it.name.to_string(), it.score)).take(2),
+        )
+    };
+    let mut harness = Harness::started();
+    harness.play(&[
+        Buzz(1),
+        Next,
+        Say(1, "nearly"),
+        Next,
+        Buzz(2),
+        Next,
+        Accept(1),
+        Accept(1),
+        Accept(3),
+    ]);
+    let state = harness.game.state();
+    assert_eq!(state.phase, Phase::Revealed("a1".to_owned()));
+    assert!(state.attempts.last().is_some_and(|it| it.correct && it.answer == "nearly"));
+    assert_eq!(scores(&harness), [("p1".to_owned(), 5), ("p2".to_owned(), 0)]);
+
+    let mut harness = Harness::started();
+    harness.play(&[
+        Buzz(1),
+        Next,
+        Say(1, "nearly"),
+        Next,
+        Buzz(2),
+        Next,
+        Right(2),
+        Next,
+        Accept(1),
+    ]);
+    assert_eq!((harness.game.state().number, harness.game.state().phase), (2, Phase::Open));
+    assert_eq!(scores(&harness), [("p1".to_owned(), 5), ("p2".to_owned(), 5)]);
+}
+
+#[test]
+fn without_a_seed_the_questions_keep_their_order() {
+    let pack = numbered_questions(30);
+    assert_eq!(draw(&pack, 20, None, 0).questions, pack[..20]);
 }

@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 use std::net::IpAddr;
 
 use super::players::{Account, LastSeen, Player, Players, Receipts};
-use crate::model::{Conditions, Name, Now, Pace, Reason, Refusal, TokenHash, Turns, limits};
+use crate::model::{
+    Conditions, Name, Now, Pace, Reason, Refusal, TokenHash, Turns, WallTime, limits, text,
+};
 
 /// No two of these are easily mistaken, in print or across a room.
 const CODE_CHARACTERS: &[u8] = b"ACEFHJKLQRUWXY3479";
@@ -29,13 +31,17 @@ impl JoinRequest {
             account: Account { turns: Turns::full(pace), receipts: Receipts::default(), placed: 0 },
             seen: LastSeen { at: now.wall, address: self.address },
             ban: None,
+            membership: None,
+            is_moderator: false,
+            merged_into: None,
         }
     }
 }
 
-struct Waiting {
-    code: String,
-    request: JoinRequest,
+pub struct Waiting {
+    pub code: String,
+    pub request: JoinRequest,
+    pub asked_at: WallTime,
 }
 
 pub struct Admission {
@@ -56,6 +62,7 @@ impl Admission {
         request: &JoinRequest,
         players: &Players,
         conditions: &Conditions,
+        now: Now,
     ) -> Result<(), Refusal> {
         check_room(players)?;
         let most = self.players_per_address;
@@ -73,7 +80,7 @@ impl Admission {
             }
         };
         // Released clients take the last word for the code.
-        let code = self.add_waiting(request);
+        let code = self.add_waiting(request, now.wall);
         Err(Refusal::new(Reason::Waiting, format!("{why}; ask the host to admit the code {code}")))
     }
 
@@ -81,9 +88,29 @@ impl Admission {
         self.players_per_address = most;
     }
 
-    pub fn find_waiting(&self, code: &str) -> Option<&JoinRequest> {
-        let found = self.waiting.iter().find(|it| it.code.eq_ignore_ascii_case(code.trim()));
-        found.map(|it| &it.request)
+    pub fn waiting(&self) -> impl Iterator<Item = &Waiting> {
+        self.waiting.iter()
+    }
+
+    /// The newcomer with a code, or else the only one with that name.
+    pub fn find_waiting(&self, code_or_name: &str) -> Result<&JoinRequest, String> {
+        if let Some(found) = self.with_code(code_or_name) {
+            return Ok(&found.request);
+        }
+        let name = text::clean(code_or_name, limits::NAME_COLUMNS);
+        let key = name.parse::<Name>()?.key();
+        match Vec::from_iter(self.waiting().filter(|it| it.request.name.key() == key))[..] {
+            [] => Err(format!("nobody is waiting with the code {name}, or with that name")),
+            [only] => Ok(&only.request),
+            ref all => Err(format!(
+                "{} are waiting as {name}; give the code on the right one's screen",
+                all.len()
+            )),
+        }
+    }
+
+    fn with_code(&self, code: &str) -> Option<&Waiting> {
+        self.waiting.iter().find(|it| it.code.eq_ignore_ascii_case(code.trim()))
     }
 
     pub fn code_of(&self, token: TokenHash) -> Option<&str> {
@@ -97,7 +124,7 @@ impl Admission {
     }
 
     /// Returns the newcomer's code. One address that floods the list pushes out only its own.
-    fn add_waiting(&mut self, request: &JoinRequest) -> String {
+    fn add_waiting(&mut self, request: &JoinRequest, asked_at: WallTime) -> String {
         let code =
             self.remove_waiting(request.token).unwrap_or_else(|| self.free_code(request.token));
         let is_neighbour = |other: &Waiting| other.request.address == request.address;
@@ -109,7 +136,7 @@ impl Admission {
         } else if self.waiting.len() >= limits::WAITING {
             self.waiting.pop_front();
         }
-        self.waiting.push_back(Waiting { code: code.clone(), request: request.clone() });
+        self.waiting.push_back(Waiting { code: code.clone(), request: request.clone(), asked_at });
         code
     }
 
@@ -119,7 +146,7 @@ impl Admission {
             |byte: u8| char::from(CODE_CHARACTERS[usize::from(byte) % CODE_CHARACTERS.len()]);
         let longest = String::from_iter(token.0.map(character));
         let mut codes = (CODE_LENGTH..longest.len()).map(|length| &longest[..length]);
-        codes.find(|code| self.find_waiting(code).is_none()).unwrap_or(&longest).to_owned()
+        codes.find(|code| self.with_code(code).is_none()).unwrap_or(&longest).to_owned()
     }
 }
 

@@ -1,6 +1,21 @@
 //! The admin commands that `admin undo` can take back, the latest on top.
 
-use crate::model::{PlayerId, WallTime};
+use crate::model::{Area, Name, PlayerId, WallTime};
+
+/// How a command is taken back. Any ban that it made is lifted as well.
+#[derive(Clone, Debug, PartialEq)]
+pub enum UndoAction {
+    Repaint,
+    /// A repaint, with which the round before goes on.
+    ResumeRound,
+    /// Nothing besides the ban.
+    Unban,
+    /// Bans the player who was admitted, since nobody stops being one.
+    Ban(PlayerId),
+    Rename(PlayerId, Name),
+    /// Lifts the protection that it added.
+    Unprotect(Vec<Area>),
+}
 
 /// What is stored of an admin command so that undoing works across a restart.
 #[derive(Clone, Debug, PartialEq)]
@@ -8,8 +23,8 @@ pub struct CommandRecord {
     /// No two commands have the same time, so this identifies it.
     pub at: WallTime,
     pub report: String,
-    /// Whether it painted a pixel, or was a rollback with a new ban. An undo never is.
-    pub is_undoable: bool,
+    /// `None` if it had no effect, is an undo, or is the host's own and paints nothing.
+    pub undo: Option<UndoAction>,
     pub is_undo: bool,
     /// A player whom it banned, and who was not banned before.
     pub banned: Option<PlayerId>,
@@ -35,7 +50,7 @@ impl CommandStack {
                 earlier.banned = None;
             }
         }
-        if command.is_undoable {
+        if command.undo.is_some() {
             self.0.push(command);
         }
     }

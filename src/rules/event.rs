@@ -1,6 +1,6 @@
 //! What players' requests lead to.
 
-use super::players::{Account, LastSeen, Player};
+use super::players::{Account, LastSeen, Membership, Player};
 use crate::model::{Now, Pixel, PlayerId, Turns};
 
 /// A fact. It carries its whole outcome, so applying it never needs the rules.
@@ -24,11 +24,16 @@ pub enum Event {
         account: Account,
         at: Now,
     },
-    /// A right answer has earned a bonus pixel.
-    Rewarded {
+    /// An answer in a quiz has been judged. If it was right, `turns` has its bonus pixel.
+    Scored {
         id: PlayerId,
+        points: i32,
         turns: Turns,
         at: Now,
+    },
+    PickedTeam {
+        id: PlayerId,
+        membership: Membership,
     },
     Left {
         id: PlayerId,
@@ -41,7 +46,10 @@ impl Event {
     pub fn pixel(&self) -> Option<Pixel> {
         match self {
             Self::Placed { pixel, .. } | Self::Undone { pixel, .. } => Some(*pixel),
-            Self::Registered { .. } | Self::Rewarded { .. } | Self::Left { .. } => None,
+            Self::Registered { .. }
+            | Self::Scored { .. }
+            | Self::PickedTeam { .. }
+            | Self::Left { .. } => None,
         }
     }
 }

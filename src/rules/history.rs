@@ -9,11 +9,19 @@ use std::ops::Range;
 use crate::error::Result;
 use crate::model::{Area, ColorIndex, Pixel, PlayerId, Position, WallTime};
 
-pub trait PixelHistory {
-    fn last_id(&self) -> u64;
-
+pub trait CommandHistory {
     /// The last row that had been written by `time`.
     fn last_id_at(&self, time: WallTime) -> Result<u64>;
+
+    /// The rollbacks, restores and undos so far, newest first.
+    fn repaints(&self) -> Result<Vec<PastRepaint>>;
+
+    /// Newest first.
+    fn merges(&self) -> Result<Vec<PastMerge>>;
+}
+
+pub trait PixelHistory: CommandHistory {
+    fn last_id(&self) -> u64;
 
     /// The whole canvas.
     fn area(&self) -> Area;
@@ -29,9 +37,6 @@ pub trait PixelHistory {
 
     /// Where each row after `id` has painted.
     fn painted_since(&self, id: u64) -> Result<Vec<Position>>;
-
-    /// The rollbacks, restores and undos so far, newest first.
-    fn repaints(&self) -> Result<Vec<PastRepaint>>;
 }
 
 /// A pixel's latest row, and the player whose work it shows.
@@ -93,6 +98,13 @@ pub struct PastRepaint {
     pub at: WallTime,
     /// The last row before it.
     pub after_id: u64,
+}
+
+/// Rows keep their author through a merge, so that a rollback from before it still means what it did.
+pub struct PastMerge {
+    pub from: PlayerId,
+    pub into: PlayerId,
+    pub at: WallTime,
 }
 
 /// A row that is about to be appended.

@@ -5,42 +5,51 @@
 
 mod admin;
 mod admission;
+mod clean;
 mod command_stack;
 mod event;
 mod history;
+mod moderation;
+mod people;
 mod planner;
 mod players;
 mod repaint;
 mod search;
+mod teams;
 #[cfg(test)]
 mod tests;
 mod undo;
 
 use std::collections::VecDeque;
 
-pub use admin::{AdminPlan, Change};
+pub use admin::{AdminPlan, Change, Merger};
 use admission::Admission;
-pub use admission::JoinRequest;
-pub use command_stack::CommandRecord;
+pub use admission::{JoinRequest, Waiting};
+pub use clean::CleanFilter;
 use command_stack::CommandStack;
+pub use command_stack::{CommandRecord, UndoAction};
 pub use event::Event;
-pub use history::{NewRow, PastRepaint, PixelHistory, Repaint, Row, Top};
+pub use history::{
+    CommandHistory, NewRow, PastMerge, PastRepaint, PixelHistory, Repaint, Row, Top,
+};
+pub use planner::Circumstances;
 use planner::Planner;
-pub use players::{Account, LastSeen, Player, Receipts};
+pub use players::{Account, LastSeen, Membership, Player, Receipts};
 use players::{Players, RequestAge};
 pub use search::Search;
 use undo::{Undoable, Undos};
 
 use crate::model::{
-    AdminCommand, AdminResult, Board, Canvas, Moment, Now, Pace, Pixel, PlayerId, Reason, Refusal,
-    Request, RequestId, TokenHash, Turns,
+    AdminCommand, AdminResult, Board, Canvas, Moment, Name, Now, Pace, Pixel, PlayerId, Reason,
+    Refusal, Request, RequestId, TokenHash, Turns,
 };
 
 /// What puts the state back as it was before a pending event.
 enum Reversal {
     Nothing,
     Unregister,
-    Unreward(PlayerId, Turns),
+    Unscore(PlayerId, Turns),
+    Unpick(PlayerId, Option<Membership>),
     Unplace { by: PlayerId, covered: Pixel, account: Account },
 }
 
@@ -111,6 +120,10 @@ impl Rules {
         self.admission.code_of(token)
     }
 
+    pub fn waiting(&self) -> impl Iterator<Item = &Waiting> {
+        self.admission.waiting()
+    }
+
     pub fn check_ban(&self, id: PlayerId) -> Result<(), Refusal> {
         match self.player(id).ban {
             Some(_) => {
@@ -126,7 +139,7 @@ impl Rules {
             *self.players.seen_mut(known) = LastSeen { at: now.wall, address: request.address };
             return self.check_ban(known).map(|()| known);
         }
-        self.admission.check(request, &self.players, &self.board.conditions)?;
+        self.admission.check(request, &self.players, &self.board.conditions, now)?;
         let player = request.to_player(&self.players, self.pace(), now);
         let id = self.players.push(player.clone());
         self.record(
@@ -218,12 +231,23 @@ impl Rules {
         Ok(RequestOutcome::Applied)
     }
 
-    /// Gives a player a bonus pixel.
-    pub fn reward(&mut self, id: PlayerId, now: Now) {
+    /// Records a quiz's verdict, with a bonus pixel if it is for a right answer. Returns whose it is,
+    /// since the player may have been merged into another meanwhile.
+    pub fn score(&mut self, id: PlayerId, points: i32, now: Now) -> PlayerId {
+        let id = self.players.resolve(id);
         let before = self.player(id).account.turns;
-        let turns = before.with_bonus();
+        let turns = if points > 0 { before.with_bonus() } else { before };
         self.players.set_turns(id, turns);
-        self.record(Event::Rewarded { id, turns, at: now }, Reversal::Unreward(id, before));
+        self.record(Event::Scored { id, points, turns, at: now }, Reversal::Unscore(id, before));
+        id
+    }
+
+    pub fn pick_team(&mut self, id: PlayerId, team: &Name) -> Result<(), Refusal> {
+        let membership = teams::pick(&self.board, self.player(id), team)
+            .map_err(|why| Refusal::new(Reason::Other, why))?;
+        let before = self.players.replace_membership(id, Some(membership.clone()));
+        self.record(Event::PickedTeam { id, membership }, Reversal::Unpick(id, before));
+        Ok(())
     }
 
     /// The answer to a request that must not be applied, because it or a later one has been.
@@ -268,7 +292,8 @@ impl Rules {
             match reversal {
                 Reversal::Nothing => {}
                 Reversal::Unregister => self.players.pop(),
-                Reversal::Unreward(id, turns) => self.players.set_turns(id, turns),
+                Reversal::Unscore(id, turns) => self.players.set_turns(id, turns),
+                Reversal::Unpick(id, before) => _ = self.players.replace_membership(id, before),
                 Reversal::Unplace { by, covered, account } => {
                     self.canvas.set(covered);
                     self.players.replace_account(by, account);
@@ -278,37 +303,21 @@ impl Rules {
     }
 
     /// Decides an admin command, which changes nothing until it has been stored.
-    pub fn plan(&self, command: AdminCommand, now: Now) -> Result<AdminPlan, Refusal> {
+    pub fn plan(
+        &self,
+        command: AdminCommand,
+        circumstances: Circumstances,
+    ) -> Result<AdminPlan, Refusal> {
         debug_assert_eq!(self.pending(), 0);
         let Self { board, players, admission, commands, .. } = self;
-        Planner { board, players, admission, commands }.plan(command, now)
+        Planner { board, players, admission, commands }.plan(command, circumstances)
     }
 
     /// Takes in an admin command that is on disk, without its pixels.
     pub fn apply_command(&mut self, plan: &AdminPlan, result: &AdminResult) {
         self.commands.record(plan.record(result));
-        match &plan.change {
-            Change::Nothing | Change::Kick(_) | Change::Template(_) | Change::Quiz(_) => {}
-            Change::Ban(id, ban) => self.players.set_ban(*id, ban.clone()),
-            Change::Admit(_, player) => {
-                self.admission.remove_waiting(player.token);
-                self.players.push(Player::clone(player));
-            }
-            Change::Conditions(conditions) => {
-                if conditions.protected != self.board.conditions.protected {
-                    self.undos.clear();
-                }
-                self.board.conditions = conditions.clone();
-            }
-            Change::Pace(pace, turns) => {
-                self.board.settings.pace = *pace;
-                for &(id, turns) in turns {
-                    self.players.set_turns(id, turns);
-                }
-            }
-            Change::PlayersPerAddress(most) => self.admission.set_players_per_address(*most),
-            Change::Grow(size) => self.board.size = *size,
-        }
+        let Self { board, players, admission, undos, .. } = self;
+        plan.change.apply(board, players, admission, undos);
     }
 
     /// Takes in a repaint that is on disk.

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use super::admin::{AdminPlan, Change};
 use super::admission::{self, Admission};
-use super::command_stack::CommandStack;
+use super::command_stack::{CommandStack, UndoAction};
 use super::history::Repaint;
 use super::players::{Player, Players};
+use super::{moderation, people, teams};
 use crate::model::text::{self, count};
 use crate::model::{
     AdminCommand, Area, Board, ColorIndex, Conditions, Ending, Name, Now, Pace, PlayerId, Reason,
@@ -16,6 +17,15 @@ use crate::model::{
 /// The change, the repaint and the summary of an [`AdminPlan`], or why there is none.
 type Planned = Result<(Change, Option<Repaint>, String), String>;
 
+/// What the rules have to be told about a command.
+#[derive(Clone, Copy)]
+pub struct Circumstances<'a> {
+    /// Who gives it, unless the host does.
+    pub moderator: Option<PlayerId>,
+    pub is_online: &'a dyn Fn(PlayerId) -> bool,
+    pub now: Now,
+}
+
 pub struct Planner<'a> {
     pub board: &'a Board,
     pub players: &'a Players,
@@ -24,10 +34,39 @@ pub struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    pub fn plan(&self, command: AdminCommand, now: Now) -> Result<AdminPlan, Refusal> {
-        let planned = match command {
+    pub fn plan(
+        &self,
+        command: AdminCommand,
+        circumstances: Circumstances,
+    ) -> Result<AdminPlan, Refusal> {
+        let Circumstances { moderator, now, .. } = circumstances;
+        if let Some(moderator) = moderator {
+            moderation::check(moderator, &command, self.players)?;
+        }
+        let is_undo = command == AdminCommand::Undo;
+        let (change, repaint, summary) = self
+            .decide(command, circumstances)
+            .map_err(|why| Refusal::new(Reason::BadCommand, why))?;
+        let new_ban = match change {
+            Change::Ban(id, Some(_)) if self.players.get(id).ban.is_none() => Some(id),
+            _ => None,
+        };
+        let undo = match change {
+            Change::NewRound(_) => Some(UndoAction::ResumeRound),
+            _ if moderator.is_none() || repaint.is_some() => None,
+            _ => moderation::undo_action(&change, self.players, &self.board.conditions),
+        };
+        Ok(AdminPlan { change, repaint, summary, new_ban, undo, is_undo, moderator, at: now })
+    }
+
+    fn decide(&self, command: AdminCommand, circumstances: Circumstances) -> Planned {
+        let (&Self { board, players, .. }, now) = (self, circumstances.now);
+        let unpainted =
+            |decided: people::Decided| decided.map(|(change, summary)| (change, None, summary));
+        match command {
             AdminCommand::Kick(name) => self
-                .find_player(&name)
+                .players
+                .find(&name)
                 .map(|(id, it)| (Change::Kick(id), None, format!("kicked {}", it.name))),
             AdminCommand::Ban { name, rollback } => self.ban(&name, rollback),
             AdminCommand::Unban(name) => self.unban(&name),
@@ -58,9 +97,30 @@ impl Planner<'_> {
             AdminCommand::Doors { closed: false } => {
                 self.change_conditions("opened the doors", |it| it.doors_closed = false)
             }
-            AdminCommand::Admit(code) => self.admit(&code, now),
+            AdminCommand::Admit(code) => self.admit(&code, circumstances),
             AdminCommand::FinishIn(length) => self.finish_in(length, now),
             AdminCommand::Template(template) => self.share_template(template),
+            AdminCommand::TeamTemplate { team, template } => self.give_template(&team, template),
+            AdminCommand::Title(title) => set_title(&title),
+            AdminCommand::NewRound => self.start_round(),
+            AdminCommand::Rename { name, new_name } => {
+                unpainted(people::rename(players, &name, new_name))
+            }
+            AdminCommand::Merge { from, into } => {
+                unpainted(people::merge(players, [&from, &into], board.settings.pace, now.moment))
+            }
+            AdminCommand::Moderator { name, is_moderator } => {
+                unpainted(people::set_moderator(players, &name, is_moderator))
+            }
+            AdminCommand::Accept(name) => unpainted(people::accept(players, &name)),
+            AdminCommand::AddTeam(team) => unpainted(teams::add(board, team)),
+            AdminCommand::RemoveTeam(team) => unpainted(teams::remove(board, players, &team)),
+            AdminCommand::Assign { name, team } => {
+                unpainted(teams::assign(board, players, &name, &team))
+            }
+            AdminCommand::Shuffle { seed } => {
+                unpainted(teams::shuffle(board, players, circumstances.is_online, seed))
+            }
             AdminCommand::Quiz(config) => {
                 let length = config.as_ref().map(|it| count(it.questions.len() as u64, "question"));
                 let summary = length.map_or("called off the quiz".to_owned(), |length| {
@@ -68,20 +128,7 @@ impl Planner<'_> {
                 });
                 Ok((Change::Quiz(config), None, summary))
             }
-        };
-        let (change, repaint, summary) =
-            planned.map_err(|why| Refusal::new(Reason::BadCommand, why))?;
-        let new_ban = match change {
-            Change::Ban(id, Some(_)) if self.players.get(id).ban.is_none() => Some(id),
-            _ => None,
-        };
-        Ok(AdminPlan { change, repaint, summary, new_ban, at: now })
-    }
-
-    fn find_player(&self, name: &Name) -> Result<(PlayerId, &Player), String> {
-        let unknown =
-            || format!("no player is called {name}; `termplace admin players` lists them");
-        self.players.by_name(name).map(|id| (id, self.players.get(id))).ok_or_else(unknown)
+        }
     }
 
     fn check_area(&self, area: Area) -> Result<(), String> {
@@ -102,9 +149,9 @@ impl Planner<'_> {
     }
 
     fn ban(&self, name: &Name, rollback: bool) -> Planned {
-        let (id, Player { name, address, seen, ban, .. }) = self.find_player(name)?;
+        let (id, Player { name, ban, .. }) = self.players.find(name)?;
         let mut addresses =
-            Vec::from_iter(ban.iter().flatten().chain(address).chain(&seen.address).copied());
+            Vec::from_iter(ban.iter().flatten().copied().chain(self.players.addresses(id)));
         addresses.sort();
         addresses.dedup();
         let repaint = rollback.then_some(Repaint::Rollback {
@@ -116,7 +163,7 @@ impl Planner<'_> {
     }
 
     fn unban(&self, name: &Name) -> Planned {
-        match self.find_player(name)? {
+        match self.players.find(name)? {
             (id, Player { name, ban: Some(_), .. }) => {
                 Ok((Change::Ban(id, None), None, format!("unbanned {name}")))
             }
@@ -127,7 +174,7 @@ impl Planner<'_> {
     }
 
     fn roll_back(&self, name: &Name, since: Option<WallTime>, area: Option<Area>) -> Planned {
-        let (player, Player { name, .. }) = self.find_player(name)?;
+        let (player, Player { name, .. }) = self.players.find(name)?;
         let mut summary = format!("rolled back {name}");
         if let Some(area) = area {
             self.check_area(area)?;
@@ -141,15 +188,46 @@ impl Planner<'_> {
     }
 
     fn undo(&self) -> Planned {
-        let nothing = "there is no fill, restore or rollback left to take back";
+        let nothing =
+            "there is no fill, restore or rollback left to take back, and no moderator's command";
         let command = self.commands.top().ok_or(nothing)?;
         let mut summary = format!("took back \"{}\"", command.report);
-        let mut change = Change::Nothing;
-        if let Some(id) = command.banned {
-            summary += &format!(" and unbanned {}", self.players.get(id).name);
-            change = Change::Ban(id, None);
-        }
-        Ok((change, Some(Repaint::Undo { since: command.at }), summary))
+        let is_merged = |id: PlayerId| self.players.resolve(id) != id;
+        let name = |id: PlayerId| &self.players.get(id).name;
+        let change = match (&command.undo, command.banned) {
+            (_, Some(id)) => {
+                summary += &format!(" and unbanned {}", name(id));
+                Change::Ban(id, None)
+            }
+            (Some(UndoAction::ResumeRound), _) => Change::ResumeRound,
+            (&Some(UndoAction::Ban(id)), _) if !is_merged(id) => {
+                summary += &format!(" by banning {}", name(id));
+                Change::Ban(id, Some(self.players.get(id).ban.clone().unwrap_or_default()))
+            }
+            (Some(UndoAction::Rename(id, old)), _) if !is_merged(*id) => {
+                let is_own = self.players.by_name(old) == Some(*id);
+                Change::Rename(*id, if is_own { old.clone() } else { self.players.free_name(old) })
+            }
+            (Some(UndoAction::Unprotect(areas)), _) => {
+                let conditions = moderation::without(self.board.conditions.clone(), areas);
+                check_protection(&conditions)?;
+                Change::Conditions(conditions)
+            }
+            _ => Change::Nothing,
+        };
+        let paints = matches!(command.undo, Some(UndoAction::Repaint | UndoAction::ResumeRound));
+        Ok((change, paints.then_some(Repaint::Undo { since: command.at }), summary))
+    }
+
+    /// Clearing is a restore to before the first pixel, so that the canvas is blank and not painted white.
+    fn start_round(&self) -> Planned {
+        let conditions =
+            Conditions { paused: false, ending: Ending::None, ..self.board.conditions.clone() };
+        let protection =
+            if conditions.protected.is_empty() { "" } else { ", with the same protected areas" };
+        let summary = format!("started round {}{protection}", self.board.round + 1);
+        let clear = Repaint::Restore { area: self.board.size.into(), to: WallTime::EARLIEST };
+        Ok((Change::NewRound(conditions), Some(clear), summary))
     }
 
     fn restore(&self, area: Area, to: WallTime) -> Planned {
@@ -178,13 +256,8 @@ impl Planner<'_> {
         } else {
             format!("unprotected {} in {area}", count(conditions.unprotect(area), "pixel"))
         };
-        match conditions.protected.len() {
-            ..=limits::PROTECTED_AREAS => Ok((Change::Conditions(conditions), None, summary)),
-            _ => Err(format!(
-                "protection is in at most {} rectangles; lift some, or cover several with one",
-                limits::PROTECTED_AREAS
-            )),
-        }
+        check_protection(&conditions)?;
+        Ok((Change::Conditions(conditions), None, summary))
     }
 
     /// Reopens a finished canvas, or else ends a pause, or else calls off a countdown.
@@ -257,31 +330,69 @@ impl Planner<'_> {
         self.change_conditions(summary, |it| it.banner = banner)
     }
 
-    fn admit(&self, code: &str, now: Now) -> Planned {
-        let unknown = || {
-            format!("nobody is waiting with the code {}", text::clean(code, limits::NAME_COLUMNS))
-        };
-        let request = self.admission.find_waiting(code).ok_or_else(unknown)?;
+    fn admit(
+        &self,
+        code_or_name: &str,
+        Circumstances { moderator, now, .. }: Circumstances,
+    ) -> Planned {
+        let request = self.admission.find_waiting(code_or_name)?;
         admission::check_room(self.players).map_err(|full| full.message)?;
         let player = request.to_player(self.players, self.board.settings.pace, now);
-        let from = request.address.map(|address| format!(" from {address}")).unwrap_or_default();
+        let address = request.address.filter(|_| moderator.is_none());
+        let from = address.map(|address| format!(" from {address}")).unwrap_or_default();
         let summary = format!("admitted {}{from}", player.name);
         Ok((Change::Admit(self.players.next_id(), Box::new(player)), None, summary))
     }
 
     fn share_template(&self, template: Option<Template>) -> Planned {
-        let Some(template) = template else {
-            return Ok((Change::Template(None), None, "took away the shared template".to_owned()));
+        let summary = match &template {
+            Some(template) => format!("shared {}", self.check_template(template)?),
+            None => "took away the shared template".to_owned(),
         };
+        Ok((Change::Template(template), None, summary))
+    }
+
+    fn give_template(&self, team: &Name, template: Option<Template>) -> Planned {
+        let (team, most) = (self.board.find_team(team)?, limits::TEAM_TEMPLATE_PIXELS);
+        let summary = match &template {
+            Some(template) if template.area().size.area() > most => {
+                let most = count(most as u64, "pixel");
+                return Err(format!(
+                    "a team's template has at most {most}; --fit WxH scales it down"
+                ));
+            }
+            Some(template) => format!("gave {team} {}", self.check_template(template)?),
+            None => format!("took away the template of {team}"),
+        };
+        Ok((Change::TeamTemplate(team.clone(), template), None, summary))
+    }
+
+    /// Returns a few words that describe it.
+    fn check_template(&self, template: &Template) -> Result<String, String> {
         let area = template.area();
         self.check_area(area)?;
         if !template.image().suits(&self.board.palette) {
             return Err("the template has a colour that this canvas has not".to_owned());
         }
-        Ok((
-            Change::Template(Some(template)),
-            None,
-            format!("shared a {} template at {}", area.size, area.corner),
-        ))
+        Ok(format!("a {} template at {}", area.size, area.corner))
     }
+}
+
+fn check_protection(conditions: &Conditions) -> Result<(), String> {
+    match conditions.protected.len() {
+        ..=limits::PROTECTED_AREAS => Ok(()),
+        _ => Err(format!(
+            "protection is in at most {} rectangles; lift some, or cover several with one",
+            limits::PROTECTED_AREAS
+        )),
+    }
+}
+
+fn set_title(title: &str) -> Planned {
+    let title = text::within(title, limits::TITLE_COLUMNS, "a title")?;
+    let summary = match title.as_str() {
+        "" => "took away the title".to_owned(),
+        title => format!("set the title: {title}"),
+    };
+    Ok((Change::Title(title), None, summary))
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::net::IpAddr;
 
-use crate::model::{Name, PlayerId, RequestId, TokenHash, Turns, WallTime, limits};
+use crate::model::{Name, PlayerId, Profile, RequestId, TokenHash, Turns, WallTime, limits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Player {
@@ -16,6 +16,33 @@ pub struct Player {
     pub seen: LastSeen,
     /// For a banned player, the addresses from which newcomers have to be admitted.
     pub ban: Option<Vec<IpAddr>>,
+    pub membership: Option<Membership>,
+    pub is_moderator: bool,
+    /// The player who has this one's token and pixels now. That one has not been merged in turn.
+    pub merged_into: Option<PlayerId>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Membership {
+    pub team: Name,
+    /// For a team that the player picked, their count of pixels then. They may pick another until it changes.
+    pub picked_at: Option<u32>,
+}
+
+impl Membership {
+    pub fn assigned(team: &Name) -> Self {
+        Self { team: team.clone(), picked_at: None }
+    }
+}
+
+impl Player {
+    pub fn team(&self) -> Option<&Name> {
+        self.membership.as_ref().map(|membership| &membership.team)
+    }
+
+    pub fn profile(&self) -> Profile {
+        Profile { team: self.team().cloned(), is_moderator: self.is_moderator }
+    }
 }
 
 /// When and from where a player last came, placed or went.
@@ -96,8 +123,27 @@ impl Players {
         self.by_name.get(&name.key()).copied()
     }
 
+    /// The player with a name, or else a message for the host.
+    pub fn find(&self, name: &Name) -> Result<(PlayerId, &Player), String> {
+        let unknown =
+            || format!("no player is called {name}; `termplace admin players` lists them");
+        self.by_name(name).map(|id| (id, self.get(id))).ok_or_else(unknown)
+    }
+
+    /// The player that an id stands for, after any merge.
+    pub fn resolve(&self, id: PlayerId) -> PlayerId {
+        self.get(id).merged_into.unwrap_or(id)
+    }
+
+    /// Without those who have been merged into others.
     pub fn iter(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
-        (1..).map(PlayerId).zip(&self.all)
+        (1..).map(PlayerId).zip(&self.all).filter(|(_, player)| player.merged_into.is_none())
+    }
+
+    /// The first and the latest address of a player, and of each who has been merged into them.
+    pub fn addresses(&self, id: PlayerId) -> impl Iterator<Item = IpAddr> {
+        let merged = self.all.iter().filter(move |other| other.merged_into == Some(id));
+        merged.chain([self.get(id)]).flat_map(|it| [it.address, it.seen.address]).flatten()
     }
 
     pub fn has_ban_at(&self, address: IpAddr) -> bool {
@@ -125,8 +171,10 @@ impl Players {
 
     pub fn push(&mut self, mut player: Player) -> PlayerId {
         let (id, ban) = (self.next_id(), player.ban.take());
-        self.by_token.insert(player.token, id);
-        self.by_name.insert(player.name.key(), id);
+        self.by_token.insert(player.token, player.merged_into.unwrap_or(id));
+        if player.merged_into.is_none() {
+            self.by_name.insert(player.name.key(), id);
+        }
         if let Some(address) = player.address {
             *self.per_address.entry(address).or_default() += 1;
         }
@@ -155,6 +203,41 @@ impl Players {
 
     pub fn seen_mut(&mut self, id: PlayerId) -> &mut LastSeen {
         &mut self.get_mut(id).seen
+    }
+
+    pub fn rename(&mut self, id: PlayerId, name: Name) {
+        let old = std::mem::replace(&mut self.get_mut(id).name, name);
+        self.by_name.remove(&old.key());
+        self.by_name.insert(self.get(id).name.key(), id);
+    }
+
+    /// Gives all of `from`'s tokens to `into`, and frees its name.
+    pub fn merge(&mut self, from: PlayerId, into: PlayerId) {
+        self.by_name.remove(&self.get(from).name.key());
+        for (id, player) in (1..).map(PlayerId).zip(&mut self.all) {
+            if id == from || player.merged_into == Some(from) {
+                player.merged_into = Some(into);
+                self.by_token.insert(player.token, into);
+            }
+        }
+    }
+
+    pub fn set_moderator(&mut self, id: PlayerId, is_moderator: bool) {
+        self.get_mut(id).is_moderator = is_moderator;
+    }
+
+    pub fn replace_membership(
+        &mut self,
+        id: PlayerId,
+        membership: Option<Membership>,
+    ) -> Option<Membership> {
+        std::mem::replace(&mut self.get_mut(id).membership, membership)
+    }
+
+    pub fn disband(&mut self, team: &Name) {
+        for player in &mut self.all {
+            player.membership.take_if(|membership| membership.team == *team);
+        }
     }
 
     pub fn set_ban(&mut self, id: PlayerId, ban: Option<Vec<IpAddr>>) {

@@ -25,7 +25,7 @@ struct Walk {
     next_id: u64,
     /// The layer that shows now. Until the top row has been read, that row stands in for it.
     shown_id: u64,
-    /// See [`Rule::next`].
+    /// See `Revisions::next`.
     undone: u32,
 }
 

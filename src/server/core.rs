@@ -37,7 +37,12 @@ impl Server {
         let front = Front::new(config, canvas.clone(), position, template.as_ref());
         let mut rules = Rules::new(board, canvas, players, players_per_address);
         rules.load_commands(commands);
-        Self { front, game: Game::new(&policy), rules, actions: VecDeque::new() }
+        Self {
+            front,
+            game: Game::new(&policy, &stored.team_templates),
+            rules,
+            actions: VecDeque::new(),
+        }
     }
 
     /// Makes this a server for one quiz, which stops after it.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::front::{CompressJob, ConnectionId, template_frame};
 use super::repaint_task::{CommandOutcome, RepaintTask, Update};
 use crate::error::Result;
-use crate::model::{Activity, Authorship, Heat, Pixel, Position, Refusal, WallTime};
+use crate::model::{
+    Activity, Authorship, Heat, Pixel, Position, Refusal, StandingsPage, TeamStanding, WallTime,
+};
 use crate::rules::{AdminPlan, Change, Event};
 use crate::store::Store;
 
@@ -31,6 +33,11 @@ pub enum StoreJob {
         topic: Topic,
         now: WallTime,
     },
+    Standings {
+        asker: ConnectionId,
+        round: Option<u32>,
+        page: u32,
+    },
 }
 
 pub enum JobResult {
@@ -50,6 +57,10 @@ pub enum JobResult {
         topic: Topic,
         report: Result<Report>,
     },
+    Standings {
+        asker: ConnectionId,
+        page: Result<StandingsPage>,
+    },
     /// A snapshot, as a whole frame.
     Compress(Arc<[u8]>),
 }
@@ -61,7 +72,7 @@ pub enum Topic {
 }
 
 pub enum Report {
-    Activity(Activity),
+    Activity(Activity, Vec<TeamStanding>),
     Heat(Heat),
 }
 
@@ -97,10 +108,16 @@ impl StoreJob {
             }
             Self::Report { topic, now } => {
                 let report = match topic {
-                    Topic::Activity => store.reader().activity(now).map(Report::Activity),
+                    Topic::Activity => store
+                        .reader()
+                        .activity(now)
+                        .map(|(activity, teams)| Report::Activity(activity, teams)),
                     Topic::Heat => store.reader().heat(now).map(Report::Heat),
                 };
                 JobResult::Report { topic, report }
+            }
+            Self::Standings { asker, round, page } => {
+                JobResult::Standings { asker, page: store.reader().standings(round, page) }
             }
         }
     }

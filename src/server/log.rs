@@ -29,7 +29,10 @@ pub enum LogLine {
         reason: Reason,
         why: String,
     },
-    Admin(String),
+    Admin {
+        report: String,
+        moderator: Option<Name>,
+    },
     Quiz(QuizEvent),
     DiskFailed(String),
     DiskRecovered,
@@ -70,7 +73,10 @@ impl fmt::Display for LogLine {
                 write!(f, "{name} at {peer} was told: {why}")
             }
             Self::TurnedAway { peer, why } => write!(f, "turned away {peer}: {why}"),
-            Self::Admin(report) => write!(f, "host: {report}"),
+            Self::Admin { report, moderator: None } => write!(f, "host: {report}"),
+            Self::Admin { report, moderator: Some(name) } => {
+                write!(f, "moderator {name}: {report}")
+            }
             Self::Quiz(event) => write!(f, "quiz: {}", event.commentary().join(" ")),
             Self::DiskFailed(why) => write!(f, "{why}; placing is refused meanwhile"),
             Self::FileNotice(notice) => f.write_str(notice),

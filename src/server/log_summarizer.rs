@@ -213,7 +213,7 @@ mod tests {
             refused(0, 2, Reason::Waiting),
             joined(1, 1),
             LogLine::DiskRecovered,
-            LogLine::Admin("paused".into()),
+            LogLine::Admin { report: "paused".into(), moderator: None },
         ];
         let flood = || (0..3000).flat_map(|n| [joined(0, 1), refused(n, 1, Reason::Waiting)]);
         let printed = printed(flood().chain(others.clone()).chain(flood()), 1);

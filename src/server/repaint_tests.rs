@@ -10,7 +10,7 @@ use crate::model::{
     AdminCommand, AdminResult, Area, Canvas, CanvasId, ColorIndex, Name, Now, Pixel, PlayerId,
     Position, Request, RequestId, Token,
 };
-use crate::rules::{JoinRequest, Rules};
+use crate::rules::{Circumstances, JoinRequest, Rules};
 use crate::store::{CanvasOptions, Store};
 use crate::testing::Room;
 
@@ -83,7 +83,7 @@ fn while_a_long_fill_holds_placing_everyone_is_told_and_can_join_and_look() {
     }
     let author = room.session(ben).subscriptions().author(BLUE_DOT, room.now().moment);
     assert_eq!(author.unwrap().unwrap().name, "ana");
-    assert_eq!(room.store.reader().activity(room.now().wall).unwrap().leaders[0].standing, 1);
+    assert_eq!(room.store.reader().activity(room.now().wall).unwrap().0.leaders[0].standing, 1);
 
     assert_eq!(finish(&mut room, host).unwrap().pixels, 160_000);
     assert_eq!([0, 1].map(|x| color_seen_by(&room, ben, x)), [RED.0, 3]);
@@ -186,7 +186,9 @@ impl Painters {
 
     /// Runs a command, with `per_step` placements between the steps of its search.
     fn run(&mut self, command: AdminCommand, per_step: usize) {
-        let plan = self.rules.plan(command, self.now()).unwrap();
+        let circumstances =
+            Circumstances { moderator: None, is_online: &|_| true, now: self.now() };
+        let plan = self.rules.plan(command, circumstances).unwrap();
         let limits = RepaintLimits { step_rows: 3000, most_deltas: 0 };
         let mut task = RepaintTask::new(plan.clone(), plan.repaint.unwrap(), limits);
         while !task.is_ready_to_write() {

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use super::admin_model::{AdminModel, SentCommand};
 use super::machine::whole_ms;
+use super::people_model::handle;
 use super::pixel_model::PixelModel;
 use super::quiz_model::QuizModel;
+use super::standings_model::StandingsModel;
 use super::turn_model::TurnModel;
 use crate::client::Session;
 use crate::error::Result;
@@ -14,7 +16,7 @@ use crate::model::{
     Position, Request, Size, WallTime,
 };
 use crate::quiz::QuizEvent;
-use crate::rules::{AdminPlan, Change, Event, Repaint};
+use crate::rules::{AdminPlan, Change, CleanFilter, Event, PixelHistory, Repaint};
 use crate::store::{Entry, Store, StoredState};
 
 /// How often a request was stored, was confirmed to its player, and was given up unanswered.
@@ -34,14 +36,18 @@ pub struct Checker {
     /// How often the run has come across each case that the checks depend on.
     pub cases: BTreeMap<String, u64>,
     pixels: PixelModel,
+    standings: StandingsModel,
+    /// The position at which each round has begun.
+    round_starts: Vec<u64>,
     blank: ColorIndex,
     /// The picture after each row on disk, starting with the blank one, and those rows. They are as
     /// large as the canvas can grow.
     pictures: Vec<Canvas>,
     rows: Vec<Pixel>,
-    /// Each player's right answers since the server started, less the bonuses stored for them.
-    bonuses_owed: BTreeMap<String, i32>,
-    tallies: BTreeMap<String, Tally>,
+    /// The verdicts since the server started whose points are not stored yet, with their players.
+    unstored_points: Vec<(String, i32)>,
+    /// By player and request.
+    tallies: BTreeMap<(String, String), Tally>,
 }
 
 impl Checker {
@@ -54,10 +60,12 @@ impl Checker {
             kicked: Vec::new(),
             cases: BTreeMap::new(),
             pixels: PixelModel::default(),
+            standings: StandingsModel::default(),
+            round_starts: vec![0],
             blank,
             pictures: vec![Canvas::filled(largest, blank)],
             rows: Vec::new(),
-            bonuses_owed: BTreeMap::new(),
+            unstored_points: Vec::new(),
             tallies: BTreeMap::new(),
         }
     }
@@ -66,9 +74,8 @@ impl Checker {
         self.rows.len() as u64
     }
 
-    /// Whether any player's stored bonuses are more or fewer than their right answers.
-    pub fn is_bonus_owed(&self) -> bool {
-        self.bonuses_owed.values().any(|&owed| owed != 0)
+    pub fn are_points_owed(&self) -> bool {
+        !self.unstored_points.is_empty()
     }
 
     pub fn count(&mut self, case: &str) {
@@ -90,11 +97,11 @@ impl Checker {
                 Event::Undone { by, pixel, account, at } => {
                     self.undone(*by, pixel.position, account.turns.bonus, *at, true_ms(at));
                 }
-                Event::Rewarded { id, turns, .. } => {
-                    let name = self.admin.state.name(*id);
-                    self.turns.rewarded(name, turns.bonus);
-                    *self.bonuses_owed.entry(name.to_owned()).or_default() -= 1;
-                    self.count("bonus earned");
+                Event::Scored { id, points, turns, .. } => self.scored(*id, *points, turns.bonus),
+                Event::PickedTeam { id, membership } => {
+                    let player = self.admin.state.name(*id).to_owned();
+                    self.admin.state.people.picked(&player, &membership.team);
+                    self.count("team picked");
                 }
                 Event::Left { .. } => {}
             }
@@ -104,6 +111,7 @@ impl Checker {
     /// A plan is on disk. `added` is what the store appended, in an order of its own choosing.
     pub fn executed(&mut self, plan: &AdminPlan, result: &AdminResult, added: &[Entry]) {
         let was_counting = matches!(self.admin.state.conditions.ending, Ending::At(_));
+        self.update_players(plan);
         self.admin.executed(plan, result);
         self.turns.set_cooldown(self.admin.state.cooldown);
         if was_counting && self.admin.state.conditions.ending == Ending::Over {
@@ -119,6 +127,11 @@ impl Checker {
         }
         painted.sort();
         assert_eq!((&painted, result.pixels), (&changed, changed.len() as u64), "{plan:?}");
+        match plan.change {
+            Change::NewRound(_) => self.round_starts.push(self.position()),
+            Change::ResumeRound => _ = self.round_starts.pop(),
+            _ => {}
+        }
     }
 
     /// The server hears that a plan is on disk, and so does the part of it that is not stored.
@@ -127,17 +140,25 @@ impl Checker {
             Change::Kick(id) => self.kicked.push(self.admin.state.name(*id).to_owned()),
             Change::Quiz(Some(config)) => self.quiz.start(config.questions.len() as u16, now_ms),
             Change::Quiz(None) => self.quiz.stop(),
+            Change::Accept(id, _) => self.quiz.accepted(self.admin.state.name(*id)),
             _ => {}
         }
     }
 
-    pub fn answered(&mut self, sent: &SentCommand, answer: &Result<AdminResult>) {
+    /// `moderator` is the sender's player, unless the sender is the host.
+    pub fn answered(
+        &mut self,
+        sent: &SentCommand,
+        answer: &Result<AdminResult>,
+        moderator: Option<&str>,
+    ) {
         match answer {
             Ok(result) => {
-                self.admin.check_done(sent, result);
+                self.admin.check_done(sent, result, moderator);
                 let debug = format!("{:?}", sent.command);
                 self.count(debug.split([' ', '(']).next().unwrap_or_default());
             }
+            Err(_) if moderator.is_some() => {}
             Err(error) => self.admin.check_refused(sent, error),
         }
     }
@@ -145,10 +166,11 @@ impl Checker {
     pub fn quiz_event(&mut self, event: &QuizEvent, now_ms: u64) {
         self.quiz.handle_event(event, now_ms);
         match event {
-            QuizEvent::Judged { attempt, .. } if attempt.correct => {
-                *self.bonuses_owed.entry(attempt.name.to_string()).or_default() += 1;
+            QuizEvent::Judged { attempt, .. } => {
+                self.unstored_points
+                    .push((handle(&attempt.name), if attempt.correct { 5 } else { -1 }));
+                self.count(if attempt.correct { "bonus earned" } else { "wrong answer" });
             }
-            QuizEvent::Judged { .. } => self.count("wrong answer"),
             QuizEvent::Ended(_) => self.count("quiz ended"),
             _ => {}
         }
@@ -160,15 +182,14 @@ impl Checker {
             (self.position(), self.picture(self.position(), self.admin.state.size))
         );
         self.admin.restarted(saved, now);
-        for player in &saved.players {
-            assert_eq!(player.account.turns.bonus, self.turns.bonus(player.name.as_str()));
+        for (name, player) in self.admin.state.players.iter().zip(&saved.players) {
+            let bonus = player.merged_into.map_or(player.account.turns.bonus, |_| 0);
+            assert_eq!(bonus, self.turns.bonus(name));
         }
         self.turns.restarted();
         self.quiz.stop();
-        // A crash loses a bonus that was not stored yet, of which its player has not been told.
-        for (player, owed) in std::mem::take(&mut self.bonuses_owed) {
-            assert!(owed >= 0, "{player} got a bonus twice");
-        }
+        // A crash loses the points that were not stored yet.
+        self.unstored_points.clear();
     }
 
     pub fn confirmed(&mut self, player: &str, request: Request) {
@@ -198,37 +219,118 @@ impl Checker {
         assert_eq!(Vec::from_iter(history.iter().map(|entry| entry.pixel)), self.rows);
         assert!(history.is_sorted_by_key(|entry| entry.at));
         for (request, tally @ &Tally { stored, confirmed, unknown }) in &self.tallies {
-            assert!((confirmed..=confirmed + unknown).contains(&stored), "{request}: {tally:?}");
+            assert!((confirmed..=confirmed + unknown).contains(&stored), "{request:?}: {tally:?}");
         }
     }
 
-    /// Each pixel, and so the leaderboard, is credited to whoever's layer is on top.
+    /// Each pixel, and so the leaderboard and the standings, is credited to whoever's layer is on top.
     pub fn check_authors(&self, store: &Store) {
-        let mut standing = BTreeMap::new();
+        let (state, mut standing) = (&self.admin.state, self.standing());
+        let name = |by: Option<PlayerId>| {
+            by.map_or(Name::lossy(Name::HOST), |by| state.people.name(state.name(by)))
+        };
         for position in self.pixels.positions() {
-            let name = |by: Option<PlayerId>| {
-                by.map_or(Name::HOST, |by| self.admin.state.name(by)).to_owned()
-            };
-            let expected = self.pixels.top(position).map(|layer| name(layer.by));
+            let expected = self.pixels.top(position).map(|layer| name(layer.by).to_string());
             let (_, author) = store.reader().inspect(position, WallTime::default()).unwrap();
             assert_eq!(author.map(|author| author.name), expected, "at {position}");
-            if let Some(name) = expected.filter(|name| name != Name::HOST) {
-                *standing.entry(name).or_insert(0) += 1;
-            }
         }
-        let leaders = store.reader().activity(WallTime::default()).unwrap().leaders;
+        self.standings.check(store, state, &standing);
+        standing.retain(|player, _| !state.banned.contains(player));
+        let leaders = store.reader().activity(WallTime::default()).unwrap().0.leaders;
         assert_eq!(
-            BTreeMap::from_iter(leaders.iter().map(|it| (it.name.to_string(), it.standing))),
+            BTreeMap::from_iter(leaders.iter().map(|it| (handle(&it.name), it.standing))),
             standing
         );
     }
 
+    /// The present round's clean history has the layers that still count, and no others.
+    pub fn check_clean_history(&self, store: &Store) {
+        let (history, start) = (store.reader(), *self.round_starts.last().unwrap());
+        let mut filter = CleanFilter::new(start, self.position(), &history).unwrap();
+        let mut kept: BTreeMap<Position, Vec<ColorIndex>> = BTreeMap::new();
+        for row in history.rows(1..self.position() + 1).unwrap().iter().rev() {
+            let position = self.rows[row.id as usize - 1].position;
+            if filter.needs(row.id) && filter.keeps(position, row) {
+                kept.entry(position).or_default().insert(0, row.color);
+            }
+        }
+        for position in self.pixels.positions() {
+            assert_eq!(
+                kept.remove(&position).unwrap_or_default(),
+                self.pixels.clean_layers(position),
+                "at {position}"
+            );
+        }
+    }
+
     /// A server that has no deadline left has no work left.
     pub fn check_nothing_is_left(&self) {
-        assert!(!self.is_bonus_owed(), "bonuses are owed: {:?}", self.bonuses_owed);
+        assert!(!self.are_points_owed(), "points are owed: {:?}", self.unstored_points);
         assert!(!self.quiz.is_running(), "the quiz has not ended");
         let ending = self.admin.state.conditions.ending;
         assert!(!matches!(ending, Ending::At(_)), "the countdown has not ended");
+    }
+
+    /// How many pixels are on top for each player who has any.
+    fn standing(&self) -> BTreeMap<String, u32> {
+        let mut standing = BTreeMap::new();
+        for by in self.pixels.positions().filter_map(|position| self.pixels.top(position)?.by) {
+            *standing.entry(self.admin.state.name(by).to_owned()).or_insert(0) += 1;
+        }
+        standing
+    }
+
+    /// What a plan does to players' counts. The pixels and the state are still as before it.
+    fn update_players(&mut self, plan: &AdminPlan) {
+        let name = |id| self.admin.state.name(id).to_owned();
+        match &plan.change {
+            Change::Merge(merger) => {
+                let (from, into) = (name(merger.from), name(merger.into));
+                self.pixels.merge(merger.from, merger.into);
+                self.merge(&from, &into);
+            }
+            Change::NewRound(_) => self.standings.end_round(&self.admin.state, &self.standing()),
+            Change::ResumeRound => {
+                self.standings.resume_round();
+                self.count("undo of a new round");
+            }
+            Change::Accept(id, turns) => {
+                self.turns.rewarded(&name(*id), turns.bonus);
+                self.standings.score(&name(*id)).quiz += 6;
+            }
+            _ if plan.moderator.is_some() => self.count("moderator's command"),
+            _ if plan.is_undo && plan.repaint.is_none() => {
+                self.count("undo of a moderator's command")
+            }
+            _ => {}
+        }
+    }
+
+    fn merge(&mut self, from: &str, into: &str) {
+        self.turns.merged(from, into);
+        self.standings.merge(from, into);
+        let owed = self.unstored_points.iter_mut().map(|(player, _)| player);
+        for player in owed.chain(&mut self.kicked).filter(|player| *player == from) {
+            into.clone_into(player);
+        }
+        for ((_, request), theirs) in
+            Vec::from_iter(self.tallies.extract_if(.., |key, _| key.0 == from))
+        {
+            let ours = self.tallies.entry((into.to_owned(), request)).or_default();
+            ours.stored += theirs.stored;
+            ours.confirmed += theirs.confirmed;
+            ours.unknown += theirs.unknown;
+        }
+    }
+
+    fn scored(&mut self, id: PlayerId, points: i32, bonus: u16) {
+        let owed = (self.admin.state.name(id).to_owned(), points);
+        let index = self.unstored_points.iter().position(|it| *it == owed);
+        self.unstored_points.remove(index.expect("points were stored twice, or for no verdict"));
+        self.standings.score(&owed.0).quiz += points;
+        if points > 0 {
+            self.turns.rewarded(&owed.0, bonus);
+        }
     }
 
     fn placed(&mut self, by: PlayerId, pixel: Pixel, bonus: u16, at: Now, true_ms: u64) {
@@ -239,6 +341,7 @@ impl Checker {
             self.count("bonus spent");
         }
         self.tally(&name, Request::Place(pixel)).stored += 1;
+        self.standings.score(&name).placed += 1;
     }
 
     fn undone(&mut self, by: PlayerId, position: Position, bonus: u16, at: Now, true_ms: u64) {
@@ -248,6 +351,7 @@ impl Checker {
         self.add_row(position);
         self.turns.undone(&name, layer.true_ms, bonus);
         self.tally(&name, Request::Undo).stored += 1;
+        self.standings.score(&name).placed -= 1;
         self.count("undo");
     }
 
@@ -276,6 +380,8 @@ impl Checker {
     }
 
     fn tally(&mut self, player: &str, request: Request) -> &mut Tally {
-        self.tallies.entry(format!("{player} {request:?}")).or_default()
+        self.tallies
+            .entry((self.admin.state.people.resolve(player), format!("{request:?}")))
+            .or_default()
     }
 }

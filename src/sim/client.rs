@@ -6,6 +6,7 @@ use std::net::Ipv4Addr;
 use super::admin_model::SentCommand;
 use super::checker::Checker;
 use super::machine::whole_ms;
+use super::people_model::handle;
 use crate::client::{Disconnect, Identity, Session, SessionEvent, Wanted};
 use crate::error::ErrorKind;
 use crate::model::{Moment, Name, Now, Position, Reason, Token, limits};
@@ -22,7 +23,7 @@ const KEEP_ALIVE_MS: u64 = 12_000;
 pub struct Client {
     pub session: Session,
     pub peer: Peer,
-    /// The player's name, which the mirror has too although it never joins.
+    /// The player's handle, which the mirror has too although it never joins.
     pub player: String,
     pub token: Token,
     pub wanted: Wanted,
@@ -128,7 +129,9 @@ impl Client {
             self.handle_event(event, checker);
         }
         match self.session.player().filter(|_| self.session.is_joined()) {
-            Some(player) => assert_eq!(player.name().as_str(), self.player),
+            Some(player) => {
+                assert_eq!(checker.admin.state.people.resolve(&handle(player.name())), self.player)
+            }
             None => (self.is_kicked, self.known_aim) = (false, None),
         }
         assert!(self.peer.is_local() || !self.session.is_host(), "{} is the host", self.peer);
@@ -186,10 +189,7 @@ impl Client {
             }
             SessionEvent::AdminAnswered(answer) => {
                 let sent = self.commands.pop_front().expect("an answer came for no command");
-                match self.peer.is_local() {
-                    true => checker.answered(&sent, &answer),
-                    false => assert!(answer.is_err(), "{} was obeyed", self.peer),
-                }
+                checker.answered(&sent, &answer, (!self.peer.is_local()).then_some(&self.player));
             }
             SessionEvent::EchoWanted(round) => self.session.echo(round),
             SessionEvent::Lost(disconnect) => {

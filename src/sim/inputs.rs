@@ -33,6 +33,9 @@ pub fn play(world: &mut World) {
     let (random, client) = (&mut world.random, &mut world.clients[index]);
     let pixel = Pixel::new(random.u16(COLUMNS), random.u16(ROWS), random.u8(..5));
     client.session.request(if random.u8(..5) == 0 { Request::Undo } else { Request::Place(pixel) });
+    if random.u8(..20) == 0 {
+        client.session.pick_team(&random_team(random));
+    }
     let intent = random.bool().then_some(pixel.position);
     if intent != client.wanted.intent {
         // A session does not send an aim that is changed and changed back within its pace.
@@ -74,18 +77,26 @@ pub fn play_quiz(world: &mut World) {
     world.serve_client(index);
 }
 
-/// The host sends a command, or now and then somebody who is not the host does.
+/// The host sends a command, or now and then somebody else does, who is a moderator if there is one.
 pub fn send_command(world: &mut World) {
-    let is_host = world.random.u8(..10) != 0;
+    let is_host = world.random.u8(..5) != 0;
     let can_send = |client: &Client| client.session.is_up() && client.peer.is_local() == is_host;
-    let Some(index) = pick_client(world, can_send) else { return };
+    let has_tools = |client: &Client| can_send(client) && client.session.can_moderate();
+    let Some(index) = pick_client(world, has_tools).or_else(|| pick_client(world, can_send)) else {
+        return;
+    };
     let (command, newcomer) = match waiting_newcomer(world).filter(|_| world.random.u8(..4) == 0) {
         Some((name, code)) => (AdminCommand::Admit(code), Some(name)),
-        None => (random_command(world), None),
+        None if is_host => (random_command(world), None),
+        None => {
+            let mut tries = std::iter::repeat_with(|| random_command(world)).take(4);
+            let command = tries.find(AdminCommand::is_for_moderators);
+            (command.unwrap_or_else(|| random_command(world)), None)
+        }
     };
-    // Until it is the host, a session refuses the newer commands itself, ahead of earlier answers.
+    // Until it is the host's or a moderator's, a session refuses the newer commands itself, ahead of earlier answers.
     let is_released = wire::AdminCommand::from(command.clone()).is_known_to(None);
-    if is_released || world.clients[index].session.is_host() {
+    if is_released || world.clients[index].session.can_moderate() {
         send(world, index, command, newcomer);
     }
     if world.random.u8(..8) == 0 {
@@ -144,6 +155,7 @@ pub fn inject_fault(world: &mut World) {
 fn restart_client(world: &mut World) {
     let index = world.random.usize(..world.clients.len());
     world.stop_client(index);
+    world.clients.iter_mut().for_each(|client| client.known_aim = None);
     let old = &world.clients[index];
     let (player, token) = match old.token.0[0] + 1 {
         next @ ..=LAST_NEWCOMER if index == NEWCOMER => (format!("new{next}"), Token([next; 32])),
@@ -177,9 +189,11 @@ fn random_command(world: &mut World) -> AdminCommand {
     let (now, random) = (world.machine.now(world.now_ms), &mut world.random);
     let [corner, other] = [(); 2].map(|()| Position::new(random.u16(COLUMNS), random.u16(ROWS)));
     let area = Area::spanning(corner, other);
-    let name = Name::lossy(&random.choice(&world.clients).expect("there are clients").player);
+    let people = &world.checker.admin.state.people;
+    let player = &random.choice(&world.clients).expect("there are clients").player;
+    let name = people.name(player);
     let ago = Duration::from_millis(random.u64(..30_000));
-    match random.u8(..58) {
+    match random.u8(..86) {
         0 => AdminCommand::Ban { name, rollback: random.bool() },
         1..6 => AdminCommand::Unban(name),
         6..11 => AdminCommand::Rollback {
@@ -209,8 +223,34 @@ fn random_command(world: &mut World) -> AdminCommand {
         40..48 => AdminCommand::Undo,
         48 => AdminCommand::Ban { name, rollback: true },
         49 => AdminCommand::PlayersPerAddress(random.u32(9..20)),
+        50..53 => AdminCommand::Rename {
+            name,
+            new_name: Name::lossy(&format!("{player}~{}", random.u8(..9))),
+        },
+        53 | 54 => {
+            AdminCommand::Merge { from: people.name(&world.clients[NEWCOMER].player), into: name }
+        }
+        55..58 => AdminCommand::Moderator { name, is_moderator: random.u8(..4) != 0 },
+        58..62 => AdminCommand::AddTeam(random_team(random)),
+        62 => AdminCommand::RemoveTeam(random_team(random)),
+        63 | 64 => AdminCommand::Assign { name, team: random_team(random) },
+        65 => AdminCommand::Shuffle { seed: random.u64(..) },
+        66..69 => {
+            let template = (random.u8(..4) != 0).then(|| random_template(area, random));
+            AdminCommand::TeamTemplate { team: random_team(random), template }
+        }
+        69 | 70 => AdminCommand::NewRound,
+        71 => AdminCommand::Title(random.choice(["", "mural"]).unwrap().to_owned()),
+        72..79 => {
+            let missed = world.checker.quiz.somebody_who_missed();
+            AdminCommand::Accept(missed.map_or(name, |player| people.name(player)))
+        }
         _ => AdminCommand::Resume,
     }
+}
+
+fn random_team(random: &mut fastrand::Rng) -> Name {
+    Name::lossy(random.choice(["red", "green", "blue"]).unwrap())
 }
 
 fn random_template(area: Area, random: &mut fastrand::Rng) -> Template {

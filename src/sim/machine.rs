@@ -139,7 +139,7 @@ impl Machine {
         let result = job.run(&mut self.store);
         match &result {
             JobResult::Commit(Ok(events)) => checker.committed(events, self.booted_at_ms),
-            JobResult::Commit(Err(_)) if checker.is_bonus_owed() => {
+            JobResult::Commit(Err(_)) if checker.are_points_owed() => {
                 checker.count("failed commit with a bonus owed");
             }
             JobResult::Execute(plan, Ok((result, _))) => {

@@ -11,10 +11,12 @@ mod client;
 mod event_loop;
 mod inputs;
 mod machine;
+mod people_model;
 mod pipe;
 mod pixel_model;
 mod quiz_model;
 mod scenario;
+mod standings_model;
 mod timing;
 mod turn_model;
 mod world;
@@ -30,8 +32,11 @@ const USUAL_SEEDS: u64 = 8;
 /// Fewer seeds than this may miss one of the rarer cases by chance.
 const SEEDS_FOR_COVERAGE: u64 = 100;
 /// What the runs must come across, or else the checks on it have checked nothing.
-const REQUIRED_CASES: [&str; 31] = [
+const REQUIRED_CASES: &[&str] = &[
+    "Accept",
+    "AddTeam",
     "Admit",
+    "Assign",
     "Ban",
     "Cooldown",
     "Doors",
@@ -39,16 +44,24 @@ const REQUIRED_CASES: [&str; 31] = [
     "FinishIn",
     "Grow",
     "Kick",
+    "Merge",
+    "Moderator",
+    "NewRound",
     "Pause",
     "PlayersPerAddress",
     "Protect",
     "Quiz",
+    "RemoveTeam",
+    "Rename",
     "Restore",
     "Resume",
     "Rewind",
     "Rollback",
     "Say",
+    "Shuffle",
+    "TeamTemplate",
     "Template",
+    "Title",
     "Unban",
     "Undo",
     "Unprotect",
@@ -58,9 +71,13 @@ const REQUIRED_CASES: [&str; 31] = [
     "countdown ended",
     "failed commit with a bonus owed",
     "guest's placement",
+    "moderator's command",
     "quiz ended",
-    "undo",
+    "team picked",
+    "undo of a moderator's command",
+    "undo of a new round",
     "undo that painted",
+    "undo",
     "wrong answer",
 ];
 
@@ -110,7 +127,7 @@ fn simulation() {
     let runs = seeds.end - seeds.start;
     assert!(placements > 10 * runs, "the faults leave too little to check");
     if runs >= SEEDS_FOR_COVERAGE {
-        for case in REQUIRED_CASES {
+        for &case in REQUIRED_CASES {
             assert!(cases.contains_key(case), "no run came across this case: {case}");
         }
     }

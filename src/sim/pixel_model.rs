@@ -55,6 +55,18 @@ impl PixelModel {
         self.remember(at);
     }
 
+    /// The colours of the layers that still count, bottom first.
+    pub fn clean_layers(&self, position: Position) -> Vec<ColorIndex> {
+        self.stacks[&position].iter().filter(|it| !it.rolled_back).map(|it| it.color).collect()
+    }
+
+    pub fn merge(&mut self, from: PlayerId, into: PlayerId) {
+        let all = self.past.iter_mut().map(|(_, stacks)| stacks).chain([&mut self.stacks]);
+        for layer in all.flat_map(Stacks::values_mut).flatten().filter(|it| it.by == Some(from)) {
+            layer.by = Some(into);
+        }
+    }
+
     pub fn undo(&mut self, position: Position, at: WallTime) -> Layer {
         let layer = self.stacks.get_mut(&position).and_then(Vec::pop).unwrap();
         self.remember(at);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::people_model::handle;
 use crate::model::{Attempt, Move, Phase, QuizState};
 use crate::quiz::QuizEvent;
 
@@ -36,6 +37,10 @@ struct Round {
     /// Those who have answered the present question, and whether that ends it.
     attempted: BTreeSet<String>,
     is_answered: bool,
+    /// The question of each player's latest wrong answer.
+    missed: BTreeMap<String, u16>,
+    /// Whether the host has just ended the question by accepting an answer to it.
+    is_cut_short: bool,
 }
 
 #[derive(Default)]
@@ -61,11 +66,26 @@ impl QuizModel {
             scores: BTreeMap::new(),
             attempted: BTreeSet::new(),
             is_answered: false,
+            missed: BTreeMap::new(),
+            is_cut_short: false,
         });
     }
 
     pub fn stop(&mut self) {
         self.round = None;
+    }
+
+    pub fn somebody_who_missed(&self) -> Option<&String> {
+        self.round.as_ref()?.missed.keys().next()
+    }
+
+    /// The host has accepted a player's latest wrong answer.
+    pub fn accepted(&mut self, player: &str) {
+        let round = self.round.as_mut().expect("an answer was accepted with no quiz");
+        let question = round.missed.remove(player).expect("no wrong answer was left to accept");
+        *round.scores.get_mut(player).unwrap() += 6;
+        round.is_cut_short =
+            question == round.asked && matches!(round.stage, Stage::Buzzing | Stage::Answering(_));
     }
 
     pub fn move_sent(&mut self, player: &str, question: u16, made: &Move) {
@@ -84,19 +104,23 @@ impl QuizModel {
             self.moves.contains(&(name.to_owned(), round.asked, guess.cloned()))
         };
         let (is_right, next, length_ms) = match (event, &round.stage) {
+            (QuizEvent::Overruled { overruling, score, .. }, _) => {
+                return assert_eq!(round.scores[&handle(&overruling.name)], *score);
+            }
+            (QuizEvent::Revealed(_), _) if round.is_cut_short => (true, Stage::Pause, PAUSE_MS),
             (QuizEvent::Asked { number, .. }, Stage::Pause) => {
                 let is_next = *number == round.asked + 1 && *number <= round.total;
                 (is_time_up && is_next, Stage::Buzzing, BUZZING_MS + READING_MS)
             }
             (QuizEvent::Buzzed { name, .. }, Stage::Buzzing) => {
-                let name = name.to_string();
+                let name = handle(name);
                 let may_buzz = !round.attempted.contains(&name) && !round.is_answered;
                 (may_buzz && was_sent(&name, None), Stage::Answering(name), ANSWERING_MS)
             }
             (QuizEvent::Judged { attempt, score, .. }, Stage::Answering(answerer)) => {
                 let Attempt { name, answer, correct, .. } = attempt;
                 let before = round.scores.get(answerer).copied().unwrap_or(0);
-                let is_right = name.as_str() == answerer
+                let is_right = handle(name) == *answerer
                     && if answer.is_empty() {
                         is_time_up
                     } else {
@@ -117,16 +141,19 @@ impl QuizModel {
             _ => (false, Stage::Over, 0),
         };
         assert!(is_right, "{event:?} came at {now_ms} ms in {round:?}");
-        (round.stage, round.ends_at_ms) = (next, now_ms + length_ms);
+        (round.stage, round.ends_at_ms, round.is_cut_short) = (next, now_ms + length_ms, false);
         match event {
             QuizEvent::Asked { number, .. } => {
                 (round.asked, round.is_answered) = (*number, false);
                 round.attempted.clear();
             }
             QuizEvent::Judged { attempt, score, .. } => {
-                round.scores.insert(attempt.name.to_string(), *score);
-                round.attempted.insert(attempt.name.to_string());
+                round.scores.insert(handle(&attempt.name), *score);
+                round.attempted.insert(handle(&attempt.name));
                 round.is_answered = attempt.correct;
+                round
+                    .missed
+                    .extend((!attempt.correct).then(|| (handle(&attempt.name), round.asked)));
             }
             _ => {}
         }
@@ -147,11 +174,11 @@ impl QuizModel {
         let stage = match &shown.phase {
             Phase::Lobby | Phase::Starting | Phase::Revealed(_) => Stage::Pause,
             Phase::Open | Phase::Missed => Stage::Buzzing,
-            Phase::Answering(name) => Stage::Answering(name.to_string()),
+            Phase::Answering(name) => Stage::Answering(handle(name)),
             Phase::Over => Stage::Over,
         };
         let has_score = |(name, &score): (&String, &i32)| {
-            shown.ranking.iter().any(|rank| rank.name.as_str() == name && rank.score == score)
+            shown.ranking.iter().any(|rank| handle(&rank.name) == *name && rank.score == score)
         };
         (&stage, shown.number) == (&round.stage, round.asked) && round.scores.iter().all(has_score)
     }

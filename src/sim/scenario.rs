@@ -33,12 +33,14 @@ pub fn run(seed: u64) -> Outcome {
         world = run_faulty(world);
         recover(&mut world);
         run_healthy(&mut world);
+        world.checker.check_clean_history(&world.machine.store);
     }
     recover(&mut world);
     wind_down(&mut world);
     let history = world.machine.store.entries();
     world.checker.check_history(&history);
     world.checker.check_authors(&world.machine.store);
+    world.checker.check_clean_history(&world.machine.store);
     Outcome { history, cases: world.checker.cases }
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::client::{Client, moment};
 use super::inputs::{AIM_PACE_MS, SUSPENSION_MS};
+use super::people_model::handle;
 use super::world::World;
 use crate::client::JoinState;
 use crate::model::{Ending, Online, limits};
@@ -58,8 +59,8 @@ impl DelayChecker {
 pub fn delays(world: &World) -> Vec<Delay> {
     let mut delays = Vec::new();
     let mut expect = |limit_ms, what: String| delays.push(Delay { what, limit_ms });
-    if world.checker.is_bonus_owed() {
-        expect(UPKEEP_MS, "each right answer has its bonus on disk".to_owned());
+    if world.checker.are_points_owed() {
+        expect(UPKEEP_MS, "each verdict has its points on disk".to_owned());
     }
     let now = world.machine.now(world.now_ms).moment;
     if matches!(world.checker.admin.state.conditions.ending, Ending::At(end) if end <= now) {
@@ -91,11 +92,21 @@ fn expect_news(world: &World, index: usize, expect: &mut impl FnMut(u64, String)
     let (session, state) = (&client.session, &checker.admin.state);
     let has_canvas = session.is_current()
         && session.position() == checker.position()
-        && session.canvas().is_some_and(|canvas| canvas.size() == state.size)
-        && session.template() == state.template.as_ref();
+        && session.canvas().is_some_and(|canvas| canvas.size() == state.size);
     let commands = checker.admin.executed_count();
     if !client.is_guest() && !has_canvas {
         expect(SWEEP_MS, format!("shows pixel {} and command {commands}", checker.position()));
+    }
+    let shared = state.template.as_ref().filter(|_| !client.is_guest());
+    let template = state.people.template(&client.player).or(shared);
+    if (session.is_joined() || client.is_mirror()) && session.template() != template {
+        expect(SWEEP_MS, format!("shows its template after command {commands}"));
+    }
+    let profile = (&state.people.name(&client.player), &state.people.profile(&client.player));
+    if session.is_joined()
+        && session.player().is_some_and(|it| (it.name(), it.profile()) != profile)
+    {
+        expect(0, format!("knows that it is {profile:?}"));
     }
     let clocks = (world.machine.now(world.now_ms).moment, moment(world.now_ms));
     if !session.board().is_some_and(|board| state.is_shown_by(board, clocks)) {
@@ -144,7 +155,7 @@ fn expect_aim(
     expect: &mut impl FnMut(u64, String),
 ) {
     let intents = viewer.session.subscriptions().intents();
-    let shown = intents.iter().find(|it| it.name.as_str() == other.player).map(|it| it.position);
+    let shown = intents.iter().find(|it| handle(&it.name) == other.player).map(|it| it.position);
     let (name, areas) = (&other.player, &viewer.wanted.areas);
     if let Some(until_ms) = other.suspended_until_ms {
         let expiry_ms = until_ms - SUSPENSION_MS + limits::INTENT_LIFE.as_millis() as u64;
@@ -161,6 +172,10 @@ fn expect_aim(
 
 /// Who is online, if every client knows where it stands. The mirror is neither player nor watcher.
 fn online(world: &World) -> Option<Online> {
+    // The server counts a client that has gone until it has read all that it had sent.
+    if world.pipes.iter().any(|pipe| pipe.client_end.is_none() && pipe.server_end.is_some()) {
+        return None;
+    }
     let (mut players, mut watchers) = (BTreeSet::new(), 0);
     for (index, client) in world.clients.iter().enumerate() {
         if !is_listening(client) || !world.is_read(index) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::people_model::handle;
 use crate::client::PlayerState;
 use crate::model::{Moment, Pace};
 
@@ -14,11 +15,17 @@ struct SpentTurn {
     cooldown: Duration,
 }
 
-#[derive(Default)]
 struct Account {
-    spent: Vec<SpentTurn>,
+    /// The player's own turns, and those of each who has been merged into them. Since the merge they are the same.
+    spent: Vec<Vec<SpentTurn>>,
     bonus: u16,
     was_latest_a_bonus: bool,
+}
+
+impl Default for Account {
+    fn default() -> Self {
+        Self { spent: vec![Vec::new()], bonus: 0, was_latest_a_bonus: false }
+    }
 }
 
 pub struct TurnModel {
@@ -48,11 +55,14 @@ impl TurnModel {
             account.bonus = bonus_after;
             return true;
         }
-        account.spent.push(SpentTurn { at_ms, cooldown: self.pace.cooldown });
-        for (placed, earlier) in (1..).zip(account.spent.iter().rev()) {
-            let earned = (at_ms - earlier.at_ms).checked_div(earlier.cooldown.as_millis() as u64);
-            let allowed = earned.map_or(u64::MAX, |earned| earned + u64::from(self.pace.bank));
-            assert!(placed <= allowed, "{player} beat the cooldown: {:?}", account.spent);
+        for spent in &mut account.spent {
+            spent.push(SpentTurn { at_ms, cooldown: self.pace.cooldown });
+            for (placed, earlier) in (1..).zip(spent.iter().rev()) {
+                let earned =
+                    (at_ms - earlier.at_ms).checked_div(earlier.cooldown.as_millis() as u64);
+                let allowed = earned.map_or(u64::MAX, |earned| earned + u64::from(self.pace.bank));
+                assert!(placed <= allowed, "{player} beat the cooldown: {spent:?}");
+            }
         }
         false
     }
@@ -63,7 +73,9 @@ impl TurnModel {
         if account.was_latest_a_bonus {
             account.bonus += 1;
         } else {
-            account.spent.pop_if(|turn| turn.at_ms == placed_at_ms);
+            for spent in &mut account.spent {
+                spent.pop_if(|turn| turn.at_ms == placed_at_ms);
+            }
         }
         assert_eq!(bonus_after, account.bonus, "{player}'s bonus after an undo");
     }
@@ -74,10 +86,17 @@ impl TurnModel {
         assert_eq!(bonus_after, account.bonus, "{player}'s bonus after a right answer");
     }
 
+    pub fn merged(&mut self, from: &str, into: &str) {
+        let from = self.accounts.remove(from).unwrap_or_default();
+        let account = self.accounts.entry(into.to_owned()).or_default();
+        account.spent.extend(from.spent);
+        account.bonus += from.bonus;
+    }
+
     pub fn set_cooldown(&mut self, cooldown: Duration) {
         self.pace.cooldown = cooldown;
         self.longest_cooldown = self.longest_cooldown.max(cooldown);
-        for turn in self.accounts.values_mut().flat_map(|account| &mut account.spent) {
+        for turn in self.accounts.values_mut().flat_map(|account| &mut account.spent).flatten() {
             turn.cooldown = turn.cooldown.min(cooldown);
         }
     }
@@ -88,8 +107,8 @@ impl TurnModel {
 
     /// Across a restart only the calendar tells the time, so a jump ahead may end a lock.
     pub fn restarted(&mut self) {
-        for account in self.accounts.values_mut() {
-            account.spent.retain(|turn| turn.at_ms > self.calendar_jumped_at_ms);
+        for spent in self.accounts.values_mut().flat_map(|account| &mut account.spent) {
+            spent.retain(|turn| turn.at_ms > self.calendar_jumped_at_ms);
         }
     }
 
@@ -101,7 +120,7 @@ impl TurnModel {
     /// Whether a client that is up to date has the right bonus, and a lock within the cooldown.
     pub fn is_shown_by(&self, player: &PlayerState, now: Moment) -> bool {
         let lock = player.turns().lock(now, self.pace).unwrap_or_default();
-        player.turns().bonus == self.bonus(player.name().as_str())
+        player.turns().bonus == self.bonus(&handle(player.name()))
             && lock <= self.pace.cooldown + Duration::from_millis(1)
     }
 }

@@ -172,6 +172,7 @@ impl World {
     /// Runs the clients whose deadlines have come, and then the server until it would sleep.
     fn run_due(&mut self) {
         let now_ms = self.now_ms;
+        self.follow_merges();
         let is_due = |client: &Client| client.deadline_ms().is_some_and(|at_ms| at_ms <= now_ms);
         for index in 0..self.clients.len() {
             let mut wake_ups = 0;
@@ -184,6 +185,16 @@ impl World {
         }
         while self.run_server() {}
         self.checker.quiz.check_not_overdue(now_ms);
+    }
+
+    /// Two clients of one player take turns at aiming, so nothing is known of that for now.
+    fn follow_merges(&mut self) {
+        let people = &self.checker.admin.state.people;
+        if self.clients.iter().any(|client| people.resolve(&client.player) != client.player) {
+            for client in &mut self.clients {
+                (client.player, client.known_aim) = (people.resolve(&client.player), None);
+            }
+        }
     }
 
     /// Runs one iteration of the server's loop if anything would wake it, and says whether it did.
@@ -200,6 +211,7 @@ impl World {
     }
 
     fn wake_client(&mut self, index: usize) {
+        self.follow_merges();
         self.clients[index].wake(self.now_ms, &mut self.checker);
         self.serve_client(index);
     }

@@ -108,8 +108,12 @@ pub fn insert(db: &Connection, board: &Board, at: WallTime) -> rusqlite::Result<
 }
 
 fn update_settings(db: &Connection, Settings { title, pace }: &Settings) -> rusqlite::Result<()> {
-    db.execute("UPDATE canvas SET title = ?", [title])?;
+    set_title(db, title)?;
     set_pace(db, *pace)
+}
+
+pub fn set_title(db: &Connection, title: &str) -> rusqlite::Result<()> {
+    db.execute("UPDATE canvas SET title = ?", [title]).map(drop)
 }
 
 pub fn set_pace(db: &Connection, pace: Pace) -> rusqlite::Result<()> {
@@ -142,7 +146,7 @@ pub fn size_at(db: &Connection, time: WallTime) -> Result<Size> {
     Size::new(width, height).map_err(FileError::Damaged)
 }
 
-/// Without the conditions, which matter to a server alone.
+/// Without the conditions, the teams and the round, which matter to a server alone.
 pub fn read(db: &Connection) -> Result<Board> {
     let (id, title, cooldown_ms, bank): (_, String, u32, u8) =
         db.query_row("SELECT id, title, cooldown_ms, bank FROM canvas", [], |row| row.try_into())?;

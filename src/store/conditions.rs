@@ -1,12 +1,10 @@
-//! The `conditions` and `template` tables.
+//! The `conditions` table.
 
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::Connection;
 
 use super::columns::spaced;
 use super::file_error::{FileError, Result};
-use crate::model::{
-    Area, Board, Conditions, Ending, IndexedImage, Now, Template, WallTime, limits, text,
-};
+use crate::model::{Area, Board, Conditions, Ending, Now, WallTime, limits, text};
 
 pub fn write(db: &Connection, conditions: &Conditions, at: Now) -> rusqlite::Result<()> {
     let Conditions { paused, ending, doors_closed, banner, protected } = conditions;
@@ -48,28 +46,7 @@ pub fn read(db: &Connection, board: &Board, now: Now) -> Result<Conditions> {
     })
 }
 
-pub fn write_template(db: &Connection, template: Option<&Template>) -> rusqlite::Result<()> {
-    db.execute("DELETE FROM template", [])?;
-    if let Some(template) = template {
-        db.execute(
-            "INSERT INTO template VALUES (?, ?)",
-            (template.area().to_string(), template.image().cells()),
-        )?;
-    }
-    Ok(())
-}
-
-pub fn read_template(db: &Connection, board: &Board) -> Result<Option<Template>> {
-    let row =
-        db.query_row("SELECT area, cells FROM template", [], |row| row.try_into()).optional()?;
-    let Some((area, cells)): Option<(String, _)> = row else { return Ok(None) };
-    let Area { corner, size } = read_area(&area, board)?;
-    let image = IndexedImage::new(size, cells).filter(|image| image.suits(&board.palette));
-    let image = image.ok_or_else(|| FileError::damaged("the template is unreadable"))?;
-    Template::new(image, corner, board.size).map(Some).map_err(FileError::Damaged)
-}
-
-fn read_area(text: &str, board: &Board) -> Result<Area> {
+pub fn read_area(text: &str, board: &Board) -> Result<Area> {
     let area = text.parse().ok().filter(|area: &Area| area.fits(board.size));
     area.ok_or_else(|| FileError::damaged("an area does not fit the canvas"))
 }

@@ -24,7 +24,10 @@ pub fn write_pixels(
             Event::Undone { by, pixel, at, .. } => {
                 appender.undo(at.wall, Author::Player(by), pixel.position)?
             }
-            Event::Registered { .. } | Event::Rewarded { .. } | Event::Left { .. } => {}
+            Event::Registered { .. }
+            | Event::Scored { .. }
+            | Event::PickedTeam { .. }
+            | Event::Left { .. } => {}
         }
     }
     appender.finish()
@@ -39,11 +42,15 @@ pub fn write_players(db: &Connection, events: &[Event]) -> rusqlite::Result<()> 
             Event::Placed { by, account, at, .. } | Event::Undone { by, account, at, .. } => {
                 latest_accounts.insert(*by, (account, *at));
             }
-            Event::Rewarded { id, turns, at } => {
+            Event::Scored { id, points, turns, at } => {
                 if let Some((account, at)) = latest_accounts.remove(id) {
                     players::update(db, *id, account, at)?;
                 }
                 players::set_turns(db, *id, *turns, *at)?;
+                players::add_to_quiz_score(db, *id, *points)?;
+            }
+            Event::PickedTeam { id, membership } => {
+                players::set_membership(db, *id, Some(membership))?
             }
             Event::Left { id, seen } => players::set_seen(db, *id, *seen)?,
         }

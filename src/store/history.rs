@@ -6,11 +6,14 @@ use rusqlite::{Connection, Row};
 
 use super::file_error::{self, FileError};
 use super::log::PlacementLog;
+use super::rounds::EndedRound;
 use super::rows::{Entry, SELECT_ENTRIES, entry, position_at, read_entry};
+use super::standings::{EVERYONE, Source, Tally};
 use super::unfinished::last_finished_id;
-use super::{board, orphans, schema};
-use crate::error::Result;
-use crate::model::{Board, Canvas, Pixel, Size, WallTime, limits, text};
+use super::{PastCommand, admin, board, orphans, players, reader, rounds, schema};
+use crate::error::{Error, Result};
+use crate::model::{Board, Canvas, Pixel, Position, Size, Standings, WallTime, no_such_round};
+use crate::rules::{self, CommandHistory, PastMerge, PastRepaint};
 
 /// Rows are read a page at a time, so that a slow reader never keeps a server from trimming its log.
 const PAGE_ROWS: u64 = 16_384;
@@ -22,6 +25,7 @@ pub struct History {
     path: PathBuf,
     board: Board,
     len: u64,
+    ended_rounds: Vec<EndedRound>,
     notices: Vec<String>,
 }
 
@@ -30,9 +34,18 @@ impl History {
         let open = || {
             let mut notices = Vec::new();
             let db = orphans::open_to_read(path, &mut notices)?;
-            // In this order, a canvas that grows meanwhile still holds every placement counted.
+            // In this order, the placements hold every round, and the canvas every placement,
+            // whatever a server does meanwhile.
+            let ended_rounds = rounds::read(&db)?;
             let len = last_finished_id(&db, schema::version(&db)?)?;
-            Ok(Self { board: board::read(&db)?, db, path: path.to_owned(), len, notices })
+            Ok(Self {
+                board: board::read(&db)?,
+                db,
+                path: path.to_owned(),
+                len,
+                ended_rounds,
+                notices,
+            })
         };
         open().map_err(|error: FileError| error.about(path))
     }
@@ -72,23 +85,81 @@ impl History {
         self.explained(|| board::size_at(&self.db, time))
     }
 
-    /// What the host has done, and when.
-    pub fn orders(&self) -> Result<Vec<(WallTime, String)>> {
+    /// What the host and the moderators have done.
+    pub fn commands(&self) -> Result<Vec<PastCommand>> {
+        self.explained(|| admin::read_all(&self.db))
+    }
+
+    /// The number of the round that is on.
+    pub fn current_round(&self) -> u32 {
+        self.ended_rounds.len() as u32 + 1
+    }
+
+    /// The positions at which a round begins, with a blank canvas, and ends.
+    pub fn round(&self, number: u32) -> Result<(u64, u64)> {
+        let end = self.ended_round(number)?.map_or(self.len, |round| round.position).min(self.len);
+        let before = self.ended_rounds[..number as usize - 1].last();
+        Ok((before.map_or(0, |round| round.cleared).min(end), end))
+    }
+
+    /// The size that the canvas had at the end of a round.
+    pub fn size_in(&self, number: u32) -> Result<Size> {
+        self.ended_round(number)?.map_or(Ok(self.board.size), |round| self.size_at(round.at))
+    }
+
+    pub fn standings(&self, round: u32) -> Result<Standings> {
+        let has_ended = self.ended_round(round)?.is_some();
         self.explained(|| {
-            let mut select = self.db.prepare("SELECT at_ms, report FROM orders ORDER BY id")?;
-            let read = |row: &Row| {
-                let (at_ms, report): (_, String) = row.try_into()?;
-                Ok((WallTime::from_unix_ms(at_ms), text::clean(&report, limits::MESSAGE_COLUMNS)))
+            let db = self.db.unchecked_transaction()?;
+            let read = |source: Source| {
+                Ok(Standings {
+                    round,
+                    players: source.players(&db, EVERYONE)?,
+                    teams: source.teams(&db)?,
+                })
             };
-            Ok(select.query_map([], read)?.collect::<rusqlite::Result<_>>()?)
+            if has_ended {
+                return read(Source::Past(round));
+            }
+            let (log, _) = PlacementLog::load(&db, &board::read(&db)?)?;
+            read(Source::Present(&Tally::take(&db, &log)?))
         })
     }
 
-    /// Visits every placement in order.
-    pub fn for_each_entry(&self, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
-        for (after, last) in pages(0, self.len) {
+    /// Visits the placements between two positions, in order.
+    pub fn for_each_entry(
+        &self,
+        (from, to): (u64, u64),
+        mut visit: impl FnMut(Entry) -> Result<()>,
+    ) -> Result<()> {
+        for (after, last) in pages(from, to) {
             let page = self.page(SELECT_ENTRIES, after, last, read_entry, |entry| entry.pixel)?;
             page.into_iter().try_for_each(&mut visit)?;
+        }
+        Ok(())
+    }
+
+    /// Visits the rows from position `end` backwards, until `visit` returns false.
+    pub(super) fn for_each_row_back(
+        &self,
+        end: u64,
+        mut visit: impl FnMut(Position, &rules::Row) -> bool,
+    ) -> Result<()> {
+        const SELECT: &str = "SELECT author, color, below, restores, id, x, y FROM placements
+            WHERE id > ? AND id <= ? ORDER BY id DESC";
+        let read = |row: &Row| {
+            Ok((Position::new(row.get(5)?, row.get(6)?), reader::read_row(row.get(4)?, row)?))
+        };
+        let pixel_of =
+            |&(position, row): &(Position, rules::Row)| Pixel { position, color: row.color };
+        for (after, last) in pages(0, end).rev() {
+            if !self
+                .page(SELECT, after, last, read, pixel_of)?
+                .iter()
+                .all(|(at, row)| visit(*at, row))
+            {
+                break;
+            }
         }
         Ok(())
     }
@@ -137,9 +208,31 @@ impl History {
         })
     }
 
+    /// `None` for the round that is on.
+    fn ended_round(&self, number: u32) -> Result<Option<EndedRound>> {
+        if !(1..=self.current_round()).contains(&number) {
+            return Err(Error::bad_input(no_such_round(number, self.current_round())));
+        }
+        Ok(self.ended_rounds.get(number as usize - 1).copied())
+    }
+
     /// Runs `read`, and names the file in its error.
     fn explained<T>(&self, read: impl FnOnce() -> file_error::Result<T>) -> Result<T> {
         read().map_err(|error| error.about(&self.path))
+    }
+}
+
+impl CommandHistory for History {
+    fn last_id_at(&self, time: WallTime) -> Result<u64> {
+        self.position_at(time)
+    }
+
+    fn repaints(&self) -> Result<Vec<PastRepaint>> {
+        self.explained(|| admin::read_repaints(&self.db))
+    }
+
+    fn merges(&self) -> Result<Vec<PastMerge>> {
+        self.explained(|| players::read_merges(&self.db))
     }
 }
 

@@ -15,7 +15,7 @@ use super::tile::TopPlacement;
 use super::tiles::{TileId, Tiles};
 use super::unfinished::last_finished_id;
 use super::{rows, schema};
-use crate::model::{Board, Canvas, ColorIndex, Pixel, PlayerId, Position, WallTime, limits};
+use crate::model::{Board, Canvas, ColorIndex, Pixel, Position, WallTime, limits};
 use crate::rules::NewRow;
 
 /// A tile is rewritten once its oldest unsaved placement is this far behind.
@@ -118,8 +118,9 @@ impl PlacementLog {
         if top.id() == 0 { TopPlacement::new(0, None, self.blank) } else { top }
     }
 
-    pub fn leaders(&self, count: usize) -> Vec<(PlayerId, u32)> {
-        self.tiles.leaders(count)
+    /// How many pixels are each author's, by id. Those of merged players are not added up.
+    pub fn standing(&self) -> &[u32] {
+        self.tiles.standing()
     }
 
     /// What takes the picture back to the committed one, if painted in this order.

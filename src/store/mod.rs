@@ -23,19 +23,26 @@ mod orphans;
 mod players;
 mod reader;
 mod rescue;
+mod rounds;
 mod rows;
 mod schema;
 mod stamp;
+mod standings;
+mod teams;
+mod templates;
 #[cfg(test)]
 mod tests;
 mod tile;
 mod tiles;
+mod timeline;
 mod unfinished;
 mod wal;
 mod wal_match;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub use admin::PastCommand;
 pub use author::Author;
 pub use backup::back_up;
 pub use board::CanvasOptions;
@@ -46,12 +53,15 @@ use log::PlacementLog;
 use monitor::FileMonitor;
 use reader::Reader;
 use rescue::Contents;
+use rounds::EndedRound;
 pub use rows::Entry;
 use rusqlite::Connection;
+use standings::{EVERYONE, PlayerRow, Source, Tally};
+pub use timeline::Timeline;
 use unfinished::Unfinished;
 
 use crate::error::{Error, Result};
-use crate::model::{AdminResult, Board, Canvas, CanvasId, Now, Size, Template, WallTime, limits};
+use crate::model::{AdminResult, Board, Canvas, CanvasId, Name, Now, Size, Template, WallTime};
 use crate::rules::{AdminPlan, Change, CommandRecord, Event, NewRow, Player};
 
 /// Catching up on the checkpoint writes this many tiles in one transaction.
@@ -63,6 +73,7 @@ pub struct StoredState {
     pub canvas: Canvas,
     pub players: Vec<Player>,
     pub template: Option<Template>,
+    pub team_templates: BTreeMap<Name, Template>,
     /// How many placements the history holds.
     pub position: u64,
     pub commands: Vec<CommandRecord>,
@@ -127,8 +138,10 @@ impl Store {
         setup.apply(&transaction, &mut board)?;
         let players = players::load(&transaction, board.settings.pace, now)?;
         board.conditions = conditions::read(&transaction, &board, now)?;
-        let template = conditions::read_template(&transaction, &board)?;
-        let commands = admin::read_records(&transaction)?;
+        (board.teams, board.round) = (teams::read(&transaction)?, rounds::current(&transaction)?);
+        let template = templates::read(&transaction, None, &board)?;
+        let team_templates = teams::read_templates(&transaction, &board.teams)?;
+        let commands = admin::read_records(&transaction, players.len())?;
         let players_per_address = board::players_per_address(&transaction)?;
         transaction.commit()?;
         let (size, position) = (board.size, log.last_id());
@@ -137,6 +150,7 @@ impl Store {
             canvas,
             players,
             template,
+            team_templates,
             position,
             commands,
             players_per_address,
@@ -187,8 +201,8 @@ impl Store {
     pub fn append_repaint(&mut self, plan: &AdminPlan, rows: &[NewRow]) -> Result<()> {
         let at = self.command_time(plan)?;
         if matches!(self.unfinished, Unfinished::None) {
-            self.unfinished =
-                Unfinished::Writing { at, leaders: self.log.leaders(limits::LISTED_LEADERS) };
+            let tally = reader::explained(|| Tally::take(&self.db, &self.log))?;
+            self.unfinished = Unfinished::Writing { at, tally };
         }
         let written = self.transact(|db, log| {
             unfinished::set_mark(db, Some(log.last_committed_id()))?;
@@ -203,10 +217,16 @@ impl Store {
     /// Stores an admin command with its last rows. All of it counts from this transaction on.
     pub fn execute(&mut self, plan: &AdminPlan, rows: &[NewRow]) -> Result<AdminResult> {
         let at = self.command_time(plan)?;
+        let ends_round = matches!(plan.change, Change::NewRound(_));
+        let standings = ends_round.then(|| self.final_standings()).transpose()?;
         let written = self.transact(|db, log| {
             log.appender(db)?.append_repainted(at, rows)?;
             unfinished::set_mark(db, None)?;
             let after_id = log.last_committed_id();
+            if let Some((tally, players)) = &standings {
+                let round = EndedRound { at, position: after_id, cleared: log.last_id() };
+                rounds::end(db, round, tally, players)?;
+            }
             let pixels = log.last_id() - after_id;
             let result = AdminResult { report: plan.report(pixels), pixels, at };
             admin::write(db, plan, &result, after_id).map(|()| result)
@@ -254,6 +274,15 @@ impl Store {
     pub fn canvas(&self) -> Canvas {
         let cells = self.size.positions().map(|position| self.log.top(position).color().0);
         Canvas::from_cells(self.size, cells.collect()).expect("there is a cell for each position")
+    }
+
+    /// The present round's, as they are before a repaint that is being written.
+    fn final_standings(&self) -> Result<(Tally, Vec<PlayerRow>)> {
+        reader::explained(|| {
+            let tally = self.reader().tally()?.into_owned();
+            let players = Source::Present(&tally).rows(&self.db, EVERYONE)?;
+            Ok((tally, players))
+        })
     }
 
     /// Every row of one command has the same time.

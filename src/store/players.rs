@@ -6,12 +6,14 @@ use rusqlite::{Connection, Row, params};
 
 use super::columns::spaced;
 use super::file_error::{FileError, Result};
+use super::schema;
 use crate::model::{Name, Now, Pace, PlayerId, RequestId, TokenHash, Turns, WallTime};
-use crate::rules::{Account, LastSeen, Player, Receipts};
+use crate::rules::{Account, LastSeen, Membership, Merger, PastMerge, Player, Receipts};
 
 pub fn insert(db: &Connection, id: PlayerId, player: &Player, at: Now) -> rusqlite::Result<()> {
     let address = player.address.map(|address| address.to_string());
-    db.prepare_cached("INSERT INTO players VALUES (?, ?, ?, ?, ?, 0, 0, x'', 0, ?5, ?4, NULL, 0)")?
+    db.prepare_cached("INSERT INTO players (id, name, token_hash, address, joined_ms, banked, next_turn_ms, receipts, placed, seen_ms, seen_from, bonus)
+         VALUES (?, ?, ?, ?, ?, 0, 0, x'', 0, ?5, ?4, 0)")?
         .execute(params![id.0, player.name.as_str(), player.token.0, address, at.wall.unix_ms()])?;
     update(db, id, &player.account, at)
 }
@@ -43,24 +45,89 @@ pub fn set_ban(db: &Connection, id: PlayerId, ban: Option<&[IpAddr]>) -> rusqlit
     db.execute("UPDATE players SET ban = ? WHERE id = ?", (ban.map(spaced), id.0)).map(drop)
 }
 
+pub fn add_to_quiz_score(db: &Connection, id: PlayerId, points: i32) -> rusqlite::Result<()> {
+    db.prepare_cached("UPDATE players SET quiz_score = quiz_score + ? WHERE id = ?")?
+        .execute((points, id.0))
+        .map(drop)
+}
+
+pub fn set_membership(
+    db: &Connection,
+    id: PlayerId,
+    membership: Option<&Membership>,
+) -> rusqlite::Result<()> {
+    let (team, picked_at) = membership.map(|it| (it.team.as_str(), it.picked_at)).unzip();
+    db.prepare_cached("UPDATE players SET team = ?, team_picked_at = ? WHERE id = ?")?
+        .execute((team, picked_at, id.0))
+        .map(drop)
+}
+
+pub fn set_moderator(db: &Connection, id: PlayerId, is_moderator: bool) -> rusqlite::Result<()> {
+    db.execute("UPDATE players SET is_moderator = ? WHERE id = ?", (is_moderator, id.0)).map(drop)
+}
+
+/// Those who have been merged into a player carry that one's name, and so do their placements.
+pub fn rename(db: &Connection, id: PlayerId, name: &Name) -> rusqlite::Result<()> {
+    db.execute("UPDATE players SET name = ?2 WHERE ?1 IN (id, merged_into)", (id.0, name.as_str()))
+        .map(drop)
+}
+
+/// `at` is the command's time in the history.
+pub fn merge(db: &Connection, merger: &Merger, at: WallTime, now: Now) -> rusqlite::Result<()> {
+    let (from, into) = (merger.from.0, merger.into.0);
+    db.execute("INSERT INTO merges VALUES (?, ?, ?)", (at.unix_ms(), from, into))?;
+    db.execute(
+        "UPDATE players SET merged_into = ?2, name = (SELECT name FROM players WHERE id = ?2)
+         WHERE ?1 IN (id, merged_into)",
+        (from, into),
+    )?;
+    let points =
+        db.query_row("SELECT quiz_score FROM players WHERE id = ?", [from], |row| row.get(0))?;
+    add_to_quiz_score(db, merger.into, points)?;
+    set_membership(db, merger.into, merger.membership.as_ref())?;
+    update(db, merger.into, &merger.account, now)
+}
+
+/// Newest first.
+pub fn read_merges(db: &Connection) -> Result<Vec<PastMerge>> {
+    if schema::is_first_format(db)? {
+        return Ok(Vec::new());
+    }
+    let read = |row: &Row| {
+        let (at_ms, from, into) = row.try_into()?;
+        Ok(PastMerge {
+            from: PlayerId(from),
+            into: PlayerId(into),
+            at: WallTime::from_unix_ms(at_ms),
+        })
+    };
+    db.prepare_cached("SELECT * FROM merges ORDER BY at_ms DESC")?
+        .query_and_then([], read)?
+        .collect()
+}
+
 /// A lock that would run longer than one cooldown, because the calendar jumped back or the
 /// cooldown is shorter now, is cut to that for good.
 pub fn load(db: &Connection, pace: Pace, now: Now) -> Result<Vec<Player>> {
     let latest = (now.wall + pace.cooldown).unix_ms();
     db.execute("UPDATE players SET next_turn_ms = ?1 WHERE next_turn_ms > ?1", [latest])?;
-    let mut select = db.prepare(
-        "SELECT id, name, token_hash, address, banked, next_turn_ms, bonus, receipts, placed, seen_ms, seen_from, ban
-         FROM players ORDER BY id",
-    )?;
+    let mut select = db.prepare("SELECT * FROM players ORDER BY id")?;
     let mut expected_ids = 1..;
-    select
+    let players: Vec<Player> = select
         .query_and_then([], |row| {
             if Some(row.get::<_, u32>("id")?) != expected_ids.next() {
                 return Err(FileError::damaged("a player is missing"));
             }
             Ok(read(row, now)?)
         })?
-        .collect()
+        .collect::<Result<_>>()?;
+    let is_unmerged = |id: PlayerId| {
+        players.get((id.0 as usize).wrapping_sub(1)).is_some_and(|it| it.merged_into.is_none())
+    };
+    if !players.iter().all(|player| player.merged_into.is_none_or(is_unmerged)) {
+        return Err(FileError::damaged("a player is merged into nobody"));
+    }
+    Ok(players)
 }
 
 fn read(row: &Row, now: Now) -> rusqlite::Result<Player> {
@@ -73,7 +140,12 @@ fn read(row: &Row, now: Now) -> rusqlite::Result<Player> {
     });
     let address = |column| row.get(column).map(|text: Option<String>| text?.parse().ok());
     let addresses = |text: String| text.split(' ').filter_map(|word| word.parse().ok()).collect();
+    let picked_at = row.get("team_picked_at")?;
+    let membership = |team: String| Membership { team: Name::lossy(&team), picked_at };
     Ok(Player {
+        membership: row.get::<_, Option<String>>("team")?.map(membership),
+        is_moderator: row.get("is_moderator")?,
+        merged_into: row.get::<_, Option<u32>>("merged_into")?.map(PlayerId),
         seen: LastSeen {
             at: WallTime::from_unix_ms(row.get("seen_ms")?),
             address: address("seen_from")?,

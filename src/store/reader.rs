@@ -1,20 +1,22 @@
 //! Answering the server's questions about the canvas's history.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rusqlite::Connection;
 
-use super::admin;
 use super::author::Author;
 use super::log::PlacementLog;
 use super::rows::{self, Entry};
+use super::standings::{Source, Tally};
 use super::unfinished::Unfinished;
+use super::{admin, file_error, players, rounds};
 use crate::error::{Context, Error, Result};
 use crate::model::{
-    Activity, Area, Authorship, ColorIndex, Heat, Leader, Name, Pixel, PlayerId, Position, Recent,
-    Size, WallTime, limits,
+    Activity, Area, Authorship, ColorIndex, Heat, Name, Pixel, Position, Recent, Size, Standings,
+    StandingsPage, TeamStanding, WallTime, limits, no_such_round,
 };
-use crate::rules::{PastRepaint, PixelHistory, Row, Top};
+use crate::rules::{CommandHistory, PastMerge, PastRepaint, PixelHistory, Row, Top};
 
 /// How far back to look for players' own placements among corrections.
 const RECENT_ROWS: u64 = 256;
@@ -49,10 +51,37 @@ impl Reader<'_> {
     }
 
     /// Without what only the server knows: who is online, and how to join.
-    pub fn activity(&self, now: WallTime) -> Result<Activity> {
-        let (recent, leaders) =
-            (self.recent(now).or_failed(DOING)?, self.leaders().or_failed(DOING)?);
-        Ok(Activity { recent, leaders, ..Activity::default() })
+    pub fn activity(&self, now: WallTime) -> Result<(Activity, Vec<TeamStanding>)> {
+        explained(|| {
+            let (recent, tally) = (self.recent(now)?, self.tally()?);
+            let activity =
+                Activity { recent, leaders: tally.leaders(self.db)?, ..Activity::default() };
+            Ok((activity, Source::Present(&tally).teams(self.db)?))
+        })
+    }
+
+    /// Pages go by players' ids, so that nobody is listed twice or left out if the standings change between two.
+    pub fn standings(&self, round: Option<u32>, page: u32) -> Result<StandingsPage> {
+        let current = explained(|| rounds::current(self.db))?;
+        let round = round.unwrap_or(current);
+        if !(1..=current).contains(&round) {
+            return Err(Error::bad_input(no_such_round(round, current)));
+        }
+        explained(|| {
+            let tally = self.tally()?;
+            let source =
+                if round == current { Source::Present(&tally) } else { Source::Past(round) };
+            let size = limits::ROSTER_PAGE as u32;
+            let last_id = page.saturating_add(1).saturating_mul(size);
+            let players = source.players(self.db, last_id - size + 1..=last_id)?;
+            let is_last = self.db.query_row(
+                "SELECT ? >= coalesce(max(id), 0) FROM players",
+                [last_id],
+                |row| row.get(0),
+            )?;
+            let teams = if is_last { source.teams(self.db)? } else { Vec::new() };
+            Ok(StandingsPage { standings: Standings { round, players, teams }, is_last })
+        })
     }
 
     pub fn heat(&self, now: WallTime) -> Result<Heat> {
@@ -85,27 +114,38 @@ impl Reader<'_> {
         select.query_map((after, self.last_id(), limits::LISTED_RECENT), recent)?.collect()
     }
 
-    fn leaders(&self) -> rusqlite::Result<Vec<Leader>> {
-        let mut select = self.db.prepare_cached("SELECT name, placed FROM players WHERE id = ?")?;
-        let leader = |(id, standing): (PlayerId, u32)| {
-            let (name, placed): (String, u32) = select.query_row([id.0], |row| row.try_into())?;
-            Ok(Leader { name: Name::lossy(&name), placed, standing })
-        };
-        let leaders = match self.unfinished {
-            Unfinished::Writing { leaders, .. } => leaders.clone(),
-            Unfinished::None | Unfinished::Abandoned => self.log.leaders(limits::LISTED_LEADERS),
-        };
-        leaders.into_iter().map(leader).collect()
+    /// Of the committed picture.
+    pub(super) fn tally(&self) -> file_error::Result<Cow<'_, Tally>> {
+        match self.unfinished {
+            Unfinished::Writing { tally, .. } => Ok(Cow::Borrowed(tally)),
+            Unfinished::None | Unfinished::Abandoned => {
+                Tally::take(self.db, self.log).map(Cow::Owned)
+            }
+        }
+    }
+}
+
+pub(super) fn explained<T>(read: impl FnOnce() -> file_error::Result<T>) -> Result<T> {
+    read().map_err(file_error::FileError::cause).or_failed(DOING)
+}
+
+impl CommandHistory for Reader<'_> {
+    fn last_id_at(&self, time: WallTime) -> Result<u64> {
+        rows::position_at(self.db, self.last_id(), time).or_failed(DOING)
+    }
+
+    fn repaints(&self) -> Result<Vec<PastRepaint>> {
+        explained(|| admin::read_repaints(self.db))
+    }
+
+    fn merges(&self) -> Result<Vec<PastMerge>> {
+        explained(|| players::read_merges(self.db))
     }
 }
 
 impl PixelHistory for Reader<'_> {
     fn last_id(&self) -> u64 {
         self.log.last_committed_id()
-    }
-
-    fn last_id_at(&self, time: WallTime) -> Result<u64> {
-        rows::position_at(self.db, self.last_id(), time).or_failed(DOING)
     }
 
     fn area(&self) -> Area {
@@ -155,14 +195,11 @@ impl PixelHistory for Reader<'_> {
         };
         read().or_failed(DOING)
     }
-
-    fn repaints(&self) -> Result<Vec<PastRepaint>> {
-        admin::read_repaints(self.db).or_failed(DOING)
-    }
 }
 
-fn read_row(id: u64, row: &rusqlite::Row) -> rusqlite::Result<Row> {
-    let (author, color, below, restores): (_, _, u64, Option<u64>) = row.try_into()?;
+pub(super) fn read_row(id: u64, row: &rusqlite::Row) -> rusqlite::Result<Row> {
+    let (author, color, below, restores): (_, _, u64, Option<u64>) =
+        (row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?);
     Ok(Row {
         id,
         author: Author::player(author),

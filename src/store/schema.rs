@@ -32,6 +32,12 @@ pub fn migrate(db: &Connection) -> Result<()> {
     Ok(())
 }
 
+/// Whether the file is of the first format, which the commands that only read leave as it is. It has
+/// one round, and no teams, merges, moderators or undos.
+pub fn is_first_format(db: &Connection) -> Result<bool> {
+    Ok(version(db)? < 2)
+}
+
 pub fn version(db: &Connection) -> Result<u32> {
     match db.pragma_query_value(None, "user_version", |row| row.get(0))? {
         known @ ..=VERSION => Ok(known),

@@ -3,7 +3,7 @@
 use super::author::Author;
 use super::file_error::{FileError, Result};
 use super::tile::{CELLS, OWNER_BITS, SIDE, Tile, TopPlacement};
-use crate::model::{ColorIndex, PlayerId, Position, limits};
+use crate::model::{ColorIndex, Position, limits};
 
 /// Tiles are numbered as on the largest canvas, so that growing one renumbers nothing.
 const TILES_PER_ROW: u16 = limits::CANVAS_SIDE / SIDE;
@@ -54,13 +54,8 @@ impl Tiles {
         below
     }
 
-    /// The players with the most pixels on top, and how many.
-    pub fn leaders(&self, count: usize) -> Vec<(PlayerId, u32)> {
-        let all = (0..).map(PlayerId).zip(self.standing.iter().copied());
-        let mut leaders: Vec<_> = all.filter(|&(_, standing)| standing > 0).collect();
-        leaders.sort_by_key(|&(_, standing)| std::cmp::Reverse(standing));
-        leaders.truncate(count);
-        leaders
+    pub fn standing(&self) -> &[u32] {
+        &self.standing
     }
 
     pub fn encode(&self, id: TileId) -> Vec<u8> {

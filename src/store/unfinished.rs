@@ -6,15 +6,16 @@
 
 use rusqlite::Connection;
 
-use crate::model::{PlayerId, WallTime};
+use super::standings::Tally;
+use crate::model::WallTime;
 
 pub enum Unfinished {
     None,
     Writing {
         /// The time of each of its rows.
         at: WallTime,
-        /// The leaders as they were before it.
-        leaders: Vec<(PlayerId, u32)>,
+        /// Of the picture before it.
+        tally: Tally,
     },
     /// It has been given up, and some of its rows may still be on disk.
     Abandoned,

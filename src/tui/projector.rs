@@ -3,6 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
 
 use super::activity_overlay::{self, ActivityOverlay};
 use super::canvas_view::CanvasView;
@@ -11,10 +12,10 @@ use super::quiz::{self, QuizView};
 use super::screen::{Screen, ViewContext};
 use super::theme::{self, ColorDepth, TerminalPalette};
 use super::viewport::{Viewport, Zoom};
-use super::widgets::announcements::{self, Announcements};
+use super::widgets::announcements::Announcements;
 use super::widgets::panel::{self, Panel};
 use super::widgets::qr::QrWidget;
-use super::widgets::{border, chip, fill, spread, standings, status_overlay, title};
+use super::widgets::{border, chip, fill, spread, standings, status_overlay, teams, title};
 use crate::client::{Session, SessionEvent, Wanted};
 use crate::model::{Area, Moment, Phase, QuizState, Size, earliest, text};
 
@@ -157,12 +158,17 @@ impl Screen for Projector {
         }
         let is_over = view.board.conditions.is_over(view.now);
         let announcements = Announcements::new(view, buffer.area);
-        let [header, announcement_area, body, footer] = buffer.area.layout(&Layout::vertical([
-            one,
-            Constraint::Length(announcements.rows()),
-            Constraint::Fill(1),
-            Constraint::Length(self.join_lines(buffer.area.width, view).len().clamp(1, 3) as u16),
-        ]));
+        let teams = if is_over { Vec::new() } else { teams::strip(buffer.area.width, view) };
+        let [header, announcement_area, teams_area, body, footer] =
+            buffer.area.layout(&Layout::vertical([
+                one,
+                Constraint::Length(announcements.rows()),
+                Constraint::Length((teams.len() as u16).min(buffer.area.height / 4)),
+                Constraint::Fill(1),
+                Constraint::Length(
+                    self.join_lines(buffer.area.width, view).len().clamp(1, 3) as u16
+                ),
+            ]));
         let quiz = view.session.quiz();
         let (body, strip) =
             quiz::make_room(body, quiz.map_or(0, |quiz| QuizView::rows_for_a_room(quiz, body)));
@@ -202,23 +208,32 @@ impl Screen for Projector {
             QuizView::new(quiz, strip, view).draw(None, &[], buffer);
         }
         announcements.draw(announcement_area, buffer);
+        for (line, row) in teams.into_iter().zip(teams_area.rows()) {
+            line.centered().render(row, buffer);
+        }
         status_overlay::draw(canvas_area, view, buffer);
         let (online, pixels) =
             (view.session.online().players, text::count(view.session.position(), "pixel"));
         let hide = if code.is_some() { "c hides the code · " } else { "" };
-        let counts =
-            Line::styled(format!("{pixels} · {online} online · {hide}q quits "), theme::QUIET);
+        let round = if view.board.round > 1 {
+            format!("round {} · ", view.board.round)
+        } else {
+            String::new()
+        };
+        let counts = Line::styled(
+            format!("{round}{pixels} · {online} online · {hide}q quits "),
+            theme::QUIET,
+        );
         fill(header, theme::PANEL, buffer);
         spread(title(&view.board.settings.title).into(), counts, header, buffer);
         self.draw_footer(footer, panel.is_some(), view, buffer);
     }
 
     fn deadline(&mut self, view: ViewContext) -> Option<Moment> {
-        let left = view.board.conditions.time_left(view.now);
         earliest([
             QuizView::deadline(view),
             self.activity_overlay.deadline(false, view.now),
-            announcements::next_second(left, view.now),
+            Announcements::deadline(view),
         ])
     }
 }

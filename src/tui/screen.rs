@@ -13,7 +13,7 @@ pub struct ViewContext<'a> {
     pub session: &'a Session,
     pub board: &'a Board,
     pub canvas: Option<&'a Canvas>,
-    /// The template that the host shares.
+    /// The player's team's template, or else the one that the host shares.
     pub template: Option<&'a Template>,
     pub now: Moment,
 }
@@ -30,7 +30,7 @@ impl<'a> ViewContext<'a> {
             session,
             board: follower.board()?,
             canvas: follower.canvas(),
-            template: follower.template(),
+            template: session.template().or(follower.template()),
             now,
         })
     }

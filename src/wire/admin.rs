@@ -68,6 +68,34 @@ pub enum AdminCommand {
         area: Area,
         ms: u64,
     },
+    Rename {
+        name: String,
+        new_name: String,
+    },
+    Merge {
+        from: String,
+        into: String,
+    },
+    Moderator {
+        name: String,
+        is_moderator: bool,
+    },
+    Title(String),
+    AddTeam(String),
+    RemoveTeam(String),
+    Assign {
+        name: String,
+        team: String,
+    },
+    Shuffle {
+        seed: u64,
+    },
+    TeamTemplate {
+        team: String,
+        template: Option<Template>,
+    },
+    NewRound,
+    Accept(String),
     /// Any command from a newer client, which the server then refuses.
     #[serde(other)]
     Unknown,
@@ -75,7 +103,7 @@ pub enum AdminCommand {
 
 impl AdminCommand {
     /// How many commands this version knows, which a server sends as `KnownCommands`.
-    pub const KNOWN_VARIANTS: u32 = 23;
+    pub const KNOWN_VARIANTS: u32 = 34;
     /// How many the first release knows. It sends no `KnownCommands`.
     const FIRST_RELEASE_VARIANTS: u32 = 19;
     pub const SERVER_IS_OLDER: &str =
@@ -159,6 +187,28 @@ impl From<model::AdminCommand> for AdminCommand {
             Command::Undo => Self::Undo,
             Command::PlayersPerAddress(most) => Self::PlayersPerAddress(most),
             Command::Template(template) => Self::Template(template.as_ref().map(Into::into)),
+            Command::Rename { name, new_name } => {
+                Self::Rename { name: name.to_string(), new_name: new_name.to_string() }
+            }
+            Command::Merge { from, into } => {
+                Self::Merge { from: from.to_string(), into: into.to_string() }
+            }
+            Command::Moderator { name, is_moderator } => {
+                Self::Moderator { name: name.to_string(), is_moderator }
+            }
+            Command::Title(title) => Self::Title(title),
+            Command::AddTeam(team) => Self::AddTeam(team.to_string()),
+            Command::RemoveTeam(team) => Self::RemoveTeam(team.to_string()),
+            Command::Assign { name, team } => {
+                Self::Assign { name: name.to_string(), team: team.to_string() }
+            }
+            Command::Shuffle { seed } => Self::Shuffle { seed },
+            Command::TeamTemplate { team, template } => Self::TeamTemplate {
+                team: team.to_string(),
+                template: template.as_ref().map(Into::into),
+            },
+            Command::NewRound => Self::NewRound,
+            Command::Accept(name) => Self::Accept(name.to_string()),
         }
     }
 }
@@ -168,6 +218,9 @@ impl TryFrom<AdminCommand> for model::AdminCommand {
 
     fn try_from(command: AdminCommand) -> Result<Self, String> {
         use AdminCommand as Command;
+        let unpack = |template: Option<Template>| {
+            template.map(Template::unpack).transpose().map_err(|problem| problem.to_string())
+        };
         Ok(match command {
             Command::Unknown => return Err(AdminCommand::SERVER_IS_OLDER.to_owned()),
             Command::Kick(name) => Self::Kick(name.parse()?),
@@ -210,12 +263,28 @@ impl TryFrom<AdminCommand> for model::AdminCommand {
             Command::Quiz(quiz_config) => {
                 Self::Quiz(quiz_config.map(TryInto::try_into).transpose()?)
             }
-            Command::Template(template) => Self::Template(
-                template
-                    .map(Template::unpack)
-                    .transpose()
-                    .map_err(|problem| problem.to_string())?,
-            ),
+            Command::Template(template) => Self::Template(unpack(template)?),
+            Command::Rename { name, new_name } => {
+                Self::Rename { name: name.parse()?, new_name: new_name.parse()? }
+            }
+            Command::Merge { from, into } => {
+                Self::Merge { from: from.parse()?, into: into.parse()? }
+            }
+            Command::Moderator { name, is_moderator } => {
+                Self::Moderator { name: name.parse()?, is_moderator }
+            }
+            Command::Title(title) => Self::Title(title),
+            Command::AddTeam(team) => Self::AddTeam(team.parse()?),
+            Command::RemoveTeam(team) => Self::RemoveTeam(team.parse()?),
+            Command::Assign { name, team } => {
+                Self::Assign { name: name.parse()?, team: team.parse()? }
+            }
+            Command::Shuffle { seed } => Self::Shuffle { seed },
+            Command::TeamTemplate { team, template } => {
+                Self::TeamTemplate { team: team.parse()?, template: unpack(template)? }
+            }
+            Command::NewRound => Self::NewRound,
+            Command::Accept(name) => Self::Accept(name.parse()?),
         })
     }
 }
@@ -282,6 +351,8 @@ impl From<PlayerInfo> for model::PlayerInfo {
             address,
             placed,
             last_seen: WallTime::from_unix_ms(seen_ms),
+            profile: model::Profile::default(),
+            admit_code: None,
         }
     }
 }

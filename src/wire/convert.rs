@@ -291,12 +291,12 @@ impl wire::Welcome {
     pub fn into_board(self, now: Moment) -> Result<Board, Malformed> {
         let swatch = |swatch: wire::Swatch| Swatch { rgb: Rgb(swatch.rgb), name: swatch.name };
         let swatches = self.palette.into_iter().map(swatch).collect();
+        let size = Size::new(self.width.into(), self.height.into()).map_err(Malformed::Content)?;
+        let palette = Palette::new(swatches).map_err(Malformed::Content)?;
         Ok(Board {
-            id: CanvasId(self.canvas),
-            size: Size::new(self.width.into(), self.height.into()).map_err(Malformed::Content)?,
-            palette: Palette::new(swatches).map_err(Malformed::Content)?,
             settings: self.settings.into(),
             conditions: self.conditions.received(now),
+            ..Board::new(CanvasId(self.canvas), size, palette)
         })
     }
 }

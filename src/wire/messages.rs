@@ -9,6 +9,7 @@ use super::parts::{
     Activity, Area, Author, Conditions, Delta, HeatSample, Intent, Invitation, Online, Outcome,
     Point, Refusal, Resume, Settings, Snapshot, Turns, Welcome,
 };
+use super::people::{Person, Profile, StandingsPage, TeamStanding};
 use super::quiz;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,10 +62,18 @@ pub enum ClientMessage {
     },
     /// Give up this connection's admin command, if it is not too late.
     CancelAdmin,
+    PickTeam(String),
+    /// Ask for a page of a round's standings, or of the present round's. Pages count from 0.
+    AskStandings {
+        round: Option<u32>,
+        page: u32,
+    },
+    /// As `AskRoster`, for the newer list.
+    AskPeople(u32),
 }
 
 impl Message for ClientMessage {
-    const KNOWN_VARIANTS: u32 = 17;
+    const KNOWN_VARIANTS: u32 = 20;
     const BULKY_VARIANTS: &[u32] = &[11];
     const MAX_BYTES: usize = crate::model::limits::CLIENT_FRAME_BYTES;
 }
@@ -120,10 +129,33 @@ pub enum ServerMessage {
     KnownCommands(u32),
     /// How far a long admin command has come, or that it is over.
     AdminProgress(Option<AdminProgress>),
+    /// Replaces the last list. Until one comes there are none.
+    Teams(Vec<String>),
+    /// The round that the canvas is in. Until this comes it is the first.
+    Round(u32),
+    /// Who the connection's player is now. Before `Joined` it comes only if there is a team or a role.
+    Profile {
+        name: String,
+        profile: Profile,
+    },
+    TeamRefused(Refusal),
+    /// If there are teams, it comes just before each `Activity`.
+    TeamStandings(Vec<TeamStanding>),
+    Standings(StandingsPage),
+    StandingsRefused(Refusal),
+    /// The players, and after them the newcomers who wait.
+    People(Vec<Person>),
+    /// Some name has changed, so what was known of a pixel's author may be out of date.
+    Renamed,
+    /// The host has made a wrong answer a right one.
+    Overruled {
+        name: String,
+        answer: String,
+    },
 }
 
 impl Message for ServerMessage {
-    const KNOWN_VARIANTS: u32 = 29;
+    const KNOWN_VARIANTS: u32 = 39;
     const BULKY_VARIANTS: &[u32] = &[6, 19];
     const MAX_BYTES: usize = crate::model::limits::SERVER_FRAME_BYTES;
 }

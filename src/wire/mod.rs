@@ -9,6 +9,7 @@ pub mod discovery;
 mod frame;
 mod messages;
 mod parts;
+mod people;
 pub mod quiz;
 pub mod snapshot;
 #[cfg(test)]
@@ -18,3 +19,4 @@ pub use admin::*;
 pub use frame::{Inbox, Malformed, PREAMBLE, encode, encode_into};
 pub use messages::*;
 pub use parts::*;
+pub use people::*;

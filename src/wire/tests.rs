@@ -59,6 +59,9 @@ fn client_messages_keep_their_bytes() {
         (Buzz { round: 3 }, "02 0e 03"),
         (Guess { round: 3, text: "a".into() }, "04 0f 03 0161"),
         (CancelAdmin, "01 10"),
+        (PickTeam("a".into()), "03 11 0161"),
+        (AskStandings { round: Some(2), page: 3 }, "04 12 0102 03"),
+        (AskPeople(3), "02 13 03"),
     ]);
 }
 
@@ -126,6 +129,17 @@ fn server_messages_keep_their_bytes() {
         ranking: vec![rank.clone()],
         own: Some(rank),
     };
+    let profile = Profile { team: Some("t".into()), is_moderator: true };
+    let person =
+        Person { info: player.clone(), profile: profile.clone(), admit_code: Some("K".into()) };
+    let score = Score { standing: 3, placed: 4, quiz: -1 };
+    let team = TeamStanding { name: "t".into(), members: 2, score, template_percent: Some(40) };
+    let page = StandingsPage {
+        round: 2,
+        players: vec![PlayerStanding { name: "a".into(), team: None, score }],
+        teams: vec![team.clone()],
+        is_last: true,
+    };
     let author = Some(Author { name: "ana".into(), age_ms: 5 });
     check_golden(&[
         (M::Goodbye(no()), "05 00 08 026e6f"),
@@ -156,7 +170,7 @@ fn server_messages_keep_their_bytes() {
         (M::Unlocked, "01 14"),
         (M::AdminDone(AdminResult { report: "r".into(), pixels: 2, at_ms: 3 }), "05 15 0172 02 06"),
         (M::AdminRefused(no()), "05 16 08 026e6f"),
-        (M::Roster(vec![player]), "0b 17 01 0161 01 00 010162 02 06"),
+        (M::Roster(vec![player.clone()]), "0b 17 01 0161 01 00 010162 02 06"),
         (
             M::Quiz(Some(Box::new(state))),
             "26 18 01 0103 050161 0405060708 0171 010163 01016e01620009 01016e01020100 01016e01020100",
@@ -172,6 +186,16 @@ fn server_messages_keep_their_bytes() {
             })),
             "06 1c 01 0164 28 01",
         ),
+        (M::Teams(vec!["t".into()]), "04 1d 01 0174"),
+        (M::Round(2), "02 1e 02"),
+        (M::Profile { name: "a".into(), profile }, "07 1f 0161 010174 01"),
+        (M::TeamRefused(no()), "05 20 08 026e6f"),
+        (M::TeamStandings(vec![team]), "0a 21 01 0174 02 030401 0128"),
+        (M::Standings(page), "13 22 02 01 0161 00 030401 01 0174 02 030401 0128 01"),
+        (M::StandingsRefused(no()), "05 23 08 026e6f"),
+        (M::People(vec![person]), "12 24 01 0161 01 00 010162 02 06 010174 01 01014b"),
+        (M::Renamed, "01 25"),
+        (M::Overruled { name: "a".into(), answer: "b".into() }, "05 26 0161 0162"),
     ]);
 }
 
@@ -208,6 +232,17 @@ fn admin_commands_keep_their_bytes_and_their_meaning() {
         ),
         (AdminCommand::PlayersPerAddress(300), "15 ac02"),
         (AdminCommand::RewindFar { area: AREA, ms: 1 << 35 }, "16 01020304 808080808001"),
+        (AdminCommand::Rename { name: name(), new_name: "b".into() }, "17 0161 0162"),
+        (AdminCommand::Merge { from: name(), into: "b".into() }, "18 0161 0162"),
+        (AdminCommand::Moderator { name: name(), is_moderator: true }, "19 0161 01"),
+        (AdminCommand::Title(name()), "1a 0161"),
+        (AdminCommand::AddTeam(name()), "1b 0161"),
+        (AdminCommand::RemoveTeam(name()), "1c 0161"),
+        (AdminCommand::Assign { name: name(), team: "b".into() }, "1d 0161 0162"),
+        (AdminCommand::Shuffle { seed: 7 }, "1e 07"),
+        (AdminCommand::TeamTemplate { team: name(), template: None }, "1f 0161 00"),
+        (AdminCommand::NewRound, "20"),
+        (AdminCommand::Accept(name()), "21 0161"),
     ];
     let variants = cases.iter().map(|(_, golden)| u32::from(bytes(golden)[0]));
     assert!(variants.eq(0..AdminCommand::KNOWN_VARIANTS));
@@ -358,7 +393,7 @@ proptest! {
 
     #[test]
     fn noise_is_refused_or_read_consistently(
-        variant in 0..32_u8,
+        variant in 0..42_u8,
         noise in vec(prop_oneof![0..4_u8, any::<u8>()], 0..100),
     ) {
         check_noise::<ClientMessage>(variant, &noise);

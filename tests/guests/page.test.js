@@ -141,8 +141,8 @@ test("the address opens at a spot, and a reload keeps the view, the colour and a
   await cy.expect("400,30 is blue, by ana");
   await cy.tap("#pick");
   await cy.tap("#zoom-in");
-  await cy.tap("#close-banner");
   await cy.waitForURL(/#400,30,48$/);
+  await cy.tapUntilHidden("#close-banner");
   await cy.reload();
   await Promise.all([cy.expect("Ready · blue"), cy.expect("400,30")]);
   assert.equal(await cy.isVisible("#banner"), false);

@@ -198,6 +198,12 @@ export class Room {
       mkdirSync(SCREENSHOTS, { recursive: true });
       return page.screenshot({ path: join(SCREENSHOTS, `${file}.png`) });
     };
+    // A control that has only just come up takes no tap.
+    page.tapUntilHidden = (selector) =>
+      eventually(async () => {
+        if (await page.isVisible(selector)) await page.tap(selector);
+        await page.locator(selector).waitFor({ state: "hidden", timeout: 500 });
+      });
     page.giveName = async (name) => {
       await page.fill("#name", name);
       await page.keyboard.press("Enter");

@@ -178,8 +178,12 @@ test("a player's controls stay in place through every state", async (t) => {
   await tour.look("name-refused", "A name needs a visible character", ["name", "watch"]);
   await page.giveName("cy");
   await tour.look("waiting", "ask the host to admit", DOCK);
+  for (const team of ["Rot", "Grün", "Les Bleus"]) room.run("admin", "team", "add", team);
+  room.run("admin", "team", "assign", "ana", "Grün");
   room.run("admin", "admit", await page.textContent("#code"));
-  await tour.look("first", "cy · 1 online", DOCK);
+  await tour.look("teams", "1 member", ["team-list"]);
+  await page.getByRole("button", { name: "Les Bleus" }).tap();
+  await tour.look("first", "cy (Les Bleus) · 1 online", DOCK);
   await page.keyboard.press("g");
   await page.keyboard.type("99 3\n");
   await tour.look("go-to", "from 0,0 to 63,39", ["destination"]);
@@ -209,7 +213,7 @@ test("a player's controls stay in place through every state", async (t) => {
   room.run("admin", "finish-in", "2h");
   room.run("admin", "pause");
   await tour.look("busy", "Paused · Finishes in", DOCK);
-  await page.tap("#close-banner");
+  await page.tapUntilHidden("#close-banner");
   room.run("admin", "resume");
   await tour.lookAtQuiz("round", null, [...DOCK, "sit-out", "buzzer", "verdict"]);
   await page.tap("#sit-out");
@@ -238,6 +242,21 @@ test("a projector shows how to join, and a ranking of 32 that a room can read", 
   room.run("admin", "fill", "2,2,12x8", "blue");
   for (const [index, { name }] of ranking(10).entries())
     room.run("put", `${20 + index}`, "30", "green", "--name", name);
+  for (const [index, team] of ["Japan", "France", "Côte d'Ivoire", "Peru"].entries()) {
+    room.run("admin", "team", "add", team);
+    room.run(
+      "admin",
+      "template",
+      IMAGE,
+      "--at",
+      `${16 * index},14`,
+      "--fit",
+      "14x14",
+      "--team",
+      team,
+    );
+  }
+  room.run("admin", "team", "shuffle");
   room.run("admin", "say", "Draw your team's flag");
   const tour = await Tour.start(room, "?watch");
   await tour.look("wall", "termplace join", ["qr", "fit", "zoom-in", "play"]);

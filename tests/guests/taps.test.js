@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { PACKS, PHONE, recordSent, Room, spot } from "./room.js";
+import { eventually, PACKS, PHONE, recordSent, Room, spot } from "./room.js";
 
 const NARROW = { ...PHONE, viewport: { width: 320, height: 568 } };
 
@@ -97,10 +97,27 @@ test("a quiz waits for a finger to lift, drawing goes on in it, and sitting out 
   assert.equal(await page.isVisible("#quiz"), false);
   await finger.up();
   await page.locator("#quiz").waitFor();
+  await page.expect(/^Place red$/);
   await page.tap("#place");
   await page.expect("is red, by cy");
-  await page.tap("#sit-out");
+  await eventually(async () => {
+    await page.tap("#sit-out");
+    await page.locator("#quiz").waitFor({ state: "hidden", timeout: 1000 });
+  });
   await page.reload();
   await page.expect(/^Quiz$/);
   assert.equal(await page.isVisible("#quiz"), false);
+});
+
+test("the second tap of a double tap does not fall through a dialog to the canvas", async (t) => {
+  const room = new Room(t);
+  await room.host("serve");
+  const { page, finger } = await phone(room, "cy");
+  await page.tap("#show-menu");
+  await finger.aim("#menu [data-closes]:last-child");
+  // Both taps are sent at once, so that a slow machine cannot make them two single ones.
+  await Promise.all([finger.down(), finger.up(), finger.down(), finger.up()]);
+  await page.locator("#menu").waitFor({ state: "hidden" });
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  assert.match(await page.textContent("#story"), /^Tap a pixel/);
 });

@@ -8,6 +8,7 @@ mod diagnostics;
 mod drawing;
 mod durability;
 #[cfg(unix)]
+mod event;
 mod files;
 mod history;
 mod hostile;

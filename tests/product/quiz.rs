@@ -150,3 +150,22 @@ fn a_pack_is_checked_and_bad_arguments_are_explained() {
         home.run(&format!("quiz {line}")).fails(2, complaint);
     }
 }
+
+#[test]
+fn the_host_of_a_game_accepts_an_answer_once() {
+    let home = Home::new();
+    std::fs::write(home.path("one.txt"), "Mesopotamia\n").unwrap();
+    let mut game = Game::host(&home, "--seats 2 --in-order");
+    let _bots = ["quick --think 100ms", "slow --think 1h"]
+        .map(|flags| game.bot(&home, &format!("--knowledge one.txt --name {flags}")));
+    assert_eq!(game.until("verdict")["score"], -1);
+    let admin = |verb: &str| home.run(&format!("admin {verb} --server {}", game.address));
+    admin("quiz --accept slow").fails(3, "slow has no wrong answer");
+    admin("quiz --stop").fails(3, "a game of its own takes only");
+    admin("quiz --accept quick").ok();
+    assert_eq!(game.until("accept")["answer"], "Mesopotamia");
+    assert_eq!(
+        game.until("end")["ranking"][0],
+        json!({ "player": "quick", "score": 5, "place": 1 })
+    );
+}

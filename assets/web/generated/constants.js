@@ -11,4 +11,5 @@ export const ANSWER_COLUMNS = 200;
 export const TEMPLATE_PIXELS = 1048576;
 export const SERVER_SILENCE_MS = 8000;
 export const UNDO_WINDOW_MS = 5000;
+export const OVERRULING_SHOWN_MS = 6000;
 export const INTENT_LIFE_MS = 10000;

@@ -25,6 +25,17 @@ export type AdminCommand =
   | { RollbackArea: { name: string; since_ms: number | null; area: Area } }
   | { PlayersPerAddress: number }
   | { RewindFar: { area: Area; ms: number } }
+  | { Rename: { name: string; new_name: string } }
+  | { Merge: { from: string; into: string } }
+  | { Moderator: { name: string; is_moderator: boolean } }
+  | { Title: string }
+  | { AddTeam: string }
+  | { RemoveTeam: string }
+  | { Assign: { name: string; team: string } }
+  | { Shuffle: { seed: number } }
+  | { TeamTemplate: { team: string; template: Template | null } }
+  | "NewRound"
+  | { Accept: string }
   | "Unknown";
 export type AdminProgress = { doing: string; percent: number; holds_placing: boolean };
 export type AdminResult = { report: string; pixels: number; at_ms: number };
@@ -48,7 +59,10 @@ export type ClientMessage =
   | { Compete: boolean }
   | { Buzz: { round: number } }
   | { Guess: { round: number; text: string } }
-  | "CancelAdmin";
+  | "CancelAdmin"
+  | { PickTeam: string }
+  | { AskStandings: { round: number | null; page: number } }
+  | { AskPeople: number };
 export type Conditions = { paused: boolean; finish_in_ms: number | null; doors_closed: boolean; banner: string; protected: Array<Area> };
 export type Delta = { x: number; y: number; color: number };
 export type HeatSample = { at: Point; age_s: number };
@@ -60,6 +74,7 @@ export type Outcome =
   | "Placed"
   | "Unchanged"
   | { Refused: Refusal };
+export type Person = { info: PlayerInfo; profile: Profile; admit_code: string | null };
 export type Phase =
   | "Lobby"
   | "Starting"
@@ -73,13 +88,16 @@ export type PictureMessage =
   | { NewCanvas: PictureHeader }
   | { NewTemplate: PictureHeader | null };
 export type PlayerInfo = { name: string; online: boolean; banned: boolean; address: string | null; placed: number; seen_ms: number };
+export type PlayerStanding = { name: string; team: string | null; score: Score };
 export type Point = { x: number; y: number };
+export type Profile = { team: string | null; is_moderator: boolean };
 export type Question = { text: string; answers: Array<string>; choices: Array<string> };
 export type QuizConfig = { questions: Array<Question>; rivals: Array<string>; secret: number };
 export type QuizState = { seats: number | null; phase: Phase; round: number; left_ms: number; length_ms: number; number: number; total: number; question: string; choices: Array<string>; attempts: Array<Attempt>; ranking: Array<Rank>; own: Rank | null };
 export type Rank = { name: string; score: number; place: number; blocked: boolean; present: boolean };
 export type Refusal = { code: number; message: string };
 export type Resume = { run: number; position: number };
+export type Score = { standing: number; placed: number; quiz: number };
 export type ServerMessage =
   | { Goodbye: Refusal }
   | { Welcome: Welcome }
@@ -109,10 +127,22 @@ export type ServerMessage =
   | { AdmitCode: string }
   | { Invitation: Invitation }
   | { KnownCommands: number }
-  | { AdminProgress: AdminProgress | null };
+  | { AdminProgress: AdminProgress | null }
+  | { Teams: Array<string> }
+  | { Round: number }
+  | { Profile: { name: string; profile: Profile } }
+  | { TeamRefused: Refusal }
+  | { TeamStandings: Array<TeamStanding> }
+  | { Standings: StandingsPage }
+  | { StandingsRefused: Refusal }
+  | { People: Array<Person> }
+  | "Renamed"
+  | { Overruled: { name: string; answer: string } };
 export type Settings = { title: string; cooldown_ms: number; bank: number };
 export type Snapshot = { position: number; width: number; height: number; depth: number; zlib: number[] };
+export type StandingsPage = { round: number; players: Array<PlayerStanding>; teams: Array<TeamStanding>; is_last: boolean };
 export type Swatch = { rgb: Array<number>; name: string };
+export type TeamStanding = { name: string; members: number; score: Score; template_percent: number | null };
 export type Template = { corner: Point; picture: Snapshot };
 export type Turns = { banked: number; next_in_ms: number; bonus: number };
 export type Welcome = { canvas: Array<number>; run: number; width: number; height: number; palette: Array<Swatch>; settings: Settings; online: Online; position: number; conditions: Conditions };

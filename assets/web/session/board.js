@@ -21,6 +21,9 @@ export class Board {
   /** @type {AdminProgress | null} */
   adminProgress = null;
   online = 0;
+  /** @type {string[]} */
+  teams = [];
+  round = 1;
   #finishAt = Infinity;
   #cx;
 

@@ -2,7 +2,9 @@
 
 /** @import { QuizState } from "../generated/messages" */
 /** @import { Player } from "./player.js" */
-/** @import { Context } from "./types" */
+/** @import { Context, Phrase } from "./types" */
+import { OVERRULING_SHOWN_MS, RIGHT_SCORE } from "../generated/constants.js";
+import { phrase } from "./text.js";
 
 const [SITS_OUT_KEY, NAME_KEY] = ["termplace sits out", "termplace contestant"];
 
@@ -12,6 +14,8 @@ export class Contestant {
   /** What the player has done since the buzzers last opened. */
   #moves = { round: 0, hasBuzzed: false, guess: "", isSent: false };
   #phaseEndsAt = 0;
+  /** @type {{ text: Phrase, until: number }} */
+  #overruling = { text: "", until: 0 };
   #cx;
   #player;
 
@@ -69,6 +73,11 @@ export class Contestant {
     return this.state !== null && hasBuzzed && !isSent && !this.mayBuzz && !this.hasFloor;
   }
 
+  /** The news of an answer that the host has just accepted, if there is any. */
+  get overruling() {
+    return this.#cx.now() < this.#overruling.until ? this.#overruling.text : "";
+  }
+
   /** The answers to this question that were wrong. */
   get wrongAnswers() {
     const wrong = this.state?.attempts.filter(({ correct, answer }) => !correct && answer) ?? [];
@@ -108,7 +117,6 @@ export class Contestant {
   }
 
   handleJoined() {
-    this.#cx.tabStore.set(NAME_KEY, this.#player.name);
     if (this.sitsOut && !this.state) this.sitOut(false);
     if (this.#moves.guess) this.buzz();
     this.#sendGuess();
@@ -117,6 +125,7 @@ export class Contestant {
   /** @param {QuizState | null} state */
   handleState(state) {
     this.state = state;
+    if (state?.own) this.#cx.tabStore.set(NAME_KEY, state.own.name);
     this.#phaseEndsAt = this.#cx.now() + (state?.left_ms ?? 0);
     const round = state?.round ?? 0;
     if (round !== this.#moves.round)
@@ -124,6 +133,12 @@ export class Contestant {
     // Only one round on a canvas is sat out.
     if (this.sitsOut && (!state || this.isStandalone)) this.sitOut(false);
     this.#sendGuess();
+  }
+
+  /** @param {{ name: string, answer: string }} accepted */
+  handleOverruled({ name, answer }) {
+    const text = phrase`The host accepts ${name}'s ${answer ? `“${answer}”` : "answer"}: ${`+${RIGHT_SCORE}`}`;
+    this.#overruling = { text, until: this.#cx.now() + OVERRULING_SHOWN_MS };
   }
 
   #sendGuess() {

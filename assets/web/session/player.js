@@ -1,6 +1,6 @@
 // Who this browser plays as, and their turns.
 
-/** @import { Refusal, Turns } from "../generated/messages" */
+/** @import { Profile, Refusal, Turns } from "../generated/messages" */
 /** @import { Board } from "./board.js" */
 /** @import { Context } from "./types" */
 import { Reason } from "../generated/constants.js";
@@ -14,6 +14,8 @@ export class Player {
   /** As the server last knew the player. Empty until they have joined. */
   name = "";
   isJoined = false;
+  /** @type {string | null} */
+  team = null;
   /** @type {Refusal | null} */
   refusal = null;
   /** The code for the host to admit, which counts while the refusal says to wait. */
@@ -73,6 +75,7 @@ export class Player {
 
   handleConnected() {
     this.#isConnected = true;
+    this.team = null;
     if (this.needsName) this.adoptStored();
     else this.#join();
   }
@@ -88,10 +91,27 @@ export class Player {
     this.#isJoining = false;
     this.refusal = null;
     this.handleTurns(turns);
-    if (!this.#identity || this.#identity.name === name) return;
-    this.#cx.toast(phrase`You play as ${name}, since “${this.#identity.name}” is not available`);
-    this.#identity.name = name;
-    this.#cx.browserStore.set(this.#board.key, this.#identity);
+    const wanted = this.#identity?.name ?? name;
+    if (wanted !== name)
+      this.#cx.toast(phrase`You play as ${name}, since “${wanted}” is not available`);
+    this.#storeName();
+  }
+
+  /** @param {{ name: string, profile: Profile }} news */
+  handleProfile({ name, profile: { team } }) {
+    const [oldName, oldTeam] = [this.name, this.team];
+    this.team = team;
+    if (!this.isJoined) return;
+    this.name = name;
+    this.#storeName();
+    if (name !== oldName) this.#cx.toast(phrase`You are now called ${name}`);
+    else if (team !== oldTeam)
+      this.#cx.toast(team ? phrase`You are in the team ${team}` : "Your team has been removed");
+  }
+
+  /** @param {string} team */
+  pickTeam(team) {
+    this.#cx.send({ PickTeam: team });
   }
 
   /** @param {Refusal} refusal */
@@ -121,6 +141,12 @@ export class Player {
     if (!this.#identity || !this.#isConnected || this.#isJoining) return;
     this.#isJoining = true;
     this.#cx.send({ Join: this.#identity });
+  }
+
+  #storeName() {
+    if (!this.#identity || this.#identity.name === this.name) return;
+    this.#identity.name = this.name;
+    this.#cx.browserStore.set(this.#board.key, this.#identity);
   }
 
   /** @returns {Identity | null} */

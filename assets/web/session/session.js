@@ -58,6 +58,7 @@ export class Session {
 
   /** @param {ServerMessage | PictureMessage} message */
   handleMessage(message) {
+    if (message === "Renamed") this.subscriptions.handleRepainted();
     if (typeof message === "string") return;
     const { board, player, placer, contestant, subscriptions } = this;
     if ("Ping" in message) this.cx.send({ Pong: message.Ping });
@@ -85,6 +86,12 @@ export class Session {
     else if ("Answer" in message) placer.handleAnswer(message.Answer);
     else if ("Quiz" in message) contestant.handleState(message.Quiz);
     else if ("Inspected" in message) subscriptions.handleInspected(message.Inspected);
+    else if ("Profile" in message) player.handleProfile(message.Profile);
+    else if ("TeamRefused" in message) this.cx.toast(capitalized(message.TeamRefused.message));
+    else if ("Teams" in message) this.#handleTeams(message.Teams);
+    else if ("Round" in message) board.round = message.Round;
+    else if ("TeamStandings" in message) subscriptions.teams = message.TeamStandings;
+    else if ("Overruled" in message) contestant.handleOverruled(message.Overruled);
     else if ("Intents" in message) subscriptions.intents = message.Intents;
     else if ("Invitation" in message) subscriptions.invitation = message.Invitation;
     else if ("Activity" in message) subscriptions.activity = message.Activity;
@@ -130,8 +137,18 @@ export class Session {
     this.board.settings = settings;
     this.board.online = online.players;
     this.board.handleConditions(conditions);
+    this.board.round = 1;
+    this.#handleTeams([]);
     this.contestant.handleConnected();
     if (!this.onlyWatches) this.player.handleConnected();
+  }
+
+  /** @param {string[]} teams */
+  #handleTeams(teams) {
+    if (this.player.isJoined && !this.board.teams.length && teams.length)
+      this.cx.toast("There are teams now; the menu has them");
+    this.board.teams = teams;
+    this.subscriptions.handleTeams(teams);
   }
 
   /** @param {Refusal} why */

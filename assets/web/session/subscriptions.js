@@ -1,6 +1,6 @@
 // What the page keeps asking the server, and the latest answers.
 
-/** @import { Activity, Area, Author, ClientMessage, Delta, Intent, Invitation, Point } from "../generated/messages" */
+/** @import { Activity, Area, Author, ClientMessage, Delta, Intent, Invitation, Point, TeamStanding } from "../generated/messages" */
 /** @import { Context } from "./types" */
 import { INTENT_LIFE_MS } from "../generated/constants.js";
 import { isSamePoint } from "./geometry.js";
@@ -23,6 +23,8 @@ export class Subscriptions {
   invitation = null;
   /** @type {Activity | null} */
   activity = null;
+  /** @type {TeamStanding[]} */
+  teams = [];
   /** @type {{ pixel: Delta, author: Author | null, at: number } | null} */
   #inspected = null;
   /** What this connection was last told of each kind. @type {Map<string, { text: string, at: number }>} */
@@ -64,6 +66,11 @@ export class Subscriptions {
   handleInspected(inspected) {
     this.#inspected = { ...inspected, at: this.#cx.now() };
     this.#lastSent.delete("inspect");
+  }
+
+  /** @param {string[]} teams Those that there are now. */
+  handleTeams(teams) {
+    this.teams = this.teams.filter(({ name }) => teams.includes(name));
   }
 
   /** @param {Point} [point] Without one, any pixel may have changed. */

@@ -95,12 +95,13 @@ export class Dock {
     const [{ player, placer, board, isFinished }, { pixel }] = [this.#session, this.#cursor];
     if (!player.name || player.refusal || isFinished) return "Not playing";
     if (board.isOver) return "Finished";
+    if (!board.canvas) return "Loading";
     if (!pixel) return "Pick a pixel";
     if (board.isProtected(pixel)) return "Protected";
     const { sending, queued } = placer;
     if (isSamePoint(sending, pixel) && sending?.color === pixel.color) return "Sending";
     if (isSamePoint(queued, pixel) && queued?.color === pixel.color) return "Queued";
-    return placer.whyNot(pixel) ? "Pick another pixel" : "";
+    return placer.whyNot(pixel) ? "Pick a pixel" : "";
   }
 
   /** @param {string} colorName */
@@ -122,6 +123,7 @@ export class Dock {
   /** @returns {Phrase} */
   #story() {
     const [{ board, subscriptions }, { selected }] = [this.#session, this.#cursor];
+    if (!board.canvas) return "";
     if (!selected) return "Tap a pixel. Drag or pinch to look around.";
     const story = `${coordinates(selected)} is ${board.colorNameAt(selected)}`;
     const [author, end] = [

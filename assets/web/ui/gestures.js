@@ -14,6 +14,7 @@ const SLOP_PX = 8;
  * @typedef {object} GestureHandlers
  * @property {(pixel: Point) => void} onTap
  * @property {(pixel: Point) => void} onRightClick
+ * @property {(event: Event) => boolean} wasMeant Whether a tap was meant for the canvas.
  * @property {() => boolean} zoomsOnTap
  * @property {() => void} onChange
  */
@@ -74,6 +75,7 @@ export class Gestures {
   /** @param {PointerEvent} event */
   #handleUp(event) {
     if (!this.#fingers.delete(event.pointerId) || !this.#isTap) return;
+    if (!this.#handlers.wasMeant(event)) return;
     const [{ scale }, zooms] = [this.#view, this.#handlers.zoomsOnTap()];
     if (scale >= SMALLEST_TARGET || !zooms) this.#handlers.onTap(this.#pixelAt(event));
     if (zooms && scale < (event.pointerType === "touch" ? FINGER_TARGET : SMALLEST_TARGET))

@@ -15,12 +15,14 @@ export class Menu {
     byId("show-menu").onclick = () => this.open();
     byId("menu-save").onclick = () => savePicture(page.session.board);
     byId("menu-template").onclick = () => page.openTemplateTools();
+    byId("menu-team").onclick = () => page.teamMenu.open();
     byId("menu-banner").onclick = () => page.notices.showBanner();
   }
 
   open() {
     enable("menu-save", this.#page.session.board.canvas);
     enable("menu-template", this.#page.canDraw);
+    byId("menu-team").hidden = !this.#page.canDraw || !this.#page.session.board.teams.length;
     enable("menu-banner", this.#page.notices.isBannerPutAway);
     this.#dialog.open();
   }

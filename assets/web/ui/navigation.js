@@ -49,6 +49,7 @@ export class Navigation {
   /** @param {Point} pixel */
   goTo(pixel) {
     this.#view.goTo(pixel);
+    this.#view.reveal(pixel, 0);
     this.#cursor.select(pixel);
   }
 
@@ -66,8 +67,10 @@ export class Navigation {
     this.#isAddressRead = true;
     const [, x, y, scale] =
       /^#(\d+),(\d+)(?:,(\d*\.?\d+))?$/.exec(location.hash)?.map(Number) ?? [];
-    if (!this.#isOnCanvas({ x, y })) return;
-    if (scale) this.#view.goTo({ x, y }, scale);
+    if (x === undefined) return;
+    this.#cursor.select(null);
+    if (!this.#isOnCanvas({ x, y })) this.#session.cx.toast(`${x},${y} is not on this canvas`);
+    else if (scale) this.#view.goTo({ x, y }, scale);
     else this.goTo({ x, y });
   }
 

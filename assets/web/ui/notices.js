@@ -4,7 +4,7 @@
 import { Reason } from "../generated/constants.js";
 import { capitalized, countdown, phrase } from "../session/text.js";
 import { byId, fitText, say } from "./dom.js";
-import { setMeaning } from "./taps.js";
+import { REACTION_MS, setMeaning } from "./taps.js";
 
 const PUT_AWAY_KEY = "termplace announcement";
 
@@ -39,17 +39,19 @@ export class Notices {
     byId("banner").hidden = !banner || this.isBannerPutAway;
     say("banner-text", banner);
     fitText(byId("banner-text"));
-    setMeaning(byId("banner"), banner);
+    setMeaning(byId("banner"), banner, REACTION_MS);
   }
 
   #renderHeader() {
     const { board, player, contestant, isUp, onlyWatches, isFinished } = this.#session;
-    const title = board.settings.title || "termplace";
+    const title = board.settings.title || (contestant.isStandalone ? "Buzzer quiz" : "termplace");
     if (document.title !== title) document.title = title;
     say("title", title);
     say("state", this.#state());
     const online = `${board.online} online`;
-    const presence = player.isJoined ? phrase`${player.name} · ${online}` : online;
+    const { name, team } = player;
+    const own = team ? phrase`${name} (${team}) · ${online}` : phrase`${name} · ${online}`;
+    const presence = player.isJoined ? own : online;
     say("presence", isUp ? presence : contestant.isFinal ? "The game is over" : "offline");
     // After a standalone game there is no server to reload from.
     byId("play").hidden = !(onlyWatches || isFinished) || contestant.isFinal;
@@ -57,16 +59,18 @@ export class Notices {
   }
 
   #state() {
-    const { isOver, finishInMs, conditions } = this.#session.board;
-    if (isOver) return "Finished";
+    const { isOver, finishInMs, conditions, round } = this.#session.board;
     const finish = finishInMs < Infinity && `Finishes in ${countdown(finishInMs)}`;
-    return [conditions.paused && "Paused", finish].filter(Boolean).join(" · ");
+    const state = isOver ? ["Finished"] : [conditions.paused && "Paused", finish];
+    return [...state, round > 1 && `Round ${round}`].filter(Boolean).join(" · ");
   }
 
   #renderTrouble() {
-    const { player, loss } = this.#session;
+    const { player, contestant, loss } = this.#session;
     const code = !loss && player.refusal?.code === Reason.Waiting ? player.admitCode : "";
-    const text = describeTrouble(this.#session);
+    // While a quiz is shown, it has the news of an accepted answer itself.
+    const news = contestant.state && !contestant.sitsOut ? "" : contestant.overruling;
+    const text = describeTrouble(this.#session) || news;
     say("trouble-text", text);
     say("code", code);
     byId("trouble").hidden = !text;

@@ -3,6 +3,7 @@
 /** @import { Point } from "../generated/messages" */
 /** @import { Board } from "../session/board.js" */
 /** @import { Session } from "../session/session.js" */
+/** @import { Press } from "./taps.js" */
 import { Cursor } from "./cursor.js";
 import { Dock } from "./dock.js";
 import { byId } from "./dom.js";
@@ -16,8 +17,9 @@ import { Notices } from "./notices.js";
 import { paint } from "./paint.js";
 import { People } from "./people.js";
 import { Quiz } from "./quiz.js";
-import { guardTaps } from "./taps.js";
+import { guardTaps, wasMeant } from "./taps.js";
 import { TemplateTools } from "./template-tools.js";
+import { TeamMenu } from "./team-menu.js";
 import { Toolbar } from "./toolbar.js";
 import { View } from "./view.js";
 
@@ -37,14 +39,15 @@ export class Page {
     this.cursor = new Cursor(session, this.view);
     this.dock = new Dock(session, this.cursor);
     this.templateTools = new TemplateTools(session, this.view);
-    this.toolbar = new Toolbar(session, this.view, this.cursor, () => this.openTemplateTools());
+    this.teamMenu = new TeamMenu(session);
+    this.toolbar = new Toolbar(this);
     this.navigation = new Navigation(session, this.view, this.cursor);
     this.people = new People(session, press, (pixel) => this.navigation.goTo(pixel));
     this.notices = new Notices(session);
     this.greeting = new Greeting(session);
     this.quiz = new Quiz(session);
     this.menu = new Menu(this);
-    this.#listen();
+    this.#listen(press);
   }
 
   get showsCanvas() {
@@ -57,6 +60,8 @@ export class Page {
 
   openTemplateTools() {
     this.people.makeWay();
+    // Done lies over Place, which a second tap must find with nothing to do.
+    this.cursor.select(null);
     this.templateTools.open();
   }
 
@@ -68,7 +73,7 @@ export class Page {
       area: this.view.area,
       intent: this.canDraw && player.isJoined ? this.cursor.intent : null,
       inspected: this.canDraw ? this.cursor.selected : null,
-      activity: this.people.isShown && !document.hidden,
+      activity: (this.people.isShown || this.teamMenu.isOpen) && !document.hidden,
     });
   }
 
@@ -81,11 +86,13 @@ export class Page {
     });
   }
 
-  #listen() {
+  /** @param {Press} press */
+  #listen(press) {
     const onChange = () => this.scheduleFrame();
     new Gestures(this.#screen, this.view, {
       onTap: (pixel) => this.#handleTap(pixel),
       onRightClick: (pixel) => this.canDraw && this.cursor.takeColorOf(pixel),
+      wasMeant: (event) => wasMeant(event, press),
       zoomsOnTap: () => !this.templateTools.isMoving,
       onChange,
     });
@@ -105,14 +112,18 @@ export class Page {
 
   #render() {
     if (this.#board !== this.session.board) this.#handleNewBoard();
-    if (this.layout.update()) this.#handleNewMode();
+    const isNewMode = this.layout.update();
+    if (isNewMode) this.#handleNewMode();
     this.notices.render();
     this.greeting.render();
+    this.teamMenu.render();
     this.people.render(this.layout.mode);
     this.quiz.render();
     this.templateTools.render();
     this.dock.render();
     this.#updateView();
+    if (isNewMode && this.cursor.selected && this.canDraw)
+      this.view.reveal(this.cursor.selected, 0);
     this.toolbar.render(this.layout.mode);
     paint(this.#screen, this, this.templateTools.isMoving);
   }

@@ -1,4 +1,4 @@
-// The panel with the leaders, those online, the latest pixels and the ways to join.
+// The panel with the teams, the leaders, those online, the latest pixels and the ways to join.
 
 /** @import { Activity, Invitation, Point } from "../generated/messages" */
 /** @import { Session } from "../session/session.js" */
@@ -7,7 +7,7 @@
 import { DEFAULT_PORT } from "../generated/constants.js";
 import { ago, coordinates } from "../session/text.js";
 import { byId, css, make, say } from "./dom.js";
-import { rankRow } from "./ranking.js";
+import { ranked, rankRow } from "./ranking.js";
 import { markRearranged, setMeaning } from "./taps.js";
 
 /** As in style/layout.css: the screens on which the panel has room of its own. */
@@ -59,18 +59,33 @@ export class People {
     say("leaders-title", mode === "final" ? "Final standings" : "Leaders");
     if (!activity || activity === this.#listed || this.#press.isDown) return;
     this.#listed = activity;
+    this.#renderTeams();
     this.#renderLeaders(activity);
     this.#renderOnline(activity);
     this.#renderLatest(activity);
     if (invitation) renderInvitation(invitation);
   }
 
+  #renderTeams() {
+    const { subscriptions, player } = this.#session;
+    const rows = ranked(subscriptions.teams, (team) => team.score.standing).map(
+      ({ row, ...rank }) => {
+        const element = rankRow({ ...rank, name: row.name }, row.name === player.team);
+        const percent = make("em", row.template_percent === null ? "" : `${row.template_percent}%`);
+        element.append(Object.assign(percent, { title: "Of its template" }));
+        return element;
+      },
+    );
+    byId("teams").replaceChildren(...rows);
+    byId("teams-part").hidden = rows.length === 0;
+    document.body.classList.toggle("has-teams", rows.length > 0);
+  }
+
   /** @param {Activity} activity */
   #renderLeaders({ leaders }) {
-    const rows = leaders.map(({ name, standing }) => {
-      const place = 1 + leaders.filter((other) => other.standing > standing).length;
-      return rankRow({ place, name, score: standing }, name === this.#session.player.name);
-    });
+    const rows = ranked(leaders, ({ standing }) => standing).map(({ row, ...rank }) =>
+      rankRow({ ...rank, name: row.name }, row.name === this.#session.player.name),
+    );
     byId("leaders").replaceChildren(...rows);
   }
 

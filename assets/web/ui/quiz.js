@@ -6,7 +6,7 @@ import { ANSWER_COLUMNS, WRONG_SCORE } from "../generated/constants.js";
 import { clamp } from "../session/geometry.js";
 import { byId, enable, fitText, inputById, make, say } from "./dom.js";
 import { fitRanking, rankRow } from "./ranking.js";
-import { setMeaning } from "./taps.js";
+import { REACTION_MS, setMeaning } from "./taps.js";
 import { prize, verdict } from "./verdict.js";
 
 /** Keys that come this close together are one burst of typing. */
@@ -60,7 +60,7 @@ export class Quiz {
     byId("sit-out").hidden =
       !state || contestant.isStandalone || !player.name || this.#session.isFinished;
     say("sit-out", contestant.sitsOut ? "Quiz" : "Sit out");
-    setMeaning(byId("sit-out"), byId("sit-out").hidden);
+    setMeaning(byId("sit-out"), byId("sit-out").hidden, REACTION_MS);
     if (!state) return;
     if (state !== this.#drawn) this.#renderState(state);
     const isTimed = state.phase === "Open" || contestant.detail.Answering !== undefined;

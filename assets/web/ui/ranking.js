@@ -8,6 +8,20 @@ const [ROW_HEIGHT, LETTER_WIDTH, NUMBERS_WIDTH, WIDEST_ROW] = [1.4, 0.6, 5, 11.5
 const SMALLEST_FONT_PX = 14;
 
 /**
+ * Each row with its place, best first. Equal rows share a place.
+ * @template Row
+ * @param {Row[]} rows
+ * @param {(row: Row) => number} scoreOf
+ */
+export function ranked(rows, scoreOf) {
+  const scores = rows.map(scoreOf);
+  return rows
+    .map((row, index) => ({ row, score: scores[index] }))
+    .sort((a, b) => b.score - a.score)
+    .map((it) => ({ ...it, place: 1 + scores.filter((other) => other > it.score).length }));
+}
+
+/**
  * @param {{ place: number, name: string, score: number }} rank
  * @param {boolean} isOwn
  */
@@ -18,7 +32,7 @@ export function rankRow({ place, name, score }, isOwn) {
     make("span", make("bdi", name)),
     make("strong", grouped(score)),
   );
-  row.dataset.place = String(place);
+  row.classList.toggle("first", place === 1 && score > 0);
   row.classList.toggle("own", isOwn);
   return row;
 }

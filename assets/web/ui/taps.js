@@ -5,6 +5,7 @@
 /** @import { Point } from "../generated/messages" */
 import { distance } from "../session/geometry.js";
 
+export const REACTION_MS = 250;
 const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PX = 40;
 
@@ -52,10 +53,11 @@ const meanings = new WeakMap();
  * Says what a tap on an element, or on anything in it, does from now on.
  * @param {Element} element
  * @param {unknown} meaning
+ * @param {number} [delayMs] For what comes unasked: the time in which a finger cannot be stopped.
  */
-export function setMeaning(element, meaning) {
+export function setMeaning(element, meaning, delayMs = 0) {
   if (meanings.get(element)?.meaning !== meaning)
-    meanings.set(element, { meaning, changedAt: performance.now() });
+    meanings.set(element, { meaning, changedAt: performance.now() + delayMs });
 }
 
 /** Says that other controls are now where some were, as when a dialog opens or closes. */
@@ -63,14 +65,22 @@ export function markRearranged() {
   setMeaning(document.body, Symbol());
 }
 
+/**
+ * @param {Event} event A click, or the lifting of a finger.
+ * @param {Press} press
+ */
+export function wasMeant(event, press) {
+  const changes = event.composedPath().map((target) => meanings.get(target)?.changedAt ?? 0);
+  return press.wasMeantFor(Math.max(...changes), performance.now());
+}
+
 /** Starts dropping clicks, and returns the press that it follows. */
 export function guardTaps() {
   const press = new Press();
   /** @param {MouseEvent} event */
   const dropIfUnmeant = (event) => {
-    const changes = event.composedPath().map((target) => meanings.get(target)?.changedAt ?? 0);
     const isByKey = event.detail === 0;
-    if (isByKey || press.wasMeantFor(Math.max(...changes), performance.now())) return;
+    if (isByKey || wasMeant(event, press)) return;
     event.preventDefault();
     event.stopPropagation();
   };

@@ -105,6 +105,8 @@ export class TemplateTools {
     this.#source = source;
     Object.assign(this.#slider, { max: side, value: side });
     this.#resize();
+    const { width, height } = this.#view.area;
+    this.#view.isFitted ||= side > Math.min(width, height);
   }
 
   #resize() {

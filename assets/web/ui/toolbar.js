@@ -1,34 +1,21 @@
 // The row under the canvas: zooming, the position, and the template's next pixel.
 
-/** @import { Session } from "../session/session.js" */
-/** @import { Cursor } from "./cursor.js" */
 /** @import { Mode } from "./layout.js" */
-/** @import { View } from "./view.js" */
+/** @import { Page } from "./page.js" */
 import { coordinates, grouped } from "../session/text.js";
 import { byId, enable, say } from "./dom.js";
 import { savePicture } from "./save.js";
 import { setMeaning } from "./taps.js";
 
 export class Toolbar {
-  #session;
-  #view;
-  #cursor;
-  #openTemplateTools;
+  #page;
 
-  /**
-   * @param {Session} session
-   * @param {View} view
-   * @param {Cursor} cursor
-   * @param {() => void} openTemplateTools
-   */
-  constructor(session, view, cursor, openTemplateTools) {
-    this.#session = session;
-    this.#view = view;
-    this.#cursor = cursor;
-    this.#openTemplateTools = openTemplateTools;
+  /** @param {Page} page */
+  constructor(page) {
+    this.#page = page;
     byId("zoom-in").onclick = () => this.zoom(2);
     byId("zoom-out").onclick = () => this.zoom(1 / 2);
-    byId("fit").onclick = () => (view.isFitted = true);
+    byId("fit").onclick = () => (page.view.isFitted = true);
   }
 
   /**
@@ -36,13 +23,13 @@ export class Toolbar {
    * @param {number} factor
    */
   zoom(factor) {
-    this.#view.zoom(factor, this.#view.locate(this.#cursor.selected));
+    this.#page.view.zoom(factor, this.#page.view.locate(this.#page.cursor.selected));
   }
 
   /** @param {Mode} mode */
   render(mode) {
-    const { canvas } = this.#session.board;
-    say("position-text", canvas ? coordinates(this.#view.middle) : "");
+    const { canvas } = this.#page.session.board;
+    say("position-text", canvas ? coordinates(this.#page.view.middle) : "");
     const { label, detail = "", progress = 0, action } = this.#lastButton(mode);
     say("next-text", label);
     say("next-detail", detail);
@@ -57,15 +44,18 @@ export class Toolbar {
    * @returns {{ label: string, detail?: string, progress?: number, action: () => void }}
    */
   #lastButton(mode) {
-    const { templates, board, onlyWatches } = this.#session;
+    const { templates, board, onlyWatches } = this.#page.session;
     if (onlyWatches || mode === "final")
       return { label: "Save", detail: "the picture", action: () => savePicture(board) };
-    if (!templates.current) return { label: "Template…", action: this.#openTemplateTools };
+    if (!templates.current && this.#page.teamMenu.isDue)
+      return { label: "Pick a team", action: () => this.#page.teamMenu.open() };
+    if (!templates.current)
+      return { label: "Template…", action: () => this.#page.openTemplateTools() };
     return {
       label: templates.isComplete ? "Complete ✓" : "Next pixel",
       detail: `${grouped(templates.right)}/${grouped(templates.total)}`,
       progress: templates.right / templates.total,
-      action: () => this.#cursor.goToWrongPixel(),
+      action: () => this.#page.cursor.goToWrongPixel(),
     };
   }
 }

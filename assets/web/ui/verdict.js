@@ -27,6 +27,7 @@ export function verdict(session) {
   const { contestant, player, loss } = session;
   const { state, detail } = contestant;
   if (!state) return ["", "plain"];
+  if (contestant.overruling && !contestant.hasFloor) return [contestant.overruling, "good"];
   if (state.phase === "Over") {
     const winners = state.ranking.filter(({ place }) => place === 1).map(({ name }) => name);
     if (winners.length > MOST_WINNERS_NAMED)

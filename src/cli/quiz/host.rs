@@ -109,6 +109,13 @@ fn to_json(event: &QuizEvent) -> Value {
             "score": score,
             "ranking": places(ranking),
         }),
+        QuizEvent::Overruled { overruling, score, ranking } => json!({
+            "event": "accept",
+            "player": overruling.name.as_str(),
+            "answer": overruling.answer,
+            "score": score,
+            "ranking": places(ranking),
+        }),
         QuizEvent::Revealed(answer) => json!({ "event": "reveal", "answer": answer }),
         QuizEvent::Ended(ranking) => json!({ "event": "end", "ranking": places(ranking) }),
     }

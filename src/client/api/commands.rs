@@ -5,15 +5,16 @@ use std::time::Duration;
 
 use super::outage::OutageReporter;
 use super::{Client, Color, Placement, disconnect_error};
-use crate::client::edge::{Address, Driver};
+use crate::client::edge::{Address, Driver, Keyring};
 use crate::client::session::{Session, SessionEvent};
 use crate::client::subscriptions::Wanted;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{
-    AdminResult, Authorship, Board, Canvas, ColorIndex, HostKey, Moment, Pixel, PlayerInfo,
-    Position, QuizState, Refusal,
+    AdminResult, Authorship, Board, Canvas, ColorIndex, HostKey, Moment, Name, Pixel, PlayerInfo,
+    Position, QuizState, Refusal, Standings, limits,
 };
 use crate::quiz::Bot;
+use crate::system;
 
 impl Client {
     /// Connects, without the canvas. Unlike a later loss, a failure here is final.
@@ -119,6 +120,38 @@ impl Client {
             SessionEvent::AdminAnswered(Err(error)) => Some(Err(error.clone())),
             _ => None,
         })
+    }
+
+    pub(crate) fn standings(&mut self, round: Option<u32>) -> Result<Standings> {
+        let mut all = Standings::default();
+        for page in 0..=(limits::PLAYERS / limits::ROSTER_PAGE) as u32 {
+            // A round that ends meanwhile is still the one that is read.
+            self.driver
+                .session
+                .ask_standings(if page == 0 { round } else { Some(all.round) }, page);
+            // An older server skips the question, which shows when it answers the next one.
+            if page == 0 {
+                self.driver.session.inspect(Position::default());
+            }
+            let answer = self.wait_for_answer(|event| match event {
+                SessionEvent::Standings(answer) => Some(answer.clone()),
+                SessionEvent::Inspected(_) if page == 0 => Some(Err(Error::failed(
+                    "the server is older than this command; give its file with --file",
+                ))),
+                _ => None,
+            })?;
+            all.players.extend(answer.standings.players);
+            (all.round, all.teams) = (answer.standings.round, answer.standings.teams);
+            if answer.is_last {
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    /// Whether this machine has played as `name` here, so that joining makes no new player.
+    pub(crate) fn has_identity(&self, name: &Name) -> bool {
+        system::data_folder().is_ok_and(|folder| Keyring::has(&folder, self.board.id, name))
     }
 
     /// Waits for the answer to a message that is not sent again, and so fails with the connection.

@@ -36,9 +36,13 @@ impl Keyring {
         Self { data_folder, naming, name_lock: None }
     }
 
+    pub fn has(data_folder: &Path, canvas: CanvasId, name: &Name) -> bool {
+        file_for(&folder_for(data_folder, canvas), name, "token").exists()
+    }
+
     /// The identity to offer to `canvas`. Its token is on disk by the time this returns.
     pub fn claim(&mut self, canvas: CanvasId) -> Result<Identity> {
-        let folder = self.data_folder.join("identities").join(hex::encode(canvas.0));
+        let folder = folder_for(&self.data_folder, canvas);
         let doing = format!("cannot keep an identity in {}", folder.display());
         let _guard = lock_folder(&folder).or_failed(&doing)?;
         let name = self.lock_name(&folder).or_failed(&doing)?;
@@ -83,6 +87,10 @@ fn first_free(folder: &Path, first: &Name) -> io::Result<Name> {
         }
     }
     unreachable!("the series is endless")
+}
+
+fn folder_for(data_folder: &Path, canvas: CanvasId) -> PathBuf {
+    data_folder.join("identities").join(hex::encode(canvas.0))
 }
 
 /// A hash makes a file name of any name, on any file system.

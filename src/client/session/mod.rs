@@ -2,6 +2,7 @@
 //!
 //! Inputs are `handle_*`, outputs are `poll_*`, and time is an argument.
 
+mod admin;
 mod quiz;
 mod receive;
 
@@ -18,9 +19,9 @@ use super::silence::SilenceTimer;
 use super::subscriptions::{Subscriptions, Wanted};
 use crate::error::{Error, Result};
 use crate::model::{
-    AdminCommand, AdminProgress, AdminResult, Authorship, Board, BuzzRound, Canvas, Heat, HostKey,
-    Moment, Online, Pixel, PlayerInfo, Position, QuizState, Refusal, Request, RunId, Template,
-    earliest, limits,
+    AdminProgress, AdminResult, Authorship, Board, BuzzRound, Canvas, Heat, Moment, Name, Online,
+    Overruling, Pixel, PlayerInfo, Position, QuizState, Refusal, Request, RunId, StandingsPage,
+    Template, earliest, limits,
 };
 use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
 
@@ -50,6 +51,8 @@ pub enum SessionEvent {
     /// The outcome of an admin command, or the refusal of a request for the roster.
     AdminAnswered(Result<AdminResult>),
     Roster(Vec<PlayerInfo>),
+    Standings(Result<StandingsPage>),
+    TeamRefused(Refusal),
     /// The session's user is to make a round trip to the player, and then call [`Session::echo`].
     EchoWanted(BuzzRound),
     Lost(Disconnect),
@@ -111,6 +114,8 @@ pub struct Session {
     /// Whether the player is further away than the session, as over SSH.
     is_relayed: bool,
     quiz: Option<QuizState>,
+    /// The latest one, and until when it is shown.
+    overruling: Option<(Overruling, Moment)>,
     subscriptions: Subscriptions,
     events: VecDeque<SessionEvent>,
 }
@@ -140,6 +145,7 @@ impl Session {
             takes_part_in_quiz: false,
             is_relayed: false,
             quiz: None,
+            overruling: None,
             subscriptions: Subscriptions::default(),
             events: VecDeque::new(),
         }
@@ -177,13 +183,9 @@ impl Session {
         self.replica.as_ref().map(Replica::canvas)
     }
 
-    /// The template that the host shares, which only followers get.
+    /// The player's team's template, or else, for a follower, the one that the host shares.
     pub fn template(&self) -> Option<&Template> {
         self.template.as_ref()
-    }
-
-    pub fn is_host(&self) -> bool {
-        self.host.is_unlocked()
     }
 
     pub fn player(&self) -> Option<&PlayerState> {
@@ -218,6 +220,10 @@ impl Session {
 
     pub fn is_joined(&self) -> bool {
         self.player.as_ref().is_some_and(|player| *player.join_state() == JoinState::Joined)
+    }
+
+    pub fn team(&self) -> Option<&Name> {
+        self.player.as_ref()?.profile().team.as_ref()
     }
 
     /// How long until the player has a turn, or `None` if there is one.
@@ -267,41 +273,13 @@ impl Session {
         self.send(&ClientMessage::Inspect { x, y });
     }
 
-    pub fn set_host_key(&mut self, key_and_port: Option<(HostKey, u16)>) {
-        self.host.set_key(key_and_port);
-        self.send_proof();
+    /// The answer is a new profile, or [`SessionEvent::TeamRefused`].
+    pub fn pick_team(&mut self, team: &Name) {
+        self.send(&ClientMessage::PickTeam(team.to_string()));
     }
 
-    /// A command is never sent again, so one that is lost with the connection may or may not be done.
-    /// Which commands the server knows is certain only once [`Self::is_host`] holds.
-    pub fn admin(&mut self, command: AdminCommand) {
-        match self.host.command_message(command) {
-            Ok(message) => self.send(&message),
-            Err(why) => {
-                self.events.push_back(SessionEvent::AdminAnswered(Err(Error::refused(why))))
-            }
-        }
-    }
-
-    /// Asks the server to give up this connection's command. Its answer says whether it has. Returns
-    /// false if the server is too old for that.
-    pub fn cancel_admin(&mut self) -> bool {
-        self.send(&ClientMessage::CancelAdmin);
-        self.can_undo_admin()
-    }
-
-    /// Whether the server knows `admin undo`, which came together with cancelling.
-    pub fn can_undo_admin(&self) -> bool {
-        self.host.command_message(AdminCommand::Undo).is_ok()
-    }
-
-    /// How far a long admin command has come, if it is this client's own or holds everyone's pixels.
-    pub fn admin_progress(&self) -> Option<&AdminProgress> {
-        self.admin_progress.as_ref()
-    }
-
-    pub fn ask_roster(&mut self, skipped: u32) {
-        self.send(&ClientMessage::AskRoster(skipped));
+    pub fn ask_standings(&mut self, round: Option<u32>, page: u32) {
+        self.send(&ClientMessage::AskStandings { round, page });
     }
 
     /// Replaces the subscriptions. Changes go out with the next `handle_time`.
@@ -422,12 +400,6 @@ impl Session {
     fn send(&mut self, message: &ClientMessage) {
         if self.is_up() {
             wire::encode_into(message, &mut self.outgoing);
-        }
-    }
-
-    fn send_proof(&mut self) {
-        if let Some(message) = self.host.unlock_message(self.run) {
-            self.send(&message);
         }
     }
 

@@ -2,13 +2,18 @@
 
 use super::{Disconnect, Session, SessionEvent};
 use crate::client::player::{JoinState, PlayerState};
-use crate::model::{BuzzRound, Move, QuizState, Reason, Refusal};
+use crate::model::{BuzzRound, Moment, Move, Overruling, QuizState, Reason, Refusal};
 use crate::wire::ClientMessage;
 
 impl Session {
     /// The quiz that is on, as it was last heard of.
     pub fn quiz(&self) -> Option<&QuizState> {
         self.quiz.as_ref()
+    }
+
+    /// An answer that the host has just accepted, and until when that is news.
+    pub fn overruling(&self, now: Moment) -> Option<&(Overruling, Moment)> {
+        self.overruling.as_ref().filter(|&&(_, until)| until > now)
     }
 
     /// Says whether the player takes part in quizzes. A standalone game seats only those who have

@@ -6,7 +6,9 @@ use super::{ConnectionState, Disconnect, Following, Session, SessionEvent};
 use crate::client::player::PlayerState;
 use crate::client::replica::Replica;
 use crate::error::Error;
-use crate::model::{BuzzRound, Canvas, Moment, Name, Pixel, Refusal, RunId, limits, text};
+use crate::model::{
+    BuzzRound, Canvas, Moment, Name, Overruling, Pixel, Refusal, RunId, limits, text,
+};
 use crate::wire::{
     ClientMessage, Delta, Malformed, Outcome, ServerMessage, Snapshot, Template, Welcome,
 };
@@ -94,6 +96,34 @@ impl Session {
             M::Roster(page) => self
                 .events
                 .push_back(SessionEvent::Roster(page.into_iter().map(Into::into).collect())),
+            M::People(page) => self
+                .events
+                .push_back(SessionEvent::Roster(page.into_iter().map(Into::into).collect())),
+            M::Teams(teams) => {
+                let teams = teams.iter().take(limits::TEAMS).map(|team| Name::lossy(team));
+                let board = self.board.as_mut().ok_or_else(out_of_order)?;
+                board.teams = teams.collect();
+                self.subscriptions.teams.retain(|team| board.teams.contains(&team.name));
+            }
+            M::Round(round) => self.board.as_mut().ok_or_else(out_of_order)?.round = round,
+            M::Profile { name, profile } => {
+                self.player_mut()?.handle_profile(Name::lossy(&name), profile.into())
+            }
+            M::TeamRefused(why) => self.events.push_back(SessionEvent::TeamRefused(why.into())),
+            M::TeamStandings(teams) => {
+                self.subscriptions.teams =
+                    teams.into_iter().take(limits::TEAMS).map(Into::into).collect()
+            }
+            M::Standings(page) => self.events.push_back(SessionEvent::Standings(Ok(page.into()))),
+            M::StandingsRefused(why) => {
+                self.events.push_back(SessionEvent::Standings(Err(Error::refused(why.into()))))
+            }
+            M::Renamed => self.subscriptions.handle_repainted(None),
+            M::Overruled { name, answer } => {
+                let (name, answer) =
+                    (Name::lossy(&name), text::clean(&answer, limits::ANSWER_COLUMNS));
+                self.overruling = Some((Overruling { name, answer }, now + Overruling::SHOWN_FOR));
+            }
             M::InspectRefused(why) => {
                 self.events.push_back(SessionEvent::Inspected(Err(Error::refused(why.into()))));
             }
@@ -128,7 +158,10 @@ impl Session {
         if self.following == Following::Waiting {
             self.send_follow();
         }
-        if let Some(join) = self.player.as_ref().map(PlayerState::join_message) {
+        self.subscriptions.teams.clear();
+        if let Some(player) = &mut self.player {
+            player.forget_profile();
+            let join = player.join_message();
             self.send(&join);
         }
         Ok(())

@@ -295,7 +295,7 @@ fn knowledge_is_a_pack_or_a_list() {
 fn the_built_in_files_are_whole() {
     let (pack, warnings) = read(QUESTIONS.as_bytes(), None).unwrap();
     assert!(pack.len() >= 100 && warnings.is_empty());
-    assert_eq!(crate::quiz::draw(&pack, 999, 0, 0).questions.len(), pack.len());
+    assert_eq!(crate::quiz::draw(&pack, 999, Some(0), 0).questions.len(), pack.len());
     assert_eq!(read_knowledge(KNOWLEDGE.as_bytes()), Ok((built_in_knowledge(), Vec::new())));
     assert_eq!(std::collections::BTreeSet::from_iter(KNOWLEDGE.lines()).len(), 100);
 }

@@ -51,6 +51,7 @@ pub const ASSETS: &[(&str, &str)] = &assets![
     "ui/ranking.js",
     "ui/save.js",
     "ui/taps.js",
+    "ui/team-menu.js",
     "ui/template-tools.js",
     "ui/toolbar.js",
     "ui/verdict.js",

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use serde_reflection::{ContainerFormat, Format, Named, Tracer, TracerConfig, VariantFormat};
 
 use super::messages::{BinaryKind, PictureMessage};
-use crate::model::{DEFAULT_PORT, IndexedImage, QuizState, Reason, Refusal, limits};
+use crate::model::{DEFAULT_PORT, IndexedImage, Overruling, QuizState, Reason, Refusal, limits};
 use crate::wire::{self, ClientMessage, ServerMessage};
 
 const NOTICE: &str = "// `cargo test` writes this file from src/gateway/web/generated.rs.\n\n";
@@ -43,6 +43,7 @@ fn the_pages_constants_are_the_servers() {
         ("TEMPLATE_PIXELS", json!(limits::SHARED_TEMPLATE_PIXELS)),
         ("SERVER_SILENCE_MS", json!(limits::SERVER_SILENCE.as_millis())),
         ("UNDO_WINDOW_MS", json!(limits::UNDO_WINDOW.as_millis())),
+        ("OVERRULING_SHOWN_MS", json!(Overruling::SHOWN_FOR.as_millis())),
         ("INTENT_LIFE_MS", json!(limits::INTENT_LIFE.as_millis())),
     ];
     check("constants.js", constants.map(|(name, value)| format!("export const {name} = {value};")));

@@ -8,8 +8,8 @@ use tokio::task::spawn_blocking;
 use super::messages::{self, PictureHeader};
 use crate::formats::picture::{self, Scaled};
 use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
-use crate::model::{Area, Canvas, Pixel, Position, Size, Template};
-use crate::wire::snapshot;
+use crate::model::{Canvas, Pixel, Position, Size, Template};
+use crate::wire::{self, snapshot};
 
 /// A packed canvas is used for joiners until this many pixels have to be sent after it.
 const MAX_PIXELS_SINCE: usize = 16_384;
@@ -127,8 +127,14 @@ impl CachedSnapshot {
     }
 }
 
+impl Packed {
+    pub fn new(corner: wire::Point, picture: wire::Snapshot) -> Self {
+        let wire::Snapshot { width, height, depth, zlib, .. } = picture;
+        let (area, zlib_bytes) = (wire::Area { corner, width, height }, zlib.len() as u32);
+        Self { header: PictureHeader { area, depth, zlib_bytes }, zlib: zlib.into() }
+    }
+}
+
 fn pack(canvas: &Canvas, corner: Position) -> Packed {
-    let (area, packed) = (Area { corner, size: canvas.size() }.into(), snapshot::pack(canvas, 0));
-    let header = PictureHeader { area, depth: packed.depth, zlib_bytes: packed.zlib.len() as u32 };
-    Packed { header, zlib: packed.zlib.into() }
+    Packed::new(corner.into(), snapshot::pack(canvas, 0))
 }

@@ -9,7 +9,7 @@ use axum::extract::ws::{Message, WebSocket};
 use serde::Serialize;
 
 use super::messages::{self, PictureMessage};
-use super::pictures::Snapshot;
+use super::pictures::{Packed, Snapshot};
 use super::pieces::Pieces;
 use super::state::WebState;
 use crate::gateway::connection::GuestConnection;
@@ -29,8 +29,10 @@ struct Guest<'a> {
     inbox: Inbox<ServerMessage>,
     rate_limiter: RateLimiter,
     pieces: Pieces,
-    /// The template that the page was last sent.
+    /// The shared template that the page was last sent.
     template: Option<Template>,
+    /// The player's team's, which takes its place.
+    team_template: Option<Packed>,
 }
 
 pub async fn run(mut socket: WebSocket, address: IpAddr, web: &WebState) -> Option<()> {
@@ -55,6 +57,7 @@ pub async fn run(mut socket: WebSocket, address: IpAddr, web: &WebState) -> Opti
         rate_limiter,
         pieces,
         template,
+        team_template: None,
     };
     // The welcome has the palette, so it goes ahead of the canvas.
     while !guest.inbox.greet().ok()? {
@@ -109,7 +112,13 @@ impl Guest<'_> {
             if is_open && matches!(message, ServerMessage::Answer { .. }) {
                 self.catch_up().await?;
             }
-            self.send(json(&message)?).await?;
+            match message {
+                ServerMessage::Template(template) => {
+                    self.team_template = template.map(|it| Packed::new(it.corner, it.picture));
+                    self.send_template().await?;
+                }
+                message => self.send(json(&message)?).await?,
+            }
         }
         is_open.then_some(())
     }
@@ -153,7 +162,8 @@ impl Guest<'_> {
 
     async fn send_template(&mut self) -> Option<()> {
         self.template = self.mirror.session().template().cloned();
-        let packed = self.template.as_ref().map(|template| self.web.pictures.template(template));
+        let shared = || self.template.as_ref().map(|template| self.web.pictures.template(template));
+        let packed = self.team_template.clone().or_else(shared);
         let (header, zlib) = packed.map(|packed| (packed.header, packed.zlib)).unzip();
         self.pieces.set_template(zlib.unwrap_or_default());
         self.send(json(&PictureMessage::NewTemplate(header))?).await

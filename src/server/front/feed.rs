@@ -1,6 +1,7 @@
 //! The published canvas, and how each follower starts on it: where it left off, or from a snapshot.
 //! It knows committed pixels and nothing else.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::backlog::{Backlog, Offset};
@@ -70,6 +71,8 @@ pub struct Feed {
     waiting: Vec<ConnectionId>,
     /// The shared template's frame.
     template: Option<Arc<[u8]>>,
+    /// The frames that some connections get in its place.
+    own_templates: BTreeMap<ConnectionId, Arc<[u8]>>,
 }
 
 impl Feed {
@@ -80,13 +83,14 @@ impl Feed {
             compression: Compression::Idle,
             waiting: Vec::new(),
             template: template.map(|template| template_frame(Some(template))),
+            own_templates: BTreeMap::new(),
         }
     }
 
     /// `position` is how many pixels the follower has had from this run of the server, if any.
     pub fn follow(&mut self, id: ConnectionId, position: Option<u64>, out: &mut Connections) {
         out.start_following(id);
-        if let Some(frame) = &self.template {
+        if let Some(frame) = self.own_templates.get(&id).or(self.template.as_ref()) {
             out.share(id, frame);
         }
         if let Some(offset) = position.and_then(|position| out.backlog().find(position)) {
@@ -128,9 +132,31 @@ impl Feed {
 
     pub fn set_template(&mut self, frame: Arc<[u8]>, out: &mut Connections) {
         for id in out.ids(Connection::follows) {
-            out.share(id, &frame);
+            if !self.own_templates.contains_key(&id) {
+                out.share(id, &frame);
+            }
         }
         self.template = Some(frame);
+    }
+
+    /// A guest gets its own template too, though it does not follow, and has the shared one from the mirror.
+    pub fn set_own_template(
+        &mut self,
+        id: ConnectionId,
+        frame: Option<&Arc<[u8]>>,
+        out: &mut Connections,
+    ) {
+        let old = match frame {
+            Some(frame) => self.own_templates.insert(id, Arc::clone(frame)),
+            None => self.own_templates.remove(&id),
+        };
+        let Some(connection) = out.get(id) else { return };
+        if old.as_ref().map(Arc::as_ptr) != frame.map(Arc::as_ptr)
+            && (connection.follows() || connection.peer().is_guest())
+        {
+            let shared = self.template.as_ref().filter(|_| connection.follows());
+            out.share(id, &frame.or(shared).cloned().unwrap_or_else(|| template_frame(None)));
+        }
     }
 
     /// The job that makes a new snapshot, if somebody waits for one and none is under way.

@@ -221,6 +221,11 @@ impl Front {
         self.feed.set_template(frame, &mut self.connections);
     }
 
+    /// Gives one connection a [`template_frame`] in place of the shared one, or takes it away.
+    pub fn set_own_template(&mut self, id: ConnectionId, frame: Option<&Arc<[u8]>>) {
+        self.feed.set_own_template(id, frame, &mut self.connections);
+    }
+
     pub fn handle_compressed(&mut self, frame: Arc<[u8]>) {
         self.feed.handle_compressed(frame, &mut self.connections);
     }

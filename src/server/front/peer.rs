@@ -33,6 +33,10 @@ impl Peer {
         self.transport == Transport::Local
     }
 
+    pub fn is_guest(self) -> bool {
+        matches!(self.transport, Transport::Ssh | Transport::Web)
+    }
+
     /// The address that limits and bans are counted against.
     pub fn remote_address(self) -> Option<IpAddr> {
         matches!(self.transport, Transport::Remote | Transport::Ssh | Transport::Web)

@@ -15,8 +15,8 @@ use super::hosts::Hosts;
 use super::players::OnlinePlayers;
 use super::progress::ProgressReports;
 use super::quiz::Quiz;
-use crate::model::{AdminCommand, Ending, Moment, Reason, Refusal};
-use crate::rules::{AdminPlan, Change, Rules};
+use crate::model::{AdminCommand, Ending, Moment, PlayerId, Reason, Refusal};
+use crate::rules::{AdminPlan, Change, Circumstances, Rules};
 use crate::server::front::ConnectionId;
 use crate::server::jobs::StoreJob;
 use crate::server::log::LogLine;
@@ -28,6 +28,12 @@ const COUNTDOWN_RETRY: Duration = Duration::from_millis(250);
 
 /// Who is to be answered: nobody, for a command that the server gives itself.
 type Asker = Option<ConnectionId>;
+
+struct Queued {
+    asker: Asker,
+    moderator: Option<PlayerId>,
+    command: AdminCommand,
+}
 
 struct Running {
     asker: Asker,
@@ -46,7 +52,7 @@ enum Stage {
 }
 
 pub struct Admin {
-    waiting: VecDeque<(Asker, AdminCommand)>,
+    waiting: VecDeque<Queued>,
     running: Option<Running>,
     progress: ProgressReports,
     limits: RepaintLimits,
@@ -99,12 +105,15 @@ impl Admin {
         id: ConnectionId,
         command: wire::AdminCommand,
         hosts: &Hosts,
+        players: &OnlinePlayers,
         cx: &mut Context,
     ) {
         let read =
             || command.try_into().map_err(|why: String| Refusal::new(Reason::BadCommand, why));
-        match hosts.require(id, cx).and_then(|()| read()) {
-            Ok(command) => self.waiting.push_back((Some(id), command)),
+        match hosts.require(id, players, cx).and_then(|moderator| Ok((moderator, read()?))) {
+            Ok((moderator, command)) => {
+                self.waiting.push_back(Queued { asker: Some(id), moderator, command })
+            }
             Err(refusal) => refuse(Some(id), refusal, cx),
         }
     }
@@ -112,7 +121,7 @@ impl Admin {
     /// Gives up a connection's own command, unless it is too late. Either way it gets its one answer.
     pub fn handle_cancel(&mut self, id: ConnectionId, cx: &mut Context) {
         let why = Refusal::new(Reason::Cancelled, "cancelled; nothing was changed");
-        if let Some(index) = self.waiting.iter().position(|(asker, _)| *asker == Some(id)) {
+        if let Some(index) = self.waiting.iter().position(|queued| queued.asker == Some(id)) {
             self.waiting.remove(index);
             refuse(Some(id), why, cx);
         } else if let Some(running) = self.running.as_mut().filter(|it| it.asker == Some(id)) {
@@ -132,7 +141,8 @@ impl Admin {
     pub fn record_countdown_end(&mut self, cx: &Context) {
         if self.countdown_deadline(cx.rules).is_some_and(|due| due <= cx.now.moment) {
             self.next_countdown_attempt = cx.now.moment + COUNTDOWN_RETRY;
-            self.waiting.push_back((None, AdminCommand::FinishIn(Duration::ZERO)));
+            let command = AdminCommand::FinishIn(Duration::ZERO);
+            self.waiting.push_back(Queued { asker: None, moderator: None, command });
         }
     }
 
@@ -156,8 +166,10 @@ impl Admin {
                     task.start_writing();
                     cx.start(StoreJob::Repaint(task));
                 }
-            } else if let Some((asker, command)) = self.waiting.pop_front() {
-                let plan = cx.rules.plan(command, cx.now);
+            } else if let Some(Queued { asker, moderator, command }) = self.waiting.pop_front() {
+                let is_online = &|player| players.contains(player);
+                let plan =
+                    cx.rules.plan(command, Circumstances { moderator, is_online, now: cx.now });
                 match plan.and_then(|plan| check_applicable(plan, players, quiz, cx.rules)) {
                     Ok(plan) => self.start(asker, plan, cx),
                     Err(refusal) => refuse(asker, refusal, cx),
@@ -198,11 +210,12 @@ impl Admin {
         let asker = self.running.take().and_then(|running| running.asker);
         self.progress.finish(cx);
         cx.front.retry_reading_all();
+        let moderator = plan.moderator.map(|player| cx.rules.player(player).name.clone());
         let (result, update) = match outcome {
             Ok(stored) => stored,
             Err(refusal) => {
                 if asker.is_some() {
-                    cx.log(LogLine::Admin(refusal.message.clone()));
+                    cx.log(LogLine::Admin { report: refusal.message.clone(), moderator });
                 }
                 refuse(asker, refusal, cx);
                 return false;
@@ -214,7 +227,7 @@ impl Admin {
             self.continue_checkpoint(true, cx);
         }
         info!(report = ?result.report, "admin command stored");
-        cx.log(LogLine::Admin(result.report.clone()));
+        cx.log(LogLine::Admin { report: result.report.clone(), moderator });
         if let Some(id) = asker {
             cx.reply(id, &ServerMessage::AdminDone(result.into()));
         }
@@ -244,7 +257,7 @@ impl Admin {
 
     fn askers(&self) -> impl Iterator<Item = ConnectionId> {
         let running = self.running.iter().map(|running| running.asker);
-        running.chain(self.waiting.iter().map(|(asker, _)| *asker)).flatten()
+        running.chain(self.waiting.iter().map(|queued| queued.asker)).flatten()
     }
 }
 
@@ -259,6 +272,18 @@ fn check_applicable(
         Change::Kick(player) if !players.contains(player) => {
             format!("{} is not online", rules.player(player).name)
         }
+        Change::Accept(player, _) if !quiz.has_missed(player) => {
+            format!(
+                "{} has no wrong answer in the latest quiz left to accept",
+                rules.player(player).name
+            )
+        }
+        Change::Kick(_) | Change::Accept(..) | Change::Rename(..) => return Ok(plan),
+        _ if quiz.is_standalone() => {
+            "a game of its own takes only `players`, `kick`, `rename` and `quiz --accept`"
+                .to_owned()
+        }
+        Change::Merge(_) if quiz.is_running() => "a quiz is on; merge them after it".to_owned(),
         Change::Quiz(Some(_)) if quiz.is_running() => {
             "a quiz is on already; `admin quiz --stop` calls it off".to_owned()
         }

@@ -1,13 +1,13 @@
-//! Which connections are the host's, and the list of players that only they may see.
+//! Which connections may give commands: the host's, and the moderators'.
 
 use std::collections::BTreeSet;
 
 use super::context::Context;
 use super::players::OnlinePlayers;
+use super::roster;
 use crate::model::{PlayerId, Reason, Refusal, Token, TokenHash, limits};
-use crate::rules::Player;
 use crate::server::front::{ConnectionId, Peer};
-use crate::wire::{self, ServerMessage};
+use crate::wire::{self, Person, ServerMessage};
 
 pub struct Hosts {
     /// The hash of the proof that makes a local connection the host's. With none, nobody is the host.
@@ -35,10 +35,18 @@ impl Hosts {
         self.connections.remove(&id);
     }
 
-    /// Refuses a connection that is not the host's.
-    pub fn require(&self, id: ConnectionId, cx: &Context) -> Result<(), Refusal> {
+    /// The moderator whose connection it is, or `None` for the host's. Any other is refused.
+    pub fn require(
+        &self,
+        id: ConnectionId,
+        players: &OnlinePlayers,
+        cx: &Context,
+    ) -> Result<Option<PlayerId>, Refusal> {
+        let moderator =
+            players.player_of(id).filter(|&player| cx.rules.player(player).is_moderator);
         let message = match (self.connections.contains(&id), is_local(id, cx)) {
-            (true, _) => return Ok(()),
+            (true, _) => return Ok(None),
+            _ if moderator.is_some() => return Ok(moderator),
             (_, true) => {
                 "that is not this server's host key; use the user and TERMPLACE_HOME that run the server"
             }
@@ -47,28 +55,20 @@ impl Hosts {
         Err(Refusal::new(Reason::NotHost, message))
     }
 
-    /// Sends a page of all who have ever joined, leaving out the first `skipped`.
+    /// `message` makes the answer from a page of the roster.
     pub fn handle_ask_roster(
         &self,
         id: ConnectionId,
         skipped: u32,
-        online: &OnlinePlayers,
+        message: fn(Vec<Person>) -> ServerMessage,
+        players: &OnlinePlayers,
         cx: &mut Context,
     ) {
-        if let Err(refusal) = self.require(id, cx) {
-            return cx.reply(id, &ServerMessage::AdminRefused(refusal.into()));
-        }
-        let describe = |(id, player): (PlayerId, &Player)| wire::PlayerInfo {
-            name: player.name.to_string(),
-            online: online.contains(id),
-            banned: player.ban.is_some(),
-            address: player.seen.address.map(|address| address.to_string()),
-            placed: player.account.placed,
-            seen_ms: if online.contains(id) { cx.now.wall } else { player.seen.at }.unix_ms(),
+        let answer = match self.require(id, players, cx) {
+            Ok(moderator) => message(roster::page(skipped, moderator.is_none(), players, cx)),
+            Err(refusal) => ServerMessage::AdminRefused(refusal.into()),
         };
-        let page = cx.rules.players().skip(skipped as usize).take(limits::ROSTER_PAGE);
-        let page = page.map(describe).collect();
-        cx.reply(id, &ServerMessage::Roster(page));
+        cx.reply(id, &answer);
     }
 }
 

@@ -60,6 +60,14 @@ impl Intents {
         self.is_stale |= self.aims.remove(&player).is_some();
     }
 
+    /// The lists have names, which their digests do not cover.
+    pub fn handle_renamed(&mut self) {
+        for viewer in self.viewers.values_mut().filter(|viewer| viewer.sent_digest != 0) {
+            viewer.sent_digest = u64::MAX;
+            self.is_stale = true;
+        }
+    }
+
     pub fn handle_look(&mut self, id: ConnectionId, areas: Vec<wire::Area>) {
         let areas = areas.into_iter().filter_map(|area| Area::try_from(area).ok());
         let viewer = self.viewers.entry(id).or_default();

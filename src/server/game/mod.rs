@@ -4,6 +4,7 @@
 //! the other parts that it has to read. What one part's change means for another is said here.
 
 mod admin;
+mod board;
 mod commits;
 mod context;
 mod hosts;
@@ -13,6 +14,11 @@ mod players;
 mod progress;
 mod quiz;
 mod reports;
+mod roster;
+mod scores;
+mod teams;
+
+use std::collections::BTreeMap;
 
 use admin::Admin;
 use commits::Commits;
@@ -21,25 +27,28 @@ use hosts::Hosts;
 use intents::Intents;
 use placing::{Placing, RequestReply};
 use players::{JoinReply, OnlinePlayers};
-use quiz::{Quiz, RewardReply};
+use quiz::Quiz;
 use reports::Reports;
+use scores::{ScoreReply, Scores};
+use teams::{PickReply, Teams};
 
 use super::front::{ConnectionId, Front, Input};
 use super::jobs::{JobResult, StoreJob, Topic};
 use super::policy::Policy;
 use super::repaint_task::RepaintLimits;
 use crate::model::{
-    BuzzRound, Invitation, Moment, Online, PlayerId, Position, QuizConfig, Reason, Refusal,
-    Request, RequestId, Token, earliest,
+    BuzzRound, Invitation, Moment, Name, Online, PlayerId, Position, QuizConfig, Reason, Refusal,
+    Request, RequestId, Template, Token, earliest,
 };
 use crate::rules::{Change, Rules};
-use crate::wire::{self, ClientMessage, ServerMessage};
+use crate::wire::{ClientMessage, ServerMessage};
 
 /// A decision that has been made, and may not be sent until it is on disk.
 enum HeldReply {
     Join(JoinReply),
     Request(RequestReply),
-    Reward(RewardReply),
+    Score(ScoreReply),
+    Pick(PickReply),
 }
 
 pub struct Game {
@@ -51,11 +60,13 @@ pub struct Game {
     intents: Intents,
     reports: Reports,
     quiz: Quiz,
+    scores: Scores,
+    teams: Teams,
     is_stopping: bool,
 }
 
 impl Game {
-    pub fn new(policy: &Policy) -> Self {
+    pub fn new(policy: &Policy, team_templates: &BTreeMap<Name, Template>) -> Self {
         Self {
             commits: Commits::new(),
             players: OnlinePlayers::default(),
@@ -68,6 +79,8 @@ impl Game {
             intents: Intents::default(),
             reports: Reports::new(policy.invitation.clone()),
             quiz: Quiz::default(),
+            scores: Scores::default(),
+            teams: Teams::new(team_templates),
             is_stopping: false,
         }
     }
@@ -126,6 +139,7 @@ impl Game {
         match input {
             Input::Preamble => {
                 cx.front.welcome(id, cx.rules.board(), self.online(cx.front), cx.now.moment);
+                board::send_after_welcome(id, cx);
                 self.quiz.handle_welcomed(id, cx);
                 self.admin.handle_welcomed(id, cx);
             }
@@ -161,9 +175,22 @@ impl Game {
             (M::Intend(aim), Some(player)) => self.intents.handle_aim(player, aim, cx),
             (M::Unlock(proof), _) => self.hosts.handle_unlock(id, Token(proof), cx),
             (M::AskRoster(skipped), _) => {
-                self.hosts.handle_ask_roster(id, skipped, &self.players, cx)
+                self.hosts.handle_ask_roster(id, skipped, roster::to_released, &self.players, cx)
             }
-            (M::Admin(command), _) => self.admin.handle_command(id, command, &self.hosts, cx),
+            (M::AskPeople(skipped), _) => {
+                self.hosts.handle_ask_roster(id, skipped, ServerMessage::People, &self.players, cx)
+            }
+            (M::AskStandings { round, page }, _) => {
+                self.reports.handle_ask_standings(id, round, page, cx)
+            }
+            (M::PickTeam(team), _) => {
+                if let Some(reply) = self.teams.handle_pick(id, &team, &self.players, cx) {
+                    self.send_when_committed(Some(id), HeldReply::Pick(reply), cx);
+                }
+            }
+            (M::Admin(command), _) => {
+                self.admin.handle_command(id, command, &self.hosts, &self.players, cx)
+            }
             (M::CancelAdmin, _) => self.admin.handle_cancel(id, cx),
             (M::Compete(competes), _) => self.quiz.handle_compete(id, competes, &self.players, cx),
             (M::Pong(number), Some(player)) => {
@@ -174,7 +201,7 @@ impl Game {
             }
             (M::Guess { round, text }, Some(player)) => {
                 self.quiz.handle_guess(player, BuzzRound(round), &text, now);
-                self.give_rewards(cx);
+                self.store_points(cx);
             }
             (M::Intend(_) | M::Pong(_) | M::Buzz { .. } | M::Guess { .. }, None) => {}
         }
@@ -185,6 +212,7 @@ impl Game {
         self.hosts.handle_disconnect(id);
         self.intents.handle_disconnect(id);
         self.quiz.handle_disconnect(id);
+        self.teams.handle_disconnect(id, cx);
         if let Some(player) = self.players.handle_disconnect(id, cx) {
             self.update_presence(player, cx);
         }
@@ -214,6 +242,7 @@ impl Game {
             JobResult::Report { topic, report } => {
                 self.reports.finish_report(topic, report, &self.players, cx);
             }
+            JobResult::Standings { asker, page } => self.reports.finish_standings(asker, page, cx),
             JobResult::Compress(frame) => cx.front.handle_compressed(frame),
         }
     }
@@ -222,7 +251,7 @@ impl Game {
         earliest([
             self.intents.deadline(),
             self.quiz.deadline(),
-            self.quiz.reward_deadline().filter(|_| self.takes_changes()),
+            self.scores.deadline().filter(|_| self.takes_changes()),
             self.admin.countdown_deadline(rules).filter(|_| self.takes_changes()),
             self.admin.can_advance(rules).then_some(Moment::START),
         ])
@@ -230,6 +259,7 @@ impl Game {
 
     pub fn handle_time(&mut self, cx: &mut Context) {
         self.quiz.handle_time(&self.players, cx);
+        self.store_points(cx);
         self.is_stopping |= self.quiz.has_standalone_ended();
         if self.is_drained(cx.rules) {
             let why = Refusal::new(Reason::Stopping, "the host stopped the server");
@@ -237,7 +267,6 @@ impl Game {
         }
         self.intents.handle_time(&self.players, cx);
         if self.takes_changes() {
-            self.give_rewards(cx);
             self.admin.record_countdown_end(cx);
         }
         self.admin.advance(&self.players, &self.quiz, cx);
@@ -265,9 +294,12 @@ impl Game {
         }
     }
 
-    fn give_rewards(&mut self, cx: &mut Context) {
-        while let Some(reply) = self.quiz.poll_reward(cx) {
-            self.send_when_committed(None, HeldReply::Reward(reply), cx);
+    fn store_points(&mut self, cx: &mut Context) {
+        self.scores.add(std::iter::from_fn(|| self.quiz.poll_points()));
+        while self.takes_changes()
+            && let Some(reply) = self.scores.poll(cx)
+        {
+            self.send_when_committed(None, HeldReply::Score(reply), cx);
         }
     }
 
@@ -286,7 +318,8 @@ impl Game {
         match reply {
             HeldReply::Join(reply) => self.finish_join(reply, cx),
             HeldReply::Request(reply) => reply.send(&self.players, cx),
-            HeldReply::Reward(reply) => self.quiz.finish_reward(reply, &self.players, cx),
+            HeldReply::Score(reply) => self.scores.finish(reply, &self.players, cx),
+            HeldReply::Pick(reply) => self.teams.finish_pick(reply, &self.players, cx),
         }
     }
 
@@ -299,6 +332,7 @@ impl Game {
             reply.outcome = Err(refusal);
         }
         if let Some(player) = self.players.finish_join(reply, cx) {
+            self.teams.send_template(player, &self.players, cx);
             self.update_presence(player, cx);
         }
     }
@@ -313,6 +347,7 @@ impl Game {
 
     /// Tells those whom an admin command concerns, once it is on disk.
     fn announce(&mut self, change: Change, cx: &mut Context) {
+        self.reports.forget_activity();
         match change {
             Change::Nothing | Change::Grow(_) | Change::Template(_) => {}
             Change::Quiz(Some(config)) => self.quiz.start_round(config, &self.players, cx),
@@ -327,18 +362,61 @@ impl Game {
                 self.players.handle_banned(player, cx);
                 self.update_presence(player, cx);
             }
-            Change::Ban(_, None) | Change::Admit(..) | Change::Conditions(_) => send_conditions(cx),
+            Change::Ban(_, None) | Change::Admit(..) | Change::Conditions(_) => {
+                board::send_conditions(cx)
+            }
             Change::PlayersPerAddress(most) => {
                 cx.front.set_players_per_address(most);
-                send_conditions(cx);
+                board::send_conditions(cx);
             }
             Change::Pace(..) => {
-                cx.broadcast(&ServerMessage::Settings((&cx.rules.board().settings).into()));
-                for player in self.players.iter() {
-                    self.players.send_turns(player, cx.rules.turns(player, cx.now.moment), cx);
-                }
+                board::send_settings(cx);
+                self.players.iter().for_each(|player| self.send_turns(player, cx));
+            }
+            Change::Title(_) => board::send_settings(cx),
+            Change::NewRound(_) | Change::ResumeRound => board::send_round(cx),
+            Change::Accept(player, _) => {
+                self.quiz.handle_accept(player, cx);
+                self.send_turns(player, cx);
+            }
+            Change::Moderator(player, _) => self.send_profile(player, cx),
+            Change::Rename(player, _) => self.announce_name(player, cx),
+            Change::Merge(merger) => {
+                self.players.handle_merged(merger.from, merger.into);
+                self.intents.withdraw(merger.from);
+                self.announce_name(merger.into, cx);
+                self.send_turns(merger.into, cx);
+            }
+            Change::AddTeam(_) => board::send_teams(cx),
+            Change::RemoveTeam(team) => {
+                board::send_teams(cx);
+                self.teams.set_template(&team, None);
+                self.players.iter().for_each(|player| self.send_profile(player, cx));
+            }
+            Change::Assign(teams) => {
+                teams.iter().for_each(|&(player, _)| self.send_profile(player, cx))
+            }
+            Change::TeamTemplate(team, template) => {
+                self.teams.set_template(&team, template.as_ref());
+                self.players.iter().for_each(|it| self.teams.send_template(it, &self.players, cx));
             }
         }
+    }
+
+    fn announce_name(&mut self, player: PlayerId, cx: &mut Context) {
+        self.send_profile(player, cx);
+        self.quiz.handle_renamed(player, cx);
+        self.intents.handle_renamed();
+        cx.broadcast(&ServerMessage::Renamed);
+    }
+
+    fn send_profile(&self, player: PlayerId, cx: &mut Context) {
+        self.players.send_profile(player, cx);
+        self.teams.send_template(player, &self.players, cx);
+    }
+
+    fn send_turns(&self, player: PlayerId, cx: &mut Context) {
+        self.players.send_turns(player, cx.rules.turns(player, cx.now.moment), cx);
     }
 
     #[cfg(test)]
@@ -347,19 +425,14 @@ impl Game {
     }
 }
 
-/// Clients that were refused take this as their cue to ask again.
-fn send_conditions(cx: &mut Context) {
-    let conditions = wire::Conditions::new(&cx.rules.board().conditions, cx.now.moment);
-    cx.broadcast(&ServerMessage::Conditions(conditions));
-}
-
 impl HeldReply {
     /// A failed commit takes back all that was pending, which the reply may have rested on.
     fn correct_after_failure(&mut self, cx: &Context) {
         match self {
             Self::Join(reply) => reply.correct_after_failure(cx.rules),
             Self::Request(reply) => reply.correct_after_failure(cx),
-            Self::Reward(reply) => reply.correct_after_failure(),
+            Self::Score(reply) => reply.correct_after_failure(),
+            Self::Pick(reply) => reply.correct_after_failure(),
         }
     }
 }

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use tracing::debug;
 
 use super::context::Context;
-use crate::model::{Name, PlayerId, Reason, Refusal, Token, TokenHash, Turns};
+use crate::model::{Name, PlayerId, Profile, Reason, Refusal, Token, TokenHash, Turns};
 use crate::rules::{JoinRequest, Rules};
 use crate::server::front::{ConnectionId, Transport};
 use crate::server::log::LogLine;
-use crate::wire::{Malformed, ServerMessage};
+use crate::wire::{AdminCommand, Malformed, ServerMessage};
 
 /// The answer to a join, which waits for a commit.
 pub struct JoinReply {
@@ -85,6 +85,13 @@ impl OnlinePlayers {
         }
     }
 
+    /// Tells each of a player's connections their name, team and role.
+    pub fn send_profile(&self, player: PlayerId, cx: &mut Context) {
+        for id in self.connections_of(player) {
+            send_profile(id, player, cx);
+        }
+    }
+
     /// `None` if the connection had no business asking, and is closed for it.
     pub fn handle_join(
         &mut self,
@@ -140,10 +147,21 @@ impl OnlinePlayers {
         }
     }
 
+    /// Makes one player's connections another's.
+    pub fn handle_merged(&mut self, from: PlayerId, into: PlayerId) {
+        for id in self.by_player.remove(&from).into_iter().flatten() {
+            self.by_connection.insert(id, into);
+            self.by_player.entry(into).or_default().insert(id);
+        }
+    }
+
     fn add(&mut self, id: ConnectionId, player: PlayerId, cx: &mut Context) -> Option<PlayerId> {
         let peer = cx.front.connections.peer(id)?;
         let name = cx.rules.player(player).name.clone();
         let turns = cx.wire_turns(cx.rules.turns(player, cx.now.moment));
+        if cx.rules.player(player).profile() != Profile::default() {
+            send_profile(id, player, cx);
+        }
         cx.reply(id, &ServerMessage::Joined { name: name.to_string(), turns });
         cx.front.connections.set_playing(id, true);
         debug!(connection = id.number, player = player.0, ?name, "joined");
@@ -193,4 +211,13 @@ impl OnlinePlayers {
         }
         cx.reply(id, &ServerMessage::JoinRefused(refusal.into()));
     }
+}
+
+fn send_profile(id: ConnectionId, player: PlayerId, cx: &mut Context) {
+    let (name, profile) =
+        (cx.rules.player(player).name.to_string(), cx.rules.player(player).profile());
+    if profile.is_moderator {
+        cx.reply(id, &ServerMessage::KnownCommands(AdminCommand::KNOWN_VARIANTS));
+    }
+    cx.reply(id, &ServerMessage::Profile { name, profile: profile.into() });
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::context::Context;
 use super::players::OnlinePlayers;
 use crate::model::{
-    BuzzRound, Moment, Phase, PlayerId, QuizConfig, Reason, Refusal, Turns, earliest,
+    BuzzRound, Moment, Overruling, Phase, PlayerId, QuizConfig, Reason, Refusal, earliest,
 };
 use crate::quiz::Game;
 use crate::server::front::ConnectionId;
@@ -16,34 +16,18 @@ use crate::wire::{ServerMessage, quiz};
 /// How long a round's final ranking stays beside the canvas.
 const RANKING_SHOWN_FOR: Duration = Duration::from_secs(8);
 /// However many come and go, everyone hears of it at most this often.
-const SEAT_UPDATE_INTERVAL: Duration = Duration::from_millis(250);
-/// A bonus pixel that could not be stored is tried again after this long.
-const REWARD_RETRY: Duration = Duration::from_millis(250);
-
-/// The news of a bonus pixel, which waits for a commit.
-pub struct RewardReply {
-    player: PlayerId,
-    /// The player's turns just after it, or `None` if it could not be stored.
-    turns: Option<Turns>,
-}
-
-impl RewardReply {
-    pub fn correct_after_failure(&mut self) {
-        self.turns = None;
-    }
-}
+const RANKING_UPDATE_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub struct Quiz {
     game: Option<Game>,
     /// The connections that take part in quizzes.
     competitors: BTreeSet<ConnectionId>,
-    /// Whether somebody has come or gone since the state was last sent to everyone.
-    have_seats_changed: bool,
-    next_seat_update: Moment,
-    /// Players who have earned a bonus pixel that the rules have yet to give.
-    unrewarded: Vec<PlayerId>,
-    reward_at: Moment,
+    /// Whether somebody has come, gone, been renamed or had an answer accepted since the state was last sent to everyone.
+    has_ranking_changed: bool,
+    next_ranking_update: Moment,
+    /// The latest round on the canvas that was played to its end, in which the host may still accept an answer.
+    last_round: Option<Game>,
 }
 
 impl Quiz {
@@ -56,21 +40,25 @@ impl Quiz {
         self.game.as_ref().is_some_and(|game| game.ended_at().is_none())
     }
 
+    pub fn is_standalone(&self) -> bool {
+        self.game.as_ref().is_some_and(Game::is_standalone)
+    }
+
     /// Whether a standalone game has ended, which leaves its server nothing to do.
     pub fn has_standalone_ended(&self) -> bool {
         self.game.as_ref().is_some_and(|game| game.is_standalone() && game.ended_at().is_some())
     }
 
     pub fn start_round(&mut self, config: QuizConfig, players: &OnlinePlayers, cx: &Context) {
-        self.game = Some(Game::new(config, None, cx.now.moment));
+        (self.game, self.last_round) = (Some(Game::new(config, None, cx.now.moment)), None);
         for player in players.iter() {
             self.update_presence(player, players, cx);
         }
     }
 
     pub fn end_round(&mut self, cx: &mut Context) {
-        self.game = None;
-        self.have_seats_changed = false;
+        self.last_round = self.game.take().filter(|game| game.ended_at().is_some());
+        self.has_ranking_changed = false;
         cx.broadcast(&ServerMessage::Quiz(None));
     }
 
@@ -129,7 +117,7 @@ impl Quiz {
         } else {
             game.handle_departure(player);
         }
-        self.have_seats_changed = true;
+        self.has_ranking_changed = true;
     }
 
     pub fn handle_pong(&mut self, player: PlayerId, round: BuzzRound, now: Moment) {
@@ -145,41 +133,45 @@ impl Quiz {
     }
 
     pub fn handle_guess(&mut self, player: PlayerId, round: BuzzRound, text: &str, now: Moment) {
-        if let Some(game) = &mut self.game
-            && game.handle_guess(player, round, text, now)
-            && !game.is_standalone()
+        if let Some(game) = &mut self.game {
+            game.handle_guess(player, round, text, now);
+        }
+    }
+
+    /// Whether a player has a wrong answer that the host could accept.
+    pub fn has_missed(&self, player: PlayerId) -> bool {
+        self.game.as_ref().or(self.last_round.as_ref()).is_some_and(|game| game.has_missed(player))
+    }
+
+    /// The command has stored the points and the bonus pixel already.
+    pub fn handle_accept(&mut self, player: PlayerId, cx: &mut Context) {
+        let game = self.game.as_mut().or(self.last_round.as_mut());
+        if let Some(Overruling { name, answer }) =
+            game.and_then(|it| it.handle_accept(player, cx.now.moment))
         {
-            self.unrewarded.push(player);
+            cx.broadcast(&ServerMessage::Overruled { name: name.to_string(), answer });
+            self.has_ranking_changed = self.game.is_some();
+            self.next_ranking_update = cx.now.moment;
         }
     }
 
-    /// When [`Quiz::poll_reward`] next has a bonus pixel to give.
-    pub fn reward_deadline(&self) -> Option<Moment> {
-        (!self.unrewarded.is_empty()).then_some(self.reward_at)
-    }
-
-    /// Gives a bonus pixel that has been earned.
-    pub fn poll_reward(&mut self, cx: &mut Context) -> Option<RewardReply> {
-        let player = self.unrewarded.pop_if(|_| cx.now.moment >= self.reward_at)?;
-        cx.rules.reward(player, cx.now);
-        Some(RewardReply { player, turns: Some(cx.rules.turns(player, cx.now.moment)) })
-    }
-
-    pub fn finish_reward(&mut self, reply: RewardReply, players: &OnlinePlayers, cx: &mut Context) {
-        match reply.turns {
-            Some(turns) => players.send_turns(reply.player, turns, cx),
-            None => {
-                self.unrewarded.push(reply.player);
-                self.reward_at = cx.now.moment + REWARD_RETRY;
-            }
+    pub fn handle_renamed(&mut self, player: PlayerId, cx: &Context) {
+        for game in self.game.iter_mut().chain(&mut self.last_round) {
+            game.handle_renamed(player, &cx.rules.player(player).name);
         }
+        self.has_ranking_changed = self.game.is_some();
+    }
+
+    /// What a verdict in a round on the canvas has added to a player's score.
+    pub fn poll_points(&mut self) -> Option<(PlayerId, i32)> {
+        self.game.as_mut().filter(|game| !game.is_standalone())?.poll_points()
     }
 
     pub fn deadline(&self) -> Option<Moment> {
         earliest([
             self.game.as_ref()?.deadline(),
             self.round_ends_at(),
-            self.have_seats_changed.then_some(self.next_seat_update),
+            self.has_ranking_changed.then_some(self.next_ranking_update),
         ])
     }
 
@@ -194,9 +186,9 @@ impl Quiz {
             cx.log(LogLine::Quiz(event));
         }
         let is_new_phase = game.poll_moved_on();
-        if is_new_phase || (self.have_seats_changed && now >= self.next_seat_update) {
-            self.have_seats_changed = false;
-            self.next_seat_update = now + SEAT_UPDATE_INTERVAL;
+        if is_new_phase || (self.has_ranking_changed && now >= self.next_ranking_update) {
+            self.has_ranking_changed = false;
+            self.next_ranking_update = now + RANKING_UPDATE_INTERVAL;
             send_state(game, is_new_phase, players, cx);
         }
     }

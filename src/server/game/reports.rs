@@ -1,5 +1,5 @@
-//! Questions that only the store can answer: who painted a pixel, the side panel's lists, and the
-//! heat map. However many ask for the last two, the store is asked once in a while.
+//! Questions that only the store can answer: who painted a pixel, the standings, the side panel's lists,
+//! and the heat map. However many ask for the last two, the store is asked once in a while.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -8,8 +8,10 @@ use tracing::warn;
 
 use super::context::Context;
 use super::players::OnlinePlayers;
-use crate::error::Result;
-use crate::model::{Authorship, Invitation, Moment, Pixel, Position, Reason, Refusal, limits};
+use crate::error::{ErrorKind, Result};
+use crate::model::{
+    Authorship, Invitation, Moment, Pixel, Position, Reason, Refusal, StandingsPage, limits,
+};
 use crate::server::front::ConnectionId;
 use crate::server::jobs::{Report, StoreJob, Topic};
 use crate::server::log::LogLine;
@@ -18,6 +20,7 @@ use crate::wire::ServerMessage;
 const FRESH_FOR: Duration = Duration::from_millis(400);
 /// The heat map is large, so asking for it counts as this many messages.
 const HEAT_COST: u32 = 25;
+const STANDINGS_COST: u32 = 5;
 
 #[derive(Default)]
 struct CachedReport {
@@ -45,7 +48,7 @@ impl Reports {
         cx.broadcast(&ServerMessage::Invitation(Box::new(invitation.clone().into())));
         cx.log(LogLine::NewInvitation(invitation.clone()));
         self.invitation = Some(invitation);
-        self.cached[Topic::Activity as usize].fresh_until = Moment::START;
+        self.forget_activity();
     }
 
     pub fn is_waiting(&self, id: ConnectionId) -> bool {
@@ -79,6 +82,41 @@ impl Reports {
         };
         cx.reply(asker, &reply);
         self.stop_waiting(asker, cx);
+    }
+
+    pub fn handle_ask_standings(
+        &mut self,
+        asker: ConnectionId,
+        round: Option<u32>,
+        page: u32,
+        cx: &mut Context,
+    ) {
+        cx.charge(asker, STANDINGS_COST);
+        self.waiting.insert(asker);
+        cx.start(StoreJob::Standings { asker, round, page });
+    }
+
+    pub fn finish_standings(
+        &mut self,
+        asker: ConnectionId,
+        page: Result<StandingsPage>,
+        cx: &mut Context,
+    ) {
+        let reply = match page {
+            Ok(page) => ServerMessage::Standings(page.into()),
+            Err(error) => {
+                let reason =
+                    if error.kind() == ErrorKind::Failed { Reason::Storage } else { Reason::Other };
+                ServerMessage::StandingsRefused(Refusal::new(reason, error.to_string()).into())
+            }
+        };
+        cx.reply(asker, &reply);
+        self.stop_waiting(asker, cx);
+    }
+
+    /// After an admin command, nobody is given lists from before it.
+    pub fn forget_activity(&mut self) {
+        self.cached[Topic::Activity as usize].fresh_until = Moment::START;
     }
 
     pub fn handle_ask(&mut self, id: ConnectionId, topic: Topic, cx: &mut Context) {
@@ -133,10 +171,15 @@ impl Reports {
             Report::Heat(heat) => {
                 vec![ServerMessage::Heat(heat.into_iter().map(Into::into).collect())]
             }
-            Report::Activity(mut activity) => {
+            Report::Activity(mut activity, teams) => {
                 let online = players.iter().take(limits::LISTED_ONLINE);
                 activity.online = online.map(|id| cx.rules.player(id).name.clone()).collect();
                 let mut messages = Vec::new();
+                if !teams.is_empty() {
+                    messages.push(ServerMessage::TeamStandings(
+                        teams.into_iter().map(Into::into).collect(),
+                    ));
+                }
                 if let Some(invitation) = &self.invitation {
                     activity.invitations = invitation.lines();
                     messages.push(ServerMessage::Invitation(Box::new(invitation.clone().into())));

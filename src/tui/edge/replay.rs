@@ -6,7 +6,7 @@ use super::events::TerminalEvent;
 use super::terminal::Terminal;
 use crate::error::Result;
 use crate::model::earliest;
-use crate::store::{Entry, History};
+use crate::store::{Entry, Timeline};
 use crate::system::Clock;
 use crate::tui::replay::Replay;
 use crate::tui::theme::ColorDepth;
@@ -15,11 +15,11 @@ use crate::tui::theme::ColorDepth;
 const STEP: u64 = 100_000;
 
 /// Plays a history in this terminal until the viewer quits.
-pub fn replay(history: &History, depth: ColorDepth) -> Result<()> {
+pub fn replay(timeline: &Timeline, depth: ColorDepth) -> Result<()> {
     let (clock, this_thread) = (Clock::start(), thread::current());
     let mut terminal = Terminal::open(move || this_thread.unpark())?;
     let area = terminal.area();
-    let mut replay = Replay::new(history.board(), history.len(), depth, area, clock.moment());
+    let mut replay = Replay::new(timeline.board(), timeline.len(), depth, area, clock.moment());
     loop {
         let now = clock.moment();
         for event in terminal.poll(now) {
@@ -31,8 +31,8 @@ pub fn replay(history: &History, depth: ColorDepth) -> Result<()> {
             }
         }
         replay.handle_time(now);
-        step(&mut replay, history)?;
-        let caption = caption(history, replay.position())?;
+        step(&mut replay, timeline)?;
+        let caption = caption(timeline, replay.position())?;
         terminal.draw(|buffer| replay.draw(&caption, buffer));
         match clock.until(earliest([replay.deadline(now), terminal.deadline()])) {
             Some(wait) => thread::park_timeout(wait),
@@ -41,22 +41,23 @@ pub fn replay(history: &History, depth: ColorDepth) -> Result<()> {
     }
 }
 
-fn step(replay: &mut Replay, history: &History) -> Result<()> {
+fn step(replay: &mut Replay, timeline: &Timeline) -> Result<()> {
     // Going back looks up the pixel below each one, and so costs several times as much.
-    if replay.target() < replay.position().saturating_sub(replay.target()) * 4 {
+    let back = replay.position().saturating_sub(replay.target());
+    if replay.target() < back * 4 || (back > 0 && !timeline.can_go_back()) {
         replay.rewind();
     }
     let from = replay.position();
     let to = replay.target().clamp(from.saturating_sub(STEP), from + STEP);
-    history.travel(from, to, |pixels| replay.handle_pixels(pixels))?;
+    timeline.travel(from, to, |pixels| replay.handle_pixels(pixels))?;
     replay.handle_arrived(to);
     Ok(())
 }
 
-fn caption(history: &History, position: u64) -> Result<String> {
+fn caption(timeline: &Timeline, position: u64) -> Result<String> {
     if position == 0 {
         return Ok("A blank canvas".to_owned());
     }
-    let Entry { at, author, pixel } = history.entry(position)?;
+    let Entry { at, author, pixel } = timeline.entry(position)?;
     Ok(format!("{at}  {author} at {}", pixel.position))
 }

@@ -1,6 +1,6 @@
 //! The dialogs that a layer can open. The dialog layer draws them and takes their keys.
 
-use crate::model::{AdminCommand, Area};
+use crate::model::{AdminCommand, Area, Name};
 use crate::tui::input::Command;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +17,11 @@ pub enum Dialog {
         area: Area,
         typed: String,
     },
+    /// Asks for a player's new name.
+    Rename {
+        name: Name,
+        typed: String,
+    },
     /// Asks for the path of an image, and says what was wrong with the last one.
     OpenTemplate {
         typed: String,
@@ -29,4 +34,11 @@ pub enum Dialog {
     },
     /// Asks a host whether to quit or suspend, which takes the canvas from everyone.
     Leave(Command),
+}
+
+impl Dialog {
+    pub fn ban(name: Name) -> Self {
+        let question = format!("Ban {name} and take back all of their pixels?");
+        Self::Confirm { question, command: AdminCommand::Ban { name, rollback: true } }
+    }
 }

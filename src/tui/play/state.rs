@@ -9,7 +9,9 @@ use super::dialog::Dialog;
 use super::layout::{Layout, Reserved};
 use super::legend::Legend;
 use super::options::Options;
-use crate::model::{AdminCommand, Board, ColorIndex, Invitation, Moment, Position, Size, Template};
+use crate::model::{
+    AdminCommand, Board, ColorIndex, Invitation, Moment, Name, Position, Size, Template,
+};
 use crate::tui::canvas_view::CanvasView;
 use crate::tui::input::Command;
 use crate::tui::theme::{ColorDepth, TerminalPalette};
@@ -27,6 +29,14 @@ pub enum Toast {
     Hint(String),
     /// Counts down the time until the player's next turn.
     Locked,
+}
+
+/// Whose team is being chosen.
+#[derive(Clone, PartialEq)]
+pub enum TeamChoice {
+    Own,
+    /// By the host, for this player.
+    For(Name),
 }
 
 pub struct PlayState {
@@ -52,6 +62,9 @@ pub struct PlayState {
     pub admin_commands: Vec<AdminCommand>,
     /// Whether letters go to the quiz, and so do nothing on the canvas.
     pub quiz_has_letters: bool,
+    pub has_host_tools_open: bool,
+    /// The menu of teams is open while this is set.
+    pub team_choice: Option<TeamChoice>,
     color: ColorIndex,
     toast: Option<(Toast, Moment)>,
     requested_dialog: Option<Dialog>,
@@ -79,6 +92,8 @@ impl PlayState {
             commands: Vec::new(),
             admin_commands: Vec::new(),
             quiz_has_letters: false,
+            has_host_tools_open: false,
+            team_choice: None,
             color: board.palette.first_choice(),
             toast: None,
             requested_dialog: None,

@@ -151,8 +151,12 @@ impl<'a> QuizView<'a> {
         spread(Line::styled(title, theme::KEY), timer, area, buffer);
     }
 
-    /// The answer once it is out, and until then the wrong ones, latest first.
+    /// An answer that the host has just accepted, or the right one once it is out, or else the wrong
+    /// ones, latest first.
     fn note(&self) -> Line<'static> {
+        if let Some((overruling, _)) = self.view.session.overruling(self.view.now) {
+            return Line::styled(overruling.to_string(), theme::STRONG.fg(theme::GOOD));
+        }
         if let Phase::Revealed(answer) = &self.quiz.phase {
             return Line::from(vec![
                 Span::styled("The answer: ", theme::QUIET),

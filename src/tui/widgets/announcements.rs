@@ -1,4 +1,5 @@
-//! The host's announcements under the header: a pause, a countdown, a long command, a banner.
+//! The host's announcements under the header: a pause, a countdown, a long command, an accepted
+//! answer, a banner.
 
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use super::wrap;
-use crate::model::{AdminProgress, Moment, countdown, text};
+use crate::model::{AdminProgress, Moment, countdown, earliest, text};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
 
@@ -38,11 +39,20 @@ impl Announcements {
             wrap(text, screen.width.saturating_sub(2)).into_iter().map(move |row| (row, color))
         };
         let notice = view.session.admin_progress().and_then(AdminProgress::notice);
+        // While a quiz is shown, it has this news itself.
+        let overruling = view.session.overruling(now).filter(|_| view.session.quiz().is_none());
         let rows = state
             .into_iter()
             .chain(wrapped(&text::capitalized(&notice.unwrap_or_default()), theme::WARNING))
+            .chain(overruling.map(|(overruling, _)| (overruling.to_string(), theme::GOOD)))
             .chain(wrapped(&conditions.banner, theme::ACCENT));
         Self(rows.take((screen.height / 4).into()).collect())
+    }
+
+    /// When they next read differently.
+    pub fn deadline(view: ViewContext) -> Option<Moment> {
+        let countdown = next_second(view.board.conditions.time_left(view.now), view.now);
+        earliest([countdown, view.session.overruling(view.now).map(|&(_, until)| until)])
     }
 
     pub fn rows(&self) -> u16 {

@@ -5,6 +5,7 @@ pub mod border;
 pub mod help;
 pub mod lock;
 pub mod marks;
+pub mod menu;
 pub mod minimap;
 pub mod outline;
 pub mod panel;
@@ -13,6 +14,7 @@ pub mod qr;
 pub mod standings;
 pub mod status_overlay;
 pub mod swatches;
+pub mod teams;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;

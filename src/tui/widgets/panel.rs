@@ -1,4 +1,4 @@
-//! The side panel: who is online, the latest pixels, and the leaders.
+//! The side panel: the teams, who is online, the latest pixels, and the leaders.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position as Cell, Rect};
 use ratatui::text::{Line, Span};
 
-use super::{chip, fill, spread};
+use super::{chip, fill, spread, teams};
 use crate::model::{Activity, Leader, Position, Recent, ago, text};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme::{self, TerminalPalette};
@@ -22,23 +22,38 @@ pub struct Panel {
 }
 
 impl Panel {
-    /// With `numbered`, the latest pixels show the digit that jumps to them.
-    pub fn new(area: Rect, numbered: bool, colors: &TerminalPalette, view: ViewContext) -> Self {
+    /// A player's has the teams, and for each latest pixel the digit that jumps to it.
+    pub fn new(
+        area: Rect,
+        is_for_player: bool,
+        colors: &TerminalPalette,
+        view: ViewContext,
+    ) -> Self {
         let nothing = Activity::default();
         let (activity, at) =
             view.session.subscriptions().activity().unwrap_or((&nothing, view.now));
         let names = wrap_names(activity, area.width.saturating_sub(2).into());
-        let wanted = [names.len(), activity.recent.len(), activity.leaders.len()];
-        let [names_rows, recent_rows, leader_rows] =
-            share(usize::from(area.height).saturating_sub(5), wanted);
+        let teams = if is_for_player { teams::rows(view) } else { Vec::new() };
+        let wanted = [teams.len(), activity.recent.len(), activity.leaders.len(), names.len()];
+        let headings_and_gaps = if teams.is_empty() { 5 } else { 7 };
+        let [team_rows, recent_rows, leader_rows, names_rows] =
+            share(usize::from(area.height).saturating_sub(headings_and_gaps), wanted);
         let heading = |left: &str, right: String| {
             Row(Line::styled(left.to_owned(), theme::KEY), Line::styled(right, theme::QUIET), None)
         };
         let plain = |text: String| Row(text.into(), Line::default(), None);
         let recent = |(digit, recent)| {
-            recent_row(numbered.then_some(digit), recent, view.now.since(at), colors)
+            recent_row(is_for_player.then_some(digit), recent, view.now.since(at), colors)
         };
-        let mut rows = vec![heading("Online", view.session.online().players.to_string())];
+        let mut rows = Vec::new();
+        if !teams.is_empty() {
+            rows.push(heading("Teams", "standing, done".to_owned()));
+            rows.extend(
+                teams.into_iter().take(team_rows).map(|(left, right)| Row(left, right, None)),
+            );
+            rows.push(plain(String::new()));
+        }
+        rows.push(heading("Online", view.session.online().players.to_string()));
         rows.extend(names.into_iter().take(names_rows).map(plain));
         rows.extend([plain(String::new()), heading("Latest", String::new())]);
         rows.extend((1..).zip(&activity.recent).take(recent_rows).map(recent));
@@ -64,11 +79,11 @@ impl Panel {
     }
 }
 
-/// Shares `rows` among the three lists, one row at a time, giving none more than it wants.
-fn share(mut rows: usize, wanted: [usize; 3]) -> [usize; 3] {
-    let mut given = [0; 3];
+/// Shares `rows` among the lists, one row at a time, giving none more than it wants.
+fn share(mut rows: usize, wanted: [usize; 4]) -> [usize; 4] {
+    let mut given = [0; 4];
     while rows > 0 && given != wanted {
-        for list in [1, 2, 0] {
+        for list in 0..given.len() {
             let one = usize::from(rows > 0 && given[list] < wanted[list]);
             (given[list], rows) = (given[list] + one, rows - one);
         }

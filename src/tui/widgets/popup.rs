@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Margin, Rect};
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Widget, Wrap};
+use ratatui::widgets::{Block, BorderType, Paragraph, Widget, Wrap};
 
 use crate::tui::theme;
 
@@ -21,14 +21,21 @@ pub fn draw(title: &str, color: Color, lines: Vec<Line>, area: Rect, buffer: &mu
     let room = usize::from(inside(area).width.max(1));
     // A wrapped line gets a spare row, since it breaks between words.
     let rows = |line: &Line| if line.width() > room { line.width().div_ceil(room) + 1 } else { 1 };
-    let height = lines.iter().map(rows).sum::<usize>() as u16 + 2;
-    let width = widest.min(room) as u16 + MARGINS;
-    let area = area.centered(Constraint::Length(width), Constraint::Length(height));
-    super::fill(area, theme::PANEL, buffer);
-    let border = Block::bordered()
+    let frame = around(widest.min(room) as u16, lines.iter().map(rows).sum::<usize>() as u16, area);
+    draw_frame(title, color, frame, buffer);
+    Paragraph::new(lines).wrap(Wrap { trim: false }).render(inside(frame), buffer);
+}
+
+/// The box in the middle of `area` that has room for text of this size, or as much as there is.
+pub fn around(width: u16, height: u16, area: Rect) -> Rect {
+    area.centered(Constraint::Length(width + MARGINS), Constraint::Length(height.saturating_add(2)))
+}
+
+pub fn draw_frame(title: &str, color: Color, frame: Rect, buffer: &mut Buffer) {
+    super::fill(frame, theme::PANEL, buffer);
+    Block::bordered()
         .border_type(BorderType::Rounded)
         .border_style(Style::new().fg(color))
-        .padding(Padding::horizontal(1))
-        .title(Span::styled(format!(" {title} "), theme::badge(color)));
-    Paragraph::new(lines).wrap(Wrap { trim: false }).block(border).render(area, buffer);
+        .title(Span::styled(format!(" {title} "), theme::badge(color)))
+        .render(frame, buffer);
 }

@@ -1,12 +1,12 @@
-//! The leaders at the end of an event.
+//! The teams and the leaders at the end of an event.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::{fill, spread};
-use crate::model::{Size, text};
+use super::{fill, spread, teams};
+use crate::model::{Size, ranked, text};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
 use crate::tui::viewport::Zoom;
@@ -30,8 +30,19 @@ pub fn draw(area: Rect, view: ViewContext, buffer: &mut Buffer) {
     let is_narrow = area.width <= NARROW_WIDTH;
     let unit = Line::styled(if is_narrow { "" } else { "pixels" }, theme::QUIET);
     let mut rows = vec![(Line::styled("Final standings", theme::KEY), unit), Default::default()];
-    for leader in leaders {
-        let place = 1 + leaders.iter().filter(|other| other.standing > leader.standing).count();
+    for (name, figures) in teams::rows(view) {
+        match is_narrow {
+            true => rows.extend(
+                [name, Line::from_iter(["    ".into()].into_iter().chain(figures))]
+                    .map(|left| (left, Line::default())),
+            ),
+            false => rows.push((name, figures)),
+        }
+    }
+    if !view.session.subscriptions().teams().is_empty() {
+        rows.push(Default::default());
+    }
+    for (place, leader) in ranked(leaders, |leader| leader.standing) {
         let name = Span::styled(format!(" {}", leader.name), theme::STRONG);
         let (name, pixels) = (Line::from(vec![medal(place), name]), u64::from(leader.standing));
         if is_narrow {

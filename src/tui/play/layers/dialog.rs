@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Position as Cell;
 use ratatui::text::{Line, Span};
 
-use crate::model::{AdminCommand, Area, Position, Refusal, parse_span, text};
+use crate::model::{AdminCommand, Area, Name, Position, Refusal, parse_span, text};
 use crate::tui::input::{Command, Direction, Key, Mouse};
 use crate::tui::play::dialog::Dialog;
 use crate::tui::play::help;
@@ -14,7 +14,7 @@ use crate::tui::theme;
 use crate::tui::widgets::{key_hints, popup, tail};
 
 const MAX_FIELD_BYTES: usize = 12;
-const MAX_PATH_BYTES: usize = 1024;
+const MAX_TEXT_BYTES: usize = 1024;
 
 #[derive(Default)]
 pub struct DialogLayer {
@@ -70,6 +70,9 @@ impl Layer for DialogLayer {
                 let label = "To how long ago? (90s, 5m)";
                 draw_field(&format!("Restore {area}"), label, typed, &[], "restore", buffer);
             }
+            Some(Dialog::Rename { name, typed }) => {
+                draw_field(&format!("Rename {name}"), "New name", typed, &[], "rename", buffer)
+            }
             Some(Dialog::OpenTemplate { typed, problem }) => {
                 let advice = "Type the path of an image, or drag it into this window.";
                 let mut notes = vec![Line::styled(advice, theme::QUIET)];
@@ -96,11 +99,12 @@ impl Layer for DialogLayer {
 
 /// Whether a key closes the dialog and then does what it would do without it.
 fn passes_down(dialog: &Dialog, key: Key, cx: &Context) -> bool {
-    let takes_path = matches!(dialog, Dialog::OpenTemplate { .. });
-    let has_field = takes_path || matches!(dialog, Dialog::GoTo { .. } | Dialog::Restore { .. });
+    let takes_any_text = matches!(dialog, Dialog::OpenTemplate { .. } | Dialog::Rename { .. });
+    let has_field =
+        takes_any_text || matches!(dialog, Dialog::GoTo { .. } | Dialog::Restore { .. });
     let shows_quiz = !cx.state.layout.quiz.is_empty();
     match key {
-        Key::Char('q') | Key::Ctrl('u') if takes_path => false,
+        Key::Char('q') | Key::Ctrl('u') if takes_any_text => false,
         Key::Char('q') | Key::Ctrl(_) => !matches!(dialog, Dialog::Leave(_)),
         // This is a buzz, and the quiz has to know of it to take the typing that follows.
         Key::Char(' ') => shows_quiz && !has_field,
@@ -129,6 +133,7 @@ fn respond(dialog: Dialog, key: Key, cx: &mut Context) -> Option<Dialog> {
         }
         (Dialog::GoTo { typed }, Key::Enter) => go_to(&typed, cx),
         (Dialog::Restore { area, typed }, Key::Enter) => restore(area, &typed, cx),
+        (Dialog::Rename { name, typed }, Key::Enter) => rename(name, &typed, cx),
         (Dialog::OpenTemplate { typed, .. }, Key::Enter) if typed.trim().is_empty() => {
             cx.state.own_template = None;
         }
@@ -145,7 +150,9 @@ fn edit(dialog: &mut Dialog, key: Key) -> bool {
         Dialog::Restore { typed, .. } => {
             (typed, MAX_FIELD_BYTES, |c| c.is_ascii_alphanumeric() || matches!(c, '.' | ' '))
         }
-        Dialog::OpenTemplate { typed, .. } => (typed, MAX_PATH_BYTES, |c| !c.is_control()),
+        Dialog::OpenTemplate { typed, .. } | Dialog::Rename { typed, .. } => {
+            (typed, MAX_TEXT_BYTES, |c| !c.is_control())
+        }
         Dialog::Help { .. } | Dialog::Confirm { .. } | Dialog::Leave(_) => return false,
     };
     match key {
@@ -173,6 +180,13 @@ fn restore(area: Area, typed: &str, cx: &mut Context) {
     match parse_span(typed) {
         Ok(by) => cx.state.admin_commands.push(AdminCommand::Rewind { area, by }),
         Err(problem) => cx.toast(Toast::Bad(format!("Not restored: {problem}"))),
+    }
+}
+
+fn rename(name: Name, typed: &str, cx: &mut Context) {
+    match typed.parse() {
+        Ok(new_name) => cx.state.admin_commands.push(AdminCommand::Rename { name, new_name }),
+        Err(problem) => cx.toast(Toast::Bad(format!("Not renamed: {problem}"))),
     }
 }
 

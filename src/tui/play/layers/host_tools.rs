@@ -1,4 +1,5 @@
-//! The host's tools: a mode in which the mouse selects areas, and keys send admin commands.
+//! The host's tools, of which a moderator has some: a mode in which the mouse selects areas, and keys
+//! send admin commands.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Position as Cell;
@@ -17,15 +18,17 @@ use crate::tui::widgets::marks::{self, Marker};
 const SELECTED: Marker = Marker { pair: ["▒", "▒"], single: "▒" };
 
 const HINTS: &[KeyHint] = &[
-    ("drag", "select"),
+    ("Tab", "people"),
     ("f", "fill"),
     ("r", "restore"),
     ("p", "protect"),
     ("u", "lift"),
     ("b", "ban"),
-    ("t", "take back"),
+    ("t", "undo"),
     ("Space", "pause"),
 ];
+const MODERATOR_HINTS: &[KeyHint] =
+    &[("Tab", "people"), ("drag", "select"), ("p", "protect"), ("b", "ban")];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Selection {
@@ -54,16 +57,17 @@ pub struct HostToolsLayer {
 
 impl Layer for HostToolsLayer {
     fn update(&mut self, cx: &mut Context) {
-        if !cx.view.session.is_host() {
+        if !cx.view.session.can_moderate() {
             self.selection = None;
         }
+        cx.state.has_host_tools_open = self.selection.is_some();
         cx.state.cursor.shows_preview = self.selection.is_none();
     }
 
     fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
         let cursor = cx.state.cursor.position();
         self.selection = match (key, self.selection) {
-            (Key::Char('x' | 'X'), _) if !cx.view.session.is_host() => {
+            (Key::Char('x' | 'X'), _) if !cx.view.session.can_moderate() => {
                 cx.hint("x is for the host's tools, on the host's machine");
                 None
             }
@@ -120,16 +124,26 @@ impl Layer for HostToolsLayer {
     }
 
     fn describe(&self, legend: &mut Legend, cx: &Context) {
-        if cx.view.session.is_host() {
-            legend.add_help(Topic::More, &[("x", "the host's tools")]);
+        let is_host = cx.view.session.is_host();
+        if cx.view.session.can_moderate() {
+            legend.add_help(
+                Topic::More,
+                if is_host {
+                    &[("x", "the host's tools")]
+                } else {
+                    &[("x", "a moderator's tools")]
+                },
+            );
         }
         if let Some(progress) = cx.view.session.admin_progress().filter(|it| !it.holds_placing) {
             legend.badges.push(format!("{} {}%", progress.doing, progress.percent));
         }
         if let Some(selection) = self.selection {
             let area = selection.area(cx.state.cursor.position());
-            legend.badges.push(format!("host tools {area} (x)"));
-            legend.replace_hints(HINTS);
+            let (whose, hints) =
+                if is_host { ("host", HINTS) } else { ("moderator", MODERATOR_HINTS) };
+            legend.badges.push(format!("{whose} tools {area} (x)"));
+            legend.replace_hints(hints);
         }
     }
 
@@ -148,10 +162,15 @@ impl Layer for HostToolsLayer {
 fn use_tool(key: Key, area: Area, cx: &mut Context) -> Handled {
     let is_open = cx.view.board.conditions.check_open(cx.view.now).is_ok();
     match key {
+        Key::Char('f' | 't' | 'r' | 'u' | ' ') if !cx.view.session.is_host() => {
+            cx.hint("Only the host can do that")
+        }
         Key::Char('f') => confirm_fill(area, cx),
         Key::Char('b') => confirm_ban(cx),
         Key::Char('t') => cx.state.open_dialog(Dialog::Confirm {
-            question: "Take back the latest fill, restore or rollback?".to_owned(),
+            question:
+                "Take back the latest fill, restore, rollback, new round or moderator's command?"
+                    .to_owned(),
             command: AdminCommand::Undo,
         }),
         Key::Char('r') => cx.state.open_dialog(Dialog::Restore { area, typed: String::new() }),
@@ -181,10 +200,9 @@ fn confirm_ban(cx: &mut Context) {
     let color = cx.view.canvas.and_then(|canvas| canvas.get(position));
     let subscriptions = cx.view.session.subscriptions();
     match color.and_then(|color| subscriptions.author(Pixel { position, color }, cx.view.now)) {
-        Some(Some(author)) if author.name != Name::HOST => cx.state.open_dialog(Dialog::Confirm {
-            question: format!("Ban {} and take back all of their pixels?", author.name),
-            command: AdminCommand::Ban { name: Name::lossy(&author.name), rollback: true },
-        }),
+        Some(Some(author)) if author.name != Name::HOST => {
+            cx.state.open_dialog(Dialog::ban(Name::lossy(&author.name)))
+        }
         Some(_) => cx.toast(Toast::Bad(format!("No player painted {position}"))),
         None => cx.toast(Toast::Bad(format!("Still asking who painted {position}"))),
     }

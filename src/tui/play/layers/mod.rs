@@ -3,6 +3,7 @@
 //! To add one, implement [`Layer`] in a file here, and give it a field and a place in `bottom_up`.
 
 mod canvas;
+mod desk;
 mod dialog;
 mod dock;
 mod final_screen;
@@ -10,8 +11,10 @@ mod host_tools;
 mod invitation;
 mod minimap;
 mod panel;
+mod profile;
 mod quiz;
 mod status;
+mod team_menu;
 mod template_tools;
 mod unused_keys;
 mod warning;
@@ -32,6 +35,9 @@ pub struct Layers {
     status: status::StatusLayer,
     final_screen: final_screen::FinalScreenLayer,
     invitation: invitation::InvitationLayer,
+    profile: profile::ProfileLayer,
+    desk: desk::DeskLayer,
+    team_menu: team_menu::TeamMenuLayer,
     pub warning: warning::WarningLayer,
     window: window::WindowLayer,
     quiz: quiz::QuizLayer,
@@ -48,7 +54,7 @@ impl Layers {
     }
 
     /// The layers in the order of drawing. Input reaches them in the opposite order.
-    pub fn bottom_up(&mut self) -> [&mut dyn Layer; 14] {
+    pub fn bottom_up(&mut self) -> [&mut dyn Layer; 17] {
         [
             &mut self.unused_keys,
             &mut self.canvas,
@@ -60,6 +66,9 @@ impl Layers {
             &mut self.status,
             &mut self.final_screen,
             &mut self.invitation,
+            &mut self.profile,
+            &mut self.desk,
+            &mut self.team_menu,
             &mut self.warning,
             &mut self.window,
             &mut self.quiz,

@@ -14,7 +14,7 @@ use crate::tui::play::layer::{Context, Handled, Layer};
 use crate::tui::play::layout::{self, Reserved};
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
 use crate::tui::theme;
-use crate::tui::widgets::announcements::{self, Announcements};
+use crate::tui::widgets::announcements::Announcements;
 use crate::tui::widgets::{fill, spread, title};
 
 const KEYS: &[KeyHint] = &[("Ctrl-L, Ctrl-Z", "repaint, suspend"), ("q, Ctrl-C", "quit")];
@@ -66,7 +66,7 @@ impl Layer for WindowLayer {
     }
 
     fn deadline(&self, cx: &Context) -> Option<Moment> {
-        announcements::next_second(cx.view.board.conditions.time_left(cx.view.now), cx.view.now)
+        Announcements::deadline(cx.view)
     }
 }
 

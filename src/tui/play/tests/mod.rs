@@ -4,6 +4,7 @@ mod buzzing;
 mod explaining;
 mod fitting;
 mod hosting;
+mod people;
 mod placing;
 mod queueing;
 mod quizzing;

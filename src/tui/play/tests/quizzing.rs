@@ -158,7 +158,7 @@ fn nobody_waits_for_a_script_or_a_player_who_sits_out() {
 #[test]
 fn one_round_runs_at_a_time_and_can_be_called_off() {
     let (mut ana, _) = typed_round();
-    let another = crate::quiz::draw(&crate::testing::numbered_questions(1), 1, 0, 0);
+    let another = crate::quiz::draw(&crate::testing::numbered_questions(1), 1, Some(0), 0);
     assert!(
         ana.room
             .admin(AdminCommand::Quiz(Some(another)))

@@ -1,0 +1,129 @@
+//! `termplace admin`
+
+mod roster;
+mod verbs;
+
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::json;
+use verbs::Verb;
+
+use super::common::Common;
+use super::output;
+use super::progress::Interrupt;
+use super::stage_progress::StageProgress;
+use crate::client::Client;
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{AdminCommand, AdminResult, Reason, Refusal};
+use crate::secrets;
+
+/// How often a command that waits looks for Ctrl-C.
+const INTERRUPT_CHECK: Duration = Duration::from_millis(100);
+
+const EXAMPLES: &str = "\
+Examples:
+  termplace admin players
+  termplace admin ban mallory --rollback
+  termplace admin rollback ben --since 5m
+  termplace admin rollback ben --area 10,5,20x8
+  termplace admin undo
+  termplace admin restore 0,0,64x40 --to 10m
+  termplace admin fill 10,5,20x8 white
+  termplace admin doors closed
+  termplace admin say \"Five minutes left\"
+  termplace admin rename xXx_ben ben
+  termplace admin merge ana-2 ana
+  termplace admin team add red
+  termplace admin template flag.png --at 2,2 --team red
+  termplace admin quiz --questions 5
+  termplace admin quiz --accept ana
+  termplace admin finish-in 5m
+  termplace admin new-round
+  termplace admin kick ben --server 192.168.1.20 --name ana    as the moderator ana
+
+AREA is X,Y,WxH. WHEN is a time like 2026-05-04T12:00:00Z, or how long ago, like 10m.";
+
+/// Moderate and run the event, on the host's machine or as a moderator
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Admin {
+    #[command(subcommand)]
+    verb: Verb,
+}
+
+impl Admin {
+    pub(super) fn run(self, common: &Common) -> Result<()> {
+        let mut client = connect(common)?;
+        let Some(command) = self.verb.into_command(client.board())? else {
+            return roster::print(&mut client, common);
+        };
+        let is_undo = command == AdminCommand::Undo;
+        let AdminResult { report, pixels, at } = run_command(&mut client, command)?;
+        common
+            .report(json!({ "report": report, "pixels": pixels, "time": at.rfc3339() }), &report)?;
+        let session = client.session();
+        if pixels > 0 && !is_undo && !common.json && session.is_host() && session.can_undo_admin() {
+            let server = common.chosen_server()?.map(|address| format!(" --server {address}"));
+            output::note(format_args!(
+                "To take that back: termplace admin undo{}",
+                server.unwrap_or_default()
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// Shows the progress of a long command, and cancels it on Ctrl-C.
+fn run_command(client: &mut Client, command: AdminCommand) -> Result<AdminResult> {
+    let (interrupt, mut display) = (Interrupt::watch()?, StageProgress::default());
+    let mut is_cancelled = false;
+    client.driver().session.admin(command);
+    loop {
+        if let Some(result) = client.admin_answer(INTERRUPT_CHECK)? {
+            if is_cancelled {
+                display.note("termplace: it was too late to cancel");
+            }
+            return Ok(result);
+        }
+        if let Some(progress) = client.session().admin_progress() {
+            display.show(&progress.doing, progress.percent);
+        }
+        if interrupt.is_requested() && !std::mem::replace(&mut is_cancelled, true) {
+            if !client.driver().session.cancel_admin() {
+                return Err(Error::failed("interrupted, but the command goes on in the server"));
+            }
+            display.note("termplace: cancelling; press Ctrl-C again to leave without waiting");
+        }
+    }
+}
+
+/// As the host where the key allows that, and otherwise as a player who is a moderator.
+fn connect(common: &Common) -> Result<Client> {
+    let (mut client, name) = (common.connect()?, common.name());
+    match unlock(&mut client, common) {
+        Err(error) if error.kind() == ErrorKind::Refused => {
+            let is_known = client.has_identity(&name);
+            if is_known && client.join(name.as_str()).is_ok() && client.session().can_moderate() {
+                return Ok(client);
+            }
+            let why = if is_known { "is no moderator" } else { "has not played from here" };
+            Err(error.advise(&format!(
+                "a moderator gives the --name that they play under, and {name} {why}"
+            )))
+        }
+        unlocked => unlocked.map(|()| client),
+    }
+}
+
+fn unlock(client: &mut Client, common: &Common) -> Result<()> {
+    let refused = |message: String| Error::refused(Refusal::new(Reason::NotHost, message));
+    let advice = "admin works on the host's machine, as the user who runs the server";
+    let key = secrets::load_host_key().map_err(|error| refused(format!("{error}; {advice}")))?;
+    match client.offer_key(key) {
+        // Asking for an empty page of players waits until the server has checked the key. Only then
+        // does it take large messages, and say which commands it knows.
+        true => client.roster_page(u32::MAX).map(drop),
+        false => Err(refused(format!("{} is another machine; {advice}", common.server()?))),
+    }
+}

@@ -1,0 +1,64 @@
+//! `termplace standings`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::common::Common;
+use super::{files, output};
+use crate::error::{Error, Result};
+use crate::formats::standings::Rows;
+
+const EXAMPLES: &str = "\
+Examples:
+  termplace standings
+  termplace standings --teams
+  termplace standings --round 1 --csv --file art.termplace > round-1.csv";
+
+/// List every player or team, with the most pixels still standing first
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct PrintStandings {
+    /// Those at the end of this round [default: the round that is on]
+    #[arg(long, value_name = "N")]
+    round: Option<u32>,
+    /// List the teams, instead of the players
+    #[arg(long)]
+    teams: bool,
+    /// Print CSV, for a spreadsheet
+    #[arg(long)]
+    csv: bool,
+    /// Read this canvas file, instead of asking a server
+    #[arg(long)]
+    file: Option<PathBuf>,
+}
+
+impl PrintStandings {
+    pub(super) fn run(self, common: &Common) -> Result<()> {
+        if self.csv && common.json {
+            return Err(Error::bad_input("give either --csv or --json"));
+        }
+        let standings = match &self.file {
+            Some(file) => {
+                let history = files::history(file)?;
+                history.standings(self.round.unwrap_or(history.current_round()))?
+            }
+            None => common.connect()?.standings(self.round)?,
+        };
+        let rows =
+            if self.teams { Rows::of_teams(&standings) } else { Rows::of_players(&standings) };
+        if rows.values.is_empty() {
+            let what = if self.teams { "teams" } else { "players" };
+            output::note(format_args!("termplace: round {} has no {what}", standings.round));
+        }
+        if common.json {
+            rows.to_json().try_for_each(output::print)
+        } else if self.csv {
+            output::check_stdout(io::stdout().write_all(rows.to_csv().as_bytes()))
+        } else {
+            let heading = rows.keys.map(|key| key.replace('_', " ").to_uppercase());
+            output::print_table(heading, &Vec::from_iter(rows.to_text(str::to_owned)))
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The player's team and role, and the round: their badges, and a word when the host changes one.
+
+use crate::client::{PlayerState, SessionEvent};
+use crate::model::{Name, Profile};
+use crate::tui::input::Key;
+use crate::tui::play::layer::{Context, Handled, Layer};
+use crate::tui::play::legend::{Legend, Topic};
+use crate::tui::play::state::{TeamChoice, Toast};
+
+#[derive(PartialEq)]
+struct Known {
+    name: Name,
+    profile: Profile,
+    round: u32,
+}
+
+#[derive(Default)]
+pub struct ProfileLayer {
+    /// `None` until the player has first joined.
+    known: Option<Known>,
+}
+
+impl Layer for ProfileLayer {
+    fn update(&mut self, cx: &mut Context) {
+        let Some(player) = cx.view.session.player().filter(|_| cx.view.session.is_joined()) else {
+            return;
+        };
+        let new = Known::of(player, cx.view.board.round);
+        match &self.known {
+            // Later on, a menu that opened by itself would take keys that are meant for the canvas.
+            None if lacks_team(cx) => cx.state.team_choice = Some(TeamChoice::Own),
+            None => {}
+            Some(old) => new.news_since(old).into_iter().for_each(|it| cx.toast(Toast::Good(it))),
+        }
+        self.known = Some(new);
+    }
+
+    fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
+        match key {
+            Key::Char('T') if cx.view.board.teams.is_empty() => cx.hint("This canvas has no teams"),
+            Key::Char('T') => cx.state.team_choice = Some(TeamChoice::Own),
+            _ => return Handled::Ignored,
+        }
+        Handled::Consumed
+    }
+
+    fn handle_event(&mut self, event: &SessionEvent, cx: &mut Context) {
+        if let SessionEvent::TeamRefused(why) = event {
+            cx.toast(Toast::Bad(format!("Not moved: {}", why.message)));
+        }
+    }
+
+    fn describe(&self, legend: &mut Legend, cx: &Context) {
+        if !cx.view.board.teams.is_empty() {
+            legend.add_help(Topic::Players, &[("T", "pick a team")]);
+        }
+        if cx.state.has_host_tools_open {
+            return;
+        }
+        legend.badges.extend(cx.view.session.team().map(|team| format!("team {team}")));
+        if lacks_team(cx) {
+            legend.passing_hints.push(("T", "pick a team"));
+        }
+        if cx.view.board.round > 1 {
+            legend.badges.push(format!("round {}", cx.view.board.round));
+        }
+    }
+}
+
+fn lacks_team(cx: &Context) -> bool {
+    cx.view.session.is_joined()
+        && cx.view.session.team().is_none()
+        && !cx.view.board.teams.is_empty()
+}
+
+impl Known {
+    fn of(player: &PlayerState, round: u32) -> Self {
+        Self { name: player.name().clone(), profile: player.profile().clone(), round }
+    }
+
+    fn news_since(&self, old: &Self) -> Option<String> {
+        let Profile { team, is_moderator } = &self.profile;
+        Some(match team {
+            _ if self.name != old.name => format!("You are now called {}", self.name),
+            _ if self.round != old.round => format!("Round {} is on", self.round),
+            Some(team) if old.profile.team.as_ref() != Some(team) => {
+                format!("You are in the team {team}")
+            }
+            None if old.profile.team.is_some() => "Your team has been removed".to_owned(),
+            _ if *is_moderator == old.profile.is_moderator => return None,
+            _ if *is_moderator => "You are a moderator: x opens your tools".to_owned(),
+            _ => "You are no longer a moderator".to_owned(),
+        })
+    }
+}
