@@ -11,6 +11,8 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// The server's, if it has refused.
+    reason: Option<Reason>,
 }
 
 /// The broad cause of an [`Error`].
@@ -47,11 +49,11 @@ impl Error {
     }
 
     pub(crate) fn failed(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Failed, message: message.into() }
+        Self { kind: ErrorKind::Failed, message: message.into(), reason: None }
     }
 
     pub(crate) fn bad_input(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::BadInput, message: message.into() }
+        Self { kind: ErrorKind::BadInput, message: message.into(), reason: None }
     }
 
     pub(crate) fn refused(refusal: Refusal) -> Self {
@@ -65,7 +67,11 @@ impl Error {
             | Reason::Storage => ErrorKind::Failed,
             _ => ErrorKind::Refused,
         };
-        Self { kind, message: refusal.message }
+        Self { kind, message: refusal.message, reason: Some(refusal.reason) }
+    }
+
+    pub(crate) fn refusal(&self) -> Option<Refusal> {
+        self.reason.map(|reason| Refusal::new(reason, &self.message))
     }
 }
 

@@ -7,10 +7,11 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::output;
-use crate::client::{Address, Client};
+use crate::client::{Address, Client, Credentials, Keyring, Naming};
 use crate::error::{Error, Result};
 use crate::formats::picture::Scaled;
-use crate::model::{DEFAULT_PORT, Name};
+use crate::model::{DEFAULT_PORT, Name, Token};
+use crate::system;
 
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
@@ -18,7 +19,7 @@ pub struct Common {
     /// The server to talk to [default: $TERMPLACE_SERVER, or 127.0.0.1:7522]
     #[arg(long, global = true, value_name = "HOST[:PORT]", overrides_with = "server")]
     server: Option<String>,
-    /// The player to be [default: your login name]
+    /// The player to be [default: your login name; $TERMPLACE_TOKEN overrides it]
     #[arg(long, global = true)]
     pub name: Option<Name>,
     /// Print JSON, one object a line
@@ -58,6 +59,11 @@ impl Common {
         self.name.clone().unwrap_or_else(|| Name::lossy(&login_name()))
     }
 
+    /// Makes a script's client the player of `TERMPLACE_TOKEN`, or else of the name.
+    pub fn join(&self, client: &mut Client) -> Result<String> {
+        client.join_with(credentials(Naming::Script(self.name()))?)
+    }
+
     /// Prints a result in the form that was asked for.
     pub fn report(&self, json: Value, plain: impl Display) -> Result<()> {
         if self.json { output::print(json) } else { output::print(plain) }
@@ -70,6 +76,21 @@ impl Common {
             format_args!("wrote {path} ({width}x{height})"),
         )
     }
+}
+
+/// `TERMPLACE_TOKEN`, or else the token that this machine keeps for a name.
+pub fn credentials(naming: Naming) -> Result<Credentials> {
+    Ok(match given_token()? {
+        Some(token) => Credentials::Given(Some(token)),
+        None => Credentials::Stored(Keyring::new(system::data_folder()?, naming)),
+    })
+}
+
+pub fn given_token() -> Result<Option<Token>> {
+    let text = std::env::var_os("TERMPLACE_TOKEN").filter(|text| !text.is_empty());
+    let complaint = "TERMPLACE_TOKEN is no token, which is 64 digits and letters from a to f";
+    text.map(|text| Token::from_hex(&text.to_string_lossy()).ok_or(Error::bad_input(complaint)))
+        .transpose()
 }
 
 fn login_name() -> String {

@@ -33,7 +33,7 @@ impl Draw {
         let (template, canvas_id) =
             (self.image_args.template(&self.image, client.board())?, client.board().id);
         client.follow()?;
-        let name = Name::lossy(&client.join(common.name().as_str())?);
+        let name = Name::lossy(&common.join(&mut client)?);
         let mut progress = TemplateProgress::new(template, client.loaded_canvas()?, &name);
         let (total, mut placed) = (progress.progress().1, 0);
         let bar = super::progress::bar("drawing", total);

@@ -1,11 +1,11 @@
 //! `termplace get`
 
 use clap::Args;
-use serde_json::json;
 
 use super::common::Common;
 use super::values;
 use crate::error::Result;
+use crate::formats;
 use crate::model::{Swatch, countdown};
 
 const EXAMPLES: &str = "\
@@ -36,7 +36,7 @@ impl Get {
         });
         let player = author.map(|author| author.name);
         common.report(
-            json!({ "x": self.x, "y": self.y, "color": rgb.to_string(), "player": player }),
+            formats::pixel::json_with_player(pixel, &client.board().palette, player.as_deref()),
             format_args!("{position} is {name} ({rgb}), {story}"),
         )
     }

@@ -128,7 +128,7 @@ pub fn start(
         ServerConfig { players_per_address, invitation: Some(endpoints.invitation()), key, game };
     let (server, log) = ServerHandle::start(listeners.game, (store, stored), clock, config)?;
     let gateways = listeners.guests.open(server.connector(), clock)?;
-    let _address_watcher = AddressWatcher::start(endpoints, server.connector())?;
+    let _address_watcher = AddressWatcher::start(endpoints.clone(), server.connector())?;
     Ok(RunningServer {
         server,
         log,

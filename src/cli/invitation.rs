@@ -6,15 +6,16 @@ use serde_json::{Value, json};
 
 use super::interfaces::lan_addresses;
 use crate::formats::qr::QrCode;
-use crate::model::Invitation;
+use crate::model::{Invitation, PublicUrl};
 use crate::system;
 
 /// Where a server listens.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Endpoints {
     pub game: SocketAddr,
     pub web_port: Option<u16>,
     pub ssh_port: Option<u16>,
+    pub public_url: Option<PublicUrl>,
 }
 
 /// How this machine reaches a server that listens at `address`.
@@ -25,28 +26,29 @@ pub fn from_this_machine(address: SocketAddr) -> SocketAddr {
 
 impl Endpoints {
     /// The ways to join at the likeliest of this machine's addresses.
-    pub fn invitation(self) -> Invitation {
+    pub fn invitation(&self) -> Invitation {
         self.invitation_at(self.addresses()[0])
     }
 
-    pub fn to_json(self) -> Value {
+    pub fn to_json(&self) -> Value {
         let command = |ip| self.invitation_at(ip).join_command();
         json!({
             "address": from_this_machine(self.game).to_string(),
             "join": Vec::from_iter(self.addresses().into_iter().map(command)),
             "web": self.invitation().web_url,
+            "web_port": self.web_port,
             "ssh_port": self.ssh_port,
         })
     }
 
     /// The QR code and the ways to join on each network, coloured if stdout is a terminal.
-    pub fn to_text(self) -> String {
-        let who = if self.game.ip().is_loopback() {
-            "Only this machine can join"
-        } else if self.addresses()[0].is_loopback() {
-            "Until there is a network, only this machine can join"
-        } else {
+    pub fn to_text(&self) -> String {
+        let who = if !self.invitation().is_loopback() {
             "Players join"
+        } else if self.game.ip().is_loopback() {
+            "Only this machine can join"
+        } else {
+            "Until there is a network, only this machine can join"
         };
         let list = |ip| format!("    {}", self.invitation_at(ip).lines().join("\n    "));
         let lists = Vec::from_iter(self.addresses().into_iter().map(list));
@@ -63,17 +65,21 @@ impl Endpoints {
         )
     }
 
-    fn invitation_at(self, ip: IpAddr) -> Invitation {
+    fn invitation_at(&self, ip: IpAddr) -> Invitation {
+        let page = |port| match &self.public_url {
+            Some(url) => url.to_string(),
+            None => format!("http://{}", SocketAddr::new(ip, port)),
+        };
         Invitation {
             host: ip.to_string(),
             game_port: self.game.port(),
-            web_url: self.web_port.map(|port| format!("http://{}", SocketAddr::new(ip, port))),
+            web_url: self.web_port.map(page),
             ssh_port: self.ssh_port,
         }
     }
 
     /// The addresses at which others can reach the server: at least one, the likeliest first.
-    fn addresses(self) -> Vec<IpAddr> {
+    fn addresses(&self) -> Vec<IpAddr> {
         let bound = self.game.ip();
         let mut reachable = if bound.is_unspecified() { lan_addresses() } else { Vec::new() };
         reachable.retain(|ip| ip.is_ipv4() || bound == Ipv6Addr::UNSPECIFIED);

@@ -7,15 +7,15 @@ use std::sync::mpsc::Receiver;
 use clap::Args;
 use serde_json::json;
 
-use super::common::Common;
+use super::common::{Common, credentials};
 use super::display::DisplayArgs;
 use super::files::ImageArgs;
 use super::{diagnostics, output};
-use crate::client::{Address, Client, Found, Keyring, Naming, search_everywhere};
+use crate::client::{Address, Client, Found, Naming, search_everywhere};
 use crate::error::{Context, Error, Result};
 use crate::model::text;
+use crate::secrets;
 use crate::tui::{self, ColorDepth, Options};
-use crate::{secrets, system};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -90,7 +90,7 @@ pub(super) fn play(
         driver.offer_key(key);
     }
     driver.session.compete(true);
-    driver.play_as(Keyring::new(system::data_folder()?, naming))?;
+    driver.play_as(credentials(naming)?)?;
     diagnostics::with_full_screen(|| tui::play(driver, options, depth, warnings))
 }
 

@@ -9,7 +9,9 @@ use super::{output, values};
 use crate::error::{Context, Error, Result};
 #[cfg(any(feature = "ssh", feature = "web"))]
 pub use crate::gateway::Gateways;
-use crate::model::{DEFAULT_PORT, Token};
+#[cfg(feature = "web")]
+use crate::gateway::web::Proxy;
+use crate::model::{DEFAULT_PORT, PublicUrl, Token};
 use crate::secrets;
 use crate::server::{GuestConnector, Listener};
 use crate::system::Clock;
@@ -29,6 +31,18 @@ pub struct Ports {
     /// Serve no web page, which is otherwise on the port after the game's
     #[arg(long)]
     no_web: bool,
+    #[command(flatten)]
+    proxy: ProxyArgs,
+}
+
+#[derive(Args, Clone, Default, PartialEq)]
+struct ProxyArgs {
+    /// The page's address behind a proxy or a tunnel, which the QR code then shows
+    #[arg(long, value_name = "URL", conflicts_with = "no_web")]
+    public_url: Option<PublicUrl>,
+    /// Take guests' addresses from this proxy's X-Forwarded-For; may be repeated
+    #[arg(long, value_name = "ADDR", conflicts_with = "no_web")]
+    trusted_proxy: Vec<IpAddr>,
 }
 
 pub struct Listeners {
@@ -38,6 +52,7 @@ pub struct Listeners {
 
 pub struct GuestListeners {
     web: Option<Listener>,
+    proxy: ProxyArgs,
     /// With the seed of its host key.
     ssh: Option<(Listener, Token)>,
 }
@@ -55,7 +70,12 @@ impl Gateways {
 impl Ports {
     /// For a server that only this program uses.
     pub fn private() -> Self {
-        Self { bind: Some(Ipv4Addr::LOCALHOST.into()), port: Some(0), ssh_port: None, no_web: true }
+        Self {
+            bind: Some(Ipv4Addr::LOCALHOST.into()),
+            port: Some(0),
+            no_web: true,
+            ..Self::default()
+        }
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -75,7 +95,13 @@ impl Ports {
                 }
             }
         }
-        Ok(Listeners { game, guests: GuestListeners { ssh, web } })
+        if self.proxy.public_url.is_some() && self.proxy.trusted_proxy.is_empty() {
+            output::note(
+                "termplace: without --trusted-proxy, all who come through the proxy share its \
+                 address, and so one limit and every ban",
+            );
+        }
+        Ok(Listeners { game, guests: GuestListeners { ssh, web, proxy: self.proxy.clone() } })
     }
 
     fn listen_for_ssh(&self, port: u16) -> Result<(Listener, Token)> {
@@ -109,6 +135,7 @@ impl Listeners {
             game: self.game.address(),
             web_port: self.guests.web.as_ref().map(port),
             ssh_port: self.guests.ssh.as_ref().map(|(listener, _)| port(listener)),
+            public_url: self.guests.proxy.public_url.clone(),
         }
     }
 }
@@ -122,7 +149,8 @@ impl GuestListeners {
             let gateways = Gateways::start(connector, clock)?;
             #[cfg(feature = "web")]
             if let Some(listener) = self.web {
-                gateways.open_web(listener)?;
+                let ProxyArgs { public_url, trusted_proxy } = self.proxy;
+                gateways.open_web(listener, Proxy::new(public_url, &trusted_proxy))?;
             }
             #[cfg(feature = "ssh")]
             if let Some((listener, seed)) = self.ssh {

@@ -32,6 +32,7 @@ mod stage_progress;
 mod standings;
 mod status;
 mod timelapse;
+mod token;
 mod values;
 mod watch;
 
@@ -80,6 +81,7 @@ enum Command {
     Standings(standings::PrintStandings),
     Watch(watch::Watch),
     Draw(draw::Draw),
+    Token(token::PrintToken),
     Export(export::Export),
     Timelapse(timelapse::Timelapse),
     Replay(replay::Replay),
@@ -131,6 +133,7 @@ impl Cli {
             Command::Standings(standings) => standings.run(&common),
             Command::Watch(watch) => watch.run(&common),
             Command::Draw(draw) => draw.run(&common),
+            Command::Token(token) => token.run(&common),
             Command::Export(export) => export.run(&common),
             Command::Timelapse(timelapse) => timelapse.run(&common),
             Command::Replay(replay) => replay.run(&common),

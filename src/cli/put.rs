@@ -37,7 +37,7 @@ impl Put {
         let mut client = common.connect()?;
         // A mistake in the arguments creates no player.
         let (color, position) = (client.color(&self.color)?, client.locate(x, y)?);
-        let player = client.join(common.name().as_str())?;
+        let player = common.join(&mut client)?;
         let placement = match self.wait {
             true => client.place_in_turn(x, y, color),
             false => client.place(x, y, color).map_err(suggest_waiting),

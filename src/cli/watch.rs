@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use clap::Args;
-use serde_json::json;
 
 use super::common::Common;
 use crate::client::{Client, Event};
 use crate::error::Result;
-use crate::model::{ColorIndex, Pixel, Swatch};
+use crate::formats;
+use crate::model::{ColorIndex, Pixel};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,10 +48,10 @@ impl Watch {
     }
 }
 
-fn report(Pixel { position, color }: Pixel, client: &Client, common: &Common) -> Result<()> {
-    let Swatch { rgb, name } = client.board().palette.swatch(color);
+fn report(pixel: Pixel, client: &Client, common: &Common) -> Result<()> {
+    let (palette, position) = (&client.board().palette, pixel.position);
     common.report(
-        json!({ "x": position.x, "y": position.y, "color": rgb.to_string() }),
-        format_args!("{} {} {name}", position.x, position.y),
+        formats::pixel::json(pixel, palette),
+        format_args!("{} {} {}", position.x, position.y, palette.swatch(pixel.color).name),
     )
 }

@@ -16,10 +16,8 @@ mod tests;
 pub use api::{Client, Color, Event, Placement};
 #[cfg(test)]
 pub use edge::search;
-pub use edge::{Address, Driver, Found, Keyring, Naming, search_everywhere};
+pub use edge::{Address, Credentials, Driver, Found, Keyring, Naming, search_everywhere};
 pub use player::{Identity, JoinState, PlayerState};
-#[cfg(test)]
-pub use session::Disconnect;
-pub use session::{Session, SessionEvent};
+pub use session::{Disconnect, Session, SessionEvent};
 pub use subscriptions::Wanted;
 pub use template_progress::TemplateProgress;

@@ -10,8 +10,15 @@ const JOIN_RETRY: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug)]
 pub struct Identity {
-    pub name: Name,
+    /// With none, the token has to be a player's already.
+    pub name: Option<Name>,
     pub token: Token,
+}
+
+impl Identity {
+    pub fn named(name: Name, token: Token) -> Self {
+        Self { name: Some(name), token }
+    }
 }
 
 /// How far the join has come on the present connection.
@@ -41,7 +48,7 @@ pub struct PlayerState {
 impl PlayerState {
     pub(super) fn new(identity: Identity, sender: u64) -> Self {
         Self {
-            name: identity.name.clone(),
+            name: identity.name.clone().unwrap_or_else(|| Name::lossy("")),
             identity,
             profile: Profile::default(),
             join_state: JoinState::NotJoined,
@@ -62,8 +69,8 @@ impl PlayerState {
         &self.profile
     }
 
-    pub fn wanted_name(&self) -> &Name {
-        &self.identity.name
+    pub fn identity(&self) -> &Identity {
+        &self.identity
     }
 
     pub fn join_state(&self) -> &JoinState {
@@ -91,7 +98,9 @@ impl PlayerState {
     }
 
     pub(super) fn join_message(&self) -> ClientMessage {
-        ClientMessage::Join { name: self.identity.name.to_string(), token: self.identity.token.0 }
+        let Identity { name, token } = &self.identity;
+        let name = name.as_ref().map(Name::to_string).unwrap_or_default();
+        ClientMessage::Join { name, token: token.0 }
     }
 
     /// The message is the same each time it is sent, which is how the server recognises a retry.
@@ -117,6 +126,8 @@ impl PlayerState {
     }
 
     pub(super) fn handle_refused(&mut self, why: Refusal, now: Moment) {
+        let is_unknown = why.reason == Reason::BadName && self.identity.name.is_none();
+        let why = if is_unknown { Refusal::unknown_token() } else { why };
         self.forget_profile();
         self.join_state = JoinState::Refused { why, retry_at: now + JOIN_RETRY };
     }

@@ -47,7 +47,7 @@ fn playing() -> (Session, Board) {
     let (mut session, board) = (Session::new(1), Board::example("8x8"));
     session.follow();
     welcome(&mut session, &board, 0);
-    session.join(Identity { name: Name::lossy("ana"), token: Token([9; 32]) });
+    session.join(Identity::named(Name::lossy("ana"), Token([9; 32])));
     receive(
         &mut session,
         &ServerMessage::Snapshot(wire::snapshot::pack(&board.blank_canvas(), 0)),

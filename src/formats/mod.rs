@@ -8,6 +8,7 @@ pub mod indexed_image;
 pub mod pack;
 pub mod palette;
 pub mod picture;
+pub mod pixel;
 pub mod qr;
 pub mod standings;
 pub mod status;

@@ -28,6 +28,8 @@ pub struct Acceptor {
     shared: Arc<GatewayState>,
     transport: Transport,
     encode_refusal: EncodeRefusal,
+    /// Addresses that carry many guests, and so have no limit of players of their own.
+    proxies: Vec<IpAddr>,
     lingering: Arc<Semaphore>,
 }
 
@@ -36,11 +38,13 @@ impl Acceptor {
         shared: Arc<GatewayState>,
         transport: Transport,
         encode_refusal: EncodeRefusal,
+        proxies: Vec<IpAddr>,
     ) -> Self {
         Self {
             shared,
             transport,
             encode_refusal,
+            proxies,
             lingering: Semaphore::new(LINGERING_REFUSALS).into(),
         }
     }
@@ -57,7 +61,9 @@ impl Acceptor {
             while limiter.will_have_room_soon(clock.moment()) {
                 sleep(ROOM_POLL_INTERVAL).await;
             }
-            match limiter.admit(address, connector.players_per_address(), clock.moment()) {
+            let is_proxy = self.proxies.contains(&address);
+            let players = if is_proxy { u32::MAX } else { connector.players_per_address() };
+            match limiter.admit(address, players, clock.moment()) {
                 Ok(permit) => return (socket, permit),
                 Err(limit) => self.refuse(socket, address, limit),
             }

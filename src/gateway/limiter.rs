@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::net::IpAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use tokio::sync::{Notify, watch};
 
@@ -37,7 +37,7 @@ struct Idle {
 
 /// Counts one connection against the limits until it is dropped.
 pub struct Permit {
-    pub address: IpAddr,
+    address: Mutex<IpAddr>,
     number: u64,
     evicted: Arc<Notify>,
     connections: watch::Sender<Connections>,
@@ -75,14 +75,8 @@ impl ConnectionLimiter {
         players_per_address: u32,
         now: Moment,
     ) -> Result<Permit, ConnectionLimit> {
-        let for_players =
-            (players_per_address as usize).saturating_mul(limits::GATEWAY_CONNECTIONS_PER_PLAYER);
-        let (count, from_address) = {
-            let connections = self.connections.borrow();
-            (connections.count, connections.per_address.get(&address).copied().unwrap_or(0))
-        };
-        let of_address = ConnectionLimit::of_address(address, for_players, self.share);
-        match (of_address.check(from_address), self.total.check(count)) {
+        let count = self.connections.borrow().count;
+        match (self.check_address(address, players_per_address), self.total.check(count)) {
             (Err(limit), _) if !self.evict(Some(address), now) => return Err(limit),
             (Ok(()), Err(limit)) if !self.evict(None, now) => return Err(limit),
             _ => {}
@@ -94,11 +88,41 @@ impl ConnectionLimiter {
         });
         let number = self.connections.borrow().last_permit;
         Ok(Permit {
-            address,
+            address: address.into(),
             number,
             evicted: Arc::default(),
             connections: self.connections.clone(),
         })
+    }
+
+    /// Counts a proxy's connection against the guest whose request it carries now.
+    pub fn transfer(
+        &self,
+        permit: &Permit,
+        address: IpAddr,
+        players_per_address: u32,
+        now: Moment,
+    ) -> Result<(), ConnectionLimit> {
+        let mut counted = permit.address.lock().unwrap_or_else(PoisonError::into_inner);
+        if *counted == address {
+            return Ok(());
+        }
+        if let Err(limit) = self.check_address(address, players_per_address)
+            && !self.evict(Some(address), now)
+        {
+            return Err(limit);
+        }
+        self.connections.send_modify(|connections| {
+            connections.release(std::mem::replace(&mut counted, address));
+            *connections.per_address.entry(address).or_default() += 1;
+        });
+        Ok(())
+    }
+
+    fn check_address(&self, address: IpAddr, players: u32) -> Result<(), ConnectionLimit> {
+        let for_players = (players as usize).saturating_mul(limits::GATEWAY_CONNECTIONS_PER_PLAYER);
+        let count = self.connections.borrow().per_address.get(&address).copied().unwrap_or(0);
+        ConnectionLimit::of_address(address, for_players, self.share).check(count)
     }
 
     /// Closes the longest idle connection of one address, or of any. Returns whether there was one.
@@ -115,10 +139,23 @@ impl ConnectionLimiter {
     }
 }
 
+impl Connections {
+    fn release(&mut self, address: IpAddr) {
+        if let Some(count @ 2..) = self.per_address.remove(&address) {
+            self.per_address.insert(address, count - 1);
+        }
+    }
+}
+
 impl Permit {
+    /// The address that it counts against.
+    pub fn address(&self) -> IpAddr {
+        *self.address.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Lets the connection be evicted from a moment on.
     pub fn set_idle(&self, from: Moment) {
-        let idle = Idle { from, address: self.address, evicted: Arc::clone(&self.evicted) };
+        let idle = Idle { from, address: self.address(), evicted: Arc::clone(&self.evicted) };
         self.connections.send_modify(|connections| _ = connections.idle.insert(self.number, idle));
     }
 
@@ -137,9 +174,7 @@ impl Drop for Permit {
         self.connections.send_modify(|connections| {
             connections.count -= 1;
             connections.idle.remove(&self.number);
-            if let Some(count @ 2..) = connections.per_address.remove(&self.address) {
-                connections.per_address.insert(self.address, count - 1);
-            }
+            connections.release(self.address());
         });
     }
 }
@@ -183,6 +218,17 @@ mod tests {
         );
         assert!(limiter.connections.borrow().per_address.is_empty());
         assert_eq!(fill(&limiter, 1, 1).0.len(), 8);
+    }
+
+    #[test]
+    fn a_proxys_connections_count_against_its_guests() {
+        let limiter = ConnectionLimiter::new(1 << 20);
+        let permits = [0; 9].map(|_| limiter.admit(host(1), u32::MAX, at(0)).unwrap());
+        let moved = permits.each_ref().map(|it| limiter.transfer(it, host(2), 1, at(0)).is_ok());
+        assert_eq!(moved.iter().position(|is_moved| !is_moved), Some(8));
+        assert!(limiter.transfer(&permits[8], host(3), 1, at(0)).is_ok());
+        drop(permits);
+        assert!(limiter.connections.borrow().per_address.is_empty());
     }
 
     #[test]

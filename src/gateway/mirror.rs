@@ -7,6 +7,7 @@ use tokio::sync::{broadcast, watch};
 use tracing::{Instrument, debug, info_span};
 
 use super::connection::GuestConnection;
+use super::recent_pixels::RecentPixels;
 use super::timer::{sleep_until, timeout};
 use crate::client::{Session, SessionEvent};
 use crate::model::{Pixel, limits};
@@ -36,6 +37,7 @@ pub struct Mirror {
     events: broadcast::Sender<MirrorEvent>,
     /// How far in the feed the events have come. `None` until there is a canvas.
     position: watch::Sender<Option<u64>>,
+    recent: watch::Sender<RecentPixels>,
 }
 
 impl Mirror {
@@ -46,6 +48,7 @@ impl Mirror {
             session: session.into(),
             events: broadcast::Sender::new(EVENTS_KEPT),
             position: watch::Sender::default(),
+            recent: watch::Sender::default(),
         });
         tokio::spawn(Arc::clone(&mirror).follow(connector, clock).instrument(info_span!("mirror")));
         mirror
@@ -73,6 +76,10 @@ impl Mirror {
 
     pub fn subscribe(&self) -> Subscription {
         Subscription(self.events.subscribe())
+    }
+
+    pub fn recent_pixels(&self) -> watch::Receiver<RecentPixels> {
+        self.recent.subscribe()
     }
 
     async fn follow(self: Arc<Self>, connector: GuestConnector, clock: Clock) {
@@ -110,9 +117,14 @@ impl Mirror {
         let has_changed =
             (before.0.as_ref(), before.1.as_ref()) != (session.board(), session.template());
         let painted = if is_reloaded {
+            let position = session.canvas_position();
+            self.recent.send_modify(|recent| recent.restart_at(position));
             Some(MirrorEvent::Reloaded)
+        } else if pixels.is_empty() {
+            None
         } else {
-            (!pixels.is_empty()).then(|| MirrorEvent::Pixels(pixels.into()))
+            self.recent.send_modify(|recent| recent.extend(&pixels));
+            Some(MirrorEvent::Pixels(pixels.into()))
         };
         for event in painted.into_iter().chain(has_changed.then_some(MirrorEvent::Changed)) {
             self.events.send(event).ok();

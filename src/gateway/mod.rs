@@ -7,6 +7,7 @@ mod accept;
 mod connection;
 mod limiter;
 mod mirror;
+mod recent_pixels;
 mod runtime;
 #[cfg(feature = "ssh")]
 pub mod ssh;

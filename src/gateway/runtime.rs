@@ -1,5 +1,6 @@
 //! The gateways' thread.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::thread::{self, JoinHandle};
@@ -57,12 +58,13 @@ impl Gateways {
         listener: Listener,
         transport: Transport,
         encode_refusal: EncodeRefusal,
+        proxies: Vec<IpAddr>,
         serve: impl Fn(TcpStream, Permit) -> F + Send + 'static,
     ) -> Result<()> {
         let _inside_runtime = self.runtime.enter();
         let listener =
             TcpListener::from_std(listener.into_std()).or_failed("cannot start a gateway")?;
-        let acceptor = Acceptor::new(Arc::clone(&self.shared), transport, encode_refusal);
+        let acceptor = Acceptor::new(Arc::clone(&self.shared), transport, encode_refusal, proxies);
         self.runtime.spawn(async move {
             loop {
                 let (socket, permit) = acceptor.next(&listener).await;

@@ -29,4 +29,11 @@ impl GatewayState {
         let mirror = Arc::clone(self.mirror.get_or_init(start));
         mirror.wait_until_loaded().await.then_some(mirror)
     }
+
+    /// The mirror, once it has every pixel that anybody has been told is placed.
+    pub async fn current_mirror(&self) -> Option<Arc<Mirror>> {
+        let mirror = self.mirror().await?;
+        mirror.wait_until_at(self.connector.position()).await;
+        Some(mirror)
+    }
 }

@@ -34,6 +34,16 @@ pub struct Token(pub [u8; 32]);
 pub struct TokenHash(pub [u8; 32]);
 
 impl Token {
+    /// Reads the form that [`Token::to_hex`] writes.
+    pub fn from_hex(text: &str) -> Option<Self> {
+        hex::FromHex::from_hex(text.trim()).ok().map(Self)
+    }
+
+    /// The form that its owner is shown. It is no `Display`, so that it cannot be logged by accident.
+    pub fn to_hex(self) -> String {
+        hex::encode(self.0)
+    }
+
     pub fn hash(&self) -> TokenHash {
         TokenHash(Sha256::digest(self.0).into())
     }

@@ -25,8 +25,10 @@ impl Invitation {
         }
     }
 
+    /// Whether only the server's own machine can join. A page at another host is behind a proxy.
     pub fn is_loopback(&self) -> bool {
         self.host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+            && self.page().is_none_or(|url| url.contains(&self.host))
     }
 
     pub fn join_command(&self) -> String {

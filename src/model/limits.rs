@@ -124,8 +124,20 @@ pub const SSH_LOGIN: Duration = Duration::from_secs(120);
 pub const SSH_SILENCE: Duration = Duration::from_secs(5 * 60);
 pub const SSH_WINDOW: (u16, u16) = (320, 100);
 pub const HTTP_HEADER_BYTES: usize = 16 << 10;
-/// An HTTP connection lasts this long at most, unless it becomes a WebSocket.
-pub const HTTP_CONNECTION: Duration = Duration::from_secs(120);
+/// From an HTTP request to the end of its answer, unless that is a WebSocket or an event stream.
+pub const HTTP_ANSWER: Duration = Duration::from_secs(120);
+pub const API_BODY_BYTES: usize = 1 << 10;
+/// Requests to the API are held back to these rates, after a second's worth at once.
+pub const API_REQUESTS_PER_ADDRESS: u32 = 200;
+pub const API_REQUESTS_IN_ALL: u32 = 500;
+/// A request that would be held back for longer is refused.
+pub const API_DELAY: Duration = Duration::from_secs(2);
+/// A player is online for this long after their bot's last request.
+pub const API_PRESENCE: Duration = Duration::from_secs(60);
+/// An event stream can resume from this many pixels ago.
+pub const RESUMABLE_PIXELS: usize = 1 << 18;
+pub const SERVED_IMAGE_SIDE: u16 = 4096;
+pub const PUBLIC_URL_BYTES: usize = 200;
 /// A picture goes to a page in pieces of this size, of which this many may be on their way.
 pub const PIECE_BYTES: usize = 8 << 10;
 pub const PIECES_IN_FLIGHT: usize = 8;

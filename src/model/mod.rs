@@ -11,6 +11,7 @@ mod ids;
 mod invitation;
 pub mod limits;
 mod palette;
+mod public_url;
 mod quiz;
 mod refusal;
 mod request;
@@ -30,6 +31,7 @@ pub use geometry::{Area, Position, Size};
 pub use ids::{CanvasId, HostKey, PlayerId, RequestId, RunId, Token, TokenHash};
 pub use invitation::{DEFAULT_PORT, Invitation};
 pub use palette::{ColorIndex, Palette, Swatch, spelling};
+pub use public_url::PublicUrl;
 pub use quiz::{
     Attempt, BuzzRound, Move, Overruling, Phase, Question, QuizConfig, QuizState, Rank,
 };

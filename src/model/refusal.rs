@@ -56,6 +56,12 @@ impl Refusal {
         Self::new(Reason::OffCanvas, message)
     }
 
+    pub fn unknown_token() -> Self {
+        let message = "no player on this canvas has that token; copy it again, from the page's \
+                       menu or from `termplace token`";
+        Self::new(Reason::NotJoined, message)
+    }
+
     pub fn command_not_stored(cause: impl fmt::Display) -> Self {
         Self::new(Reason::Storage, format!("{cause}; nothing was changed"))
     }

@@ -46,6 +46,15 @@ pub struct StandingsPage {
     pub is_last: bool,
 }
 
+impl Standings {
+    /// Returns whether that was the last.
+    pub fn add_page(&mut self, StandingsPage { standings, is_last }: StandingsPage) -> bool {
+        self.players.extend(standings.players);
+        (self.round, self.teams) = (standings.round, standings.teams);
+        is_last
+    }
+}
+
 impl AddAssign for Score {
     fn add_assign(&mut self, other: Self) {
         self.standing = self.standing.saturating_add(other.standing);

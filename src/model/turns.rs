@@ -55,6 +55,11 @@ impl Turns {
         (turns.banked == 0 && turns.bonus == 0).then(|| turns.next_at.since(now))
     }
 
+    /// How many pixels can be placed at once.
+    pub fn available(self, now: Moment, pace: Pace) -> u32 {
+        u32::from(self.at(now, pace).banked) + u32::from(self.bonus)
+    }
+
     /// With one turn fewer. The caller has seen that there is no lock.
     pub fn spend(self, now: Moment, pace: Pace) -> Self {
         let turns = self.at(now, pace);

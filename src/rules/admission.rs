@@ -113,8 +113,8 @@ impl Admission {
         self.waiting.iter().find(|it| it.code.eq_ignore_ascii_case(code.trim()))
     }
 
-    pub fn code_of(&self, token: TokenHash) -> Option<&str> {
-        self.waiting.iter().rfind(|it| it.request.token == token).map(|it| it.code.as_str())
+    pub fn with_token(&self, token: TokenHash) -> Option<&Waiting> {
+        self.waiting.iter().rfind(|it| it.request.token == token)
     }
 
     /// Returns the code that the token had.

@@ -117,7 +117,13 @@ impl Rules {
 
     /// The code of a newcomer who waits to be admitted.
     pub fn admit_code(&self, token: TokenHash) -> Option<&str> {
-        self.admission.code_of(token)
+        self.admission.with_token(token).map(|it| it.code.as_str())
+    }
+
+    /// The name of the player, or of the waiting newcomer, who holds a token.
+    pub fn name_of(&self, token: TokenHash) -> Option<&Name> {
+        let waiting = || self.admission.with_token(token).map(|it| &it.request.name);
+        self.find(token).map(|id| &self.player(id).name).or_else(waiting)
     }
 
     pub fn waiting(&self) -> impl Iterator<Item = &Waiting> {
@@ -242,8 +248,8 @@ impl Rules {
         id
     }
 
-    pub fn pick_team(&mut self, id: PlayerId, team: &Name) -> Result<(), Refusal> {
-        let membership = teams::pick(&self.board, self.player(id), team)
+    pub fn pick_team(&mut self, id: PlayerId, team: &Name, now: Moment) -> Result<(), Refusal> {
+        let membership = teams::pick(&self.board, self.player(id), team, now)
             .map_err(|why| Refusal::new(Reason::Other, why))?;
         let before = self.players.replace_membership(id, Some(membership.clone()));
         self.record(Event::PickedTeam { id, membership }, Reversal::Unpick(id, before));

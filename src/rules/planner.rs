@@ -53,6 +53,10 @@ impl Planner<'_> {
         };
         let undo = match change {
             Change::NewRound(_) => Some(UndoAction::ResumeRound),
+            // Even with nothing to repaint, it changes the clean timelapses of earlier rounds.
+            _ if self.board.round > 1 && matches!(repaint, Some(Repaint::Rollback { .. })) => {
+                Some(UndoAction::Repaint)
+            }
             _ if moderator.is_none() || repaint.is_some() => None,
             _ => moderation::undo_action(&change, self.players, &self.board.conditions),
         };
@@ -199,14 +203,19 @@ impl Planner<'_> {
                 summary += &format!(" and unbanned {}", name(id));
                 Change::Ban(id, None)
             }
-            (Some(UndoAction::ResumeRound), _) => Change::ResumeRound,
+            (Some(UndoAction::ResumeRound), _) => {
+                summary += &format!(", so round {} goes on", self.board.round.saturating_sub(1));
+                Change::ResumeRound
+            }
             (&Some(UndoAction::Ban(id)), _) if !is_merged(id) => {
                 summary += &format!(" by banning {}", name(id));
                 Change::Ban(id, Some(self.players.get(id).ban.clone().unwrap_or_default()))
             }
             (Some(UndoAction::Rename(id, old)), _) if !is_merged(*id) => {
                 let is_own = self.players.by_name(old) == Some(*id);
-                Change::Rename(*id, if is_own { old.clone() } else { self.players.free_name(old) })
+                let old = if is_own { old.clone() } else { self.players.free_name(old) };
+                summary += &format!(", so {} is now {old}", name(*id));
+                Change::Rename(*id, old)
             }
             (Some(UndoAction::Unprotect(areas)), _) => {
                 let conditions = moderation::without(self.board.conditions.clone(), areas);

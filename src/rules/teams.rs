@@ -4,7 +4,7 @@ use super::admin::Change;
 use super::people::Decided;
 use super::players::{Membership, Player, Players};
 use crate::model::text::count;
-use crate::model::{Board, Name, PlayerId, limits};
+use crate::model::{Board, Moment, Name, PlayerId, limits};
 
 pub fn add(board: &Board, team: Name) -> Decided {
     if let Ok(known) = board.find_team(&team) {
@@ -55,10 +55,16 @@ pub fn shuffle(
 }
 
 /// A player may mend a slip, but not take the pixels that they have placed for one team to another.
-pub fn pick(board: &Board, player: &Player, team: &Name) -> Result<Membership, String> {
+pub fn pick(
+    board: &Board,
+    player: &Player,
+    team: &Name,
+    now: Moment,
+) -> Result<Membership, String> {
     let (team, placed) = (board.find_team(team)?.clone(), player.account.placed);
     match &player.membership {
         Some(same) if same.team == team => Ok(same.clone()),
+        _ if board.conditions.is_over(now) => Err("the event has finished".to_owned()),
         Some(Membership { team, picked_at: None }) => {
             Err(format!("the host has put you in {team}"))
         }

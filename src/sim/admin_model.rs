@@ -231,7 +231,9 @@ impl State {
         match &plan.change {
             Change::NewRound(_) => Some(Effect::StartedRound),
             _ if plan.repaint.is_some() => {
-                (result.pixels > 0 || has_banned).then_some(Effect::Painted)
+                let is_rollback = matches!(plan.repaint, Some(Repaint::Rollback { .. }));
+                (result.pixels > 0 || has_banned || (is_rollback && self.round > 1))
+                    .then_some(Effect::Painted)
             }
             _ if plan.moderator.is_none() => None,
             Change::Admit(id, _) => Some(Effect::Admitted(self.name(*id).to_owned())),
@@ -362,13 +364,13 @@ impl AdminModel {
     /// Only a failing disk or a cancellation refuses a valid command, unless it depends on what is not
     /// stored, or on the commands ahead of it.
     pub fn check_refused(&self, sent: &SentCommand, error: &Error) {
-        use AdminCommand::{Accept, Admit, Kick, Merge, Quiz, Undo};
+        use AdminCommand::{Accept, Admit, Kick, Merge, NewRound, Quiz, Undo};
         let is_sure = sent.was_valid
             && self.state.is_valid(&sent.command)
             && sent.people_changes == self.people_changes
             && !matches!(
                 sent.command,
-                Accept(_) | Merge { .. } | Admit(_) | Kick(_) | Quiz(_) | Undo
+                Accept(_) | Merge { .. } | Admit(_) | Kick(_) | NewRound | Quiz(_) | Undo
             );
         assert!(!is_sure || error.kind() == ErrorKind::Failed, "{sent:?} was refused: {error}");
     }

@@ -123,7 +123,7 @@ impl Client {
         }
         self.session.handle_time(moment(now_ms));
         if self.session.board().is_some() && self.session.player().is_none() && !self.is_mirror() {
-            self.session.join(Identity { name: Name::lossy(&self.player), token: self.token });
+            self.session.join(Identity::named(Name::lossy(&self.player), self.token));
         }
         while let Some(event) = self.session.poll_event() {
             self.handle_event(event, checker);

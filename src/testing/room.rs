@@ -63,7 +63,7 @@ impl Room {
     pub fn player(&mut self, name: &str) -> usize {
         let client = self.watcher();
         let token = Token([client as u8; 32]);
-        self.session_mut(client).join(Identity { name: Name::lossy(name), token });
+        self.session_mut(client).join(Identity::named(Name::lossy(name), token));
         self.settle();
         client
     }

@@ -80,8 +80,7 @@ export class Room {
     assert.equal(typeof first, "string", `termplace ${line} has exited`);
     this.banner = JSON.parse(first);
     // If the port after the game's was taken, the page is on one that a restart would not find again.
-    if (this.banner.web === `http://127.0.0.1:${Number(this.banner.address.split(":")[1]) + 1}`)
-      return;
+    if (this.banner.web_port === Number(this.banner.address.split(":")[1]) + 1) return;
     await this.stop();
     if (isFirst) this.banner = undefined;
     await this.host(line);
@@ -167,7 +166,7 @@ export class Room {
   /** A browser of its own, joined as `name`, or without one only watching. */
   async page(device, name) {
     const page = await this.blankPage(device);
-    await page.goto(`${this.banner.web}/${name ? "" : "?watch"}`);
+    await page.goto(new URL(name ? "." : "?watch", this.banner.web).href);
     if (name) await page.giveName(name);
     return page;
   }
@@ -190,7 +189,7 @@ export class Room {
     page.on(
       "request",
       (request) =>
-        /^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) ||
+        /^(blob:)?https?:\/\/127\.0\.0\.1:/.test(request.url()) ||
         this.#complaints.push(request.url()),
     );
     page.expect = (text) => page.getByText(text).filter({ visible: true }).first().waitFor();

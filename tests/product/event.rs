@@ -272,3 +272,15 @@ fn a_file_of_the_first_format_has_standings_and_a_clean_timelapse_as_it_is() {
     drop(home.serve("art"));
     assert_eq!(standings(), json!([["ana", 1]]));
 }
+
+#[test]
+fn an_undo_after_a_rollback_of_an_earlier_round_leaves_the_new_round_alone() {
+    let home = Home::new();
+    let server = home.serve("art --cooldown 0");
+    run_all(&home, &server, &["put 0 0 red", "admin new-round", "admin rollback ana"]);
+    assert!(home.ask(&server, "admin undo").ok().stdout.contains("rolled back ana"));
+    assert_eq!(frames(&home, "--round 1 --clean").last().unwrap()[0], RED);
+    run_all(&home, &server, &["admin quiz"]);
+    home.ask(&server, "admin new-round").fails(3, "a quiz is on");
+    assert!(home.ask(&server, "admin undo").ok().stdout.contains("so round 1 goes on"));
+}

@@ -1,6 +1,8 @@
 //! The product from outside: the real binary on loopback sockets and in pseudo-terminals.
 
 mod admin;
+#[cfg(feature = "web")]
+mod api;
 mod commands;
 mod completions;
 mod diagnostics;
@@ -15,6 +17,8 @@ mod hostile;
 mod hosting;
 mod inputs;
 mod mistakes;
+#[cfg(feature = "web")]
+mod proxy;
 mod quiz;
 mod released;
 #[cfg(all(target_os = "linux", feature = "ssh", feature = "web"))]

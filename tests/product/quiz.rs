@@ -162,6 +162,7 @@ fn the_host_of_a_game_accepts_an_answer_once() {
     let admin = |verb: &str| home.run(&format!("admin {verb} --server {}", game.address));
     admin("quiz --accept slow").fails(3, "slow has no wrong answer");
     admin("quiz --stop").fails(3, "a game of its own takes only");
+    home.run(&format!("standings --server {}", game.address)).fails(3, "hosts a quiz");
     admin("quiz --accept quick").ok();
     assert_eq!(game.until("accept")["answer"], "Mesopotamia");
     assert_eq!(

@@ -11,9 +11,10 @@ use tungstenite::Message;
 
 use crate::ssh::{guest, port};
 use crate::support::guest::Trusting;
+use crate::support::http::get;
 use crate::support::raw::{self, Raw};
 use crate::support::{BINARY, Home, PATIENCE, Process, Server, eventually};
-use crate::web::{Page, get, site};
+use crate::web::{Page, site};
 
 fn dial_from(source: Ipv4Addr, server: &Server) -> TcpStream {
     let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
@@ -114,15 +115,15 @@ fn a_gateways_limit_is_named_to_the_guest_and_in_the_log() {
     let _logins = [(); 8].map(|()| dial_ssh());
     let why = "127.0.0.1 has its limit of 8 connections; \
         the host can raise it with `termplace admin players-per-address N`";
-    let ((head, body), mut packet) = (get(&server, "/", ""), Vec::new());
+    let (answer, mut packet) = (get(&server, "/"), Vec::new());
     dial_ssh().read_to_end(&mut packet).unwrap();
-    assert!(head.starts_with("HTTP/1.1 503") && packet.len() % 8 == 0);
-    for (bytes, way) in [(body, "browser"), (packet, "ssh")] {
+    assert!(answer.status == 503 && packet.len() % 8 == 0);
+    for (bytes, way) in [(answer.bytes(), "browser"), (packet, "ssh")] {
         assert!(String::from_utf8_lossy(&bytes).contains(why));
         server.expect_log(&format!("turned away 127.0.0.1 by {way}: {why}"));
     }
     home.ask(&server, "admin players-per-address 2").ok();
-    assert!(get(&server, "/", "").0.starts_with("HTTP/1.1 200"));
+    assert_eq!(get(&server, "/").status, 200);
 }
 
 #[test]

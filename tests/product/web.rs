@@ -1,6 +1,5 @@
 //! The web gateway's routes and guards. tests/guests has the page itself, in a browser.
 
-use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::time::Instant;
 
@@ -9,25 +8,11 @@ use tungstenite::client::IntoClientRequest;
 use tungstenite::error::ProtocolError;
 use tungstenite::{Error, HandshakeError, Message, WebSocket};
 
+use crate::support::http::{self, dial, get};
 use crate::support::{Home, PATIENCE, Server, assert_is_close, eventually};
 
 pub fn site(server: &Server) -> &str {
     server.banner["web"].as_str().unwrap().trim_start_matches("http://")
-}
-
-fn dial(server: &Server) -> TcpStream {
-    let stream = TcpStream::connect(site(server)).unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).map(|()| stream).unwrap()
-}
-
-/// The head and the body.
-pub fn get(server: &Server, path: &str, header: &str) -> (String, Vec<u8>) {
-    let (mut stream, mut response) = (dial(server), Vec::new());
-    write!(stream, "GET {path} HTTP/1.1\r\nHost: here\r\nConnection: close\r\n{header}\r\n")
-        .unwrap();
-    stream.read_to_end(&mut response).unwrap();
-    let body = response.split_off(memchr::memmem::find(&response, b"\r\n\r\n").unwrap() + 4);
-    (String::from_utf8(response).unwrap(), body)
 }
 
 pub struct Page(pub WebSocket<TcpStream>);
@@ -94,32 +79,26 @@ impl Page {
 fn the_routes_follow_the_canvas() {
     let home = Home::new();
     let server = home.serve("--memory --size 9x7");
-    let (head, page) = get(&server, "/", "");
-    assert!(
-        head.contains("content-security-policy: default-src 'none'; script-src 'self'")
-            && page.starts_with(b"<!doctype html>")
-    );
-    assert!(get(&server, "/../Cargo.toml", "").0.starts_with("HTTP/1.1 404"));
-    let (head, _) = get(&server, "/canvas.png", "");
-    let known = format!(
-        "If-None-Match: {}\r\n",
-        head.lines().find_map(|line| line.strip_prefix("etag: ")).unwrap()
-    );
-    assert!(get(&server, "/canvas.png", &known).0.starts_with("HTTP/1.1 304"));
+    let page = get(&server, "/");
+    let policy = page.header("content-security-policy").unwrap();
+    assert!(policy.starts_with("default-src 'none'; script-src 'self'"));
+    assert!(page.text().starts_with("<!doctype html>"));
+    assert_eq!(get(&server, "/../Cargo.toml").status, 404);
+    let known = format!("If-None-Match: {}", get(&server, "/canvas.png").header("etag").unwrap());
+    let get_if_new = || http::send(&server, "GET /canvas.png", &[&known], "");
+    assert_eq!(get_if_new().status, 304);
 
     home.ask(&server, "put 8 6 red").ok();
     eventually(|| {
         let (ours, theirs) =
-            (get(&server, "/status", "").1, home.ask(&server, "status --json").json());
-        let ours: Value = serde_json::from_slice(&ours).unwrap();
+            (get(&server, "/status").json(200), home.ask(&server, "status --json").json());
         (ours == theirs && ours["placements"] == 1 && ours["watchers"] == 0)
             .then_some(())
             .ok_or(format!("{ours} {theirs}"))
     });
-    let image =
-        image::load_from_memory(&get(&server, "/canvas.png", &known).1).unwrap().into_rgb8();
+    let image = image::load_from_memory(&get_if_new().bytes()).unwrap().into_rgb8();
     assert_eq!((image.dimensions(), image[(8, 6)].0), ((9, 7), [0xE5, 0, 0]));
-    let metrics = String::from_utf8(get(&server, "/metrics", "").1).unwrap();
+    let metrics = get(&server, "/metrics").text();
     assert!(
         metrics
             .contains("# TYPE termplace_placements_total counter\ntermplace_placements_total 1\n")

@@ -42,6 +42,11 @@ export class Player {
     return !this.#identity || this.refusal?.code === Reason.BadName;
   }
 
+  /** As a bot sends it. */
+  get token() {
+    return (this.#identity?.token ?? []).map((it) => it.toString(16).padStart(2, "0")).join("");
+  }
+
   /** The player's turns now. `lockMs` is 0 while there is one to spend. */
   get turns() {
     const { next_in_ms, bonus, at } = this.#turns;

@@ -9,7 +9,7 @@ use clap::Args;
 use serde_json::json;
 use verbs::Verb;
 
-use super::common::Common;
+use super::common::{Common, given_token};
 use super::output;
 use super::progress::Interrupt;
 use super::stage_progress::StageProgress;
@@ -103,10 +103,11 @@ fn connect(common: &Common) -> Result<Client> {
     let (mut client, name) = (common.connect()?, common.name());
     match unlock(&mut client, common) {
         Err(error) if error.kind() == ErrorKind::Refused => {
-            let is_known = client.has_identity(&name);
-            if is_known && client.join(name.as_str()).is_ok() && client.session().can_moderate() {
+            let is_known = given_token()?.is_some() || client.has_identity(&name);
+            if is_known && common.join(&mut client).is_ok() && client.session().can_moderate() {
                 return Ok(client);
             }
+            let name = client.session().player().map_or(&name, |player| player.name());
             let why = if is_known { "is no moderator" } else { "has not played from here" };
             Err(error.advise(&format!(
                 "a moderator gives the --name that they play under, and {name} {why}"

@@ -7,9 +7,9 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
-use crate::cli::common::Common;
+use crate::cli::common::{Common, credentials};
 use crate::cli::{files, output, values};
-use crate::client::{Keyring, Naming};
+use crate::client::Naming;
 use crate::error::Result;
 use crate::formats::pack;
 use crate::model::{Name, Rank};
@@ -51,7 +51,7 @@ impl PlayBot {
             common.name.clone().map_or(Naming::FirstFree(Name::lossy("bot")), Naming::Exactly);
         let mut client = common.connect()?;
         client.driver().session.compete(true);
-        client.driver().play_as(Keyring::new(system::data_folder()?, naming))?;
+        client.driver().play_as(credentials(naming)?)?;
         output::note(format_args!("playing as {}", client.wait_until_joined()?));
         let Some(Rank { name, score, place, .. }) = client.play_quiz(&mut bot)?.own else {
             return Ok(());

@@ -48,7 +48,7 @@ pub fn seat_bots(
 pub fn take_seat(name: Name, running: &RunningServer) -> Result<Client> {
     let mut client = Client::open(from_this_machine(running.endpoints.game).into())?;
     client.driver().session.compete(true);
-    client.driver().session.join(Identity { name, token: Token(system::random()?) });
+    client.driver().session.join(Identity::named(name, Token(system::random()?)));
     client.wait_until_joined()?;
     Ok(client)
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::outage::OutageReporter;
 use super::{Client, Color, Placement, disconnect_error};
-use crate::client::edge::{Address, Driver, Keyring};
+use crate::client::edge::{Address, Credentials, Driver, Keyring};
 use crate::client::session::{Session, SessionEvent};
 use crate::client::subscriptions::Wanted;
 use crate::error::{Error, ErrorKind, Result};
@@ -47,6 +47,12 @@ impl Client {
     /// Waits until the copy is up to date, as it is not just after a reconnect.
     pub(crate) fn wait_until_current(&mut self) -> Result<()> {
         self.wait(Some(Moment::START), |client, _| client.session().is_current().then_some(()))
+    }
+
+    /// Returns the name that the server knows the player by.
+    pub(crate) fn join_with(&mut self, credentials: Credentials) -> Result<String> {
+        self.driver.play_as(credentials)?;
+        self.wait_until_joined()
     }
 
     pub(crate) fn set_wanted(&mut self, wanted: Wanted) {
@@ -140,9 +146,7 @@ impl Client {
                 ))),
                 _ => None,
             })?;
-            all.players.extend(answer.standings.players);
-            (all.round, all.teams) = (answer.standings.round, answer.standings.teams);
-            if answer.is_last {
+            if all.add_page(answer) {
                 break;
             }
         }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use outage::OutageReporter;
 
-use super::edge::{Address, Driver, Keyring, Naming};
+use super::edge::{Address, Credentials, Driver, Keyring, Naming};
 use super::player::{JoinState, PlayerState};
 use super::session::{Disconnect, SessionEvent};
 #[cfg(doc)]
@@ -101,9 +101,10 @@ impl Client {
         let name = name.parse::<Name>().map_err(Error::bad_input)?;
         match self.session().player() {
             None => {
-                self.driver.play_as(Keyring::new(system::data_folder()?, Naming::Script(name)))?
+                let keyring = Keyring::new(system::data_folder()?, Naming::Script(name));
+                self.driver.play_as(Credentials::Stored(keyring))?
             }
-            Some(player) if player.wanted_name().key() == name.key() => {}
+            Some(player) if player.identity().name.as_ref().map(Name::key) == Some(name.key()) => {}
             Some(player) => {
                 return Err(Error::bad_input(format!("this client is {}", player.name())));
             }

@@ -10,7 +10,7 @@ use mio::{Events, Interest, Poll, Token, Waker};
 use tracing::debug;
 
 use super::address::Address;
-use super::keyring::Keyring;
+use super::keyring::Credentials;
 use crate::client::session::Session;
 use crate::error::{Context, Result};
 use crate::model::{HostKey, Moment, earliest};
@@ -27,7 +27,7 @@ pub struct Driver {
     pub session: Session,
     address: Address,
     clock: Clock,
-    keyring: Option<Keyring>,
+    credentials: Option<Credentials>,
     host_key: Option<HostKey>,
     /// The server's port, while it is on this machine.
     local_port: Option<u16>,
@@ -52,7 +52,7 @@ impl Driver {
             session: Session::new(system::random_u64()?),
             address,
             clock: Clock::start(),
-            keyring: None,
+            credentials: None,
             host_key: None,
             local_port: None,
             poll,
@@ -79,9 +79,9 @@ impl Driver {
         Arc::clone(&self.waker)
     }
 
-    /// Joins whichever canvas is at the address, as the keyring's player for that canvas.
-    pub fn play_as(&mut self, keyring: Keyring) -> Result<()> {
-        self.keyring = Some(keyring);
+    /// Joins whichever canvas is at the address, as the player that the credentials give for it.
+    pub fn play_as(&mut self, credentials: Credentials) -> Result<()> {
+        self.credentials = Some(credentials);
         self.join_if_needed()
     }
 
@@ -93,7 +93,7 @@ impl Driver {
     }
 
     pub fn is_playing(&self) -> bool {
-        self.keyring.is_some()
+        self.credentials.is_some()
     }
 
     /// Sends what is queued, waits for something to happen or for `deadline`, and handles it.
@@ -160,10 +160,10 @@ impl Driver {
     }
 
     fn join_if_needed(&mut self) -> Result<()> {
-        if let (Some(keyring), Some(board), None) =
-            (&mut self.keyring, self.session.board(), self.session.player())
+        if let (Some(credentials), Some(board), None) =
+            (&mut self.credentials, self.session.board(), self.session.player())
         {
-            self.session.join(keyring.claim(board.id)?);
+            self.session.join(credentials.claim(board.id)?);
         }
         Ok(())
     }

@@ -25,6 +25,26 @@ pub enum Naming {
     FirstFree(Name),
 }
 
+/// Where a client's token comes from.
+pub enum Credentials {
+    Stored(Keyring),
+    /// An existing player's token, which is `None` once it has been offered to a canvas.
+    Given(Option<Token>),
+}
+
+impl Credentials {
+    /// The identity to offer to `canvas`, which is asked for again only if that has changed.
+    pub fn claim(&mut self, canvas: CanvasId) -> Result<Identity> {
+        match self {
+            Self::Stored(keyring) => keyring.claim(canvas),
+            Self::Given(token) => {
+                let token = token.take().ok_or("the server has changed to another canvas");
+                Ok(Identity { name: None, token: token.map_err(Error::failed)? })
+            }
+        }
+    }
+}
+
 pub struct Keyring {
     data_folder: PathBuf,
     naming: Naming,
@@ -52,13 +72,13 @@ impl Keyring {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 let token = Token(system::random()?);
                 // The name on the second line is only for a person who opens the file.
-                system::create_secret(&path, &format!("{}\n{name}\n", hex::encode(token.0)))
+                system::create_secret(&path, &format!("{}\n{name}\n", token.to_hex()))
                     .or_failed(&doing)?;
                 token
             }
             Err(error) => return Err(error).or_failed(format!("cannot read {}", path.display())),
         };
-        Ok(Identity { name, token })
+        Ok(Identity::named(name, token))
     }
 
     fn lock_name(&mut self, folder: &Path) -> io::Result<Name> {
@@ -109,14 +129,12 @@ fn open_for_locking(path: &Path) -> io::Result<File> {
 }
 
 fn parse_token(text: &str, path: &Path) -> Result<Token> {
-    let mut token = Token([0; 32]);
-    match hex::decode_to_slice(text.lines().next().unwrap_or_default(), &mut token.0) {
-        Ok(()) => Ok(token),
-        Err(_) => Err(Error::failed(format!(
+    text.lines().next().and_then(Token::from_hex).ok_or_else(|| {
+        Error::failed(format!(
             "the identity in {} is damaged; delete that file to start as a new player",
             path.display()
-        ))),
-    }
+        ))
+    })
 }
 
 #[cfg(test)]
@@ -131,7 +149,7 @@ mod tests {
         let open = |naming: fn(Name) -> Naming, name: &str| {
             let mut keyring = Keyring::new(home.path().into(), naming(Name::lossy(name)));
             let identity = keyring.claim(CANVAS).unwrap();
-            (identity.name.to_string(), identity.token, keyring)
+            (identity.name.unwrap().to_string(), identity.token, keyring)
         };
         let first = open(Naming::FirstFree, "ana");
         let _named = open(Naming::Exactly, "ana-2");

@@ -7,7 +7,7 @@ mod search;
 
 pub use address::Address;
 pub use driver::Driver;
-pub use keyring::{Keyring, Naming};
+pub use keyring::{Credentials, Keyring, Naming};
 #[cfg(test)]
 pub use search::search;
 pub use search::{Found, search_everywhere};

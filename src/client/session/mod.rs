@@ -206,6 +206,11 @@ impl Session {
         streaming.map_or(0, Replica::position).max(self.position_at_welcome)
     }
 
+    /// How many of those the copy of the canvas has had.
+    pub fn canvas_position(&self) -> u64 {
+        self.replica.as_ref().map_or(0, Replica::position)
+    }
+
     /// Whether it is connected, and has all that was placed before it connected.
     pub fn is_current(&self) -> bool {
         let caught_up =

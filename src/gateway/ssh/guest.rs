@@ -17,7 +17,7 @@ use crate::gateway::connection::GuestConnection;
 use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
 use crate::gateway::state::GatewayState;
 use crate::gateway::timer::sleep_until;
-use crate::model::{Moment, earliest};
+use crate::model::{Moment, Name, earliest};
 use crate::quiz::QuizEvent;
 use crate::server::{Peer, Transport};
 use crate::system;
@@ -38,7 +38,7 @@ pub async fn run(
     shared: &Arc<GatewayState>,
 ) {
     let ShellRequest { identity, size, depth } = request;
-    info!(name = %identity.name, ?size, "a guest opened a terminal");
+    info!(name = identity.name.as_ref().map(Name::as_str), ?size, "a guest opened a terminal");
     let (mut input, output) = channel.split();
     // A frame is drawn only when there is room for it here, so a frozen guest costs nothing.
     let (frames, queued) = mpsc::channel(1);

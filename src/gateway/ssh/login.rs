@@ -70,7 +70,7 @@ impl Login {
 
     /// Stored players are found by `proof`, so its form must never change.
     fn accept(&mut self, name: Name, proof: &[u8]) -> Handled<Auth> {
-        self.identity = Some(Identity { name, token: Token(Sha256::digest(proof).into()) });
+        self.identity = Some(Identity::named(name, Token(Sha256::digest(proof).into())));
         Ok(Auth::Accept)
     }
 

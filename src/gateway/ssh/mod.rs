@@ -50,15 +50,15 @@ impl Gateways {
             ..Config::default()
         });
         let shared = Arc::clone(&self.shared);
-        self.listen(listener, Transport::Ssh, encode_refusal, move |socket, permit| {
-            let span = info_span!("ssh", address = %permit.address);
+        self.listen(listener, Transport::Ssh, encode_refusal, Vec::new(), move |socket, permit| {
+            let span = info_span!("ssh", address = %permit.address());
             serve(socket, permit, Arc::clone(&config), Arc::clone(&shared)).instrument(span)
         })
     }
 }
 
 async fn serve(socket: TcpStream, permit: Permit, config: Arc<Config>, shared: Arc<GatewayState>) {
-    let (login, shell) = Login::new(permit.address);
+    let (login, shell) = Login::new(permit.address());
     let protocol = async {
         let started = russh::server::start_stream(config, socket, login);
         let (_, running) = timeout(limits::HANDSHAKE, started).await?.ok()?;
@@ -66,7 +66,7 @@ async fn serve(socket: TcpStream, permit: Permit, config: Arc<Config>, shared: A
     };
     let visit = async {
         if let Some((channel, request)) = timeout(limits::SSH_LOGIN, shell.wait()).await.flatten() {
-            guest::run(channel, request, permit.address, &shared).await;
+            guest::run(channel, request, permit.address(), &shared).await;
         }
         sleep(LINGER).await;
     };

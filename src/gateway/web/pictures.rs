@@ -6,9 +6,8 @@ use axum::body::Bytes;
 use tokio::task::spawn_blocking;
 
 use super::messages::{self, PictureHeader};
-use crate::formats::picture::{self, Scaled};
 use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
-use crate::model::{Canvas, Pixel, Position, Size, Template};
+use crate::model::{Canvas, Pixel, Position, Template};
 use crate::wire::{self, snapshot};
 
 /// A packed canvas is used for joiners until this many pixels have to be sent after it.
@@ -37,17 +36,10 @@ struct CachedSnapshot {
     subscription: Subscription,
 }
 
-struct Png {
-    of: (u64, Size),
-    tag: String,
-    bytes: Bytes,
-}
-
 #[derive(Default)]
 pub struct Pictures {
     snapshot: Mutex<Option<CachedSnapshot>>,
     template: Mutex<Option<(Template, Packed)>>,
-    png: tokio::sync::Mutex<Option<Png>>,
 }
 
 impl Pictures {
@@ -71,35 +63,6 @@ impl Pictures {
         let packed =
             || (template.clone(), pack(template.image().as_canvas(), template.area().corner));
         cached.get_or_insert_with(packed).1.clone()
-    }
-
-    /// The canvas as a PNG, with its ETag. It is at least as new as the request, and one is made at a time.
-    pub async fn png(&self, mirror: &Mirror) -> Option<(String, Bytes)> {
-        let (position, size) = {
-            let session = mirror.session();
-            (session.position(), session.canvas()?.size())
-        };
-        let mut cached = self.png.lock().await;
-        if cached.as_ref().is_none_or(|png| png.of.0 < position || png.of.1 != size) {
-            let (canvas, palette, position) = {
-                let session = mirror.session();
-                (session.canvas()?.clone(), session.board()?.palette.clone(), session.position())
-            };
-            let encode = move || {
-                let mut bytes = Vec::new();
-                picture::write_png(
-                    &canvas,
-                    &palette,
-                    Scaled::new(canvas.size(), 1).ok()?,
-                    &mut bytes,
-                )
-                .ok()?;
-                let tag = format!("\"{position}-{:08x}\"", crc32fast::hash(&bytes));
-                Some(Png { of: (position, canvas.size()), tag, bytes: bytes.into() })
-            };
-            *cached = spawn_blocking(encode).await.ok()?;
-        }
-        cached.as_ref().map(|png| (png.tag.clone(), png.bytes.clone()))
     }
 }
 

@@ -284,6 +284,9 @@ fn check_applicable(
                 .to_owned()
         }
         Change::Merge(_) if quiz.is_running() => "a quiz is on; merge them after it".to_owned(),
+        Change::NewRound(_) if quiz.is_running() => {
+            "a quiz is on; start the round after it, or `admin quiz --stop` calls it off".to_owned()
+        }
         Change::Quiz(Some(_)) if quiz.is_running() => {
             "a quiz is on already; `admin quiz --stop` calls it off".to_owned()
         }

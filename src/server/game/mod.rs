@@ -180,6 +180,10 @@ impl Game {
             (M::AskPeople(skipped), _) => {
                 self.hosts.handle_ask_roster(id, skipped, ServerMessage::People, &self.players, cx)
             }
+            (M::AskStandings { .. }, _) if self.quiz.is_standalone() => {
+                cx.charge(id, 1);
+                cx.reply(id, &ServerMessage::StandingsRefused(Quiz::no_canvas().into()));
+            }
             (M::AskStandings { round, page }, _) => {
                 self.reports.handle_ask_standings(id, round, page, cx)
             }
@@ -374,7 +378,10 @@ impl Game {
                 self.players.iter().for_each(|player| self.send_turns(player, cx));
             }
             Change::Title(_) => board::send_settings(cx),
-            Change::NewRound(_) | Change::ResumeRound => board::send_round(cx),
+            Change::NewRound(_) | Change::ResumeRound => {
+                self.quiz.close_verdicts(cx);
+                board::send_round(cx);
+            }
             Change::Accept(player, _) => {
                 self.quiz.handle_accept(player, cx);
                 self.send_turns(player, cx);

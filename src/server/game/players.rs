@@ -15,7 +15,8 @@ use crate::wire::{AdminCommand, Malformed, ServerMessage};
 pub struct JoinReply {
     pub to: ConnectionId,
     pub outcome: Result<PlayerId, Refusal>,
-    name: Name,
+    /// `None` for a client that gave only a token.
+    name: Option<Name>,
     token: TokenHash,
 }
 
@@ -110,11 +111,13 @@ impl OnlinePlayers {
             _ => token.hash(),
         };
         let address = peer.remote_address();
-        let outcome = match name.parse() {
+        let outcome = match name.parse().or_else(|why| cx.rules.name_of(token).cloned().ok_or(why))
+        {
             Ok(name) => cx.rules.join(&JoinRequest { name, token, address }, cx.now),
             Err(problem) => Err(Refusal::new(Reason::BadName, problem)),
         };
-        Some(JoinReply { to: id, outcome, name: Name::lossy(name), token })
+        let name = (!name.is_empty()).then(|| Name::lossy(name));
+        Some(JoinReply { to: id, outcome, name, token })
     }
 
     /// Sends the answer to a join. Returns the player that the connection has become, if any.
@@ -143,7 +146,7 @@ impl OnlinePlayers {
         let (name, token) = (cx.rules.player(player).name.clone(), cx.rules.player(player).token);
         for id in Vec::from_iter(self.connections_of(player)) {
             self.remove(id, cx);
-            self.refuse(id, name.clone(), token, refusal.clone(), cx);
+            self.refuse(id, Some(name.clone()), token, refusal.clone(), cx);
         }
     }
 
@@ -189,18 +192,21 @@ impl OnlinePlayers {
         Some(player)
     }
 
-    /// Clients ask again and again, so only a new answer is logged.
+    /// Clients ask again and again, so only a new answer is logged. A bot asks on a new connection
+    /// each time, with no name, and is not logged at all.
     fn refuse(
         &mut self,
         id: ConnectionId,
-        name: Name,
+        name: Option<Name>,
         token: TokenHash,
         refusal: Refusal,
         cx: &mut Context,
     ) {
         let Some(peer) = cx.front.connections.peer(id) else { return };
         debug!(connection = id.number, ?name, reason = ?refusal.reason, "join refused");
-        if self.refusals.insert(id, refusal.clone()).as_ref() != Some(&refusal) {
+        if self.refusals.insert(id, refusal.clone()).as_ref() != Some(&refusal)
+            && let Some(name) = name
+        {
             let (reason, why) = (refusal.reason, refusal.message.clone());
             cx.log(LogLine::JoinRefused { name, peer, reason, why });
         }

@@ -36,6 +36,11 @@ impl Quiz {
         Self { game: Some(Game::new(config, Some(seats), Moment::START)), ..Self::default() }
     }
 
+    /// What such a server answers to whatever needs a canvas.
+    pub fn no_canvas() -> Refusal {
+        Refusal::new(Reason::Other, "this server hosts a quiz, and has no canvas")
+    }
+
     pub fn is_running(&self) -> bool {
         self.game.as_ref().is_some_and(|game| game.ended_at().is_none())
     }
@@ -62,6 +67,14 @@ impl Quiz {
         cx.broadcast(&ServerMessage::Quiz(None));
     }
 
+    /// Once the canvas is in another round, an answer that was accepted would count for that one.
+    pub fn close_verdicts(&mut self, cx: &mut Context) {
+        if self.game.is_some() && !self.is_running() {
+            self.end_round(cx);
+        }
+        self.last_round = None;
+    }
+
     /// Sends the state to a connection that has just been welcomed.
     pub fn handle_welcomed(&self, id: ConnectionId, cx: &mut Context) {
         if let Some(game) = &self.game {
@@ -81,7 +94,7 @@ impl Quiz {
             return Ok(());
         };
         if !self.competitors.contains(&id) {
-            return Err(Refusal::new(Reason::Other, "this server hosts a quiz, and has no canvas"));
+            return Err(Self::no_canvas());
         }
         game.handle_arrival(player, &cx.rules.player(player).name, cx.now.moment)
     }

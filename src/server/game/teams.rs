@@ -60,7 +60,7 @@ impl Teams {
             Ok(player) => Some(PickReply {
                 to: id,
                 player,
-                outcome: cx.rules.pick_team(player, &Name::lossy(team)),
+                outcome: cx.rules.pick_team(player, &Name::lossy(team), cx.now.moment),
             }),
             Err(refusal) => {
                 cx.reply(id, &ServerMessage::TeamRefused(refusal.into()));

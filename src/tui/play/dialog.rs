@@ -8,6 +8,8 @@ pub enum Dialog {
     Help {
         first_row: usize,
     },
+    /// Shows the player their token.
+    Token,
     /// Asks for a pixel to jump to.
     GoTo {
         typed: String,

@@ -218,7 +218,7 @@ fn a_quiz_keeps_its_events() {
 fn the_gateways_keep_their_keys_and_metrics() {
     let (home, mut facts) = (Home::new(), Facts::default());
     let server = home.serve("--memory --ssh-port 0");
-    let get = |path| String::from_utf8(crate::web::get(&server, path, "").1).unwrap();
+    let get = |path| crate::support::http::get(&server, path).text();
     facts.add_types("serve --ssh-port 0", "", &server.banner);
     facts.add_line("/status", &get("/status"));
     home.ask(&server, "admin protect 0,0,2x2").ok();

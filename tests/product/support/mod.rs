@@ -2,6 +2,8 @@
 
 #[cfg(feature = "ssh")]
 pub mod guest;
+#[cfg(feature = "web")]
+pub mod http;
 pub mod raw;
 #[cfg(unix)]
 pub mod terminal;
@@ -80,7 +82,8 @@ impl Home {
         command
             .env("TERMPLACE_HOME", self.0.path())
             .env("USER", "ana")
-            .env_remove("TERMPLACE_SERVER");
+            .env_remove("TERMPLACE_SERVER")
+            .env_remove("TERMPLACE_TOKEN");
         command
     }
 

@@ -65,6 +65,7 @@ impl Layer for DialogLayer {
         match &self.open {
             None => {}
             Some(Dialog::Help { first_row }) => help::of(cx).draw(*first_row, buffer),
+            Some(Dialog::Token) => draw_token(cx, buffer),
             Some(Dialog::GoTo { typed }) => draw_field("Go to", "X,Y", typed, &[], "go", buffer),
             Some(Dialog::Restore { area, typed }) => {
                 let label = "To how long ago? (90s, 5m)";
@@ -131,6 +132,7 @@ fn respond(dialog: Dialog, key: Key, cx: &mut Context) -> Option<Dialog> {
                 first_row: (first_row + 1).min(help::of(cx).hidden_rows()),
             });
         }
+        (Dialog::Help { .. }, Key::Char('b' | 'B')) => return Some(Dialog::Token),
         (Dialog::GoTo { typed }, Key::Enter) => go_to(&typed, cx),
         (Dialog::Restore { area, typed }, Key::Enter) => restore(area, &typed, cx),
         (Dialog::Rename { name, typed }, Key::Enter) => rename(name, &typed, cx),
@@ -153,7 +155,9 @@ fn edit(dialog: &mut Dialog, key: Key) -> bool {
         Dialog::OpenTemplate { typed, .. } | Dialog::Rename { typed, .. } => {
             (typed, MAX_TEXT_BYTES, |c| !c.is_control())
         }
-        Dialog::Help { .. } | Dialog::Confirm { .. } | Dialog::Leave(_) => return false,
+        Dialog::Help { .. } | Dialog::Token | Dialog::Confirm { .. } | Dialog::Leave(_) => {
+            return false;
+        }
     };
     match key {
         Key::Char(c) if is_allowed(c) && typed.len() < most_bytes => typed.push(c),
@@ -206,6 +210,23 @@ fn draw_field(
     let keys = key_hints(&[("Enter", verb), ("Esc", "cancel")], buffer.area.width);
     let lines = [&[field], notes, &[Line::default(), keys]].concat();
     popup::draw(title, theme::ACCENT, lines, buffer.area, buffer);
+}
+
+fn draw_token(cx: &Context, buffer: &mut Buffer) {
+    let lines = match cx.view.session.player().filter(|_| cx.view.session.is_joined()) {
+        None => vec!["You have not joined.".into()],
+        Some(_) if cx.state.is_remote => vec![
+            "A player who came by ssh has none.".into(),
+            "The web page's /api says how a bot gets its own.".into(),
+        ],
+        Some(player) => vec![
+            Line::styled(player.identity().token.to_hex(), theme::STRONG),
+            Line::default(),
+            "Whoever has this plays as you. Hold Shift to select it.".into(),
+            "The web page's /api shows how to write a bot.".into(),
+        ],
+    };
+    popup::draw("Your token", theme::WARNING, lines, buffer.area, buffer);
 }
 
 fn draw_question(title: &str, question: &str, buffer: &mut Buffer) {

@@ -71,6 +71,7 @@ fn lacks_team(cx: &Context) -> bool {
     cx.view.session.is_joined()
         && cx.view.session.team().is_none()
         && !cx.view.board.teams.is_empty()
+        && !cx.view.board.conditions.is_over(cx.view.now)
 }
 
 impl Known {

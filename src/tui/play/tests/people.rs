@@ -125,3 +125,29 @@ fn the_menus_fit_any_size() {
         ana.expect("Esc");
     }
 }
+
+#[test]
+fn no_team_can_be_picked_once_the_event_has_finished() {
+    let mut room = room_with_teams();
+    room.admin(AdminCommand::FinishIn(std::time::Duration::ZERO)).unwrap();
+    let client = room.player("ana");
+    let mut ana = Harness::at(room, client, Options::default());
+    assert!(!ana.text().contains("Pick your team"));
+    ana.type_text("T1");
+    ana.expect("Not moved: the event has finished");
+}
+
+#[test]
+fn the_token_is_shown_only_on_request_and_not_over_ssh() {
+    for is_remote in [false, true] {
+        let mut room = Room::new(&setup("64x40", 0));
+        let client = room.player("ana");
+        let token = room.session_mut(client).player().unwrap().identity().token.to_hex();
+        let mut ana = Harness::at(room, client, Options { is_remote, ..Options::default() });
+        ana.type_text("?");
+        assert!(!ana.text().contains(&token));
+        ana.type_text("b");
+        ana.expect("Your token");
+        assert_eq!(ana.text().contains(&token), !is_remote);
+    }
+}

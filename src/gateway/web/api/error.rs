@@ -1,0 +1,104 @@
+//! The API's errors: a status, a stable word for programs, and a sentence that says what to do.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use axum::Json;
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+
+use crate::model::{Reason, Refusal};
+
+#[derive(Debug)]
+pub struct ApiError {
+    status: StatusCode,
+    body: Box<Value>,
+    retry_after: Option<Duration>,
+}
+
+impl ApiError {
+    pub fn new(status: StatusCode, code: &str, message: impl Display) -> Self {
+        let body = json!({ "error": code, "message": message.to_string() }).into();
+        Self { status, body, retry_after: None }
+    }
+
+    pub fn bad_request(message: impl Display) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, "bad_request", message)
+    }
+
+    pub fn unavailable(why: impl Display) -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", why)
+    }
+
+    pub fn not_ready() -> Self {
+        Self::unavailable("the server is starting or stopping; try again in a few seconds")
+    }
+
+    pub fn no_route() -> Self {
+        let message = "there is no such route; open /api in a browser for the list";
+        Self::new(StatusCode::NOT_FOUND, "not_found", message)
+    }
+
+    pub fn wrong_method(method: &Method) -> Self {
+        let message = format!(
+            "this route takes no {method}; read with GET, place with PUT /api/pixels/X/Y, and make \
+             a player with POST /api/players"
+        );
+        Self::new(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", message)
+    }
+
+    pub fn is(&self, code: &str) -> bool {
+        self.body["error"] == code
+    }
+
+    pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.body[key] = value.into();
+        self
+    }
+
+    pub fn retry_after(self, wait: Duration) -> Self {
+        Self { retry_after: Some(wait), ..self.with("retry_after_ms", whole_ms(wait)) }
+    }
+}
+
+/// Rounded up, so that whoever waits this long has waited enough.
+pub fn whole_ms(span: Duration) -> u64 {
+    span.as_micros().div_ceil(1000) as u64
+}
+
+impl From<Refusal> for ApiError {
+    fn from(Refusal { reason, message }: Refusal) -> Self {
+        let (status, code, advice) = match reason {
+            Reason::BadName => (StatusCode::BAD_REQUEST, "bad_name", ""),
+            Reason::BadColor => (StatusCode::BAD_REQUEST, "bad_color", ""),
+            Reason::NotJoined => (StatusCode::UNAUTHORIZED, "bad_token", ""),
+            Reason::Banned => (StatusCode::FORBIDDEN, "banned", ""),
+            Reason::Kicked => (StatusCode::FORBIDDEN, "kicked", ""),
+            Reason::Waiting => (StatusCode::FORBIDDEN, "waiting", ""),
+            Reason::Paused => (StatusCode::FORBIDDEN, "paused", "; /status shows if it reopens"),
+            Reason::Protected => (StatusCode::FORBIDDEN, "protected", "; draw somewhere else"),
+            Reason::OffCanvas => (StatusCode::NOT_FOUND, "off_canvas", ""),
+            Reason::Locked => {
+                let advice = "; sleep for the seconds in the Retry-After header, and send it again";
+                (StatusCode::TOO_MANY_REQUESTS, "locked", advice)
+            }
+            Reason::Storage => (StatusCode::SERVICE_UNAVAILABLE, "disk", "; tell the host"),
+            _ => return Self::unavailable(message),
+        };
+        Self::new(status, code, message + advice)
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        let mut headers = HeaderMap::new();
+        if let Some(wait) = self.retry_after {
+            headers.insert(header::RETRY_AFTER, whole_ms(wait).div_ceil(1000).max(1).into());
+        }
+        if self.status == StatusCode::UNAUTHORIZED {
+            headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        (self.status, headers, Json(self.body)).into_response()
+    }
+}

@@ -1,0 +1,56 @@
+//! What a route knows of the HTTP connection that its request came on.
+
+use std::net::IpAddr;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use tokio::sync::watch;
+
+use crate::gateway::limiter::Permit;
+use crate::gateway::timer::timeout;
+use crate::model::{Moment, limits};
+use crate::server::RateLimiter;
+
+pub struct Caller {
+    pub permit: Permit,
+    /// The other end of the socket, which may be a proxy.
+    pub socket_address: IpAddr,
+    rate_limiter: Mutex<RateLimiter>,
+    time_allowed: watch::Sender<Duration>,
+}
+
+impl Caller {
+    pub fn new(permit: Permit) -> Self {
+        Self {
+            socket_address: permit.address(),
+            permit,
+            rate_limiter: Mutex::default(),
+            time_allowed: watch::Sender::new(limits::HTTP_ANSWER),
+        }
+    }
+
+    /// The guest's own address, which limits and bans count against.
+    pub fn address(&self) -> IpAddr {
+        self.permit.address()
+    }
+
+    /// Counts a request, unless the connection has made too many. Returns whether it did.
+    pub fn try_spend(&self, now: Moment) -> bool {
+        self.rate_limiter.lock().unwrap_or_else(PoisonError::into_inner).try_spend(now)
+    }
+
+    /// Lets the connection last this long from now, in place of what was allowed before.
+    pub fn allow(&self, time: Duration) {
+        self.time_allowed.send_replace(time);
+    }
+
+    pub async fn timed_out(&self) {
+        let mut allowed = self.time_allowed.subscribe();
+        loop {
+            let time = *allowed.borrow_and_update();
+            if timeout(time, allowed.changed()).await.is_none() {
+                return;
+            }
+        }
+    }
+}
