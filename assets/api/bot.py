@@ -20,6 +20,8 @@ def place(x: int, y: int, color: str) -> None:
             if error.code != 429:  # 429 means that you are locked
                 raise SystemExit(error.read().decode()) from None
             time.sleep(int(error.headers["Retry-After"]))
+        except OSError as error:
+            raise SystemExit(f"Cannot reach {SERVER}: {error}") from None
 
 
 for x, y in [(2, 1), (1, 2), (2, 2), (3, 2), (2, 3)]:  # a plus sign

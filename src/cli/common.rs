@@ -19,7 +19,7 @@ pub struct Common {
     /// The server to talk to [default: $TERMPLACE_SERVER, or 127.0.0.1:7522]
     #[arg(long, global = true, value_name = "HOST[:PORT]", overrides_with = "server")]
     server: Option<String>,
-    /// The player to be [default: your login name; $TERMPLACE_TOKEN overrides it]
+    /// The player to be [default: your login name]
     #[arg(long, global = true)]
     pub name: Option<Name>,
     /// Print JSON, one object a line

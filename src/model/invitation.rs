@@ -25,10 +25,13 @@ impl Invitation {
         }
     }
 
-    /// Whether only the server's own machine can join. A page at another host is behind a proxy.
+    /// Whether only the server's own machine can join.
     pub fn is_loopback(&self) -> bool {
+        self.has_loopback_host() && self.page().is_none_or(|url| url.contains(&self.host))
+    }
+
+    fn has_loopback_host(&self) -> bool {
         self.host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-            && self.page().is_none_or(|url| url.contains(&self.host))
     }
 
     pub fn join_command(&self) -> String {
@@ -45,7 +48,11 @@ impl Invitation {
     }
 
     /// A line for each way to join: the `termplace join` command, the page and the `ssh` command.
+    /// A server that others reach only through a proxy has only the page.
     pub fn lines(&self) -> Vec<String> {
+        if self.has_loopback_host() && !self.is_loopback() {
+            return Vec::from_iter(self.web_url.clone());
+        }
         let lines = [Some(self.join_command()), self.page().map(str::to_owned), self.ssh_command()];
         lines.into_iter().flatten().collect()
     }
@@ -65,6 +72,11 @@ mod tests {
         };
         assert_eq!(plain("fd00::7", 7522).lines(), ["termplace join fd00::7"]);
         assert_eq!(plain("fd00::7", 80).lines(), ["termplace join [fd00::7]:80"]);
+        let web_url = Some("https://example.org".to_owned());
+        assert_eq!(
+            Invitation { web_url, ..plain("127.0.0.1", 80) }.lines(),
+            ["https://example.org"]
+        );
         let web_url = Some("http://192.0.2.7:81".to_owned());
         assert_eq!(
             Invitation { web_url, ssh_port: Some(22), ..plain("192.0.2.7", 80) }.lines(),

@@ -69,7 +69,7 @@ impl Client {
         let mut session = Session::new(random.u64(..));
         match peer.transport {
             Transport::Local | Transport::Remote | Transport::Mirror => session.follow(),
-            Transport::Ssh | Transport::Web => session.relay_pings(),
+            Transport::Ssh | Transport::Web | Transport::Api => session.relay_pings(),
         }
         if peer.transport != Transport::Mirror {
             session.set_host_key(Some((Policy::EXAMPLE_KEY, 0)));

@@ -44,10 +44,22 @@ fn the_public_address_is_shown_and_its_path_may_be_left_on() {
     for path in ["/", "/play/", "/api/pixels", "/play/api/pixels", "/play/api/pixels/0/0"] {
         assert_eq!(get(&server, path).status, 200, "{path}");
     }
+    assert_eq!(get(&server, "/play").status, 400);
+    server.expect_log("a proxy has to pass on Upgrade");
+    assert_eq!(send(&server, "GET /play", &["Origin: http://example.org"], "").status, 403);
+    server.expect_log("its page is at http://example.org");
     get(&server, "/play/nothing").fails(404, "not_found", "/api");
     let body = r#"{"name": "ana"}"#;
     send(&server, "POST /api/players", &["Origin: https://example.org"], body).json(201);
     let forwarded = send(&server, "GET /api", &["X-Forwarded-For: 192.0.2.1"], "");
     assert!(forwarded.text().contains(r#"SERVER = "https://example.org/play""#));
     assert!(get(&server, "/api").text().contains(r#"SERVER = "http://here""#));
+}
+
+#[test]
+fn a_path_without_its_slash_is_redirected() {
+    let home = Home::new();
+    let server = home.serve("--memory --public-url https://example.org/room/12");
+    assert_eq!(get(&server, "/room/12?watch").header("location"), Some("/room/12/?watch"));
+    assert_eq!(get(&server, "/room/12/?watch").status, 200);
 }

@@ -122,11 +122,12 @@ export class People {
 /** @param {Invitation} invitation */
 function renderInvitation({ host, game_port, web_url, ssh_port }) {
   const bracketed = host.includes(":") ? `[${host}]` : host;
-  const ways = [
-    web_url,
+  const commands = [
     `termplace join ${game_port === DEFAULT_PORT ? host : `${bracketed}:${game_port}`}`,
     ssh_port && `ssh -p ${ssh_port} NAME@${host}`,
-  ].flatMap((way) => way || []);
+  ];
+  const isOnlyByProxy = /^(127\.|::1$)/.test(host) && web_url && !web_url.includes(host);
+  const ways = [web_url, ...(isOnlyByProxy ? [] : commands)].flatMap((way) => way || []);
   // Lines that are left alone can be selected and copied.
   if (byId("ways").textContent === ways.join("")) return;
   byId("ways").replaceChildren(...ways.map((way) => make("li", way)));

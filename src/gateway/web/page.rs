@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::{Request, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
-use tracing::{info, warn};
+use tracing::info;
 
 use super::assets::{ASSETS, media_type};
 use super::caller::Caller;
@@ -16,6 +17,7 @@ use super::socket;
 use super::state::WebState;
 use crate::formats::qr::QrCode;
 use crate::model::limits;
+use crate::server::{LogLine, Peer, Transport};
 
 type Answer = Result<Response, StatusCode>;
 
@@ -56,13 +58,23 @@ async fn play(
     State(web): State<Arc<WebState>>,
     Extension(caller): Extension<Arc<Caller>>,
     headers: HeaderMap,
-    upgrade: WebSocketUpgrade,
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Answer {
     let address = caller.address();
-    if !web.proxy.is_same_origin(&headers) {
-        warn!(%address, "refused a WebSocket from another origin");
-        return Err(StatusCode::FORBIDDEN);
+    let turn_away = |status, why: String| {
+        let peer = Peer { address, transport: Transport::Web };
+        web.shared.connector.log(LogLine::TurnedAway { peer, why });
+        status
+    };
+    if let Some(origin) = web.proxy.other_origin(&headers) {
+        let why =
+            format!("its page is at {origin}; if that is your proxy, give it as --public-url");
+        return Err(turn_away(StatusCode::FORBIDDEN, why));
     }
+    let upgrade = upgrade.map_err(|rejection| {
+        let why = "it asked for no WebSocket; a proxy has to pass on Upgrade and Connection";
+        turn_away(rejection.status(), why.to_owned())
+    })?;
     let max_bytes = limits::CLIENT_FRAME_BYTES;
     let upgrade = upgrade
         .max_message_size(max_bytes)

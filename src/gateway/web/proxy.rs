@@ -4,7 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 
 use axum::http::{HeaderMap, HeaderName, header};
 
-use crate::model::PublicUrl;
+use crate::model::{PublicUrl, limits, text};
 
 const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
 
@@ -41,13 +41,14 @@ impl Proxy {
         address
     }
 
-    /// A browser always says which site's page is asking. Other programs need not.
-    pub fn is_same_origin(&self, headers: &HeaderMap) -> bool {
-        let Some(origin) = headers.get(header::ORIGIN) else { return true };
-        let origin = origin.to_str().unwrap_or_default();
+    /// The site whose page is asking, if it is not this one. A browser always says; other programs
+    /// need not.
+    pub fn other_origin(&self, headers: &HeaderMap) -> Option<String> {
+        let origin = headers.get(header::ORIGIN)?.to_str().unwrap_or_default();
         let is_host = |(_, name): (&str, &str)| name.eq_ignore_ascii_case(host(headers));
-        origin.split_once("://").is_some_and(is_host)
-            || self.public_url.as_ref().is_some_and(|url| url.origin() == origin)
+        let is_own = origin.split_once("://").is_some_and(is_host)
+            || self.public_url.as_ref().is_some_and(|url| url.origin() == origin);
+        (!is_own).then(|| text::clean(origin, limits::PUBLIC_URL_BYTES))
     }
 
     /// The address that the sender of a request reaches this server at.
@@ -85,7 +86,7 @@ mod tests {
             ("127.0.0.1", &["192.0.2.66, 192.0.2.1"], "192.0.2.1"),
             ("127.0.0.1", &["192.0.2.66", "192.0.2.1:5000, 10.0.0.1"], "192.0.2.1"),
             ("127.0.0.1", &["192.0.2.66, unknown"], "127.0.0.1"),
-            ("127.0.0.1", &["é, ::ffff:192.0.2.1"], "192.0.2.1"),
+            ("127.0.0.1", &["nonsense, ::ffff:192.0.2.1"], "192.0.2.1"),
             ("127.0.0.1", &["[2001:db8::1]:443"], "2001:db8::1"),
         ];
         for (socket, lines, guest) in cases {

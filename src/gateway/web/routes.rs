@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use axum::Router;
+use axum::extract::{Request, State};
 use axum::http::{HeaderName, HeaderValue, header};
-use axum::response::Response;
-use axum::{Router, middleware};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Redirect, Response};
 
 use super::state::WebState;
 use super::{api, page};
@@ -24,9 +26,19 @@ pub fn router(web: &Arc<WebState>) -> Router {
     let mut routes = page::router(web).merge(api::router(web));
     if let Some(path) = web.proxy.path() {
         let under_path = api::not_found(web).nest_service(path, routes.clone());
-        routes = routes.fallback_service(under_path);
+        let add_slash = middleware::from_fn_with_state(path.to_owned(), add_slash);
+        routes = routes.fallback_service(under_path.layer(add_slash));
     }
     routes.layer(middleware::map_response(add_security_headers))
+}
+
+/// The page's links are relative, so they work only below a path that ends in a slash.
+async fn add_slash(State(path): State<String>, request: Request, next: Next) -> Response {
+    if request.uri().path() != path {
+        return next.run(request).await;
+    }
+    let query = request.uri().query().map(|query| format!("?{query}")).unwrap_or_default();
+    Redirect::temporary(&format!("{path}/{query}")).into_response()
 }
 
 async fn add_security_headers(mut response: Response) -> Response {

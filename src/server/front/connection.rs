@@ -126,7 +126,7 @@ impl Connection {
         let sees_canvas = match self.peer.transport {
             Transport::Local | Transport::Remote => self.follows,
             Transport::Ssh | Transport::Web => true,
-            Transport::Mirror => false,
+            Transport::Api | Transport::Mirror => false,
         };
         sees_canvas && !self.is_playing
     }

@@ -17,6 +17,7 @@ pub enum Transport {
     /// A gateway's guest, who is never local, wherever they are.
     Ssh,
     Web,
+    Api,
     /// The gateways' own connection, which follows the feed for all of their guests.
     Mirror,
 }
@@ -33,14 +34,18 @@ impl Peer {
         self.transport == Transport::Local
     }
 
+    /// Whether it is shown the mirror's canvas.
     pub fn is_guest(self) -> bool {
         matches!(self.transport, Transport::Ssh | Transport::Web)
     }
 
     /// The address that limits and bans are counted against.
     pub fn remote_address(self) -> Option<IpAddr> {
-        matches!(self.transport, Transport::Remote | Transport::Ssh | Transport::Web)
-            .then_some(self.address)
+        matches!(
+            self.transport,
+            Transport::Remote | Transport::Ssh | Transport::Web | Transport::Api
+        )
+        .then_some(self.address)
     }
 }
 
@@ -50,6 +55,7 @@ impl fmt::Display for Peer {
             Transport::Local | Transport::Remote => write!(f, "{}", self.address),
             Transport::Ssh => write!(f, "{} by ssh", self.address),
             Transport::Web => write!(f, "{} by browser", self.address),
+            Transport::Api => write!(f, "{} by the API", self.address),
             Transport::Mirror => write!(f, "the gateways"),
         }
     }

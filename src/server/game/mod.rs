@@ -379,7 +379,7 @@ impl Game {
             }
             Change::Title(_) => board::send_settings(cx),
             Change::NewRound(_) | Change::ResumeRound => {
-                self.quiz.close_verdicts(cx);
+                self.quiz.close_verdicts();
                 board::send_round(cx);
             }
             Change::Accept(player, _) => {

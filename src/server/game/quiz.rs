@@ -28,6 +28,7 @@ pub struct Quiz {
     next_ranking_update: Moment,
     /// The latest round on the canvas that was played to its end, in which the host may still accept an answer.
     last_round: Option<Game>,
+    are_verdicts_closed: bool,
 }
 
 impl Quiz {
@@ -56,6 +57,7 @@ impl Quiz {
 
     pub fn start_round(&mut self, config: QuizConfig, players: &OnlinePlayers, cx: &Context) {
         (self.game, self.last_round) = (Some(Game::new(config, None, cx.now.moment)), None);
+        self.are_verdicts_closed = false;
         for player in players.iter() {
             self.update_presence(player, players, cx);
         }
@@ -68,11 +70,8 @@ impl Quiz {
     }
 
     /// Once the canvas is in another round, an answer that was accepted would count for that one.
-    pub fn close_verdicts(&mut self, cx: &mut Context) {
-        if self.game.is_some() && !self.is_running() {
-            self.end_round(cx);
-        }
-        self.last_round = None;
+    pub fn close_verdicts(&mut self) {
+        self.are_verdicts_closed = !self.is_running();
     }
 
     /// Sends the state to a connection that has just been welcomed.
@@ -153,7 +152,8 @@ impl Quiz {
 
     /// Whether a player has a wrong answer that the host could accept.
     pub fn has_missed(&self, player: PlayerId) -> bool {
-        self.game.as_ref().or(self.last_round.as_ref()).is_some_and(|game| game.has_missed(player))
+        let game = self.game.as_ref().or(self.last_round.as_ref());
+        !self.are_verdicts_closed && game.is_some_and(|game| game.has_missed(player))
     }
 
     /// The command has stored the points and the bonus pixel already.

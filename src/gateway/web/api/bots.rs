@@ -43,7 +43,7 @@ impl Bots {
         let client = match bot.client.take().and_then(|mut it| it.refresh().then_some(it)) {
             Some(client) => client,
             None => {
-                let peer = Peer { address, transport: Transport::Web };
+                let peer = Peer { address, transport: Transport::Api };
                 let mut client = ApiClient::open(shared, peer).await?;
                 client.join(identity).await?;
                 client

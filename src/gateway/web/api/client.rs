@@ -115,7 +115,7 @@ impl ApiClient {
             match (check(&self.session, None), self.session.last_disconnect()) {
                 (Some(result), _) => return Ok(result),
                 (None, Some(Disconnect::Goodbye(why))) => return Err(why.clone().into()),
-                (None, Some(Disconnect::Broken(why))) => return Err(ApiError::unavailable(why)),
+                (None, Some(Disconnect::Broken(_))) => return Err(ApiError::not_ready()),
                 (None, None) => self.connection.ready().await,
             }
         }

@@ -32,18 +32,18 @@ impl ApiError {
     }
 
     pub fn not_ready() -> Self {
-        Self::unavailable("the server is starting or stopping; try again in a few seconds")
+        Self::unavailable("the server is starting or stopping; try again when it is back")
     }
 
-    pub fn no_route() -> Self {
-        let message = "there is no such route; open /api in a browser for the list";
+    pub fn no_route(path: &str) -> Self {
+        let message = format!("there is no route {path}; open /api in a browser for the list");
         Self::new(StatusCode::NOT_FOUND, "not_found", message)
     }
 
     pub fn wrong_method(method: &Method) -> Self {
         let message = format!(
-            "this route takes no {method}; read with GET, place with PUT /api/pixels/X/Y, and make \
-             a player with POST /api/players"
+            "this route takes no {method}; a pixel is placed with PUT, a player is made with \
+             POST, and the other routes take GET"
         );
         Self::new(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", message)
     }
@@ -71,7 +71,9 @@ impl From<Refusal> for ApiError {
     fn from(Refusal { reason, message }: Refusal) -> Self {
         let (status, code, advice) = match reason {
             Reason::BadName => (StatusCode::BAD_REQUEST, "bad_name", ""),
-            Reason::BadColor => (StatusCode::BAD_REQUEST, "bad_color", ""),
+            Reason::BadColor => {
+                (StatusCode::BAD_REQUEST, "bad_color", "; /api lists their #RRGGBB")
+            }
             Reason::NotJoined => (StatusCode::UNAUTHORIZED, "bad_token", ""),
             Reason::Banned => (StatusCode::FORBIDDEN, "banned", ""),
             Reason::Kicked => (StatusCode::FORBIDDEN, "kicked", ""),
@@ -84,6 +86,7 @@ impl From<Refusal> for ApiError {
                 (StatusCode::TOO_MANY_REQUESTS, "locked", advice)
             }
             Reason::Storage => (StatusCode::SERVICE_UNAVAILABLE, "disk", "; tell the host"),
+            Reason::Stopping => return Self::not_ready(),
             _ => return Self::unavailable(message),
         };
         Self::new(status, code, message + advice)

@@ -29,7 +29,8 @@ pub async fn page(State(web): Web, headers: HeaderMap) -> Result<Html<String>> {
     let examples = EXAMPLES.map(|(name, code)| {
         (name, code.replace(EXAMPLE_SITE, &site).replace(EXAMPLE_COLOR, &color))
     });
-    let names = Vec::from_iter(board.palette.iter().map(|(_, swatch)| &*swatch.name));
+    let names =
+        Vec::from_iter(board.palette.iter().map(|(_, it)| format!("{} ({})", it.name, it.rgb)));
     let facts = [
         ("{{size}}", board.size.to_string()),
         ("{{cooldown}}", span(board.settings.pace.cooldown)),

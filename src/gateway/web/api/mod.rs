@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::State;
+use axum::http::Uri;
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::response::Redirect;
 use axum::routing::{get, post};
@@ -64,7 +65,7 @@ pub fn not_found(web: &Arc<WebState>) -> Router {
 
 fn complete(routes: Router<Arc<WebState>>, web: &Arc<WebState>) -> Router {
     routes
-        .fallback(async || ApiError::no_route())
+        .fallback(async |uri: Uri| ApiError::no_route(uri.path()))
         .layer(from_fn_with_state(Arc::clone(web), pacer::hold_back))
         .layer(from_fn(cors::allow_other_origins))
         .with_state(Arc::clone(web))

@@ -25,7 +25,7 @@ pub async fn create(
     headers: HeaderMap,
     body: Body,
 ) -> Result<(StatusCode, Json<Value>)> {
-    if !web.proxy.is_same_origin(&headers) {
+    if web.proxy.other_origin(&headers).is_some() {
         let message = "a page on another site cannot make players; ask its user for their token, \
                        which the menu of this server's page shows";
         return Err(ApiError::new(StatusCode::FORBIDDEN, "other_origin", message));

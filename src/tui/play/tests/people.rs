@@ -133,8 +133,12 @@ fn no_team_can_be_picked_once_the_event_has_finished() {
     let client = room.player("ana");
     let mut ana = Harness::at(room, client, Options::default());
     assert!(!ana.text().contains("Pick your team"));
+    ana.room.session_mut(client).pick_team(&name("red"));
+    ana.room.pass_ms(100);
+    assert_eq!(ana.room.session_mut(client).team(), None);
+    ana.room.admin(AdminCommand::Resume).unwrap();
     ana.type_text("T1");
-    ana.expect("Not moved: the event has finished");
+    ana.expect("You are in the team red");
 }
 
 #[test]
