@@ -114,7 +114,7 @@ test("four teams draw their flags, and the round's results outlast a new round a
       "4north1100%",
     ]),
   );
-  admin("new-round");
+  await eventually(() => admin("new-round"));
   await Promise.all([cy.expect("Round 2"), cy.expect("0/3"), ana.expect("round 2")]);
   admin("template", "--clear");
   await expectColor(wall, 20, 18, WHITE);

@@ -9,8 +9,8 @@ mod diagnostics;
 #[cfg(unix)]
 mod drawing;
 mod durability;
-#[cfg(unix)]
 mod event;
+#[cfg(unix)]
 mod files;
 mod history;
 mod hostile;

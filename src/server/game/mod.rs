@@ -1,12 +1,15 @@
 //! The game behind the front: routing each message to the part that deals with it.
 //!
 //! Each part is a type that owns its state, for each connection too, and borrows a [`Context`] and
-//! the other parts that it has to read. What one part's change means for another is said here.
+//! the other parts that it has to read. What one part's change means for another is said here
+//! and in `announcing`.
 
 mod admin;
+mod announcing;
 mod board;
 mod commits;
 mod context;
+mod held_reply;
 mod hosts;
 mod intents;
 mod placing;
@@ -23,14 +26,15 @@ use std::collections::BTreeMap;
 use admin::Admin;
 use commits::Commits;
 pub use context::{Action, Context};
+use held_reply::HeldReply;
 use hosts::Hosts;
 use intents::Intents;
-use placing::{Placing, RequestReply};
+use placing::Placing;
 use players::{JoinReply, OnlinePlayers};
 use quiz::Quiz;
 use reports::Reports;
-use scores::{ScoreReply, Scores};
-use teams::{PickReply, Teams};
+use scores::Scores;
+use teams::Teams;
 
 use super::front::{ConnectionId, Front, Input};
 use super::jobs::{JobResult, StoreJob, Topic};
@@ -40,16 +44,8 @@ use crate::model::{
     BuzzRound, Invitation, Moment, Name, Online, PlayerId, Position, QuizConfig, Reason, Refusal,
     Request, RequestId, Template, Token, earliest,
 };
-use crate::rules::{Change, Rules};
+use crate::rules::Rules;
 use crate::wire::{ClientMessage, ServerMessage};
-
-/// A decision that has been made, and may not be sent until it is on disk.
-enum HeldReply {
-    Join(JoinReply),
-    Request(RequestReply),
-    Score(ScoreReply),
-    Pick(PickReply),
-}
 
 pub struct Game {
     commits: Commits<HeldReply>,
@@ -349,97 +345,8 @@ impl Game {
         }
     }
 
-    /// Tells those whom an admin command concerns, once it is on disk.
-    fn announce(&mut self, change: Change, cx: &mut Context) {
-        self.reports.forget_activity();
-        match change {
-            Change::Nothing | Change::Grow(_) | Change::Template(_) => {}
-            Change::Quiz(Some(config)) => self.quiz.start_round(config, &self.players, cx),
-            Change::Quiz(None) => self.quiz.end_round(cx),
-            Change::Kick(player) => {
-                for id in self.players.connections_of(player) {
-                    let why = Refusal::new(Reason::Kicked, "the host has sent you out");
-                    cx.front.connections.close(id, why);
-                }
-            }
-            Change::Ban(player, Some(_)) => {
-                self.players.handle_banned(player, cx);
-                self.update_presence(player, cx);
-            }
-            Change::Ban(_, None) | Change::Admit(..) | Change::Conditions(_) => {
-                board::send_conditions(cx)
-            }
-            Change::PlayersPerAddress(most) => {
-                cx.front.set_players_per_address(most);
-                board::send_conditions(cx);
-            }
-            Change::Pace(..) => {
-                board::send_settings(cx);
-                self.players.iter().for_each(|player| self.send_turns(player, cx));
-            }
-            Change::Title(_) => board::send_settings(cx),
-            Change::NewRound(_) | Change::ResumeRound => {
-                self.quiz.close_verdicts();
-                board::send_round(cx);
-            }
-            Change::Accept(player, _) => {
-                self.quiz.handle_accept(player, cx);
-                self.send_turns(player, cx);
-            }
-            Change::Moderator(player, _) => self.send_profile(player, cx),
-            Change::Rename(player, _) => self.announce_name(player, cx),
-            Change::Merge(merger) => {
-                self.players.handle_merged(merger.from, merger.into);
-                self.intents.withdraw(merger.from);
-                self.announce_name(merger.into, cx);
-                self.send_turns(merger.into, cx);
-            }
-            Change::AddTeam(_) => board::send_teams(cx),
-            Change::RemoveTeam(team) => {
-                board::send_teams(cx);
-                self.teams.set_template(&team, None);
-                self.players.iter().for_each(|player| self.send_profile(player, cx));
-            }
-            Change::Assign(teams) => {
-                teams.iter().for_each(|&(player, _)| self.send_profile(player, cx))
-            }
-            Change::TeamTemplate(team, template) => {
-                self.teams.set_template(&team, template.as_ref());
-                self.players.iter().for_each(|it| self.teams.send_template(it, &self.players, cx));
-            }
-        }
-    }
-
-    fn announce_name(&mut self, player: PlayerId, cx: &mut Context) {
-        self.send_profile(player, cx);
-        self.quiz.handle_renamed(player, cx);
-        self.intents.handle_renamed();
-        cx.broadcast(&ServerMessage::Renamed);
-    }
-
-    fn send_profile(&self, player: PlayerId, cx: &mut Context) {
-        self.players.send_profile(player, cx);
-        self.teams.send_template(player, &self.players, cx);
-    }
-
-    fn send_turns(&self, player: PlayerId, cx: &mut Context) {
-        self.players.send_turns(player, cx.rules.turns(player, cx.now.moment), cx);
-    }
-
     #[cfg(test)]
     pub fn assert_bounded(&self) {
         self.commits.assert_bounded();
-    }
-}
-
-impl HeldReply {
-    /// A failed commit takes back all that was pending, which the reply may have rested on.
-    fn correct_after_failure(&mut self, cx: &Context) {
-        match self {
-            Self::Join(reply) => reply.correct_after_failure(cx.rules),
-            Self::Request(reply) => reply.correct_after_failure(cx),
-            Self::Score(reply) => reply.correct_after_failure(),
-            Self::Pick(reply) => reply.correct_after_failure(),
-        }
     }
 }
