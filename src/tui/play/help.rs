@@ -24,7 +24,6 @@ pub fn of(cx: &Context) -> Help {
     help.add_note("A pixel is standing until somebody paints over it. Leaders have the most.");
     let (size, cooldown) = (cx.view.board.size, span(cx.view.board.settings.pace.cooldown));
     help.add_note(&format!("The canvas is {size}, and the cooldown {cooldown}."));
-    help.add_note("Press b in this help to see your token, with which a bot plays as you.");
     for way in cx.invitation().into_iter().flat_map(Invitation::lines) {
         help.add_note(&format!("Others join with: {way}"));
     }

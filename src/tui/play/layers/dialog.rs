@@ -9,6 +9,7 @@ use crate::tui::input::{Command, Direction, Key, Mouse};
 use crate::tui::play::dialog::Dialog;
 use crate::tui::play::help;
 use crate::tui::play::layer::{Context, Handled, Layer};
+use crate::tui::play::legend::{Legend, Topic};
 use crate::tui::play::state::Toast;
 use crate::tui::theme;
 use crate::tui::widgets::{key_hints, popup, tail};
@@ -59,6 +60,10 @@ impl Layer for DialogLayer {
             edit(dialog, Key::Char(character));
         }
         Handled::Consumed
+    }
+
+    fn describe(&self, legend: &mut Legend, _: &Context) {
+        legend.add_help(Topic::Players, &[("? then B", "your token, for a bot")]);
     }
 
     fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
@@ -132,7 +137,7 @@ fn respond(dialog: Dialog, key: Key, cx: &mut Context) -> Option<Dialog> {
                 first_row: (first_row + 1).min(help::of(cx).hidden_rows()),
             });
         }
-        (Dialog::Help { .. }, Key::Char('b' | 'B')) => return Some(Dialog::Token),
+        (Dialog::Help { .. }, Key::Char('B')) => return Some(Dialog::Token),
         (Dialog::GoTo { typed }, Key::Enter) => go_to(&typed, cx),
         (Dialog::Restore { area, typed }, Key::Enter) => restore(area, &typed, cx),
         (Dialog::Rename { name, typed }, Key::Enter) => rename(name, &typed, cx),

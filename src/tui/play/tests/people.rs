@@ -149,8 +149,9 @@ fn the_token_is_shown_only_on_request_and_not_over_ssh() {
         let token = room.session_mut(client).player().unwrap().identity().token.to_hex();
         let mut ana = Harness::at(room, client, Options { is_remote, ..Options::default() });
         ana.type_text("?");
+        ana.expect("your token, for a bot");
         assert!(!ana.text().contains(&token));
-        ana.type_text("b");
+        ana.type_text("B");
         ana.expect("Your token");
         assert_eq!(ana.text().contains(&token), !is_remote);
     }
