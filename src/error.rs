@@ -52,6 +52,10 @@ impl Error {
         Self { kind: ErrorKind::Failed, message: message.into(), reason: None }
     }
 
+    pub(crate) fn canvas_changed() -> Self {
+        Self::failed("the server has changed to another canvas")
+    }
+
     pub(crate) fn bad_input(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::BadInput, message: message.into(), reason: None }
     }

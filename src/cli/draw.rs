@@ -46,7 +46,7 @@ impl Draw {
             ));
             placed += u64::from(take_turn(&mut client, &mut progress)?);
             if client.board().id != canvas_id {
-                return Err(Error::failed("the server has changed to another canvas"));
+                return Err(Error::canvas_changed());
             }
             catch_up(&mut client, &mut progress)?;
         }

@@ -33,8 +33,7 @@ impl PrintToken {
             ));
         }
         let token = client.session().player().map(|player| player.identity().token.to_hex());
-        let token =
-            token.ok_or_else(|| Error::failed("the server has changed to another canvas"))?;
+        let token = token.ok_or_else(Error::canvas_changed)?;
         common.report(json!({ "player": player, "token": token }), &token)
     }
 }

@@ -19,6 +19,10 @@ impl Identity {
     pub fn named(name: Name, token: Token) -> Self {
         Self { name: Some(name), token }
     }
+
+    pub fn existing(token: Token) -> Self {
+        Self { name: None, token }
+    }
 }
 
 /// How far the join has come on the present connection.

@@ -42,5 +42,5 @@ pub use standings::{
 };
 pub use template::{IndexedImage, Template};
 pub use text::Name;
-pub use time::{Moment, Now, WallTime, ago, countdown, earliest, parse_span, span};
+pub use time::{Moment, Now, WallTime, ago, countdown, earliest, parse_span, span, whole_ms};
 pub use turns::{Pace, Turns};

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::limits;
+use super::text::is_plain;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PublicUrl {
@@ -33,9 +34,6 @@ impl FromStr for PublicUrl {
 
     /// It goes into shell commands and source code, so it may have only plain characters.
     fn from_str(text: &str) -> Result<Self, String> {
-        let is_plain = |text: &str, punctuation: &str| {
-            text.chars().all(|c| c.is_ascii_alphanumeric() || punctuation.contains(c))
-        };
         let read = || {
             let (scheme, rest) = text.trim().split_once("://")?;
             let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));

@@ -55,6 +55,11 @@ pub fn quoted(text: &str, columns: usize) -> String {
     }
 }
 
+/// Whether it has only ASCII letters and digits, and the given punctuation.
+pub fn is_plain(text: &str, punctuation: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_alphanumeric() || punctuation.contains(c))
+}
+
 /// Cleans `text`, and refuses it if it is still too long.
 pub fn within(text: &str, columns: usize, what: &str) -> Result<String, String> {
     let cleaned = clean(text, usize::MAX);

@@ -112,6 +112,12 @@ impl Now {
     }
 }
 
+/// Rounded up, so that a client that waits this long is never early.
+/// It saturates at 49.7 days, so it is only for lengths that have a lower limit.
+pub fn whole_ms(span: Duration) -> u32 {
+    span.as_micros().div_ceil(1000).try_into().unwrap_or(u32::MAX)
+}
+
 /// Time left, in whole seconds rounded up so that it never reads 0 while there is some.
 pub fn countdown(left: Duration) -> String {
     span(Duration::from_secs(left.as_secs().saturating_add((left.subsec_nanos() > 0).into())))

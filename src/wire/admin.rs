@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::convert::whole_ms;
 use super::frame::Malformed;
 use super::parts::{Area, Point, Snapshot};
 use super::{quiz, snapshot};
-use crate::model::{self, ColorIndex, IndexedImage, Name, Size, WallTime, limits, text};
+use crate::model::{self, ColorIndex, IndexedImage, Name, Size, WallTime, limits, text, whole_ms};
 
 /// A new command goes just before `Unknown`, and raises `KNOWN_VARIANTS`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

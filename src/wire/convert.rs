@@ -7,7 +7,7 @@ use super::parts as wire;
 use crate::model::{
     Activity, Area, Authorship, Board, CanvasId, Conditions, Ending, Intent, Invitation, Leader,
     Moment, Name, Online, Pace, Palette, Pixel, Position, Reason, Recent, Refusal, Rgb, RunId,
-    Settings, Size, Swatch, Turns, limits, text,
+    Settings, Size, Swatch, Turns, limits, text, whole_ms,
 };
 
 /// A reason's code is its place in this list.
@@ -213,8 +213,7 @@ impl wire::Invitation {
     pub fn received(self) -> Option<Invitation> {
         let Self { host, game_port, web_url, ssh_port } = self;
         let is_plain = |text: &str, punctuation: &str| {
-            (1..=limits::MESSAGE_COLUMNS).contains(&text.len())
-                && text.chars().all(|c| c.is_ascii_alphanumeric() || punctuation.contains(c))
+            (1..=limits::MESSAGE_COLUMNS).contains(&text.len()) && text::is_plain(text, punctuation)
         };
         let web_url = web_url.filter(|url| {
             (url.starts_with("http://") || url.starts_with("https://"))
@@ -303,9 +302,3 @@ impl wire::Welcome {
 
 const _: () = assert!(limits::COOLDOWN.as_millis() < u32::MAX as u128);
 const _: () = assert!(limits::COUNTDOWN.as_millis() < u32::MAX as u128);
-
-/// Rounded up, so that a client that waits this long is never early.
-/// It saturates at 49.7 days, so it is only for lengths that have a lower limit.
-pub(super) fn whole_ms(span: Duration) -> u32 {
-    span.as_micros().div_ceil(1000).try_into().unwrap_or(u32::MAX)
-}

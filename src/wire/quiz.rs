@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::convert::whole_ms;
-use crate::model::{self, BuzzRound, Moment, Name, limits, text};
+use crate::model::{self, BuzzRound, Moment, Name, limits, text, whole_ms};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct QuizState {

@@ -76,9 +76,7 @@ impl Client {
     }
 
     pub(crate) fn loaded_canvas(&self) -> Result<&Canvas> {
-        self.session()
-            .canvas()
-            .ok_or_else(|| Error::failed("the server has changed to another canvas"))
+        self.session().canvas().ok_or_else(Error::canvas_changed)
     }
 
     pub(crate) fn locate(&self, x: u32, y: u32) -> Result<Position> {

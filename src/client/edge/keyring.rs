@@ -38,8 +38,7 @@ impl Credentials {
         match self {
             Self::Stored(keyring) => keyring.claim(canvas),
             Self::Given(token) => {
-                let token = token.take().ok_or("the server has changed to another canvas");
-                Ok(Identity { name: None, token: token.map_err(Error::failed)? })
+                token.take().map(Identity::existing).ok_or_else(Error::canvas_changed)
             }
         }
     }

@@ -172,7 +172,7 @@ impl Session {
         info!("the server has another canvas");
         (self.replica, self.quiz) = (None, None);
         if let Some(request) = self.player.take().and_then(|player| player.pending()) {
-            let error = Error::failed("the server has changed to another canvas");
+            let error = Error::canvas_changed();
             self.events.push_back(SessionEvent::Answered(request, Err(error)));
         }
     }

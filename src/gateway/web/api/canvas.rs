@@ -43,7 +43,7 @@ pub async fn rows(
     let area = area.map(|text| text.parse()).transpose().map_err(ApiError::bad_request)?;
     let mirror = mirror(&web).await?;
     let board = mirror.session().board().cloned().ok_or_else(ApiError::not_ready)?;
-    let area = area.unwrap_or(Area { corner: Position::default(), size: board.size });
+    let area = area.unwrap_or(Area::from(board.size));
     let (Position { x, y }, width, height) = (area.corner, area.size.width(), area.size.height());
     if !area.fits(board.size) {
         let last = |start, length| u32::from(start) + u32::from(length) - 1;

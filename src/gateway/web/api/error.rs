@@ -8,7 +8,7 @@ use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use crate::model::{Reason, Refusal};
+use crate::model::{Reason, Refusal, whole_ms};
 
 #[derive(Debug)]
 pub struct ApiError {
@@ -60,11 +60,6 @@ impl ApiError {
     pub fn retry_after(self, wait: Duration) -> Self {
         Self { retry_after: Some(wait), ..self.with("retry_after_ms", whole_ms(wait)) }
     }
-}
-
-/// Rounded up, so that whoever waits this long has waited enough.
-pub fn whole_ms(span: Duration) -> u64 {
-    span.as_micros().div_ceil(1000) as u64
 }
 
 impl From<Refusal> for ApiError {

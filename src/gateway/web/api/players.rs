@@ -10,13 +10,12 @@ use axum::{Extension, Json};
 use serde_json::{Value, json};
 
 use super::client::ApiClient;
-use super::error::whole_ms;
 use super::request::{self, Coordinates};
 use super::{ApiError, Result, Web};
 use crate::client::Identity;
 use crate::formats;
 use crate::gateway::web::caller::Caller;
-use crate::model::{Name, Pixel, Reason, Refusal, Token};
+use crate::model::{Name, Pixel, Reason, Refusal, Token, whole_ms};
 use crate::system;
 
 pub async fn create(
@@ -49,7 +48,7 @@ pub async fn describe(
     Extension(caller): Extension<Arc<Caller>>,
     headers: HeaderMap,
 ) -> Result<Json<Value>> {
-    let identity = Identity { name: None, token: request::token(&headers)? };
+    let identity = Identity::existing(request::token(&headers)?);
     let client = web.api.bots.join(identity, caller.address(), &web.shared).await?;
     let (player, (turns, lock)) = (client.player()?, turns(&client)?);
     Ok(Json(json!({
@@ -67,7 +66,7 @@ pub async fn place(
     headers: HeaderMap,
     body: Body,
 ) -> Result<Json<Value>> {
-    let identity = Identity { name: None, token: request::token(&headers)? };
+    let identity = Identity::existing(request::token(&headers)?);
     let color = request::field(body, "color", r#"{"color": "red"}"#).await?;
     let mut client = web.api.bots.join(identity, caller.address(), &web.shared).await?;
     let board = client.board()?;
