@@ -12,8 +12,7 @@ function start() {
   const session = new Session(
     {
       now: () => performance.now(),
-      send: (message) => link.send(JSON.stringify(message)),
-      acknowledge: () => link.send(new ArrayBuffer(0)),
+      send: (message) => link.send(message),
       browserStore: store("localStorage"),
       tabStore: store("sessionStorage"),
     },

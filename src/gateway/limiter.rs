@@ -3,7 +3,7 @@
 //! At a limit, the HTTP connection that has been idle for longest is closed in favour of the new one.
 //! A browser opens another when it needs one.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -15,7 +15,8 @@ use crate::server::ConnectionLimit;
 #[derive(Clone)]
 pub struct ConnectionLimiter {
     connections: watch::Sender<Connections>,
-    total: ConnectionLimit,
+    /// How many may be open in all, with those that the server's loop has been handed.
+    descriptors: usize,
     /// What one address may have at most, so that some room is always left for others.
     share: usize,
 }
@@ -23,6 +24,8 @@ pub struct ConnectionLimiter {
 #[derive(Default)]
 struct Connections {
     count: usize,
+    /// Those of them that are the loop's, and so take none of the gateways' memory.
+    handed_over: HashSet<u64>,
     per_address: HashMap<IpAddr, usize>,
     /// By permit.
     idle: BTreeMap<u64, Idle>,
@@ -46,12 +49,9 @@ pub struct Permit {
 impl ConnectionLimiter {
     /// Leaves a quarter of the process's `descriptors` to the game's own port.
     pub fn new(descriptors: usize) -> Self {
-        let most = limits::GATEWAY_CONNECTIONS.min(descriptors - descriptors / 4);
-        let total = match most {
-            limits::GATEWAY_CONNECTIONS => ConnectionLimit::Gateways { most },
-            _ => ConnectionLimit::OpenFiles { most },
-        };
-        Self { connections: watch::Sender::default(), total, share: most - most / 4 }
+        let descriptors = descriptors - descriptors / 4;
+        let most = limits::GATEWAY_CONNECTIONS.min(descriptors);
+        Self { connections: watch::Sender::default(), descriptors, share: most - most / 4 }
     }
 
     pub async fn wait_until_empty(&self) {
@@ -59,7 +59,7 @@ impl ConnectionLimiter {
     }
 
     pub fn is_full(&self) -> bool {
-        self.total.check(self.connections.borrow().count).is_err()
+        self.check_total().is_err()
     }
 
     /// Whether it is full for the moment only, of connections that have just opened.
@@ -75,8 +75,7 @@ impl ConnectionLimiter {
         players_per_address: u32,
         now: Moment,
     ) -> Result<Permit, ConnectionLimit> {
-        let count = self.connections.borrow().count;
-        match (self.check_address(address, players_per_address), self.total.check(count)) {
+        match (self.check_address(address, players_per_address), self.check_total()) {
             (Err(limit), _) if !self.evict(Some(address), now) => return Err(limit),
             (Ok(()), Err(limit)) if !self.evict(None, now) => return Err(limit),
             _ => {}
@@ -117,6 +116,13 @@ impl ConnectionLimiter {
             *connections.per_address.entry(address).or_default() += 1;
         });
         Ok(())
+    }
+
+    fn check_total(&self) -> Result<(), ConnectionLimit> {
+        let Connections { count, handed_over, .. } = &*self.connections.borrow();
+        ConnectionLimit::OpenFiles { most: self.descriptors }.check(*count)?;
+        ConnectionLimit::Gateways { most: limits::GATEWAY_CONNECTIONS }
+            .check(count - handed_over.len())
     }
 
     fn check_address(&self, address: IpAddr, players: u32) -> Result<(), ConnectionLimit> {
@@ -163,6 +169,10 @@ impl Permit {
         self.connections.send_modify(|connections| _ = connections.idle.remove(&self.number));
     }
 
+    pub fn set_handed_over(&self) {
+        self.connections.send_modify(|connections| _ = connections.handed_over.insert(self.number));
+    }
+
     /// Returns when the connection has to close, because another has been given its place.
     pub async fn evicted(&self) {
         self.evicted.notified().await;
@@ -173,6 +183,7 @@ impl Drop for Permit {
     fn drop(&mut self) {
         self.connections.send_modify(|connections| {
             connections.count -= 1;
+            connections.handed_over.remove(&self.number);
             connections.idle.remove(&self.number);
             connections.release(self.address());
         });
@@ -218,6 +229,20 @@ mod tests {
         );
         assert!(limiter.connections.borrow().per_address.is_empty());
         assert_eq!(fill(&limiter, 1, 1).0.len(), 8);
+    }
+
+    #[test]
+    fn pages_are_limited_by_descriptors_alone() {
+        let limiter = ConnectionLimiter::new(20_000);
+        let filled = [1, 2, 3].map(|last| {
+            let (permits, limit) = fill(&limiter, last, 9999);
+            permits.iter().for_each(Permit::set_handed_over);
+            (permits, limit)
+        });
+        assert_eq!(filled.each_ref().map(|(permits, _)| permits.len()), [6144, 6144, 2712]);
+        assert_eq!(filled[2].1, ConnectionLimit::OpenFiles { most: 15_000 });
+        drop(filled);
+        assert!(limiter.connections.borrow().handed_over.is_empty());
     }
 
     #[test]

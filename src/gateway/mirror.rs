@@ -1,4 +1,4 @@
-//! The one copy of the canvas that all guests see.
+//! The one copy of the canvas that ssh guests and the API see.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;

@@ -1,7 +1,7 @@
 //! Ways in for people who have nothing installed. They run on one thread of their own.
 //!
 //! Each guest is a connection through the server's `GuestConnector`, under the guest's real address, and so
-//! under every rule. No guest follows the feed: one [`mirror::Mirror`] does that for all of them.
+//! under every rule. A page follows the feed itself. For ssh guests and the API, one [`mirror::Mirror`] does.
 
 mod accept;
 mod connection;

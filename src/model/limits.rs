@@ -68,7 +68,6 @@ pub const UNDOS_PER_MINUTE: usize = 3;
 
 /// An intent that is not stated again is gone after this long.
 pub const INTENT_LIFE: Duration = Duration::from_secs(10);
-pub const INTENTS: usize = 512;
 pub const INTENTS_PER_VIEWER: usize = 64;
 pub const AREAS_PER_VIEWER: usize = 4;
 
@@ -112,8 +111,8 @@ pub const RIVAL_WORDS: usize = 10_000;
 /// Also how many of a larger round's players are listed, and can try one question.
 pub const SEATS: u8 = 32;
 
-/// Connections to the gateways, in all and for each player that an address may have. A browser
-/// opens several.
+/// Connections to the gateways: in all, without pages' WebSockets, and for each player that an
+/// address may have. A browser opens several.
 pub const GATEWAY_CONNECTIONS: usize = 8192;
 pub const GATEWAY_CONNECTIONS_PER_PLAYER: usize = 8;
 /// What a guest's pipe to the server holds in each direction.
@@ -138,7 +137,7 @@ pub const API_PRESENCE: Duration = Duration::from_secs(60);
 pub const RESUMABLE_PIXELS: usize = 1 << 18;
 pub const SERVED_IMAGE_SIDE: u16 = 4096;
 pub const PUBLIC_URL_BYTES: usize = 200;
-/// A picture goes to a page in pieces of this size, of which this many may be on their way.
+/// A picture's pieces have this size, and this many may be on their way.
 pub const PIECE_BYTES: usize = 8 << 10;
 pub const PIECES_IN_FLIGHT: usize = 8;
 /// How long pages can still load a standalone game's ranking after it has ended.

@@ -26,14 +26,9 @@ impl Server {
     pub fn new(stored: StoredState, policy: Policy, run: RunId) -> Self {
         let StoredState { board, canvas, players, template, position, commands, .. } = stored;
         let players_per_address = stored.players_per_address.unwrap_or(policy.players_per_address);
-        let Policy { connections, backlog_frames, heavy_sweep_writes, .. } = policy;
-        let config = FrontConfig {
-            run,
-            connections,
-            players_per_address,
-            backlog_frames,
-            heavy_sweep_writes,
-        };
+        let Policy { connections, backlog_frames, charge_per_write, .. } = policy;
+        let config =
+            FrontConfig { run, connections, players_per_address, backlog_frames, charge_per_write };
         let front = Front::new(config, canvas.clone(), position, template.as_ref());
         let mut rules = Rules::new(board, canvas, players, players_per_address);
         rules.load_commands(commands);

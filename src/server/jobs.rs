@@ -25,8 +25,7 @@ pub enum StoreJob {
     /// Some of the checkpoint's overdue tiles.
     Checkpoint,
     Inspect {
-        asker: ConnectionId,
-        position: Position,
+        questions: Vec<(ConnectionId, Position)>,
         now: WallTime,
     },
     Report {
@@ -40,6 +39,8 @@ pub enum StoreJob {
     },
 }
 
+pub type Inspected = Result<(Pixel, Option<Authorship>)>;
+
 pub enum JobResult {
     Commit(Result<Vec<Event>>),
     /// An admin command of either kind has ended.
@@ -49,10 +50,7 @@ pub enum JobResult {
     Checkpoint {
         is_behind: bool,
     },
-    Inspect {
-        asker: ConnectionId,
-        found: Result<(Pixel, Option<Authorship>)>,
-    },
+    Inspect(Vec<(ConnectionId, Inspected)>),
     Report {
         topic: Topic,
         report: Result<Report>,
@@ -103,9 +101,10 @@ impl StoreJob {
             Self::Checkpoint => {
                 JobResult::Checkpoint { is_behind: store.advance_checkpoint().unwrap_or(false) }
             }
-            Self::Inspect { asker, position, now } => {
-                JobResult::Inspect { asker, found: store.reader().inspect(position, now) }
-            }
+            Self::Inspect { questions, now } => JobResult::Inspect(store.read_together(|reader| {
+                let answer = |(asker, position)| (asker, reader.inspect(position, now));
+                questions.into_iter().map(answer).collect()
+            })),
             Self::Report { topic, now } => {
                 let report = match topic {
                     Topic::Activity => store

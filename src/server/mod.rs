@@ -4,6 +4,8 @@ mod core;
 mod edge;
 mod front;
 mod game;
+#[cfg(test)]
+mod intent_tests;
 mod jobs;
 mod log;
 mod log_summarizer;
@@ -14,7 +16,9 @@ mod repaint_tests;
 #[cfg(test)]
 mod tests;
 
-pub use edge::{GuestConnector, Listener, LogReceiver, Pipe, ServerConfig, ServerHandle};
+pub use edge::{
+    GuestConnector, Listener, LogReceiver, Pipe, ServerConfig, ServerHandle, WrappedSocket,
+};
 pub use front::{ConnectionLimit, Peer, RateLimiter, Transport};
 pub use log::LogLine;
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! What differs from one server to another, and is not stored.
 
-use super::front::HEAVY_SWEEP_WRITES;
+use std::time::Duration;
+
+use super::front::CHARGE_PER_WRITE;
 #[cfg(test)]
 use crate::model::{DEFAULT_PORT, HostKey, RunId, Token};
 use crate::model::{Invitation, TokenHash, limits};
@@ -14,8 +16,8 @@ pub struct Policy {
     pub most_deltas: usize,
     /// How many rows of history one step of a repaint reads or writes.
     pub repaint_step_rows: usize,
-    /// From this many writes on, sweeps over the followers are spaced out.
-    pub heavy_sweep_writes: usize,
+    /// What spaces out the sweeps over the followers.
+    pub charge_per_write: Duration,
     /// The ways to join this server, for a projector to show.
     pub invitation: Option<Invitation>,
     /// The hash of the proof that makes a local connection the host's. With none, nobody is the host.
@@ -31,7 +33,7 @@ impl Policy {
             backlog_frames: limits::BACKLOG_FRAMES,
             most_deltas: limits::REPAINT_DELTAS,
             repaint_step_rows: limits::REPAINT_STEP_ROWS,
-            heavy_sweep_writes: HEAVY_SWEEP_WRITES,
+            charge_per_write: CHARGE_PER_WRITE,
             invitation: None,
             host_proof: None,
         }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io;
+use std::time::Duration;
 
 use super::*;
 use crate::formats::palette::built_in;
@@ -44,17 +45,21 @@ impl io::Write for FakePeer {
 
 impl Harness {
     fn new(cooldown_s: u64) -> Self {
-        let cooldown = Some(std::time::Duration::from_secs(cooldown_s));
-        let setup =
-            CanvasOptions { cooldown, ..CanvasOptions::new(built_in("place2017").unwrap()) };
-        let (store, saved) = Store::temporary(&setup, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
         let policy = Policy {
-            heavy_sweep_writes: 15,
+            charge_per_write: Duration::from_millis(3),
             connections: 20,
             players_per_address: 2,
             backlog_frames: 8,
             ..Policy::example(RunId(1))
         };
+        Self::with_policy(cooldown_s, policy)
+    }
+
+    pub fn with_policy(cooldown_s: u64, policy: Policy) -> Self {
+        let cooldown = Some(Duration::from_secs(cooldown_s));
+        let setup =
+            CanvasOptions { cooldown, ..CanvasOptions::new(built_in("place2017").unwrap()) };
+        let (store, saved) = Store::temporary(&setup, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
         let server = Server::new(saved, policy, RunId(1));
         Self { server, store, jobs: VecDeque::new(), peers: Vec::new(), now_ms: 0 }
     }
@@ -73,7 +78,7 @@ impl Harness {
         self.server.handle_connect(Peer::on_socket(address, address.is_loopback()), self.now())
     }
 
-    fn visitor(&mut self) -> ConnectionId {
+    pub fn visitor(&mut self) -> ConnectionId {
         let id = self.accept("127.0.0.1");
         self.server.handle_bytes(id, wire::PREAMBLE, self.now());
         assert!(matches!(self.heard(id)[..], [ServerMessage::Welcome(_)]));
@@ -96,7 +101,7 @@ impl Harness {
         id
     }
 
-    fn say(&mut self, id: ConnectionId, message: &ClientMessage) {
+    pub fn say(&mut self, id: ConnectionId, message: &ClientMessage) {
         self.server.handle_bytes(id, &wire::encode(message), self.now());
     }
 
@@ -122,7 +127,7 @@ impl Harness {
         }
     }
 
-    fn settle(&mut self) {
+    pub fn settle(&mut self) {
         self.pump();
         while let Some(job) = self.jobs.pop_front() {
             self.server.handle_job_result(job.run(&mut self.store), self.now());
@@ -130,7 +135,7 @@ impl Harness {
         }
     }
 
-    fn pass_ms(&mut self, ms: u64) {
+    pub fn pass_ms(&mut self, ms: u64) {
         self.now_ms += ms;
         self.server.handle_time(self.now());
         self.pump();
@@ -144,7 +149,7 @@ impl Harness {
     }
 
     /// What has arrived, without the pings and counts that come by themselves.
-    fn heard(&mut self, id: ConnectionId) -> Vec<ServerMessage> {
+    pub fn heard(&mut self, id: ConnectionId) -> Vec<ServerMessage> {
         self.pump();
         let all = std::iter::from_fn(|| self.peer(id).inbox.pop().unwrap());
         all.filter(|it| !matches!(it, ServerMessage::Ping(_) | ServerMessage::Online(_))).collect()
@@ -352,23 +357,36 @@ fn commit_without_writing(harness: &mut Harness, placer: ConnectionId, number: u
     }
 }
 
+/// The times at which sweeps reach the first of some watchers, with a pixel in each of these milliseconds.
+fn sweep_times(watchers: usize, pixel_times: &[u64]) -> Vec<u64> {
+    let mut harness = Harness::new(0);
+    let placer = harness.player(1);
+    let watchers = Vec::from_iter((0..watchers).map(|_| harness.watcher()));
+    let is_swept_at = |at_ms: &u64| {
+        harness.now_ms = *at_ms;
+        harness.server.handle_time(harness.now());
+        if pixel_times.contains(at_ms) {
+            commit_without_writing(&mut harness, placer, *at_ms as u16);
+        }
+        writes(&mut harness, 99).contains(&watchers[0])
+    };
+    (0..200).filter(is_swept_at).collect()
+}
+
 #[test]
-fn a_few_watchers_get_each_pixel_at_once_and_a_crowd_every_48_ms() {
-    for (watchers, expected) in [(5, [6, 6, 6, 0]), (16, [17, 1, 1, 16])] {
-        let mut harness = Harness::new(0);
-        let placer = harness.player(1);
-        (0..watchers).for_each(|_| _ = harness.watcher());
-        let counts =
-            [(0, Some(1)), (1, Some(2)), (47, Some(3)), (48, None)].map(|(at_ms, number)| {
-                harness.now_ms = at_ms;
-                harness.server.handle_time(harness.now());
-                if let Some(number) = number {
-                    commit_without_writing(&mut harness, placer, number);
-                }
-                writes(&mut harness, 99).len()
-            });
-        assert_eq!(counts, expected);
+fn sweeps_rest_in_proportion_to_their_writes_and_for_48_ms_at_most() {
+    let steady = Vec::from_iter(0..200);
+    for (watchers, interval_ms) in [(1, 3), (5, 15), (6, 18), (16, 48), (19, 48)] {
+        let times = sweep_times(watchers, &steady);
+        let last_gap = times[times.len() - 1] - times[times.len() - 2];
+        assert_eq!(last_gap, interval_ms, "{watchers} watchers");
     }
+}
+
+#[test]
+fn pixels_that_come_now_and_then_wait_for_no_rest() {
+    let times = [0, 1, 2, 100, 101, 150];
+    assert_eq!(sweep_times(7, &times), times);
 }
 
 #[test]

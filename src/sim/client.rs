@@ -68,8 +68,10 @@ impl Client {
     pub fn new(peer: Peer, player: &str, token: Token, random: &mut fastrand::Rng) -> Self {
         let mut session = Session::new(random.u64(..));
         match peer.transport {
-            Transport::Local | Transport::Remote | Transport::Mirror => session.follow(),
-            Transport::Ssh | Transport::Web | Transport::Api => session.relay_pings(),
+            Transport::Local | Transport::Remote | Transport::Web | Transport::Mirror => {
+                session.follow()
+            }
+            Transport::Ssh | Transport::Api => session.relay_pings(),
         }
         if peer.transport != Transport::Mirror {
             session.set_host_key(Some((Policy::EXAMPLE_KEY, 0)));
@@ -93,11 +95,6 @@ impl Client {
 
     pub fn is_mirror(&self) -> bool {
         self.peer.transport == Transport::Mirror
-    }
-
-    /// Guests see the mirror's canvas, and keep none of their own.
-    pub fn is_guest(&self) -> bool {
-        matches!(self.peer.transport, Transport::Ssh | Transport::Web)
     }
 
     pub fn deadline_ms(&self) -> Option<u64> {
@@ -177,7 +174,7 @@ impl Client {
         match event {
             SessionEvent::Answered(request, Ok(true)) => {
                 checker.confirmed(&self.player, request);
-                if self.is_guest() {
+                if self.peer.sees_mirror() {
                     checker.count("guest's placement");
                 }
             }

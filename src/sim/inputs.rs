@@ -30,6 +30,8 @@ const LAST_NEWCOMER: u8 = 17;
 /// A client tries a pixel or an undo, whatever it knows about its lock, and aims somewhere.
 pub fn play(world: &mut World) {
     let Some(index) = pick_client(world, |_| true) else { return };
+    // An aim that is still unread on a connection that was given up would replace this one.
+    let may_be_overtaken = world.has_abandoned_connection();
     let (random, client) = (&mut world.random, &mut world.clients[index]);
     let pixel = Pixel::new(random.u16(COLUMNS), random.u16(ROWS), random.u8(..5));
     client.session.request(if random.u8(..5) == 0 { Request::Undo } else { Request::Place(pixel) });
@@ -40,6 +42,7 @@ pub fn play(world: &mut World) {
     if intent != client.wanted.intent {
         // A session does not send an aim that is changed and changed back within its pace.
         let is_certain = world.now_ms > client.aim_changed_ms + AIM_PACE_MS
+            && !may_be_overtaken
             && client.session.is_joined()
             && pixel.position.y < ROWS.end - 1;
         client.aim_changed_ms = world.now_ms;

@@ -1,6 +1,7 @@
 //! The host's machine: its clocks, workers that are slow, a disk that fails, and a server that crashes.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use super::checker::Checker;
 use super::event_loop::EventLoop;
@@ -39,7 +40,7 @@ impl Machine {
             connections: 40,
             players_per_address: 9,
             backlog_frames: random.usize(4..60),
-            heavy_sweep_writes: random.usize(1..12),
+            charge_per_write: Duration::from_millis(random.u64(..24)),
             most_deltas: random.usize(..12),
             repaint_step_rows: random.usize(1..8).pow(2),
             ..Policy::example(RunId(0))

@@ -94,10 +94,10 @@ fn expect_news(world: &World, index: usize, expect: &mut impl FnMut(u64, String)
         && session.position() == checker.position()
         && session.canvas().is_some_and(|canvas| canvas.size() == state.size);
     let commands = checker.admin.executed_count();
-    if !client.is_guest() && !has_canvas {
+    if !client.peer.sees_mirror() && !has_canvas {
         expect(SWEEP_MS, format!("shows pixel {} and command {commands}", checker.position()));
     }
-    let shared = state.template.as_ref().filter(|_| !client.is_guest());
+    let shared = state.template.as_ref().filter(|_| !client.peer.sees_mirror());
     let template = state.people.template(&client.player).or(shared);
     if (session.is_joined() || client.is_mirror()) && session.template() != template {
         expect(SWEEP_MS, format!("shows its template after command {commands}"));
@@ -173,7 +173,7 @@ fn expect_aim(
 /// Who is online, if every client knows where it stands. The mirror is neither player nor watcher.
 fn online(world: &World) -> Option<Online> {
     // The server counts a client that has gone until it has read all that it had sent.
-    if world.pipes.iter().any(|pipe| pipe.client_end.is_none() && pipe.server_end.is_some()) {
+    if world.has_abandoned_connection() {
         return None;
     }
     let (mut players, mut watchers) = (BTreeSet::new(), 0);

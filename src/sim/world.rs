@@ -52,6 +52,11 @@ impl World {
         pipe.and_then(|pipe| pipe.server_end).is_none_or(|id| self.machine.server.wants_input(id))
     }
 
+    /// Whether the server still has a connection whose client has gone.
+    pub fn has_abandoned_connection(&self) -> bool {
+        self.pipes.iter().any(|pipe| pipe.client_end.is_none() && pipe.server_end.is_some())
+    }
+
     /// Moves one thing on: a job, some bytes, or the server's loop.
     pub fn random_step(&mut self) {
         let worker = self.random.usize(..WORKERS);

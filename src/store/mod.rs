@@ -265,6 +265,12 @@ impl Store {
         Reader { db: &self.db, log: &self.log, size: self.size, unfinished: &self.unfinished }
     }
 
+    /// Lets many small reads share one lock on the file. If that cannot be had, each tries for its own.
+    pub fn read_together<T>(&self, read: impl FnOnce(Reader<'_>) -> T) -> T {
+        let _transaction = self.db.unchecked_transaction();
+        read(self.reader())
+    }
+
     /// How many placements the history holds.
     pub fn position(&self) -> u64 {
         self.log.last_committed_id()

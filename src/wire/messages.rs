@@ -70,10 +70,13 @@ pub enum ClientMessage {
     },
     /// As `AskRoster`, for the newer list.
     AskPeople(u32),
+    /// Ask for snapshots and templates to come as a `Download`.
+    UsePieces,
+    GotPiece,
 }
 
 impl Message for ClientMessage {
-    const KNOWN_VARIANTS: u32 = 20;
+    const KNOWN_VARIANTS: u32 = 22;
     const BULKY_VARIANTS: &[u32] = &[11];
     const MAX_BYTES: usize = crate::model::limits::CLIENT_FRAME_BYTES;
 }
@@ -152,10 +155,20 @@ pub enum ServerMessage {
         name: String,
         answer: String,
     },
+    /// Stands for a `Snapshot` or a `Template`, whose frame has this many bytes and follows in pieces.
+    Download {
+        bytes: u32,
+        is_template: bool,
+    },
+    Piece {
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+        is_template: bool,
+    },
 }
 
 impl Message for ServerMessage {
-    const KNOWN_VARIANTS: u32 = 39;
+    const KNOWN_VARIANTS: u32 = 41;
     const BULKY_VARIANTS: &[u32] = &[6, 19];
     const MAX_BYTES: usize = crate::model::limits::SERVER_FRAME_BYTES;
 }

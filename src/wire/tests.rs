@@ -62,6 +62,8 @@ fn client_messages_keep_their_bytes() {
         (PickTeam("a".into()), "03 11 0161"),
         (AskStandings { round: Some(2), page: 3 }, "04 12 0102 03"),
         (AskPeople(3), "02 13 03"),
+        (UsePieces, "01 14"),
+        (GotPiece, "01 15"),
     ]);
 }
 
@@ -196,6 +198,8 @@ fn server_messages_keep_their_bytes() {
         (M::People(vec![person]), "12 24 01 0161 01 00 010162 02 06 010174 01 01014b"),
         (M::Renamed, "01 25"),
         (M::Overruled { name: "a".into(), answer: "b".into() }, "05 26 0161 0162"),
+        (M::Download { bytes: 300, is_template: true }, "04 27 ac02 01"),
+        (M::Piece { bytes: vec![7, 8], is_template: false }, "05 28 020708 00"),
     ]);
 }
 

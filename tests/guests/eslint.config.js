@@ -5,4 +5,5 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/benches/**"], languageOptions: { globals: { Bun: "readonly" } } },
 ];

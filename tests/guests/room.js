@@ -9,6 +9,8 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
+import { PREAMBLE } from "../../assets/web/generated/constants.js";
+import { Inbox } from "../../assets/web/session/frames.js";
 
 const TARGET = resolve(import.meta.dirname, "../../target");
 export const SCREENSHOTS = join(TARGET, "screenshots");
@@ -255,15 +257,13 @@ export function bitmap(width, height, colorAt) {
   return file;
 }
 
-/** Every JSON message that a page sends from now on. */
+/** Every message that a page sends from now on. */
 export function recordSent(page) {
   const sent = [];
-  page.on("websocket", (socket) =>
-    socket.on(
-      "framesent",
-      ({ payload }) => typeof payload === "string" && sent.push(JSON.parse(payload)),
-    ),
-  );
+  page.on("websocket", (socket) => {
+    const inbox = new Inbox("ClientMessage", PREAMBLE.length);
+    socket.on("framesent", ({ payload }) => sent.push(...inbox.push(payload)));
+  });
   return (kind) =>
     sent.filter((message) => message[kind] !== undefined).map((message) => message[kind]);
 }

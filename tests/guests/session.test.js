@@ -5,12 +5,12 @@ import test from "node:test";
 import { setImmediate as settle } from "node:timers/promises";
 import { deflateSync } from "node:zlib";
 import {
-  BinaryKind,
   CLEAR,
   Reason,
   SERVER_SILENCE_MS,
   UNDO_WINDOW_MS,
 } from "../../assets/web/generated/constants.js";
+import { frame, Inbox } from "../../assets/web/session/frames.js";
 import { Link } from "../../assets/web/session/link.js";
 import { Session } from "../../assets/web/session/session.js";
 import { SourceImage } from "../../assets/web/ui/image.js";
@@ -52,10 +52,7 @@ class Tab {
   constructor({ browserStore = memory(), tabStore = memory() } = {}) {
     this.stores = { browserStore, tabStore };
     const send = (message) => this.#sent.push(structuredClone(message));
-    this.session = new Session(
-      { now: () => this.now, send, acknowledge() {}, ...this.stores },
-      false,
-    );
+    this.session = new Session({ now: () => this.now, send, ...this.stores }, false);
   }
 
   static async playing(turns = READY) {
@@ -84,20 +81,22 @@ class Tab {
     });
   }
 
-  binary(kind, bytes) {
-    return this.session.handleBinary(Uint8Array.from([BinaryKind[kind], ...bytes]).buffer);
-  }
-
-  async picture(kind, area, cells, between = () => {}) {
+  async picture(kind, { corner, width, height }, cells, between = () => {}) {
     const zlib = deflateSync(Uint8Array.from(cells));
-    this.hear({ [`New${kind}`]: { area, depth: 8, zlib_bytes: zlib.length } });
-    await this.binary(kind, zlib.subarray(0, 5));
+    const [picture, is_template] = [
+      { position: 0, width, height, depth: 8, zlib },
+      kind === "Template",
+    ];
+    const message = is_template ? { Template: { corner, picture } } : { Snapshot: picture };
+    const bytes = Uint8Array.from(frame("ServerMessage", message));
+    this.hear({ Download: { bytes: bytes.length, is_template } });
+    await this.session.handlePiece({ bytes: bytes.subarray(0, 5), is_template });
     await between();
-    await this.binary(kind, zlib.subarray(5));
+    await this.session.handlePiece({ bytes: bytes.subarray(5), is_template });
   }
 
-  paint({ x, y, color }) {
-    return this.binary("Pixels", [x, 0, y, 0, color, 0]);
+  paint(pixel) {
+    this.hear({ Pixel: pixel });
   }
 
   quiz(phase, more) {
@@ -305,6 +304,51 @@ test("the verdict says what happened", async () => {
   tab.quiz("Open", { seats: 2, own: null });
   tab.hear({ JoinRefused: { code: Reason.Full, message: "use a terminal" } });
   assert.equal(verdict(tab.session)[0], "The game is full, so you are watching");
+});
+
+test("a template that has gone while the page was away is not shown after it", async () => {
+  const tab = await Tab.playing();
+  for (const [hasTemplate, total] of [
+    [true, 1],
+    [true, 1],
+    [false, 0],
+  ]) {
+    tab.welcome();
+    if (hasTemplate) await tab.picture("Template", area(1, 0, 1, 1), [1]);
+    await tab.picture("Canvas", area(0, 0, 4, 1), [0, 0, 0, 0]);
+    assert.equal(tab.session.templates.total, total);
+  }
+});
+
+test("messages have the protocol's bytes, and are read however those are cut", () => {
+  const score = { standing: 3, placed: 4, quiz: -1 };
+  const cases = [
+    [{ Pixels: [{ x: 300, y: 2, color: 200 }] }, "06 09 01 ac02 02 c8"],
+    ["Resumed", "01 07"],
+    [
+      { Answer: { number: 2 ** 49, outcome: { Refused: { code: 8, message: "é" } } } },
+      "0e 0b 8080808080808001 02 08 02c3a9",
+    ],
+    [
+      { TeamStandings: [{ name: "t", members: 2, score, template_percent: null }] },
+      "09 21 01 0174 02 030401 00",
+    ],
+  ];
+  const messages = cases.map(([message]) => message);
+  const bytes = Buffer.from(cases.map(([, hex]) => hex.replaceAll(" ", "")).join(""), "hex");
+  assert.deepEqual(
+    messages.flatMap((it) => frame("ServerMessage", it)),
+    [...bytes],
+  );
+  const stream = Uint8Array.from([1, 1, ...bytes, 2, 127, 0]);
+  for (let cut = 0; cut < stream.length; cut++) {
+    const inbox = new Inbox("ServerMessage", 2);
+    const read = [stream.subarray(0, cut), stream.subarray(cut)].flatMap((part) =>
+      inbox.push(part),
+    );
+    assert.deepEqual(read, [...messages, "Unknown"]);
+  }
+  assert.throws(() => frame("ClientMessage", { Inspect: { x: -1, y: 0 } }), RangeError);
 });
 
 test("a silent socket is replaced, but only once a plain request has got through", async () => {

@@ -4,6 +4,7 @@
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import test from "node:test";
+import { frame } from "../../assets/web/session/frames.js";
 import { PHONE, Room } from "./room.js";
 
 const SIZES = [
@@ -106,7 +107,7 @@ class Tour {
     tour.page = await room.blankPage({ ...PHONE, deviceScaleFactor: 1 });
     await tour.page.routeWebSocket(/play/, (socket) => {
       socket.connectToServer();
-      tour.slipIn = (message) => socket.send(JSON.stringify(message));
+      tour.slipIn = (message) => socket.send(Buffer.from(frame("ServerMessage", message)));
     });
     await tour.page.goto(`${room.banner.web}/${query}`);
     return tour;

@@ -5,16 +5,15 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 
 use rustix::process::Signal;
-use serde_json::json;
 use socket2::{Domain, Socket, Type};
-use tungstenite::Message;
 
 use crate::ssh::{guest, port};
 use crate::support::guest::Trusting;
 use crate::support::http::get;
+use crate::support::page::Page;
 use crate::support::raw::{self, Raw};
 use crate::support::{BINARY, Home, PATIENCE, Process, Server, eventually};
-use crate::web::{Page, site};
+use crate::web::site;
 
 fn dial_from(source: Ipv4Addr, server: &Server) -> TcpStream {
     let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
@@ -22,16 +21,6 @@ fn dial_from(source: Ipv4Addr, server: &Server) -> TcpStream {
     socket.connect(&site(server).parse::<SocketAddr>().unwrap().into()).unwrap();
     socket.set_read_timeout(Some(PATIENCE)).unwrap();
     socket.into()
-}
-
-fn open_page(source: Ipv4Addr, server: &Server) -> Page {
-    let url = format!("ws://{}/play", site(server));
-    Page(tungstenite::client(url, dial_from(source, server)).unwrap().0)
-}
-
-fn join(page: &mut Page, number: u32) {
-    let token = number.to_le_bytes().repeat(8);
-    page.send(&json!({ "Join": { "name": format!("p{number}"), "token": token } }));
 }
 
 fn loopback(number: u32) -> Ipv4Addr {
@@ -90,12 +79,12 @@ fn seven_hundred_browsers_all_get_in() {
             assert_eq!(status, "HTTP/1.1 200 OK");
         }
         let mut pages = Vec::from_iter((0..700).map(|browser| {
-            let mut page = open_page(source(browser), &server);
-            join(&mut page, browser);
+            let mut page = Page::open(dial_from(source(browser), &server), None).unwrap();
+            page.send(&raw::join(&format!("p{browser}"), browser)).unwrap();
             page
         }));
         for page in &mut pages {
-            page.until("Joined").unwrap();
+            page.until(raw::JOINED).unwrap();
         }
         assert_eq!(home.ask(&server, "status --json").json()["online"], 700);
         assert!(!server.log().contains("turned away"), "{}", server.log());
@@ -179,8 +168,9 @@ fn a_guests_answer_never_overtakes_its_pixel() {
     let home = Home::new();
     let server = home.serve("--memory --ssh-port 0 --cooldown 0");
     // With this many guests the mirror pauses after each pixel, and so lags behind the next one.
-    let _crowd = Vec::from_iter((0..400).map(|number| open_page(loopback(number), &server)));
-    let (ana, mut page) = (guest(&server, "ana", 1), Page::own(&server));
+    let crowd = Vec::from_iter((10..50).map(|key| guest(&server, "ben", key)));
+    crowd.iter().for_each(|guest| guest.expect("ready"));
+    let ana = guest(&server, "ana", 1);
     let mut stranger = Raw::player(&server.address, "eve", 2).unwrap();
     let mut number = 0;
     let mut make_mirror_pause = || {
@@ -189,24 +179,7 @@ fn a_guests_answer_never_overtakes_its_pixel() {
         stranger.until(raw::ANSWER).unwrap();
     };
     ana.expect("ready");
-    join(&mut page, 1);
-    page.until("Joined").unwrap();
-    for x in 1..=8_u8 {
-        make_mirror_pause();
-        let pixel = json!({ "x": x, "y": 9, "color": 5 });
-        page.send(&json!({ "Place": { "sender": 1, "number": x, "pixel": pixel } }));
-        let mut has_pixel = false;
-        loop {
-            match page.0.read().unwrap() {
-                Message::Binary(bytes) => {
-                    has_pixel |= bytes[1..].chunks(6).any(|it| it == [x, 0, 9, 0, 5, 0]);
-                }
-                Message::Text(text) if text.contains("Answer") => break,
-                _ => {}
-            }
-        }
-        assert!(has_pixel, "the answer for {x},9 came first");
-
+    for x in 1..=8 {
         ana.send(&format!("g{x},5\r"));
         ana.expect(&format!("{x},5 is white"));
         make_mirror_pause();

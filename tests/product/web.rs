@@ -1,78 +1,27 @@
 //! The web gateway's routes and guards. tests/guests has the page itself, in a browser.
 
-use std::net::{TcpListener, TcpStream};
-use std::time::Instant;
+use std::net::TcpListener;
 
-use serde_json::{Value, json};
-use tungstenite::client::IntoClientRequest;
-use tungstenite::error::ProtocolError;
-use tungstenite::{Error, HandshakeError, Message, WebSocket};
+use serde_json::Value;
+use tungstenite::Message;
 
 use crate::support::http::{self, dial, get};
-use crate::support::{Home, PATIENCE, Server, assert_is_close, eventually};
+use crate::support::page::Page;
+use crate::support::{Home, Server, assert_is_close, eventually, raw};
+
+const JOIN_REFUSED: u8 = 5;
+const ADMIN_REFUSED: u8 = 22;
+const DOWNLOAD: u8 = 39;
+const PIECE: u8 = 40;
+const USE_PIECES: &[u8] = &[1, 20];
+const GOT_PIECE: &[u8] = &[1, 21];
 
 pub fn site(server: &Server) -> &str {
     server.banner["web"].as_str().unwrap().trim_start_matches("http://")
 }
 
-pub struct Page(pub WebSocket<TcpStream>);
-
-/// Panics unless an error means that the server has closed the socket.
-#[track_caller]
-fn assert_is_closed(error: &Error) {
-    match error {
-        Error::ConnectionClosed
-        | Error::AlreadyClosed
-        | Error::Protocol(
-            ProtocolError::ResetWithoutClosingHandshake | ProtocolError::SendAfterClosing,
-        ) => {}
-        Error::Io(error) => assert_is_close(error),
-        other => panic!("the socket was not closed: {other}"),
-    }
-}
-
-impl Page {
-    /// `None` if the server answers with an HTTP error.
-    fn open(server: &Server, origin: &str) -> Option<Self> {
-        let mut request = format!("ws://{}/play", site(server)).into_client_request().unwrap();
-        request.headers_mut().insert("Origin", origin.parse().unwrap());
-        match tungstenite::client(request, dial(server)) {
-            Ok((socket, _)) => Some(Self(socket)),
-            Err(HandshakeError::Failure(Error::Http(_))) => None,
-            Err(error) => panic!("the server neither took nor refused the socket: {error}"),
-        }
-    }
-
-    pub fn own(server: &Server) -> Self {
-        Self::open(server, &format!("http://{}", site(server))).unwrap()
-    }
-
-    pub fn send(&mut self, message: &Value) {
-        if let Err(error) = self.0.send(Message::text(message.to_string())) {
-            assert_is_closed(&error);
-        }
-    }
-
-    /// `None` if the socket closes first.
-    pub fn until(&mut self, kind: &str) -> Option<Value> {
-        // The server's pings keep each read from timing out.
-        let deadline = Instant::now() + PATIENCE;
-        loop {
-            assert!(Instant::now() < deadline, "the socket stayed open, and no {kind} came");
-            let message = match self.0.read() {
-                Ok(message) => message,
-                Err(error) => {
-                    assert_is_closed(&error);
-                    return None;
-                }
-            };
-            if let Message::Text(text) = message
-                && let Some(found) = serde_json::from_str::<Value>(&text).unwrap().get(kind)
-            {
-                return Some(found.clone());
-            }
-        }
-    }
+fn own_page(server: &Server) -> Page {
+    Page::open(dial(server), Some(&format!("http://{}", site(server)))).unwrap()
 }
 
 #[test]
@@ -110,37 +59,63 @@ fn a_socket_is_for_this_page_and_within_bounds() {
     let home = Home::new();
     let server = home.serve("--memory");
     for origin in ["http://elsewhere.example", "null", "http://127.0.0.1:1"] {
-        assert!(Page::open(&server, origin).is_none(), "{origin}");
+        assert!(Page::open(dial(&server), Some(origin)).is_none(), "{origin}");
     }
     let offences = [
-        vec![json!({ "Guess": { "round": 0, "text": "x".repeat(5000) } })],
-        vec![json!("nonsense")],
-        vec![json!({ "Follow": { "resume": null } })],
-        vec![json!({ "Pong": 0 }); 2000],
+        (raw::frame((15_u8, 0, "x".repeat(5000))), "over the limit"),
+        ([raw::FOLLOW; 2].concat(), "follows already"),
+        (GOT_PIECE.to_vec(), "no piece was on its way"),
     ];
-    for messages in offences {
-        let mut page = Page::own(&server);
-        page.until("Welcome").unwrap();
-        messages.iter().for_each(|message| page.send(message));
-        page.send(&json!("AskActivity"));
-        assert_eq!(page.until("Activity"), None, "{}", messages[0]);
+    for (bytes, why) in offences {
+        let mut page = own_page(&server);
+        page.send(&bytes).unwrap();
+        assert!(page.goodbye().contains(why), "{why}");
     }
+    let mut page = own_page(&server);
+    page.0.get_mut().socket.send(Message::text("text")).unwrap();
+    assert_is_close(&page.until(raw::GOODBYE).unwrap_err());
+}
+
+#[test]
+fn a_page_gets_pixels_and_answers_between_the_pieces_of_its_canvas() {
+    let home = Home::new();
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise = image::RgbImage::from_fn(500, 500, |_, _| [(); 3].map(|()| random.u8(..)).into());
+    noise.save(home.path("noise.png")).unwrap();
+    home.run("import noise.png --file noise").ok();
+    let server = home.serve("noise --cooldown 0");
+    let mut page = own_page(&server);
+    page.send(&[USE_PIECES, raw::FOLLOW].concat()).unwrap();
+    let (length, _): (usize, bool) = postcard::from_bytes(&page.until(DOWNLOAD).unwrap()).unwrap();
+    let next_piece = |page: &mut Page| postcard::from_bytes::<Vec<u8>>(&page.until(PIECE).unwrap());
+    let mut frame = Vec::from_iter((0..8).flat_map(|_| next_piece(&mut page).unwrap()));
+
+    page.send(&[raw::join("ana", 1), raw::place(1, 0, 0, 5), raw::place(2, 0, 0, 6)].concat())
+        .unwrap();
+    let kinds = std::iter::repeat_with(|| page.next().unwrap().0);
+    let before_answer = Vec::from_iter(kinds.take_while(|&kind| kind != raw::ANSWER));
+    assert!(!before_answer.contains(&PIECE) && frame.len() < length, "{before_answer:?}");
+    while frame.len() < length {
+        page.send(GOT_PIECE).unwrap();
+        frame.extend(next_piece(&mut page).unwrap());
+    }
+    let body: Vec<u8> = postcard::from_bytes(&frame).unwrap();
+    assert_eq!((frame.len(), body[0]), (length, raw::SNAPSHOT));
 }
 
 #[test]
 fn a_browser_on_the_hosts_machine_has_no_allowance_of_the_hosts() {
     let home = Home::new();
     let server = home.serve("--memory --players-per-address 1");
-    let mut pages = [1, 2].map(|token| {
-        (Page::own(&server), json!({ "Join": { "name": "ana", "token": vec![token; 32] } }))
-    });
-    let [(first, join), (second, join_again)] = &mut pages;
-    first.send(join);
-    assert_eq!(first.until("Joined").unwrap()["name"], "ana");
-    second.send(join_again);
-    assert!(second.until("JoinRefused").unwrap().to_string().contains("127.0.0.1 has its limit"));
-    first.send(&json!({ "Order": "Pause" }));
-    assert!(first.until("OrderRefused").unwrap().to_string().contains("host's own machine"));
+    let [mut first, mut second] = [(); 2].map(|()| own_page(&server));
+    let text = |body: Vec<u8>| String::from_utf8_lossy(&body).into_owned();
+    first.send(&raw::join("ana", 1)).unwrap();
+    assert!(first.until(raw::JOINED).unwrap().starts_with(b"\x03ana"));
+    second.send(&raw::join("ana", 2)).unwrap();
+    assert!(text(second.until(JOIN_REFUSED).unwrap()).contains("127.0.0.1 has its limit"));
+    let pause = raw::frame((11_u8, 8_u8));
+    first.send(&pause).unwrap();
+    assert!(text(first.until(ADMIN_REFUSED).unwrap()).contains("host's own machine"));
 }
 
 #[test]

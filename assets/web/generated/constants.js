@@ -1,7 +1,7 @@
 // `cargo test` writes this file from src/gateway/web/generated.rs.
 
 export const Reason = {"Full":5,"BadName":6,"Locked":8,"Waiting":17,"Kicked":18};
-export const BinaryKind = {"Pixels":0,"Canvas":1,"Template":2};
+export const PREAMBLE = [84,69,82,77,80,76,65,67,69,10,1,0];
 export const CLEAR = 255;
 export const DEFAULT_PORT = 7522;
 export const RIGHT_SCORE = 5;

@@ -62,7 +62,9 @@ export type ClientMessage =
   | "CancelAdmin"
   | { PickTeam: string }
   | { AskStandings: { round: number | null; page: number } }
-  | { AskPeople: number };
+  | { AskPeople: number }
+  | "UsePieces"
+  | "GotPiece";
 export type Conditions = { paused: boolean; finish_in_ms: number | null; doors_closed: boolean; banner: string; protected: Array<Area> };
 export type Delta = { x: number; y: number; color: number };
 export type HeatSample = { at: Point; age_s: number };
@@ -83,10 +85,6 @@ export type Phase =
   | "Missed"
   | { Revealed: string }
   | "Over";
-export type PictureHeader = { area: Area; depth: number; zlib_bytes: number };
-export type PictureMessage =
-  | { NewCanvas: PictureHeader }
-  | { NewTemplate: PictureHeader | null };
 export type PlayerInfo = { name: string; online: boolean; banned: boolean; address: string | null; placed: number; seen_ms: number };
 export type PlayerStanding = { name: string; team: string | null; score: Score };
 export type Point = { x: number; y: number };
@@ -137,9 +135,11 @@ export type ServerMessage =
   | { StandingsRefused: Refusal }
   | { People: Array<Person> }
   | "Renamed"
-  | { Overruled: { name: string; answer: string } };
+  | { Overruled: { name: string; answer: string } }
+  | { Download: { bytes: number; is_template: boolean } }
+  | { Piece: { bytes: Uint8Array<ArrayBuffer>; is_template: boolean } };
 export type Settings = { title: string; cooldown_ms: number; bank: number };
-export type Snapshot = { position: number; width: number; height: number; depth: number; zlib: number[] };
+export type Snapshot = { position: number; width: number; height: number; depth: number; zlib: Uint8Array<ArrayBuffer> };
 export type StandingsPage = { round: number; players: Array<PlayerStanding>; teams: Array<TeamStanding>; is_last: boolean };
 export type Swatch = { rgb: Array<number>; name: string };
 export type TeamStanding = { name: string; members: number; score: Score; template_percent: number | null };

@@ -1,56 +1,55 @@
-// The binary messages, which src/gateway/web/messages.rs describes.
+// A snapshot or a template that is arriving in pieces.
 
-/** @import { Delta, PictureHeader } from "../generated/messages" */
+/** @import { Delta, Point, Snapshot } from "../generated/messages" */
+import { Inbox, joined } from "./frames.js";
 import { Picture } from "./picture.js";
 
-/**
- * @param {ArrayBuffer} bytes
- * @returns {Generator<Delta>}
- */
-export function* decodePixels(bytes) {
-  const view = new DataView(bytes);
-  for (let at = 0; at < view.byteLength; at += 6) {
-    const [x, y, color] = [at, at + 2, at + 4].map((offset) => view.getUint16(offset, true));
-    yield { x, y, color };
-  }
-}
-
-/** A picture that is arriving in pieces. */
 export class Download {
   /** What has been placed since the picture was taken. @type {Delta[]} */
   newerPixels = [];
-  /** @type {ArrayBuffer[]} */
+  /** @type {Uint8Array[]} */
   #pieces = [];
   #bytes = 0;
-  #header;
+  #total;
 
-  /** @param {PictureHeader} header */
-  constructor(header) {
-    this.#header = header;
+  /** @param {number} total How many bytes are to come. */
+  constructor(total) {
+    this.#total = total;
   }
 
   /** From 0 to 1. */
   get progress() {
-    return this.#bytes / this.#header.zlib_bytes;
+    return this.#bytes / this.#total;
   }
 
   /**
-   * Gives the picture with its last piece.
-   * @param {ArrayBuffer} piece
+   * Returns whether it was the last.
+   * @param {Uint8Array} piece
    */
-  async add(piece) {
+  add(piece) {
     this.#pieces.push(piece);
-    this.#bytes += piece.byteLength;
-    if (this.progress < 1) return null;
-    const { area, depth } = this.#header;
-    const inflated = new Blob(this.#pieces)
-      .stream()
-      .pipeThrough(new DecompressionStream("deflate"));
+    this.#bytes += piece.length;
+    return this.#bytes >= this.#total;
+  }
+
+  /** Null for a template that has been taken away. */
+  async finish() {
+    const [message] = new Inbox("ServerMessage", 0).push(joined(this.#pieces));
+    if (typeof message === "string") return null;
+    if ("Snapshot" in message) return this.#unpack({ x: 0, y: 0 }, message.Snapshot);
+    const template = "Template" in message ? message.Template : null;
+    return template && this.#unpack(template.corner, template.picture);
+  }
+
+  /**
+   * @param {Point} corner
+   * @param {Snapshot} snapshot
+   */
+  async #unpack(corner, { width, height, depth, zlib }) {
+    const inflated = new Blob([zlib]).stream().pipeThrough(new DecompressionStream("deflate"));
     const bytes = new Uint8Array(await new Response(inflated).arrayBuffer());
-    const picture = new Picture(
-      area,
-      depth === 4 ? halves(bytes, area.width * area.height) : bytes,
-    );
+    const cells = depth === 4 ? halves(bytes, width * height) : bytes;
+    const picture = new Picture({ corner, width, height }, cells);
     for (const pixel of this.newerPixels) picture.set(pixel);
     return picture;
   }

@@ -1,7 +1,9 @@
-// The WebSocket, which comes back by itself.
+// The WebSocket, which carries the same protocol as a terminal's socket, and comes back by itself.
 
+/** @import { ClientMessage, ServerMessage } from "../generated/messages" */
 /** @import { Session } from "./session.js" */
-import { SERVER_SILENCE_MS } from "../generated/constants.js";
+import { PREAMBLE, SERVER_SILENCE_MS } from "../generated/constants.js";
+import { frame, Inbox } from "./frames.js";
 
 const UNAVAILABLE = 503;
 const FIRST_RETRY_MS = 250;
@@ -37,9 +39,10 @@ export class Link {
     this.#connect();
   }
 
-  /** @param {string | ArrayBuffer} data */
-  send(data) {
-    if (this.#socket && this.#socket.readyState === this.#socket.OPEN) this.#socket.send(data);
+  /** @param {ClientMessage} message */
+  send(message) {
+    if (this.#socket && this.#socket.readyState === this.#socket.OPEN)
+      this.#socket.send(Uint8Array.from(frame("ClientMessage", message)));
   }
 
   handleTime() {
@@ -57,22 +60,35 @@ export class Link {
   }
 
   #connect() {
-    this.#socket = this.#network.openSocket();
-    this.#socket.binaryType = "arraybuffer";
+    const [socket, inbox] = [
+      this.#network.openSocket(),
+      new Inbox("ServerMessage", PREAMBLE.length),
+    ];
+    this.#socket = socket;
     this.#lastHeard = this.#session.cx.now();
-    this.#socket.onclose = () => this.#lose();
-    this.#socket.onmessage = ({ data }) => {
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () =>
+      socket.send(Uint8Array.from([...PREAMBLE, ...frame("ClientMessage", "UsePieces")]));
+    socket.onclose = () => this.#lose();
+    socket.onmessage = ({ data }) => {
       this.#lastHeard = this.#session.cx.now();
-      if (typeof data !== "string") return this.#enqueue(() => this.#session.handleBinary(data));
-      const message = JSON.parse(data);
-      if (message.Welcome) this.#retryMs = FIRST_RETRY_MS;
-      this.#enqueue(() => this.#session.handleMessage(message));
+      for (const message of inbox.push(new Uint8Array(data))) this.#receive(message);
     };
+  }
+
+  /** @param {ServerMessage} message */
+  #receive(message) {
+    if (typeof message !== "string" && "Piece" in message) {
+      this.send("GotPiece");
+      return this.#enqueue(() => this.#session.handlePiece(message.Piece));
+    }
+    if (typeof message !== "string" && "Welcome" in message) this.#retryMs = FIRST_RETRY_MS;
+    this.#enqueue(() => this.#session.handleMessage(message));
   }
 
   #lose() {
     if (!this.#socket) return;
-    this.#socket.onclose = this.#socket.onmessage = null;
+    this.#socket.onopen = this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
     this.#socket = null;
     this.#handleFailure();

@@ -1,11 +1,11 @@
 // All that the page knows of the server. It routes each message to a part, and has no socket or clock of its own.
 
-/** @import { Delta, PictureMessage, Refusal, ServerMessage, Welcome } from "../generated/messages" */
+/** @import { Delta, Refusal, ServerMessage, Welcome } from "../generated/messages" */
 /** @import { Context, Phrase, Platform } from "./types" */
-import { BinaryKind, Reason } from "../generated/constants.js";
+import { Reason } from "../generated/constants.js";
 import { Board } from "./board.js";
 import { Contestant } from "./contestant.js";
-import { decodePixels, Download } from "./download.js";
+import { Download } from "./download.js";
 import { Placer } from "./placer.js";
 import { Player } from "./player.js";
 import { Subscriptions } from "./subscriptions.js";
@@ -22,6 +22,8 @@ export class Session {
   canvasDownload = null;
   /** @type {Download | null} */
   #templateDownload = null;
+  /** Whether the shared template is from an earlier connection. */
+  #isTemplateOld = false;
   #isKicked = false;
   /** @type {{ text: Phrase, until: number }} */
   #toast = { text: "", until: 0 };
@@ -56,19 +58,18 @@ export class Session {
     return this.#isKicked || (this.contestant.isFinal && !this.onlyWatches);
   }
 
-  /** @param {ServerMessage | PictureMessage} message */
+  /** @param {ServerMessage} message */
   handleMessage(message) {
     if (message === "Renamed") this.subscriptions.handleRepainted();
     if (typeof message === "string") return;
     const { board, player, placer, contestant, subscriptions } = this;
-    if ("Ping" in message) this.cx.send({ Pong: message.Ping });
+    if ("Pixel" in message) this.#handlePixel(message.Pixel);
+    else if ("Pixels" in message) message.Pixels.forEach((pixel) => this.#handlePixel(pixel));
+    else if ("Ping" in message) this.cx.send({ Pong: message.Ping });
     else if ("Welcome" in message) this.#handleWelcome(message.Welcome);
     else if ("Goodbye" in message) this.#handleGoodbye(message.Goodbye);
-    else if ("NewCanvas" in message) this.canvasDownload = new Download(message.NewCanvas);
-    else if ("NewTemplate" in message) {
-      this.#templateDownload = message.NewTemplate && new Download(message.NewTemplate);
-      if (!message.NewTemplate) this.templates.setShared(null);
-    } else if ("Joined" in message) {
+    else if ("Download" in message) this.#startDownload(message.Download);
+    else if ("Joined" in message) {
       player.handleJoined(message.Joined);
       placer.handleJoined();
       contestant.handleJoined();
@@ -99,17 +100,20 @@ export class Session {
 
   /**
    * The next message has to wait until this is done.
-   * @param {ArrayBuffer} message
+   * @param {{ bytes: Uint8Array, is_template: boolean }} piece
    */
-  async handleBinary(message) {
-    const [kind, bytes] = [new Uint8Array(message)[0], message.slice(1)];
-    if (kind === BinaryKind.Pixels) {
-      for (const pixel of decodePixels(bytes)) this.#handlePixel(pixel);
-      return;
+  async handlePiece({ bytes, is_template }) {
+    const download = is_template ? this.#templateDownload : this.canvasDownload;
+    if (!download?.add(bytes)) return;
+    const picture = await download.finish();
+    if (is_template) {
+      this.#templateDownload = null;
+      return this.templates.setShared(picture);
     }
-    this.cx.acknowledge();
-    if (kind === BinaryKind.Canvas) await this.#handleCanvasPiece(bytes);
-    else await this.#handleTemplatePiece(bytes);
+    this.canvasDownload = null;
+    this.board.canvas = picture;
+    this.subscriptions.handleRepainted();
+    this.templates.recount();
   }
 
   handleTime() {
@@ -139,6 +143,8 @@ export class Session {
     this.board.handleConditions(conditions);
     this.board.round = 1;
     this.#handleTeams([]);
+    this.#isTemplateOld = true;
+    this.cx.send({ Follow: { resume: null } });
     this.contestant.handleConnected();
     if (!this.onlyWatches) this.player.handleConnected();
   }
@@ -166,22 +172,13 @@ export class Session {
     if (replaced !== undefined) this.templates.handlePixel(pixel, replaced);
   }
 
-  /** @param {ArrayBuffer} piece */
-  async #handleCanvasPiece(piece) {
-    const canvas = await this.canvasDownload?.add(piece);
-    if (!canvas) return;
-    this.canvasDownload = null;
-    this.board.canvas = canvas;
-    this.subscriptions.handleRepainted();
-    this.templates.recount();
-  }
-
-  /** @param {ArrayBuffer} piece */
-  async #handleTemplatePiece(piece) {
-    const template = await this.#templateDownload?.add(piece);
-    if (!template) return;
-    this.#templateDownload = null;
-    this.templates.setShared(template);
+  /** @param {{ bytes: number, is_template: boolean }} download */
+  #startDownload({ bytes, is_template }) {
+    if (is_template) this.#templateDownload = new Download(bytes);
+    else this.canvasDownload = new Download(bytes);
+    // A template is announced ahead of the first canvas, if there is one.
+    if (this.#isTemplateOld && !is_template) this.templates.setShared(null);
+    this.#isTemplateOld = false;
   }
 }
 

@@ -1,4 +1,4 @@
-import type { ClientMessage } from "../generated/messages";
+import type { ClientMessage, ServerMessage } from "../generated/messages";
 
 /** Words to show. In a list, every second part is somebody's text, which may run right to left. */
 export type Phrase = string | string[];
@@ -15,8 +15,6 @@ export interface Platform {
   /** Milliseconds on a clock that nobody can set. */
   now(): number;
   send(message: ClientMessage): void;
-  /** Tells the server that a piece of a picture has arrived. */
-  acknowledge(): void;
   /** Shared by all tabs, and kept for good. */
   browserStore: Store;
   tabStore: Store;
@@ -26,3 +24,23 @@ export interface Platform {
 export interface Context extends Platform {
   toast(text: Phrase): void;
 }
+
+export interface Messages {
+  ClientMessage: ClientMessage;
+  ServerMessage: ServerMessage;
+}
+
+/** How a value lies in a message's bytes. */
+export type Format =
+  | "bool"
+  | "byte"
+  | "unsigned"
+  | "signed"
+  | "string"
+  | "bytes"
+  | { type: string }
+  | { option: Format }
+  | { list: Format }
+  | { tuple: Format[] }
+  | { fields: [string, Format][] }
+  | { variants: [string, Format | null][] };

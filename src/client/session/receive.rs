@@ -41,6 +41,7 @@ impl Session {
             M::Online(online) => self.online = online.into(),
             M::Ping(number) => self.receive_ping(BuzzRound(number)),
             M::Snapshot(snapshot) => self.receive_snapshot(&snapshot)?,
+            M::Download { .. } | M::Piece { .. } => return Err(out_of_order()),
             M::Resumed if self.replica.is_none() => return Err(out_of_order()),
             M::Resumed => {
                 debug!("resumed the feed");

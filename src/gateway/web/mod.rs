@@ -7,19 +7,16 @@ mod caller;
 #[cfg(test)]
 mod generated;
 mod http;
-mod messages;
 mod page;
-mod pictures;
-mod pieces;
 mod proxy;
 mod routes;
 mod socket;
 mod state;
 mod timer;
+mod websocket;
 
 use std::sync::Arc;
 
-use pictures::Pictures;
 pub use proxy::Proxy;
 use state::WebState;
 
@@ -30,8 +27,7 @@ use crate::server::{Listener, Transport};
 impl Gateways {
     pub fn open_web(&self, listener: Listener, proxy: Proxy) -> Result<()> {
         let (shared, proxies) = (Arc::clone(&self.shared), proxy.trusted().to_vec());
-        let (pictures, api) = (Pictures::default(), api::ApiState::default());
-        let web = Arc::new(WebState { shared, proxy, pictures, api });
+        let web = Arc::new(WebState { shared, proxy, api: api::ApiState::default() });
         let router = routes::router(&web);
         self.listen(
             listener,

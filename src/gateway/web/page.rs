@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 
-use axum::extract::ws::rejection::WebSocketUpgradeRejection;
-use axum::extract::{Request, State, WebSocketUpgrade};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::{StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
-use tracing::info;
+use tungstenite::handshake::server::create_response_with_body;
 
 use super::assets::{ASSETS, media_type};
 use super::caller::Caller;
 use super::socket;
 use super::state::WebState;
 use crate::formats::qr::QrCode;
-use crate::model::limits;
 use crate::server::{LogLine, Peer, Transport};
 
 type Answer = Result<Response, StatusCode>;
@@ -57,8 +56,7 @@ async fn limit_rate(
 async fn play(
     State(web): State<Arc<WebState>>,
     Extension(caller): Extension<Arc<Caller>>,
-    headers: HeaderMap,
-    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+    mut request: Request,
 ) -> Answer {
     let address = caller.address();
     let turn_away = |status, why: String| {
@@ -66,27 +64,17 @@ async fn play(
         web.shared.connector.log(LogLine::TurnedAway { peer, why });
         status
     };
-    if let Some(origin) = web.proxy.other_origin(&headers) {
+    if let Some(origin) = web.proxy.other_origin(request.headers()) {
         let why =
             format!("its page is at {origin}; if that is your proxy, give it as --public-url");
         return Err(turn_away(StatusCode::FORBIDDEN, why));
     }
-    let upgrade = upgrade.map_err(|rejection| {
+    let response = create_response_with_body(&request, Body::empty).map_err(|_| {
         let why = "it asked for no WebSocket; a proxy has to pass on Upgrade and Connection";
-        turn_away(rejection.status(), why.to_owned())
+        turn_away(StatusCode::BAD_REQUEST, why.to_owned())
     })?;
-    let max_bytes = limits::CLIENT_FRAME_BYTES;
-    let upgrade = upgrade
-        .max_message_size(max_bytes)
-        .max_frame_size(max_bytes)
-        .read_buffer_size(max_bytes)
-        .write_buffer_size(0);
-    Ok(upgrade.on_upgrade(async move |socket| {
-        info!(%address, "a page connected");
-        socket::run(socket, address, &web).await;
-        info!(%address, "a page disconnected");
-        drop(caller);
-    }))
+    tokio::spawn(socket::hand_over(hyper::upgrade::on(&mut request), caller, web));
+    Ok(response)
 }
 
 async fn qr_code(State(web): State<Arc<WebState>>) -> Answer {

@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use super::api::ApiState;
-use super::pictures::Pictures;
 use super::proxy::Proxy;
 use crate::gateway::state::GatewayState;
 
 pub struct WebState {
     pub shared: Arc<GatewayState>,
     pub proxy: Proxy,
-    pub pictures: Pictures,
     pub api: ApiState,
 }

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use mio::Waker;
 
 use super::pipe::Pipe;
+use super::stream::WrappedSocket;
 use crate::model::Invitation;
 use crate::server::core::Server;
 use crate::server::front::{ConnectionId, Peer};
@@ -18,6 +19,7 @@ pub enum LoopEvent {
     Arrived(Peer, Pipe, Arc<OnceLock<ConnectionId>>),
     /// A pipe has stopped being empty or full.
     Ready(ConnectionId),
+    HandedOver(Peer, Box<dyn WrappedSocket>),
     Log(LogLine),
     NewInvitation(Invitation),
 }
@@ -64,6 +66,11 @@ impl GuestConnector {
         ours
     }
 
+    /// Gives the loop a guest's socket, which it then serves like any other.
+    pub fn hand_over(&self, peer: Peer, socket: Box<dyn WrappedSocket>) {
+        self.notify(LoopEvent::HandedOver(peer, socket));
+    }
+
     pub fn log(&self, line: LogLine) {
         self.notify(LoopEvent::Log(line));
     }
@@ -88,7 +95,7 @@ impl GuestConnector {
         self.notify(LoopEvent::NewInvitation(invitation));
     }
 
-    /// If the server has stopped, the event is dropped, and with it any pipe, which closes it.
+    /// If the server has stopped, the event is dropped, and with it any pipe or socket, which closes it.
     fn notify(&self, event: LoopEvent) {
         self.events.send(event).ok();
         self.waker.wake().ok();

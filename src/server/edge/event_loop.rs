@@ -172,6 +172,9 @@ impl EventLoop {
                     self.handle_pipe_ready(id);
                 }
                 LoopEvent::Ready(id) => self.handle_pipe_ready(id),
+                LoopEvent::HandedOver(peer, socket) => {
+                    self.add_connection(Stream::Wrapped(socket), peer, now);
+                }
                 LoopEvent::Log(line) => self.log.send(line, now.moment),
                 LoopEvent::NewInvitation(invitation) => self.server.set_invitation(invitation, now),
             }

@@ -20,6 +20,7 @@ pub use listener::Listener;
 pub use log_queue::LogReceiver;
 use mio::{Poll, Waker};
 pub use pipe::Pipe;
+pub use stream::WrappedSocket;
 use workers::Workers;
 
 use super::core::Server;

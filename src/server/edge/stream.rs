@@ -6,8 +6,16 @@ use mio::net::TcpStream;
 
 use super::pipe::Pipe;
 
+/// A socket that a gateway has opened, and that carries the protocol inside another one.
+pub trait WrappedSocket: Send {
+    fn socket(&mut self) -> &mut TcpStream;
+    fn reader(&mut self) -> &mut dyn Read;
+    fn writer(&mut self) -> &mut dyn Write;
+}
+
 pub enum Stream {
     Socket(TcpStream),
+    Wrapped(Box<dyn WrappedSocket>),
     Guest(Box<Pipe>),
 }
 
@@ -16,6 +24,7 @@ impl Stream {
     pub fn socket(&mut self) -> Option<&mut TcpStream> {
         match self {
             Self::Socket(socket) => Some(socket),
+            Self::Wrapped(wrapped) => Some(wrapped.socket()),
             Self::Guest(_) => None,
         }
     }
@@ -23,6 +32,7 @@ impl Stream {
     fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::Socket(socket) => socket,
+            Self::Wrapped(wrapped) => wrapped.writer(),
             Self::Guest(pipe) => pipe,
         }
     }
@@ -32,6 +42,7 @@ impl Read for Stream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self {
             Self::Socket(socket) => socket.read(buffer),
+            Self::Wrapped(wrapped) => wrapped.reader().read(buffer),
             Self::Guest(pipe) => pipe.read(buffer),
         }
     }

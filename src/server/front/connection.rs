@@ -7,6 +7,7 @@ use super::backlog::Backlog;
 use super::liveness::Liveness;
 use super::outbox::Outbox;
 use super::peer::{Peer, Transport};
+use super::pieces::Pieces;
 use super::rate_limiter::RateLimiter;
 use crate::model::{Moment, Online, Reason, Refusal, limits};
 use crate::wire::{self, ClientMessage, Inbox, Malformed, ServerMessage};
@@ -73,6 +74,7 @@ pub struct Connection {
     /// Whether its socket is full.
     is_blocked: bool,
     pub outbox: Outbox,
+    pub pieces: Option<Box<Pieces>>,
     pub scheduled: Scheduled,
 }
 
@@ -93,6 +95,7 @@ impl Connection {
             sent_online: Online::default(),
             is_blocked: false,
             outbox,
+            pieces: None,
             scheduled: Scheduled::default(),
         }
     }
@@ -124,8 +127,8 @@ impl Connection {
     /// Whether somebody sees the canvas through it without playing.
     pub fn is_watcher(&self) -> bool {
         let sees_canvas = match self.peer.transport {
-            Transport::Local | Transport::Remote => self.follows,
-            Transport::Ssh | Transport::Web => true,
+            Transport::Local | Transport::Remote | Transport::Web => self.follows,
+            Transport::Ssh => true,
             Transport::Api | Transport::Mirror => false,
         };
         sees_canvas && !self.is_playing
@@ -179,8 +182,7 @@ impl Connection {
             let Some(frame) = self.inbox.pop_frame()? else { break };
             self.stage = Stage::Open;
             self.liveness.handle_heard(now);
-            // The game charges a placement later, and only if it turns out to place nothing.
-            if !matches!(frame, Some(ClientMessage::Place { .. } | ClientMessage::Undo { .. })) {
+            if !frame.as_ref().is_some_and(is_free) {
                 self.rate_limiter.spend(now);
             }
             if let Some(message) = frame {
@@ -222,6 +224,15 @@ impl Connection {
             self.outbox.push(&ServerMessage::Ping(number), backlog);
         }
         is_count_new || is_ping_due
+    }
+
+    /// Queues the pieces that the peer has room for.
+    pub fn queue_pieces(&mut self, backlog: &Backlog) {
+        while !self.is_closing()
+            && let Some(piece) = self.pieces.as_mut().and_then(|pieces| pieces.poll())
+        {
+            self.outbox.push(&piece, backlog);
+        }
     }
 
     pub fn handle_absence(&mut self, absence: Duration, now: Moment) {
@@ -285,4 +296,11 @@ impl Connection {
         assert!(self.inbox.len() <= limits::CLIENT_FRAME_BYTES + largest_read);
         assert!(self.outbox.own_bytes() <= 2 * limits::UNREAD_REPLY_BYTES);
     }
+}
+
+/// Whether a message passes the rate limit. The game charges a placement later, if it turns out to
+/// place nothing, and there are only as many acknowledgements as pieces.
+fn is_free(message: &ClientMessage) -> bool {
+    use ClientMessage as M;
+    matches!(message, M::Place { .. } | M::Undo { .. } | M::GotPiece)
 }

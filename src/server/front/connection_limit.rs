@@ -55,7 +55,7 @@ impl fmt::Display for ConnectionLimit {
             ),
             Self::Gateways { most } => write!(
                 f,
-                "the server is full, at its limit of {most} connections by browser and ssh; \
+                "the server is full, at its limit of {most} HTTP and ssh connections; \
                  try again later, or play with `termplace join`"
             ),
         }

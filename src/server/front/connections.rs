@@ -11,6 +11,7 @@ use tracing::debug;
 use super::backlog::{Backlog, Offset};
 use super::connection::{Connection, Flushed};
 use super::peer::Peer;
+use super::pieces::Picture;
 use super::table::{ConnectionId, ConnectionTable};
 use super::write_scheduler::WriteScheduler;
 use crate::model::{Moment, Online, Pixel, Refusal};
@@ -84,6 +85,15 @@ impl Connections {
         if let Some(connection) = self.table.get_mut(id).filter(|it| it.is_welcomed()) {
             connection.outbox.push(message, &self.backlog);
             self.scheduler.request_sweep();
+        }
+    }
+
+    /// Queues the answer to a question that is in no hurry. A follower gets it with its next
+    /// deltas, which saves a write.
+    pub fn reply_with_deltas(&mut self, id: ConnectionId, message: &ServerMessage) {
+        match self.table.get(id).is_some_and(Connection::follows) {
+            true => self.notify(id, message),
+            false => self.reply(id, message),
         }
     }
 
@@ -196,11 +206,23 @@ impl Connections {
     }
 
     /// Queues a frame that many connections hold, and that may be large.
-    pub(super) fn share(&mut self, id: ConnectionId, frame: &Arc<[u8]>) {
+    pub(super) fn share(&mut self, id: ConnectionId, picture: Picture, frame: &Arc<[u8]>) {
         if let Some(connection) = self.table.get_mut(id).filter(|it| it.is_welcomed()) {
-            connection.outbox.push_shared(Arc::clone(frame), &self.backlog);
+            match &mut connection.pieces {
+                Some(pieces) => {
+                    connection.outbox.push(&pieces.start(picture, frame), &self.backlog)
+                }
+                None => connection.outbox.push_shared(Arc::clone(frame), &self.backlog),
+            }
             self.scheduler.add_download(id, connection);
         }
+    }
+
+    /// Returns whether there was a piece to acknowledge.
+    pub(super) fn acknowledge_piece(&mut self, id: ConnectionId) -> bool {
+        let Some(connection) = self.table.get_mut(id) else { return false };
+        self.scheduler.add_download(id, connection);
+        connection.pieces.as_mut().is_some_and(|pieces| pieces.handle_acknowledgement())
     }
 
     /// Takes the time for which the server was not running out of every peer's silence.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::backlog::{Backlog, Offset};
 use super::connection::Connection;
 use super::connections::Connections;
+use super::pieces::Picture;
 use super::table::ConnectionId;
 use crate::model::{Canvas, Pixel, Template};
 use crate::wire::{self, ServerMessage};
@@ -49,7 +50,7 @@ impl SharedSnapshot {
     }
 
     fn send(&self, id: ConnectionId, connections: &mut Connections) {
-        connections.share(id, &self.frame);
+        connections.share(id, Picture::Canvas, &self.frame);
         connections.follow_from(id, self.offset);
     }
 }
@@ -91,7 +92,7 @@ impl Feed {
     pub fn follow(&mut self, id: ConnectionId, position: Option<u64>, out: &mut Connections) {
         out.start_following(id);
         if let Some(frame) = self.own_templates.get(&id).or(self.template.as_ref()) {
-            out.share(id, frame);
+            out.share(id, Picture::Template, frame);
         }
         if let Some(offset) = position.and_then(|position| out.backlog().find(position)) {
             out.reply(id, &ServerMessage::Resumed);
@@ -133,13 +134,13 @@ impl Feed {
     pub fn set_template(&mut self, frame: Arc<[u8]>, out: &mut Connections) {
         for id in out.ids(Connection::follows) {
             if !self.own_templates.contains_key(&id) {
-                out.share(id, &frame);
+                out.share(id, Picture::Template, &frame);
             }
         }
         self.template = Some(frame);
     }
 
-    /// A guest gets its own template too, though it does not follow, and has the shared one from the mirror.
+    /// An ssh guest gets its own template too, though it does not follow, and has the shared one from the mirror.
     pub fn set_own_template(
         &mut self,
         id: ConnectionId,
@@ -152,10 +153,14 @@ impl Feed {
         };
         let Some(connection) = out.get(id) else { return };
         if old.as_ref().map(Arc::as_ptr) != frame.map(Arc::as_ptr)
-            && (connection.follows() || connection.peer().is_guest())
+            && (connection.follows() || connection.peer().sees_mirror())
         {
             let shared = self.template.as_ref().filter(|_| connection.follows());
-            out.share(id, &frame.or(shared).cloned().unwrap_or_else(|| template_frame(None)));
+            out.share(
+                id,
+                Picture::Template,
+                &frame.or(shared).cloned().unwrap_or_else(|| template_frame(None)),
+            );
         }
     }
 

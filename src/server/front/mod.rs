@@ -11,6 +11,7 @@ mod feed;
 mod liveness;
 mod outbox;
 mod peer;
+mod pieces;
 mod rate_limiter;
 mod table;
 #[cfg(test)]
@@ -32,7 +33,7 @@ pub use peer::{Peer, Transport};
 pub use rate_limiter::RateLimiter;
 pub use table::ConnectionId;
 use tracing::debug;
-pub use write_scheduler::HEAVY_SWEEP_WRITES;
+pub use write_scheduler::CHARGE_PER_WRITE;
 use write_scheduler::WriteScheduler;
 
 use crate::model::{
@@ -51,7 +52,7 @@ pub struct FrontConfig {
     pub connections: usize,
     pub players_per_address: u32,
     pub backlog_frames: usize,
-    pub heavy_sweep_writes: usize,
+    pub charge_per_write: Duration,
 }
 
 /// Something for the front's owner to do, or to know.
@@ -85,7 +86,7 @@ impl Front {
     ) -> Self {
         let backlog = Backlog::new(position, config.backlog_frames);
         Self {
-            connections: Connections::new(backlog, WriteScheduler::new(config.heavy_sweep_writes)),
+            connections: Connections::new(backlog, WriteScheduler::new(config.charge_per_write)),
             feed: Feed::new(canvas, template),
             config,
             to_retry: VecDeque::new(),
@@ -202,6 +203,19 @@ impl Front {
         let position = resume.filter(|resume| resume.run == self.run().0).map(|it| it.position);
         debug!(connection = id.number, ?position, "follows");
         self.feed.follow(id, position, &mut self.connections);
+    }
+
+    /// From now on, the connection gets its pictures in pieces.
+    pub fn use_pieces(&mut self, id: ConnectionId) {
+        if let Some(connection) = self.connections.get_mut(id) {
+            connection.pieces.get_or_insert_default();
+        }
+    }
+
+    pub fn handle_got_piece(&mut self, id: ConnectionId) {
+        if !self.connections.acknowledge_piece(id) {
+            self.reject(id, &Malformed::content("no piece was on its way"));
+        }
     }
 
     /// Sends committed pixels to every follower.

@@ -18,7 +18,7 @@ pub enum Transport {
     Ssh,
     Web,
     Api,
-    /// The gateways' own connection, which follows the feed for all of their guests.
+    /// The gateways' own connection, which follows the feed for ssh guests and the API.
     Mirror,
 }
 
@@ -35,8 +35,8 @@ impl Peer {
     }
 
     /// Whether it is shown the mirror's canvas.
-    pub fn is_guest(self) -> bool {
-        matches!(self.transport, Transport::Ssh | Transport::Web)
+    pub fn sees_mirror(self) -> bool {
+        self.transport == Transport::Ssh
     }
 
     /// The address that limits and bans are counted against.

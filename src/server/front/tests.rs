@@ -14,7 +14,7 @@ fn front(connections: usize, players_per_address: u32) -> Front {
         connections,
         players_per_address,
         backlog_frames: 8,
-        heavy_sweep_writes: HEAVY_SWEEP_WRITES,
+        charge_per_write: CHARGE_PER_WRITE,
     };
     Front::new(config, Board::example("8x8").blank_canvas(), 0, None)
 }

@@ -4,6 +4,10 @@
 //! Replies go first. Output that is for everybody goes in sweeps over the whole table, where one
 //! write carries all that has gathered for a connection. Output that takes many writes, such as a
 //! snapshot, gets what time is left.
+//!
+//! So that a crowd does not keep the host's processor busy, each write of a sweep is charged some
+//! time, and sweeps wait while too much of that is outstanding. Pixels that come now and then go out
+//! at once, and a steady stream goes at intervals that grow with the crowd.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -13,10 +17,10 @@ use super::connection::Connection;
 use super::table::{ConnectionId, ConnectionTable};
 use crate::model::Moment;
 
-/// From this many writes on, which take about a millisecond, a sweep is heavy.
-pub const HEAVY_SWEEP_WRITES: usize = 128;
-/// Heavy sweeps start this far apart, so that a crowd does not keep the host's processor busy.
-const SWEEP_INTERVAL: Duration = Duration::from_millis(48);
+/// About four times what a write takes.
+pub const CHARGE_PER_WRITE: Duration = Duration::from_micros(48);
+/// No sweep has to start later than this after the one before. This much may also be outstanding.
+const LONGEST_INTERVAL: Duration = Duration::from_millis(48);
 /// Passing over this many connections costs about as much as one write.
 const VISITS_PER_WRITE: usize = 64;
 /// So that endless sweeps cannot starve downloads, one write in this many goes to a download.
@@ -35,22 +39,22 @@ pub struct WriteScheduler {
     downloads: VecDeque<ConnectionId>,
     sweep: Option<Sweep>,
     is_sweep_wanted: bool,
-    rest_until: Moment,
-    /// From this many writes on, a sweep is heavy.
-    heavy_writes: usize,
+    /// When the time that sweeps have been charged will have passed.
+    charged_until: Moment,
+    charge_per_write: Duration,
     writes_since_download: usize,
 }
 
 impl WriteScheduler {
-    pub fn new(heavy_writes: usize) -> Self {
-        let (replies, downloads, sweep, rest_until) = Default::default();
+    pub fn new(charge_per_write: Duration) -> Self {
+        let (replies, downloads, sweep, charged_until) = Default::default();
         Self {
             replies,
             downloads,
             sweep,
             is_sweep_wanted: false,
-            rest_until,
-            heavy_writes,
+            charged_until,
+            charge_per_write,
             writes_since_download: 0,
         }
     }
@@ -73,7 +77,7 @@ impl WriteScheduler {
 
     /// When a sweep that has to wait may start.
     pub fn deadline(&self) -> Option<Moment> {
-        self.is_sweep_wanted.then_some(self.rest_until)
+        self.is_sweep_wanted.then_some(self.charged_until - LONGEST_INTERVAL)
     }
 
     pub fn next(
@@ -113,6 +117,7 @@ impl WriteScheduler {
         std::iter::from_fn(|| self.downloads.pop_front()).find(|&id| {
             table.get_mut(id).is_some_and(|connection| {
                 connection.scheduled.download = false;
+                connection.queue_pieces(backlog);
                 connection.can_flush(backlog)
             })
         })
@@ -125,10 +130,8 @@ impl WriteScheduler {
         now: Moment,
     ) -> Option<ConnectionId> {
         loop {
-            if self.sweep.is_none()
-                && now >= self.rest_until
-                && std::mem::take(&mut self.is_sweep_wanted)
-            {
+            if self.sweep.is_none() && self.deadline().is_some_and(|due| due <= now) {
+                self.is_sweep_wanted = false;
                 let writes = table.len() / VISITS_PER_WRITE;
                 self.sweep = Some(Sweep { started_at: now, next_slot: 0, writes });
             }
@@ -141,9 +144,9 @@ impl WriteScheduler {
                 self.writes_since_download += 1;
                 return Some(id);
             }
-            if sweep.writes >= self.heavy_writes {
-                self.rest_until = sweep.started_at + SWEEP_INTERVAL;
-            }
+            let charge = self.charge_per_write * sweep.writes as u32;
+            self.charged_until =
+                self.charged_until.max(sweep.started_at) + charge.min(LONGEST_INTERVAL);
             self.sweep = None;
         }
     }

@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, VecDeque};
 use tracing::{error, trace};
 
 use super::context::Context;
+use super::job_pacer::JobPacer;
 use crate::error::Error;
-use crate::model::limits;
+use crate::model::{Moment, limits};
 use crate::rules::{Event, Rules};
 use crate::server::front::ConnectionId;
 use crate::server::jobs::StoreJob;
@@ -26,18 +27,26 @@ pub struct Commits<R> {
     held: VecDeque<Held<R>>,
     held_per_connection: BTreeMap<ConnectionId, usize>,
     committed: u64,
-    is_in_progress: bool,
+    pacer: JobPacer,
     is_failing: bool,
 }
 
 impl<R> Commits<R> {
     pub fn new() -> Self {
-        let (held, held_per_connection) = Default::default();
-        Self { held, held_per_connection, committed: 0, is_in_progress: false, is_failing: false }
+        let (held, held_per_connection, pacer) = Default::default();
+        Self { held, held_per_connection, committed: 0, pacer, is_failing: false }
     }
 
     pub fn is_in_progress(&self) -> bool {
-        self.is_in_progress
+        self.pacer == JobPacer::Running
+    }
+
+    pub fn deadline(&self) -> Option<Moment> {
+        self.pacer.deadline()
+    }
+
+    pub fn handle_time(&mut self, now: Moment) {
+        self.pacer.handle_time(now);
     }
 
     /// Whether another reply to this connection could be held.
@@ -63,21 +72,18 @@ impl<R> Commits<R> {
         None
     }
 
-    /// The next commit, if there is something to commit and none is in progress.
+    /// The next commit, if there is something to commit and the last is long enough ago.
     pub fn poll_job(&mut self, rules: &mut Rules) -> Option<StoreJob> {
-        if self.is_in_progress || rules.pending() == 0 {
-            return None;
-        }
-        self.is_in_progress = true;
-        Some(StoreJob::Commit(rules.take_unsent()))
+        (rules.pending() > 0 && self.pacer.try_start())
+            .then(|| StoreJob::Commit(rules.take_unsent()))
     }
 
     /// Publishes the committed pixels, and returns the replies that may now be sent.
-    pub fn handle_success(&mut self, events: &[Event], cx: &mut Context) -> Vec<R> {
+    pub fn handle_success(&mut self, events: &[Event], online: u32, cx: &mut Context) -> Vec<R> {
         trace!(events = events.len(), "committed");
         cx.rules.handle_committed(events.len());
         self.committed += events.len() as u64;
-        self.is_in_progress = false;
+        self.pacer.handle_finished(online, cx.now.moment);
         if std::mem::take(&mut self.is_failing) {
             cx.log(LogLine::DiskRecovered);
         }
@@ -89,7 +95,7 @@ impl<R> Commits<R> {
     pub fn handle_failure(&mut self, error: &Error, cx: &mut Context) -> Vec<R> {
         error!(%error, pending = cx.rules.pending(), "a commit failed");
         cx.rules.handle_commit_failed();
-        self.is_in_progress = false;
+        self.pacer = JobPacer::Ready;
         if !std::mem::replace(&mut self.is_failing, true) {
             cx.log(LogLine::DiskFailed(error.to_string()));
         }

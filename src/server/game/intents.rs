@@ -1,28 +1,27 @@
 //! Who is aiming where. Intents are state, not events: each viewer is sent the whole list for its
 //! view when that changes, so any number of updates can be merged or skipped.
+//!
+//! The viewers take turns, some in each step, so that a crowd's lists hold up nothing else.
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Bound;
 use std::time::Duration;
 
+use super::aim_index::{Aim, AimIndex, Query};
 use super::context::Context;
 use super::players::OnlinePlayers;
-use crate::model::{Area, Moment, PlayerId, Position, limits};
+use crate::model::{Area, Moment, PlayerId, Position, earliest, limits};
 use crate::server::front::ConnectionId;
 use crate::wire::{self, ServerMessage};
 
-const SHORTEST_INTERVAL: Duration = Duration::from_millis(20);
-/// The pause after sending grows by this for each viewer and each intent compared with one, which
-/// keeps intents to a small share of the thread's time however large the crowd.
-const PAUSE_PER_VIEWER: Duration = Duration::from_micros(200);
-const PAUSE_PER_COMPARISON: Duration = Duration::from_nanos(200);
-/// With this many events waiting for the disk, intents are not sent.
-const BUSY_PENDING: usize = 1000;
-
-struct Aim {
-    position: Position,
-    expires_at: Moment,
-}
+const STEP_INTERVAL: Duration = Duration::from_millis(20);
+/// A step serves this many viewers, or as many more as gets through them all in `MOST_STEPS`.
+const VIEWERS_PER_STEP: usize = 100;
+const MOST_STEPS: usize = 28;
+/// The index is used for this long for each aim in it, which is some fifty times what making it takes.
+const INDEX_LIFE_PER_AIM: Duration = Duration::from_micros(10);
+const LONGEST_INDEX_LIFE: Duration = Duration::from_millis(100);
 
 /// A connection that wants to hear of intents.
 #[derive(Default)]
@@ -34,45 +33,49 @@ struct Viewer {
 
 #[derive(Default)]
 pub struct Intents {
-    aims: BTreeMap<PlayerId, Aim>,
+    /// With the moment at which each expires.
+    aims: BTreeMap<PlayerId, (Position, Moment)>,
+    index: AimIndex,
+    /// From when on the index differs from the aims.
+    index_stale_at: Option<Moment>,
+    keep_index_until: Moment,
     viewers: BTreeMap<ConnectionId, Viewer>,
-    /// Whether some viewer may have an old list.
-    is_stale: bool,
-    /// No aim expires before this.
-    first_expiry: Option<Moment>,
-    rest_until: Moment,
+    last_served: Option<ConnectionId>,
+    /// How many of the viewers after that one may have an old list.
+    unserved: usize,
+    next_step: Moment,
 }
 
 impl Intents {
     pub fn handle_aim(&mut self, player: PlayerId, aim: Option<wire::Point>, cx: &Context) {
-        self.withdraw(player);
-        if let Some(position) = aim.and_then(|aim| cx.rules.board().size.locate(aim.x, aim.y))
-            && self.aims.len() < limits::INTENTS
-        {
-            let expires_at = cx.now.moment + limits::INTENT_LIFE;
-            self.aims.insert(player, Aim { position, expires_at });
-            self.first_expiry.get_or_insert(expires_at);
-            self.is_stale = true;
-        }
+        let Some(position) = aim.and_then(|aim| cx.rules.board().size.locate(aim.x, aim.y)) else {
+            return self.withdraw(player);
+        };
+        self.aims.insert(player, (position, cx.now.moment + limits::INTENT_LIFE));
+        self.index_stale_at = Some(Moment::START);
     }
 
     pub fn withdraw(&mut self, player: PlayerId) {
-        self.is_stale |= self.aims.remove(&player).is_some();
+        if self.aims.remove(&player).is_some() {
+            self.index_stale_at = Some(Moment::START);
+        }
     }
 
     /// The lists have names, which their digests do not cover.
     pub fn handle_renamed(&mut self) {
         for viewer in self.viewers.values_mut().filter(|viewer| viewer.sent_digest != 0) {
             viewer.sent_digest = u64::MAX;
-            self.is_stale = true;
         }
+        self.unserved = self.viewers.len();
     }
 
     pub fn handle_look(&mut self, id: ConnectionId, areas: Vec<wire::Area>) {
         let areas = areas.into_iter().filter_map(|area| Area::try_from(area).ok());
         let viewer = self.viewers.entry(id).or_default();
         viewer.areas = areas.take(limits::AREAS_PER_VIEWER).collect();
-        self.is_stale |= !self.aims.is_empty() || viewer.sent_digest != 0;
+        if !self.aims.is_empty() || viewer.sent_digest != 0 || self.unserved > 0 {
+            self.unserved = self.viewers.len();
+        }
     }
 
     pub fn handle_disconnect(&mut self, id: ConnectionId) {
@@ -80,78 +83,83 @@ impl Intents {
     }
 
     pub fn deadline(&self) -> Option<Moment> {
-        let due = if self.is_stale { Moment::START } else { self.first_expiry? };
-        Some(due.max(self.rest_until))
+        let serving = (self.unserved > 0).then_some(Moment::START);
+        earliest([serving, self.index_deadline()]).map(|due| due.max(self.next_step))
     }
 
     pub fn handle_time(&mut self, players: &OnlinePlayers, cx: &mut Context) {
         let now = cx.now.moment;
-        if self.deadline().is_none_or(|deadline| now < deadline) {
+        if self.deadline().is_none_or(|due| now < due) {
             return;
         }
-        self.expire(now);
-        if !self.is_stale {
+        self.next_step = now + STEP_INTERVAL;
+        if self.index_deadline().is_some_and(|due| due <= now) {
+            self.update_index(now);
+        }
+        let count =
+            self.unserved.min(VIEWERS_PER_STEP.max(self.viewers.len().div_ceil(MOST_STEPS)));
+        self.unserved -= count;
+        for _ in 0..count {
+            self.serve_next(players, cx);
+        }
+    }
+
+    fn index_deadline(&self) -> Option<Moment> {
+        self.index_stale_at.map(|at| at.max(self.keep_index_until))
+    }
+
+    fn update_index(&mut self, now: Moment) {
+        self.aims.retain(|_, &mut (_, expires_at)| expires_at > now);
+        let aims = self.aims.iter().map(|(&player, &(position, _))| Aim { player, position });
+        self.index = AimIndex::new(aims.collect());
+        self.index_stale_at = self.aims.values().map(|&(_, expires_at)| expires_at).min();
+        let life = INDEX_LIFE_PER_AIM * self.aims.len() as u32;
+        self.keep_index_until = now + life.min(LONGEST_INDEX_LIFE);
+        self.unserved = self.viewers.len();
+    }
+
+    /// A viewer whose socket is full is passed over, and causes another round.
+    fn serve_next(&mut self, players: &OnlinePlayers, cx: &mut Context) {
+        if self.viewers.keys().next_back() <= self.last_served.as_ref() {
+            self.last_served = None;
+        }
+        let after = self.last_served.map_or(Bound::Unbounded, Bound::Excluded);
+        let Some((&id, viewer)) = self.viewers.range_mut((after, Bound::Unbounded)).next() else {
+            return;
+        };
+        self.last_served = Some(id);
+        let own = players.player_of(id);
+        let own_aim = own.and_then(|player| self.aims.get(&player)).map(|&(position, _)| position);
+        let visible = self.index.nearest(viewer.query(own, own_aim));
+        let digest = digest(&visible);
+        if digest == viewer.sent_digest {
             return;
         }
-        let mut pause = Duration::ZERO;
-        if cx.rules.pending() < BUSY_PENDING {
-            self.send_lists(players, cx);
-            let per_viewer = PAUSE_PER_VIEWER + PAUSE_PER_COMPARISON * self.aims.len() as u32;
-            pause = per_viewer * self.viewers.len() as u32;
-        }
-        self.rest_until = now + pause.max(SHORTEST_INTERVAL);
-    }
-
-    fn expire(&mut self, now: Moment) {
-        let before = self.aims.len();
-        self.aims.retain(|_, aim| aim.expires_at > now);
-        self.is_stale |= self.aims.len() != before;
-        self.first_expiry = self.aims.values().map(|aim| aim.expires_at).min();
-    }
-
-    /// A viewer whose socket is full is skipped, and leaves the lists stale.
-    fn send_lists(&mut self, players: &OnlinePlayers, cx: &mut Context) {
-        self.is_stale = false;
-        for (&id, viewer) in &mut self.viewers {
-            let visible = viewer.visible(&self.aims, players.player_of(id));
-            let digest = digest(&visible);
-            if digest == viewer.sent_digest {
-                continue;
-            }
-            if cx.front.connections.is_blocked(id) {
-                self.is_stale = true;
-                continue;
-            }
+        if cx.front.connections.is_blocked(id) {
+            self.unserved = self.viewers.len();
+        } else {
             viewer.sent_digest = digest;
-            let intent = |(player, position): (PlayerId, Position)| wire::Intent {
-                name: cx.rules.player(player).name.to_string(),
+            let intent = |Aim { player, position }| wire::Intent {
+                name: cx.rules.player(player).name.as_str().to_owned(),
                 at: position.into(),
             };
             let message = ServerMessage::Intents(visible.into_iter().map(intent).collect());
             cx.front.connections.notify(id, &message);
         }
-        self.viewers.retain(|_, viewer| !viewer.areas.is_empty() || viewer.sent_digest != 0);
     }
 }
 
 impl Viewer {
-    /// The aims in its areas, without its own player's.
-    fn visible(
-        &self,
-        aims: &BTreeMap<PlayerId, Aim>,
-        own: Option<PlayerId>,
-    ) -> Vec<(PlayerId, Position)> {
-        aims.iter()
-            .map(|(&player, aim)| (player, aim.position))
-            .filter(|&(player, _)| Some(player) != own)
-            .filter(|&(_, position)| self.areas.iter().any(|area| area.contains(position)))
-            .take(limits::INTENTS_PER_VIEWER)
-            .collect()
+    /// It is shown those who are nearest to its own aim, or without one in view to the view's middle.
+    fn query(&self, own: Option<PlayerId>, own_aim: Option<Position>) -> Query<'_> {
+        let in_view = own_aim.filter(|&aim| self.areas.iter().any(|area| area.contains(aim)));
+        let near = in_view.or(self.areas.first().map(|area| area.center())).unwrap_or_default();
+        Query { areas: &self.areas, near, except: own }
     }
 }
 
 /// Zero for an empty list, which is what a new connection has.
-fn digest(visible: &[(PlayerId, Position)]) -> u64 {
+fn digest(visible: &[Aim]) -> u64 {
     let mut hasher = DefaultHasher::new();
     visible.hash(&mut hasher);
     if visible.is_empty() { 0 } else { hasher.finish() }

@@ -5,13 +5,16 @@
 //! and in `announcing`.
 
 mod admin;
+mod aim_index;
 mod announcing;
 mod board;
 mod commits;
 mod context;
 mod held_reply;
 mod hosts;
+mod inspections;
 mod intents;
+mod job_pacer;
 mod placing;
 mod players;
 mod progress;
@@ -28,6 +31,7 @@ use commits::Commits;
 pub use context::{Action, Context};
 use held_reply::HeldReply;
 use hosts::Hosts;
+use inspections::Inspections;
 use intents::Intents;
 use placing::Placing;
 use players::{JoinReply, OnlinePlayers};
@@ -54,6 +58,7 @@ pub struct Game {
     hosts: Hosts,
     admin: Admin,
     intents: Intents,
+    inspections: Inspections,
     reports: Reports,
     quiz: Quiz,
     scores: Scores,
@@ -73,6 +78,7 @@ impl Game {
                 most_deltas: policy.most_deltas,
             }),
             intents: Intents::default(),
+            inspections: Inspections::default(),
             reports: Reports::new(policy.invitation.clone()),
             quiz: Quiz::default(),
             scores: Scores::default(),
@@ -112,6 +118,7 @@ impl Game {
         self.takes_changes()
             && self.commits.has_room_for(id)
             && !self.players.is_joining(id)
+            && !self.inspections.is_waiting(id)
             && !self.reports.is_waiting(id)
     }
 
@@ -122,7 +129,7 @@ impl Game {
             ClientMessage::Place { .. } | ClientMessage::Undo { .. } => {
                 self.admin.holds_placing() || self.admin.is_asked_by(id)
             }
-            ClientMessage::Pong(_) | ClientMessage::CancelAdmin => false,
+            ClientMessage::Pong(_) | ClientMessage::GotPiece | ClientMessage::CancelAdmin => false,
             _ => self.admin.is_asked_by(id),
         }
     }
@@ -148,6 +155,8 @@ impl Game {
         let now = cx.now.moment;
         match (message, self.players.player_of(id)) {
             (M::Follow { resume }, _) => cx.front.follow(id, resume),
+            (M::UsePieces, _) => cx.front.use_pieces(id),
+            (M::GotPiece, _) => cx.front.handle_got_piece(id),
             (M::Join { name, token }, _) => {
                 if let Some(reply) = self.players.handle_join(id, &name, Token(token), cx) {
                     self.send_when_committed(Some(id), HeldReply::Join(reply), cx);
@@ -164,7 +173,9 @@ impl Game {
             (M::Undo { sender, number }, _) => {
                 self.handle_request(id, RequestId { sender, number }, Request::Undo, cx);
             }
-            (M::Inspect { x, y }, _) => self.reports.handle_inspect(id, Position::new(x, y), cx),
+            (M::Inspect { x, y }, _) => {
+                self.inspections.handle_inspect(id, Position::new(x, y), cx)
+            }
             (M::AskActivity, _) => self.reports.handle_ask(id, Topic::Activity, cx),
             (M::AskHeat, _) => self.reports.handle_ask(id, Topic::Heat, cx),
             (M::Look(areas), _) => self.intents.handle_look(id, areas),
@@ -221,7 +232,7 @@ impl Game {
     pub fn handle_job_result(&mut self, result: JobResult, cx: &mut Context) {
         match result {
             JobResult::Commit(Ok(events)) => {
-                for reply in self.commits.handle_success(&events, cx) {
+                for reply in self.commits.handle_success(&events, self.players.count(), cx) {
                     self.send(reply, cx);
                 }
             }
@@ -238,7 +249,9 @@ impl Game {
             }
             JobResult::Repaint(task) => self.admin.handle_step(task, self.is_stopping, cx),
             JobResult::Checkpoint { is_behind } => self.admin.continue_checkpoint(is_behind, cx),
-            JobResult::Inspect { asker, found } => self.reports.finish_inspect(asker, found, cx),
+            JobResult::Inspect(answers) => {
+                self.inspections.finish(answers, self.players.count(), cx)
+            }
             JobResult::Report { topic, report } => {
                 self.reports.finish_report(topic, report, &self.players, cx);
             }
@@ -249,6 +262,8 @@ impl Game {
 
     pub fn deadline(&self, rules: &Rules) -> Option<Moment> {
         earliest([
+            self.commits.deadline(),
+            self.inspections.deadline(),
             self.intents.deadline(),
             self.quiz.deadline(),
             self.scores.deadline().filter(|_| self.takes_changes()),
@@ -258,6 +273,8 @@ impl Game {
     }
 
     pub fn handle_time(&mut self, cx: &mut Context) {
+        self.commits.handle_time(cx.now.moment);
+        self.inspections.handle_time(cx);
         self.quiz.handle_time(&self.players, cx);
         self.store_points(cx);
         self.is_stopping |= self.quiz.has_standalone_ended();

@@ -1,5 +1,5 @@
-//! Questions that only the store can answer: who painted a pixel, the standings, the side panel's lists,
-//! and the heat map. However many ask for the last two, the store is asked once in a while.
+//! Questions that only the store can answer: the standings, the side panel's lists, and the heat map.
+//! However many ask for the last two, the store is asked once in a while.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -9,9 +9,7 @@ use tracing::warn;
 use super::context::Context;
 use super::players::OnlinePlayers;
 use crate::error::{ErrorKind, Result};
-use crate::model::{
-    Authorship, Invitation, Moment, Pixel, Position, Reason, Refusal, StandingsPage, limits,
-};
+use crate::model::{Invitation, Moment, Reason, Refusal, StandingsPage, limits};
 use crate::server::front::ConnectionId;
 use crate::server::jobs::{Report, StoreJob, Topic};
 use crate::server::log::LogLine;
@@ -53,35 +51,6 @@ impl Reports {
 
     pub fn is_waiting(&self, id: ConnectionId) -> bool {
         self.waiting.contains(&id)
-    }
-
-    pub fn handle_inspect(&mut self, asker: ConnectionId, position: Position, cx: &mut Context) {
-        let size = cx.rules.board().size;
-        if !size.contains(position) {
-            let refusal = Refusal::off_canvas(position.x, position.y, size);
-            return cx.reply(asker, &ServerMessage::InspectRefused(refusal.into()));
-        }
-        self.waiting.insert(asker);
-        cx.start(StoreJob::Inspect { asker, position, now: cx.now.wall });
-    }
-
-    pub fn finish_inspect(
-        &mut self,
-        asker: ConnectionId,
-        found: Result<(Pixel, Option<Authorship>)>,
-        cx: &mut Context,
-    ) {
-        let reply = match found {
-            Ok((pixel, author)) => {
-                ServerMessage::Inspected { pixel: pixel.into(), author: author.map(Into::into) }
-            }
-            Err(error) => {
-                let refusal = Refusal::new(Reason::Storage, error.to_string());
-                ServerMessage::InspectRefused(refusal.into())
-            }
-        };
-        cx.reply(asker, &reply);
-        self.stop_waiting(asker, cx);
     }
 
     pub fn handle_ask_standings(
@@ -199,7 +168,7 @@ impl Reports {
 impl CachedReport {
     fn send(&self, id: ConnectionId, cx: &mut Context) {
         for message in &self.messages {
-            cx.reply(id, message);
+            cx.front.connections.reply_with_deltas(id, message);
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Just enough of each target's protocol.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::ops::Range;
 
-use crate::script::Script;
+use crate::peer::Peer;
+use crate::script::Deltas;
 use crate::server::Target;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -12,6 +13,20 @@ pub enum Role {
     Placer,
     /// Both at once, which only termplace has.
     Player,
+    /// A watcher who comes as termplace's page does.
+    Page,
+}
+
+/// What termplace's clients send, besides placements.
+pub enum Message {
+    Join(usize),
+    Follow,
+    Inspect((u16, u16)),
+    Intend((u16, u16)),
+    Look { corner: (u16, u16), size: (u16, u16) },
+    AskActivity,
+    UsePieces,
+    GotPiece,
 }
 
 pub enum Frame<'a> {
@@ -23,6 +38,10 @@ pub enum Frame<'a> {
         position: u64,
         bytes: usize,
     },
+    /// A part of a snapshot's frame.
+    Piece(&'a [u8]),
+    /// A list of aims, undecoded.
+    Intents(&'a [u8]),
     /// The pixel with this index is stored.
     Confirmed(usize),
     Ping(Vec<u8>),
@@ -31,27 +50,42 @@ pub enum Frame<'a> {
 
 const PREAMBLE: &[u8] = b"TERMPLACE\n\x01\x00";
 
-fn frame(fields: impl serde::Serialize, out: &mut Vec<u8>) {
-    let body =
-        postcard::to_slice(&fields, &mut [0; 64]).map(|body| body.to_vec()).expect("it is small");
-    postcard::to_io(&body, out).expect("a Vec takes any length");
+pub fn name(player: usize) -> String {
+    format!("player{player}")
+}
+
+impl Message {
+    pub fn encode(&self) -> Vec<u8> {
+        let body = match *self {
+            Self::Join(number) => {
+                postcard::to_stdvec(&(0_u8, name(number), [(number as u64).to_le_bytes(); 4]))
+            }
+            Self::Follow => postcard::to_stdvec(&(1_u8, None::<()>)),
+            Self::Inspect(point) => postcard::to_stdvec(&(4_u8, point)),
+            Self::Intend(point) => postcard::to_stdvec(&(6_u8, Some(point))),
+            Self::Look { corner, size } => postcard::to_stdvec(&(7_u8, vec![(corner, size)])),
+            Self::AskActivity => Ok(vec![8]),
+            Self::UsePieces => Ok(vec![20]),
+            Self::GotPiece => Ok(vec![21]),
+        };
+        body.and_then(|body| postcard::to_stdvec(&body)).expect("a Vec takes any length")
+    }
 }
 
 impl Target {
     pub fn greeting(self, role: Role, number: usize) -> Vec<u8> {
         match (self, role) {
             (Self::Termplace, _) => {
-                let mut bytes = PREAMBLE.to_vec();
-                if role != Role::Watcher {
-                    frame((0_u8, "player", [(number as u64).to_le_bytes(); 4]), &mut bytes);
-                }
-                if role != Role::Placer {
-                    frame((1_u8, None::<()>), &mut bytes);
-                }
-                bytes
+                let messages: &[Message] = match role {
+                    Role::Watcher => &[Message::Follow],
+                    Role::Placer => &[Message::Join(number)],
+                    Role::Player => &[Message::Join(number), Message::Follow],
+                    Role::Page => &[Message::UsePieces, Message::Follow],
+                };
+                PREAMBLE.iter().copied().chain(messages.iter().flat_map(Message::encode)).collect()
             }
-            (Self::Floor, Role::Placer) => b"P".to_vec(),
-            (Self::Floor, _) => b"W".to_vec(),
+            (Self::Floor | Self::Bun | Self::BunBatched, Role::Placer) => b"P".to_vec(),
+            (Self::Floor | Self::Bun | Self::BunBatched, _) => b"W".to_vec(),
             (Self::Nats, Role::Placer) => b"CONNECT {\"verbose\":false}\r\nPING\r\n".to_vec(),
             (Self::Nats, _) => b"CONNECT {\"verbose\":false}\r\nSUB p 1\r\nPING\r\n".to_vec(),
             (_, Role::Placer) => b"PING\r\n".to_vec(),
@@ -59,35 +93,45 @@ impl Target {
         }
     }
 
-    pub fn place(self, pixels: Range<usize>, script: &Script, out: &mut Vec<u8>) {
-        let publish = |payload: &[u8], out: &mut Vec<u8>| {
-            let head =
-                if self == Self::Nats { "PUB p " } else { "*3\r\n$7\r\nPUBLISH\r\n$1\r\np\r\n$" };
-            write!(out, "{head}{}\r\n", payload.len()).expect("a Vec takes any length");
-            out.extend(payload.iter().chain(b"\r\n"));
-        };
-        match self {
-            Self::Floor => out.extend(script.slice(pixels)),
-            Self::RedisBatched => publish(script.slice(pixels), out),
-            Self::Redis | Self::Nats => {
-                pixels.for_each(|pixel| publish(script.slice(pixel..pixel + 1), out))
-            }
-            Self::Termplace => pixels.for_each(|pixel| {
-                let (mut head, delta) = ([0; 16], script.slice(pixel..pixel + 1));
-                let head = postcard::to_slice(&(2_u8, 1_u64, pixel as u64), &mut head)
-                    .expect("it is small");
-                out.push((head.len() + delta.len()) as u8);
-                out.extend(head.iter().chain(delta));
-            }),
+    pub fn place(self, pixels: Range<usize>, deltas: &Deltas, placer: &mut Peer) {
+        let step = if self == Self::Floor || self.is_batched() { pixels.len() } else { 1 };
+        let mut message = Vec::new();
+        for first in pixels.step_by(step) {
+            message.clear();
+            self.write_placement(first, deltas.slice(first..first + step), &mut message)
+                .expect("a Vec takes any length");
+            placer.queue(&message);
         }
+    }
+
+    fn write_placement(self, number: usize, payload: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
+        let head = match self {
+            Self::Floor | Self::Bun | Self::BunBatched => return out.write_all(payload),
+            Self::Termplace => {
+                let mut head = [0; 16];
+                let head = postcard::to_slice(&(2_u8, 1_u64, number as u64), &mut head)
+                    .map_err(io::Error::other)?;
+                out.push((head.len() + payload.len()) as u8);
+                return out.write_all(head).and_then(|()| out.write_all(payload));
+            }
+            Self::Redis | Self::RedisBatched => "*3\r\n$7\r\nPUBLISH\r\n$1\r\np\r\n$",
+            Self::Nats => "PUB p ",
+        };
+        write!(out, "{head}{}\r\n", payload.len())?;
+        out.write_all(payload).and_then(|()| out.write_all(b"\r\n"))
     }
 
     /// The first frame and what follows it, or `None` if it is not all there.
     pub fn parse(self, bytes: &[u8], is_ready: bool) -> Option<(Frame<'_>, &[u8])> {
         match self {
-            Self::Termplace => parse_termplace(bytes, is_ready),
-            Self::Floor if is_ready => (!bytes.is_empty()).then_some((Frame::Pixels(bytes), &[])),
-            Self::Floor => postcard::take_from_bytes(bytes)
+            Self::Termplace if !is_ready && bytes.starts_with(&PREAMBLE[..2]) => {
+                bytes.strip_prefix(PREAMBLE).map(|rest| (Frame::Other, rest))
+            }
+            Self::Termplace => parse_termplace(bytes),
+            Self::Floor | Self::Bun | Self::BunBatched if is_ready => {
+                (!bytes.is_empty()).then_some((Frame::Pixels(bytes), &[]))
+            }
+            Self::Floor | Self::Bun | Self::BunBatched => postcard::take_from_bytes(bytes)
                 .ok()
                 .map(|(bytes, rest)| (Frame::Snapshot { position: 0, bytes }, rest)),
             Self::Redis | Self::RedisBatched => {
@@ -98,10 +142,7 @@ impl Target {
     }
 }
 
-fn parse_termplace(bytes: &[u8], is_ready: bool) -> Option<(Frame<'_>, &[u8])> {
-    if !is_ready && bytes.starts_with(&PREAMBLE[..1]) {
-        return bytes.strip_prefix(PREAMBLE).map(|rest| (Frame::Other, rest));
-    }
+pub fn parse_termplace(bytes: &[u8]) -> Option<(Frame<'_>, &[u8])> {
     let (length, rest) = postcard::take_from_bytes::<usize>(bytes).ok()?;
     if rest.first() == Some(&6) {
         let ((_, position, _, _, _, bytes), rest) =
@@ -115,6 +156,8 @@ fn parse_termplace(bytes: &[u8], is_ready: bool) -> Option<(Frame<'_>, &[u8])> {
         (9, deltas) => Frame::Pixels(postcard::take_from_bytes::<usize>(deltas).ok()?.1),
         (11, answer) => Frame::Confirmed(postcard::from_bytes(answer).ok()?),
         (12, number) => Frame::Ping([&[body.len() as u8, 3], number].concat()),
+        (15, list) => Frame::Intents(list),
+        (40, piece) => Frame::Piece(postcard::from_bytes(piece).ok()?),
         _ => Frame::Other,
     };
     Some((frame, rest))

@@ -70,9 +70,16 @@ impl Stopwatch {
 }
 
 pub fn peak_mb(process: u32) -> Result<f64> {
-    Ok(numbers(field(&fs::read_to_string(format!("/proc/{process}/status"))?, "VmHWM:")?)[0]
-        * 1024.0
-        / 1e6)
+    memory_mb(process, "VmHWM:")
+}
+
+pub fn resident_mb(process: u32) -> Result<f64> {
+    memory_mb(process, "VmRSS:")
+}
+
+fn memory_mb(process: u32, name: &str) -> Result<f64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status"))?;
+    Ok(numbers(field(&status, name)?)[0] * 1024.0 / 1e6)
 }
 
 fn field<'a>(text: &'a str, name: &str) -> Result<&'a str> {

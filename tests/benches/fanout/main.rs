@@ -1,4 +1,4 @@
-//! One load generator against termplace, a bare broadcaster, Redis and NATS. Linux only.
+//! One load generator against termplace, a bare broadcaster, Redis, NATS and Bun. Linux only.
 //!
 //! `cargo bench --bench fanout -- --help`; docs/performance.md has the method.
 
@@ -6,9 +6,13 @@ mod dialect;
 mod floor;
 mod load;
 mod machine;
+mod peer;
+mod published;
 mod report;
+mod requests;
 mod script;
 mod server;
+mod websocket;
 mod workload;
 
 use std::path::PathBuf;
@@ -34,6 +38,12 @@ struct Options {
     /// Pixels a second, in place of the workload's own
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     rate: Option<u32>,
+    /// Watchers or players, in place of the workload's own number
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
+    watchers: Option<u16>,
+    /// Another build of termplace to measure
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_termplace"), hide_default_value = true)]
+    binary: PathBuf,
     /// A 1000x1000 image to start from [default: a generated one]
     #[arg(long)]
     picture: Option<PathBuf>,
@@ -54,12 +64,15 @@ fn main() -> Result<()> {
     if let [port, tick_ms, snapshot_bytes] = options.floor[..] {
         return floor::serve(port as u16, tick_ms, snapshot_bytes as usize);
     }
-    let stage = Stage::set(options.picture.as_deref())?;
+    let stage = Stage::set(&options.binary, options.picture.as_deref())?;
     let mut rows = Vec::new();
     for workload in or_all(&options.workload) {
         for shape in workload.shapes(descriptors) {
-            let shape =
-                Shape { pixels_per_s: options.rate.map_or(shape.pixels_per_s, f64::from), ..shape };
+            let shape = Shape {
+                pixels_per_s: options.rate.map_or(shape.pixels_per_s, f64::from),
+                watchers: options.watchers.map_or(shape.watchers, usize::from),
+                ..shape
+            };
             let mut batch = Vec::from_iter(
                 or_all(&options.target).into_iter().map(|target| Row::new(shape, target)),
             );

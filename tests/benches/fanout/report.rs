@@ -6,7 +6,10 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use crate::server::Target;
-use crate::workload::{Figures, Shape, Workload};
+use crate::workload::{Figures, Shape};
+
+/// With the load generator this busy, the figures are as much its own as the target's.
+const LIMITING_LOAD_PERCENT: f64 = 90.0;
 
 pub struct Row {
     pub shape: Shape,
@@ -17,11 +20,9 @@ pub struct Row {
 
 impl Row {
     pub fn new(shape: Shape, target: Target) -> Self {
-        let skipped = target.peer_program().and_then(|program| match shape.workload {
-            _ if Command::new(program).arg("--version").output().is_err() => Some("not installed"),
-            Workload::Stampede => Some("it has no snapshots"),
-            Workload::Scale => Some("this workload is about termplace's growth"),
-            _ => None,
+        let skipped = target.peer_program().and_then(|program| {
+            let is_missing = Command::new(program).arg("--version").output().is_err();
+            shape.workload.reason_to_skip(target).or(is_missing.then_some("not installed"))
         });
         Self { shape, target, skipped, runs: Vec::new() }
     }
@@ -31,13 +32,21 @@ impl Row {
         self.medians()
             .into_iter()
             .for_each(|(key, value)| line[key] = json!((value * 1000.0).round() / 1000.0));
+        if self.skipped.is_none() {
+            line["load_is_limit"] = json!(self.is_load_the_limit());
+        }
         self.skipped.inspect(|why| line["skipped"] = json!(why));
         line
     }
 
+    fn is_load_the_limit(&self) -> bool {
+        self.medians().get("load_cpu_percent").is_some_and(|&busy| busy >= LIMITING_LOAD_PERCENT)
+    }
+
     fn medians(&self) -> Figures {
         let keys = self.runs.iter().take(1).flat_map(Figures::keys);
-        keys.map(|&key| (key, median(self.runs.iter().map(|run| run[key]).collect()))).collect()
+        let values = |key| self.runs.iter().filter_map(|run| run.get(key).copied()).collect();
+        keys.map(|&key| (key, median(values(key)))).collect()
     }
 }
 
@@ -64,7 +73,9 @@ pub fn print_table(rows: &[Row]) {
             || Vec::from_iter(keys.iter().map(cell)).join("  "),
             |why| format!("skipped: {why}"),
         );
-        println!("  {:14}{cells}", name(&row.target));
+        let remark =
+            if row.is_load_the_limit() { "  (the load generator is the limit)" } else { "" };
+        println!("  {:14}{cells}{remark}", name(&row.target));
     }
 }
 

@@ -3,49 +3,26 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use crate::workload::Shape;
+
 pub const SIDE: u16 = 1000;
+pub const CELLS: usize = SIDE as usize * SIDE as usize;
 const COLORS: u8 = 16;
 
-pub struct Script {
-    /// Each pixel as termplace's `Delta`.
+/// Pixels side by side, each as termplace's `Delta`.
+pub struct Deltas {
     pub bytes: Vec<u8>,
-    /// Where each pixel starts in `bytes`, and then where the last one ends.
-    starts: Vec<u32>,
-    pub pixels_per_s: f64,
-    pub first_timed: usize,
+    /// Where each pixel starts in `bytes`, and then where the last whole one ends.
+    pub starts: Vec<u32>,
 }
 
-impl Script {
-    /// All over the canvas, and never in the colour that is there, which would place nothing.
-    pub fn new(cells: &[u8], pixels_per_s: f64, warm_up: Duration, length: Duration) -> Self {
-        let (mut cells, mut random) = (cells.to_vec(), fastrand::Rng::with_seed(1));
-        let count_in = |time: Duration| (pixels_per_s * time.as_secs_f64()).ceil() as usize;
-        let mut script = Self {
-            bytes: Vec::new(),
-            starts: vec![0],
-            pixels_per_s,
-            first_timed: count_in(warm_up),
-        };
-        for _ in 0..count_in(warm_up + length) {
-            let (x, y) = (random.u16(..SIDE), random.u16(..SIDE));
-            let cell = &mut cells[usize::from(y) * usize::from(SIDE) + usize::from(x)];
-            *cell = (*cell + random.u8(1..COLORS)) % COLORS;
-            postcard::to_io(&(x, y, *cell), &mut script.bytes).expect("a Vec takes any length");
-            script.starts.push(script.bytes.len() as u32);
-        }
-        script
+impl Deltas {
+    pub fn new() -> Self {
+        Self { bytes: Vec::new(), starts: vec![0] }
     }
 
     pub fn len(&self) -> usize {
         self.starts.len() - 1
-    }
-
-    pub fn due_at(&self, pixel: usize) -> Duration {
-        Duration::from_secs_f64(pixel as f64 / self.pixels_per_s)
-    }
-
-    pub fn count_due(&self, elapsed: Duration) -> usize {
-        self.len().min((elapsed.as_secs_f64() * self.pixels_per_s) as usize + 1)
     }
 
     pub fn start_of(&self, pixel: usize) -> usize {
@@ -61,4 +38,67 @@ impl Script {
         let most = self.len().min(known + (offset - self.start_of(known)) / 3);
         known + self.starts[known + 1..=most].partition_point(|&end| end as usize <= offset)
     }
+}
+
+pub struct Script {
+    pub deltas: Deltas,
+    due_us: Vec<u32>,
+    /// The first pixel on each cell. The next one there comes [`CELLS`] pixels later.
+    pub first_on_cell: Vec<u32>,
+    pub pixels_per_s: f64,
+    pub first_timed: usize,
+}
+
+impl Script {
+    /// All over the canvas, and never in the colour that is there, which would place nothing.
+    pub fn new(cells: &[u8], shape: Shape) -> Self {
+        let (mut cells, mut random) = (cells.to_vec(), fastrand::Rng::with_seed(1));
+        let mut order = Vec::from_iter(0..CELLS);
+        random.shuffle(&mut order);
+        let mut first_on_cell = vec![0; CELLS];
+        (0..).zip(&order).for_each(|(pixel, &cell)| first_on_cell[cell] = pixel);
+
+        let (due_us, mut deltas) = (schedule(shape, &mut random), Deltas::new());
+        for &cell in order.iter().cycle().take(due_us.len()) {
+            cells[cell] = (cells[cell] + random.u8(1..COLORS)) % COLORS;
+            let delta = (cell % usize::from(SIDE), cell / usize::from(SIDE), cells[cell]);
+            postcard::to_io(&delta, &mut deltas.bytes).expect("a Vec takes any length");
+            deltas.starts.push(deltas.bytes.len() as u32);
+        }
+        let mut script = Self {
+            deltas,
+            due_us,
+            first_on_cell,
+            pixels_per_s: shape.pixels_per_s,
+            first_timed: 0,
+        };
+        script.first_timed = script.count_due(shape.workload.warm_up());
+        script
+    }
+
+    pub fn len(&self) -> usize {
+        self.due_us.len()
+    }
+
+    pub fn due_us(&self, pixel: usize) -> u32 {
+        self.due_us[pixel]
+    }
+
+    pub fn length(&self) -> Duration {
+        Duration::from_micros(self.due_us(self.len() - 1).into())
+    }
+
+    pub fn count_due(&self, elapsed: Duration) -> usize {
+        self.due_us.partition_point(|&due| u128::from(due) <= elapsed.as_micros())
+    }
+}
+
+/// Microseconds from the start. Random gaps are exponential, as those between independent players are.
+fn schedule(shape: Shape, random: &mut fastrand::Rng) -> Vec<u32> {
+    let seconds = (shape.workload.warm_up() + shape.length).as_secs_f64();
+    let mut gap =
+        || if shape.workload.has_random_times() { -(1.0 - random.f64()).ln() } else { 1.0 };
+    let gaps_so_far = std::iter::successors(Some(0.0), |sum| Some(sum + gap()));
+    let count = (shape.pixels_per_s * seconds).ceil() as usize;
+    gaps_so_far.take(count).map(|gaps| (1e6 * gaps / shape.pixels_per_s).round() as u32).collect()
 }

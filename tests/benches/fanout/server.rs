@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -15,7 +15,7 @@ use crate::dialect::{Frame, Role};
 use crate::script::SIDE;
 use crate::{Result, machine};
 
-const TERMPLACE: &str = env!("CARGO_BIN_EXE_termplace");
+const BUN_SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/benches/fanout/bun.js");
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Target {
@@ -24,6 +24,8 @@ pub enum Target {
     Redis,
     RedisBatched,
     Nats,
+    Bun,
+    BunBatched,
 }
 
 impl Target {
@@ -33,29 +35,44 @@ impl Target {
             Self::Termplace | Self::Floor => None,
             Self::Redis | Self::RedisBatched => Some("redis-server"),
             Self::Nats => Some("nats-server"),
+            Self::Bun | Self::BunBatched => Some("bun"),
         }
+    }
+
+    pub fn is_batched(self) -> bool {
+        matches!(self, Self::RedisBatched | Self::BunBatched)
+    }
+
+    pub fn is_bun(self) -> bool {
+        matches!(self, Self::Bun | Self::BunBatched)
     }
 }
 
 /// It is killed when this is dropped.
 pub struct Server {
     process: Child,
+    pub target: Target,
     pub address: SocketAddr,
+    /// Where termplace serves its page.
+    pub web_address: SocketAddr,
     _folder: TempDir,
 }
 
 impl Server {
     pub fn start(target: Target, tick_ms: u64, stage: &Stage) -> Result<Self> {
-        let (folder, address) =
-            (TempDir::new_in(&stage.folder)?, TcpListener::bind("127.0.0.1:0")?.local_addr()?);
-        let port = address.port();
+        let folder = TempDir::new_in(&stage.folder)?;
+        let free = [TcpListener::bind("127.0.0.1:0")?, TcpListener::bind("127.0.0.1:0")?];
+        let (address, web_address) = (free[0].local_addr()?, free[1].local_addr()?);
+        drop(free);
+        let (port, web_port) = (address.port(), web_address.port());
         let (program, line) = match target {
             Target::Termplace => {
                 fs::copy(stage.folder.path().join("canvas"), folder.path().join("canvas"))?;
                 File::open(folder.path().join("canvas"))?.sync_all()?;
+                let ports = format!("--port {port} --web-port {web_port}");
                 (
-                    TERMPLACE.into(),
-                    format!("serve canvas --bind 127.0.0.1 --port {port} --cooldown 0"),
+                    stage.binary.clone(),
+                    format!("serve canvas --bind 127.0.0.1 {ports} --cooldown 0"),
                 )
             }
             Target::Floor => (
@@ -65,14 +82,21 @@ impl Server {
             Target::Nats => ("nats-server".into(), format!("--addr 127.0.0.1 --port {port}")),
             Target::Redis | Target::RedisBatched => (
                 "redis-server".into(),
-                format!("--bind 127.0.0.1 --port {port} --maxclients 30000 --tcp-backlog 4096"),
+                format!(
+                    "--bind 127.0.0.1 --port {port} --maxclients 30000 --tcp-backlog 4096 \
+                     --client-output-buffer-limit pubsub 0 0 0 --latency-tracking no"
+                ),
             ),
+            Target::Bun | Target::BunBatched => {
+                fs::copy(BUN_SCRIPT, folder.path().join("bun.js"))?;
+                ("bun".into(), format!("bun.js {port}"))
+            }
         };
         let mut command = Command::new(program);
         command.args(line.split(' ')).current_dir(&folder).env("TERMPLACE_HOME", folder.path());
         let process =
             stage.cores.spawn_server(command.stdout(Stdio::null()).stderr(Stdio::null()))?;
-        let mut server = Self { process, address, _folder: folder };
+        let mut server = Self { process, target, address, web_address, _folder: folder };
         while TcpStream::connect(address).is_err() {
             if let Some(status) = server.process.try_wait()? {
                 return Err(format!("{command:?} ended with {status}").into());
@@ -97,13 +121,14 @@ impl Drop for Server {
 pub struct Stage {
     folder: TempDir,
     cores: machine::Cores,
+    binary: PathBuf,
     pub cells: Vec<u8>,
     pub position: u64,
     pub snapshot_bytes: usize,
 }
 
 impl Stage {
-    pub fn set(picture: Option<&Path>) -> Result<Self> {
+    pub fn set(binary: &Path, picture: Option<&Path>) -> Result<Self> {
         let (folder, cores) =
             (TempDir::new_in(env!("CARGO_TARGET_TMPDIR"))?, machine::Cores::divide()?);
         let image = folder.path().join("picture.png");
@@ -113,11 +138,13 @@ impl Stage {
                 |path| image::open(path).map(|it| it.into_rgb8()),
             )?
             .save(&image)?;
-        Command::new(TERMPLACE)
+        let binary = std::path::absolute(binary)?;
+        Command::new(&binary)
             .args(["import", "picture.png", "--file", "canvas"])
             .current_dir(&folder)
             .output()?;
-        let mut stage = Self { folder, cores, cells: Vec::new(), position: 0, snapshot_bytes: 0 };
+        let mut stage =
+            Self { folder, cores, binary, cells: Vec::new(), position: 0, snapshot_bytes: 0 };
         let zlib;
         (stage.position, zlib) = download(Server::start(Target::Termplace, 0, &stage)?)?;
         (stage.cells, stage.snapshot_bytes) = (inflate(&zlib)?, zlib.len());

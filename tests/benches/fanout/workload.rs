@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
+use crate::dialect::Role;
 use crate::load::Load;
 use crate::machine::Stopwatch;
 use crate::script::Script;
@@ -26,6 +27,9 @@ pub enum Workload {
     Reddit,
     Hall,
     Room,
+    Party,
+    Crowd,
+    Browsers,
     Peak,
     Stampede,
     /// reddit's rate, up to the most connections that the file limit allows
@@ -47,6 +51,9 @@ impl Workload {
             Self::Reddit => (vec![10_000], 333.0, 5),
             Self::Hall => (vec![1000], 333.0, 5),
             Self::Room => (vec![30], 10.0, 5),
+            Self::Party => (vec![200], 20.0, 15),
+            Self::Crowd => (vec![10_000], 1640.0, 5),
+            Self::Browsers => (vec![10_000], 333.0, 5),
             Self::Peak => (vec![1000], 4000.0, 3),
             Self::Stampede => (vec![1000], 333.0, 1),
             Self::Scale => (vec![most / 4, most / 2, most], 333.0, 5),
@@ -61,12 +68,43 @@ impl Workload {
     }
 
     /// Load that is verified but not timed. A write to a new TCP connection is dearer at first.
-    fn warm_up(self) -> Duration {
+    pub fn warm_up(self) -> Duration {
         Duration::from_secs(match self {
-            Self::Reddit | Self::Scale => 3,
-            Self::Hall | Self::Room | Self::Peak => 1,
+            Self::Reddit | Self::Crowd | Self::Browsers | Self::Scale => 3,
+            Self::Hall | Self::Room | Self::Party | Self::Peak => 1,
             Self::Stampede => 0,
         })
+    }
+
+    /// What termplace's watchers are. Every other target has plain ones, and one placer.
+    pub fn role(self) -> Role {
+        match self {
+            Self::Room | Self::Party | Self::Crowd | Self::Peak => Role::Player,
+            Self::Browsers => Role::Page,
+            Self::Reddit | Self::Hall | Self::Stampede | Self::Scale => Role::Watcher,
+        }
+    }
+
+    /// Whether the players also aim, inspect and keep the panel open.
+    pub fn has_requests(self) -> bool {
+        matches!(self, Self::Party | Self::Crowd | Self::Peak)
+    }
+
+    pub fn has_random_times(self) -> bool {
+        matches!(self, Self::Party | Self::Crowd | Self::Browsers | Self::Peak)
+    }
+
+    /// Why a peer is not given this workload, if it is not.
+    pub fn reason_to_skip(self, peer: Target) -> Option<&'static str> {
+        match self {
+            Self::Stampede => Some("it has no snapshots"),
+            Self::Scale => Some("this workload is about termplace's growth"),
+            Self::Browsers if !peer.is_bun() => Some("this workload is for WebSockets"),
+            Self::Crowd if !peer.is_batched() => {
+                Some("a fifth of this rate overloads it in reddit")
+            }
+            _ => None,
+        }
     }
 
     pub fn floor_tick_ms(self) -> u64 {
@@ -117,21 +155,25 @@ fn find_peak(shape: Shape, target: Target, guess: Option<f64>, stage: &Stage) ->
 
 /// `None` if the target fell too far behind, or dropped a watcher. A wrong pixel is an error.
 fn trial(shape: Shape, target: Target, stage: &Stage) -> Result<Option<Figures>> {
-    let Shape { workload, watchers, pixels_per_s, length } = shape;
-    let script = Script::new(&stage.cells, pixels_per_s, workload.warm_up(), length);
+    let Shape { workload, watchers, pixels_per_s, .. } = shape;
+    let script = Script::new(&stage.cells, shape);
     let server = Server::start(target, workload.floor_tick_ms(), stage)?;
-    let mut load = Load::new(target, server.address, &script, stage)?;
-    load.gather(watchers, workload == Workload::Room)?;
+    let empty_mb = machine::resident_mb(server.id())?;
+    let mut load = Load::new(shape, &server, &script, stage)?;
+    load.gather()?;
     let stopwatch = Stopwatch::start(server.id())?;
     let joiners = if workload == Workload::Stampede { watchers } else { 0 };
     let patience = Duration::from_secs(if workload == Workload::Peak { 1 } else { 60 });
     let Some(mut figures) = load.play(joiners, patience)? else { return Ok(None) };
     let (cpu_percent, steal_percent) = stopwatch.read()?;
+    let rss_mb = machine::peak_mb(server.id())?;
     figures.extend([
         ("cpu_percent", cpu_percent),
         ("steal_percent", steal_percent),
-        ("rss_mb", machine::peak_mb(server.id())?),
+        ("rss_mb", rss_mb),
     ]);
+    let guest_kb = 1000.0 * (rss_mb - empty_mb) / watchers as f64;
+    figures.extend((workload == Workload::Browsers).then_some(("guest_kb", guest_kb)));
     figures.extend((workload == Workload::Peak).then_some(("pixels_per_s", pixels_per_s)));
     if workload == Workload::Room && target == Target::Termplace {
         let stopwatch = Stopwatch::start(server.id())?;
@@ -141,8 +183,8 @@ fn trial(shape: Shape, target: Target, stage: &Stage) -> Result<Option<Figures>>
             ("commit_ms", stage.commit_ms(pixels_per_s)?),
         ]);
     }
+    load.check_snapshots()?;
     // Ahead of the load, so that it need not hear of each watcher leaving.
     drop(server);
-    load.check_snapshots()?;
     Ok(Some(figures))
 }

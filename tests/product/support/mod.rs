@@ -4,6 +4,8 @@
 pub mod guest;
 #[cfg(feature = "web")]
 pub mod http;
+#[cfg(feature = "web")]
+pub mod page;
 pub mod raw;
 #[cfg(unix)]
 pub mod terminal;

@@ -31,7 +31,7 @@ pub fn place(number: u64, x: u16, y: u16, color: u8) -> Vec<u8> {
     frame((2_u8, 1_u64, number, x, y, color))
 }
 
-pub struct Raw(pub BufReader<TcpStream>);
+pub struct Raw<S = TcpStream>(pub BufReader<S>);
 
 impl Raw {
     /// Connects, and says nothing.
@@ -54,7 +54,9 @@ impl Raw {
         raw.send(&join(name, secret))?;
         raw.until(JOINED).map(|_| raw)
     }
+}
 
+impl<S: Read + Write> Raw<S> {
     pub fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.0.get_mut().write_all(bytes)
     }
