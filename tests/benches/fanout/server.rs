@@ -61,19 +61,14 @@ pub struct Server {
 impl Server {
     pub fn start(target: Target, tick_ms: u64, stage: &Stage) -> Result<Self> {
         let folder = TempDir::new_in(&stage.folder)?;
-        let free = [TcpListener::bind("127.0.0.1:0")?, TcpListener::bind("127.0.0.1:0")?];
-        let (address, web_address) = (free[0].local_addr()?, free[1].local_addr()?);
-        drop(free);
-        let (port, web_port) = (address.port(), web_address.port());
+        let (address, web_address) = free_neighboring_ports()?;
+        let port = address.port();
         let (program, line) = match target {
             Target::Termplace => {
                 fs::copy(stage.folder.path().join("canvas"), folder.path().join("canvas"))?;
                 File::open(folder.path().join("canvas"))?.sync_all()?;
-                let ports = format!("--port {port} --web-port {web_port}");
-                (
-                    stage.binary.clone(),
-                    format!("serve canvas --bind 127.0.0.1 {ports} --cooldown 0"),
-                )
+                let line = format!("serve canvas --bind 127.0.0.1 --port {port} --cooldown 0");
+                (stage.binary.clone(), line)
             }
             Target::Floor => (
                 std::env::current_exe()?,
@@ -108,6 +103,16 @@ impl Server {
 
     pub fn id(&self) -> u32 {
         self.process.id()
+    }
+}
+
+fn free_neighboring_ports() -> Result<(SocketAddr, SocketAddr)> {
+    loop {
+        let first = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
+        let next = SocketAddr::new(first.ip(), first.port() + 1);
+        if TcpListener::bind(next).is_ok() {
+            return Ok((first, next));
+        }
     }
 }
 
