@@ -12,6 +12,8 @@ const MAGIC: &[u8] = b"TERMPLACE\n";
 const VERSION: u16 = 1;
 /// What each side sends first: the magic, and the version in two bytes, low first.
 pub const PREAMBLE: &[u8; 12] = b"TERMPLACE\n\x01\x00";
+/// No frame's length takes more.
+pub(super) const LENGTH_BYTES: usize = 5;
 
 /// A top-level enum, whose unknown variants a reader skips.
 pub trait Message: Serialize + DeserializeOwned {
@@ -63,6 +65,7 @@ pub fn encode_into(message: &impl Message, out: &mut Vec<u8>) {
     let sizer = postcard::ser_flavors::Size::default();
     let length: postcard::Result<usize> = postcard::serialize_with_flavor(message, sizer);
     length
+        .inspect(|length| out.reserve(LENGTH_BYTES + length))
         .and_then(|length| postcard::to_io(&(length, message), out))
         .expect("messages are plain data, and a Vec takes any length");
 }

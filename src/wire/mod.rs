@@ -6,6 +6,7 @@
 mod admin;
 mod convert;
 pub mod discovery;
+mod encoded_intents;
 mod frame;
 mod messages;
 mod parts;
@@ -16,6 +17,7 @@ pub mod snapshot;
 mod tests;
 
 pub use admin::*;
+pub use encoded_intents::EncodedIntents;
 pub use frame::{Inbox, Malformed, PREAMBLE, encode, encode_into};
 pub use messages::*;
 pub use parts::*;

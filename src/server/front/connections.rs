@@ -15,7 +15,7 @@ use super::pieces::Picture;
 use super::table::{ConnectionId, ConnectionTable};
 use super::write_scheduler::WriteScheduler;
 use crate::model::{Moment, Online, Pixel, Refusal};
-use crate::wire::ServerMessage;
+use crate::wire::{self, ServerMessage};
 
 /// An id that has gone is ignored by every method, so a late reply needs no check.
 pub struct Connections {
@@ -82,8 +82,12 @@ impl Connections {
 
     /// Queues a message to be written with the next sweep.
     pub fn notify(&mut self, id: ConnectionId, message: &ServerMessage) {
+        self.notify_encoded(id, &wire::encode(message));
+    }
+
+    pub fn notify_encoded(&mut self, id: ConnectionId, frame: &[u8]) {
         if let Some(connection) = self.table.get_mut(id).filter(|it| it.is_welcomed()) {
-            connection.outbox.push(message, &self.backlog);
+            connection.outbox.push_with(&self.backlog, |bytes| bytes.extend_from_slice(frame));
             self.scheduler.request_sweep();
         }
     }

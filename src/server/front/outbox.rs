@@ -39,13 +39,19 @@ pub struct Outbox {
 impl Outbox {
     /// Queues a message after every delta so far, so that a reply never overtakes its pixel.
     pub fn push(&mut self, message: &ServerMessage, backlog: &Backlog) {
+        self.push_with(backlog, |bytes| wire::encode_into(message, bytes));
+    }
+
+    /// Likewise for the frame that `encode` appends.
+    pub fn push_with(&mut self, backlog: &Backlog, encode: impl FnOnce(&mut Vec<u8>)) {
         self.catch_up(backlog);
+        if !matches!(self.chunks.back(), Some(Chunk::Own(_))) {
+            self.queue(Chunk::Own(Vec::new()));
+        }
         if let Some(Chunk::Own(bytes)) = self.chunks.back_mut() {
             let before = bytes.len();
-            wire::encode_into(message, bytes);
+            encode(bytes);
             self.own_bytes += bytes.len() - before;
-        } else {
-            self.push_bytes(wire::encode(message));
         }
     }
 

@@ -1,14 +1,17 @@
 //! Finding the aims that are nearest to a viewer, at a cost that hardly grows with the crowd.
 
-use crate::model::{Area, PlayerId, Position, limits};
+use std::ops::Range;
+
+use crate::model::{Area, Position, limits};
 
 /// This many are compared one by one.
 const LEAF: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Aim {
-    pub player: PlayerId,
-    pub position: Position,
+#[derive(Clone, Copy)]
+struct Aim {
+    /// Its place among those that the index was made of.
+    number: u32,
+    position: Position,
 }
 
 /// What one viewer wants to see.
@@ -16,36 +19,44 @@ pub struct Aim {
 pub struct Query<'a> {
     pub areas: &'a [Area],
     pub near: Position,
-    pub except: Option<PlayerId>,
+    /// The number of its own aim.
+    pub except: Option<usize>,
 }
 
-/// A k-d tree in one slice: the middle aim divides the others by x, and each half likewise by y.
+/// A k-d tree in one slice: its halves are divided by x, each of theirs by y, and so on.
 #[derive(Default)]
-pub struct AimIndex(Vec<Aim>);
+pub struct AimIndex {
+    aims: Vec<Aim>,
+    /// At the index where a part's upper half starts, the coordinate that divides the halves.
+    divides: Vec<u16>,
+}
 
 impl AimIndex {
-    pub fn new(mut aims: Vec<Aim>) -> Self {
-        arrange(&mut aims, 0);
-        Self(aims)
+    pub fn new(positions: impl IntoIterator<Item = Position>) -> Self {
+        let mut aims =
+            Vec::from_iter((0..).zip(positions).map(|(number, position)| Aim { number, position }));
+        let mut divides = vec![0; aims.len()];
+        arrange(&mut aims, &mut divides, 0);
+        Self { aims, divides }
     }
 
-    /// As many of the aims in the areas as a viewer is shown, nearest first.
-    pub fn nearest(&self, query: Query) -> Vec<Aim> {
+    /// The numbers of as many aims in the areas as a viewer is shown, nearest first.
+    pub fn nearest(&self, query: Query) -> Vec<usize> {
         let found = Vec::with_capacity(2 * limits::INTENTS_PER_VIEWER);
-        let mut search = Search { query, found, too_far: u32::MAX };
-        search.visit(&self.0, 0, Bounds { low: [0; 2], high: [u16::MAX; 2] });
+        let mut search = Search { index: self, query, found, too_far: u32::MAX };
+        search.visit(0..self.aims.len(), 0, Bounds { low: [0; 2], high: [u16::MAX; 2] });
         search.keep_nearest();
-        search.found.sort_unstable_by_key(|&(rank, _)| rank);
-        search.found.into_iter().map(|(_, aim)| aim).collect()
+        search.found.sort_unstable();
+        search.found.into_iter().map(|rank| rank as u32 as usize).collect()
     }
 }
 
-fn arrange(aims: &mut [Aim], axis: usize) {
+fn arrange(aims: &mut [Aim], divides: &mut [u16], axis: usize) {
     if aims.len() > LEAF {
-        let (lower, _, upper) =
-            aims.select_nth_unstable_by_key(aims.len() / 2, |aim| coordinates(aim.position)[axis]);
-        arrange(lower, 1 - axis);
-        arrange(upper, 1 - axis);
+        let (middle, key) = (aims.len() / 2, |aim: &Aim| coordinates(aim.position)[axis]);
+        divides[middle] = key(aims.select_nth_unstable_by_key(middle, key).1);
+        arrange(&mut aims[..middle], &mut divides[..middle], 1 - axis);
+        arrange(&mut aims[middle..], &mut divides[middle..], 1 - axis);
     }
 }
 
@@ -76,56 +87,53 @@ impl Bounds {
 }
 
 struct Search<'a> {
+    index: &'a AimIndex,
     query: Query<'a>,
-    /// Each with its distance above its player's id, by which they are ranked.
-    found: Vec<(u64, Aim)>,
+    /// Each aim's distance above its number, which makes them quick to rank.
+    found: Vec<u64>,
     /// Enough have been found that are no further than this.
     too_far: u32,
 }
 
 impl Search<'_> {
-    fn visit(&mut self, aims: &[Aim], axis: usize, bounds: Bounds) {
+    fn visit(&mut self, part: Range<usize>, axis: usize, bounds: Bounds) {
         let Query { areas, near, .. } = self.query;
         if distance(bounds.nearest_to(near), near) >= self.too_far
             || !areas.iter().any(|area| bounds.overlaps(area))
         {
             return;
         }
-        if aims.len() <= LEAF {
-            return aims.iter().for_each(|&aim| self.consider(aim));
+        if part.len() <= LEAF {
+            return self.consider(part);
         }
-        let middle = aims.len() / 2;
-        let divide = coordinates(aims[middle].position)[axis];
-        let mut halves = [(&aims[..middle], bounds), (&aims[middle + 1..], bounds)];
+        let middle = part.start + part.len() / 2;
+        let divide = self.index.divides[middle];
+        let mut halves = [(part.start..middle, bounds), (middle..part.end, bounds)];
         (halves[0].1.high[axis], halves[1].1.low[axis]) = (divide, divide);
         if coordinates(near)[axis] > divide {
             halves.reverse();
         }
-        self.consider(aims[middle]);
-        for (aims, bounds) in halves {
-            self.visit(aims, 1 - axis, bounds);
+        for (half, bounds) in halves {
+            self.visit(half, 1 - axis, bounds);
         }
     }
 
-    fn consider(&mut self, aim: Aim) {
+    fn consider(&mut self, leaf: Range<usize>) {
         let Query { areas, near, except } = self.query;
-        let distance = distance(aim.position, near);
-        if distance < self.too_far
-            && Some(aim.player) != except
-            && areas.iter().any(|area| area.contains(aim.position))
-        {
-            self.found.push((u64::from(distance) << 32 | u64::from(aim.player.0), aim));
-            if self.found.len() == 2 * limits::INTENTS_PER_VIEWER {
-                self.keep_nearest();
+        for &Aim { number, position } in &self.index.aims[leaf] {
+            if areas.iter().any(|area| area.contains(position)) && Some(number as usize) != except {
+                self.found.push(u64::from(distance(position, near)) << 32 | u64::from(number));
             }
+        }
+        if self.found.len() + LEAF > 2 * limits::INTENTS_PER_VIEWER {
+            self.keep_nearest();
         }
     }
 
     fn keep_nearest(&mut self) {
         if self.found.len() > limits::INTENTS_PER_VIEWER {
-            let last = limits::INTENTS_PER_VIEWER - 1;
-            let (_, &mut (rank, _), _) = self.found.select_nth_unstable_by_key(last, |it| it.0);
-            self.too_far = (rank >> 32) as u32;
+            let (_, &mut last, _) = self.found.select_nth_unstable(limits::INTENTS_PER_VIEWER - 1);
+            self.too_far = (last >> 32) as u32;
             self.found.truncate(limits::INTENTS_PER_VIEWER);
         }
     }
@@ -141,25 +149,23 @@ mod tests {
         for _ in 0..300 {
             let (side, count) = (1 << random.u16(..13), random.u32(..1500));
             let mut position = || Position::new(random.u16(..side), random.u16(..side));
-            let aims = Vec::from_iter(
-                (0..count).map(|id| Aim { player: PlayerId(id), position: position() }),
-            );
+            let aims = Vec::from_iter((0..count).map(|_| position()));
             let areas = [(); 2].map(|()| Area::spanning(position(), position()));
-            let query = Query { areas: &areas, near: position(), except: Some(PlayerId(0)) };
-            let is_wanted = |aim: &&Aim| {
-                aim.player != PlayerId(0) && areas.iter().any(|area| area.contains(aim.position))
+            let query = Query { areas: &areas, near: position(), except: Some(0) };
+            let is_wanted = |&number: &usize| {
+                number != 0 && areas.iter().any(|area| area.contains(aims[number]))
             };
             // Among aims at the same distance, any will do.
-            let distances = |aims: &[Aim]| {
+            let distances = |numbers: Vec<usize>| {
                 Vec::from_iter(
-                    aims.iter().filter(is_wanted).map(|it| distance(it.position, query.near)),
+                    numbers.into_iter().filter(is_wanted).map(|it| distance(aims[it], query.near)),
                 )
             };
-            let mut expected = distances(&aims);
+            let mut expected = distances((0..aims.len()).collect());
             expected.sort_unstable();
             expected.truncate(limits::INTENTS_PER_VIEWER);
-            let found = AimIndex::new(aims).nearest(query);
-            assert_eq!((found.len(), distances(&found)), (expected.len(), expected));
+            let found = AimIndex::new(aims.clone()).nearest(query);
+            assert_eq!((found.len(), distances(found)), (expected.len(), expected));
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Group commit: one at a time, with every reply that rests on a pending event held until that event
 //! is on disk.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
+use rustc_hash::FxHashMap;
 use tracing::{error, trace};
 
 use super::context::Context;
@@ -25,7 +26,7 @@ struct Held<R> {
 /// `R` is any kind of reply.
 pub struct Commits<R> {
     held: VecDeque<Held<R>>,
-    held_per_connection: BTreeMap<ConnectionId, usize>,
+    held_per_connection: FxHashMap<ConnectionId, usize>,
     committed: u64,
     pacer: JobPacer,
     is_failing: bool,
@@ -83,7 +84,7 @@ impl<R> Commits<R> {
         trace!(events = events.len(), "committed");
         cx.rules.handle_committed(events.len());
         self.committed += events.len() as u64;
-        self.pacer.handle_finished(online, cx.now.moment);
+        self.pacer.handle_finished(online, self.held_per_connection.len(), cx.now.moment);
         if std::mem::take(&mut self.is_failing) {
             cx.log(LogLine::DiskRecovered);
         }

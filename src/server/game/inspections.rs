@@ -54,7 +54,7 @@ impl Inspections {
             self.waiting.remove(&asker);
             cx.front.retry_reading(asker);
         }
-        self.pacer.handle_finished(online, cx.now.moment);
+        self.pacer.handle_finished(online, 0, cx.now.moment);
         self.start_batch(cx);
     }
 

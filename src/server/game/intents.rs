@@ -4,22 +4,21 @@
 //! The viewers take turns, some in each step, so that a crowd's lists hold up nothing else.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Bound;
 use std::time::Duration;
 
-use super::aim_index::{Aim, AimIndex, Query};
+use super::aim_index::{AimIndex, Query};
 use super::context::Context;
 use super::players::OnlinePlayers;
 use crate::model::{Area, Moment, PlayerId, Position, earliest, limits};
 use crate::server::front::ConnectionId;
-use crate::wire::{self, ServerMessage};
+use crate::wire::{self, EncodedIntents};
 
 const STEP_INTERVAL: Duration = Duration::from_millis(20);
 /// A step serves this many viewers, or as many more as gets through them all in `MOST_STEPS`.
 const VIEWERS_PER_STEP: usize = 100;
 const MOST_STEPS: usize = 28;
-/// The index is used for this long for each aim in it, which is some fifty times what making it takes.
+/// The index is used for this long for each aim in it, which is many times what making it takes.
 const INDEX_LIFE_PER_AIM: Duration = Duration::from_micros(10);
 const LONGEST_INDEX_LIFE: Duration = Duration::from_millis(100);
 
@@ -27,15 +26,24 @@ const LONGEST_INDEX_LIFE: Duration = Duration::from_millis(100);
 #[derive(Default)]
 struct Viewer {
     areas: Vec<Area>,
-    /// The [`digest`] of the list that it was last sent.
-    sent_digest: u64,
+    /// The checksum of the list that it was last sent, unless that was empty.
+    sent: Option<u32>,
+}
+
+/// The aims of one moment, numbered alike in all three parts.
+#[derive(Default)]
+struct Index {
+    /// In order.
+    players: Vec<PlayerId>,
+    positions: AimIndex,
+    encoded: EncodedIntents,
 }
 
 #[derive(Default)]
 pub struct Intents {
     /// With the moment at which each expires.
     aims: BTreeMap<PlayerId, (Position, Moment)>,
-    index: AimIndex,
+    index: Index,
     /// From when on the index differs from the aims.
     index_stale_at: Option<Moment>,
     keep_index_until: Moment,
@@ -61,19 +69,15 @@ impl Intents {
         }
     }
 
-    /// The lists have names, which their digests do not cover.
     pub fn handle_renamed(&mut self) {
-        for viewer in self.viewers.values_mut().filter(|viewer| viewer.sent_digest != 0) {
-            viewer.sent_digest = u64::MAX;
-        }
-        self.unserved = self.viewers.len();
+        self.index_stale_at = Some(Moment::START);
     }
 
     pub fn handle_look(&mut self, id: ConnectionId, areas: Vec<wire::Area>) {
         let areas = areas.into_iter().filter_map(|area| Area::try_from(area).ok());
         let viewer = self.viewers.entry(id).or_default();
         viewer.areas = areas.take(limits::AREAS_PER_VIEWER).collect();
-        if !self.aims.is_empty() || viewer.sent_digest != 0 || self.unserved > 0 {
+        if !self.aims.is_empty() || viewer.sent.is_some() || self.unserved > 0 {
             self.unserved = self.viewers.len();
         }
     }
@@ -94,7 +98,7 @@ impl Intents {
         }
         self.next_step = now + STEP_INTERVAL;
         if self.index_deadline().is_some_and(|due| due <= now) {
-            self.update_index(now);
+            self.update_index(cx);
         }
         let count =
             self.unserved.min(VIEWERS_PER_STEP.max(self.viewers.len().div_ceil(MOST_STEPS)));
@@ -108,10 +112,16 @@ impl Intents {
         self.index_stale_at.map(|at| at.max(self.keep_index_until))
     }
 
-    fn update_index(&mut self, now: Moment) {
+    fn update_index(&mut self, cx: &Context) {
+        let now = cx.now.moment;
         self.aims.retain(|_, &mut (_, expires_at)| expires_at > now);
-        let aims = self.aims.iter().map(|(&player, &(position, _))| Aim { player, position });
-        self.index = AimIndex::new(aims.collect());
+        let aims = || self.aims.iter().map(|(&player, &(position, _))| (player, position));
+        let name = |player| cx.rules.player(player).name.as_str();
+        self.index = Index {
+            players: self.aims.keys().copied().collect(),
+            positions: AimIndex::new(aims().map(|(_, position)| position)),
+            encoded: EncodedIntents::new(aims().map(|(player, at)| (name(player), at.into()))),
+        };
         self.index_stale_at = self.aims.values().map(|&(_, expires_at)| expires_at).min();
         let life = INDEX_LIFE_PER_AIM * self.aims.len() as u32;
         self.keep_index_until = now + life.min(LONGEST_INDEX_LIFE);
@@ -130,37 +140,27 @@ impl Intents {
         self.last_served = Some(id);
         let own = players.player_of(id);
         let own_aim = own.and_then(|player| self.aims.get(&player)).map(|&(position, _)| position);
-        let visible = self.index.nearest(viewer.query(own, own_aim));
-        let digest = digest(&visible);
-        if digest == viewer.sent_digest {
+        let own_number = own.and_then(|player| self.index.players.binary_search(&player).ok());
+        let visible = self.index.positions.nearest(viewer.query(own_number, own_aim));
+        let frame = self.index.encoded.frame(&visible);
+        let checksum = (!visible.is_empty()).then(|| crc32fast::hash(&frame));
+        if checksum == viewer.sent {
             return;
         }
         if cx.front.connections.is_blocked(id) {
             self.unserved = self.viewers.len();
         } else {
-            viewer.sent_digest = digest;
-            let intent = |Aim { player, position }| wire::Intent {
-                name: cx.rules.player(player).name.as_str().to_owned(),
-                at: position.into(),
-            };
-            let message = ServerMessage::Intents(visible.into_iter().map(intent).collect());
-            cx.front.connections.notify(id, &message);
+            viewer.sent = checksum;
+            cx.front.connections.notify_encoded(id, &frame);
         }
     }
 }
 
 impl Viewer {
     /// It is shown those who are nearest to its own aim, or without one in view to the view's middle.
-    fn query(&self, own: Option<PlayerId>, own_aim: Option<Position>) -> Query<'_> {
+    fn query(&self, own_number: Option<usize>, own_aim: Option<Position>) -> Query<'_> {
         let in_view = own_aim.filter(|&aim| self.areas.iter().any(|area| area.contains(aim)));
         let near = in_view.or(self.areas.first().map(|area| area.center())).unwrap_or_default();
-        Query { areas: &self.areas, near, except: own }
+        Query { areas: &self.areas, near, except: own_number }
     }
-}
-
-/// Zero for an empty list, which is what a new connection has.
-fn digest(visible: &[Aim]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    visible.hash(&mut hasher);
-    if visible.is_empty() { 0 } else { hasher.finish() }
 }

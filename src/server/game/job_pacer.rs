@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use crate::model::Moment;
 
-/// After a job there is a pause of a millisecond for each this many players online.
+/// After a job there is a pause of a millisecond for each this many players online, and another for
+/// each this many connections that its answers cost a write.
 const PLAYERS_PER_PAUSE_MS: u32 = 2000;
-const LONGEST_PAUSE: Duration = Duration::from_millis(8);
+const WRITES_PER_PAUSE_MS: usize = 25;
+const LONGEST_PAUSE: Duration = Duration::from_millis(16);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum JobPacer {
@@ -26,9 +28,10 @@ impl JobPacer {
         is_ready
     }
 
-    pub fn handle_finished(&mut self, players: u32, now: Moment) {
-        let pause = Duration::from_millis((players / PLAYERS_PER_PAUSE_MS).into());
-        *self = Self::PausedUntil(now + pause.min(LONGEST_PAUSE));
+    pub fn handle_finished(&mut self, players: u32, writes: usize, now: Moment) {
+        let pause_ms =
+            u64::from(players / PLAYERS_PER_PAUSE_MS) + (writes / WRITES_PER_PAUSE_MS) as u64;
+        *self = Self::PausedUntil(now + Duration::from_millis(pause_ms).min(LONGEST_PAUSE));
         self.handle_time(now);
     }
 
@@ -51,10 +54,12 @@ mod tests {
     #[test]
     fn one_job_runs_at_a_time_and_only_a_crowd_causes_a_pause() {
         let at = |ms| Now::at_ms(ms).moment;
-        for (players, pause_ms) in [(1999, None), (10_000, Some(5)), (100_000, Some(8))] {
+        let cases =
+            [(1999, 24, None), (10_000, 0, Some(5)), (1000, 100, Some(4)), (100_000, 9, Some(16))];
+        for (players, writes, pause_ms) in cases {
             let mut pacer = JobPacer::default();
             assert!(pacer.try_start() && !pacer.try_start());
-            pacer.handle_finished(players, at(0));
+            pacer.handle_finished(players, writes, at(0));
             assert_eq!(pacer.deadline(), pause_ms.map(at));
             assert_eq!({ pacer }.try_start(), pause_ms.is_none());
             pacer.handle_time(at(pause_ms.unwrap_or(0)));

@@ -1,8 +1,9 @@
 //! Players' numbered requests, such as placing a pixel or taking it back. Each is applied once,
 //! however often it is sent, and answered when it is on disk.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
+use rustc_hash::FxHashMap;
 use tracing::trace;
 
 use super::context::Context;
@@ -54,7 +55,7 @@ struct Senders {
 
 #[derive(Default)]
 pub struct Placing {
-    senders: BTreeMap<ConnectionId, Senders>,
+    senders: FxHashMap<ConnectionId, Senders>,
 }
 
 impl Placing {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
 use tracing::debug;
 
 use super::context::Context;
@@ -36,7 +37,7 @@ impl JoinReply {
 
 #[derive(Default)]
 pub struct OnlinePlayers {
-    by_connection: BTreeMap<ConnectionId, PlayerId>,
+    by_connection: FxHashMap<ConnectionId, PlayerId>,
     by_player: BTreeMap<PlayerId, BTreeSet<ConnectionId>>,
     /// Connections whose join is not answered yet.
     joining: BTreeSet<ConnectionId>,

@@ -79,7 +79,7 @@ fn main() -> Result<()> {
             // Targets take turns, so that a slow minute of the machine's hits them all.
             for _ in 0..options.runs {
                 for row in batch.iter_mut().filter(|row| row.skipped.is_none()) {
-                    row.runs.push(workload::run(row.shape, row.target, row.runs.last(), &stage)?);
+                    row.add(workload::run(row.shape, row.target, row.runs.last(), &stage)?)?;
                 }
             }
             report::print_table(&batch);

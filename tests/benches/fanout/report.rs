@@ -5,6 +5,7 @@ use std::process::Command;
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
+use crate::Result;
 use crate::server::Target;
 use crate::workload::{Figures, Shape};
 
@@ -25,6 +26,17 @@ impl Row {
             shape.workload.reason_to_skip(target).or(is_missing.then_some("not installed"))
         });
         Self { shape, target, skipped, runs: Vec::new() }
+    }
+
+    /// A peer that cannot keep up is left out from then on.
+    pub fn add(&mut self, run: Option<Figures>) -> Result<()> {
+        let why = "some watchers never got all the pixels";
+        match run {
+            Some(figures) => self.runs.push(figures),
+            None if self.target.peer_program().is_none() => return Err(why.into()),
+            None => (self.skipped, self.runs) = (Some(why), Vec::new()),
+        }
+        Ok(())
     }
 
     pub fn to_json(&self) -> Value {

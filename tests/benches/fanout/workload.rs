@@ -112,17 +112,19 @@ impl Workload {
     }
 }
 
+/// `None` if the target fell too far behind, or dropped a watcher.
 pub fn run(
     shape: Shape,
     target: Target,
     previous: Option<&Figures>,
     stage: &Stage,
-) -> Result<Figures> {
+) -> Result<Option<Figures>> {
     match shape.workload {
         Workload::Peak => {
             find_peak(shape, target, previous.map(|figures| figures["pixels_per_s"]), stage)
+                .map(Some)
         }
-        _ => trial(shape, target, stage)?.ok_or("some watchers never got all the pixels".into()),
+        _ => trial(shape, target, stage),
     }
 }
 
@@ -153,7 +155,7 @@ fn find_peak(shape: Shape, target: Target, guess: Option<f64>, stage: &Stage) ->
     }
 }
 
-/// `None` if the target fell too far behind, or dropped a watcher. A wrong pixel is an error.
+/// A wrong pixel is an error.
 fn trial(shape: Shape, target: Target, stage: &Stage) -> Result<Option<Figures>> {
     let Shape { workload, watchers, pixels_per_s, .. } = shape;
     let script = Script::new(&stage.cells, shape);
