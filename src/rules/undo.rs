@@ -1,6 +1,6 @@
 //! Taking a pixel back: soon, while it is on top, and not too often.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::model::{Moment, Pixel, PlayerId, Position, limits, span};
 
@@ -17,11 +17,11 @@ pub struct Undoable {
 /// None of this is stored: it is out of date within seconds.
 #[derive(Default)]
 pub struct Undos {
-    latest: HashMap<PlayerId, Undoable>,
+    latest: FxHashMap<PlayerId, Undoable>,
     /// The players whose undoable placements are still on top.
-    on_top: HashMap<Position, PlayerId>,
+    on_top: FxHashMap<Position, PlayerId>,
     /// When each of a player's last few undos stops counting against them.
-    counts_until: HashMap<PlayerId, [Moment; limits::UNDOS_PER_MINUTE]>,
+    counts_until: FxHashMap<PlayerId, [Moment; limits::UNDOS_PER_MINUTE]>,
 }
 
 impl Undos {

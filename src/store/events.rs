@@ -15,13 +15,14 @@ pub fn write_pixels(
     log: &mut PlacementLog,
     events: &[Event],
 ) -> rusqlite::Result<()> {
-    let mut appender = log.appender(db)?;
+    let (mut appender, mut placed) = (log.appender(db)?, Vec::new());
     for event in events {
         match *event {
             Event::Placed { by, pixel, at, .. } => {
-                appender.append(at.wall, Author::Player(by), pixel)?
+                placed.push((at.wall, Author::Player(by), pixel))
             }
             Event::Undone { by, pixel, at, .. } => {
+                appender.append_all(&std::mem::take(&mut placed))?;
                 appender.undo(at.wall, Author::Player(by), pixel.position)?
             }
             Event::Registered { .. }
@@ -30,6 +31,7 @@ pub fn write_pixels(
             | Event::Left { .. } => {}
         }
     }
+    appender.append_all(&placed)?;
     appender.finish()
 }
 

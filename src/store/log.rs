@@ -24,6 +24,9 @@ const CHECKPOINT_LAG: u64 = 500_000;
 const PLACEMENTS_PER_CHECKPOINT: usize = 250_000;
 const ROWS_PER_INSERT: usize = 64;
 
+/// A row with its time and its author.
+type DatedRow = (WallTime, Author, NewRow);
+
 pub struct PlacementLog {
     tiles: Tiles,
     blank: ColorIndex,
@@ -177,7 +180,7 @@ impl PlacementLog {
 
     /// Takes a row in, and returns its columns for the caller to insert. Times never fall, whatever the
     /// calendar does, so that the history can be searched by time.
-    fn push(&mut self, at: WallTime, author: Author, row: NewRow) -> [Option<i64>; 8] {
+    fn push(&mut self, (at, author, row): DatedRow) -> [Option<i64>; 8] {
         let NewRow { pixel: Pixel { position, color }, restores, owner } = row;
         let (id, at) = (self.last.id + 1, at.max(self.last.at));
         self.last = LastRow { id, at };
@@ -218,13 +221,20 @@ pub struct Appender<'a> {
 
 impl Appender<'_> {
     pub fn append(&mut self, at: WallTime, author: Author, pixel: Pixel) -> rusqlite::Result<()> {
-        let owner = Author::player(author.to_column());
-        self.insert(at, author, NewRow { pixel, restores: None, owner })
+        self.insert((at, author, placed_by(author, pixel)))
     }
 
-    /// Appends rows of an admin command. Placing waits for these, so they go many to a statement,
-    /// which costs less.
+    pub fn append_all(&mut self, placed: &[(WallTime, Author, Pixel)]) -> rusqlite::Result<()> {
+        self.insert_all(placed, |&(at, author, pixel)| (at, author, placed_by(author, pixel)))
+    }
+
+    /// Appends rows of an admin command.
     pub fn append_repainted(mut self, at: WallTime, rows: &[NewRow]) -> rusqlite::Result<()> {
+        self.insert_all(rows, |&row| (at, Author::Host, row))
+    }
+
+    /// Inserts many rows with each statement, which costs less.
+    fn insert_all<T>(&mut self, rows: &[T], date: impl Fn(&T) -> DatedRow) -> rusqlite::Result<()> {
         let (groups, rest) = rows.as_chunks::<ROWS_PER_INSERT>();
         if !groups.is_empty() {
             let values = ["(?, ?, ?, ?, ?, ?, ?, ?)"; ROWS_PER_INSERT].join(", ");
@@ -232,11 +242,11 @@ impl Appender<'_> {
             let insert = format!("INSERT OR FAIL INTO placements VALUES {values}");
             let mut insert = self.db.prepare_cached(&insert)?;
             for group in groups {
-                let values = group.iter().flat_map(|&row| self.log.push(at, Author::Host, row));
+                let values = group.iter().flat_map(|row| self.log.push(date(row)));
                 insert.execute(params_from_iter(values))?;
             }
         }
-        rest.iter().try_for_each(|&row| self.insert(at, Author::Host, row))
+        rest.iter().try_for_each(|row| self.insert(date(row)))
     }
 
     /// Appends a player's correction, which brings back what the placement on top has covered.
@@ -245,11 +255,11 @@ impl Appender<'_> {
         let covered = rows::origin(self.db, top.map_or(0, |top| top.below))?;
         let pixel = Pixel { position, color: covered.map_or(self.log.blank, |it| it.color) };
         let (id, owner) = covered.map_or((0, None), |it| (it.id, it.owner));
-        self.insert(at, by, NewRow { pixel, restores: Some(id), owner })
+        self.insert((at, by, NewRow { pixel, restores: Some(id), owner }))
     }
 
-    fn insert(&mut self, at: WallTime, author: Author, row: NewRow) -> rusqlite::Result<()> {
-        self.insert.execute(self.log.push(at, author, row)).map(drop)
+    fn insert(&mut self, row: DatedRow) -> rusqlite::Result<()> {
+        self.insert.execute(self.log.push(row)).map(drop)
     }
 
     /// Frees the memory that is kept for discarding what has been appended so far.
@@ -269,6 +279,10 @@ impl Appender<'_> {
     pub fn finish_with_checkpoint(self) -> rusqlite::Result<()> {
         self.log.write_tiles(self.db, self.log.stale.oldest_first.len())
     }
+}
+
+fn placed_by(author: Author, pixel: Pixel) -> NewRow {
+    NewRow { pixel, restores: None, owner: Author::player(author.to_column()) }
 }
 
 fn last_row(db: &Connection) -> Result<LastRow> {

@@ -42,12 +42,11 @@ impl Reader<'_> {
         if top_id > self.last_id() {
             top_id = self.row(top_id)?.below;
         }
-        let origin = rows::origin(self.db, top_id).or_failed(DOING)?;
-        let entry =
-            origin.map(|origin| rows::entry(self.db, origin.id)).transpose().or_failed(DOING)?;
+        let entry = rows::original_entry(self.db, top_id).or_failed(DOING)?;
+        let color = entry.as_ref().map_or(self.blank(), |entry| entry.pixel.color);
         let authorship =
             entry.map(|Entry { author, at, .. }| Authorship { name: author, age: now.since(at) });
-        Ok((Pixel { position, color: origin.map_or(self.blank(), |it| it.color) }, authorship))
+        Ok((Pixel { position, color }, authorship))
     }
 
     /// Without what only the server knows: who is online, and how to join.

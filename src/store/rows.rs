@@ -44,6 +44,19 @@ pub fn origin(db: &Connection, id: u64) -> rusqlite::Result<Option<Origin>> {
     select.query_row([id], read).optional()
 }
 
+/// The entry of the [`origin`] of row `id`. Most rows are their own, and are read only once.
+pub fn original_entry(db: &Connection, id: u64) -> rusqlite::Result<Option<Entry>> {
+    let mut select = db.prepare_cached(
+        "SELECT at_ms, x, y, color, author, players.name
+         FROM placements LEFT JOIN players ON players.id = author
+         WHERE placements.id = ? AND restores IS NULL",
+    )?;
+    match select.query_row([id], read_entry).optional()? {
+        None => origin(db, id)?.map(|origin| entry(db, origin.id)).transpose(),
+        found => Ok(found),
+    }
+}
+
 /// How many of the first `len` rows had been written by `time`. Times never fall, so a binary search
 /// needs no index.
 pub fn position_at(db: &Connection, len: u64, time: WallTime) -> rusqlite::Result<u64> {

@@ -82,12 +82,13 @@ impl Connections {
 
     /// Queues a message to be written with the next sweep.
     pub fn notify(&mut self, id: ConnectionId, message: &ServerMessage) {
-        self.notify_encoded(id, &wire::encode(message));
+        self.notify_with(id, |bytes| wire::encode_into(message, bytes));
     }
 
-    pub fn notify_encoded(&mut self, id: ConnectionId, frame: &[u8]) {
+    /// Likewise for the frame that `encode` appends.
+    pub fn notify_with(&mut self, id: ConnectionId, encode: impl FnOnce(&mut Vec<u8>)) {
         if let Some(connection) = self.table.get_mut(id).filter(|it| it.is_welcomed()) {
-            connection.outbox.push_with(&self.backlog, |bytes| bytes.extend_from_slice(frame));
+            connection.outbox.push_with(&self.backlog, encode);
             self.scheduler.request_sweep();
         }
     }

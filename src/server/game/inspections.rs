@@ -1,6 +1,6 @@
 //! Who painted a pixel. Every moving cursor asks that, so the store gets the questions in batches.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::context::Context;
 use super::job_pacer::JobPacer;
@@ -14,7 +14,7 @@ pub struct Inspections {
     /// Those that the store has not been given yet.
     queued: Vec<(ConnectionId, Position)>,
     /// Connections that wait for an answer. One question each bounds a batch.
-    waiting: BTreeSet<ConnectionId>,
+    waiting: FxHashSet<ConnectionId>,
     pacer: JobPacer,
 }
 

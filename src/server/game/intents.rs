@@ -151,7 +151,7 @@ impl Intents {
             self.unserved = self.viewers.len();
         } else {
             viewer.sent = checksum;
-            cx.front.connections.notify_encoded(id, &frame);
+            cx.front.connections.notify_with(id, |bytes| bytes.extend_from_slice(&frame));
         }
     }
 }

@@ -31,6 +31,8 @@ pub enum Workload {
     Crowd,
     Browsers,
     Peak,
+    /// peak from one placer, which is what the other targets have there
+    PeakSingle,
     Stampede,
     /// reddit's rate, up to the most connections that the file limit allows
     Scale,
@@ -54,7 +56,7 @@ impl Workload {
             Self::Party => (vec![200], 20.0, 15),
             Self::Crowd => (vec![10_000], 1640.0, 5),
             Self::Browsers => (vec![10_000], 333.0, 5),
-            Self::Peak => (vec![1000], 4000.0, 3),
+            Self::Peak | Self::PeakSingle => (vec![1000], 4000.0, 3),
             Self::Stampede => (vec![1000], 333.0, 1),
             Self::Scale => (vec![most / 4, most / 2, most], 333.0, 5),
         };
@@ -71,7 +73,7 @@ impl Workload {
     pub fn warm_up(self) -> Duration {
         Duration::from_secs(match self {
             Self::Reddit | Self::Crowd | Self::Browsers | Self::Scale => 3,
-            Self::Hall | Self::Room | Self::Party | Self::Peak => 1,
+            Self::Hall | Self::Room | Self::Party | Self::Peak | Self::PeakSingle => 1,
             Self::Stampede => 0,
         })
     }
@@ -81,7 +83,9 @@ impl Workload {
         match self {
             Self::Room | Self::Party | Self::Crowd | Self::Peak => Role::Player,
             Self::Browsers => Role::Page,
-            Self::Reddit | Self::Hall | Self::Stampede | Self::Scale => Role::Watcher,
+            Self::Reddit | Self::Hall | Self::PeakSingle | Self::Stampede | Self::Scale => {
+                Role::Watcher
+            }
         }
     }
 
@@ -91,13 +95,19 @@ impl Workload {
     }
 
     pub fn has_random_times(self) -> bool {
-        matches!(self, Self::Party | Self::Crowd | Self::Browsers | Self::Peak)
+        matches!(self, Self::Party | Self::Crowd | Self::Browsers) || self.is_peak()
+    }
+
+    /// Whether its result is the highest rate that a target keeps up with.
+    fn is_peak(self) -> bool {
+        matches!(self, Self::Peak | Self::PeakSingle)
     }
 
     /// Why a peer is not given this workload, if it is not.
     pub fn reason_to_skip(self, peer: Target) -> Option<&'static str> {
         match self {
             Self::Stampede => Some("it has no snapshots"),
+            Self::PeakSingle => Some("it has one placer in peak already"),
             Self::Scale => Some("this workload is about termplace's growth"),
             Self::Browsers if !peer.is_bun() => Some("this workload is for WebSockets"),
             Self::Crowd if !peer.is_batched() => {
@@ -119,12 +129,10 @@ pub fn run(
     previous: Option<&Figures>,
     stage: &Stage,
 ) -> Result<Option<Figures>> {
-    match shape.workload {
-        Workload::Peak => {
-            find_peak(shape, target, previous.map(|figures| figures["pixels_per_s"]), stage)
-                .map(Some)
-        }
-        _ => trial(shape, target, stage),
+    if shape.workload.is_peak() {
+        find_peak(shape, target, previous.map(|figures| figures["pixels_per_s"]), stage).map(Some)
+    } else {
+        trial(shape, target, stage)
     }
 }
 
@@ -165,7 +173,7 @@ fn trial(shape: Shape, target: Target, stage: &Stage) -> Result<Option<Figures>>
     load.gather()?;
     let stopwatch = Stopwatch::start(server.id())?;
     let joiners = if workload == Workload::Stampede { watchers } else { 0 };
-    let patience = Duration::from_secs(if workload == Workload::Peak { 1 } else { 60 });
+    let patience = Duration::from_secs(if workload.is_peak() { 1 } else { 60 });
     let Some(mut figures) = load.play(joiners, patience)? else { return Ok(None) };
     let (cpu_percent, steal_percent) = stopwatch.read()?;
     let rss_mb = machine::peak_mb(server.id())?;
@@ -176,7 +184,7 @@ fn trial(shape: Shape, target: Target, stage: &Stage) -> Result<Option<Figures>>
     ]);
     let guest_kb = 1000.0 * (rss_mb - empty_mb) / watchers as f64;
     figures.extend((workload == Workload::Browsers).then_some(("guest_kb", guest_kb)));
-    figures.extend((workload == Workload::Peak).then_some(("pixels_per_s", pixels_per_s)));
+    figures.extend(workload.is_peak().then_some(("pixels_per_s", pixels_per_s)));
     if workload == Workload::Room && target == Target::Termplace {
         let stopwatch = Stopwatch::start(server.id())?;
         load.idle(IDLE_TIME)?;
