@@ -2,7 +2,7 @@
 
 use super::tests::Harness;
 use super::{ConnectionId, Policy};
-use crate::model::{RunId, limits};
+use crate::model::RunId;
 use crate::wire::{Area, ClientMessage, Point, ServerMessage};
 
 const SIDE: u16 = 64;
@@ -34,6 +34,6 @@ fn two_friends_see_each_other_within_a_second_whatever_the_crowd_in_their_view()
         let Some(ServerMessage::Intents(list)) = harness.heard(id).pop() else {
             panic!("no list came")
         };
-        assert_eq!((list[0].name.as_str(), list.len()), (friend, limits::INTENTS_PER_VIEWER));
+        assert_eq!((list[0].name.as_str(), list.len()), (friend, 53));
     }
 }

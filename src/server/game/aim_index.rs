@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::{Area, Position, limits};
+use crate::model::{Area, Position};
 
 /// This many are compared one by one.
 const LEAF: usize = 16;
@@ -21,6 +21,8 @@ pub struct Query<'a> {
     pub near: Position,
     /// The number of its own aim.
     pub except: Option<usize>,
+    /// How many aims at most, which is at least one.
+    pub most: usize,
 }
 
 /// A k-d tree in one slice: its halves are divided by x, each of theirs by y, and so on.
@@ -40,9 +42,9 @@ impl AimIndex {
         Self { aims, divides }
     }
 
-    /// The numbers of as many aims in the areas as a viewer is shown, nearest first.
+    /// The numbers of aims in the areas, nearest first.
     pub fn nearest(&self, query: Query) -> Vec<usize> {
-        let found = Vec::with_capacity(2 * limits::INTENTS_PER_VIEWER);
+        let found = Vec::with_capacity(2 * query.most + LEAF);
         let mut search = Search { index: self, query, found, too_far: u32::MAX };
         search.visit(0..self.aims.len(), 0, Bounds { low: [0; 2], high: [u16::MAX; 2] });
         search.keep_nearest();
@@ -119,22 +121,27 @@ impl Search<'_> {
     }
 
     fn consider(&mut self, leaf: Range<usize>) {
-        let Query { areas, near, except } = self.query;
+        let Query { areas, near, except, most } = self.query;
         for &Aim { number, position } in &self.index.aims[leaf] {
-            if areas.iter().any(|area| area.contains(position)) && Some(number as usize) != except {
-                self.found.push(u64::from(distance(position, near)) << 32 | u64::from(number));
+            let distance = distance(position, near);
+            if distance < self.too_far
+                && Some(number as usize) != except
+                && areas.iter().any(|area| area.contains(position))
+            {
+                self.found.push(u64::from(distance) << 32 | u64::from(number));
             }
         }
-        if self.found.len() + LEAF > 2 * limits::INTENTS_PER_VIEWER {
+        if self.found.len() > most + most / 2 {
             self.keep_nearest();
         }
     }
 
     fn keep_nearest(&mut self) {
-        if self.found.len() > limits::INTENTS_PER_VIEWER {
-            let (_, &mut last, _) = self.found.select_nth_unstable(limits::INTENTS_PER_VIEWER - 1);
+        let most = self.query.most;
+        if self.found.len() > most {
+            let (_, &mut last, _) = self.found.select_nth_unstable(most - 1);
             self.too_far = (last >> 32) as u32;
-            self.found.truncate(limits::INTENTS_PER_VIEWER);
+            self.found.truncate(most);
         }
     }
 }
@@ -147,11 +154,12 @@ mod tests {
     fn it_finds_what_a_look_at_every_aim_does() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..300 {
-            let (side, count) = (1 << random.u16(..13), random.u32(..1500));
+            let (side, count, most) =
+                (1 << random.u16(..13), random.u32(..1500), random.usize(1..=64));
             let mut position = || Position::new(random.u16(..side), random.u16(..side));
             let aims = Vec::from_iter((0..count).map(|_| position()));
             let areas = [(); 2].map(|()| Area::spanning(position(), position()));
-            let query = Query { areas: &areas, near: position(), except: Some(0) };
+            let query = Query { areas: &areas, near: position(), except: Some(0), most };
             let is_wanted = |&number: &usize| {
                 number != 0 && areas.iter().any(|area| area.contains(aims[number]))
             };
@@ -163,7 +171,7 @@ mod tests {
             };
             let mut expected = distances((0..aims.len()).collect());
             expected.sort_unstable();
-            expected.truncate(limits::INTENTS_PER_VIEWER);
+            expected.truncate(query.most);
             let found = AimIndex::new(aims.clone()).nearest(query);
             assert_eq!((found.len(), distances(found)), (expected.len(), expected));
         }

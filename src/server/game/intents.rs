@@ -18,6 +18,9 @@ const STEP_INTERVAL: Duration = Duration::from_millis(20);
 /// A step serves this many viewers, or as many more as gets through them all in `MOST_STEPS`.
 const VIEWERS_PER_STEP: usize = 100;
 const MOST_STEPS: usize = 28;
+/// Lists get shorter in a crowd, so that all of them together have this many aims, or else the fewest each.
+const AIMS_IN_ALL_LISTS: usize = 160_000;
+const FEWEST_AIMS_PER_LIST: usize = 16;
 /// The index is used for this long for each aim in it, which is many times what making it takes.
 const INDEX_LIFE_PER_AIM: Duration = Duration::from_micros(10);
 const LONGEST_INDEX_LIFE: Duration = Duration::from_millis(100);
@@ -133,6 +136,7 @@ impl Intents {
         if self.viewers.keys().next_back() <= self.last_served.as_ref() {
             self.last_served = None;
         }
+        let most = list_length(self.viewers.len());
         let after = self.last_served.map_or(Bound::Unbounded, Bound::Excluded);
         let Some((&id, viewer)) = self.viewers.range_mut((after, Bound::Unbounded)).next() else {
             return;
@@ -141,7 +145,7 @@ impl Intents {
         let own = players.player_of(id);
         let own_aim = own.and_then(|player| self.aims.get(&player)).map(|&(position, _)| position);
         let own_number = own.and_then(|player| self.index.players.binary_search(&player).ok());
-        let visible = self.index.positions.nearest(viewer.query(own_number, own_aim));
+        let visible = self.index.positions.nearest(viewer.query(own_number, own_aim, most));
         let frame = self.index.encoded.frame(&visible);
         let checksum = (!visible.is_empty()).then(|| crc32fast::hash(&frame));
         if checksum == viewer.sent {
@@ -158,9 +162,27 @@ impl Intents {
 
 impl Viewer {
     /// It is shown those who are nearest to its own aim, or without one in view to the view's middle.
-    fn query(&self, own_number: Option<usize>, own_aim: Option<Position>) -> Query<'_> {
+    fn query(
+        &self,
+        own_number: Option<usize>,
+        own_aim: Option<Position>,
+        most: usize,
+    ) -> Query<'_> {
         let in_view = own_aim.filter(|&aim| self.areas.iter().any(|area| area.contains(aim)));
         let near = in_view.or(self.areas.first().map(|area| area.center())).unwrap_or_default();
-        Query { areas: &self.areas, near, except: own_number }
+        Query { areas: &self.areas, near, except: own_number, most }
+    }
+}
+
+fn list_length(viewers: usize) -> usize {
+    (AIMS_IN_ALL_LISTS / viewers.max(1)).clamp(FEWEST_AIMS_PER_LIST, limits::INTENTS_PER_VIEWER)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn lists_are_shorter_only_in_a_large_crowd() {
+        let viewers = [0, 30, 2500, 5000, 10_000, 50_000];
+        assert_eq!(viewers.map(super::list_length), [64, 64, 64, 32, 16, 16]);
     }
 }
