@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::net::IpAddr;
 
+use smallvec::SmallVec;
+
 use crate::model::{Name, PlayerId, Profile, RequestId, TokenHash, Turns, WallTime, limits};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,7 +65,7 @@ pub struct Account {
 
 /// The last applied request of each of a player's most recent clients, newest first.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Receipts(pub Vec<RequestId>);
+pub struct Receipts(pub SmallVec<[RequestId; 2]>);
 
 /// How a request that is not new compares with its client's last applied one.
 pub enum RequestAge {

@@ -8,7 +8,7 @@ use crate::model::Moment;
 /// each this many connections that its answers cost a write.
 const PLAYERS_PER_PAUSE_MS: u32 = 2000;
 const WRITES_PER_PAUSE_MS: usize = 25;
-const LONGEST_PAUSE: Duration = Duration::from_millis(16);
+const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum JobPacer {
@@ -55,7 +55,7 @@ mod tests {
     fn one_job_runs_at_a_time_and_only_a_crowd_causes_a_pause() {
         let at = |ms| Now::at_ms(ms).moment;
         let cases =
-            [(1999, 24, None), (10_000, 0, Some(5)), (1000, 100, Some(4)), (100_000, 9, Some(16))];
+            [(1999, 24, None), (10_000, 0, Some(5)), (1000, 100, Some(4)), (100_000, 9, Some(20))];
         for (players, writes, pause_ms) in cases {
             let mut pacer = JobPacer::default();
             assert!(pacer.try_start() && !pacer.try_start());
