@@ -114,6 +114,21 @@ fn pixels_players_receipts_and_locks_survive_a_restart() {
 
 /// `kill -9` spares the system's cache, so no test of a crash would notice a weaker setting.
 #[test]
+fn a_large_commit_keeps_its_order_around_an_undo() {
+    let (folder, now) = (Folder::new(), Now::at_ms(0));
+    let mut game = folder.open(&quick(), now).unwrap();
+    let row = |color| Vec::from_iter((0..70).map(|x| Pixel::new(x, 0, color)));
+    game.place(&row(2), now).unwrap();
+    let places = |color| row(color).into_iter().map(Request::Place);
+    for (number, request) in (1..).zip(places(3).chain([Request::Undo]).chain(places(4))) {
+        game.rules.apply_once(Game::ANA, RequestId { sender: 7, number }, request, now).unwrap();
+    }
+    game.store.commit(&game.rules.take_unsent()).unwrap();
+    let stored = Vec::from_iter(game.store.entries().into_iter().map(|entry| entry.pixel));
+    assert_eq!(stored, [row(2), row(3), vec![Pixel::new(69, 0, 2)], row(4)].concat());
+}
+
+#[test]
 fn a_commit_waits_for_the_disk() {
     let folder = Folder::new();
     for when in ["new", "reopened"] {
