@@ -20,7 +20,6 @@ use crate::workload::{Figures, Shape};
 
 /// Sends are looked at again after this many sockets have been read, or connected.
 const SOCKETS_PER_ITERATION: usize = 32;
-const BATCH_INTERVAL: Duration = Duration::from_millis(50);
 /// Every pixel is verified, but only this many a second are timed at each watcher.
 const TIMED_PER_S: f64 = 500.0;
 /// One snapshot in this many is kept and decoded.
@@ -178,9 +177,9 @@ impl<'a> Load<'a> {
 
     /// The pixels that are due together go in one write, from one player. Returns whether it wrote.
     fn send_due(&mut self, elapsed: Duration) -> bool {
-        let target = self.target;
+        let (target, interval) = (self.target, self.shape.batch_interval);
         let due = self.script.count_due(match target.is_batched() {
-            true => BATCH_INTERVAL * elapsed.div_duration_f64(BATCH_INTERVAL) as u32,
+            true => interval * elapsed.div_duration_f64(interval) as u32,
             false => elapsed,
         });
         if due > self.sent {

@@ -16,6 +16,7 @@ mod websocket;
 mod workload;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Parser;
 use report::Row;
@@ -41,6 +42,9 @@ struct Options {
     /// Watchers or players, in place of the workload's own number
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
     watchers: Option<u16>,
+    /// Milliseconds between a batched peer's messages, in place of the workload's own
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1000))]
+    batch_ms: Option<u64>,
     /// Another build of termplace to measure
     #[arg(long, default_value = env!("CARGO_BIN_EXE_termplace"), hide_default_value = true)]
     binary: PathBuf,
@@ -71,6 +75,9 @@ fn main() -> Result<()> {
             let shape = Shape {
                 pixels_per_s: options.rate.map_or(shape.pixels_per_s, f64::from),
                 watchers: options.watchers.map_or(shape.watchers, usize::from),
+                batch_interval: options
+                    .batch_ms
+                    .map_or(shape.batch_interval, Duration::from_millis),
                 ..shape
             };
             let mut batch = Vec::from_iter(

@@ -44,6 +44,8 @@ pub struct Shape {
     pub watchers: usize,
     pub pixels_per_s: f64,
     pub length: Duration,
+    /// Between two messages to a peer that takes batches.
+    pub batch_interval: Duration,
 }
 
 impl Workload {
@@ -65,6 +67,7 @@ impl Workload {
             watchers: watchers.min(most),
             pixels_per_s,
             length: Duration::from_secs(seconds),
+            batch_interval: Duration::from_millis(50),
         };
         counts.into_iter().map(shape).collect()
     }
