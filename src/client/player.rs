@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::{Moment, Name, Profile, Reason, Refusal, Request, Token, Turns};
+use crate::model::{Moment, Name, Profile, Reason, Refusal, Request, RequestId, Token, Turns};
 use crate::wire::ClientMessage;
 
 /// A join that was refused is tried again this often, since the cause may pass.
@@ -42,15 +42,13 @@ pub struct PlayerState {
     /// The latest admit code that the server has sent on the present connection.
     admit_code: Option<String>,
     turns: Turns,
-    sender: u64,
-    last_number: u64,
-    pending: Option<Request>,
+    pending: Option<(RequestId, Request)>,
     /// Whether the pending request has outlived a connection, on which it may have been applied.
     is_in_doubt: bool,
 }
 
 impl PlayerState {
-    pub(super) fn new(identity: Identity, sender: u64) -> Self {
+    pub(super) fn new(identity: Identity) -> Self {
         Self {
             name: identity.name.clone().unwrap_or_else(|| Name::lossy("")),
             identity,
@@ -58,8 +56,6 @@ impl PlayerState {
             join_state: JoinState::NotJoined,
             admit_code: None,
             turns: Turns { banked: 1, ..Turns::default() },
-            sender,
-            last_number: 0,
             pending: None,
             is_in_doubt: false,
         }
@@ -98,7 +94,7 @@ impl PlayerState {
 
     /// What has been sent, or will be sent again, and is not answered yet.
     pub fn pending(&self) -> Option<Request> {
-        self.pending
+        self.pending.map(|(_, request)| request)
     }
 
     pub(super) fn join_message(&self) -> ClientMessage {
@@ -109,8 +105,7 @@ impl PlayerState {
 
     /// The message is the same each time it is sent, which is how the server recognises a retry.
     pub(super) fn request_message(&self) -> Option<ClientMessage> {
-        let (sender, number) = (self.sender, self.last_number);
-        self.pending.map(|request| match request {
+        self.pending.map(|(RequestId { sender, number }, request)| match request {
             Request::Place(pixel) => ClientMessage::Place { sender, number, pixel: pixel.into() },
             Request::Undo => ClientMessage::Undo { sender, number },
         })
@@ -174,21 +169,20 @@ impl PlayerState {
         Some(self.join_message())
     }
 
-    pub(super) fn start_request(&mut self, request: Request) {
-        self.last_number += 1;
-        (self.pending, self.is_in_doubt) = (Some(request), false);
+    pub(super) fn start_request(&mut self, id: RequestId, request: Request) {
+        (self.pending, self.is_in_doubt) = (Some((id, request)), false);
     }
 
     /// The request that an answer is about, unless it has been given up.
     pub(super) fn finish_request(&mut self, number: u64) -> Option<Request> {
-        self.pending.take_if(|_| number == self.last_number)
+        self.pending.take_if(|(id, _)| id.number == number).map(|(_, request)| request)
     }
 
     pub(super) fn abandon_if_in_doubt(&mut self) -> Option<Request> {
-        self.pending.take_if(|_| self.is_in_doubt)
+        self.pending.take_if(|_| self.is_in_doubt).map(|(_, request)| request)
     }
 
-    pub(super) fn abandon_request(&mut self) -> Option<Request> {
-        self.pending.take()
+    pub(super) fn abandon_request(&mut self) {
+        self.pending = None;
     }
 }

@@ -146,6 +146,24 @@ fn another_canvas_at_the_same_address_never_sees_the_token() {
 }
 
 #[test]
+fn a_request_after_another_canvas_has_come_and_gone_is_not_taken_for_a_retry() {
+    let (mut session, board) = playing();
+    session.request(Request::Undo);
+    assert_eq!(said(&mut session), [ClientMessage::Undo { sender: 1, number: 1 }]);
+
+    let other = Board { id: CanvasId([8; 16]), ..board.clone() };
+    for (board, ms) in [(other, 10_000), (board, 20_000)] {
+        session.handle_closed("cut", at(ms - 10_000));
+        welcome(&mut session, &board, ms);
+        session.join(Identity::named(Name::lossy("ana"), Token([9; 32])));
+        receive(&mut session, &joined(), ms);
+    }
+    said(&mut session);
+    session.request(Request::Undo);
+    assert_eq!(said(&mut session), [ClientMessage::Undo { sender: 1, number: 2 }]);
+}
+
+#[test]
 fn a_delta_that_does_not_fit_ends_the_connection() {
     for delta in [Delta { x: 8, y: 0, color: 0 }, Delta { x: 0, y: 0, color: 16 }] {
         let (mut session, board) = playing();

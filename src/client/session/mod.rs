@@ -20,8 +20,8 @@ use super::subscriptions::{Subscriptions, Wanted};
 use crate::error::{Error, Result};
 use crate::model::{
     AdminProgress, AdminResult, Authorship, Board, BuzzRound, Canvas, Heat, Moment, Name, Online,
-    Overruling, Pixel, PlayerInfo, Position, QuizState, Refusal, Request, RunId, StandingsPage,
-    Template, earliest, limits,
+    Overruling, Pixel, PlayerInfo, Position, QuizState, Refusal, Request, RequestId, RunId,
+    StandingsPage, Template, earliest, limits,
 };
 use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
 
@@ -93,7 +93,8 @@ pub struct Session {
     connection: ConnectionState,
     disconnect: Option<Disconnect>,
     backoff: Backoff,
-    sender: u64,
+    /// It outlives the player, since a canvas that comes back takes an old number for a retry.
+    last_request: RequestId,
     inbox: Inbox<ServerMessage>,
     outgoing: Vec<u8>,
     /// `None` if the server is in this process.
@@ -127,7 +128,7 @@ impl Session {
             connection: ConnectionState::Down { retry_at: Moment::START },
             disconnect: None,
             backoff: Backoff::new(seed),
-            sender: seed,
+            last_request: RequestId { sender: seed, number: 0 },
             inbox: Inbox::default(),
             outgoing: Vec::new(),
             silence: Some(SilenceTimer::default()),
@@ -246,7 +247,7 @@ impl Session {
 
     /// Plays from now on, for as long as the server has the canvas that `identity` is for.
     pub fn join(&mut self, identity: Identity) {
-        let player = self.player.insert(PlayerState::new(identity, self.sender));
+        let player = self.player.insert(PlayerState::new(identity));
         let message = player.join_message();
         self.send(&message);
     }
@@ -261,7 +262,8 @@ impl Session {
             return false;
         };
         debug!(?request, "requesting");
-        player.start_request(request);
+        self.last_request.number += 1;
+        player.start_request(self.last_request, request);
         self.send_pending();
         true
     }
