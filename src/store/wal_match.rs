@@ -40,7 +40,7 @@ pub fn judge(path: &Path, wal_path: &Path) -> io::Result<Verdict> {
         return Ok(Verdict::Own);
     }
 
-    // The rest is for a WAL without stamps, as termplace 0.1 writes.
+    // The rest is for a WAL without stamps, as the first release writes.
     if !sizes_agree(&file, &wal)? {
         return Ok(Verdict::Foreign);
     }
