@@ -1,13 +1,15 @@
 //! What a released version did, which programs written against it rely on. tests/fixtures has the
 //! recordings.
 
+mod canvas;
 mod output;
 mod protocol;
 mod recording;
 
+use crate::support::fixture_path;
+
 fn fixture(name: &str) -> String {
-    std::fs::read_to_string(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR")))
-        .unwrap()
+    std::fs::read_to_string(fixture_path(name)).unwrap()
 }
 
 /// The lines that are neither empty nor comments, each with its number.

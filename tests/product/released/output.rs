@@ -1,4 +1,4 @@
-//! The JSON keys, metrics and exit codes of the release, which today's output must all still have.
+//! The JSON keys, metrics and exit codes of each release, which today's output must all still have.
 
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Lines};
@@ -64,6 +64,50 @@ const COMMANDS: &str = "
     quiz check logo.png
     nonsense";
 
+/// Likewise for what came with canvas format 2.
+const EVENT_COMMANDS: &str = "
+    token
+    put 1 1 red
+    put 2 2 red --name twin
+    put 3 3 red --name ben
+    admin team add north
+    admin team assign ana north
+    admin team assign ana south
+    admin team shuffle
+    admin template logo.png --team north
+    admin rename ben cy
+    admin rename ana cy
+    admin merge twin ana
+    admin merge ana ana
+    admin moderator cy
+    admin moderator cy --remove
+    admin title Art
+    admin players-per-address 9
+    admin rollback cy --area 0,0,5x5
+    admin undo
+    admin quiz --accept ana
+    admin finish-in 0
+    admin new-round
+    admin doors closed
+    put 3 3 blue --name late
+    admin players
+    admin admit late
+    admin team remove north
+    admin team remove north
+    standings
+    standings --round 1
+    standings --round 1 --teams
+    standings --round 9
+    standings --round 1 --file art
+    standings --round 9 --file art
+    standings --csv
+    history --file art --round 1
+    history --file art --orders
+    export first.png --file art --round 1
+    timelapse first.gif --file art --round 1 --clean --length 1s
+    backup copy --file art
+    backup copy --file art";
+
 /// What was seen, in lines of the form `source | fact`.
 #[derive(Default)]
 struct Facts(BTreeSet<String>);
@@ -116,13 +160,20 @@ impl Facts {
         }
     }
 
+    fn add_commands(&mut self, home: &Home, server: &Server, commands: &str) {
+        for (number, line) in (1..).zip(commands.trim().lines().map(str::trim)) {
+            let ran = home.ask(server, &format!("{line} --json"));
+            self.add_run(&format!("{number:02} {line}"), &ran);
+        }
+    }
+
     fn add_exit(&mut self, source: &str, process: &mut Process) {
         self.add(source, format_args!("exit {}", process.exit_code().unwrap()));
     }
 
     /// Today's output may have more than the release's, and nothing less.
     fn assert_has_section(&self, section: &str) {
-        let fixture = super::fixture("output-0.1.0.txt");
+        let fixture = ["output-0.1.0.txt", "output-2.txt"].map(super::fixture).concat();
         let heading = format!("[{section}]");
         let lines = super::entries(&fixture).map(|(_, line)| line);
         let lines = lines.skip_while(|line| *line != heading).skip(1);
@@ -177,10 +228,7 @@ fn commands_keep_their_keys_and_exit_codes() {
     let server = home.serve("art --no-web --size 10x10 --cooldown 1h");
     facts.add_types("serve", "", &server.banner);
     facts.add_types("serve --memory", "", &home.serve("--memory --no-web").banner);
-    for (number, line) in (1..).zip(COMMANDS.trim().lines().map(str::trim)) {
-        let ran = home.ask(&server, &format!("{line} --json"));
-        facts.add_run(&format!("{number:02} {line}"), &ran);
-    }
+    facts.add_commands(&home, &server, COMMANDS);
     facts.add_line("watch", &first_watched_line(&home, &server));
     let port_is_taken = format!("serve --memory --json --bind 127.0.0.1 --port {}", server.port());
     facts.add_run("serve on a port that is taken", &home.run(&port_is_taken));
@@ -235,4 +283,55 @@ fn the_gateways_keep_their_keys_and_metrics() {
         }
     }
     facts.assert_has_section("gateways");
+}
+
+#[test]
+fn the_commands_of_an_event_keep_their_keys_and_exit_codes() {
+    let (home, mut facts) = (furnished_home(), Facts::default());
+    let server = home.serve("art --no-web --size 10x10 --cooldown 0");
+    facts.add_types("serve", "", &server.banner);
+    facts.add_commands(&home, &server, EVENT_COMMANDS);
+    facts.assert_has_section("event");
+}
+
+#[cfg(feature = "web")]
+#[test]
+fn the_routes_keep_their_keys_and_statuses() {
+    use crate::support::http::{bearer, send};
+    let (home, mut facts) = (Home::new(), Facts::default());
+    let server = home.serve("--memory --size 10x10 --cooldown 1h");
+    facts.add_types("serve", "", &server.banner);
+    let token = bearer(&home.ask(&server, "token --json").json());
+    let red = r#"{"color": "red"}"#;
+    let requests = [
+        ("POST /api/players", false, r#"{"name": "robot"}"#),
+        ("POST /api/players", false, "{}"),
+        ("GET /api/me", true, ""),
+        ("GET /api/me", false, ""),
+        ("PUT /api/pixels/1/1", true, r#"{"color": "nonsense"}"#),
+        ("PUT /api/pixels/99/1", true, red),
+        ("PUT /api/pixels/1/1", true, red),
+        ("PUT /api/pixels/2/2", true, red),
+        ("GET /api/pixels/1/1", false, ""),
+        ("GET /api/pixels/0/0", false, ""),
+        ("GET /api/pixels", false, ""),
+        ("GET /api/standings", false, ""),
+        ("GET /api/events", false, ""),
+        ("GET /api/openapi.json", false, ""),
+        ("GET /api", false, ""),
+        ("GET /api/nonsense", false, ""),
+        ("DELETE /api/me", true, ""),
+        ("GET /canvas.png?scale=2", false, ""),
+        ("GET /", false, ""),
+    ];
+    for (number, (line, has_token, body)) in (1..).zip(requests) {
+        let answer = send(&server, line, has_token.then_some(&*token).as_slice(), body);
+        let (source, kind) = (format!("{number:02} {line}"), answer.header("content-type"));
+        facts.add(&source, format_args!("{} {}", answer.status, kind.unwrap()));
+        if kind == Some("application/json") && !line.contains("openapi") {
+            let value = facts.add_line(&source, &answer.text());
+            value["error"].as_str().inspect(|code| facts.add(&source, format_args!("is {code}")));
+        }
+    }
+    facts.assert_has_section("routes");
 }

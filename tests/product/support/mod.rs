@@ -69,6 +69,12 @@ impl Home {
         self.0.path().join(name)
     }
 
+    /// Copies a fixture into the folder under another name.
+    pub fn copy_fixture(&self, fixture: &str, name: &str) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), std::fs::read(fixture_path(fixture)).unwrap()).unwrap();
+    }
+
     /// `line` is split at spaces.
     pub fn command(&self, line: &str) -> Command {
         self.program(BINARY, line.split_whitespace())
@@ -224,4 +230,8 @@ impl Server {
 
 pub fn read_image(path: &Path) -> image::RgbImage {
     image::open(path).unwrap().into_rgb8()
+}
+
+pub fn fixture_path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
