@@ -46,12 +46,25 @@ impl Oklab {
         self.0.iter().zip(other.0).map(|(ours, theirs)| (ours - theirs).powi(2)).sum()
     }
 
+    /// How badly `other` would stand in for this colour. A tint shows far more on a grey than a wrong
+    /// shade does, so the greyer this colour is, the more a difference in tint counts.
+    pub fn mismatch(self, other: Self) -> f32 {
+        let ([lightness, a, b], theirs) = (self.0, other.0);
+        let greyness = (1.0 - a.hypot(b) / GREY_CHROMA).max(0.0);
+        let tint = (a - theirs[1]).powi(2) + (b - theirs[2]).powi(2);
+        (lightness - theirs[0]).powi(2) + tint * (1.0 + GREY_TINT_WEIGHT * greyness)
+    }
+
     /// With differences in lightness counting half, for when keeping the hue matters more.
     pub fn hue_first(self) -> Self {
         let [lightness, a, b] = self.0;
         Self([lightness / 2.0, a, b])
     }
 }
+
+/// A colour with this much chroma is no longer taken for a grey at all.
+const GREY_CHROMA: f32 = 0.04;
+const GREY_TINT_WEIGHT: f32 = 15.0;
 
 const RGB_TO_CONES: [[f32; 3]; 3] = [
     [0.412_221_5, 0.536_332_5, 0.051_446],

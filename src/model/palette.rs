@@ -71,7 +71,7 @@ impl Palette {
 
     pub fn nearest(&self, rgb: Rgb) -> ColorIndex {
         let look = rgb.oklab();
-        highest(&self.looks, |candidate| -candidate.difference(look))
+        highest(&self.looks, |candidate| -look.mismatch(candidate))
     }
 
     /// Reads a colour as a person writes it: a name, an index or `#RRGGBB`.
@@ -155,6 +155,22 @@ mod tests {
         for (rgb, name) in [([255, 0, 0], "red"), ([0, 0, 0], "black"), ([0, 0, 200], "dark blue")]
         {
             assert_eq!(palette.swatch(palette.nearest(Rgb(rgb))).name, name);
+        }
+    }
+
+    #[test]
+    fn every_grey_stays_a_grey_in_the_palettes_of_reddit() {
+        for name in ["place2017", "place2022"] {
+            let palette = crate::formats::palette::built_in(name).unwrap();
+            for rgb in (0..=253).flat_map(|level| [[level; 3], [level + 2, level, level + 1]]) {
+                let found = palette.swatch(palette.nearest(Rgb(rgb)));
+                let [least, _, most] = {
+                    let mut channels = found.rgb.0;
+                    channels.sort();
+                    channels
+                };
+                assert!(most - least < 10, "{rgb:?} is {} in {name}", found.name);
+            }
         }
     }
 }

@@ -427,3 +427,14 @@ test("a picture is shrunk as in the terminal", () => {
     "dots",
   );
 });
+
+test("a dark grey in a picture does not become a dark colour", () => {
+  const palette = [
+    [0x6d, 0, 0x1a],
+    [0, 0, 0],
+    [0x51, 0x52, 0x52],
+  ].map((rgb) => ({ rgb }));
+  const data = Uint8ClampedArray.from([0x18, 0x22, 0x28].flatMap((it) => [it, it, it, 255]));
+  const cells = new SourceImage({ width: 3, height: 1, data }).toCells(3, 1, palette);
+  assert.ok(!cells.includes(0), `${cells}`);
+});

@@ -8,6 +8,9 @@ const FLAT_COLORS = 32;
 const SAMPLE_PIXELS = 1 << 16;
 /** Fewer dots than this may lie on a dot template's grid by chance. */
 const FEWEST_DOTS = 4;
+/** A tint counts for more the greyer a colour is, as in src/model/color.rs. */
+const GREY_CHROMA = 0.04;
+const GREY_TINT_WEIGHT = 15;
 const RGB_TO_CONES = [
   [0.4122215, 0.5363325, 0.051446],
   [0.2119035, 0.6806995, 0.107397],
@@ -131,8 +134,9 @@ function nearestIn(palette) {
     let index = known.get(color);
     if (index === undefined) {
       const [l, a, b] = oklab([color >> 16, (color >> 8) & 255, color & 255]);
+      const tintWeight = 1 + GREY_TINT_WEIGHT * Math.max(0, 1 - Math.hypot(a, b) / GREY_CHROMA);
       const differences = swatches.map(
-        (it) => (it[0] - l) ** 2 + (it[1] - a) ** 2 + (it[2] - b) ** 2,
+        (it) => (it[0] - l) ** 2 + ((it[1] - a) ** 2 + (it[2] - b) ** 2) * tintWeight,
       );
       known.set(color, (index = differences.indexOf(Math.min(...differences))));
     }
