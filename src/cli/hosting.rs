@@ -66,6 +66,8 @@ impl RunningServer {
         while server.is_running() && !interrupt.is_requested() {
             thread::sleep(SIGNAL_POLL_INTERVAL);
         }
+        // The next server starts once the game's port is free, and then needs the others too.
+        self.gateways.iter().filter(|_| interrupt.is_requested()).for_each(Gateways::close_ports);
         let stopped = server.stop();
         printed.recv_timeout(LOG_FLUSH_TIMEOUT).ok();
         stopped?;

@@ -62,6 +62,8 @@ pub enum Gateways {}
 
 #[cfg(not(any(feature = "ssh", feature = "web")))]
 impl Gateways {
+    pub fn close_ports(&self) {}
+
     pub fn has_had_pages(&self) -> bool {
         match *self {}
     }

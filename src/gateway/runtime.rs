@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 
 use super::accept::{Acceptor, EncodeRefusal};
 use super::limiter::Permit;
@@ -23,6 +23,8 @@ const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 pub struct Gateways {
     runtime: tokio::runtime::Handle,
     pub(super) shared: Arc<GatewayState>,
+    /// Becomes true when the ports are to be closed.
+    is_closed: watch::Sender<bool>,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
@@ -44,7 +46,17 @@ impl Gateways {
         };
         let thread =
             thread::Builder::new().name("gateways".to_owned()).spawn(run).or_failed(doing)?;
-        Ok(Self { runtime: handle, shared, running: Some((stop, thread)) })
+        Ok(Self {
+            runtime: handle,
+            shared,
+            is_closed: watch::Sender::new(false),
+            running: Some((stop, thread)),
+        })
+    }
+
+    /// Frees the ports for the next server. The guests who are here stay.
+    pub fn close_ports(&self) {
+        self.is_closed.send_replace(true);
     }
 
     /// Whether a browser has been a guest at any time.
@@ -65,10 +77,13 @@ impl Gateways {
         let listener =
             TcpListener::from_std(listener.into_std()).or_failed("cannot start a gateway")?;
         let acceptor = Acceptor::new(Arc::clone(&self.shared), transport, encode_refusal, proxies);
+        let mut is_closed = self.is_closed.subscribe();
         self.runtime.spawn(async move {
             loop {
-                let (socket, permit) = acceptor.next(&listener).await;
-                tokio::spawn(serve(socket, permit));
+                tokio::select! {
+                    (socket, permit) = acceptor.next(&listener) => tokio::spawn(serve(socket, permit)),
+                    _ = is_closed.changed() => break,
+                };
             }
         });
         Ok(())

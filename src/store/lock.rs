@@ -12,8 +12,8 @@ use super::file_error::{FileError, Result};
 
 /// Elsewhere a lock on the database would get in the way of SQLite's.
 const CAN_LOCK_DATABASE: bool = cfg!(target_os = "linux");
-/// A reader holds the locks for a moment as it opens the file, so a server asks more than once.
-const ATTEMPTS: u32 = 25;
+/// A reader holds the locks for a moment as it opens the file, and so does a server that is stopping.
+const ATTEMPTS: u32 = 75;
 const PAUSE: Duration = Duration::from_millis(20);
 
 /// Locks the name, by way of a file beside it.

@@ -37,3 +37,20 @@ fn commands_name_the_default_canvas_whatever_server_the_environment_names() {
     }
     home.ask(&server, "export then.png --at 0s").fails(2, "name the file");
 }
+
+#[cfg(all(unix, feature = "web"))]
+#[test]
+fn a_server_that_is_started_right_after_a_kill_has_its_page() {
+    use crate::support::http;
+    let home = Home::new();
+    // Another test can take the port after the game's, and the page is then elsewhere.
+    let has_usual_page = |it: &crate::support::Server| {
+        it.banner["web_port"] == it.port().parse::<u32>().unwrap() + 1
+    };
+    let old = std::iter::repeat_with(|| home.serve("art")).find(has_usual_page).unwrap();
+    let _lingering_guest = http::dial(&old);
+    old.process.signal(rustix::process::Signal::TERM);
+    let new = home.serve(&format!("art --port {}", old.port()));
+    assert_eq!(new.banner["web_port"], old.banner["web_port"], "{}", new.log());
+    assert_eq!(http::get(&new, "/status").status, 200);
+}

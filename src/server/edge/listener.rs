@@ -2,7 +2,8 @@
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use mio::net::{TcpListener, TcpStream};
 use socket2::{Domain, Socket, Type};
@@ -14,6 +15,9 @@ use crate::system;
 
 /// Room for everyone to come back at once. The system may cap it.
 const ACCEPT_QUEUE: i32 = 8192;
+/// A server that has just been told to stop frees its port within this time.
+const PORT_WAIT: Duration = Duration::from_millis(1500);
+const PORT_RETRY: Duration = Duration::from_millis(20);
 
 pub struct Listener {
     pub(super) socket: TcpListener,
@@ -26,7 +30,18 @@ impl Listener {
 
     /// With no `address`, listens on every interface, over IPv6 too where there is any.
     pub fn bind(address: Option<IpAddr>, port: u16) -> Result<Self> {
-        Self::try_bind(address, port).map_err(|error| match (error.kind(), address) {
+        let start = Instant::now();
+        let bound = loop {
+            match Self::try_bind(address, port) {
+                Err(error)
+                    if error.kind() == io::ErrorKind::AddrInUse && start.elapsed() < PORT_WAIT =>
+                {
+                    thread::sleep(PORT_RETRY)
+                }
+                bound => break bound,
+            }
+        };
+        bound.map_err(|error| match (error.kind(), address) {
             (io::ErrorKind::AddrInUse, _) => Error::failed(format!(
                 "port {port} is in use; if that is termplace, play with \
                  `termplace join 127.0.0.1:{port}`, or else host with another --port"
