@@ -6,15 +6,16 @@ use clap::Args;
 use serde_json::json;
 
 use super::common::Common;
+use super::files::CanvasFile;
+use super::output;
 use super::progress::Interrupt;
-use super::{files, output};
 use crate::error::{Error, Result};
 use crate::model::text;
 use crate::store;
 
 const EXAMPLES: &str = "\
 Examples:
-  termplace backup monday.termplace                        the default canvas
+  termplace backup monday.termplace                        the canvas that is being served
   termplace backup monday.termplace --file art.termplace
 
 To put a backup back, stop the server and copy the backup over the canvas file.";
@@ -25,7 +26,7 @@ To put a backup back, stop the server and copy the backup over the canvas file."
 pub struct Backup {
     /// The copy to make, which must not exist
     out: PathBuf,
-    /// The canvas file [default: in the data folder]
+    /// The canvas file [default: the running server's, or else the one in the data folder]
     #[arg(long)]
     file: Option<PathBuf>,
 }
@@ -38,12 +39,12 @@ impl Backup {
                 "{out} exists, and backup never overwrites; name a new file"
             )));
         }
-        let source = files::canvas_path(self.file, "a backup is made", common)?;
+        let source = CanvasFile::find(self.file, "a backup is made", common)?;
         let (interrupt, mut notices) = (Interrupt::watch()?, Vec::new());
-        let copied = store::back_up(&source, &self.out, || interrupt.check(), &mut notices);
+        let copied = store::back_up(&source.path, &self.out, || interrupt.check(), &mut notices);
         output::warn(&notices);
         let placements = copied?;
-        files::note_if_default(&source);
+        source.note_choice();
         common.report(
             json!({ "file": out, "placements": placements }),
             format_args!("wrote {out} ({})", text::count(placements, "placement")),

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 
 use super::common::Common;
-use super::{files, output, progress, values};
+use super::files::CanvasFile;
+use super::{output, progress, values};
 use crate::error::Result;
 use crate::formats::picture::{self, Scaled};
 use crate::model::{Canvas, Palette, WallTime};
@@ -32,10 +33,10 @@ pub struct Export {
     /// Read this canvas file, instead of asking a server
     #[arg(long)]
     file: Option<PathBuf>,
-    /// The canvas as it was at this time, or this long ago, from --file or else the default canvas
+    /// The canvas as it was at this time, or this long ago, from --file or else the server's file
     #[arg(long, value_name = "WHEN", value_parser = values::when)]
     at: Option<WallTime>,
-    /// The canvas as it was at the end of this round, from the same file
+    /// The canvas as it was when this round finished, from the same file
     #[arg(long, value_name = "N", conflicts_with = "at")]
     round: Option<u32>,
 }
@@ -48,7 +49,7 @@ impl Export {
             from_server(common)?
         } else {
             let doing = if self.round.is_some() { "--round is read" } else { "--at is read" };
-            let history = files::history(&files::canvas_path(self.file, doing, common)?)?;
+            let history = CanvasFile::find(self.file, doing, common)?.history()?;
             (from_file(&history, self.at, self.round)?, history.board().palette.clone())
         };
         let scaled = Scaled::new(canvas.size(), self.scale)?;
@@ -64,19 +65,17 @@ fn from_server(common: &Common) -> Result<(Canvas, Palette)> {
 }
 
 fn from_file(history: &History, at: Option<WallTime>, round: Option<u32>) -> Result<Canvas> {
-    let ((start, end), size) = match (at, round) {
-        (None, None) => return history.latest(),
-        (_, Some(round)) => (history.round(round)?, history.size_in(round)?),
-        (Some(at), None) => ((0, history.position_at(at)?), history.size_at(at)?),
+    let Some(at) = at else {
+        return round.map_or_else(|| history.latest(), |round| history.picture(round));
     };
-    if let Some(at) = at.filter(|_| end == 0) {
+    let end = history.position_at(at)?;
+    if end == 0 {
         output::note(format_args!("termplace: nothing had been placed by {at}"));
     }
-    let (bar, mut canvas) =
-        (progress::bar("replaying", end - start), history.board().blank_canvas());
-    history.travel(start, end, |pixels| {
+    let (bar, mut canvas) = (progress::bar("replaying", end), history.board().blank_canvas());
+    history.travel(0, end, |pixels| {
         canvas.paint(pixels);
         bar.inc(pixels.len() as u64);
     })?;
-    Ok(canvas.resized(size, history.board().palette.blank()))
+    Ok(canvas.resized(history.size_at(at)?, history.board().palette.blank()))
 }

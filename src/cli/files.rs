@@ -9,34 +9,59 @@ use clap::{Args, value_parser};
 
 use super::common::Common;
 use super::{hosting, output};
+use crate::client::Client;
 use crate::error::{Context, Error, Result};
 use crate::formats::{indexed_image, pack, palette};
 use crate::model::{Board, Palette, Position, Question, QuizConfig, Size, Template, limits, text};
 use crate::store::{History, Timeline};
 use crate::{quiz, system};
 
-/// The canvas file that was named, or else the default one. `doing` is what needs a file.
-pub fn canvas_path(file: Option<PathBuf>, doing: &str, common: &Common) -> Result<PathBuf> {
-    if file.is_none() && common.has_server_flag() {
-        return Err(Error::bad_input(format!(
-            "{doing} from a canvas file, not from a server; name the file"
-        )));
-    }
-    file.map_or_else(hosting::default_file, Ok)
+/// The canvas file that a command reads.
+pub struct CanvasFile {
+    pub path: PathBuf,
+    /// How it was chosen, unless it was named.
+    chosen_as: Option<&'static str>,
 }
 
-/// A host with several canvases may not expect the default one to be read.
-pub fn note_if_default(path: &Path) {
-    if hosting::default_file().is_ok_and(|default| default == path) {
-        output::note(format_args!("termplace: using the default canvas, {}", path.display()));
+impl CanvasFile {
+    /// Without a `file` it is the canvas that a plain `export` would give: that of the running server, or
+    /// else the default one. `doing` is what needs a file.
+    pub fn find(file: Option<PathBuf>, doing: &str, common: &Common) -> Result<Self> {
+        if let Some(path) = file {
+            return Ok(Self { path, chosen_as: None });
+        }
+        let (path, chosen_as) = match common.connect() {
+            Ok(client) => (served_file(client, doing, common)?, "the served canvas"),
+            Err(error) if common.has_server_flag() => {
+                return Err(Error::bad_input(format!(
+                    "{error}; {doing} from a canvas file, so name the file"
+                )));
+            }
+            Err(_) => (hosting::default_file()?, "the default canvas"),
+        };
+        Ok(Self { path, chosen_as: Some(chosen_as) })
+    }
+
+    /// A host with several canvases may expect another to be read.
+    pub fn note_choice(&self) {
+        if let Some(chosen_as) = self.chosen_as {
+            output::note(format_args!("termplace: using {chosen_as}, {}", self.path.display()));
+        }
+    }
+
+    pub fn history(&self) -> Result<History> {
+        let history = History::open(&self.path)?;
+        self.note_choice();
+        output::warn(history.notices());
+        Ok(history)
     }
 }
 
-pub fn history(path: &Path) -> Result<History> {
-    let history = History::open(path)?;
-    note_if_default(path);
-    output::warn(history.notices());
-    Ok(history)
+fn served_file(mut client: Client, doing: &str, common: &Common) -> Result<PathBuf> {
+    let server = common.server()?;
+    client.canvas_file()?.ok_or_else(|| {
+        Error::bad_input(format!("{doing} from a canvas file, and the server at {server} has none on this machine; name the file"))
+    })
 }
 
 /// Which part of a history to show.

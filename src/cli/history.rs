@@ -8,8 +8,9 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::common::Common;
+use super::files::CanvasFile;
 use super::output::check_stdout;
-use super::{files, progress};
+use super::progress;
 use crate::error::Result;
 use crate::formats::dataset::Writer;
 use crate::model::Name;
@@ -25,7 +26,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct PrintHistory {
-    /// The canvas file [default: the one in the data folder]
+    /// The canvas file [default: the running server's, or else the one in the data folder]
     #[arg(long)]
     file: Option<PathBuf>,
     /// List what the host and the moderators have done, instead of the placements
@@ -42,7 +43,9 @@ impl PrintHistory {
         if self.orders {
             return history.commands()?.iter().try_for_each(|it| print_command(it, common));
         }
-        let span = self.round.map_or(Ok((0, history.len())), |round| history.round(round))?;
+        let span = self.round.map_or(Ok((0, history.len())), |round| {
+            history.round(round).map(|it| (it.start, it.end))
+        })?;
         let rgb = |entry: &Entry| history.board().palette.swatch(entry.pixel.color).rgb;
         let mut out = BufWriter::new(io::stdout().lock());
         if common.json {
@@ -66,14 +69,15 @@ impl PrintHistory {
 }
 
 fn print_command(
-    PastCommand { at, report, moderator }: &PastCommand,
+    PastCommand { number, at, report, moderator, undone_by }: &PastCommand,
     common: &Common,
 ) -> Result<()> {
     let (time, by) = (at.rfc3339(), moderator.as_ref().map_or(Name::HOST, Name::as_str));
-    let note = moderator.as_ref().map(|name| format!(" (by {name})")).unwrap_or_default();
+    let giver = moderator.as_ref().map(|name| format!(" (by {name})")).unwrap_or_default();
+    let undone = undone_by.map(|undo| format!(" (taken back by {undo})")).unwrap_or_default();
     common.report(
-        json!({ "time": time, "report": report, "by": by }),
-        format_args!("{time}  {report}{note}"),
+        json!({ "number": number, "time": time, "report": report, "by": by, "undone_by": undone_by }),
+        format_args!("{number:>4}  {time}  {report}{giver}{undone}"),
     )
 }
 
@@ -95,5 +99,5 @@ fn each_entry(
 }
 
 pub(super) fn open(file: Option<PathBuf>, common: &Common) -> Result<History> {
-    files::history(&files::canvas_path(file, "history is read", common)?)
+    CanvasFile::find(file, "history is read", common)?.history()
 }

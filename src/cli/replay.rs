@@ -20,7 +20,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Replay {
-    /// The canvas file [default: the one in the data folder]
+    /// The canvas file [default: the running server's, or else the one in the data folder]
     file: Option<PathBuf>,
     #[command(flatten)]
     timeline: TimelineArgs,

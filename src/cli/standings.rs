@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::common::Common;
-use super::{files, output};
+use super::files::CanvasFile;
+use super::output;
 use crate::error::{Error, Result};
 use crate::formats::standings::Rows;
 
@@ -39,9 +40,9 @@ impl PrintStandings {
         if self.csv && common.json {
             return Err(Error::bad_input("give either --csv or --json"));
         }
-        let standings = match &self.file {
-            Some(file) => {
-                let history = files::history(file)?;
+        let standings = match self.file {
+            file @ Some(_) => {
+                let history = CanvasFile::find(file, "standings are read", common)?.history()?;
                 history.standings(self.round.unwrap_or(history.current_round()))?
             }
             None => common.connect()?.standings(self.round)?,

@@ -29,7 +29,7 @@ pub struct Timelapse {
     /// The animation to write
     #[arg(value_name = "OUT.gif")]
     out: PathBuf,
-    /// The canvas file [default: the one in the data folder]
+    /// The canvas file [default: the running server's, or else the one in the data folder]
     #[arg(long)]
     file: Option<PathBuf>,
     #[command(flatten)]
@@ -46,7 +46,8 @@ impl Timelapse {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         output::check_extension(&self.out, "gif")?;
         let history = history::open(self.file, common)?;
-        let (board, timeline) = (history.board(), self.timeline.of(&history)?);
+        let timeline = self.timeline.of(&history)?;
+        let board = timeline.board();
         let comfortable = (DEFAULT_SIDE / board.size.width().max(board.size.height())).max(1);
         let scaled = Scaled::for_animation(board.size, self.scale.unwrap_or(comfortable))?;
         let interrupt = Interrupt::watch()?;

@@ -43,6 +43,8 @@ pub struct PlayerState {
     admit_code: Option<String>,
     turns: Turns,
     pending: Option<(RequestId, Request)>,
+    /// The round in which the pending request was made.
+    pending_round: u32,
     /// Whether the pending request has outlived a connection, on which it may have been applied.
     is_in_doubt: bool,
 }
@@ -57,6 +59,7 @@ impl PlayerState {
             admit_code: None,
             turns: Turns { banked: 1, ..Turns::default() },
             pending: None,
+            pending_round: 0,
             is_in_doubt: false,
         }
     }
@@ -106,7 +109,12 @@ impl PlayerState {
     /// The message is the same each time it is sent, which is how the server recognises a retry.
     pub(super) fn request_message(&self) -> Option<ClientMessage> {
         self.pending.map(|(RequestId { sender, number }, request)| match request {
-            Request::Place(pixel) => ClientMessage::Place { sender, number, pixel: pixel.into() },
+            Request::Place(pixel) => ClientMessage::PlaceIn {
+                round: self.pending_round,
+                sender,
+                number,
+                pixel: pixel.into(),
+            },
             Request::Undo => ClientMessage::Undo { sender, number },
         })
     }
@@ -169,8 +177,8 @@ impl PlayerState {
         Some(self.join_message())
     }
 
-    pub(super) fn start_request(&mut self, id: RequestId, request: Request) {
-        (self.pending, self.is_in_doubt) = (Some((id, request)), false);
+    pub(super) fn start_request(&mut self, id: RequestId, request: Request, round: u32) {
+        (self.pending, self.pending_round, self.is_in_doubt) = (Some((id, request)), round, false);
     }
 
     /// The request that an answer is about, unless it has been given up.

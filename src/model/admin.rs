@@ -1,5 +1,6 @@
 //! What the host can tell a server to do, and what it says back.
 
+use std::fmt;
 use std::time::Duration;
 
 use super::{Area, ColorIndex, Name, QuizConfig, Size, Template, WallTime};
@@ -45,8 +46,8 @@ pub enum AdminCommand {
     Template(Option<Template>),
     /// Starts a round, or calls one off.
     Quiz(Option<QuizConfig>),
-    /// Takes back the latest command that painted or was a moderator's, and has not been taken back.
-    Undo,
+    /// Takes back the command with this number, or else the giver's latest.
+    Undo(Option<u32>),
     PlayersPerAddress(u32),
     Rename {
         name: Name,
@@ -89,6 +90,7 @@ impl AdminCommand {
                 | Self::Rename { .. }
                 | Self::Admit(_)
                 | Self::Protect(_)
+                | Self::Undo(_)
         )
     }
 }
@@ -103,11 +105,20 @@ pub struct Profile {
 /// A command that has been carried out and stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AdminResult {
+    pub number: u32,
+    /// Whether it has changed something that `admin undo` can take back.
+    pub can_undo: bool,
     pub report: String,
     /// How many pixels it painted.
     pub pixels: u64,
     /// Later than all that came before it, so restoring to a millisecond earlier undoes it.
     pub at: WallTime,
+}
+
+impl fmt::Display for AdminResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} (command {})", self.report, self.number)
+    }
 }
 
 /// How far a long command has come.

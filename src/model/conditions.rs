@@ -63,16 +63,28 @@ impl Conditions {
 
     /// Returns how many pixels of `area` were protected until now.
     pub fn unprotect(&mut self, area: Area) -> u64 {
-        let total = |areas: &[Area]| areas.iter().map(|it| it.size.area() as u64).sum::<u64>();
-        let before = total(&self.protected);
+        let before = pixels_in(&self.protected);
         self.protected = self.protected.iter().flat_map(|it| it.without(area)).collect();
-        before - total(&self.protected)
+        before - pixels_in(&self.protected)
     }
 
-    pub fn protect(&mut self, area: Area) {
+    /// Leaves exactly `parts` of `area` protected.
+    pub fn set_protection(&mut self, area: Area, parts: &[Area]) {
         self.unprotect(area);
-        self.protected.push(area);
+        self.protected.extend(parts);
     }
+
+    /// Whether `areas`, of which no two overlap, cover just the pixels that are protected.
+    pub fn protects_exactly(&self, areas: &[Area]) -> bool {
+        let shared =
+            areas.iter().flat_map(|area| self.protected.iter().filter_map(|it| it.overlap(*area)));
+        let shared = pixels_in(&Vec::from_iter(shared));
+        shared == pixels_in(areas) && shared == pixels_in(&self.protected)
+    }
+}
+
+fn pixels_in(areas: &[Area]) -> u64 {
+    areas.iter().map(|area| area.size.area() as u64).sum()
 }
 
 #[cfg(test)]
@@ -95,7 +107,7 @@ mod tests {
                 let area = Area::spanning(Position::new(x, y), Position::new(x2, y2));
                 let inside = expected.extract_if(.., |it| area.contains(*it)).count() as u64;
                 if protects {
-                    conditions.protect(area);
+                    conditions.set_protection(area, &[area]);
                     expected.extend(area.positions());
                 } else {
                     prop_assert_eq!(conditions.unprotect(area), inside);

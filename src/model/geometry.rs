@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use super::limits;
 
 /// Counted from 0 at the top left.
@@ -16,6 +18,11 @@ impl Position {
     pub const fn new(x: u16, y: u16) -> Self {
         Self { x, y }
     }
+
+    /// As far to the right, and as far down, as either.
+    pub fn farthest(self, other: Self) -> Self {
+        Self::new(self.x.max(other.x), self.y.max(other.y))
+    }
 }
 
 impl fmt::Display for Position {
@@ -25,7 +32,8 @@ impl fmt::Display for Position {
 }
 
 /// A size that a canvas can have: never empty, never past the limit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Size {
     width: u16,
     height: u16,
@@ -113,7 +121,8 @@ impl FromStr for Position {
 }
 
 /// A rectangle of pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Area {
     /// The top left one.
     pub corner: Position,
@@ -203,6 +212,8 @@ impl Area {
         })
     }
 }
+
+super::text::convert_as_text!(Size, Area);
 
 impl From<Size> for Area {
     fn from(size: Size) -> Self {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 /// Random, and fixed for a canvas's life. Clients keep their tokens under it.
@@ -13,8 +14,19 @@ pub struct CanvasId(pub [u8; 16]);
 pub struct RunId(pub u64);
 
 /// Counts from 1 in the order of first joining.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub u32);
+
+impl PlayerId {
+    /// Stands in as the owner of a pixel that has been brought back from an earlier round, so that
+    /// it scores for nobody. No player has this id.
+    pub const EARLIER_ROUND: Self = Self(super::limits::PLAYERS as u32 + 1);
+
+    /// Its place in a list of all players.
+    pub fn index(self) -> usize {
+        (self.0 as usize).wrapping_sub(1)
+    }
+}
 
 /// Names one placement, so that a retry of it is applied once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -20,6 +20,7 @@ mod template;
 pub mod text;
 mod time;
 mod turns;
+pub mod zlib;
 
 pub use activity::{Activity, Heat, Intent, Leader, Recent};
 pub use admin::{AdminCommand, AdminProgress, AdminResult, PlayerInfo, Profile};
@@ -40,7 +41,7 @@ pub use request::Request;
 pub use standings::{
     PlayerStanding, Score, Standings, StandingsPage, TeamStanding, no_such_round, ranked,
 };
-pub use template::{IndexedImage, Template};
+pub use template::{IndexedImage, Template, Templates};
 pub use text::Name;
 pub use time::{Moment, Now, WallTime, ago, countdown, earliest, parse_span, span, whole_ms};
 pub use turns::{Pace, Turns};

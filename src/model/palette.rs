@@ -1,9 +1,11 @@
 //! The colours that a canvas allows.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Oklab, Rgb, limits, text};
 
 /// A colour's place in the palette.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ColorIndex(pub u8);
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -56,6 +56,10 @@ impl Refusal {
         Self::new(Reason::OffCanvas, message)
     }
 
+    pub fn other_round() -> Self {
+        Self::new(Reason::Paused, "the round has changed since that pixel was chosen")
+    }
+
     pub fn unknown_token() -> Self {
         let message = "no player on this canvas has that token; copy it again, from the page's \
                        menu or from `termplace token`";

@@ -1,8 +1,11 @@
 //! A picture in a palette's colours, with transparent pixels.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Area, Canvas, ColorIndex, Palette, Pixel, Position, Size};
+use serde::{Deserialize, Serialize};
+
+use super::{Area, Canvas, ColorIndex, Name, Palette, Pixel, Position, Size, zlib};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct IndexedImage(Arc<Canvas>);
@@ -33,8 +36,12 @@ impl IndexedImage {
     }
 }
 
+/// Each team's template, and under `None` the one that everybody shares.
+pub type Templates = BTreeMap<Option<Name>, Template>;
+
 /// An image at its place on a canvas, which it is known to fit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "PackedTemplate", try_from = "PackedTemplate")]
 pub struct Template {
     image: IndexedImage,
     corner: Position,
@@ -74,5 +81,27 @@ impl Template {
 
     pub fn pixels(&self) -> impl Iterator<Item = Pixel> {
         (0..self.image.cells().len()).filter_map(|index| self.cell(index))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct PackedTemplate {
+    area: Area,
+    zlib: Vec<u8>,
+}
+
+impl From<Template> for PackedTemplate {
+    fn from(template: Template) -> Self {
+        Self { area: template.area(), zlib: zlib::deflate(template.image.cells()) }
+    }
+}
+
+impl TryFrom<PackedTemplate> for Template {
+    type Error = String;
+
+    fn try_from(PackedTemplate { area, zlib }: PackedTemplate) -> Result<Self, String> {
+        let cells = zlib::inflate(&zlib, area.size.area()).ok();
+        let image = cells.and_then(|cells| IndexedImage::new(area.size, cells));
+        Self::new(image.ok_or("a template is unreadable")?, area.corner, Size::LARGEST)
     }
 }

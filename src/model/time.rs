@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::{Add, Sub};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 /// A point on a monotonic clock, in microseconds. It means nothing outside its own process.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Moment(i64);
@@ -40,7 +42,7 @@ pub fn earliest(deadlines: impl IntoIterator<Item = Option<Moment>>) -> Option<M
 }
 
 /// A point in the calendar. The clock that gives it can jump either way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct WallTime(i64);
 
 impl WallTime {
@@ -103,8 +105,12 @@ pub struct Now {
 impl Now {
     /// A moment as a calendar time, rounded late so that a saved lock is never cut short.
     pub fn to_wall(self, moment: Moment) -> WallTime {
-        let rounding = Duration::from_millis(2);
-        self.wall + moment.since(self.moment) + rounding - self.moment.since(moment)
+        self.to_exact_wall(moment) + Duration::from_millis(2)
+    }
+
+    /// The reverse of [`Now::to_moment`], to the millisecond.
+    pub fn to_exact_wall(self, moment: Moment) -> WallTime {
+        self.wall + moment.since(self.moment) - self.moment.since(moment)
     }
 
     pub fn to_moment(self, wall: WallTime) -> Moment {

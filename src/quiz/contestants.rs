@@ -12,6 +12,8 @@ pub struct Contestant {
     pub has_answered: bool,
     /// Their latest wrong answer and its question's number, until the host accepts it.
     pub last_miss: Option<(usize, String)>,
+    /// Likewise for those that the host has accepted, the latest last.
+    pub accepted: Vec<(usize, String)>,
     /// Whether a wrong answer bars them from the present question.
     pub blocked: bool,
     pub present: bool,
@@ -26,6 +28,7 @@ impl Contestant {
             score: 0,
             has_answered: false,
             last_miss: None,
+            accepted: Vec::new(),
             blocked: false,
             present: true,
             round_trip: None,

@@ -184,6 +184,7 @@ impl Game {
     pub fn handle_accept(&mut self, id: PlayerId, now: Moment) -> Option<Overruling> {
         let contestant = self.contestants.get_mut(&id)?;
         let (number, answer) = contestant.last_miss.take()?;
+        contestant.accepted.push((number, answer.clone()));
         contestant.score += Overruling::POINTS;
         contestant.blocked &= number != self.asked;
         let (overruling, score) =
@@ -204,6 +205,17 @@ impl Game {
             }
         }
         Some(overruling)
+    }
+
+    /// Makes the latest answer that was accepted a wrong one again. A question that it has ended stays over.
+    pub fn handle_unaccept(&mut self, id: PlayerId) {
+        let Some(contestant) = self.contestants.get_mut(&id) else { return };
+        let Some((number, answer)) = contestant.accepted.pop() else { return };
+        contestant.score -= Overruling::POINTS;
+        contestant.last_miss.get_or_insert((number, answer));
+        for attempt in self.attempts.iter_mut().filter(|it| it.name == contestant.name) {
+            attempt.correct &= number != self.asked;
+        }
     }
 
     pub fn handle_renamed(&mut self, id: PlayerId, name: &Name) {

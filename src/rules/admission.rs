@@ -34,6 +34,8 @@ impl JoinRequest {
             membership: None,
             is_moderator: false,
             merged_into: None,
+            quiz_score: 0,
+            before_round: (0, 0),
         }
     }
 }
@@ -82,6 +84,10 @@ impl Admission {
         // Released clients take the last word for the code.
         let code = self.add_waiting(request, now.wall);
         Err(Refusal::new(Reason::Waiting, format!("{why}; ask the host to admit the code {code}")))
+    }
+
+    pub fn players_per_address(&self) -> u32 {
+        self.players_per_address
     }
 
     pub fn set_players_per_address(&mut self, most: u32) {

@@ -2,58 +2,78 @@
 
 use std::collections::HashMap;
 
-use super::history::{CommandHistory, PastRepaint, Repaint, Row};
-use super::repaint::Revisions;
-use crate::error::Result;
-use crate::model::Position;
-
-/// Where the walk down one pixel's rows is.
-struct Walk {
-    next_id: u64,
-    /// See [`Revisions::next`].
-    undone: u32,
-}
+use super::history::{Row, owner_in_round};
+use super::revisions::Revisions;
+use crate::model::{Canvas, ColorIndex, IndexedImage, Pixel, PlayerId, Position, Size};
 
 /// Takes one round's rows from its last backwards.
 pub struct CleanFilter {
     revisions: Revisions,
-    walks: HashMap<Position, Walk>,
-    /// The canvas was blank after this row.
-    start: u64,
-    /// No row before this one is needed. Only a restore to an earlier round takes it back past `start`.
-    first_needed: u64,
+    /// For each pixel that has any, see [`Revisions::next`].
+    undone: HashMap<Position, u32>,
 }
 
 impl CleanFilter {
-    /// For the rows after `start`, up to `end`. A later round's rollback reaches back into them, while
-    /// the restore that has cleared the canvas for it must not.
-    pub fn new(start: u64, end: u64, history: &impl CommandHistory) -> Result<Self> {
-        let counts = |past: &PastRepaint| {
-            past.after_id < end || !matches!(past.repaint, Repaint::Restore { .. })
-        };
-        let revisions = Revisions::new(history.repaints()?.into_iter().filter(counts), history)?;
-        Ok(Self { revisions, walks: HashMap::new(), start, first_needed: start + 1 })
+    pub fn new(revisions: Revisions) -> Self {
+        Self { revisions, undone: HashMap::new() }
     }
 
-    pub fn needs(&self, id: u64) -> bool {
-        id >= self.first_needed
+    /// It needs only the rows after this one.
+    pub fn floor(&self) -> u64 {
+        self.revisions.floor
     }
 
-    pub fn keeps(&mut self, position: Position, row: &Row) -> bool {
-        if row.id > self.start {
-            self.walks.entry(position).or_insert(Walk { next_id: row.id, undone: 0 });
+    pub fn keeps(&mut self, row: &Row) -> bool {
+        let position = row.pixel.position;
+        let mut undone =
+            if self.undone.is_empty() { 0 } else { self.undone.remove(&position).unwrap_or(0) };
+        let counts = self.revisions.next(row, &mut undone).is_none();
+        if undone > 0 {
+            self.undone.insert(position, undone);
         }
-        let Some(walk) = self.walks.get_mut(&position).filter(|walk| walk.next_id == row.id) else {
-            return false;
-        };
-        let next = self.revisions.next(position, row, &mut walk.undone);
-        walk.next_id = next.unwrap_or(row.below);
-        let has_left_round = row.id > self.start && walk.next_id <= self.start;
-        if has_left_round && row.restores != Some(walk.next_id) {
-            walk.next_id = 0;
-        } else if walk.next_id > 0 {
-            self.first_needed = self.first_needed.min(walk.next_id);
+        counts
+    }
+}
+
+/// Works out a round's picture, and whose its pixels are, from its rows taken backwards.
+pub struct Recount {
+    filter: CleanFilter,
+    /// Transparent where no layer has been found yet.
+    picture: Canvas,
+    standing: HashMap<PlayerId, u32>,
+}
+
+impl Recount {
+    const UNPAINTED: ColorIndex = ColorIndex(IndexedImage::CLEAR);
+
+    pub fn new(revisions: Revisions, size: Size) -> Self {
+        let (filter, picture) =
+            (CleanFilter::new(revisions), Canvas::filled(size, Self::UNPAINTED));
+        Self { filter, picture, standing: HashMap::new() }
+    }
+
+    pub fn floor(&self) -> u64 {
+        self.filter.floor()
+    }
+
+    pub fn add(&mut self, row: &Row) {
+        if self.picture.get(row.pixel.position) == Some(Self::UNPAINTED) && self.filter.keeps(row) {
+            self.picture.set(row.pixel);
+            if let Some(owner) =
+                owner_in_round(row.author, row.id, self.filter.revisions.round_start)
+            {
+                *self.standing.entry(owner).or_default() += 1;
+            }
         }
-        next.is_none()
+    }
+
+    /// The picture, and how many of its pixels are each author's.
+    pub fn finish(mut self, blank: ColorIndex) -> (Canvas, HashMap<PlayerId, u32>) {
+        for position in self.picture.size().positions() {
+            if self.picture.get(position) == Some(Self::UNPAINTED) {
+                self.picture.set(Pixel { position, color: blank });
+            }
+        }
+        (self.picture, self.standing)
     }
 }

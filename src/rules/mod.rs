@@ -6,49 +6,46 @@
 mod admin;
 mod admission;
 mod clean;
-mod command_stack;
 mod event;
 mod history;
-mod moderation;
-mod people;
-mod planner;
 mod players;
 mod repaint;
+mod revisions;
 mod search;
-mod teams;
 #[cfg(test)]
 mod tests;
 mod undo;
 
 use std::collections::VecDeque;
 
-pub use admin::{AdminPlan, Change, Merger};
+use admin::State;
+pub use admin::{
+    AdminPlan, Change, Circumstances, Command, CommandLog, Effect, Finish, Split, Subject, Team,
+};
 use admission::Admission;
 pub use admission::{JoinRequest, Waiting};
-pub use clean::CleanFilter;
-use command_stack::CommandStack;
-pub use command_stack::{CommandRecord, UndoAction};
+pub use clean::{CleanFilter, Recount};
 pub use event::Event;
 pub use history::{
-    CommandHistory, NewRow, PastMerge, PastRepaint, PixelHistory, Repaint, Row, Top,
+    CommandHistory, NewRow, Order, PastMerge, PastRepaint, PixelHistory, Repaint, Row, Top,
+    owner_in_round,
 };
-pub use planner::Circumstances;
-use planner::Planner;
-pub use players::{Account, LastSeen, Membership, Player, Receipts};
+pub use players::{Account, Ban, LastSeen, Membership, Player, Receipts};
 use players::{Players, RequestAge};
+pub use revisions::Revisions;
 pub use search::Search;
 use undo::{Undoable, Undos};
 
 use crate::model::{
-    AdminCommand, AdminResult, Board, Canvas, Moment, Name, Now, Pace, Pixel, PlayerId, Reason,
-    Refusal, Request, RequestId, TokenHash, Turns,
+    AdminCommand, AdminResult, Board, Canvas, Moment, Name, Now, Pace, Pixel, PlayerId, Position,
+    Reason, Refusal, Request, RequestId, Templates, TokenHash, Turns,
 };
 
 /// What puts the state back as it was before a pending event.
 enum Reversal {
     Nothing,
     Unregister,
-    Unscore(PlayerId, Turns),
+    Unscore(PlayerId, i32, Turns),
     Unpick(PlayerId, Option<Membership>),
     Unplace { by: PlayerId, covered: Pixel, account: Account },
 }
@@ -63,13 +60,29 @@ pub enum RequestOutcome {
     Unchanged,
 }
 
+/// All that the rules need to carry on where the last server stopped.
+#[derive(Clone)]
+pub struct StoredState {
+    pub board: Board,
+    pub canvas: Canvas,
+    pub players: Vec<Player>,
+    pub templates: Templates,
+    /// How many placements the history holds.
+    pub position: u64,
+    /// See [`State::farthest_painted`].
+    pub farthest_painted: Position,
+    pub commands: CommandLog,
+    /// See [`State::result`].
+    pub result: Option<u32>,
+    /// If the host has changed it while serving.
+    pub players_per_address: Option<u32>,
+}
+
 pub struct Rules {
-    board: Board,
+    state: State,
     canvas: Canvas,
-    players: Players,
-    admission: Admission,
     undos: Undos,
-    commands: CommandStack,
+    commands: CommandLog,
     /// Pending events that the store has not been given yet.
     unsent: Vec<Event>,
     /// One for each pending event, oldest first.
@@ -77,34 +90,39 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn new(
-        board: Board,
-        canvas: Canvas,
-        players: Vec<Player>,
-        players_per_address: u32,
-    ) -> Self {
-        let (players, admission) = (Players::new(players), Admission::new(players_per_address));
-        let (undos, commands, unsent, reversals) = Default::default();
-        Self { board, canvas, players, admission, undos, commands, unsent, reversals }
+    /// `players_per_address` counts unless the host has changed it while serving.
+    pub fn new(stored: StoredState, players_per_address: u32) -> Self {
+        let StoredState { board, canvas, templates, farthest_painted, commands, result, .. } =
+            stored;
+        let players = Players::new(stored.players);
+        let admission = Admission::new(stored.players_per_address.unwrap_or(players_per_address));
+        let state = State { board, players, admission, templates, result, farthest_painted };
+        let (undos, unsent, reversals) = Default::default();
+        Self { state, canvas, undos, commands, unsent, reversals }
     }
 
-    /// Takes in the admin commands of earlier runs, oldest first.
-    pub fn load_commands(&mut self, commands: Vec<CommandRecord>) {
-        for command in commands {
-            self.commands.record(command);
-        }
+    pub fn templates(&self) -> &Templates {
+        &self.state.templates
+    }
+
+    /// Over all rounds, with those of the players who have been merged into this one.
+    pub fn placed(&self, id: PlayerId) -> u32 {
+        self.state
+            .players
+            .with_followers(id)
+            .fold(0, |sum, it| sum.saturating_add(it.account.placed))
     }
 
     pub fn board(&self) -> &Board {
-        &self.board
+        &self.state.board
     }
 
     pub fn player(&self, id: PlayerId) -> &Player {
-        self.players.get(id)
+        self.state.players.get(id)
     }
 
     pub fn players(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
-        self.players.iter()
+        self.state.players.iter()
     }
 
     pub fn turns(&self, id: PlayerId, now: Moment) -> Turns {
@@ -112,22 +130,22 @@ impl Rules {
     }
 
     pub fn find(&self, token: TokenHash) -> Option<PlayerId> {
-        self.players.by_token(token)
+        self.state.players.by_token(token)
     }
 
     /// The code of a newcomer who waits to be admitted.
     pub fn admit_code(&self, token: TokenHash) -> Option<&str> {
-        self.admission.with_token(token).map(|it| it.code.as_str())
+        self.state.admission.with_token(token).map(|it| it.code.as_str())
     }
 
     /// The name of the player, or of the waiting newcomer, who holds a token.
     pub fn name_of(&self, token: TokenHash) -> Option<&Name> {
-        let waiting = || self.admission.with_token(token).map(|it| &it.request.name);
+        let waiting = || self.state.admission.with_token(token).map(|it| &it.request.name);
         self.find(token).map(|id| &self.player(id).name).or_else(waiting)
     }
 
     pub fn waiting(&self) -> impl Iterator<Item = &Waiting> {
-        self.admission.waiting()
+        self.state.admission.waiting()
     }
 
     pub fn check_ban(&self, id: PlayerId) -> Result<(), Refusal> {
@@ -142,12 +160,18 @@ impl Rules {
     /// The player that holds the request's token, registered first if there is none.
     pub fn join(&mut self, request: &JoinRequest, now: Now) -> Result<PlayerId, Refusal> {
         if let Some(known) = self.find(request.token) {
-            *self.players.seen_mut(known) = LastSeen { at: now.wall, address: request.address };
+            *self.state.players.seen_mut(known) =
+                LastSeen { at: now.wall, address: request.address };
             return self.check_ban(known).map(|()| known);
         }
-        self.admission.check(request, &self.players, &self.board.conditions, now)?;
-        let player = request.to_player(&self.players, self.pace(), now);
-        let id = self.players.push(player.clone());
+        self.state.admission.check(
+            request,
+            &self.state.players,
+            &self.state.board.conditions,
+            now,
+        )?;
+        let player = request.to_player(&self.state.players, self.pace(), now);
+        let id = self.state.players.push(player.clone());
         self.record(
             Event::Registered { id, player: Box::new(player), at: now },
             Reversal::Unregister,
@@ -157,7 +181,7 @@ impl Rules {
 
     /// The player's last connection has closed.
     pub fn leave(&mut self, id: PlayerId, now: Now) {
-        self.players.seen_mut(id).at = now.wall;
+        self.state.players.seen_mut(id).at = now.wall;
         self.record(Event::Left { id, seen: self.player(id).seen }, Reversal::Nothing);
     }
 
@@ -189,13 +213,13 @@ impl Rules {
     ) -> Result<RequestOutcome, Refusal> {
         let Pixel { position, color } = pixel;
         let Some(covered) = self.canvas.get(position) else {
-            return Err(Refusal::off_canvas(position.x, position.y, self.board.size));
+            return Err(Refusal::off_canvas(position.x, position.y, self.state.board.size));
         };
-        if !self.board.palette.contains(color) {
+        if !self.state.board.palette.contains(color) {
             let message = format!("this canvas has no colour number {}", color.0);
             return Err(Refusal::new(Reason::BadColor, message));
         }
-        self.board.conditions.check_placing(position, now.moment)?;
+        self.state.board.conditions.check_placing(position, now.moment)?;
         let before = &self.player(by).account;
         if let Some(left) = before.turns.lock(now.moment, self.pace()) {
             return Err(Refusal::locked(left));
@@ -209,7 +233,7 @@ impl Rules {
             placed: before.placed.saturating_add(1),
         };
         let was_bonus = account.turns.bonus < before.turns.bonus;
-        self.players.seen_mut(by).at = now.wall;
+        self.state.players.seen_mut(by).at = now.wall;
         self.undos.record(by, Pixel { position, color: covered }, was_bonus, now.moment);
         let reversal = self.paint(by, pixel, account.clone());
         self.record(Event::Placed { by, pixel, account, at: now }, reversal);
@@ -223,7 +247,7 @@ impl Rules {
         receipts: Receipts,
         now: Now,
     ) -> Result<RequestOutcome, Refusal> {
-        self.board.conditions.check_open(now.moment)?;
+        self.state.board.conditions.check_open(now.moment)?;
         let Undoable { covered: pixel, was_bonus, .. } =
             self.undos.take(by, now.moment).map_err(|why| Refusal::new(Reason::NoUndo, why))?;
         let before = &self.player(by).account;
@@ -240,18 +264,24 @@ impl Rules {
     /// Records a quiz's verdict, with a bonus pixel if it is for a right answer. Returns whose it is,
     /// since the player may have been merged into another meanwhile.
     pub fn score(&mut self, id: PlayerId, points: i32, now: Now) -> PlayerId {
-        let id = self.players.resolve(id);
+        let id = self.state.players.resolve(id);
         let before = self.player(id).account.turns;
         let turns = if points > 0 { before.with_bonus() } else { before };
-        self.players.set_turns(id, turns);
-        self.record(Event::Scored { id, points, turns, at: now }, Reversal::Unscore(id, before));
+        self.state.players.set_turns(id, turns);
+        self.state.players.add_points(id, points);
+        self.record(
+            Event::Scored { id, points, turns, at: now },
+            Reversal::Unscore(id, points, before),
+        );
         id
     }
 
     pub fn pick_team(&mut self, id: PlayerId, team: &Name, now: Moment) -> Result<(), Refusal> {
-        let membership = teams::pick(&self.board, self.player(id), team, now)
+        let membership = self
+            .player(id)
+            .pick_team(&self.state.board, team, now)
             .map_err(|why| Refusal::new(Reason::Other, why))?;
-        let before = self.players.replace_membership(id, Some(membership.clone()));
+        let before = self.state.players.replace_membership(id, Some(membership.clone()));
         self.record(Event::PickedTeam { id, membership }, Reversal::Unpick(id, before));
         Ok(())
     }
@@ -297,12 +327,17 @@ impl Rules {
         while let Some(reversal) = self.reversals.pop_back() {
             match reversal {
                 Reversal::Nothing => {}
-                Reversal::Unregister => self.players.pop(),
-                Reversal::Unscore(id, turns) => self.players.set_turns(id, turns),
-                Reversal::Unpick(id, before) => _ = self.players.replace_membership(id, before),
+                Reversal::Unregister => self.state.players.pop(),
+                Reversal::Unscore(id, points, turns) => {
+                    self.state.players.add_points(id, -points);
+                    self.state.players.set_turns(id, turns);
+                }
+                Reversal::Unpick(id, before) => {
+                    _ = self.state.players.replace_membership(id, before)
+                }
                 Reversal::Unplace { by, covered, account } => {
                     self.canvas.set(covered);
-                    self.players.replace_account(by, account);
+                    self.state.players.replace_account(by, account);
                 }
             }
         }
@@ -315,15 +350,28 @@ impl Rules {
         circumstances: Circumstances,
     ) -> Result<AdminPlan, Refusal> {
         debug_assert_eq!(self.pending(), 0);
-        let Self { board, players, admission, commands, .. } = self;
-        Planner { board, players, admission, commands }.plan(command, circumstances)
+        admin::plan(command, &self.state, &self.commands, circumstances)
     }
 
     /// Takes in an admin command that is on disk, without its pixels.
     pub fn apply_command(&mut self, plan: &AdminPlan, result: &AdminResult) {
-        self.commands.record(plan.record(result));
-        let Self { board, players, admission, undos, .. } = self;
-        plan.change.apply(board, players, admission, undos);
+        self.commands.record(plan.to_command(result.at, result.pixels));
+        for change in &plan.changes {
+            self.state.apply(change, plan.at);
+            // A player's undo must not reach into an area, a round or a turn that is no longer theirs.
+            if matches!(
+                change,
+                Change::Protect(..)
+                    | Change::Merge { .. }
+                    | Change::Split(_)
+                    | Change::Finish(Finish::Over { .. })
+            ) {
+                self.undos.clear();
+            }
+        }
+        if let Some(Repaint::Fill { area, .. }) = plan.repaint.filter(|_| result.pixels > 0) {
+            self.state.note_painted(area.position(area.size.area() - 1));
+        }
     }
 
     /// Takes in a repaint that is on disk.
@@ -340,7 +388,8 @@ impl Rules {
 
     fn paint(&mut self, by: PlayerId, pixel: Pixel, account: Account) -> Reversal {
         let color = self.canvas.set(pixel).expect("the rules paint only on the canvas");
-        let account = self.players.replace_account(by, account);
+        self.state.note_painted(pixel.position);
+        let account = self.state.players.replace_account(by, account);
         Reversal::Unplace { by, covered: Pixel { color, ..pixel }, account }
     }
 
@@ -350,6 +399,6 @@ impl Rules {
     }
 
     fn pace(&self) -> Pace {
-        self.board.settings.pace
+        self.state.board.settings.pace
     }
 }

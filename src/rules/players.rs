@@ -1,12 +1,16 @@
 //! Everyone who has ever joined a canvas.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::net::IpAddr;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::model::{Name, PlayerId, Profile, RequestId, TokenHash, Turns, WallTime, limits};
+use super::admin::RoundCount;
+use crate::model::{
+    Board, Moment, Name, PlayerId, Profile, RequestId, TokenHash, Turns, WallTime, limits,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Player {
@@ -16,18 +20,30 @@ pub struct Player {
     pub address: Option<IpAddr>,
     pub account: Account,
     pub seen: LastSeen,
-    /// For a banned player, the addresses from which newcomers have to be admitted.
-    pub ban: Option<Vec<IpAddr>>,
+    pub ban: Option<Ban>,
     pub membership: Option<Membership>,
     pub is_moderator: bool,
     /// The player who has this one's token and pixels now. That one has not been merged in turn.
     pub merged_into: Option<PlayerId>,
+    /// Over all rounds.
+    pub quiz_score: i32,
+    /// The count of pixels and the quiz score when the present round began.
+    pub before_round: (u32, i32),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ban {
+    /// Newcomers from these have to be admitted.
+    pub addresses: Vec<IpAddr>,
+    /// It shows only in results that were stored after the command with this number. A moderator's ban
+    /// has its own number here, and the host's has 0.
+    pub since: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Membership {
     pub team: Name,
-    /// For a team that the player picked, their count of pixels then. They may pick another until it changes.
+    /// For a team that the player picked, their count of pixels then.
     pub picked_at: Option<u32>,
 }
 
@@ -40,6 +56,25 @@ impl Membership {
 impl Player {
     pub fn team(&self) -> Option<&Name> {
         self.membership.as_ref().map(|membership| &membership.team)
+    }
+
+    /// A player may mend a slip, but not take the pixels that they have placed for one team in this
+    /// round to another.
+    pub fn pick_team(&self, board: &Board, team: &Name, now: Moment) -> Result<Membership, String> {
+        let (team, placed) = (board.find_team(team)?.clone(), self.account.placed);
+        match &self.membership {
+            Some(same) if same.team == team => Ok(same.clone()),
+            _ if board.conditions.is_over(now) => Err("the event has finished".to_owned()),
+            Some(Membership { team, picked_at: None }) => {
+                Err(format!("the host has put you in {team}"))
+            }
+            Some(Membership { team, picked_at: Some(then) })
+                if placed > self.before_round.0.max(*then) =>
+            {
+                Err(format!("you have placed a pixel for {team}, so only the host can move you"))
+            }
+            _ => Ok(Membership { team, picked_at: Some(placed) }),
+        }
     }
 
     pub fn profile(&self) -> Profile {
@@ -98,6 +133,8 @@ pub struct Players {
     /// How many have first joined from each address, without those who are banned.
     per_address: HashMap<IpAddr, u32>,
     bans_per_address: HashMap<IpAddr, u32>,
+    /// Each player who has been merged into another, after that other.
+    merged: BTreeSet<(PlayerId, PlayerId)>,
 }
 
 impl Players {
@@ -114,7 +151,7 @@ impl Players {
     }
 
     pub fn get(&self, id: PlayerId) -> &Player {
-        &self.all[id.0 as usize - 1]
+        &self.all[id.index()]
     }
 
     pub fn by_token(&self, token: TokenHash) -> Option<PlayerId> {
@@ -137,15 +174,59 @@ impl Players {
         self.get(id).merged_into.unwrap_or(id)
     }
 
+    pub fn all(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
+        (1..).map(PlayerId).zip(&self.all)
+    }
+
     /// Without those who have been merged into others.
     pub fn iter(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
-        (1..).map(PlayerId).zip(&self.all).filter(|(_, player)| player.merged_into.is_none())
+        self.all().filter(|(_, player)| player.merged_into.is_none())
+    }
+
+    /// Those who have been merged into a player.
+    pub fn followers(&self, id: PlayerId) -> impl Iterator<Item = PlayerId> {
+        self.merged.range((id, PlayerId(0))..=(id, PlayerId(u32::MAX))).map(|&(_, from)| from)
+    }
+
+    /// A player, and each who has been merged into them.
+    pub fn with_followers(&self, id: PlayerId) -> impl Iterator<Item = &Player> {
+        self.followers(id).chain([id]).map(|id| self.get(id))
     }
 
     /// The first and the latest address of a player, and of each who has been merged into them.
     pub fn addresses(&self, id: PlayerId) -> impl Iterator<Item = IpAddr> {
-        let merged = self.all.iter().filter(move |other| other.merged_into == Some(id));
-        merged.chain([self.get(id)]).flat_map(|it| [it.address, it.seen.address]).flatten()
+        self.with_followers(id).flat_map(|it| [it.address, it.seen.address]).flatten()
+    }
+
+    /// How many pixels all players have placed in all rounds.
+    pub fn placed(&self) -> u64 {
+        self.all.iter().map(|player| u64::from(player.account.placed)).sum()
+    }
+
+    /// Those who have placed or scored in the present round.
+    pub fn round_counts(&self) -> Vec<RoundCount> {
+        let counts = self.all().map(|(id, player)| {
+            let (placed, quiz) = player.before_round;
+            (
+                id,
+                player.account.placed.saturating_sub(placed),
+                player.quiz_score.saturating_sub(quiz),
+            )
+        });
+        counts.filter(|&(_, placed, quiz)| placed != 0 || quiz != 0).collect()
+    }
+
+    pub fn start_round(&mut self) {
+        for player in &mut self.all {
+            player.before_round = (player.account.placed, player.quiz_score);
+        }
+    }
+
+    pub fn resume_round(&mut self, counts: &[RoundCount]) {
+        for &(id, placed, quiz) in counts {
+            let before = &mut self.get_mut(id).before_round;
+            *before = (before.0.saturating_sub(placed), before.1.saturating_sub(quiz));
+        }
     }
 
     pub fn has_ban_at(&self, address: IpAddr) -> bool {
@@ -174,8 +255,9 @@ impl Players {
     pub fn push(&mut self, mut player: Player) -> PlayerId {
         let (id, ban) = (self.next_id(), player.ban.take());
         self.by_token.insert(player.token, player.merged_into.unwrap_or(id));
-        if player.merged_into.is_none() {
-            self.by_name.insert(player.name.key(), id);
+        match player.merged_into {
+            Some(into) => _ = self.merged.insert((into, id)),
+            None => _ = self.by_name.insert(player.name.key(), id),
         }
         if let Some(address) = player.address {
             *self.per_address.entry(address).or_default() += 1;
@@ -203,25 +285,51 @@ impl Players {
         self.get_mut(id).account.turns = turns;
     }
 
+    pub fn set_receipts(&mut self, id: PlayerId, receipts: Receipts) {
+        self.get_mut(id).account.receipts = receipts;
+    }
+
+    pub fn add_points(&mut self, id: PlayerId, points: i32) {
+        let score = &mut self.get_mut(id).quiz_score;
+        *score = score.saturating_add(points);
+    }
+
     pub fn seen_mut(&mut self, id: PlayerId) -> &mut LastSeen {
         &mut self.get_mut(id).seen
     }
 
     pub fn rename(&mut self, id: PlayerId, name: Name) {
         let old = std::mem::replace(&mut self.get_mut(id).name, name);
-        self.by_name.remove(&old.key());
-        self.by_name.insert(self.get(id).name.key(), id);
+        // The name of a player who is merged is free, and may be somebody else's.
+        if self.get(id).merged_into.is_none() {
+            self.by_name.remove(&old.key());
+            self.by_name.insert(self.get(id).name.key(), id);
+        }
     }
 
     /// Gives all of `from`'s tokens to `into`, and frees its name.
     pub fn merge(&mut self, from: PlayerId, into: PlayerId) {
         self.by_name.remove(&self.get(from).name.key());
-        for (id, player) in (1..).map(PlayerId).zip(&mut self.all) {
-            if id == from || player.merged_into == Some(from) {
-                player.merged_into = Some(into);
-                self.by_token.insert(player.token, into);
-            }
+        for id in Vec::from_iter(self.followers(from).chain([from])) {
+            self.set_merged_into(id, Some(into));
         }
+    }
+
+    /// Makes `from` a player of their own again, with those who had been merged into them.
+    pub fn split(&mut self, from: PlayerId, followers: &[PlayerId]) {
+        self.by_name.insert(self.get(from).name.key(), from);
+        self.set_merged_into(from, None);
+        for &id in followers {
+            self.set_merged_into(id, Some(from));
+        }
+    }
+
+    fn set_merged_into(&mut self, id: PlayerId, into: Option<PlayerId>) {
+        if let Some(old) = std::mem::replace(&mut self.get_mut(id).merged_into, into) {
+            self.merged.remove(&(old, id));
+        }
+        self.merged.extend(into.map(|into| (into, id)));
+        self.by_token.insert(self.get(id).token, into.unwrap_or(id));
     }
 
     pub fn set_moderator(&mut self, id: PlayerId, is_moderator: bool) {
@@ -242,21 +350,24 @@ impl Players {
         }
     }
 
-    pub fn set_ban(&mut self, id: PlayerId, ban: Option<Vec<IpAddr>>) {
+    pub fn set_ban(&mut self, id: PlayerId, ban: Option<Ban>) {
         let player = self.get(id);
         let was_banned = player.ban.is_some();
         if let Some(count) = player.address.and_then(|address| self.per_address.get_mut(&address)) {
             *count = *count + u32::from(was_banned) - u32::from(ban.is_some());
         }
-        for &address in ban.iter().flatten() {
+        for &address in ban.iter().flat_map(|ban| &ban.addresses) {
             *self.bans_per_address.entry(address).or_default() += 1;
         }
-        for address in std::mem::replace(&mut self.get_mut(id).ban, ban).into_iter().flatten() {
+        for address in std::mem::replace(&mut self.get_mut(id).ban, ban)
+            .into_iter()
+            .flat_map(|old| old.addresses)
+        {
             self.bans_per_address.entry(address).and_modify(|bans| *bans -= 1);
         }
     }
 
     fn get_mut(&mut self, id: PlayerId) -> &mut Player {
-        &mut self.all[id.0 as usize - 1]
+        &mut self.all[id.index()]
     }
 }

@@ -99,7 +99,8 @@ impl Search {
             return Ok(());
         }
         self.rule = Rule::of(self.repaint, history)?;
-        let mut painted = history.painted_since(self.base_id)?;
+        let rows = history.rows(self.base_id + 1..history.last_id() + 1)?;
+        let mut painted = Vec::from_iter(rows.iter().map(|row| row.pixel.position));
         painted.retain(|&position| self.area.contains(position));
         painted.sort_unstable();
         painted.dedup();
@@ -202,11 +203,15 @@ impl Search {
             if row.id == walk.shown_id {
                 walk.shown_id = row.restores.unwrap_or(row.id);
             }
-            match self.rule.as_ref().and_then(|rule| rule.next(position, &row, &mut walk.undone)) {
+            let rule = self.rule.as_ref().expect("a fill has no walks");
+            match rule.next(&row, &mut walk.undone) {
                 Some(id) => walk.next_id = id,
                 None => {
-                    let pixel = Pixel { position, color: row.color };
-                    return Ok(Some(Found { pixel, id: row.id, owner: row.author }));
+                    return Ok(Some(Found {
+                        pixel: row.pixel,
+                        id: row.id,
+                        owner: rule.owner(&row),
+                    }));
                 }
             }
         }

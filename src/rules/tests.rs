@@ -6,7 +6,21 @@ const BLUE_DOT: Pixel = Pixel::new(3, 4, 12);
 
 fn rules() -> Rules {
     let board = Board::example("8x8");
-    Rules::new(board.clone(), board.blank_canvas(), Vec::new(), 2)
+    let (players, templates, position, farthest_painted, commands, result, players_per_address) =
+        Default::default();
+    let canvas = board.blank_canvas();
+    let stored = StoredState {
+        board,
+        canvas,
+        players,
+        templates,
+        position,
+        farthest_painted,
+        commands,
+        result,
+        players_per_address,
+    };
+    Rules::new(stored, 2)
 }
 
 fn join_request(name: &str, secret: u8, address: Option<&str>) -> JoinRequest {
@@ -101,10 +115,10 @@ fn banned_players_do_not_count_towards_their_address() {
     let ids =
         [1, 2].map(|n| rules.join(&join_request("mal", n, Some(router)), Now::at_ms(0)).unwrap());
     let mut count_after = |id, ban| {
-        rules.players.set_ban(id, ban);
-        rules.players.count_from(router.parse().unwrap())
+        rules.state.players.set_ban(id, ban);
+        rules.state.players.count_from(router.parse().unwrap())
     };
-    let ban = || Some(Vec::new());
+    let ban = || Some(Ban { addresses: Vec::new(), since: 0 });
     assert_eq!([ids[0], ids[0], ids[1]].map(|id| count_after(id, ban())), [1, 1, 0]);
     assert_eq!([ids[0], ids[0]].map(|id| count_after(id, None)), [1, 1]);
 }
@@ -128,6 +142,21 @@ fn a_failed_commit_takes_back_all_that_is_pending_and_nothing_else() {
     assert_eq!(place(&mut rules, ana, 2, BLUE_DOT, 10_001), Ok(RequestOutcome::Applied));
 }
 
+#[test]
+fn a_team_can_be_picked_anew_until_a_pixel_is_placed_for_it_in_this_round() {
+    let (mut rules, now) = (rules(), Now::at_ms(0));
+    let [north, south] = ["north", "south"].map(Name::lossy);
+    rules.state.board.teams = vec![north.clone(), south.clone()];
+    let ana = join(&mut rules, "ana", 1);
+    rules.pick_team(ana, &north, now.moment).unwrap();
+    place(&mut rules, ana, 1, RED_DOT, 0).unwrap();
+    assert!(rules.pick_team(ana, &south, now.moment).is_err());
+    rules.state.apply(&Change::StartRound, now);
+    rules.pick_team(ana, &south, now.moment).unwrap();
+    place(&mut rules, ana, 2, BLUE_DOT, 10_000).unwrap();
+    assert!(rules.pick_team(ana, &north, now.moment).is_err());
+}
+
 fn undo(
     rules: &mut Rules,
     by: PlayerId,
@@ -149,7 +178,7 @@ fn undo_restores_the_pixel_and_the_turn_three_times_a_minute() {
             undo(&mut rules, ana, 2 * round + 2, round * 5000 + 5000),
             Ok(RequestOutcome::Applied)
         );
-        assert_eq!(rules.canvas, rules.board.blank_canvas());
+        assert_eq!(rules.canvas, rules.board().blank_canvas());
     }
     assert_eq!(undo(&mut rules, ana, 6, 15_000), Ok(RequestOutcome::Repeated));
     assert!(undo(&mut rules, ana, 7, 15_000).unwrap_err().contains("last 5s"));
@@ -168,5 +197,5 @@ fn undo_needs_the_pixel_to_be_recent_and_on_top() {
     undo(&mut rules, ben, 2, 0).unwrap();
     assert!(undo(&mut rules, ana, 3, 5001).is_err());
     assert_eq!(undo(&mut rules, ana, 4, 5000), Ok(RequestOutcome::Applied));
-    assert_eq!(rules.canvas, rules.board.blank_canvas());
+    assert_eq!(rules.canvas, rules.board().blank_canvas());
 }

@@ -10,8 +10,7 @@ use super::jobs::{Job, JobResult};
 use super::log::LogLine;
 use super::policy::Policy;
 use crate::model::{Board, Invitation, Moment, Now, QuizConfig, RunId, earliest};
-use crate::rules::Rules;
-use crate::store::StoredState;
+use crate::rules::{Rules, StoredState};
 use crate::wire::discovery;
 
 /// Joins the front, which moves bytes, to the game, which decides.
@@ -24,20 +23,14 @@ pub struct Server {
 
 impl Server {
     pub fn new(stored: StoredState, policy: Policy, run: RunId) -> Self {
-        let StoredState { board, canvas, players, template, position, commands, .. } = stored;
+        let (canvas, position) = (stored.canvas.clone(), stored.position);
         let players_per_address = stored.players_per_address.unwrap_or(policy.players_per_address);
         let Policy { connections, backlog_frames, charge_per_write, .. } = policy;
         let config =
             FrontConfig { run, connections, players_per_address, backlog_frames, charge_per_write };
-        let front = Front::new(config, canvas.clone(), position, template.as_ref());
-        let mut rules = Rules::new(board, canvas, players, players_per_address);
-        rules.load_commands(commands);
-        Self {
-            front,
-            game: Game::new(&policy, &stored.team_templates),
-            rules,
-            actions: VecDeque::new(),
-        }
+        let rules = Rules::new(stored, players_per_address);
+        let front = Front::new(config, canvas, position, rules.templates().get(&None));
+        Self { front, game: Game::new(&policy, rules.templates()), rules, actions: VecDeque::new() }
     }
 
     /// Makes this a server for one quiz, which stops after it.

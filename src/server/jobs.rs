@@ -1,6 +1,8 @@
 //! The slow work that the server hands to other threads, and what comes back.
 
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::task::Poll;
 
 use super::front::{CompressJob, ConnectionId, template_frame};
 use super::repaint_task::{CommandOutcome, RepaintTask, Update};
@@ -37,6 +39,8 @@ pub enum StoreJob {
         round: Option<u32>,
         page: u32,
     },
+    /// Which file has the canvas.
+    Locate(ConnectionId),
 }
 
 pub type Inspected = Result<(Pixel, Option<Authorship>)>;
@@ -59,6 +63,9 @@ pub enum JobResult {
         asker: ConnectionId,
         page: Result<StandingsPage>,
     },
+    Locate(ConnectionId, Option<PathBuf>),
+    /// The job has done a step of its work, and is to be started again behind those that wait.
+    Pending(StoreJob),
     /// A snapshot, as a whole frame.
     Compress(Arc<[u8]>),
 }
@@ -105,28 +112,38 @@ impl StoreJob {
                 let answer = |(asker, position)| (asker, reader.inspect(position, now));
                 questions.into_iter().map(answer).collect()
             })),
-            Self::Report { topic, now } => {
-                let report = match topic {
-                    Topic::Activity => store
-                        .reader()
-                        .activity(now)
-                        .map(|(activity, teams)| Report::Activity(activity, teams)),
-                    Topic::Heat => store.reader().heat(now).map(Report::Heat),
-                };
-                JobResult::Report { topic, report }
+            Self::Report { topic: topic @ Topic::Heat, now } => {
+                JobResult::Report { topic, report: store.reader().heat(now).map(Report::Heat) }
             }
-            Self::Standings { asker, round, page } => {
-                JobResult::Standings { asker, page: store.reader().standings(round, page) }
-            }
+            Self::Report { topic, now } => match ready(store.activity(now)) {
+                Some(report) => JobResult::Report {
+                    topic,
+                    report: report.map(|(lists, teams)| Report::Activity(lists, teams)),
+                },
+                None => JobResult::Pending(self),
+            },
+            Self::Standings { asker, round, page } => match ready(store.standings(round, page)) {
+                Some(page) => JobResult::Standings { asker, page },
+                None => JobResult::Pending(self),
+            },
+            Self::Locate(asker) => JobResult::Locate(asker, store.path().map(Into::into)),
         }
+    }
+}
+
+fn ready<T>(answer: Result<Poll<T>>) -> Option<Result<T>> {
+    match answer {
+        Ok(Poll::Pending) => None,
+        Ok(Poll::Ready(value)) => Some(Ok(value)),
+        Err(error) => Some(Err(error)),
     }
 }
 
 fn execute(plan: &AdminPlan, store: &mut Store) -> CommandOutcome {
     let result = store.execute(plan, &[]).map_err(Refusal::command_not_stored)?;
-    let update = match &plan.change {
-        Change::Template(template) => Update::Template(template_frame(template.as_ref())),
-        Change::Grow(_) => Update::whole_canvas(store),
+    let update = match &plan.changes[..] {
+        [Change::Template(None, template)] => Update::Template(template_frame(template.as_ref())),
+        [Change::Size(_)] => Update::whole_canvas(store),
         _ => Update::Nothing,
     };
     Ok((result, update))

@@ -91,7 +91,8 @@ impl RepaintTask {
             Repaint::Fill { .. } => "filling an area",
             Repaint::Restore { .. } => "restoring an area",
             Repaint::Rollback { .. } => "rolling back a player",
-            Repaint::Undo { .. } => "taking back a command",
+            Repaint::Clear => "starting a round",
+            Repaint::Undo(_) => "taking back a command",
         };
         let (doing, (done, total)) = match (&self.stage, &self.search) {
             (Stage::Discarding(_), _) => ("cancelling a command", (0, 1)),

@@ -83,7 +83,9 @@ fn while_a_long_fill_holds_placing_everyone_is_told_and_can_join_and_look() {
     }
     let author = room.session(ben).subscriptions().author(BLUE_DOT, room.now().moment);
     assert_eq!(author.unwrap().unwrap().name, "ana");
-    assert_eq!(room.store.reader().activity(room.now().wall).unwrap().0.leaders[0].standing, 1);
+    let leaders =
+        room.store.activity(room.now().wall).unwrap().map(|(lists, _)| lists.leaders[0].standing);
+    assert_eq!(leaders, std::task::Poll::Ready(1));
 
     assert_eq!(finish(&mut room, host).unwrap().pixels, 160_000);
     assert_eq!([0, 1].map(|x| color_seen_by(&room, ben, x)), [RED.0, 3]);
@@ -95,7 +97,7 @@ fn a_fill_that_is_cancelled_or_fails_halfway_leaves_nothing() {
     for complaint in ["cancelled; nothing was changed", "disk full; nothing was changed"] {
         let (mut room, ana, host) = half_filled();
         match complaint.starts_with("cancelled") {
-            true => assert!(room.session_mut(host).cancel_admin()),
+            true => room.session_mut(host).cancel_admin(),
             false => room.store.set_failing(true),
         }
         room.settle();
@@ -108,12 +110,31 @@ fn a_fill_that_is_cancelled_or_fails_halfway_leaves_nothing() {
 }
 
 #[test]
+fn a_pixel_that_waits_while_a_round_is_started_does_not_land_in_it() {
+    let mut room = Room::new(&options());
+    let ana = room.player("ana");
+    let host = start(&mut room, AdminCommand::NewRound);
+    room.place(ana, BLUE_DOT);
+    finish(&mut room, host).unwrap();
+    let refusal =
+        std::iter::from_fn(|| room.session_mut(ana).poll_event()).find_map(|event| match event {
+            SessionEvent::Answered(_, outcome) => outcome.err(),
+            _ => None,
+        });
+    assert!(refusal.unwrap().to_string().contains("the round has changed"));
+    assert_eq!(room.store.position(), 0);
+}
+
+#[test]
 fn a_crash_halfway_through_a_fill_leaves_nothing() {
     let (room, ..) = half_filled();
     let (_, stored) = room.store.reload(&options(), Now::at_ms(0));
     let mut expected = stored.board.blank_canvas();
     expected.set(BLUE_DOT);
-    assert_eq!((stored.position, stored.canvas, stored.commands), (1, expected, Vec::new()));
+    assert_eq!(
+        (stored.position, stored.canvas, stored.commands.commands),
+        (1, expected, Vec::new())
+    );
 }
 
 #[test]
@@ -153,7 +174,7 @@ impl Painters {
     fn new() -> Self {
         let (store, stored) =
             Store::temporary(&options(), CanvasId([1; 16]), Now::at_ms(0)).unwrap();
-        let mut rules = Rules::new(stored.board, stored.canvas, Vec::new(), 9);
+        let mut rules = Rules::new(stored, 9);
         for secret in 1..=3 {
             let (name, token) = (Name::lossy(&format!("p{secret}")), Token([secret; 32]).hash());
             rules.join(&JoinRequest { name, token, address: None }, Now::at_ms(0)).unwrap();
@@ -186,8 +207,12 @@ impl Painters {
 
     /// Runs a command, with `per_step` placements between the steps of its search.
     fn run(&mut self, command: AdminCommand, per_step: usize) {
-        let circumstances =
-            Circumstances { moderator: None, is_online: &|_| true, now: self.now() };
+        let circumstances = Circumstances {
+            moderator: None,
+            is_automatic: false,
+            is_online: &|_| true,
+            now: self.now(),
+        };
         let plan = self.rules.plan(command, circumstances).unwrap();
         let limits = RepaintLimits { step_rows: 3000, most_deltas: 0 };
         let mut task = RepaintTask::new(plan.clone(), plan.repaint.unwrap(), limits);
@@ -222,7 +247,7 @@ fn repaints_of_a_long_history_agree_with_replaying_what_still_counts() {
         painters.run(AdminCommand::Restore { area, to: Now::at_ms(5_000_000).wall }, 20);
         let expected = painters.replay(|number, _, at| number <= 5000 || !area.contains(at));
         assert_eq!(painters.store.canvas(), expected, "restore {area}");
-        painters.run(AdminCommand::Undo, 20);
+        painters.run(AdminCommand::Undo(None), 20);
         assert_eq!(painters.store.canvas(), painters.replay(|_, _, _| true), "undo {area}");
 
         let since = Some(Now::at_ms(9_000_000).wall);

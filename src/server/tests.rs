@@ -81,7 +81,7 @@ impl Harness {
     pub fn visitor(&mut self) -> ConnectionId {
         let id = self.accept("127.0.0.1");
         self.server.handle_bytes(id, wire::PREAMBLE, self.now());
-        assert!(matches!(self.heard(id)[..], [ServerMessage::Welcome(_)]));
+        assert!(matches!(self.heard(id)[..], [ServerMessage::Welcome(_), ServerMessage::Round(1)]));
         id
     }
 

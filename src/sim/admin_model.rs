@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use super::machine::PLAYERS_PER_ADDRESS;
 use super::people_model::{People, handle};
+use super::undo_model::{Facts, UndoModel};
 use crate::error::{Error, ErrorKind};
 use crate::model::{
     AdminCommand, AdminResult, Area, Board, Conditions, Ending, Moment, Name, Now, PlayerId,
     Position, Size, Template, WallTime,
 };
-use crate::rules::{AdminPlan, Change, Repaint};
-use crate::store::StoredState;
+use crate::rules::{AdminPlan, Change, Effect, Finish, Repaint, StoredState};
 
 /// All that is on disk and that commands can change, apart from pixels.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,23 +25,11 @@ pub struct State {
     /// Their handles, in the order of their ids.
     pub players: Vec<String>,
     pub people: People,
-    pub banned: BTreeSet<String>,
-    players_per_address: Option<u32>,
-    /// The commands that an undo can take back, the latest last.
-    undoable: Vec<(WallTime, Effect)>,
-    /// The time of the command that banned each of `banned`.
-    banned_at: BTreeMap<String, WallTime>,
-}
-
-/// What a command has done, apart from any ban.
-#[derive(Clone, Debug, PartialEq)]
-enum Effect {
-    Painted,
-    StartedRound,
-    Banned,
-    Admitted(String),
-    RenamedFrom(Name),
-    Protected(Vec<Area>),
+    /// Each with the number of the command after which the ban shows in results.
+    pub banned: BTreeMap<String, u32>,
+    players_per_address: u32,
+    /// While the round is finished, the number of the command that finished it.
+    pub result: Option<u32>,
 }
 
 /// A command that waits for its answer.
@@ -68,6 +57,7 @@ pub struct AdminModel {
     finish: Option<WallTime>,
     /// How often a name, a role or a team has changed.
     people_changes: u32,
+    undos: UndoModel,
 }
 
 impl State {
@@ -82,7 +72,7 @@ impl State {
     /// Whether a join is sure to succeed. A ban also holds up newcomers from its addresses.
     pub fn lets_in(&self, player: &str) -> bool {
         match self.players.iter().any(|name| name == player) {
-            true => !self.banned.contains(player),
+            true => !self.banned.contains_key(player),
             false => !self.conditions.doors_closed && self.banned.is_empty(),
         }
     }
@@ -111,7 +101,6 @@ impl State {
     fn is_valid(&self, command: &AdminCommand) -> bool {
         use AdminCommand as C;
         match command {
-            C::Undo => !self.undoable.is_empty(),
             C::Rollback { name, area: Some(area), .. } => {
                 self.id(name).is_some() && self.is_valid(&C::Protect(*area))
             }
@@ -130,7 +119,7 @@ impl State {
             C::Template(Some(template)) => self.is_valid(&C::Protect(template.area())),
             C::Merge { from, into } => {
                 let may_merge =
-                    |name| self.id(name).is_some() && !self.banned.contains(&handle(name));
+                    |name| self.id(name).is_some() && !self.banned.contains_key(&handle(name));
                 from != into && may_merge(from) && may_merge(into)
             }
             C::RemoveTeam(team) => self.people.teams.contains(team),
@@ -154,13 +143,7 @@ impl State {
         match *command {
             AdminCommand::Ban { ref name, rollback: true } => rollback(name, None, None),
             AdminCommand::Rollback { ref name, since, area } => rollback(name, since, area),
-            AdminCommand::Undo => match self.undoable.last()? {
-                &(since, Effect::Painted | Effect::StartedRound) => Some(Repaint::Undo { since }),
-                _ => None,
-            },
-            AdminCommand::NewRound => {
-                Some(Repaint::Restore { area: self.size.into(), to: WallTime::EARLIEST })
-            }
+            AdminCommand::NewRound => Some(Repaint::Clear),
             AdminCommand::Restore { area, to } => Some(Repaint::Restore { area, to }),
             AdminCommand::Rewind { area, by } => Some(Repaint::Restore { area, to: now.wall - by }),
             AdminCommand::Fill { area, color } => Some(Repaint::Fill { area, color }),
@@ -168,21 +151,25 @@ impl State {
         }
     }
 
-    fn expected_after(&self, sent: &SentCommand, now: Moment, after: &People) -> Self {
-        let mut next = self.clone();
-        let unbanned = Vec::from_iter(self.unmerged().filter(|it| !self.banned.contains(*it)));
+    fn expected_after(&self, sent: &SentCommand, plan: &AdminPlan, after: &People) -> Self {
+        let (mut next, now) = (self.clone(), plan.at.moment);
+        let unbanned = Vec::from_iter(self.unmerged().filter(|it| !self.banned.contains_key(*it)));
         next.people.expect(&sent.command, &unbanned, after);
         let conditions = &mut next.conditions;
         match &sent.command {
-            AdminCommand::Ban { name, .. } => _ = next.banned.insert(handle(name)),
+            AdminCommand::Ban { name, .. } if plan.moderator.is_none() => {
+                _ = next.banned.insert(handle(name), 0)
+            }
+            AdminCommand::Ban { name, .. } => {
+                _ = next.banned.entry(handle(name)).or_insert(plan.number)
+            }
             AdminCommand::Unban(name) => _ = next.banned.remove(&handle(name)),
-            AdminCommand::Undo => next.take_back_latest(),
             AdminCommand::Title(title) => next.title.clone_from(title),
             AdminCommand::NewRound => {
                 (conditions.paused, conditions.ending, next.round) =
                     (false, Ending::None, self.round + 1)
             }
-            AdminCommand::PlayersPerAddress(most) => next.players_per_address = Some(*most),
+            AdminCommand::PlayersPerAddress(most) => next.players_per_address = *most,
             AdminCommand::Protect(area) => conditions.protected.push(*area),
             AdminCommand::Unprotect(area) => {
                 conditions.protected = single_pixels(&conditions.protected);
@@ -198,56 +185,53 @@ impl State {
             AdminCommand::Say(banner) => conditions.banner.clone_from(banner),
             AdminCommand::Doors { closed } => conditions.doors_closed = *closed,
             AdminCommand::Admit(_) => next.players.extend(sent.newcomer.clone()),
+            AdminCommand::FinishIn(Duration::ZERO) => {
+                (conditions.ending, next.result) = (Ending::Over, self.result.or(Some(plan.number)))
+            }
             AdminCommand::FinishIn(length) => conditions.ending = Ending::At(now + *length),
             AdminCommand::Template(template) => next.template.clone_from(template),
             _ => {}
         }
+        next.result = next.result.filter(|_| next.conditions.ending == Ending::Over);
         next
     }
 
-    fn take_back_latest(&mut self) {
-        let (at, effect) = self.undoable.pop().expect("an undo was valid");
-        self.banned.retain(|name| self.banned_at.get(name) != Some(&at));
-        let is_merged = |player: &str| self.people.resolve(player) != player;
-        match effect {
-            Effect::StartedRound => self.round -= 1,
-            Effect::Admitted(player) if !is_merged(&player) => _ = self.banned.insert(player),
-            Effect::RenamedFrom(name) if !is_merged(&handle(&name)) => {
-                self.people.rename(&handle(&name), &name)
-            }
-            Effect::Protected(pixels) => {
-                self.conditions.protected = single_pixels(&self.conditions.protected);
-                self.conditions.protected.retain(|pixel| !pixels.contains(pixel));
-            }
-            _ => {}
-        }
-    }
-
-    /// What a plan that has led here from `before` leaves for an undo.
-    fn effect(&self, before: &Self, plan: &AdminPlan, result: &AdminResult) -> Option<Effect> {
-        let has_banned = self.banned != before.banned;
-        let mut protected = single_pixels(&self.conditions.protected);
-        protected.retain(|pixel| !before.conditions.is_protected(pixel.corner));
-        match &plan.change {
-            Change::NewRound(_) => Some(Effect::StartedRound),
-            _ if plan.repaint.is_some() => {
-                let is_rollback = matches!(plan.repaint, Some(Repaint::Rollback { .. }));
-                (result.pixels > 0 || has_banned || (is_rollback && self.round > 1))
-                    .then_some(Effect::Painted)
-            }
-            _ if plan.moderator.is_none() => None,
-            Change::Admit(id, _) => Some(Effect::Admitted(self.name(*id).to_owned())),
-            Change::Rename(id, _) => Some(Effect::RenamedFrom(before.people.name(self.name(*id)))),
-            _ if has_banned => Some(Effect::Banned),
-            _ => (!protected.is_empty()).then_some(Effect::Protected(protected)),
-        }
-    }
-
-    /// The same state, whatever its history, and however protection is cut into rectangles.
-    fn normalized(mut self) -> Self {
+    /// The same state, however protection is cut into rectangles.
+    pub fn normalized(mut self) -> Self {
         self.conditions.protected = single_pixels(&self.conditions.protected);
-        (self.undoable, self.banned_at) = Default::default();
         self
+    }
+
+    fn facts(&self) -> Facts {
+        let Conditions { paused, ending, doors_closed, banner, protected } = &self.conditions;
+        let ending = if matches!(ending, Ending::At(_)) {
+            "soon".to_owned()
+        } else {
+            format!("{:?}", self.result)
+        };
+        let mut facts = Facts::from(
+            [
+                ("size", self.size.to_string()),
+                ("cooldown", format!("{:?}", self.cooldown)),
+                ("template", format!("{:?}", self.template)),
+                ("title", self.title.clone()),
+                ("round", self.round.to_string()),
+                ("limit", self.players_per_address.to_string()),
+                ("paused", paused.to_string()),
+                ("doors", doors_closed.to_string()),
+                ("message", banner.clone()),
+                ("ending", ending),
+            ]
+            .map(|(key, value)| (key.to_owned(), value)),
+        );
+        facts.extend(
+            single_pixels(protected).iter().map(|it| (format!("protected {it}"), String::new())),
+        );
+        facts.extend(
+            self.banned.iter().map(|(player, since)| (format!("ban {player}"), since.to_string())),
+        );
+        self.people.add_facts(&mut facts);
+        facts
     }
 }
 
@@ -258,22 +242,23 @@ fn single_pixels(areas: &[Area]) -> Vec<Area> {
 
 impl AdminModel {
     pub fn new(size: Size, cooldown: Duration) -> Self {
-        let (conditions, template, players, banned, undoable, banned_at) = Default::default();
+        let (conditions, template, title, players, people, banned, result) = Default::default();
+        let players_per_address = PLAYERS_PER_ADDRESS;
         let state = State {
             size,
             cooldown,
             conditions,
             template,
-            title: String::new(),
+            title,
             round: 1,
             players,
-            people: People::default(),
+            people,
             banned,
-            players_per_address: None,
-            undoable,
-            banned_at,
+            players_per_address,
+            result,
         };
-        Self { state, executions: BTreeMap::new(), finish: None, people_changes: 0 }
+        let (executions, finish, people_changes, undos) = Default::default();
+        Self { state, executions, finish, people_changes, undos }
     }
 
     pub fn executed_count(&self) -> usize {
@@ -286,41 +271,19 @@ impl AdminModel {
     }
 
     pub fn executed(&mut self, plan: &AdminPlan, result: &AdminResult) {
-        let (before, state) = (self.state.clone(), &mut self.state);
-        match &plan.change {
-            Change::Ban(id, Some(_)) => _ = state.banned.insert(before.name(*id).to_owned()),
-            Change::Ban(id, None) => _ = state.banned.remove(before.name(*id)),
-            Change::Admit(_, player) => state.players.push(player.name.to_string()),
-            Change::Conditions(conditions) | Change::NewRound(conditions) => {
-                state.round += u32::from(matches!(plan.change, Change::NewRound(_)));
-                // The host's countdowns all have some length, so only the server ends one.
-                let has_run_out = before.conditions.is_over(plan.at.moment);
-                assert!(conditions.ending != Ending::Over || has_run_out, "finished early");
-                self.finish = match conditions.ending {
-                    Ending::At(end) => Some(plan.at.to_wall(end)),
-                    Ending::None | Ending::Over => None,
-                };
-                state.conditions = conditions.clone();
-            }
-            Change::Pace(pace, _) => state.cooldown = pace.cooldown,
-            Change::PlayersPerAddress(most) => state.players_per_address = Some(*most),
-            Change::Grow(size) => state.size = *size,
-            Change::Template(template) => state.template.clone_from(template),
-            Change::Title(title) => state.title.clone_from(title),
-            Change::ResumeRound => state.round -= 1,
-            other => state.people.executed(other, &before.players),
-        }
+        let before = self.state.clone();
+        plan.changes.iter().for_each(|change| self.apply(change, plan.at));
+        let (state, effect) = (&self.state, plan.to_command(result.at, result.pixels).effect);
+        let has_run_out = before.conditions.is_over(plan.at.moment);
+        assert_eq!(
+            effect == Effect::Automatic,
+            has_run_out && before.result.is_none(),
+            "{plan:?} at the end of a countdown"
+        );
+        let is_undo = matches!(effect, Effect::Undid(_));
         self.people_changes +=
-            u32::from(state.people != before.people || state.banned != before.banned);
-        state.banned_at.retain(|name, _| state.banned.contains(name));
-        for name in &state.banned {
-            state.banned_at.entry(name.clone()).or_insert(result.at);
-        }
-        if plan.is_undo {
-            state.undoable.pop();
-        } else if let Some(effect) = state.effect(&before, plan, result) {
-            state.undoable.push((result.at, effect));
-        }
+            u32::from(state.people != before.people || state.banned != before.banned || is_undo);
+        self.undos.executed(plan, result, before.facts(), &state.facts());
         let execution = Execution { before, plan: plan.clone(), after: state.clone() };
         assert!(self.executions.insert(result.at, execution).is_none(), "{result:?} came twice");
     }
@@ -342,21 +305,27 @@ impl AdminModel {
                         | C::Rename { .. }
                         | C::Admit(_)
                         | C::Protect(_)
+                        | C::Undo(_)
                 ),
             };
             assert!(is_allowed && moderators.contains(&player), "{player} was obeyed: {sent:?}");
-            assert_eq!(moderator, Some(&*self.state.people.resolve(&player)));
+            assert_eq!(moderator.map(|it| before.people.resolve(it)), Some(player));
         }
-        assert_eq!(plan.is_undo, sent.command == C::Undo);
+        if let C::Undo(named) = sent.command {
+            return self.undos.check_target(result.number, named);
+        }
         assert!(before.is_valid(&sent.command), "{sent:?} was not refused");
         assert_eq!(plan.repaint, before.expected_repaint(&sent.command, plan.at), "{sent:?}");
-        let expected = before.expected_after(sent, plan.at.moment, &after.people);
+        let expected = before.expected_after(sent, plan, &after.people);
         assert_eq!(after.clone().normalized(), expected.normalized(), "{sent:?}");
         match &sent.command {
             AdminCommand::Kick(name) => {
-                assert_eq!(Some(&plan.change), before.id(name).map(Change::Kick).as_ref());
+                assert_eq!(plan.changes, Vec::from_iter(before.id(name).map(Change::Kick)));
             }
-            AdminCommand::Quiz(config) => assert_eq!(plan.change, Change::Quiz(config.clone())),
+            AdminCommand::Quiz(config) => assert_eq!(
+                plan.changes,
+                [config.clone().map_or(Change::StopQuiz, Change::StartQuiz)]
+            ),
             _ => {}
         }
     }
@@ -370,7 +339,7 @@ impl AdminModel {
             && sent.people_changes == self.people_changes
             && !matches!(
                 sent.command,
-                Accept(_) | Merge { .. } | Admit(_) | Kick(_) | NewRound | Quiz(_) | Undo
+                Accept(_) | Merge { .. } | Admit(_) | Kick(_) | NewRound | Quiz(_) | Undo(_)
             );
         assert!(!is_sure || error.kind() == ErrorKind::Failed, "{sent:?} was refused: {error}");
     }
@@ -381,19 +350,58 @@ impl AdminModel {
         }
         let players = &self.state.players;
         assert_eq!(saved.players.len(), players.len());
-        let banned = players.iter().zip(&saved.players).filter(|(_, player)| player.ban.is_some());
+        let banned = players.iter().zip(&saved.players);
         let loaded = State {
             size: saved.board.size,
             cooldown: saved.board.settings.pace.cooldown,
             conditions: saved.board.conditions.clone(),
-            template: saved.template.clone(),
+            template: saved.templates.get(&None).cloned(),
             title: saved.board.settings.title.clone(),
             round: saved.board.round,
             people: People::stored(saved, players),
-            banned: banned.map(|(player, _)| player.clone()).collect(),
-            players_per_address: saved.players_per_address,
+            banned: banned
+                .filter_map(|(handle, player)| Some((handle.clone(), player.ban.as_ref()?.since)))
+                .collect(),
+            result: saved.result,
+            players_per_address: saved.players_per_address.unwrap_or(PLAYERS_PER_ADDRESS),
             ..self.state.clone()
         };
         assert_eq!(loaded, self.state);
+    }
+
+    fn apply(&mut self, change: &Change, now: Now) {
+        let state = &mut self.state;
+        match change.clone() {
+            Change::Ban(id, Some(ban)) => {
+                _ = state.banned.insert(state.name(id).to_owned(), ban.since)
+            }
+            Change::Ban(id, None) => _ = state.banned.remove(&state.players[id.index()]),
+            Change::Admit(_, player) => state.players.push(player.name.to_string()),
+            Change::Protect(_, all) => state.conditions.protected = all,
+            Change::Paused(paused) => state.conditions.paused = paused,
+            Change::DoorsClosed(closed) => state.conditions.doors_closed = closed,
+            Change::Banner(banner) => state.conditions.banner = banner,
+            Change::Cooldown(cooldown) => state.cooldown = cooldown,
+            Change::PlayersPerAddress(most) => state.players_per_address = most,
+            Change::Size(size) => state.size = size,
+            Change::Template(None, template) => state.template = template,
+            Change::Title(title) => state.title = title,
+            Change::Finish(finish) => {
+                (state.conditions.ending, state.result, self.finish) = match finish {
+                    Finish::None => (Ending::None, None, None),
+                    Finish::At(end) => (Ending::At(now.to_moment(end)), None, Some(end)),
+                    Finish::Over { result, .. } => (Ending::Over, Some(result), None),
+                }
+            }
+            Change::StartRound => {
+                state.round += 1;
+                self.apply(&Change::Finish(Finish::None), now);
+            }
+            Change::ResumeRound { finish, .. } => {
+                state.round -= 1;
+                self.apply(&Change::Finish(finish), now);
+            }
+            other => state.people.executed(&other, &state.players),
+        }
     }
 }

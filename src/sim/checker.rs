@@ -1,11 +1,12 @@
 //! Follows all that reaches the disk and the clients, and compares it with the naive models.
 
 use std::collections::BTreeMap;
+use std::task::Poll;
 
-use super::admin_model::{AdminModel, SentCommand};
+use super::admin_model::{AdminModel, SentCommand, State};
 use super::machine::whole_ms;
 use super::people_model::handle;
-use super::pixel_model::PixelModel;
+use super::pixel_model::{self, PixelModel, Stacks};
 use super::quiz_model::QuizModel;
 use super::standings_model::StandingsModel;
 use super::turn_model::TurnModel;
@@ -13,11 +14,14 @@ use crate::client::Session;
 use crate::error::Result;
 use crate::model::{
     AdminResult, Board, Canvas, ColorIndex, Ending, Moment, Name, Now, Pace, Pixel, PlayerId,
-    Position, Request, Size, WallTime,
+    Position, Request, Size, Standings, WallTime,
 };
 use crate::quiz::QuizEvent;
-use crate::rules::{AdminPlan, Change, CleanFilter, Event, PixelHistory, Repaint};
-use crate::store::{Entry, Store, StoredState};
+use crate::rules::{
+    AdminPlan, Change, CleanFilter, Effect, Event, Finish, PixelHistory, Repaint, Revisions,
+    StoredState,
+};
+use crate::store::{Entry, Store};
 
 /// How often a request was stored, was confirmed to its player, and was given up unanswered.
 #[derive(Debug, Default)]
@@ -37,8 +41,10 @@ pub struct Checker {
     pub cases: BTreeMap<String, u64>,
     pixels: PixelModel,
     standings: StandingsModel,
-    /// The position at which each round has begun.
-    round_starts: Vec<u64>,
+    /// How many events and commands have been stored, without players leaving.
+    pub happenings: usize,
+    /// The latest answer that the host has had.
+    pub answer: Option<Result<AdminResult>>,
     blank: ColorIndex,
     /// The picture after each row on disk, starting with the blank one, and those rows. They are as
     /// large as the canvas can grow.
@@ -46,6 +52,8 @@ pub struct Checker {
     rows: Vec<Pixel>,
     /// The verdicts since the server started whose points are not stored yet, with their players.
     unstored_points: Vec<(String, i32)>,
+    /// Players who have ever been one share their tallies, under the handle that this gives.
+    kin: BTreeMap<String, String>,
     /// By player and request.
     tallies: BTreeMap<(String, String), Tally>,
 }
@@ -61,7 +69,9 @@ impl Checker {
             cases: BTreeMap::new(),
             pixels: PixelModel::default(),
             standings: StandingsModel::default(),
-            round_starts: vec![0],
+            happenings: 0,
+            answer: None,
+            kin: BTreeMap::new(),
             blank,
             pictures: vec![Canvas::filled(largest, blank)],
             rows: Vec::new(),
@@ -85,6 +95,7 @@ impl Checker {
     pub fn committed(&mut self, events: &[Event], booted_at_ms: u64) {
         let true_ms = |at: &Now| booted_at_ms + whole_ms(at.moment);
         for event in events {
+            self.happenings += usize::from(!matches!(event, Event::Left { .. }));
             match event {
                 Event::Registered { player, .. } => {
                     let state = &mut self.admin.state;
@@ -110,38 +121,49 @@ impl Checker {
 
     /// A plan is on disk. `added` is what the store appended, in an order of its own choosing.
     pub fn executed(&mut self, plan: &AdminPlan, result: &AdminResult, added: &[Entry]) {
-        let was_counting = matches!(self.admin.state.conditions.ending, Ending::At(_));
-        self.update_players(plan);
+        self.happenings += 1;
+        self.pixels.clamp(result.at);
+        plan.changes.iter().for_each(|change| self.update_players(change, plan));
+        let command = plan.to_command(result.at, result.pixels);
+        let changed = plan
+            .repaint
+            .map(|repaint| self.repaint(repaint, command.leader(), plan, result.at))
+            .unwrap_or_default();
         self.admin.executed(plan, result);
         self.turns.set_cooldown(self.admin.state.cooldown);
-        if was_counting && self.admin.state.conditions.ending == Ending::Over {
-            self.count("countdown ended");
-        }
-        let changed = self.pixels.repaint(plan.repaint, result.at, self.blank);
-        if matches!(plan.repaint, Some(Repaint::Undo { .. })) && !changed.is_empty() {
-            self.count("undo that painted");
-        }
         let mut painted = Vec::from_iter(added.iter().map(|entry| entry.pixel.position));
         for &position in &painted {
             self.add_row(position);
         }
         painted.sort();
         assert_eq!((&painted, result.pixels), (&changed, changed.len() as u64), "{plan:?}");
-        match plan.change {
-            Change::NewRound(_) => self.round_starts.push(self.position()),
-            Change::ResumeRound => _ = self.round_starts.pop(),
-            _ => {}
+        let is_undo = matches!(command.effect, Effect::Undid(_));
+        let cases = [
+            ("countdown ended", command.effect == Effect::Automatic),
+            ("moderator's command", plan.moderator.is_some()),
+            ("moderator's undo", is_undo && plan.moderator.is_some()),
+            ("undo that painted", is_undo && result.pixels > 0),
+            ("undo in part", result.report.contains("has decided since")),
+        ];
+        cases.into_iter().filter(|case| case.1).for_each(|(case, _)| self.count(case));
+        for change in plan.changes.iter().filter(|_| is_undo) {
+            self.count(&format!("undo by {}", variant(change)));
         }
     }
 
     /// The server hears that a plan is on disk, and so does the part of it that is not stored.
     pub fn applied(&mut self, plan: &AdminPlan, now_ms: u64) {
-        match &plan.change {
-            Change::Kick(id) => self.kicked.push(self.admin.state.name(*id).to_owned()),
-            Change::Quiz(Some(config)) => self.quiz.start(config.questions.len() as u16, now_ms),
-            Change::Quiz(None) => self.quiz.stop(),
-            Change::Accept(id, _) => self.quiz.accepted(self.admin.state.name(*id)),
-            _ => {}
+        for change in &plan.changes {
+            match *change {
+                Change::Kick(id) => self.kicked.push(self.admin.state.name(id).to_owned()),
+                Change::StartQuiz(ref config) => {
+                    self.quiz.start(config.questions.len() as u16, now_ms)
+                }
+                Change::StopQuiz => self.quiz.stop(),
+                Change::Points(id, 1..) => self.quiz.accepted(self.admin.state.name(id)),
+                Change::Points(id, _) => self.quiz.unaccepted(self.admin.state.name(id)),
+                _ => {}
+            }
         }
     }
 
@@ -152,11 +174,13 @@ impl Checker {
         answer: &Result<AdminResult>,
         moderator: Option<&str>,
     ) {
+        if moderator.is_none() {
+            self.answer = Some(answer.clone());
+        }
         match answer {
             Ok(result) => {
                 self.admin.check_done(sent, result, moderator);
-                let debug = format!("{:?}", sent.command);
-                self.count(debug.split([' ', '(']).next().unwrap_or_default());
+                self.count(&variant(&sent.command));
             }
             Err(_) if moderator.is_some() => {}
             Err(error) => self.admin.check_refused(sent, error),
@@ -223,44 +247,79 @@ impl Checker {
         }
     }
 
-    /// Each pixel, and so the leaderboard and the standings, is credited to whoever's layer is on top.
-    pub fn check_authors(&self, store: &Store) {
-        let (state, mut standing) = (&self.admin.state, self.standing());
+    /// Each pixel is credited to whoever's layer is on top, and the leaders are those of the standings.
+    pub fn check_authors(&self, store: &mut Store) {
+        let state = &self.admin.state;
         let name = |by: Option<PlayerId>| {
-            by.map_or(Name::lossy(Name::HOST), |by| state.people.name(state.name(by)))
+            by.map_or(Name::lossy(Name::HOST), |by| {
+                state.people.name(&state.people.resolve(state.name(by)))
+            })
         };
-        for position in self.pixels.positions() {
+        for &position in self.pixels.stacks.keys() {
             let expected = self.pixels.top(position).map(|layer| name(layer.by).to_string());
             let (_, author) = store.reader().inspect(position, WallTime::default()).unwrap();
             assert_eq!(author.map(|author| author.name), expected, "at {position}");
         }
-        self.standings.check(store, state, &standing);
-        standing.retain(|player, _| !state.banned.contains(player));
-        let leaders = store.reader().activity(WallTime::default()).unwrap().0.leaders;
-        assert_eq!(
-            BTreeMap::from_iter(leaders.iter().map(|it| (handle(&it.name), it.standing))),
-            standing
+        let (expected, _) = self.standings.expected(state, &self.pixels, self.blank).pop().unwrap();
+        let (activity, teams) = ready(|| store.activity(WallTime::default()));
+        let mut leaders = Vec::from_iter(
+            expected.players.iter().map(|it| (&it.name, it.score.standing)).filter(|it| it.1 > 0),
         );
+        leaders.sort_by_key(|&(_, standing)| std::cmp::Reverse(standing));
+        assert_eq!(
+            Vec::from_iter(activity.leaders.iter().map(|it| (&it.name, it.standing))),
+            leaders
+        );
+        assert_eq!(teams, expected.teams);
+        for recent in activity.recent {
+            let top = self.pixels.top(recent.pixel.position).expect("a pixel under Latest is gone");
+            assert_eq!((recent.name, recent.pixel.color), (name(top.by), top.color));
+        }
     }
 
-    /// The present round's clean history has the layers that still count, and no others.
-    pub fn check_clean_history(&self, store: &Store) {
-        let (history, start) = (store.reader(), *self.round_starts.last().unwrap());
-        let mut filter = CleanFilter::new(start, self.position(), &history).unwrap();
-        let mut kept: BTreeMap<Position, Vec<ColorIndex>> = BTreeMap::new();
-        for row in history.rows(1..self.position() + 1).unwrap().iter().rev() {
-            let position = self.rows[row.id as usize - 1].position;
-            if filter.needs(row.id) && filter.keeps(position, row) {
-                kept.entry(position).or_default().insert(0, row.color);
+    /// Every round's table is as it should be, and its clean history has the layers that count and no others.
+    pub fn check_rounds(&self, store: &mut Store) {
+        for (standings, stacks) in
+            self.standings.expected(&self.admin.state, &self.pixels, self.blank)
+        {
+            let round = standings.round;
+            assert_eq!(ready(|| store.standings(Some(round), 0)).standings, standings);
+            let (history, commands) = (store.reader(), store.reader().commands().unwrap());
+            let (revisions, end) = match store.cutoff(round) {
+                Some((at, position)) => (Revisions::of_result(&commands, at), position),
+                None => (Revisions::present(&commands), self.position()),
+            };
+            let (mut filter, mut kept) =
+                (CleanFilter::new(revisions), BTreeMap::<_, Vec<_>>::new());
+            for row in history
+                .rows(filter.floor() + 1..end + 1)
+                .unwrap()
+                .iter()
+                .rev()
+                .filter(|row| filter.keeps(row))
+            {
+                kept.entry(row.pixel.position).or_default().insert(0, row.pixel.color);
+            }
+            for (position, stack) in stacks {
+                let colors = Vec::from_iter(stack.iter().map(|layer| layer.color));
+                assert_eq!(
+                    kept.remove(&position).unwrap_or_default(),
+                    colors,
+                    "at {position} in round {round}"
+                );
             }
         }
-        for position in self.pixels.positions() {
-            assert_eq!(
-                kept.remove(&position).unwrap_or_default(),
-                self.pixels.clean_layers(position),
-                "at {position}"
-            );
-        }
+    }
+
+    /// All that a command and its undo must leave as it was. The other checks tie it to what is stored.
+    pub fn everything(&self) -> (State, Stacks, Vec<(Standings, Stacks)>) {
+        let painted = |stacks: &Stacks| {
+            Stacks::from_iter(stacks.clone().into_iter().filter(|it| !it.1.is_empty()))
+        };
+        let rounds =
+            self.standings.expected(&self.admin.state, &self.pixels, self.blank).into_iter();
+        let rounds = rounds.map(|(standings, stacks)| (standings, painted(&stacks)));
+        (self.admin.state.clone().normalized(), painted(&self.pixels.stacks), rounds.collect())
     }
 
     /// A server that has no deadline left has no work left.
@@ -271,36 +330,58 @@ impl Checker {
         assert!(!matches!(ending, Ending::At(_)), "the countdown has not ended");
     }
 
-    /// How many pixels are on top for each player who has any.
-    fn standing(&self) -> BTreeMap<String, u32> {
-        let mut standing = BTreeMap::new();
-        for by in self.pixels.positions().filter_map(|position| self.pixels.top(position)?.by) {
-            *standing.entry(self.admin.state.name(by).to_owned()).or_insert(0) += 1;
-        }
-        standing
+    /// Returns the pixels that have changed. `leader` is the command with which it is taken back.
+    fn repaint(
+        &mut self,
+        repaint: Repaint,
+        leader: u32,
+        plan: &AdminPlan,
+        at: WallTime,
+    ) -> Vec<Position> {
+        let state = &self.admin.state;
+        let is_rolled_back = |&id: &PlayerId| matches!(repaint, Repaint::Rollback { player, .. } if state.people.resolve(state.name(id)) == state.name(player));
+        let authors =
+            (1..=state.players.len() as u32).map(PlayerId).filter(is_rolled_back).collect();
+        let (by_host, filled) = (plan.moderator.is_none(), Default::default());
+        self.pixels.repaint(
+            pixel_model::Command { number: leader, repaint, by_host, authors, filled },
+            at,
+            self.blank,
+        )
     }
 
-    /// What a plan does to players' counts. The pixels and the state are still as before it.
-    fn update_players(&mut self, plan: &AdminPlan) {
-        let name = |id| self.admin.state.name(id).to_owned();
-        match &plan.change {
-            Change::Merge(merger) => {
-                let (from, into) = (name(merger.from), name(merger.into));
-                self.pixels.merge(merger.from, merger.into);
-                self.merge(&from, &into);
+    /// What a change does to players' counts and turns. The pixels and the state are still as before its command.
+    fn update_players(&mut self, change: &Change, plan: &AdminPlan) {
+        let state = &self.admin.state;
+        let name = |id| state.name(id).to_owned();
+        let bonus = |player| {
+            let turns = plan.changes.iter().find_map(|it| match *it {
+                Change::Turns(id, turns) if id == player => Some(turns),
+                _ => None,
+            });
+            turns.unwrap().bonus
+        };
+        match *change {
+            Change::Merge { from, into } => self.merge(&name(from), &name(into)),
+            Change::Split(ref split) => {
+                let parting =
+                    Vec::from_iter(split.followers.iter().copied().chain([split.from]).map(name));
+                self.turns.split(&name(split.from), &name(split.into), &parting, bonus(split.from));
             }
-            Change::NewRound(_) => self.standings.end_round(&self.admin.state, &self.standing()),
-            Change::ResumeRound => {
-                self.standings.resume_round();
-                self.count("undo of a new round");
+            Change::Finish(Finish::Over { result, .. }) if result == plan.number => {
+                self.standings.store_result(result, state, &self.pixels)
             }
-            Change::Accept(id, turns) => {
-                self.turns.rewarded(&name(*id), turns.bonus);
-                self.standings.score(&name(*id)).quiz += 6;
+            Change::StartRound => {
+                self.standings.store_result(plan.number, state, &self.pixels);
+                self.standings.end_round(state.result.unwrap_or(plan.number), state, &self.pixels);
             }
-            _ if plan.moderator.is_some() => self.count("moderator's command"),
-            _ if plan.is_undo && plan.repaint.is_none() => {
-                self.count("undo of a moderator's command")
+            Change::ResumeRound { .. } => self.standings.resume_round(),
+            Change::Points(id, points) => {
+                match points {
+                    6 => self.turns.rewarded(&name(id), bonus(id)),
+                    _ => self.turns.unrewarded(&name(id)),
+                }
+                self.standings.score(&name(id)).quiz += 6 * points.signum();
             }
             _ => {}
         }
@@ -308,19 +389,23 @@ impl Checker {
 
     fn merge(&mut self, from: &str, into: &str) {
         self.turns.merged(from, into);
-        self.standings.merge(from, into);
-        let owed = self.unstored_points.iter_mut().map(|(player, _)| player);
-        for player in owed.chain(&mut self.kicked).filter(|player| *player == from) {
+        for (player, _) in self.unstored_points.iter_mut().filter(|(player, _)| player == from) {
             into.clone_into(player);
         }
+        let (from, into) = (self.kin(from), self.kin(into));
         for ((_, request), theirs) in
             Vec::from_iter(self.tallies.extract_if(.., |key, _| key.0 == from))
         {
-            let ours = self.tallies.entry((into.to_owned(), request)).or_default();
+            let ours = self.tallies.entry((into.clone(), request)).or_default();
             ours.stored += theirs.stored;
             ours.confirmed += theirs.confirmed;
             ours.unknown += theirs.unknown;
         }
+        self.kin.extend((from != into).then_some((from, into)));
+    }
+
+    pub fn kin(&self, player: &str) -> String {
+        self.kin.get(player).map_or(player.to_owned(), |other| self.kin(other))
     }
 
     fn scored(&mut self, id: PlayerId, points: i32, bonus: u16) {
@@ -335,7 +420,7 @@ impl Checker {
 
     fn placed(&mut self, by: PlayerId, pixel: Pixel, bonus: u16, at: Now, true_ms: u64) {
         let name = self.check_allowed(by, pixel.position, at.moment);
-        self.pixels.paint(pixel.position, Some(by), pixel.color, at.wall, true_ms);
+        self.pixels.paint(pixel.position, by, pixel.color, at.wall, true_ms);
         self.add_row(pixel.position);
         if self.turns.placed(&name, true_ms, bonus) {
             self.count("bonus spent");
@@ -358,7 +443,7 @@ impl Checker {
     /// Returns the player's name.
     fn check_allowed(&self, by: PlayerId, position: Position, at: Moment) -> String {
         let (state, name) = (&self.admin.state, self.admin.state.name(by));
-        let is_barred = state.banned.contains(name)
+        let is_barred = state.banned.contains_key(name)
             || state.conditions.paused
             || state.conditions.is_over(at)
             || state.conditions.is_protected(position);
@@ -380,8 +465,20 @@ impl Checker {
     }
 
     fn tally(&mut self, player: &str, request: Request) -> &mut Tally {
-        self.tallies
-            .entry((self.admin.state.people.resolve(player), format!("{request:?}")))
-            .or_default()
+        self.tallies.entry((self.kin(player), format!("{request:?}"))).or_default()
+    }
+}
+
+/// The name of an enum's variant.
+fn variant(value: &impl std::fmt::Debug) -> String {
+    format!("{value:?}").split([' ', '(']).next().unwrap_or_default().to_owned()
+}
+
+/// Asks the store until it has the answer.
+fn ready<T>(mut ask: impl FnMut() -> Result<Poll<T>>) -> T {
+    loop {
+        if let Poll::Ready(answer) = ask().unwrap() {
+            return answer;
+        }
     }
 }

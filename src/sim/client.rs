@@ -25,6 +25,8 @@ pub struct Client {
     pub peer: Peer,
     /// The player's handle, which the mirror has too although it never joins.
     pub player: String,
+    /// The handle that it first had, before any merge.
+    pub origin: String,
     pub token: Token,
     pub wanted: Wanted,
     /// Where the others should see this player aiming, if that is certain.
@@ -81,6 +83,7 @@ impl Client {
             session,
             peer,
             player: player.to_owned(),
+            origin: player.to_owned(),
             token,
             wanted: Wanted::default(),
             known_aim: None,
@@ -120,14 +123,14 @@ impl Client {
         }
         self.session.handle_time(moment(now_ms));
         if self.session.board().is_some() && self.session.player().is_none() && !self.is_mirror() {
-            self.session.join(Identity::named(Name::lossy(&self.player), self.token));
+            self.session.join(Identity::named(Name::lossy(&self.origin), self.token));
         }
         while let Some(event) = self.session.poll_event() {
             self.handle_event(event, checker);
         }
         match self.session.player().filter(|_| self.session.is_joined()) {
             Some(player) => {
-                assert_eq!(checker.admin.state.people.resolve(&handle(player.name())), self.player)
+                assert_eq!(checker.kin(&handle(player.name())), checker.kin(&self.player))
             }
             None => (self.is_kicked, self.known_aim) = (false, None),
         }
@@ -186,13 +189,14 @@ impl Client {
             }
             SessionEvent::AdminAnswered(answer) => {
                 let sent = self.commands.pop_front().expect("an answer came for no command");
-                checker.answered(&sent, &answer, (!self.peer.is_local()).then_some(&self.player));
+                checker.answered(&sent, &answer, (!self.peer.is_local()).then_some(&self.origin));
             }
             SessionEvent::EchoWanted(round) => self.session.echo(round),
             SessionEvent::Lost(disconnect) => {
                 self.commands.clear();
                 if matches!(disconnect, Disconnect::Goodbye(why) if why.reason == Reason::Kicked) {
-                    assert!(checker.kicked.contains(&self.player), "{} was kicked", self.player);
+                    let is_kin = |kicked: &String| checker.kin(kicked) == checker.kin(&self.player);
+                    assert!(checker.kicked.iter().any(is_kin), "{} was kicked", self.player);
                 }
             }
             _ => {}

@@ -6,9 +6,10 @@ use std::time::Duration;
 use super::client::{Client, HOST, NEWCOMER};
 use super::world::World;
 use crate::client::{JoinState, Wanted};
+use crate::error::Result;
 use crate::model::{
-    AdminCommand, Area, BuzzRound, ColorIndex, IndexedImage, Move, Name, Pixel, Position,
-    QuizConfig, Reason, Request, Size, Template, Token, limits,
+    AdminCommand, AdminResult, Area, BuzzRound, ColorIndex, IndexedImage, Move, Name, Pixel,
+    Position, QuizConfig, Reason, Request, Size, Template, Token, limits,
 };
 use crate::testing::numbered_questions;
 use crate::wire;
@@ -108,6 +109,38 @@ pub fn send_command(world: &mut World) {
     }
 }
 
+/// The host gives a command and takes it back. Unless something else happens meanwhile, all is then as it was.
+pub fn give_and_undo(world: &mut World) {
+    let (command, before) = (random_command(world), world.checker.everything());
+    let undisturbed = world.checker.happenings + 1;
+    if !ask_host(world, command.clone()).is_some_and(|answer| answer.is_ok_and(|it| it.can_undo))
+        || world.checker.happenings != undisturbed
+    {
+        return;
+    }
+    match ask_host(world, AdminCommand::Undo(None)) {
+        Some(Ok(_)) if world.checker.happenings == undisturbed + 1 => {
+            assert_eq!(world.checker.everything(), before, "{command:?}");
+            world.checker.count("command and undo");
+        }
+        Some(Err(why)) if world.checker.happenings == undisturbed => panic!("{command:?}: {why}"),
+        _ => {}
+    }
+}
+
+/// `None` if the host's own player has been kicked, and the answer is lost.
+fn ask_host(world: &mut World, command: AdminCommand) -> Option<Result<AdminResult>> {
+    world.checker.answer = None;
+    if world.clients[HOST].session.is_host() {
+        send(world, HOST, command, None);
+    }
+    world.run_until_idle();
+    while !world.clients[HOST].commands.is_empty() {
+        world.run_for(1);
+    }
+    world.checker.answer.take()
+}
+
 pub fn start_countdown(world: &mut World, length: Duration) {
     send(world, HOST, AdminCommand::FinishIn(length), None);
 }
@@ -162,7 +195,7 @@ fn restart_client(world: &mut World) {
     let old = &world.clients[index];
     let (player, token) = match old.token.0[0] + 1 {
         next @ ..=LAST_NEWCOMER if index == NEWCOMER => (format!("new{next}"), Token([next; 32])),
-        _ => (old.player.clone(), old.token),
+        _ => (old.origin.clone(), old.token),
     };
     world.clients[index] = Client::new(old.peer, &player, token, &mut world.random);
 }
@@ -196,7 +229,7 @@ fn random_command(world: &mut World) -> AdminCommand {
     let player = &random.choice(&world.clients).expect("there are clients").player;
     let name = people.name(player);
     let ago = Duration::from_millis(random.u64(..30_000));
-    match random.u8(..86) {
+    match random.u8(..97) {
         0 => AdminCommand::Ban { name, rollback: random.bool() },
         1..6 => AdminCommand::Unban(name),
         6..11 => AdminCommand::Rollback {
@@ -223,7 +256,17 @@ fn random_command(world: &mut World) -> AdminCommand {
             rivals: Vec::new(),
             secret: random.u64(..),
         })),
-        40..48 => AdminCommand::Undo,
+        40..44 => AdminCommand::Undo(None),
+        44..48 | 86..92 => {
+            let latest = world.checker.admin.executed_count() as u32;
+            let reach = random.choice([4, 4, 40]).unwrap();
+            AdminCommand::Undo(Some(latest.saturating_sub(random.u32(..reach))))
+        }
+        92 | 93 => AdminCommand::FinishIn(Duration::ZERO),
+        94 => AdminCommand::Merge {
+            from: people.name(&world.clients[random.usize(1..4)].player),
+            into: name,
+        },
         48 => AdminCommand::Ban { name, rollback: true },
         49 => AdminCommand::PlayersPerAddress(random.u32(9..20)),
         50..53 => AdminCommand::Rename {

@@ -12,6 +12,7 @@ use crate::store::{CanvasOptions, Store};
 
 /// The store's worker and the compressor.
 pub const WORKERS: usize = 2;
+pub const PLAYERS_PER_ADDRESS: u32 = 9;
 /// The calendar starts far enough in that it can jump back.
 const CALENDAR_START_MS: u64 = 1_000_000_000;
 
@@ -38,7 +39,7 @@ impl Machine {
     pub fn new(options: CanvasOptions, random: &mut fastrand::Rng) -> Self {
         let policy = Policy {
             connections: 40,
-            players_per_address: 9,
+            players_per_address: PLAYERS_PER_ADDRESS,
             backlog_frames: random.usize(4..60),
             charge_per_write: Duration::from_millis(random.u64(..24)),
             most_deltas: random.usize(..12),
@@ -146,12 +147,13 @@ impl Machine {
             JobResult::Execute(plan, Ok((result, _))) => {
                 let added = &self.store.entries()[checker.position() as usize..];
                 checker.executed(plan, result, added);
+                checker.check_rounds(&mut self.store);
             }
             JobResult::Execute(_, Err(refusal)) if refusal.reason == Reason::Cancelled => {
                 checker.count("cancelled repaint")
             }
             // Nothing of a repaint shows before its last step.
-            JobResult::Repaint(_) => checker.check_authors(&self.store),
+            JobResult::Repaint(_) => checker.check_authors(&mut self.store),
             _ => {}
         }
         self.results[worker].push_back(result);

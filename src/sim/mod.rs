@@ -19,6 +19,7 @@ mod scenario;
 mod standings_model;
 mod timing;
 mod turn_model;
+mod undo_model;
 mod world;
 
 use std::collections::BTreeMap;
@@ -74,8 +75,29 @@ const REQUIRED_CASES: &[&str] = &[
     "moderator's command",
     "quiz ended",
     "team picked",
-    "undo of a moderator's command",
-    "undo of a new round",
+    "command and undo",
+    "moderator's undo",
+    "undo in part",
+    "undo by AddTeam",
+    "undo by Assign",
+    "undo by Ban",
+    "undo by Banner",
+    "undo by Cooldown",
+    "undo by DoorsClosed",
+    "undo by Finish",
+    "undo by Moderator",
+    "undo by Paused",
+    "undo by PlayersPerAddress",
+    "undo by Points",
+    "undo by Protect",
+    "undo by RemoveTeam",
+    "undo by Rename",
+    "undo by ResumeRound",
+    "undo by Size",
+    "undo by Split",
+    "undo by StopQuiz",
+    "undo by Template",
+    "undo by Title",
     "undo that painted",
     "undo",
     "wrong answer",

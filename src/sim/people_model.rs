@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::undo_model::Facts;
 use crate::model::{AdminCommand, Name, PlayerId, Profile, Template};
-use crate::rules::{Change, Player};
-use crate::store::StoredState;
+use crate::rules::{Change, Player, StoredState};
 
 pub fn handle(name: &Name) -> String {
     name.as_str().split('~').next().unwrap_or_default().to_owned()
@@ -22,20 +22,23 @@ pub struct People {
     pub teams: Vec<Name>,
     /// Each member's team, and whether the host put them there.
     members: BTreeMap<String, (Name, bool)>,
-    templates: BTreeMap<Name, Template>,
+    pub templates: BTreeMap<Name, Template>,
 }
 
 impl People {
     /// As a restart finds them. `handles` are in the order of the players' ids.
     pub fn stored(saved: &StoredState, handles: &[String]) -> Self {
-        let (teams, templates) = (saved.board.teams.clone(), saved.team_templates.clone());
+        let of_team = |(team, template): (Option<Name>, _)| Some((team?, template));
+        let (teams, templates) = (
+            saved.board.teams.clone(),
+            saved.templates.clone().into_iter().filter_map(of_team).collect(),
+        );
         let mut people = Self { teams, templates, ..Self::default() };
         for (player, Player { name, membership, is_moderator, merged_into, .. }) in
             handles.iter().zip(&saved.players)
         {
             if let Some(into) = merged_into {
                 people.merged.insert(player.clone(), handles[into.0 as usize - 1].clone());
-                continue;
             }
             people.rename(player, name);
             people.moderators.extend(is_moderator.then(|| player.clone()));
@@ -67,6 +70,25 @@ impl People {
         self.templates.get(self.team(player)?)
     }
 
+    pub fn add_facts(&self, facts: &mut Facts) {
+        facts.extend(
+            self.names.iter().map(|(player, name)| (format!("name {player}"), name.to_string())),
+        );
+        facts.extend(
+            self.merged.iter().map(|(player, into)| (format!("merged {player}"), into.clone())),
+        );
+        facts.extend(
+            self.moderators.iter().map(|player| (format!("moderator {player}"), String::new())),
+        );
+        facts.extend(self.teams.iter().map(|team| (format!("team {team}"), String::new())));
+        facts.extend(self.members.iter().map(|(player, (team, is_fixed))| {
+            (format!("member {player}"), format!("{team} {is_fixed}"))
+        }));
+        facts.extend(
+            self.templates.iter().map(|(team, it)| (format!("template {team}"), format!("{it:?}"))),
+        );
+    }
+
     pub fn picked(&mut self, player: &str, team: &Name) {
         assert!(self.teams.contains(team), "{player} picked {team}, which is no team");
         let (old, _) = self.members.entry(player.to_owned()).or_insert((team.clone(), false));
@@ -86,7 +108,13 @@ impl People {
     pub fn expect(&mut self, command: &AdminCommand, unbanned: &[&String], after: &Self) {
         match command {
             AdminCommand::Rename { name, new_name } => self.rename(&handle(name), new_name),
-            AdminCommand::Merge { from, into } => self.merge(&handle(from), &handle(into)),
+            AdminCommand::Merge { from, into } => {
+                let (from, into) = (handle(from), handle(into));
+                self.merge(&from, &into);
+                if let (None, Some(team)) = (self.team(&into), self.team(&from).cloned()) {
+                    self.assign(&into, &team);
+                }
+            }
             AdminCommand::Moderator { name, is_moderator } => {
                 self.set_moderator(&handle(name), *is_moderator)
             }
@@ -111,14 +139,36 @@ impl People {
         let player = |id: &PlayerId| &handles[id.0 as usize - 1];
         match change {
             Change::Rename(id, name) => self.rename(player(id), name),
-            Change::Merge(merger) => self.merge(player(&merger.from), player(&merger.into)),
-            Change::Moderator(id, is_moderator) => self.set_moderator(player(id), *is_moderator),
-            Change::AddTeam(team) => self.teams.push(team.clone()),
-            Change::RemoveTeam(team) => self.remove_team(team),
-            Change::Assign(teams) => {
-                teams.iter().for_each(|(id, team)| self.assign(player(id), team))
+            Change::Merge { from, into } => self.merge(player(from), player(into)),
+            Change::Split(split) => {
+                self.merged.remove(player(&split.from));
+                self.merged.extend(
+                    split
+                        .followers
+                        .iter()
+                        .map(|id| (player(id).clone(), player(&split.from).clone())),
+                );
             }
-            Change::TeamTemplate(team, template) => self.set_template(team, template),
+            Change::Moderator(id, is_moderator) => self.set_moderator(player(id), *is_moderator),
+            Change::AddTeam(team) => {
+                self.teams.insert(team.index, team.name.clone());
+                self.set_template(&team.name, &team.template);
+                self.members.extend(team.members.iter().map(|(id, picked_at)| {
+                    (player(id).clone(), (team.name.clone(), picked_at.is_none()))
+                }));
+            }
+            Change::RemoveTeam(team) => self.remove_team(team),
+            Change::Assign(membership, ids) => {
+                for id in ids {
+                    self.members.remove(player(id));
+                    self.members.extend(
+                        membership.as_ref().map(|it| {
+                            (player(id).clone(), (it.team.clone(), it.picked_at.is_none()))
+                        }),
+                    );
+                }
+            }
+            Change::Template(Some(team), template) => self.set_template(team, template),
             _ => {}
         }
     }
@@ -127,11 +177,6 @@ impl People {
         self.merged.insert(from.to_owned(), from.to_owned());
         for target in self.merged.values_mut().filter(|target| *target == from) {
             into.clone_into(target);
-        }
-        self.names.remove(from);
-        self.moderators.remove(from);
-        if let Some(membership) = self.members.remove(from) {
-            self.members.entry(into.to_owned()).or_insert(membership);
         }
     }
 

@@ -39,6 +39,8 @@ struct Round {
     is_answered: bool,
     /// The question of each player's latest wrong answer.
     missed: BTreeMap<String, u16>,
+    /// Likewise for those that the host has accepted.
+    accepted: Vec<(String, u16)>,
     /// Whether the host has just ended the question by accepting an answer to it.
     is_cut_short: bool,
 }
@@ -67,6 +69,7 @@ impl QuizModel {
             attempted: BTreeSet::new(),
             is_answered: false,
             missed: BTreeMap::new(),
+            accepted: Vec::new(),
             is_cut_short: false,
         });
     }
@@ -84,8 +87,19 @@ impl QuizModel {
         let round = self.round.as_mut().expect("an answer was accepted with no quiz");
         let question = round.missed.remove(player).expect("no wrong answer was left to accept");
         *round.scores.get_mut(player).unwrap() += 6;
+        round.accepted.push((player.to_owned(), question));
         round.is_cut_short =
             question == round.asked && matches!(round.stage, Stage::Buzzing | Stage::Answering(_));
+    }
+
+    /// The host has taken that back, perhaps in a later quiz.
+    pub fn unaccepted(&mut self, player: &str) {
+        let Some(round) = &mut self.round else { return };
+        if let Some(index) = round.accepted.iter().rposition(|it| it.0 == player) {
+            let (player, question) = round.accepted.remove(index);
+            *round.scores.get_mut(&player).unwrap() -= 6;
+            round.missed.entry(player).or_insert(question);
+        }
     }
 
     pub fn move_sent(&mut self, player: &str, question: u16, made: &Move) {

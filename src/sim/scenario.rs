@@ -15,6 +15,7 @@ use crate::store::Entry;
 
 const ROUNDS: usize = 2;
 const FAULTY_STEPS: u32 = 5000;
+const UNDO_TRIALS: usize = 12;
 const HEALTHY_MS: u64 = 20_000;
 const LONGEST_RECOVERY_MS: u64 = 60_000;
 /// Longer than any countdown or quiz that a run starts.
@@ -33,14 +34,17 @@ pub fn run(seed: u64) -> Outcome {
         world = run_faulty(world);
         recover(&mut world);
         run_healthy(&mut world);
-        world.checker.check_clean_history(&world.machine.store);
+        for _ in 0..UNDO_TRIALS {
+            recover(&mut world);
+            inputs::give_and_undo(&mut world);
+        }
     }
     recover(&mut world);
     wind_down(&mut world);
     let history = world.machine.store.entries();
     world.checker.check_history(&history);
-    world.checker.check_authors(&world.machine.store);
-    world.checker.check_clean_history(&world.machine.store);
+    world.checker.check_authors(&mut world.machine.store);
+    world.checker.check_rounds(&mut world.machine.store);
     Outcome { history, cases: world.checker.cases }
 }
 

@@ -3,74 +3,134 @@
 use std::collections::BTreeMap;
 
 use super::admin_model::State;
-use crate::model::{Name, PlayerStanding, Score};
-use crate::store::Store;
+use super::pixel_model::{PixelModel, Stacks};
+use crate::model::{ColorIndex, PlayerStanding, Score, Standings, TeamStanding};
 
-type Round = BTreeMap<String, (Option<Name>, Score)>;
+/// What a round's standings follow from.
+#[derive(Clone)]
+struct Round {
+    state: State,
+    /// Each player's own, before any are merged.
+    counts: BTreeMap<String, Score>,
+    /// How many of the pixel model's events there were when the round began, and when its result was stored.
+    events: (usize, usize),
+}
 
 #[derive(Default)]
 pub struct StandingsModel {
-    ended: Vec<Round>,
-    /// What is on top of the canvas is the pixel model's to say.
-    present: BTreeMap<String, Score>,
+    /// By the number of the command that stored each.
+    results: BTreeMap<u32, Round>,
+    /// Each round that has ended, with the number of its result.
+    ended: Vec<(u32, Round)>,
+    counts: BTreeMap<String, Score>,
+    round_start: usize,
 }
 
 impl StandingsModel {
     pub fn score(&mut self, player: &str) -> &mut Score {
-        self.present.entry(player.to_owned()).or_default()
+        self.counts.entry(player.to_owned()).or_default()
     }
 
-    pub fn end_round(&mut self, state: &State, standing: &BTreeMap<String, u32>) {
-        self.ended.push(self.present_round(state, standing));
-        self.present.clear();
+    /// `state` and `pixels` are from before the command with this number.
+    pub fn store_result(&mut self, number: u32, state: &State, pixels: &PixelModel) {
+        self.results.insert(number, self.present(state, pixels));
+    }
+
+    pub fn end_round(&mut self, result: u32, state: &State, pixels: &PixelModel) {
+        self.ended.push((result, self.present(state, pixels)));
+        (self.counts, self.round_start) = (BTreeMap::new(), pixels.event_count());
     }
 
     pub fn resume_round(&mut self) {
-        for (player, (_, score)) in self.ended.pop().expect("a round has ended") {
-            *self.score(&player) += Score { standing: 0, ..score };
-        }
+        assert!(
+            self.counts.values().all(|&it| it == Score::default()),
+            "a round that was played in is gone"
+        );
+        let (_, round) = self.ended.pop().expect("a round has ended");
+        (self.counts, self.round_start) = (round.counts, round.events.0);
     }
 
-    pub fn merge(&mut self, from: &str, into: &str) {
-        let score = self.present.remove(from).unwrap_or_default();
-        *self.score(into) += score;
-        for round in &mut self.ended {
-            if let Some((team, score)) = round.remove(from) {
-                let (our_team, ours) = round.entry(into.to_owned()).or_default();
-                *our_team = our_team.take().or(team);
-                *ours += score;
-            }
-        }
-    }
-
-    pub fn check(&self, store: &Store, state: &State, standing: &BTreeMap<String, u32>) {
-        let present = self.present_round(state, standing);
-        for (number, round) in (1..).zip(self.ended.iter().chain([&present])) {
-            let row = |player: &String| {
-                let (team, score) =
-                    round.get(player).filter(|_| !state.banned.contains(player))?.clone();
-                Some(PlayerStanding { name: state.people.name(player), team, score })
+    /// Each round's standings and the layers that count in it, the present round last.
+    pub fn expected(
+        &self,
+        now: &State,
+        pixels: &PixelModel,
+        blank: ColorIndex,
+    ) -> Vec<(Standings, Stacks)> {
+        let results = self.ended.iter().map(|(result, _)| Some(*result)).chain([now.result]);
+        let expect = |(number, result): (u32, Option<u32>)| {
+            let (round, stacks) = match result.map(|id| &self.results[&id]) {
+                Some(round) => (round, pixels.result(round.events.1)),
+                None => (&self.present(now, pixels), pixels.stacks.clone()),
             };
-            let stored = store.reader().standings(Some(number), 0).unwrap().standings;
-            assert_eq!(
-                stored.players,
-                Vec::from_iter(state.players.iter().filter_map(row)),
-                "round {number}"
-            );
-            for team in stored.teams {
-                let members =
-                    stored.players.iter().filter(|it| it.team.as_ref() == Some(&team.name));
-                assert_eq!(team.score.standing, members.map(|it| it.score.standing).sum::<u32>());
-            }
+            let is_listed = |player: &str| {
+                let ban = now.banned.get(&now.people.resolve(player));
+                ban.is_none_or(|&since| result.is_some_and(|result| result < since))
+            };
+            let listed = round.state.unmerged().filter(|player| is_listed(player));
+            let players = Vec::from_iter(listed.map(|player| round.standing(player, now, &stacks)));
+            (
+                Standings { round: number, teams: round.teams(&players, &stacks, blank), players },
+                stacks,
+            )
+        };
+        (1..).zip(results).map(expect).collect()
+    }
+
+    fn present(&self, state: &State, pixels: &PixelModel) -> Round {
+        Round {
+            state: state.clone(),
+            counts: self.counts.clone(),
+            events: (self.round_start, pixels.event_count()),
+        }
+    }
+}
+
+impl Round {
+    fn standing(&self, player: &str, now: &State, stacks: &Stacks) -> PlayerStanding {
+        let is_theirs = |handle: &str| self.state.people.resolve(handle) == player;
+        let tops = stacks
+            .values()
+            .filter_map(|stack| stack.last())
+            .filter(|top| top.event >= self.events.0);
+        let standing =
+            tops.filter(|top| top.by.is_some_and(|by| is_theirs(now.name(by)))).count() as u32;
+        let mut score = Score { standing, ..Score::default() };
+        self.counts
+            .iter()
+            .filter(|(handle, _)| is_theirs(handle))
+            .for_each(|(_, &own)| score += own);
+        PlayerStanding {
+            name: now.people.name(player),
+            team: self.state.people.team(player).cloned(),
+            score,
         }
     }
 
-    fn present_round(&self, state: &State, standing: &BTreeMap<String, u32>) -> Round {
-        let row = |player: &String| {
-            let counted = self.present.get(player).copied().unwrap_or_default();
-            let score = Score { standing: standing.get(player).copied().unwrap_or(0), ..counted };
-            (player.clone(), (state.people.team(player).cloned(), score))
+    fn teams(
+        &self,
+        players: &[PlayerStanding],
+        stacks: &Stacks,
+        blank: ColorIndex,
+    ) -> Vec<TeamStanding> {
+        let color_at = |position| {
+            stacks.get(&position).and_then(|it| it.last()).map_or(blank, |top| top.color)
         };
-        state.unmerged().map(row).collect()
+        let add_up = |name: &_| {
+            let template = self.state.people.templates.get(name);
+            let template_percent = template.map(|it| it.percent_right(color_at));
+            let mut team = TeamStanding {
+                name: Clone::clone(name),
+                members: 0,
+                score: Score::default(),
+                template_percent,
+            };
+            for member in players.iter().filter(|it| it.team.as_ref() == Some(name)) {
+                team.members += 1;
+                team.score += member.score;
+            }
+            team
+        };
+        self.state.people.teams.iter().map(add_up).collect()
     }
 }

@@ -115,7 +115,7 @@ fn expect_news(world: &World, index: usize, expect: &mut impl FnMut(u64, String)
     if !checker.quiz.is_shown_by(session.quiz(), world.now_ms) {
         expect(SWEEP_MS, format!("shows the quiz as {}", checker.quiz.summary(world.now_ms)));
     }
-    if session.is_joined() && (client.is_kicked || state.banned.contains(&client.player)) {
+    if session.is_joined() && (client.is_kicked || state.banned.contains_key(&client.player)) {
         expect(0, "has been sent out".to_owned());
     }
     if let Some(online) = online(world).filter(|&online| online != session.online()) {

@@ -17,15 +17,9 @@ struct SpentTurn {
 
 struct Account {
     /// The player's own turns, and those of each who has been merged into them. Since the merge they are the same.
-    spent: Vec<Vec<SpentTurn>>,
+    spent: BTreeMap<String, Vec<SpentTurn>>,
     bonus: u16,
     was_latest_a_bonus: bool,
-}
-
-impl Default for Account {
-    fn default() -> Self {
-        Self { spent: vec![Vec::new()], bonus: 0, was_latest_a_bonus: false }
-    }
 }
 
 pub struct TurnModel {
@@ -48,14 +42,14 @@ impl TurnModel {
     /// In no stretch of time are more pixels placed than a full bank and the turns earned in it,
     /// apart from those that took a bonus. Returns whether this one did.
     pub fn placed(&mut self, player: &str, at_ms: u64, bonus_after: u16) -> bool {
-        let account = self.accounts.entry(player.to_owned()).or_default();
+        let account = account(&mut self.accounts, player);
         account.was_latest_a_bonus = bonus_after != account.bonus;
         if account.was_latest_a_bonus {
             assert_eq!(bonus_after + 1, account.bonus, "{player}'s bonus after a placement");
             account.bonus = bonus_after;
             return true;
         }
-        for spent in &mut account.spent {
+        for spent in account.spent.values_mut() {
             spent.push(SpentTurn { at_ms, cooldown: self.pace.cooldown });
             for (placed, earlier) in (1..).zip(spent.iter().rev()) {
                 let earned =
@@ -69,11 +63,11 @@ impl TurnModel {
 
     /// An undo gives back what the placement took.
     pub fn undone(&mut self, player: &str, placed_at_ms: u64, bonus_after: u16) {
-        let account = self.accounts.entry(player.to_owned()).or_default();
+        let account = account(&mut self.accounts, player);
         if account.was_latest_a_bonus {
             account.bonus += 1;
         } else {
-            for spent in &mut account.spent {
+            for spent in account.spent.values_mut() {
                 spent.pop_if(|turn| turn.at_ms == placed_at_ms);
             }
         }
@@ -81,22 +75,44 @@ impl TurnModel {
     }
 
     pub fn rewarded(&mut self, player: &str, bonus_after: u16) {
-        let account = self.accounts.entry(player.to_owned()).or_default();
+        let account = account(&mut self.accounts, player);
         account.bonus += 1;
         assert_eq!(bonus_after, account.bonus, "{player}'s bonus after a right answer");
     }
 
+    /// Taking back an accepted answer takes its bonus pixel away, unless that has been spent.
+    pub fn unrewarded(&mut self, player: &str) {
+        let account = account(&mut self.accounts, player);
+        account.bonus = account.bonus.saturating_sub(1);
+    }
+
     pub fn merged(&mut self, from: &str, into: &str) {
-        let from = self.accounts.remove(from).unwrap_or_default();
-        let account = self.accounts.entry(into.to_owned()).or_default();
+        account(&mut self.accounts, from);
+        let from = self.accounts.remove(from).unwrap();
+        let account = account(&mut self.accounts, into);
         account.spent.extend(from.spent);
         account.bonus += from.bonus;
+    }
+
+    /// `parting` are `from` and those who had been merged into them. They take `bonus` pixels along.
+    pub fn split(&mut self, from: &str, into: &str, parting: &[String], bonus: u16) {
+        let shared = account(&mut self.accounts, into);
+        let spent = shared.spent.extract_if(.., |player, _| parting.contains(player)).collect();
+        shared.bonus = shared.bonus.checked_sub(bonus).expect("a split made a bonus pixel");
+        // The turns from before the merge are kept by the calendar.
+        shared
+            .spent
+            .values_mut()
+            .for_each(|spent| spent.retain(|turn| turn.at_ms > self.calendar_jumped_at_ms));
+        self.accounts.insert(from.to_owned(), Account { spent, bonus, was_latest_a_bonus: false });
     }
 
     pub fn set_cooldown(&mut self, cooldown: Duration) {
         self.pace.cooldown = cooldown;
         self.longest_cooldown = self.longest_cooldown.max(cooldown);
-        for turn in self.accounts.values_mut().flat_map(|account| &mut account.spent).flatten() {
+        for turn in
+            self.accounts.values_mut().flat_map(|account| account.spent.values_mut()).flatten()
+        {
             turn.cooldown = turn.cooldown.min(cooldown);
         }
     }
@@ -107,7 +123,7 @@ impl TurnModel {
 
     /// Across a restart only the calendar tells the time, so a jump ahead may end a lock.
     pub fn restarted(&mut self) {
-        for spent in self.accounts.values_mut().flat_map(|account| &mut account.spent) {
+        for spent in self.accounts.values_mut().flat_map(|account| account.spent.values_mut()) {
             spent.retain(|turn| turn.at_ms > self.calendar_jumped_at_ms);
         }
     }
@@ -123,4 +139,13 @@ impl TurnModel {
         player.turns().bonus == self.bonus(&handle(player.name()))
             && lock <= self.pace.cooldown + Duration::from_millis(1)
     }
+}
+
+fn account<'a>(accounts: &'a mut BTreeMap<String, Account>, player: &str) -> &'a mut Account {
+    let spent = BTreeMap::from([(player.to_owned(), Vec::new())]);
+    accounts.entry(player.to_owned()).or_insert(Account {
+        spent,
+        bonus: 0,
+        was_latest_a_bonus: false,
+    })
 }

@@ -195,9 +195,9 @@ impl World {
     /// Two clients of one player take turns at aiming, so nothing is known of that for now.
     fn follow_merges(&mut self) {
         let people = &self.checker.admin.state.people;
-        if self.clients.iter().any(|client| people.resolve(&client.player) != client.player) {
+        if self.clients.iter().any(|client| people.resolve(&client.origin) != client.player) {
             for client in &mut self.clients {
-                (client.player, client.known_aim) = (people.resolve(&client.player), None);
+                (client.player, client.known_aim) = (people.resolve(&client.origin), None);
             }
         }
     }

@@ -8,11 +8,10 @@ use std::time::Duration;
 use rusqlite::Connection;
 
 use super::draft::PendingFile;
-use super::file::{INDEX, LOCK, WAL};
-use super::file_error::FileError;
+use super::file::{self, orphans};
 use super::history::History;
-use super::orphans;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::store::error::FileError;
 
 const CANCEL_POLL_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -24,26 +23,19 @@ pub fn back_up(
     may_go_on: impl Fn() -> Result<()> + Sync,
     notices: &mut Vec<String>,
 ) -> Result<u64> {
-    let name = out.to_string_lossy();
-    if let Some(suffix) = [WAL, INDEX, LOCK, "-journal"].iter().find(|&it| name.ends_with(it)) {
-        return Err(Error::bad_input(format!(
-            "a name that ends in {suffix} is for a file beside a canvas; name another file"
-        )));
-    }
+    file::check_name(out)?;
     let db = orphans::open_to_read(source, notices).map_err(|error| error.about(source))?;
     let pending = PendingFile::create(out).map_err(|error| error.about(out))?;
     let copied = cancellable(&db, &may_go_on, || pending.fill_from(&db));
     may_go_on()?;
     copied.map_err(|error| match error {
-        FileError::Disk(_) => error.about(out),
+        FileError::Disk(_) | FileError::System(_) => error.about(out),
         _ => error.about(source),
     })?;
-    let copy = History::open(pending.temporary_path()).and_then(|copy| {
-        copy.latest()?;
-        Ok(copy.len())
-    });
-    let placements =
-        copy.map_err(|_| FileError::damaged("a copy of it does not open").about(source))?;
+    // A backup is no use if it has the damage too, so all of it is read.
+    let copy = file::open_to_read(pending.temporary_path())
+        .and_then(|db| History::read(db, source, Vec::new()));
+    let placements = copy.map_err(|error| error.about(source))?.verify(&may_go_on)?;
     may_go_on()?;
     notices.extend(pending.publish().map_err(|error| error.about(out))?);
     Ok(placements)

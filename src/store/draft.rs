@@ -7,18 +7,19 @@ use std::path::{Path, PathBuf};
 use rusqlite::Connection;
 use tempfile::TempPath;
 
-use super::author::Author;
-use super::file::{self, connect};
-use super::file_error::{FileError, Result};
+use super::file::{self, connect, orphans};
 use super::log::PlacementLog;
-use super::{orphans, schema};
+use super::schema;
+use super::tables::author::Author;
+use super::tables::checksums;
 use crate::model::{Board, Pixel, WallTime};
+use crate::store::error::{FileError, Result};
 use crate::{error, system};
 
 /// A canvas that is being written, and has not got its name yet.
 pub struct Draft {
-    db: Connection,
-    log: PlacementLog,
+    pub(super) db: Connection,
+    pub(super) log: PlacementLog,
     file: PendingFile,
 }
 
@@ -56,6 +57,7 @@ impl Draft {
         let Self { db, file, .. } = self;
         let path = file.path.clone();
         let publish = || {
+            checksums::seal(&db)?;
             db.pragma_update(None, "journal_mode", "WAL")?;
             db.close().map_err(|(_, error)| error)?;
             file.publish()
@@ -85,6 +87,14 @@ impl PendingFile {
         &self.temporary
     }
 
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn open(&self) -> std::io::Result<File> {
+        File::options().write(true).open(&self.temporary)
+    }
+
     /// Copies a database as it is at one moment, without holding up its writer. The copy is not in
     /// WAL mode, which shows that no WAL is its own.
     pub(super) fn fill_from(&self, db: &Connection) -> Result<()> {
@@ -97,7 +107,7 @@ impl PendingFile {
     /// Gives the file its real name, which must be free. If an earlier canvas left its WAL there,
     /// the result tells the host where that has been put.
     pub(super) fn publish(self) -> Result<Option<String>> {
-        system::sync_file(&File::options().write(true).open(&self.temporary)?)?;
+        system::sync_file(&self.open()?)?;
         if self.path.symlink_metadata().is_ok() {
             return Err(FileError::Exists);
         }

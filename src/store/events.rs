@@ -4,17 +4,14 @@ use std::collections::BTreeMap;
 
 use rusqlite::Connection;
 
-use super::author::Author;
+use super::error::Result;
 use super::log::PlacementLog;
-use super::players;
+use super::tables::author::Author;
+use super::tables::players;
 use crate::rules::Event;
 
 /// Appends the events' pixels, inside the caller's transaction.
-pub fn write_pixels(
-    db: &Connection,
-    log: &mut PlacementLog,
-    events: &[Event],
-) -> rusqlite::Result<()> {
+pub fn write_pixels(db: &Connection, log: &mut PlacementLog, events: &[Event]) -> Result<()> {
     let (mut appender, mut placed) = (log.appender(db)?, Vec::new());
     for event in events {
         match *event {
@@ -32,7 +29,7 @@ pub fn write_pixels(
         }
     }
     appender.append_all(&placed)?;
-    appender.finish()
+    Ok(appender.finish()?)
 }
 
 /// Writes what the events do to players. Of many placements by one player, only the last needs it.

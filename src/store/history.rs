@@ -1,22 +1,35 @@
 //! Reading a canvas file's history, also while a server is writing to the file.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::task::Poll;
 
-use rusqlite::{Connection, Row};
+use rusqlite::Connection;
 
-use super::file_error::{self, FileError};
+use super::error::{self, FileError};
+use super::file::orphans;
 use super::log::PlacementLog;
-use super::rounds::EndedRound;
-use super::rows::{Entry, SELECT_ENTRIES, entry, position_at, read_entry};
-use super::standings::{EVERYONE, Source, Tally};
-use super::unfinished::last_finished_id;
-use super::{PastCommand, admin, board, orphans, players, reader, rounds, schema};
+use super::schema;
+use super::standings::{RoundScan, Scoreboard, View};
+use super::tables::commands::{self, PastCommand};
+use super::tables::results::{self, Cutoff};
+use super::tables::rounds::{self, EndedRound};
+use super::tables::rows::{self, Placement};
+use super::tables::{board, players};
 use crate::error::{Error, Result};
-use crate::model::{Board, Canvas, Pixel, Position, Size, Standings, WallTime, no_such_round};
-use crate::rules::{self, CommandHistory, PastMerge, PastRepaint};
+use crate::model::{Board, Canvas, Pixel, Size, Standings, WallTime, no_such_round};
+use crate::rules::{CommandHistory, Revisions, Row};
 
 /// Rows are read a page at a time, so that a slow reader never keeps a server from trimming its log.
 const PAGE_ROWS: u64 = 16_384;
+
+/// One placement, with its time and author.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub at: WallTime,
+    pub author: String,
+    pub pixel: Pixel,
+}
 
 /// A canvas file as it was when it was opened. Placements are counted from 1, and a *position* is
 /// the number of them applied.
@@ -25,32 +38,52 @@ pub struct History {
     path: PathBuf,
     board: Board,
     len: u64,
-    ended_rounds: Vec<EndedRound>,
+    /// Each round so far, with the one that is on last.
+    rounds: Vec<Round>,
+    commands: CommandHistory,
     notices: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Round {
+    /// The position at which it begins, with a blank canvas.
+    pub start: u64,
+    /// The position of its result, or else the newest.
+    pub end: u64,
+    /// The size that the canvas had then.
+    pub size: Size,
+    pub(super) cutoff: Option<Cutoff>,
 }
 
 impl History {
     pub fn open(path: &Path) -> Result<Self> {
-        let open = || {
-            let mut notices = Vec::new();
-            let db = orphans::open_to_read(path, &mut notices)?;
-            // In this order, the placements hold every round, and the canvas every placement,
-            // whatever a server does meanwhile.
-            let ended_rounds = rounds::read(&db)?;
-            let len = last_finished_id(&db, schema::version(&db)?)?;
-            Ok(Self {
-                board: board::read(&db)?,
-                db,
-                path: path.to_owned(),
-                len,
-                ended_rounds,
-                notices,
-            })
-        };
-        open().map_err(|error: FileError| error.about(path))
+        let mut notices = Vec::new();
+        let opened =
+            orphans::open_to_read(path, &mut notices).and_then(|db| Self::read(db, path, notices));
+        opened.map_err(|error| error.about(path))
     }
 
-    /// What the host has to be told about WALs that were moved in order to open the file.
+    pub(super) fn read(db: Connection, path: &Path, notices: Vec<String>) -> error::Result<Self> {
+        schema::prepare_to_read(&db)?;
+        let transaction = db.unchecked_transaction()?;
+        let (board, len) = (board::read(&db)?, rows::last_finished_id(&db)?);
+        let read_round = |number: u32| {
+            let cutoff = rounds::result(&db, number)?
+                .map(|id| results::cutoff(&db, id))
+                .transpose()?
+                .flatten();
+            let EndedRound { cleared, .. } = rounds::get(&db, number - 1)?.unwrap_or_default();
+            let end = cutoff.map_or(len, |cutoff| cutoff.position.min(len));
+            let size = cutoff.map_or(Ok(board.size), |cutoff| board::size_at(&db, cutoff.at))?;
+            Ok(Round { start: cleared.min(end), end, size, cutoff })
+        };
+        let rounds = (1..=rounds::current(&db)?).map(read_round).collect::<error::Result<_>>()?;
+        let commands = commands::read_history(&db)?;
+        drop(transaction);
+        Ok(Self { db, path: path.to_owned(), board, len, rounds, commands, notices })
+    }
+
+    /// What the host has to be told about the file.
     pub fn notices(&self) -> &[String] {
         &self.notices
     }
@@ -71,13 +104,22 @@ impl History {
         })
     }
 
+    /// Reads everything, and returns how many placements that was.
+    pub(super) fn verify(&self, may_go_on: impl Fn() -> Result<()>) -> Result<u64> {
+        pages(0, self.len).try_for_each(|page| self.page(page).and_then(|_| may_go_on()))?;
+        self.latest().map(|_| self.len)
+    }
+
     pub fn entry(&self, id: u64) -> Result<Entry> {
-        self.explained(|| Ok(entry(&self.db, id)?))
+        self.explained(|| {
+            let Placement { at, author, pixel, .. } = self.checked(rows::get(&self.db, id)?)?;
+            Ok(Entry { at, author: players::author_name(&self.db, author)?, pixel })
+        })
     }
 
     /// How many placements had been made by `time`.
     pub fn position_at(&self, time: WallTime) -> Result<u64> {
-        self.explained(|| Ok(position_at(&self.db, self.len, time)?))
+        self.explained(|| rows::position_at(&self.db, self.len, time))
     }
 
     /// The size that the canvas had at `time`.
@@ -87,42 +129,51 @@ impl History {
 
     /// What the host and the moderators have done.
     pub fn commands(&self) -> Result<Vec<PastCommand>> {
-        self.explained(|| admin::read_all(&self.db))
+        self.explained(|| commands::list(&self.db))
     }
 
     /// The number of the round that is on.
     pub fn current_round(&self) -> u32 {
-        self.ended_rounds.len() as u32 + 1
+        self.rounds.len() as u32
     }
 
-    /// The positions at which a round begins, with a blank canvas, and ends.
-    pub fn round(&self, number: u32) -> Result<(u64, u64)> {
-        let end = self.ended_round(number)?.map_or(self.len, |round| round.position).min(self.len);
-        let before = self.ended_rounds[..number as usize - 1].last();
-        Ok((before.map_or(0, |round| round.cleared).min(end), end))
+    pub fn round(&self, number: u32) -> Result<Round> {
+        let round = self.rounds.get((number as usize).wrapping_sub(1)).copied();
+        round.ok_or_else(|| Error::bad_input(no_such_round(number, self.current_round())))
     }
 
-    /// The size that the canvas had at the end of a round.
-    pub fn size_in(&self, number: u32) -> Result<Size> {
-        self.ended_round(number)?.map_or(Ok(self.board.size), |round| self.size_at(round.at))
+    /// A round's picture: that of its result, or else the newest.
+    pub fn picture(&self, round: u32) -> Result<Canvas> {
+        let Some(cutoff) = self.round(round)?.cutoff else { return self.latest() };
+        self.explained(|| {
+            let mut scan = RoundScan::new(&self.db, cutoff, &self.commands)?;
+            while !scan.advance(&self.db)? {}
+            let (picture, _) = scan.finish();
+            match picture.cells().iter().all(|&cell| usize::from(cell) < self.board.palette.len()) {
+                true => Ok(picture),
+                false => Err(FileError::damaged("a placement does not fit the canvas")),
+            }
+        })
     }
 
     pub fn standings(&self, round: u32) -> Result<Standings> {
-        let has_ended = self.ended_round(round)?.is_some();
+        self.round(round)?;
         self.explained(|| {
-            let db = self.db.unchecked_transaction()?;
-            let read = |source: Source| {
-                Ok(Standings {
-                    round,
-                    players: source.players(&db, EVERYONE)?,
-                    teams: source.teams(&db)?,
-                })
-            };
-            if has_ended {
-                return read(Source::Past(round));
+            let (db, mut scoreboard) = (self.db.unchecked_transaction()?, Scoreboard::default());
+            let needs_pixels = Scoreboard::result_of(&db, round)?.is_none();
+            let log =
+                needs_pixels.then(|| PlacementLog::load(&db, &board::read(&db)?)).transpose()?;
+            loop {
+                if let Poll::Ready(view) =
+                    scoreboard.view(&db, round, log.as_ref().map(|it| &it.0))?
+                {
+                    return Ok(Standings {
+                        round,
+                        players: view.players(View::EVERYONE),
+                        teams: view.teams(),
+                    });
+                }
             }
-            let (log, _) = PlacementLog::load(&db, &board::read(&db)?)?;
-            read(Source::Present(&Tally::take(&db, &log)?))
         })
     }
 
@@ -132,107 +183,76 @@ impl History {
         (from, to): (u64, u64),
         mut visit: impl FnMut(Entry) -> Result<()>,
     ) -> Result<()> {
-        for (after, last) in pages(from, to) {
-            let page = self.page(SELECT_ENTRIES, after, last, read_entry, |entry| entry.pixel)?;
-            page.into_iter().try_for_each(&mut visit)?;
+        for page in pages(from, to) {
+            let mut names = HashMap::new();
+            for Placement { at, author, pixel, .. } in self.page(page)? {
+                let name = names.entry(author).or_insert_with(|| {
+                    self.explained(|| Ok(players::author_name(&self.db, author)?))
+                });
+                visit(Entry { at, author: name.clone()?, pixel })?;
+            }
         }
         Ok(())
     }
 
-    /// Visits the rows from position `end` backwards, until `visit` returns false.
+    /// What decides which of a round's rows count.
+    pub(super) fn revisions(&self, round: Round) -> Revisions {
+        match round.cutoff {
+            Some(cutoff) => Revisions::of_result(&self.commands, cutoff.at),
+            None => Revisions::present(&self.commands),
+        }
+    }
+
+    /// Visits the rows between two positions, from the last backwards.
     pub(super) fn for_each_row_back(
         &self,
-        end: u64,
-        mut visit: impl FnMut(Position, &rules::Row) -> bool,
+        (from, to): (u64, u64),
+        mut visit: impl FnMut(&Row),
     ) -> Result<()> {
-        const SELECT: &str = "SELECT author, color, below, restores, id, x, y FROM placements
-            WHERE id > ? AND id <= ? ORDER BY id DESC";
-        let read = |row: &Row| {
-            Ok((Position::new(row.get(5)?, row.get(6)?), reader::read_row(row.get(4)?, row)?))
-        };
-        let pixel_of =
-            |&(position, row): &(Position, rules::Row)| Pixel { position, color: row.color };
-        for (after, last) in pages(0, end).rev() {
-            if !self
-                .page(SELECT, after, last, read, pixel_of)?
-                .iter()
-                .all(|(at, row)| visit(*at, row))
-            {
-                break;
-            }
+        for page in pages(from, to).rev() {
+            self.page(page)?.into_iter().rev().for_each(|placement| visit(&placement.to_row()));
         }
         Ok(())
     }
 
     /// Visits the pixels that take the picture from position `from` to position `to`, either way.
     pub fn travel(&self, from: u64, to: u64, mut visit: impl FnMut(&[Pixel])) -> Result<()> {
-        const FORWARD: &str =
-            "SELECT x, y, color FROM placements WHERE id > ? AND id <= ? ORDER BY id";
-        const BACKWARD: &str = "SELECT top.x, top.y, covered.color
-            FROM placements top LEFT JOIN placements covered ON covered.id = top.below
-            WHERE top.id > ? AND top.id <= ? ORDER BY top.id DESC";
-        let blank = self.board.palette.blank().0;
-        let read = |row: &Row| {
-            let (x, y, color): (_, _, Option<u8>) = row.try_into()?;
-            Ok(Pixel::new(x, y, color.unwrap_or(blank)))
-        };
-        for (after, last) in pages(from, to) {
-            visit(&self.page(FORWARD, after, last, read, |&pixel| pixel)?);
+        for page in pages(from, to) {
+            visit(&Vec::from_iter(self.page(page)?.iter().map(|row| row.pixel)));
         }
-        for (after, last) in pages(to, from).rev() {
-            visit(&self.page(BACKWARD, after, last, read, |&pixel| pixel)?);
+        let uncover = |row: &Placement| match row.below {
+            0 => Ok(Pixel { color: self.board.palette.blank(), ..row.pixel }),
+            below => Ok(self.checked(rows::get(&self.db, below)?)?.pixel),
+        };
+        for page in pages(to, from).rev() {
+            let rows = self.page(page)?;
+            visit(&self.explained(|| {
+                let _transaction = self.db.unchecked_transaction()?;
+                rows.iter().rev().map(uncover).collect::<error::Result<Vec<_>>>()
+            })?);
         }
         Ok(())
     }
 
-    /// The rows with ids in `after + 1..=last`, checked to be all there and to fit the canvas.
-    fn page<T>(
-        &self,
-        select: &str,
-        after: u64,
-        last: u64,
-        read: impl Fn(&Row) -> rusqlite::Result<T>,
-        pixel_of: impl Fn(&T) -> Pixel,
-    ) -> Result<Vec<T>> {
+    /// The rows with ids in `after + 1..=last`.
+    fn page(&self, (after, last): (u64, u64)) -> Result<Vec<Placement>> {
         self.explained(|| {
-            let mut select = self.db.prepare_cached(select)?;
-            let rows: Vec<T> =
-                select.query_map([after, last], read)?.collect::<rusqlite::Result<_>>()?;
-            let sound = rows.len() as u64 == last - after
-                && rows.iter().all(|row| self.board.fits(pixel_of(row)));
-            if !sound {
-                let what = format!("a placement in {} to {last} is missing or wrong", after + 1);
-                return Err(FileError::Damaged(what));
-            }
-            Ok(rows)
+            rows::range(&self.db, after, last)?.into_iter().map(|row| self.checked(row)).collect()
         })
     }
 
-    /// `None` for the round that is on.
-    fn ended_round(&self, number: u32) -> Result<Option<EndedRound>> {
-        if !(1..=self.current_round()).contains(&number) {
-            return Err(Error::bad_input(no_such_round(number, self.current_round())));
+    fn checked(&self, row: Placement) -> error::Result<Placement> {
+        match self.board.fits(row.pixel) {
+            true => Ok(row),
+            false => {
+                Err(FileError::damaged(format!("placement {} does not fit the canvas", row.id)))
+            }
         }
-        Ok(self.ended_rounds.get(number as usize - 1).copied())
     }
 
     /// Runs `read`, and names the file in its error.
-    fn explained<T>(&self, read: impl FnOnce() -> file_error::Result<T>) -> Result<T> {
+    fn explained<T>(&self, read: impl FnOnce() -> error::Result<T>) -> Result<T> {
         read().map_err(|error| error.about(&self.path))
-    }
-}
-
-impl CommandHistory for History {
-    fn last_id_at(&self, time: WallTime) -> Result<u64> {
-        self.position_at(time)
-    }
-
-    fn repaints(&self) -> Result<Vec<PastRepaint>> {
-        self.explained(|| admin::read_repaints(&self.db))
-    }
-
-    fn merges(&self) -> Result<Vec<PastMerge>> {
-        self.explained(|| players::read_merges(&self.db))
     }
 }
 

@@ -9,20 +9,21 @@ use std::time::Duration;
 
 use rusqlite::{CachedStatement, Connection, params, params_from_iter};
 
-use super::author::Author;
-use super::file_error::{FileError, Result};
+use super::error::{FileError, Result};
+use super::tables::author::Author;
+use super::tables::rows::{self, Placement};
+use super::tables::{checksums, commands, rounds};
 use super::tile::TopPlacement;
 use super::tiles::{TileId, Tiles};
-use super::unfinished::last_finished_id;
-use super::{rows, schema};
-use crate::model::{Board, Canvas, ColorIndex, Pixel, Position, WallTime, limits};
-use crate::rules::NewRow;
+use crate::model::{Board, Canvas, ColorIndex, Pixel, PlayerId, Position, WallTime, limits};
+use crate::rules::{NewRow, owner_in_round};
 
 /// A tile is rewritten once its oldest unsaved placement is this far behind.
 const CHECKPOINT_LAG: u64 = 500_000;
 /// Commits rewrite overdue tiles at a pace that gets through all of them in this many placements.
 const PLACEMENTS_PER_CHECKPOINT: usize = 250_000;
 const ROWS_PER_INSERT: usize = 64;
+const VALUES: &str = "(?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
 /// A row with its time and its author.
 type DatedRow = (WallTime, Author, NewRow);
@@ -30,6 +31,8 @@ type DatedRow = (WallTime, Author, NewRow);
 pub struct PlacementLog {
     tiles: Tiles,
     blank: ColorIndex,
+    /// As far as any row that was loaded reaches, to the right and down.
+    farthest_loaded: Position,
     last: LastRow,
     stale: StaleTiles,
     pub(super) checkpoint_lag: u64,
@@ -70,6 +73,7 @@ impl PlacementLog {
         Self {
             tiles: Tiles::new(),
             blank: board.palette.blank(),
+            farthest_loaded: Position::default(),
             last: LastRow::START,
             stale: StaleTiles { oldest_first: VecDeque::new(), listed: vec![false; Tiles::COUNT] },
             checkpoint_lag: CHECKPOINT_LAG,
@@ -95,6 +99,7 @@ impl PlacementLog {
             }
             canvas.set(pixel);
             log.tiles.set(position, top);
+            log.farthest_loaded = log.farthest_loaded.farthest(position);
             Ok(())
         };
         read_tiles(db, &mut paint)?;
@@ -104,6 +109,20 @@ impl PlacementLog {
             Ok(())
         })?;
         Ok((log, canvas))
+    }
+
+    /// Every placement up to this one is in the stored tiles.
+    pub fn checkpoint(db: &Connection) -> rusqlite::Result<u64> {
+        db.query_row("SELECT checkpoint FROM canvas", [], |row| row.get(0))
+    }
+
+    /// The time of the last placement or admin command.
+    pub fn last_time(&self) -> WallTime {
+        self.last.at
+    }
+
+    pub fn farthest_loaded(&self) -> Position {
+        self.farthest_loaded
     }
 
     pub fn last_id(&self) -> u64 {
@@ -126,12 +145,6 @@ impl PlacementLog {
         self.tiles.standing()
     }
 
-    /// What takes the picture back to the committed one, if painted in this order.
-    pub fn covered_pixels(&self) -> Vec<Pixel> {
-        let covered = self.covered.iter().rev();
-        covered.map(|&(position, top)| Pixel { position, color: top.color() }).collect()
-    }
-
     pub fn blank(&self) -> ColorIndex {
         self.blank
     }
@@ -144,7 +157,7 @@ impl PlacementLog {
 
     /// Starts appending inside the caller's transaction, which ends in `confirm` or `discard`.
     pub fn appender<'a>(&'a mut self, db: &'a Connection) -> rusqlite::Result<Appender<'a>> {
-        let insert = db.prepare_cached("INSERT INTO placements VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
+        let insert = db.prepare_cached(&format!("INSERT INTO placements VALUES {VALUES}"))?;
         Ok(Appender { log: self, db, insert })
     }
 
@@ -180,23 +193,15 @@ impl PlacementLog {
 
     /// Takes a row in, and returns its columns for the caller to insert. Times never fall, whatever the
     /// calendar does, so that the history can be searched by time.
-    fn push(&mut self, (at, author, row): DatedRow) -> [Option<i64>; 8] {
-        let NewRow { pixel: Pixel { position, color }, restores, owner } = row;
+    fn push(&mut self, (at, author, row): DatedRow) -> impl Iterator<Item = Option<i64>> + use<> {
+        let NewRow { pixel: pixel @ Pixel { position, color }, restores, owner } = row;
         let (id, at) = (self.last.id + 1, at.max(self.last.at));
         self.last = LastRow { id, at };
         let below = self.tiles.set(position, TopPlacement::new(id, owner, color));
         self.covered.push((position, below));
         self.stale.note(position, id);
-        [
-            Some(id.cast_signed()),
-            Some(at.unix_ms()),
-            Some(author.to_column()),
-            Some(position.x.into()),
-            Some(position.y.into()),
-            Some(color.0.into()),
-            Some(below.id().cast_signed()),
-            restores.map(u64::cast_signed),
-        ]
+        Placement { id, at, author: author.to_column(), pixel, below: below.id(), restores }
+            .to_columns()
     }
 
     /// Writes the `count` stalest tiles, and moves the checkpoint up to the next one.
@@ -237,7 +242,7 @@ impl Appender<'_> {
     fn insert_all<T>(&mut self, rows: &[T], date: impl Fn(&T) -> DatedRow) -> rusqlite::Result<()> {
         let (groups, rest) = rows.as_chunks::<ROWS_PER_INSERT>();
         if !groups.is_empty() {
-            let values = ["(?, ?, ?, ?, ?, ?, ?, ?)"; ROWS_PER_INSERT].join(", ");
+            let values = [VALUES; ROWS_PER_INSERT].join(", ");
             // A failure ends the transaction, so SQLite need not be ready to take one statement back.
             let insert = format!("INSERT OR FAIL INTO placements VALUES {values}");
             let mut insert = self.db.prepare_cached(&insert)?;
@@ -250,16 +255,36 @@ impl Appender<'_> {
     }
 
     /// Appends a player's correction, which brings back what the placement on top has covered.
-    pub fn undo(&mut self, at: WallTime, by: Author, position: Position) -> rusqlite::Result<()> {
+    pub fn undo(&mut self, at: WallTime, by: Author, position: Position) -> Result<()> {
         let top = rows::origin(self.db, self.log.top(position).id())?;
-        let covered = rows::origin(self.db, top.map_or(0, |top| top.below))?;
-        let pixel = Pixel { position, color: covered.map_or(self.log.blank, |it| it.color) };
-        let (id, owner) = covered.map_or((0, None), |it| (it.id, it.owner));
-        self.insert((at, by, NewRow { pixel, restores: Some(id), owner }))
+        self.bring_back(at, by, position, top.map_or(0, |top| top.below))
+    }
+
+    /// Appends a correction that changes nothing.
+    pub fn repeat_top(&mut self, at: WallTime, position: Position) -> Result<()> {
+        self.bring_back(at, Author::Host, position, self.log.top(position).id())
+    }
+
+    /// Appends a correction that shows what row `id` has shown.
+    pub fn bring_back(
+        &mut self,
+        at: WallTime,
+        by: Author,
+        position: Position,
+        id: u64,
+    ) -> Result<()> {
+        let layer = rows::origin(self.db, id)?;
+        let pixel = Pixel { position, color: layer.map_or(self.log.blank, |it| it.pixel.color) };
+        let owner = owner(layer, rounds::latest(self.db)?.position);
+        Ok(self.insert((
+            at,
+            by,
+            NewRow { pixel, restores: Some(layer.map_or(0, |it| it.id)), owner },
+        ))?)
     }
 
     fn insert(&mut self, row: DatedRow) -> rusqlite::Result<()> {
-        self.insert.execute(self.log.push(row)).map(drop)
+        self.insert.execute(params_from_iter(self.log.push(row))).map(drop)
     }
 
     /// Frees the memory that is kept for discarding what has been appended so far.
@@ -281,18 +306,26 @@ impl Appender<'_> {
     }
 }
 
+/// For the benchmark: makes the next start of a stopped canvas replay this many placements more.
+pub fn set_checkpoint_back(path: &std::path::Path, placements: u64) -> rusqlite::Result<()> {
+    let db = Connection::open(path)?;
+    checksums::add_functions(&db)?;
+    db.execute("UPDATE canvas SET checkpoint = max(0, checkpoint - ?)", [placements])?;
+    checksums::seal(&db)
+}
+
 fn placed_by(author: Author, pixel: Pixel) -> NewRow {
     NewRow { pixel, restores: None, owner: Author::player(author.to_column()) }
 }
 
+fn owner(layer: Option<Placement>, round_start: u64) -> Option<PlayerId> {
+    layer.and_then(|layer| owner_in_round(Author::player(layer.author), layer.id, round_start))
+}
+
 fn last_row(db: &Connection) -> Result<LastRow> {
-    let id = last_finished_id(db, schema::version(db)?)?;
-    let select = "SELECT max(at_ms) FROM (
-        SELECT at_ms FROM placements WHERE id = ?
-        UNION ALL SELECT at_ms FROM orders WHERE id = (SELECT max(id) FROM orders)
-    )";
-    let at_ms: Option<i64> = db.query_row(select, [id], |row| row.get(0))?;
-    Ok(LastRow { id, at: at_ms.map_or(WallTime::EARLIEST, WallTime::from_unix_ms) })
+    let id = rows::last_finished_id(db)?;
+    let placed_at = (id > 0).then(|| rows::get(db, id)).transpose()?.map(|row| row.at);
+    Ok(LastRow { id, at: placed_at.max(commands::last_time(db)?).unwrap_or(WallTime::EARLIEST) })
 }
 
 fn read_tiles(
@@ -319,23 +352,13 @@ fn read_tail(
     last_id: u64,
     mut paint: impl FnMut(Position, TopPlacement) -> Result<()>,
 ) -> Result<()> {
-    let mut expected: u64 = db.query_row("SELECT checkpoint FROM canvas", [], |row| row.get(0))?;
-    let mut select = db.prepare(
-        "SELECT id, x, y, color,
-            iif(restores IS NULL, author, (SELECT author FROM placements WHERE id = top.restores))
-         FROM placements top WHERE id > ? AND id <= ? ORDER BY id",
-    )?;
-    let mut rows = select.query([expected, last_id])?;
-    while let Some(row) = rows.next()? {
-        let (id, x, y, color, author): (u64, _, _, _, Option<i64>) = row.try_into()?;
-        expected += 1;
-        if id != expected {
-            return Err(FileError::damaged(format!("placement {expected} is missing")));
-        }
+    let checkpoint = PlacementLog::checkpoint(db)?;
+    let round_start = rounds::latest(db)?.position;
+    rows::for_each(db, checkpoint, last_id, |row| {
+        let layer = row.restores.map_or(Ok(Some(row)), |id| rows::origin(db, id))?;
         paint(
-            Position::new(x, y),
-            TopPlacement::new(id, author.and_then(Author::player), ColorIndex(color)),
-        )?;
-    }
-    Ok(())
+            row.pixel.position,
+            TopPlacement::new(row.id, owner(layer, round_start), row.pixel.color),
+        )
+    })
 }

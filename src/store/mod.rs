@@ -4,87 +4,60 @@
 //! thread of its own. Any number of [`History`] readers may have the file open beside it.
 
 mod admin;
-mod author;
 mod backup;
-mod board;
-mod claim;
-mod columns;
-mod conditions;
 mod draft;
+mod error;
 mod events;
 mod file;
-mod file_error;
-mod header;
 mod history;
-mod lock;
 mod log;
-mod monitor;
-mod orphans;
-mod players;
 mod reader;
-mod rescue;
-mod rounds;
-mod rows;
 mod schema;
-mod stamp;
 mod standings;
-mod teams;
-mod templates;
+mod state;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod tile;
 mod tiles;
 mod timeline;
 mod unfinished;
-mod wal;
-mod wal_match;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::task::Poll;
 
-pub use admin::PastCommand;
-pub use author::Author;
 pub use backup::back_up;
-pub use board::CanvasOptions;
 pub use draft::Draft;
+use file::FileMonitor;
 pub use file::is_canvas;
-pub use history::History;
+pub use history::{Entry, History};
 use log::PlacementLog;
-use monitor::FileMonitor;
-use reader::Reader;
-use rescue::Contents;
-use rounds::EndedRound;
-pub use rows::Entry;
+pub use log::set_checkpoint_back;
+use reader::{Reader, explained};
 use rusqlite::Connection;
-use standings::{EVERYONE, PlayerRow, Source, Tally};
+use standings::Scoreboard;
+pub use tables::author::Author;
+pub use tables::board::CanvasOptions;
+pub use tables::commands::PastCommand;
+use tables::{board, checksums, rounds};
 pub use timeline::Timeline;
 use unfinished::Unfinished;
 
 use crate::error::{Error, Result};
-use crate::model::{AdminResult, Board, Canvas, CanvasId, Name, Now, Size, Template, WallTime};
-use crate::rules::{AdminPlan, Change, CommandRecord, Event, NewRow, Player};
+use crate::model::{
+    Activity, AdminResult, Canvas, CanvasId, Now, Size, Standings, StandingsPage, TeamStanding,
+    WallTime, limits, no_such_round,
+};
+use crate::rules::{AdminPlan, Change, Event, NewRow, StoredState};
 
 /// Catching up on the checkpoint writes this many tiles in one transaction.
 const TILES_PER_STEP: usize = 64;
-
-/// All that a server needs to carry on where the last one stopped.
-pub struct StoredState {
-    pub board: Board,
-    pub canvas: Canvas,
-    pub players: Vec<Player>,
-    pub template: Option<Template>,
-    pub team_templates: BTreeMap<Name, Template>,
-    /// How many placements the history holds.
-    pub position: u64,
-    pub commands: Vec<CommandRecord>,
-    /// If the host has changed it while serving.
-    pub players_per_address: Option<u32>,
-}
 
 pub struct Store {
     db: Connection,
     log: PlacementLog,
     size: Size,
+    scoreboard: Scoreboard,
     unfinished: Unfinished,
     /// Declared after `db`, so that the file is closed before another server may have it.
     monitor: Option<FileMonitor>,
@@ -99,12 +72,7 @@ impl Store {
         now: Now,
     ) -> Result<(Self, StoredState)> {
         let mut monitor = FileMonitor::claim(path, &setup.new_board(new_id), now.wall)?;
-        let loaded = file::open_to_write(path).and_then(|db| {
-            let (store, saved) = Self::load(db, setup, now)?;
-            monitor.start_serving(&store.db, &saved.board)?;
-            Ok((store, saved))
-        });
-        match loaded {
+        match Self::open_claimed(path, &mut monitor, setup, now) {
             Ok((store, saved)) => Ok((Self { monitor: Some(monitor), ..store }, saved)),
             Err(error) => {
                 let notices = monitor.take_notices();
@@ -113,13 +81,40 @@ impl Store {
         }
     }
 
+    /// A file of an older format is migrated, once a copy of it has been put beside it.
+    fn open_claimed(
+        path: &Path,
+        monitor: &mut FileMonitor,
+        setup: &CanvasOptions,
+        now: Now,
+    ) -> error::Result<(Self, StoredState)> {
+        let db = file::open_to_write(path)?;
+        let version = schema::version(&db)?;
+        let old =
+            (version < schema::VERSION).then(|| monitor.copy_old_format(version)).transpose()?;
+        let kept = old.as_ref().map(|old| old.path().display().to_string());
+        let (store, saved) =
+            Self::load(db, setup, now, || old.map_or(Ok(()), |old| old.publish().map(drop)))?;
+        if let Some(kept) = kept {
+            // The checksums have split every page. If there is no room to mend that, it does no harm.
+            store.db.execute_batch("VACUUM").ok();
+            monitor.notify(format!(
+                "{} is now in format {}, which an older termplace cannot open; {kept} is a copy of it as it \
+                 was, in format {version}",
+                path.display(),
+                schema::VERSION
+            ));
+        }
+        monitor.start_serving(&store.db).map(|()| (store, saved))
+    }
+
     /// A canvas that is gone when the server stops. SQLite spills a long history to a nameless
     /// temporary file, so memory stays bounded.
     pub fn temporary(setup: &CanvasOptions, id: CanvasId, now: Now) -> Result<(Self, StoredState)> {
         let start = || {
             let mut db = Connection::open("")?;
             schema::create(&mut db, &setup.new_board(id), now.wall)?;
-            Self::load(db, setup, now)
+            Self::load(db, setup, now, || Ok(()))
         };
         start().map_err(|error| error.about(Path::new("the temporary canvas")))
     }
@@ -129,44 +124,30 @@ impl Store {
         mut db: Connection,
         setup: &CanvasOptions,
         now: Now,
-    ) -> file_error::Result<(Self, StoredState)> {
+        before_commit: impl FnOnce() -> error::Result<()>,
+    ) -> error::Result<(Self, StoredState)> {
         let transaction = db.transaction()?;
-        schema::migrate(&transaction)?;
+        schema::check_or_migrate(&transaction)?;
+        checksums::keep_up(&transaction)?;
         unfinished::delete_rows(&transaction, u32::MAX)?;
+        checksums::note_length(&transaction)?;
         let mut board = board::read(&transaction)?;
-        let (log, canvas) = PlacementLog::load(&transaction, &board)?;
         setup.apply(&transaction, &mut board)?;
-        let players = players::load(&transaction, board.settings.pace, now)?;
-        board.conditions = conditions::read(&transaction, &board, now)?;
-        (board.teams, board.round) = (teams::read(&transaction)?, rounds::current(&transaction)?);
-        let template = templates::read(&transaction, None, &board)?;
-        let team_templates = teams::read_templates(&transaction, &board.teams)?;
-        let commands = admin::read_records(&transaction, players.len())?;
-        let players_per_address = board::players_per_address(&transaction)?;
+        let (log, saved) = state::read(&transaction, board, now)?;
+        before_commit()?;
         transaction.commit()?;
-        let (size, position) = (board.size, log.last_id());
-        let saved = StoredState {
-            board,
-            canvas,
-            players,
-            template,
-            team_templates,
-            position,
-            commands,
-            players_per_address,
-        };
-        Ok((Self { db, log, size, unfinished: Unfinished::None, monitor: None }, saved))
+        let (size, scoreboard) = (saved.board.size, Scoreboard::default());
+        Ok((Self { db, log, size, scoreboard, unfinished: Unfinished::None, monitor: None }, saved))
     }
 
-    /// Sees to it that the canvas is in a file with a name, which may mean going on in another.
-    /// Each write does this first. Do it again before the write is confirmed.
+    /// The file that has the canvas now. A temporary canvas has none.
+    pub fn path(&self) -> Option<&Path> {
+        self.monitor.as_ref().map(FileMonitor::path)
+    }
+
+    /// Looks for an accident to the file, and goes on in another if need be. Each write does this itself.
     pub fn check_file(&mut self) -> Result<()> {
-        let Some(monitor) = &mut self.monitor else { return Ok(()) };
-        let Some(accident) = monitor.check(&self.db)? else { return Ok(()) };
-        let mut canvas = self.canvas();
-        canvas.paint(&self.log.covered_pixels());
-        let contents = Contents { canvas, position: self.position() };
-        self.monitor.as_mut().map_or(Ok(()), |it| it.recover(accident, &mut self.db, &contents))
+        self.monitor.as_mut().map_or(Ok(()), |monitor| monitor.check(&mut self.db))
     }
 
     /// What the host has yet to be told about the file.
@@ -186,27 +167,27 @@ impl Store {
     /// Puts all of the events on disk, or none of them. While a repaint is being written, they must
     /// paint nothing.
     pub fn commit(&mut self, events: &[Event]) -> Result<()> {
-        if events.iter().all(|event| event.pixel().is_none()) {
-            return self.transact(|db, _| events::write_players(db, events));
-        }
-        self.delete_abandoned_rows()?;
-        let written = self.transact(|db, log| {
-            events::write_pixels(db, log, events)?;
-            events::write_players(db, events)
-        });
-        self.confirm_or_discard(written)
+        // A commit during which the file is overwritten is made again in the file that takes its place.
+        let path = self.path().map(Path::to_owned);
+        self.try_commit(events).or_else(|error| match self.path() == path.as_deref() {
+            true => Err(error),
+            false => self.try_commit(events),
+        })?;
+        self.scoreboard.handle_events(events);
+        Ok(())
     }
 
     /// Writes some of a large repaint's rows, which count only once [`Store::execute`] has the last.
     pub fn append_repaint(&mut self, plan: &AdminPlan, rows: &[NewRow]) -> Result<()> {
         let at = self.command_time(plan)?;
         if matches!(self.unfinished, Unfinished::None) {
-            let tally = reader::explained(|| Tally::take(&self.db, &self.log))?;
-            self.unfinished = Unfinished::Writing { at, tally };
+            // The standings stay those of the picture before it.
+            explained(|| self.scoreboard.present(&self.db, Some(&self.log)))?;
+            self.unfinished = Unfinished::Writing(at);
         }
         let written = self.transact(|db, log| {
             unfinished::set_mark(db, Some(log.last_committed_id()))?;
-            log.appender(db)?.append_repainted(at, rows)
+            Ok(log.appender(db)?.append_repainted(at, rows)?)
         });
         if written.is_err() {
             self.abandon_repaint();
@@ -217,24 +198,23 @@ impl Store {
     /// Stores an admin command with its last rows. All of it counts from this transaction on.
     pub fn execute(&mut self, plan: &AdminPlan, rows: &[NewRow]) -> Result<AdminResult> {
         let at = self.command_time(plan)?;
-        let ends_round = matches!(plan.change, Change::NewRound(_));
-        let standings = ends_round.then(|| self.final_standings()).transpose()?;
+        let log = self.unfinished.committed(&self.log);
+        let count = || explained(|| self.scoreboard.present(&self.db, log).cloned());
+        let sheet = admin::may_store_result(plan).then(count).transpose()?;
         let written = self.transact(|db, log| {
             log.appender(db)?.append_repainted(at, rows)?;
             unfinished::set_mark(db, None)?;
-            let after_id = log.last_committed_id();
-            if let Some((tally, players)) = &standings {
-                let round = EndedRound { at, position: after_id, cleared: log.last_id() };
-                rounds::end(db, round, tally, players)?;
-            }
-            let pixels = log.last_id() - after_id;
-            let result = AdminResult { report: plan.report(pixels), pixels, at };
-            admin::write(db, plan, &result, after_id).map(|()| result)
+            let rows @ (after_id, last_id) = (log.last_committed_id(), log.last_id());
+            admin::Execution { plan, at, rows, sheet: sheet.as_ref() }.write(db)?;
+            Ok(plan.to_result(at, last_id - after_id))
         });
         let result = self.confirm_or_discard(written)?;
         self.unfinished = Unfinished::None;
-        if let Change::Grow(size) = plan.change {
-            self.size = size;
+        self.scoreboard.handle_command(plan);
+        for change in &plan.changes {
+            if let Change::Size(size) = change {
+                self.size = *size;
+            }
         }
         Ok(result)
     }
@@ -245,7 +225,7 @@ impl Store {
         self.abandon_repaint();
         let most = most.try_into().unwrap_or(u32::MAX);
         if matches!(self.unfinished, Unfinished::Abandoned)
-            && self.transact(|db, _| unfinished::delete_rows(db, most))?
+            && self.transact(|db, _| Ok(unfinished::delete_rows(db, most)?))?
         {
             self.unfinished = Unfinished::None;
         }
@@ -257,12 +237,47 @@ impl Store {
         if !matches!(self.unfinished, Unfinished::None) {
             return Ok(false);
         }
-        let written = self.transact(|db, log| log.write_overdue_tiles(db, TILES_PER_STEP));
+        let written = self.transact(|db, log| Ok(log.write_overdue_tiles(db, TILES_PER_STEP)?));
         Ok(self.confirm_or_discard(written)? == TILES_PER_STEP)
     }
 
+    /// The side panel's lists, without what only the server knows: who is online, and how to join.
+    /// While it is pending, each call does a step of the work.
+    pub fn activity(&mut self, now: WallTime) -> Result<Poll<(Activity, Vec<TeamStanding>)>> {
+        let (recent, log) =
+            (self.read_together(|it| it.recent(now))?, self.unfinished.committed(&self.log));
+        let view = explained(|| self.scoreboard.view(&self.db, rounds::current(&self.db)?, log))?;
+        Ok(view.map(|view| {
+            (Activity { recent, leaders: view.leaders(), ..Activity::default() }, view.teams())
+        }))
+    }
+
+    /// Pages go by players' ids, so that nobody is listed twice or left out if the standings change between
+    /// two. Pixels are counted for the first. It may be pending like [`Store::activity`].
+    pub fn standings(&mut self, round: Option<u32>, page: u32) -> Result<Poll<StandingsPage>> {
+        let current = explained(|| Ok(rounds::current(&self.db)?))?;
+        let round = round.unwrap_or(current);
+        if !(1..=current).contains(&round) {
+            return Err(Error::bad_input(no_such_round(round, current)));
+        }
+        let log = self
+            .unfinished
+            .committed(&self.log)
+            .filter(|_| page == 0 || !self.scoreboard.is_counted());
+        let first = (page as usize).saturating_mul(limits::ROSTER_PAGE);
+        let indices = first..first.saturating_add(limits::ROSTER_PAGE);
+        Ok(explained(|| self.scoreboard.view(&self.db, round, log))?.map(|view| {
+            let is_last = indices.end >= view.len();
+            let teams = if is_last { view.teams() } else { Vec::new() };
+            StandingsPage {
+                standings: Standings { round, players: view.players(indices), teams },
+                is_last,
+            }
+        }))
+    }
+
     pub fn reader(&self) -> Reader<'_> {
-        Reader { db: &self.db, log: &self.log, size: self.size, unfinished: &self.unfinished }
+        Reader { db: &self.db, log: &self.log, size: self.size }
     }
 
     /// Lets many small reads share one lock on the file. If that cannot be had, each tries for its own.
@@ -282,18 +297,21 @@ impl Store {
         Canvas::from_cells(self.size, cells.collect()).expect("there is a cell for each position")
     }
 
-    /// The present round's, as they are before a repaint that is being written.
-    fn final_standings(&self) -> Result<(Tally, Vec<PlayerRow>)> {
-        reader::explained(|| {
-            let tally = self.reader().tally()?.into_owned();
-            let players = Source::Present(&tally).rows(&self.db, EVERYONE)?;
-            Ok((tally, players))
-        })
+    fn try_commit(&mut self, events: &[Event]) -> Result<()> {
+        if events.iter().all(|event| event.pixel().is_none()) {
+            return self.transact(|db, _| Ok(events::write_players(db, events)?));
+        }
+        self.delete_abandoned_rows()?;
+        let written = self.transact(|db, log| {
+            events::write_pixels(db, log, events)?;
+            Ok(events::write_players(db, events)?)
+        });
+        self.confirm_or_discard(written)
     }
 
     /// Every row of one command has the same time.
     fn command_time(&mut self, plan: &AdminPlan) -> Result<WallTime> {
-        if let Unfinished::Writing { at, .. } = self.unfinished {
+        if let Unfinished::Writing(at) = self.unfinished {
             return Ok(at);
         }
         self.delete_abandoned_rows()?;
@@ -302,12 +320,12 @@ impl Store {
 
     /// New rows would take the ids of those that a failing disk has kept from being deleted.
     fn delete_abandoned_rows(&mut self) -> Result<()> {
-        debug_assert!(!matches!(self.unfinished, Unfinished::Writing { .. }));
+        debug_assert!(!matches!(self.unfinished, Unfinished::Writing(_)));
         self.discard_repaint(usize::MAX).map(drop)
     }
 
     fn abandon_repaint(&mut self) {
-        if matches!(self.unfinished, Unfinished::Writing { .. }) {
+        if matches!(self.unfinished, Unfinished::Writing(_)) {
             self.log.discard();
             self.unfinished = Unfinished::Abandoned;
         }
@@ -316,14 +334,21 @@ impl Store {
     /// Every write to the file goes through here.
     fn transact<T>(
         &mut self,
-        write: impl FnOnce(&Connection, &mut PlacementLog) -> rusqlite::Result<T>,
+        write: impl FnOnce(&Connection, &mut PlacementLog) -> error::Result<T>,
     ) -> Result<T> {
         self.check_file()?;
-        let written = self.db.transaction().and_then(|transaction| {
+        let written = (|| {
+            let transaction =
+                self.db.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
             let value = write(&transaction, &mut self.log)?;
-            transaction.commit().map(|()| value)
-        });
-        written.map_err(|error| file_error::write_failure(&self.db, &error))
+            checksums::note_length(&transaction)?;
+            Ok(transaction.commit().map(|()| value)?)
+        })();
+        let written = written.map_err(|error| error::write_failure(&self.db, error));
+        match self.monitor.as_mut().is_none_or(|it| it.check_write(&mut self.db, written.is_ok())) {
+            true => written,
+            false => Err(Error::failed("the canvas file was overwritten just then")),
+        }
     }
 
     /// Makes the rows in memory agree with how their last transaction ended.
@@ -343,7 +368,7 @@ impl Store {
     /// Forgets all that is not in the database, as a crash does.
     pub fn reload(self, setup: &CanvasOptions, now: Now) -> (Self, StoredState) {
         self.set_failing(false);
-        Self::load(self.db, setup, now).unwrap()
+        Self::load(self.db, setup, now, || Ok(())).unwrap()
     }
 
     /// Makes each commit fail at its last statement, when all else has been written.
@@ -368,7 +393,18 @@ impl Store {
         self.log.checkpoint_lag = placements;
     }
 
+    /// The time and the last row of a round's result, if it has one.
+    pub fn cutoff(&self, round: u32) -> Option<(WallTime, u64)> {
+        let cutoff = tables::results::cutoff(&self.db, rounds::result(&self.db, round).unwrap()?)
+            .unwrap()?;
+        Some((cutoff.at, cutoff.position))
+    }
+
     pub fn entries(&self) -> Vec<Entry> {
-        (1..=self.position()).map(|id| rows::entry(&self.db, id).unwrap()).collect()
+        let entry = |row: tables::rows::Placement| {
+            let author = tables::players::author_name(&self.db, row.author).unwrap();
+            Entry { at: row.at, author, pixel: row.pixel }
+        };
+        tables::rows::range(&self.db, 0, self.position()).unwrap().into_iter().map(entry).collect()
     }
 }

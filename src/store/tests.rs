@@ -39,6 +39,15 @@ impl Folder {
         Connection::open(self.path()).unwrap().execute_batch(statements).unwrap();
     }
 
+    /// Changes the file as a server could have, so that its checksums are right.
+    fn forge(&self, statements: &str) {
+        let db = Connection::open(self.path()).unwrap();
+        checksums::add_functions(&db).unwrap();
+        db.execute_batch(statements).unwrap();
+        db.execute_batch("UPDATE placements SET checksum = placement_checksum(id, at_ms, author, x, y, color, below, restores)").unwrap();
+        checksums::seal(&db).ok();
+    }
+
     /// Checks that opening fails with `complaint`, and changes no byte.
     fn check_refused(&self, setup: &CanvasOptions, complaint: &str) {
         let before = fs::read(self.path()).unwrap();
@@ -61,8 +70,8 @@ impl Game {
     const ANA: PlayerId = PlayerId(1);
 
     fn new((store, saved): (Store, StoredState)) -> Self {
-        let rules = Rules::new(saved.board, saved.canvas.clone(), saved.players, 9);
-        Self { store, rules, loaded: saved.canvas, requests: 0 }
+        let loaded = saved.canvas.clone();
+        Self { store, rules: Rules::new(saved, 9), loaded, requests: 0 }
     }
 
     fn place(&mut self, pixels: &[Pixel], now: Now) -> Result<()> {
@@ -172,7 +181,7 @@ fn a_flag_overrides_only_when_it_differs_from_last_time() {
     };
     let seconds = |count| Pace { cooldown: Duration::from_secs(count), bank: 1 };
     assert_eq!(pace_with(Some(5)), seconds(5));
-    folder.sql("UPDATE canvas SET cooldown_ms = 30000");
+    folder.forge("UPDATE canvas SET cooldown_ms = 30000");
     assert_eq!(pace_with(Some(5)), seconds(30));
     assert_eq!(pace_with(Some(6)), seconds(6));
     assert_eq!(pace_with(None), seconds(6));
@@ -189,7 +198,7 @@ fn a_limit_of_players_that_was_set_while_serving_stands_until_the_flag_changes()
             .players_per_address
     };
     assert_eq!(stored_with(64), None);
-    folder.sql("UPDATE canvas SET players_per_address = 200");
+    folder.forge("UPDATE canvas SET players_per_address = 200");
     assert_eq!([64, 100, 64].map(stored_with), [Some(200), None, None]);
 }
 
@@ -203,7 +212,7 @@ fn a_size_it_never_had_or_another_palette_is_refused() {
         "200x100",
     );
     folder.check_refused(&CanvasOptions { palette: built_in("classic"), ..setup() }, "--palette");
-    folder.sql("INSERT INTO sizes VALUES (0, 300, 300)");
+    folder.forge("INSERT INTO sizes VALUES (0, 300, 300)");
     assert_eq!(folder.open(&quick(), Now::at_ms(0)).unwrap().loaded.size().width(), 300);
 }
 
@@ -239,6 +248,11 @@ fn newer_and_damaged_files_are_refused_untouched() {
         ("DELETE FROM placements WHERE id = 1", "placement 1 is missing"),
         ("INSERT INTO tiles VALUES (0, 0, x'000105')", "checksum"),
         ("UPDATE sizes SET width = 0", "damaged"),
+        ("UPDATE placements SET below = 2 WHERE id = 2", "placement 2"),
+        (
+            "INSERT INTO orders VALUES (1, 0, '', 0, NULL, NULL, '{\"Changed\":[{\"Ban\":[2,null]}]}', NULL)",
+            "a command is",
+        ),
     ];
     let played = || {
         let folder = Folder::new();
@@ -248,7 +262,7 @@ fn newer_and_damaged_files_are_refused_untouched() {
     };
     for (harm, complaint) in cases {
         let folder = played();
-        folder.sql(harm);
+        folder.forge(harm);
         folder.check_refused(&setup(), complaint);
     }
     let folder = played();
@@ -336,4 +350,73 @@ fn history_is_searched_by_time_and_travelled_both_ways() {
     };
     assert_eq!(colors(1, 4), [6, 7, 8]);
     assert_eq!(colors(4, 0), [7, 6, 5, 0]);
+}
+
+/// All that the commands which read a file can tell of it, and what a server starts with.
+fn everything_in(folder: &Folder) -> Vec<Result<String>> {
+    let history = || History::open(&folder.path());
+    let entries = |history: History| {
+        let mut all = String::new();
+        history
+            .for_each_entry((0, history.len()), |entry| {
+                all += &format!("{entry:?}");
+                Ok(())
+            })
+            .map(|()| all)
+    };
+    let round = |number| {
+        history().and_then(|it| {
+            Ok(format!("{:?}", (it.standings(number)?, it.picture(number)?, it.board())))
+        })
+    };
+    let served = || {
+        let (_, state) = Store::open(&folder.path(), &setup(), CanvasId([1; 16]), Now::at_ms(0))?;
+        Ok(format!(
+            "{:?}",
+            (
+                state.board,
+                state.canvas,
+                state.players,
+                state.templates,
+                state.commands,
+                state.position
+            )
+        ))
+    };
+    vec![history().and_then(entries), round(1), round(2), round(3), served()]
+}
+
+/// `TERMPLACE_FLIPS=100000 cargo test --release flipped` tries more.
+#[test]
+fn any_flipped_bit_gives_the_right_value_or_a_refusal() {
+    let folder = Folder::new();
+    fs::write(folder.path(), include_bytes!("../../tests/fixtures/event-2/canvas.termplace"))
+        .unwrap();
+    let mut game = folder.open(&setup(), Now::at_ms(0)).unwrap();
+    game.store.set_checkpoint_lag(200);
+    game.place(
+        &Vec::from_iter((0..600).map(|n| Pixel::new(n % 7, n % 4, (n % 11) as u8))),
+        Now::at_ms(0),
+    )
+    .unwrap();
+    game.store.finish().unwrap();
+    drop(game);
+    let (sound, expected) = (fs::read(folder.path()).unwrap(), everything_in(&folder));
+    assert!(expected.iter().all(Result::is_ok), "{expected:?}");
+    // Most of a small file is empty, so the flips go at or next to a byte that is not.
+    let used = Vec::from_iter((0..sound.len()).filter(|&at| sound[at] != 0));
+    let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
+    let flips = std::env::var("TERMPLACE_FLIPS").map_or(150, |it| it.parse().unwrap());
+    for _ in 0..flips {
+        let (folder, mut bytes, bit) = (Folder::new(), sound.clone(), random.u8(..8));
+        let at = (random.choice(&used).unwrap() + random.usize(..2)).min(bytes.len() - 1);
+        bytes[at] ^= 1 << bit;
+        fs::write(folder.path(), bytes).unwrap();
+        for (found, expected) in everything_in(&folder).iter().zip(&expected) {
+            refused += usize::from(found.is_err());
+            let is_refusal = found.as_ref().is_err_and(|error| error.kind() == ErrorKind::BadInput);
+            assert!(is_refusal || found == expected, "bit {bit} of byte {at}: {found:?}");
+        }
+    }
+    assert!(refused > flips, "only {refused} refusals");
 }

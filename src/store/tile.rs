@@ -1,7 +1,7 @@
 //! One tile in memory: the placement on top of each of its pixels.
 
-use super::author::Author;
-use crate::model::{ColorIndex, PlayerId, limits};
+use super::tables::author::Author;
+use crate::model::{ColorIndex, PlayerId};
 
 pub const SIDE: u16 = 64;
 pub const CELLS: usize = SIDE as usize * SIDE as usize;
@@ -12,7 +12,7 @@ pub const CELLS: usize = SIDE as usize * SIDE as usize;
 pub struct TopPlacement(u64);
 
 pub const OWNER_BITS: u32 = 17;
-const _: () = assert!(limits::PLAYERS < 1 << OWNER_BITS);
+const _: () = assert!(PlayerId::EARLIER_ROUND.0 < 1 << OWNER_BITS);
 
 impl TopPlacement {
     pub fn new(id: u64, owner: Option<PlayerId>, color: ColorIndex) -> Self {

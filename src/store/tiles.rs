@@ -1,9 +1,9 @@
 //! The placement on top of each pixel, in square tiles that are saved one at a time.
 
-use super::author::Author;
-use super::file_error::{FileError, Result};
+use super::tables::author::Author;
 use super::tile::{CELLS, OWNER_BITS, SIDE, Tile, TopPlacement};
 use crate::model::{ColorIndex, Position, limits};
+use crate::store::error::{FileError, Result};
 
 /// Tiles are numbered as on the largest canvas, so that growing one renumbers nothing.
 const TILES_PER_ROW: u16 = limits::CANVAS_SIDE / SIDE;

@@ -1,22 +1,31 @@
 //! The placements that a timelapse or a replay shows: all of a history, one round, or only what still counts.
 
-use super::history::History;
-use super::rows::Entry;
+use std::collections::BTreeSet;
+
+use super::history::{Entry, History, Round};
 use crate::error::Result;
-use crate::model::{Board, Pixel};
+use crate::model::{Board, Name, Pixel, Position, WallTime};
 use crate::rules::CleanFilter;
 
-/// A run of the history's rows.
 struct Span {
     /// The timeline's position where it begins.
     start: u64,
-    /// The history's positions where it begins and ends.
-    rows: (u64, u64),
+    steps: Steps,
+}
+
+enum Steps {
+    /// The history's rows between two of its positions.
+    Rows(u64, u64),
+    /// What makes a clean round's picture blank again. The history's own rows clear the canvas as it
+    /// was, and the two can differ.
+    Clearing(WallTime, Vec<Pixel>),
 }
 
 /// It starts from a blank canvas, and has positions of its own.
 pub struct Timeline<'a> {
     history: &'a History,
+    /// With the size that the canvas had at the timeline's end.
+    board: Board,
     spans: Vec<Span>,
     len: u64,
     is_clean: bool,
@@ -25,21 +34,28 @@ pub struct Timeline<'a> {
 impl<'a> Timeline<'a> {
     /// Without a round it has them all, with the clearing between two.
     pub fn new(history: &'a History, round: Option<u32>, is_clean: bool) -> Result<Self> {
-        let mut timeline = Self { history, spans: Vec::new(), len: 0, is_clean };
-        let mut last_end = None;
-        for number in round.map_or(1..=history.current_round(), |number| number..=number) {
-            let (start, end) = history.round(number)?;
-            if let Some(last_end) = last_end.replace(end) {
-                timeline.push((last_end.min(start), start));
+        let round = round.map(|number| history.round(number)).transpose()?;
+        let board = Board {
+            size: round.map_or(history.board().size, |it| it.size),
+            ..history.board().clone()
+        };
+        let mut timeline = Self { history, board, spans: Vec::new(), len: 0, is_clean };
+        match (round, is_clean) {
+            (Some(round), false) => timeline.push(Steps::Rows(round.start, round.end)),
+            (None, false) => timeline.push(Steps::Rows(0, history.len())),
+            (Some(round), true) => timeline.push_clean(round, false)?,
+            (None, true) => {
+                for number in 1..=history.current_round() {
+                    timeline
+                        .push_clean(history.round(number)?, number < history.current_round())?;
+                }
             }
-            let runs = if is_clean { clean_runs(history, start, end)? } else { vec![(start, end)] };
-            runs.into_iter().for_each(|rows| timeline.push(rows));
         }
         Ok(timeline)
     }
 
     pub fn board(&self) -> &Board {
-        self.history.board()
+        &self.board
     }
 
     pub fn len(&self) -> u64 {
@@ -54,7 +70,15 @@ impl<'a> Timeline<'a> {
     /// The placement that leads to `position`, which is at least 1.
     pub fn entry(&self, position: u64) -> Result<Entry> {
         let span = &self.spans[self.spans.partition_point(|span| span.start < position) - 1];
-        self.history.entry(span.rows.0 + position - span.start)
+        let step = position - span.start;
+        match &span.steps {
+            Steps::Rows(after, _) => self.history.entry(after + step),
+            Steps::Clearing(at, pixels) => Ok(Entry {
+                at: *at,
+                author: Name::HOST.to_owned(),
+                pixel: pixels[step as usize - 1],
+            }),
+        }
     }
 
     /// As [`History::travel`].
@@ -62,36 +86,53 @@ impl<'a> Timeline<'a> {
         debug_assert!(from <= to || self.can_go_back());
         let first = self.spans.partition_point(|span| span.start <= from.min(to)).saturating_sub(1);
         for span in self.spans[first..].iter().take_while(|span| span.start < from.max(to)) {
-            let (after, last) = span.rows;
-            let row = |position: u64| last.min(after + position.saturating_sub(span.start));
-            self.history.travel(row(from), row(to), &mut visit)?;
+            let [from, to] =
+                [from, to].map(|it| it.saturating_sub(span.start).min(span.steps.len()));
+            match &span.steps {
+                Steps::Rows(after, _) => {
+                    self.history.travel(after + from, after + to, &mut visit)?
+                }
+                Steps::Clearing(_, pixels) => visit(&pixels[from as usize..to as usize]),
+            }
         }
         Ok(())
     }
 
-    /// Runs that follow one another are joined, so a timeline that can go back has one span.
-    fn push(&mut self, rows @ (after, last): (u64, u64)) {
-        match self.spans.last_mut() {
-            Some(span) if span.rows.1 == after => span.rows.1 = last,
-            _ if after == last => {}
-            _ => self.spans.push(Span { start: self.len, rows }),
-        }
-        self.len += last - after;
+    fn push_clean(&mut self, round: Round, clears: bool) -> Result<()> {
+        let mut filter = CleanFilter::new(self.history.revisions(round));
+        let (mut runs, mut painted) = (Vec::new(), BTreeSet::new());
+        self.history.for_each_row_back((filter.floor(), round.end), |row| {
+            if filter.keeps(row) {
+                let Position { x, y } = row.pixel.position;
+                painted.extend(clears.then_some((y, x)));
+                match runs.last_mut() {
+                    Some(Steps::Rows(after, _)) if *after == row.id => *after -= 1,
+                    _ => runs.push(Steps::Rows(row.id - 1, row.id)),
+                }
+            }
+        })?;
+        runs.into_iter().rev().for_each(|run| self.push(run));
+        let (at, blank) =
+            (round.cutoff.map(|it| it.at).unwrap_or_default(), self.board.palette.blank().0);
+        self.push(Steps::Clearing(
+            at,
+            painted.into_iter().map(|(y, x)| Pixel::new(x, y, blank)).collect(),
+        ));
+        Ok(())
+    }
+
+    fn push(&mut self, steps: Steps) {
+        let start = self.len;
+        self.len += steps.len();
+        self.spans.extend((self.len > start).then_some(Span { start, steps }));
     }
 }
 
-/// The runs of one round's rows that still count, oldest first.
-fn clean_runs(history: &History, start: u64, end: u64) -> Result<Vec<(u64, u64)>> {
-    let (mut filter, mut runs) = (CleanFilter::new(start, end, history)?, Vec::<(u64, u64)>::new());
-    history.for_each_row_back(end, |position, row| {
-        if filter.keeps(position, row) {
-            match runs.last_mut() {
-                Some((after, _)) if *after == row.id => *after -= 1,
-                _ => runs.push((row.id - 1, row.id)),
-            }
+impl Steps {
+    fn len(&self) -> u64 {
+        match self {
+            Self::Rows(after, last) => last - after,
+            Self::Clearing(_, pixels) => pixels.len() as u64,
         }
-        filter.needs(row.id - 1)
-    })?;
-    runs.reverse();
-    Ok(runs)
+    }
 }

@@ -6,26 +6,22 @@
 
 use rusqlite::Connection;
 
-use super::standings::Tally;
+use super::log::PlacementLog;
 use crate::model::WallTime;
 
 pub enum Unfinished {
     None,
-    Writing {
-        /// The time of each of its rows.
-        at: WallTime,
-        /// Of the picture before it.
-        tally: Tally,
-    },
+    /// With the time of each of its rows.
+    Writing(WallTime),
     /// It has been given up, and some of its rows may still be on disk.
     Abandoned,
 }
 
-/// The last row that counts, in a file of any version.
-pub fn last_finished_id(db: &Connection, version: u32) -> rusqlite::Result<u64> {
-    let mark = if version < 2 { "NULL" } else { "(SELECT unfinished_after FROM canvas)" };
-    let select = format!("SELECT coalesce({mark}, (SELECT max(id) FROM placements), 0)");
-    db.query_row(&select, [], |row| row.get(0))
+impl Unfinished {
+    /// The log, unless it has rows that do not count yet.
+    pub fn committed<'a>(&self, log: &'a PlacementLog) -> Option<&'a PlacementLog> {
+        (!matches!(self, Self::Writing(_))).then_some(log)
+    }
 }
 
 pub fn set_mark(db: &Connection, after_id: Option<u64>) -> rusqlite::Result<()> {

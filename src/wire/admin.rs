@@ -95,6 +95,7 @@ pub enum AdminCommand {
     },
     NewRound,
     Accept(String),
+    UndoNumber(u32),
     /// Any command from a newer client, which the server then refuses.
     #[serde(other)]
     Unknown,
@@ -102,7 +103,7 @@ pub enum AdminCommand {
 
 impl AdminCommand {
     /// How many commands this version knows, which a server sends as `KnownCommands`.
-    pub const KNOWN_VARIANTS: u32 = 34;
+    pub const KNOWN_VARIANTS: u32 = 35;
     /// How many the first release knows. It sends no `KnownCommands`.
     const FIRST_RELEASE_VARIANTS: u32 = 19;
     pub const SERVER_IS_OLDER: &str =
@@ -129,6 +130,8 @@ pub struct AdminResult {
     pub report: String,
     pub pixels: u64,
     pub at_ms: i64,
+    pub number: u32,
+    pub can_undo: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -183,7 +186,7 @@ impl From<model::AdminCommand> for AdminCommand {
             Command::Admit(code) => Self::Admit(code),
             Command::FinishIn(length) => Self::FinishIn { ms: whole_ms(length) },
             Command::Quiz(quiz_config) => Self::Quiz(quiz_config.map(Into::into)),
-            Command::Undo => Self::Undo,
+            Command::Undo(number) => number.map_or(Self::Undo, Self::UndoNumber),
             Command::PlayersPerAddress(most) => Self::PlayersPerAddress(most),
             Command::Template(template) => Self::Template(template.as_ref().map(Into::into)),
             Command::Rename { name, new_name } => {
@@ -235,7 +238,8 @@ impl TryFrom<AdminCommand> for model::AdminCommand {
                 since: since_ms.map(WallTime::from_unix_ms),
                 area: Some(area.try_into()?),
             },
-            Command::Undo => Self::Undo,
+            Command::Undo => Self::Undo(None),
+            Command::UndoNumber(number) => Self::Undo(Some(number)),
             Command::PlayersPerAddress(most) => Self::PlayersPerAddress(most),
             Command::RewindFar { area, ms } => {
                 Self::Rewind { area: area.try_into()?, by: Duration::from_millis(ms) }
@@ -312,14 +316,18 @@ impl Template {
 }
 
 impl From<model::AdminResult> for AdminResult {
-    fn from(model::AdminResult { report, pixels, at }: model::AdminResult) -> Self {
-        Self { report, pixels, at_ms: at.unix_ms() }
+    fn from(
+        model::AdminResult { number, can_undo, report, pixels, at }: model::AdminResult,
+    ) -> Self {
+        Self { report, pixels, at_ms: at.unix_ms(), number, can_undo }
     }
 }
 
 impl From<AdminResult> for model::AdminResult {
-    fn from(AdminResult { report, pixels, at_ms }: AdminResult) -> Self {
+    fn from(AdminResult { report, pixels, at_ms, number, can_undo }: AdminResult) -> Self {
         Self {
+            number,
+            can_undo,
             report: text::clean(&report, limits::MESSAGE_COLUMNS),
             pixels,
             at: WallTime::from_unix_ms(at_ms),

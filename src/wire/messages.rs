@@ -73,10 +73,19 @@ pub enum ClientMessage {
     /// Ask for snapshots and templates to come as a `Download`.
     UsePieces,
     GotPiece,
+    /// As `Place`, but refused unless the canvas is in this round.
+    PlaceIn {
+        round: u32,
+        sender: u64,
+        number: u64,
+        pixel: Delta,
+    },
+    /// Ask which file has the canvas.
+    AskFile,
 }
 
 impl Message for ClientMessage {
-    const KNOWN_VARIANTS: u32 = 22;
+    const KNOWN_VARIANTS: u32 = 24;
     const BULKY_VARIANTS: &[u32] = &[11];
     const MAX_BYTES: usize = crate::model::limits::CLIENT_FRAME_BYTES;
 }
@@ -134,7 +143,7 @@ pub enum ServerMessage {
     AdminProgress(Option<AdminProgress>),
     /// Replaces the last list. Until one comes there are none.
     Teams(Vec<String>),
-    /// The round that the canvas is in. Until this comes it is the first.
+    /// The round that the canvas is in. It comes after each `Welcome`.
     Round(u32),
     /// Who the connection's player is now. Before `Joined` it comes only if there is a team or a role.
     Profile {
@@ -165,10 +174,12 @@ pub enum ServerMessage {
         bytes: Vec<u8>,
         is_template: bool,
     },
+    /// The canvas file's path. There is none if it is not saved, and for a client on another machine.
+    File(Option<String>),
 }
 
 impl Message for ServerMessage {
-    const KNOWN_VARIANTS: u32 = 41;
+    const KNOWN_VARIANTS: u32 = 42;
     const BULKY_VARIANTS: &[u32] = &[6, 19];
     const MAX_BYTES: usize = crate::model::limits::SERVER_FRAME_BYTES;
 }

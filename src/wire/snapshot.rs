@@ -1,18 +1,10 @@
 //! The whole canvas as one compressed message.
 
 use std::borrow::Cow;
-use std::io::{Read, Write};
-
-use flate2::Compression;
-use flate2::read::ZlibDecoder;
-use flate2::write::ZlibEncoder;
 
 use super::frame::Malformed;
 use super::parts::Snapshot;
-use crate::model::{Canvas, Palette, Size};
-
-/// Higher levels take several times as long for a tenth fewer bytes, while a joiner waits.
-const LEVEL: Compression = Compression::new(2);
+use crate::model::{Canvas, Palette, Size, zlib};
 
 pub fn pack(canvas: &Canvas, position: u64) -> Snapshot {
     let cells = canvas.cells();
@@ -22,9 +14,7 @@ pub fn pack(canvas: &Canvas, position: u64) -> Snapshot {
     } else {
         (8, Cow::Borrowed(cells))
     };
-    let mut encoder = ZlibEncoder::new(Vec::new(), LEVEL);
-    let zlib = encoder.write_all(&packed).and_then(|()| encoder.finish());
-    let zlib = zlib.expect("a Vec takes any length");
+    let zlib = zlib::deflate(&packed);
     Snapshot { position, width: canvas.size().width(), height: canvas.size().height(), depth, zlib }
 }
 
@@ -54,9 +44,8 @@ pub(super) fn unpack_cells(snapshot: &Snapshot) -> Result<(Size, Vec<u8>), Malfo
 }
 
 fn inflate(zlib: &[u8], length: usize) -> Result<Vec<u8>, Malformed> {
-    let mut bytes = Vec::new();
-    let mut decoder = ZlibDecoder::new(zlib).take(length as u64 + 1);
-    if decoder.read_to_end(&mut bytes).map_err(Malformed::content)? != length {
+    let bytes = zlib::inflate(zlib, length).map_err(Malformed::content)?;
+    if bytes.len() != length {
         return Err(Malformed::content("the snapshot's length does not match its size"));
     }
     Ok(bytes)

@@ -64,6 +64,11 @@ fn client_messages_keep_their_bytes() {
         (AskPeople(3), "02 13 03"),
         (UsePieces, "01 14"),
         (GotPiece, "01 15"),
+        (
+            PlaceIn { round: 2, sender: 9, number: 1, pixel: Delta { x: 3, y: 4, color: 5 } },
+            "07 16 02 09 01 03 04 05",
+        ),
+        (AskFile, "01 17"),
     ]);
 }
 
@@ -170,7 +175,16 @@ fn server_messages_keep_their_bytes() {
             "0b 13 01 0102 0902010402789c",
         ),
         (M::Unlocked, "01 14"),
-        (M::AdminDone(AdminResult { report: "r".into(), pixels: 2, at_ms: 3 }), "05 15 0172 02 06"),
+        (
+            M::AdminDone(AdminResult {
+                report: "r".into(),
+                pixels: 2,
+                at_ms: 3,
+                number: 7,
+                can_undo: true,
+            }),
+            "07 15 0172 02 06 07 01",
+        ),
         (M::AdminRefused(no()), "05 16 08 026e6f"),
         (M::Roster(vec![player.clone()]), "0b 17 01 0161 01 00 010162 02 06"),
         (
@@ -200,6 +214,7 @@ fn server_messages_keep_their_bytes() {
         (M::Overruled { name: "a".into(), answer: "b".into() }, "05 26 0161 0162"),
         (M::Download { bytes: 300, is_template: true }, "04 27 ac02 01"),
         (M::Piece { bytes: vec![7, 8], is_template: false }, "05 28 020708 00"),
+        (M::File(Some("a".into())), "04 29 01 0161"),
     ]);
 }
 
@@ -247,6 +262,7 @@ fn admin_commands_keep_their_bytes_and_their_meaning() {
         (AdminCommand::TeamTemplate { team: name(), template: None }, "1f 0161 00"),
         (AdminCommand::NewRound, "20"),
         (AdminCommand::Accept(name()), "21 0161"),
+        (AdminCommand::UndoNumber(7), "22 07"),
     ];
     let variants = cases.iter().map(|(_, golden)| u32::from(bytes(golden)[0]));
     assert!(variants.eq(0..AdminCommand::KNOWN_VARIANTS));

@@ -23,7 +23,7 @@ fn a_vandal_is_rolled_back_on_open_clients_and_stays_banned_after_a_crash() {
     }
     let vandalized = row(&home, &server);
     let banned = home.ask(&server, "admin ban mal --rollback").ok();
-    assert_eq!(banned.stdout, "banned mal: restored 3 pixels\n");
+    assert_eq!(banned.stdout, "banned mal: restored 3 pixels (command 1)\n");
     let blank = json!(["#FFFFFF", null]);
     let repaired = [
         json!(["#E50000", "ana"]),
@@ -51,7 +51,7 @@ fn a_vandal_is_rolled_back_on_open_clients_and_stays_banned_after_a_crash() {
     assert_eq!(row(&home, &server), vandalized);
     home.ask(&server, "put 9 9 red --name mal").ok();
     let orders = home.run("history --orders --file art").ok().stdout;
-    assert!(orders.lines().count() == 2 && orders.contains(" and unbanned mal: "), "{orders}");
+    assert!(orders.lines().count() == 2 && orders.contains("mal is no longer banned"), "{orders}");
 }
 
 #[test]

@@ -2,20 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Home, Ran, Server, read_image};
+use crate::support::{Home, Server, read_frames, read_image};
 
 const RED: [u8; 3] = [0xE5, 0, 0];
 const BLACK: [u8; 3] = [0x22; 3];
 const WHITE: [u8; 3] = [0xFF; 3];
-
-/// Each JSON line's values for some keys.
-fn columns(ran: Ran, keys: &[&str]) -> Value {
-    let row = |line: &str| {
-        let object: Value = serde_json::from_str(line).unwrap();
-        Value::from_iter(keys.iter().map(|&key| object[key].clone()))
-    };
-    ran.ok().stdout.lines().map(row).collect()
-}
 
 fn run_all(home: &Home, server: &Server, lines: &[&str]) {
     for line in lines {
@@ -25,14 +16,9 @@ fn run_all(home: &Home, server: &Server, lines: &[&str]) {
 
 /// The top row of each frame.
 fn frames(home: &Home, flags: &str) -> Vec<Vec<[u8; 3]>> {
-    use image::AnimationDecoder;
     home.run(&format!("timelapse out.gif --file art --scale 1 {flags}")).ok();
-    let file = std::io::BufReader::new(std::fs::File::open(home.path("out.gif")).unwrap());
-    let top_row = |frame: image::ImageResult<image::Frame>| {
-        let image = image::DynamicImage::from(frame.unwrap().into_buffer()).into_rgb8();
-        (0..image.width()).map(|x| image[(x, 0)].0).collect()
-    };
-    image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().map(top_row).collect()
+    let top_row = |image: &image::RgbImage| (0..image.width()).map(|x| image[(x, 0)].0).collect();
+    read_frames(&home.path("out.gif")).iter().map(top_row).collect()
 }
 
 #[test]
@@ -53,11 +39,11 @@ fn a_rename_and_a_merge_reach_the_history_and_gain_no_turn() {
     new_device.ask(&server, "put 1 1 red").fails(3, "locked");
     let keys = ["player", "team", "standing", "placed"];
     assert_eq!(
-        columns(home.ask(&server, "standings --json"), &keys),
+        home.ask(&server, "standings --json").columns(&keys),
         json!([["Zoë", "Reds", 1, 2]])
     );
     assert_eq!(
-        columns(home.run("history --json --file art"), &["player"]),
+        home.run("history --json --file art").columns(&["player"]),
         json!([["Zoë"], ["Zoë"], ["ben"]])
     );
     assert_eq!(home.ask(&server, "admin rollback zoë --json").json()["pixels"], 1);
@@ -104,24 +90,19 @@ fn a_moderator_works_from_their_own_folder_and_the_host_takes_each_command_back(
     );
     home.ask(&server, "put 0 0 red --name late").fails(3, "admit the code");
     let listed =
-        columns(theirs.ask(&server, "admin players --json"), &["name", "address", "waiting"]);
+        theirs.ask(&server, "admin players --json").columns(&["name", "address", "waiting"]);
     assert_eq!(
         (&listed[1], &listed[3]),
         (&json!(["vandal", null, false]), &json!(["late", null, true]))
     );
-    for verb in [
-        "moderator vandal",
-        "merge vandal ana",
-        "new-round",
-        "undo",
-        "fill 0,0,1x1 red",
-        "team add a",
-    ] {
+    for verb in
+        ["moderator vandal", "merge vandal ana", "new-round", "fill 0,0,1x1 red", "team add a"]
+    {
         theirs.ask(&server, &format!("admin {verb}")).fails(3, "only the host can do that");
     }
     theirs.ask(&server, "admin ban cy").fails(3, "only the host can ban a moderator");
     let state = |server: &Server| {
-        let players = columns(home.ask(server, "admin players --json"), &["name", "banned"]);
+        let players = home.ask(server, "admin players --json").columns(&["name", "banned"]);
         let pixel = home.ask(server, "get 0 0 --json").json();
         (players[1].clone(), pixel, home.ask(server, "status --json").json()["protected"].clone())
     };
@@ -137,20 +118,22 @@ fn a_moderator_works_from_their_own_folder_and_the_host_takes_each_command_back(
             "admin rollback oaf",
         ],
     );
-    let orders = columns(home.run("history --orders --json --file art"), &["by"]);
+    let orders = home.run("history --orders --json --file art").columns(&["by"]);
     assert_eq!(
         (&orders[3], &orders[4], &orders[8]),
         (&json!(["(host)"]), &json!(["ana"]), &json!(["ana"]))
     );
     server.expect_log("moderator ana: banned oaf");
-    for _ in 0..5 {
+    theirs.ask(&server, "admin undo 4").fails(3, "only their own commands");
+    theirs.ask(&server, "admin undo").ok();
+    for number in (5..=8).rev() {
         drop(server);
         server = home.serve("art --cooldown 0");
-        home.ask(&server, "admin undo").ok();
+        home.ask(&server, &format!("admin undo {number}")).ok();
     }
     assert_eq!(state(&server), before);
     home.ask(&server, "put 9 9 red --name late").fails(3, "banned");
-    home.ask(&server, "admin undo").fails(3, "left to take back");
+    theirs.ask(&server, "admin undo").fails(3, "left to take back");
     home.ask(&server, "admin moderator ana --remove").ok();
     theirs.ask(&server, "admin kick vandal").fails(3, "ana is no moderator");
 }
@@ -168,10 +151,12 @@ fn teams_are_bounded_and_shuffled_evenly() {
         &server,
         &["admin team add a", "admin team add b", "admin team add c", "admin team shuffle"],
     );
-    let sizes = columns(
-        home.ask(&server, "standings --teams --json"),
-        &["place", "team", "standing", "template_percent"],
-    );
+    let sizes = home.ask(&server, "standings --teams --json").columns(&[
+        "place",
+        "team",
+        "standing",
+        "template_percent",
+    ]);
     assert_eq!(sizes, json!([[1, "a", 3, null], [2, "b", 2, null], [2, "c", 2, null]]));
     home.ask(&server, "admin team assign p0 d")
         .fails(3, "there is no team d; the teams are a, b, c");
@@ -206,14 +191,14 @@ fn each_round_keeps_its_picture_standings_and_clean_timelapse() {
     drop(server);
     let server = home.serve("art --cooldown 0");
     assert_eq!(home.ask(&server, "get 0 0 --json").json()["player"], Value::Null);
-    let csv = "\u{feff}place,player,team,standing,placed,quiz_score\r\n1,ana,,1,1,0\r\n1,'=Zoë,,1,1,0\r\n1,sly,,1,1,0\r\n";
+    let csv = "\u{feff}place,player,team,standing,placed,quiz_score\r\n1,ana,,1,1,0\r\n1,'=Zoë,,1,1,0\r\n3,sly,,0,1,0\r\n";
     for source in ["", "--file art"] {
         assert_eq!(
             home.ask(&server, &format!("standings --round 1 --csv {source}")).ok().stdout,
             csv
         );
         let now =
-            columns(home.ask(&server, &format!("standings --json {source}")), &["place", "placed"]);
+            home.ask(&server, &format!("standings --json {source}")).columns(&["place", "placed"]);
         assert_eq!(now, json!([[1, 1], [2, 0], [2, 0]]));
     }
     home.ask(&server, "standings --round 3").fails(3, "there is no round 3");
@@ -223,15 +208,15 @@ fn each_round_keeps_its_picture_standings_and_clean_timelapse() {
     home.run("export first.png --file art --round 1").ok();
     assert_eq!(
         Vec::from_iter(read_image(&home.path("first.png")).pixels().map(|it| it.0)),
-        [RED, RED, BLACK]
+        [RED, RED, WHITE]
     );
-    assert_eq!(columns(home.run("history --json --file art --round 2"), &["x"]), json!([[3]]));
+    assert_eq!(home.run("history --json --file art --round 2").columns(&["x"]), json!([[3]]));
 
-    let (blank, one, two) = ([WHITE; 4], [RED, WHITE, WHITE, WHITE], [RED, RED, WHITE, WHITE]);
+    let (blank, one, two) = ([WHITE; 3], [RED, WHITE, WHITE], [RED, RED, WHITE]);
     assert_eq!(frames(&home, "--round 1 --clean"), [blank, one, two]);
-    assert!(frames(&home, "--round 1").contains(&vec![BLACK, BLACK, WHITE, WHITE]));
+    assert!(frames(&home, "--round 1").contains(&vec![BLACK, BLACK, WHITE]));
     let all = frames(&home, "--clean");
-    assert!(all.contains(&two.to_vec()) && !all.concat().contains(&BLACK));
+    assert!(all.contains(&vec![RED, RED, WHITE, WHITE]) && !all.concat().contains(&BLACK));
     assert_eq!(all.last().unwrap(), &[WHITE, WHITE, WHITE, RED]);
 }
 
@@ -246,13 +231,13 @@ fn a_new_round_by_mistake_is_taken_back_with_its_counts() {
             "put 0 0 red",
             "admin new-round",
             "admin new-round",
+            "admin undo",
+            "admin undo",
             "put 1 0 red",
-            "admin undo",
-            "admin undo",
         ],
     );
     assert_eq!(
-        columns(home.ask(&server, "standings --json"), &["standing", "placed"]),
+        home.ask(&server, "standings --json").columns(&["standing", "placed"]),
         json!([[2, 2]])
     );
     home.ask(&server, "standings --round 2").fails(3, "the canvas is in round 1");
@@ -264,7 +249,7 @@ fn a_file_of_the_first_format_has_standings_and_a_clean_timelapse_as_it_is() {
     let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/commands-1.termplace");
     std::fs::copy(fixture, home.path("art")).unwrap();
     let standings =
-        || columns(home.run("standings --json --file art --round 1"), &["player", "standing"]);
+        || home.run("standings --json --file art --round 1").columns(&["player", "standing"]);
     assert_eq!(standings(), json!([["ana", 1]]));
     assert_eq!(frames(&home, "--clean").len(), 3);
     assert!(home.run("history --orders --file art").ok().stdout.contains("banned ben"));
@@ -282,5 +267,7 @@ fn an_undo_after_a_rollback_of_an_earlier_round_leaves_the_new_round_alone() {
     assert_eq!(frames(&home, "--round 1 --clean").last().unwrap()[0], RED);
     run_all(&home, &server, &["admin quiz"]);
     home.ask(&server, "admin new-round").fails(3, "a quiz is on");
-    assert!(home.ask(&server, "admin undo").ok().stdout.contains("so round 1 goes on"));
+    home.ask(&server, "admin undo 1").fails(3, "a quiz is on");
+    home.ask(&server, "admin undo").ok();
+    assert!(home.ask(&server, "admin undo").ok().stdout.contains("it is round 1 again"));
 }

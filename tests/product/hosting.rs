@@ -26,16 +26,33 @@ fn serve_says_that_a_file_is_new_and_how_to_reopen_or_grow_an_old_one() {
 }
 
 #[test]
-fn commands_name_the_default_canvas_whatever_server_the_environment_names() {
+fn commands_that_read_a_file_take_that_of_the_server_that_export_would_ask() {
     let home = Home::new();
-    let server = home.serve("");
-    home.ask(&server, "put 1 1 red").ok();
-    for line in ["history", "export then.png --at 0s", "timelapse art.gif", "backup copy"] {
+    home.ask(&home.serve("--size 3x3"), "put 1 1 red").ok();
+    let run = |line: &str, server: &str| {
         let mut command = home.command(line);
-        command.env("TERMPLACE_SERVER", &server.address);
-        assert!(Ran::of(command).ok().stderr.contains("canvas.termplace"), "{line}");
+        command.env("TERMPLACE_SERVER", server);
+        Ran::of(command)
+    };
+    let (server, unsaved) = (home.serve("7a --size 5x5"), home.serve("--memory"));
+    for line in [
+        "history",
+        "export a.png --at 0s",
+        "export a.png --round 1",
+        "timelapse a.gif",
+        "backup copy",
+    ] {
+        assert!(run(line, &server.address).ok().stderr.contains("7a"), "{line}");
+        std::fs::remove_file(home.path("copy")).ok();
+        run(line, &unsaved.address).fails(2, "name the file");
     }
-    home.ask(&server, "export then.png --at 0s").fails(2, "name the file");
+    assert_eq!(home.ask(&server, "export a.png --round 1 --json").json()["width"], 5);
+    let address = server.address.clone();
+    drop(server);
+    let default = run("export a.png --round 1 --json", &address);
+    assert!(default.stderr.contains("using the default canvas"));
+    assert_eq!(default.json()["width"], 3);
+    home.run(&format!("export a.png --round 1 --server {address}")).fails(2, "name the file");
 }
 
 #[cfg(all(unix, feature = "web"))]

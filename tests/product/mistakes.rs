@@ -16,26 +16,23 @@ fn row(home: &Home, server: &Server, length: u32) -> String {
     Vec::from_iter((0..length).map(pixel)).join(" ")
 }
 
-fn run_all(home: &Home, server: &Server, lines: &str) {
-    for line in lines.split(", ") {
-        home.ask(server, line).ok();
-    }
-}
-
 #[test]
 fn the_printed_line_takes_back_one_command_with_its_ban_and_keeps_what_came_since() {
     let home = Home::new();
     let server = home.serve("art --cooldown 0");
-    run_all(&home, &server, "put 0 0 red, put 0 0 blue --name ben, put 1 0 blue --name ben");
+    home.ask_all(&server, "put 0 0 red, put 0 0 blue --name ben, put 1 0 blue --name ben");
     let banned = home.ask(&server, "admin ban ben --rollback").ok();
-    let line = format!("termplace admin undo --server {}", server.address);
+    let line = format!("termplace admin undo 1 --server {}", server.address);
     assert_eq!(banned.stderr, format!("To take that back: {line}\n"));
-    run_all(&home, &server, "put 1 0 green, put 2 0 green, admin say hello");
+    home.ask_all(&server, "put 1 0 green, put 2 0 green, admin say hello");
 
     let undone = home.run(line.trim_start_matches("termplace ")).ok();
     assert_eq!(
         (&*undone.stdout, &*undone.stderr),
-        ("took back \"banned ben: restored 2 pixels\" and unbanned ben: restored 1 pixel\n", "")
+        (
+            "took back command 1, \"banned ben: restored 2 pixels\": restored 1 pixel; ben is no longer banned (command 3)\n",
+            ""
+        )
     );
     assert_eq!(row(&home, &server, 3), "blue:ben green:ana green:ana");
     home.ask(&server, "put 3 0 blue --name ben").ok();
@@ -48,8 +45,7 @@ fn the_printed_line_takes_back_one_command_with_its_ban_and_keeps_what_came_sinc
 fn undo_goes_back_one_command_at_a_time_across_restarts_and_past_a_double_tap() {
     let home = Home::new();
     let server = home.serve("art --cooldown 0");
-    run_all(
-        &home,
+    home.ask_all(
         &server,
         "put 0 0 red, put 1 0 red, put 2 0 red, admin ban ana, admin rollback ana --area 1,0,1x1, \
          admin fill 2,0,1x1 black, admin fill 2,0,1x1 black, admin ban ana --rollback",
@@ -64,8 +60,9 @@ fn undo_goes_back_one_command_at_a_time_across_restarts_and_past_a_double_tap() 
     }
     let server = home.serve("art");
     assert_eq!(row(&home, &server, 3), "red:ana red:ana red:ana");
-    home.ask(&server, "admin undo").fails(3, "no fill, restore or rollback left");
     home.ask(&server, "put 9 9 red").fails(3, "banned");
+    home.ask_all(&server, "admin undo, put 9 9 red");
+    home.ask(&server, "admin undo").fails(3, "no command left");
     home.ask(&server, "admin rollback ana --area 60,0,9x9").fails(3, "runs off");
 }
 
@@ -85,12 +82,13 @@ fn commands_that_were_stored_in_format_1_can_be_taken_back() {
     for expected in [
         json!(["red:ana white: black:(host)", ["ben", "cy"]]),
         json!(["red:ana green:cy black:(host)", ["ben", "cy"]]),
-        json!(["blue:ben green:cy black:(host)", ["cy"]]),
+        json!(["red:ana green:cy black:(host)", ["ben"]]),
+        json!(["blue:ben green:cy black:(host)", []]),
     ] {
         assert_eq!(state(), expected);
         home.ask(&server, "admin undo").ok();
     }
-    assert_eq!(state(), json!(["blue:ben green:cy white:", ["cy"]]));
+    assert_eq!(state(), json!(["blue:ben green:cy white:", []]));
     home.ask(&server, "admin undo").fails(3, "left to take back");
 }
 

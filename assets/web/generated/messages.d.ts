@@ -36,9 +36,10 @@ export type AdminCommand =
   | { TeamTemplate: { team: string; template: Template | null } }
   | "NewRound"
   | { Accept: string }
+  | { UndoNumber: number }
   | "Unknown";
 export type AdminProgress = { doing: string; percent: number; holds_placing: boolean };
-export type AdminResult = { report: string; pixels: number; at_ms: number };
+export type AdminResult = { report: string; pixels: number; at_ms: number; number: number; can_undo: boolean };
 export type Area = { corner: Point; width: number; height: number };
 export type Attempt = { name: string; answer: string; correct: boolean; thinking_ms: number };
 export type Author = { name: string; age_ms: number };
@@ -64,7 +65,9 @@ export type ClientMessage =
   | { AskStandings: { round: number | null; page: number } }
   | { AskPeople: number }
   | "UsePieces"
-  | "GotPiece";
+  | "GotPiece"
+  | { PlaceIn: { round: number; sender: number; number: number; pixel: Delta } }
+  | "AskFile";
 export type Conditions = { paused: boolean; finish_in_ms: number | null; doors_closed: boolean; banner: string; protected: Array<Area> };
 export type Delta = { x: number; y: number; color: number };
 export type HeatSample = { at: Point; age_s: number };
@@ -137,7 +140,8 @@ export type ServerMessage =
   | "Renamed"
   | { Overruled: { name: string; answer: string } }
   | { Download: { bytes: number; is_template: boolean } }
-  | { Piece: { bytes: Uint8Array<ArrayBuffer>; is_template: boolean } };
+  | { Piece: { bytes: Uint8Array<ArrayBuffer>; is_template: boolean } }
+  | { File: string | null };
 export type Settings = { title: string; cooldown_ms: number; bank: number };
 export type Snapshot = { position: number; width: number; height: number; depth: number; zlib: Uint8Array<ArrayBuffer> };
 export type StandingsPage = { round: number; players: Array<PlayerStanding>; teams: Array<TeamStanding>; is_last: boolean };

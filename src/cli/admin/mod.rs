@@ -28,6 +28,7 @@ Examples:
   termplace admin rollback ben --since 5m
   termplace admin rollback ben --area 10,5,20x8
   termplace admin undo
+  termplace admin undo 12
   termplace admin restore 0,0,64x40 --to 10m
   termplace admin fill 10,5,20x8 white
   termplace admin doors closed
@@ -58,17 +59,18 @@ impl Admin {
         let Some(command) = self.verb.into_command(client.board())? else {
             return roster::print(&mut client, common);
         };
-        let is_undo = command == AdminCommand::Undo;
-        let AdminResult { report, pixels, at } = run_command(&mut client, command)?;
-        common
-            .report(json!({ "report": report, "pixels": pixels, "time": at.rfc3339() }), &report)?;
-        let session = client.session();
-        if pixels > 0 && !is_undo && !common.json && session.is_host() && session.can_undo_admin() {
+        let result @ AdminResult { number, report, pixels, at, .. } =
+            &run_command(&mut client, command)?;
+        common.report(
+            json!({ "number": number, "report": report, "pixels": pixels, "time": at.rfc3339() }),
+            result,
+        )?;
+        if result.can_undo && !common.json {
             let server = common.chosen_server()?.map(|address| format!(" --server {address}"));
-            output::note(format_args!(
-                "To take that back: termplace admin undo{}",
-                server.unwrap_or_default()
-            ));
+            let name = common.name.as_ref().filter(|_| !client.session().is_host());
+            let name = name.map(|name| format!(" --name {}", shell_words::quote(name.as_str())));
+            let flags = server.unwrap_or_default() + &name.unwrap_or_default();
+            output::note(format_args!("To take that back: termplace admin undo {number}{flags}"));
         }
         Ok(())
     }
@@ -90,9 +92,7 @@ fn run_command(client: &mut Client, command: AdminCommand) -> Result<AdminResult
             display.show(&progress.doing, progress.percent);
         }
         if interrupt.is_requested() && !std::mem::replace(&mut is_cancelled, true) {
-            if !client.driver().session.cancel_admin() {
-                return Err(Error::failed("interrupted, but the command goes on in the server"));
-            }
+            client.driver().session.cancel_admin();
             display.note("termplace: cancelling; press Ctrl-C again to leave without waiting");
         }
     }

@@ -39,9 +39,9 @@ pub enum Verb {
         #[arg(value_name = "NEW")]
         new_name: Name,
     },
-    /// Make two players one, for good: FROM's devices and pixels become INTO's
+    /// Make two players one: FROM's devices and pixels become INTO's
     Merge { from: Name, into: Name },
-    /// Let a player list, kick, ban, roll back, rename, admit and protect, from their own machine
+    /// Let a player list, kick, ban, roll back, rename, admit, protect and undo, from their own machine
     Moderator {
         #[arg(value_name = "NAME")]
         player: Name,
@@ -80,8 +80,12 @@ pub enum Verb {
         /// A colour's name, its index, or #RRGGBB
         color: String,
     },
-    /// Take back the latest fill, restore, rollback, new round or moderator's command; what was painted since stays
-    Undo,
+    /// Take back your latest command, or the one with this number; what was decided or painted since stays
+    Undo {
+        /// The number that the command printed, and that `history --orders` lists
+        #[arg(value_name = "N")]
+        number: Option<u32>,
+    },
     /// Keep players from painting in an area
     Protect {
         /// X,Y,WxH
@@ -194,7 +198,7 @@ impl Verb {
             Self::Rollback { player, since, area } => {
                 AdminCommand::Rollback { name: player, since, area }
             }
-            Self::Undo => AdminCommand::Undo,
+            Self::Undo { number } => AdminCommand::Undo(number),
             Self::PlayersPerAddress { most } => AdminCommand::PlayersPerAddress(most),
             Self::Restore { area, to } => AdminCommand::Restore { area, to },
             Self::Fill { area, color } => AdminCommand::Fill {

@@ -1,6 +1,7 @@
 //! What the commands need beyond the public API.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::outage::OutageReporter;
@@ -151,6 +152,16 @@ impl Client {
         Ok(all)
     }
 
+    /// The file that has the server's canvas, if there is one on this machine.
+    pub(crate) fn canvas_file(&mut self) -> Result<Option<PathBuf>> {
+        self.driver.session.ask_file();
+        let deadline = self.now() + limits::HANDSHAKE;
+        self.wait(Some(deadline), |client, event| match event {
+            Some(SessionEvent::File(path)) => Some(path.as_ref().map(PathBuf::from)),
+            _ => (client.now() >= deadline).then_some(None),
+        })
+    }
+
     /// Whether this machine has played as `name` here, so that joining makes no new player.
     pub(crate) fn has_identity(&self, name: &Name) -> bool {
         system::data_folder().is_ok_and(|folder| Keyring::has(&folder, self.board.id, name))
@@ -169,10 +180,14 @@ impl Client {
         })?
     }
 
-    /// Places a pixel on the player's next turn, also if another connection takes that one.
+    /// Places a pixel on the player's next turn, also if another connection takes that one, but not in another round.
     pub(crate) fn place_in_turn(&mut self, x: u32, y: u32, color: Color) -> Result<Placement> {
+        let round = self.board.round;
         loop {
             self.wait_for_turn()?;
+            if self.board.round != round {
+                return Err(Error::refused(Refusal::other_round()));
+            }
             match self.place(x, y, color) {
                 Err(error) if error.kind() == ErrorKind::Locked => {}
                 outcome => return outcome,

@@ -32,16 +32,9 @@ impl Session {
         }
     }
 
-    /// Asks the server to give up this connection's command. Its answer says whether it has. Returns
-    /// false if the server is too old for that.
-    pub fn cancel_admin(&mut self) -> bool {
+    /// Asks the server to give up this connection's command. Its answer says whether it has.
+    pub fn cancel_admin(&mut self) {
         self.send(&ClientMessage::CancelAdmin);
-        self.can_undo_admin()
-    }
-
-    /// Whether the server knows `admin undo`, which came together with cancelling.
-    pub fn can_undo_admin(&self) -> bool {
-        self.host.command_message(AdminCommand::Undo).is_ok()
     }
 
     /// How far a long admin command has come, if it is this client's own or holds everyone's pixels.

@@ -53,6 +53,8 @@ pub enum SessionEvent {
     Roster(Vec<PlayerInfo>),
     Standings(Result<StandingsPage>),
     TeamRefused(Refusal),
+    /// The path of the canvas file, if the server has one and is on this machine.
+    File(Option<String>),
     /// The session's user is to make a round trip to the player, and then call [`Session::echo`].
     EchoWanted(BuzzRound),
     Lost(Disconnect),
@@ -263,7 +265,11 @@ impl Session {
         };
         debug!(?request, "requesting");
         self.last_request.number += 1;
-        player.start_request(self.last_request, request);
+        player.start_request(
+            self.last_request,
+            request,
+            self.board.as_ref().map_or(1, |it| it.round),
+        );
         self.send_pending();
         true
     }
@@ -287,6 +293,10 @@ impl Session {
 
     pub fn ask_standings(&mut self, round: Option<u32>, page: u32) {
         self.send(&ClientMessage::AskStandings { round, page });
+    }
+
+    pub fn ask_file(&mut self) {
+        self.send(&ClientMessage::AskFile);
     }
 
     /// Replaces the subscriptions. Changes go out with the next `handle_time`.

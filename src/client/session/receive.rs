@@ -119,6 +119,7 @@ impl Session {
             M::StandingsRefused(why) => {
                 self.events.push_back(SessionEvent::Standings(Err(Error::refused(why.into()))))
             }
+            M::File(path) => self.events.push_back(SessionEvent::File(path)),
             M::Renamed => self.subscriptions.handle_repainted(None),
             M::Overruled { name, answer } => {
                 let (name, answer) =
@@ -149,6 +150,8 @@ impl Session {
         }
         // If the canvas has grown meanwhile, its size changes with the snapshot.
         board.size = self.canvas().map_or(board.size, Canvas::size);
+        // The round comes in the next message, and does not change until then.
+        board.round = self.board.as_ref().map_or(1, |old| old.round);
         (self.board, self.connection) = (Some(board), ConnectionState::Up { since: now });
         (self.disconnect, self.template) = (None, None);
         self.quiz.take_if(|state| !state.is_standalone());

@@ -27,7 +27,8 @@ use super::core::Server;
 use super::policy::Policy;
 use crate::error::{Context, Error, Result};
 use crate::model::{HostKey, Invitation, QuizConfig, RunId};
-use crate::store::{Store, StoredState};
+use crate::rules::StoredState;
+use crate::store::Store;
 use crate::system::{self, Clock};
 
 /// What a host chooses about a server, besides its canvas.

@@ -86,15 +86,16 @@ fn run_store(
     };
     loop {
         report(&mut store);
-        let result = match jobs.recv_timeout(FILE_CHECK_INTERVAL) {
-            Ok(job) => Some(job.run(&mut store)),
-            Err(RecvTimeoutError::Timeout) => None,
+        let job = match jobs.recv_timeout(FILE_CHECK_INTERVAL) {
             Err(RecvTimeoutError::Disconnected) => break,
+            job => job.ok(),
         };
-        // If this fails, a commit just made is as safe as those before it, and the next is refused.
-        store.check_file().ok();
-        if let Some(result) = result {
-            deliver(result);
+        // A commit looks for itself. If this fails, the next write is refused.
+        if !matches!(job, Some(StoreJob::Commit(_))) {
+            store.check_file().ok();
+        }
+        if let Some(job) = job {
+            deliver(job.run(&mut store));
         }
     }
     let saved = store.finish();

@@ -299,8 +299,11 @@ impl Connection {
 }
 
 /// Whether a message passes the rate limit. The game charges a placement later, if it turns out to
-/// place nothing, and there are only as many acknowledgements as pieces.
+/// place nothing, and the standings once for all of their pages. There are only as many acknowledgements as pieces.
 fn is_free(message: &ClientMessage) -> bool {
     use ClientMessage as M;
-    matches!(message, M::Place { .. } | M::Undo { .. } | M::GotPiece)
+    matches!(
+        message,
+        M::Place { .. } | M::PlaceIn { .. } | M::Undo { .. } | M::AskStandings { .. } | M::GotPiece
+    )
 }

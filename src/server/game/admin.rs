@@ -26,6 +26,9 @@ use crate::wire::{self, ServerMessage};
 /// The end of a countdown that could not be stored is tried again after this long.
 const COUNTDOWN_RETRY: Duration = Duration::from_millis(250);
 
+const ONLY_FOR_CANVAS: &str =
+    "a game of its own takes only `players`, `kick`, `rename`, `quiz --accept` and `undo`";
+
 /// Who is to be answered: nobody, for a command that the server gives itself.
 type Asker = Option<ConnectionId>;
 
@@ -38,6 +41,8 @@ struct Queued {
 struct Running {
     asker: Asker,
     stage: Stage,
+    /// Whether placing is held from its start.
+    changes_round: bool,
     /// Why a repaint is to be given up at its next step.
     cancelled: Option<Refusal>,
 }
@@ -86,9 +91,9 @@ impl Admin {
     }
 
     pub fn holds_placing(&self) -> bool {
-        self.running
-            .as_ref()
-            .is_some_and(|it| matches!(it.stage, Stage::Draining(_) | Stage::Writing))
+        self.running.as_ref().is_some_and(|it| {
+            it.changes_round || matches!(it.stage, Stage::Draining(_) | Stage::Writing)
+        })
     }
 
     /// Whether a connection has sent a command that is not answered yet.
@@ -137,13 +142,17 @@ impl Admin {
         }
     }
 
-    /// Stores the end of a countdown, so that no change of the calendar can take it back.
+    /// Stores the end of a countdown with the round's result, so that no change of the calendar can take it back.
     pub fn record_countdown_end(&mut self, cx: &Context) {
         if self.countdown_deadline(cx.rules).is_some_and(|due| due <= cx.now.moment) {
-            self.next_countdown_attempt = cx.now.moment + COUNTDOWN_RETRY;
-            let command = AdminCommand::FinishIn(Duration::ZERO);
-            self.waiting.push_back(Queued { asker: None, moderator: None, command });
+            self.queue_finish(cx);
         }
+    }
+
+    fn queue_finish(&mut self, cx: &Context) {
+        self.next_countdown_attempt = cx.now.moment + COUNTDOWN_RETRY;
+        let command = AdminCommand::FinishIn(Duration::ZERO);
+        self.waiting.push_front(Queued { asker: None, moderator: None, command });
     }
 
     /// Whether [`Admin::advance`] has something to do.
@@ -157,7 +166,13 @@ impl Admin {
     }
 
     /// Goes on with whatever has waited for pending events to be committed.
-    pub fn advance(&mut self, players: &OnlinePlayers, quiz: &Quiz, cx: &mut Context) {
+    pub fn advance(
+        &mut self,
+        players: &OnlinePlayers,
+        quiz: &Quiz,
+        owes_points: bool,
+        cx: &mut Context,
+    ) {
         while self.can_advance(cx.rules) {
             if let Some(running) = &mut self.running {
                 if let Stage::Draining(mut task) =
@@ -166,11 +181,16 @@ impl Admin {
                     task.start_writing();
                     cx.start(StoreJob::Repaint(task));
                 }
-            } else if let Some(Queued { asker, moderator, command }) = self.waiting.pop_front() {
-                let is_online = &|player| players.contains(player);
-                let plan =
-                    cx.rules.plan(command, Circumstances { moderator, is_online, now: cx.now });
-                match plan.and_then(|plan| check_applicable(plan, players, quiz, cx.rules)) {
+            } else if let Some(Queued { asker, moderator, command }) = self.next_command(cx) {
+                let (is_automatic, is_online) =
+                    (asker.is_none(), &|player| players.contains(player));
+                let plan = cx.rules.plan(
+                    command,
+                    Circumstances { moderator, is_automatic, is_online, now: cx.now },
+                );
+                match plan
+                    .and_then(|plan| check_applicable(plan, players, quiz, owes_points, cx.rules))
+                {
                     Ok(plan) => self.start(asker, plan, cx),
                     Err(refusal) => refuse(asker, refusal, cx),
                 }
@@ -221,13 +241,14 @@ impl Admin {
                 return false;
             }
         };
+        self.next_countdown_attempt = Moment::START;
         cx.rules.apply_command(plan, &result);
         publish(update, result.pixels, cx);
         if result.pixels > 0 && !self.is_checkpointing {
             self.continue_checkpoint(true, cx);
         }
         info!(report = ?result.report, "admin command stored");
-        cx.log(LogLine::Admin { report: result.report.clone(), moderator });
+        cx.log(LogLine::Admin { report: result.to_string(), moderator });
         if let Some(id) = asker {
             cx.reply(id, &ServerMessage::AdminDone(result.into()));
         }
@@ -242,7 +263,24 @@ impl Admin {
         }
     }
 
+    /// No command comes between the end of a countdown and its result. If that cannot be stored, nor can they.
+    fn next_command(&mut self, cx: &mut Context) -> Option<Queued> {
+        let has_run_out =
+            matches!(cx.rules.board().conditions.ending, Ending::At(end) if end <= cx.now.moment);
+        let asker = self.waiting.front()?.asker;
+        if has_run_out && asker.is_some() && cx.now.moment >= self.next_countdown_attempt {
+            self.queue_finish(cx);
+        } else if has_run_out && asker.is_some() {
+            self.waiting.pop_front();
+            refuse(asker, Refusal::command_not_stored("the round's result cannot be saved"), cx);
+            cx.front.retry_reading_all();
+            return None;
+        }
+        self.waiting.pop_front()
+    }
+
     fn start(&mut self, asker: Asker, plan: AdminPlan, cx: &mut Context) {
+        let changes_round = plan.changes_round();
         let (stage, job) = match plan.repaint {
             Some(repaint) => {
                 let task = RepaintTask::new(plan, repaint, self.limits);
@@ -250,7 +288,7 @@ impl Admin {
             }
             None => (Stage::Storing, StoreJob::Execute(Box::new(plan))),
         };
-        self.running = Some(Running { asker, stage, cancelled: None });
+        self.running = Some(Running { asker, stage, changes_round, cancelled: None });
         self.progress.start_stage(cx.now.moment);
         cx.start(job);
     }
@@ -266,34 +304,42 @@ fn check_applicable(
     plan: AdminPlan,
     players: &OnlinePlayers,
     quiz: &Quiz,
+    owes_points: bool,
     rules: &Rules,
 ) -> Result<AdminPlan, Refusal> {
-    let why = match plan.change {
-        Change::Kick(player) if !players.contains(player) => {
-            format!("{} is not online", rules.player(player).name)
-        }
-        Change::Accept(player, _) if !quiz.has_missed(player) => {
-            format!(
+    let why_not = |change: &Change| {
+        Some(match *change {
+            Change::Kick(player) if !players.contains(player) => {
+                format!("{} is not online", rules.player(player).name)
+            }
+            Change::Points(player, 1..) if !quiz.has_missed(player) => format!(
                 "{} has no wrong answer in the latest quiz left to accept",
                 rules.player(player).name
-            )
-        }
-        Change::Kick(_) | Change::Accept(..) | Change::Rename(..) => return Ok(plan),
-        _ if quiz.is_standalone() => {
-            "a game of its own takes only `players`, `kick`, `rename` and `quiz --accept`"
-                .to_owned()
-        }
-        Change::Merge(_) if quiz.is_running() => "a quiz is on; merge them after it".to_owned(),
-        Change::NewRound(_) if quiz.is_running() => {
-            "a quiz is on; start the round after it, or `admin quiz --stop` calls it off".to_owned()
-        }
-        Change::Quiz(Some(_)) if quiz.is_running() => {
-            "a quiz is on already; `admin quiz --stop` calls it off".to_owned()
-        }
-        Change::Quiz(None) if !quiz.is_running() => "no quiz is on".to_owned(),
-        _ => return Ok(plan),
+            ),
+            Change::Kick(_) | Change::Points(..) | Change::Turns(..) | Change::Rename(..) => {
+                return None;
+            }
+            _ if quiz.is_standalone() => ONLY_FOR_CANVAS.to_owned(),
+            Change::Merge { .. } | Change::Split(_) if quiz.is_running() => {
+                "a quiz is on; players can be merged or parted after it".to_owned()
+            }
+            Change::StartRound | Change::ResumeRound { .. } if quiz.is_running() || owes_points => {
+                "a quiz is on; change the round after it, or `admin quiz --stop` calls it off"
+                    .to_owned()
+            }
+            Change::StartQuiz(_) if quiz.is_running() => {
+                "a quiz is on already; `admin quiz --stop` calls it off".to_owned()
+            }
+            Change::StopQuiz if !quiz.is_running() => "no quiz is on".to_owned(),
+            _ => return None,
+        })
     };
-    Err(Refusal::new(Reason::BadCommand, why))
+    let needs_canvas = plan.repaint.is_some() && quiz.is_standalone();
+    match plan.changes.iter().find_map(why_not).or(needs_canvas.then(|| ONLY_FOR_CANVAS.to_owned()))
+    {
+        Some(why) => Err(Refusal::new(Reason::BadCommand, why)),
+        None => Ok(plan),
+    }
 }
 
 fn refuse(asker: Asker, refusal: Refusal, cx: &mut Context) {

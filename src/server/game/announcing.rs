@@ -2,17 +2,45 @@
 
 use super::{Context, Game, board};
 use crate::model::{PlayerId, Reason, Refusal};
-use crate::rules::Change;
+use crate::rules::{Change, Split, Team};
 use crate::wire::ServerMessage;
 
 impl Game {
     /// Tells those whom an admin command concerns, once it is on disk.
-    pub(super) fn announce(&mut self, change: Change, cx: &mut Context) {
+    pub(super) fn announce(&mut self, changes: Vec<Change>, cx: &mut Context) {
         self.reports.forget_activity();
+        let mut has_new_conditions = false;
+        for change in changes {
+            has_new_conditions |= self.announce_change(change, cx);
+        }
+        if has_new_conditions {
+            board::send_conditions(cx);
+        }
+    }
+
+    /// Returns whether everyone has to be sent the conditions, which is done once for a whole command.
+    fn announce_change(&mut self, change: Change, cx: &mut Context) -> bool {
         match change {
-            Change::Nothing | Change::Grow(_) | Change::Template(_) => {}
-            Change::Quiz(Some(config)) => self.quiz.start_round(config, &self.players, cx),
-            Change::Quiz(None) => self.quiz.end_round(cx),
+            Change::Ban(_, None)
+            | Change::Admit(..)
+            | Change::Protect(..)
+            | Change::Banner(_)
+            | Change::Paused(_)
+            | Change::DoorsClosed(_)
+            | Change::Finish(_) => return true,
+            Change::PlayersPerAddress(most) => {
+                cx.front.set_players_per_address(most);
+                return true;
+            }
+            Change::StartRound | Change::ResumeRound { .. } => {
+                self.quiz.close_verdicts();
+                board::send_round(cx);
+                return true;
+            }
+            Change::Size(_) | Change::Template(None, _) | Change::Receipts(..) => {}
+            Change::StartQuiz(config) => self.quiz.start_round(config, &self.players, cx),
+            Change::StopQuiz => self.quiz.end_round(cx),
+            Change::Points(player, points) => self.quiz.handle_overruled(player, points > 0, cx),
             Change::Kick(player) => {
                 for id in self.players.connections_of(player) {
                     let why = Refusal::new(Reason::Kicked, "the host has sent you out");
@@ -23,48 +51,33 @@ impl Game {
                 self.players.handle_banned(player, cx);
                 self.update_presence(player, cx);
             }
-            Change::Ban(_, None) | Change::Admit(..) | Change::Conditions(_) => {
-                board::send_conditions(cx)
-            }
-            Change::PlayersPerAddress(most) => {
-                cx.front.set_players_per_address(most);
-                board::send_conditions(cx);
-            }
-            Change::Pace(..) => {
-                board::send_settings(cx);
-                self.players.iter().for_each(|player| self.send_turns(player, cx));
-            }
-            Change::Title(_) => board::send_settings(cx),
-            Change::NewRound(_) | Change::ResumeRound => {
-                self.quiz.close_verdicts();
-                board::send_round(cx);
-            }
-            Change::Accept(player, _) => {
-                self.quiz.handle_accept(player, cx);
-                self.send_turns(player, cx);
+            Change::Title(_) | Change::Cooldown(_) => board::send_settings(cx),
+            Change::Turns(player, _) => {
+                self.players.send_turns(player, cx.rules.turns(player, cx.now.moment), cx)
             }
             Change::Moderator(player, _) => self.send_profile(player, cx),
             Change::Rename(player, _) => self.announce_name(player, cx),
-            Change::Merge(merger) => {
-                self.players.handle_merged(merger.from, merger.into);
-                self.intents.withdraw(merger.from);
-                self.announce_name(merger.into, cx);
-                self.send_turns(merger.into, cx);
+            Change::Merge { from, into } | Change::Split(Split { from, into, .. }) => {
+                self.players.regroup([from, into], cx);
+                for player in [from, into] {
+                    self.update_presence(player, cx);
+                    self.announce_name(player, cx);
+                }
             }
-            Change::AddTeam(_) => board::send_teams(cx),
-            Change::RemoveTeam(team) => {
+            Change::AddTeam(Team { name, .. }) | Change::RemoveTeam(name) => {
                 board::send_teams(cx);
-                self.teams.set_template(&team, None);
+                self.teams.set_template(&name, cx.rules.templates().get(&Some(name.clone())));
                 self.players.iter().for_each(|player| self.send_profile(player, cx));
             }
-            Change::Assign(teams) => {
-                teams.iter().for_each(|&(player, _)| self.send_profile(player, cx))
+            Change::Assign(_, players) => {
+                players.into_iter().for_each(|player| self.send_profile(player, cx))
             }
-            Change::TeamTemplate(team, template) => {
+            Change::Template(Some(team), template) => {
                 self.teams.set_template(&team, template.as_ref());
                 self.players.iter().for_each(|it| self.teams.send_template(it, &self.players, cx));
             }
         }
+        false
     }
 
     fn announce_name(&mut self, player: PlayerId, cx: &mut Context) {
@@ -77,9 +90,5 @@ impl Game {
     fn send_profile(&self, player: PlayerId, cx: &mut Context) {
         self.players.send_profile(player, cx);
         self.teams.send_template(player, &self.players, cx);
-    }
-
-    fn send_turns(&self, player: PlayerId, cx: &mut Context) {
-        self.players.send_turns(player, cx.rules.turns(player, cx.now.moment), cx);
     }
 }

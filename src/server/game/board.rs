@@ -5,14 +5,12 @@ use crate::model::{Board, Name};
 use crate::server::front::ConnectionId;
 use crate::wire::{self, ServerMessage};
 
-/// What `Welcome` has no room for. A canvas with no teams, in its first round, sends nothing.
+/// What `Welcome` has no room for.
 pub fn send_after_welcome(id: ConnectionId, cx: &mut Context) {
     if !cx.rules.board().teams.is_empty() {
         cx.reply(id, &teams(cx.rules.board()));
     }
-    if cx.rules.board().round > 1 {
-        cx.reply(id, &ServerMessage::Round(cx.rules.board().round));
-    }
+    cx.reply(id, &ServerMessage::Round(cx.rules.board().round));
 }
 
 pub fn send_settings(cx: &mut Context) {
@@ -31,7 +29,6 @@ pub fn send_teams(cx: &mut Context) {
 
 pub fn send_round(cx: &mut Context) {
     cx.broadcast(&ServerMessage::Round(cx.rules.board().round));
-    send_conditions(cx);
 }
 
 fn teams(board: &Board) -> ServerMessage {

@@ -24,8 +24,6 @@ mod roster;
 mod scores;
 mod teams;
 
-use std::collections::BTreeMap;
-
 use admin::Admin;
 use commits::Commits;
 pub use context::{Action, Context};
@@ -45,8 +43,8 @@ use super::jobs::{JobResult, StoreJob, Topic};
 use super::policy::Policy;
 use super::repaint_task::RepaintLimits;
 use crate::model::{
-    BuzzRound, Invitation, Moment, Name, Online, PlayerId, Position, QuizConfig, Reason, Refusal,
-    Request, RequestId, Template, Token, earliest,
+    BuzzRound, Invitation, Moment, Online, PlayerId, Position, QuizConfig, Reason, Refusal,
+    Request, RequestId, Templates, Token, earliest,
 };
 use crate::rules::Rules;
 use crate::wire::{ClientMessage, ServerMessage};
@@ -67,7 +65,7 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(policy: &Policy, team_templates: &BTreeMap<Name, Template>) -> Self {
+    pub fn new(policy: &Policy, templates: &Templates) -> Self {
         Self {
             commits: Commits::new(),
             players: OnlinePlayers::default(),
@@ -82,7 +80,7 @@ impl Game {
             reports: Reports::new(policy.invitation.clone()),
             quiz: Quiz::default(),
             scores: Scores::default(),
-            teams: Teams::new(team_templates),
+            teams: Teams::new(templates),
             is_stopping: false,
         }
     }
@@ -126,7 +124,9 @@ impl Game {
     /// effect in the order that it sent them, so they also wait for its own admin command.
     pub fn must_wait(&self, id: ConnectionId, message: &ClientMessage) -> bool {
         match message {
-            ClientMessage::Place { .. } | ClientMessage::Undo { .. } => {
+            ClientMessage::Place { .. }
+            | ClientMessage::PlaceIn { .. }
+            | ClientMessage::Undo { .. } => {
                 self.admin.holds_placing() || self.admin.is_asked_by(id)
             }
             ClientMessage::Pong(_) | ClientMessage::GotPiece | ClientMessage::CancelAdmin => false,
@@ -162,17 +162,24 @@ impl Game {
                     self.send_when_committed(Some(id), HeldReply::Join(reply), cx);
                 }
             }
-            (M::Place { sender, number, pixel }, _) => {
-                self.handle_request(
-                    id,
-                    RequestId { sender, number },
-                    Request::Place(pixel.into()),
-                    cx,
-                );
-            }
+            (M::Place { sender, number, pixel }, _) => self.handle_request(
+                id,
+                RequestId { sender, number },
+                Request::Place(pixel.into()),
+                None,
+                cx,
+            ),
+            (M::PlaceIn { round, sender, number, pixel }, _) => self.handle_request(
+                id,
+                RequestId { sender, number },
+                Request::Place(pixel.into()),
+                Some(round),
+                cx,
+            ),
             (M::Undo { sender, number }, _) => {
-                self.handle_request(id, RequestId { sender, number }, Request::Undo, cx);
+                self.handle_request(id, RequestId { sender, number }, Request::Undo, None, cx)
             }
+            (M::AskFile, _) => self.reports.handle_ask_file(id, cx),
             (M::Inspect { x, y }, _) => {
                 self.inspections.handle_inspect(id, Position::new(x, y), cx)
             }
@@ -222,6 +229,7 @@ impl Game {
         self.placing.handle_disconnect(id);
         self.hosts.handle_disconnect(id);
         self.intents.handle_disconnect(id);
+        self.reports.handle_disconnect(id);
         self.quiz.handle_disconnect(id);
         self.teams.handle_disconnect(id, cx);
         if let Some(player) = self.players.handle_disconnect(id, cx) {
@@ -244,7 +252,7 @@ impl Game {
             }
             JobResult::Execute(plan, outcome) => {
                 if self.admin.handle_outcome(&plan, outcome, cx) {
-                    self.announce(plan.change, cx);
+                    self.announce(plan.changes, cx);
                 }
             }
             JobResult::Repaint(task) => self.admin.handle_step(task, self.is_stopping, cx),
@@ -256,6 +264,8 @@ impl Game {
                 self.reports.finish_report(topic, report, &self.players, cx);
             }
             JobResult::Standings { asker, page } => self.reports.finish_standings(asker, page, cx),
+            JobResult::Locate(asker, path) => self.reports.finish_locating(asker, path, cx),
+            JobResult::Pending(job) => cx.start(job),
             JobResult::Compress(frame) => cx.front.handle_compressed(frame),
         }
     }
@@ -286,7 +296,7 @@ impl Game {
         if self.takes_changes() {
             self.admin.record_countdown_end(cx);
         }
-        self.admin.advance(&self.players, &self.quiz, cx);
+        self.admin.advance(&self.players, &self.quiz, !self.scores.is_empty(), cx);
     }
 
     pub fn poll_commit(&mut self, rules: &mut Rules) -> Option<StoreJob> {
@@ -303,9 +313,11 @@ impl Game {
         id: ConnectionId,
         request_id: RequestId,
         request: Request,
+        round: Option<u32>,
         cx: &mut Context,
     ) {
-        if let Some(reply) = self.placing.handle_request(id, request_id, request, &self.players, cx)
+        if let Some(reply) =
+            self.placing.handle_request(id, request_id, request, round, &self.players, cx)
         {
             self.send_when_committed(Some(id), HeldReply::Request(reply), cx);
         }

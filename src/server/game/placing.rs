@@ -59,12 +59,14 @@ pub struct Placing {
 }
 
 impl Placing {
-    /// `None` if the connection is no player's, which it is told at once.
+    /// `None` if the connection is no player's, which it is told at once. `round` is the one that the
+    /// request is meant for, if its client says.
     pub fn handle_request(
         &mut self,
         id: ConnectionId,
         request_id: RequestId,
         request: Request,
+        round: Option<u32>,
         players: &OnlinePlayers,
         cx: &mut Context,
     ) -> Option<RequestReply> {
@@ -78,7 +80,13 @@ impl Placing {
         };
         let outcome = self
             .check_sender(id, request_id.sender, players.connections_of(player))
-            .and_then(|()| cx.rules.apply_once(player, request_id, request, cx.now));
+            .and_then(|()| match round.is_none_or(|round| round == cx.rules.board().round) {
+                true => cx.rules.apply_once(player, request_id, request, cx.now),
+                false => cx
+                    .rules
+                    .earlier_outcome(player, request_id)
+                    .unwrap_or(Err(Refusal::other_round())),
+            });
         trace!(connection = id.number, player = player.0, ?request, ?outcome, "request");
         // A request that spends no turn counts against the rate limit instead.
         if outcome != Ok(RequestOutcome::Applied) {

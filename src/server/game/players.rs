@@ -37,7 +37,8 @@ impl JoinReply {
 
 #[derive(Default)]
 pub struct OnlinePlayers {
-    by_connection: FxHashMap<ConnectionId, PlayerId>,
+    /// With the token that each has joined by.
+    by_connection: FxHashMap<ConnectionId, (PlayerId, TokenHash)>,
     by_player: BTreeMap<PlayerId, BTreeSet<ConnectionId>>,
     /// Connections whose join is not answered yet.
     joining: BTreeSet<ConnectionId>,
@@ -59,7 +60,7 @@ impl OnlinePlayers {
     }
 
     pub fn player_of(&self, id: ConnectionId) -> Option<PlayerId> {
-        self.by_connection.get(&id).copied()
+        self.by_connection.get(&id).map(|&(player, _)| player)
     }
 
     /// Oldest first.
@@ -126,7 +127,7 @@ impl OnlinePlayers {
         let JoinReply { to: id, outcome, name, token } = reply;
         self.joining.remove(&id);
         match outcome {
-            Ok(player) => self.add(id, player, cx),
+            Ok(player) => self.add(id, player, token, cx),
             Err(refusal) => {
                 self.refuse(id, name, token, refusal, cx);
                 None
@@ -151,15 +152,25 @@ impl OnlinePlayers {
         }
     }
 
-    /// Makes one player's connections another's.
-    pub fn handle_merged(&mut self, from: PlayerId, into: PlayerId) {
-        for id in self.by_player.remove(&from).into_iter().flatten() {
-            self.by_connection.insert(id, into);
-            self.by_player.entry(into).or_default().insert(id);
+    /// After a merge, or the undoing of one, gives each connection of the two to the player who has its token.
+    pub fn regroup(&mut self, players: [PlayerId; 2], cx: &Context) {
+        for id in
+            players.map(|player| self.by_player.remove(&player)).into_iter().flatten().flatten()
+        {
+            if let Some((player, token)) = self.by_connection.get_mut(&id) {
+                *player = cx.rules.find(*token).unwrap_or(*player);
+                self.by_player.entry(*player).or_default().insert(id);
+            }
         }
     }
 
-    fn add(&mut self, id: ConnectionId, player: PlayerId, cx: &mut Context) -> Option<PlayerId> {
+    fn add(
+        &mut self,
+        id: ConnectionId,
+        player: PlayerId,
+        token: TokenHash,
+        cx: &mut Context,
+    ) -> Option<PlayerId> {
         let peer = cx.front.connections.peer(id)?;
         let name = cx.rules.player(player).name.clone();
         let turns = cx.wire_turns(cx.rules.turns(player, cx.now.moment));
@@ -171,7 +182,7 @@ impl OnlinePlayers {
         debug!(connection = id.number, player = player.0, ?name, "joined");
         let was_online = self.contains(player);
         self.refusals.remove(&id);
-        self.by_connection.insert(id, player);
+        self.by_connection.insert(id, (player, token));
         self.by_player.entry(player).or_default().insert(id);
         if !was_online {
             cx.log(LogLine::Joined { name, peer, online: self.count() });
@@ -180,7 +191,7 @@ impl OnlinePlayers {
     }
 
     fn remove(&mut self, id: ConnectionId, cx: &mut Context) -> Option<PlayerId> {
-        let player = self.by_connection.remove(&id)?;
+        let (player, _) = self.by_connection.remove(&id)?;
         cx.front.connections.set_playing(id, false);
         let connections = self.by_player.get_mut(&player)?;
         connections.remove(&id);

@@ -156,16 +156,17 @@ impl Quiz {
         !self.are_verdicts_closed && game.is_some_and(|game| game.has_missed(player))
     }
 
-    /// The command has stored the points and the bonus pixel already.
-    pub fn handle_accept(&mut self, player: PlayerId, cx: &mut Context) {
-        let game = self.game.as_mut().or(self.last_round.as_mut());
-        if let Some(Overruling { name, answer }) =
-            game.and_then(|it| it.handle_accept(player, cx.now.moment))
+    /// The host has accepted an answer, or taken that back. The command has stored the points already.
+    pub fn handle_overruled(&mut self, player: PlayerId, is_accepted: bool, cx: &mut Context) {
+        let Some(game) = self.game.as_mut().or(self.last_round.as_mut()) else { return };
+        if !is_accepted {
+            game.handle_unaccept(player);
+        } else if let Some(Overruling { name, answer }) = game.handle_accept(player, cx.now.moment)
         {
             cx.broadcast(&ServerMessage::Overruled { name: name.to_string(), answer });
-            self.has_ranking_changed = self.game.is_some();
-            self.next_ranking_update = cx.now.moment;
         }
+        self.has_ranking_changed = self.game.is_some();
+        self.next_ranking_update = cx.now.moment;
     }
 
     pub fn handle_renamed(&mut self, player: PlayerId, cx: &Context) {

@@ -1,7 +1,8 @@
 //! Questions that only the store can answer: the standings, the side panel's lists, and the heat map.
 //! However many ask for the last two, the store is asked once in a while.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use tracing::warn;
@@ -10,7 +11,7 @@ use super::context::Context;
 use super::players::OnlinePlayers;
 use crate::error::{ErrorKind, Result};
 use crate::model::{Invitation, Moment, Reason, Refusal, StandingsPage, limits};
-use crate::server::front::ConnectionId;
+use crate::server::front::{ConnectionId, Peer};
 use crate::server::jobs::{Report, StoreJob, Topic};
 use crate::server::log::LogLine;
 use crate::wire::ServerMessage;
@@ -18,7 +19,8 @@ use crate::wire::ServerMessage;
 const FRESH_FOR: Duration = Duration::from_millis(400);
 /// The heat map is large, so asking for it counts as this many messages.
 const HEAT_COST: u32 = 25;
-const STANDINGS_COST: u32 = 5;
+/// For one page, and all that follow it in order.
+const STANDINGS_COST: u32 = 6;
 
 #[derive(Default)]
 struct CachedReport {
@@ -33,12 +35,19 @@ pub struct Reports {
     cached: [CachedReport; 2],
     /// Connections that wait for the store. One question each keeps the store's queue short.
     waiting: BTreeSet<ConnectionId>,
+    /// The page of the standings that each connection has paid for already.
+    next_pages: BTreeMap<ConnectionId, u32>,
     invitation: Option<Invitation>,
 }
 
 impl Reports {
     pub fn new(invitation: Option<Invitation>) -> Self {
-        Self { cached: Default::default(), waiting: BTreeSet::new(), invitation }
+        Self {
+            cached: Default::default(),
+            waiting: BTreeSet::new(),
+            next_pages: BTreeMap::new(),
+            invitation,
+        }
     }
 
     /// Everyone is told, because a host's header shows the ways to join without asking for them.
@@ -60,7 +69,9 @@ impl Reports {
         page: u32,
         cx: &mut Context,
     ) {
-        cx.charge(asker, STANDINGS_COST);
+        if self.next_pages.insert(asker, page.saturating_add(1)) != Some(page) {
+            cx.charge(asker, STANDINGS_COST);
+        }
         self.waiting.insert(asker);
         cx.start(StoreJob::Standings { asker, round, page });
     }
@@ -71,6 +82,9 @@ impl Reports {
         page: Result<StandingsPage>,
         cx: &mut Context,
     ) {
+        if page.as_ref().map_or(true, |page| page.is_last) {
+            self.next_pages.remove(&asker);
+        }
         let reply = match page {
             Ok(page) => ServerMessage::Standings(page.into()),
             Err(error) => {
@@ -81,6 +95,29 @@ impl Reports {
         };
         cx.reply(asker, &reply);
         self.stop_waiting(asker, cx);
+    }
+
+    /// Only a program on this machine is told the path, since no other could open it.
+    pub fn handle_ask_file(&mut self, asker: ConnectionId, cx: &mut Context) {
+        if !cx.front.connections.peer(asker).is_some_and(Peer::is_local) {
+            return cx.reply(asker, &ServerMessage::File(None));
+        }
+        self.waiting.insert(asker);
+        cx.start(StoreJob::Locate(asker));
+    }
+
+    pub fn finish_locating(
+        &mut self,
+        asker: ConnectionId,
+        path: Option<PathBuf>,
+        cx: &mut Context,
+    ) {
+        cx.reply(asker, &ServerMessage::File(path.map(|path| path.to_string_lossy().into_owned())));
+        self.stop_waiting(asker, cx);
+    }
+
+    pub fn handle_disconnect(&mut self, id: ConnectionId) {
+        self.next_pages.remove(&id);
     }
 
     /// After an admin command, nobody is given lists from before it.

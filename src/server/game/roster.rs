@@ -25,7 +25,7 @@ pub fn page(
         online: online.contains(id),
         banned: player.ban.is_some(),
         address: player.seen.address.map(|address| address.to_string()),
-        placed: player.account.placed,
+        placed: cx.rules.placed(id),
         last_seen: if online.contains(id) { now } else { player.seen.at },
         profile: player.profile(),
         admit_code: None,

@@ -36,6 +36,10 @@ impl Scores {
         self.unstored.extend(points);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.unstored.is_empty()
+    }
+
     /// When [`Scores::poll`] next has something.
     pub fn deadline(&self) -> Option<Moment> {
         (!self.unstored.is_empty()).then_some(self.store_at)

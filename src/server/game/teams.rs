@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::context::Context;
 use super::players::OnlinePlayers;
-use crate::model::{Name, PlayerId, Reason, Refusal, Template};
+use crate::model::{Name, PlayerId, Reason, Refusal, Template, Templates};
 use crate::server::front::{ConnectionId, template_frame};
 use crate::wire::ServerMessage;
 
@@ -31,12 +31,11 @@ pub struct Teams {
 }
 
 impl Teams {
-    pub fn new(templates: &BTreeMap<Name, Template>) -> Self {
-        let mut teams = Self { templates: BTreeMap::new() };
-        for (team, template) in templates {
-            teams.set_template(team, Some(template));
-        }
-        teams
+    pub fn new(templates: &Templates) -> Self {
+        let frame = |(team, template): (&Option<Name>, _)| {
+            Some((team.clone()?, template_frame(Some(template))))
+        };
+        Self { templates: templates.iter().filter_map(frame).collect() }
     }
 
     /// [`Teams::send_template`] then gives it to the members.

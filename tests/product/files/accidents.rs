@@ -218,21 +218,83 @@ fn a_new_canvas_names_the_rescued_one_that_had_its_name() {
 }
 
 #[test]
-fn the_picture_outlives_a_long_history_that_is_overwritten() {
+fn a_long_history_that_is_overwritten_loses_nothing() {
     let home = Home::new();
     import(&home, "a", 60_000);
-    paint_and_stop(&home, "other", 1);
+    home.run("backup old --file a").ok();
     let mut session = Session::start(&home, "a");
+    // This takes the WAL through a fresh start.
+    session.paint(400);
+    home.ask_all(&session.server, "admin team add north, admin team shuffle, admin new-round");
+    let results =
+        |source: &str| home.run(&format!("standings --round 1 --teams {source}")).ok().stdout;
+    let (before, stored) =
+        (results(&format!("--server {}", session.server.address)), placements(&home, "a"));
+    shell(&home, "cp old a");
     session.paint(3);
-    home.ask(&session.server, "export before.png").ok();
-    shell(&home, "cp other a");
-    home.ask(&session.server, "put 0 0 blue").fails(1, "disk is full or failing");
-    session.server.expect_log("history is lost; the picture is saved in");
-    let Session { mut server, painter } = session;
-    drop(painter);
-    server.process.signal(Signal::TERM);
-    assert_eq!(server.process.exit_code(), Some(1));
-    assert!(server.log().lines().last().unwrap().contains("a-rescued-1"), "{}", server.log());
-    home.run("export after.png --file a-rescued-1").ok();
-    shell(&home, "cmp before.png after.png; cmp other a");
+    let named = session.stop();
+    assert_eq!(
+        (placements_in_itself(&named), results(&format!("--file {named}"))),
+        (stored + 3, before)
+    );
+    shell(&home, "cmp old a");
+}
+
+#[test]
+fn a_file_that_is_overwritten_under_load_loses_no_confirmed_pixel_and_refuses_none() {
+    let home = Home::new();
+    import(&home, "old", 20_000);
+    shell(&home, "cp old a");
+    let (mut session, mut painted) = (Session::start(&home, "a"), 20_000);
+    for name in ["a", "a-rescued-1", "a-rescued-2", "a-rescued-3"] {
+        session.paint(1);
+        let mut copying = Process(home.program("cp", ["old", name]).spawn().unwrap());
+        painted += 2;
+        while copying.0.try_wait().unwrap().is_none() {
+            session.paint(1);
+            painted += 1;
+        }
+        session.paint(1);
+    }
+    drop(session);
+    assert_eq!(placements(&home, "a-rescued-4"), painted);
+}
+
+#[test]
+fn after_a_rescue_the_same_command_does_not_serve_the_stale_file() {
+    let home = Home::new();
+    paint_and_stop(&home, "a", 1);
+    shell(&home, "cp a old");
+    let mut session = Session::start(&home, "a");
+    session.paint(2);
+    shell(&home, "cp old a");
+    session.paint(1);
+    drop(session);
+    home.run(&format!("{SERVE} a")).fails(2, "termplace serve ");
+    assert!(home.run("history --file a").ok().stderr.contains("a-rescued-1"));
+    shell(&home, "mv a-rescued-1 a");
+    assert_eq!(home.ask(&home.serve("a"), "status --json").json()["placements"], 4);
+    assert!(!home.path("a-rescued").exists());
+}
+
+#[test]
+fn another_program_may_index_the_file_before_anyone_joins_and_the_index_is_rescued_too() {
+    let home = Home::new();
+    let mut server = home.serve("a --size 1000x1000 --cooldown 0");
+    Connection::open(home.path("a"))
+        .unwrap()
+        .execute_batch("CREATE INDEX mine ON placements (x)")
+        .unwrap();
+    let mut session = Session::join(server);
+    session.paint(2);
+    assert!(!session.server.log().contains("now saved"), "{}", session.server.log());
+    shell(&home, ": > a");
+    session.paint(1);
+    let named = session.stop();
+    let check =
+        "SELECT (SELECT * FROM pragma_integrity_check), count(*) FROM placements INDEXED BY mine";
+    let found = Connection::open(&named).unwrap().query_row(check, [], |row| row.try_into());
+    assert_eq!(found, Ok(("ok".to_owned(), 3)));
+    server = home.serve(&named);
+    assert_eq!(home.ask(&server, "status --json").json()["placements"], 3);
 }

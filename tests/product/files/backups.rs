@@ -35,7 +35,7 @@ fn a_backup_takes_a_crashed_canvas_with_its_wal_and_never_overwrites() {
     }
     home.run("backup b-wal").fails(2, "name another file");
     home.run("backup c --file taken").fails(2, "not a termplace canvas");
-    home.run("backup c --server 127.0.0.1:1").fails(2, "not from a server");
+    home.run("backup c --server 127.0.0.1:1").fails(2, "name the file");
     home.run("backup no/c").fails(1, "no/c");
     assert_eq!(fs::read_to_string(home.path("taken")).unwrap(), "mine\n");
     assert!(!names(&home.path("")).iter().any(|name| name.starts_with('.') || name == "c"));
@@ -44,7 +44,7 @@ fn a_backup_takes_a_crashed_canvas_with_its_wal_and_never_overwrites() {
 #[test]
 fn an_interrupted_backup_leaves_nothing() {
     let home = Home::new();
-    copy_first_format(&home, "a");
+    home.copy_fixture("format-1.termplace", "a");
     let many = "WITH RECURSIVE ids(id) AS (SELECT 4 UNION ALL SELECT id + 1 FROM ids LIMIT 2000000)
         INSERT INTO placements SELECT id, 0, 1, 0, 0, 5, 0, NULL FROM ids";
     Connection::open(home.path("a")).unwrap().execute(many, []).unwrap();

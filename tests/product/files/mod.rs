@@ -113,8 +113,3 @@ fn import(home: &Home, file: &str, placements: usize) {
     fs::write(home.path("long.csv"), csv).unwrap();
     home.run(&format!("import long.csv --file {file} --size 1000x1000 --palette place2017")).ok();
 }
-
-fn copy_first_format(home: &Home, file: &str) {
-    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.termplace");
-    fs::write(home.path(file), fs::read(fixture).unwrap()).unwrap();
-}

@@ -130,7 +130,7 @@ fn a_wal_without_stamps_is_applied_to_its_own_file_and_not_to_a_backup() {
     for later in [2, 400] {
         let home = Home::new();
         shell(&home, "mkdir d");
-        copy_first_format(&home, "d/a");
+        home.copy_fixture("format-1.termplace", "d/a");
         let writer = paint_unstamped(&home, "d/a", 2);
         assert_eq!(home.run("backup ours --file d/a --json").json()["placements"], 5);
         sqlite_backup(&home, "d/a", "paged");
@@ -149,7 +149,7 @@ fn a_wal_without_stamps_is_applied_to_its_own_file_and_not_to_a_backup() {
 #[test]
 fn a_wal_that_may_or_may_not_belong_is_left_for_the_host_to_settle() {
     let home = Home::new();
-    copy_first_format(&home, "a");
+    home.copy_fixture("format-1.termplace", "a");
     sqlite_backup(&home, "a", "paged");
     paint_unstamped(&home, "a", 2);
     shell(&home, "touch -t 202001010000 a-wal; cp paged a");

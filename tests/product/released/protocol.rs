@@ -17,7 +17,12 @@ const RELEASED_KINDS: u8 = 25;
 const UNORDERED_KINDS: [u8; 2] = [raw::ONLINE, raw::PING];
 
 fn recording() -> Recording {
-    Recording::parse(&super::fixture("protocol-1.txt"))
+    Recording::parse(
+        &super::fixture("protocol-1.txt")
+            // That release also listed a pixel that had been undone.
+            .replace(r#""ben" 04 04 04 0c"#, r#""ben" 03 04 04 0c"#)
+            .replace(r#" 02 02 06 "ana" time=fd0b"#, ""),
+    )
 }
 
 struct Connection {

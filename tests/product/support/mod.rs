@@ -105,6 +105,14 @@ impl Home {
         Server::start(self.command(&format!("serve --json --bind 127.0.0.1 {port} {flags}")))
     }
 
+    /// Runs commands that have commas and spaces between them, each of which has to succeed.
+    #[track_caller]
+    pub fn ask_all(&self, server: &Server, lines: &str) {
+        for line in lines.split(", ") {
+            self.ask(server, line).ok();
+        }
+    }
+
     /// Runs a command against a server.
     pub fn ask(&self, server: &Server, line: &str) -> Ran {
         self.run(&format!("{line} --server {}", server.address))
@@ -138,6 +146,16 @@ impl Ran {
     #[track_caller]
     pub fn json(self) -> Value {
         serde_json::from_str(&self.ok().stdout).unwrap()
+    }
+
+    /// Each JSON line's values for some keys.
+    #[track_caller]
+    pub fn columns(self, keys: &[&str]) -> Value {
+        let row = |line: &str| {
+            let object: Value = serde_json::from_str(line).unwrap();
+            Value::from_iter(keys.iter().map(|&key| object[key].clone()))
+        };
+        self.ok().stdout.lines().map(row).collect()
     }
 
     /// A failure is one line on stderr, and nothing on stdout.
@@ -234,4 +252,14 @@ pub fn read_image(path: &Path) -> image::RgbImage {
 
 pub fn fixture_path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+pub fn read_frames(path: &Path) -> Vec<image::RgbImage> {
+    use image::AnimationDecoder;
+    let decoder =
+        image::codecs::gif::GifDecoder::new(BufReader::new(std::fs::File::open(path).unwrap()));
+    let frames = decoder.unwrap().into_frames();
+    frames
+        .map(|frame| image::DynamicImage::from(frame.unwrap().into_buffer()).into_rgb8())
+        .collect()
 }

@@ -28,7 +28,7 @@ const HINTS: &[KeyHint] = &[
     ("Space", "pause"),
 ];
 const MODERATOR_HINTS: &[KeyHint] =
-    &[("Tab", "people"), ("drag", "select"), ("p", "protect"), ("b", "ban")];
+    &[("Tab", "people"), ("drag", "select"), ("p", "protect"), ("b", "ban"), ("t", "undo")];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Selection {
@@ -110,7 +110,7 @@ impl Layer for HostToolsLayer {
     fn handle_event(&mut self, event: &SessionEvent, cx: &mut Context) {
         if let SessionEvent::AdminAnswered(outcome) = event {
             cx.toast(match outcome {
-                Ok(result) => Toast::Good(text::capitalized(&result.report)),
+                Ok(result) => Toast::Good(text::capitalized(&result.to_string())),
                 Err(why) => Toast::Bad(format!("Not done: {why}")),
             });
         }
@@ -162,16 +162,14 @@ impl Layer for HostToolsLayer {
 fn use_tool(key: Key, area: Area, cx: &mut Context) -> Handled {
     let is_open = cx.view.board.conditions.check_open(cx.view.now).is_ok();
     match key {
-        Key::Char('f' | 't' | 'r' | 'u' | ' ') if !cx.view.session.is_host() => {
+        Key::Char('f' | 'r' | 'u' | ' ') if !cx.view.session.is_host() => {
             cx.hint("Only the host can do that")
         }
         Key::Char('f') => confirm_fill(area, cx),
         Key::Char('b') => confirm_ban(cx),
         Key::Char('t') => cx.state.open_dialog(Dialog::Confirm {
-            question:
-                "Take back the latest fill, restore, rollback, new round or moderator's command?"
-                    .to_owned(),
-            command: AdminCommand::Undo,
+            question: "Take back your latest command?".to_owned(),
+            command: AdminCommand::Undo(None),
         }),
         Key::Char('r') => cx.state.open_dialog(Dialog::Restore { area, typed: String::new() }),
         Key::Char('p') => cx.state.admin_commands.push(AdminCommand::Protect(area)),

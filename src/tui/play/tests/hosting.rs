@@ -184,7 +184,7 @@ fn the_host_takes_a_fill_back_with_a_key() {
     ana.type_text("xfy");
     ana.expect("Filled 1 pixel");
     ana.type_text("t");
-    ana.expect("Take back the latest fill");
+    ana.expect("Take back your latest command");
     ana.type_text("y");
     ana.expect("Took back");
     assert_eq!(

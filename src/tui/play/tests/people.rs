@@ -103,7 +103,8 @@ fn a_moderator_has_some_of_the_tools_until_the_host_takes_them_away() {
     ana.expect("Only the host can do that");
     ana.type_text("p");
     ana.expect("Protected 1 pixel");
-    ana.room.admin(AdminCommand::Undo).unwrap();
+    ana.type_text("ty");
+    ana.expect("Took back command 2");
     assert_eq!(ana.room.session(ana.client).board().unwrap().conditions.protected, []);
     set_role(&mut ana, false);
     ana.expect_no("moderator tools");

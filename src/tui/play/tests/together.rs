@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::client::Wanted;
+use crate::model::Name;
 use crate::tui::projector::Projector;
 
 pub fn announce_intent(ana: &mut Harness, client: usize, x: u16, y: u16) {
@@ -78,13 +79,38 @@ fn the_panel_lists_players_latest_pixels_and_leaders() {
     ana.keys(&[Key::Tab]);
     ana.room.pass_ms(1000);
     let text = ana.text().split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    for wanted in ["ana, ben", "1 ana 32,20 now", "4 ben 0,0 now", "ben 2 3", "ana 1 1"] {
+    for wanted in ["ana, ben", "1 ana 32,20 now", "3 ben 0,0 now", "ben 2 3", "ana 1 1"] {
         assert!(text.contains(wanted), "{wanted} in {text}");
     }
-    ana.type_text("3");
+    ana.type_text("2");
     assert_eq!((ana.cursor(), ana.cell_of(0, 0)), ((1, 0), (1, 2)));
     ana.click((60, 5));
     assert_eq!(ana.cursor(), (32, 20));
+}
+
+#[test]
+fn latest_has_only_what_stands_in_this_round() {
+    let mut room = crate::testing::Room::new(&setup("64x40", 0));
+    let [ana, ben] = ["ana", "ben"].map(|name| room.player(name));
+    let latest = |room: &mut crate::testing::Room| {
+        let recent = room.store.reader().recent(room.now().wall).unwrap();
+        Vec::from_iter(recent.iter().map(|it| format!("{} {}", it.name, it.pixel.position)))
+    };
+    for (player, x) in [(ana, 0), (ana, 1), (ben, 0), (ben, 2), (ana, 3)] {
+        room.place(player, Pixel::new(x, 0, 5 + player as u8));
+    }
+    room.session_mut(ana).request(crate::model::Request::Undo);
+    room.settle();
+    assert_eq!(latest(&mut room), ["ben 2,0", "ben 0,0", "ana 1,0"]);
+    room.admin(AdminCommand::Rollback { name: Name::lossy("ben"), since: None, area: None })
+        .unwrap();
+    assert_eq!(latest(&mut room), ["ana 1,0", "ana 0,0"]);
+    let to = room.now().wall + std::time::Duration::from_millis(1);
+    room.pass_ms(10);
+    room.admin(AdminCommand::NewRound).unwrap();
+    let restored =
+        room.admin(AdminCommand::Restore { area: "0,0,9x9".parse().unwrap(), to }).unwrap();
+    assert_eq!((restored.pixels, latest(&mut room)), (2, Vec::new()));
 }
 
 #[test]

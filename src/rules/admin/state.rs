@@ -1,0 +1,179 @@
+//! All that admin commands change: what each change does to it, and what takes the change back.
+
+use std::collections::BTreeMap;
+
+use super::change::{Change, Finish, Split, Team};
+use crate::model::{Board, Ending, Name, Now, Position, Template, Templates};
+use crate::rules::admission::Admission;
+use crate::rules::players::{Ban, Membership, Players};
+
+pub struct State {
+    pub board: Board,
+    pub players: Players,
+    pub admission: Admission,
+    pub templates: Templates,
+    /// While the round is finished, the number of the command that stored its result.
+    pub result: Option<u32>,
+    /// No pixel has ever been painted to the right of this or below it.
+    pub farthest_painted: Position,
+}
+
+impl State {
+    /// The changes that would take `change` back, if command `number` made it now. `None` if nothing can.
+    pub fn inverse(&self, change: &Change, number: u32, now: Now) -> Option<Vec<Change>> {
+        let Self { board, players, .. } = self;
+        let inverse = match change {
+            Change::Ban(id, _) => Change::Ban(*id, players.get(*id).ban.clone()),
+            Change::Rename(id, _) => Change::Rename(*id, players.get(*id).name.clone()),
+            Change::Moderator(id, _) => Change::Moderator(*id, players.get(*id).is_moderator),
+            // Nobody stops being a player, so the way to put one out again is a ban.
+            Change::Admit(id, _) => {
+                Change::Ban(*id, Some(Ban { addresses: Vec::new(), since: number }))
+            }
+            &Change::Merge { from, into } => {
+                let account = &players.get(into).account;
+                let turns = account.turns.at(now.moment, board.settings.pace);
+                Change::Split(Split {
+                    from,
+                    into,
+                    followers: players.followers(from).collect(),
+                    banked: turns.banked,
+                    next_turn: now.to_wall(turns.next_at),
+                    placed: account.placed,
+                })
+            }
+            Change::Assign(_, ids) => {
+                let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+                for &id in ids {
+                    groups.entry(players.get(id).membership.clone()).or_default().push(id);
+                }
+                return Some(
+                    groups.into_iter().map(|(old, ids)| Change::Assign(old, ids)).collect(),
+                );
+            }
+            Change::AddTeam(team) => Change::RemoveTeam(team.name.clone()),
+            Change::RemoveTeam(name) => Change::AddTeam(self.team(name)),
+            Change::Template(team, _) => {
+                Change::Template(team.clone(), self.templates.get(team).cloned())
+            }
+            Change::Protect(area, _) => Change::Protect(*area, board.conditions.protected.clone()),
+            Change::Size(_) => Change::Size(board.size),
+            Change::Title(_) => Change::Title(board.settings.title.clone()),
+            Change::Banner(_) => Change::Banner(board.conditions.banner.clone()),
+            Change::Paused(_) => Change::Paused(board.conditions.paused),
+            Change::DoorsClosed(_) => Change::DoorsClosed(board.conditions.doors_closed),
+            Change::Cooldown(_) => Change::Cooldown(board.settings.pace.cooldown),
+            Change::PlayersPerAddress(_) => {
+                Change::PlayersPerAddress(self.admission.players_per_address())
+            }
+            Change::Finish(_) => Change::Finish(self.finish(now)),
+            Change::StartRound => {
+                Change::ResumeRound { finish: self.finish(now), counts: players.round_counts() }
+            }
+            Change::Points(id, points) => Change::Points(*id, -points),
+            Change::StartQuiz(_) => Change::StopQuiz,
+            // A kick is over at once, and the other two follow again from what takes their cause back.
+            Change::Kick(_) | Change::Turns(..) | Change::Receipts(..) => return Some(Vec::new()),
+            // A quiz is not stored, and only an undo makes the other two.
+            Change::StopQuiz | Change::Split(_) | Change::ResumeRound { .. } => return None,
+        };
+        Some(vec![inverse])
+    }
+
+    pub fn apply(&mut self, change: &Change, now: Now) {
+        let Self { board, players, .. } = self;
+        match change.clone() {
+            Change::Ban(id, ban) => players.set_ban(id, ban),
+            Change::Rename(id, name) => players.rename(id, name),
+            Change::Moderator(id, is_moderator) => players.set_moderator(id, is_moderator),
+            Change::Admit(_, player) => {
+                self.admission.remove_waiting(player.token);
+                players.push(*player);
+            }
+            Change::Merge { from, into } => players.merge(from, into),
+            Change::Split(split) => players.split(split.from, &split.followers),
+            Change::Assign(membership, ids) => {
+                for id in ids {
+                    players.replace_membership(id, membership.clone());
+                }
+            }
+            Change::AddTeam(Team { name, index, members, template }) => {
+                board.teams.insert(index, name.clone());
+                for (id, picked_at) in members {
+                    players
+                        .replace_membership(id, Some(Membership { team: name.clone(), picked_at }));
+                }
+                self.set_template(Some(name), template);
+            }
+            Change::RemoveTeam(name) => {
+                board.teams.retain(|other| *other != name);
+                players.disband(&name);
+                self.set_template(Some(name), None);
+            }
+            Change::Template(team, template) => self.set_template(team, template),
+            Change::Protect(_, all) => board.conditions.protected = all,
+            Change::Size(size) => board.size = size,
+            Change::Title(title) => board.settings.title = title,
+            Change::Banner(banner) => board.conditions.banner = banner,
+            Change::Paused(paused) => board.conditions.paused = paused,
+            Change::DoorsClosed(closed) => board.conditions.doors_closed = closed,
+            Change::Cooldown(cooldown) => board.settings.pace.cooldown = cooldown,
+            Change::PlayersPerAddress(most) => self.admission.set_players_per_address(most),
+            Change::Finish(finish) => self.set_finish(finish, now),
+            Change::StartRound => {
+                board.round += 1;
+                players.start_round();
+                self.set_finish(Finish::None, now);
+            }
+            Change::ResumeRound { finish, counts } => {
+                board.round = board.round.saturating_sub(1).max(1);
+                players.resume_round(&counts);
+                self.set_finish(finish, now);
+            }
+            Change::Points(id, points) => players.add_points(id, points),
+            Change::Turns(id, turns) => players.set_turns(id, turns),
+            Change::Receipts(id, receipts) => players.set_receipts(id, receipts),
+            Change::Kick(_) | Change::StartQuiz(_) | Change::StopQuiz => {}
+        }
+    }
+
+    pub fn finish(&self, now: Now) -> Finish {
+        match (self.result, self.board.conditions.ending) {
+            (Some(result), _) => Finish::Over { result, placed: self.players.placed() },
+            (None, Ending::At(end)) => Finish::At(now.to_exact_wall(end)),
+            (None, _) => Finish::None,
+        }
+    }
+
+    pub fn note_painted(&mut self, position: Position) {
+        self.farthest_painted = self.farthest_painted.farthest(position);
+    }
+
+    /// A team as it is now.
+    pub(super) fn team(&self, name: &Name) -> Team {
+        let members = self.players.all().filter_map(|(id, player)| {
+            Some((id, player.membership.as_ref().filter(|it| it.team == *name)?.picked_at))
+        });
+        Team {
+            name: name.clone(),
+            index: self.board.teams.iter().position(|team| team == name).unwrap_or_default(),
+            members: members.collect(),
+            template: self.templates.get(&Some(name.clone())).cloned(),
+        }
+    }
+
+    fn set_finish(&mut self, finish: Finish, now: Now) {
+        (self.board.conditions.ending, self.result) = match finish {
+            Finish::None => (Ending::None, None),
+            Finish::At(end) => (Ending::At(now.to_moment(end)), None),
+            Finish::Over { result, .. } => (Ending::Over, Some(result)),
+        };
+    }
+
+    fn set_template(&mut self, team: Option<Name>, template: Option<Template>) {
+        match template {
+            Some(template) => self.templates.insert(team, template),
+            None => self.templates.remove(&team),
+        };
+    }
+}

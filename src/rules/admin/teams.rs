@@ -1,0 +1,63 @@
+//! Deciding the admin commands that are about teams.
+
+use super::{Change, Decided, State, Team, decide};
+use crate::model::text::count;
+use crate::model::{Board, Name, PlayerId, limits};
+use crate::rules::players::{Membership, Player};
+
+pub fn add(board: &Board, name: Name) -> Decided {
+    if let Ok(known) = board.find_team(&name) {
+        return decide([], format!("there was a team {known} already"));
+    }
+    check_room(board)?;
+    let summary = format!("added the team {name}");
+    let team = Team { name, index: board.teams.len(), members: Vec::new(), template: None };
+    decide([Change::AddTeam(team)], summary)
+}
+
+pub fn check_room(board: &Board) -> Result<(), String> {
+    match board.teams.len() {
+        ..limits::TEAMS => Ok(()),
+        _ => Err(format!("a canvas has at most {} teams", limits::TEAMS)),
+    }
+}
+
+pub fn remove(state: &State, team: &Name) -> Decided {
+    let team = state.board.find_team(team)?;
+    let summary =
+        format!("removed the team {team}, which had {}", count(members(state, team), "member"));
+    decide([Change::RemoveTeam(team.clone())], summary)
+}
+
+pub fn members(state: &State, team: &Name) -> u64 {
+    state.players.iter().filter(|(_, player)| player.team() == Some(team)).count() as u64
+}
+
+pub fn assign(state: &State, name: &Name, team: &Name) -> Decided {
+    let ((id, Player { name, .. }), team) =
+        (state.players.find(name)?, state.board.find_team(team)?);
+    let change = Change::Assign(Some(Membership::assigned(team)), vec![id]);
+    decide([change], format!("put {name} in the team {team}"))
+}
+
+/// Those who are online are dealt first, so that the teams are even both in the room and in all.
+pub fn shuffle(state: &State, is_online: impl Fn(PlayerId) -> bool, seed: u64) -> Decided {
+    let teams = &state.board.teams;
+    if teams.is_empty() {
+        return Err("there are no teams; `termplace admin team add TEAM` makes one".to_owned());
+    }
+    let mut ids =
+        Vec::from_iter(state.players.iter().filter(|(_, it)| it.ban.is_none()).map(|(id, _)| id));
+    fastrand::Rng::with_seed(seed).shuffle(&mut ids);
+    ids.sort_by_key(|&id| !is_online(id));
+    let deal = |(first, team)| {
+        let dealt = ids.iter().copied().skip(first).step_by(teams.len());
+        Change::Assign(Some(Membership::assigned(team)), dealt.collect())
+    };
+    let summary = format!(
+        "dealt {} into {}",
+        count(ids.len() as u64, "player"),
+        count(teams.len() as u64, "team")
+    );
+    decide(teams.iter().enumerate().take(ids.len()).map(deal), summary)
+}

@@ -1,0 +1,82 @@
+-- docs/storage.md explains each column. format_3.rs goes on from here.
+
+ALTER TABLE placements ADD COLUMN checksum INTEGER;
+UPDATE placements SET checksum = placement_checksum(id, at_ms, author, x, y, color, below, restores);
+
+CREATE TABLE checksums (
+    name TEXT PRIMARY KEY,
+    sum  INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+ALTER TABLE flags  ADD COLUMN after_command INTEGER;
+ALTER TABLE merges ADD COLUMN undone_ms     INTEGER;
+ALTER TABLE rounds ADD COLUMN result        INTEGER;
+
+-- A canvas that has finished gets its result when it is next served.
+ALTER TABLE conditions ADD COLUMN result INTEGER;
+UPDATE conditions SET result = (SELECT max(id) FROM orders) WHERE finished;
+ALTER TABLE conditions DROP COLUMN finished;
+
+ALTER TABLE players ADD COLUMN ban_since     INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN placed_before INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN quiz_before   INTEGER NOT NULL DEFAULT 0;
+
+-- Format 2 has added these counts to those of the player that each is merged into.
+UPDATE players SET placed = 0, quiz_score = 0 WHERE merged_into IS NOT NULL;
+UPDATE players SET (placed_before, quiz_before) = (
+    SELECT coalesce(sum(placed), 0), coalesce(sum(quiz_score), 0) FROM round_players WHERE player = id
+);
+
+-- Format 2's checkpoint credits players with pixels that a restore has brought back from an earlier round.
+UPDATE canvas SET checkpoint = 0 WHERE EXISTS (
+    SELECT 1 FROM orders, (SELECT max(ended_ms) ended_ms FROM rounds)
+    WHERE restored IS NOT NULL AND at_ms > ended_ms AND when_ms < ended_ms AND undo = 'repaint'
+);
+
+CREATE TABLE results (
+    id       INTEGER PRIMARY KEY,
+    at_ms    INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    roster   BLOB    NOT NULL
+) STRICT;
+
+CREATE TABLE result_players (
+    result     INTEGER NOT NULL,
+    player     INTEGER NOT NULL,
+    standing   INTEGER NOT NULL,
+    placed     INTEGER NOT NULL,
+    quiz_score INTEGER NOT NULL,
+    PRIMARY KEY (result, player)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE result_teams (
+    result           INTEGER NOT NULL,
+    number           INTEGER NOT NULL,
+    name             TEXT    NOT NULL,
+    template_percent INTEGER,
+    template         TEXT,
+    PRIMARY KEY (result, number)
+) STRICT, WITHOUT ROWID;
+
+UPDATE rounds SET result = orders.id FROM orders WHERE at_ms = ended_ms;
+
+INSERT INTO result_players
+SELECT result, player, standing, placed, quiz_score FROM round_players JOIN rounds ON number = round
+WHERE standing != 0 OR placed != 0 OR quiz_score != 0;
+
+INSERT INTO result_teams
+SELECT result, row_number() OVER (PARTITION BY round ORDER BY id) - 1, name, template_percent, NULL
+FROM round_teams JOIN rounds ON number = round;
+
+ALTER TABLE orders RENAME TO old_orders;
+
+CREATE TABLE orders (
+    id        INTEGER PRIMARY KEY,
+    at_ms     INTEGER NOT NULL,
+    report    TEXT    NOT NULL,
+    position  INTEGER NOT NULL,
+    moderator INTEGER,
+    repaint   TEXT,
+    effect    TEXT    NOT NULL,
+    undone_by INTEGER
+) STRICT;

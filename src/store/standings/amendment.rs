@@ -1,0 +1,107 @@
+//! What the host's later rollbacks make of a result. The stored one is never changed, so taking such a
+//! rollback back leaves it exactly as it was.
+
+use std::collections::HashMap;
+
+use rusqlite::Connection;
+
+use crate::model::{Canvas, ColorIndex, PlayerId, limits};
+use crate::rules::{CommandHistory, Recount, Repaint, Revisions};
+use crate::store::error::{FileError, Result};
+use crate::store::tables::results::{self, Cutoff, Sheet};
+use crate::store::tables::{board, commands, rows};
+
+/// Reads the rows of a round that has a result, from its last backwards.
+pub struct RoundScan {
+    recount: Recount,
+    /// The last row that has not been read.
+    next_id: u64,
+    blank: ColorIndex,
+}
+
+impl RoundScan {
+    pub fn new(db: &Connection, cutoff: Cutoff, history: &CommandHistory) -> Result<Self> {
+        let recount =
+            Recount::new(Revisions::of_result(history, cutoff.at), board::size_at(db, cutoff.at)?);
+        Ok(Self { recount, next_id: cutoff.position, blank: board::read(db)?.palette.blank() })
+    }
+
+    /// Reads some rows, and returns whether they were the last.
+    pub fn advance(&mut self, db: &Connection) -> Result<bool> {
+        let after =
+            self.next_id.saturating_sub(limits::REPAINT_STEP_ROWS as u64).max(self.recount.floor());
+        for placement in rows::range(db, after, self.next_id)?.into_iter().rev() {
+            self.recount.add(&placement.to_row());
+        }
+        self.next_id = after;
+        Ok(after == self.recount.floor())
+    }
+
+    /// As [`Recount::finish`].
+    pub fn finish(self) -> (Canvas, HashMap<PlayerId, u32>) {
+        self.recount.finish(self.blank)
+    }
+}
+
+pub struct Amendment {
+    id: u32,
+    sheet: Sheet,
+    /// Whom each player without a line of their own was merged into.
+    merged: HashMap<PlayerId, PlayerId>,
+    /// `None` if no rollback concerns the result.
+    scan: Option<RoundScan>,
+}
+
+impl Amendment {
+    pub fn start(db: &Connection, id: u32) -> Result<Self> {
+        let cutoff =
+            results::cutoff(db, id)?.ok_or_else(|| FileError::damaged("a result is missing"))?;
+        let (sheet, history) = (results::read(db, id)?, commands::read_history(db)?);
+        // Format 2 has carried later merges into its results too. The earliest merge of a player wins.
+        let merges = history.merges.iter().rev().filter(|merge| {
+            merge.undone_at.is_none_or(|at| at > cutoff.at)
+                && matches!(sheet.lines.get(merge.from.index()), Some(None) | None)
+        });
+        let merged = merges.map(|merge| (merge.from, merge.into)).collect();
+        let mut amendment = Self { id, sheet, merged, scan: None };
+
+        let revisions = Revisions::of_result(&history, cutoff.at);
+        let may_have_pixels = |author| {
+            let line =
+                amendment.sheet.lines.get(amendment.credited(author).index()).copied().flatten();
+            revisions.floor < revisions.round_start
+                || line.is_some_and(|line| line.score.placed > 0)
+        };
+        let is_amended =
+            history.repaints.iter().filter(|past| past.amends(cutoff.at)).any(|past| {
+                matches!(past.repaint, Repaint::Rollback { player, .. }
+                if history.authors_of(player, past.given.at).into_iter().any(may_have_pixels))
+            });
+        amendment.scan = is_amended.then(|| RoundScan::new(db, cutoff, &history)).transpose()?;
+        Ok(amendment)
+    }
+
+    /// Does a step of the work, and returns whether it was the last.
+    pub fn advance(&mut self, db: &Connection) -> Result<bool> {
+        self.scan.as_mut().map_or(Ok(true), |scan| scan.advance(db))
+    }
+
+    /// The result's id, and its figures.
+    pub fn finish(mut self) -> (u32, Sheet) {
+        if let Some((picture, standing)) = self.scan.take().map(RoundScan::finish) {
+            let standing = Vec::from_iter(
+                standing.into_iter().map(|(author, count)| (self.credited(author), count)),
+            );
+            self.sheet.set_pixels(standing.into_iter(), |position| {
+                picture.get(position).unwrap_or(ColorIndex(0))
+            });
+        }
+        (self.id, self.sheet)
+    }
+
+    /// The player whose line has an author's pixels.
+    fn credited(&self, author: PlayerId) -> PlayerId {
+        let chain = std::iter::successors(Some(author), |id| self.merged.get(id).copied());
+        chain.take(self.merged.len() + 1).last().unwrap_or(author)
+    }
+}

@@ -1,0 +1,76 @@
+//! One round's figures, with today's names and without those who are banned from it.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::present::Person;
+use crate::model::{Leader, Name, PlayerStanding, Score, TeamStanding, limits};
+use crate::store::tables::results::{Line, Sheet, TeamLine};
+
+pub struct View<'a> {
+    pub(super) sheet: &'a Sheet,
+    pub(super) people: &'a [Person],
+    /// The id of the result, if it is one.
+    pub(super) result: Option<u32>,
+}
+
+impl View<'_> {
+    pub const EVERYONE: Range<usize> = 0..limits::PLAYERS;
+
+    /// How many players there were, listed or not.
+    pub fn len(&self) -> usize {
+        self.sheet.lines.len()
+    }
+
+    /// `indices` count players from 0, in the order of their ids.
+    pub fn players(&self, indices: Range<usize>) -> Vec<PlayerStanding> {
+        let standing = |(name, line): (&Name, Line)| {
+            let team = line.team.and_then(|index| self.sheet.teams.get(usize::from(index)));
+            PlayerStanding {
+                name: name.clone(),
+                team: team.map(|it| it.name.clone()),
+                score: line.score,
+            }
+        };
+        self.listed(indices).map(standing).collect()
+    }
+
+    pub fn teams(&self) -> Vec<TeamStanding> {
+        let empty = |TeamLine { name, template_percent, .. }: &TeamLine| TeamStanding {
+            name: name.clone(),
+            members: 0,
+            score: Score::default(),
+            template_percent: *template_percent,
+        };
+        let mut teams = Vec::from_iter(self.sheet.teams.iter().map(empty));
+        for (_, line) in self.listed(Self::EVERYONE) {
+            if let Some(team) = line.team.and_then(|index| teams.get_mut(usize::from(index))) {
+                team.members += 1;
+                team.score += line.score;
+            }
+        }
+        teams
+    }
+
+    pub fn leaders(&self) -> Vec<Leader> {
+        let mut all =
+            Vec::from_iter(self.listed(Self::EVERYONE).filter(|(_, line)| line.score.standing > 0));
+        all.sort_by_key(|(_, line)| Reverse(line.score.standing));
+        let leader = |(name, Line { score, .. }): (&Name, _)| Leader {
+            name: name.clone(),
+            placed: score.placed,
+            standing: score.standing,
+        };
+        all.into_iter().take(limits::LISTED_LEADERS).map(leader).collect()
+    }
+
+    fn listed(&self, indices: Range<usize>) -> impl Iterator<Item = (&Name, Line)> {
+        let all = self.people.iter().zip(&self.sheet.lines).take(indices.end).skip(indices.start);
+        all.filter_map(|(person, line)| {
+            let banned_since = self.people[person.plays_as.index()].banned_since;
+            let is_listed =
+                banned_since.is_none_or(|since| self.result.is_some_and(|id| id < since));
+            line.filter(|_| is_listed).map(|line| (&person.name, line))
+        })
+    }
+}

@@ -1,0 +1,45 @@
+//! Reading all that a server needs to carry on.
+
+use rusqlite::Connection;
+
+use super::error::Result;
+use super::log::PlacementLog;
+use super::standings::Scoreboard;
+use super::tables::results::{self, Cutoff};
+use super::tables::{board, commands, conditions, players, rounds, rows, teams, templates};
+use crate::model::{Board, Now};
+use crate::rules::StoredState;
+
+/// A history of up to this many placements is checked whole. In a longer one, a row is checked when it is read.
+const FULL_CHECK_ROWS: u64 = 1_000_000;
+
+/// Call it inside a transaction.
+pub fn read(db: &Connection, mut board: Board, now: Now) -> Result<(PlacementLog, StoredState)> {
+    let (log, canvas) = PlacementLog::load(db, &board)?;
+    if log.last_id() <= FULL_CHECK_ROWS {
+        rows::for_each(db, 0, PlacementLog::checkpoint(db)?, |_| Ok(()))?;
+    }
+    let players = players::load(db, board.settings.pace, now)?;
+    board.conditions = conditions::read(db, &board, now)?;
+    (board.teams, board.round) = (teams::read(db)?, rounds::current(db)?);
+    let result = conditions::result(db)?;
+    if let Some(id) = result
+        && results::cutoff(db, id)?.is_none()
+    {
+        // Format 2 has no result for a round that has finished and not ended.
+        let cutoff = Cutoff { at: log.last_time(), position: log.last_id() };
+        results::write(db, id, cutoff, Scoreboard::default().present(db, Some(&log))?)?;
+    }
+    let state = StoredState {
+        templates: templates::read(db, &board)?,
+        commands: commands::read_log(db, players.len())?,
+        players_per_address: board::players_per_address(db)?,
+        position: log.last_id(),
+        farthest_painted: log.farthest_loaded(),
+        board,
+        canvas,
+        players,
+        result,
+    };
+    Ok((log, state))
+}
