@@ -139,13 +139,13 @@ test("a queued pixel goes out when the lock ends, and again if the server's lock
   tab.session.placer.place(red(1));
   assert.equal(tab.toast, "Queued red at 1,0, in place of 0,0");
   tab.wait(4999);
-  assert.deepEqual(tab.take("Place"), []);
+  assert.deepEqual(tab.take("PlaceIn"), []);
   tab.wait(1);
   const outcome = { Refused: { code: Reason.Locked, message: "locked" } };
   tab.hear({ Turns: { ...LOCKED, next_in_ms: 30 } }, { Answer: { number: 1, outcome } });
   tab.wait(30);
   assert.deepEqual(
-    tab.take("Place").map(({ number, pixel }) => [number, pixel]),
+    tab.take("PlaceIn").map(({ number, pixel }) => [number, pixel]),
     [
       [1, red(1)],
       [2, red(1)],
@@ -161,6 +161,7 @@ test("a queued pixel waits through what passes, and is dropped for what does not
     [conditions({ finish_in_ms: 10 }), "the event has finished"],
     [conditions({ protected: [area(0, 0, 1, 1)] }), "0,0 is protected by the host"],
     [(tab) => tab.paint(red(0)), "0,0 is red already"],
+    [(tab) => tab.hear({ Round: 2 }), "the round has changed"],
     [(tab) => tab.hear({ JoinRefused: { code: 16, message: "banned" } }), "banned"],
   ];
   for (const [happen, why] of cases) {
@@ -169,7 +170,7 @@ test("a queued pixel waits through what passes, and is dropped for what does not
     await happen(tab);
     tab.wait(60_000);
     assert.deepEqual(
-      [tab.take("Place"), tab.session.placer.queued, tab.toast],
+      [tab.take("PlaceIn"), tab.session.placer.queued, tab.toast],
       why ? [[], null, `Your queued pixel was dropped: ${why}`] : [[], red(0), ""],
     );
   }
@@ -178,7 +179,7 @@ test("a queued pixel waits through what passes, and is dropped for what does not
 test("an unanswered pixel is sent again under its number, and to no other canvas", async () => {
   const tab = await Tab.playing();
   tab.session.placer.place(red(0));
-  const [join, request] = [tab.take("Join"), tab.take("Place")];
+  const [join, request] = [tab.take("Join"), tab.take("PlaceIn")];
   for (const [canvas, expected] of [
     [1, [join, request]],
     [2, [[], []]],
@@ -186,7 +187,7 @@ test("an unanswered pixel is sent again under its number, and to no other canvas
     tab.session.handleDisconnected();
     tab.welcome(canvas);
     tab.hear({ Joined: { name: "cy", turns: READY } });
-    assert.deepEqual([tab.take("Join"), tab.take("Place")], expected);
+    assert.deepEqual([tab.take("Join"), tab.take("PlaceIn")], expected);
   }
 });
 
@@ -206,7 +207,7 @@ test("an undo is offered for its window, says what it did, and cancels the queue
   tab.hear({ Turns: READY }, { Answer: { number: 2, outcome: "Placed" } });
   tab.wait(1);
   assert.equal(tab.toast, "Undone: 0,0 is white again, and your queued pixel is cancelled");
-  assert.equal(tab.take("Place").length, 1);
+  assert.equal(tab.take("PlaceIn").length, 1);
 });
 
 test("pixels that come during a download end up on top of it, and a template counts them", async () => {

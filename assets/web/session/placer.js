@@ -11,7 +11,9 @@ import { capitalized, coordinates } from "./text.js";
 export class Placer {
   /** The one pixel that waits until it may be placed. @type {Delta | null} */
   queued = null;
-  /** Sent and not answered, and so sent again after a reconnect. @type {{ pixel: Delta, isUndo: boolean } | null} */
+  /** The round in which the latest pixel was chosen. */
+  #queuedRound = 0;
+  /** Sent and not answered, and so sent again after a reconnect. @type {{ pixel: Delta, isUndo: boolean, round: number } | null} */
   #request = null;
   /** @type {{ pixel: Delta, at: number } | null} */
   #lastPlaced = null;
@@ -71,6 +73,7 @@ export class Placer {
     const replaced = this.queued && !isSamePoint(this.queued, pixel) ? this.queued : null;
     const instead = replaced ? `, in place of ${coordinates(replaced)}` : "";
     this.queued = pixel;
+    this.#queuedRound = this.#board.round;
     this.handleTime();
     const { name } = this.#board.palette[pixel.color];
     if (this.queued) this.#cx.toast(`Queued ${name} at ${coordinates(pixel)}${instead}`);
@@ -111,7 +114,8 @@ export class Placer {
   handleTime() {
     const pixel = this.queued;
     if (!pixel || this.#request) return;
-    const why = this.whyNot(pixel);
+    const why =
+      this.#queuedRound === this.#board.round ? this.whyNot(pixel) : "the round has changed";
     if (!why && this.mustWait) return;
     this.queued = null;
     if (why) this.#cx.toast(`Your queued pixel was dropped: ${why}`);
@@ -134,14 +138,17 @@ export class Placer {
    * @param {boolean} isUndo
    */
   #start(pixel, isUndo) {
-    this.#request = { pixel, isUndo };
+    this.#request = { pixel, isUndo, round: this.#board.round };
     this.#number += 1;
     this.#send();
   }
 
   #send() {
     if (!this.#request) return;
-    const [id, { pixel, isUndo }] = [{ sender: this.#sender, number: this.#number }, this.#request];
-    this.#cx.send(isUndo ? { Undo: id } : { Place: { ...id, pixel } });
+    const [id, { pixel, isUndo, round }] = [
+      { sender: this.#sender, number: this.#number },
+      this.#request,
+    ];
+    this.#cx.send(isUndo ? { Undo: id } : { PlaceIn: { ...id, round, pixel } });
   }
 }

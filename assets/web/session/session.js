@@ -141,7 +141,6 @@ export class Session {
     this.board.settings = settings;
     this.board.online = online.players;
     this.board.handleConditions(conditions);
-    this.board.round = 1;
     this.#handleTeams([]);
     this.#isTemplateOld = true;
     this.cx.send({ Follow: { resume: null } });

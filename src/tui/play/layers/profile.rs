@@ -30,6 +30,10 @@ impl Layer for ProfileLayer {
             // Later on, a menu that opened by itself would take keys that are meant for the canvas.
             None if lacks_team(cx) => cx.state.team_choice = Some(TeamChoice::Own),
             None => {}
+            // The word that a queued pixel was dropped says as much, and more.
+            Some(old)
+                if old.round != new.round
+                    && matches!(cx.state.toast(cx.view.now), Some((Toast::Bad(_), _))) => {}
             Some(old) => new.news_since(old).into_iter().for_each(|it| cx.toast(Toast::Good(it))),
         }
         self.known = Some(new);

@@ -96,3 +96,16 @@ fn the_windows_title_shows_the_lock() {
     assert_eq!(title_after("\n\n", 2000), "locked 8s - termplace");
     assert_eq!(title_after("", 8000), "ready - termplace");
 }
+
+#[test]
+fn it_is_dropped_with_a_word_when_a_new_round_starts() {
+    let mut ana = queued();
+    ana.room.admin(AdminCommand::NewRound).unwrap();
+    ana.expect("Your queued pixel was dropped: the round has changed");
+    ana.room.pass_ms(10_000);
+    ana.screen();
+    assert_eq!(
+        ana.room.store.canvas(),
+        ana.room.session(ana.client).board().unwrap().blank_canvas()
+    );
+}

@@ -12,6 +12,8 @@ use crate::tui::screen::ViewContext;
 pub struct Queue {
     /// It stays here until it is answered, since the server's lock may end a moment after ours.
     pixel: Option<Pixel>,
+    /// The round in which it was queued.
+    round: u32,
 }
 
 impl Queue {
@@ -26,6 +28,7 @@ impl Queue {
         if let Some(why) = why_not_queue(pixel, cx.view) {
             return cx.toast(Toast::Bad(format!("Not queued: {why}")));
         }
+        self.round = cx.view.board.round;
         let replaced = self.pixel.replace(pixel).filter(|&old| placer.sending() != Some(old));
         let instead = match replaced.filter(|old| old.position != pixel.position) {
             Some(old) => format!(", in place of {}", old.position),
@@ -46,7 +49,9 @@ impl Queue {
     /// Places the pixel once that is allowed, or drops it once there is no point in waiting.
     pub fn update(&mut self, placer: &mut Placer, cx: &mut Context) {
         let Some(pixel) = self.pixel.filter(|_| placer.is_idle()) else { return };
-        match why_not_queue(pixel, cx.view) {
+        let other_round =
+            (self.round != cx.view.board.round).then(|| "the round has changed".to_owned());
+        match other_round.or_else(|| why_not_queue(pixel, cx.view)) {
             Some(why) => {
                 self.pixel = None;
                 cx.toast(Toast::Bad(format!("Your queued pixel was dropped: {why}")));
