@@ -26,6 +26,7 @@ mod progress;
 mod put;
 mod quiz;
 mod replay;
+mod salvage;
 mod serve;
 mod server_log;
 mod stage_progress;
@@ -88,6 +89,7 @@ enum Command {
     History(history::PrintHistory),
     Import(import::Import),
     Backup(backup::Backup),
+    Salvage(salvage::Salvage),
     Admin(admin::Admin),
     Quiz(quiz::Quiz),
     Completions(completions::Completions),
@@ -140,6 +142,7 @@ impl Cli {
             Command::History(history) => history.run(&common),
             Command::Import(import) => import.run(&common),
             Command::Backup(backup) => backup.run(&common),
+            Command::Salvage(salvage) => salvage.run(&common),
             Command::Admin(admin) => admin.run(&common),
             Command::Quiz(quiz) => quiz.run(&common),
             Command::Completions(completions) => completions.run(Self::command()),

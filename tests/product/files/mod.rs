@@ -2,6 +2,7 @@
 
 mod accidents;
 mod backups;
+mod damage;
 mod hang_ups;
 mod read_only;
 mod wal;
