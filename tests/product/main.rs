@@ -21,6 +21,7 @@ mod mistakes;
 mod proxy;
 mod quiz;
 mod released;
+mod results;
 #[cfg(all(target_os = "linux", feature = "ssh", feature = "web"))]
 mod room;
 #[cfg(feature = "ssh")]
@@ -28,5 +29,6 @@ mod ssh;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod undo;
 #[cfg(feature = "web")]
 mod web;
