@@ -8,4 +8,5 @@ pub use example::{ExampleServer, example_server};
 pub use headless::HeadlessScreen;
 
 pub use crate::cli::{command, main};
+pub use crate::store::set_checkpoint_back;
 pub use crate::system::override_data_folder;

@@ -1,8 +1,10 @@
-//! Import speed, bytes for each placement, start-up time and large repaints, on generated 2022 datasets.
+//! Import speed, bytes for each placement, start-up time and large repaints, on generated 2022 datasets;
+//! and a term's use.
 //!
-//! `cargo bench --bench storage [-- ROWS]`
+//! `cargo bench --bench storage [-- ROWS]`, or with `-- growth` only the last
 
 mod binary;
+mod growth;
 mod repaints;
 
 use std::fs::File;
@@ -23,6 +25,11 @@ fn main() -> std::io::Result<()> {
     let rows = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(10_000_000_u64);
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
     termplace::internal::override_data_folder(folder.path());
+    growth::measure(folder.path())?;
+    if std::env::args().any(|word| word == "growth") {
+        return Ok(());
+    }
+    println!("\n{rows} placements on 2000x2000 pixels");
     let (dataset, canvas) = (folder.path().join("rows.csv"), folder.path().join("canvas"));
     generate(&dataset, rows, 2000)?;
 
@@ -34,10 +41,7 @@ fn main() -> std::io::Result<()> {
     println!("file      {:.1} bytes a placement", canvas.metadata()?.len() as f64 / rows as f64);
     println!("start-up  {:.0?} with a whole checkpoint", start_up(&canvas)?);
     // As far behind as a live server lets its checkpoint fall, and then some.
-    let db = rusqlite::Connection::open(&canvas).map_err(std::io::Error::other)?;
-    db.execute("UPDATE canvas SET checkpoint = max(0, checkpoint - 800000)", [])
-        .map_err(std::io::Error::other)?;
-    drop(db);
+    termplace::internal::set_checkpoint_back(&canvas, 800_000).map_err(std::io::Error::other)?;
     println!("start-up  {:.0?} with 800,000 placements to replay", start_up(&canvas)?);
     repaints::measure(&canvas, &[&format!("restore 0,0,2000x2000 --to {MIDDLE}")])?;
 
