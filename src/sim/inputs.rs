@@ -128,6 +128,32 @@ pub fn give_and_undo(world: &mut World) {
     }
 }
 
+/// The host gives a command that paints or is about teams, or takes back one of the last few in any order.
+/// Such commands get in each other's way, which a mix of all verbs seldom brings about.
+pub fn give_entangled_command(world: &mut World) {
+    use AdminCommand as C;
+    let is_wanted = |command: &C| match command {
+        C::Ban { rollback, .. } => *rollback,
+        C::Undo(number) => number.is_some(),
+        C::FinishIn(length) => length.is_zero(),
+        C::Fill { .. }
+        | C::Restore { .. }
+        | C::Rollback { .. }
+        | C::NewRound
+        | C::Resume
+        | C::Unban(_) => true,
+        C::Assign { .. }
+        | C::Shuffle { .. }
+        | C::RemoveTeam(_)
+        | C::Merge { .. }
+        | C::Protect(_)
+        | C::Unprotect(_) => true,
+        _ => false,
+    };
+    let command = std::iter::repeat_with(|| random_command(world)).find(is_wanted);
+    ask_host(world, command.expect("the commands never end"));
+}
+
 /// `None` if the host's own player has been kicked, and the answer is lost.
 fn ask_host(world: &mut World, command: AdminCommand) -> Option<Result<AdminResult>> {
     world.checker.answer = None;

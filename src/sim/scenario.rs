@@ -2,7 +2,8 @@
 //!
 //! In a faulty phase, bytes and jobs move in a random order among crashes, stalls and failures.
 //! Recovery ends the faults, and everything must then converge. In a healthy phase the network and
-//! the disk take no time, so any delay is the product's own and is held to a limit. At the end
+//! the disk take no time, so any delay is the product's own and is held to a limit. The host then gives
+//! commands and takes them back, one by one and later out of order. At the end
 //! everybody leaves, and the server must finish its work before it runs out of deadlines.
 
 use std::collections::BTreeMap;
@@ -16,6 +17,7 @@ use crate::store::Entry;
 const ROUNDS: usize = 2;
 const FAULTY_STEPS: u32 = 5000;
 const UNDO_TRIALS: usize = 12;
+const ENTANGLED_COMMANDS: usize = 50;
 const HEALTHY_MS: u64 = 20_000;
 const LONGEST_RECOVERY_MS: u64 = 60_000;
 /// Longer than any countdown or quiz that a run starts.
@@ -39,6 +41,15 @@ pub fn run(seed: u64) -> Outcome {
             inputs::give_and_undo(&mut world);
         }
     }
+    recover(&mut world);
+    for _ in 0..ENTANGLED_COMMANDS {
+        for _ in 0..world.random.u8(..4) {
+            inputs::play(&mut world);
+            world.run_for(150);
+        }
+        inputs::give_entangled_command(&mut world);
+    }
+    world = world.crash();
     recover(&mut world);
     wind_down(&mut world);
     let history = world.machine.store.entries();
