@@ -14,8 +14,8 @@ use super::{file, schema, state};
 use crate::model::text::count;
 use crate::model::{Board, Now, Position, WallTime};
 
-/// What is given up, one group after another, until the rest makes a canvas that opens.
-const DISPENSABLE: [(&str, &[&str]); 4] = [
+/// What is given up if the canvas does not open otherwise: first each group alone, and then all of them.
+static DISPENSABLE: [(&str, &[&str]); 4] = [
     ("the templates", &["template"]),
     ("the pause, the countdown, the banner and the protected areas", &["conditions", "flags"]),
     (
@@ -39,7 +39,7 @@ pub fn salvage(source: &Path, out: &Path, now: Now) -> crate::error::Result<Salv
     let scratch = PendingFile::create(out).map_err(|error| error.about(out))?;
     let hopeless = |error| match error {
         FileError::Damaged(what) => crate::error::Error::bad_input(format!(
-            "nothing can be saved of {} ({what}); put a backup back",
+            "{} is damaged where it says what its tables, size or colours are ({what}); put a backup back",
             source.display()
         )),
         other => FileError::about(other, source),
@@ -48,21 +48,19 @@ pub fn salvage(source: &Path, out: &Path, now: Now) -> crate::error::Result<Salv
     let board = board::read(&damaged).map_err(hopeless)?;
     let most_rows =
         scratch.temporary_path().metadata().map_or(0, |it| it.len() / SHORTEST_ROW_BYTES);
-    let mut given_up = 0;
+    let mut choices =
+        [&[][..]].into_iter().chain(DISPENSABLE.chunks(1)).chain([&DISPENSABLE[..]]).peekable();
     loop {
-        let mut draft = Draft::start(out, &board, now.wall)?;
-        let attempt = Attempt {
-            damaged: &damaged,
-            board: &board,
-            given_up: &DISPENSABLE[..given_up],
-            most_rows,
-        };
-        match attempt.fill(&mut draft, now) {
+        let (mut draft, given_up) =
+            (Draft::start(out, &board, now.wall)?, choices.next().unwrap_or_default());
+        match (Attempt { damaged: &damaged, board: &board, given_up, most_rows })
+            .fill(&mut draft, now)
+        {
             Ok(mut salvaged) => {
                 salvaged.losses.extend(draft.publish()?);
                 return Ok(salvaged);
             }
-            Err(FileError::Damaged(_)) if given_up < DISPENSABLE.len() => given_up += 1,
+            Err(FileError::Damaged(_)) if choices.peek().is_some() => {}
             Err(error) => return Err(hopeless(error)),
         }
     }
@@ -75,7 +73,7 @@ fn open_copy(source: &Path, scratch: &PendingFile) -> Result<Connection> {
     db.execute_batch("PRAGMA writable_schema = ON; PRAGMA journal_mode = OFF")?;
     let is_current =
         "SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE 'checksums' IN (name, tbl_name))";
-    if let Err(newer @ FileError::Newer { version: ..=255, .. }) = schema::version(&db) {
+    if let Err(newer @ FileError::Newer { .. }) = schema::version(&db) {
         return Err(newer);
     } else if !db.query_row(is_current, [], |row| row.get(0))? {
         return schema::check_or_migrate(&db).map(|()| db);

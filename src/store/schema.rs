@@ -88,7 +88,8 @@ pub fn prepare_to_read(db: &Connection) -> Result<()> {
 pub fn version(db: &Connection) -> Result<u32> {
     match db.pragma_query_value(None, "user_version", |row| row.get(0))? {
         known @ ..=VERSION => Ok(known),
-        version => Err(FileError::Newer { version, newest_known: VERSION }),
+        version @ ..=255 => Err(FileError::Newer { version, newest_known: VERSION }),
+        _ => Err(FileError::damaged("its format's number is wrong")),
     }
 }
 
