@@ -84,6 +84,7 @@ fn run_store(
             log.push_if_room(LogLine::FileNotice(notice));
         }
     };
+    store.check_file().ok();
     loop {
         report(&mut store);
         let job = match jobs.recv_timeout(FILE_CHECK_INTERVAL) {

@@ -80,7 +80,7 @@ impl Claim {
         file::start_serving(db)?;
         let header = Header::read(&self.database.file)?.ok_or(FileError::Foreign)?;
         let wal = Held::new(File::open(self.beside(WAL))?);
-        let spare = Spare::take(db, &self.database.file, &wal.file, &self.path);
+        let spare = Spare::start(db, &self.database.file, &wal.file, &self.path);
         let index = FileId::at(&self.beside(INDEX));
         self.open = Some(OpenWal { wal, index, stamper: Stamper::new(header.stamp), spare });
         Ok(())

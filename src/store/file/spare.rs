@@ -15,9 +15,11 @@ use super::wal::{Cursor, Wal};
 
 /// A copy that the disk had no room for is tried again after this long.
 const RETRY: Duration = Duration::from_secs(60);
+/// A server does not wait at its start for the copy of a larger file.
+const QUICKLY_COPIED_BYTES: u64 = 64 << 20;
 
 pub struct Spare {
-    /// Or why there is none, and since when.
+    /// Or why there is none, and when to try for one.
     copy: Result<File, (io::Error, Instant)>,
     cursor: Cursor,
     /// SQLite's count of what other programs have done to the file and its WAL.
@@ -25,6 +27,15 @@ pub struct Spare {
 }
 
 impl Spare {
+    /// Leaves a large copy to the next look at the file, which comes before any write.
+    pub fn start(db: &Connection, database: &File, wal: &File, path: &Path) -> Self {
+        if database.metadata().is_ok_and(|found| found.len() <= QUICKLY_COPIED_BYTES) {
+            return Self::take(db, database, wal, path);
+        }
+        let copy = Err((io::Error::other("it is still to be made"), Instant::now()));
+        Self { copy, cursor: Cursor::default(), data_version: data_version(db) }
+    }
+
     pub fn take(db: &Connection, database: &File, wal: &File, path: &Path) -> Self {
         // While this is reading, no other program can move commits out of the WAL unseen.
         let _transaction = db.unchecked_transaction();
@@ -35,7 +46,7 @@ impl Spare {
             copy_whole(database, &copy)?;
             Wal { dropped: Vec::new(), ..commits }.apply(wal, &copy).map(|()| copy)
         });
-        Self { copy: copy.map_err(|error| (error, Instant::now())), cursor, data_version }
+        Self { copy: copy.map_err(|error| (error, Instant::now() + RETRY)), cursor, data_version }
     }
 
     pub fn copy(&self) -> Result<&File, &io::Error> {
@@ -53,7 +64,7 @@ impl Spare {
     }
 
     pub fn is_worth_retrying(&self) -> bool {
-        self.copy.as_ref().is_err_and(|(_, since)| since.elapsed() >= RETRY)
+        self.copy.as_ref().is_err_and(|&(_, due)| due <= Instant::now())
     }
 
     /// Whether the WAL has all that it had when it was last followed.
@@ -66,7 +77,8 @@ impl Spare {
         let commits = match Wal::read_after(wal, &self.cursor) {
             Ok(commits) => Wal { dropped: Vec::new(), ..commits },
             Err(error) => {
-                (self.copy, self.cursor) = (Err((error, Instant::now())), Cursor::default());
+                (self.copy, self.cursor) =
+                    (Err((error, Instant::now() + RETRY)), Cursor::default());
                 return true;
             }
         };
@@ -76,7 +88,7 @@ impl Spare {
         if let Ok(copy) = &self.copy
             && let Err(error) = commits.apply(wal, copy)
         {
-            self.copy = Err((error, Instant::now()));
+            self.copy = Err((error, Instant::now() + RETRY));
         }
         self.cursor = commits.end;
         true
