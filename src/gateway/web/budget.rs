@@ -1,4 +1,4 @@
-//! Keeps one kind of costly work to a tenth of the time, however many ask for it.
+//! Keeps one kind of costly work to a share of the time, however many ask for it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,25 +6,24 @@ use std::time::Duration;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep_until};
 
-/// Work is paid for with this many times its length.
-const COST_FACTOR: u32 = 10;
 /// This much may be owed before anybody has to wait.
 const CREDIT: Duration = Duration::from_millis(500);
 /// Work that was held up, as by a suspended server, costs no more than this.
 const MAX_COST: Duration = Duration::from_secs(30);
 
+/// Work is paid for with `COST_FACTOR` times its length.
 #[derive(Clone)]
-pub struct WorkBudget {
+pub struct WorkBudget<const COST_FACTOR: u32 = 10> {
     paid_at: Arc<Mutex<Instant>>,
 }
 
-impl Default for WorkBudget {
+impl<const COST_FACTOR: u32> Default for WorkBudget<COST_FACTOR> {
     fn default() -> Self {
         Self { paid_at: Arc::new(Instant::now().into()) }
     }
 }
 
-impl WorkBudget {
+impl<const COST_FACTOR: u32> WorkBudget<COST_FACTOR> {
     /// Runs one piece of work at a time, in order of asking. Once begun it is finished and paid for,
     /// even if its caller hangs up. `None` if the gateways are stopping.
     pub async fn run<T: Send + 'static>(
@@ -51,9 +50,9 @@ mod tests {
 
     #[tokio::test]
     async fn work_waits_until_the_work_before_it_is_paid_for() {
-        let (budget, start, length) = (WorkBudget::default(), Instant::now(), CREDIT / 8);
+        let (budget, start, length) = (WorkBudget::<10>::default(), Instant::now(), CREDIT / 8);
         budget.run(async move { tokio::time::sleep(length).await }).await.unwrap();
         let second_start = budget.run(async { Instant::now() }).await.unwrap();
-        assert!(second_start >= start + length * COST_FACTOR - CREDIT);
+        assert!(second_start >= start + length * 10 - CREDIT);
     }
 }

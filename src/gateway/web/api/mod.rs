@@ -37,7 +37,8 @@ pub struct ApiState {
     png: png::PngCache,
     events_budget: WorkBudget,
     rows_budget: WorkBudget,
-    standings_budget: WorkBudget,
+    /// Most of this work is waiting for the store, which does it in steps between its commits.
+    standings_budget: WorkBudget<3>,
 }
 
 pub fn router(web: &Arc<WebState>) -> Router {
