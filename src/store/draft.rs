@@ -92,7 +92,7 @@ impl PendingFile {
     }
 
     pub(super) fn open(&self) -> std::io::Result<File> {
-        File::options().write(true).open(&self.temporary)
+        File::options().read(true).write(true).open(&self.temporary)
     }
 
     /// Copies a database as it is at one moment, without holding up its writer. The copy is not in

@@ -45,6 +45,7 @@ pub fn salvage(source: &Path, out: &Path, now: Now) -> crate::error::Result<Salv
         other => FileError::about(other, source),
     };
     let damaged = open_copy(source, &scratch).map_err(hopeless)?;
+    let lost_colors = board::mend_palette(&damaged).unwrap_or(0);
     let board = board::read(&damaged).map_err(hopeless)?;
     let most_rows =
         scratch.temporary_path().metadata().map_or(0, |it| it.len() / SHORTEST_ROW_BYTES);
@@ -57,6 +58,9 @@ pub fn salvage(source: &Path, out: &Path, now: Now) -> crate::error::Result<Salv
             .fill(&mut draft, now)
         {
             Ok(mut salvaged) => {
+                salvaged.losses.extend((lost_colors > 0).then(|| {
+                    format!("lost: {} of the palette, now grey", count(lost_colors, "colour"))
+                }));
                 salvaged.losses.extend(draft.publish()?);
                 return Ok(salvaged);
             }

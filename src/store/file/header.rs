@@ -7,6 +7,8 @@ pub const APPLICATION_ID: [u8; 4] = *b"TPLC";
 /// What every canvas has, at these offsets.
 const FIXED: [(usize, &[u8]); 3] =
     [(0, b"SQLite format 3\0"), (20, &[0, 64, 32, 32]), (68, &APPLICATION_ID)];
+/// The page size, SQLite's schema format and the text's encoding, as every release has written them.
+const USUAL: [(usize, &[u8]); 3] = [(16, &[16, 0]), (44, &[0, 0, 0, 4]), (56, &[0, 0, 0, 1])];
 /// Two bytes here are 2 in WAL mode, and otherwise 1.
 const MODE_AT: usize = 18;
 const BYTES: usize = 72;
@@ -39,13 +41,31 @@ impl Header {
     }
 
     /// Makes a copy of a canvas one that no WAL belongs to, and puts its fixed bytes right.
-    pub fn make_standalone(mut copy: &File) -> io::Result<()> {
-        for (offset, bytes) in FIXED.into_iter().chain([(MODE_AT, &[1, 1][..])]) {
-            copy.seek(SeekFrom::Start(offset as u64))?;
-            copy.write_all(bytes)?;
-        }
-        Ok(())
+    pub fn make_standalone(copy: &File) -> io::Result<()> {
+        write_at(copy, FIXED.into_iter().chain([(MODE_AT, &[1, 1][..])]))
     }
+
+    /// Also puts right the bytes that differ from the usual ones in a single bit.
+    pub fn mend(copy: &File) -> io::Result<()> {
+        let found = first_bytes(copy, BYTES)?;
+        let is_flipped = |&(offset, usual): &(usize, &[u8])| {
+            let pairs = usual.iter().zip(found.iter().skip(offset));
+            pairs.map(|(usual, found)| (usual ^ found).count_ones()).sum::<u32>() == 1
+        };
+        write_at(copy, USUAL.into_iter().filter(is_flipped))?;
+        Self::make_standalone(copy)
+    }
+}
+
+fn write_at<'a>(
+    mut file: &File,
+    parts: impl IntoIterator<Item = (usize, &'a [u8])>,
+) -> io::Result<()> {
+    for (offset, bytes) in parts {
+        file.seek(SeekFrom::Start(offset as u64))?;
+        file.write_all(bytes)?;
+    }
+    Ok(())
 }
 
 /// `None` if there are too few.

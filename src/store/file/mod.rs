@@ -94,7 +94,7 @@ pub fn copy_damaged(path: &Path, copy: &File) -> Result<()> {
     {
         wal::Wal::read(&wal)?.apply(&File::open(wal)?, copy)?;
     }
-    Ok(Header::make_standalone(copy)?)
+    Ok(Header::mend(copy)?)
 }
 
 pub fn open_to_write(path: &Path) -> Result<Connection> {

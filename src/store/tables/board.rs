@@ -176,6 +176,22 @@ pub fn read(db: &Connection) -> Result<Board> {
     Ok(Board { settings, ..Board::new(CanvasId(id), size, read_palette(db)?) })
 }
 
+/// Makes each colour that cannot be read a grey, and returns their number.
+pub fn mend_palette(db: &Connection) -> Result<u64> {
+    let mut select = db.prepare("SELECT color, rgb, name FROM palette")?;
+    let is_readable = |row: &rusqlite::Row| {
+        let rgb = row.get::<_, String>(1).ok().and_then(|hex| Rgb::from_hex(&hex));
+        Ok((row.get::<_, u8>(0)?, rgb.is_some() && row.get::<_, String>(2).is_ok()))
+    };
+    let colors = select.query_map([], is_readable)?.collect::<rusqlite::Result<Vec<_>>>()?;
+    let mut mended = 0;
+    for (color, _) in colors.into_iter().filter(|&(_, is_readable)| !is_readable) {
+        let mend = "UPDATE palette SET rgb = '#808080', name = 'lost' WHERE color = ?";
+        mended += db.execute(mend, [color])?;
+    }
+    Ok(mended as u64)
+}
+
 fn read_palette(db: &Connection) -> Result<Palette> {
     let mut select = db.prepare("SELECT rgb, name FROM palette ORDER BY color")?;
     let swatches = select.query_and_then([], |row| {

@@ -41,6 +41,9 @@ fn a_damaged_file_is_refused_by_each_command_and_the_advice_saves_the_rest() {
         (find(&home, "a", b"Art") + 1, stored, "in doubt: the table"),
         (find(&home, "a", b"joined_ms") + 1, stored, ""),
         (3, stored, ""),
+        (8 * 16 + 1, stored, ""),
+        (8 * 47 + 5, stored, ""),
+        (find(&home, "a", b"#E50000") + 14, stored, "1 colour of the palette"),
     ];
     for (bit, saved, loss) in cases {
         shell(&home, "cp a b; rm -f saved* copy");
@@ -58,7 +61,7 @@ fn a_damaged_file_is_refused_by_each_command_and_the_advice_saves_the_rest() {
             (&salvaged.json()["placements"], results("saved")),
             (&saved.into(), before.clone())
         );
-        home.ask(&home.serve("saved"), "put 3 3 red").ok();
+        home.ask(&home.serve("saved"), "put 3 3 blue").ok();
         shell(&home, "cmp b damaged");
     }
 }
