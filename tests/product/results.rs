@@ -125,3 +125,20 @@ fn pixels_that_are_restored_from_an_earlier_round_score_nothing() {
     }
     assert_eq!(home.ask(&server, "admin rollback ben --json").json()["pixels"], 2);
 }
+
+#[test]
+fn a_command_says_what_it_means_for_the_result() {
+    let (home, server, _) = played(&Home::new());
+    let says = |command: &str, words| {
+        let report = home.ask(&server, &format!("admin {command}")).ok().stdout;
+        assert!(report.contains(words), "{command}: {report}");
+    };
+    says("finish-in 0", "finished the event");
+    says("undo", "the canvas is open again");
+    says("finish-in 0", "finished the event");
+    says("team remove north", "its result stays as it is");
+    says("fill 0,0,1x1 blue", "which `export --round 1` shows");
+    says("new-round", "started round 2");
+    says("ban ben", "the results of finished rounds follow this too");
+    says("ban ben", "nothing has changed");
+}

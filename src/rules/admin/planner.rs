@@ -39,7 +39,10 @@ pub fn plan(
         None if circumstances.is_automatic => Effect::Automatic,
         None => unpainted_effect(&decision, state, log, moderator, now),
     };
-    let remark = decision.remark.clone().or_else(|| rounds::remark(&decision, state, moderator));
+    let remark = match (&unpainted_effect, decision.repaint) {
+        (Effect::Confirmed(_), None) => Some("nothing has changed".to_owned()),
+        _ => decision.remark.clone().or_else(|| rounds::remark(&decision, state, moderator)),
+    };
     let Decision { changes, repaint, summary, .. } = decision;
     Ok(AdminPlan {
         number,

@@ -49,20 +49,33 @@ fn unpause(board: &Board) -> Option<Change> {
     board.conditions.paused.then_some(Change::Paused(false))
 }
 
-/// Tells the giver of a command that would have changed a round's result that the round has finished.
+/// Tells the giver what a command means for the stored results, where they might expect otherwise.
 pub fn remark(decision: &Decision, state: &State, moderator: Option<PlayerId>) -> Option<String> {
-    let would_count = |change: &Change| match change {
-        Change::Ban(_, Some(_)) => moderator.is_some(),
-        _ => matches!(
-            change,
-            Change::Assign(..) | Change::Merge { .. } | Change::Points(..) | Change::StartQuiz(_)
-        ),
+    let (round, is_finished) = (state.board.round, state.result.is_some());
+    let banned = decision.changes.iter().find_map(|change| match change {
+        Change::Ban(player, Some(_)) => Some(*player),
+        _ => None,
+    });
+    let rolled_back = match decision.repaint {
+        Some(Repaint::Rollback { player, .. }) => Some(player),
+        _ => None,
     };
-    let would_show = match decision.repaint {
-        Some(Repaint::Fill { .. } | Repaint::Restore { .. }) => true,
-        Some(Repaint::Rollback { .. }) => moderator.is_some(),
-        _ => decision.undoes.is_none() && decision.changes.iter().any(would_count),
+    let would_count = |change: &Change| {
+        use Change as C;
+        matches!(change, C::Assign(..) | C::AddTeam(_) | C::RemoveTeam(_) | C::Template(Some(_), _))
+            || matches!(change, C::Merge { .. } | C::Points(..) | C::StartQuiz(_))
     };
-    (state.result.is_some() && would_show)
-        .then(|| format!("round {} has finished, so its result stays as it is", state.board.round))
+    let stays = format!("round {round} has finished, so its result stays as it is");
+    match (banned.or(rolled_back), moderator) {
+        (Some(player), None) => {
+            let mut devices = state.players.with_followers(player);
+            (is_finished || devices.any(|it| it.before_round != (0, 0)))
+                .then(|| "the results of finished rounds follow this too".to_owned())
+        }
+        _ if !is_finished || decision.undoes.is_some() => None,
+        _ if decision.repaint.is_some_and(|it| it != Repaint::Clear) => {
+            Some(format!("{stays}, which `export --round {round}` shows"))
+        }
+        _ => (banned.is_some() || decision.changes.iter().any(would_count)).then_some(stays),
+    }
 }

@@ -38,13 +38,20 @@ pub fn take_back(
         .and_then(|()| Undo::new(command, state, log, now).decide());
     undone.map_err(|why| {
         let earlier = log.latest_before(command.number, moderator).filter(|_| number.is_none());
-        let advice = earlier.map(|it| format!("; the one before it is {}", describe(it)));
+        let advice = earlier.map(|it| {
+            format!("; `undo {}` takes back the one before it, {}", it.number, quote(it))
+        });
         format!("cannot take back {}: {why}{}", describe(command), advice.unwrap_or_default())
     })
 }
 
 fn describe(command: &Command) -> String {
-    format!("command {}, \"{}\"", command.number, text::clean(&command.report, QUOTED_COLUMNS))
+    format!("command {}, {}", command.number, quote(command))
+}
+
+fn quote(Command { report, .. }: &Command) -> String {
+    let start = text::clean(report, QUOTED_COLUMNS);
+    format!("\"{start}{}\"", if start.len() < report.len() { "…" } else { "" })
 }
 
 fn check_undoable(
@@ -67,7 +74,7 @@ fn check_undoable(
         (Effect::Confirmed(_), _) => "it changed nothing".to_owned(),
         (Effect::Repeated { number, .. }, _) => format!("it only repeated command {number}"),
         (Effect::Undid(_), _) => "it is an undo itself, so give the first command again".to_owned(),
-        (Effect::Final, _) => "nothing was kept of what it replaced".to_owned(),
+        (Effect::Final, _) => "a quiz that was called off cannot go on, and termplace 0.1 kept nothing of what a command replaced".to_owned(),
         (Effect::Automatic, _) => {
             "the countdown ran out, and `resume` reopens the canvas".to_owned()
         }
@@ -325,7 +332,12 @@ impl<'a> Undo<'a> {
         }
     }
 
-    fn check_finish(&self, finish: Finish) -> Checked {
+    fn check_finish(&mut self, finish: Finish) -> Checked {
+        self.remark = match (finish, self.state.result) {
+            (Finish::Over { .. }, None) => Some("the round is finished again".to_owned()),
+            (Finish::None | Finish::At(_), Some(_)) => Some("the canvas is open again".to_owned()),
+            _ => None,
+        };
         let has_passed = |end: WallTime| end <= self.now.wall;
         Err(match finish {
             Finish::Over { placed, .. } if placed != self.state.players.placed() => {
