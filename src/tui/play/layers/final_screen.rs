@@ -30,7 +30,11 @@ impl Layer for FinalScreenLayer {
         }
     }
 
-    fn handle_key(&mut self, key: Key, _: &mut Context) -> Handled {
+    fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
+        let opens_tools = matches!(key, Key::Char('x' | 'X')) && cx.view.session.can_moderate();
+        if *self == Self::Showing && opens_tools {
+            *self = Self::Dismissed;
+        }
         if *self != Self::Showing {
             return Handled::Ignored;
         }

@@ -51,6 +51,15 @@ fn an_event_counts_down_freezes_shows_its_leaders_and_reopens() {
 }
 
 #[test]
+fn the_tools_open_from_the_final_screen() {
+    let mut screen = host();
+    screen.room.admin(AdminCommand::FinishIn(Duration::ZERO)).unwrap();
+    screen.expect("Final standings");
+    screen.type_text("xty");
+    screen.expect("Took back command 1");
+}
+
+#[test]
 fn a_shorter_cooldown_cuts_a_lock_and_a_longer_one_does_not_stretch_it() {
     let mut ana = Harness::new();
     ana.type_text("\n\n");
