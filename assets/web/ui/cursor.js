@@ -53,6 +53,12 @@ export class Cursor {
     this.color = board.palette[stored] ? stored : firstColor(board.palette);
   }
 
+  /** The host can take back the canvas's growth. */
+  dropIfOffCanvas() {
+    const { canvas } = this.#session.board;
+    if (this.selected && canvas && canvas.get(this.selected) === undefined) this.select(null);
+  }
+
   /** @param {Point | null} point */
   select(point) {
     const { board, player, cx } = this.#session;

@@ -112,6 +112,7 @@ export class Page {
 
   #render() {
     if (this.#board !== this.session.board) this.#handleNewBoard();
+    this.cursor.dropIfOffCanvas();
     const isNewMode = this.layout.update();
     if (isNewMode) this.#handleNewMode();
     this.notices.render();
