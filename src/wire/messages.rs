@@ -176,10 +176,12 @@ pub enum ServerMessage {
     },
     /// The canvas file's path. There is none if it is not saved, and for a client on another machine.
     File(Option<String>),
+    /// The host has taken the latest `Overruled` back.
+    Unaccepted,
 }
 
 impl Message for ServerMessage {
-    const KNOWN_VARIANTS: u32 = 42;
+    const KNOWN_VARIANTS: u32 = 43;
     const BULKY_VARIANTS: &[u32] = &[6, 19];
     const MAX_BYTES: usize = crate::model::limits::SERVER_FRAME_BYTES;
 }

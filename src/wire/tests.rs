@@ -215,6 +215,7 @@ fn server_messages_keep_their_bytes() {
         (M::Download { bytes: 300, is_template: true }, "04 27 ac02 01"),
         (M::Piece { bytes: vec![7, 8], is_template: false }, "05 28 020708 00"),
         (M::File(Some("a".into())), "04 29 01 0161"),
+        (M::Unaccepted, "01 2a"),
     ]);
 }
 

@@ -141,7 +141,8 @@ export type ServerMessage =
   | { Overruled: { name: string; answer: string } }
   | { Download: { bytes: number; is_template: boolean } }
   | { Piece: { bytes: Uint8Array<ArrayBuffer>; is_template: boolean } }
-  | { File: string | null };
+  | { File: string | null }
+  | "Unaccepted";
 export type Settings = { title: string; cooldown_ms: number; bank: number };
 export type Snapshot = { position: number; width: number; height: number; depth: number; zlib: Uint8Array<ArrayBuffer> };
 export type StandingsPage = { round: number; players: Array<PlayerStanding>; teams: Array<TeamStanding>; is_last: boolean };

@@ -141,6 +141,10 @@ export class Contestant {
     this.#overruling = { text, until: this.#cx.now() + OVERRULING_SHOWN_MS };
   }
 
+  handleUnaccepted() {
+    this.#overruling.until = 0;
+  }
+
   #sendGuess() {
     const { round, guess, isSent } = this.#moves;
     if (!guess || isSent || !this.hasFloor) return;

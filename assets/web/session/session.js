@@ -61,6 +61,7 @@ export class Session {
   /** @param {ServerMessage} message */
   handleMessage(message) {
     if (message === "Renamed") this.subscriptions.handleRepainted();
+    if (message === "Unaccepted") this.contestant.handleUnaccepted();
     if (typeof message === "string") return;
     const { board, player, placer, contestant, subscriptions } = this;
     if ("Pixel" in message) this.#handlePixel(message.Pixel);

@@ -121,6 +121,7 @@ impl Session {
             }
             M::File(path) => self.events.push_back(SessionEvent::File(path)),
             M::Renamed => self.subscriptions.handle_repainted(None),
+            M::Unaccepted => self.overruling = None,
             M::Overruled { name, answer } => {
                 let (name, answer) =
                     (Name::lossy(&name), text::clean(&answer, limits::ANSWER_COLUMNS));

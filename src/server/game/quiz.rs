@@ -161,6 +161,7 @@ impl Quiz {
         let Some(game) = self.game.as_mut().or(self.last_round.as_mut()) else { return };
         if !is_accepted {
             game.handle_unaccept(player);
+            cx.broadcast(&ServerMessage::Unaccepted);
         } else if let Some(Overruling { name, answer }) = game.handle_accept(player, cx.now.moment)
         {
             cx.broadcast(&ServerMessage::Overruled { name: name.to_string(), answer });
