@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::model::{Reason, Refusal};
+use crate::model::{Reason, Refusal, Report};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -72,6 +72,15 @@ impl Error {
             _ => ErrorKind::Refused,
         };
         Self { kind, message: refusal.message, reason: Some(refusal.reason) }
+    }
+
+    /// A report, unless it is a refusal.
+    pub(crate) fn check(report: Report) -> Result<Report> {
+        if let Report::Refused(why) = report { Err(Self::refused(why)) } else { Ok(report) }
+    }
+
+    pub(crate) fn wrong_report() -> Self {
+        Self::failed("the server has answered another question")
     }
 
     pub(crate) fn refusal(&self) -> Option<Refusal> {

@@ -66,7 +66,7 @@ fn take_turn(client: &mut Client, progress: &mut TemplateProgress) -> Result<boo
     let is_protected = |position| client.board().conditions.is_protected(position);
     let is_claimed = |position: Position| {
         is_protected(position)
-            || client.session().subscriptions().intents().iter().any(|it| it.position == position)
+            || client.session().subscriptions.intents().iter().any(|it| it.position == position)
     };
     // A claim that is never acted on must not keep the image from being finished. Protected pixels
     // come last, and end the drawing with the server's refusal.

@@ -13,6 +13,7 @@ use crate::client::Client;
 use crate::error::{Context, Error, Result};
 use crate::formats::{indexed_image, pack, palette};
 use crate::model::{Board, Palette, Position, Question, QuizConfig, Size, Template, limits, text};
+use crate::model::{Query, Report};
 use crate::store::{History, Timeline};
 use crate::{quiz, system};
 
@@ -59,7 +60,8 @@ impl CanvasFile {
 
 fn served_file(mut client: Client, doing: &str, common: &Common) -> Result<PathBuf> {
     let server = common.server()?;
-    client.canvas_file()?.ok_or_else(|| {
+    let Report::File(path) = client.ask(Query::File)? else { return Err(Error::wrong_report()) };
+    path.map(PathBuf::from).ok_or_else(|| {
         Error::bad_input(format!("{doing} from a canvas file, and the server at {server} has none on this machine; name the file"))
     })
 }

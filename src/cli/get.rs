@@ -4,9 +4,9 @@ use clap::Args;
 
 use super::common::Common;
 use super::values;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats;
-use crate::model::{Swatch, countdown};
+use crate::model::{Query, Report, Swatch, countdown};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +29,9 @@ impl Get {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let mut client = common.connect()?;
         let position = client.locate(self.x, self.y)?;
-        let (pixel, author) = client.inspect(position)?;
+        let Report::Author { pixel, author } = client.ask(Query::Author(position))? else {
+            return Err(Error::wrong_report());
+        };
         let Swatch { rgb, name } = client.board().palette.swatch(pixel.color);
         let story = author.as_ref().map_or("never painted".to_owned(), |author| {
             format!("placed by {} {} ago", author.name, countdown(author.age))

@@ -10,6 +10,7 @@ use super::files::CanvasFile;
 use super::output;
 use crate::error::{Error, Result};
 use crate::formats::standings::Rows;
+use crate::model::{Query, Report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,7 +46,10 @@ impl PrintStandings {
                 let history = CanvasFile::find(file, "standings are read", common)?.history()?;
                 history.standings(self.round.unwrap_or(history.current_round()))?
             }
-            None => common.connect()?.standings(self.round)?,
+            None => match common.connect()?.ask(Query::Standings { round: self.round, page: 0 })? {
+                Report::Standings(standings) => standings,
+                _ => return Err(Error::wrong_report()),
+            },
         };
         let rows =
             if self.teams { Rows::of_teams(&standings) } else { Rows::of_players(&standings) };

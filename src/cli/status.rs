@@ -25,7 +25,8 @@ impl Status {
         let left = conditions.time_left(client.now());
         let protected = Vec::from_iter(conditions.protected.iter().map(ToString::to_string));
         let doors = if conditions.doors_closed { "closed" } else { "open" };
-        let (online, placements) = (client.session().online(), client.session().position());
+        let (online, placements) =
+            (client.session().feed.online(), client.session().feed.position());
         let names = Vec::from_iter(palette.iter().map(|(_, swatch)| &*swatch.name));
         let rows = [
             ("title", title.clone()),

@@ -5,10 +5,11 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::model::{
-    AdminCommand, Board, CanvasId, Moment, Name, Now, Online, Pixel, Request, RunId, Token,
+    Board, CanvasId, JoinAnswer, Moment, Name, Now, Online, Page, Pixel, Profile, Query, Reason,
+    Refusal, Relative, Report, Request, RequestId, RunId, Token,
 };
 use crate::testing::seeded;
-use crate::wire::{self, ClientMessage, Delta, Inbox, ServerMessage, Welcome};
+use crate::wire::{self, ClientMessage, Inbox, ServerMessage, Snapshot, Welcome};
 
 fn at(ms: u64) -> Moment {
     Now::at_ms(ms).moment
@@ -22,24 +23,33 @@ fn receive(session: &mut Session, message: &ServerMessage, ms: u64) {
 fn welcome(session: &mut Session, board: &Board, ms: u64) -> Vec<ClientMessage> {
     assert!(session.poll_dial(at(ms)));
     session.handle_connected(at(ms));
-    session.handle_sent(wire::PREAMBLE.len(), at(ms));
+    session.link.handle_sent(wire::PREAMBLE.len(), at(ms));
     session.handle_bytes(wire::PREAMBLE, at(ms));
-    let welcome = Welcome::new(board, RunId(5), Online::default(), 0, Moment::START);
+    let board = Relative::new(board.clone(), Moment::START);
+    let welcome = Welcome { run: RunId(5), position: 0, online: Online::default(), board };
     receive(session, &ServerMessage::Welcome(Box::new(welcome)), ms);
     said(session)
 }
 
 fn said(session: &mut Session) -> Vec<ClientMessage> {
     let mut inbox = Inbox::default();
-    inbox.push(&[wire::PREAMBLE, session.outgoing()].concat());
-    session.handle_sent(session.outgoing().len(), at(0));
+    inbox.push(&[wire::PREAMBLE, session.link.outgoing()].concat());
+    session.link.handle_sent(session.link.outgoing().len(), at(0));
     std::iter::from_fn(|| inbox.pop().unwrap()).collect()
 }
 
 fn joined() -> ServerMessage {
-    ServerMessage::Joined {
-        name: "\x1bana".into(),
-        turns: wire::Turns { banked: 1, next_in_ms: 0, bonus: 0 },
+    ServerMessage::Player(JoinAnswer::Joined {
+        name: Name::lossy("ana"),
+        profile: Profile::default(),
+    })
+}
+
+fn undo(number: u64) -> ClientMessage {
+    ClientMessage::Request {
+        id: RequestId { sender: 1, number },
+        round: Some(1),
+        request: Request::Undo,
     }
 }
 
@@ -48,11 +58,7 @@ fn playing() -> (Session, Board) {
     session.follow();
     welcome(&mut session, &board, 0);
     session.join(Identity::named(Name::lossy("ana"), Token([9; 32])));
-    receive(
-        &mut session,
-        &ServerMessage::Snapshot(wire::snapshot::pack(&board.blank_canvas(), 0)),
-        0,
-    );
+    receive(&mut session, &ServerMessage::Snapshot(Snapshot::pack(&board.blank_canvas(), 0)), 0);
     receive(&mut session, &joined(), 0);
     said(&mut session);
     (session, board)
@@ -67,7 +73,7 @@ fn silence_is_noticed_within_ten_seconds() {
     assert!(session.is_current());
     assert_eq!(session.deadline(), Some(at(8000)));
     session.handle_time(at(8000));
-    assert_eq!(session.last_disconnect().unwrap().message(), "the server has gone silent");
+    assert_eq!(session.link.last_disconnect().unwrap().message(), "the server has gone silent");
 }
 
 #[test]
@@ -76,10 +82,10 @@ fn a_client_that_was_stopped_gives_the_server_time_to_speak() {
         let (mut session, _) = playing();
         session.handle_time(at(stopped_ms));
         session.handle_time(at(stopped_ms + 2999));
-        assert!(session.is_current() && session.is_server_silent());
+        assert!(session.is_current() && session.link.is_server_silent());
         receive(&mut session, &ServerMessage::Ping(1), stopped_ms + 2999);
         session.handle_time(at(stopped_ms + 3000));
-        assert!(session.is_current() && !session.is_server_silent());
+        assert!(session.is_current() && !session.link.is_server_silent());
     }
 }
 
@@ -90,19 +96,15 @@ fn a_session_in_the_servers_process_never_times_out() {
     for second in 0..100 {
         session.handle_time(at(second * 1000));
     }
-    assert!(session.is_up());
+    assert!(session.link.is_up());
 }
 
 #[test]
 fn a_goodbye_stays_the_reason_while_retries_fail() {
     let (mut session, _) = playing();
-    receive(
-        &mut session,
-        &ServerMessage::Goodbye(wire::Refusal { code: 3, message: "bye".into() }),
-        0,
-    );
+    receive(&mut session, &ServerMessage::Goodbye(Refusal::new(Reason::Stopping, "bye")), 0);
     session.handle_closed("refused", at(200));
-    assert_eq!(session.last_disconnect().unwrap().message(), "bye");
+    assert_eq!(session.link.last_disconnect().unwrap().message(), "bye");
 }
 
 #[test]
@@ -123,14 +125,18 @@ fn retries_back_off_with_jitter() {
 fn a_reconnect_resumes_and_repeats_the_pending_request_as_it_was() {
     let (mut session, board) = playing();
     assert_eq!(session.player().unwrap().name().as_str(), "ana");
-    receive(&mut session, &ServerMessage::Pixel(Delta { x: 1, y: 1, color: 3 }), 0);
+    receive(&mut session, &ServerMessage::Pixel(Pixel::new(1, 1, 3)), 0);
     assert!(session.request(Request::Place(Pixel::new(2, 2, 5))));
     assert!(!session.request(Request::Undo));
     let request = said(&mut session);
-    assert_eq!(session.canvas().unwrap().cells()[2 * 8 + 2], 0, "only confirmed pixels are kept");
+    assert_eq!(
+        session.feed.canvas().unwrap().cells()[2 * 8 + 2],
+        0,
+        "only confirmed pixels are kept"
+    );
 
     session.handle_closed("cut", at(0));
-    let resume = Some(wire::Resume { run: 5, position: 1 });
+    let resume = Some(wire::Resume { run: RunId(5), position: 1 });
     assert_eq!(welcome(&mut session, &board, 1000)[0], ClientMessage::Follow { resume });
     receive(&mut session, &joined(), 1000);
     assert_eq!(said(&mut session), request);
@@ -142,14 +148,14 @@ fn another_canvas_at_the_same_address_never_sees_the_token() {
     session.handle_closed("cut", at(0));
     let other = Board { id: CanvasId([8; 16]), ..board };
     assert_eq!(welcome(&mut session, &other, 1000), [ClientMessage::Follow { resume: None }]);
-    assert!(session.canvas().is_none() && session.player().is_none());
+    assert!(session.feed.canvas().is_none() && session.player().is_none());
 }
 
 #[test]
 fn a_request_after_another_canvas_has_come_and_gone_is_not_taken_for_a_retry() {
     let (mut session, board) = playing();
     session.request(Request::Undo);
-    assert_eq!(said(&mut session), [ClientMessage::Undo { sender: 1, number: 1 }]);
+    assert_eq!(said(&mut session), [undo(1)]);
 
     let other = Board { id: CanvasId([8; 16]), ..board.clone() };
     for (board, ms) in [(other, 10_000), (board, 20_000)] {
@@ -160,72 +166,45 @@ fn a_request_after_another_canvas_has_come_and_gone_is_not_taken_for_a_retry() {
     }
     said(&mut session);
     session.request(Request::Undo);
-    assert_eq!(said(&mut session), [ClientMessage::Undo { sender: 1, number: 2 }]);
+    assert_eq!(said(&mut session), [undo(2)]);
 }
 
 #[test]
 fn a_delta_that_does_not_fit_ends_the_connection() {
-    for delta in [Delta { x: 8, y: 0, color: 0 }, Delta { x: 0, y: 0, color: 16 }] {
+    for delta in [Pixel::new(8, 0, 0), Pixel::new(0, 0, 16)] {
         let (mut session, board) = playing();
         receive(&mut session, &ServerMessage::Pixel(delta), 0);
-        assert!(session.last_disconnect().unwrap().message().contains("does not fit"));
-        assert_eq!(session.canvas(), Some(&board.blank_canvas()));
+        assert!(session.link.last_disconnect().unwrap().message().contains("does not fit"));
+        assert_eq!(session.feed.canvas(), Some(&board.blank_canvas()));
     }
 }
 
 #[test]
-fn a_welcome_past_the_limits_ends_the_connection() {
-    let good = Welcome::new(&Board::example("8x8"), RunId(5), Online::default(), 0, Moment::START);
-    for bad in [Welcome { width: 60_000, ..good.clone() }, Welcome { palette: Vec::new(), ..good }]
-    {
-        let mut session = Session::new(1);
-        session.handle_connected(at(0));
-        session.handle_bytes(wire::PREAMBLE, at(0));
-        receive(&mut session, &ServerMessage::Welcome(Box::new(bad)), 0);
-        assert!(session.board().is_none() && session.last_disconnect().is_some());
-    }
-}
-
-#[test]
-fn a_command_that_the_server_does_not_know_is_refused_and_never_sent() {
+fn a_board_of_another_canvas_ends_the_connection() {
     let (mut session, board) = playing();
-    receive(&mut session, &ServerMessage::KnownCommands(9), 0);
-    receive(&mut session, &ServerMessage::Unlocked, 0);
-    session.admin(AdminCommand::Pause);
-    session.admin(AdminCommand::Resume);
-    assert_eq!(said(&mut session), [ClientMessage::Admin(wire::AdminCommand::Pause)]);
-    let event = std::iter::from_fn(|| session.poll_event()).last();
-    let Some(SessionEvent::AdminAnswered(Err(error))) = event else { panic!("{event:?}") };
-    assert!(error.to_string().starts_with("the server is older than this command; "));
-    assert!(session.is_up() && error.kind() == crate::ErrorKind::Refused);
-
-    session.handle_closed("cut", at(0));
-    welcome(&mut session, &board, 1000);
-    session.admin(AdminCommand::Resume);
-    assert_eq!(said(&mut session), [ClientMessage::Admin(wire::AdminCommand::Resume)]);
+    let other = Relative::new(Board { id: CanvasId([8; 16]), ..board.clone() }, at(0));
+    receive(&mut session, &ServerMessage::Board(Box::new(other)), 0);
+    assert!(!session.link.is_up() && session.feed.board() == Some(&board));
 }
 
 #[test]
-fn the_admit_code_is_cleaned_and_kept_while_the_player_waits() {
+fn a_question_is_asked_once_and_its_pages_are_followed_but_not_for_ever() {
     let (mut session, _) = playing();
-    let refusal = |code| ServerMessage::JoinRefused(wire::Refusal { code, message: "no".into() });
-    receive(&mut session, &ServerMessage::AdmitCode("K7\x1bRX".into()), 0);
-    receive(&mut session, &refusal(17), 0);
-    assert_eq!(session.player().unwrap().admit_code(), Some("K7RX"));
-    for other in [refusal(16), joined()] {
-        receive(&mut session, &other, 0);
-        assert_eq!(session.player().unwrap().admit_code(), None);
+    let query = |page| Query::People { page };
+    session.ask(query(0));
+    session.ask(query(0));
+    let mut pages = 0;
+    while let [ClientMessage::Ask { id, query: asked }] = &said(&mut session)[..] {
+        assert_eq!(*asked, query(pages));
+        pages += 1;
+        let result = Page { report: Report::People(Vec::new()), next: Some(query(pages)) };
+        receive(&mut session, &ServerMessage::Reply { id: *id, result }, 0);
     }
-}
-
-#[test]
-fn the_invitation_outlives_a_reconnect_to_the_same_server() {
-    let (mut session, board) = playing();
-    let sent = wire::Invitation { host: "a".into(), game_port: 9, web_url: None, ssh_port: None };
-    receive(&mut session, &ServerMessage::Invitation(Box::new(sent)), 0);
-    session.handle_closed("cut", at(0));
-    welcome(&mut session, &board, 1000);
-    assert_eq!(session.subscriptions().invitation().unwrap().lines(), ["termplace join a:9"]);
+    let last = std::iter::from_fn(|| session.poll_event()).last();
+    assert_eq!(
+        (pages, last),
+        (506, Some(SessionEvent::Replied(query(0), Report::People(Vec::new()))))
+    );
 }
 
 proptest! {
@@ -241,6 +220,6 @@ proptest! {
             session.handle_time(at(2));
             session.lock(at(99_999));
         }
-        prop_assert!(session.canvas().unwrap().cells().iter().all(|&color| color < 16));
+        prop_assert!(session.feed.canvas().unwrap().cells().iter().all(|&color| color < 16));
     }
 }

@@ -54,7 +54,7 @@ impl GuestConnection {
         if !bytes.is_empty() {
             session.handle_bytes(&bytes, now);
         }
-        if !is_open && session.is_connected() {
+        if !is_open && session.link.is_connected() {
             session.handle_closed("the server has gone", now);
         }
         session.handle_time(now);
@@ -62,8 +62,8 @@ impl GuestConnection {
     }
 
     pub fn flush(&mut self, session: &mut Session, now: Moment) {
-        if !session.outgoing().is_empty() {
-            session.handle_sent(self.write(session.outgoing()), now);
+        if !session.link.outgoing().is_empty() {
+            session.link.handle_sent(self.write(session.link.outgoing()), now);
         }
     }
 }

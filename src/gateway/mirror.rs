@@ -105,7 +105,7 @@ impl Mirror {
     /// Returns whether it is still connected.
     fn exchange(&self, connection: &mut GuestConnection, clock: Clock) -> bool {
         let mut session = self.session();
-        let before = (session.board().cloned(), session.template().cloned());
+        let before = (session.feed.board().cloned(), session.feed.template().cloned());
         connection.exchange(&mut session, clock.moment());
         let (mut pixels, mut is_reloaded) = (Vec::new(), false);
         while let Some(event) = session.poll_event() {
@@ -114,10 +114,10 @@ impl Mirror {
                 other => is_reloaded |= other == SessionEvent::Reloaded,
             }
         }
-        let has_changed =
-            (before.0.as_ref(), before.1.as_ref()) != (session.board(), session.template());
+        let has_changed = (before.0.as_ref(), before.1.as_ref())
+            != (session.feed.board(), session.feed.template());
         let painted = if is_reloaded {
-            let position = session.canvas_position();
+            let position = session.feed.canvas_position();
             self.recent.send_modify(|recent| recent.restart_at(position));
             Some(MirrorEvent::Reloaded)
         } else if pixels.is_empty() {
@@ -130,9 +130,9 @@ impl Mirror {
             self.events.send(event).ok();
         }
         if session.is_current() {
-            self.position.send_replace(Some(session.position()));
+            self.position.send_replace(Some(session.feed.position()));
         }
-        session.is_connected()
+        session.link.is_connected()
     }
 }
 

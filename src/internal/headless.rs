@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use crate::client::Session;
 use crate::formats::palette;
-use crate::model::{Board, Canvas, CanvasId, Moment, Online, RunId, Size};
+use crate::model::{Board, Canvas, CanvasId, Moment, Online, Pixel, Relative, RunId, Size};
 use crate::tui::{ColorDepth, FrameDiff, Input, Key, Options, PlayScreen, Screen, ViewContext};
-use crate::wire::{self, Delta, ServerMessage, Welcome};
+use crate::wire::{self, ServerMessage, Snapshot, Welcome};
 
 pub struct HeadlessScreen {
     session: Session,
@@ -24,9 +24,10 @@ impl HeadlessScreen {
         let board = Board::new(CanvasId([0; 16]), size, palette);
         let (mut session, now, mut bytes) =
             (Session::new(0), Moment::START, wire::PREAMBLE.to_vec());
-        let welcome = Welcome::new(&board, RunId(0), Online::default(), 0, now);
+        let board = Relative::new(board, now);
+        let welcome = Welcome { run: RunId(0), position: 0, online: Online::default(), board };
         wire::encode_into(&ServerMessage::Welcome(Box::new(welcome)), &mut bytes);
-        wire::encode_into(&ServerMessage::Snapshot(wire::snapshot::pack(&canvas, 0)), &mut bytes);
+        wire::encode_into(&ServerMessage::Snapshot(Snapshot::pack(&canvas, 0)), &mut bytes);
         session.follow();
         session.handle_connected(now);
         session.handle_bytes(&bytes, now);
@@ -47,7 +48,7 @@ impl HeadlessScreen {
 
     pub fn receive_pixel(&mut self, x: u16, y: u16, color: u8) {
         self.session
-            .handle_bytes(&wire::encode(&ServerMessage::Pixel(Delta { x, y, color })), self.now);
+            .handle_bytes(&wire::encode(&ServerMessage::Pixel(Pixel::new(x, y, color))), self.now);
     }
 
     /// Draws a frame a second after the last, and returns the bytes for the terminal.

@@ -2,35 +2,41 @@
 
 use std::time::Duration;
 
-use super::{Name, Pixel, Position};
+use serde::{Deserialize, Serialize};
+
+use super::{Name, Pixel, Position, TeamStanding, limits, ms, read};
 
 /// A pixel that somebody means to paint.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Intent {
     pub name: Name,
     pub position: Position,
 }
 
 /// The lists in the side panel.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Activity {
+    #[serde(deserialize_with = "read::list::<{ limits::LISTED_ONLINE }, _, _>")]
     pub online: Vec<Name>,
     /// Newest first.
+    #[serde(deserialize_with = "read::list::<{ limits::LISTED_RECENT }, _, _>")]
     pub recent: Vec<Recent>,
     /// Most pixels standing first.
+    #[serde(deserialize_with = "read::list::<{ limits::LISTED_LEADERS }, _, _>")]
     pub leaders: Vec<Leader>,
-    /// The lines of the [`Invitation`](super::Invitation). The first release knows only these.
-    pub invitations: Vec<String>,
+    #[serde(deserialize_with = "read::list::<{ limits::TEAMS }, _, _>")]
+    pub teams: Vec<TeamStanding>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recent {
     pub name: Name,
     pub pixel: Pixel,
+    #[serde(rename = "age_ms", with = "ms")]
     pub age: Duration,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Leader {
     pub name: Name,
     pub placed: u32,
@@ -38,5 +44,10 @@ pub struct Leader {
     pub standing: u32,
 }
 
-/// Where pixels were placed lately, and how long ago, newest first.
-pub type Heat = Vec<(Position, Duration)>;
+/// Where a pixel was placed lately.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HeatSample {
+    pub position: Position,
+    #[serde(rename = "age_ms", with = "ms")]
+    pub age: Duration,
+}

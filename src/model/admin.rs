@@ -3,9 +3,13 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Area, ColorIndex, Name, QuizConfig, Size, Template, WallTime};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq)]
+use super::{
+    Area, ColorIndex, Name, QuizConfig, Refusal, Size, Template, WallTime, limits, ms, read,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum AdminCommand {
     Kick(Name),
     Ban {
@@ -25,6 +29,7 @@ pub enum AdminCommand {
     /// Restores to this long ago, by the server's calendar.
     Rewind {
         area: Area,
+        #[serde(rename = "by_ms", with = "ms")]
         by: Duration,
     },
     Fill {
@@ -35,14 +40,14 @@ pub enum AdminCommand {
     Unprotect(Area),
     Pause,
     Resume,
-    Cooldown(Duration),
+    Cooldown(#[serde(with = "ms")] Duration),
     Grow(Size),
     Say(String),
     Doors {
         closed: bool,
     },
     Admit(String),
-    FinishIn(Duration),
+    FinishIn(#[serde(with = "ms")] Duration),
     Template(Option<Template>),
     /// Starts a round, or calls one off.
     Quiz(Option<QuizConfig>),
@@ -96,18 +101,34 @@ impl AdminCommand {
 }
 
 /// What the host has made of a player.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Profile {
     pub team: Option<Name>,
     pub is_moderator: bool,
 }
 
+/// Whether a connection that has asked to be a player is one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum JoinAnswer {
+    Joined {
+        name: Name,
+        profile: Profile,
+    },
+    Refused {
+        why: Refusal,
+        /// The code for the host to admit, if the newcomer has to wait for that.
+        #[serde(deserialize_with = "read::optional_line::<{ limits::ADMIT_CODE_COLUMNS }, _>")]
+        admit_code: Option<String>,
+    },
+}
+
 /// A command that has been carried out and stored.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AdminResult {
     pub number: u32,
     /// Whether it has changed something that `admin undo` can take back.
     pub can_undo: bool,
+    #[serde(deserialize_with = "read::line::<{ limits::MESSAGE_COLUMNS }, _>")]
     pub report: String,
     /// How many pixels it painted.
     pub pixels: u64,
@@ -122,11 +143,13 @@ impl fmt::Display for AdminResult {
 }
 
 /// How far a long command has come.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AdminProgress {
     /// Its present stage, such as "filling an area".
+    #[serde(deserialize_with = "read::line::<{ limits::TITLE_COLUMNS }, _>")]
     pub doing: String,
     /// Of that stage.
+    #[serde(deserialize_with = "read::percent")]
     pub percent: u8,
     /// Whether players' pixels wait until it is over.
     pub holds_placing: bool,
@@ -142,17 +165,19 @@ impl AdminProgress {
 }
 
 /// What the host is shown of a player, or of a newcomer who waits to be one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PlayerInfo {
     pub name: Name,
     pub online: bool,
     pub banned: bool,
     /// The address that the player last came from; `None` for the host's own machine, and to a moderator.
+    #[serde(deserialize_with = "read::optional_line::<{ limits::TITLE_COLUMNS }, _>")]
     pub address: Option<String>,
     pub placed: u32,
     pub last_seen: WallTime,
     pub profile: Profile,
     /// Only a newcomer has one.
+    #[serde(deserialize_with = "read::optional_line::<{ limits::ADMIT_CODE_COLUMNS }, _>")]
     pub admit_code: Option<String>,
 }
 

@@ -2,9 +2,14 @@
 
 use std::time::Duration;
 
-use super::{Canvas, CanvasId, Conditions, Name, Pace, Palette, Pixel, Size};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq)]
+use super::{
+    Canvas, CanvasId, Conditions, Ending, Moment, Name, Pace, Palette, Pixel, Size, Timed, limits,
+    ms, read,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Board {
     pub id: CanvasId,
     pub size: Size,
@@ -12,6 +17,7 @@ pub struct Board {
     pub settings: Settings,
     pub conditions: Conditions,
     /// In the order in which they were added.
+    #[serde(deserialize_with = "read::list::<{ limits::TEAMS }, _, _>")]
     pub teams: Vec<Name>,
     /// From 1.
     pub round: u32,
@@ -45,24 +51,33 @@ impl Board {
     }
 }
 
+impl Timed for Board {
+    fn moment(&mut self) -> Option<&mut Moment> {
+        if let Ending::At(end) = &mut self.conditions.ending { Some(end) } else { None }
+    }
+}
+
 /// The host's choices that can change during a canvas's life.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
+    #[serde(deserialize_with = "read::line::<{ limits::TITLE_COLUMNS }, _>")]
     pub title: String,
     pub pace: Pace,
 }
 
 /// Who is connected. A player counts once, however many connections they have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Online {
     pub players: u32,
     pub watchers: u32,
 }
 
 /// Who painted a pixel, and how long ago.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Authorship {
+    #[serde(deserialize_with = "read::line::<{ limits::NAME_COLUMNS }, _>")]
     pub name: String,
+    #[serde(rename = "age_ms", with = "ms")]
     pub age: Duration,
 }
 

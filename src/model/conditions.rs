@@ -2,20 +2,24 @@
 
 use std::time::Duration;
 
-use super::{Area, Moment, Position, Reason, Refusal};
+use serde::{Deserialize, Deserializer, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+use super::{Area, Moment, Position, Reason, Refusal, Size, limits, read};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conditions {
     pub paused: bool,
     pub ending: Ending,
     pub doors_closed: bool,
     /// Empty when there is none.
+    #[serde(deserialize_with = "read::line::<{ limits::BANNER_COLUMNS }, _>")]
     pub banner: String,
     /// No two overlap.
+    #[serde(deserialize_with = "read_areas")]
     pub protected: Vec<Area>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     #[default]
     None,
@@ -81,6 +85,11 @@ impl Conditions {
         let shared = pixels_in(&Vec::from_iter(shared));
         shared == pixels_in(areas) && shared == pixels_in(&self.protected)
     }
+}
+
+fn read_areas<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Area>, D::Error> {
+    let areas = read::list::<{ limits::PROTECTED_AREAS }, Area, _>(from)?;
+    Ok(areas.into_iter().filter(|area| area.fits(Size::LARGEST)).collect())
 }
 
 fn pixels_in(areas: &[Area]) -> u64 {

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::limits;
 
 /// Counted from 0 at the top left.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Position {
     pub x: u16,
     pub y: u16,
@@ -33,10 +35,25 @@ impl fmt::Display for Position {
 
 /// A size that a canvas can have: never empty, never past the limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[serde(try_from = "AnySize")]
 pub struct Size {
     width: u16,
     height: u16,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Size")]
+struct AnySize {
+    width: u16,
+    height: u16,
+}
+
+impl TryFrom<AnySize> for Size {
+    type Error = String;
+
+    fn try_from(AnySize { width, height }: AnySize) -> Result<Self, String> {
+        Self::new(width.into(), height.into())
+    }
 }
 
 impl Size {
@@ -122,7 +139,6 @@ impl FromStr for Position {
 
 /// A rectangle of pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
 pub struct Area {
     /// The top left one.
     pub corner: Position,
@@ -212,8 +228,6 @@ impl Area {
         })
     }
 }
-
-super::text::convert_as_text!(Size, Area);
 
 impl From<Size> for Area {
     fn from(size: Size) -> Self {

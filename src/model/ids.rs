@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 /// Random, and fixed for a canvas's life. Clients keep their tokens under it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CanvasId(pub [u8; 16]);
 
 /// Random, and new each time a server starts. A feed position means something only within one run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RunId(pub u64);
 
 /// Counts from 1 in the order of first joining.
@@ -28,17 +28,17 @@ impl PlayerId {
     }
 }
 
-/// Names one placement, so that a retry of it is applied once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Names one request, so that a retry of it is applied once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RequestId {
     /// Random for each running client.
     pub sender: u64,
-    /// Rises with each of that client's placements.
+    /// Rises with each of that client's requests.
     pub number: u64,
 }
 
 /// The secret that makes a client a certain player.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Token(pub [u8; 32]);
 
 /// All that the server keeps of a token.

@@ -2,17 +2,40 @@
 
 use std::net::IpAddr;
 
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use super::{limits, text};
+
 /// The port that a server listens on unless it is told another.
 pub const DEFAULT_PORT: u16 = 7522;
 
 /// Where a server can be reached from other machines.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Invitation {
     /// An IP address without brackets, or a machine's name.
+    #[serde(deserialize_with = "read_host")]
     pub host: String,
     pub game_port: u16,
+    #[serde(deserialize_with = "read_url")]
     pub web_url: Option<String>,
     pub ssh_port: Option<u16>,
+}
+
+/// People type it into a shell, so it has to be a plain address.
+fn read_host<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    let host = Some(String::deserialize(from)?).filter(|host| is_plain(host, "-._:%"));
+    host.ok_or_else(|| de::Error::custom("a host is no plain address"))
+}
+
+/// People open it, so one that is no plain web address is left out.
+fn read_url<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::<String>::deserialize(from)?.filter(|url| {
+        (url.starts_with("http://") || url.starts_with("https://")) && is_plain(url, "-._:%/[]?=~")
+    }))
+}
+
+fn is_plain(text: &str, punctuation: &str) -> bool {
+    (1..=limits::MESSAGE_COLUMNS).contains(&text.len()) && text::is_plain(text, punctuation)
 }
 
 impl Invitation {

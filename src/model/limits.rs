@@ -35,6 +35,8 @@ pub const SERVER_SILENCE: Duration = Duration::from_secs(8);
 /// A server that works is never silent for this long.
 pub const LONGEST_PING_GAP: Duration = Duration::from_secs(5);
 pub const CLIENT_SILENCE: Duration = Duration::from_secs(30);
+/// A join that was refused is tried again this often, since the cause may pass.
+pub const JOIN_RETRY: Duration = Duration::from_secs(3);
 
 pub const PLAYERS: usize = 100_000;
 /// A large class behind one router, each with a spare terminal.
@@ -63,9 +65,13 @@ pub const RECEIPTS_PER_PLAYER: usize = 16;
 /// Events that the public client keeps for a program that does not collect them.
 pub const UNCOLLECTED_EVENTS: usize = 65_536;
 
+/// The second Enter has to come within this time of the first.
+pub const ARMED: Duration = Duration::from_secs(3);
 pub const UNDO_WINDOW: Duration = Duration::from_secs(5);
 pub const UNDOS_PER_MINUTE: usize = 3;
 
+/// A chosen pixel stops showing to others this long after it could have been placed.
+pub const INTENT_SHOWN: Duration = Duration::from_secs(20);
 /// An intent that is not stated again is gone after this long.
 pub const INTENT_LIFE: Duration = Duration::from_secs(10);
 pub const INTENTS_PER_VIEWER: usize = 64;

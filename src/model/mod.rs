@@ -1,4 +1,6 @@
 //! The nouns that every other module shares. Nothing here does I/O.
+//!
+//! Messages are made of these types, so each one that derives `Deserialize` checks or cleans what it reads.
 
 mod activity;
 mod admin;
@@ -10,9 +12,12 @@ mod geometry;
 mod ids;
 mod invitation;
 pub mod limits;
+mod ms;
 mod palette;
 mod public_url;
+mod query;
 mod quiz;
+mod read;
 mod refusal;
 mod request;
 mod standings;
@@ -22,8 +27,8 @@ mod time;
 mod turns;
 pub mod zlib;
 
-pub use activity::{Activity, Heat, Intent, Leader, Recent};
-pub use admin::{AdminCommand, AdminProgress, AdminResult, PlayerInfo, Profile};
+pub use activity::{Activity, HeatSample, Intent, Leader, Recent};
+pub use admin::{AdminCommand, AdminProgress, AdminResult, JoinAnswer, PlayerInfo, Profile};
 pub use board::{Authorship, Board, Online, Settings};
 pub use canvas::{Canvas, Pixel};
 pub use color::{Oklab, Rgb};
@@ -33,15 +38,16 @@ pub use ids::{CanvasId, HostKey, PlayerId, RequestId, RunId, Token, TokenHash};
 pub use invitation::{DEFAULT_PORT, Invitation};
 pub use palette::{ColorIndex, Palette, Swatch, spelling};
 pub use public_url::PublicUrl;
+pub use query::{Page, Query, Report};
 pub use quiz::{
     Attempt, BuzzRound, Move, Overruling, Phase, Question, QuizConfig, QuizState, Rank,
 };
 pub use refusal::{Reason, Refusal};
-pub use request::Request;
-pub use standings::{
-    PlayerStanding, Score, Standings, StandingsPage, TeamStanding, no_such_round, ranked,
-};
+pub use request::{Outcome, Request};
+pub use standings::{PlayerStanding, Score, Standings, TeamStanding, no_such_round, ranked};
 pub use template::{IndexedImage, Template, Templates};
 pub use text::Name;
-pub use time::{Moment, Now, WallTime, ago, countdown, earliest, parse_span, span, whole_ms};
+pub use time::{
+    Moment, Now, Relative, Timed, WallTime, ago, countdown, earliest, parse_span, span, whole_ms,
+};
 pub use turns::{Pace, Turns};

@@ -8,13 +8,14 @@ use super::{Oklab, Rgb, limits, text};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ColorIndex(pub u8);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Swatch {
     pub rgb: Rgb,
     pub name: String,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Vec<Swatch>", try_from = "Vec<Swatch>")]
 pub struct Palette {
     swatches: Vec<Swatch>,
     looks: Vec<Oklab>,
@@ -96,6 +97,20 @@ impl Palette {
     fn by_name(&self, name: &str) -> Option<ColorIndex> {
         let wanted = spelling(name);
         self.iter().find(|(_, swatch)| spelling(&swatch.name) == wanted).map(|(color, _)| color)
+    }
+}
+
+impl From<Palette> for Vec<Swatch> {
+    fn from(palette: Palette) -> Self {
+        palette.swatches
+    }
+}
+
+impl TryFrom<Vec<Swatch>> for Palette {
+    type Error = String;
+
+    fn try_from(swatches: Vec<Swatch>) -> Result<Self, String> {
+        Self::new(swatches)
     }
 }
 

@@ -3,13 +3,32 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Moment, Name, limits, text};
+use serde::{Deserialize, Deserializer, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+use super::{Moment, Name, Timed, limits, ms, read, text};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "AnyQuestion")]
 pub struct Question {
     text: String,
     answers: Vec<String>,
     choices: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Question")]
+struct AnyQuestion {
+    text: String,
+    answers: Vec<String>,
+    choices: Vec<String>,
+}
+
+impl TryFrom<AnyQuestion> for Question {
+    type Error = String;
+
+    fn try_from(AnyQuestion { text, answers, choices }: AnyQuestion) -> Result<Self, String> {
+        Self::new(&text, &answers, &choices)
+    }
 }
 
 impl Question {
@@ -67,20 +86,21 @@ fn tidy(entries: &[String], most: usize, what: &str) -> Result<Vec<String>, Stri
 }
 
 /// What one game is made of.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct QuizConfig {
     pub questions: Vec<Question>,
     /// Words from the rest of the pack that must not pass for a typo of an answer.
+    #[serde(deserialize_with = "read::list::<{ limits::RIVAL_WORDS }, _, _>")]
     pub rivals: Vec<String>,
     /// Players must not be able to guess it, since the rounds' numbers come from it.
     pub secret: u64,
 }
 
 /// Names one opening of the buzzers. It is random, so that nobody can buzz before seeing it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BuzzRound(pub u32);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
     /// Seats are still free.
     Lobby,
@@ -91,20 +111,22 @@ pub enum Phase {
     /// An answer was wrong, and the buzzers are about to open again.
     Missed,
     /// The question has ended, and this was its answer.
-    Revealed(String),
+    Revealed(#[serde(deserialize_with = "read::line::<{ limits::ANSWER_COLUMNS }, _>")] String),
     Over,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Attempt {
     pub name: Name,
     /// Empty if the time ran out.
+    #[serde(deserialize_with = "read::line::<{ limits::ANSWER_COLUMNS }, _>")]
     pub answer: String,
     pub correct: bool,
+    #[serde(rename = "thinking_ms", with = "ms")]
     pub thinking: Duration,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rank {
     pub name: Name,
     pub score: i32,
@@ -115,10 +137,11 @@ pub struct Rank {
 }
 
 /// A wrong answer that the host has made a right one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Overruling {
     pub name: Name,
     /// Empty if the time had run out.
+    #[serde(deserialize_with = "read::line::<{ limits::ANSWER_COLUMNS }, _>")]
     pub answer: String,
 }
 
@@ -138,33 +161,50 @@ impl fmt::Display for Overruling {
 }
 
 /// What a contestant can do.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Move {
     Buzz(BuzzRound),
     Guess(BuzzRound, String),
 }
 
 /// All that one screen shows of a game.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct QuizState {
     /// The number of seats in a standalone game. A round on a canvas is open to everyone.
     pub seats: Option<u8>,
     pub phase: Phase,
     pub round: BuzzRound,
     /// When the phase ends, and how long it is in all.
+    #[serde(rename = "left_ms")]
     pub ends_at: Moment,
+    #[serde(rename = "length_ms", with = "ms")]
     pub length: Duration,
     /// The question's number, from 1.
     pub number: u16,
     pub total: u16,
+    #[serde(deserialize_with = "read::line::<{ limits::QUESTION_COLUMNS }, _>")]
     pub question: String,
+    #[serde(deserialize_with = "read_choices")]
     pub choices: Vec<String>,
     /// The attempts at this question, oldest first.
+    #[serde(deserialize_with = "read::list::<{ limits::SEATS as usize }, _, _>")]
     pub attempts: Vec<Attempt>,
     /// Best first, as far as the list goes.
+    #[serde(deserialize_with = "read::list::<{ limits::SEATS as usize }, _, _>")]
     pub ranking: Vec<Rank>,
     /// The viewer's rank, if they have a seat.
     pub own: Option<Rank>,
+}
+
+fn read_choices<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    let choices = read::list::<{ limits::CHOICES }, String, _>(from)?;
+    Ok(choices.iter().map(|choice| text::clean(choice, limits::ANSWER_COLUMNS)).collect())
+}
+
+impl Timed for QuizState {
+    fn moment(&mut self) -> Option<&mut Moment> {
+        Some(&mut self.ends_at)
+    }
 }
 
 impl QuizState {

@@ -3,19 +3,23 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Size, countdown};
+use serde::{Deserialize, Serialize};
+
+use super::{Size, countdown, limits, read};
 
 /// A refusal has a reason for programs and a sentence for people.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Refusal {
     pub reason: Reason,
+    #[serde(deserialize_with = "read::line::<{ limits::MESSAGE_COLUMNS }, _>")]
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reason {
-    /// A reason from a newer server. Its message still tells the player what happened.
+    /// Its message tells the player what happened.
     Other,
+    /// It keeps its place, since every version of the protocol has to read it.
     Version,
     Protocol,
     Stopping,
@@ -54,6 +58,16 @@ impl Refusal {
         let last = size.clamp(i32::MAX, i32::MAX);
         let message = format!("{x},{y} is off the {size} canvas, which runs from 0,0 to {last}");
         Self::new(Reason::OffCanvas, message)
+    }
+
+    /// What a client is told whose protocol is not the server's.
+    pub fn other_version(is_client_older: bool) -> Self {
+        let message = if is_client_older {
+            "your termplace is older than this server's; update it, or open the server's page afresh in a browser"
+        } else {
+            "this server's termplace is older than yours; its host has to update it, or you can play on its page"
+        };
+        Self::new(Reason::Version, message)
     }
 
     pub fn other_round() -> Self {

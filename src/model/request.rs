@@ -1,19 +1,30 @@
-//! What a player can ask to have done to the canvas.
+//! What a player can ask to have changed, and what comes of that.
 
-use super::Pixel;
+use serde::{Deserialize, Serialize};
+
+use super::{AdminResult, Name, Pixel, Refusal};
 
 /// It is sent with a [`RequestId`](super::RequestId), and applied once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Request {
     Place(Pixel),
+    /// Takes back the player's latest pixel.
     Undo,
+    PickTeam(Name),
 }
 
 impl Request {
-    pub fn pixel(self) -> Option<Pixel> {
-        match self {
-            Self::Place(pixel) => Some(pixel),
-            Self::Undo => None,
-        }
+    pub fn pixel(&self) -> Option<Pixel> {
+        if let Self::Place(pixel) = self { Some(*pixel) } else { None }
     }
+}
+
+/// What has come of a request or of an admin command.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Outcome {
+    Applied,
+    /// It was so already. No turn was spent.
+    Unchanged,
+    Refused(Refusal),
+    CommandDone(AdminResult),
 }

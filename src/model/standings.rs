@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::ops::AddAssign;
 
-use super::Name;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+use super::{Name, limits, read};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Score {
     /// Pixels that are still on top. Places go by these.
     pub standing: u32,
@@ -13,14 +15,14 @@ pub struct Score {
     pub quiz: i32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PlayerStanding {
     pub name: Name,
     pub team: Option<Name>,
     pub score: Score,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TeamStanding {
     pub name: Name,
     pub members: u32,
@@ -32,27 +34,12 @@ pub struct TeamStanding {
 
 /// One round's players who are not banned, in the order of first joining, and its teams, in the
 /// order in which they were added.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Standings {
     pub round: u32,
     pub players: Vec<PlayerStanding>,
+    #[serde(deserialize_with = "read::list::<{ limits::TEAMS }, _, _>")]
     pub teams: Vec<TeamStanding>,
-}
-
-/// Some of the players. Only the last page has the teams.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StandingsPage {
-    pub standings: Standings,
-    pub is_last: bool,
-}
-
-impl Standings {
-    /// Returns whether that was the last.
-    pub fn add_page(&mut self, StandingsPage { standings, is_last }: StandingsPage) -> bool {
-        self.players.extend(standings.players);
-        (self.round, self.teams) = (standings.round, standings.teams);
-        is_last
-    }
 }
 
 impl AddAssign for Score {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Canvas, ColorIndex, Name, Palette, Pixel, Position, Size, zlib};
+use super::{Area, Canvas, ColorIndex, Name, Palette, Pixel, Position, Size, limits, zlib};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct IndexedImage(Arc<Canvas>);
@@ -20,10 +20,6 @@ impl IndexedImage {
 
     pub fn size(&self) -> Size {
         self.0.size()
-    }
-
-    pub fn as_canvas(&self) -> &Canvas {
-        &self.0
     }
 
     /// Whether it has only a palette's colours and transparent pixels.
@@ -85,8 +81,10 @@ impl Template {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(rename = "Template")]
 struct PackedTemplate {
     area: Area,
+    #[serde(with = "serde_bytes")]
     zlib: Vec<u8>,
 }
 
@@ -100,7 +98,7 @@ impl TryFrom<PackedTemplate> for Template {
     type Error = String;
 
     fn try_from(PackedTemplate { area, zlib }: PackedTemplate) -> Result<Self, String> {
-        let cells = zlib::inflate(&zlib, area.size.area()).ok();
+        let cells = zlib::inflate(&zlib, area.size.area().min(limits::SHARED_TEMPLATE_PIXELS)).ok();
         let image = cells.and_then(|cells| IndexedImage::new(area.size, cells));
         Self::new(image.ok_or("a template is unreadable")?, area.corner, Size::LARGEST)
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -91,32 +91,15 @@ pub fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
-/// Lets serde write types as people do, and check them as they are read.
-macro_rules! convert_as_text {
-    ($($type:ty),+) => {$(
-        impl From<$type> for String {
-            fn from(value: $type) -> Self {
-                value.to_string()
-            }
-        }
-
-        impl TryFrom<String> for $type {
-            type Error = String;
-
-            fn try_from(text: String) -> Result<Self, String> {
-                text.parse()
-            }
-        }
-    )+};
-}
-pub(super) use convert_as_text;
-
 /// A player's or a team's name: clean, not empty and within the limit.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub struct Name(String);
+#[serde(transparent)]
+pub struct Name(#[serde(deserialize_with = "read_name")] String);
 
-convert_as_text!(Name);
+/// It refuses nothing, since two versions may differ on how wide a letter is.
+fn read_name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    String::deserialize(from).map(|text| Name::lossy(&text).0)
+}
 
 impl Name {
     /// Who the host's own pixels are by. No player gets this name.

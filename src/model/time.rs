@@ -4,7 +4,9 @@ use std::fmt;
 use std::ops::{Add, Sub};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::ms;
 
 /// A point on a monotonic clock, in microseconds. It means nothing outside its own process.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,6 +36,46 @@ impl Sub<Duration> for Moment {
     fn sub(self, span: Duration) -> Self {
         Self(self.0.saturating_sub(span.as_micros().try_into().unwrap_or(i64::MAX)))
     }
+}
+
+/// Only the moment of a [`Relative`] means anything to its reader.
+impl Serialize for Moment {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        ms::serialize(&self.since(Self::START), to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Moment {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        ms::deserialize(from).map(|span| Self::START + span)
+    }
+}
+
+/// A value that may hold a moment.
+pub trait Timed {
+    fn moment(&mut self) -> Option<&mut Moment>;
+}
+
+/// A value whose moment travels as the time that is left until it, so that two clocks need not agree.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Relative<T>(T);
+
+impl<T: Timed> Relative<T> {
+    pub fn new(value: T, now: Moment) -> Self {
+        Self(shifted(value, now, Moment::START))
+    }
+
+    pub fn received(self, now: Moment) -> T {
+        shifted(self.0, Moment::START, now)
+    }
+}
+
+fn shifted<T: Timed>(mut value: T, from: Moment, to: Moment) -> T {
+    if let Some(moment) = value.moment() {
+        *moment = to + moment.since(from);
+    }
+    value
 }
 
 /// The first of several deadlines, each of which may be absent.

@@ -2,11 +2,14 @@
 
 use std::time::Duration;
 
-use super::Moment;
+use serde::{Deserialize, Serialize};
+
+use super::{Moment, Timed, ms};
 
 /// A turn is earned every `cooldown`, and up to `bank` unused ones are kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pace {
+    #[serde(rename = "cooldown_ms", with = "ms")]
     pub cooldown: Duration,
     pub bank: u8,
 }
@@ -18,13 +21,20 @@ impl Default for Pace {
 }
 
 /// A player's turns as last counted. [`Turns::at`] brings the count up to date.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Turns {
     pub banked: u8,
     /// When the next one is earned. With a full bank it means nothing.
+    #[serde(rename = "next_in_ms")]
     pub next_at: Moment,
     /// Pixels won in a quiz, which are spent when there is no turn.
     pub bonus: u16,
+}
+
+impl Timed for Turns {
+    fn moment(&mut self) -> Option<&mut Moment> {
+        Some(&mut self.next_at)
+    }
 }
 
 impl Turns {

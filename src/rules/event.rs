@@ -34,6 +34,8 @@ pub enum Event {
     PickedTeam {
         id: PlayerId,
         membership: Membership,
+        account: Account,
+        at: Now,
     },
     Left {
         id: PlayerId,

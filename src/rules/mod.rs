@@ -46,7 +46,7 @@ enum Reversal {
     Nothing,
     Unregister,
     Unscore(PlayerId, i32, Turns),
-    Unpick(PlayerId, Option<Membership>),
+    Unpick(PlayerId, Option<Membership>, Account),
     Unplace { by: PlayerId, covered: Pixel, account: Account },
 }
 
@@ -191,7 +191,7 @@ impl Rules {
         &mut self,
         by: PlayerId,
         id: RequestId,
-        request: Request,
+        request: &Request,
         now: Now,
     ) -> Result<RequestOutcome, Refusal> {
         if let Some(outcome) = self.earlier_outcome(by, id) {
@@ -199,8 +199,9 @@ impl Rules {
         }
         let receipts = self.player(by).account.receipts.with(id);
         match request {
-            Request::Place(pixel) => self.place(by, pixel, receipts, now),
+            Request::Place(pixel) => self.place(by, *pixel, receipts, now),
             Request::Undo => self.undo(by, receipts, now),
+            Request::PickTeam(team) => self.pick_team(by, team, receipts, now),
         }
     }
 
@@ -276,14 +277,25 @@ impl Rules {
         id
     }
 
-    pub fn pick_team(&mut self, id: PlayerId, team: &Name, now: Moment) -> Result<(), Refusal> {
-        let membership = self
-            .player(id)
-            .pick_team(&self.state.board, team, now)
+    fn pick_team(
+        &mut self,
+        id: PlayerId,
+        team: &Name,
+        receipts: Receipts,
+        now: Now,
+    ) -> Result<RequestOutcome, Refusal> {
+        let player = self.player(id);
+        let membership = player
+            .pick_team(&self.state.board, team, now.moment)
             .map_err(|why| Refusal::new(Reason::Other, why))?;
-        let before = self.state.players.replace_membership(id, Some(membership.clone()));
-        self.record(Event::PickedTeam { id, membership }, Reversal::Unpick(id, before));
-        Ok(())
+        let account = Account { receipts, ..player.account.clone() };
+        let reversal = Reversal::Unpick(
+            id,
+            self.state.players.replace_membership(id, Some(membership.clone())),
+            self.state.players.replace_account(id, account.clone()),
+        );
+        self.record(Event::PickedTeam { id, membership, account, at: now }, reversal);
+        Ok(RequestOutcome::Applied)
     }
 
     /// The answer to a request that must not be applied, because it or a later one has been.
@@ -296,7 +308,7 @@ impl Rules {
             RequestAge::Latest => Ok(RequestOutcome::Repeated),
             RequestAge::Older => Err(Refusal::new(
                 Reason::Superseded,
-                "a later placement from this client has been applied",
+                "a later request from this client has been applied",
             )),
         })
     }
@@ -332,8 +344,9 @@ impl Rules {
                     self.state.players.add_points(id, -points);
                     self.state.players.set_turns(id, turns);
                 }
-                Reversal::Unpick(id, before) => {
-                    _ = self.state.players.replace_membership(id, before)
+                Reversal::Unpick(id, membership, account) => {
+                    self.state.players.replace_membership(id, membership);
+                    self.state.players.replace_account(id, account);
                 }
                 Reversal::Unplace { by, covered, account } => {
                     self.canvas.set(covered);

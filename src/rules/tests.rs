@@ -44,7 +44,7 @@ fn place(
 ) -> Result<RequestOutcome, Reason> {
     let request = RequestId { sender: 1, number };
     rules
-        .apply_once(by, request, Request::Place(pixel), Now::at_ms(at_ms))
+        .apply_once(by, request, &Request::Place(pixel), Now::at_ms(at_ms))
         .map_err(|refusal| refusal.reason)
 }
 
@@ -148,13 +148,13 @@ fn a_team_can_be_picked_anew_until_a_pixel_is_placed_for_it_in_this_round() {
     let [north, south] = ["north", "south"].map(Name::lossy);
     rules.state.board.teams = vec![north.clone(), south.clone()];
     let ana = join(&mut rules, "ana", 1);
-    rules.pick_team(ana, &north, now.moment).unwrap();
+    rules.pick_team(ana, &north, Receipts::default(), now).unwrap();
     place(&mut rules, ana, 1, RED_DOT, 0).unwrap();
-    assert!(rules.pick_team(ana, &south, now.moment).is_err());
+    assert!(rules.pick_team(ana, &south, Receipts::default(), now).is_err());
     rules.state.apply(&Change::StartRound, now);
-    rules.pick_team(ana, &south, now.moment).unwrap();
+    rules.pick_team(ana, &south, Receipts::default(), now).unwrap();
     place(&mut rules, ana, 2, BLUE_DOT, 10_000).unwrap();
-    assert!(rules.pick_team(ana, &north, now.moment).is_err());
+    assert!(rules.pick_team(ana, &north, Receipts::default(), now).is_err());
 }
 
 fn undo(
@@ -164,7 +164,7 @@ fn undo(
     at_ms: u64,
 ) -> Result<RequestOutcome, String> {
     rules
-        .apply_once(by, RequestId { sender: 1, number }, Request::Undo, Now::at_ms(at_ms))
+        .apply_once(by, RequestId { sender: 1, number }, &Request::Undo, Now::at_ms(at_ms))
         .map_err(|it| it.message)
 }
 

@@ -107,10 +107,9 @@ impl Server {
     pub fn describe(&self, port: u16) -> discovery::Reply {
         let Board { size, settings, .. } = self.rules.board();
         discovery::Reply {
-            run: self.front.run().0,
+            run: self.front.run(),
             port,
-            width: size.width(),
-            height: size.height(),
+            size: *size,
             players: self.game.online(&self.front).players,
             title: settings.title.clone(),
         }

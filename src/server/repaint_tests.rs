@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::formats::palette;
 use crate::model::{
     AdminCommand, AdminResult, Area, Canvas, CanvasId, ColorIndex, Name, Now, Pixel, PlayerId,
-    Position, Request, RequestId, Token,
+    Position, Query, Report, Request, RequestId, Token,
 };
 use crate::rules::{Circumstances, JoinRequest, Rules};
 use crate::store::{CanvasOptions, Store};
@@ -61,7 +61,7 @@ fn finish(room: &mut Room, host: usize) -> Result<AdminResult> {
 }
 
 fn color_seen_by(room: &Room, client: usize, x: u16) -> u8 {
-    room.session(client).canvas().unwrap().get(Position::new(x, 0)).unwrap().0
+    room.session(client).feed.canvas().unwrap().get(Position::new(x, 0)).unwrap().0
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn while_a_long_fill_holds_placing_everyone_is_told_and_can_join_and_look() {
     let (mut room, ana, host) = half_filled();
     room.place(ana, Pixel::new(1, 0, 3));
     let ben = room.player("ben");
-    room.session_mut(ben).inspect(BLUE_DOT.position);
+    room.session_mut(ben).ask(Query::Author(BLUE_DOT.position));
     room.settle();
     room.run_jobs(4);
 
@@ -77,19 +77,18 @@ fn while_a_long_fill_holds_placing_everyone_is_told_and_can_join_and_look() {
         room.session(ben).is_joined() && room.session(ana).player().unwrap().pending().is_some()
     );
     for client in [ana, ben] {
-        let notice = room.session(client).admin_progress().unwrap().notice().unwrap();
+        let notice = room.session(client).host.progress().unwrap().notice().unwrap();
         assert_eq!(notice, "the host is filling an area (40%); pixels wait until that is done");
         assert_eq!(color_seen_by(&room, client, 0), BLUE_DOT.color.0);
     }
-    let author = room.session(ben).subscriptions().author(BLUE_DOT, room.now().moment);
+    let author = room.session(ben).subscriptions.author(BLUE_DOT, room.now().moment);
     assert_eq!(author.unwrap().unwrap().name, "ana");
-    let leaders =
-        room.store.activity(room.now().wall).unwrap().map(|(lists, _)| lists.leaders[0].standing);
-    assert_eq!(leaders, std::task::Poll::Ready(1));
+    let Report::Activity(activity) = room.store.ask(Query::Activity) else { panic!() };
+    assert_eq!(activity.leaders[0].standing, 1);
 
     assert_eq!(finish(&mut room, host).unwrap().pixels, 160_000);
     assert_eq!([0, 1].map(|x| color_seen_by(&room, ben, x)), [RED.0, 3]);
-    assert_eq!(room.session(ben).admin_progress(), None);
+    assert_eq!(room.session(ben).host.progress(), None);
 }
 
 #[test]
@@ -195,7 +194,7 @@ impl Painters {
                 Pixel::new(self.random.u16(..side), self.random.u16(..side), self.random.u8(1..16));
             let (by, pending) = (PlayerId(self.random.u32(1..=3)), self.rules.pending());
             let id = RequestId { sender: 1, number: self.placed.len() as u64 };
-            self.rules.apply_once(by, id, Request::Place(pixel), self.now()).unwrap();
+            self.rules.apply_once(by, id, &Request::Place(pixel), self.now()).unwrap();
             if self.rules.pending() > pending {
                 self.placed.push((by, pixel));
             }

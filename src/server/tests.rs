@@ -6,9 +6,12 @@ use std::time::Duration;
 
 use super::*;
 use crate::formats::palette::built_in;
-use crate::model::{CanvasId, Now, Reason, Refusal, RunId};
+use crate::model::{
+    CanvasId, JoinAnswer, Now, Outcome, Pixel, Reason, Relative, Request, RequestId, RunId, Token,
+    Turns,
+};
 use crate::store::{CanvasOptions, Store};
-use crate::wire::{self, ClientMessage, Delta, Inbox, Outcome, Resume, ServerMessage};
+use crate::wire::{self, ClientMessage, Inbox, Resume, ServerMessage};
 
 pub struct Harness {
     server: Server,
@@ -81,7 +84,10 @@ impl Harness {
     pub fn visitor(&mut self) -> ConnectionId {
         let id = self.accept("127.0.0.1");
         self.server.handle_bytes(id, wire::PREAMBLE, self.now());
-        assert!(matches!(self.heard(id)[..], [ServerMessage::Welcome(_), ServerMessage::Round(1)]));
+        assert!(matches!(
+            self.heard(id)[..],
+            [ServerMessage::Welcome(_), ServerMessage::Invitation(_)]
+        ));
         id
     }
 
@@ -95,9 +101,9 @@ impl Harness {
 
     fn player(&mut self, secret: u8) -> ConnectionId {
         let id = self.visitor();
-        self.say(id, &ClientMessage::Join { name: "ana".into(), token: [secret; 32] });
+        self.say(id, &join("ana", secret));
         self.settle();
-        assert!(matches!(self.heard(id)[..], [ServerMessage::Joined { .. }]));
+        assert_eq!(self.outcomes(id), [Ok(())]);
         id
     }
 
@@ -107,9 +113,7 @@ impl Harness {
 
     /// Request `number` paints the pixel in that column red.
     fn place(&mut self, id: ConnectionId, number: u16) {
-        let request =
-            ClientMessage::Place { sender: id.number, number: number.into(), pixel: red(number) };
-        self.say(id, &request);
+        self.say(id, &place(id.number, number));
     }
 
     /// Collects jobs without doing them, and writes all that can be written.
@@ -159,17 +163,26 @@ impl Harness {
     fn outcomes(&mut self, id: ConnectionId) -> Vec<Result<(), Reason>> {
         let outcome = |message| match message {
             ServerMessage::Answer { outcome: Outcome::Refused(why), .. }
-            | ServerMessage::JoinRefused(why)
-            | ServerMessage::Goodbye(why) => Some(Err(Refusal::from(why).reason)),
-            ServerMessage::Answer { .. } | ServerMessage::Joined { .. } => Some(Ok(())),
+            | ServerMessage::Player(JoinAnswer::Refused { why, .. })
+            | ServerMessage::Goodbye(why) => Some(Err(why.reason)),
+            ServerMessage::Answer { .. } | ServerMessage::Player(_) => Some(Ok(())),
             _ => None,
         };
         self.heard(id).into_iter().filter_map(outcome).collect()
     }
 }
 
-fn red(x: u16) -> Delta {
-    Delta { x: x % 64, y: x / 64, color: 5 }
+fn red(x: u16) -> Pixel {
+    Pixel::new(x % 64, x / 64, 5)
+}
+
+fn join(name: &str, secret: u8) -> ClientMessage {
+    ClientMessage::Join { name: name.into(), token: Token([secret; 32]) }
+}
+
+fn place(sender: u64, number: u16) -> ClientMessage {
+    let id = RequestId { sender, number: number.into() };
+    ClientMessage::Request { id, round: Some(1), request: Request::Place(red(number)) }
 }
 
 #[test]
@@ -192,15 +205,18 @@ fn nothing_is_confirmed_or_shown_before_its_commit() {
 fn a_placer_sees_its_pixel_and_its_lock_before_the_answer() {
     let mut harness = Harness::new(10);
     let ana = harness.watcher();
-    harness.say(ana, &ClientMessage::Join { name: "ana".into(), token: [1; 32] });
+    harness.say(ana, &join("ana", 1));
     harness.place(ana, 1);
     harness.settle();
     let expected = [
         ServerMessage::Pixel(red(1)),
-        ServerMessage::Turns(wire::Turns { banked: 0, next_in_ms: 10_000, bonus: 0 }),
-        ServerMessage::Answer { number: 1, outcome: Outcome::Placed },
+        ServerMessage::Turns(Relative::new(
+            Turns { banked: 0, next_at: Now::at_ms(10_000).moment, bonus: 0 },
+            harness.now().moment,
+        )),
+        ServerMessage::Answer { number: 1, outcome: Outcome::Applied },
     ];
-    assert_eq!(harness.heard(ana)[1..], expected);
+    assert_eq!(harness.heard(ana)[2..], expected);
 }
 
 #[test]
@@ -223,7 +239,7 @@ fn a_second_request_connection_or_visit_gains_nothing() {
 fn a_request_that_arrives_after_its_retry_was_refused_is_not_applied() {
     let mut harness = Harness::new(10);
     let (abandoned, current) = (harness.player(1), harness.player(1));
-    let request = ClientMessage::Place { sender: 7, number: 1, pixel: red(1) };
+    let request = place(7, 1);
     for (id, failing, reason) in
         [(current, true, Reason::Storage), (abandoned, false, Reason::Superseded)]
     {
@@ -242,8 +258,8 @@ fn a_failing_disk_charges_nobody_and_lets_old_players_in() {
     harness.place(ana, 1);
     harness.place(ana, 2);
     let (returning, new) = (harness.visitor(), harness.visitor());
-    harness.say(returning, &ClientMessage::Join { name: "ana".into(), token: [1; 32] });
-    harness.say(new, &ClientMessage::Join { name: "ben".into(), token: [2; 32] });
+    harness.say(returning, &join("ana", 1));
+    harness.say(new, &join("ben", 2));
     let watcher = harness.watcher();
     assert_eq!(harness.outcomes(ana), [Err(Reason::Storage); 2]);
     assert_eq!(harness.outcomes(returning), [Ok(())]);
@@ -269,7 +285,8 @@ fn a_reader_resumes_within_the_backlog_and_is_dropped_beyond_it() {
     assert!(harness.peer(stalled).closed);
     let mut resume = |run, position| {
         let id = harness.visitor();
-        harness.say(id, &ClientMessage::Follow { resume: Some(Resume { run, position }) });
+        harness
+            .say(id, &ClientMessage::Follow { resume: Some(Resume { run: RunId(run), position }) });
         harness.settle();
         harness.heard(id)
     };

@@ -1,7 +1,6 @@
 //! Follows all that reaches the disk and the clients, and compares it with the naive models.
 
 use std::collections::BTreeMap;
-use std::task::Poll;
 
 use super::admin_model::{AdminModel, SentCommand, State};
 use super::machine::whole_ms;
@@ -14,7 +13,7 @@ use crate::client::Session;
 use crate::error::Result;
 use crate::model::{
     AdminResult, Board, Canvas, ColorIndex, Ending, Moment, Name, Now, Pace, Pixel, PlayerId,
-    Position, Request, Size, Standings, WallTime,
+    Position, Query, Report, Request, Size, Standings, WallTime,
 };
 use crate::quiz::QuizEvent;
 use crate::rules::{
@@ -109,7 +108,9 @@ impl Checker {
                     self.undone(*by, pixel.position, account.turns.bonus, *at, true_ms(at));
                 }
                 Event::Scored { id, points, turns, .. } => self.scored(*id, *points, turns.bonus),
-                Event::PickedTeam { id, membership } => {
+                Event::PickedTeam { id, membership, .. } => {
+                    let name = self.admin.state.name(*id).to_owned();
+                    self.tally(&name, &Request::PickTeam(membership.team.clone())).stored += 1;
                     let player = self.admin.state.name(*id).to_owned();
                     self.admin.state.people.picked(&player, &membership.team);
                     self.count("team picked");
@@ -216,23 +217,23 @@ impl Checker {
         self.unstored_points.clear();
     }
 
-    pub fn confirmed(&mut self, player: &str, request: Request) {
+    pub fn confirmed(&mut self, player: &str, request: &Request) {
         self.tally(player, request).confirmed += 1;
     }
 
-    pub fn abandoned(&mut self, player: &str, request: Request) {
+    pub fn abandoned(&mut self, player: &str, request: &Request) {
         self.tally(player, request).unknown += 1;
     }
 
     /// A replica is always a picture that the disk has held, at the position that it claims.
     pub fn check_session(&self, session: &Session, now: Moment) {
-        if let Some(canvas) = session.canvas().filter(|_| session.is_current()) {
-            let on_disk = self.picture(session.position(), canvas.size());
+        if let Some(canvas) = session.feed.canvas().filter(|_| session.is_current()) {
+            let on_disk = self.picture(session.feed.position(), canvas.size());
             assert_eq!(
                 Some(canvas),
                 on_disk.as_ref(),
                 "a replica differs at {}",
-                session.position()
+                session.feed.position()
             );
         }
         self.turns.check_lock(session.lock(now).unwrap_or_default());
@@ -257,11 +258,13 @@ impl Checker {
         };
         for &position in self.pixels.stacks.keys() {
             let expected = self.pixels.top(position).map(|layer| name(layer.by).to_string());
-            let (_, author) = store.reader().inspect(position, WallTime::default()).unwrap();
+            let Report::Author { author, .. } = store.ask(Query::Author(position)) else {
+                panic!()
+            };
             assert_eq!(author.map(|author| author.name), expected, "at {position}");
         }
         let (expected, _) = self.standings.expected(state, &self.pixels, self.blank).pop().unwrap();
-        let (activity, teams) = ready(|| store.activity(WallTime::default()));
+        let Report::Activity(activity) = store.ask(Query::Activity) else { panic!() };
         let mut leaders = Vec::from_iter(
             expected.players.iter().map(|it| (&it.name, it.score.standing)).filter(|it| it.1 > 0),
         );
@@ -270,7 +273,7 @@ impl Checker {
             Vec::from_iter(activity.leaders.iter().map(|it| (&it.name, it.standing))),
             leaders
         );
-        assert_eq!(teams, expected.teams);
+        assert_eq!(activity.teams, expected.teams);
         for recent in activity.recent {
             let top = self.pixels.top(recent.pixel.position).expect("a pixel under Latest is gone");
             assert_eq!((recent.name, recent.pixel.color), (name(top.by), top.color));
@@ -283,7 +286,10 @@ impl Checker {
             self.standings.expected(&self.admin.state, &self.pixels, self.blank)
         {
             let round = standings.round;
-            assert_eq!(ready(|| store.standings(Some(round), 0)).standings, standings);
+            assert_eq!(
+                store.ask(Query::Standings { round: Some(round), page: 0 }),
+                Report::Standings(standings)
+            );
             let (history, commands) = (store.reader(), store.reader().commands().unwrap());
             let (revisions, end) = match store.cutoff(round) {
                 Some((at, position)) => (Revisions::of_result(&commands, at), position),
@@ -425,7 +431,7 @@ impl Checker {
         if self.turns.placed(&name, true_ms, bonus) {
             self.count("bonus spent");
         }
-        self.tally(&name, Request::Place(pixel)).stored += 1;
+        self.tally(&name, &Request::Place(pixel)).stored += 1;
         self.standings.score(&name).placed += 1;
     }
 
@@ -435,7 +441,7 @@ impl Checker {
         assert!(layer.by == Some(by) && true_ms - layer.true_ms <= 5000, "{by:?} undid {layer:?}");
         self.add_row(position);
         self.turns.undone(&name, layer.true_ms, bonus);
-        self.tally(&name, Request::Undo).stored += 1;
+        self.tally(&name, &Request::Undo).stored += 1;
         self.standings.score(&name).placed -= 1;
         self.count("undo");
     }
@@ -464,7 +470,7 @@ impl Checker {
         self.pictures.get(position as usize).map(|picture| picture.resized(size, self.blank))
     }
 
-    fn tally(&mut self, player: &str, request: Request) -> &mut Tally {
+    fn tally(&mut self, player: &str, request: &Request) -> &mut Tally {
         self.tallies.entry((self.kin(player), format!("{request:?}"))).or_default()
     }
 }
@@ -472,13 +478,4 @@ impl Checker {
 /// The name of an enum's variant.
 fn variant(value: &impl std::fmt::Debug) -> String {
     format!("{value:?}").split([' ', '(']).next().unwrap_or_default().to_owned()
-}
-
-/// Asks the store until it has the answer.
-fn ready<T>(mut ask: impl FnMut() -> Result<Poll<T>>) -> T {
-    loop {
-        if let Poll::Ready(answer) = ask().unwrap() {
-            return answer;
-        }
-    }
 }

@@ -73,7 +73,7 @@ impl Client {
             Transport::Local | Transport::Remote | Transport::Web | Transport::Mirror => {
                 session.follow()
             }
-            Transport::Ssh | Transport::Api => session.relay_pings(),
+            Transport::Ssh | Transport::Api => session.quiz.relay_pings(),
         }
         if peer.transport != Transport::Mirror {
             session.set_host_key(Some((Policy::EXAMPLE_KEY, 0)));
@@ -122,7 +122,10 @@ impl Client {
             self.last_heard_ms = self.last_heard_ms.max(now_ms.saturating_sub(gap_ms));
         }
         self.session.handle_time(moment(now_ms));
-        if self.session.board().is_some() && self.session.player().is_none() && !self.is_mirror() {
+        if self.session.feed.board().is_some()
+            && self.session.player().is_none()
+            && !self.is_mirror()
+        {
             self.session.join(Identity::named(Name::lossy(&self.origin), self.token));
         }
         while let Some(event) = self.session.poll_event() {
@@ -134,13 +137,17 @@ impl Client {
             }
             None => (self.is_kicked, self.known_aim) = (false, None),
         }
-        assert!(self.peer.is_local() || !self.session.is_host(), "{} is the host", self.peer);
+        assert!(
+            self.peer.is_local() || !self.session.host.is_unlocked(),
+            "{} is the host",
+            self.peer
+        );
         checker.check_session(&self.session, moment(now_ms));
     }
 
     /// A session gives up on a silent server, and shows that it lives itself, without being prompted.
     pub fn check_not_overdue(&self, now_ms: u64) {
-        if self.session.is_up() && self.suspended_until_ms.is_none() {
+        if self.session.link.is_up() && self.suspended_until_ms.is_none() {
             let patience_ms = limits::SERVER_SILENCE.as_millis() as u64;
             assert!(now_ms < self.last_heard_ms + patience_ms, "{} waits on", self.player);
             assert!(now_ms < self.last_sent_ms + KEEP_ALIVE_MS, "{} is silent", self.player);
@@ -158,10 +165,10 @@ impl Client {
     }
 
     pub fn take_output(&mut self, now_ms: u64) -> Vec<u8> {
-        let bytes = self.session.outgoing().to_vec();
+        let bytes = self.session.link.outgoing().to_vec();
         if !bytes.is_empty() {
             self.last_sent_ms = now_ms;
-            self.session.handle_sent(bytes.len(), moment(now_ms));
+            self.session.link.handle_sent(bytes.len(), moment(now_ms));
         }
         bytes
     }
@@ -176,7 +183,7 @@ impl Client {
     fn handle_event(&mut self, event: SessionEvent, checker: &mut Checker) {
         match event {
             SessionEvent::Answered(request, Ok(true)) => {
-                checker.confirmed(&self.player, request);
+                checker.confirmed(&self.player, &request);
                 if self.peer.sees_mirror() {
                     checker.count("guest's placement");
                 }
@@ -185,7 +192,7 @@ impl Client {
             SessionEvent::Answered(request, Err(error))
                 if error.kind() == ErrorKind::Failed && !self.session.is_joined() =>
             {
-                checker.abandoned(&self.player, request);
+                checker.abandoned(&self.player, &request);
             }
             SessionEvent::AdminAnswered(answer) => {
                 let sent = self.commands.pop_front().expect("an answer came for no command");

@@ -12,7 +12,6 @@ use crate::model::{
     Position, QuizConfig, Reason, Request, Size, Template, Token, limits,
 };
 use crate::testing::numbered_questions;
-use crate::wire;
 
 /// The canvas spans two tiles, but all drawing is around the seam, so that players collide.
 pub const SIZE: &str = "70x3";
@@ -28,17 +27,18 @@ const ROWS: Range<u16> = 0..4;
 /// Newcomers' tokens end here, so that their address stays within its limit of players.
 const LAST_NEWCOMER: u8 = 17;
 
-/// A client tries a pixel or an undo, whatever it knows about its lock, and aims somewhere.
+/// A client tries a pixel, an undo or a team, whatever it knows about its lock, and aims somewhere.
 pub fn play(world: &mut World) {
     let Some(index) = pick_client(world, |_| true) else { return };
     // An aim that is still unread on a connection that was given up would replace this one.
     let may_be_overtaken = world.has_abandoned_connection();
     let (random, client) = (&mut world.random, &mut world.clients[index]);
     let pixel = Pixel::new(random.u16(COLUMNS), random.u16(ROWS), random.u8(..5));
-    client.session.request(if random.u8(..5) == 0 { Request::Undo } else { Request::Place(pixel) });
-    if random.u8(..20) == 0 {
-        client.session.pick_team(&random_team(random));
-    }
+    client.session.request(match random.u8(..20) {
+        0 => Request::PickTeam(random_team(random)),
+        1..5 => Request::Undo,
+        _ => Request::Place(pixel),
+    });
     let intent = random.bool().then_some(pixel.position);
     if intent != client.wanted.intent {
         // A session does not send an aim that is changed and changed back within its pace.
@@ -56,7 +56,7 @@ pub fn play(world: &mut World) {
         activity: random.u8(..4) == 0,
         heat: random.u8(..20) == 0,
     };
-    client.session.set_wanted(client.wanted.clone());
+    client.session.subscriptions.set_wanted(client.wanted.clone());
     world.serve_client(index);
 }
 
@@ -64,12 +64,12 @@ pub fn play(world: &mut World) {
 pub fn play_quiz(world: &mut World) {
     let is_out_of_turn = world.random.u8(..8) == 0;
     let can_move = |client: &Client| {
-        let quiz = client.session.quiz();
+        let quiz = client.session.quiz.state();
         quiz.is_some_and(|quiz| is_out_of_turn || quiz.may_buzz() || quiz.is_answering())
     };
     let Some(index) = pick_client(world, can_move) else { return };
     let (random, client) = (&mut world.random, &mut world.clients[index]);
-    let quiz = client.session.quiz().expect("the client was picked for its quiz");
+    let quiz = client.session.quiz.state().expect("the client was picked for its quiz");
     let guesses = if is_out_of_turn { random.bool() } else { quiz.is_answering() };
     let made = match (guesses, random.u8(..3)) {
         (false, _) => Move::Buzz(quiz.round),
@@ -84,7 +84,8 @@ pub fn play_quiz(world: &mut World) {
 /// The host sends a command, or now and then somebody else does, who is a moderator if there is one.
 pub fn send_command(world: &mut World) {
     let is_host = world.random.u8(..5) != 0;
-    let can_send = |client: &Client| client.session.is_up() && client.peer.is_local() == is_host;
+    let can_send =
+        |client: &Client| client.session.link.is_up() && client.peer.is_local() == is_host;
     let has_tools = |client: &Client| can_send(client) && client.session.can_moderate();
     let Some(index) = pick_client(world, has_tools).or_else(|| pick_client(world, can_send)) else {
         return;
@@ -98,11 +99,7 @@ pub fn send_command(world: &mut World) {
             (command.unwrap_or_else(|| random_command(world)), None)
         }
     };
-    // Until it is the host's or a moderator's, a session refuses the newer commands itself, ahead of earlier answers.
-    let is_released = wire::AdminCommand::from(command.clone()).is_known_to(None);
-    if is_released || world.clients[index].session.can_moderate() {
-        send(world, index, command, newcomer);
-    }
+    send(world, index, command, newcomer);
     if world.random.u8(..8) == 0 {
         world.clients[index].session.cancel_admin();
         world.serve_client(index);
@@ -157,7 +154,7 @@ pub fn give_entangled_command(world: &mut World) {
 /// `None` if the host's own player has been kicked, and the answer is lost.
 fn ask_host(world: &mut World, command: AdminCommand) -> Option<Result<AdminResult>> {
     world.checker.answer = None;
-    if world.clients[HOST].session.is_host() {
+    if world.clients[HOST].session.host.is_unlocked() {
         send(world, HOST, command, None);
     }
     world.run_until_idle();

@@ -83,7 +83,7 @@ pub fn delays(world: &World) -> Vec<Delay> {
 }
 
 fn is_listening(client: &Client) -> bool {
-    client.suspended_until_ms.is_none() && client.session.is_up()
+    client.suspended_until_ms.is_none() && client.session.link.is_up()
 }
 
 /// What the server sends unasked.
@@ -91,15 +91,15 @@ fn expect_news(world: &World, index: usize, expect: &mut impl FnMut(u64, String)
     let (checker, client) = (&world.checker, &world.clients[index]);
     let (session, state) = (&client.session, &checker.admin.state);
     let has_canvas = session.is_current()
-        && session.position() == checker.position()
-        && session.canvas().is_some_and(|canvas| canvas.size() == state.size);
+        && session.feed.position() == checker.position()
+        && session.feed.canvas().is_some_and(|canvas| canvas.size() == state.size);
     let commands = checker.admin.executed_count();
     if !client.peer.sees_mirror() && !has_canvas {
         expect(SWEEP_MS, format!("shows pixel {} and command {commands}", checker.position()));
     }
     let shared = state.template.as_ref().filter(|_| !client.peer.sees_mirror());
     let template = state.people.template(&client.player).or(shared);
-    if (session.is_joined() || client.is_mirror()) && session.template() != template {
+    if (session.is_joined() || client.is_mirror()) && session.feed.template() != template {
         expect(SWEEP_MS, format!("shows its template after command {commands}"));
     }
     let profile = (&state.people.name(&client.player), &state.people.profile(&client.player));
@@ -109,16 +109,16 @@ fn expect_news(world: &World, index: usize, expect: &mut impl FnMut(u64, String)
         expect(0, format!("knows that it is {profile:?}"));
     }
     let clocks = (world.machine.now(world.now_ms).moment, moment(world.now_ms));
-    if !session.board().is_some_and(|board| state.is_shown_by(board, clocks)) {
+    if !session.feed.board().is_some_and(|board| state.is_shown_by(board, clocks)) {
         expect(SWEEP_MS, format!("shows the conditions after command {commands}"));
     }
-    if !checker.quiz.is_shown_by(session.quiz(), world.now_ms) {
+    if !checker.quiz.is_shown_by(session.quiz.state(), world.now_ms) {
         expect(SWEEP_MS, format!("shows the quiz as {}", checker.quiz.summary(world.now_ms)));
     }
     if session.is_joined() && (client.is_kicked || state.banned.contains_key(&client.player)) {
         expect(0, "has been sent out".to_owned());
     }
-    if let Some(online) = online(world).filter(|&online| online != session.online()) {
+    if let Some(online) = online(world).filter(|&online| online != session.feed.online()) {
         expect(UPKEEP_MS + SWEEP_MS, format!("shows {online:?}"));
     }
 }
@@ -154,7 +154,7 @@ fn expect_aim(
     other: &Client,
     expect: &mut impl FnMut(u64, String),
 ) {
-    let intents = viewer.session.subscriptions().intents();
+    let intents = viewer.session.subscriptions.intents();
     let shown = intents.iter().find(|it| handle(&it.name) == other.player).map(|it| it.position);
     let (name, areas) = (&other.player, &viewer.wanted.areas);
     if let Some(until_ms) = other.suspended_until_ms {

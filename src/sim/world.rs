@@ -161,7 +161,7 @@ impl World {
     pub fn serve_client(&mut self, index: usize) {
         let client = &mut self.clients[index];
         if let Some(pipe) = self.pipes.iter_mut().find(|pipe| pipe.client_end == Some(index)) {
-            match client.session.is_connected() {
+            match client.session.link.is_connected() {
                 true => pipe.up.extend(client.take_output(self.now_ms)),
                 false => pipe.client_end = None,
             }

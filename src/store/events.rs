@@ -48,7 +48,8 @@ pub fn write_players(db: &Connection, events: &[Event]) -> rusqlite::Result<()> 
                 players::set_turns(db, *id, *turns, *at)?;
                 players::add_to_quiz_score(db, *id, *points)?;
             }
-            Event::PickedTeam { id, membership } => {
+            Event::PickedTeam { id, membership, account, at } => {
+                latest_accounts.insert(*id, (account, *at));
                 players::set_membership(db, *id, Some(membership))?
             }
             Event::Left { id, seen } => players::set_seen(db, *id, *seen)?,

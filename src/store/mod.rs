@@ -4,6 +4,7 @@
 //! thread of its own. Any number of [`History`] readers may have the file open beside it.
 
 mod admin;
+mod answers;
 mod backup;
 mod draft;
 mod error;
@@ -25,8 +26,8 @@ mod timeline;
 mod unfinished;
 
 use std::path::{Path, PathBuf};
-use std::task::Poll;
 
+use answers::Answers;
 pub use backup::back_up;
 pub use draft::Draft;
 use file::FileMonitor;
@@ -41,15 +42,12 @@ use standings::Scoreboard;
 pub use tables::author::Author;
 pub use tables::board::CanvasOptions;
 pub use tables::commands::PastCommand;
-use tables::{board, checksums, rounds};
+use tables::{board, checksums};
 pub use timeline::Timeline;
 use unfinished::Unfinished;
 
 use crate::error::{Error, Result};
-use crate::model::{
-    Activity, AdminResult, Canvas, CanvasId, Now, Size, Standings, StandingsPage, TeamStanding,
-    WallTime, limits, no_such_round,
-};
+use crate::model::{AdminResult, Canvas, CanvasId, Now, Page, Query, Size, WallTime};
 use crate::rules::{AdminPlan, Change, Event, NewRow, StoredState};
 
 /// Catching up on the checkpoint writes this many tiles in one transaction.
@@ -243,49 +241,22 @@ impl Store {
         Ok(self.confirm_or_discard(written)? == TILES_PER_STEP)
     }
 
-    /// The side panel's lists, without what only the server knows: who is online, and how to join.
-    /// While it is pending, each call does a step of the work.
-    pub fn activity(&mut self, now: WallTime) -> Result<Poll<(Activity, Vec<TeamStanding>)>> {
-        let (recent, log) =
-            (self.read_together(|it| it.recent(now))?, self.unfinished.committed(&self.log));
-        let view = explained(|| self.scoreboard.view(&self.db, rounds::current(&self.db)?, log))?;
-        Ok(view.map(|view| {
-            (Activity { recent, leaders: view.leaders(), ..Activity::default() }, view.teams())
-        }))
-    }
-
-    /// Pages go by players' ids, so that nobody is listed twice or left out if the standings change between
-    /// two. Pixels are counted for the first. It may be pending like [`Store::activity`].
-    pub fn standings(&mut self, round: Option<u32>, page: u32) -> Result<Poll<StandingsPage>> {
-        let current = explained(|| Ok(rounds::current(&self.db)?))?;
-        let round = round.unwrap_or(current);
-        if !(1..=current).contains(&round) {
-            return Err(Error::bad_input(no_such_round(round, current)));
-        }
-        let log = self
-            .unfinished
-            .committed(&self.log)
-            .filter(|_| page == 0 || !self.scoreboard.is_counted());
-        let first = (page as usize).saturating_mul(limits::ROSTER_PAGE);
-        let indices = first..first.saturating_add(limits::ROSTER_PAGE);
-        Ok(explained(|| self.scoreboard.view(&self.db, round, log))?.map(|view| {
-            let is_last = indices.end >= view.len();
-            let teams = if is_last { view.teams() } else { Vec::new() };
-            StandingsPage {
-                standings: Standings { round, players: view.players(indices), teams },
-                is_last,
-            }
-        }))
+    /// An answer for each question, or `None` for one that has taken a step and has to be asked again.
+    pub fn answer(&mut self, queries: &[Query], now: WallTime) -> Vec<Option<Page>> {
+        // Many small reads share one lock on the file. If that cannot be had, each tries for its own.
+        let _transaction = self.db.unchecked_transaction();
+        let mut answers = Answers {
+            reader: Reader { db: &self.db, log: &self.log, size: self.size },
+            scoreboard: &mut self.scoreboard,
+            committed: self.unfinished.committed(&self.log),
+            path: self.monitor.as_ref().map(FileMonitor::path),
+            now,
+        };
+        queries.iter().map(|query| answers.answer(query)).collect()
     }
 
     pub fn reader(&self) -> Reader<'_> {
         Reader { db: &self.db, log: &self.log, size: self.size }
-    }
-
-    /// Lets many small reads share one lock on the file. If that cannot be had, each tries for its own.
-    pub fn read_together<T>(&self, read: impl FnOnce(Reader<'_>) -> T) -> T {
-        let _transaction = self.db.unchecked_transaction();
-        read(self.reader())
     }
 
     /// How many placements the history holds.
@@ -391,14 +362,21 @@ impl Store {
         self.db.execute_batch(&triggers.concat()).unwrap();
     }
 
+    /// Asks until there is an answer.
+    pub fn ask(&mut self, query: Query) -> crate::model::Report {
+        let ask = || self.answer(std::slice::from_ref(&query), WallTime::default()).remove(0);
+        std::iter::repeat_with(ask).flatten().next().unwrap().report
+    }
+
     pub fn set_checkpoint_lag(&mut self, placements: u64) {
         self.log.checkpoint_lag = placements;
     }
 
     /// The time and the last row of a round's result, if it has one.
     pub fn cutoff(&self, round: u32) -> Option<(WallTime, u64)> {
-        let cutoff = tables::results::cutoff(&self.db, rounds::result(&self.db, round).unwrap()?)
-            .unwrap()?;
+        let cutoff =
+            tables::results::cutoff(&self.db, tables::rounds::result(&self.db, round).unwrap()?)
+                .unwrap()?;
         Some((cutoff.at, cutoff.position))
     }
 

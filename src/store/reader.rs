@@ -12,7 +12,7 @@ use super::tables::rows::{self, Placement};
 use super::tables::{commands, players, rounds};
 use crate::error::{Context, Result};
 use crate::model::{
-    Area, Authorship, ColorIndex, Heat, Name, Pixel, Position, Recent, Size, WallTime, limits,
+    Area, Authorship, ColorIndex, HeatSample, Name, Pixel, Position, Recent, Size, WallTime, limits,
 };
 use crate::rules::{CommandHistory, PixelHistory, Row, Top};
 
@@ -33,53 +33,49 @@ impl Reader<'_> {
         &self,
         position: Position,
         now: WallTime,
-    ) -> Result<(Pixel, Option<Authorship>)> {
-        explained(|| {
-            let Some(layer) = self.shown(position)? else {
-                return Ok((Pixel { position, color: self.blank() }, None));
-            };
-            let name = players::author_name(self.db, layer.author)?;
-            Ok((layer.pixel, Some(Authorship { name, age: now.since(layer.at) })))
-        })
+    ) -> error::Result<(Pixel, Option<Authorship>)> {
+        let Some(layer) = self.shown(position)? else {
+            return Ok((Pixel { position, color: self.blank() }, None));
+        };
+        let name = players::author_name(self.db, layer.author)?;
+        Ok((layer.pixel, Some(Authorship { name, age: now.since(layer.at) })))
     }
 
     /// Where players have placed lately, in this round.
-    pub fn heat(&self, now: WallTime) -> Result<Heat> {
-        explained(|| {
-            let after = self.last_id().saturating_sub(limits::HEAT_PIXELS as u64);
-            let rows =
-                rows::range(self.db, after.max(rounds::latest(self.db)?.cleared), self.last_id())?;
-            let recent = rows
-                .iter()
-                .rev()
-                .filter(|row| row.author != 0 && now.since(row.at) <= limits::HEAT_SPAN);
-            Ok(recent.map(|row| (row.pixel.position, now.since(row.at))).collect())
-        })
+    pub fn heat(&self, now: WallTime) -> error::Result<Vec<HeatSample>> {
+        let after = self.last_id().saturating_sub(limits::HEAT_PIXELS as u64);
+        let rows =
+            rows::range(self.db, after.max(rounds::latest(self.db)?.cleared), self.last_id())?;
+        let recent = rows
+            .iter()
+            .rev()
+            .filter(|row| row.author != 0 && now.since(row.at) <= limits::HEAT_SPAN);
+        Ok(recent
+            .map(|row| HeatSample { position: row.pixel.position, age: now.since(row.at) })
+            .collect())
     }
 
     /// The latest pixels of this round that still stand, newest first, without those of banned players.
-    pub fn recent(&self, now: WallTime) -> Result<Vec<Recent>> {
-        explained(|| {
-            let (mut id, round_start) = (self.last_id(), rounds::latest(self.db)?.cleared);
-            let mut found = Vec::new();
-            for _ in 0..RECENT_ROWS {
-                if id <= round_start || found.len() == limits::LISTED_RECENT {
-                    break;
-                }
-                let row = rows::get(self.db, id)?;
-                id -= 1;
-                if row.author == Author::Host.to_column() {
-                    // All rows of a command have one time, and all before it an earlier one.
-                    id = rows::position_at(self.db, id, row.at - Duration::from_millis(1))?;
-                } else if self.shown(row.pixel.position)? == Some(row)
-                    && !players::is_banned(self.db, row.author)?
-                {
-                    let name = Name::lossy(&players::author_name(self.db, row.author)?);
-                    found.push(Recent { name, pixel: row.pixel, age: now.since(row.at) });
-                }
+    pub fn recent(&self, now: WallTime) -> error::Result<Vec<Recent>> {
+        let (mut id, round_start) = (self.last_id(), rounds::latest(self.db)?.cleared);
+        let mut found = Vec::new();
+        for _ in 0..RECENT_ROWS {
+            if id <= round_start || found.len() == limits::LISTED_RECENT {
+                break;
             }
-            Ok(found)
-        })
+            let row = rows::get(self.db, id)?;
+            id -= 1;
+            if row.author == Author::Host.to_column() {
+                // All rows of a command have one time, and all before it an earlier one.
+                id = rows::position_at(self.db, id, row.at - Duration::from_millis(1))?;
+            } else if self.shown(row.pixel.position)? == Some(row)
+                && !players::is_banned(self.db, row.author)?
+            {
+                let name = Name::lossy(&players::author_name(self.db, row.author)?);
+                found.push(Recent { name, pixel: row.pixel, age: now.since(row.at) });
+            }
+        }
+        Ok(found)
     }
 
     /// The committed layer on top of a pixel.

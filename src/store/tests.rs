@@ -81,7 +81,7 @@ impl Game {
         for &pixel in pixels {
             self.requests += 1;
             let request = RequestId { sender: now.wall.unix_ms() as u64, number: self.requests };
-            self.rules.apply_once(Self::ANA, request, Request::Place(pixel), now).unwrap();
+            self.rules.apply_once(Self::ANA, request, &Request::Place(pixel), now).unwrap();
         }
         let events = self.rules.take_unsent();
         let outcome = self.store.commit(&events);
@@ -116,9 +116,12 @@ fn pixels_players_receipts_and_locks_survive_a_restart() {
     let sender = Now::at_ms(1000).wall.unix_ms() as u64;
     assert!(game.rules.earlier_outcome(Game::ANA, RequestId { sender, number: 1 }).is_some());
     let author = Authorship { name: "ana".into(), age: Duration::from_secs(3) };
-    assert_eq!(game.store.reader().inspect(pixel.position, now.wall), Ok((pixel, Some(author))));
+    assert_eq!(
+        game.store.reader().inspect(pixel.position, now.wall).unwrap(),
+        (pixel, Some(author))
+    );
     let blank = Pixel::new(0, 0, 0);
-    assert_eq!(game.store.reader().inspect(blank.position, now.wall), Ok((blank, None)));
+    assert_eq!(game.store.reader().inspect(blank.position, now.wall).unwrap(), (blank, None));
 }
 
 /// `kill -9` spares the system's cache, so no test of a crash would notice a weaker setting.
@@ -130,7 +133,7 @@ fn a_large_commit_keeps_its_order_around_an_undo() {
     game.place(&row(2), now).unwrap();
     let places = |color| row(color).into_iter().map(Request::Place);
     for (number, request) in (1..).zip(places(3).chain([Request::Undo]).chain(places(4))) {
-        game.rules.apply_once(Game::ANA, RequestId { sender: 7, number }, request, now).unwrap();
+        game.rules.apply_once(Game::ANA, RequestId { sender: 7, number }, &request, now).unwrap();
     }
     game.store.commit(&game.rules.take_unsent()).unwrap();
     let stored = Vec::from_iter(game.store.entries().into_iter().map(|entry| entry.pixel));

@@ -153,7 +153,7 @@ impl Room {
     fn upload(&mut self, now: Now) -> bool {
         let mut moved = false;
         for (session, connection) in &mut self.clients {
-            if let Some(lost) = connection.take_if(|_| !session.is_connected()) {
+            if let Some(lost) = connection.take_if(|_| !session.link.is_connected()) {
                 self.server.handle_disconnect(lost, now);
             }
             if session.poll_dial(now.moment) {
@@ -161,9 +161,9 @@ impl Room {
                 *connection = Some(self.server.handle_connect(peer, now));
                 session.handle_connected(now.moment);
             }
-            if let Some(id) = connection.filter(|_| !session.outgoing().is_empty()) {
-                self.server.handle_bytes(id, session.outgoing(), now);
-                session.handle_sent(session.outgoing().len(), now.moment);
+            if let Some(id) = connection.filter(|_| !session.link.outgoing().is_empty()) {
+                self.server.handle_bytes(id, session.link.outgoing(), now);
+                session.link.handle_sent(session.link.outgoing().len(), now.moment);
                 moved = true;
             }
         }
@@ -176,7 +176,7 @@ impl Room {
         let flushed = self.server.flush(id, &mut bytes);
         let (session, _) = self.clients.iter_mut().find(|(_, it)| *it == Some(id)).unwrap();
         session.handle_bytes(&bytes, now.moment);
-        if flushed == Flushed::Close && session.is_connected() {
+        if flushed == Flushed::Close && session.link.is_connected() {
             session.handle_closed("the connection was cut", now.moment);
         }
         true

@@ -12,7 +12,7 @@ use ratatui::widgets::Widget;
 use super::theme::{self, ColorDepth};
 use super::viewport::Viewport;
 use super::widgets::marks::{self, Marker};
-use crate::model::{Heat, Intent, Moment, Position, Rgb, limits};
+use crate::model::{HeatSample, Intent, Moment, Position, Rgb, limits};
 
 const FLASH_TIME: Duration = Duration::from_millis(600);
 const MAX_FLASHES: usize = 200;
@@ -48,9 +48,9 @@ impl ActivityOverlay {
     }
 
     /// Replaces the recorded pixels with the server's list, which goes further back.
-    pub fn handle_heat(&mut self, heat: &Heat, now: Moment) {
+    pub fn handle_heat(&mut self, heat: &[HeatSample], now: Moment) {
         let newest = heat.iter().take(limits::HEAT_PIXELS);
-        self.placed = newest.rev().map(|&(position, age)| (position, now - age)).collect();
+        self.placed = newest.rev().map(|it| (it.position, now - it.age)).collect();
     }
 
     pub fn deadline(&self, shows_heat: bool, now: Moment) -> Option<Moment> {

@@ -47,7 +47,7 @@ impl Projector {
 
     /// The ways to join, on as few rows as they fit.
     fn join_lines(&self, width: u16, view: ViewContext) -> Vec<Line<'static>> {
-        let mut ways = view.session.subscriptions().join_lines();
+        let mut ways = view.join_lines();
         // The server's first line is its join command. This client's own is known to work from here.
         if let Some(own) = &self.join_command {
             ways.splice(..ways.len().min(1), [own.clone()]);
@@ -78,7 +78,7 @@ impl Projector {
         if !self.shows_code || beside.width <= column.width {
             return None;
         }
-        QrWidget::new(view.session.subscriptions().invitation()?.page()?)
+        QrWidget::new(view.session.feed.invitation()?.page()?)
             .filter(|code| code.fits(column))
             .map(|code| (code, [beside, column]))
     }
@@ -96,7 +96,7 @@ impl Projector {
     }
 
     fn draw_footer(&self, area: Rect, has_panel: bool, view: ViewContext, buffer: &mut Buffer) {
-        let activity = view.session.subscriptions().activity().map(|(activity, _)| activity);
+        let activity = view.session.subscriptions.activity().map(|(activity, _)| activity);
         let latest = activity.and_then(|it| it.recent.first()).filter(|_| !has_panel);
         let right = Line::from_iter(latest.into_iter().flat_map(|latest| {
             let chip = chip(self.colors.fill(latest.pixel.color));
@@ -147,13 +147,17 @@ impl Screen for Projector {
 
     fn send_queued(&mut self, session: &mut Session, _: Moment) -> Vec<Command> {
         let everything = Area::from(self.canvas_view.viewport.size());
-        session.set_wanted(Wanted { areas: vec![everything], activity: true, ..Wanted::default() });
+        session.subscriptions.set_wanted(Wanted {
+            areas: vec![everything],
+            activity: true,
+            ..Wanted::default()
+        });
         std::mem::take(&mut self.commands)
     }
 
     fn draw(&mut self, view: ViewContext, buffer: &mut Buffer) {
         let (one, size) = (Constraint::Length(1), view.board.size);
-        if let Some(quiz) = view.session.quiz().filter(|quiz| quiz.is_standalone()) {
+        if let Some(quiz) = view.session.quiz.state().filter(|quiz| quiz.is_standalone()) {
             return self.draw_game(quiz, view, buffer);
         }
         let is_over = view.board.conditions.is_over(view.now);
@@ -169,7 +173,7 @@ impl Screen for Projector {
                     self.join_lines(buffer.area.width, view).len().clamp(1, 3) as u16
                 ),
             ]));
-        let quiz = view.session.quiz();
+        let quiz = view.session.quiz.state();
         let (body, strip) =
             quiz::make_room(body, quiz.map_or(0, |quiz| QuizView::rows_for_a_room(quiz, body)));
         let code = if is_over { None } else { self.code(body, view) };
@@ -190,7 +194,7 @@ impl Screen for Projector {
             border::draw(&self.canvas_view.viewport, buffer);
             self.activity_overlay.draw_flashes(&self.canvas_view.viewport, view.now, buffer);
             activity_overlay::draw_intents(
-                view.session.subscriptions().intents(),
+                view.session.subscriptions.intents(),
                 &self.canvas_view.viewport,
                 buffer,
             );
@@ -212,8 +216,10 @@ impl Screen for Projector {
             line.centered().render(row, buffer);
         }
         status_overlay::draw(canvas_area, view, buffer);
-        let (online, pixels) =
-            (view.session.online().players, text::count(view.session.position(), "pixel"));
+        let (online, pixels) = (
+            view.session.feed.online().players,
+            text::count(view.session.feed.position(), "pixel"),
+        );
         let hide = if code.is_some() { "c hides the code · " } else { "" };
         let round = if view.board.round > 1 {
             format!("round {} · ", view.board.round)

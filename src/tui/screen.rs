@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 
 use super::input::{Command, Input};
 use crate::client::{Session, SessionEvent};
-use crate::model::{Board, Canvas, IndexedImage, Moment, Template};
+use crate::model::{Board, Canvas, IndexedImage, Invitation, Moment, Template};
 
 /// The state that a screen shows, borrowed for one call.
 #[derive(Clone, Copy)]
@@ -28,16 +28,21 @@ impl<'a> ViewContext<'a> {
     pub fn shared(session: &'a Session, follower: &'a Session, now: Moment) -> Option<Self> {
         Some(Self {
             session,
-            board: follower.board()?,
-            canvas: follower.canvas(),
-            template: session.template().or(follower.template()),
+            board: follower.feed.board()?,
+            canvas: follower.feed.canvas(),
+            template: session.feed.template().or(follower.feed.template()),
             now,
         })
     }
 
+    /// The ways to join, the join command first.
+    pub fn join_lines(self) -> Vec<String> {
+        self.session.feed.invitation().map(Invitation::lines).unwrap_or_default()
+    }
+
     /// How many players and watchers are connected besides this client.
     pub fn others_connected(self) -> u64 {
-        let online = self.session.online();
+        let online = self.session.feed.online();
         (u64::from(online.players) + u64::from(online.watchers)).saturating_sub(1)
     }
 }

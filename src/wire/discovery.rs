@@ -2,7 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::frame::PREAMBLE;
+use super::frame::preamble;
+use crate::model::{RunId, Size};
+
+/// Discovery has a version of its own, so that programs of different protocols find each other, and
+/// learn on connecting which of them is too old.
+const PREAMBLE: &[u8] = &preamble(1);
 
 /// Every server listens for probes here, whichever port it plays on.
 pub const PORT: u16 = 7522;
@@ -14,16 +19,15 @@ const REPLY: u8 = 1;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reply {
     /// Tells one server heard on two interfaces from two servers.
-    pub run: u64,
+    pub run: RunId,
     pub port: u16,
-    pub width: u16,
-    pub height: u16,
+    pub size: Size,
     pub players: u32,
     pub title: String,
 }
 
 pub fn probe() -> Vec<u8> {
-    let mut packet = [&PREAMBLE[..], &[PROBE]].concat();
+    let mut packet = [PREAMBLE, &[PROBE]].concat();
     packet.resize(PROBE_BYTES, 0);
     packet
 }
@@ -56,14 +60,13 @@ mod tests {
     #[test]
     fn a_reply_keeps_its_bytes_and_is_never_larger_than_a_probe() {
         let reply =
-            Reply { run: 7, port: 7522, width: 64, height: 40, players: 2, title: "t".into() };
+            Reply { run: RunId(7), port: 7522, size: Size::DEFAULT, players: 2, title: "t".into() };
         assert_eq!(hex::encode(&reply.clone().encode()[12..]), "0107e23a4028020174");
         let title = "é".repeat(999);
         let long = Reply {
-            run: u64::MAX,
+            run: RunId(u64::MAX),
             port: 65_535,
-            width: 4096,
-            height: 4096,
+            size: Size::LARGEST,
             players: u32::MAX,
             title,
         }

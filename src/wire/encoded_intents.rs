@@ -1,7 +1,7 @@
 //! Making many `Intents` frames from intents that are each encoded once.
 
-use super::Point;
 use super::frame::LENGTH_BYTES;
+use crate::model::Position;
 
 /// That of [`ServerMessage::Intents`](super::ServerMessage::Intents).
 const VARIANT: u8 = 15;
@@ -13,7 +13,7 @@ pub struct EncodedIntents {
 }
 
 impl EncodedIntents {
-    pub fn new<'a>(intents: impl IntoIterator<Item = (&'a str, Point)>) -> Self {
+    pub fn new<'a>(intents: impl IntoIterator<Item = (&'a str, Position)>) -> Self {
         let (mut bytes, mut starts) = (Vec::new(), vec![0]);
         for intent in intents {
             append(&intent, &mut bytes);
@@ -53,13 +53,17 @@ fn append(value: &impl serde::Serialize, out: &mut Vec<u8>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::wire::{Intent, ServerMessage, encode};
+    use crate::model::{Intent, Name};
+    use crate::wire::{ServerMessage, encode};
 
     #[test]
     fn a_frame_is_that_of_the_message() {
-        let intent = |x: u16| Intent { name: "é".repeat(x.into()), at: Point { x, y: 300 } };
+        let intent = |x: u16| Intent {
+            name: Name::lossy(&"é".repeat(x.into())),
+            position: Position { x, y: 300 },
+        };
         let intents = Vec::from_iter((0..200).map(intent));
-        let encoded = EncodedIntents::new(intents.iter().map(|it| (it.name.as_str(), it.at)));
+        let encoded = EncodedIntents::new(intents.iter().map(|it| (it.name.as_str(), it.position)));
         for indices in [vec![], vec![0], vec![199, 3, 70], (0..200).collect()] {
             let listed = indices.iter().map(|&index| intents[index].clone()).collect();
             assert_eq!(encoded.frame(&indices), encode(&ServerMessage::Intents(listed)));

@@ -9,15 +9,19 @@ use serde::de::DeserializeOwned;
 use crate::model::limits;
 
 const MAGIC: &[u8] = b"TERMPLACE\n";
-const VERSION: u16 = 1;
-/// What each side sends first: the magic, and the version in two bytes, low first.
-pub const PREAMBLE: &[u8; 12] = b"TERMPLACE\n\x01\x00";
+pub const VERSION: u16 = 2;
+pub const PREAMBLE: &[u8; 12] = &preamble(VERSION);
 /// No frame's length takes more.
 pub(super) const LENGTH_BYTES: usize = 5;
 
-/// A top-level enum, whose unknown variants a reader skips.
+/// What each side sends first: the magic, and the version in two bytes, low first.
+pub const fn preamble(version: u16) -> [u8; 12] {
+    let mut bytes = *b"TERMPLACE\n..";
+    [bytes[10], bytes[11]] = version.to_le_bytes();
+    bytes
+}
+
 pub trait Message: Serialize + DeserializeOwned {
-    const KNOWN_VARIANTS: u32;
     const MAX_BYTES: usize;
     /// The variants that may be larger than `limits::MESSAGE_BYTES`. They are mostly plain bytes, so
     /// unlike a list of small things they take no more memory decoded than they did on the wire.
@@ -30,6 +34,7 @@ pub enum Malformed {
     NotTermplace,
     Version(u16),
     Oversize { limit: usize },
+    OutOfTurn,
     Content(String),
 }
 
@@ -43,12 +48,11 @@ impl fmt::Display for Malformed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotTermplace => write!(f, "that is not the termplace protocol"),
-            Self::Version(theirs) => write!(
-                f,
-                "protocol version {theirs} cannot talk to version {VERSION}; \
-                 update the older termplace"
-            ),
+            Self::Version(theirs) => {
+                write!(f, "the other termplace speaks protocol {theirs}, and this one {VERSION}")
+            }
             Self::Oversize { limit } => write!(f, "a message is over the limit of {limit} bytes"),
+            Self::OutOfTurn => write!(f, "a message came out of turn"),
             Self::Content(problem) => write!(f, "a message is malformed: {problem}"),
         }
     }
@@ -120,8 +124,8 @@ impl<M: Message> Inbox<M> {
         Ok(true)
     }
 
-    /// The next whole frame, which holds `None` if it is of a kind that only newer peers know.
-    pub fn pop_frame(&mut self) -> Result<Option<Option<M>>, Malformed> {
+    /// The next whole message.
+    pub fn pop(&mut self) -> Result<Option<M>, Malformed> {
         if !self.greet()? {
             return Ok(None);
         }
@@ -140,16 +144,6 @@ impl<M: Message> Inbox<M> {
         Ok(Some(message))
     }
 
-    /// The next whole message of a known kind.
-    pub fn pop(&mut self) -> Result<Option<M>, Malformed> {
-        loop {
-            match self.pop_frame()? {
-                Some(None) => {}
-                frame => return Ok(frame.flatten()),
-            }
-        }
-    }
-
     #[cfg(test)]
     pub fn len(&self) -> usize {
         self.bytes.len() - self.consumed
@@ -164,13 +158,10 @@ impl<M: Message> Inbox<M> {
     }
 }
 
-fn decode<M: Message>(body: &[u8]) -> Result<Option<M>, Malformed> {
+fn decode<M: Message>(body: &[u8]) -> Result<M, Malformed> {
     let variant: u32 = postcard::from_bytes(body).map_err(Malformed::content)?;
-    if variant >= M::KNOWN_VARIANTS {
-        return Ok(None);
-    }
     if body.len() > limits::MESSAGE_BYTES && !M::BULKY_VARIANTS.contains(&variant) {
         return Err(Malformed::Oversize { limit: limits::MESSAGE_BYTES });
     }
-    postcard::from_bytes(body).map(Some).map_err(Malformed::content)
+    postcard::from_bytes(body).map_err(Malformed::content)
 }

@@ -2,45 +2,50 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
+
 use super::frame::Malformed;
-use super::parts::Snapshot;
 use crate::model::{Canvas, Palette, Size, zlib};
 
-pub fn pack(canvas: &Canvas, position: u64) -> Snapshot {
-    let cells = canvas.cells();
-    let (depth, packed) = if cells.iter().max() < Some(&16) {
-        let pair = |pair: &[u8]| pair[0] << 4 | pair.get(1).unwrap_or(&0);
-        (4, Cow::Owned(cells.chunks(2).map(pair).collect()))
-    } else {
-        (8, Cow::Borrowed(cells))
-    };
-    let zlib = zlib::deflate(&packed);
-    Snapshot { position, width: canvas.size().width(), height: canvas.size().height(), depth, zlib }
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub position: u64,
+    pub size: Size,
+    /// Bits for each pixel in `zlib` once inflated: 4 or 8.
+    pub depth: u8,
+    #[serde(with = "serde_bytes")]
+    pub zlib: Vec<u8>,
 }
 
-pub fn unpack(snapshot: &Snapshot, palette: &Palette) -> Result<Canvas, Malformed> {
-    let (size, cells) = unpack_cells(snapshot)?;
-    if cells.iter().max().is_some_and(|&highest| usize::from(highest) >= palette.len()) {
-        return Err(Malformed::content("the snapshot has a colour outside the palette"));
+impl Snapshot {
+    pub fn pack(canvas: &Canvas, position: u64) -> Self {
+        let cells = canvas.cells();
+        let (depth, packed) = if cells.iter().max() < Some(&16) {
+            let pair = |pair: &[u8]| pair[0] << 4 | pair.get(1).unwrap_or(&0);
+            (4, Cow::Owned(cells.chunks(2).map(pair).collect()))
+        } else {
+            (8, Cow::Borrowed(cells))
+        };
+        Self { position, size: canvas.size(), depth, zlib: zlib::deflate(&packed) }
     }
-    Ok(Canvas::from_cells(size, cells).expect("the length was checked"))
-}
 
-/// Inflates no more than the stated size, which is itself checked first.
-pub(super) fn unpack_cells(snapshot: &Snapshot) -> Result<(Size, Vec<u8>), Malformed> {
-    let size = Size::new(snapshot.width.into(), snapshot.height.into());
-    let size = size.map_err(Malformed::Content)?;
-    let cells = match snapshot.depth {
-        8 => inflate(&snapshot.zlib, size.area())?,
-        4 => {
-            let pairs = inflate(&snapshot.zlib, size.area().div_ceil(2))?;
-            let mut cells: Vec<u8> = pairs.iter().flat_map(|pair| [pair >> 4, pair & 15]).collect();
-            cells.truncate(size.area());
-            cells
+    /// Inflates no more than the stated size.
+    pub fn unpack(&self, palette: &Palette) -> Result<Canvas, Malformed> {
+        let area = self.size.area();
+        let mut cells = match self.depth {
+            8 => inflate(&self.zlib, area)?,
+            4 => {
+                let pairs = inflate(&self.zlib, area.div_ceil(2))?;
+                pairs.iter().flat_map(|pair| [pair >> 4, pair & 15]).collect()
+            }
+            other => return Err(Malformed::content(format_args!("a snapshot of depth {other}"))),
+        };
+        cells.truncate(area);
+        if cells.iter().max().is_some_and(|&highest| usize::from(highest) >= palette.len()) {
+            return Err(Malformed::content("the snapshot has a colour outside the palette"));
         }
-        other => return Err(Malformed::content(format_args!("a snapshot of depth {other}"))),
-    };
-    Ok((size, cells))
+        Ok(Canvas::from_cells(self.size, cells).expect("the length was checked"))
+    }
 }
 
 fn inflate(zlib: &[u8], length: usize) -> Result<Vec<u8>, Malformed> {

@@ -117,7 +117,7 @@ test("a lock ends on time when the calendar is set back, and the queued pixel is
   await cy.keyboard.type("pddp");
   await cy.evaluate(() => (Date.now = () => 0));
   await cy.expect("34,20 is red, by cy");
-  assert.deepEqual([...new Set(sent("PlaceIn").map(({ pixel }) => pixel.x))], [32, 34]);
+  assert.deepEqual([...new Set(sent("Place").map(({ x }) => x))], [32, 34]);
 });
 
 test("a page that has heard nothing for a while, as after sleep, connects again", async (t) => {

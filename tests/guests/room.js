@@ -264,8 +264,9 @@ export function recordSent(page) {
     const inbox = new Inbox("ClientMessage", PREAMBLE.length);
     socket.on("framesent", ({ payload }) => sent.push(...inbox.push(payload)));
   });
+  const content = (message) => message.Request?.request ?? message.Move ?? message;
   return (kind) =>
-    sent.filter((message) => message[kind] !== undefined).map((message) => message[kind]);
+    sent.map(content).flatMap((it) => (it === kind ? [it] : kind in Object(it) ? [it[kind]] : []));
 }
 
 export const [WHITE, RED, ORANGE, BLUE] = [

@@ -1,15 +1,11 @@
 // The page's logic, with no browser and with time as an argument.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import test from "node:test";
 import { setImmediate as settle } from "node:timers/promises";
 import { deflateSync } from "node:zlib";
-import {
-  CLEAR,
-  Reason,
-  SERVER_SILENCE_MS,
-  UNDO_WINDOW_MS,
-} from "../../assets/web/generated/constants.js";
+import { CLEAR, SERVER_SILENCE_MS, UNDO_WINDOW_MS } from "../../assets/web/generated/constants.js";
 import { frame, Inbox } from "../../assets/web/session/frames.js";
 import { Link } from "../../assets/web/session/link.js";
 import { Session } from "../../assets/web/session/session.js";
@@ -25,15 +21,27 @@ const PALETTE = [
 ].map(([name, ...rgb]) => ({ name, rgb }));
 const CONDITIONS = {
   paused: false,
-  finish_in_ms: null,
+  ending: "None",
   doors_closed: false,
   banner: "",
   protected: [],
+};
+const BOARD = {
+  palette: PALETTE,
+  settings: { title: "", cooldown_ms: 5000, bank: 1 },
+  conditions: CONDITIONS,
+  teams: [],
+  round: 1,
 };
 const READY = { banked: 1, next_in_ms: 0, bonus: 0 };
 const LOCKED = { banked: 0, next_in_ms: 5000, bonus: 0 };
 const area = (x, y, width, height) => ({ corner: { x, y }, width, height });
 const red = (x) => ({ x, y: 0, color: 1 });
+const joined = (name, turns) => [
+  { Turns: turns },
+  { Player: { Joined: { name, profile: { team: null } } } },
+];
+const refused = (reason, message) => ({ Player: { Refused: { why: { reason, message } } } });
 const words = (phrase) => [phrase].flat().join("");
 
 function memory() {
@@ -60,7 +68,7 @@ class Tab {
     tab.welcome();
     await tab.picture("Canvas", area(0, 0, 4, 1), [0, 0, 0, 0]);
     tab.session.player.joinAs("cy");
-    tab.hear({ Joined: { name: "cy", turns } });
+    tab.hear(...joined("cy", turns));
     return tab;
   }
 
@@ -69,25 +77,15 @@ class Tab {
   }
 
   welcome(id = 1) {
-    const settings = { title: "", cooldown_ms: 5000, bank: 1 };
-    this.hear({
-      Welcome: {
-        canvas: [id],
-        palette: PALETTE,
-        settings,
-        online: { players: 0 },
-        conditions: CONDITIONS,
-      },
-    });
+    this.hear({ Welcome: { board: { ...BOARD, id: [id] }, online: { players: 0 } } });
   }
 
-  async picture(kind, { corner, width, height }, cells, between = () => {}) {
+  async picture(kind, area, cells, between = () => {}) {
     const zlib = deflateSync(Uint8Array.from(cells));
-    const [picture, is_template] = [
-      { position: 0, width, height, depth: 8, zlib },
-      kind === "Template",
-    ];
-    const message = is_template ? { Template: { corner, picture } } : { Snapshot: picture };
+    const is_template = kind === "Template";
+    const message = is_template
+      ? { Template: { area, zlib } }
+      : { Snapshot: { position: 0, size: area, depth: 8, zlib } };
     const bytes = Uint8Array.from(frame("ServerMessage", message));
     this.hear({ Download: { bytes: bytes.length, is_template } });
     await this.session.handlePiece({ bytes: bytes.subarray(0, 5), is_template });
@@ -139,13 +137,13 @@ test("a queued pixel goes out when the lock ends, and again if the server's lock
   tab.session.placer.place(red(1));
   assert.equal(tab.toast, "Queued red at 1,0, in place of 0,0");
   tab.wait(4999);
-  assert.deepEqual(tab.take("PlaceIn"), []);
+  assert.deepEqual(tab.take("Request"), []);
   tab.wait(1);
-  const outcome = { Refused: { code: Reason.Locked, message: "locked" } };
+  const outcome = { Refused: { reason: "Locked", message: "locked" } };
   tab.hear({ Turns: { ...LOCKED, next_in_ms: 30 } }, { Answer: { number: 1, outcome } });
   tab.wait(30);
   assert.deepEqual(
-    tab.take("PlaceIn").map(({ number, pixel }) => [number, pixel]),
+    tab.take("Request").map(({ id, request }) => [id.number, request.Place]),
     [
       [1, red(1)],
       [2, red(1)],
@@ -154,15 +152,16 @@ test("a queued pixel goes out when the lock ends, and again if the server's lock
 });
 
 test("a queued pixel waits through what passes, and is dropped for what does not", async () => {
-  const conditions = (changes) => (tab) => tab.hear({ Conditions: { ...CONDITIONS, ...changes } });
+  const conditions = (changes) => (tab) =>
+    tab.hear({ Board: { ...BOARD, conditions: { ...CONDITIONS, ...changes } } });
   const cases = [
     [conditions({ paused: true }), ""],
     [(tab) => tab.session.handleDisconnected(), ""],
-    [conditions({ finish_in_ms: 10 }), "the event has finished"],
+    [conditions({ ending: { At: 10 } }), "the event has finished"],
     [conditions({ protected: [area(0, 0, 1, 1)] }), "0,0 is protected by the host"],
     [(tab) => tab.paint(red(0)), "0,0 is red already"],
-    [(tab) => tab.hear({ Round: 2 }), "the round has changed"],
-    [(tab) => tab.hear({ JoinRefused: { code: 16, message: "banned" } }), "banned"],
+    [(tab) => tab.hear({ Board: { ...BOARD, round: 2 } }), "the round has changed"],
+    [(tab) => tab.hear(refused("Banned", "banned")), "banned"],
   ];
   for (const [happen, why] of cases) {
     const tab = await Tab.playing(LOCKED);
@@ -170,7 +169,7 @@ test("a queued pixel waits through what passes, and is dropped for what does not
     await happen(tab);
     tab.wait(60_000);
     assert.deepEqual(
-      [tab.take("PlaceIn"), tab.session.placer.queued, tab.toast],
+      [tab.take("Request"), tab.session.placer.queued, tab.toast],
       why ? [[], null, `Your queued pixel was dropped: ${why}`] : [[], red(0), ""],
     );
   }
@@ -179,15 +178,15 @@ test("a queued pixel waits through what passes, and is dropped for what does not
 test("an unanswered pixel is sent again under its number, and to no other canvas", async () => {
   const tab = await Tab.playing();
   tab.session.placer.place(red(0));
-  const [join, request] = [tab.take("Join"), tab.take("PlaceIn")];
+  const [join, request] = [tab.take("Join"), tab.take("Request")];
   for (const [canvas, expected] of [
     [1, [join, request]],
     [2, [[], []]],
   ]) {
     tab.session.handleDisconnected();
     tab.welcome(canvas);
-    tab.hear({ Joined: { name: "cy", turns: READY } });
-    assert.deepEqual([tab.take("Join"), tab.take("PlaceIn")], expected);
+    tab.hear(...joined("cy", READY));
+    assert.deepEqual([tab.take("Join"), tab.take("Request")], expected);
   }
 });
 
@@ -197,17 +196,20 @@ test("an undo is offered for its window, says what it did, and cancels the queue
   placer.place(red(0));
   tab.hear(
     { Turns: { ...LOCKED, next_in_ms: 9000 } },
-    { Answer: { number: 1, outcome: "Placed" } },
+    { Answer: { number: 1, outcome: "Applied" } },
   );
   placer.place(red(1));
   tab.wait(UNDO_WINDOW_MS);
   assert.equal(placer.canUndo, false);
   tab.wait(-1);
   placer.undo();
-  tab.hear({ Turns: READY }, { Answer: { number: 2, outcome: "Placed" } });
+  tab.hear({ Turns: READY }, { Answer: { number: 2, outcome: "Applied" } });
   tab.wait(1);
   assert.equal(tab.toast, "Undone: 0,0 is white again, and your queued pixel is cancelled");
-  assert.equal(tab.take("PlaceIn").length, 1);
+  assert.deepEqual(
+    tab.take("Request").map((it) => it.request),
+    [{ Place: red(0) }, "Undo"],
+  );
 });
 
 test("pixels that come during a download end up on top of it, and a template counts them", async () => {
@@ -245,19 +247,19 @@ test("a refused name keeps its token, a changed one is announced once, and no jo
   tab.welcome();
   const { player } = tab.session;
   player.joinAs("?");
-  tab.hear({ JoinRefused: { code: Reason.BadName, message: "bad" } });
+  tab.hear(refused("BadName", "bad"));
   assert.ok(player.needsName);
   player.joinAs("cy");
   player.joinAs("cy");
   player.adoptStored();
   const [first, second, ...more] = tab.take("Join");
   assert.deepEqual([second, more], [{ name: "cy", token: first.token }, []]);
-  tab.hear({ Joined: { name: "cy-2", turns: READY } });
+  tab.hear(...joined("cy-2", READY));
   assert.equal(tab.toast, "You play as cy-2, since “cy” is not available");
 
   const reloaded = new Tab(tab.stores);
   reloaded.welcome();
-  reloaded.hear({ Joined: { name: "cy-2", turns: READY } });
+  reloaded.hear(...joined("cy-2", READY));
   assert.deepEqual([reloaded.take("Join")[0].token, reloaded.toast], [first.token, ""]);
 });
 
@@ -266,11 +268,11 @@ test("a choice buzzes and is sent with the floor, unless it is known to be wrong
   const attempts = [{ name: "ana", answer: "a", correct: false }];
   tab.quiz("Open", { attempts });
   tab.session.contestant.answer("a");
-  assert.deepEqual(tab.take("Buzz"), []);
+  assert.deepEqual(tab.take("Move"), []);
   tab.session.contestant.answer("b");
-  assert.deepEqual([tab.take("Buzz"), tab.take("Guess")], [[{ round: 7 }], []]);
+  assert.deepEqual(tab.take("Move"), [{ Buzz: 7 }]);
   for (let repeat = 0; repeat < 2; repeat++) tab.quiz({ Answering: "cy" }, { attempts });
-  assert.deepEqual(tab.take("Guess"), [{ round: 7, text: "b" }]);
+  assert.deepEqual(tab.take("Move"), [{ Guess: [7, "b"] }]);
 });
 
 test("sitting out lasts over a reload, but only for that round", async () => {
@@ -284,7 +286,7 @@ test("sitting out lasts over a reload, but only for that round", async () => {
     const reloaded = new Tab(tab.stores);
     reloaded.welcome();
     if (isOn) reloaded.quiz("Open");
-    reloaded.hear({ Joined: { name: "cy", turns: READY } });
+    reloaded.hear(...joined("cy", READY));
     assert.deepEqual(reloaded.take("Compete"), expected);
   }
 });
@@ -303,7 +305,7 @@ test("the verdict says what happened", async () => {
     assert.equal(words(verdict(tab.session)[0]), expected);
   }
   tab.quiz("Open", { seats: 2, own: null });
-  tab.hear({ JoinRefused: { code: Reason.Full, message: "use a terminal" } });
+  tab.hear(refused("Full", "use a terminal"));
   assert.equal(verdict(tab.session)[0], "The game is full, so you are watching");
 });
 
@@ -322,24 +324,16 @@ test("a template that has gone while the page was away is not shown after it", a
 });
 
 test("messages have the protocol's bytes, and are read however those are cut", () => {
-  const score = { standing: 3, placed: 4, quiz: -1 };
-  const cases = [
-    [{ Pixels: [{ x: 300, y: 2, color: 200 }] }, "06 09 01 ac02 02 c8"],
-    ["Resumed", "01 07"],
-    [
-      { Answer: { number: 2 ** 49, outcome: { Refused: { code: 8, message: "é" } } } },
-      "0e 0b 8080808080808001 02 08 02c3a9",
-    ],
-    [
-      { TeamStandings: [{ name: "t", members: 2, score, template_percent: null }] },
-      "09 21 01 0174 02 030401 00",
-    ],
-  ];
-  const messages = cases.map(([message]) => message);
-  const bytes = Buffer.from(cases.map(([, hex]) => hex.replaceAll(" ", "")).join(""), "hex");
+  const lines = readFileSync(new URL("../fixtures/protocol/server.txt", import.meta.url), "utf8");
+  const bytes = Buffer.from(lines.replace(/ .*\n/g, ""), "hex");
+  const messages = new Inbox("ServerMessage", 0).push(bytes);
   assert.deepEqual(
     messages.flatMap((it) => frame("ServerMessage", it)),
     [...bytes],
+  );
+  assert.deepEqual(
+    messages.find((it) => it.Pixel),
+    { Pixel: { x: 300, y: 2, color: 5 } },
   );
   const stream = Uint8Array.from([1, 1, ...bytes, 2, 127, 0]);
   for (let cut = 0; cut < stream.length; cut++) {
@@ -349,7 +343,7 @@ test("messages have the protocol's bytes, and are read however those are cut", (
     );
     assert.deepEqual(read, [...messages, "Unknown"]);
   }
-  assert.throws(() => frame("ClientMessage", { Inspect: { x: -1, y: 0 } }), RangeError);
+  assert.throws(() => frame("ClientMessage", { Intend: { x: -1, y: 0 } }), RangeError);
 });
 
 test("a silent socket is replaced, but only once a plain request has got through", async () => {

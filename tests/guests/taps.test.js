@@ -47,7 +47,7 @@ for (const way of ["held", "tapped twice"]) {
     await page.getByText("Jupiter").tap();
     await page.expect("★ 1 bonus");
     assert.deepEqual(
-      [sent("Buzz").length, sent("Guess").map(({ text }) => text)],
+      [sent("Buzz").length, sent("Guess").map(([, text]) => text)],
       [1, ["Jupiter"]],
     );
   });
@@ -64,7 +64,7 @@ test("Place that is tapped twice at its left edge places one pixel, which stays"
   await page.locator("#undo:enabled").waitFor();
   await finger.tap();
   await page.expect("32,20 is red, by cy");
-  assert.deepEqual([sent("PlaceIn").length, sent("Undo").length], [1, 0]);
+  assert.deepEqual([sent("Place").length, sent("Undo").length], [1, 0]);
 });
 
 test("a finger that is down on Cancel does not undo the pixel that is placed meanwhile", async (t) => {

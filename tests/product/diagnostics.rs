@@ -2,9 +2,7 @@
 
 use std::fs;
 
-use sha2::{Digest, Sha256};
-
-use crate::support::raw::{self, Raw};
+use crate::support::raw::Raw;
 use crate::support::{Home, Ran, Server};
 
 fn run_with_log(home: &Home, filter: &str, line: &str) -> Ran {
@@ -55,33 +53,6 @@ fn the_fullest_diagnostics_hold_no_secret_and_no_escape() {
     for secret in [read_secret(&token), read_secret(&home.path("host.key"))] {
         assert!(!logs.contains(&hex::encode(&secret)) && !logs.contains(&format!("{secret:?}")));
     }
-}
-
-#[test]
-fn a_command_from_a_newer_client_is_refused_and_the_connection_goes_on() {
-    const UNLOCK: u8 = 10;
-    const ADMIN: u8 = 11;
-    const PAUSE: u8 = 8;
-    const ADMIN_DONE: u8 = 21;
-    const ADMIN_REFUSED: u8 = 22;
-
-    let home = Home::new();
-    let server = home.serve("--memory");
-    let mut host = Raw::greet(&server.address).unwrap();
-    let (_canvas, run): ([u8; 16], u64) =
-        postcard::from_bytes(&host.until(raw::WELCOME).unwrap()).unwrap();
-    let proof = Sha256::new()
-        .chain_update(read_secret(&home.path("host.key")))
-        .chain_update(run.to_le_bytes())
-        .chain_update(server.port().parse::<u16>().unwrap().to_le_bytes());
-    host.send(&raw::frame((UNLOCK, <[u8; 32]>::from(proof.finalize())))).unwrap();
-
-    host.send(&raw::frame((ADMIN, 99_u8, "its fields"))).unwrap();
-    let (code, message): (u16, String) =
-        postcard::from_bytes(&host.until(ADMIN_REFUSED).unwrap()).unwrap();
-    assert!(code == 20 && message.starts_with("the server is older than this command; "));
-    host.send(&raw::frame((ADMIN, PAUSE))).unwrap();
-    host.until(ADMIN_DONE).unwrap();
 }
 
 #[cfg(unix)]

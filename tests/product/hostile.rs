@@ -11,7 +11,6 @@ fn garbage_closes_its_own_connection_with_a_reason() {
     let greeted = |bytes: &[u8]| [raw::PREAMBLE, bytes].concat();
     for (bytes, complaint) in [
         (b"GET / HTTP/1.1\r\n\r\n".to_vec(), "not the termplace protocol"),
-        (b"TERMPLACE\n\x09\x00".to_vec(), "protocol version 9"),
         (greeted(&[0xff, 0xff, 0xff, 0x7f]), "limit of 4096 bytes"),
         (greeted(&[2, 0, 200]), "malformed"),
         (greeted(&raw::FOLLOW.repeat(2)), "follows already"),

@@ -84,7 +84,7 @@ fn seven_hundred_browsers_all_get_in() {
             page
         }));
         for page in &mut pages {
-            page.until(raw::JOINED).unwrap();
+            assert_eq!(page.until(raw::PLAYER).unwrap()[0], 0);
         }
         assert_eq!(home.ask(&server, "status --json").json()["online"], 700);
         assert!(!server.log().contains("turned away"), "{}", server.log());

@@ -46,7 +46,7 @@ fn the_key_is_the_player_and_without_one_the_name_is() {
         <[u8; 32]>::from(Sha256::digest("address 127.0.0.1 ben")),
     );
     impostor.send(&raw::frame((0_u8, "ben", token))).unwrap();
-    assert!(impostor.until(raw::JOINED).unwrap().starts_with(b"\x05ben-2"));
+    assert!(impostor.until(raw::PLAYER).unwrap().starts_with(b"\0\x05ben-2"));
 }
 
 #[test]

@@ -9,12 +9,10 @@ use crate::support::http::{self, dial, get};
 use crate::support::page::Page;
 use crate::support::{Home, Server, assert_is_close, eventually, raw};
 
-const JOIN_REFUSED: u8 = 5;
-const ADMIN_REFUSED: u8 = 22;
-const DOWNLOAD: u8 = 39;
-const PIECE: u8 = 40;
-const USE_PIECES: &[u8] = &[1, 20];
-const GOT_PIECE: &[u8] = &[1, 21];
+const DOWNLOAD: u8 = 20;
+const PIECE: u8 = 21;
+const USE_PIECES: &[u8] = &[1, 12];
+const GOT_PIECE: &[u8] = &[1, 13];
 
 pub fn site(server: &Server) -> &str {
     server.banner["web"].as_str().unwrap().trim_start_matches("http://")
@@ -62,7 +60,7 @@ fn a_socket_is_for_this_page_and_within_bounds() {
         assert!(Page::open(dial(&server), Some(origin)).is_none(), "{origin}");
     }
     let offences = [
-        (raw::frame((15_u8, 0, "x".repeat(5000))), "over the limit"),
+        (raw::frame((0_u8, "x".repeat(5000))), "over the limit"),
         ([raw::FOLLOW; 2].concat(), "follows already"),
         (GOT_PIECE.to_vec(), "no piece was on its way"),
     ];
@@ -110,12 +108,12 @@ fn a_browser_on_the_hosts_machine_has_no_allowance_of_the_hosts() {
     let [mut first, mut second] = [(); 2].map(|()| own_page(&server));
     let text = |body: Vec<u8>| String::from_utf8_lossy(&body).into_owned();
     first.send(&raw::join("ana", 1)).unwrap();
-    assert!(first.until(raw::JOINED).unwrap().starts_with(b"\x03ana"));
+    assert!(first.until(raw::PLAYER).unwrap().starts_with(b"\0\x03ana"));
     second.send(&raw::join("ana", 2)).unwrap();
-    assert!(text(second.until(JOIN_REFUSED).unwrap()).contains("127.0.0.1 has its limit"));
-    let pause = raw::frame((11_u8, 8_u8));
+    assert!(text(second.until(raw::PLAYER).unwrap()).contains("127.0.0.1 has its limit"));
+    let pause = raw::frame((10_u8, 1_u64, 9_u8));
     first.send(&pause).unwrap();
-    assert!(text(first.until(ADMIN_REFUSED).unwrap()).contains("host's own machine"));
+    assert!(text(first.until(raw::ANSWER).unwrap()).contains("host's own machine"));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 // `cargo test` writes this file from src/gateway/web/generated.rs.
 
-export const Reason = {"Full":5,"BadName":6,"Locked":8,"Waiting":17,"Kicked":18};
-export const PREAMBLE = [84,69,82,77,80,76,65,67,69,10,1,0];
+export const PREAMBLE = [84,69,82,77,80,76,65,67,69,10,2,0];
 export const CLEAR = 255;
 export const DEFAULT_PORT = 7522;
 export const RIGHT_SCORE = 5;
@@ -12,4 +11,7 @@ export const TEMPLATE_PIXELS = 1048576;
 export const SERVER_SILENCE_MS = 8000;
 export const UNDO_WINDOW_MS = 5000;
 export const OVERRULING_SHOWN_MS = 6000;
+export const JOIN_RETRY_MS = 3000;
+export const ARMED_MS = 3000;
+export const INTENT_MS = 20000;
 export const INTENT_LIFE_MS = 10000;

@@ -1,30 +1,28 @@
 // `cargo test` writes this file from src/gateway/web/generated.rs.
 
-export type Activity = { online: Array<string>; recent: Array<[Delta, Author]>; leaders: Array<Leader>; invitations: Array<string> };
+export type Activity = { online: Array<string>; recent: Array<Recent>; leaders: Array<Leader>; teams: Array<TeamStanding> };
 export type AdminCommand =
   | { Kick: string }
   | { Ban: { name: string; rollback: boolean } }
   | { Unban: string }
-  | { Rollback: { name: string; since_ms: number | null } }
-  | { Restore: { area: Area; to_ms: number } }
-  | { Fill: { area: Area; color: number } }
+  | { Rollback: { name: string; since: WallTime | null; area: Area | null } }
+  | { Restore: { area: Area; to: WallTime } }
+  | { Rewind: { area: Area; by_ms: number } }
+  | { Fill: { area: Area; color: ColorIndex } }
   | { Protect: Area }
   | { Unprotect: Area }
   | "Pause"
   | "Resume"
-  | { Cooldown: { ms: number } }
-  | { Grow: { width: number; height: number } }
+  | { Cooldown: number }
+  | { Grow: Size }
   | { Say: string }
   | { Doors: { closed: boolean } }
   | { Admit: string }
-  | { FinishIn: { ms: number } }
+  | { FinishIn: number }
   | { Template: Template | null }
-  | { Rewind: { area: Area; ms: number } }
   | { Quiz: QuizConfig | null }
-  | "Undo"
-  | { RollbackArea: { name: string; since_ms: number | null; area: Area } }
+  | { Undo: number | null }
   | { PlayersPerAddress: number }
-  | { RewindFar: { area: Area; ms: number } }
   | { Rename: { name: string; new_name: string } }
   | { Merge: { from: string; into: string } }
   | { Moderator: { name: string; is_moderator: boolean } }
@@ -35,51 +33,55 @@ export type AdminCommand =
   | { Shuffle: { seed: number } }
   | { TeamTemplate: { team: string; template: Template | null } }
   | "NewRound"
-  | { Accept: string }
-  | { UndoNumber: number }
-  | "Unknown";
+  | { Accept: string };
 export type AdminProgress = { doing: string; percent: number; holds_placing: boolean };
-export type AdminResult = { report: string; pixels: number; at_ms: number; number: number; can_undo: boolean };
-export type Area = { corner: Point; width: number; height: number };
+export type AdminResult = { number: number; can_undo: boolean; report: string; pixels: number; at: WallTime };
+export type Area = { corner: Position; width: number; height: number };
 export type Attempt = { name: string; answer: string; correct: boolean; thinking_ms: number };
-export type Author = { name: string; age_ms: number };
+export type Authorship = { name: string; age_ms: number };
+export type Board = { id: CanvasId; size: Size; palette: Array<Swatch>; settings: Settings; conditions: Conditions; teams: Array<string>; round: number };
+export type BuzzRound = number;
+export type CanvasId = Array<number>;
 export type ClientMessage =
-  | { Join: { name: string; token: Array<number> } }
+  | { Join: { name: string; token: Token } }
   | { Follow: { resume: Resume | null } }
-  | { Place: { sender: number; number: number; pixel: Delta } }
+  | { Request: { id: RequestId; round: number | null; request: Request } }
   | { Pong: number }
-  | { Inspect: { x: number; y: number } }
-  | { Undo: { sender: number; number: number } }
-  | { Intend: Point | null }
+  | { Ask: { id: number; query: Query } }
+  | { Intend: Position | null }
   | { Look: Array<Area> }
-  | "AskActivity"
-  | "AskHeat"
-  | { Unlock: Array<number> }
-  | { Order: AdminCommand }
-  | { AskRoster: number }
   | { Compete: boolean }
-  | { Buzz: { round: number } }
-  | { Guess: { round: number; text: string } }
-  | "CancelAdmin"
-  | { PickTeam: string }
-  | { AskStandings: { round: number | null; page: number } }
-  | { AskPeople: number }
+  | { Move: Move }
+  | { Unlock: Token }
+  | { Command: { number: number; command: AdminCommand } }
+  | "CancelCommand"
   | "UsePieces"
-  | "GotPiece"
-  | { PlaceIn: { round: number; sender: number; number: number; pixel: Delta } }
-  | "AskFile";
-export type Conditions = { paused: boolean; finish_in_ms: number | null; doors_closed: boolean; banner: string; protected: Array<Area> };
-export type Delta = { x: number; y: number; color: number };
-export type HeatSample = { at: Point; age_s: number };
-export type Intent = { name: string; at: Point };
+  | "GotPiece";
+export type ColorIndex = number;
+export type Conditions = { paused: boolean; ending: Ending; doors_closed: boolean; banner: string; protected: Array<Area> };
+export type Ending =
+  | "None"
+  | { At: number }
+  | "Over";
+export type HeatSample = { position: Position; age_ms: number };
+export type Intent = { name: string; position: Position };
 export type Invitation = { host: string; game_port: number; web_url: string | null; ssh_port: number | null };
+export type JoinAnswer =
+  | { Joined: { name: string; profile: Profile } }
+  | { Refused: { why: Refusal; admit_code: string | null } };
 export type Leader = { name: string; placed: number; standing: number };
+export type Move =
+  | { Buzz: BuzzRound }
+  | { Guess: [BuzzRound, string] };
 export type Online = { players: number; watchers: number };
 export type Outcome =
-  | "Placed"
+  | "Applied"
   | "Unchanged"
-  | { Refused: Refusal };
-export type Person = { info: PlayerInfo; profile: Profile; admit_code: string | null };
+  | { Refused: Refusal }
+  | { CommandDone: AdminResult };
+export type Overruling = { name: string; answer: string };
+export type Pace = { cooldown_ms: number; bank: number };
+export type Page = { report: Report; next: Query | null };
 export type Phase =
   | "Lobby"
   | "Starting"
@@ -88,66 +90,95 @@ export type Phase =
   | "Missed"
   | { Revealed: string }
   | "Over";
-export type PlayerInfo = { name: string; online: boolean; banned: boolean; address: string | null; placed: number; seen_ms: number };
+export type Pixel = { x: number; y: number; color: ColorIndex };
+export type PlayerInfo = { name: string; online: boolean; banned: boolean; address: string | null; placed: number; last_seen: WallTime; profile: Profile; admit_code: string | null };
 export type PlayerStanding = { name: string; team: string | null; score: Score };
-export type Point = { x: number; y: number };
+export type Position = { x: number; y: number };
 export type Profile = { team: string | null; is_moderator: boolean };
+export type Query =
+  | { Author: Position }
+  | "Activity"
+  | "Heat"
+  | { Standings: { round: number | null; page: number } }
+  | { People: { page: number } }
+  | "File";
 export type Question = { text: string; answers: Array<string>; choices: Array<string> };
 export type QuizConfig = { questions: Array<Question>; rivals: Array<string>; secret: number };
-export type QuizState = { seats: number | null; phase: Phase; round: number; left_ms: number; length_ms: number; number: number; total: number; question: string; choices: Array<string>; attempts: Array<Attempt>; ranking: Array<Rank>; own: Rank | null };
+export type QuizState = { seats: number | null; phase: Phase; round: BuzzRound; left_ms: number; length_ms: number; number: number; total: number; question: string; choices: Array<string>; attempts: Array<Attempt>; ranking: Array<Rank>; own: Rank | null };
 export type Rank = { name: string; score: number; place: number; blocked: boolean; present: boolean };
-export type Refusal = { code: number; message: string };
-export type Resume = { run: number; position: number };
+export type Reason =
+  | "Other"
+  | "Version"
+  | "Protocol"
+  | "Stopping"
+  | "TooSlow"
+  | "Full"
+  | "BadName"
+  | "NotJoined"
+  | "Locked"
+  | "OffCanvas"
+  | "BadColor"
+  | "Storage"
+  | "Superseded"
+  | "NoUndo"
+  | "Paused"
+  | "Protected"
+  | "Banned"
+  | "Waiting"
+  | "Kicked"
+  | "NotHost"
+  | "BadCommand"
+  | "Cancelled";
+export type Recent = { name: string; pixel: Pixel; age_ms: number };
+export type Refusal = { reason: Reason; message: string };
+export type Report =
+  | { Refused: Refusal }
+  | { Author: { pixel: Pixel; author: Authorship | null } }
+  | { Activity: Activity }
+  | { Heat: Array<HeatSample> }
+  | { Standings: Standings }
+  | { People: Array<PlayerInfo> }
+  | { File: string | null };
+export type Request =
+  | { Place: Pixel }
+  | "Undo"
+  | { PickTeam: string };
+export type RequestId = { sender: number; number: number };
+export type Resume = { run: RunId; position: number };
+export type Rgb = Array<number>;
+export type RunId = number;
 export type Score = { standing: number; placed: number; quiz: number };
 export type ServerMessage =
   | { Goodbye: Refusal }
   | { Welcome: Welcome }
-  | { Settings: Settings }
-  | { Online: Online }
-  | { Joined: { name: string; turns: Turns } }
-  | { JoinRefused: Refusal }
+  | { Ping: number }
   | { Snapshot: Snapshot }
   | "Resumed"
-  | { Pixel: Delta }
-  | { Pixels: Array<Delta> }
-  | { Turns: Turns }
+  | { Pixel: Pixel }
+  | { Pixels: Array<Pixel> }
   | { Answer: { number: number; outcome: Outcome } }
-  | { Ping: number }
-  | { Inspected: { pixel: Delta; author: Author | null } }
-  | { InspectRefused: Refusal }
-  | { Intents: Array<Intent> }
-  | { Activity: Activity }
-  | { Heat: Array<HeatSample> }
-  | { Conditions: Conditions }
-  | { Template: Template | null }
-  | "Unlocked"
-  | { Obeyed: AdminResult }
-  | { OrderRefused: Refusal }
-  | { Roster: Array<PlayerInfo> }
-  | { Quiz: QuizState | null }
-  | { AdmitCode: string }
+  | { Reply: { id: number; result: Page } }
+  | { Board: Board }
+  | { Online: Online }
   | { Invitation: Invitation }
-  | { KnownCommands: number }
-  | { AdminProgress: AdminProgress | null }
-  | { Teams: Array<string> }
-  | { Round: number }
-  | { Profile: { name: string; profile: Profile } }
-  | { TeamRefused: Refusal }
-  | { TeamStandings: Array<TeamStanding> }
-  | { Standings: StandingsPage }
-  | { StandingsRefused: Refusal }
-  | { People: Array<Person> }
-  | "Renamed"
-  | { Overruled: { name: string; answer: string } }
+  | { Template: Template | null }
+  | { Player: JoinAnswer }
+  | { Turns: Turns }
+  | { Intents: Array<Intent> }
+  | { Quiz: QuizState | null }
+  | { Overruling: Overruling | null }
+  | { Host: { refusal: Refusal | null } }
+  | { Progress: AdminProgress | null }
   | { Download: { bytes: number; is_template: boolean } }
-  | { Piece: { bytes: Uint8Array<ArrayBuffer>; is_template: boolean } }
-  | { File: string | null }
-  | "Unaccepted";
+  | { Piece: { bytes: Uint8Array<ArrayBuffer>; is_template: boolean } };
 export type Settings = { title: string; cooldown_ms: number; bank: number };
-export type Snapshot = { position: number; width: number; height: number; depth: number; zlib: Uint8Array<ArrayBuffer> };
-export type StandingsPage = { round: number; players: Array<PlayerStanding>; teams: Array<TeamStanding>; is_last: boolean };
-export type Swatch = { rgb: Array<number>; name: string };
+export type Size = { width: number; height: number };
+export type Snapshot = { position: number; size: Size; depth: number; zlib: Uint8Array<ArrayBuffer> };
+export type Standings = { round: number; players: Array<PlayerStanding>; teams: Array<TeamStanding> };
+export type Swatch = { rgb: Rgb; name: string };
 export type TeamStanding = { name: string; members: number; score: Score; template_percent: number | null };
-export type Template = { corner: Point; picture: Snapshot };
+export type Template = { area: Area; zlib: Uint8Array<ArrayBuffer> };
+export type Token = Array<number>;
 export type Turns = { banked: number; next_in_ms: number; bonus: number };
-export type Welcome = { canvas: Array<number>; run: number; width: number; height: number; palette: Array<Swatch>; settings: Settings; online: Online; position: number; conditions: Conditions };
+export type WallTime = number;
+export type Welcome = { run: RunId; position: number; online: Online; board: Board };

@@ -1,6 +1,6 @@
 // One canvas, and what its host has set.
 
-/** @import { AdminProgress, Conditions, Point, Settings, Swatch } from "../generated/messages" */
+/** @import { AdminProgress, Board as BoardState, Conditions, Position as Point, Settings, Swatch } from "../generated/messages" */
 /** @import { Picture } from "./picture.js" */
 /** @import { Context } from "./types" */
 import { contains } from "./geometry.js";
@@ -11,7 +11,7 @@ export class Board {
   /** @type {Conditions} */
   conditions = {
     paused: false,
-    finish_in_ms: null,
+    ending: "None",
     doors_closed: false,
     banner: "",
     protected: [],
@@ -47,10 +47,14 @@ export class Board {
     return this.finishInMs <= 0;
   }
 
-  /** @param {Conditions} conditions */
-  handleConditions(conditions) {
-    this.conditions = conditions;
-    this.#finishAt = this.#cx.now() + (conditions.finish_in_ms ?? Infinity);
+  /** @param {BoardState} state */
+  handleState({ settings, conditions, teams, round }) {
+    Object.assign(this, { settings, conditions, round });
+    // A new list would make the menu of teams anew, perhaps under a finger.
+    if (JSON.stringify(teams) !== JSON.stringify(this.teams)) this.teams = teams;
+    const { ending } = conditions;
+    const leftMs = typeof ending === "string" ? { None: Infinity, Over: 0 }[ending] : ending.At;
+    this.#finishAt = this.#cx.now() + leftMs;
   }
 
   /** @param {Point} point */

@@ -1,6 +1,6 @@
 // The player's part in a quiz.
 
-/** @import { QuizState } from "../generated/messages" */
+/** @import { Overruling, QuizState } from "../generated/messages" */
 /** @import { Player } from "./player.js" */
 /** @import { Context, Phrase } from "./types" */
 import { OVERRULING_SHOWN_MS, RIGHT_SCORE } from "../generated/constants.js";
@@ -94,7 +94,7 @@ export class Contestant {
   buzz() {
     if (!this.mayBuzz || this.#moves.hasBuzzed) return;
     this.#moves.hasBuzzed = true;
-    this.#cx.send({ Buzz: { round: this.#moves.round } });
+    this.#cx.send({ Move: { Buzz: this.#moves.round } });
   }
 
   /**
@@ -135,20 +135,18 @@ export class Contestant {
     this.#sendGuess();
   }
 
-  /** @param {{ name: string, answer: string }} accepted */
-  handleOverruled({ name, answer }) {
-    const text = phrase`The host accepts ${name}'s ${answer ? `“${answer}”` : "answer"}: ${`+${RIGHT_SCORE}`}`;
-    this.#overruling = { text, until: this.#cx.now() + OVERRULING_SHOWN_MS };
-  }
-
-  handleUnaccepted() {
-    this.#overruling.until = 0;
+  /** @param {Overruling | null} accepted */
+  handleOverruling(accepted) {
+    const answer = accepted?.answer ? `“${accepted.answer}”` : "answer";
+    const text =
+      accepted && phrase`The host accepts ${accepted.name}'s ${answer}: ${`+${RIGHT_SCORE}`}`;
+    this.#overruling = { text: text ?? "", until: this.#cx.now() + OVERRULING_SHOWN_MS };
   }
 
   #sendGuess() {
     const { round, guess, isSent } = this.#moves;
     if (!guess || isSent || !this.hasFloor) return;
     this.#moves.isSent = true;
-    this.#cx.send({ Guess: { round, text: guess } });
+    this.#cx.send({ Move: { Guess: [round, guess] } });
   }
 }

@@ -1,11 +1,11 @@
 // A snapshot or a template that is arriving in pieces.
 
-/** @import { Delta, Point, Snapshot } from "../generated/messages" */
+/** @import { Area, Pixel } from "../generated/messages" */
 import { Inbox, joined } from "./frames.js";
 import { Picture } from "./picture.js";
 
 export class Download {
-  /** What has been placed since the picture was taken. @type {Delta[]} */
+  /** What has been placed since the picture was taken. @type {Pixel[]} */
   newerPixels = [];
   /** @type {Uint8Array[]} */
   #pieces = [];
@@ -36,20 +36,24 @@ export class Download {
   async finish() {
     const [message] = new Inbox("ServerMessage", 0).push(joined(this.#pieces));
     if (typeof message === "string") return null;
-    if ("Snapshot" in message) return this.#unpack({ x: 0, y: 0 }, message.Snapshot);
+    if ("Snapshot" in message) {
+      const { size, depth, zlib } = message.Snapshot;
+      return this.#unpack({ corner: { x: 0, y: 0 }, ...size }, depth, zlib);
+    }
     const template = "Template" in message ? message.Template : null;
-    return template && this.#unpack(template.corner, template.picture);
+    return template && this.#unpack(template.area, 8, template.zlib);
   }
 
   /**
-   * @param {Point} corner
-   * @param {Snapshot} snapshot
+   * @param {Area} area
+   * @param {number} depth
+   * @param {Uint8Array<ArrayBuffer>} zlib
    */
-  async #unpack(corner, { width, height, depth, zlib }) {
+  async #unpack(area, depth, zlib) {
     const inflated = new Blob([zlib]).stream().pipeThrough(new DecompressionStream("deflate"));
     const bytes = new Uint8Array(await new Response(inflated).arrayBuffer());
-    const cells = depth === 4 ? halves(bytes, width * height) : bytes;
-    const picture = new Picture({ corner, width, height }, cells);
+    const cells = depth === 4 ? halves(bytes, area.width * area.height) : bytes;
+    const picture = new Picture(area, cells);
     for (const pixel of this.newerPixels) picture.set(pixel);
     return picture;
   }

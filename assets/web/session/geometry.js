@@ -1,6 +1,6 @@
 // Points and areas.
 
-/** @import { Area, Point } from "../generated/messages" */
+/** @import { Area, Position as Point } from "../generated/messages" */
 
 /**
  * @param {Point | null | undefined} a

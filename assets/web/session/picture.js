@@ -1,11 +1,11 @@
 // The canvas or a template: palette indices over an area.
 
-/** @import { Area, Delta, Point } from "../generated/messages" */
+/** @import { Area, Pixel, Position as Point } from "../generated/messages" */
 import { CLEAR } from "../generated/constants.js";
 import { contains } from "./geometry.js";
 
 export class Picture {
-  /** Whoever keeps an image of it. @type {(pixel: Delta) => void} */
+  /** Whoever keeps an image of it. @type {(pixel: Pixel) => void} */
   onSet = () => {};
 
   /**
@@ -28,7 +28,7 @@ export class Picture {
     return color === CLEAR ? undefined : color;
   }
 
-  /** @param {Delta} pixel */
+  /** @param {Pixel} pixel */
   set(pixel) {
     if (!contains(this, pixel)) return;
     this.cells[this.#indexOf(pixel)] = pixel.color;
@@ -38,7 +38,7 @@ export class Picture {
   /**
    * Every pixel that is not transparent, once.
    * @param {number} start The index of the cell to start at.
-   * @returns {Generator<Delta>}
+   * @returns {Generator<Pixel>}
    */
   *pixels(start = 0) {
     const { corner, width, cells } = this;

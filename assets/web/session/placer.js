@@ -1,21 +1,23 @@
-// Placing a pixel, at once or when the lock ends, and taking it back.
+// Placing a pixel, at once or when the lock ends, taking it back, and picking a team.
 
-/** @import { Delta, Outcome } from "../generated/messages" */
+/** @import { Outcome, Pixel, Request } from "../generated/messages" */
 /** @import { Board } from "./board.js" */
 /** @import { Player } from "./player.js" */
 /** @import { Context } from "./types" */
-import { Reason, UNDO_WINDOW_MS } from "../generated/constants.js";
+import { UNDO_WINDOW_MS } from "../generated/constants.js";
 import { isSamePoint } from "./geometry.js";
 import { capitalized, coordinates } from "./text.js";
 
 export class Placer {
-  /** The one pixel that waits until it may be placed. @type {Delta | null} */
+  /** The one pixel that waits until it may be placed. @type {Pixel | null} */
   queued = null;
   /** The round in which the latest pixel was chosen. */
   #queuedRound = 0;
-  /** Sent and not answered, and so sent again after a reconnect. @type {{ pixel: Delta, isUndo: boolean, round: number } | null} */
+  /** Sent and not answered, and so sent again after a reconnect. @type {{ request: Request, round: number } | null} */
   #request = null;
-  /** @type {{ pixel: Delta, at: number } | null} */
+  /** A team that has been picked, until that can be sent. @type {string | null} */
+  #picked = null;
+  /** @type {{ pixel: Pixel, at: number } | null} */
   #lastPlaced = null;
   #sender = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
   #number = 0;
@@ -36,7 +38,8 @@ export class Placer {
 
   /** The pixel that is on its way. */
   get sending() {
-    return this.#request?.isUndo === false ? this.#request.pixel : null;
+    const request = this.#request?.request;
+    return typeof request === "object" && "Place" in request ? request.Place : null;
   }
 
   /** Whether a pixel would have to wait now. */
@@ -52,7 +55,7 @@ export class Placer {
 
   /**
    * Why there is no point in placing a pixel, even after waiting. Empty if there is.
-   * @param {Delta} pixel
+   * @param {Pixel} pixel
    */
   whyNot(pixel) {
     const [board, where] = [this.#board, coordinates(pixel)];
@@ -65,7 +68,7 @@ export class Placer {
 
   /**
    * Places a pixel as soon as that is allowed, in place of any that is queued.
-   * @param {Delta} pixel
+   * @param {Pixel} pixel
    */
   place(pixel) {
     const why = this.whyNot(pixel);
@@ -85,8 +88,14 @@ export class Placer {
   }
 
   undo() {
-    if (this.canUndo && this.#lastPlaced) this.#start(this.#lastPlaced.pixel, true);
+    if (this.canUndo) this.#start("Undo");
     else if (!this.#request) this.#cx.toast("There is no pixel to take back");
+  }
+
+  /** @param {string} team */
+  pickTeam(team) {
+    this.#picked = team;
+    this.handleTime();
   }
 
   handleJoined() {
@@ -100,18 +109,26 @@ export class Placer {
   /** @param {{ number: number, outcome: Outcome }} answer */
   handleAnswer({ number, outcome }) {
     if (number !== this.#number || !this.#request) return;
-    const { pixel, isUndo } = this.#request;
-    this.#request = this.#lastPlaced = null;
+    const [{ request }, pixel, last] = [this.#request, this.sending, this.#lastPlaced];
+    this.#request = null;
+    if (pixel || request === "Undo") this.#lastPlaced = null;
     if (outcome === "Unchanged") this.#cx.toast("It has that colour already; no turn was spent");
-    else if (outcome === "Placed" && isUndo) this.#handleUndone(pixel);
-    else if (outcome === "Placed") this.#lastPlaced = { pixel, at: this.#cx.now() };
-    // The server's lock may end a moment after ours.
-    else if (outcome.Refused.code === Reason.Locked && !isUndo) this.queued ??= pixel;
-    else this.#cx.toast(capitalized(outcome.Refused.message));
+    else if (outcome === "Applied") {
+      if (pixel) this.#lastPlaced = { pixel, at: this.#cx.now() };
+      else if (request === "Undo" && last) this.#handleUndone(last.pixel);
+    } else if ("Refused" in outcome) {
+      // The server's lock may end a moment after ours.
+      if (outcome.Refused.reason === "Locked") this.queued ??= pixel;
+      else this.#cx.toast(capitalized(outcome.Refused.message));
+    }
   }
 
   /** Places the queued pixel once that is allowed, or drops it once there is no point in waiting. */
   handleTime() {
+    if (this.#picked && this.#player.isJoined && !this.#request) {
+      this.#start({ PickTeam: this.#picked });
+      this.#picked = null;
+    }
     const pixel = this.queued;
     if (!pixel || this.#request) return;
     const why =
@@ -119,12 +136,12 @@ export class Placer {
     if (!why && this.mustWait) return;
     this.queued = null;
     if (why) this.#cx.toast(`Your queued pixel was dropped: ${why}`);
-    else this.#start(pixel, false);
+    else this.#start({ Place: pixel });
   }
 
   /**
    * A queued pixel would at once spend the turn that has come back.
-   * @param {Delta} pixel
+   * @param {Pixel} pixel
    */
   #handleUndone(pixel) {
     const rest = this.queued ? "your queued pixel is cancelled" : "you have your turn back";
@@ -133,22 +150,15 @@ export class Placer {
     this.#cx.toast(`Undone: ${coordinates(pixel)} is ${color} again, and ${rest}`);
   }
 
-  /**
-   * @param {Delta} pixel
-   * @param {boolean} isUndo
-   */
-  #start(pixel, isUndo) {
-    this.#request = { pixel, isUndo, round: this.#board.round };
+  /** @param {Request} request */
+  #start(request) {
+    this.#request = { request, round: this.#board.round };
     this.#number += 1;
     this.#send();
   }
 
   #send() {
-    if (!this.#request) return;
-    const [id, { pixel, isUndo, round }] = [
-      { sender: this.#sender, number: this.#number },
-      this.#request,
-    ];
-    this.#cx.send(isUndo ? { Undo: id } : { PlaceIn: { ...id, round, pixel } });
+    const id = { sender: this.#sender, number: this.#number };
+    if (this.#request) this.#cx.send({ Request: { id, ...this.#request } });
   }
 }

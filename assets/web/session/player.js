@@ -3,10 +3,8 @@
 /** @import { Profile, Refusal, Turns } from "../generated/messages" */
 /** @import { Board } from "./board.js" */
 /** @import { Context } from "./types" */
-import { Reason } from "../generated/constants.js";
+import { JOIN_RETRY_MS } from "../generated/constants.js";
 import { phrase } from "./text.js";
-
-const JOIN_RETRY_MS = 3000;
 
 /** @typedef {{ name: string, token: number[] }} Identity */
 
@@ -18,7 +16,7 @@ export class Player {
   team = null;
   /** @type {Refusal | null} */
   refusal = null;
-  /** The code for the host to admit, which counts while the refusal says to wait. */
+  /** The code for the host to admit, while the player waits for that. */
   admitCode = "";
   /** @type {Identity | null} */
   #identity = null;
@@ -39,7 +37,7 @@ export class Player {
   }
 
   get needsName() {
-    return !this.#identity || this.refusal?.code === Reason.BadName;
+    return !this.#identity || this.refusal?.reason === "BadName";
   }
 
   /** As a bot sends it. */
@@ -80,7 +78,6 @@ export class Player {
 
   handleConnected() {
     this.#isConnected = true;
-    this.team = null;
     if (this.needsName) this.adoptStored();
     else this.#join();
   }
@@ -89,13 +86,14 @@ export class Player {
     this.#isConnected = this.#isJoining = this.isJoined = false;
   }
 
-  /** @param {{ name: string, turns: Turns }} joined */
-  handleJoined({ name, turns }) {
+  /** @param {{ name: string, profile: Profile }} joined */
+  handleJoined({ name, profile }) {
     this.name = name;
+    this.team = profile.team;
     this.isJoined = true;
     this.#isJoining = false;
     this.refusal = null;
-    this.handleTurns(turns);
+    this.admitCode = "";
     const wanted = this.#identity?.name ?? name;
     if (wanted !== name)
       this.#cx.toast(phrase`You play as ${name}, since “${wanted}” is not available`);
@@ -106,7 +104,6 @@ export class Player {
   handleProfile({ name, profile: { team } }) {
     const [oldName, oldTeam] = [this.name, this.team];
     this.team = team;
-    if (!this.isJoined) return;
     this.name = name;
     this.#storeName();
     if (name !== oldName) this.#cx.toast(phrase`You are now called ${name}`);
@@ -114,20 +111,17 @@ export class Player {
       this.#cx.toast(team ? phrase`You are in the team ${team}` : "Your team has been removed");
   }
 
-  /** @param {string} team */
-  pickTeam(team) {
-    this.#cx.send({ PickTeam: team });
-  }
-
-  /** @param {Refusal} refusal */
-  handleRefusal(refusal) {
-    this.refusal = refusal;
+  /** @param {{ why: Refusal, admit_code: string | null }} refused */
+  handleRefusal({ why, admit_code }) {
+    this.refusal = why;
+    this.admitCode = admit_code ?? "";
+    this.team = null;
     this.#isJoining = this.isJoined = false;
-    if (refusal.code !== Reason.BadName) this.#joinAgainAt = this.#cx.now() + JOIN_RETRY_MS;
+    if (why.reason !== "BadName") this.#joinAgainAt = this.#cx.now() + JOIN_RETRY_MS;
   }
 
-  /** A change of conditions is the cue to ask again. */
-  handleConditions() {
+  /** A new board is the cue to ask again. */
+  handleBoard() {
     if (this.#joinAgainAt < Infinity) this.#join();
   }
 

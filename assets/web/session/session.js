@@ -1,8 +1,7 @@
 // All that the page knows of the server. It routes each message to a part, and has no socket or clock of its own.
 
-/** @import { Delta, Refusal, ServerMessage, Welcome } from "../generated/messages" */
+/** @import { Board as BoardState, JoinAnswer, Pixel, Refusal, ServerMessage, Welcome } from "../generated/messages" */
 /** @import { Context, Phrase, Platform } from "./types" */
-import { Reason } from "../generated/constants.js";
 import { Board } from "./board.js";
 import { Contestant } from "./contestant.js";
 import { Download } from "./download.js";
@@ -60,8 +59,6 @@ export class Session {
 
   /** @param {ServerMessage} message */
   handleMessage(message) {
-    if (message === "Renamed") this.subscriptions.handleRepainted();
-    if (message === "Unaccepted") this.contestant.handleUnaccepted();
     if (typeof message === "string") return;
     const { board, player, placer, contestant, subscriptions } = this;
     if ("Pixel" in message) this.#handlePixel(message.Pixel);
@@ -70,33 +67,17 @@ export class Session {
     else if ("Welcome" in message) this.#handleWelcome(message.Welcome);
     else if ("Goodbye" in message) this.#handleGoodbye(message.Goodbye);
     else if ("Download" in message) this.#startDownload(message.Download);
-    else if ("Joined" in message) {
-      player.handleJoined(message.Joined);
-      placer.handleJoined();
-      contestant.handleJoined();
-    } else if ("JoinRefused" in message) {
-      player.handleRefusal(message.JoinRefused);
-      placer.handleRefused();
-    } else if ("Conditions" in message) {
-      board.handleConditions(message.Conditions);
-      player.handleConditions();
-    } else if ("Settings" in message) board.settings = message.Settings;
-    else if ("Online" in message) board.online = message.Online.players;
-    else if ("AdminProgress" in message) board.adminProgress = message.AdminProgress;
-    else if ("AdmitCode" in message) player.admitCode = message.AdmitCode;
-    else if ("Turns" in message) player.handleTurns(message.Turns);
     else if ("Answer" in message) placer.handleAnswer(message.Answer);
-    else if ("Quiz" in message) contestant.handleState(message.Quiz);
-    else if ("Inspected" in message) subscriptions.handleInspected(message.Inspected);
-    else if ("Profile" in message) player.handleProfile(message.Profile);
-    else if ("TeamRefused" in message) this.cx.toast(capitalized(message.TeamRefused.message));
-    else if ("Teams" in message) this.#handleTeams(message.Teams);
-    else if ("Round" in message) board.round = message.Round;
-    else if ("TeamStandings" in message) subscriptions.teams = message.TeamStandings;
-    else if ("Overruled" in message) contestant.handleOverruled(message.Overruled);
-    else if ("Intents" in message) subscriptions.intents = message.Intents;
+    else if ("Reply" in message) subscriptions.handleReport(message.Reply.result.report);
+    else if ("Board" in message) this.#handleBoard(message.Board);
+    else if ("Online" in message) board.online = message.Online.players;
     else if ("Invitation" in message) subscriptions.invitation = message.Invitation;
-    else if ("Activity" in message) subscriptions.activity = message.Activity;
+    else if ("Player" in message) this.#handlePlayer(message.Player);
+    else if ("Turns" in message) player.handleTurns(message.Turns);
+    else if ("Intents" in message) subscriptions.intents = message.Intents;
+    else if ("Quiz" in message) contestant.handleState(message.Quiz);
+    else if ("Overruling" in message) contestant.handleOverruling(message.Overruling);
+    else if ("Progress" in message) board.adminProgress = message.Progress;
   }
 
   /**
@@ -132,38 +113,50 @@ export class Session {
   }
 
   /** @param {Welcome} welcome */
-  #handleWelcome({ canvas, palette, settings, online, conditions }) {
-    const key = `termplace ${canvas.map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;
+  #handleWelcome({ board, online }) {
+    const key = `termplace ${board.id.map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;
     // Another canvas must never see this one's token.
     if (key !== this.board.key)
-      Object.assign(this, partsFor(this.cx, new Board(this.cx, key, palette)));
+      Object.assign(this, partsFor(this.cx, new Board(this.cx, key, board.palette)));
     this.isUp = true;
     this.loss = "";
-    this.board.settings = settings;
     this.board.online = online.players;
-    this.board.handleConditions(conditions);
-    this.#handleTeams([]);
+    this.#handleBoard(board);
     this.#isTemplateOld = true;
     this.cx.send({ Follow: { resume: null } });
     this.contestant.handleConnected();
     if (!this.onlyWatches) this.player.handleConnected();
   }
 
-  /** @param {string[]} teams */
-  #handleTeams(teams) {
-    if (this.player.isJoined && !this.board.teams.length && teams.length)
+  /** @param {BoardState} state */
+  #handleBoard(state) {
+    if (this.player.isJoined && !this.board.teams.length && state.teams.length)
       this.cx.toast("There are teams now; the menu has them");
-    this.board.teams = teams;
-    this.subscriptions.handleTeams(teams);
+    this.board.handleState(state);
+    this.subscriptions.handleBoard(state.teams);
+    this.player.handleBoard();
+  }
+
+  /** @param {JoinAnswer} answer */
+  #handlePlayer(answer) {
+    if ("Refused" in answer) {
+      this.player.handleRefusal(answer.Refused);
+      this.placer.handleRefused();
+    } else if (this.player.isJoined) this.player.handleProfile(answer.Joined);
+    else {
+      this.player.handleJoined(answer.Joined);
+      this.placer.handleJoined();
+      this.contestant.handleJoined();
+    }
   }
 
   /** @param {Refusal} why */
-  #handleGoodbye({ code, message }) {
+  #handleGoodbye({ reason, message }) {
     this.loss = capitalized(message);
-    this.#isKicked ||= code === Reason.Kicked;
+    this.#isKicked ||= reason === "Kicked";
   }
 
-  /** @param {Delta} pixel */
+  /** @param {Pixel} pixel */
   #handlePixel(pixel) {
     const replaced = this.board.canvas?.get(pixel);
     this.board.canvas?.set(pixel);

@@ -1,6 +1,6 @@
 // What the page keeps asking the server, and the latest answers.
 
-/** @import { Activity, Area, Author, ClientMessage, Delta, Intent, Invitation, Point, TeamStanding } from "../generated/messages" */
+/** @import { Activity, Area, Authorship, ClientMessage, Pixel, Intent, Invitation, Position as Point, Report } from "../generated/messages" */
 /** @import { Context } from "./types" */
 import { INTENT_LIFE_MS } from "../generated/constants.js";
 import { isSamePoint } from "./geometry.js";
@@ -23,9 +23,7 @@ export class Subscriptions {
   invitation = null;
   /** @type {Activity | null} */
   activity = null;
-  /** @type {TeamStanding[]} */
-  teams = [];
-  /** @type {{ pixel: Delta, author: Author | null, at: number } | null} */
+  /** @type {{ pixel: Pixel, author: Authorship | null, at: number } | null} */
   #inspected = null;
   /** What this connection was last told of each kind. @type {Map<string, { text: string, at: number }>} */
   #lastSent = new Map();
@@ -36,10 +34,14 @@ export class Subscriptions {
     this.#cx = cx;
   }
 
+  get teams() {
+    return this.activity?.teams ?? [];
+  }
+
   /**
    * Who painted a pixel, if that is known.
    * @param {Point} point
-   * @returns {Author | null}
+   * @returns {Authorship | null}
    */
   authorOf(point) {
     if (!this.#inspected?.author || !isSamePoint(this.#inspected.pixel, point)) return null;
@@ -52,8 +54,13 @@ export class Subscriptions {
     this.#sendIfDue("look", { Look: [area] }, Infinity);
     this.#sendIfDue("intent", { Intend: intent }, intent ? INTENT_LIFE_MS / 2 : Infinity);
     if (inspected && !isSamePoint(inspected, this.#inspected?.pixel))
-      this.#sendIfDue("inspect", { Inspect: inspected }, INSPECT_RETRY_MS);
-    if (activity) this.#sendIfDue("activity", "AskActivity", ACTIVITY_INTERVAL_MS);
+      this.#sendIfDue(
+        "inspect",
+        { Ask: { id: 0, query: { Author: inspected } } },
+        INSPECT_RETRY_MS,
+      );
+    if (activity)
+      this.#sendIfDue("activity", { Ask: { id: 0, query: "Activity" } }, ACTIVITY_INTERVAL_MS);
   }
 
   /** The next connection knows nothing of what this one was told. */
@@ -62,15 +69,24 @@ export class Subscriptions {
     this.intents = [];
   }
 
-  /** @param {{ pixel: Delta, author: Author | null }} inspected */
-  handleInspected(inspected) {
-    this.#inspected = { ...inspected, at: this.#cx.now() };
+  /**
+   * Each of these says what it answers, so the questions need no ids.
+   * @param {Report} report
+   */
+  handleReport(report) {
+    if ("Activity" in report) this.activity = report.Activity;
+    if (!("Author" in report)) return;
+    this.#inspected = { ...report.Author, at: this.#cx.now() };
     this.#lastSent.delete("inspect");
   }
 
-  /** @param {string[]} teams Those that there are now. */
-  handleTeams(teams) {
-    this.teams = this.teams.filter(({ name }) => teams.includes(name));
+  /**
+   * After an admin command a team may be gone, and any name may be another.
+   * @param {string[]} teams
+   */
+  handleBoard(teams) {
+    if (this.activity) this.activity.teams = this.teams.filter(({ name }) => teams.includes(name));
+    this.handleRepainted();
   }
 
   /** @param {Point} [point] Without one, any pixel may have changed. */

@@ -1,6 +1,6 @@
 // The template that the player copies, and how much of it is right.
 
-/** @import { Delta, Point } from "../generated/messages" */
+/** @import { Pixel, Position as Point } from "../generated/messages" */
 /** @import { Board } from "./board.js" */
 /** @import { Context } from "./types" */
 import { Picture } from "./picture.js";
@@ -68,7 +68,7 @@ export class Templates {
   }
 
   /**
-   * @param {Delta} pixel
+   * @param {Pixel} pixel
    * @param {number} replaced The colour that was there.
    */
   handlePixel(pixel, replaced) {

@@ -1,6 +1,6 @@
 // Putting things into words.
 
-/** @import { Point } from "../generated/messages" */
+/** @import { Position as Point } from "../generated/messages" */
 
 /**
  * A template's tag, which keeps each value apart from the words around it.

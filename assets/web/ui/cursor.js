@@ -1,16 +1,13 @@
 // The pixel and the colour that the player has chosen.
 
-/** @import { Point, Swatch } from "../generated/messages" */
+/** @import { Position as Point, Swatch } from "../generated/messages" */
 /** @import { Session } from "../session/session.js" */
 /** @import { View } from "./view.js" */
+import { ARMED_MS, INTENT_MS } from "../generated/constants.js";
 import { isSamePoint } from "../session/geometry.js";
 import { grouped } from "../session/text.js";
 import { FINGER_TARGET } from "./gestures.js";
 import { SMALLEST_TARGET } from "./view.js";
-
-const ARMED_MS = 3000;
-/** A selection stops showing to others this long after it could have been placed. */
-const INTENT_MS = 20_000;
 
 export class Cursor {
   /** @type {Point | null} */
@@ -108,7 +105,11 @@ export class Cursor {
   /** Goes to a wrong pixel of the template that nobody has taken. Returns whether there was one. */
   goToWrongPixel() {
     const { templates, subscriptions, placer, board, cx } = this.#session;
-    const taken = [placer.queued, placer.sending, ...subscriptions.intents.map(({ at }) => at)];
+    const taken = [
+      placer.queued,
+      placer.sending,
+      ...subscriptions.intents.map((it) => it.position),
+    ];
     const wanted = templates.findWrong(
       (point) => !board.isProtected(point) && !taken.some((other) => isSamePoint(other, point)),
     );

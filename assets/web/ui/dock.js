@@ -1,6 +1,6 @@
 // The palette, the line about the selected pixel, and the buttons that place and undo.
 
-/** @import { Point } from "../generated/messages" */
+/** @import { Position as Point } from "../generated/messages" */
 /** @import { Session } from "../session/session.js" */
 /** @import { Phrase } from "../session/types" */
 /** @import { Cursor } from "./cursor.js" */

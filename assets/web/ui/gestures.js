@@ -1,6 +1,6 @@
 // Taps, drags, pinches and the wheel on the canvas.
 
-/** @import { Point } from "../generated/messages" */
+/** @import { Position as Point } from "../generated/messages" */
 /** @import { View } from "./view.js" */
 import { clamp, distance } from "../session/geometry.js";
 import { COMFORTABLE_SCALE, SMALLEST_TARGET } from "./view.js";

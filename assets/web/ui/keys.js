@@ -1,6 +1,6 @@
 // The keys, which are the terminal's as far as a browser allows.
 
-/** @import { Point } from "../generated/messages" */
+/** @import { Position as Point } from "../generated/messages" */
 /** @import { Page } from "./page.js" */
 import { byId, make } from "./dom.js";
 

@@ -1,6 +1,6 @@
 // Going to a coordinate, and keeping the view in the page's address as #X,Y,SCALE.
 
-/** @import { Point } from "../generated/messages" */
+/** @import { Position as Point } from "../generated/messages" */
 /** @import { Session } from "../session/session.js" */
 /** @import { Cursor } from "./cursor.js" */
 /** @import { View } from "./view.js" */

@@ -1,7 +1,6 @@
 // The header, and what is said over the canvas: trouble, the host's announcement, and loading.
 
 /** @import { Session } from "../session/session.js" */
-import { Reason } from "../generated/constants.js";
 import { capitalized, countdown, phrase } from "../session/text.js";
 import { byId, fitText, say } from "./dom.js";
 import { REACTION_MS, setMeaning } from "./taps.js";
@@ -67,7 +66,7 @@ export class Notices {
 
   #renderTrouble() {
     const { player, contestant, loss } = this.#session;
-    const code = !loss && player.refusal?.code === Reason.Waiting ? player.admitCode : "";
+    const code = loss ? "" : player.admitCode;
     // While a quiz is shown, it has the news of an accepted answer itself.
     const news = contestant.state && !contestant.sitsOut ? "" : contestant.overruling;
     const text = describeTrouble(this.#session) || news;

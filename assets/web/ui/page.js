@@ -1,6 +1,6 @@
 // The page's parts, and the order in which they are drawn.
 
-/** @import { Point } from "../generated/messages" */
+/** @import { Position as Point } from "../generated/messages" */
 /** @import { Board } from "../session/board.js" */
 /** @import { Session } from "../session/session.js" */
 /** @import { Press } from "./taps.js" */

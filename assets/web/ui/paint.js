@@ -1,6 +1,6 @@
 // Draws the canvas and all that is over it, bottom layer first.
 
-/** @import { Area, Delta, Point, Swatch } from "../generated/messages" */
+/** @import { Area, Pixel, Position as Point, Swatch } from "../generated/messages" */
 /** @import { Picture } from "../session/picture.js" */
 /** @import { Session } from "../session/session.js" */
 /** @import { Cursor } from "./cursor.js" */
@@ -31,8 +31,8 @@ export function paint(screen, { session, view, cursor }, isMovingTemplate) {
   } else if (template) painter.template(template, board.canvas);
   if (view.scale >= DETAIL_SCALE && !onlyWatches) painter.grid();
   for (const area of board.conditions.protected) painter.outline(area, WARNING, { dashes: [6, 6] });
-  subscriptions.intents.forEach(({ name, at }, index) =>
-    painter.intent(at, index < MOST_NAMES ? name : ""),
+  subscriptions.intents.forEach(({ name, position }, index) =>
+    painter.intent(position, index < MOST_NAMES ? name : ""),
   );
   if (placer.sending) painter.dot(placer.sending, 0.5);
   if (placer.queued) {
@@ -115,7 +115,7 @@ class Painter {
   }
 
   /**
-   * @param {Delta} pixel
+   * @param {Pixel} pixel
    * @param {number} side As a part of the pixel's.
    */
   dot({ x, y, color }, side) {
@@ -149,7 +149,7 @@ class Painter {
 
   /**
    * The chosen colour frames the pixel, which keeps its own until it is armed.
-   * @param {Delta} pixel
+   * @param {Pixel} pixel
    * @param {boolean} isArmed
    */
   cursor(pixel, isArmed) {

@@ -1,6 +1,6 @@
 // The panel with the teams, the leaders, those online, the latest pixels and the ways to join.
 
-/** @import { Activity, Invitation, Point } from "../generated/messages" */
+/** @import { Activity, Invitation, Position as Point } from "../generated/messages" */
 /** @import { Session } from "../session/session.js" */
 /** @import { Mode } from "./layout.js" */
 /** @import { Press } from "./taps.js" */
@@ -103,13 +103,13 @@ export class People {
   #renderLatest({ recent }) {
     const list = byId("latest");
     while (list.children.length > recent.length) list.lastChild?.remove();
-    recent.forEach(([pixel, author], index) => {
+    recent.forEach(({ name, pixel, age_ms }, index) => {
       const button = list.querySelectorAll("button")[index] ?? list.appendChild(make("button"));
       const [chip, swatch] = [make("i"), this.#session.board.palette[pixel.color]];
       chip.style.backgroundColor = css(swatch);
       chip.title = swatch.name;
-      const when = `${coordinates(pixel)} · ${ago(author.age_ms)}`;
-      button.replaceChildren(chip, make("span", make("bdi", author.name)), make("small", when));
+      const when = `${coordinates(pixel)} · ${ago(age_ms)}`;
+      button.replaceChildren(chip, make("span", make("bdi", name)), make("small", when));
       button.onclick = () => {
         this.makeWay();
         this.#goTo(pixel);

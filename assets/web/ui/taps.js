@@ -2,7 +2,7 @@
 // for something else: on a control that has appeared or changed since the finger came down, or since
 // the first tap of a double tap did.
 
-/** @import { Point } from "../generated/messages" */
+/** @import { Position as Point } from "../generated/messages" */
 import { distance } from "../session/geometry.js";
 
 export const REACTION_MS = 250;

@@ -55,7 +55,7 @@ export class TeamMenu {
     const buttons = teams.map((team) => {
       const button = make("button", make("bdi", team), make("small"));
       button.onclick = () => {
-        this.#session.player.pickTeam(team);
+        this.#session.placer.pickTeam(team);
         this.#dialog.close();
       };
       return button;

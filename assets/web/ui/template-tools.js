@@ -1,6 +1,6 @@
 // Making a template from a picture on the device, and sizing and moving it. It takes the dock's place.
 
-/** @import { Point } from "../generated/messages" */
+/** @import { Position as Point } from "../generated/messages" */
 /** @import { Session } from "../session/session.js" */
 /** @import { View } from "./view.js" */
 import { CLEAR, TEMPLATE_PIXELS } from "../generated/constants.js";

@@ -3,7 +3,7 @@
 /** @import { Attempt } from "../generated/messages" */
 /** @import { Session } from "../session/session.js" */
 /** @import { Phrase } from "../session/types" */
-import { Reason, RIGHT_SCORE, WRONG_SCORE } from "../generated/constants.js";
+import { RIGHT_SCORE, WRONG_SCORE } from "../generated/constants.js";
 import { countdown, phrase } from "../session/text.js";
 import { describeTrouble } from "./notices.js";
 
@@ -41,7 +41,7 @@ export function verdict(session) {
   if (state.phase === "Starting")
     return [`Fingers on buzzers: ${countdown(Math.max(1, contestant.phaseLeftMs))}`, "warning"];
   if (state.phase === "Open") {
-    if (player.refusal?.code === Reason.Full)
+    if (player.refusal?.reason === "Full")
       return ["The game is full, so you are watching", "plain"];
     if (contestant.own?.blocked) return ["Your buzzer is blocked for this question", "plain"];
     return ["The buzzers are open", "plain"];

@@ -1,6 +1,6 @@
 // Which part of the canvas is on screen.
 
-/** @import { Area, Point } from "../generated/messages" */
+/** @import { Area, Position as Point } from "../generated/messages" */
 import { clamp, contains } from "../session/geometry.js";
 
 const LARGEST_SCALE = 64;

@@ -67,7 +67,7 @@ impl Admin {
         )?;
         if result.can_undo && !common.json {
             let server = common.chosen_server()?.map(|address| format!(" --server {address}"));
-            let name = common.name.as_ref().filter(|_| !client.session().is_host());
+            let name = common.name.as_ref().filter(|_| !client.session().host.is_unlocked());
             let name = name.map(|name| format!(" --name {}", shell_words::quote(name.as_str())));
             let flags = server.unwrap_or_default() + &name.unwrap_or_default();
             output::note(format_args!("To take that back: termplace admin undo {number}{flags}"));
@@ -88,7 +88,7 @@ fn run_command(client: &mut Client, command: AdminCommand) -> Result<AdminResult
             }
             return Ok(result);
         }
-        if let Some(progress) = client.session().admin_progress() {
+        if let Some(progress) = client.session().host.progress() {
             display.show(&progress.doing, progress.percent);
         }
         if interrupt.is_requested() && !std::mem::replace(&mut is_cancelled, true) {
@@ -121,10 +121,8 @@ fn unlock(client: &mut Client, common: &Common) -> Result<()> {
     let refused = |message: String| Error::refused(Refusal::new(Reason::NotHost, message));
     let advice = "admin works on the host's machine, as the user who runs the server";
     let key = secrets::load_host_key().map_err(|error| refused(format!("{error}; {advice}")))?;
-    match client.offer_key(key) {
-        // Asking for an empty page of players waits until the server has checked the key. Only then
-        // does it take large messages, and say which commands it knows.
-        true => client.roster_page(u32::MAX).map(drop),
+    match client.unlock(key)? {
+        true => Ok(()),
         false => Err(refused(format!("{} is another machine; {advice}", common.server()?))),
     }
 }

@@ -5,20 +5,15 @@ use serde_json::{Value, json};
 use crate::cli::common::Common;
 use crate::cli::output;
 use crate::client::Client;
-use crate::error::Result;
-use crate::model::{Name, PlayerInfo, ago, limits};
+use crate::error::{Error, Result};
+use crate::model::{Name, PlayerInfo, Query, Report, ago};
 use crate::system;
 
 pub(super) fn print(client: &mut Client, common: &Common) -> Result<()> {
-    let mut players = Vec::new();
-    loop {
-        let page = client.roster_page(players.len() as u32)?;
-        if page.is_empty() || players.len() >= limits::PLAYERS + limits::WAITING {
-            break;
-        }
-        players.extend(page);
-    }
-    let is_host = client.session().is_host();
+    let Report::People(mut players) = client.ask(Query::People { page: 0 })? else {
+        return Err(Error::wrong_report());
+    };
+    let is_host = client.session().host.is_unlocked();
     if common.json {
         return players.iter().try_for_each(|it| output::print(as_json(it, is_host)));
     }

@@ -1,18 +1,16 @@
 //! What the commands need beyond the public API.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use super::outage::OutageReporter;
 use super::{Client, Color, Placement, disconnect_error};
 use crate::client::edge::{Address, Credentials, Driver, Keyring};
-use crate::client::session::{Session, SessionEvent};
-use crate::client::subscriptions::Wanted;
+use crate::client::session::{Session, SessionEvent, Wanted};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{
-    AdminResult, Authorship, Board, Canvas, ColorIndex, HostKey, Moment, Name, Pixel, PlayerInfo,
-    Position, QuizState, Refusal, Standings, limits,
+    AdminResult, Board, Canvas, ColorIndex, HostKey, Moment, Name, Position, Query, QuizState,
+    Refusal, Report,
 };
 use crate::quiz::Bot;
 use crate::system;
@@ -28,11 +26,11 @@ impl Client {
         let (mut driver, mut outage) = (Driver::new(address)?, OutageReporter::new(report));
         loop {
             outage.run_once(&mut driver, None)?;
-            if let Some(board) = driver.session.board().cloned() {
+            if let Some(board) = driver.session.feed.board().cloned() {
                 let events = VecDeque::new();
                 return Ok(Self { driver, board, events, fatal_disconnect: None, outage });
             }
-            if let Some(disconnect) = driver.session.last_disconnect() {
+            if let Some(disconnect) = driver.session.link.last_disconnect() {
                 return Err(disconnect_error(disconnect, "cannot reach", driver.address()));
             }
         }
@@ -57,7 +55,7 @@ impl Client {
     }
 
     pub(crate) fn set_wanted(&mut self, wanted: Wanted) {
-        self.driver.session.set_wanted(wanted);
+        self.driver.session.subscriptions.set_wanted(wanted);
     }
 
     pub(crate) fn into_driver(self) -> Driver {
@@ -77,7 +75,7 @@ impl Client {
     }
 
     pub(crate) fn loaded_canvas(&self) -> Result<&Canvas> {
-        self.session().canvas().ok_or_else(Error::canvas_changed)
+        self.session().feed.canvas().ok_or_else(Error::canvas_changed)
     }
 
     pub(crate) fn locate(&self, x: u32, y: u32) -> Result<Position> {
@@ -89,17 +87,24 @@ impl Client {
         Color { index: index.0, rgb: self.board.palette.swatch(index).rgb.0 }
     }
 
-    pub(crate) fn inspect(&mut self, position: Position) -> Result<(Pixel, Option<Authorship>)> {
-        self.driver.session.inspect(position);
-        self.wait_for_answer(|event| match event {
-            SessionEvent::Inspected(found) => Some(found.clone()),
+    /// A refusal is an error.
+    pub(crate) fn ask(&mut self, query: Query) -> Result<Report> {
+        self.driver.session.ask(query.clone());
+        self.wait_for_answer(|_, event| match event? {
+            SessionEvent::Replied(asked, report) if *asked == query => {
+                Some(Error::check(report.clone()))
+            }
             _ => None,
         })
     }
 
-    /// Returns whether the server is on this machine. If it is not, nothing is sent.
-    pub(crate) fn offer_key(&mut self, key: HostKey) -> bool {
-        self.driver.offer_key(key)
+    /// Becomes the host. Returns false, and sends nothing, if the server is on another machine.
+    pub(crate) fn unlock(&mut self, key: HostKey) -> Result<bool> {
+        if !self.driver.offer_key(key) {
+            return Ok(false);
+        }
+        self.wait_for_answer(|session, _| Some(session.host.verdict()?.map_err(Error::refused)))?;
+        Ok(true)
     }
 
     /// Waits up to `timeout` for the answer to an admin command that has been sent.
@@ -118,50 +123,6 @@ impl Client {
         })?
     }
 
-    pub(crate) fn roster_page(&mut self, skipped: u32) -> Result<Vec<PlayerInfo>> {
-        self.driver.session.ask_roster(skipped);
-        self.wait_for_answer(|event| match event {
-            SessionEvent::Roster(page) => Some(Ok(page.clone())),
-            SessionEvent::AdminAnswered(Err(error)) => Some(Err(error.clone())),
-            _ => None,
-        })
-    }
-
-    pub(crate) fn standings(&mut self, round: Option<u32>) -> Result<Standings> {
-        let mut all = Standings::default();
-        for page in 0..=(limits::PLAYERS / limits::ROSTER_PAGE) as u32 {
-            // A round that ends meanwhile is still the one that is read.
-            self.driver
-                .session
-                .ask_standings(if page == 0 { round } else { Some(all.round) }, page);
-            // An older server skips the question, which shows when it answers the next one.
-            if page == 0 {
-                self.driver.session.inspect(Position::default());
-            }
-            let answer = self.wait_for_answer(|event| match event {
-                SessionEvent::Standings(answer) => Some(answer.clone()),
-                SessionEvent::Inspected(_) if page == 0 => Some(Err(Error::failed(
-                    "the server is older than this command; give its file with --file",
-                ))),
-                _ => None,
-            })?;
-            if all.add_page(answer) {
-                break;
-            }
-        }
-        Ok(all)
-    }
-
-    /// The file that has the server's canvas, if there is one on this machine.
-    pub(crate) fn canvas_file(&mut self) -> Result<Option<PathBuf>> {
-        self.driver.session.ask_file();
-        let deadline = self.now() + limits::HANDSHAKE;
-        self.wait(Some(deadline), |client, event| match event {
-            Some(SessionEvent::File(path)) => Some(path.as_ref().map(PathBuf::from)),
-            _ => (client.now() >= deadline).then_some(None),
-        })
-    }
-
     /// Whether this machine has played as `name` here, so that joining makes no new player.
     pub(crate) fn has_identity(&self, name: &Name) -> bool {
         system::data_folder().is_ok_and(|folder| Keyring::has(&folder, self.board.id, name))
@@ -170,13 +131,13 @@ impl Client {
     /// Waits for the answer to a message that is not sent again, and so fails with the connection.
     fn wait_for_answer<T>(
         &mut self,
-        answer: impl Fn(&SessionEvent) -> Option<Result<T>>,
+        answer: impl Fn(&Session, Option<&SessionEvent>) -> Option<Result<T>>,
     ) -> Result<T> {
-        self.wait(None, |client, event| match event? {
-            SessionEvent::Lost(disconnect) => {
+        self.wait(None, |client, event| match event {
+            Some(SessionEvent::Lost(disconnect)) => {
                 Some(Err(disconnect_error(disconnect, "lost", client.driver.address())))
             }
-            other => answer(other),
+            other => answer(client.session(), other),
         })?
     }
 
@@ -208,13 +169,15 @@ impl Client {
             self.wait(due.or(Some(Moment::START)), |client, _| {
                 let (session, is_due) =
                     (client.session(), due.is_some_and(|due| due <= client.now()));
-                (is_due || session.quiz() != seen.as_ref() || session.final_refusal().is_some())
-                    .then_some(())
+                (is_due
+                    || session.quiz.state() != seen.as_ref()
+                    || session.final_refusal().is_some())
+                .then_some(())
             })?;
             if let Some(why) = self.session().final_refusal() {
                 return Err(Error::refused(why.clone()));
             }
-            seen = self.session().quiz().cloned();
+            seen = self.session().quiz.state().cloned();
             let Some(state) = &seen else {
                 bot.rest();
                 continue;

@@ -9,8 +9,7 @@ use std::time::Duration;
 use outage::OutageReporter;
 
 use super::edge::{Address, Credentials, Driver, Keyring, Naming};
-use super::player::{JoinState, PlayerState};
-use super::session::{Disconnect, SessionEvent};
+use super::session::{Disconnect, JoinState, PlayerState, SessionEvent};
 #[cfg(doc)]
 use crate::error::ErrorKind;
 use crate::error::{Context, Error, Result};
@@ -129,7 +128,7 @@ impl Client {
 
     /// The confirmed colour of a pixel, or `None` off the canvas.
     pub fn get(&self, x: u32, y: u32) -> Option<Color> {
-        let index = self.session().canvas()?.get(self.board.size.locate(x, y)?)?;
+        let index = self.session().feed.canvas()?.get(self.board.size.locate(x, y)?)?;
         Some(self.color_of(index))
     }
 
@@ -230,16 +229,18 @@ impl Client {
             wake_at = wake_at.filter(|&at| at > now);
             give_up_at = self
                 .session()
+                .link
                 .last_disconnect()
                 .map(|_| give_up_at.unwrap_or(now + RECONNECT_TIMEOUT));
             if give_up_at.is_some_and(|at| at <= now) {
-                self.fatal_disconnect = self.session().last_disconnect().cloned();
+                self.fatal_disconnect = self.session().link.last_disconnect().cloned();
             }
         }
     }
 
     fn refresh_board(&mut self) {
-        if let Some(board) = self.driver.session.board().filter(|&board| *board != self.board) {
+        if let Some(board) = self.driver.session.feed.board().filter(|&board| *board != self.board)
+        {
             self.board = board.clone();
         }
     }

@@ -36,7 +36,7 @@ impl OutageReporter {
         }
         let is_waiting = driver.session.player().is_some_and(|player| player.pending().is_some());
         let hold =
-            driver.session.admin_progress().filter(|_| is_waiting).and_then(AdminProgress::notice);
+            driver.session.host.progress().filter(|_| is_waiting).and_then(AdminProgress::notice);
         if !std::mem::replace(&mut self.has_explained_hold, hold.is_some())
             && let Some(notice) = hold
         {
@@ -58,8 +58,8 @@ enum Outage {
 impl Outage {
     /// Follows the session's state, and returns a line for the user if there is news.
     fn update(&mut self, session: &Session, address: &Address, now: Moment) -> Option<String> {
-        let is_silent = session.is_server_silent();
-        if session.is_up() && !is_silent {
+        let is_silent = session.link.is_server_silent();
+        if session.link.is_up() && !is_silent {
             let was_reported = matches!(std::mem::take(self), Self::Reported);
             return was_reported.then(|| format!("the server at {address} is back"));
         }

@@ -107,7 +107,7 @@ impl Driver {
         self.session.handle_time(self.now());
         self.join_if_needed()?;
         self.write();
-        if !self.session.is_connected() {
+        if !self.session.link.is_connected() {
             (self.socket, self.readable) = (None, false);
         }
         Ok(())
@@ -144,7 +144,7 @@ impl Driver {
             .and_then(|stream| self.register_socket(stream).map_err(|error| error.to_string()))
         {
             Ok(()) => self.session.handle_connected(self.now()),
-            Err(why) => self.session.handle_closed(why, self.now()),
+            Err(why) => self.session.handle_closed(why.as_str(), self.now()),
         }
     }
 
@@ -161,7 +161,7 @@ impl Driver {
 
     fn join_if_needed(&mut self) -> Result<()> {
         if let (Some(credentials), Some(board), None) =
-            (&mut self.credentials, self.session.board(), self.session.player())
+            (&mut self.credentials, self.session.feed.board(), self.session.player())
         {
             self.session.join(credentials.claim(board.id)?);
         }
@@ -169,7 +169,7 @@ impl Driver {
     }
 
     fn read(&mut self) {
-        let wanted = self.readable && self.session.is_connected();
+        let wanted = self.readable && self.session.link.is_connected();
         let Some(socket) = self.socket.as_mut().filter(|_| wanted) else { return };
         let now = self.clock.moment();
         match socket.read(&mut self.buffer).map_err(|error| error.kind()) {
@@ -183,9 +183,9 @@ impl Driver {
     fn write(&mut self) {
         let Some(socket) = self.socket.as_mut() else { return };
         let mut interest = Interest::READABLE;
-        while !self.session.outgoing().is_empty() {
-            match socket.write(self.session.outgoing()) {
-                Ok(count) => self.session.handle_sent(count, self.clock.moment()),
+        while !self.session.link.outgoing().is_empty() {
+            match socket.write(self.session.link.outgoing()) {
+                Ok(count) => self.session.link.handle_sent(count, self.clock.moment()),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {
                     interest |= Interest::WRITABLE;
                     break;
@@ -197,7 +197,7 @@ impl Driver {
         if std::mem::replace(&mut self.interest, interest) != interest
             && let Err(error) = self.poll.registry().reregister(socket, SOCKET, interest)
         {
-            self.session.handle_closed(error.to_string(), self.clock.moment());
+            self.session.handle_closed(error.to_string().as_str(), self.clock.moment());
         }
     }
 }
@@ -236,7 +236,7 @@ mod tests {
             driver.session.handle_connected(driver.now());
             driver.write();
         }
-        assert!(!driver.session.outgoing().is_empty());
+        assert!(!driver.session.link.outgoing().is_empty());
 
         thread::spawn(move || io::copy(&mut server, &mut io::sink()));
         while !driver.events.iter().any(|event| event.token() == SOCKET && event.is_writable()) {
@@ -244,7 +244,7 @@ mod tests {
             assert!(!driver.events.is_empty(), "the session's deadline came first");
         }
         driver.write();
-        assert!(driver.session.outgoing().is_empty());
+        assert!(driver.session.link.outgoing().is_empty());
         assert_eq!(driver.interest, Interest::READABLE);
     }
 }

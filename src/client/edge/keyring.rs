@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use crate::client::player::Identity;
+use crate::client::session::Identity;
 use crate::error::{Context, Error, Result};
 use crate::model::{CanvasId, Name, Token};
 use crate::system;

@@ -49,12 +49,11 @@ pub fn search(from: Ipv4Addr, targets: &[SocketAddr]) -> io::Result<Vec<Found>> 
         while start.elapsed() < ROUND && by_run.len() < MAX_SERVERS {
             if let Ok((length, sender)) = socket.recv_from(&mut packet)
                 && let Some(reply) = Reply::decode(&packet[..length])
-                && let Ok(size) = Size::new(reply.width.into(), reply.height.into())
             {
-                by_run.entry(reply.run).or_insert(Found {
+                by_run.entry(reply.run.0).or_insert(Found {
                     address: SocketAddr::new(sender.ip(), reply.port).into(),
                     title: text::clean(&reply.title, limits::TITLE_COLUMNS),
-                    size,
+                    size: reply.size,
                     players: reply.players,
                 });
             }

@@ -1,42 +1,41 @@
 //! One client's state with a server, which lasts across reconnects.
 //!
-//! Inputs are `handle_*`, outputs are `poll_*`, and time is an argument.
+//! Each feature is a type of its own, which borrows the [`Link`] to send. The session routes the server's
+//! messages to them, and trusts none. Inputs are `handle_*`, outputs are `poll_*`, and time is an argument.
 
-mod admin;
+mod backoff;
+mod feed;
+mod host;
+mod link;
+mod player;
+mod queries;
 mod quiz;
-mod receive;
+mod silence;
+mod subscriptions;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use tracing::{debug, info, trace};
+use feed::Feed;
+use host::Host;
+pub use link::Disconnect;
+use link::Link;
+pub use player::{Identity, JoinState, PlayerState};
+use queries::Queries;
+use quiz::Quiz;
+use subscriptions::Subscriptions;
+pub use subscriptions::Wanted;
+use tracing::debug;
 
-use super::backoff::Backoff;
-use super::host::HostState;
-use super::player::{Identity, JoinState, PlayerState};
-use super::replica::Replica;
-use super::silence::SilenceTimer;
-use super::subscriptions::{Subscriptions, Wanted};
 use crate::error::{Error, Result};
 use crate::model::{
-    AdminProgress, AdminResult, Authorship, Board, BuzzRound, Canvas, Heat, Moment, Name, Online,
-    Overruling, Pixel, PlayerInfo, Position, QuizState, Refusal, Request, RequestId, RunId,
-    StandingsPage, Template, earliest, limits,
+    AdminCommand, AdminResult, BuzzRound, HostKey, Moment, Move, Name, Outcome, Pixel, Query,
+    QuizState, Reason, Refusal, Report, Request, earliest,
 };
-use crate::wire::{self, ClientMessage, Inbox, ServerMessage};
+use crate::wire::{ClientMessage, Malformed, ServerMessage, Welcome};
 
-/// Pings cannot get past a long download, so the client also sends a `Pong` unasked.
-const KEEP_ALIVE: Duration = Duration::from_secs(12);
-/// A connection that lasted this long was a good one, and the next attempt is quick again.
-const STABLE_CONNECTION: Duration = Duration::from_secs(2);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum ConnectionState {
-    Down { retry_at: Moment },
-    Dialing,
-    AwaitingWelcome,
-    Up { since: Moment },
-}
+/// Fails with the reason to give the connection up.
+type Received = std::result::Result<(), Disconnect>;
 
 /// Something that happened, for whoever uses the session.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,274 +43,148 @@ pub enum SessionEvent {
     /// The whole canvas has been replaced.
     Reloaded,
     Pixel(Pixel),
-    /// A request was answered: whether it changed a pixel, or why not.
+    /// A request was answered: whether it changed anything, or why not.
     Answered(Request, Result<bool>),
-    Inspected(Result<(Pixel, Option<Authorship>)>),
-    Heat(Heat),
-    /// The outcome of an admin command, or the refusal of a request for the roster.
     AdminAnswered(Result<AdminResult>),
-    Roster(Vec<PlayerInfo>),
-    Standings(Result<StandingsPage>),
-    TeamRefused(Refusal),
-    /// The path of the canvas file, if the server has one and is on this machine.
-    File(Option<String>),
+    Replied(Query, Report),
     /// The session's user is to make a round trip to the player, and then call [`Session::echo`].
     EchoWanted(BuzzRound),
     Lost(Disconnect),
 }
 
-/// Why there is no connection.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Disconnect {
-    Goodbye(Refusal),
-    Broken(String),
-}
-
-impl Disconnect {
-    pub fn to_error(&self) -> Error {
-        match self {
-            Self::Goodbye(refusal) => Error::refused(refusal.clone()),
-            Self::Broken(why) => Error::failed(why),
-        }
-    }
-
-    pub fn message(&self) -> &str {
-        match self {
-            Self::Goodbye(refusal) => &refusal.message,
-            Self::Broken(message) => message,
-        }
-    }
-}
-
-/// How far following has come on the present connection.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Following {
-    No,
-    Waiting,
-    Streaming,
-}
-
 pub struct Session {
-    connection: ConnectionState,
-    disconnect: Option<Disconnect>,
-    backoff: Backoff,
-    /// It outlives the player, since a canvas that comes back takes an old number for a retry.
-    last_request: RequestId,
-    inbox: Inbox<ServerMessage>,
-    outgoing: Vec<u8>,
-    /// `None` if the server is in this process.
-    silence: Option<SilenceTimer>,
-    last_sent: Moment,
-    board: Option<Board>,
-    run: RunId,
-    online: Online,
-    /// The feed's position when the present connection was welcomed.
-    position_at_welcome: u64,
-    following: Following,
-    replica: Option<Replica>,
-    template: Option<Template>,
+    pub link: Link,
+    pub feed: Feed,
+    pub host: Host,
+    pub quiz: Quiz,
+    pub subscriptions: Subscriptions,
     player: Option<PlayerState>,
-    host: HostState,
-    admin_progress: Option<AdminProgress>,
-    takes_part_in_quiz: bool,
-    /// Whether the player is further away than the session, as over SSH.
-    is_relayed: bool,
-    quiz: Option<QuizState>,
-    /// The latest one, and until when it is shown.
-    overruling: Option<(Overruling, Moment)>,
-    subscriptions: Subscriptions,
+    queries: Queries,
     events: VecDeque<SessionEvent>,
 }
 
 impl Session {
     /// `seed` must be random: it identifies this client among all of one player's clients.
     pub fn new(seed: u64) -> Self {
+        let (feed, host, quiz, subscriptions, player, queries, events) = Default::default();
         Self {
-            connection: ConnectionState::Down { retry_at: Moment::START },
-            disconnect: None,
-            backoff: Backoff::new(seed),
-            last_request: RequestId { sender: seed, number: 0 },
-            inbox: Inbox::default(),
-            outgoing: Vec::new(),
-            silence: Some(SilenceTimer::default()),
-            last_sent: Moment::START,
-            board: None,
-            run: RunId(0),
-            online: Online::default(),
-            position_at_welcome: 0,
-            following: Following::No,
-            replica: None,
-            template: None,
-            player: None,
-            host: HostState::default(),
-            admin_progress: None,
-            takes_part_in_quiz: false,
-            is_relayed: false,
-            quiz: None,
-            overruling: None,
-            subscriptions: Subscriptions::default(),
-            events: VecDeque::new(),
+            link: Link::new(seed, true),
+            feed,
+            host,
+            quiz,
+            subscriptions,
+            player,
+            queries,
+            events,
         }
     }
 
     /// For a connection in memory, which cannot break unnoticed, and so has no time-out.
     pub fn in_process(seed: u64) -> Self {
-        Self { silence: None, ..Self::new(seed) }
-    }
-
-    /// Whether the server has missed a ping on the present connection.
-    pub fn is_server_silent(&self) -> bool {
-        self.is_connected() && self.silence.as_ref().is_some_and(SilenceTimer::is_silent)
-    }
-
-    pub fn is_up(&self) -> bool {
-        matches!(self.connection, ConnectionState::Up { .. })
-    }
-
-    /// Whether there is a socket, or should be.
-    pub fn is_connected(&self) -> bool {
-        self.is_up() || self.connection == ConnectionState::AwaitingWelcome
-    }
-
-    /// Why the last connection ended, until there is another.
-    pub fn last_disconnect(&self) -> Option<&Disconnect> {
-        self.disconnect.as_ref()
-    }
-
-    pub fn board(&self) -> Option<&Board> {
-        self.board.as_ref()
-    }
-
-    pub fn canvas(&self) -> Option<&Canvas> {
-        self.replica.as_ref().map(Replica::canvas)
-    }
-
-    /// The player's team's template, or else, for a follower, the one that the host shares.
-    pub fn template(&self) -> Option<&Template> {
-        self.template.as_ref()
+        Self { link: Link::new(seed, false), ..Self::new(seed) }
     }
 
     pub fn player(&self) -> Option<&PlayerState> {
         self.player.as_ref()
     }
 
-    pub fn subscriptions(&self) -> &Subscriptions {
-        &self.subscriptions
-    }
-
-    pub fn online(&self) -> Online {
-        self.online
-    }
-
-    /// How many pixels the canvas's history is known to hold.
-    pub fn position(&self) -> u64 {
-        let streaming = self.replica.as_ref().filter(|_| self.following == Following::Streaming);
-        streaming.map_or(0, Replica::position).max(self.position_at_welcome)
-    }
-
-    /// How many of those the copy of the canvas has had.
-    pub fn canvas_position(&self) -> u64 {
-        self.replica.as_ref().map_or(0, Replica::position)
-    }
-
-    /// Whether it is connected, and has all that was placed before it connected.
-    pub fn is_current(&self) -> bool {
-        let caught_up =
-            || self.replica.as_ref().is_some_and(|it| it.position() >= self.position_at_welcome);
-        self.is_up()
-            && match self.following {
-                Following::No => true,
-                Following::Waiting => false,
-                Following::Streaming => caught_up(),
-            }
-    }
-
     pub fn is_joined(&self) -> bool {
-        self.player.as_ref().is_some_and(|player| *player.join_state() == JoinState::Joined)
+        self.player().is_some_and(|player| *player.join_state() == JoinState::Joined)
     }
 
     pub fn team(&self) -> Option<&Name> {
-        self.player.as_ref()?.profile().team.as_ref()
+        self.player()?.profile().team.as_ref()
     }
 
     /// How long until the player has a turn, or `None` if there is one.
     pub fn lock(&self, now: Moment) -> Option<Duration> {
-        self.player.as_ref()?.turns().lock(now, self.board.as_ref()?.settings.pace)
+        self.player()?.turns().lock(now, self.feed.board()?.settings.pace)
+    }
+
+    /// Whether it is the host's or a moderator's.
+    pub fn can_moderate(&self) -> bool {
+        let is_moderator = self.player().is_some_and(|player| player.profile().is_moderator);
+        self.host.is_unlocked() || (is_moderator && self.is_joined())
+    }
+
+    /// Whether it is connected, and has all that was placed before it connected.
+    pub fn is_current(&self) -> bool {
+        self.link.is_up() && self.feed.has_caught_up()
+    }
+
+    /// The refusal that ends the session for good: the player was kicked, or a standalone game
+    /// has no seat for them.
+    pub fn final_refusal(&self) -> Option<&Refusal> {
+        let is_game = self.quiz.state().is_some_and(QuizState::is_standalone);
+        match (self.link.last_disconnect(), self.player().map(PlayerState::join_state)) {
+            (Some(Disconnect::Goodbye(why)), _) if why.reason == Reason::Kicked => Some(why),
+            (_, Some(JoinState::Refused { why, .. })) if is_game => Some(why),
+            _ => None,
+        }
     }
 
     /// Keeps a replica from now on.
     pub fn follow(&mut self) {
-        if self.following == Following::No {
-            self.following = Following::Waiting;
-            self.send_follow();
-        }
+        self.feed.follow(&mut self.link);
     }
 
     /// Plays from now on, for as long as the server has the canvas that `identity` is for.
     pub fn join(&mut self, identity: Identity) {
-        let player = self.player.insert(PlayerState::new(identity));
-        let message = player.join_message();
-        self.send(&message);
+        self.player.insert(PlayerState::new(identity)).send_join(&mut self.link);
     }
 
     /// Sends a request, and again after each reconnect until it is answered. Returns false, and sends
     /// nothing, if the player has not joined or another request is pending.
     pub fn request(&mut self, request: Request) -> bool {
-        let joined = self.is_joined();
-        let Some(player) =
-            self.player.as_mut().filter(|player| joined && player.pending().is_none())
-        else {
+        let (Some(player), Some(board)) = (&mut self.player, self.feed.board()) else {
             return false;
         };
-        debug!(?request, "requesting");
-        self.last_request.number += 1;
-        player.start_request(
-            self.last_request,
-            request,
-            self.board.as_ref().map_or(1, |it| it.round),
-        );
-        self.send_pending();
-        true
+        player.request(request, board.round, &mut self.link)
     }
 
     /// Stops retrying the pending request, which may or may not have been applied.
     pub fn abandon_request(&mut self) {
-        if let Some(player) = &mut self.player {
-            player.abandon_request();
-        }
+        self.player.as_mut().and_then(|player| player.take_request(None));
     }
 
-    /// Asks who painted a pixel. The question is lost with the connection.
-    pub fn inspect(&mut self, Position { x, y }: Position) {
-        self.send(&ClientMessage::Inspect { x, y });
+    /// The answer is a [`SessionEvent::Replied`], unless the connection is lost first.
+    pub fn ask(&mut self, query: Query) {
+        self.queries.ask(query, &mut self.link);
     }
 
-    /// The answer is a new profile, or [`SessionEvent::TeamRefused`].
-    pub fn pick_team(&mut self, team: &Name) {
-        self.send(&ClientMessage::PickTeam(team.to_string()));
+    pub fn set_host_key(&mut self, key_and_port: Option<(HostKey, u16)>) {
+        self.host.key_and_port = key_and_port;
+        self.host.send_proof(self.feed.run, &mut self.link);
     }
 
-    pub fn ask_standings(&mut self, round: Option<u32>, page: u32) {
-        self.send(&ClientMessage::AskStandings { round, page });
+    /// A command is never sent again, so one that is lost with the connection may or may not be done.
+    pub fn admin(&mut self, command: AdminCommand) {
+        self.host.send_command(command, &mut self.link);
     }
 
-    pub fn ask_file(&mut self) {
-        self.send(&ClientMessage::AskFile);
+    /// Asks the server to give up this connection's command. Its answer says whether it has.
+    pub fn cancel_admin(&mut self) {
+        self.link.send(&ClientMessage::CancelCommand);
     }
 
-    /// Replaces the subscriptions. Changes go out with the next `handle_time`.
-    pub fn set_wanted(&mut self, wanted: Wanted) {
-        self.subscriptions.set_wanted(wanted);
+    /// Says whether the player takes part in quizzes. A standalone game seats only those who have
+    /// said so before joining.
+    pub fn compete(&mut self, competes: bool) {
+        self.quiz.compete(competes, &mut self.link);
+    }
+
+    /// A move is not sent again after a reconnect.
+    pub fn make_move(&mut self, quiz_move: Move) {
+        self.link.send(&ClientMessage::Move(quiz_move));
+    }
+
+    pub fn echo(&mut self, round: BuzzRound) {
+        self.link.send(&ClientMessage::Pong(round.0));
     }
 
     /// Whether to start connecting. That ends in `handle_connected` or `handle_closed`.
     pub fn poll_dial(&mut self, now: Moment) -> bool {
-        let due = matches!(self.connection, ConnectionState::Down { retry_at } if retry_at <= now)
-            && !self.is_finished();
-        if due {
-            self.connection = ConnectionState::Dialing;
-        }
-        due
+        !self.quiz.is_finished() && self.link.poll_dial(now)
     }
 
     pub fn has_events(&self) -> bool {
@@ -322,140 +195,162 @@ impl Session {
         self.events.pop_front()
     }
 
-    pub fn outgoing(&self) -> &[u8] {
-        &self.outgoing
-    }
-
-    pub fn handle_sent(&mut self, count: usize, now: Moment) {
-        trace!(bytes = count, "sent");
-        self.outgoing.drain(..count);
-        self.last_sent = now;
-    }
-
     pub fn handle_connected(&mut self, now: Moment) {
-        self.connection = ConnectionState::AwaitingWelcome;
-        self.outgoing = wire::PREAMBLE.to_vec();
-        self.last_sent = now;
-        self.handle_heard(now);
+        self.link.handle_connected(now);
     }
 
-    pub fn handle_closed(&mut self, why: impl Into<String>, now: Moment) {
-        self.lose(Disconnect::Broken(why.into()), now);
+    pub fn handle_closed(&mut self, why: impl Into<Disconnect>, now: Moment) {
+        let why = why.into();
+        self.link.handle_lost(&why, now);
+        self.feed.handle_lost();
+        self.host.handle_lost();
+        self.subscriptions.handle_lost();
+        self.player.iter_mut().for_each(PlayerState::handle_lost);
+        self.queries = Queries::default();
+        self.events.push_back(SessionEvent::Lost(why));
     }
 
     pub fn handle_bytes(&mut self, bytes: &[u8], now: Moment) {
-        trace!(bytes = bytes.len(), "received");
-        self.handle_heard(now);
-        self.inbox.push(bytes);
-        if let Err(problem) = self.read_inbox(now) {
-            self.handle_closed(problem.to_string(), now);
-        }
-    }
-
-    /// Takes note of a change to a canvas that another session follows for this one.
-    pub fn handle_mirror_event(&mut self, event: &SessionEvent) {
-        match event {
-            SessionEvent::Pixel(pixel) => self.subscriptions.handle_repainted(Some(pixel.position)),
-            SessionEvent::Reloaded => self.subscriptions.handle_repainted(None),
-            _ => {}
+        self.link.handle_bytes(bytes, now);
+        if let Err(why) = self.receive_all(now) {
+            self.handle_closed(why, now);
         }
     }
 
     pub fn handle_time(&mut self, now: Moment) {
-        if self.is_connected() && self.silence.as_mut().is_some_and(|it| it.poll_expired(now)) {
-            return self.handle_closed("the server has gone silent", now);
-        }
-        if self.outgoing.len() > 2 * limits::HOST_FRAME_BYTES {
-            return self.handle_closed("the server is not reading", now);
+        if let Err(why) = self.link.handle_time(now) {
+            return self.handle_closed(why, now);
         }
         if self.is_join_settled() {
-            for message in self.subscriptions.poll_messages(now) {
-                self.send(&message);
-            }
+            self.subscriptions.send_due(now, &mut self.queries, &mut self.link);
         }
-        if self.keep_alive_at().is_some_and(|due| due <= now) {
-            self.send(&ClientMessage::Pong(0));
-        }
-        if let Some(join) = self.player.as_mut().and_then(|player| player.retry_join(now)) {
-            self.send(&join);
+        if let Some(player) = &mut self.player
+            && player.deadline().is_some_and(|due| due <= now)
+        {
+            player.retry_join(&mut self.link);
         }
     }
 
     /// When `handle_time` or `poll_dial` is next needed.
     pub fn deadline(&self) -> Option<Moment> {
-        match self.connection {
-            ConnectionState::Down { retry_at } => (!self.is_finished()).then_some(retry_at),
-            ConnectionState::Dialing => None,
-            ConnectionState::AwaitingWelcome | ConnectionState::Up { .. } => earliest([
-                self.silence.as_ref().map(SilenceTimer::deadline),
-                self.keep_alive_at(),
-                self.subscriptions.deadline().filter(|_| self.is_join_settled()),
-                self.player.as_ref().and_then(PlayerState::retry_at),
-            ]),
-        }
+        earliest([
+            self.link.deadline().filter(|_| self.link.is_connected() || !self.quiz.is_finished()),
+            self.subscriptions.deadline().filter(|_| self.is_join_settled()),
+            self.player().and_then(PlayerState::deadline),
+        ])
     }
 
     /// Whether the session is connected, and has no join that waits for its first answer.
     fn is_join_settled(&self) -> bool {
-        self.is_up()
-            && self
-                .player
-                .as_ref()
-                .is_none_or(|player| *player.join_state() != JoinState::NotJoined)
+        self.link.is_up() && self.player().is_none_or(|it| *it.join_state() != JoinState::NotJoined)
     }
 
-    fn handle_heard(&mut self, now: Moment) {
-        if let Some(silence) = &mut self.silence {
-            silence.handle_heard(now);
+    fn receive_all(&mut self, now: Moment) -> Received {
+        while let Some(message) = self.link.poll_message()? {
+            match message {
+                ServerMessage::Goodbye(why) => return Err(Disconnect::Goodbye(why)),
+                ServerMessage::Welcome(welcome) if !self.link.is_up() => {
+                    self.welcome(*welcome, now)
+                }
+                _ if !self.link.is_up() => return Err(Malformed::OutOfTurn.into()),
+                message => self.receive(message, now)?,
+            }
         }
+        Ok(())
     }
 
-    fn keep_alive_at(&self) -> Option<Moment> {
-        (self.is_up() && self.outgoing.is_empty()).then(|| self.last_sent + KEEP_ALIVE)
-    }
-
-    fn send(&mut self, message: &ClientMessage) {
-        if self.is_up() {
-            wire::encode_into(message, &mut self.outgoing);
+    fn welcome(&mut self, welcome: Welcome, now: Moment) {
+        self.link.handle_welcomed(now);
+        let is_other_canvas = self.feed.handle_welcome(welcome, now);
+        // Another canvas must never see the old one's token.
+        if let Some(mut player) = self.player.take_if(|_| is_other_canvas) {
+            let lost = |request| SessionEvent::Answered(request, Err(Error::canvas_changed()));
+            self.events.extend(player.take_request(None).map(lost));
         }
+        self.subscriptions.handle_board(self.feed.board().map_or(&[], |board| &board.teams));
+        self.host.send_proof(self.feed.run, &mut self.link);
+        self.quiz.handle_welcomed(is_other_canvas, &mut self.link);
+        self.feed.send_follow(&mut self.link);
+        self.player.iter().for_each(|player| player.send_join(&mut self.link));
     }
 
-    fn send_follow(&mut self) {
-        self.send(&ClientMessage::Follow {
-            resume: self.replica.as_ref().map(Replica::resume_point),
+    fn receive(
+        &mut self,
+        message: ServerMessage,
+        now: Moment,
+    ) -> std::result::Result<(), Malformed> {
+        use ServerMessage as M;
+        match (message, &mut self.player) {
+            (M::Ping(number), _) if self.quiz.is_ping_relayed(BuzzRound(number)) => {
+                self.events.push_back(SessionEvent::EchoWanted(BuzzRound(number)))
+            }
+            (M::Ping(number), _) => self.echo(BuzzRound(number)),
+            (M::Snapshot(snapshot), _) => {
+                self.feed.handle_snapshot(&snapshot)?;
+                self.subscriptions.handle_repainted(None);
+                self.events.push_back(SessionEvent::Reloaded);
+            }
+            (M::Resumed, _) => self.feed.handle_resumed()?,
+            (M::Pixel(pixel), _) => self.paint(pixel)?,
+            (M::Pixels(pixels), _) => pixels.into_iter().try_for_each(|pixel| self.paint(pixel))?,
+            (M::Answer { number, outcome }, _) => self.finish(number, outcome),
+            (M::Reply { id, result }, _) => {
+                if let Some((query, report)) = self.queries.handle_reply(id, result, &mut self.link)
+                {
+                    self.subscriptions.handle_report(&report, now);
+                    self.events.push_back(SessionEvent::Replied(query, report));
+                }
+            }
+            (M::Board(board), player) => {
+                let board = board.received(now);
+                self.subscriptions.handle_board(&board.teams);
+                self.feed.handle_board(board)?;
+                player.iter_mut().for_each(|player| player.retry_join(&mut self.link));
+            }
+            (M::Online(online), _) => self.feed.online = online,
+            (M::Invitation(invitation), _) => self.feed.invitation = Some(invitation),
+            (M::Template(template), _) => self.feed.handle_template(template),
+            (M::Player(answer), Some(player)) => {
+                let lost =
+                    |(request, why)| SessionEvent::Answered(request, Err(Error::failed(why)));
+                self.events.extend(player.handle_answer(answer, now, &mut self.link).map(lost));
+            }
+            (M::Turns(turns), Some(player)) => player.turns = turns.received(now),
+            (M::Intents(intents), _) => self.subscriptions.handle_intents(intents),
+            (M::Quiz(state), _) => self.quiz.state = state.map(|state| state.received(now)),
+            (M::Overruling(overruling), _) => self.quiz.handle_overruling(overruling, now),
+            (M::Host { refusal }, _) => self.host.verdict = Some(refusal.map_or(Ok(()), Err)),
+            (M::Progress(progress), _) => self.host.progress = progress,
+            (M::Unknown, _) => {}
+            (M::Goodbye(_) | M::Welcome(_) | M::Download { .. } | M::Piece { .. }, _)
+            | (M::Player(_) | M::Turns(_), None) => return Err(Malformed::OutOfTurn),
+        }
+        Ok(())
+    }
+
+    fn paint(&mut self, pixel: Pixel) -> std::result::Result<(), Malformed> {
+        self.feed.handle_pixel(pixel)?;
+        self.subscriptions.handle_repainted(Some(pixel.position));
+        self.events.push_back(SessionEvent::Pixel(pixel));
+        Ok(())
+    }
+
+    /// An answer to a request that has been given up is dropped.
+    fn finish(&mut self, number: u64, outcome: Outcome) {
+        debug!(number, ?outcome, "answered");
+        let request = self.player.as_mut().and_then(|player| player.take_request(Some(number)));
+        self.events.push_back(match (request, self.host.finish_command(number), outcome) {
+            (Some(request), _, Outcome::Refused(why)) => {
+                SessionEvent::Answered(request, Err(Error::refused(why)))
+            }
+            (Some(request), _, outcome) => {
+                SessionEvent::Answered(request, Ok(outcome == Outcome::Applied))
+            }
+            (_, true, Outcome::CommandDone(result)) => SessionEvent::AdminAnswered(Ok(result)),
+            (_, true, Outcome::Refused(why)) => {
+                SessionEvent::AdminAnswered(Err(Error::refused(why)))
+            }
+            _ => return,
         });
-    }
-
-    fn send_pending(&mut self) {
-        if let Some(message) = self.player.as_ref().and_then(PlayerState::request_message) {
-            self.send(&message);
-        }
-    }
-
-    fn lose(&mut self, disconnect: Disconnect, now: Moment) {
-        if matches!(self.connection, ConnectionState::Up { since } if now.since(since) >= STABLE_CONNECTION)
-        {
-            self.backoff.reset();
-        }
-        let retry_in = self.backoff.next_delay();
-        info!(why = disconnect.message(), ?retry_in, "disconnected");
-        self.connection = ConnectionState::Down { retry_at: now + retry_in };
-        (self.inbox, self.outgoing, self.admin_progress) = Default::default();
-        self.host.handle_lost();
-        if self.following == Following::Streaming {
-            self.following = Following::Waiting;
-        }
-        if let Some(player) = &mut self.player {
-            player.handle_lost();
-        }
-        self.subscriptions.handle_lost();
-        // The server's goodbye stays the reason shown, since it explains the failed attempts after it.
-        if !matches!(
-            (&self.disconnect, &disconnect),
-            (Some(Disconnect::Goodbye(_)), Disconnect::Broken(_))
-        ) {
-            self.disconnect = Some(disconnect.clone());
-        }
-        self.events.push_back(SessionEvent::Lost(disconnect));
     }
 }

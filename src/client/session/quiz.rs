@@ -1,14 +1,23 @@
-//! The session's part in a quiz.
+//! The client's part in a quiz.
 
-use super::{Disconnect, Session, SessionEvent};
-use crate::client::player::{JoinState, PlayerState};
-use crate::model::{BuzzRound, Moment, Move, Overruling, QuizState, Reason, Refusal};
+use super::link::Link;
+use crate::model::{BuzzRound, Moment, Overruling, QuizState};
 use crate::wire::ClientMessage;
 
-impl Session {
+#[derive(Default)]
+pub struct Quiz {
+    pub(super) state: Option<QuizState>,
+    /// The latest one, and until when it is shown.
+    overruling: Option<(Overruling, Moment)>,
+    competes: bool,
+    /// Whether the player is further away than the session, as over SSH.
+    is_relayed: bool,
+}
+
+impl Quiz {
     /// The quiz that is on, as it was last heard of.
-    pub fn quiz(&self) -> Option<&QuizState> {
-        self.quiz.as_ref()
+    pub fn state(&self) -> Option<&QuizState> {
+        self.state.as_ref()
     }
 
     /// An answer that the host has just accepted, and until when that is news.
@@ -16,13 +25,9 @@ impl Session {
         self.overruling.as_ref().filter(|&&(_, until)| until > now)
     }
 
-    /// Says whether the player takes part in quizzes. A standalone game seats only those who have
-    /// said so before joining.
-    pub fn compete(&mut self, takes_part_in_quiz: bool) {
-        if std::mem::replace(&mut self.takes_part_in_quiz, takes_part_in_quiz) != takes_part_in_quiz
-        {
-            self.send(&ClientMessage::Compete(takes_part_in_quiz));
-        }
+    /// Whether a standalone game has ended. Its server then stops, and is not looked for again.
+    pub fn is_finished(&self) -> bool {
+        self.state().is_some_and(QuizState::is_final)
     }
 
     /// Leaves the pings that measure a buzzer's round trip to whoever uses the session.
@@ -30,41 +35,25 @@ impl Session {
         self.is_relayed = true;
     }
 
-    pub fn echo(&mut self, round: BuzzRound) {
-        self.send(&ClientMessage::Pong(round.0));
+    pub(super) fn is_ping_relayed(&self, round: BuzzRound) -> bool {
+        self.is_relayed && self.state().is_some_and(|state| state.round == round)
     }
 
-    pub(super) fn receive_ping(&mut self, round: BuzzRound) {
-        match self.is_relayed && self.quiz().is_some_and(|state| state.round == round) {
-            true => self.events.push_back(SessionEvent::EchoWanted(round)),
-            false => self.echo(round),
+    pub(super) fn compete(&mut self, competes: bool, link: &mut Link) {
+        if std::mem::replace(&mut self.competes, competes) != competes {
+            link.send(&ClientMessage::Compete(competes));
         }
     }
 
-    /// A move is not sent again after a reconnect.
-    pub fn make_move(&mut self, quiz_move: Move) {
-        self.send(&match quiz_move {
-            Move::Buzz(round) => ClientMessage::Buzz { round: round.0 },
-            Move::Guess(round, text) => ClientMessage::Guess { round: round.0, text },
-        });
-    }
-
-    /// The refusal that ends the session for good: the player was kicked, or a standalone game
-    /// has no seat for them.
-    pub fn final_refusal(&self) -> Option<&Refusal> {
-        match (&self.disconnect, self.player.as_ref().map(PlayerState::join_state)) {
-            (Some(Disconnect::Goodbye(why)), _) if why.reason == Reason::Kicked => Some(why),
-            (_, Some(JoinState::Refused { why, .. }))
-                if self.quiz().is_some_and(QuizState::is_standalone) =>
-            {
-                Some(why)
-            }
-            _ => None,
+    /// If a quiz is on, its state follows.
+    pub(super) fn handle_welcomed(&mut self, is_other_canvas: bool, link: &mut Link) {
+        self.state.take_if(|state| is_other_canvas || !state.is_standalone());
+        if self.competes {
+            link.send(&ClientMessage::Compete(true));
         }
     }
 
-    /// Whether a standalone game has ended. Its server then stops, and is not looked for again.
-    pub fn is_finished(&self) -> bool {
-        self.quiz().is_some_and(QuizState::is_final)
+    pub(super) fn handle_overruling(&mut self, overruling: Option<Overruling>, now: Moment) {
+        self.overruling = overruling.map(|it| (it, now + Overruling::SHOWN_FOR));
     }
 }

@@ -45,7 +45,7 @@ pub async fn run(
     let play = async {
         let mirror = shared.mirror().await.ok_or_else(|| Error::failed("the server is full"))?;
         let mut session = Session::in_process(system::random_u64()?);
-        session.relay_pings();
+        session.quiz.relay_pings();
         session.compete(true);
         session.join(identity);
         session.handle_connected(shared.clock.moment());
@@ -227,7 +227,13 @@ impl Guest<'_> {
         }
         events.extend(std::iter::from_fn(|| self.session.poll_event()));
         for event in events {
-            self.session.handle_mirror_event(&event);
+            match event {
+                SessionEvent::Pixel(it) => {
+                    self.session.subscriptions.handle_repainted(Some(it.position))
+                }
+                SessionEvent::Reloaded => self.session.subscriptions.handle_repainted(None),
+                _ => {}
+            }
             self.remote.handle_event(&event, view_context(&self.session, &follower, now));
         }
         loop {
@@ -250,9 +256,9 @@ impl Guest<'_> {
 
     fn outcome(&self) -> Option<Result<Vec<String>>> {
         match (
-            self.session.quiz().filter(|state| state.is_final()),
+            self.session.quiz.state().filter(|state| state.is_final()),
             self.session.final_refusal(),
-            self.session.last_disconnect(),
+            self.session.link.last_disconnect(),
         ) {
             (Some(state), ..) => Some(Ok(QuizEvent::Ended(state.ranking.clone()).commentary())),
             (_, Some(why), _) => Some(Err(Error::refused(why.clone()))),

@@ -1,34 +1,25 @@
 //! Writes the page's constants, and its messages' layout and types, and fails if those files were out of date.
 
-use std::fs;
-use std::path::Path;
-
 use serde_json::{Value, json};
-use serde_reflection::{
-    ContainerFormat, Format, Named, Registry, Tracer, TracerConfig, VariantFormat,
-};
+use serde_reflection::{ContainerFormat, Format, Named, Registry, VariantFormat};
 
-use crate::model::{DEFAULT_PORT, IndexedImage, Overruling, QuizState, Reason, Refusal, limits};
-use crate::wire::{self, ClientMessage, ServerMessage};
+use crate::model::{DEFAULT_PORT, IndexedImage, Overruling, QuizState, limits};
+use crate::testing::check_generated;
+use crate::wire;
 
+/// The page has the fields of these in their place, so that a pixel is also a position.
+const FLATTENED: [&str; 3] = ["Pixel.position", "Area.size", "Settings.pace"];
 const NOTICE: &str = "// `cargo test` writes this file from src/gateway/web/generated.rs.\n\n";
 
 #[track_caller]
 fn check(name: &str, lines: impl IntoIterator<Item = String>) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/web/generated").join(name);
-    let wanted = NOTICE.to_owned() + &String::from_iter(lines.into_iter().map(|line| line + "\n"));
-    if fs::read_to_string(&path).ok().as_ref() != Some(&wanted) {
-        fs::write(&path, wanted).unwrap();
-        panic!("{name} was out of date, and has been written again; check the page against it");
-    }
+    let lines = String::from_iter(lines.into_iter().map(|line| line + "\n"));
+    check_generated(&format!("assets/web/generated/{name}"), |_| NOTICE.to_owned() + &lines);
 }
 
 #[test]
 fn the_pages_constants_are_the_servers() {
-    let reasons = [Reason::Full, Reason::BadName, Reason::Locked, Reason::Waiting, Reason::Kicked];
-    let with_code = |it| (format!("{it:?}"), wire::Refusal::from(Refusal::new(it, "")).code);
     let constants = [
-        ("Reason", Value::from_iter(reasons.map(with_code))),
         ("PREAMBLE", json!(wire::PREAMBLE)),
         ("CLEAR", json!(IndexedImage::CLEAR)),
         ("DEFAULT_PORT", json!(DEFAULT_PORT)),
@@ -40,20 +31,29 @@ fn the_pages_constants_are_the_servers() {
         ("SERVER_SILENCE_MS", json!(limits::SERVER_SILENCE.as_millis())),
         ("UNDO_WINDOW_MS", json!(limits::UNDO_WINDOW.as_millis())),
         ("OVERRULING_SHOWN_MS", json!(Overruling::SHOWN_FOR.as_millis())),
+        ("JOIN_RETRY_MS", json!(limits::JOIN_RETRY.as_millis())),
+        ("ARMED_MS", json!(limits::ARMED.as_millis())),
+        ("INTENT_MS", json!(limits::INTENT_SHOWN.as_millis())),
         ("INTENT_LIFE_MS", json!(limits::INTENT_LIFE.as_millis())),
     ];
     check("constants.js", constants.map(|(name, value)| format!("export const {name} = {value};")));
 }
 
 fn registry() -> Registry {
-    let mut tracer = Tracer::new(TracerConfig::default());
-    // Each enum has to be traced by itself, for all of its variants to be found.
-    tracer.trace_simple_type::<wire::Outcome>().unwrap();
-    tracer.trace_simple_type::<wire::quiz::Phase>().unwrap();
-    tracer.trace_simple_type::<wire::AdminCommand>().unwrap();
-    tracer.trace_simple_type::<ClientMessage>().unwrap();
-    tracer.trace_simple_type::<ServerMessage>().unwrap();
-    tracer.registry().unwrap()
+    let (plain, mut registry) = (wire::examples::registry(), wire::examples::registry());
+    for (name, format) in &mut registry {
+        let ContainerFormat::Struct(fields) = format else { continue };
+        let flatten = |field: Named<Format>| match (&field.value, format!("{name}.{}", field.name))
+        {
+            (Format::TypeName(inner), path) if FLATTENED.contains(&&*path) => match &plain[inner] {
+                ContainerFormat::Struct(fields) => fields.clone(),
+                other => panic!("{path} has no fields: {other:?}"),
+            },
+            _ => vec![field],
+        };
+        *fields = std::mem::take(fields).into_iter().flat_map(flatten).collect();
+    }
+    registry
 }
 
 #[test]
@@ -61,6 +61,7 @@ fn the_pages_schema_is_that_of_the_messages() {
     let define = |(name, format)| {
         let format = match format {
             ContainerFormat::Struct(fields) => fields_schema(&fields),
+            ContainerFormat::NewTypeStruct(content) => schema(&content),
             ContainerFormat::Enum(variants) => {
                 let variant =
                     |it: &Named<VariantFormat>| json!([it.name, variant_schema(&it.value)]);
@@ -110,6 +111,9 @@ fn schema(format: &Format) -> Value {
 fn the_pages_types_are_those_of_the_messages() {
     let declare = |(name, format)| match format {
         ContainerFormat::Struct(fields) => format!("export type {name} = {};", object(&fields)),
+        ContainerFormat::NewTypeStruct(content) => {
+            format!("export type {name} = {};", typescript(&content))
+        }
         ContainerFormat::Enum(variants) => {
             let variants = variants.values().map(|it| format!("\n  | {}", variant(it)));
             format!("export type {name} ={};", String::from_iter(variants))

@@ -67,6 +67,6 @@ async fn take_socket(upgrade: OnUpgrade) -> Option<mio::net::TcpStream> {
 
 /// How a standalone game has ended. Its server has stopped by then, and only the mirror knows.
 fn final_ranking(mirror: &Mirror, now: Moment) -> Option<ServerMessage> {
-    let state = mirror.session().quiz().filter(|state| state.is_final())?.clone();
-    Some(ServerMessage::Quiz(Some(Box::new(wire::quiz::QuizState::new(state, now)))))
+    let state = mirror.session().quiz.state().filter(|state| state.is_final())?.clone();
+    Some(ServerMessage::quiz(state, now))
 }

@@ -107,6 +107,9 @@ fn decide_verb(
         ),
         C::Quiz(None) => decide([Change::StopQuiz], "called off the quiz"),
         C::Quiz(Some(config)) => {
+            if !(1..=limits::QUESTIONS_PER_GAME.into()).contains(&config.questions.len()) {
+                return Err(format!("a quiz has 1 to {} questions", limits::QUESTIONS_PER_GAME));
+            }
             let length = count(config.questions.len() as u64, "question");
             decide([Change::StartQuiz(config)], format!("started a quiz of {length}"))
         }

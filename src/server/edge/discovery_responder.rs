@@ -82,8 +82,13 @@ mod tests {
     fn a_search_on_loopback_lists_a_server_once_with_its_title_cleaned() {
         let mut discovery = DiscoveryResponder::open("127.0.0.1:9000".parse().unwrap(), 0);
         let (address, done) = (discovery.sockets[0].local_addr().unwrap(), AtomicBool::new(false));
-        let reply =
-            |port| Reply { run: 1, port, width: 9, height: 8, players: 3, title: "\x1bArt".into() };
+        let reply = |port| Reply {
+            run: crate::model::RunId(1),
+            port,
+            size: "9x8".parse().unwrap(),
+            players: 3,
+            title: "\x1bArt".into(),
+        };
         let found = std::thread::scope(|scope| {
             scope.spawn(|| {
                 while !done.load(Ordering::Relaxed) {

@@ -58,8 +58,8 @@ impl Backlog {
     pub fn append(&mut self, pixels: &[Pixel]) {
         for chunk in pixels.chunks(PIXELS_PER_FRAME) {
             let message = match *chunk {
-                [one] => ServerMessage::Pixel(one.into()),
-                _ => ServerMessage::Pixels(chunk.iter().map(|&pixel| pixel.into()).collect()),
+                [one] => ServerMessage::Pixel(one),
+                _ => ServerMessage::Pixels(chunk.to_vec()),
             };
             wire::encode_into(&message, &mut self.bytes);
             self.boundaries.push_back(Boundary {

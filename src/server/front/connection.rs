@@ -80,8 +80,6 @@ pub struct Connection {
 
 impl Connection {
     pub fn new(peer: Peer, now: Moment) -> Self {
-        let mut outbox = Outbox::default();
-        outbox.push_bytes(wire::PREAMBLE.to_vec());
         Self {
             peer,
             stage: Stage::Handshake,
@@ -94,7 +92,7 @@ impl Connection {
             liveness: Liveness::new(now),
             sent_online: Online::default(),
             is_blocked: false,
-            outbox,
+            outbox: Outbox::starting_with(wire::PREAMBLE),
             pieces: None,
             scheduled: Scheduled::default(),
         }
@@ -171,25 +169,23 @@ impl Connection {
             self.stage = Stage::Welcomed;
             return Ok(Some(Input::Preamble));
         }
-        while self.is_welcomed() {
-            self.pause = self.reason_to_pause(is_game_ready, now);
-            if self.is_paused() {
-                break;
-            }
-            if let Some(message) = self.put_back.take() {
-                return Ok(Some(Input::Message(*message)));
-            }
-            let Some(frame) = self.inbox.pop_frame()? else { break };
-            self.stage = Stage::Open;
-            self.liveness.handle_heard(now);
-            if !frame.as_ref().is_some_and(is_free) {
-                self.rate_limiter.spend(now);
-            }
-            if let Some(message) = frame {
-                return Ok(Some(Input::Message(message)));
-            }
+        if !self.is_welcomed() {
+            return Ok(None);
         }
-        Ok(None)
+        self.pause = self.reason_to_pause(is_game_ready, now);
+        if self.is_paused() {
+            return Ok(None);
+        }
+        if let Some(message) = self.put_back.take() {
+            return Ok(Some(Input::Message(*message)));
+        }
+        let Some(message) = self.inbox.pop()? else { return Ok(None) };
+        self.stage = Stage::Open;
+        self.liveness.handle_heard(now);
+        if !is_free(&message) {
+            self.rate_limiter.spend(now);
+        }
+        Ok(Some(Input::Message(message)))
     }
 
     pub fn put_back(&mut self, message: ClientMessage) {
@@ -216,7 +212,7 @@ impl Connection {
         }
         let is_count_new = std::mem::replace(&mut self.sent_online, online) != online;
         if is_count_new {
-            self.outbox.push(&ServerMessage::Online(online.into()), backlog);
+            self.outbox.push(&ServerMessage::Online(online), backlog);
         }
         let is_ping_due = self.liveness.poll_ping(now);
         if is_ping_due {
@@ -298,12 +294,9 @@ impl Connection {
     }
 }
 
-/// Whether a message passes the rate limit. The game charges a placement later, if it turns out to
-/// place nothing, and the standings once for all of their pages. There are only as many acknowledgements as pieces.
+/// Whether a message passes the rate limit. The game charges a request later, if it turns out to place
+/// nothing, and a question by its kind. There are only as many acknowledgements as pieces.
 fn is_free(message: &ClientMessage) -> bool {
     use ClientMessage as M;
-    matches!(
-        message,
-        M::Place { .. } | M::PlaceIn { .. } | M::Undo { .. } | M::AskStandings { .. } | M::GotPiece
-    )
+    matches!(message, M::Request { .. } | M::Ask { .. } | M::GotPiece)
 }

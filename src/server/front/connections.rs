@@ -10,6 +10,7 @@ use tracing::debug;
 
 use super::backlog::{Backlog, Offset};
 use super::connection::{Connection, Flushed};
+use super::outbox::Outbox;
 use super::peer::Peer;
 use super::pieces::Picture;
 use super::table::{ConnectionId, ConnectionTable};
@@ -104,8 +105,9 @@ impl Connections {
 
     /// Notifies every connection that has been welcomed.
     pub fn broadcast(&mut self, message: &ServerMessage) {
+        let frame = Arc::from(wire::encode(message));
         for (_, connection) in self.table.iter_mut().filter(|(_, it)| it.is_welcomed()) {
-            connection.outbox.push(message, &self.backlog);
+            connection.outbox.push_shared(Arc::clone(&frame), &self.backlog);
         }
         self.scheduler.request_sweep();
     }
@@ -113,7 +115,7 @@ impl Connections {
     /// Queues a goodbye, after which the connection is closed.
     pub fn close(&mut self, id: ConnectionId, why: Refusal) {
         debug!(connection = id.number, reason = ?why.reason, why = ?why.message, "closing");
-        self.reply(id, &ServerMessage::Goodbye(why.into()));
+        self.reply(id, &ServerMessage::Goodbye(why));
         if let Some(connection) = self.table.get_mut(id) {
             connection.start_closing();
         }
@@ -166,6 +168,13 @@ impl Connections {
         let connection = Connection::new(peer, now);
         self.watchers += u32::from(connection.is_watcher());
         self.table.insert(connection)
+    }
+
+    /// Gives a peer that is being turned away its own preamble, without which it would not read the goodbye.
+    pub(super) fn answer_in_version(&mut self, id: ConnectionId, version: u16) {
+        if let Some(connection) = self.table.get_mut(id) {
+            connection.outbox = Outbox::starting_with(&wire::preamble(version));
+        }
     }
 
     pub(super) fn count_from(&self, address: IpAddr) -> usize {

@@ -29,11 +29,11 @@ impl CompressJob {
 }
 
 pub fn snapshot_frame(canvas: &Canvas, position: u64) -> Arc<[u8]> {
-    wire::encode(&ServerMessage::Snapshot(wire::snapshot::pack(canvas, position))).into()
+    wire::encode(&ServerMessage::Snapshot(wire::Snapshot::pack(canvas, position))).into()
 }
 
 pub fn template_frame(template: Option<&Template>) -> Arc<[u8]> {
-    wire::encode(&ServerMessage::Template(template.map(Into::into))).into()
+    wire::encode(&ServerMessage::Template(template.cloned())).into()
 }
 
 /// A snapshot's frame, shared by all who join while it is fresh, and where its deltas begin.

@@ -37,9 +37,10 @@ pub use write_scheduler::CHARGE_PER_WRITE;
 use write_scheduler::WriteScheduler;
 
 use crate::model::{
-    Board, Canvas, Moment, Online, Pixel, Reason, Refusal, RunId, Template, earliest, limits,
+    Board, Canvas, Moment, Online, Pixel, Reason, Refusal, Relative, RunId, Template, earliest,
+    limits,
 };
-use crate::wire::{ClientMessage, Malformed, Resume, ServerMessage, Welcome};
+use crate::wire::{self, ClientMessage, Malformed, Resume, ServerMessage, Welcome};
 
 /// One pass over all connections this often stands in for a timer on each.
 const VISIT_INTERVAL: Duration = Duration::from_millis(250);
@@ -179,7 +180,8 @@ impl Front {
 
     /// Answers a connection's preamble.
     pub fn welcome(&mut self, id: ConnectionId, board: &Board, online: Online, now: Moment) {
-        let welcome = Welcome::new(board, self.run(), online, self.position(), now);
+        let board = Relative::new(board.clone(), now);
+        let welcome = Welcome { run: self.run(), position: self.position(), online, board };
         self.connections.reply(id, &ServerMessage::Welcome(Box::new(welcome)));
         if let Some(connection) = self.connections.get_mut(id) {
             connection.set_sent_online(online);
@@ -188,11 +190,14 @@ impl Front {
 
     /// Closes a connection that has broken the protocol.
     pub fn reject(&mut self, id: ConnectionId, problem: &Malformed) {
-        let reason = match problem {
-            Malformed::Version(_) => Reason::Version,
-            _ => Reason::Protocol,
+        let refusal = match *problem {
+            Malformed::Version(theirs) => {
+                self.connections.answer_in_version(id, theirs);
+                Refusal::other_version(theirs < wire::VERSION)
+            }
+            _ => Refusal::new(Reason::Protocol, problem.to_string()),
         };
-        self.turn_away(id, Refusal::new(reason, problem.to_string()));
+        self.turn_away(id, refusal);
     }
 
     /// Sends a connection the canvas, or what it has missed of it, and then every change.
@@ -200,7 +205,7 @@ impl Front {
         if self.connections.get(id).is_some_and(Connection::follows) {
             return self.reject(id, &Malformed::content("this connection follows already"));
         }
-        let position = resume.filter(|resume| resume.run == self.run().0).map(|it| it.position);
+        let position = resume.filter(|resume| resume.run == self.run()).map(|it| it.position);
         debug!(connection = id.number, ?position, "follows");
         self.feed.follow(id, position, &mut self.connections);
     }

@@ -37,6 +37,14 @@ pub struct Outbox {
 }
 
 impl Outbox {
+    pub fn starting_with(bytes: &[u8]) -> Self {
+        Self {
+            chunks: [Chunk::Own(bytes.to_vec())].into(),
+            own_bytes: bytes.len(),
+            ..Self::default()
+        }
+    }
+
     /// Queues a message after every delta so far, so that a reply never overtakes its pixel.
     pub fn push(&mut self, message: &ServerMessage, backlog: &Backlog) {
         self.push_with(backlog, |bytes| wire::encode_into(message, bytes));
@@ -53,11 +61,6 @@ impl Outbox {
             encode(bytes);
             self.own_bytes += bytes.len() - before;
         }
-    }
-
-    pub fn push_bytes(&mut self, bytes: Vec<u8>) {
-        self.own_bytes += bytes.len();
-        self.queue(Chunk::Own(bytes));
     }
 
     pub fn push_shared(&mut self, frame: Arc<[u8]>, backlog: &Backlog) {

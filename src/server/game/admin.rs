@@ -15,13 +15,13 @@ use super::hosts::Hosts;
 use super::players::OnlinePlayers;
 use super::progress::ProgressReports;
 use super::quiz::Quiz;
-use crate::model::{AdminCommand, Ending, Moment, PlayerId, Reason, Refusal};
+use crate::model::{AdminCommand, Ending, Moment, Outcome, PlayerId, Reason, Refusal};
 use crate::rules::{AdminPlan, Change, Circumstances, Rules};
 use crate::server::front::ConnectionId;
 use crate::server::jobs::StoreJob;
 use crate::server::log::LogLine;
 use crate::server::repaint_task::{CommandOutcome, RepaintLimits, RepaintTask, Update};
-use crate::wire::{self, ServerMessage};
+use crate::wire::ServerMessage;
 
 /// The end of a countdown that could not be stored is tried again after this long.
 const COUNTDOWN_RETRY: Duration = Duration::from_millis(250);
@@ -29,8 +29,11 @@ const COUNTDOWN_RETRY: Duration = Duration::from_millis(250);
 const ONLY_FOR_CANVAS: &str =
     "a game of its own takes only `players`, `kick`, `rename`, `quiz --accept` and `undo`";
 
-/// Who is to be answered: nobody, for a command that the server gives itself.
-type Asker = Option<ConnectionId>;
+/// Reading a command can mean unpacking a template, so a stranger's counts as this many messages.
+const STRANGER_COST: u32 = 25;
+
+/// Who is to be answered, and under which number: nobody, for a command that the server gives itself.
+type Asker = Option<(ConnectionId, u64)>;
 
 struct Queued {
     asker: Asker,
@@ -107,29 +110,30 @@ impl Admin {
 
     pub fn handle_command(
         &mut self,
-        id: ConnectionId,
-        command: wire::AdminCommand,
+        (id, number): (ConnectionId, u64),
+        command: AdminCommand,
         hosts: &Hosts,
         players: &OnlinePlayers,
         cx: &mut Context,
     ) {
-        let read =
-            || command.try_into().map_err(|why: String| Refusal::new(Reason::BadCommand, why));
-        match hosts.require(id, players, cx).and_then(|moderator| Ok((moderator, read()?))) {
-            Ok((moderator, command)) => {
-                self.waiting.push_back(Queued { asker: Some(id), moderator, command })
+        let asker = Some((id, number));
+        match hosts.require(id, players, cx) {
+            Ok(moderator) => self.waiting.push_back(Queued { asker, moderator, command }),
+            Err(refusal) => {
+                cx.charge(id, STRANGER_COST);
+                refuse(asker, refusal, cx);
             }
-            Err(refusal) => refuse(Some(id), refusal, cx),
         }
     }
 
     /// Gives up a connection's own command, unless it is too late. Either way it gets its one answer.
     pub fn handle_cancel(&mut self, id: ConnectionId, cx: &mut Context) {
         let why = Refusal::new(Reason::Cancelled, "cancelled; nothing was changed");
-        if let Some(index) = self.waiting.iter().position(|queued| queued.asker == Some(id)) {
-            self.waiting.remove(index);
-            refuse(Some(id), why, cx);
-        } else if let Some(running) = self.running.as_mut().filter(|it| it.asker == Some(id)) {
+        let is_own = |asker: Asker| asker.is_some_and(|(asker, _)| asker == id);
+        let index = self.waiting.iter().position(|queued| is_own(queued.asker));
+        if let Some(queued) = index.and_then(|index| self.waiting.remove(index)) {
+            refuse(queued.asker, why, cx);
+        } else if let Some(running) = self.running.as_mut().filter(|it| is_own(it.asker)) {
             running.cancelled = Some(why);
         }
     }
@@ -249,9 +253,7 @@ impl Admin {
         }
         info!(report = ?result.report, "admin command stored");
         cx.log(LogLine::Admin { report: result.to_string(), moderator });
-        if let Some(id) = asker {
-            cx.reply(id, &ServerMessage::AdminDone(result.into()));
-        }
+        answer(asker, Outcome::CommandDone(result), cx);
         true
     }
 
@@ -295,7 +297,7 @@ impl Admin {
 
     fn askers(&self) -> impl Iterator<Item = ConnectionId> {
         let running = self.running.iter().map(|running| running.asker);
-        running.chain(self.waiting.iter().map(|queued| queued.asker)).flatten()
+        running.chain(self.waiting.iter().map(|queued| queued.asker)).flatten().map(|(id, _)| id)
     }
 }
 
@@ -344,8 +346,12 @@ fn check_applicable(
 
 fn refuse(asker: Asker, refusal: Refusal, cx: &mut Context) {
     debug!(why = ?refusal.message, "admin command refused");
-    if let Some(id) = asker {
-        cx.reply(id, &ServerMessage::AdminRefused(refusal.into()));
+    answer(asker, Outcome::Refused(refusal), cx);
+}
+
+fn answer(asker: Asker, outcome: Outcome, cx: &mut Context) {
+    if let Some((id, number)) = asker {
+        cx.reply(id, &ServerMessage::Answer { number, outcome });
     }
 }
 

@@ -1,43 +1,25 @@
 //! What each admin command means for the parts of the game, and for those who are connected.
 
-use super::{Context, Game, board};
-use crate::model::{PlayerId, Reason, Refusal};
+use super::{Context, Game};
+use crate::model::{PlayerId, Reason, Refusal, Relative};
 use crate::rules::{Change, Split, Team};
 use crate::wire::ServerMessage;
 
 impl Game {
-    /// Tells those whom an admin command concerns, once it is on disk.
+    /// Tells everyone the board after an admin command that is on disk, and the rest to those whom it concerns.
     pub(super) fn announce(&mut self, changes: Vec<Change>, cx: &mut Context) {
-        self.reports.forget_activity();
-        let mut has_new_conditions = false;
+        self.queries.forget_reports();
+        let board = Relative::new(cx.rules.board().clone(), cx.now.moment);
+        cx.broadcast(&ServerMessage::Board(Box::new(board)));
         for change in changes {
-            has_new_conditions |= self.announce_change(change, cx);
-        }
-        if has_new_conditions {
-            board::send_conditions(cx);
+            self.announce_change(change, cx);
         }
     }
 
-    /// Returns whether everyone has to be sent the conditions, which is done once for a whole command.
-    fn announce_change(&mut self, change: Change, cx: &mut Context) -> bool {
+    fn announce_change(&mut self, change: Change, cx: &mut Context) {
         match change {
-            Change::Ban(_, None)
-            | Change::Admit(..)
-            | Change::Protect(..)
-            | Change::Banner(_)
-            | Change::Paused(_)
-            | Change::DoorsClosed(_)
-            | Change::Finish(_) => return true,
-            Change::PlayersPerAddress(most) => {
-                cx.front.set_players_per_address(most);
-                return true;
-            }
-            Change::StartRound | Change::ResumeRound { .. } => {
-                self.quiz.close_verdicts();
-                board::send_round(cx);
-                return true;
-            }
-            Change::Size(_) | Change::Template(None, _) | Change::Receipts(..) => {}
+            Change::PlayersPerAddress(most) => cx.front.set_players_per_address(most),
+            Change::StartRound | Change::ResumeRound { .. } => self.quiz.close_verdicts(),
             Change::StartQuiz(config) => self.quiz.start_round(config, &self.players, cx),
             Change::StopQuiz => self.quiz.end_round(cx),
             Change::Points(player, points) => self.quiz.handle_overruled(player, points > 0, cx),
@@ -51,7 +33,6 @@ impl Game {
                 self.players.handle_banned(player, cx);
                 self.update_presence(player, cx);
             }
-            Change::Title(_) | Change::Cooldown(_) => board::send_settings(cx),
             Change::Turns(player, _) => {
                 self.players.send_turns(player, cx.rules.turns(player, cx.now.moment), cx)
             }
@@ -65,7 +46,6 @@ impl Game {
                 }
             }
             Change::AddTeam(Team { name, .. }) | Change::RemoveTeam(name) => {
-                board::send_teams(cx);
                 self.teams.set_template(&name, cx.rules.templates().get(&Some(name.clone())));
                 self.players.iter().for_each(|player| self.send_profile(player, cx));
             }
@@ -76,18 +56,18 @@ impl Game {
                 self.teams.set_template(&team, template.as_ref());
                 self.players.iter().for_each(|it| self.teams.send_template(it, &self.players, cx));
             }
+            // The board says all that there is to say of the rest.
+            _ => {}
         }
-        false
     }
 
     fn announce_name(&mut self, player: PlayerId, cx: &mut Context) {
         self.send_profile(player, cx);
         self.quiz.handle_renamed(player, cx);
         self.intents.handle_renamed();
-        cx.broadcast(&ServerMessage::Renamed);
     }
 
-    fn send_profile(&self, player: PlayerId, cx: &mut Context) {
+    pub(super) fn send_profile(&self, player: PlayerId, cx: &mut Context) {
         self.players.send_profile(player, cx);
         self.teams.send_template(player, &self.players, cx);
     }

@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use crate::model::{Now, Turns};
+use crate::model::{Now, Relative, Turns};
 use crate::rules::Rules;
 use crate::server::front::{ConnectionId, Front};
 use crate::server::jobs::{Job, StoreJob};
 use crate::server::log::LogLine;
-use crate::wire::{self, ServerMessage};
+use crate::wire::ServerMessage;
 
 /// Something for the edge to do.
 pub enum Action {
@@ -46,7 +46,8 @@ impl Context<'_> {
         self.actions.push_back(Action::Log(line));
     }
 
-    pub fn wire_turns(&self, turns: Turns) -> wire::Turns {
-        wire::Turns::new(turns, self.now.moment, self.rules.board().settings.pace)
+    pub fn turns_message(&self, turns: Turns) -> ServerMessage {
+        let (now, pace) = (self.now.moment, self.rules.board().settings.pace);
+        ServerMessage::Turns(Relative::new(turns.at(now, pace), now))
     }
 }

@@ -4,14 +4,12 @@ use super::context::Context;
 use super::placing::RequestReply;
 use super::players::JoinReply;
 use super::scores::ScoreReply;
-use super::teams::PickReply;
 
 /// A decision that has been made, and may not be sent until it is on disk.
 pub enum HeldReply {
     Join(JoinReply),
     Request(RequestReply),
     Score(ScoreReply),
-    Pick(PickReply),
 }
 
 impl HeldReply {
@@ -21,7 +19,6 @@ impl HeldReply {
             Self::Join(reply) => reply.correct_after_failure(cx.rules),
             Self::Request(reply) => reply.correct_after_failure(cx),
             Self::Score(reply) => reply.correct_after_failure(),
-            Self::Pick(reply) => reply.correct_after_failure(),
         }
     }
 }

@@ -12,7 +12,7 @@ use super::context::Context;
 use super::players::OnlinePlayers;
 use crate::model::{Area, Moment, PlayerId, Position, earliest, limits};
 use crate::server::front::ConnectionId;
-use crate::wire::{self, EncodedIntents};
+use crate::wire::EncodedIntents;
 
 const STEP_INTERVAL: Duration = Duration::from_millis(20);
 /// A step serves this many viewers, or as many more as gets through them all in `MOST_STEPS`.
@@ -58,8 +58,8 @@ pub struct Intents {
 }
 
 impl Intents {
-    pub fn handle_aim(&mut self, player: PlayerId, aim: Option<wire::Point>, cx: &Context) {
-        let Some(position) = aim.and_then(|aim| cx.rules.board().size.locate(aim.x, aim.y)) else {
+    pub fn handle_aim(&mut self, player: PlayerId, aim: Option<Position>, cx: &Context) {
+        let Some(position) = aim.filter(|&aim| cx.rules.board().size.contains(aim)) else {
             return self.withdraw(player);
         };
         self.aims.insert(player, (position, cx.now.moment + limits::INTENT_LIFE));
@@ -76,10 +76,9 @@ impl Intents {
         self.index_stale_at = Some(Moment::START);
     }
 
-    pub fn handle_look(&mut self, id: ConnectionId, areas: Vec<wire::Area>) {
-        let areas = areas.into_iter().filter_map(|area| Area::try_from(area).ok());
+    pub fn handle_look(&mut self, id: ConnectionId, areas: Vec<Area>) {
         let viewer = self.viewers.entry(id).or_default();
-        viewer.areas = areas.take(limits::AREAS_PER_VIEWER).collect();
+        viewer.areas = areas.into_iter().take(limits::AREAS_PER_VIEWER).collect();
         if !self.aims.is_empty() || viewer.sent.is_some() || self.unserved > 0 {
             self.unserved = self.viewers.len();
         }
@@ -123,7 +122,7 @@ impl Intents {
         self.index = Index {
             players: self.aims.keys().copied().collect(),
             positions: AimIndex::new(aims().map(|(_, position)| position)),
-            encoded: EncodedIntents::new(aims().map(|(player, at)| (name(player), at.into()))),
+            encoded: EncodedIntents::new(aims().map(|(player, at)| (name(player), at))),
         };
         self.index_stale_at = self.aims.values().map(|&(_, expires_at)| expires_at).min();
         let life = INDEX_LIFE_PER_AIM * self.aims.len() as u32;

@@ -7,19 +7,17 @@
 mod admin;
 mod aim_index;
 mod announcing;
-mod board;
 mod commits;
 mod context;
 mod held_reply;
 mod hosts;
-mod inspections;
 mod intents;
 mod job_pacer;
 mod placing;
 mod players;
 mod progress;
+mod queries;
 mod quiz;
-mod reports;
 mod roster;
 mod scores;
 mod teams;
@@ -29,22 +27,22 @@ use commits::Commits;
 pub use context::{Action, Context};
 use held_reply::HeldReply;
 use hosts::Hosts;
-use inspections::Inspections;
 use intents::Intents;
 use placing::Placing;
 use players::{JoinReply, OnlinePlayers};
+use queries::{Queries, Sources};
 use quiz::Quiz;
-use reports::Reports;
 use scores::Scores;
 use teams::Teams;
 
 use super::front::{ConnectionId, Front, Input};
-use super::jobs::{JobResult, StoreJob, Topic};
+use super::jobs::{JobResult, StoreJob};
+use super::log::LogLine;
 use super::policy::Policy;
 use super::repaint_task::RepaintLimits;
 use crate::model::{
-    BuzzRound, Invitation, Moment, Online, PlayerId, Position, QuizConfig, Reason, Refusal,
-    Request, RequestId, Templates, Token, earliest,
+    BuzzRound, Invitation, Moment, Online, PlayerId, QuizConfig, Reason, Refusal, Templates,
+    earliest,
 };
 use crate::rules::Rules;
 use crate::wire::{ClientMessage, ServerMessage};
@@ -56,11 +54,11 @@ pub struct Game {
     hosts: Hosts,
     admin: Admin,
     intents: Intents,
-    inspections: Inspections,
-    reports: Reports,
+    queries: Queries,
     quiz: Quiz,
     scores: Scores,
     teams: Teams,
+    invitation: Option<Invitation>,
     is_stopping: bool,
 }
 
@@ -76,11 +74,11 @@ impl Game {
                 most_deltas: policy.most_deltas,
             }),
             intents: Intents::default(),
-            inspections: Inspections::default(),
-            reports: Reports::new(policy.invitation.clone()),
+            queries: Queries::default(),
             quiz: Quiz::default(),
             scores: Scores::default(),
             teams: Teams::new(templates),
+            invitation: policy.invitation.clone(),
             is_stopping: false,
         }
     }
@@ -90,7 +88,9 @@ impl Game {
     }
 
     pub fn set_invitation(&mut self, invitation: Invitation, cx: &mut Context) {
-        self.reports.set_invitation(invitation, cx);
+        cx.broadcast(&ServerMessage::Invitation(invitation.clone()));
+        cx.log(LogLine::NewInvitation(invitation.clone()));
+        self.invitation = Some(invitation);
     }
 
     pub fn online(&self, front: &Front) -> Online {
@@ -116,20 +116,19 @@ impl Game {
         self.takes_changes()
             && self.commits.has_room_for(id)
             && !self.players.is_joining(id)
-            && !self.inspections.is_waiting(id)
-            && !self.reports.is_waiting(id)
+            && !self.queries.is_waiting(id)
     }
 
     /// Whether a message that has been read has to be put back for now. A connection's requests take
     /// effect in the order that it sent them, so they also wait for its own admin command.
     pub fn must_wait(&self, id: ConnectionId, message: &ClientMessage) -> bool {
         match message {
-            ClientMessage::Place { .. }
-            | ClientMessage::PlaceIn { .. }
-            | ClientMessage::Undo { .. } => {
+            ClientMessage::Request { .. } => {
                 self.admin.holds_placing() || self.admin.is_asked_by(id)
             }
-            ClientMessage::Pong(_) | ClientMessage::GotPiece | ClientMessage::CancelAdmin => false,
+            ClientMessage::Pong(_) | ClientMessage::GotPiece | ClientMessage::CancelCommand => {
+                false
+            }
             _ => self.admin.is_asked_by(id),
         }
     }
@@ -142,7 +141,9 @@ impl Game {
         match input {
             Input::Preamble => {
                 cx.front.welcome(id, cx.rules.board(), self.online(cx.front), cx.now.moment);
-                board::send_after_welcome(id, cx);
+                if let Some(invitation) = self.invitation.clone() {
+                    cx.reply(id, &ServerMessage::Invitation(invitation));
+                }
                 self.quiz.handle_welcomed(id, cx);
                 self.admin.handle_welcomed(id, cx);
             }
@@ -158,70 +159,38 @@ impl Game {
             (M::UsePieces, _) => cx.front.use_pieces(id),
             (M::GotPiece, _) => cx.front.handle_got_piece(id),
             (M::Join { name, token }, _) => {
-                if let Some(reply) = self.players.handle_join(id, &name, Token(token), cx) {
+                if let Some(reply) = self.players.handle_join(id, &name, token, cx) {
                     self.send_when_committed(Some(id), HeldReply::Join(reply), cx);
                 }
             }
-            (M::Place { sender, number, pixel }, _) => self.handle_request(
-                id,
-                RequestId { sender, number },
-                Request::Place(pixel.into()),
-                None,
-                cx,
-            ),
-            (M::PlaceIn { round, sender, number, pixel }, _) => self.handle_request(
-                id,
-                RequestId { sender, number },
-                Request::Place(pixel.into()),
-                Some(round),
-                cx,
-            ),
-            (M::Undo { sender, number }, _) => {
-                self.handle_request(id, RequestId { sender, number }, Request::Undo, None, cx)
-            }
-            (M::AskFile, _) => self.reports.handle_ask_file(id, cx),
-            (M::Inspect { x, y }, _) => {
-                self.inspections.handle_inspect(id, Position::new(x, y), cx)
-            }
-            (M::AskActivity, _) => self.reports.handle_ask(id, Topic::Activity, cx),
-            (M::AskHeat, _) => self.reports.handle_ask(id, Topic::Heat, cx),
-            (M::Look(areas), _) => self.intents.handle_look(id, areas),
-            (M::Intend(aim), Some(player)) => self.intents.handle_aim(player, aim, cx),
-            (M::Unlock(proof), _) => self.hosts.handle_unlock(id, Token(proof), cx),
-            (M::AskRoster(skipped), _) => {
-                self.hosts.handle_ask_roster(id, skipped, roster::to_released, &self.players, cx)
-            }
-            (M::AskPeople(skipped), _) => {
-                self.hosts.handle_ask_roster(id, skipped, ServerMessage::People, &self.players, cx)
-            }
-            (M::AskStandings { .. }, _) if self.quiz.is_standalone() => {
-                cx.charge(id, 1);
-                cx.reply(id, &ServerMessage::StandingsRefused(Quiz::no_canvas().into()));
-            }
-            (M::AskStandings { round, page }, _) => {
-                self.reports.handle_ask_standings(id, round, page, cx)
-            }
-            (M::PickTeam(team), _) => {
-                if let Some(reply) = self.teams.handle_pick(id, &team, &self.players, cx) {
-                    self.send_when_committed(Some(id), HeldReply::Pick(reply), cx);
+            (M::Request { id: request_id, round, request }, _) => {
+                let Self { placing, players, .. } = self;
+                if let Some(it) =
+                    placing.handle_request(id, request_id, request, round, players, cx)
+                {
+                    self.send_when_committed(Some(id), HeldReply::Request(it), cx);
                 }
             }
-            (M::Admin(command), _) => {
-                self.admin.handle_command(id, command, &self.hosts, &self.players, cx)
+            (M::Ask { id: number, query }, _) => {
+                let Self { players, hosts, quiz, .. } = self;
+                self.queries.handle_ask((id, number), query, Sources { players, hosts, quiz }, cx)
             }
-            (M::CancelAdmin, _) => self.admin.handle_cancel(id, cx),
+            (M::Look(areas), _) => self.intents.handle_look(id, areas),
+            (M::Intend(aim), Some(player)) => self.intents.handle_aim(player, aim, cx),
+            (M::Unlock(proof), _) => self.hosts.handle_unlock(id, proof, cx),
+            (M::Command { number, command }, _) => {
+                self.admin.handle_command((id, number), command, &self.hosts, &self.players, cx)
+            }
+            (M::CancelCommand, _) => self.admin.handle_cancel(id, cx),
             (M::Compete(competes), _) => self.quiz.handle_compete(id, competes, &self.players, cx),
             (M::Pong(number), Some(player)) => {
                 self.quiz.handle_pong(player, BuzzRound(number), now)
             }
-            (M::Buzz { round }, Some(player)) => {
-                self.quiz.handle_buzz(player, BuzzRound(round), now)
-            }
-            (M::Guess { round, text }, Some(player)) => {
-                self.quiz.handle_guess(player, BuzzRound(round), &text, now);
+            (M::Move(quiz_move), Some(player)) => {
+                self.quiz.handle_move(player, quiz_move, now);
                 self.store_points(cx);
             }
-            (M::Intend(_) | M::Pong(_) | M::Buzz { .. } | M::Guess { .. }, None) => {}
+            (M::Intend(_) | M::Pong(_) | M::Move(_), None) | (M::Unknown, _) => {}
         }
     }
 
@@ -229,7 +198,7 @@ impl Game {
         self.placing.handle_disconnect(id);
         self.hosts.handle_disconnect(id);
         self.intents.handle_disconnect(id);
-        self.reports.handle_disconnect(id);
+        self.queries.handle_disconnect(id);
         self.quiz.handle_disconnect(id);
         self.teams.handle_disconnect(id, cx);
         if let Some(player) = self.players.handle_disconnect(id, cx) {
@@ -257,15 +226,7 @@ impl Game {
             }
             JobResult::Repaint(task) => self.admin.handle_step(task, self.is_stopping, cx),
             JobResult::Checkpoint { is_behind } => self.admin.continue_checkpoint(is_behind, cx),
-            JobResult::Inspect(answers) => {
-                self.inspections.finish(answers, self.players.count(), cx)
-            }
-            JobResult::Report { topic, report } => {
-                self.reports.finish_report(topic, report, &self.players, cx);
-            }
-            JobResult::Standings { asker, page } => self.reports.finish_standings(asker, page, cx),
-            JobResult::Locate(asker, path) => self.reports.finish_locating(asker, path, cx),
-            JobResult::Pending(job) => cx.start(job),
+            JobResult::Answer(pages) => self.queries.handle_answers(pages, &self.players, cx),
             JobResult::Compress(frame) => cx.front.handle_compressed(frame),
         }
     }
@@ -273,7 +234,7 @@ impl Game {
     pub fn deadline(&self, rules: &Rules) -> Option<Moment> {
         earliest([
             self.commits.deadline(),
-            self.inspections.deadline(),
+            self.queries.deadline(),
             self.intents.deadline(),
             self.quiz.deadline(),
             self.scores.deadline().filter(|_| self.takes_changes()),
@@ -284,7 +245,7 @@ impl Game {
 
     pub fn handle_time(&mut self, cx: &mut Context) {
         self.commits.handle_time(cx.now.moment);
-        self.inspections.handle_time(cx);
+        self.queries.handle_time(cx);
         self.quiz.handle_time(&self.players, cx);
         self.store_points(cx);
         self.is_stopping |= self.quiz.has_standalone_ended();
@@ -306,21 +267,6 @@ impl Game {
     /// Whether the rules may be changed now.
     fn takes_changes(&self) -> bool {
         !self.admin.is_exclusive() && !self.is_stopping
-    }
-
-    fn handle_request(
-        &mut self,
-        id: ConnectionId,
-        request_id: RequestId,
-        request: Request,
-        round: Option<u32>,
-        cx: &mut Context,
-    ) {
-        if let Some(reply) =
-            self.placing.handle_request(id, request_id, request, round, &self.players, cx)
-        {
-            self.send_when_committed(Some(id), HeldReply::Request(reply), cx);
-        }
     }
 
     fn store_points(&mut self, cx: &mut Context) {
@@ -346,9 +292,15 @@ impl Game {
     fn send(&mut self, reply: HeldReply, cx: &mut Context) {
         match reply {
             HeldReply::Join(reply) => self.finish_join(reply, cx),
-            HeldReply::Request(reply) => reply.send(&self.players, cx),
+            HeldReply::Request(reply) => {
+                // Also after a refusal, since a connection that has joined meanwhile may have heard of
+                // a pick that the disk has not taken.
+                if reply.is_pick {
+                    self.send_profile(reply.player, cx);
+                }
+                reply.send(&self.players, cx)
+            }
             HeldReply::Score(reply) => self.scores.finish(reply, &self.players, cx),
-            HeldReply::Pick(reply) => self.teams.finish_pick(reply, &self.players, cx),
         }
     }
 

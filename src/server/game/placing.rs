@@ -1,4 +1,4 @@
-//! Players' numbered requests, such as placing a pixel or taking it back. Each is applied once,
+//! Players' numbered requests, such as placing a pixel or picking a team. Each is applied once,
 //! however often it is sent, and answered when it is on disk.
 
 use std::collections::VecDeque;
@@ -8,16 +8,20 @@ use tracing::trace;
 
 use super::context::Context;
 use super::players::OnlinePlayers;
-use crate::model::{PlayerId, Reason, Refusal, Request, RequestId, Turns, limits};
+use crate::model::{Outcome, PlayerId, Reason, Refusal, Request, RequestId, Turns, limits};
 use crate::rules::RequestOutcome;
 use crate::server::front::ConnectionId;
-use crate::wire::{Outcome, ServerMessage};
+use crate::wire::ServerMessage;
+
+/// A pick of a team is a commit and may send a template, so it counts as this many messages.
+const PICK_COST: u32 = 25;
 
 /// The answer to a request, which waits for a commit.
 pub struct RequestReply {
     to: ConnectionId,
-    player: PlayerId,
+    pub player: PlayerId,
     request: RequestId,
+    pub is_pick: bool,
     outcome: Result<RequestOutcome, Refusal>,
     /// The player's turns just after the request.
     turns: Turns,
@@ -35,7 +39,7 @@ impl RequestReply {
     pub fn send(self, players: &OnlinePlayers, cx: &mut Context) {
         match &self.outcome {
             Ok(RequestOutcome::Applied) => players.send_turns(self.player, self.turns, cx),
-            _ => cx.reply(self.to, &ServerMessage::Turns(cx.wire_turns(self.turns))),
+            _ => cx.reply(self.to, &cx.turns_message(self.turns)),
         }
         // A failing disk makes every placement a refusal, and those must not come free.
         if self.outcome.as_ref().is_err_and(|refusal| refusal.reason == Reason::Storage) {
@@ -78,22 +82,24 @@ impl Placing {
                 return None;
             }
         };
-        let outcome = self
-            .check_sender(id, request_id.sender, players.connections_of(player))
-            .and_then(|()| match round.is_none_or(|round| round == cx.rules.board().round) {
-                true => cx.rules.apply_once(player, request_id, request, cx.now),
-                false => cx
-                    .rules
-                    .earlier_outcome(player, request_id)
-                    .unwrap_or(Err(Refusal::other_round())),
-            });
+        let is_pick = matches!(request, Request::PickTeam(_));
+        let outcome =
+            self.check_sender(id, request_id.sender, players.connections_of(player)).and_then(
+                |()| match is_pick || round.is_none_or(|round| round == cx.rules.board().round) {
+                    true => cx.rules.apply_once(player, request_id, &request, cx.now),
+                    false => cx
+                        .rules
+                        .earlier_outcome(player, request_id)
+                        .unwrap_or(Err(Refusal::other_round())),
+                },
+            );
         trace!(connection = id.number, player = player.0, ?request, ?outcome, "request");
         // A request that spends no turn counts against the rate limit instead.
-        if outcome != Ok(RequestOutcome::Applied) {
-            cx.charge(id, 1);
+        if is_pick || outcome != Ok(RequestOutcome::Applied) {
+            cx.charge(id, if is_pick { PICK_COST } else { 1 });
         }
         let turns = cx.rules.turns(player, cx.now.moment);
-        Some(RequestReply { to: id, player, request: request_id, outcome, turns })
+        Some(RequestReply { to: id, player, request: request_id, is_pick, outcome, turns })
     }
 
     pub fn handle_disconnect(&mut self, id: ConnectionId) {
@@ -127,9 +133,9 @@ impl Placing {
 
 fn answer(request: RequestId, outcome: Result<RequestOutcome, Refusal>) -> ServerMessage {
     let outcome = match outcome {
-        Ok(RequestOutcome::Applied | RequestOutcome::Repeated) => Outcome::Placed,
+        Ok(RequestOutcome::Applied | RequestOutcome::Repeated) => Outcome::Applied,
         Ok(RequestOutcome::Unchanged) => Outcome::Unchanged,
-        Err(refusal) => Outcome::Refused(refusal.into()),
+        Err(refusal) => Outcome::Refused(refusal),
     };
     ServerMessage::Answer { number: request.number, outcome }
 }

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use tracing::debug;
 
 use super::context::Context;
-use crate::model::{Name, PlayerId, Profile, Reason, Refusal, Token, TokenHash, Turns};
+use crate::model::{JoinAnswer, Name, PlayerId, Reason, Refusal, Token, TokenHash, Turns};
 use crate::rules::{JoinRequest, Rules};
 use crate::server::front::{ConnectionId, Transport};
 use crate::server::log::LogLine;
-use crate::wire::{AdminCommand, Malformed, ServerMessage};
+use crate::wire::{Malformed, ServerMessage};
 
 /// The answer to a join, which waits for a commit.
 pub struct JoinReply {
@@ -82,7 +82,7 @@ impl OnlinePlayers {
 
     /// Sends a player's turns to each of their connections.
     pub fn send_turns(&self, player: PlayerId, turns: Turns, cx: &mut Context) {
-        let message = ServerMessage::Turns(cx.wire_turns(turns));
+        let message = cx.turns_message(turns);
         for id in self.connections_of(player) {
             cx.reply(id, &message);
         }
@@ -173,11 +173,8 @@ impl OnlinePlayers {
     ) -> Option<PlayerId> {
         let peer = cx.front.connections.peer(id)?;
         let name = cx.rules.player(player).name.clone();
-        let turns = cx.wire_turns(cx.rules.turns(player, cx.now.moment));
-        if cx.rules.player(player).profile() != Profile::default() {
-            send_profile(id, player, cx);
-        }
-        cx.reply(id, &ServerMessage::Joined { name: name.to_string(), turns });
+        cx.reply(id, &cx.turns_message(cx.rules.turns(player, cx.now.moment)));
+        send_profile(id, player, cx);
         cx.front.connections.set_playing(id, true);
         debug!(connection = id.number, player = player.0, ?name, "joined");
         let was_online = self.contains(player);
@@ -222,20 +219,14 @@ impl OnlinePlayers {
             let (reason, why) = (refusal.reason, refusal.message.clone());
             cx.log(LogLine::JoinRefused { name, peer, reason, why });
         }
-        if refusal.reason == Reason::Waiting
-            && let Some(code) = cx.rules.admit_code(token)
-        {
-            cx.reply(id, &ServerMessage::AdmitCode(code.to_owned()));
-        }
-        cx.reply(id, &ServerMessage::JoinRefused(refusal.into()));
+        let admit_code = cx.rules.admit_code(token).filter(|_| refusal.reason == Reason::Waiting);
+        let answer = JoinAnswer::Refused { why: refusal, admit_code: admit_code.map(Into::into) };
+        cx.reply(id, &ServerMessage::Player(answer));
     }
 }
 
 fn send_profile(id: ConnectionId, player: PlayerId, cx: &mut Context) {
-    let (name, profile) =
-        (cx.rules.player(player).name.to_string(), cx.rules.player(player).profile());
-    if profile.is_moderator {
-        cx.reply(id, &ServerMessage::KnownCommands(AdminCommand::KNOWN_VARIANTS));
-    }
-    cx.reply(id, &ServerMessage::Profile { name, profile: profile.into() });
+    let player = cx.rules.player(player);
+    let answer = JoinAnswer::Joined { name: player.name.clone(), profile: player.profile() };
+    cx.reply(id, &ServerMessage::Player(answer));
 }

@@ -28,7 +28,7 @@ impl ProgressReports {
             return;
         }
         self.next_report_at = cx.now.moment + REPORT_INTERVAL;
-        let message = ServerMessage::AdminProgress(Some(progress.clone().into()));
+        let message = ServerMessage::Progress(Some(progress.clone()));
         if progress.holds_placing {
             cx.broadcast(&message);
         } else {
@@ -41,13 +41,13 @@ impl ProgressReports {
 
     pub fn handle_welcomed(&self, id: ConnectionId, cx: &mut Context) {
         if let Some(progress) = self.last_sent.clone().filter(|it| it.holds_placing) {
-            cx.reply(id, &ServerMessage::AdminProgress(Some(progress.into())));
+            cx.reply(id, &ServerMessage::Progress(Some(progress)));
         }
     }
 
     pub fn finish(&mut self, cx: &mut Context) {
         if self.last_sent.take().is_some() {
-            cx.broadcast(&ServerMessage::AdminProgress(None));
+            cx.broadcast(&ServerMessage::Progress(None));
         }
     }
 }

@@ -6,12 +6,12 @@ use std::time::Duration;
 use super::context::Context;
 use super::players::OnlinePlayers;
 use crate::model::{
-    BuzzRound, Moment, Overruling, Phase, PlayerId, QuizConfig, Reason, Refusal, earliest,
+    BuzzRound, Moment, Move, Phase, PlayerId, QuizConfig, QuizState, Reason, Refusal, earliest,
 };
 use crate::quiz::Game;
 use crate::server::front::ConnectionId;
 use crate::server::log::LogLine;
-use crate::wire::{ServerMessage, quiz};
+use crate::wire::ServerMessage;
 
 /// How long a round's final ranking stays beside the canvas.
 const RANKING_SHOWN_FOR: Duration = Duration::from_secs(8);
@@ -77,8 +77,7 @@ impl Quiz {
     /// Sends the state to a connection that has just been welcomed.
     pub fn handle_welcomed(&self, id: ConnectionId, cx: &mut Context) {
         if let Some(game) = &self.game {
-            let state = quiz::QuizState::new(game.state(), cx.now.moment);
-            cx.reply(id, &ServerMessage::Quiz(Some(Box::new(state))));
+            cx.reply(id, &ServerMessage::quiz(game.state(), cx.now.moment));
         }
     }
 
@@ -138,15 +137,13 @@ impl Quiz {
         }
     }
 
-    pub fn handle_buzz(&mut self, player: PlayerId, round: BuzzRound, now: Moment) {
-        if let Some(game) = &mut self.game {
-            game.handle_buzz(player, round, now);
-        }
-    }
-
-    pub fn handle_guess(&mut self, player: PlayerId, round: BuzzRound, text: &str, now: Moment) {
-        if let Some(game) = &mut self.game {
-            game.handle_guess(player, round, text, now);
+    pub fn handle_move(&mut self, player: PlayerId, quiz_move: Move, now: Moment) {
+        match (&mut self.game, quiz_move) {
+            (Some(game), Move::Buzz(round)) => game.handle_buzz(player, round, now),
+            (Some(game), Move::Guess(round, text)) => {
+                _ = game.handle_guess(player, round, &text, now)
+            }
+            (None, _) => {}
         }
     }
 
@@ -161,11 +158,9 @@ impl Quiz {
         let Some(game) = self.game.as_mut().or(self.last_round.as_mut()) else { return };
         if !is_accepted {
             game.handle_unaccept(player);
-            cx.broadcast(&ServerMessage::Unaccepted);
-        } else if let Some(Overruling { name, answer }) = game.handle_accept(player, cx.now.moment)
-        {
-            cx.broadcast(&ServerMessage::Overruled { name: name.to_string(), answer });
         }
+        let overruling = is_accepted.then(|| game.handle_accept(player, cx.now.moment)).flatten();
+        cx.broadcast(&ServerMessage::Overruling(overruling));
         self.has_ranking_changed = self.game.is_some();
         self.next_ranking_update = cx.now.moment;
     }
@@ -220,15 +215,14 @@ impl Quiz {
 fn send_state(game: &Game, is_new_phase: bool, players: &OnlinePlayers, cx: &mut Context) {
     let (state, ranks) = (game.state(), HashMap::<_, _>::from_iter(game.ranking()));
     let ping = (is_new_phase && state.phase == Phase::Open).then_some(state.round.0);
-    let state = quiz::QuizState::new(state, cx.now.moment);
-    let for_watchers = ServerMessage::Quiz(Some(Box::new(state.clone())));
+    let for_watchers = ServerMessage::quiz(state.clone(), cx.now.moment);
     for id in cx.front.connections.welcomed() {
         let Some(rank) = players.player_of(id).and_then(|player| ranks.get(&player)) else {
             cx.front.connections.notify(id, &for_watchers);
             continue;
         };
-        let state = quiz::QuizState { own: Some(rank.clone().into()), ..state.clone() };
-        cx.reply(id, &ServerMessage::Quiz(Some(Box::new(state))));
+        let state = QuizState { own: Some(rank.clone()), ..state.clone() };
+        cx.reply(id, &ServerMessage::quiz(state, cx.now.moment));
         if let Some(number) = ping {
             cx.reply(id, &ServerMessage::Ping(number));
         }

@@ -4,22 +4,15 @@ use std::time::Duration;
 
 use super::context::Context;
 use super::players::OnlinePlayers;
-use crate::model::{PlayerId, PlayerInfo, Profile, limits};
+use crate::model::{Page, PlayerId, PlayerInfo, Profile, Query, Report, limits};
 use crate::rules::{Player, Waiting};
-use crate::wire::{Person, ServerMessage};
 
 /// A client that waits asks again every few seconds, so one that has not for this long has gone.
 const WAITING_SILENCE: Duration = Duration::from_secs(10);
 
-/// One page, leaving out the first `skipped`. The newcomers come last, so that the pages hold still
-/// while they come and go.
-pub fn page(
-    skipped: u32,
-    shows_addresses: bool,
-    online: &OnlinePlayers,
-    cx: &Context,
-) -> Vec<Person> {
-    let (skipped, now) = (skipped as usize, cx.now.wall);
+/// The newcomers come last, so that the pages hold still while they come and go.
+pub fn page(page: u32, shows_addresses: bool, online: &OnlinePlayers, cx: &Context) -> Page {
+    let (skipped, now) = ((page as usize).saturating_mul(limits::ROSTER_PAGE), cx.now.wall);
     let player = |(id, player): (PlayerId, &Player)| PlayerInfo {
         name: player.name.clone(),
         online: online.contains(id),
@@ -44,11 +37,7 @@ pub fn page(
     let all = cx.rules.players().skip(skipped).map(player).chain(newcomers.map(newcomer));
     let censor =
         |info: PlayerInfo| PlayerInfo { address: info.address.filter(|_| shows_addresses), ..info };
-    all.take(limits::ROSTER_PAGE).map(censor).map(Into::into).collect()
-}
-
-/// The page as the first release has it, which knows only players.
-pub fn to_released(page: Vec<Person>) -> ServerMessage {
-    let players = page.into_iter().filter(|person| person.admit_code.is_none());
-    ServerMessage::Roster(players.map(|person| person.info).collect())
+    let people = Vec::from_iter(all.take(limits::ROSTER_PAGE).map(censor));
+    let next = (people.len() == limits::ROSTER_PAGE).then(|| Query::People { page: page + 1 });
+    Page { report: Report::People(people), next }
 }

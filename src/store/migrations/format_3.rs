@@ -81,17 +81,26 @@ fn repaint(row: &Row, undo: Option<&str>) -> rusqlite::Result<Option<Value>> {
     Ok(match (row.get::<_, Option<u32>>("rolled_back")?, text("restored")?, undo) {
         (_, _, Some("resume")) => Some(json!("Clear")),
         (Some(player), ..) => Some(
-            json!({ "Rollback": { "player": player, "since": when, "area": text("rollback_area")? } }),
+            json!({ "Rollback": { "player": player, "since": when, "area": text("rollback_area")?.map(|it| area(&it)) } }),
         ),
-        (_, Some(area), _) => Some(json!({ "Restore": { "area": area, "to": when } })),
+        (_, Some(restored), _) => {
+            Some(json!({ "Restore": { "area": area(&restored), "to": when } }))
+        }
         // A fill's area is only in its report, and its colour is not needed again.
         (_, _, Some("repaint")) => text("report")?
             .unwrap_or_default()
             .split(' ')
             .nth(4)
-            .map(|area| json!({ "Fill": { "area": area, "color": 0 } })),
+            .map(|filled| json!({ "Fill": { "area": area(filled), "color": 0 } })),
         _ => None,
     })
+}
+
+/// Format 2 writes one as `X,Y,WxH`.
+fn area(text: &str) -> Value {
+    let mut numbers = text.split([',', 'x']).map(|number| number.parse::<u16>().ok());
+    let [x, y, width, height] = std::array::from_fn(|_| numbers.next().flatten());
+    json!({ "corner": { "x": x, "y": y }, "size": { "width": width, "height": height } })
 }
 
 /// `None` if format 2 has kept too little to take the command back, or to tell whether the host has
@@ -133,7 +142,7 @@ fn inverse(db: &Connection, row: &Row, undo: Option<&str>) -> rusqlite::Result<O
             )? {
                 return Ok(None);
             }
-            changes.extend(areas.iter().map(|area| json!({ "Protect": [area, []] })));
+            changes.extend(areas.iter().map(|it| json!({ "Protect": [area(it), []] })));
         }
         _ => {}
     }

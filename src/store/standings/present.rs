@@ -78,7 +78,7 @@ impl Present {
                 });
                 return self.sheet.lines.push(Some(Line::default()));
             }
-            Event::PickedTeam { id, ref membership } => {
+            Event::PickedTeam { id, ref membership, .. } => {
                 let team = self.team_index(membership.team.as_str());
                 return self.line(id).into_iter().for_each(|line| line.team = team);
             }

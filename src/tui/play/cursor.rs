@@ -2,12 +2,8 @@
 
 use std::time::Duration;
 
-use crate::model::{Moment, Position, earliest};
+use crate::model::{Moment, Position, earliest, limits};
 
-/// The time for the second press or click.
-const CONFIRM_TIME: Duration = Duration::from_secs(3);
-/// How long others still see a chosen pixel as an intent once its player could place it.
-const INTENT_TIME: Duration = Duration::from_secs(20);
 /// Terminals report a held key as presses: the first repeat within this time, and the rest within
 /// the next of each other. After a placement, Enters that keep to that rhythm are the same hold.
 const FIRST_REPEAT: Duration = Duration::from_millis(750);
@@ -72,7 +68,7 @@ impl Cursor {
     pub fn intent(&mut self, is_locked: bool, now: Moment) -> Option<Position> {
         let until = self.intent_until.as_mut().filter(|until| **until >= now)?;
         if is_locked {
-            *until = now + INTENT_TIME;
+            *until = now + limits::INTENT_SHOWN;
         }
         Some(self.position)
     }
@@ -99,8 +95,8 @@ impl Cursor {
 
     pub fn jump(&mut self, position: Position, now: Moment) {
         self.move_to(position);
-        (self.selected_until, self.clicked) = (Some(now + CONFIRM_TIME), false);
-        self.intent_until = Some(now + INTENT_TIME);
+        (self.selected_until, self.clicked) = (Some(now + limits::ARMED), false);
+        self.intent_until = Some(now + limits::INTENT_SHOWN);
     }
 
     /// Returns whether this is the second click.
@@ -120,7 +116,7 @@ impl Cursor {
         let is_second = self.state(now) == CursorState::Armed;
         self.clicked &= !is_second;
         (self.armed_until, self.intent_until) =
-            ((!is_second).then(|| now + CONFIRM_TIME), Some(now + INTENT_TIME));
+            ((!is_second).then(|| now + limits::ARMED), Some(now + limits::INTENT_SHOWN));
         is_second
     }
 

@@ -29,7 +29,7 @@ impl Context<'_> {
     /// For a host, the latest ways to join their server.
     pub fn invitation(&self) -> Option<&Invitation> {
         let at_start = self.state.hosting.as_ref()?;
-        Some(self.view.session.subscriptions().invitation().unwrap_or(at_start))
+        Some(self.view.session.feed.invitation().unwrap_or(at_start))
     }
 
     pub fn toast(&mut self, toast: Toast) {

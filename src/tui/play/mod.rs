@@ -127,7 +127,7 @@ impl Screen for PlayScreen {
         for layer in self.layers.bottom_up() {
             layer.send_queued(&mut cx);
         }
-        cx.session.set_wanted(cx.wanted);
+        cx.session.subscriptions.set_wanted(cx.wanted);
         for command in self.state.admin_commands.drain(..) {
             session.admin(command);
         }

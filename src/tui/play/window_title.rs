@@ -8,8 +8,8 @@ pub fn of(view: ViewContext) -> String {
     let ViewContext { session, board, now, .. } = view;
     let name = if board.settings.title.is_empty() { "termplace" } else { &board.settings.title };
     let state = match session.lock(now) {
-        _ if session.quiz().is_some_and(QuizState::is_standalone) => return name.to_owned(),
-        _ if !session.is_up() => "offline".to_owned(),
+        _ if session.quiz.state().is_some_and(QuizState::is_standalone) => return name.to_owned(),
+        _ if !session.link.is_up() => "offline".to_owned(),
         _ if board.conditions.is_over(now) => "finished".to_owned(),
         _ if board.conditions.paused => "paused".to_owned(),
         _ if !session.is_joined() => "not playing".to_owned(),

@@ -129,7 +129,8 @@ impl Buzzer {
         if std::mem::take(&mut self.has_buzz_to_send) {
             session.make_move(Move::Buzz(round));
         }
-        let has_won = session.quiz().is_some_and(|quiz| quiz.is_answering() && quiz.round == round);
+        let has_won =
+            session.quiz.state().is_some_and(|quiz| quiz.is_answering() && quiz.round == round);
         match &mut self.answer {
             Answer::Entered(text) if has_won && session.is_joined() => {
                 session.make_move(Move::Guess(round, text.clone()));

@@ -48,15 +48,15 @@ impl<'a> QuizView<'a> {
     /// When a timer next looks different.
     pub fn deadline(view: ViewContext) -> Option<Moment> {
         view.session
-            .quiz()
+            .quiz
+            .state()
             .filter(|quiz| quiz.ends_at > view.now && quiz.phase != Phase::Lobby)
             .map(|_| view.now + TICK)
     }
 
     pub fn new(quiz: &'a QuizState, area: Rect, view: ViewContext<'a>) -> Self {
         let is_lobby = quiz.phase == Phase::Lobby;
-        let join_lines =
-            if is_lobby { view.session.subscriptions().join_lines() } else { Vec::new() };
+        let join_lines = if is_lobby { view.join_lines() } else { Vec::new() };
         let plain = |spacious| Card::new(quiz, &join_lines, card_width(area.width), spacious);
         let large = |other_rows| {
             let width = area.width.checked_sub(4).filter(|_| area.width >= LARGE_TEXT_WIDTH)?;
@@ -154,7 +154,7 @@ impl<'a> QuizView<'a> {
     /// An answer that the host has just accepted, or the right one once it is out, or else the wrong
     /// ones, latest first.
     fn note(&self) -> Line<'static> {
-        if let Some((overruling, _)) = self.view.session.overruling(self.view.now) {
+        if let Some((overruling, _)) = self.view.session.quiz.overruling(self.view.now) {
             return Line::styled(overruling.to_string(), theme::STRONG.fg(theme::GOOD));
         }
         if let Phase::Revealed(answer) = &self.quiz.phase {

@@ -38,9 +38,10 @@ impl Announcements {
         let wrapped = |text: &str, color| {
             wrap(text, screen.width.saturating_sub(2)).into_iter().map(move |row| (row, color))
         };
-        let notice = view.session.admin_progress().and_then(AdminProgress::notice);
+        let notice = view.session.host.progress().and_then(AdminProgress::notice);
         // While a quiz is shown, it has this news itself.
-        let overruling = view.session.overruling(now).filter(|_| view.session.quiz().is_none());
+        let overruling =
+            view.session.quiz.overruling(now).filter(|_| view.session.quiz.state().is_none());
         let rows = state
             .into_iter()
             .chain(wrapped(&text::capitalized(&notice.unwrap_or_default()), theme::WARNING))
@@ -52,7 +53,7 @@ impl Announcements {
     /// When they next read differently.
     pub fn deadline(view: ViewContext) -> Option<Moment> {
         let countdown = next_second(view.board.conditions.time_left(view.now), view.now);
-        earliest([countdown, view.session.overruling(view.now).map(|&(_, until)| until)])
+        earliest([countdown, view.session.quiz.overruling(view.now).map(|&(_, until)| until)])
     }
 
     pub fn rows(&self) -> u16 {

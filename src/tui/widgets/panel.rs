@@ -30,8 +30,7 @@ impl Panel {
         view: ViewContext,
     ) -> Self {
         let nothing = Activity::default();
-        let (activity, at) =
-            view.session.subscriptions().activity().unwrap_or((&nothing, view.now));
+        let (activity, at) = view.session.subscriptions.activity().unwrap_or((&nothing, view.now));
         let names = wrap_names(activity, area.width.saturating_sub(2).into());
         let teams = if is_for_player { teams::rows(view) } else { Vec::new() };
         let wanted = [teams.len(), activity.recent.len(), activity.leaders.len(), names.len()];
@@ -53,7 +52,7 @@ impl Panel {
             );
             rows.push(plain(String::new()));
         }
-        rows.push(heading("Online", view.session.online().players.to_string()));
+        rows.push(heading("Online", view.session.feed.online().players.to_string()));
         rows.extend(names.into_iter().take(names_rows).map(plain));
         rows.extend([plain(String::new()), heading("Latest", String::new())]);
         rows.extend((1..).zip(&activity.recent).take(recent_rows).map(recent));

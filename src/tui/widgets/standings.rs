@@ -26,7 +26,7 @@ pub fn split(body: Rect, canvas: Size) -> [Rect; 2] {
 }
 
 pub fn draw(area: Rect, view: ViewContext, buffer: &mut Buffer) {
-    let leaders = view.session.subscriptions().activity().map_or(&[][..], |(it, _)| &it.leaders);
+    let leaders = view.session.subscriptions.activity().map_or(&[][..], |(it, _)| &it.leaders);
     let is_narrow = area.width <= NARROW_WIDTH;
     let unit = Line::styled(if is_narrow { "" } else { "pixels" }, theme::QUIET);
     let mut rows = vec![(Line::styled("Final standings", theme::KEY), unit), Default::default()];
@@ -39,7 +39,7 @@ pub fn draw(area: Rect, view: ViewContext, buffer: &mut Buffer) {
             false => rows.push((name, figures)),
         }
     }
-    if !view.session.subscriptions().teams().is_empty() {
+    if !view.session.subscriptions.teams().is_empty() {
         rows.push(Default::default());
     }
     for (place, leader) in ranked(leaders, |leader| leader.standing) {
@@ -65,6 +65,6 @@ pub fn draw(area: Rect, view: ViewContext, buffer: &mut Buffer) {
 
 /// A place in a ranking, in gold, silver or bronze if it is one of the first three.
 pub fn medal(place: usize) -> Span<'static> {
-    let metal = [theme::WARNING, theme::TEXT, theme::BRONZE].get(place - 1).copied();
+    let metal = [theme::WARNING, theme::TEXT, theme::BRONZE].get(place.wrapping_sub(1)).copied();
     Span::styled(format!("{place:>2} "), metal.map_or(theme::QUIET, theme::badge))
 }

@@ -13,7 +13,7 @@ use crate::tui::theme;
 
 pub fn draw(canvas_area: Rect, view: ViewContext, buffer: &mut Buffer) {
     let join_state = view.session.player().map(|player| player.join_state());
-    if let Some(loss) = view.session.last_disconnect() {
+    if let Some(loss) = view.session.link.last_disconnect() {
         let lines =
             vec![Line::from(sentence(loss.message())), Line::styled("Reconnecting…", theme::QUIET)];
         popup::draw("Connection lost", theme::DANGER, lines, canvas_area, buffer);

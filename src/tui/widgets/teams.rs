@@ -22,7 +22,7 @@ pub fn rows(view: ViewContext) -> Vec<(Line<'static>, Line<'static>)> {
             Line::from(vec![standing, Span::styled(percent, theme::QUIET)]),
         )
     };
-    let teams = view.session.subscriptions().teams();
+    let teams = view.session.subscriptions.teams();
     ranked(teams, |team| team.score.standing).into_iter().map(row).collect()
 }
 

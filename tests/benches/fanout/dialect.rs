@@ -48,7 +48,7 @@ pub enum Frame<'a> {
     Other,
 }
 
-const PREAMBLE: &[u8] = b"TERMPLACE\n\x01\x00";
+const PREAMBLE: &[u8] = b"TERMPLACE\n\x02\x00";
 
 pub fn name(player: usize) -> String {
     format!("player{player}")
@@ -61,12 +61,12 @@ impl Message {
                 postcard::to_stdvec(&(0_u8, name(number), [(number as u64).to_le_bytes(); 4]))
             }
             Self::Follow => postcard::to_stdvec(&(1_u8, None::<()>)),
-            Self::Inspect(point) => postcard::to_stdvec(&(4_u8, point)),
-            Self::Intend(point) => postcard::to_stdvec(&(6_u8, Some(point))),
-            Self::Look { corner, size } => postcard::to_stdvec(&(7_u8, vec![(corner, size)])),
-            Self::AskActivity => Ok(vec![8]),
-            Self::UsePieces => Ok(vec![20]),
-            Self::GotPiece => Ok(vec![21]),
+            Self::Inspect(point) => postcard::to_stdvec(&(4_u8, 0_u32, 0_u8, point)),
+            Self::Intend(point) => postcard::to_stdvec(&(5_u8, Some(point))),
+            Self::Look { corner, size } => postcard::to_stdvec(&(6_u8, vec![(corner, size)])),
+            Self::AskActivity => Ok(vec![4, 0, 1]),
+            Self::UsePieces => Ok(vec![12]),
+            Self::GotPiece => Ok(vec![13]),
         };
         body.and_then(|body| postcard::to_stdvec(&body)).expect("a Vec takes any length")
     }
@@ -109,8 +109,9 @@ impl Target {
             Self::Floor | Self::Bun | Self::BunBatched => return out.write_all(payload),
             Self::Termplace => {
                 let mut head = [0; 16];
-                let head = postcard::to_slice(&(2_u8, 1_u64, number as u64), &mut head)
-                    .map_err(io::Error::other)?;
+                let head =
+                    postcard::to_slice(&(2_u8, 1_u64, number as u64, None::<u32>, 0_u8), &mut head)
+                        .map_err(io::Error::other)?;
                 out.push((head.len() + payload.len()) as u8);
                 return out.write_all(head).and_then(|()| out.write_all(payload));
             }
@@ -144,20 +145,20 @@ impl Target {
 
 pub fn parse_termplace(bytes: &[u8]) -> Option<(Frame<'_>, &[u8])> {
     let (length, rest) = postcard::take_from_bytes::<usize>(bytes).ok()?;
-    if rest.first() == Some(&6) {
+    if rest.first() == Some(&3) {
         let ((_, position, _, _, _, bytes), rest) =
             postcard::take_from_bytes::<(u8, u64, u16, u16, u8, usize)>(rest).ok()?;
         return Some((Frame::Snapshot { position, bytes }, rest));
     }
     let (body, rest) = rest.split_at_checked(length)?;
     let frame = match body.split_first()? {
-        (4, _) => Frame::Ready,
-        (8, delta) => Frame::Pixels(delta),
-        (9, deltas) => Frame::Pixels(postcard::take_from_bytes::<usize>(deltas).ok()?.1),
-        (11, answer) => Frame::Confirmed(postcard::from_bytes(answer).ok()?),
-        (12, number) => Frame::Ping([&[body.len() as u8, 3], number].concat()),
+        (13, [0, ..]) => Frame::Ready,
+        (5, delta) => Frame::Pixels(delta),
+        (6, deltas) => Frame::Pixels(postcard::take_from_bytes::<usize>(deltas).ok()?.1),
+        (7, answer) => Frame::Confirmed(postcard::from_bytes(answer).ok()?),
+        (2, number) => Frame::Ping([&[body.len() as u8, 3], number].concat()),
         (15, list) => Frame::Intents(list),
-        (40, piece) => Frame::Piece(postcard::from_bytes(piece).ok()?),
+        (21, piece) => Frame::Piece(postcard::from_bytes(piece).ok()?),
         _ => Frame::Other,
     };
     Some((frame, rest))

@@ -14,8 +14,8 @@ const CLASS: u32 = 30;
 const PIXELS_EACH: u32 = 20;
 
 /// The numbers of the server's messages.
-const ANSWER: u8 = 11;
-const ACTIVITY: u8 = 16;
+const ANSWER: u8 = 7;
+const REPLY: u8 = 8;
 
 pub fn measure(folder: &Path) -> io::Result<()> {
     many_players(&Served::start(&folder.join("players"))?)?;
@@ -48,7 +48,9 @@ fn many_rounds(served: &Served) -> io::Result<()> {
             for _ in 0..5 {
                 // The server answers from memory for 400 ms.
                 std::thread::sleep(Duration::from_millis(450));
-                times.push(time(|| watcher.send(8_u8).and_then(|()| watcher.until(ACTIVITY)))?);
+                times.push(time(|| {
+                    watcher.send((4_u8, 0_u32, 1_u8)).and_then(|()| watcher.until(REPLY))
+                })?);
             }
             times.sort();
             println!("    a refresh of the panel in round {round}: {:.2?}", times[2]);
@@ -114,23 +116,25 @@ impl Guest {
     fn play(address: &str, number: u32, pixels: u32) -> io::Result<Self> {
         let mut stream = TcpStream::connect(address)?;
         stream.set_nodelay(true)?;
-        stream.write_all(b"TERMPLACE\n\x01\x00")?;
+        stream.write_all(b"TERMPLACE\n\x02\x00")?;
         stream.read_exact(&mut [0; 12])?;
         let (mut guest, mut random) =
             (Self(BufReader::new(stream)), fastrand::Rng::with_seed(number.into()));
         guest.send((0_u8, format!("p{number}"), [number.to_le_bytes(); 8]))?;
-        guest.send((17_u8, format!("t{}", number % 4)))?;
+        guest.send((2_u8, 1_u64, 0_u64, None::<u32>, 2_u8, format!("t{}", number % 4)))?;
         for request in 1..=pixels {
             guest.send((
                 2_u8,
                 1_u64,
                 request,
+                None::<u32>,
+                0_u8,
                 random.u16(..200),
                 random.u16(..120),
                 random.u8(1..16),
             ))?;
         }
-        (0..pixels).try_for_each(|_| guest.until(ANSWER)).map(|()| guest)
+        (0..=pixels).try_for_each(|_| guest.until(ANSWER)).map(|()| guest)
     }
 
     fn send(&mut self, fields: impl serde::Serialize) -> io::Result<()> {

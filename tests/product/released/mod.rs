@@ -3,8 +3,6 @@
 
 mod canvas;
 mod output;
-mod protocol;
-mod recording;
 
 use crate::support::fixture_path;
 

@@ -5,19 +5,16 @@ use std::net::TcpStream;
 
 use super::{PATIENCE, assert_is_close};
 
-pub const PREAMBLE: &[u8] = b"TERMPLACE\n\x01\x00";
+pub const PREAMBLE: &[u8] = b"TERMPLACE\n\x02\x00";
 pub const FOLLOW: &[u8] = &[2, 1, 0];
 
 pub const GOODBYE: u8 = 0;
 pub const WELCOME: u8 = 1;
-pub const ONLINE: u8 = 3;
-pub const JOINED: u8 = 4;
-pub const SNAPSHOT: u8 = 6;
-pub const PIXEL: u8 = 8;
-pub const PIXELS: u8 = 9;
-pub const ANSWER: u8 = 11;
-pub const PING: u8 = 12;
-pub const TEMPLATE: u8 = 19;
+pub const PING: u8 = 2;
+pub const SNAPSHOT: u8 = 3;
+pub const ANSWER: u8 = 7;
+pub const TEMPLATE: u8 = 12;
+pub const PLAYER: u8 = 13;
 
 pub fn frame(fields: impl serde::Serialize) -> Vec<u8> {
     postcard::to_stdvec(&postcard::to_stdvec(&fields).unwrap()).unwrap()
@@ -28,7 +25,7 @@ pub fn join(name: &str, secret: u32) -> Vec<u8> {
 }
 
 pub fn place(number: u64, x: u16, y: u16, color: u8) -> Vec<u8> {
-    frame((2_u8, 1_u64, number, x, y, color))
+    frame((2_u8, 1_u64, number, None::<u32>, 0_u8, x, y, color))
 }
 
 pub struct Raw<S = TcpStream>(pub BufReader<S>);
@@ -52,7 +49,8 @@ impl Raw {
     pub fn player(address: &str, name: &str, secret: u32) -> io::Result<Self> {
         let mut raw = Self::greet(address)?;
         raw.send(&join(name, secret))?;
-        raw.until(JOINED).map(|_| raw)
+        assert_eq!(raw.until(PLAYER)?[0], 0, "the join was refused");
+        Ok(raw)
     }
 }
 

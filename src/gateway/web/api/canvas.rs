@@ -16,7 +16,7 @@ use super::request::{self, Coordinates, Parameters};
 use super::{ApiError, Result, Web, mirror};
 use crate::formats;
 use crate::gateway::mirror::Mirror;
-use crate::model::{Area, Position, Refusal};
+use crate::model::{Area, Position, Query, Refusal, Report};
 use crate::server::Peer;
 
 /// Rows go out in parts of about this many pixels, so that a slow reader holds no more than that.
@@ -30,7 +30,9 @@ pub struct RowsParameters {
 pub async fn inspect(State(web): Web, coordinates: Coordinates) -> Result<Json<Value>> {
     let mut client = ApiClient::open(&web.shared, Peer::MIRROR).await?;
     let position = request::position(coordinates, client.board()?.size)?;
-    let (pixel, author) = client.inspect(position).await?;
+    let Report::Author { pixel, author } = client.ask(Query::Author(position)).await? else {
+        return Err(ApiError::not_ready());
+    };
     let player = author.as_ref().map(|author| author.name.as_str());
     Ok(Json(formats::pixel::json_with_player(pixel, &client.board()?.palette, player)))
 }
@@ -42,7 +44,7 @@ pub async fn rows(
     let area = parameters.map_err(|_| ApiError::bad_request("give one area"))?.0.area;
     let area = area.map(|text| text.parse()).transpose().map_err(ApiError::bad_request)?;
     let mirror = mirror(&web).await?;
-    let board = mirror.session().board().cloned().ok_or_else(ApiError::not_ready)?;
+    let board = mirror.session().feed.board().cloned().ok_or_else(ApiError::not_ready)?;
     let area = area.unwrap_or(Area::from(board.size));
     let (Position { x, y }, width, height) = (area.corner, area.size.width(), area.size.height());
     if !area.fits(board.size) {
@@ -65,7 +67,8 @@ pub async fn rows(
 fn part(mirror: &Mirror, area: Area, first: usize, count: usize) -> Option<String> {
     let session = mirror.session();
     let (left, width) = (usize::from(area.corner.x), usize::from(area.size.width()));
-    let rows = session.canvas()?.rows().skip(area.corner.y.into()).take(area.size.height().into());
+    let rows =
+        session.feed.canvas()?.rows().skip(area.corner.y.into()).take(area.size.height().into());
     let mut text = String::new();
     for (number, row) in rows.enumerate().skip(first).take(count) {
         text += if number == 0 { "" } else { "," };

@@ -5,7 +5,7 @@ use crate::client::{Disconnect, Identity, JoinState, PlayerState, Session, Sessi
 use crate::error::Error;
 use crate::gateway::connection::GuestConnection;
 use crate::gateway::state::GatewayState;
-use crate::model::{Authorship, Board, Moment, Pixel, Position, Request, Standings};
+use crate::model::{Board, Moment, Pixel, Query, Report, Request};
 use crate::server::Peer;
 use crate::system::{self, Clock};
 
@@ -21,7 +21,7 @@ impl ApiClient {
         session.handle_connected(shared.clock.moment());
         let connection = GuestConnection::open(&shared.connector, peer);
         let mut client = Self { connection, session, clock: shared.clock };
-        client.wait(|session, _| session.is_up().then_some(())).await?;
+        client.wait(|session, _| session.link.is_up().then_some(())).await?;
         Ok(client)
     }
 
@@ -30,7 +30,7 @@ impl ApiClient {
     }
 
     pub fn board(&self) -> Result<&Board> {
-        self.session.board().ok_or_else(ApiError::not_ready)
+        self.session.feed.board().ok_or_else(ApiError::not_ready)
     }
 
     pub fn player(&self) -> Result<&PlayerState> {
@@ -66,28 +66,14 @@ impl ApiClient {
         .await
     }
 
-    pub async fn inspect(&mut self, position: Position) -> Result<(Pixel, Option<Authorship>)> {
-        self.session.inspect(position);
+    /// A refusal is an error.
+    pub async fn ask(&mut self, query: Query) -> Result<Report> {
+        self.session.ask(query);
         self.answer(|event| match event {
-            SessionEvent::Inspected(found) => Some(found),
+            SessionEvent::Replied(_, report) => Some(Error::check(report)),
             _ => None,
         })
         .await
-    }
-
-    pub async fn standings(&mut self) -> Result<Standings> {
-        let (mut all, round) = (Standings::default(), self.board()?.round);
-        for page in 0.. {
-            self.session.ask_standings(Some(round), page);
-            let answer = self.answer(|event| match event {
-                SessionEvent::Standings(page) => Some(page),
-                _ => None,
-            });
-            if all.add_page(answer.await?) {
-                break;
-            }
-        }
-        Ok(all)
     }
 
     async fn answer<T>(
@@ -112,7 +98,7 @@ impl ApiClient {
                     return Ok(result);
                 }
             }
-            match (check(&self.session, None), self.session.last_disconnect()) {
+            match (check(&self.session, None), self.session.link.last_disconnect()) {
                 (Some(result), _) => return Ok(result),
                 (None, Some(Disconnect::Goodbye(why))) => return Err(why.clone().into()),
                 (None, Some(Disconnect::Broken(_))) => return Err(ApiError::not_ready()),

@@ -42,7 +42,8 @@ pub async fn stream(
     headers: HeaderMap,
 ) -> Result<impl IntoResponse> {
     let mirror = mirror(&web).await?;
-    let palette = mirror.session().board().ok_or_else(ApiError::not_ready)?.palette.clone().into();
+    let palette =
+        mirror.session().feed.board().ok_or_else(ApiError::not_ready)?.palette.clone().into();
     let recent = mirror.recent_pixels();
     let position = match headers.get("last-event-id").filter(|id| !id.is_empty()) {
         None => recent.borrow().end(),

@@ -24,7 +24,7 @@ const EXAMPLE_COLOR: &str = "#E50000";
 
 pub async fn page(State(web): Web, headers: HeaderMap) -> Result<Html<String>> {
     let (site, mirror) = (site(&web, &headers)?, mirror(&web).await?);
-    let board = mirror.session().board().cloned().ok_or_else(ApiError::not_ready)?;
+    let board = mirror.session().feed.board().cloned().ok_or_else(ApiError::not_ready)?;
     let color = board.palette.swatch(board.palette.first_choice()).rgb.to_string();
     let examples = EXAMPLES.map(|(name, code)| {
         (name, code.replace(EXAMPLE_SITE, &site).replace(EXAMPLE_COLOR, &color))

@@ -54,7 +54,7 @@ pub async fn picture(
     let mirror = mirror(&web).await?;
     let (position, size) = {
         let session = mirror.session();
-        (session.position(), session.canvas().ok_or_else(ApiError::not_ready)?.size())
+        (session.feed.position(), session.feed.canvas().ok_or_else(ApiError::not_ready)?.size())
     };
     let most = limits::SERVED_IMAGE_SIDE / size.width().max(size.height());
     let scale = parameters.ok().map(|parameters| parameters.scale.unwrap_or(1));
@@ -92,7 +92,11 @@ impl PngCache {
     fn make(&self, scale: u16, mirror: &Mirror) -> Option<Png> {
         let (canvas, palette, position) = {
             let session = mirror.session();
-            (session.canvas()?.clone(), session.board()?.palette.clone(), session.position())
+            (
+                session.feed.canvas()?.clone(),
+                session.feed.board()?.palette.clone(),
+                session.feed.position(),
+            )
         };
         let (size, mut bytes) = (canvas.size(), Vec::new());
         picture::write_png(&canvas, &palette, Scaled::new(size, scale).ok()?, &mut bytes).ok()?;

@@ -13,7 +13,7 @@ use super::{ApiError, Result, Web, mirror};
 use crate::formats::standings::Rows;
 use crate::formats::status;
 use crate::gateway::web::state::WebState;
-use crate::model::{Board, Moment, Online};
+use crate::model::{Board, Moment, Online, Query, Report};
 use crate::server::Peer;
 
 pub async fn status(State(web): Web) -> Result<Response> {
@@ -31,15 +31,20 @@ async fn describe<T: ToString>(
 ) -> Result<Response> {
     let mirror = mirror(web).await?;
     let (session, now) = (mirror.session(), web.shared.clock.moment());
-    let board = session.board().ok_or_else(ApiError::not_ready)?;
-    let text = describe(board, session.online(), session.position(), now).to_string();
+    let board = session.feed.board().ok_or_else(ApiError::not_ready)?;
+    let text = describe(board, session.feed.online(), session.feed.position(), now).to_string();
     Ok(([(header::CONTENT_TYPE, media_type)], text).into_response())
 }
 
 pub async fn standings(State(web): Web) -> Result<Response> {
     let shared = Arc::clone(&web.shared);
     let list = async move {
-        let standings = ApiClient::open(&shared, Peer::MIRROR).await?.standings().await?;
+        let mut client = ApiClient::open(&shared, Peer::MIRROR).await?;
+        let Report::Standings(standings) =
+            client.ask(Query::Standings { round: None, page: 0 }).await?
+        else {
+            return Err(ApiError::not_ready());
+        };
         Ok(Json(Value::from_iter(Rows::of_players(&standings).to_json())).into_response())
     };
     web.api.standings_budget.run(list).await.ok_or_else(ApiError::not_ready)?

@@ -7,7 +7,7 @@ use ratatui::layout::Position as Cell;
 use ratatui::text::{Line, Span};
 
 use crate::client::SessionEvent;
-use crate::model::{AdminCommand, Moment, Name, PlayerInfo, limits, text};
+use crate::model::{AdminCommand, Moment, Name, PlayerInfo, Query, Report, text};
 use crate::tui::input::{Key, Mouse};
 use crate::tui::play::dialog::Dialog;
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
@@ -36,10 +36,7 @@ fn identity(person: &PlayerInfo) -> Identity {
 pub struct DeskLayer {
     is_open: bool,
     people: Vec<PlayerInfo>,
-    /// The pages of the next list that have come so far.
-    next_people: Vec<PlayerInfo>,
-    /// When to ask for a page, unless one is on its way.
-    ask_at: Option<Moment>,
+    ask_at: Moment,
     chosen: Option<Identity>,
 }
 
@@ -58,7 +55,7 @@ impl DeskLayer {
             None => &[("↑↓ or click", "choose"), CLOSE],
             Some(PlayerInfo { admit_code: Some(_), .. }) => FOR_NEWCOMER,
             Some(PlayerInfo { banned: true, .. }) => FOR_BANNED,
-            Some(_) if cx.view.session.is_host() => FOR_PLAYER,
+            Some(_) if cx.view.session.host.is_unlocked() => FOR_PLAYER,
             Some(_) => FOR_PLAYER_BY_MODERATOR,
         };
         let title = text::count((self.people.len() - self.waiting()) as u64, "player");
@@ -74,7 +71,7 @@ impl DeskLayer {
 impl Layer for DeskLayer {
     fn update(&mut self, cx: &mut Context) {
         if !cx.state.has_host_tools_open {
-            *self = Self { ask_at: Some(Moment::START), ..Self::default() };
+            *self = Self::default();
         }
     }
 
@@ -106,29 +103,21 @@ impl Layer for DeskLayer {
         Handled::Consumed
     }
 
-    fn handle_event(&mut self, event: &SessionEvent, cx: &mut Context) {
+    fn handle_event(&mut self, event: &SessionEvent, _: &mut Context) {
         match event {
-            SessionEvent::Roster(page) if self.ask_at.is_none() => {
-                self.next_people.extend_from_slice(page);
-                let is_whole =
-                    page.len() < limits::ROSTER_PAGE || self.next_people.len() > limits::PLAYERS;
-                if is_whole {
-                    self.people = std::mem::take(&mut self.next_people);
-                    self.people.sort_by_cached_key(PlayerInfo::sort_key);
-                }
-                self.ask_at =
-                    Some(if is_whole { cx.view.now + REFRESH_INTERVAL } else { Moment::START });
+            SessionEvent::Replied(_, Report::People(people)) => {
+                self.people.clone_from(people);
+                self.people.sort_by_cached_key(PlayerInfo::sort_key);
             }
-            SessionEvent::AdminAnswered(Ok(_)) => {
-                self.ask_at = self.ask_at.and(Some(Moment::START))
-            }
+            SessionEvent::AdminAnswered(Ok(_)) => self.ask_at = Moment::START,
             _ => {}
         }
     }
 
     fn send_queued(&mut self, cx: &mut SendContext) {
-        if cx.state.has_host_tools_open && self.ask_at.take_if(|at| *at <= cx.now).is_some() {
-            cx.session.ask_roster(self.next_people.len() as u32);
+        if cx.state.has_host_tools_open && self.ask_at <= cx.now {
+            self.ask_at = cx.now + REFRESH_INTERVAL;
+            cx.session.ask(Query::People { page: 0 });
         }
     }
 
@@ -147,7 +136,7 @@ impl Layer for DeskLayer {
     }
 
     fn deadline(&self, cx: &Context) -> Option<Moment> {
-        self.ask_at.filter(|_| cx.state.has_host_tools_open)
+        cx.state.has_host_tools_open.then_some(self.ask_at)
     }
 }
 

@@ -28,7 +28,7 @@ impl Layer for DialogLayer {
             self.open = Some(dialog);
         }
         // A player who has won the buzz needs the keys for the answer.
-        let is_answering = cx.view.session.quiz().is_some_and(|quiz| quiz.is_answering());
+        let is_answering = cx.view.session.quiz.state().is_some_and(|quiz| quiz.is_answering());
         if is_answering && !matches!(self.open, Some(Dialog::Leave(_))) {
             self.open = None;
         }

@@ -116,7 +116,7 @@ fn pixel_line(position: Position, view: ViewContext) -> Line<'static> {
         let protected =
             if view.board.conditions.is_protected(position) { "protected, " } else { "" };
         let name = format!("{protected}{}", view.board.palette.swatch(color).name);
-        match view.session.subscriptions().author(Pixel { position, color }, view.now) {
+        match view.session.subscriptions.author(Pixel { position, color }, view.now) {
             Some(Some(author)) => format!(" is {name}, by {} {}", author.name, ago(author.age)),
             _ => format!(" is {name}"),
         }

@@ -124,7 +124,7 @@ impl Layer for HostToolsLayer {
     }
 
     fn describe(&self, legend: &mut Legend, cx: &Context) {
-        let is_host = cx.view.session.is_host();
+        let is_host = cx.view.session.host.is_unlocked();
         if cx.view.session.can_moderate() {
             legend.add_help(
                 Topic::More,
@@ -135,7 +135,7 @@ impl Layer for HostToolsLayer {
                 },
             );
         }
-        if let Some(progress) = cx.view.session.admin_progress().filter(|it| !it.holds_placing) {
+        if let Some(progress) = cx.view.session.host.progress().filter(|it| !it.holds_placing) {
             legend.badges.push(format!("{} {}%", progress.doing, progress.percent));
         }
         if let Some(selection) = self.selection {
@@ -162,7 +162,7 @@ impl Layer for HostToolsLayer {
 fn use_tool(key: Key, area: Area, cx: &mut Context) -> Handled {
     let is_open = cx.view.board.conditions.check_open(cx.view.now).is_ok();
     match key {
-        Key::Char('f' | 'r' | 'u' | ' ') if !cx.view.session.is_host() => {
+        Key::Char('f' | 'r' | 'u' | ' ') if !cx.view.session.host.is_unlocked() => {
             cx.hint("Only the host can do that")
         }
         Key::Char('f') => confirm_fill(area, cx),
@@ -196,7 +196,7 @@ fn confirm_fill(area: Area, cx: &mut Context) {
 fn confirm_ban(cx: &mut Context) {
     let position = cx.state.cursor.position();
     let color = cx.view.canvas.and_then(|canvas| canvas.get(position));
-    let subscriptions = cx.view.session.subscriptions();
+    let subscriptions = &cx.view.session.subscriptions;
     match color.and_then(|color| subscriptions.author(Pixel { position, color }, cx.view.now)) {
         Some(Some(author)) if author.name != Name::HOST => {
             cx.state.open_dialog(Dialog::ban(Name::lossy(&author.name)))

@@ -6,7 +6,7 @@ use ratatui::text::Line;
 
 use crate::model::Invitation;
 use crate::tui::input::{Key, Mouse};
-use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
+use crate::tui::play::layer::{Context, Handled, Layer};
 use crate::tui::play::legend::{Legend, Topic};
 use crate::tui::theme;
 use crate::tui::widgets::popup;
@@ -35,11 +35,6 @@ impl Layer for InvitationLayer {
         Handled::Consumed
     }
 
-    /// The ways to join come with the activity.
-    fn send_queued(&mut self, cx: &mut SendContext) {
-        cx.wanted.activity |= self.is_open;
-    }
-
     fn describe(&self, legend: &mut Legend, _: &Context) {
         legend.add_help(Topic::Players, &[("c", "QR code, to invite")]);
     }
@@ -48,9 +43,8 @@ impl Layer for InvitationLayer {
         if !self.is_open {
             return;
         }
-        let subscriptions = cx.view.session.subscriptions();
-        let invitation = subscriptions.invitation().or(cx.invitation());
-        let ways = invitation.map_or_else(|| subscriptions.join_lines(), |it| it.lines());
+        let invitation = cx.view.session.feed.invitation();
+        let ways = invitation.map(Invitation::lines).unwrap_or_default();
         let mut lines = Vec::from_iter(ways.into_iter().map(|it| Line::styled(it, theme::STRONG)));
         // The header and the announcements are drawn later, and would cut the code.
         let top = cx.state.layout.announcements.bottom();

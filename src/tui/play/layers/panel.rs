@@ -83,7 +83,7 @@ impl Layer for PanelLayer {
 }
 
 fn jump_to_recent(index: usize, cx: &mut Context) {
-    if let Some((activity, _)) = cx.view.session.subscriptions().activity()
+    if let Some((activity, _)) = cx.view.session.subscriptions.activity()
         && let Some(recent) = activity.recent.get(index)
         && cx.view.board.fits(recent.pixel)
     {

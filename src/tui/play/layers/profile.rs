@@ -1,7 +1,7 @@
 //! The player's team and role, and the round: their badges, and a word when the host changes one.
 
 use crate::client::{PlayerState, SessionEvent};
-use crate::model::{Name, Profile};
+use crate::model::{Name, Profile, Request};
 use crate::tui::input::Key;
 use crate::tui::play::layer::{Context, Handled, Layer};
 use crate::tui::play::legend::{Legend, Topic};
@@ -49,8 +49,8 @@ impl Layer for ProfileLayer {
     }
 
     fn handle_event(&mut self, event: &SessionEvent, cx: &mut Context) {
-        if let SessionEvent::TeamRefused(why) = event {
-            cx.toast(Toast::Bad(format!("Not moved: {}", why.message)));
+        if let SessionEvent::Answered(Request::PickTeam(_), Err(why)) = event {
+            cx.toast(Toast::Bad(format!("Not moved: {why}")));
         }
     }
 

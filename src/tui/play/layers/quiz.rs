@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position as Cell, Rect};
 
-use crate::model::{Moment, Phase, QuizState, earliest};
+use crate::model::{Moment, QuizState, earliest};
 use crate::tui::input::{Command, Key, Mouse};
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::layout::Reserved;
@@ -33,7 +33,7 @@ impl QuizLayer {
     }
 
     fn visible_quiz<'a>(&self, view: ViewContext<'a>) -> Option<&'a QuizState> {
-        view.session.quiz().filter(|_| !self.sits_out)
+        view.session.quiz.state().filter(|_| !self.sits_out)
     }
 
     /// A standalone game has no canvas to protect, so `q` quits it when it cannot be an answer.
@@ -75,7 +75,7 @@ impl QuizLayer {
 
 impl Layer for QuizLayer {
     fn update(&mut self, cx: &mut Context) {
-        if cx.view.session.quiz().is_none() {
+        if cx.view.session.quiz.state().is_none() {
             self.sits_out = false;
         }
         self.buzzer.update(self.visible_quiz(cx.view), cx.view.now);
@@ -89,7 +89,7 @@ impl Layer for QuizLayer {
     }
 
     fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
-        let quiz = cx.view.session.quiz();
+        let quiz = cx.view.session.quiz.state();
         let is_standalone = quiz.is_some_and(QuizState::is_standalone);
         let may_quit = quiz.is_some_and(|quiz| self.quits_on_q(quiz, cx.view.now));
         match key {
@@ -137,8 +137,6 @@ impl Layer for QuizLayer {
     fn send_queued(&mut self, cx: &mut SendContext) {
         cx.session.compete(!self.sits_out);
         self.buzzer.send_queued(cx.session);
-        // The lobby shows the ways to join, which come with the activity.
-        cx.wanted.activity |= cx.session.quiz().is_some_and(|quiz| quiz.phase == Phase::Lobby);
     }
 
     fn describe(&self, legend: &mut Legend, cx: &Context) {

@@ -5,7 +5,7 @@ use ratatui::style::Color;
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
-use crate::model::{Moment, countdown, text};
+use crate::model::{Moment, Request, countdown, text};
 use crate::tui::play::cursor::CursorState;
 use crate::tui::play::layer::{Context, Layer};
 use crate::tui::play::legend::Legend;
@@ -65,7 +65,7 @@ fn message(cx: &Context) -> Option<(String, Color)> {
         let (left, key) = (countdown(left), cx.state.keys_for('p'));
         return Some((format!("Locked for another {left} · {key} queues it"), theme::WARNING));
     }
-    let intents = session.subscriptions().intents();
+    let intents = session.subscriptions.intents();
     if is_chosen && let Some(rival) = intents.iter().find(|intent| intent.position == cursor) {
         return Some((format!("{} is aiming at {cursor} too", rival.name), theme::WARNING));
     }
@@ -76,8 +76,8 @@ fn message(cx: &Context) -> Option<(String, Color)> {
     }
     match (toast, session.player().and_then(|player| player.pending())) {
         (Some(Toast::Good(text)), _) => Some((text.clone(), theme::GOOD)),
-        (_, None) => None,
-        _ if session.is_up() => Some(("Sending your pixel…".to_owned(), theme::MUTED)),
+        (_, None | Some(Request::PickTeam(_))) => None,
+        _ if session.link.is_up() => Some(("Sending your pixel…".to_owned(), theme::MUTED)),
         _ => Some(("Your pixel goes out when the connection is back".to_owned(), theme::MUTED)),
     }
 }

@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Position as Cell;
 use ratatui::text::Line;
 
-use crate::model::{AdminCommand, Name, text};
+use crate::model::{AdminCommand, Name, Request, text};
 use crate::tui::input::{Key, Mouse};
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend};
@@ -29,7 +29,7 @@ impl TeamMenuLayer {
             TeamChoice::For(name) => format!("{name}'s team"),
         };
         let row = |(number, team): (usize, &Name)| {
-            let known = cx.view.session.subscriptions().teams().iter().find(|it| it.name == *team);
+            let known = cx.view.session.subscriptions.teams().iter().find(|it| it.name == *team);
             let members =
                 known.map(|it| text::count(it.members.into(), "member")).unwrap_or_default();
             let key = if number <= 9 { number.to_string() } else { String::new() };
@@ -90,9 +90,7 @@ impl Layer for TeamMenuLayer {
     /// The counts of members come with the activity.
     fn send_queued(&mut self, cx: &mut SendContext) {
         cx.wanted.activity |= cx.state.team_choice.is_some();
-        if let Some(team) = self.picked.take() {
-            cx.session.pick_team(&team);
-        }
+        self.picked.take_if(|team| cx.session.request(Request::PickTeam(team.clone())));
     }
 
     fn describe(&self, legend: &mut Legend, cx: &Context) {

@@ -81,8 +81,8 @@ fn announcements(cx: &Context) -> Announcements {
 fn draw_header(cx: &Context, buffer: &mut Buffer) {
     let (session, area) = (cx.view.session, cx.state.layout.header);
     let name = session.player().map(|player| format!("{} ", player.name())).unwrap_or_default();
-    let presence = if session.is_up() {
-        Span::styled(format!("· {} online ", session.online().players), theme::QUIET)
+    let presence = if session.link.is_up() {
+        Span::styled(format!("· {} online ", session.feed.online().players), theme::QUIET)
     } else {
         Span::styled(" offline ", theme::badge(theme::DANGER))
     };

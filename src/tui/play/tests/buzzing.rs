@@ -8,7 +8,7 @@ use crate::model::Move;
 const ANSWER: &str = "sql zebra?";
 
 fn win_buzz(ana: &mut Harness, client: usize) {
-    let round = ana.room.session(client).quiz().unwrap().round;
+    let round = ana.room.session(client).quiz.state().unwrap().round;
     ana.room.session_mut(client).make_move(Move::Buzz(round));
     ana.room.settle();
     ana.room.pass_ms(400);
@@ -45,7 +45,7 @@ fn finished_round() -> Harness {
 }
 
 fn wait_for_strip_to_close(ana: &mut Harness) {
-    while ana.room.session(ana.client).quiz().is_some() {
+    while ana.room.session(ana.client).quiz.state().is_some() {
         wait_ms(ana, 250);
     }
 }

@@ -198,7 +198,7 @@ fn the_host_takes_a_fill_back_with_a_key() {
     ana.expect("Took back");
     assert_eq!(
         ana.room.store.canvas(),
-        ana.room.session(ana.client).board().unwrap().blank_canvas()
+        ana.room.session(ana.client).feed.board().unwrap().blank_canvas()
     );
 }
 

@@ -105,7 +105,7 @@ fn a_moderator_has_some_of_the_tools_until_the_host_takes_them_away() {
     ana.expect("Protected 1 pixel");
     ana.type_text("ty");
     ana.expect("Took back command 2");
-    assert_eq!(ana.room.session(ana.client).board().unwrap().conditions.protected, []);
+    assert_eq!(ana.room.session(ana.client).feed.board().unwrap().conditions.protected, []);
     set_role(&mut ana, false);
     ana.expect_no("moderator tools");
 }
@@ -134,7 +134,7 @@ fn no_team_can_be_picked_once_the_event_has_finished() {
     let client = room.player("ana");
     let mut ana = Harness::at(room, client, Options::default());
     assert!(!ana.text().contains("Pick your team"));
-    ana.room.session_mut(client).pick_team(&name("red"));
+    ana.room.session_mut(client).request(crate::model::Request::PickTeam(name("red")));
     ana.room.pass_ms(100);
     assert_eq!(ana.room.session_mut(client).team(), None);
     ana.room.admin(AdminCommand::Resume).unwrap();

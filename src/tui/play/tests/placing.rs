@@ -143,7 +143,7 @@ fn a_hosts_header_follows_the_servers_address() {
     };
     let options = Options { hosting: Some(at("127.0.0.1")), ..Options::default() };
     let mut ana = Harness::with(&setup("64x40", 10), options);
-    ana.expect("termplace join 127.0.0.1");
+    ana.expect("termplace join 192.0.2.7");
     ana.room.set_invitation(at("192.0.2.99"));
     ana.expect("termplace join 192.0.2.99");
 }

@@ -28,7 +28,7 @@ fn it_is_marked_shown_as_an_aim_and_placed_once_in_its_own_colour() {
     assert_eq!(ana.look_at(33, 20), ("{}".into(), RED));
     let watcher = ana.room.watcher();
     let areas = vec![Area::from(Size::DEFAULT)];
-    ana.room.session_mut(watcher).set_wanted(Wanted { areas, ..Wanted::default() });
+    ana.room.session_mut(watcher).subscriptions.set_wanted(Wanted { areas, ..Wanted::default() });
     assert_eq!(intents_seen(&mut ana, watcher), ["ana 33,20"]);
     assert_eq!(ana.placed().len(), 1);
     for _ in 0..2 {
@@ -106,6 +106,6 @@ fn it_is_dropped_with_a_word_when_a_new_round_starts() {
     ana.screen();
     assert_eq!(
         ana.room.store.canvas(),
-        ana.room.session(ana.client).board().unwrap().blank_canvas()
+        ana.room.session(ana.client).feed.board().unwrap().blank_canvas()
     );
 }

@@ -29,7 +29,7 @@ pub fn typed_round() -> (Harness, usize) {
 }
 
 pub fn answer(ana: &mut Harness, client: usize, text: &str) {
-    let round = ana.room.session(client).quiz().unwrap().round;
+    let round = ana.room.session(client).quiz.state().unwrap().round;
     for made in [Move::Buzz(round), Move::Guess(round, text.to_owned())] {
         ana.room.session_mut(client).make_move(made);
         ana.room.settle();
@@ -91,7 +91,7 @@ fn a_bonus_that_the_disk_refused_is_paid_when_it_works_again() {
 #[test]
 fn what_a_beaten_player_typed_is_dropped_and_does_nothing_else() {
     let (mut ana, ben) = typed_round();
-    let round = ana.room.session(ben).quiz().unwrap().round;
+    let round = ana.room.session(ben).quiz.state().unwrap().round;
     ana.room.session_mut(ben).make_move(Move::Buzz(round));
     ana.room.settle();
     answer_by_keys(&mut ana, " Iraq\n");
@@ -113,7 +113,7 @@ fn typing_with_no_buzz_before_it_does_nothing_until_it_pauses() {
     ana.expect("SPACE to BUZZ");
     assert!(!ana.play_screen.layers.canvas.rings_bell && !ana.play_screen.layers.canvas.shows_heat);
 
-    let round = ana.room.session(ben).quiz().unwrap().round;
+    let round = ana.room.session(ben).quiz.state().unwrap().round;
     ana.room.session_mut(ben).make_move(Move::Buzz(round));
     ana.room.settle();
     answer_by_keys(&mut ana, " ");
@@ -184,7 +184,7 @@ fn the_longest_question_is_drawn_at_any_size() {
         assert_eq!(ana.text().contains("BUZZ"), width >= 36 && height >= 12, "{width}x{height}");
         ana.call(|_, view| {
             let mut whole = Buffer::empty(Rect::new(0, 0, width, height));
-            QuizView::new(view.session.quiz().unwrap(), whole.area, view).draw(
+            QuizView::new(view.session.quiz.state().unwrap(), whole.area, view).draw(
                 Some(&long),
                 &[],
                 &mut whole,

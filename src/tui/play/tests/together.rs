@@ -8,6 +8,7 @@ use crate::tui::projector::Projector;
 pub fn announce_intent(ana: &mut Harness, client: usize, x: u16, y: u16) {
     ana.room
         .session_mut(client)
+        .subscriptions
         .set_wanted(Wanted { intent: Some(Position::new(x, y)), ..Wanted::default() });
     ana.room.pass_ms(500);
 }
@@ -15,7 +16,7 @@ pub fn announce_intent(ana: &mut Harness, client: usize, x: u16, y: u16) {
 pub fn intents_seen(ana: &mut Harness, client: usize) -> Vec<String> {
     ana.screen();
     ana.room.pass_ms(500);
-    let intents = ana.room.session(client).subscriptions().intents();
+    let intents = ana.room.session(client).subscriptions.intents();
     intents.iter().map(|it| format!("{} {}", it.name, it.position)).collect()
 }
 
@@ -42,7 +43,10 @@ fn a_selected_pixel_is_an_intent_and_a_hovered_one_is_not() {
     let [near, far] = [(), ()].map(|()| ana.room.watcher());
     for (client, corner) in [(near, Position::new(30, 30)), (far, Position::new(5, 5))] {
         let areas = vec![Area::spanning(Position::default(), corner)];
-        ana.room.session_mut(client).set_wanted(Wanted { areas, ..Wanted::default() });
+        ana.room
+            .session_mut(client)
+            .subscriptions
+            .set_wanted(Wanted { areas, ..Wanted::default() });
     }
     ana.mouse(Mouse::Move, ana.cell_of(20, 15));
     assert_eq!(intents_seen(&mut ana, near), [""; 0]);

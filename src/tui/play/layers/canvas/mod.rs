@@ -12,7 +12,7 @@ use ratatui::layout::Position as Cell;
 use template::TemplateOverlay;
 
 use crate::client::SessionEvent;
-use crate::model::{Area, Board, Moment, Position, earliest};
+use crate::model::{Area, Board, Moment, Position, Report, earliest};
 use crate::tui::activity_overlay::{self, ActivityOverlay};
 use crate::tui::input::{Key, Mouse};
 use crate::tui::play::cursor::CursorState;
@@ -149,10 +149,12 @@ impl Layer for CanvasLayer {
                 let is_own = self.placer.sending() == Some(*pixel);
                 self.activity.handle_pixel(pixel.position, is_own, cx.view.now);
             }
-            SessionEvent::Heat(heat) => self.activity.handle_heat(heat, cx.view.now),
+            SessionEvent::Replied(_, Report::Heat(heat)) => {
+                self.activity.handle_heat(heat, cx.view.now)
+            }
             SessionEvent::Answered(request, outcome) => {
-                self.placer.handle_answer(*request, outcome, cx);
-                self.queue.handle_answer(*request, outcome, cx);
+                self.placer.handle_answer(request, outcome, cx);
+                self.queue.handle_answer(request, outcome, cx);
             }
             _ => {}
         }
@@ -215,7 +217,7 @@ impl Layer for CanvasLayer {
         outline::draw(&board.conditions.protected, viewport, buffer);
         border::draw(viewport, buffer);
         self.activity.draw_flashes(viewport, now, buffer);
-        activity_overlay::draw_intents(session.subscriptions().intents(), viewport, buffer);
+        activity_overlay::draw_intents(session.subscriptions.intents(), viewport, buffer);
         cursor_marker::draw(self.queue.pixel(), cx, buffer);
     }
 

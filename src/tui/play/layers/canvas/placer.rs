@@ -76,10 +76,9 @@ impl Placer {
         }
     }
 
-    pub fn handle_answer(&mut self, request: Request, outcome: &Result<bool>, cx: &mut Context) {
-        let name = |pixel: Pixel| &cx.view.board.palette.swatch(pixel.color).name;
-        self.sending = None;
-        if *outcome != Ok(true) {
+    pub fn handle_answer(&mut self, request: &Request, outcome: &Result<bool>, cx: &mut Context) {
+        let name = |pixel: &Pixel| &cx.view.board.palette.swatch(pixel.color).name;
+        if self.sending.take().is_some() && *outcome != Ok(true) {
             // An undo that waited for this pixel has nothing to take back.
             self.to_send = None;
         }
@@ -105,14 +104,16 @@ impl Placer {
                 Toast::Good("Undone, and the turn is yours again".to_owned())
             }
             (Request::Undo, Err(error)) => Toast::Bad(format!("Not undone: {error}")),
+            (Request::PickTeam(_), _) => return,
         };
         cx.toast(toast);
     }
 
     /// Sends the request and the player's intent, and rings when a lock has run out.
     pub fn send_queued(&mut self, rings_bell: bool, cx: &mut SendContext) {
-        // An undo right after its pixel waits for the answer to that pixel.
+        // An undo waits for the answer to its pixel, and a pixel for the answer to a pick of a team.
         if self.sending.is_none()
+            && cx.session.player().and_then(PlayerState::pending).is_none()
             && let Some(request) = self.to_send.take()
         {
             self.sending = request.pixel();
@@ -132,7 +133,7 @@ impl Placer {
 /// Why the session cannot send any request now.
 fn why_not_send(view: ViewContext<'_>) -> Option<&str> {
     match view.session.player().map(|player| (player.join_state(), player.pending())) {
-        Some((JoinState::Joined, None)) => None,
+        Some((JoinState::Joined, None | Some(Request::PickTeam(_)))) => None,
         Some((JoinState::Joined, Some(_))) => Some("your last pixel is still on its way"),
         Some((JoinState::Refused { why, .. }, _)) => Some(&why.message),
         Some((JoinState::NotJoined, _)) | None => Some("not connected"),

@@ -60,15 +60,15 @@ impl Queue {
         }
     }
 
-    pub fn handle_answer(&mut self, request: Request, outcome: &Result<bool>, cx: &mut Context) {
+    pub fn handle_answer(&mut self, request: &Request, outcome: &Result<bool>, cx: &mut Context) {
         match (request, outcome) {
             (Request::Place(_), Err(error)) if error.kind() == ErrorKind::Locked => {}
-            (Request::Place(pixel), _) => _ = self.pixel.take_if(|queued| *queued == pixel),
+            (Request::Place(pixel), _) => _ = self.pixel.take_if(|queued| queued == pixel),
             // Otherwise the queued pixel would at once spend the turn that has come back.
             (Request::Undo, Ok(_)) if self.pixel.take().is_some() => {
                 cx.toast(Toast::Good("Undone, and your queued pixel is cancelled".to_owned()));
             }
-            (Request::Undo, _) => {}
+            _ => {}
         }
     }
 }

@@ -67,7 +67,7 @@ impl TemplateOverlay {
             cx.hint_at_no_template();
             return false;
         };
-        let intents = cx.view.session.subscriptions().intents();
+        let intents = cx.view.session.subscriptions.intents();
         let is_taken = |position: Position| {
             intents.iter().any(|intent| intent.position == position)
                 || own.iter().flatten().any(|pixel| pixel.position == position)

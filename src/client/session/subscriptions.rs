@@ -5,8 +5,10 @@
 
 use std::time::Duration;
 
+use super::link::Link;
+use super::queries::Queries;
 use crate::model::{
-    Activity, Area, Authorship, Intent, Invitation, Moment, Pixel, Position, TeamStanding,
+    Activity, Area, Authorship, Intent, Moment, Name, Pixel, Position, Query, Report, TeamStanding,
     earliest, limits,
 };
 use crate::wire::ClientMessage;
@@ -54,12 +56,10 @@ pub struct Subscriptions {
     author_of: LastSent<Option<Position>>,
     wants_activity: LastSent<bool>,
     wants_heat: LastSent<bool>,
-    pub(super) intents: Vec<Intent>,
-    pub(super) invitation: Option<Invitation>,
-    pub(super) teams: Vec<TeamStanding>,
+    intents: Vec<Intent>,
     /// These two come with the moment of their arrival, from which their ages count on.
-    pub(super) activity: Option<(Activity, Moment)>,
-    pub(super) author: Option<(Pixel, Option<Authorship>, Moment)>,
+    activity: Option<(Activity, Moment)>,
+    author: Option<(Pixel, Option<Authorship>, Moment)>,
 }
 
 impl Subscriptions {
@@ -72,24 +72,8 @@ impl Subscriptions {
         self.activity.as_ref().map(|(activity, at)| (activity, *at))
     }
 
-    /// They come with the activity.
     pub fn teams(&self) -> &[TeamStanding] {
-        &self.teams
-    }
-
-    /// The ways to join, which come with the activity. A server of the first release sends none.
-    pub fn invitation(&self) -> Option<&Invitation> {
-        self.invitation.as_ref()
-    }
-
-    /// The ways to join as lines to show, the join command first. A server of the first release
-    /// sends only such lines, and those are returned as they are.
-    pub fn join_lines(&self) -> Vec<String> {
-        match (&self.invitation, &self.activity) {
-            (Some(invitation), _) => invitation.lines(),
-            (None, Some((activity, _))) => activity.invitations.clone(),
-            (None, None) => Vec::new(),
-        }
+        self.activity.as_ref().map_or(&[], |(activity, _)| &activity.teams)
     }
 
     /// Who painted `pixel`, if that is known, and `Some(None)` if nobody did.
@@ -102,24 +86,41 @@ impl Subscriptions {
         )
     }
 
-    pub(super) fn set_wanted(&mut self, wanted: Wanted) {
+    /// Changes go out with the session's next `handle_time`.
+    pub fn set_wanted(&mut self, wanted: Wanted) {
         self.wanted = wanted;
     }
 
+    pub(super) fn handle_intents(&mut self, mut intents: Vec<Intent>) {
+        intents.truncate(limits::INTENTS_PER_VIEWER);
+        self.intents = intents;
+    }
+
+    pub(super) fn handle_report(&mut self, report: &Report, now: Moment) {
+        match report {
+            Report::Author { pixel, author } => self.author = Some((*pixel, author.clone(), now)),
+            Report::Activity(activity) => self.activity = Some((*activity.clone(), now)),
+            _ => {}
+        }
+    }
+
+    /// After an admin command a team may be gone, and any name may be another.
+    pub(super) fn handle_board(&mut self, teams: &[Name]) {
+        self.author_of.value = None;
+        if let Some((activity, _)) = &mut self.activity {
+            activity.teams.retain(|team| teams.contains(&team.name));
+        }
+    }
+
     /// Forgets the author of a pixel that was repainted, or with `None` of any pixel.
-    pub(super) fn handle_repainted(&mut self, position: Option<Position>) {
+    pub fn handle_repainted(&mut self, position: Option<Position>) {
         self.author_of.value.take_if(|asked| position.is_none_or(|it| it == *asked));
         self.author.take_if(|(known, ..)| position.is_none_or(|it| it == known.position));
     }
 
     pub(super) fn handle_lost(&mut self) {
-        *self = Self {
-            wanted: self.wanted.clone(),
-            activity: self.activity.take(),
-            invitation: self.invitation.take(),
-            teams: std::mem::take(&mut self.teams),
-            ..Self::default()
-        };
+        *self =
+            Self { wanted: self.wanted.clone(), activity: self.activity.take(), ..Self::default() };
     }
 
     pub(super) fn deadline(&self) -> Option<Moment> {
@@ -133,25 +134,22 @@ impl Subscriptions {
         ])
     }
 
-    pub(super) fn poll_messages(&mut self, now: Moment) -> Vec<ClientMessage> {
+    pub(super) fn send_due(&mut self, now: Moment, queries: &mut Queries, link: &mut Link) {
         let (intent_repeat, Wanted { areas, intent, author_of, activity, heat }) =
             (self.intent_repeat(), &self.wanted);
-        let look =
-            |areas: Vec<Area>| ClientMessage::Look(areas.into_iter().map(Into::into).collect());
-        let inspect = |Position { x, y }| ClientMessage::Inspect { x, y };
-        let activity_repeat = activity.then_some(ACTIVITY_INTERVAL);
         let messages = [
-            self.areas.take_if_due(areas, None, now).map(look),
-            self.intent
-                .take_if_due(intent, intent_repeat, now)
-                .map(|it| ClientMessage::Intend(it.map(Into::into))),
-            self.author_of.take_if_due(author_of, None, now).flatten().map(inspect),
-            (self.wants_activity.take_if_due(activity, activity_repeat, now) == Some(true))
-                .then_some(ClientMessage::AskActivity),
-            (self.wants_heat.take_if_due(heat, None, now) == Some(true))
-                .then_some(ClientMessage::AskHeat),
+            self.areas.take_if_due(areas, None, now).map(ClientMessage::Look),
+            self.intent.take_if_due(intent, intent_repeat, now).map(ClientMessage::Intend),
         ];
-        messages.into_iter().flatten().collect()
+        messages.iter().flatten().for_each(|message| link.send(message));
+        let activity_repeat = activity.then_some(ACTIVITY_INTERVAL);
+        let due = [
+            self.author_of.take_if_due(author_of, None, now).flatten().map(Query::Author),
+            (self.wants_activity.take_if_due(activity, activity_repeat, now) == Some(true))
+                .then_some(Query::Activity),
+            (self.wants_heat.take_if_due(heat, None, now) == Some(true)).then_some(Query::Heat),
+        ];
+        due.into_iter().flatten().for_each(|query| queries.ask(query, link));
     }
 
     fn intent_repeat(&self) -> Option<Duration> {

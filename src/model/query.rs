@@ -1,0 +1,80 @@
+//! What a client can ask a server, and what it is told.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Activity, Authorship, HeatSample, Pixel, PlayerInfo, Position, Refusal, Standings};
+
+/// A question that changes nothing. Pages count from 0.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Query {
+    Author(Position),
+    Activity,
+    Heat,
+    /// Without a round, of the present one.
+    Standings {
+        round: Option<u32>,
+        page: u32,
+    },
+    /// Only the host and the moderators are told.
+    People {
+        page: u32,
+    },
+    /// Only a program on the server's machine is told.
+    File,
+}
+
+/// The answer to the [`Query`] of the same name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Report {
+    Refused(Refusal),
+    Author {
+        pixel: Pixel,
+        author: Option<Authorship>,
+    },
+    Activity(Box<Activity>),
+    /// Newest first.
+    Heat(Vec<HeatSample>),
+    Standings(Standings),
+    /// The players, and after them the newcomers who wait.
+    People(Vec<PlayerInfo>),
+    /// The path of the canvas file, if the canvas is saved.
+    File(Option<String>),
+}
+
+/// As much of a report as goes into one message.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    pub report: Report,
+    /// What to ask for the rest, if there is any.
+    pub next: Option<Query>,
+}
+
+impl Report {
+    /// With the next page added, or else with the refusal of that.
+    pub fn followed_by(self, next: Self) -> Self {
+        match (self, next) {
+            (Self::People(all), Self::People(page)) => Self::People(appended(all, page)),
+            (Self::Standings(all), Self::Standings(page)) => {
+                Self::Standings(Standings { players: appended(all.players, page.players), ..page })
+            }
+            (_, other) => other,
+        }
+    }
+}
+
+fn appended<T>(mut all: Vec<T>, page: Vec<T>) -> Vec<T> {
+    all.extend(page);
+    all
+}
+
+impl From<Report> for Page {
+    fn from(report: Report) -> Self {
+        Self { report, next: None }
+    }
+}
+
+impl From<Refusal> for Page {
+    fn from(why: Refusal) -> Self {
+        Report::Refused(why).into()
+    }
+}
