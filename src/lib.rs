@@ -51,6 +51,7 @@ mod store;
 mod system;
 #[cfg(test)]
 mod testing;
+mod tls;
 mod tui;
 mod wire;
 

@@ -33,6 +33,7 @@ impl CanvasFile {
         }
         let (path, chosen_as) = match common.connect() {
             Ok(client) => (served_file(client, doing, common)?, "the served canvas"),
+            Err(error) if error.refusal().is_some() => return Err(error.advise("or name the file")),
             Err(error) if common.has_server_flag() => {
                 return Err(Error::bad_input(format!(
                     "{error}; {doing} from a canvas file, so name the file"

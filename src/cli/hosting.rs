@@ -11,11 +11,12 @@ use super::listening::{Gateways, Listeners};
 use super::output;
 use super::progress::Interrupt;
 use crate::error::{Context, Result};
-use crate::model::{Board, CanvasId, HostKey, Moment, QuizConfig, limits, span};
+use crate::model::{Board, HostKey, Moment, QuizConfig, limits, span};
 use crate::secrets;
 use crate::server::{LogReceiver, ServerConfig, ServerHandle};
 use crate::store::{CanvasOptions, Store};
 use crate::system::{self, Clock};
+use crate::tls;
 
 /// How often the main thread looks for a signal, which is all that every platform allows it.
 const SIGNAL_POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -118,10 +119,10 @@ pub fn start(
             Some(default_file()?)
         }
     };
-    let (clock, id) = (Clock::start(), CanvasId(system::random()?));
+    let (clock, new_key) = (Clock::start(), tls::generate_key()?);
     let (store, stored) = match &file {
-        Some(path) => Store::open(path, canvas_options, id, clock.now())?,
-        None => Store::temporary(canvas_options, id, clock.now())?,
+        Some(path) => Store::open(path, canvas_options, &new_key, clock.now())?,
+        None => Store::temporary(canvas_options, &new_key, clock.now())?,
     };
     let (endpoints, board, placements) =
         (listeners.endpoints(), stored.board.clone(), stored.position);
@@ -137,7 +138,7 @@ pub fn start(
         gateways,
         _address_watcher,
         endpoints,
-        is_new: board.id == id,
+        is_new: board.id == new_key.canvas_id() && placements == 0,
         board,
         placements,
         file,

@@ -183,7 +183,8 @@ impl Import {
         history: impl Iterator<Item = Result<(WallTime, Author, Pixel)>>,
         interrupt: &Interrupt,
     ) -> Result<()> {
-        let board = Board::new(CanvasId(system::random()?), size, palette);
+        // It gets its key, and with that its id, when it is first served.
+        let board = Board::new(CanvasId::of(&[]), size, palette);
         let mut draft = Draft::start(&self.file, &board, system::wall_time())?;
         let history = progress::bar("writing", placements).wrap_iter(history);
         draft.fill(history.map(|placement| interrupt.check().and(placement)))?;

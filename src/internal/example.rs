@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use crate::error::{Context, Result};
 use crate::formats::palette;
-use crate::model::CanvasId;
 use crate::server::{Listener, ServerConfig, ServerHandle};
 use crate::store::{CanvasOptions, Store};
 use crate::system::{self, Clock};
@@ -25,7 +24,7 @@ pub fn example_server() -> Result<ExampleServer> {
     let (address, clock) = (listener.address().to_string(), Clock::start());
     let setup =
         CanvasOptions { cooldown: Some(Duration::ZERO), ..CanvasOptions::new(palette::default()) };
-    let stored = Store::temporary(&setup, CanvasId(system::random()?), clock.now())?;
+    let stored = Store::temporary(&setup, &crate::tls::generate_key()?, clock.now())?;
     let (host, _) = ServerHandle::start(
         listener,
         stored,

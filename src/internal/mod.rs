@@ -10,3 +10,6 @@ pub use headless::HeadlessScreen;
 pub use crate::cli::{command, main};
 pub use crate::store::set_checkpoint_back;
 pub use crate::system::override_data_folder;
+pub use crate::tls::{
+    TlsStream, client as tls_client, generate_key as tls_key, server_config as tls_server,
+};

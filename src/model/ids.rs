@@ -5,9 +5,47 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-/// Random, and fixed for a canvas's life. Clients keep their tokens under it.
+/// Fixed for a canvas's life. Clients keep their tokens under it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CanvasId(pub [u8; 16]);
+
+impl CanvasId {
+    /// Starts each id that is made from a certificate. Those of termplace 0.1 are random.
+    const DERIVED: [u8; 4] = *b"TPK2";
+
+    /// An id that no server can claim without the certificate's key.
+    pub fn of(certificate: &[u8]) -> Self {
+        let mut id = [0; 16];
+        id[..4].copy_from_slice(&Self::DERIVED);
+        id[4..].copy_from_slice(&Sha256::digest(certificate)[..12]);
+        Self(id)
+    }
+
+    pub fn is_derived(self) -> bool {
+        self.0.starts_with(&Self::DERIVED)
+    }
+}
+
+/// What a server proves with that it has a certain canvas.
+#[derive(Clone)]
+pub struct CanvasKey {
+    /// Self-signed X.509, in DER.
+    pub certificate: Vec<u8>,
+    /// PKCS #8, in DER.
+    pub private: Vec<u8>,
+}
+
+impl CanvasKey {
+    pub fn canvas_id(&self) -> CanvasId {
+        CanvasId::of(&self.certificate)
+    }
+
+    /// For a server with no sockets.
+    #[cfg(test)]
+    pub fn example(number: u8) -> Self {
+        Self { certificate: vec![number], private: Vec::new() }
+    }
+}
 
 /// Random, and new each time a server starts. A feed position means something only within one run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -29,6 +29,8 @@ pub const MESSAGE_BYTES: usize = 128 << 10;
 
 /// From connecting to the first message.
 pub const HANDSHAKE: Duration = Duration::from_secs(10);
+/// What a client may send before its connection is encrypted.
+pub const HANDSHAKE_BYTES: usize = 8 << 10;
 /// A connection is written to at least once in every two of these.
 pub const PING_INTERVAL: Duration = Duration::from_secs(2);
 pub const SERVER_SILENCE: Duration = Duration::from_secs(8);

@@ -34,7 +34,7 @@ pub use canvas::{Canvas, Pixel};
 pub use color::{Oklab, Rgb};
 pub use conditions::{Conditions, Ending};
 pub use geometry::{Area, Position, Size};
-pub use ids::{CanvasId, HostKey, PlayerId, RequestId, RunId, Token, TokenHash};
+pub use ids::{CanvasId, CanvasKey, HostKey, PlayerId, RequestId, RunId, Token, TokenHash};
 pub use invitation::{DEFAULT_PORT, Invitation};
 pub use palette::{ColorIndex, Palette, Swatch, spelling};
 pub use public_url::PublicUrl;

@@ -43,6 +43,8 @@ pub enum Reason {
     BadCommand,
     /// An admin command was given up at its sender's request.
     Cancelled,
+    /// The server has not the key of the canvas that it names. It is the client that refuses.
+    OtherKey,
 }
 
 impl Refusal {

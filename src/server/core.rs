@@ -11,7 +11,7 @@ use super::log::LogLine;
 use super::policy::Policy;
 use crate::model::{Board, Invitation, Moment, Now, QuizConfig, RunId, earliest};
 use crate::rules::{Rules, StoredState};
-use crate::wire::discovery;
+use crate::wire::{Malformed, discovery};
 
 /// Joins the front, which moves bytes, to the game, which decides.
 pub struct Server {
@@ -51,6 +51,11 @@ impl Server {
     pub fn handle_bytes(&mut self, id: ConnectionId, bytes: &[u8], now: Now) {
         self.front.handle_bytes(id, bytes);
         self.with_game(now, |game, cx| read_input(id, game, cx));
+    }
+
+    /// Turns away a peer whose bytes have not come as far as the protocol.
+    pub fn handle_malformed(&mut self, id: ConnectionId, problem: &Malformed) {
+        self.front.reject(id, problem);
     }
 
     pub fn handle_writable(&mut self, id: ConnectionId) {

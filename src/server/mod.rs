@@ -16,9 +16,7 @@ mod repaint_tests;
 #[cfg(test)]
 mod tests;
 
-pub use edge::{
-    GuestConnector, Listener, LogReceiver, Pipe, ServerConfig, ServerHandle, WrappedSocket,
-};
+pub use edge::{GuestConnector, Listener, LogReceiver, Pipe, ServerConfig, ServerHandle, Stream};
 pub use front::{ConnectionLimit, Peer, RateLimiter, Transport};
 pub use log::LogLine;
 #[cfg(test)]

@@ -7,7 +7,7 @@ use crate::client::SessionEvent;
 use crate::error::Result;
 use crate::formats::palette;
 use crate::model::{
-    AdminCommand, AdminResult, Area, Canvas, CanvasId, ColorIndex, Name, Now, Pixel, PlayerId,
+    AdminCommand, AdminResult, Area, Canvas, CanvasKey, ColorIndex, Name, Now, Pixel, PlayerId,
     Position, Query, Report, Request, RequestId, Token,
 };
 use crate::rules::{Circumstances, JoinRequest, Rules};
@@ -172,7 +172,7 @@ struct Painters {
 impl Painters {
     fn new() -> Self {
         let (store, stored) =
-            Store::temporary(&options(), CanvasId([1; 16]), Now::at_ms(0)).unwrap();
+            Store::temporary(&options(), &CanvasKey::example(1), Now::at_ms(0)).unwrap();
         let mut rules = Rules::new(stored, 9);
         for secret in 1..=3 {
             let (name, token) = (Name::lossy(&format!("p{secret}")), Token([secret; 32]).hash());

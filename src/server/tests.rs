@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::*;
 use crate::formats::palette::built_in;
 use crate::model::{
-    CanvasId, JoinAnswer, Now, Outcome, Pixel, Reason, Relative, Request, RequestId, RunId, Token,
+    CanvasKey, JoinAnswer, Now, Outcome, Pixel, Reason, Relative, Request, RequestId, RunId, Token,
     Turns,
 };
 use crate::store::{CanvasOptions, Store};
@@ -62,7 +62,8 @@ impl Harness {
         let cooldown = Some(Duration::from_secs(cooldown_s));
         let setup =
             CanvasOptions { cooldown, ..CanvasOptions::new(built_in("place2017").unwrap()) };
-        let (store, saved) = Store::temporary(&setup, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
+        let (store, saved) =
+            Store::temporary(&setup, &CanvasKey::example(1), Now::at_ms(0)).unwrap();
         let server = Server::new(saved, policy, RunId(1));
         Self { server, store, jobs: VecDeque::new(), peers: Vec::new(), now_ms: 0 }
     }

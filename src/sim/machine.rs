@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::checker::Checker;
 use super::event_loop::EventLoop;
 use super::pipe::Pipe;
-use crate::model::{CanvasId, Moment, Now, Reason, RunId};
+use crate::model::{CanvasKey, Moment, Now, Reason, RunId};
 use crate::server::{ConnectionId, Job, JobResult, LogLine, Peer, Policy, Server};
 use crate::store::{CanvasOptions, Store};
 
@@ -47,7 +47,7 @@ impl Machine {
             ..Policy::example(RunId(0))
         };
         let (mut store, saved) =
-            Store::temporary(&options, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
+            Store::temporary(&options, &CanvasKey::example(1), Now::at_ms(0)).unwrap();
         let checkpoint_lag = random.u64(1..30);
         store.set_checkpoint_lag(checkpoint_lag);
         Self {

@@ -42,12 +42,12 @@ use standings::Scoreboard;
 pub use tables::author::Author;
 pub use tables::board::CanvasOptions;
 pub use tables::commands::PastCommand;
-use tables::{board, checksums};
+use tables::{board, checksums, key};
 pub use timeline::Timeline;
 use unfinished::Unfinished;
 
 use crate::error::{Error, Result};
-use crate::model::{AdminResult, Canvas, CanvasId, Now, Page, Query, Size, WallTime};
+use crate::model::{AdminResult, Canvas, CanvasKey, Now, Page, Query, Size, WallTime};
 use crate::rules::{AdminPlan, Change, Event, NewRow, StoredState};
 
 /// Catching up on the checkpoint writes this many tiles in one transaction.
@@ -64,15 +64,16 @@ pub struct Store {
 }
 
 impl Store {
-    /// Opens the canvas at `path` for serving, or starts one there with the id `new_id`.
+    /// Opens the canvas at `path` for serving, or starts one there. One that has no key yet gets `new_key`.
     pub fn open(
         path: &Path,
         setup: &CanvasOptions,
-        new_id: CanvasId,
+        new_key: &CanvasKey,
         now: Now,
     ) -> Result<(Self, StoredState)> {
-        let mut monitor = FileMonitor::claim(path, &setup.new_board(new_id), now.wall)?;
-        match Self::open_claimed(path, &mut monitor, setup, now) {
+        let mut monitor =
+            FileMonitor::claim(path, &setup.new_board(new_key.canvas_id()), now.wall)?;
+        match Self::open_claimed(path, &mut monitor, setup, new_key, now) {
             Ok((store, saved)) => Ok((Self { monitor: Some(monitor), ..store }, saved)),
             Err(error) => {
                 let notices = monitor.take_notices();
@@ -86,6 +87,7 @@ impl Store {
         path: &Path,
         monitor: &mut FileMonitor,
         setup: &CanvasOptions,
+        new_key: &CanvasKey,
         now: Now,
     ) -> error::Result<(Self, StoredState)> {
         let db = file::open_to_write(path)?;
@@ -93,8 +95,9 @@ impl Store {
         let old =
             (version < schema::VERSION).then(|| monitor.copy_old_format(version)).transpose()?;
         let kept = old.as_ref().map(|old| old.path().display().to_string());
-        let (store, saved) =
-            Self::load(db, setup, now, || old.map_or(Ok(()), |old| old.publish().map(drop)))?;
+        let (store, saved) = Self::load(db, setup, new_key, now, || {
+            old.map_or(Ok(()), |old| old.publish().map(drop))
+        })?;
         if let Some(kept) = kept {
             // The checksums have split every page. If there is no room to mend that, it does no harm.
             store.db.execute_batch("VACUUM").ok();
@@ -110,11 +113,15 @@ impl Store {
 
     /// A canvas that is gone when the server stops. SQLite spills a long history to a nameless
     /// temporary file, so memory stays bounded.
-    pub fn temporary(setup: &CanvasOptions, id: CanvasId, now: Now) -> Result<(Self, StoredState)> {
+    pub fn temporary(
+        setup: &CanvasOptions,
+        key: &CanvasKey,
+        now: Now,
+    ) -> Result<(Self, StoredState)> {
         let start = || {
             let mut db = Connection::open("")?;
-            schema::create(&mut db, &setup.new_board(id), now.wall)?;
-            Self::load(db, setup, now, || Ok(()))
+            schema::create(&mut db, &setup.new_board(key.canvas_id()), now.wall)?;
+            Self::load(db, setup, key, now, || Ok(()))
         };
         start().map_err(|error| error.about(Path::new("the temporary canvas")))
     }
@@ -123,6 +130,7 @@ impl Store {
     fn load(
         mut db: Connection,
         setup: &CanvasOptions,
+        new_key: &CanvasKey,
         now: Now,
         before_commit: impl FnOnce() -> error::Result<()>,
     ) -> error::Result<(Self, StoredState)> {
@@ -131,6 +139,7 @@ impl Store {
         checksums::keep_up(&transaction)?;
         unfinished::delete_rows(&transaction, u32::MAX)?;
         checksums::note_length(&transaction)?;
+        key::provide(&transaction, new_key)?;
         let mut board = board::read(&transaction)?;
         setup.apply(&transaction, &mut board)?;
         let (log, saved) = state::read(&transaction, board, now)?;
@@ -138,6 +147,10 @@ impl Store {
         transaction.commit()?;
         let (size, scoreboard) = (saved.board.size, Scoreboard::default());
         Ok((Self { db, log, size, scoreboard, unfinished: Unfinished::None, monitor: None }, saved))
+    }
+
+    pub fn key(&self) -> Result<CanvasKey> {
+        explained(|| Ok(key::read(&self.db)?))
     }
 
     /// The file that has the canvas now. A temporary canvas has none.
@@ -341,7 +354,7 @@ impl Store {
     /// Forgets all that is not in the database, as a crash does.
     pub fn reload(self, setup: &CanvasOptions, now: Now) -> (Self, StoredState) {
         self.set_failing(false);
-        Self::load(self.db, setup, now, || Ok(())).unwrap()
+        Self::load(self.db, setup, &CanvasKey::example(0), now, || Ok(())).unwrap()
     }
 
     /// Makes each commit fail at its last statement, when all else has been written.

@@ -151,6 +151,11 @@ impl Attempt<'_> {
             if tables::copy_rows(self.damaged, db, table).is_err()
                 || !checksums::is_sound(self.damaged, table).unwrap_or(false)
             {
+                if table == "server_key" {
+                    db.execute("DELETE FROM server_key", [])?;
+                    losses.push("lost: the canvas's key, so players may come back as new ones, for `admin merge`".to_owned());
+                    continue;
+                }
                 losses.push(format!(
                     "in doubt: the table {table}, which was copied as far as it can be read"
                 ));

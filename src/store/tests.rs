@@ -32,7 +32,7 @@ impl Folder {
     }
 
     fn open(&self, setup: &CanvasOptions, now: Now) -> Result<Game> {
-        Store::open(&self.path(), setup, CanvasId([1; 16]), now).map(Game::new)
+        Store::open(&self.path(), setup, &CanvasKey::example(1), now).map(Game::new)
     }
 
     fn sql(&self, statements: &str) {
@@ -195,7 +195,7 @@ fn a_limit_of_players_that_was_set_while_serving_stands_until_the_flag_changes()
     let folder = Folder::new();
     let stored_with = |flag| {
         let options = CanvasOptions { players_per_address: Some(flag), ..setup() };
-        Store::open(&folder.path(), &options, CanvasId([1; 16]), Now::at_ms(0))
+        Store::open(&folder.path(), &options, &CanvasKey::example(1), Now::at_ms(0))
             .unwrap()
             .1
             .players_per_address
@@ -316,7 +316,8 @@ fn a_crash_before_or_after_any_stamp_leaves_a_wal_that_is_known_as_the_files_own
 #[test]
 fn checkpoints_failures_and_restarts_agree_with_a_plain_replay() {
     let mut random = fastrand::Rng::with_seed(1);
-    let mut game = Game::new(Store::temporary(&quick(), CanvasId([1; 16]), Now::at_ms(0)).unwrap());
+    let mut game =
+        Game::new(Store::temporary(&quick(), &CanvasKey::example(1), Now::at_ms(0)).unwrap());
     let mut expected = game.loaded.clone();
     for round in 0..300 {
         let mut pixel = || Pixel::new(random.u16(..200), random.u16(..100), random.u8(..16));
@@ -373,7 +374,8 @@ fn everything_in(folder: &Folder) -> Vec<Result<String>> {
         })
     };
     let served = || {
-        let (_, state) = Store::open(&folder.path(), &setup(), CanvasId([1; 16]), Now::at_ms(0))?;
+        let (_, state) =
+            Store::open(&folder.path(), &setup(), &CanvasKey::example(1), Now::at_ms(0))?;
         Ok(format!(
             "{:?}",
             (

@@ -6,7 +6,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use crate::client::{Identity, Session, SessionEvent};
 use crate::error::Result;
 use crate::model::{
-    AdminCommand, AdminResult, CanvasId, Invitation, Name, Now, Pixel, Request, RunId, Token,
+    AdminCommand, AdminResult, CanvasKey, Invitation, Name, Now, Pixel, Request, RunId, Token,
 };
 use crate::server::{Action, ConnectionId, Flushed, Job, Peer, Policy, Server};
 use crate::store::{CanvasOptions, Store};
@@ -27,7 +27,8 @@ pub struct Room {
 
 impl Room {
     pub fn new(options: &CanvasOptions) -> Self {
-        let (store, saved) = Store::temporary(options, CanvasId([1; 16]), Now::at_ms(0)).unwrap();
+        let (store, saved) =
+            Store::temporary(options, &CanvasKey::example(1), Now::at_ms(0)).unwrap();
         let policy = Policy::example(RunId(1));
         let (server, jobs, clients) =
             (Server::new(saved, policy, RunId(1)), VecDeque::new(), Vec::new());

@@ -32,6 +32,7 @@ pub trait Message: Serialize + DeserializeOwned {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Malformed {
     NotTermplace,
+    Unencrypted,
     Version(u16),
     Oversize { limit: usize },
     OutOfTurn,
@@ -48,6 +49,7 @@ impl fmt::Display for Malformed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotTermplace => write!(f, "that is not the termplace protocol"),
+            Self::Unencrypted => write!(f, "this port takes only the termplace protocol, over TLS"),
             Self::Version(theirs) => {
                 write!(f, "the other termplace speaks protocol {theirs}, and this one {VERSION}")
             }
@@ -57,6 +59,8 @@ impl fmt::Display for Malformed {
         }
     }
 }
+
+impl std::error::Error for Malformed {}
 
 pub fn encode(message: &impl Message) -> Vec<u8> {
     let mut frame = Vec::new();

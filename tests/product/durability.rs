@@ -113,6 +113,8 @@ fn a_file_of_each_format_version_opens_whole() {
     drop(home.serve("new"));
     let newest = std::fs::read(home.path("new")).unwrap()[63];
     for version in 1..=newest {
+        // Each of these copies of one canvas gets a key of its own.
+        let home = Home::new();
         let name = format!("format-{version}.termplace");
         std::fs::copy(fixtures.join(&name), home.path(&name)).unwrap();
         let authors = || {

@@ -142,7 +142,7 @@ mod floods {
         let server = home.serve("--memory");
         let mut flooder = Raw::player(&server.address, "eve", 1).unwrap();
         let (before, socket) = (peak_mb(&server), flooder.0.get_mut());
-        socket.set_write_timeout(Some(Duration::from_millis(300))).unwrap();
+        socket.sock.set_write_timeout(Some(Duration::from_millis(300))).unwrap();
         let megabyte = raw::place(1, 9, 9, 5).repeat(150_000);
         let error = (0..200).find_map(|_| socket.write_all(&megabyte).err());
         let error = error.expect("the server took 200 MB");
@@ -172,7 +172,7 @@ mod floods {
         let script = "ulimit -n 64 && exec \"$0\" serve art --json --bind 127.0.0.1 --port 0";
         let server = Server::start(home.program("sh", ["-c", script, BINARY]));
         let mut honest = Raw::player(&server.address, "ana", 1).unwrap();
-        let crowd: Vec<Raw> = (0..100).map(|_| Raw::dial(&server.address).unwrap()).collect();
+        let crowd: Vec<_> = (0..100).map(|_| Raw::in_clear(&server.address).unwrap()).collect();
         home.ask(&server, "status").fails(3, "the server is full");
         honest.send(&raw::place(1, 5, 5, 5)).unwrap();
         assert_eq!(honest.until(raw::ANSWER).unwrap(), [1, 0]);

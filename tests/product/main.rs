@@ -9,6 +9,7 @@ mod diagnostics;
 #[cfg(unix)]
 mod drawing;
 mod durability;
+mod encryption;
 mod event;
 #[cfg(unix)]
 mod files;

@@ -1,5 +1,6 @@
 //! The web gateway's routes and guards. tests/guests has the page itself, in a browser.
 
+use std::io::Write;
 use std::net::TcpListener;
 
 use serde_json::Value;
@@ -7,7 +8,7 @@ use tungstenite::Message;
 
 use crate::support::http::{self, dial, get};
 use crate::support::page::Page;
-use crate::support::{Home, Server, assert_is_close, eventually, raw};
+use crate::support::{Home, Server, eventually, raw};
 
 const DOWNLOAD: u8 = 20;
 const PIECE: u8 = 21;
@@ -69,9 +70,39 @@ fn a_socket_is_for_this_page_and_within_bounds() {
         page.send(&bytes).unwrap();
         assert!(page.goodbye().contains(why), "{why}");
     }
-    let mut page = own_page(&server);
-    page.0.get_mut().socket.send(Message::text("text")).unwrap();
-    assert_is_close(&page.until(raw::GOODBYE).unwrap_err());
+}
+
+#[test]
+fn a_socket_answers_control_frames_and_faults_as_rfc_6455_has_it() {
+    let home = Home::new();
+    let server = home.serve("--memory");
+    // With a mask of zeros, which leaves the payload as it is.
+    let frame = |first: u8, payload: &[u8]| {
+        [&[first, 0x80 | payload.len() as u8, 0, 0, 0, 0], payload].concat()
+    };
+    let answer = |bytes: Vec<u8>| {
+        let mut page = own_page(&server);
+        let socket = &mut page.0.get_mut().socket;
+        socket.get_mut().write_all(&bytes).unwrap();
+        std::iter::repeat_with(|| socket.read().unwrap()).find(|it| !it.is_binary()).unwrap()
+    };
+    assert_eq!(answer(frame(0x89, b"hello")), Message::Pong("hello".into()));
+    let cases = [
+        ("a close", frame(0x88, &1001_u16.to_be_bytes()), 1001),
+        ("a reserved bit", frame(0xc2, b""), 1002),
+        ("a reserved opcode", frame(0x83, b""), 1002),
+        ("a fragmented ping", frame(0x09, b""), 1002),
+        ("a stray continuation", frame(0x80, b"x"), 1002),
+        ("no mask", vec![0x82, 1, 7], 1002),
+        ("text", frame(0x81, b"{}"), 1003),
+        ("empty messages without end", frame(0x82, b"").repeat(300), 1008),
+        ("a huge frame", vec![0x82, 0xfe, 0xff, 0xff, 0, 0, 0, 0], 1009),
+        ("a goodbye", frame(0x82, GOT_PIECE), 1000),
+    ];
+    for (what, bytes, code) in cases {
+        let Message::Close(Some(close)) = answer(bytes) else { panic!("{what}") };
+        assert_eq!(u16::from(close.code), code, "{what}");
+    }
 }
 
 #[test]

@@ -128,7 +128,8 @@ export type Reason =
   | "Kicked"
   | "NotHost"
   | "BadCommand"
-  | "Cancelled";
+  | "Cancelled"
+  | "OtherKey";
 export type Recent = { name: string; pixel: Pixel; age_ms: number };
 export type Refusal = { reason: Reason; message: string };
 export type Report =

@@ -257,7 +257,10 @@ impl Client {
                 self.events = [Event::Reloaded].into()
             }
             SessionEvent::Lost(Disconnect::Goodbye(why))
-                if matches!(why.reason, Reason::Stopping | Reason::Version | Reason::Kicked) =>
+                if matches!(
+                    why.reason,
+                    Reason::Stopping | Reason::Version | Reason::Kicked | Reason::OtherKey
+                ) =>
             {
                 self.fatal_disconnect = Some(Disconnect::Goodbye(why));
             }

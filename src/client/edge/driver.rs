@@ -10,18 +10,22 @@ use mio::{Events, Interest, Poll, Token, Waker};
 use tracing::debug;
 
 use super::address::Address;
+use super::dial::dial;
 use super::keyring::Credentials;
-use crate::client::session::Session;
+use super::pins::Pins;
+use crate::client::session::{Disconnect, Session};
 use crate::error::{Context, Result};
 use crate::model::{HostKey, Moment, earliest};
 use crate::system::{self, Clock};
+use crate::tls::TlsStream;
 
 const SOCKET: Token = Token(0);
 const WAKER: Token = Token(1);
-/// One call of `run_once` reads this much at most, so that a flood of deltas never keeps the caller waiting.
-const READ_BYTES: usize = 64 << 10;
+/// One call of `run_once` reads this often at most, so that a flood of deltas never keeps the caller waiting.
+const READS: usize = 16;
+const READ_BYTES: usize = 16 << 10;
 
-type Dialed = std::result::Result<std::net::TcpStream, String>;
+type Dialed = std::result::Result<TlsStream<std::net::TcpStream>, Disconnect>;
 
 pub struct Driver {
     pub session: Session,
@@ -35,7 +39,8 @@ pub struct Driver {
     events: Events,
     waker: Arc<Waker>,
     dialer: (Sender<Dialed>, Receiver<Dialed>),
-    socket: Option<TcpStream>,
+    socket: Option<TlsStream<TcpStream>>,
+    pins: Pins,
     /// mio reports readiness once, so this holds until a read says that the socket is empty.
     readable: bool,
     /// Room to write is asked for only while a write is held up. On Windows mio would report it
@@ -60,6 +65,7 @@ impl Driver {
             waker: Arc::new(waker),
             dialer: mpsc::channel(),
             socket: None,
+            pins: Pins::new(system::data_folder().ok()),
             readable: false,
             interest: Interest::READABLE,
             buffer: vec![0; READ_BYTES],
@@ -126,37 +132,39 @@ impl Driver {
         Ok(())
     }
 
-    /// Looking up a name and connecting both block, so a thread does them.
+    /// Looking up a name, connecting and the handshake all block, so a thread does them.
     fn dial(&mut self) -> Result<()> {
         if self.session.poll_dial(self.now()) {
             debug!(address = %self.address, "connecting");
             let (address, done, waker) =
                 (self.address.clone(), self.dialer.0.clone(), self.waker());
-            let dial = move || done.send(address.connect()).map(|()| waker.wake().ok()).ok();
-            thread::Builder::new().spawn(dial).or_failed("cannot start connecting")?;
+            let run = move || done.send(dial(&address)).map(|()| waker.wake().ok()).ok();
+            thread::Builder::new().spawn(run).or_failed("cannot start connecting")?;
         }
         Ok(())
     }
 
     fn finish_dialing(&mut self) {
         let Ok(dialed) = self.dialer.1.try_recv() else { return };
-        match dialed
-            .and_then(|stream| self.register_socket(stream).map_err(|error| error.to_string()))
-        {
+        match dialed.and_then(|stream| {
+            self.register_socket(stream).map_err(|error| Disconnect::Broken(error.to_string()))
+        }) {
             Ok(()) => self.session.handle_connected(self.now()),
-            Err(why) => self.session.handle_closed(why.as_str(), self.now()),
+            Err(why) => self.session.handle_closed(why, self.now()),
         }
     }
 
-    fn register_socket(&mut self, stream: std::net::TcpStream) -> io::Result<()> {
-        stream.set_nonblocking(true)?;
-        stream.set_nodelay(true)?;
-        let (local, remote) = (stream.local_addr()?, stream.peer_addr()?);
+    fn register_socket(
+        &mut self,
+        TlsStream { socket, tls }: TlsStream<std::net::TcpStream>,
+    ) -> io::Result<()> {
+        socket.set_nonblocking(true)?;
+        let (local, remote) = (socket.local_addr()?, socket.peer_addr()?);
         self.local_port = system::is_same_machine(local, remote).then_some(remote.port());
         self.session.set_host_key(self.host_key.zip(self.local_port));
-        let socket = self.socket.insert(TcpStream::from_std(stream));
+        let stream = self.socket.insert(TlsStream { socket: TcpStream::from_std(socket), tls });
         self.interest = Interest::READABLE;
-        self.poll.registry().register(socket, SOCKET, self.interest)
+        self.poll.registry().register(&mut stream.socket, SOCKET, self.interest)
     }
 
     fn join_if_needed(&mut self) -> Result<()> {
@@ -169,33 +177,42 @@ impl Driver {
     }
 
     fn read(&mut self) {
-        let wanted = self.readable && self.session.link.is_connected();
-        let Some(socket) = self.socket.as_mut().filter(|_| wanted) else { return };
+        let Self { socket: Some(stream), session, pins, buffer, .. } = self else { return };
         let now = self.clock.moment();
-        match socket.read(&mut self.buffer).map_err(|error| error.kind()) {
-            Err(ErrorKind::WouldBlock) => self.readable = false,
-            Err(ErrorKind::Interrupted) => {}
-            Ok(0) | Err(_) => self.session.handle_closed("the connection was cut", now),
-            Ok(count) => self.session.handle_bytes(&self.buffer[..count], now),
+        for _ in 0..READS {
+            if !self.readable || !session.link.is_connected() {
+                return;
+            }
+            let count = match stream.read(buffer).map_err(|error| error.kind()) {
+                Err(ErrorKind::WouldBlock) => return self.readable = false,
+                Err(ErrorKind::Interrupted) => 0,
+                Ok(0) | Err(_) => return session.handle_closed("the connection was cut", now),
+                Ok(count) => count,
+            };
+            let certificate = stream.tls.peer_certificates().and_then(<[_]>::first);
+            let check = |canvas| pins.check(canvas, certificate.map_or(&[], |it| it));
+            session.handle_unchecked_bytes(&buffer[..count], check, now);
         }
     }
 
     fn write(&mut self) {
-        let Some(socket) = self.socket.as_mut() else { return };
-        let mut interest = Interest::READABLE;
-        while !self.session.link.outgoing().is_empty() {
-            match socket.write(self.session.link.outgoing()) {
-                Ok(count) => self.session.link.handle_sent(count, self.clock.moment()),
-                Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                    interest |= Interest::WRITABLE;
-                    break;
-                }
-                // A read tells why, and first yields any goodbye.
-                Err(_) => return self.readable = true,
-            }
+        let (Some(stream), link) = (&mut self.socket, &mut self.session.link) else { return };
+        let mut written = stream.flush();
+        while written.is_ok() && !link.outgoing().is_empty() {
+            written = stream.write(link.outgoing()).and_then(|count| {
+                link.handle_sent(count, self.clock.moment());
+                stream.flush()
+            });
         }
+        let interest = match written.map_err(|error| error.kind()) {
+            Ok(()) => Interest::READABLE,
+            Err(ErrorKind::WouldBlock) => Interest::READABLE | Interest::WRITABLE,
+            // A read tells why, and first yields any goodbye.
+            Err(_) => return self.readable = true,
+        };
         if std::mem::replace(&mut self.interest, interest) != interest
-            && let Err(error) = self.poll.registry().reregister(socket, SOCKET, interest)
+            && let Err(error) =
+                self.poll.registry().reregister(&mut stream.socket, SOCKET, interest)
         {
             self.session.handle_closed(error.to_string().as_str(), self.clock.moment());
         }
@@ -208,15 +225,22 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::tls;
 
     /// A driver that has just connected, and the other end of its socket, which says nothing.
     fn connect() -> (Driver, std::net::TcpStream) {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let mut driver = Driver::new(listener.local_addr().unwrap().into()).unwrap();
+        let server = thread::spawn(move || {
+            let config = tls::server_config(tls::generate_key().unwrap()).unwrap();
+            let mut socket = listener.accept().unwrap().0;
+            rustls::ServerConnection::new(config).unwrap().complete_io(&mut socket).unwrap();
+            socket
+        });
         while driver.socket.is_none() {
             driver.run_once(Some(driver.now() + Duration::from_millis(10))).unwrap();
         }
-        (driver, listener.accept().unwrap().0)
+        (driver, server.join().unwrap())
     }
 
     #[test]
@@ -232,7 +256,7 @@ mod tests {
     fn a_write_that_was_held_up_goes_on_when_there_is_room() {
         let (mut driver, mut server) = connect();
         while driver.interest == Interest::READABLE {
-            while driver.socket.as_ref().unwrap().write(&[0; READ_BYTES]).is_ok() {}
+            while driver.socket.as_mut().unwrap().write(&[0; READ_BYTES]).is_ok() {}
             driver.session.handle_connected(driver.now());
             driver.write();
         }

@@ -108,7 +108,7 @@ fn first_free(folder: &Path, first: &Name) -> io::Result<Name> {
     unreachable!("the series is endless")
 }
 
-fn folder_for(data_folder: &Path, canvas: CanvasId) -> PathBuf {
+pub(super) fn folder_for(data_folder: &Path, canvas: CanvasId) -> PathBuf {
     data_folder.join("identities").join(hex::encode(canvas.0))
 }
 

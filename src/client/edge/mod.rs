@@ -1,8 +1,10 @@
 //! The client's I/O: the socket, discovery and the identity files.
 
 mod address;
+mod dial;
 mod driver;
 mod keyring;
+mod pins;
 mod search;
 
 pub use address::Address;

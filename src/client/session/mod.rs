@@ -29,8 +29,8 @@ use tracing::debug;
 
 use crate::error::{Error, Result};
 use crate::model::{
-    AdminCommand, AdminResult, BuzzRound, HostKey, Moment, Move, Name, Outcome, Pixel, Query,
-    QuizState, Reason, Refusal, Report, Request, earliest,
+    AdminCommand, AdminResult, BuzzRound, CanvasId, HostKey, Moment, Move, Name, Outcome, Pixel,
+    Query, QuizState, Reason, Refusal, Report, Request, earliest,
 };
 use crate::wire::{ClientMessage, Malformed, ServerMessage, Welcome};
 
@@ -112,12 +112,16 @@ impl Session {
         self.link.is_up() && self.feed.has_caught_up()
     }
 
-    /// The refusal that ends the session for good: the player was kicked, or a standalone game
-    /// has no seat for them.
+    /// The refusal that ends the session for good: the player was kicked, the server is not the canvas that
+    /// it claims to be, or a standalone game has no seat for them.
     pub fn final_refusal(&self) -> Option<&Refusal> {
         let is_game = self.quiz.state().is_some_and(QuizState::is_standalone);
         match (self.link.last_disconnect(), self.player().map(PlayerState::join_state)) {
-            (Some(Disconnect::Goodbye(why)), _) if why.reason == Reason::Kicked => Some(why),
+            (Some(Disconnect::Goodbye(why)), _)
+                if matches!(why.reason, Reason::Kicked | Reason::OtherKey) =>
+            {
+                Some(why)
+            }
             (_, Some(JoinState::Refused { why, .. })) if is_game => Some(why),
             _ => None,
         }
@@ -210,9 +214,20 @@ impl Session {
         self.events.push_back(SessionEvent::Lost(why));
     }
 
+    /// For a server in this process, which needs no key to be believed.
     pub fn handle_bytes(&mut self, bytes: &[u8], now: Moment) {
+        self.handle_unchecked_bytes(bytes, |_| Ok(()), now);
+    }
+
+    /// Nothing is believed or sent until `check` has found that the server has the canvas that it names.
+    pub fn handle_unchecked_bytes(
+        &mut self,
+        bytes: &[u8],
+        check: impl FnMut(CanvasId) -> std::result::Result<(), Refusal>,
+        now: Moment,
+    ) {
         self.link.handle_bytes(bytes, now);
-        if let Err(why) = self.receive_all(now) {
+        if let Err(why) = self.receive_all(check, now) {
             self.handle_closed(why, now);
         }
     }
@@ -245,11 +260,16 @@ impl Session {
         self.link.is_up() && self.player().is_none_or(|it| *it.join_state() != JoinState::NotJoined)
     }
 
-    fn receive_all(&mut self, now: Moment) -> Received {
+    fn receive_all(
+        &mut self,
+        mut check: impl FnMut(CanvasId) -> std::result::Result<(), Refusal>,
+        now: Moment,
+    ) -> Received {
         while let Some(message) = self.link.poll_message()? {
             match message {
                 ServerMessage::Goodbye(why) => return Err(Disconnect::Goodbye(why)),
                 ServerMessage::Welcome(welcome) if !self.link.is_up() => {
+                    check(welcome.board.clone().received(now).id).map_err(Disconnect::Goodbye)?;
                     self.welcome(*welcome, now)
                 }
                 _ if !self.link.is_up() => return Err(Malformed::OutOfTurn.into()),

@@ -15,28 +15,8 @@ use super::websocket::WebSocket;
 use crate::gateway::mirror::Mirror;
 use crate::gateway::timer::timeout;
 use crate::model::{Moment, limits};
-use crate::server::{Peer, Transport, WrappedSocket};
+use crate::server::{Peer, Stream, Transport};
 use crate::wire::{self, ServerMessage};
-
-struct PageSocket {
-    websocket: WebSocket<mio::net::TcpStream>,
-    /// It has the page's place in the gateways' limits.
-    _caller: Arc<Caller>,
-}
-
-impl WrappedSocket for PageSocket {
-    fn socket(&mut self) -> &mut mio::net::TcpStream {
-        &mut self.websocket.socket
-    }
-
-    fn reader(&mut self) -> &mut dyn Read {
-        &mut self.websocket
-    }
-
-    fn writer(&mut self) -> &mut dyn Write {
-        &mut self.websocket
-    }
-}
 
 /// `None` if the page has gone.
 pub async fn hand_over(upgrade: OnUpgrade, caller: Arc<Caller>, web: Arc<WebState>) -> Option<()> {
@@ -45,14 +25,15 @@ pub async fn hand_over(upgrade: OnUpgrade, caller: Arc<Caller>, web: Arc<WebStat
     let mirror = shared.mirror().await?;
     shared.has_had_pages.store(true, Ordering::Relaxed);
     info!(%address, "a page connected");
-    let mut websocket = WebSocket::new(socket);
+    let mut websocket = WebSocket::new(socket, Arc::clone(&caller));
     if let Some(ranking) = final_ranking(&mirror, shared.clock.moment()) {
         _ = websocket.read(&mut [0; limits::CLIENT_FRAME_BYTES]);
-        return websocket.write_all(&[&wire::PREAMBLE[..], &wire::encode(&ranking)].concat()).ok();
+        websocket.write_all(&[&wire::PREAMBLE[..], &wire::encode(&ranking)].concat()).ok()?;
+        websocket.close();
+        return Some(());
     }
     caller.permit.set_handed_over();
-    let socket = Box::new(PageSocket { websocket, _caller: caller });
-    shared.connector.hand_over(Peer { address, transport: Transport::Web }, socket);
+    shared.connector.hand_over(Peer { address, transport: Transport::Web }, Box::new(websocket));
     Some(())
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use mio::Waker;
 
 use super::pipe::Pipe;
-use super::stream::WrappedSocket;
+use super::stream::Stream;
 use crate::model::Invitation;
 use crate::server::core::Server;
 use crate::server::front::{ConnectionId, Peer};
@@ -19,7 +19,7 @@ pub enum LoopEvent {
     Arrived(Peer, Pipe, Arc<OnceLock<ConnectionId>>),
     /// A pipe has stopped being empty or full.
     Ready(ConnectionId),
-    HandedOver(Peer, Box<dyn WrappedSocket>),
+    HandedOver(Peer, Box<dyn Stream>),
     Log(LogLine),
     NewInvitation(Invitation),
 }
@@ -67,7 +67,7 @@ impl GuestConnector {
     }
 
     /// Gives the loop a guest's socket, which it then serves like any other.
-    pub fn hand_over(&self, peer: Peer, socket: Box<dyn WrappedSocket>) {
+    pub fn hand_over(&self, peer: Peer, socket: Box<dyn Stream>) {
         self.notify(LoopEvent::HandedOver(peer, socket));
     }
 

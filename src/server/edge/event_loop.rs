@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -9,6 +10,7 @@ use mio::{Events, Interest, Poll, Token};
 
 use super::connector::{GuestAcceptor, LoopEvent};
 use super::discovery_responder::DiscoveryResponder;
+use super::game_socket::GameSocket;
 use super::listener::Listener;
 use super::log_queue::LogSender;
 use super::sockets::Sockets;
@@ -19,22 +21,24 @@ use crate::server::core::Server;
 use crate::server::front::{ConnectionId, Flushed, Peer};
 use crate::server::game::Action;
 use crate::system::Clock;
-use crate::wire::discovery;
+use crate::wire::{Malformed, discovery};
 
 pub const WAKER: Token = Token(usize::MAX);
 const LISTENER: Token = Token(usize::MAX - 1);
 const DISCOVERY: Token = Token(usize::MAX - 2);
 
-/// Each iteration does at most this many accepts and reads, and writes for this long, so that none of
-/// them starves the others.
+/// Each iteration does at most this many accepts and reads, and writes and shakes hands for this long, so
+/// that none of them starves the others.
 const BUDGET: usize = 64;
 const WRITING_TIME: Duration = Duration::from_micros(400);
+const HANDSHAKE_TIME: Duration = Duration::from_micros(150);
 const READ_BYTES: usize = 16 << 10;
 
 pub struct EventLoop {
     server: Server,
     poll: Poll,
     listener: Listener,
+    tls: Arc<rustls::ServerConfig>,
     guests: GuestAcceptor,
     discovery: DiscoveryResponder,
     workers: Workers,
@@ -43,6 +47,8 @@ pub struct EventLoop {
     sockets: Sockets,
     /// mio reports readiness once, so a socket stays here until a read says that it is empty.
     readable: VecDeque<ConnectionId>,
+    /// Likewise for those in a handshake, so that players never wait behind them.
+    handshaking: VecDeque<ConnectionId>,
     /// Likewise, when to accept next, until the listener says that it is empty.
     accept_at: Option<Moment>,
     buffer: Vec<u8>,
@@ -52,7 +58,7 @@ impl EventLoop {
     pub fn new(
         server: Server,
         poll: Poll,
-        mut listener: Listener,
+        (mut listener, tls): (Listener, Arc<rustls::ServerConfig>),
         guests: GuestAcceptor,
         workers: Workers,
         clock: Clock,
@@ -61,13 +67,14 @@ impl EventLoop {
         poll.registry().register(&mut listener.socket, LISTENER, Interest::READABLE)?;
         let mut discovery = DiscoveryResponder::open(listener.address(), discovery::PORT);
         discovery.register(poll.registry(), DISCOVERY)?;
-        let (sockets, readable, accept_at) = Default::default();
+        let (sockets, readable, handshaking, accept_at) = Default::default();
         let buffer = vec![0; READ_BYTES];
         guests.publish_status(&server);
         Ok(Self {
             server,
             poll,
             listener,
+            tls,
             guests,
             discovery,
             workers,
@@ -75,6 +82,7 @@ impl EventLoop {
             log,
             sockets,
             readable,
+            handshaking,
             accept_at,
             buffer,
         })
@@ -93,6 +101,7 @@ impl EventLoop {
             self.accept(now);
             self.poll_guests(now);
             self.read(now);
+            self.shake_hands(now);
             self.discovery.answer(|port| self.server.describe(port));
             self.server.handle_time(now);
             self.apply_actions(now);
@@ -109,8 +118,9 @@ impl EventLoop {
     }
 
     fn wait(&mut self, events: &mut Events, more_to_write: bool) -> io::Result<()> {
-        let busy = (more_to_write || self.discovery.readable || !self.readable.is_empty())
-            .then_some(Moment::START);
+        let more_to_read =
+            self.discovery.readable || self.readable.len() + self.handshaking.len() > 0;
+        let busy = (more_to_write || more_to_read).then_some(Moment::START);
         let deadline =
             earliest([busy, self.accept_at, self.server.deadline(), self.log.deadline()]);
         let timeout = self.clock.until(deadline);
@@ -152,7 +162,9 @@ impl EventLoop {
             match self.listener.accept() {
                 Ok((socket, peer)) => {
                     self.accept_at = Some(Moment::START);
-                    self.add_connection(Stream::Socket(socket), peer, now);
+                    if let Ok(socket) = GameSocket::new(socket, &self.tls) {
+                        self.add_connection(Box::new(socket), peer, now);
+                    }
                 }
                 Err(error) => match error.kind() {
                     ErrorKind::WouldBlock => self.accept_at = None,
@@ -167,13 +179,13 @@ impl EventLoop {
         while let Ok(event) = self.guests.events.try_recv() {
             match event {
                 LoopEvent::Arrived(peer, pipe, shared_id) => {
-                    let id = self.add_connection(Stream::Guest(Box::new(pipe)), peer, now);
+                    let id = self.add_connection(Box::new(pipe), peer, now);
                     shared_id.set(id).ok();
                     self.handle_pipe_ready(id);
                 }
                 LoopEvent::Ready(id) => self.handle_pipe_ready(id),
                 LoopEvent::HandedOver(peer, socket) => {
-                    self.add_connection(Stream::Wrapped(socket), peer, now);
+                    self.add_connection(socket, peer, now);
                 }
                 LoopEvent::Log(line) => self.log.send(line, now.moment),
                 LoopEvent::NewInvitation(invitation) => self.server.set_invitation(invitation, now),
@@ -186,7 +198,12 @@ impl EventLoop {
         self.queue_read(id);
     }
 
-    fn add_connection(&mut self, mut stream: Stream, peer: Peer, now: Now) -> ConnectionId {
+    fn add_connection(
+        &mut self,
+        mut stream: Box<dyn Stream>,
+        peer: Peer,
+        now: Now,
+    ) -> ConnectionId {
         let id = self.server.handle_connect(peer, now);
         let register = |socket| {
             self.poll.registry().register::<mio::net::TcpStream>(
@@ -217,21 +234,38 @@ impl EventLoop {
     fn read(&mut self, now: Now) {
         for _ in 0..BUDGET {
             let Some(id) = self.readable.pop_front() else { return };
-            let Some(socket) = self.sockets.get_mut(id) else { continue };
-            socket.queued = false;
-            if !self.server.wants_input(id) {
-                continue;
-            }
-            match socket.stream.read(&mut self.buffer).map_err(|error| error.kind()) {
-                Err(ErrorKind::WouldBlock) => {}
-                Err(ErrorKind::Interrupted) => self.queue_read(id),
-                Ok(0) | Err(_) => self.close(id),
-                Ok(count) => {
-                    self.server.handle_bytes(id, &self.buffer[..count], now);
-                    self.queue_read(id);
-                }
+            self.read_from(id, now);
+        }
+    }
+
+    fn shake_hands(&mut self, now: Now) {
+        let end = self.clock.moment() + HANDSHAKE_TIME;
+        while let Some(id) = self.handshaking.pop_front() {
+            self.read_from(id, now);
+            if self.clock.moment() >= end {
+                return;
             }
         }
+    }
+
+    fn read_from(&mut self, id: ConnectionId, now: Now) {
+        let Some(socket) = self.sockets.get_mut(id) else { return };
+        socket.queued = false;
+        if !self.server.wants_input(id) {
+            return;
+        }
+        match socket.stream.read(&mut self.buffer) {
+            Ok(0) => return self.close(id),
+            Ok(count) => self.server.handle_bytes(id, &self.buffer[..count], now),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => return,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => match error.downcast::<Malformed>() {
+                Ok(problem) => return self.server.handle_malformed(id, &problem),
+                Err(_) => return self.close(id),
+            },
+        }
+        self.queue_read(id);
+        self.flush_stream(id);
     }
 
     fn apply_actions(&mut self, now: Now) {
@@ -260,14 +294,26 @@ impl EventLoop {
     fn flush(&mut self, id: ConnectionId) {
         let Some(socket) = self.sockets.get_mut(id) else { return };
         match self.server.flush(id, &mut socket.stream) {
-            Flushed::Open => {}
+            Flushed::Open => self.flush_stream(id),
             Flushed::Blocked => self.await_writable(id, true),
             Flushed::Close => self.close(id),
         }
     }
 
+    /// Writes what the stream itself holds, such as ciphertext, or else waits for room for that.
+    fn flush_stream(&mut self, id: ConnectionId) {
+        match self.sockets.get_mut(id).map(|socket| socket.stream.flush()) {
+            Some(Err(error)) if error.kind() == ErrorKind::WouldBlock => {
+                self.await_writable(id, true)
+            }
+            Some(Err(_)) => self.close(id),
+            _ => {}
+        }
+    }
+
     fn handle_writable(&mut self, id: ConnectionId) {
         self.await_writable(id, false);
+        self.flush_stream(id);
         self.server.handle_writable(id);
     }
 
@@ -287,15 +333,19 @@ impl EventLoop {
         if let Some(socket) = self.sockets.get_mut(id)
             && !std::mem::replace(&mut socket.queued, true)
         {
-            self.readable.push_back(id);
+            match socket.stream.is_handshaking() {
+                true => self.handshaking.push_back(id),
+                false => self.readable.push_back(id),
+            }
         }
     }
 
     fn close(&mut self, id: ConnectionId) {
         if let Some(mut socket) = self.sockets.remove(id) {
-            // Closing over unread input resets the connection, which can destroy the goodbye.
-            _ = socket.stream.read(&mut self.buffer);
+            socket.stream.close();
             if let Some(socket) = socket.stream.socket() {
+                // Closing over unread input resets the connection, which can destroy the goodbye.
+                _ = socket.read(&mut self.buffer);
                 self.poll.registry().deregister(socket).ok();
             }
         }

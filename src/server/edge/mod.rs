@@ -3,6 +3,7 @@
 mod connector;
 mod discovery_responder;
 mod event_loop;
+mod game_socket;
 mod listener;
 mod log_queue;
 mod pipe;
@@ -20,7 +21,7 @@ pub use listener::Listener;
 pub use log_queue::LogReceiver;
 use mio::{Poll, Waker};
 pub use pipe::Pipe;
-pub use stream::WrappedSocket;
+pub use stream::Stream;
 use workers::Workers;
 
 use super::core::Server;
@@ -30,6 +31,7 @@ use crate::model::{HostKey, Invitation, QuizConfig, RunId};
 use crate::rules::StoredState;
 use crate::store::Store;
 use crate::system::{self, Clock};
+use crate::tls;
 
 /// What a host chooses about a server, besides its canvas.
 pub struct ServerConfig {
@@ -55,6 +57,7 @@ impl ServerHandle {
         clock: Clock,
         ServerConfig { players_per_address, invitation, key, game }: ServerConfig,
     ) -> Result<(Self, LogReceiver)> {
+        let tls = tls::server_config(store.key()?)?;
         let run = RunId(system::random_u64()?);
         let policy = Policy {
             host_proof: key.map(|key| key.proof(run, listener.address().port()).hash()),
@@ -72,7 +75,8 @@ impl ServerHandle {
             let waker = Arc::new(Waker::new(poll.registry(), event_loop::WAKER)?);
             let workers = Workers::start(store, &waker, log.queue())?;
             let (connector, guests) = connector::pair(waker, invitation);
-            let event_loop = EventLoop::new(server, poll, listener, guests, workers, clock, log)?;
+            let event_loop =
+                EventLoop::new(server, poll, (listener, tls), guests, workers, clock, log)?;
             let stopped = Arc::clone(&stop);
             let run = move || event_loop.run(&stopped).or_failed("the server failed");
             let thread = thread::Builder::new().name("server".to_owned()).spawn(run)?;

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::stream::Stream;
 use crate::model::limits;
 
 #[derive(Default)]
@@ -70,6 +71,12 @@ impl Write for Pipe {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+impl Stream for Pipe {
+    fn socket(&mut self) -> Option<&mut mio::net::TcpStream> {
+        None
     }
 }
 

@@ -5,8 +5,8 @@ use crate::server::front::ConnectionId;
 
 pub struct Socket {
     id: ConnectionId,
-    pub stream: Stream,
-    /// Whether it is in the queue of sockets to read.
+    pub stream: Box<dyn Stream>,
+    /// Whether it is in a queue of sockets to read.
     pub queued: bool,
     pub awaits_writable: bool,
 }
@@ -15,7 +15,7 @@ pub struct Socket {
 pub struct Sockets(Vec<Option<Socket>>);
 
 impl Sockets {
-    pub fn insert(&mut self, id: ConnectionId, stream: Stream) {
+    pub fn insert(&mut self, id: ConnectionId, stream: Box<dyn Stream>) {
         if self.0.len() <= id.slot {
             self.0.resize_with(id.slot + 1, || None);
         }

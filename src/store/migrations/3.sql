@@ -8,6 +8,12 @@ CREATE TABLE checksums (
     sum  INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
+-- A canvas gets its one row when it is next served.
+CREATE TABLE server_key (
+    certificate BLOB NOT NULL,
+    private_key BLOB NOT NULL
+) STRICT;
+
 ALTER TABLE flags  ADD COLUMN after_command INTEGER;
 ALTER TABLE merges ADD COLUMN undone_ms     INTEGER;
 ALTER TABLE rounds ADD COLUMN result        INTEGER;

@@ -13,7 +13,7 @@ use super::rows;
 use crate::store::error::{FileError, Result};
 
 /// Each table but `placements`, with the columns that are added up.
-const TABLES: [(&str, &str); 15] = [
+const TABLES: [(&str, &str); 16] = [
     ("canvas", "id title cooldown_ms bank checkpoint unfinished_after players_per_address"),
     ("conditions", "paused finish_ms doors_closed banner protected result"),
     ("flags", "name value after_command"),
@@ -29,6 +29,7 @@ const TABLES: [(&str, &str); 15] = [
     ("result_teams", "result number name template_percent template"),
     ("results", "id at_ms position roster"),
     ("rounds", "number ended_ms position cleared result"),
+    ("server_key", "certificate private_key"),
     ("sizes", "since_ms width height"),
     ("teams", "id name"),
     ("template", "area cells team"),

@@ -202,7 +202,7 @@ impl<'a> Load<'a> {
     fn connect(&mut self, role: Role) -> Result<()> {
         let (target, index) = (self.target, self.peers.len());
         let address = if role == Role::Page { self.web_address } else { self.address };
-        let mut peer = Peer::connect(address, index, role, role == Role::Page || target.is_bun())?;
+        let mut peer = Peer::connect(address, index, role, target)?;
         peer.queue(&target.greeting(role, index));
         self.requests.first_message(index).inspect(|message| peer.queue(&message.encode()));
         peer.flush();
@@ -229,12 +229,12 @@ impl<'a> Load<'a> {
         Ok(())
     }
 
-    /// Returns whether there may be more. On Linux, a read that leaves room has emptied the socket.
+    /// Returns whether there may be more.
     fn read_into(&mut self, buffer: &mut [u8], index: usize) -> Result<bool> {
         let peer = &mut self.peers[index];
         let kept = peer.unparsed.len();
         let received = peer.read(&mut buffer[kept..])?;
-        let Received::Bytes { all, payload } = received else {
+        let Received::Bytes { all, payload, may_be_more } = received else {
             self.has_lost_a_peer |= matches!(received, Received::Closed);
             return Ok(false);
         };
@@ -247,7 +247,7 @@ impl<'a> Load<'a> {
         rest.clone_into(&mut self.peers[index].unparsed);
         self.ready += usize::from(self.peers[index].is_ready && !was_ready);
         self.count_pixels(index);
-        Ok(kept + all == buffer.len())
+        Ok(may_be_more)
     }
 
     /// Returns what is not a whole frame yet.

@@ -5,19 +5,25 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use mio::net::TcpStream;
+use rustls::ClientConnection;
 use socket2::{Domain, Socket, Type};
 
 use crate::dialect::Role;
+use crate::server::Target;
 use crate::{Result, websocket};
 
 /// The server limits the pages at one address, so they come from many.
 const PAGES_PER_ADDRESS: usize = 32;
 const FIRST_PAGE_ADDRESS: Ipv4Addr = Ipv4Addr::new(127, 1, 0, 1);
 
+/// What an earlier read may have left of a record.
+const RECORD_BYTES: usize = 16 << 10;
+
 pub struct Peer {
     pub socket: TcpStream,
     pub role: Role,
     websocket: Option<websocket::Reader>,
+    tls: Option<Box<ClientConnection>>,
     pub is_ready: bool,
     pub unparsed: Vec<u8>,
     unsent: Vec<u8>,
@@ -30,17 +36,21 @@ pub struct Peer {
 }
 
 pub enum Received {
-    /// This many bytes came, and this many of them are no WebSocket's framing.
+    /// This many bytes came, and this many of them are neither a WebSocket's framing nor TLS's.
     Bytes {
         all: usize,
         payload: usize,
+        /// On Linux, a read that leaves room has emptied the socket.
+        may_be_more: bool,
     },
     Nothing,
     Closed,
 }
 
 impl Peer {
-    pub fn connect(to: SocketAddr, number: usize, role: Role, is_websocket: bool) -> Result<Self> {
+    pub fn connect(to: SocketAddr, number: usize, role: Role, target: Target) -> Result<Self> {
+        let is_websocket = role == Role::Page || target.is_bun();
+        let is_encrypted = target == Target::Termplace && !is_websocket;
         let mut socket = Socket::new(Domain::IPV4, Type::STREAM, None)?;
         if role == Role::Page {
             let from = FIRST_PAGE_ADDRESS.to_bits() + (number / PAGES_PER_ADDRESS) as u32;
@@ -59,6 +69,7 @@ impl Peer {
             socket: TcpStream::from_std(socket.into()),
             role,
             websocket: is_websocket.then(Default::default),
+            tls: is_encrypted.then(termplace::internal::tls_client).transpose()?.map(Box::new),
             is_ready,
             unparsed,
             unsent,
@@ -79,6 +90,13 @@ impl Peer {
 
     /// Returns whether all is sent.
     pub fn flush(&mut self) -> bool {
+        if let Some(tls) = &mut self.tls {
+            if !self.unsent.is_empty() {
+                self.unsent.drain(..tls.writer().write(&self.unsent).unwrap_or(0));
+            }
+            while tls.wants_write() && tls.write_tls(&mut self.socket).is_ok() {}
+            return self.unsent.is_empty() && !tls.wants_write();
+        }
         if !self.unsent.is_empty() && self.websocket.as_ref().is_none_or(|it| it.is_open) {
             let written = self.socket.write(&self.unsent).unwrap_or(0);
             self.unsent.drain(..written);
@@ -87,10 +105,15 @@ impl Peer {
     }
 
     pub fn read(&mut self, buffer: &mut [u8]) -> Result<Received> {
-        Ok(match (self.socket.read(buffer), &mut self.websocket) {
-            (Ok(all @ 1..), None) => Received::Bytes { all, payload: all },
-            (Ok(all @ 1..), Some(reader)) => {
-                Received::Bytes { all, payload: reader.unwrap(&mut buffer[..all])? }
+        let room = buffer.len() - RECORD_BYTES;
+        Ok(match (self.socket.read(&mut buffer[..room]), &mut self.websocket) {
+            (Ok(all @ 1..), reader) => {
+                let payload = match (reader, &mut self.tls) {
+                    (Some(reader), _) => reader.unwrap(&mut buffer[..all])?,
+                    (_, Some(tls)) => decrypt(tls, buffer, all)?,
+                    _ => all,
+                };
+                Received::Bytes { all, payload, may_be_more: all == room }
             }
             (Err(error), _) if error.kind() == ErrorKind::WouldBlock => Received::Nothing,
             _ => Received::Closed,
@@ -116,4 +139,16 @@ impl Peer {
         }
         rest
     }
+}
+
+/// Replaces the first `count` bytes with their plaintext, and returns the length of that.
+fn decrypt(tls: &mut ClientConnection, buffer: &mut [u8], count: usize) -> Result<usize> {
+    let (ciphertext, mut length) = (buffer[..count].to_vec(), 0);
+    let mut rest = &ciphertext[..];
+    while !rest.is_empty() && tls.read_tls(&mut rest)? > 0 {
+        let ready = tls.process_new_packets()?.plaintext_bytes_to_read();
+        tls.reader().read_exact(&mut buffer[length..length + ready])?;
+        length += ready;
+    }
+    Ok(length)
 }

@@ -200,7 +200,9 @@ fn generate_picture() -> image::RgbImage {
 
 /// The position and the zlib of a server's snapshot.
 fn download(server: Server) -> Result<(u64, Vec<u8>)> {
-    let (mut socket, mut bytes) = (TcpStream::connect(server.address)?, Vec::new());
+    let tls = termplace::internal::tls_client()?;
+    let (mut socket, mut bytes) =
+        (rustls::StreamOwned::new(tls, TcpStream::connect(server.address)?), Vec::new());
     socket.write_all(&Target::Termplace.greeting(Role::Watcher, 0))?;
     loop {
         match Target::Termplace.parse(&bytes, false) {

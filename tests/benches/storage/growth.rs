@@ -6,6 +6,8 @@ use std::path::Path;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
+use rustls::{ClientConnection, StreamOwned};
+
 use crate::binary::{serve, termplace};
 
 const PLAYERS: u32 = 20_000;
@@ -109,13 +111,15 @@ impl Drop for Served {
 }
 
 /// A player who keeps no identity file, since there are so many.
-struct Guest(BufReader<TcpStream>);
+struct Guest(BufReader<StreamOwned<ClientConnection, TcpStream>>);
 
 impl Guest {
     /// Joins, picks a team if there is one, and places some pixels.
     fn play(address: &str, number: u32, pixels: u32) -> io::Result<Self> {
-        let mut stream = TcpStream::connect(address)?;
-        stream.set_nodelay(true)?;
+        let socket = TcpStream::connect(address)?;
+        socket.set_nodelay(true)?;
+        let mut stream =
+            StreamOwned::new(termplace::internal::tls_client().map_err(io::Error::other)?, socket);
         stream.write_all(b"TERMPLACE\n\x02\x00")?;
         stream.read_exact(&mut [0; 12])?;
         let (mut guest, mut random) =

@@ -82,7 +82,10 @@ fn check_restores(home: &Home, backups: &[(&str, usize)]) {
             let said = if is_served {
                 let server = home.serve("e/a");
                 server.expect_log("orphan");
-                assert_eq!(home.ask(&server, "status --json").json()["placements"], expected);
+                assert_eq!(
+                    Home::new().ask(&server, "status --json").json()["placements"],
+                    expected
+                );
                 server.log()
             } else {
                 home.run("export x.png --file e/a").ok().stderr

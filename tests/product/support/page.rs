@@ -40,7 +40,7 @@ impl Page {
 fn to_io(error: Error) -> io::Error {
     match error {
         Error::Io(error) => error,
-        Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => {
+        Error::ConnectionClosed | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => {
             io::ErrorKind::UnexpectedEof.into()
         }
         other => io::Error::other(other),
@@ -50,7 +50,10 @@ fn to_io(error: Error) -> io::Error {
 impl Read for PageStream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.unread.is_empty() {
-            self.unread.extend(self.socket.read().map_err(to_io)?.into_data());
+            match self.socket.read().map_err(to_io)? {
+                Message::Close(_) => return Ok(0),
+                message => self.unread.extend(message.into_data()),
+            }
         }
         self.unread.read(buffer)
     }

@@ -3,6 +3,8 @@
 use std::io::{self, BufReader, Read, Write};
 use std::net::TcpStream;
 
+use rustls::{ClientConnection, StreamOwned};
+
 use super::{PATIENCE, assert_is_close};
 
 pub const PREAMBLE: &[u8] = b"TERMPLACE\n\x02\x00";
@@ -28,15 +30,26 @@ pub fn place(number: u64, x: u16, y: u16, color: u8) -> Vec<u8> {
     frame((2_u8, 1_u64, number, None::<u32>, 0_u8, x, y, color))
 }
 
-pub struct Raw<S = TcpStream>(pub BufReader<S>);
+pub type Encrypted = StreamOwned<ClientConnection, TcpStream>;
 
-impl Raw {
+pub struct Raw<S = Encrypted>(pub BufReader<S>);
+
+impl Raw<TcpStream> {
     /// Connects, and says nothing.
-    pub fn dial(address: &str) -> io::Result<Self> {
+    pub fn in_clear(address: &str) -> io::Result<Self> {
         let stream = TcpStream::connect(address)?;
         stream.set_read_timeout(Some(PATIENCE))?;
         stream.set_nodelay(true)?;
         Ok(Self(BufReader::new(stream)))
+    }
+}
+
+impl Raw {
+    /// The handshake comes with the first bytes that are sent.
+    pub fn dial(address: &str) -> io::Result<Self> {
+        let (socket, tls) =
+            (Raw::in_clear(address)?.0.into_inner(), termplace::internal::tls_client());
+        Ok(Self(BufReader::new(StreamOwned::new(tls.unwrap(), socket))))
     }
 
     /// Exchanges preambles.
@@ -56,7 +69,7 @@ impl Raw {
 
 impl<S: Read + Write> Raw<S> {
     pub fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.0.get_mut().write_all(bytes)
+        self.0.get_mut().write_all(bytes).and_then(|()| self.0.get_mut().flush())
     }
 
     pub fn read_preamble(&mut self) -> io::Result<()> {
