@@ -16,7 +16,7 @@ use crate::system;
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
-    /// The server to talk to [default: $TERMPLACE_SERVER, or 127.0.0.1:7522]
+    /// The server to talk to, or its page's URL [default: $TERMPLACE_SERVER, or 127.0.0.1:7522]
     #[arg(long, global = true, value_name = "HOST[:PORT]", overrides_with = "server")]
     server: Option<String>,
     /// The player to be [default: your login name]

@@ -34,7 +34,7 @@ const NONE_FOUND: &str = "no server answered on this network; ask the host for t
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Join {
-    /// The server, as HOST or HOST:PORT [default: look on this network]
+    /// The server, as HOST, HOST:PORT or its page's URL [default: look on this network]
     address: Option<Address>,
     /// Show the whole canvas as large as it goes, without playing
     #[arg(long, conflicts_with_all = ["image", "bell"])]

@@ -148,6 +148,20 @@ fn a_browser_on_the_hosts_machine_has_no_allowance_of_the_hosts() {
 }
 
 #[test]
+fn the_pages_url_is_an_address_and_its_port_gets_a_hint() {
+    let home = Home::new();
+    let server = home.serve("--memory");
+    let (page, game) = (site(&server), &server.address);
+    home.run(&format!("put 1 1 red --server http://{page}/?watch#1,2")).ok();
+    assert_eq!(home.run(&format!("get 1 1 --json --server {page}/")).json()["player"], "ana");
+    home.run(&format!("admin pause --server http://{page}")).ok();
+    home.run(&format!("status --server {page}")).fails(1, &format!("give it as http://{page}"));
+    for other in [format!("http://{page}/api"), format!("http://{game}")] {
+        home.run(&format!("status --server {other}")).fails(1, "not the page of a termplace");
+    }
+}
+
+#[test]
 fn the_game_runs_without_the_page() {
     let home = Home::new();
     assert_eq!(home.serve("--memory --no-web").banner["web"], Value::Null);

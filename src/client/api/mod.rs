@@ -84,7 +84,7 @@ pub struct Client {
 }
 
 impl Client {
-    /// Connects to `HOST` or `HOST:PORT` and downloads the canvas. This creates no player.
+    /// Connects to `HOST`, `HOST:PORT` or the URL of a server's page, and downloads the canvas. This creates no player.
     pub fn connect(address: &str) -> Result<Self> {
         let mut client = Self::open(address.parse::<Address>().or_bad_input(address)?)?;
         client.follow()?;

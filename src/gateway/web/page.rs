@@ -28,6 +28,7 @@ pub fn router(web: &Arc<WebState>) -> Router {
         .iter()
         .fold(Router::new(), with_asset)
         .route("/play", get(play))
+        .route("/port", get(game_port))
         .route("/qr.svg", get(qr_code))
         .route_layer(middleware::from_fn_with_state(Arc::clone(web), limit_rate))
         .with_state(Arc::clone(web))
@@ -81,4 +82,9 @@ async fn qr_code(State(web): State<Arc<WebState>>) -> Answer {
     let invitation = web.shared.connector.invitation().ok_or(StatusCode::NOT_FOUND)?;
     let code = invitation.page().and_then(QrCode::new).ok_or(StatusCode::NOT_FOUND)?;
     Ok(file("qr.svg", code.to_svg()))
+}
+
+/// For a terminal that has been given the page's URL.
+async fn game_port(State(web): State<Arc<WebState>>) -> Result<String, StatusCode> {
+    Ok(web.shared.connector.invitation().ok_or(StatusCode::NOT_FOUND)?.game_port.to_string())
 }
