@@ -48,8 +48,8 @@ pub const CONNECTIONS_PER_PLAYER: usize = 4;
 /// Descriptors kept back from connections, for the store and the like.
 pub const RESERVED_DESCRIPTORS: usize = 32;
 
-/// Messages that place no pixel are read at this pace, after a burst.
-pub const IDLE_MESSAGES_PER_SECOND: u32 = 50;
+/// Messages that place no pixel are read this far apart, after a burst.
+pub const IDLE_MESSAGE: Duration = Duration::from_millis(20);
 pub const IDLE_MESSAGE_BURST: u32 = 100;
 /// A connection with this many unanswered requests is not read until some are answered.
 pub const REQUESTS_IN_FLIGHT: usize = 4096;

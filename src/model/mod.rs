@@ -5,6 +5,7 @@
 mod activity;
 mod admin;
 mod board;
+mod bucket;
 mod canvas;
 mod color;
 mod conditions;
@@ -30,6 +31,7 @@ pub mod zlib;
 pub use activity::{Activity, HeatSample, Intent, Leader, Recent};
 pub use admin::{AdminCommand, AdminProgress, AdminResult, JoinAnswer, PlayerInfo, Profile};
 pub use board::{Authorship, Board, Online, Settings};
+pub use bucket::LeakyBucket;
 pub use canvas::{Canvas, Pixel};
 pub use color::{Oklab, Rgb};
 pub use conditions::{Conditions, Ending};

@@ -17,7 +17,7 @@ mod repaint_tests;
 mod tests;
 
 pub use edge::{GuestConnector, Listener, LogReceiver, Pipe, ServerConfig, ServerHandle, Stream};
-pub use front::{ConnectionLimit, Peer, RateLimiter, Transport};
+pub use front::{ConnectionLimit, Peer, Transport};
 pub use log::LogLine;
 #[cfg(test)]
 pub use {

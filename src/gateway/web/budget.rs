@@ -4,7 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::Mutex;
-use tokio::time::{Instant, sleep_until};
+
+use crate::gateway::timer::sleep_until;
+use crate::model::LeakyBucket;
+use crate::system::Clock;
 
 /// This much may be owed before anybody has to wait.
 const CREDIT: Duration = Duration::from_millis(500);
@@ -14,12 +17,13 @@ const MAX_COST: Duration = Duration::from_secs(30);
 /// Work is paid for with `COST_FACTOR` times its length.
 #[derive(Clone)]
 pub struct WorkBudget<const COST_FACTOR: u32 = 10> {
-    paid_at: Arc<Mutex<Instant>>,
+    owed: Arc<Mutex<LeakyBucket>>,
+    clock: Clock,
 }
 
 impl<const COST_FACTOR: u32> Default for WorkBudget<COST_FACTOR> {
     fn default() -> Self {
-        Self { paid_at: Arc::new(Instant::now().into()) }
+        Self { owed: Arc::default(), clock: Clock::start() }
     }
 }
 
@@ -30,14 +34,12 @@ impl<const COST_FACTOR: u32> WorkBudget<COST_FACTOR> {
         &self,
         work: impl Future<Output = T> + Send + 'static,
     ) -> Option<T> {
-        let mut paid_at = Arc::clone(&self.paid_at).lock_owned().await;
-        if *paid_at > Instant::now() + CREDIT {
-            sleep_until(*paid_at - CREDIT).await;
-        }
+        let (mut owed, clock) = (Arc::clone(&self.owed).lock_owned().await, self.clock);
+        sleep_until(clock, Some(owed.time_of(CREDIT))).await;
         let timed = async move {
-            let start = Instant::now();
+            let start = clock.moment();
             let output = work.await;
-            *paid_at = start.max(*paid_at) + MAX_COST.min(start.elapsed() * COST_FACTOR);
+            owed.add(MAX_COST.min(clock.moment().since(start) * COST_FACTOR), start);
             output
         };
         tokio::spawn(timed).await.ok()
@@ -46,6 +48,8 @@ impl<const COST_FACTOR: u32> WorkBudget<COST_FACTOR> {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Instant;
+
     use super::*;
 
     #[tokio::test]

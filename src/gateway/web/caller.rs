@@ -8,14 +8,13 @@ use tokio::sync::watch;
 
 use crate::gateway::limiter::Permit;
 use crate::gateway::timer::timeout;
-use crate::model::{Moment, limits};
-use crate::server::RateLimiter;
+use crate::model::{LeakyBucket, Moment, limits};
 
 pub struct Caller {
     pub permit: Permit,
     /// The other end of the socket, which may be a proxy.
     pub socket_address: IpAddr,
-    rate_limiter: Mutex<RateLimiter>,
+    requests: Mutex<LeakyBucket>,
     time_allowed: watch::Sender<Duration>,
 }
 
@@ -24,7 +23,7 @@ impl Caller {
         Self {
             socket_address: permit.address(),
             permit,
-            rate_limiter: Mutex::default(),
+            requests: Mutex::default(),
             time_allowed: watch::Sender::new(limits::HTTP_ANSWER),
         }
     }
@@ -36,7 +35,11 @@ impl Caller {
 
     /// Counts a request, unless the connection has made too many. Returns whether it did.
     pub fn try_spend(&self, now: Moment) -> bool {
-        self.rate_limiter.lock().unwrap_or_else(PoisonError::into_inner).try_spend(now)
+        self.requests.lock().unwrap_or_else(PoisonError::into_inner).try_add(
+            limits::IDLE_MESSAGE,
+            limits::IDLE_MESSAGE_BURST,
+            now,
+        )
     }
 
     /// Lets the connection last this long from now, in place of what was allowed before.

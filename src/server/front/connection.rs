@@ -8,8 +8,7 @@ use super::liveness::Liveness;
 use super::outbox::Outbox;
 use super::peer::{Peer, Transport};
 use super::pieces::Pieces;
-use super::rate_limiter::RateLimiter;
-use crate::model::{Moment, Online, Reason, Refusal, limits};
+use crate::model::{LeakyBucket, Moment, Online, Reason, Refusal, limits};
 use crate::wire::{self, ClientMessage, Inbox, Malformed, ServerMessage};
 
 /// One write takes at most this much, so that a large snapshot delays nobody.
@@ -66,7 +65,8 @@ pub struct Connection {
     inbox: Inbox<ClientMessage>,
     /// A message that the game could not take yet, which comes before those in the inbox.
     put_back: Option<Box<ClientMessage>>,
-    rate_limiter: RateLimiter,
+    /// What it has asked for that the cooldown does not already limit.
+    asked: LeakyBucket,
     pause: Option<Pause>,
     liveness: Liveness,
     /// The count of those online that it was last sent.
@@ -87,7 +87,7 @@ impl Connection {
             is_playing: false,
             inbox: Inbox::default(),
             put_back: None,
-            rate_limiter: RateLimiter::default(),
+            asked: LeakyBucket::default(),
             pause: None,
             liveness: Liveness::new(now),
             sent_online: Online::default(),
@@ -150,9 +150,7 @@ impl Connection {
 
     /// Counts `messages` against its rate limit.
     pub fn charge(&mut self, messages: u32, now: Moment) {
-        for _ in 0..messages {
-            self.rate_limiter.spend(now);
-        }
+        self.asked.add(limits::IDLE_MESSAGE * messages, now);
     }
 
     pub fn handle_bytes(&mut self, bytes: &[u8]) {
@@ -183,7 +181,7 @@ impl Connection {
         self.stage = Stage::Open;
         self.liveness.handle_heard(now);
         if !is_free(&message) {
-            self.rate_limiter.spend(now);
+            self.charge(1, now);
         }
         Ok(Some(Input::Message(message)))
     }
@@ -195,7 +193,9 @@ impl Connection {
 
     fn reason_to_pause(&self, is_game_ready: bool, now: Moment) -> Option<Pause> {
         let has_unread_replies = self.outbox.own_bytes() >= limits::UNREAD_REPLY_BYTES / 4;
-        if has_unread_replies || self.rate_limiter.is_spent(now) {
+        if has_unread_replies
+            || self.asked.level(now) >= limits::IDLE_MESSAGE * limits::IDLE_MESSAGE_BURST
+        {
             Some(Pause::OverLimit)
         } else if is_game_ready {
             None

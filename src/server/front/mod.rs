@@ -12,7 +12,6 @@ mod liveness;
 mod outbox;
 mod peer;
 mod pieces;
-mod rate_limiter;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -30,7 +29,6 @@ use connections::Connections;
 use feed::Feed;
 pub use feed::{CompressJob, snapshot_frame, template_frame};
 pub use peer::{Peer, Transport};
-pub use rate_limiter::RateLimiter;
 pub use table::ConnectionId;
 use tracing::debug;
 pub use write_scheduler::CHARGE_PER_WRITE;

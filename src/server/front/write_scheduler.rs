@@ -15,7 +15,7 @@ use std::time::Duration;
 use super::backlog::Backlog;
 use super::connection::Connection;
 use super::table::{ConnectionId, ConnectionTable};
-use crate::model::Moment;
+use crate::model::{LeakyBucket, Moment};
 
 /// About four times what a write takes.
 pub const CHARGE_PER_WRITE: Duration = Duration::from_micros(48);
@@ -39,21 +39,20 @@ pub struct WriteScheduler {
     downloads: VecDeque<ConnectionId>,
     sweep: Option<Sweep>,
     is_sweep_wanted: bool,
-    /// When the time that sweeps have been charged will have passed.
-    charged_until: Moment,
+    charged: LeakyBucket,
     charge_per_write: Duration,
     writes_since_download: usize,
 }
 
 impl WriteScheduler {
     pub fn new(charge_per_write: Duration) -> Self {
-        let (replies, downloads, sweep, charged_until) = Default::default();
+        let (replies, downloads, sweep, charged) = Default::default();
         Self {
             replies,
             downloads,
             sweep,
             is_sweep_wanted: false,
-            charged_until,
+            charged,
             charge_per_write,
             writes_since_download: 0,
         }
@@ -77,7 +76,7 @@ impl WriteScheduler {
 
     /// When a sweep that has to wait may start.
     pub fn deadline(&self) -> Option<Moment> {
-        self.is_sweep_wanted.then_some(self.charged_until - LONGEST_INTERVAL)
+        self.is_sweep_wanted.then_some(self.charged.time_of(LONGEST_INTERVAL))
     }
 
     pub fn next(
@@ -145,8 +144,7 @@ impl WriteScheduler {
                 return Some(id);
             }
             let charge = self.charge_per_write * sweep.writes as u32;
-            self.charged_until =
-                self.charged_until.max(sweep.started_at) + charge.min(LONGEST_INTERVAL);
+            self.charged.add(charge.min(LONGEST_INTERVAL), sweep.started_at);
             self.sweep = None;
         }
     }

@@ -14,18 +14,18 @@ use axum::response::Response;
 
 use super::{ApiError, Result, Web};
 use crate::gateway::web::caller::Caller;
-use crate::model::{Moment, limits};
+use crate::model::{LeakyBucket, Moment, limits};
 
 const SECOND: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Pacer(Mutex<Buckets>);
 
-/// Leaky buckets that hold a second's worth, each kept as the moment at which it will be empty.
+/// Each holds a second's worth.
 #[derive(Default)]
 struct Buckets {
-    by_address: HashMap<IpAddr, Moment>,
-    all: Moment,
+    by_address: HashMap<IpAddr, LeakyBucket>,
+    all: LeakyBucket,
     next_cleaning: Moment,
 }
 
@@ -36,13 +36,13 @@ impl Pacer {
             &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if now >= *next_cleaning {
             *next_cleaning = now + SECOND;
-            by_address.retain(|_, drained_at| *drained_at > now);
+            by_address.retain(|_, bucket| !bucket.level(now).is_zero());
         }
-        let own = by_address.get(&address).map_or(now, |&drained_at| drained_at.max(now));
-        let wait = own.max(*all).since(now + SECOND);
+        let own = by_address.entry(address).or_default();
+        let wait = own.level(now).max(all.level(now)).saturating_sub(SECOND);
         (wait <= limits::API_DELAY).then(|| {
-            by_address.insert(address, own + SECOND / limits::API_REQUESTS_PER_ADDRESS);
-            *all = now.max(*all) + SECOND / limits::API_REQUESTS_IN_ALL;
+            own.add(SECOND / limits::API_REQUESTS_PER_ADDRESS, now);
+            all.add(SECOND / limits::API_REQUESTS_IN_ALL, now);
             wait
         })
     }
