@@ -1,10 +1,11 @@
 //! What the server tells its host.
 
 use std::fmt;
+use std::net::IpAddr;
 use std::path::PathBuf;
 
 use super::front::Peer;
-use crate::model::{Invitation, Name, Reason, text};
+use crate::model::{Invitation, Name, text};
 use crate::quiz::QuizEvent;
 
 /// Something that the host would want to know.
@@ -26,7 +27,6 @@ pub enum LogLine {
     JoinRefused {
         name: Name,
         peer: Peer,
-        reason: Reason,
         why: String,
     },
     Admin {
@@ -43,16 +43,25 @@ pub enum LogLine {
     Saved(PathBuf),
     /// The machine's address has changed.
     NewInvitation(Invitation),
-    /// Stands for `count` lines of one kind.
+    /// Stands for `count` lines that were left out.
     Summary {
         count: u64,
         last: Box<LogLine>,
     },
-    /// This many lines found the queue to the log's reader full.
-    Dropped(u64),
 }
 
 impl LogLine {
+    /// For a line that a peer can cause at will, the peer's address if that is known.
+    pub fn cause(&self) -> Option<Option<IpAddr>> {
+        match self {
+            Self::Joined { peer, .. }
+            | Self::JoinRefused { peer, .. }
+            | Self::TurnedAway { peer, .. } => Some(Some(peer.address)),
+            Self::Left { .. } | Self::CannotAccept(_) => Some(None),
+            _ => None,
+        }
+    }
+
     /// Whether a host who is playing, and reads no log, has to be shown it.
     pub fn is_serious(&self) -> bool {
         matches!(
@@ -88,14 +97,7 @@ impl fmt::Display for LogLine {
                 write!(f, "the network has changed; players now join with: {ways}")
             }
             Self::Summary { count, last } => {
-                write!(
-                    f,
-                    "{} like this, the last of them: {last}",
-                    text::count(*count, "more line")
-                )
-            }
-            Self::Dropped(count) => {
-                write!(f, "the log was not read in time, and lacks {}", text::count(*count, "line"))
+                write!(f, "{} left out, the last of them: {last}", text::count(*count, "line"))
             }
         }
     }

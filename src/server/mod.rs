@@ -8,7 +8,6 @@ mod game;
 mod intent_tests;
 mod jobs;
 mod log;
-mod log_summarizer;
 mod policy;
 mod repaint_task;
 #[cfg(test)]

@@ -1,70 +1,66 @@
-//! The bounded queue from the loop to whoever prints the host's log. The loop never waits for it.
+//! The way from the loop to whoever prints the host's log. The loop never waits for it, and a flood from
+//! one address buries nobody else's lines.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, mpsc};
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::mpsc::{self, SyncSender};
+use std::time::Duration;
 
-use crate::model::{Moment, Reason};
+use crate::model::{LeakyBucket, Moment};
 use crate::server::log::LogLine;
-use crate::server::log_summarizer::LogSummarizer;
 
-/// A line is dropped when this many are unread. The more a line matters, the more room it has, so
-/// lesser lines cannot crowd it out.
-const ROOM_FOR_ROUTINE: usize = 1024;
-const ROOM_FOR_CODES: usize = 4096;
-const ROOM_FOR_THE_REST: usize = 8192;
-
-/// The loop's end, which summarises floods. Dropping it sends the counts that are still pending.
-pub struct LogSender {
-    summarizer: LogSummarizer,
-    queue: LogQueue,
-}
-
-/// The queue itself, for threads whose lines no peer can cause.
-#[derive(Clone)]
-pub struct LogQueue {
-    lines: mpsc::Sender<LogLine>,
-    counts: Arc<Counts>,
-}
+const UNREAD_LINES: usize = 1024;
+/// An address's quota: room for a class behind one router, and after that a line now and then.
+const BURST: u32 = 60;
+const LINE_INTERVAL: Duration = Duration::from_secs(10);
+const SUMMARY_INTERVAL: Duration = Duration::from_secs(10);
 
 /// Yields the lines as they come, until the server has stopped.
-pub struct LogReceiver {
-    lines: mpsc::Receiver<LogLine>,
-    counts: Arc<Counts>,
-}
+pub type LogReceiver = mpsc::IntoIter<LogLine>;
 
-#[derive(Default)]
-struct Counts {
-    unread: AtomicUsize,
-    dropped: AtomicU64,
+/// The loop's end. Dropping it sends the count of what has been left out.
+pub struct LogSender {
+    lines: SyncSender<LogLine>,
+    quotas: HashMap<Option<IpAddr>, LeakyBucket>,
+    /// How many lines have been left out, and the last of them.
+    left_out: Option<(u64, LogLine)>,
+    next_summary: Moment,
 }
 
 pub fn channel() -> (LogSender, LogReceiver) {
-    let ((sender, lines), counts) = (mpsc::channel(), Arc::default());
-    let queue = LogQueue { lines: sender, counts: Arc::clone(&counts) };
-    (LogSender { summarizer: LogSummarizer::default(), queue }, LogReceiver { lines, counts })
+    let ((lines, receiver), (quotas, left_out, next_summary)) =
+        (mpsc::sync_channel(UNREAD_LINES), Default::default());
+    (LogSender { lines, quotas, left_out, next_summary }, receiver.into_iter())
 }
 
 impl LogSender {
-    pub fn queue(&self) -> LogQueue {
-        self.queue.clone()
+    /// For threads whose lines no peer can cause.
+    pub fn queue(&self) -> SyncSender<LogLine> {
+        self.lines.clone()
     }
 
     pub fn send(&mut self, line: LogLine, now: Moment) {
-        if let Some(line) = self.summarizer.handle_line(line, now) {
-            self.queue.push_if_room(line);
+        let quota = line.cause().map(|address| self.quotas.entry(address).or_default());
+        if !quota.is_none_or(|it| it.try_add(LINE_INTERVAL, BURST, now))
+            || self.lines.try_send(line.clone()).is_err()
+        {
+            self.left_out = Some((self.left_out.take().map_or(1, |(count, _)| count + 1), line));
         }
     }
 
     pub fn deadline(&self) -> Option<Moment> {
-        self.summarizer.deadline()
+        self.left_out.as_ref().map(|_| self.next_summary)
     }
 
     pub fn handle_time(&mut self, now: Moment) {
-        while let Some(summary) = self.summarizer.poll_summary(now) {
-            self.queue.push_if_room(summary);
-        }
-        if self.queue.unread() < ROOM_FOR_ROUTINE {
-            self.queue.report_dropped();
+        if now >= self.next_summary {
+            self.next_summary = now + SUMMARY_INTERVAL;
+            self.quotas.retain(|_, quota| !quota.level(now).is_zero());
+            self.left_out.take_if(|(count, last)| {
+                self.lines
+                    .try_send(LogLine::Summary { count: *count, last: Box::new(last.clone()) })
+                    .is_ok()
+            });
         }
     }
 }
@@ -72,78 +68,44 @@ impl LogSender {
 impl Drop for LogSender {
     fn drop(&mut self) {
         self.handle_time(Moment::NEVER);
-        self.queue.report_dropped();
-    }
-}
-
-impl LogQueue {
-    pub fn push_if_room(&self, line: LogLine) {
-        if self.unread() < room_for(&line) {
-            return self.push(line);
-        }
-        let count = if let LogLine::Summary { count, .. } = line { count } else { 1 };
-        self.counts.dropped.fetch_add(count, Ordering::Relaxed);
-    }
-
-    fn unread(&self) -> usize {
-        self.counts.unread.load(Ordering::Relaxed)
-    }
-
-    fn report_dropped(&self) {
-        if let count @ 1.. = self.counts.dropped.swap(0, Ordering::Relaxed) {
-            self.push(LogLine::Dropped(count));
-        }
-    }
-
-    fn push(&self, line: LogLine) {
-        self.counts.unread.fetch_add(1, Ordering::Relaxed);
-        self.lines.send(line).ok();
-    }
-}
-
-impl Iterator for LogReceiver {
-    type Item = LogLine;
-
-    fn next(&mut self) -> Option<LogLine> {
-        let line = self.lines.recv().ok()?;
-        self.counts.unread.fetch_sub(1, Ordering::Relaxed);
-        Some(line)
-    }
-}
-
-fn room_for(line: &LogLine) -> usize {
-    match line {
-        LogLine::JoinRefused { reason: Reason::Waiting, .. } => ROOM_FOR_CODES,
-        LogLine::Joined { .. }
-        | LogLine::Left { .. }
-        | LogLine::JoinRefused { .. }
-        | LogLine::TurnedAway { .. }
-        | LogLine::Summary { .. } => ROOM_FOR_ROUTINE,
-        _ => ROOM_FOR_THE_REST,
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Name, Now};
-    use crate::server::front::Peer;
+    use crate::server::Peer;
+
+    fn turned_away(host: u8) -> LogLine {
+        LogLine::TurnedAway {
+            peer: Peer::on_socket([192, 0, 2, host].into(), false),
+            why: "full".into(),
+        }
+    }
 
     #[test]
-    fn a_queue_that_nobody_reads_keeps_codes_and_serious_lines_and_counts_the_rest() {
-        let ((mut sender, receiver), name) = (channel(), Name::lossy("ana"));
-        for minute in 0..5000 {
-            let line = LogLine::Left { name: name.clone(), online: 0 };
-            sender.send(line, Now::at_ms(minute * 60_000).moment);
+    fn a_flood_is_counted_and_hides_no_other_line() {
+        let ((mut log, lines), others) = (channel(), [turned_away(2), LogLine::DiskRecovered]);
+        for line in std::iter::repeat_n(turned_away(1), 1000).chain(others.clone()) {
+            log.send(line, Moment::START);
         }
-        let (peer, reason, why) = (Peer::MIRROR, Reason::Waiting, "K7RX".to_owned());
-        let code = LogLine::JoinRefused { name, peer, reason, why };
-        sender.send(code.clone(), Moment::START);
-        sender.send(LogLine::DiskRecovered, Moment::START);
-        drop(sender);
+        drop(log);
+        let lines = Vec::from_iter(lines);
+        assert_eq!(lines[60..62], others);
         assert_eq!(
-            Vec::from_iter(receiver.skip(ROOM_FOR_ROUTINE)),
-            [code, LogLine::DiskRecovered, LogLine::Dropped(5000 - ROOM_FOR_ROUTINE as u64)]
+            lines[62].to_string(),
+            "940 lines left out, the last of them: turned away 192.0.2.1: full"
         );
+    }
+
+    #[test]
+    fn what_finds_the_queue_full_is_counted_once_there_is_room() {
+        let (mut log, mut lines) = channel();
+        (0..UNREAD_LINES + 5).for_each(|_| log.send(LogLine::DiskRecovered, Moment::START));
+        log.handle_time(Moment::START);
+        lines.next();
+        log.handle_time(log.deadline().unwrap());
+        drop(log);
+        assert!(matches!(lines.last(), Some(LogLine::Summary { count: 5, .. })));
     }
 }

@@ -2,13 +2,12 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use mio::Waker;
 
-use super::log_queue::LogQueue;
 use crate::error::{Error, Result};
 use crate::server::front::CompressJob;
 use crate::server::jobs::{Job, JobResult, StoreJob};
@@ -27,7 +26,7 @@ pub struct Workers {
 }
 
 impl Workers {
-    pub fn start(store: Store, waker: &Arc<Waker>, log: LogQueue) -> io::Result<Self> {
+    pub fn start(store: Store, waker: &Arc<Waker>, log: SyncSender<LogLine>) -> io::Result<Self> {
         let (done, results) = mpsc::channel();
         let waker = Arc::clone(waker);
         let deliver = move |result| {
@@ -77,11 +76,11 @@ fn run_store(
     mut store: Store,
     jobs: &Receiver<StoreJob>,
     deliver: impl Fn(JobResult),
-    log: &LogQueue,
+    log: &SyncSender<LogLine>,
 ) -> Result<()> {
     let report = |store: &mut Store| {
         for notice in store.take_notices() {
-            log.push_if_room(LogLine::FileNotice(notice));
+            log.try_send(LogLine::FileNotice(notice)).ok();
         }
     };
     store.check_file().ok();
@@ -102,7 +101,7 @@ fn run_store(
     let saved = store.finish();
     report(&mut store);
     if let Some(path) = saved? {
-        log.push_if_room(LogLine::Saved(path));
+        log.try_send(LogLine::Saved(path)).ok();
     }
     Ok(())
 }

@@ -216,8 +216,7 @@ impl OnlinePlayers {
         if self.refusals.insert(id, refusal.clone()).as_ref() != Some(&refusal)
             && let Some(name) = name
         {
-            let (reason, why) = (refusal.reason, refusal.message.clone());
-            cx.log(LogLine::JoinRefused { name, peer, reason, why });
+            cx.log(LogLine::JoinRefused { name, peer, why: refusal.message.clone() });
         }
         let admit_code = cx.rules.admit_code(token).filter(|_| refusal.reason == Reason::Waiting);
         let answer = JoinAnswer::Refused { why: refusal, admit_code: admit_code.map(Into::into) };
