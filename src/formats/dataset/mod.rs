@@ -62,7 +62,7 @@ impl<R: Read> Reader<R> {
     pub fn new(bytes: R) -> std::io::Result<Option<Self>> {
         let mut lines = Lines::new(bytes);
         while let Some((..=HEADER_WITHIN_LINES, line)) = lines.next()? {
-            let header_line = decode_line(line, WINDOWS_1252).into_owned();
+            let header_line = decode_line(line).into_owned();
             if let Some(header) = Header::recognize(&header_line) {
                 return Ok(Some(Self { lines, header, header_line }));
             }
@@ -81,7 +81,7 @@ impl<R: Read> Reader<R> {
         palette: &Palette,
     ) -> std::io::Result<Option<Result<Row, BadRow>>> {
         while let Some((line, bytes)) = self.lines.next()? {
-            let text = decode_line(bytes, WINDOWS_1252);
+            let text = decode_line(bytes);
             let cells = split(&text, self.header.separator);
             if cells.iter().any(|cell| !cell.is_empty())
                 && text.trim_start_matches('\u{FEFF}') != self.header_line

@@ -9,7 +9,6 @@ mod triviaqa;
 
 use std::io::Read;
 
-use encoding_rs::{UTF_8, WINDOWS_1252};
 pub use entry::Unreadable;
 use entry::{Entry, Reading, check_limit};
 pub use sheet::Columns;
@@ -97,16 +96,15 @@ fn read_bytes(file: impl Read) -> Result<Vec<u8>, String> {
 
 /// The text, and a note if its encoding had to be guessed.
 fn decode(bytes: &[u8]) -> Result<(String, Option<String>), String> {
-    let mut detected = encoding::detect(bytes);
-    let is_guessed = detected != UTF_8 && detected.is_ascii_compatible();
-    // These files are English, with too few accents to tell an encoding by.
-    if is_guessed && triviaqa::recognizes(&String::from_utf8_lossy(bytes)) {
-        detected = WINDOWS_1252;
-    }
-    let text = encoding::decode(bytes, detected).ok_or(format!("it is not text; {FORMATS}"))?;
-    check_limit(memchr::memchr_iter(b'\n', text.as_bytes()).count(), limits::PACK_LINES, "line")?;
-    let note = format!("read as {}; if letters come out wrong, save it as UTF-8", detected.name());
-    Ok((text, is_guessed.then_some(note)))
+    let bytes = &triviaqa::in_one_encoding(bytes);
+    let (text, encoding) = encoding::decode(bytes).ok_or(format!("it is not text; {FORMATS}"))?;
+    let line_ends = |bytes| memchr::memchr_iter(b'\n', bytes).count();
+    check_limit(line_ends(text.as_bytes()), limits::PACK_LINES, "line")?;
+    let note = str::from_utf8(bytes).err().filter(|_| encoding.is_ascii_compatible()).map(|error| {
+        let (line, name) = (line_ends(&bytes[..error.valid_up_to()]) + 1, encoding.name());
+        format!("line {line} is not UTF-8, so the file was read as {name}; if letters come out wrong, save it as UTF-8")
+    });
+    Ok((text, note))
 }
 
 fn read_entries(bytes: &[u8], columns: Option<&Columns>) -> Result<Reading, Unreadable> {

@@ -1,6 +1,9 @@
 //! OpenTriviaQA's text: `#Q question`, `^ answer`, and choices after `A`, `B` and so on.
 
+use std::borrow::Cow;
+
 use super::entry::{Entry, LineCounter, check_count};
+use crate::formats::encoding::decode_line;
 use crate::model::Question;
 
 fn question_in(line: &str) -> Option<&str> {
@@ -9,6 +12,17 @@ fn question_in(line: &str) -> Option<&str> {
 
 pub fn recognizes(text: &str) -> bool {
     text.lines().any(|line| question_in(line).is_some())
+}
+
+/// These files were put together from several sources, so each line is UTF-8 or Windows-1252. Any other
+/// file is returned as it is.
+pub fn in_one_encoding(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if str::from_utf8(bytes).is_ok() || !recognizes(&String::from_utf8_lossy(bytes)) {
+        return bytes.into();
+    }
+    String::from_iter(bytes.split_inclusive(|&byte| byte == b'\n').map(decode_line))
+        .into_bytes()
+        .into()
 }
 
 pub fn read(text: &str) -> Result<Vec<Entry>, String> {

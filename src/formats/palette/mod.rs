@@ -37,8 +37,8 @@ pub fn read(file: impl Read) -> Result<(Palette, Vec<String>), String> {
     if bytes.len() as u64 > LARGEST_FILE {
         return Err(format!("it is over the limit of {} MiB; {FORMATS}", LARGEST_FILE >> 20));
     }
-    let (mut swatches, warnings) = match encoding::decode(&bytes, encoding::detect(&bytes)) {
-        Some(text) => usable_colors(text_file::entries(&text)?)?,
+    let (mut swatches, warnings) = match encoding::decode(&bytes) {
+        Some((text, _)) => usable_colors(text_file::entries(&text)?)?,
         None if image_file::is_image(&bytes) => (colors_of_image(&bytes)?, Vec::new()),
         None => return Err(format!("it is neither text nor an image; {FORMATS}")),
     };
