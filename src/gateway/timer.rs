@@ -18,7 +18,7 @@ pub async fn sleep_until(clock: Clock, deadline: Option<Moment>) {
 
 /// Sleeps until the process has been running for `span`. It sleeps in steps, and does not count one
 /// that ends far too late, so that no guest is blamed for a server that was stopped.
-pub async fn sleep_while_running(span: Duration) {
+async fn sleep_while_running(span: Duration) {
     let (step, mut left) = (LONGEST_STEP.min(span / 4), span);
     while !left.is_zero() {
         let start = Instant::now();

@@ -131,8 +131,9 @@ pub const SSH_LOGIN: Duration = Duration::from_secs(120);
 pub const SSH_SILENCE: Duration = Duration::from_secs(5 * 60);
 pub const SSH_WINDOW: (u16, u16) = (320, 100);
 pub const HTTP_HEADER_BYTES: usize = 16 << 10;
-/// From an HTTP request to the end of its answer, unless that is a WebSocket or an event stream.
-pub const HTTP_ANSWER: Duration = Duration::from_secs(120);
+/// From an HTTP request to the next, unless its answer is a WebSocket or an event stream. A request
+/// that crosses the close is lost, so this is no length that a cooldown would have.
+pub const HTTP_ANSWER: Duration = Duration::from_secs(137);
 pub const API_BODY_BYTES: usize = 1 << 10;
 /// Requests to the API are held back to these rates, after a second's worth at once.
 pub const API_REQUESTS_PER_ADDRESS: u32 = 200;

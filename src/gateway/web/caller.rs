@@ -24,7 +24,7 @@ impl Caller {
             socket_address: permit.address(),
             permit,
             requests: Mutex::default(),
-            time_allowed: watch::Sender::new(limits::HTTP_ANSWER),
+            time_allowed: watch::Sender::new(limits::HANDSHAKE),
         }
     }
 

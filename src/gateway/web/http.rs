@@ -19,7 +19,6 @@ use tracing::debug;
 use super::api::ApiError;
 use super::caller::Caller;
 use super::state::WebState;
-use super::timer::HttpTimer;
 use crate::gateway::limiter::Permit;
 use crate::gateway::state::GatewayState;
 use crate::model::limits;
@@ -35,8 +34,6 @@ pub async fn serve(socket: TcpStream, permit: Permit, router: Router, web: Arc<W
         async { Ok::<_, Infallible>(answer.await) }
     });
     let connection = http1::Builder::new()
-        .timer(HttpTimer)
-        .header_read_timeout(limits::HANDSHAKE)
         .max_buf_size(limits::HTTP_HEADER_BYTES)
         .serve_connection(TokioIo::new(socket), service);
     tokio::select! {

@@ -12,7 +12,6 @@ mod proxy;
 mod routes;
 mod socket;
 mod state;
-mod timer;
 mod websocket;
 
 use std::sync::Arc;
