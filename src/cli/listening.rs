@@ -3,6 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use clap::Args;
+use ipnet::IpNet;
 
 use super::invitation::Endpoints;
 use super::{output, values};
@@ -40,9 +41,14 @@ struct ProxyArgs {
     /// The page's address behind a proxy or a tunnel, which the QR code then shows
     #[arg(long, value_name = "URL", conflicts_with = "no_web")]
     public_url: Option<PublicUrl>,
-    /// Take guests' addresses from this proxy's X-Forwarded-For; may be repeated
-    #[arg(long, value_name = "ADDR", conflicts_with = "no_web")]
-    trusted_proxy: Vec<IpAddr>,
+    /// Take guests' addresses from this proxy's X-Forwarded-For; may be repeated, or a range such as 172.17.0.0/16
+    #[arg(long, value_name = "ADDR", conflicts_with = "no_web", value_parser = address_or_range)]
+    trusted_proxy: Vec<IpNet>,
+}
+
+fn address_or_range(text: &str) -> std::result::Result<IpNet, &'static str> {
+    let one = text.parse().map(|address: IpAddr| address.to_canonical().into());
+    one.or(text.parse()).map_err(|_: ipnet::AddrParseError| "write an address such as 127.0.0.1, or a range such as 172.17.0.0/16")
 }
 
 pub struct Listeners {
@@ -152,7 +158,7 @@ impl GuestListeners {
             #[cfg(feature = "web")]
             if let Some(listener) = self.web {
                 let ProxyArgs { public_url, trusted_proxy } = self.proxy;
-                gateways.open_web(listener, Proxy::new(public_url, &trusted_proxy))?;
+                gateways.open_web(listener, Proxy::new(public_url, trusted_proxy))?;
             }
             #[cfg(feature = "ssh")]
             if let Some((listener, seed)) = self.ssh {

@@ -24,12 +24,14 @@ const REFUSAL_LINGER: Duration = Duration::from_secs(1);
 /// Puts the reason for a refusal into the bytes of a gateway's protocol.
 pub type EncodeRefusal = fn(&str) -> Vec<u8>;
 
+/// Whether an address carries many guests, and so has no limit of players of its own.
+pub type IsProxy = Box<dyn Fn(IpAddr) -> bool + Send + Sync>;
+
 pub struct Acceptor {
     shared: Arc<GatewayState>,
     transport: Transport,
     encode_refusal: EncodeRefusal,
-    /// Addresses that carry many guests, and so have no limit of players of their own.
-    proxies: Vec<IpAddr>,
+    is_proxy: IsProxy,
     lingering: Arc<Semaphore>,
 }
 
@@ -38,13 +40,13 @@ impl Acceptor {
         shared: Arc<GatewayState>,
         transport: Transport,
         encode_refusal: EncodeRefusal,
-        proxies: Vec<IpAddr>,
+        is_proxy: IsProxy,
     ) -> Self {
         Self {
             shared,
             transport,
             encode_refusal,
-            proxies,
+            is_proxy,
             lingering: Semaphore::new(LINGERING_REFUSALS).into(),
         }
     }
@@ -61,7 +63,7 @@ impl Acceptor {
             while limiter.will_have_room_soon(clock.moment()) {
                 sleep(ROOM_POLL_INTERVAL).await;
             }
-            let is_proxy = self.proxies.contains(&address);
+            let is_proxy = (self.is_proxy)(address);
             let players = if is_proxy { u32::MAX } else { connector.players_per_address() };
             match limiter.admit(address, players, clock.moment()) {
                 Ok(permit) => return (socket, permit),

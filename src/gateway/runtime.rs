@@ -1,6 +1,5 @@
 //! The gateways' thread.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::thread::{self, JoinHandle};
@@ -9,7 +8,7 @@ use std::time::Duration;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{oneshot, watch};
 
-use super::accept::{Acceptor, EncodeRefusal};
+use super::accept::{Acceptor, EncodeRefusal, IsProxy};
 use super::limiter::Permit;
 use super::state::GatewayState;
 use crate::error::{Context, Result};
@@ -70,13 +69,13 @@ impl Gateways {
         listener: Listener,
         transport: Transport,
         encode_refusal: EncodeRefusal,
-        proxies: Vec<IpAddr>,
+        is_proxy: IsProxy,
         serve: impl Fn(TcpStream, Permit) -> F + Send + 'static,
     ) -> Result<()> {
         let _inside_runtime = self.runtime.enter();
         let listener =
             TcpListener::from_std(listener.into_std()).or_failed("cannot start a gateway")?;
-        let acceptor = Acceptor::new(Arc::clone(&self.shared), transport, encode_refusal, proxies);
+        let acceptor = Acceptor::new(Arc::clone(&self.shared), transport, encode_refusal, is_proxy);
         let mut is_closed = self.is_closed.subscribe();
         self.runtime.spawn(async move {
             loop {

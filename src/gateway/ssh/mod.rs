@@ -50,10 +50,16 @@ impl Gateways {
             ..Config::default()
         });
         let shared = Arc::clone(&self.shared);
-        self.listen(listener, Transport::Ssh, encode_refusal, Vec::new(), move |socket, permit| {
-            let span = info_span!("ssh", address = %permit.address());
-            serve(socket, permit, Arc::clone(&config), Arc::clone(&shared)).instrument(span)
-        })
+        self.listen(
+            listener,
+            Transport::Ssh,
+            encode_refusal,
+            Box::new(|_| false),
+            move |socket, permit| {
+                let span = info_span!("ssh", address = %permit.address());
+                serve(socket, permit, Arc::clone(&config), Arc::clone(&shared)).instrument(span)
+            },
+        )
     }
 }
 

@@ -25,14 +25,14 @@ use crate::server::{Listener, Transport};
 
 impl Gateways {
     pub fn open_web(&self, listener: Listener, proxy: Proxy) -> Result<()> {
-        let (shared, proxies) = (Arc::clone(&self.shared), proxy.trusted().to_vec());
+        let (shared, proxies) = (Arc::clone(&self.shared), proxy.clone());
         let web = Arc::new(WebState { shared, proxy, api: api::ApiState::default() });
         let router = routes::router(&web);
         self.listen(
             listener,
             Transport::Web,
             http::encode_refusal,
-            proxies,
+            Box::new(move |address| proxies.is_trusted(address)),
             move |socket, permit| http::serve(socket, permit, router.clone(), Arc::clone(&web)),
         )
     }

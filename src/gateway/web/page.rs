@@ -45,9 +45,7 @@ async fn limit_rate(
     request: Request,
     next: Next,
 ) -> Answer {
-    if web.proxy.trusted().contains(&caller.socket_address)
-        || caller.try_spend(web.shared.clock.moment())
-    {
+    if web.proxy.is_trusted(caller.socket_address) || caller.try_spend(web.shared.clock.moment()) {
         Ok(next.run(request).await)
     } else {
         Err(StatusCode::TOO_MANY_REQUESTS)

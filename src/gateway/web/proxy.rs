@@ -3,23 +3,25 @@
 use std::net::{IpAddr, SocketAddr};
 
 use axum::http::{HeaderMap, HeaderName, header};
+use ipnet::IpNet;
 
 use crate::model::{PublicUrl, limits, text};
 
 const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
 
+#[derive(Clone)]
 pub struct Proxy {
     public_url: Option<PublicUrl>,
-    trusted: Vec<IpAddr>,
+    trusted: Vec<IpNet>,
 }
 
 impl Proxy {
-    pub fn new(public_url: Option<PublicUrl>, trusted: &[IpAddr]) -> Self {
-        Self { public_url, trusted: trusted.iter().map(IpAddr::to_canonical).collect() }
+    pub fn new(public_url: Option<PublicUrl>, trusted: Vec<IpNet>) -> Self {
+        Self { public_url, trusted }
     }
 
-    pub fn trusted(&self) -> &[IpAddr] {
-        &self.trusted
+    pub fn is_trusted(&self, address: IpAddr) -> bool {
+        self.trusted.iter().any(|range| range.contains(&address))
     }
 
     /// The path that the page is under, which a proxy may or may not take off.
@@ -33,7 +35,7 @@ impl Proxy {
         let lines = headers.get_all(FORWARDED_FOR).iter().rev();
         let mut entries = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','));
         let mut address = socket_address;
-        while self.trusted.contains(&address)
+        while self.is_trusted(address)
             && let Some(earlier) = entries.next().and_then(parse_address)
         {
             address = earlier;
@@ -79,7 +81,8 @@ mod tests {
 
     #[test]
     fn only_what_a_trusted_proxy_wrote_is_believed() {
-        let proxy = Proxy::new(None, &[[127, 0, 0, 1].into(), [10, 0, 0, 1].into()]);
+        let proxy =
+            Proxy::new(None, ["127.0.0.1/32", "10.0.0.0/30"].map(|it| it.parse().unwrap()).into());
         let cases: [(&str, &[&str], &str); 7] = [
             ("192.0.2.9", &["192.0.2.1"], "192.0.2.9"),
             ("127.0.0.1", &[], "127.0.0.1"),
