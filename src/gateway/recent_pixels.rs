@@ -9,6 +9,10 @@ pub struct RecentPixels {
     pixels: VecDeque<Pixel>,
     /// The feed's position after the last of them.
     end: u64,
+    /// How often the whole canvas has been loaded.
+    loads: u32,
+    /// The feed's position at the latest of those, unless that was the first.
+    jumped_to: Option<u64>,
 }
 
 impl RecentPixels {
@@ -16,9 +20,19 @@ impl RecentPixels {
         self.end
     }
 
-    /// Forgets them all, because the feed has jumped to `position`.
+    pub fn loads(&self) -> u32 {
+        self.loads
+    }
+
+    /// A reader who is at this position may have an older picture, since growth adds no pixel.
+    pub fn jumped_to(&self) -> Option<u64> {
+        self.jumped_to
+    }
+
+    /// Forgets them all, because the canvas has been loaded anew at `position`.
     pub fn restart_at(&mut self, position: u64) {
-        *self = Self { pixels: VecDeque::new(), end: position };
+        let jumped_to = (self.loads > 0).then_some(position);
+        *self = Self { pixels: VecDeque::new(), end: position, loads: self.loads + 1, jumped_to };
     }
 
     pub fn extend(&mut self, pixels: &[Pixel]) {

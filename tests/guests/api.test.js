@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { Agent, createServer, get } from "node:http";
 import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { DESKTOP, eventually, expectColor, PHONE, RED, Room } from "./room.js";
 
@@ -37,6 +38,8 @@ async function tokenOf(page) {
 async function drawWithExamples(room, page, variables) {
   const manual = await room.blankPage(DESKTOP, page);
   await manual.goto(new URL("api", page.url()).href);
+  await manual.click("[data-copies=curl]");
+  await manual.expect("Copied");
   await manual.photograph("api");
   const env = { ...variables, TERMPLACE_TOKEN: await tokenOf(page) };
   const runExample = async (id, command, file) =>
@@ -97,6 +100,8 @@ test("all of it works behind nginx, with TLS and under a path", async (t) => {
   await eventually(() => curl("status", "--fail"));
   await drawWithExamples(room, await room.page({ ...PHONE, ...TRUSTING }, "ana"), trust);
 
+  assert.match(room.runAlone("get", "0", "0", "--server", room.banner.web), /0,0 is red/);
+
   const forged = ["--interface", "127.0.0.7", "-H", "X-Forwarded-For: 192.0.2.1"];
   await curl("api/players", "-d", '{"name": "ben"}', ...forged);
   assert.match(room.run("admin", "players", "--json"), /"name":"ben".*"address":"127.0.0.7"/);
@@ -147,4 +152,38 @@ test("the OpenAPI description is true of the routes", async (t) => {
     assert.fail(error.stdout || error),
   );
   assert.match(stdout, /Tested: 8/);
+});
+
+test("an EventSource and the Python example outlast a restart", async (t) => {
+  const room = new Room(t);
+  await room.host("serve art --cooldown 0");
+  const { web, address } = room.banner;
+  const [page, token] = [await room.blankPage(DESKTOP), room.run("token").trim()];
+  await page.goto(`${web}/api`);
+  const bot = room.write("bot.py", await page.textContent("#python"));
+  await page.evaluate(async () => {
+    const events = new EventSource("api/events");
+    for (const type of ["message", "reload"])
+      events.addEventListener(type, () => (document.title = `missed nothing: ${type}`));
+    await new Promise((resolve) => (events.onopen = resolve));
+  });
+  await room.stop();
+  const drawing = run(room, { TERMPLACE_TOKEN: token, PYTHONUNBUFFERED: "1" }, "python3", bot);
+  assert.match(String(await once(drawing.child.stdout, "data")), /trying again/);
+  await room.host(`serve art --port ${address.split(":")[1]}`);
+  await drawing;
+  await eventually(async () => assert.match(await page.title(), /missed nothing/));
+});
+
+test("a connection is still open after a bot has slept for the default cooldown", async (t) => {
+  const room = new Room(t);
+  await room.host("serve --memory");
+  const agent = new Agent({ keepAlive: true });
+  t.after(() => agent.destroy());
+  const isReused = async () => {
+    const request = get(`${room.banner.web}/status`, { agent });
+    await once((await once(request, "response"))[0].resume(), "end");
+    return request.reusedSocket;
+  };
+  assert.deepEqual([await isReused(), await sleep(10_500), await isReused()], [false, undefined, true]);
 });

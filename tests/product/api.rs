@@ -22,9 +22,16 @@ fn me(server: &Server, player: &Value) -> Answer {
 }
 
 /// The lines of the next event that is no comment.
+/// A stream, after its greeting.
+fn events(server: &Server, query: &str, headers: &[&str]) -> (Answer, Vec<String>) {
+    let mut stream = send(server, &format!("GET /api/events{query}"), headers, "");
+    let greeting = next_event(&mut stream).split_off(1);
+    (stream, greeting)
+}
+
 fn next_event(stream: &mut Answer) -> Vec<String> {
     let lines = (&mut stream.body).lines().map(Result::unwrap);
-    let lines = lines.skip_while(|line| line.is_empty() || line.starts_with(':'));
+    let lines = lines.skip_while(|line| line.is_empty() || line == ":");
     lines.take_while(|line| !line.is_empty()).collect()
 }
 
@@ -159,11 +166,12 @@ fn the_canvas_is_read_whole_in_part_and_enlarged() {
 fn an_event_stream_resumes_and_says_when_it_cannot() {
     let home = Home::new();
     let server = home.serve("--memory --size 200x200 --cooldown 0");
-    let resume = |id| send(&server, "GET /api/events", &[&format!("Last-Event-ID: {id}")], "");
+    let resume = |id| events(&server, "?last_event_id=0", &[&format!("Last-Event-ID: {id}")]).0;
     let red =
         |id, x| [format!("id: {id}"), format!(r##"data: {{"x":{x},"y":0,"color":"#E50000"}}"##)];
     home.ask(&server, "put 0 0 red").ok();
-    let mut stream = get(&server, "/api/events");
+    let (mut stream, greeting) = events(&server, "", &[]);
+    assert_eq!(greeting, ["id: 1"]);
     home.ask(&server, "put 1 0 red").ok();
     assert_eq!(next_event(&mut stream), red(2, 1));
     drop(stream);
@@ -175,4 +183,60 @@ fn an_event_stream_resumes_and_says_when_it_cannot() {
     assert_eq!(next_event(&mut stream)[..2], ["event: reload", "id: 40004"]);
     home.ask(&server, "put 9 0 red").ok();
     assert_eq!(next_event(&mut stream), red(40005, 9));
+    home.ask_all(&server, "put 8 0 red");
+    assert_eq!(next_event(&mut events(&server, "?last_event_id=40005", &[]).0), red(40006, 8));
+    assert_eq!(next_event(&mut stream), red(40006, 8));
+    home.ask(&server, "admin grow 201x200").ok();
+    for stream in [&mut stream, &mut resume(40006)] {
+        assert_eq!(next_event(stream)[..2], ["event: reload", "id: 40006"]);
+    }
+}
+
+#[test]
+fn a_stream_does_not_resume_in_another_history() {
+    let home = Home::new();
+    let server = home.serve("art --cooldown 0");
+    home.ask_all(&server, "put 0 0 red, backup old, put 1 0 red, put 2 0 red");
+    assert_eq!(events(&server, "", &[]).1, ["id: 3"]);
+    drop(server);
+    let server = home.serve("old --cooldown 0");
+    let _other = events(&server, "", &[]);
+    home.ask_all(&server, "admin fill 0,1,5x1 blue");
+    let resume = |id| next_event(&mut events(&server, &format!("?last_event_id={id}"), &[]).0);
+    assert_eq!(resume(3)[..2], ["event: reload", "id: 6"]);
+    assert_eq!(resume(4)[0], "id: 5");
+}
+
+#[test]
+fn standings_take_a_round_and_teams_and_nothing_else() {
+    let home = Home::new();
+    let server = home.serve("--memory");
+    home.ask_all(&server, "put 0 0 red, admin team add north, admin team shuffle, admin new-round");
+    let first = |query| get(&server, &format!("/api/standings{query}")).json(200)[0].clone();
+    assert_eq!([first("")["standing"].take(), first("?round=1")["standing"].take()], [0, 1]);
+    assert_eq!(
+        first("?round=1&teams=true"),
+        home.ask(&server, "standings --round 1 --teams --json").json()
+    );
+    get(&server, "/api/standings?round=3").fails(404, "not_found", "there is no round 3");
+    for query in ["rounds=1", "round=x", "teams=maybe"] {
+        get(&server, &format!("/api/standings?{query}")).fails(400, "bad_request", "round=N");
+    }
+}
+
+#[test]
+fn a_picture_that_is_known_by_any_spelling_of_its_tag_is_not_sent_again() {
+    let home = Home::new();
+    let server = home.serve("--memory");
+    let tag = get(&server, "/canvas.png").header("etag").unwrap().to_owned();
+    let cases = [
+        (format!("W/{tag}"), 304),
+        (format!("\"a\", {tag}"), 304),
+        ("*".into(), 304),
+        ("\"a\"".into(), 200),
+    ];
+    for (known, status) in cases {
+        let answer = send(&server, "GET /canvas.png", &[&format!("If-None-Match: {known}")], "");
+        assert_eq!(answer.status, status, "{known}");
+    }
 }

@@ -13,7 +13,6 @@ use std::io::Read;
 
 pub use edition::Edition;
 use edition::Header;
-use encoding_rs::WINDOWS_1252;
 use fields::{Shape, parse_time, split};
 use lines::Lines;
 pub use record::Record;

@@ -13,6 +13,7 @@ pub const ASSETS: &[(&str, &str)] = &assets![
     "icon.svg",
     "index.html",
     "main.js",
+    "manual.js",
     "generated/constants.js",
     "generated/schema.js",
     "session/board.js",

@@ -8,6 +8,7 @@ use crate::gateway::state::GatewayState;
 
 pub struct WebState {
     pub shared: Arc<GatewayState>,
+    pub port: u16,
     pub proxy: Proxy,
     pub api: ApiState,
 }

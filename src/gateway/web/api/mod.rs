@@ -6,6 +6,7 @@ mod client;
 mod cors;
 mod error;
 mod events;
+mod issued_ids;
 mod manual;
 mod pacer;
 mod players;
@@ -35,7 +36,7 @@ pub struct ApiState {
     bots: bots::Bots,
     pacer: pacer::Pacer,
     png: png::PngCache,
-    events_budget: WorkBudget,
+    events: events::Events,
     rows_budget: WorkBudget,
     /// Most of this work is waiting for the store, which does it in steps between its commits.
     standings_budget: WorkBudget<3>,

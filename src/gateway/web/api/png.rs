@@ -63,7 +63,9 @@ pub async fn picture(
     })?;
     let png = web.api.png.get(Version { scale, size, position }, mirror).await;
     let Png { tag, bytes, .. } = png.ok_or_else(ApiError::not_ready)?;
-    let body = match headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag) {
+    let lists = headers.get_all(header::IF_NONE_MATCH).iter().filter_map(|list| list.to_str().ok());
+    let mut known = lists.flat_map(|list| list.split(',')).map(str::trim);
+    let body = match known.any(|it| it == "*" || it.trim_start_matches("W/") == tag) {
         true => StatusCode::NOT_MODIFIED.into_response(),
         false => ([(header::CONTENT_TYPE, "image/png")], bytes).into_response(),
     };

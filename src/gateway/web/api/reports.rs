@@ -4,16 +4,18 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::header;
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::client::ApiClient;
+use super::request::Parameters;
 use super::{ApiError, Result, Web, mirror};
 use crate::formats::standings::Rows;
 use crate::formats::status;
 use crate::gateway::web::state::WebState;
-use crate::model::{Board, Moment, Online, Query, Report};
+use crate::model::{Board, Moment, Online, Query, Report, no_such_round};
 use crate::server::Peer;
 
 pub async fn status(State(web): Web) -> Result<Response> {
@@ -36,16 +38,41 @@ async fn describe<T: ToString>(
     Ok(([(header::CONTENT_TYPE, media_type)], text).into_response())
 }
 
-pub async fn standings(State(web): Web) -> Result<Response> {
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StandingsParameters {
+    round: Option<u32>,
+    teams: Option<String>,
+}
+
+pub async fn standings(
+    State(web): Web,
+    parameters: Parameters<StandingsParameters>,
+) -> Result<Response> {
+    let usage = || ApiError::bad_request("this route takes only round=N and teams=true");
+    let StandingsParameters { round, teams } = parameters.map_err(|_| usage())?.0;
+    let rows = match teams.as_deref() {
+        None | Some("false" | "0") => Rows::of_players,
+        Some("true" | "1" | "") => Rows::of_teams,
+        Some(_) => return Err(usage()),
+    };
     let shared = Arc::clone(&web.shared);
     let list = async move {
         let mut client = ApiClient::open(&shared, Peer::MIRROR).await?;
-        let Report::Standings(standings) =
-            client.ask(Query::Standings { round: None, page: 0 }).await?
-        else {
-            return Err(ApiError::not_ready());
-        };
-        Ok(Json(Value::from_iter(Rows::of_players(&standings).to_json())).into_response())
+        let current = client.board()?.round;
+        if let Some(round) = round.filter(|round| !(1..=current).contains(round)) {
+            return Err(ApiError::new(
+                StatusCode::NOT_FOUND,
+                "not_found",
+                no_such_round(round, current),
+            ));
+        }
+        match client.ask(Query::Standings { round, page: 0 }).await? {
+            Report::Standings(all) => {
+                Ok(Json(Value::from_iter(rows(&all).to_json())).into_response())
+            }
+            _ => Err(ApiError::not_ready()),
+        }
     };
     web.api.standings_budget.run(list).await.ok_or_else(ApiError::not_ready)?
 }
