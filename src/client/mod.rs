@@ -1,6 +1,8 @@
 //! The client: a [`Session`] that does no I/O, the edge that drives it, and the public API on top.
 
 mod api;
+#[cfg(test)]
+mod conversations;
 mod edge;
 mod session;
 mod template_progress;

@@ -23,6 +23,8 @@ pub struct Room {
     pub unplugged: bool,
     /// Where the next connections come from.
     pub address: IpAddr,
+    /// All that the first client has heard, and has said.
+    pub tapped: [Vec<u8>; 2],
 }
 
 impl Room {
@@ -41,6 +43,7 @@ impl Room {
             disk_stalled: false,
             unplugged: false,
             address: Ipv4Addr::LOCALHOST.into(),
+            tapped: Default::default(),
         }
     }
 
@@ -55,7 +58,7 @@ impl Room {
         self.add(session)
     }
 
-    fn add(&mut self, session: Session) -> usize {
+    pub fn add(&mut self, session: Session) -> usize {
         self.clients.push((session, None));
         self.settle();
         self.clients.len() - 1
@@ -153,7 +156,7 @@ impl Room {
 
     fn upload(&mut self, now: Now) -> bool {
         let mut moved = false;
-        for (session, connection) in &mut self.clients {
+        for (index, (session, connection)) in self.clients.iter_mut().enumerate() {
             if let Some(lost) = connection.take_if(|_| !session.link.is_connected()) {
                 self.server.handle_disconnect(lost, now);
             }
@@ -163,6 +166,7 @@ impl Room {
                 session.handle_connected(now.moment);
             }
             if let Some(id) = connection.filter(|_| !session.link.outgoing().is_empty()) {
+                self.tapped[1].extend(session.link.outgoing().iter().filter(|_| index == 0));
                 self.server.handle_bytes(id, session.link.outgoing(), now);
                 session.link.handle_sent(session.link.outgoing().len(), now.moment);
                 moved = true;
@@ -175,6 +179,7 @@ impl Room {
         let Some(id) = self.server.poll_flush(now.moment) else { return false };
         let mut bytes = Vec::new();
         let flushed = self.server.flush(id, &mut bytes);
+        self.tapped[0].extend(bytes.iter().filter(|_| self.clients[0].1 == Some(id)));
         let (session, _) = self.clients.iter_mut().find(|(_, it)| *it == Some(id)).unwrap();
         session.handle_bytes(&bytes, now.moment);
         if flushed == Flushed::Close && session.link.is_connected() {

@@ -157,7 +157,7 @@ test("the OpenAPI description is true of the routes", async (t) => {
 test("an EventSource and the Python example outlast a restart", async (t) => {
   const room = new Room(t);
   await room.host("serve art --cooldown 0");
-  const { web, address } = room.banner;
+  const { web } = room.banner;
   const [page, token] = [await room.blankPage(DESKTOP), room.run("token").trim()];
   await page.goto(`${web}/api`);
   const bot = room.write("bot.py", await page.textContent("#python"));
@@ -170,7 +170,7 @@ test("an EventSource and the Python example outlast a restart", async (t) => {
   await room.stop();
   const drawing = run(room, { TERMPLACE_TOKEN: token, PYTHONUNBUFFERED: "1" }, "python3", bot);
   assert.match(String(await once(drawing.child.stdout, "data")), /trying again/);
-  await room.host(`serve art --port ${address.split(":")[1]}`);
+  await room.host("serve art");
   await drawing;
   await eventually(async () => assert.match(await page.title(), /missed nothing/));
 });
@@ -185,5 +185,8 @@ test("a connection is still open after a bot has slept for the default cooldown"
     await once((await once(request, "response"))[0].resume(), "end");
     return request.reusedSocket;
   };
-  assert.deepEqual([await isReused(), await sleep(10_500), await isReused()], [false, undefined, true]);
+  assert.deepEqual(
+    [await isReused(), await sleep(10_500), await isReused()],
+    [false, undefined, true],
+  );
 });
