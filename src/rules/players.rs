@@ -7,7 +7,6 @@ use std::net::IpAddr;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::admin::RoundCount;
 use crate::model::{
     Board, Moment, Name, PlayerId, Profile, RequestId, TokenHash, Turns, WallTime, limits,
 };
@@ -81,6 +80,9 @@ impl Player {
         Profile { team: self.team().cloned(), is_moderator: self.is_moderator }
     }
 }
+
+/// A player, with their pixels placed and their quiz points in one round.
+pub type RoundCount = (PlayerId, u32, i32);
 
 /// When and from where a player last came, placed or went.
 #[derive(Clone, Copy, Debug, PartialEq)]

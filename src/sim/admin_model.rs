@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use super::machine::PLAYERS_PER_ADDRESS;
 use super::people_model::{People, handle};
+use super::setting::PLAYERS_PER_ADDRESS;
 use super::undo_model::{Facts, UndoModel};
 use crate::error::{Error, ErrorKind};
 use crate::model::{

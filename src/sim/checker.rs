@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::admin_model::{AdminModel, SentCommand, State};
-use super::machine::whole_ms;
 use super::people_model::handle;
 use super::pixel_model::{self, PixelModel, Stacks};
 use super::quiz_model::QuizModel;
+use super::setting::whole_ms;
 use super::standings_model::StandingsModel;
 use super::turn_model::TurnModel;
 use crate::client::Session;

@@ -5,8 +5,8 @@ use std::net::Ipv4Addr;
 
 use super::admin_model::SentCommand;
 use super::checker::Checker;
-use super::machine::whole_ms;
 use super::people_model::handle;
+use super::setting::whole_ms;
 use crate::client::{Disconnect, Identity, Session, SessionEvent, Wanted};
 use crate::error::ErrorKind;
 use crate::model::{Moment, Name, Now, Position, Reason, Token, limits};

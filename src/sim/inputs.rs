@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::client::{Client, HOST, NEWCOMER};
+use super::setting::{COOLDOWNS_MS, LARGEST_SIZE};
 use super::world::World;
 use crate::client::{JoinState, Wanted};
 use crate::error::Result;
@@ -13,10 +14,6 @@ use crate::model::{
 };
 use crate::testing::numbered_questions;
 
-/// The canvas spans two tiles, but all drawing is around the seam, so that players collide.
-pub const SIZE: &str = "70x3";
-pub const LARGEST_SIZE: &str = "72x4";
-pub const COOLDOWNS_MS: [u64; 4] = [0, 300, 2000, 10_000];
 /// Long enough for an aim to expire, and too short for the server to close the connection.
 pub const SUSPENSION_MS: u64 = 12_000;
 /// The shortest time between two aims that a session sends.

@@ -6,13 +6,13 @@ use std::time::Duration;
 use super::checker::Checker;
 use super::event_loop::EventLoop;
 use super::pipe::Pipe;
-use crate::model::{CanvasKey, Moment, Now, Reason, RunId};
+use super::setting::{PLAYERS_PER_ADDRESS, whole_ms};
+use crate::model::{CanvasKey, Now, Reason, RunId};
 use crate::server::{ConnectionId, Job, JobResult, LogLine, Peer, Policy, Server};
 use crate::store::{CanvasOptions, Store};
 
 /// The store's worker and the compressor.
 pub const WORKERS: usize = 2;
-pub const PLAYERS_PER_ADDRESS: u32 = 9;
 /// The calendar starts far enough in that it can jump back.
 const CALENDAR_START_MS: u64 = 1_000_000_000;
 
@@ -28,11 +28,6 @@ pub struct Machine {
     jobs: [VecDeque<Job>; WORKERS],
     /// Results that each worker has yet to send. A crash loses them, though their work is on disk.
     results: [VecDeque<JobResult>; WORKERS],
-}
-
-/// A moment in whole milliseconds, rounded up as the time-out of a real poll is.
-pub fn whole_ms(moment: Moment) -> u64 {
-    moment.since(Moment::START).as_micros().div_ceil(1000) as u64
 }
 
 impl Machine {

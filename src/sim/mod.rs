@@ -16,6 +16,7 @@ mod pipe;
 mod pixel_model;
 mod quiz_model;
 mod scenario;
+mod setting;
 mod standings_model;
 mod timing;
 mod turn_model;

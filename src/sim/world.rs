@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::checker::Checker;
 use super::client::Client;
-use super::inputs::{COOLDOWNS_MS, LARGEST_SIZE, SIZE};
 use super::machine::{Machine, WORKERS};
 use super::pipe::Pipe;
+use super::setting::{COOLDOWNS_MS, LARGEST_SIZE, SIZE};
 use crate::formats::palette;
 use crate::model::{CanvasId, Pace};
 use crate::store::CanvasOptions;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rusqlite::Connection;
 
-use super::draft::PendingFile;
+use super::file::PendingFile;
 use super::file::{self, orphans};
 use super::history::History;
 use crate::error::Result;

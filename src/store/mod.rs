@@ -71,8 +71,9 @@ impl Store {
         new_key: &CanvasKey,
         now: Now,
     ) -> Result<(Self, StoredState)> {
-        let mut monitor =
-            FileMonitor::claim(path, &setup.new_board(new_key.canvas_id()), now.wall)?;
+        let create =
+            || Draft::start(path, &setup.new_board(new_key.canvas_id()), now.wall)?.publish();
+        let mut monitor = FileMonitor::claim(path, create)?;
         match Self::open_claimed(path, &mut monitor, setup, new_key, now) {
             Ok((store, saved)) => Ok((Self { monitor: Some(monitor), ..store }, saved)),
             Err(error) => {

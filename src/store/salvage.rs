@@ -5,8 +5,9 @@ use std::path::Path;
 
 use rusqlite::Connection;
 
-use super::draft::{Draft, PendingFile};
+use super::draft::Draft;
 use super::error::{FileError, Result};
+use super::file::PendingFile;
 use super::tables::author::Author;
 use super::tables::rows::{self, Placement};
 use super::tables::{self, board, checksums};

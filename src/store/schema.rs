@@ -19,16 +19,13 @@ const MIGRATIONS: [(&str, Option<Step>); 3] = [
     (include_str!("migrations/3.sql"), Some(format_3::finish)),
 ];
 
+pub const APPLICATION_ID: [u8; 4] = *b"TPLC";
 pub const VERSION: u32 = MIGRATIONS.len() as u32;
 
 /// Makes an empty database into a blank canvas.
 pub fn create(db: &mut Connection, board: &Board, at: WallTime) -> Result<()> {
     let transaction = db.transaction()?;
-    transaction.pragma_update(
-        None,
-        "application_id",
-        i32::from_be_bytes(super::file::APPLICATION_ID),
-    )?;
+    transaction.pragma_update(None, "application_id", i32::from_be_bytes(APPLICATION_ID))?;
     migrate(&transaction, VERSION)?;
     board::insert(&transaction, board, at)?;
     checksums::seal(&transaction)?;

@@ -4,12 +4,23 @@ use std::sync::Arc;
 
 use rustls::client::Resumption;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature};
+use rustls::crypto::{
+    CryptoProvider, WebPkiSupportedAlgorithms, ring, verify_tls12_signature, verify_tls13_signature,
+};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::version::TLS13;
 use rustls::{ClientConfig, ClientConnection, DigitallySignedStruct, Error, SignatureScheme};
 
-use super::{SERVER_NAME, provider};
+/// What a certificate calls its server. No client goes by that.
+pub const SERVER_NAME: &str = "termplace";
+
+#[expect(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but it is built already, for ssh"
+)]
+pub fn provider() -> Arc<CryptoProvider> {
+    Arc::new(ring::default_provider())
+}
 
 /// The handshake proves only that the server has the key of its certificate. The caller has to check
 /// that certificate against the canvas, which it learns from the server's welcome.

@@ -5,9 +5,9 @@ mod stream;
 
 use std::sync::Arc;
 
-pub use client::client;
+use client::SERVER_NAME;
+pub use client::{client, provider};
 use rustls::ServerConfig;
-use rustls::crypto::{CryptoProvider, ring};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::server::NoServerSessionStorage;
 use rustls::version::TLS13;
@@ -15,17 +15,6 @@ pub use stream::{TlsStream, starts_record};
 
 use crate::error::{Context, Result};
 use crate::model::CanvasKey;
-
-/// What a certificate calls its server. No client goes by that.
-const SERVER_NAME: &str = "termplace";
-
-#[expect(
-    deprecated,
-    reason = "ring has no post-quantum key exchange, but it is built already, for ssh"
-)]
-pub fn provider() -> Arc<CryptoProvider> {
-    Arc::new(ring::default_provider())
-}
 
 /// An Ed25519 key, with a certificate that does not expire.
 pub fn generate_key() -> Result<CanvasKey> {

@@ -26,12 +26,7 @@ use crate::server::{Listener, Transport};
 impl Gateways {
     pub fn open_web(&self, listener: Listener, proxy: Proxy) -> Result<()> {
         let (shared, proxies) = (Arc::clone(&self.shared), proxy.clone());
-        let web = Arc::new(WebState {
-            shared,
-            port: listener.address().port(),
-            proxy,
-            api: api::ApiState::default(),
-        });
+        let web = Arc::new(WebState { shared, port: listener.address().port(), proxy });
         let router = routes::router(&web);
         self.listen(
             listener,

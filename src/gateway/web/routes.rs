@@ -23,9 +23,10 @@ const HEADERS: [(HeaderName, &str); 4] = [
 ];
 
 pub fn router(web: &Arc<WebState>) -> Router {
-    let mut routes = page::router(web).merge(api::router(web));
+    let [api, not_found] = api::routers(web);
+    let mut routes = page::router(web).merge(api);
     if let Some(path) = web.proxy.path() {
-        let under_path = api::not_found(web).nest_service(path, routes.clone());
+        let under_path = not_found.nest_service(path, routes.clone());
         let add_slash = middleware::from_fn_with_state(path.to_owned(), add_slash);
         routes = routes.fallback_service(under_path.layer(add_slash));
     }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::api::ApiState;
 use super::proxy::Proxy;
 use crate::gateway::state::GatewayState;
 
@@ -10,5 +9,4 @@ pub struct WebState {
     pub shared: Arc<GatewayState>,
     pub port: u16,
     pub proxy: Proxy,
-    pub api: ApiState,
 }

@@ -1,6 +1,7 @@
 //! Deciding the admin commands that are about parts of the canvas.
 
-use super::{Change, Decided, State, decide};
+use super::decision::{Decided, decide};
+use super::{Change, State};
 use crate::model::text::count;
 use crate::model::{Area, Board, ColorIndex, Conditions, Name, Size, Template, WallTime, limits};
 use crate::rules::history::Repaint;

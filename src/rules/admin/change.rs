@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Area, Name, PlayerId, QuizConfig, Size, Template, Turns, WallTime};
-use crate::rules::players::{Ban, Membership, Player, Receipts};
+use crate::rules::players::{Ban, Membership, Player, Receipts, RoundCount};
 
 /// One thing that a command sets. The canvas file keeps inverses in this form, as JSON, so the names
 /// here are part of its format. The variants that serde skips are no command's inverse.
@@ -95,9 +95,6 @@ pub struct Team {
     pub members: Vec<(PlayerId, Option<u32>)>,
     pub template: Option<Template>,
 }
-
-/// A player, with their pixels placed and their quiz points in one round.
-pub type RoundCount = (PlayerId, u32, i32);
 
 /// Something that commands decide. Of two decisions about one subject, the later stands.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,6 +1,7 @@
 //! Deciding the admin commands that are about who a player is, and what they may do.
 
-use super::{Change, Decided, State, decide};
+use super::decision::{Decided, decide};
+use super::{Change, State};
 use crate::model::{
     AdminCommand, Moment, Name, Now, Overruling, PlayerId, Reason, Refusal, WallTime,
 };

@@ -1,13 +1,9 @@
 //! Deciding what an admin command does, or why it cannot be done.
 
-use std::time::Duration;
-
-use super::{
-    AdminPlan, Change, CommandLog, Decided, Decision, Effect, State, areas, decide, people, rounds,
-    teams, undo,
-};
-use crate::model::text::{self, count};
-use crate::model::{AdminCommand, Now, PlayerId, Reason, Refusal, Turns, limits, span};
+use super::decision::{Decided, Decision, decide};
+use super::{AdminPlan, Change, CommandLog, Effect, State, areas, people, rounds, teams, undo};
+use crate::model::text::count;
+use crate::model::{AdminCommand, Now, PlayerId, Reason, Refusal, limits};
 use crate::rules::history::Repaint;
 
 /// What the rules have to be told about a command.
@@ -93,9 +89,9 @@ fn decide_verb(
         C::Resume => rounds::resume(board, now),
         C::FinishIn(length) => rounds::finish_in(state, length, number, now),
         C::NewRound => rounds::start(board),
-        C::Cooldown(cooldown) => set_cooldown(state, cooldown, now),
-        C::Say(banner) => say(&banner),
-        C::Title(title) => set_title(&title),
+        C::Cooldown(cooldown) => rounds::set_cooldown(state, cooldown, now),
+        C::Say(banner) => rounds::say(&banner),
+        C::Title(title) => rounds::set_title(&title),
         C::Doors { closed: true } => {
             decide([Change::DoorsClosed(true)], "closed the doors to newcomers")
         }
@@ -143,37 +139,4 @@ fn unpainted_effect(
         }
         _ => Effect::Changed(inverse),
     }
-}
-
-/// Turns are counted up to now at the old pace, and no wait for the next gets longer.
-pub(super) fn set_cooldown(state: &State, cooldown: Duration, now: Now) -> Decided {
-    if cooldown > limits::COOLDOWN {
-        return Err(format!("a cooldown is at most {}", span(limits::COOLDOWN)));
-    }
-    let (old, now) = (state.board.settings.pace, now.moment);
-    let waiting = state.players.all().filter(|(_, player)| player.account.turns.banked < old.bank);
-    let settled = waiting.map(|(id, player)| {
-        let turns = player.account.turns.at(now, old);
-        Change::Turns(id, Turns { next_at: turns.next_at.min(now + cooldown), ..turns })
-    });
-    let changes = [Change::Cooldown(cooldown)].into_iter().chain(settled);
-    decide(changes, format!("set the cooldown to {}", span(cooldown)))
-}
-
-fn say(banner: &str) -> Decided {
-    let banner = text::within(banner, limits::BANNER_COLUMNS, "a banner")?;
-    let summary = match banner.as_str() {
-        "" => "took down the banner".to_owned(),
-        banner => format!("put up the banner: {banner}"),
-    };
-    decide([Change::Banner(banner)], summary)
-}
-
-fn set_title(title: &str) -> Decided {
-    let title = text::within(title, limits::TITLE_COLUMNS, "a title")?;
-    let summary = match title.as_str() {
-        "" => "took away the title".to_owned(),
-        title => format!("set the title: {title}"),
-    };
-    decide([Change::Title(title)], summary)
 }

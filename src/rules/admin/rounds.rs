@@ -1,9 +1,10 @@
-//! Deciding the admin commands that start, finish and reopen a round.
+//! Deciding the admin commands that are about how a round runs.
 
 use std::time::Duration;
 
-use super::{Change, Decided, Decision, Finish, State, decide};
-use crate::model::{Board, Ending, Now, PlayerId, limits, span};
+use super::decision::{Decided, Decision, decide};
+use super::{Change, Finish, State};
+use crate::model::{Board, Ending, Now, PlayerId, Turns, limits, span, text};
 use crate::rules::history::Repaint;
 
 pub fn start(board: &Board) -> Decided {
@@ -78,4 +79,37 @@ pub fn remark(decision: &Decision, state: &State, moderator: Option<PlayerId>) -
         }
         _ => (banned.is_some() || decision.changes.iter().any(would_count)).then_some(stays),
     }
+}
+
+/// Turns are counted up to now at the old pace, and no wait for the next gets longer.
+pub fn set_cooldown(state: &State, cooldown: Duration, now: Now) -> Decided {
+    if cooldown > limits::COOLDOWN {
+        return Err(format!("a cooldown is at most {}", span(limits::COOLDOWN)));
+    }
+    let (old, now) = (state.board.settings.pace, now.moment);
+    let waiting = state.players.all().filter(|(_, player)| player.account.turns.banked < old.bank);
+    let settled = waiting.map(|(id, player)| {
+        let turns = player.account.turns.at(now, old);
+        Change::Turns(id, Turns { next_at: turns.next_at.min(now + cooldown), ..turns })
+    });
+    let changes = [Change::Cooldown(cooldown)].into_iter().chain(settled);
+    decide(changes, format!("set the cooldown to {}", span(cooldown)))
+}
+
+pub fn say(banner: &str) -> Decided {
+    let banner = text::within(banner, limits::BANNER_COLUMNS, "a banner")?;
+    let summary = match banner.as_str() {
+        "" => "took down the banner".to_owned(),
+        banner => format!("put up the banner: {banner}"),
+    };
+    decide([Change::Banner(banner)], summary)
+}
+
+pub fn set_title(title: &str) -> Decided {
+    let title = text::within(title, limits::TITLE_COLUMNS, "a title")?;
+    let summary = match title.as_str() {
+        "" => "took away the title".to_owned(),
+        title => format!("set the title: {title}"),
+    };
+    decide([Change::Title(title)], summary)
 }

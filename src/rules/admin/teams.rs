@@ -1,6 +1,7 @@
 //! Deciding the admin commands that are about teams.
 
-use super::{Change, Decided, State, Team, decide};
+use super::decision::{Decided, decide};
+use super::{Change, State, Team};
 use crate::model::text::count;
 use crate::model::{Board, Name, PlayerId, limits};
 use crate::rules::players::{Membership, Player};

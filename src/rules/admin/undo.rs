@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 
+use super::decision::{Decided, Decision};
 use super::{
-    Change, Command, CommandLog, Decided, Decision, Effect, Finish, Split, State, Subject, Team,
-    areas, planner, teams,
+    Change, Command, CommandLog, Effect, Finish, Split, State, Subject, Team, areas, rounds, teams,
 };
 use crate::model::text::{self, count};
 use crate::model::{Area, Conditions, Name, Now, PlayerId, Size, Turns, WallTime};
@@ -181,8 +181,7 @@ impl<'a> Undo<'a> {
             Change::Size(size) => self.check_shrinking(*size)?,
             Change::Finish(finish) => self.check_finish(*finish)?,
             Change::Cooldown(cooldown) => {
-                self.changes
-                    .extend(planner::set_cooldown(self.state, *cooldown, self.now)?.changes);
+                self.changes.extend(rounds::set_cooldown(self.state, *cooldown, self.now)?.changes);
                 return Ok(());
             }
             Change::Points(id, _) => {

@@ -7,12 +7,12 @@ use rusqlite::Connection;
 
 use super::header::Header;
 use super::identity::{FileId, Held};
+use super::names::{INDEX, LOCK, WAL, with_suffix};
 use super::spare::{self, Spare};
 use super::stamp::Stamper;
 use super::wal::{Cursor, Wal};
-use super::{INDEX, LOCK, WAL, lock, with_suffix};
+use super::{lock, names, open};
 use crate::store::error::{FileError, Result};
-use crate::store::file;
 
 /// A WAL of this many pages is folded into the file.
 const WAL_FRAMES: usize = 1000;
@@ -77,7 +77,7 @@ impl Claim {
         if !self.database.is_at(&self.path) {
             return Err(FileError::Disk("it was replaced while it was being opened".to_owned()));
         }
-        file::start_serving(db)?;
+        open::start_serving(db)?;
         let header = Header::read(&self.database.file)?.ok_or(FileError::Foreign)?;
         let wal = Held::new(File::open(self.beside(WAL))?);
         let spare = Spare::start(db, &self.database.file, &wal.file, &self.path);
@@ -154,7 +154,7 @@ impl Claim {
         spare.follow(&wal.file);
         if stamped.is_ok() && is_first {
             // This sets the file apart from the copies that were made while no server had it.
-            file::fold_wal(db).ok();
+            open::fold_wal(db).ok();
         }
         spare.handle_fresh_wal(&wal.file);
     }
@@ -185,13 +185,13 @@ impl Claim {
         {
             stamper.finish(db, &wal.file).ok();
         }
-        file::fold_wal(db)
+        open::fold_wal(db)
     }
 
     /// Where the file is now, if it still has a name that can be found.
     pub fn locate(&self) -> Option<PathBuf> {
         let known = [Some(self.path.clone()), self.database.path_from_system()];
-        let mut candidates = known.into_iter().flatten().chain(file::neighbors(&self.path));
+        let mut candidates = known.into_iter().flatten().chain(names::neighbors(&self.path));
         candidates.find(|path| self.database.is_at(path))
     }
 
@@ -207,7 +207,7 @@ impl Claim {
 
     /// Closes the connection, and deletes its WAL. All that is in that must be safe elsewhere.
     pub fn close(&mut self, db: &mut Connection) -> Result<()> {
-        file::fold_wal_on_close(db, false)?;
+        open::fold_wal_on_close(db, false)?;
         *db = Connection::open_in_memory()?;
         if self.has_index() {
             fs::remove_file(self.beside(INDEX)).ok();

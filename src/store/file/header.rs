@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
-pub const APPLICATION_ID: [u8; 4] = *b"TPLC";
+use crate::store::schema::APPLICATION_ID;
+
 /// What every canvas has, at these offsets.
 const FIXED: [(usize, &[u8]); 3] =
     [(0, b"SQLite format 3\0"), (20, &[0, 64, 32, 32]), (68, &APPLICATION_ID)];

@@ -7,7 +7,8 @@ use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
-use super::{LOCK, beside};
+use super::names::{LOCK, beside};
+use super::open;
 use crate::store::error::{FileError, Result};
 
 /// Elsewhere a lock on the database would get in the way of SQLite's.
@@ -36,7 +37,7 @@ pub fn lock_name(path: &Path) -> Result<File> {
 /// Closing any descriptor of a database drops all of SQLite's locks on it in this process, so the
 /// result must outlive the connection.
 pub fn lock_database(path: &Path) -> Result<File> {
-    super::recognize(path)?;
+    open::recognize(path)?;
     let file = File::open(path)?;
     // NFS refuses this lock on a file that is open only for reading. The name's lock then has to do.
     if CAN_LOCK_DATABASE && let Err(FileError::InUse) = lock(&file) {

@@ -7,12 +7,11 @@ use std::time::{Duration, Instant};
 use rusqlite::Connection;
 
 use super::claim::{Accident, Claim, Since};
-use super::{LOCK, RESCUED, lock, orphans, rescue};
+use super::names::{LOCK, RESCUED};
+use super::pending::PendingFile;
+use super::{lock, names, open, orphans, rescue};
 use crate::error::{Error, Result};
-use crate::model::{Board, WallTime};
-use crate::store::draft::{Draft, PendingFile};
 use crate::store::error::{self, FileError};
-use crate::store::file;
 use crate::store::tables::checksums;
 use crate::system;
 
@@ -36,28 +35,28 @@ struct Failure {
 }
 
 impl FileMonitor {
-    /// Takes the canvas file at `path`, with its own WAL, or makes one with `new_board`. Nothing is
+    /// Takes the canvas file at `path`, with its own WAL, or has `create` make one. Nothing is
     /// put beside a file that is not ours.
-    pub fn claim(path: &Path, new_board: &Board, now: WallTime) -> Result<Self> {
+    pub fn claim(path: &Path, create: impl FnOnce() -> Result<Option<String>>) -> Result<Self> {
         let explain = |error: FileError| error.about(path);
         let lock_database = || lock::lock_database(path).map_err(explain);
         // The file comes before its name, which a server that has the file may be about to need.
-        let existing = if file::is_vacant(path) { None } else { Some(lock_database()?) };
+        let existing = if names::is_vacant(path) { None } else { Some(lock_database()?) };
         let lock = lock::lock_name(path).map_err(explain)?;
         let mut notices = Vec::new();
-        let (successor, note) = (rescue::successor(path), file::beside(path, RESCUED));
+        let (successor, note) = (names::successor(path), names::beside(path, RESCUED));
         if let Some(copy) = successor.clone().filter(|_| existing.is_some()) {
             return Err(explain(FileError::Superseded { copy, note }));
         }
         fs::remove_file(note).ok();
-        if file::is_vacant(path) {
+        if names::is_vacant(path) {
             // An empty file, as `touch` leaves, gives way. Usually there is none to remove.
             fs::remove_file(path).ok();
             notices.extend(successor.map(|copy| {
                 let (path, copy) = (path.display(), copy.display());
                 format!("{path} is a new canvas; an earlier one of that name is in {copy}")
             }));
-            notices.extend(Draft::start(path, new_board, now)?.publish()?);
+            notices.extend(create()?);
         }
         let database = existing.map_or_else(lock_database, Ok)?;
         orphans::pair_with_wal(path, &mut notices).map_err(explain)?;
@@ -88,7 +87,7 @@ impl FileMonitor {
             };
             path.with_extension(mark).with_added_extension(path.extension().unwrap_or_default())
         };
-        let pending = PendingFile::create(&file::first_free(name))?;
+        let pending = PendingFile::create(&names::first_free(name))?;
         self.claim.copy_to(&pending.open()?, true).map(|()| pending)
     }
 
@@ -170,7 +169,7 @@ impl FileMonitor {
             }
         };
         // The file under the old name may be somebody else's by now.
-        file::fold_wal_on_close(db, false).ok();
+        open::fold_wal_on_close(db, false).ok();
         let error = Error::failed(format!("{happened}, and {problem}"));
         if self.failure.as_ref().is_none_or(|failure| failure.error != error) {
             self.notices.push(error.to_string());
@@ -190,7 +189,7 @@ impl FileMonitor {
     pub fn finish(&mut self, db: &Connection) -> PathBuf {
         let path = self.claim.path().to_owned();
         if let Err(error) = self.claim.finish(db) {
-            let (wal, cause) = (file::beside(&path, file::WAL), error.cause());
+            let (wal, cause) = (names::beside(&path, names::WAL), error.cause());
             let wal = wal.display();
             self.notices.push(format!("the newest pixels stay in {wal} ({cause}); keep it"));
         }
@@ -205,7 +204,7 @@ impl FileMonitor {
             if accident == Accident::Lost(LOCK) {
                 return Ok(());
             }
-            if file::fold_wal(db).is_ok() {
+            if open::fold_wal(db).is_ok() {
                 // Two connections to one file would share an index, so the old one goes first.
                 self.claim.close(db)?;
                 self.claim.set_path(path);
@@ -221,7 +220,7 @@ impl FileMonitor {
     /// The file is whole by itself, so whatever WAL is beside it is another's.
     fn reopen(&mut self, db: &mut Connection) -> error::Result<()> {
         self.notices.extend(orphans::set_aside(self.claim.path())?);
-        let reopened = file::open_to_write(self.claim.path())?;
+        let reopened = open::open_to_write(self.claim.path())?;
         checksums::add_functions(&reopened)?;
         checksums::keep_up(&reopened)?;
         self.claim.start_serving(&reopened)?;

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use rusqlite::Connection;
 
 use super::header::Header;
+use super::names::{INDEX, WAL, beside, has_wal, with_suffix};
 use super::wal::Wal;
 use super::wal_match::{self, Verdict};
-use super::{lock, rescue, stamp};
+use super::{lock, names, open, stamp};
 use crate::store::error::{FileError, Result};
-use crate::store::file::{self, INDEX, WAL, beside, has_wal, with_suffix};
 
 /// Sees to it that the WAL beside a canvas file is its own. The caller keeps servers out.
 pub fn pair_with_wal(path: &Path, notices: &mut Vec<String>) -> Result<()> {
@@ -44,8 +44,8 @@ pub fn lacks_wal(path: &Path) -> bool {
 
 /// Pairs a canvas file with its WAL as far as a reader is allowed to, and opens it.
 pub fn open_to_read(path: &Path, notices: &mut Vec<String>) -> Result<Connection> {
-    file::recognize(path)?;
-    notices.extend(rescue::successor(path).map(|copy| {
+    open::recognize(path)?;
+    notices.extend(names::successor(path).map(|copy| {
         format!(
             "{} was lost while it was served; what was played since is in {}",
             path.display(),
@@ -57,12 +57,12 @@ pub fn open_to_read(path: &Path, notices: &mut Vec<String>) -> Result<Connection
             Err(FileError::Disk(_)) if has_foreign_wal(path)? => {
                 let wal = beside(path, WAL);
                 notices.push(format!("{} is from another file, and was not read", wal.display()));
-                return file::open_without_wal(path);
+                return open::open_without_wal(path);
             }
             paired => paired?,
         }
     }
-    file::open_to_read(path)
+    open::open_to_read(path)
 }
 
 /// Clears away a WAL and an index that are not those of the file at `path`. A WAL with anything in
@@ -71,7 +71,7 @@ pub fn set_aside(path: &Path) -> io::Result<Option<String>> {
     let wal = beside(path, WAL);
     let mut notice = None;
     if has_wal(path) {
-        let kept = file::first_free(|number| beside(path, &format!(".orphan-{number}{WAL}")));
+        let kept = names::first_free(|number| beside(path, &format!(".orphan-{number}{WAL}")));
         fs::rename(&wal, &kept)?;
         notice = Some(format!(
             "{} is from the file that had this name before, so it was not applied, and is kept as \
@@ -105,7 +105,7 @@ fn find_own_wal(path: &Path) -> io::Result<Option<PathBuf>> {
     let Some(header) = header.filter(|it| stamp::is_random(it.stamp) && !has_wal(path)) else {
         return Ok(None);
     };
-    for wal in file::neighbors(&dunce::canonicalize(path)?) {
+    for wal in names::neighbors(&dunce::canonicalize(path)?) {
         let Some(former) = wal.to_str().and_then(|it| it.strip_suffix(WAL)).map(Path::new) else {
             continue;
         };

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::claim::Claim;
-use super::{RESCUED, beside, lock};
-use crate::store::draft::PendingFile;
+use super::names::{RESCUED, beside};
+use super::pending::PendingFile;
+use super::{lock, names};
 use crate::store::error::Result;
-use crate::store::file;
 use crate::system;
 
 /// Copies the canvas of `lost` to a new file, and leaves that file's path under the old name.
@@ -28,15 +28,9 @@ pub fn copy(lost: &Claim, is_intact: bool) -> Result<Claim> {
     Ok(copy)
 }
 
-/// The file in which play went on after the one at `path` was lost, unless that has been moved since.
-pub fn successor(path: &Path) -> Option<PathBuf> {
-    let note = beside(path, RESCUED);
-    Some(note.with_file_name(fs::read_to_string(&note).ok()?)).filter(|copy| copy.is_file())
-}
-
 /// The old name is not used again, because whoever freed it may be about to put a file there.
 fn free_name(lost: &Path) -> PathBuf {
-    file::first_free(|number| numbered_name(lost, number))
+    names::first_free(|number| numbered_name(lost, number))
 }
 
 fn numbered_name(lost: &Path, number: u64) -> PathBuf {

@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use super::large_text::Font;
 use crate::model::{Phase, QuizState, Rank, text};
 use crate::tui::theme;
-use crate::tui::widgets::standings::medal;
+use crate::tui::widgets::medal::medal;
 use crate::tui::widgets::wrap;
 
 /// The width of a choice's number with the space after it.

@@ -8,7 +8,7 @@ use ratatui::widgets::{Block, BorderType, Paragraph, Widget};
 
 use crate::model::{Phase, QuizState, Rank};
 use crate::tui::theme;
-use crate::tui::widgets::standings::medal;
+use crate::tui::widgets::medal::medal;
 
 pub const HEIGHT: u16 = 6;
 const WIDTHS: (u16, u16) = (15, 26);

@@ -5,6 +5,7 @@ pub mod border;
 pub mod help;
 pub mod lock;
 pub mod marks;
+pub mod medal;
 pub mod menu;
 pub mod minimap;
 pub mod outline;

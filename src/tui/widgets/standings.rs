@@ -5,6 +5,7 @@ use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
+use super::medal::medal;
 use super::{fill, spread, teams};
 use crate::model::{Size, ranked, text};
 use crate::tui::screen::ViewContext;
@@ -61,10 +62,4 @@ pub fn draw(area: Rect, view: ViewContext, buffer: &mut Buffer) {
             false => spread(left, right, row, buffer),
         }
     }
-}
-
-/// A place in a ranking, in gold, silver or bronze if it is one of the first three.
-pub fn medal(place: usize) -> Span<'static> {
-    let metal = [theme::WARNING, theme::TEXT, theme::BRONZE].get(place.wrapping_sub(1)).copied();
-    Span::styled(format!("{place:>2} "), metal.map_or(theme::QUIET, theme::badge))
 }

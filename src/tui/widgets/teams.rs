@@ -2,7 +2,7 @@
 
 use ratatui::text::{Line, Span};
 
-use super::standings::medal;
+use super::medal::medal;
 use crate::model::{TeamStanding, ranked, text};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;

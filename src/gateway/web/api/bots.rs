@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use tokio::sync::{OwnedMappedMutexGuard, OwnedMutexGuard};
 
-use super::Result;
 use super::client::ApiClient;
+use super::error::Result;
 use crate::client::Identity;
 use crate::gateway::state::GatewayState;
 use crate::model::{Moment, TokenHash, limits};

@@ -2,25 +2,28 @@
 
 use std::sync::Arc;
 
-use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
+use axum::{Extension, Json};
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::client::ApiClient;
-use super::request::{self, Coordinates, Parameters};
-use super::{ApiError, Result, Web, mirror};
+use super::error::{ApiError, Result};
+use super::request::{self, Coordinates, Parameters, Web, mirror};
 use crate::formats;
 use crate::gateway::mirror::Mirror;
+use crate::gateway::web::budget::WorkBudget;
 use crate::model::{Area, Position, Query, Refusal, Report};
 use crate::server::Peer;
 
 /// Rows go out in parts of about this many pixels, so that a slow reader holds no more than that.
 const PART_PIXELS: usize = 1 << 15;
+
+pub type RowsBudget = WorkBudget;
 
 #[derive(Deserialize)]
 pub struct RowsParameters {
@@ -39,6 +42,7 @@ pub async fn inspect(State(web): Web, coordinates: Coordinates) -> Result<Json<V
 
 pub async fn rows(
     State(web): Web,
+    Extension(budget): Extension<RowsBudget>,
     parameters: Parameters<RowsParameters>,
 ) -> Result<impl IntoResponse> {
     let area = parameters.map_err(|_| ApiError::bad_request("give one area"))?.0.area;
@@ -53,7 +57,7 @@ pub async fn rows(
     }
     let palette = Value::from_iter(board.palette.iter().map(|(_, swatch)| swatch.rgb.to_string()));
     let head = format!(r#"{{"width":{width},"height":{height},"palette":{palette},"rows":["#);
-    let (budget, step) = (web.api.rows_budget.clone(), PART_PIXELS / usize::from(width));
+    let step = PART_PIXELS / usize::from(width);
     let parts = stream::iter((0..usize::from(height)).step_by(step)).then(move |first| {
         let (budget, mirror) = (budget.clone(), Arc::clone(&mirror));
         async move { budget.run(async move { part(&mirror, area, first, step) }).await.flatten() }

@@ -1,6 +1,6 @@
 //! A connection to the server, on which a route asks and waits for the answer.
 
-use super::{ApiError, Result};
+use super::error::{ApiError, Result};
 use crate::client::{Disconnect, Identity, JoinState, PlayerState, Session, SessionEvent};
 use crate::error::Error;
 use crate::gateway::connection::GuestConnection;

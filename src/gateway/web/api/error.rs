@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 
 use crate::model::{Reason, Refusal, whole_ms};
 
+pub type Result<T> = std::result::Result<T, ApiError>;
+
 #[derive(Debug)]
 pub struct ApiError {
     status: StatusCode,

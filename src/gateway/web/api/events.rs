@@ -18,14 +18,14 @@ use serde::Deserialize;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
+use super::error::{ApiError, Result};
 use super::issued_ids::IssuedIds;
-use super::request::Parameters;
-use super::{ApiError, Result, Web, mirror};
+use super::request::{Parameters, Web, mirror};
 use crate::gateway::recent_pixels::RecentPixels;
 use crate::gateway::web::budget::WorkBudget;
 use crate::gateway::web::caller::Caller;
-use crate::gateway::web::state::WebState;
 use crate::model::{Moment, Palette, Pixel, Position, limits};
+use crate::system::Clock;
 
 const BATCH_PIXELS: u64 = 512;
 const TICK_MS: u64 = 50;
@@ -38,9 +38,9 @@ pub struct EventParameters {
 }
 
 /// What all streams share. It starts with the first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Events {
-    texts: OnceLock<Arc<Mutex<Texts>>>,
+    texts: Arc<OnceLock<Arc<Mutex<Texts>>>>,
     /// For streams that are far behind.
     budget: WorkBudget,
 }
@@ -66,12 +66,14 @@ struct EventStream {
     /// The load of the canvas that `position` belongs to, if that is known.
     load: Option<u32>,
     texts: Arc<Mutex<Texts>>,
-    web: Arc<WebState>,
+    budget: WorkBudget,
+    clock: Clock,
     caller: Arc<Caller>,
 }
 
 pub async fn stream(
     State(web): Web,
+    Extension(Events { texts, budget }): Extension<Events>,
     Extension(caller): Extension<Arc<Caller>>,
     parameters: Parameters<EventParameters>,
     headers: HeaderMap,
@@ -80,7 +82,7 @@ pub async fn stream(
     let board = mirror.session().feed.board().cloned().ok_or_else(ApiError::not_ready)?;
     let start =
         || Texts { ids: IssuedIds::load(board.id, web.port), palette: board.palette, latest: None };
-    let texts = Arc::clone(web.api.events.texts.get_or_init(|| Arc::new(start().into())));
+    let texts = Arc::clone(texts.get_or_init(|| Arc::new(start().into())));
     let recent = mirror.recent_pixels();
     let (end, loads, jumped_to) =
         (recent.borrow().end(), recent.borrow().loads(), recent.borrow().jumped_to());
@@ -92,7 +94,15 @@ pub async fn stream(
         lock(&texts).ids.record(end);
         _ = writeln!(greeting, "id: {end}");
     }
-    let events = EventStream { recent, position: resumed.unwrap_or(end), load, texts, web, caller };
+    let events = EventStream {
+        recent,
+        position: resumed.unwrap_or(end),
+        load,
+        texts,
+        budget,
+        clock: web.shared.clock,
+        caller,
+    };
     let batches = stream::unfold(events, async |mut events| Some((events.next().await?, events)));
     let body = stream::iter([Bytes::from(greeting + "\n")]).chain(batches).map(Ok::<_, Infallible>);
     // Without the second header, nginx holds the events back.
@@ -136,17 +146,14 @@ impl EventStream {
         };
         let is_far_behind = end.ok()?.saturating_sub(position) > BATCH_PIXELS;
         if !is_far_behind {
-            let now_ms = self.web.shared.clock.moment().since(Moment::START).as_millis() as u64;
+            let now_ms = self.clock.moment().since(Moment::START).as_millis() as u64;
             sleep(Duration::from_millis(TICK_MS - now_ms % TICK_MS)).await;
         }
         let (recent, texts) = (self.recent.clone(), Arc::clone(&self.texts));
         let next = async move { lock(&texts).after(position, load, &recent.borrow()) };
         let shared = lock(&self.texts).latest.as_ref().is_some_and(|it| it.from == position);
-        let (batch, load) = if is_far_behind && !shared {
-            self.web.api.events.budget.run(next).await?
-        } else {
-            next.await
-        };
+        let (batch, load) =
+            if is_far_behind && !shared { self.budget.run(next).await? } else { next.await };
         (self.position, self.load) = (batch.to, Some(load));
         Some(batch.text)
     }

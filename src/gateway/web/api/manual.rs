@@ -6,7 +6,8 @@ use axum::http::HeaderMap;
 use axum::response::Html;
 use serde_json::{Value, json};
 
-use super::{ApiError, Result, Web, mirror};
+use super::error::{ApiError, Result};
+use super::request::{Web, mirror};
 use crate::gateway::web::state::WebState;
 use crate::model::span;
 

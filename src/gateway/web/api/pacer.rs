@@ -12,9 +12,10 @@ use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::Response;
 
-use super::{ApiError, Result, Web};
+use super::error::{ApiError, Result};
 use crate::gateway::web::caller::Caller;
 use crate::model::{LeakyBucket, Moment, limits};
+use crate::system::Clock;
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -49,12 +50,12 @@ impl Pacer {
 }
 
 pub async fn hold_back(
-    State(web): Web,
+    State((pacer, clock)): State<(Arc<Pacer>, Clock)>,
     Extension(caller): Extension<Arc<Caller>>,
     request: Request,
     next: Next,
 ) -> Result<Response> {
-    let wait = web.api.pacer.reserve(caller.address(), web.shared.clock.moment());
+    let wait = pacer.reserve(caller.address(), clock.moment());
     if wait != Some(Duration::ZERO) {
         tokio::time::sleep(wait.unwrap_or(limits::API_DELAY)).await;
     }

@@ -9,9 +9,10 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::{Extension, Json};
 use serde_json::{Value, json};
 
+use super::bots::Bots;
 use super::client::ApiClient;
-use super::request::{self, Coordinates};
-use super::{ApiError, Result, Web};
+use super::error::{ApiError, Result};
+use super::request::{self, Coordinates, Web};
 use crate::client::Identity;
 use crate::formats;
 use crate::gateway::web::caller::Caller;
@@ -20,6 +21,7 @@ use crate::system;
 
 pub async fn create(
     State(web): Web,
+    Extension(bots): Extension<Bots>,
     Extension(caller): Extension<Arc<Caller>>,
     headers: HeaderMap,
     body: Body,
@@ -33,7 +35,7 @@ pub async fn create(
     let name = name.as_str().ok_or("a name is text, in double quotes".to_owned());
     let name = name.and_then(str::parse).map_err(|why| Refusal::new(Reason::BadName, why))?;
     let token = Token(system::random().map_err(ApiError::unavailable)?);
-    let joined = web.api.bots.join(Identity::named(name, token), caller.address(), &web.shared);
+    let joined = bots.join(Identity::named(name, token), caller.address(), &web.shared);
     // A newcomer who has to wait needs the token too, since it is the token that the host admits.
     let client = joined.await.map_err(|error| match error.is("waiting") {
         true => error.with("token", token.to_hex()),
@@ -45,11 +47,12 @@ pub async fn create(
 
 pub async fn describe(
     State(web): Web,
+    Extension(bots): Extension<Bots>,
     Extension(caller): Extension<Arc<Caller>>,
     headers: HeaderMap,
 ) -> Result<Json<Value>> {
     let identity = Identity::existing(request::token(&headers)?);
-    let client = web.api.bots.join(identity, caller.address(), &web.shared).await?;
+    let client = bots.join(identity, caller.address(), &web.shared).await?;
     let (player, (turns, lock)) = (client.player()?, turns(&client)?);
     Ok(Json(json!({
         "name": player.name().as_str(),
@@ -61,6 +64,7 @@ pub async fn describe(
 
 pub async fn place(
     State(web): Web,
+    Extension(bots): Extension<Bots>,
     Extension(caller): Extension<Arc<Caller>>,
     coordinates: Coordinates,
     headers: HeaderMap,
@@ -68,7 +72,7 @@ pub async fn place(
 ) -> Result<Json<Value>> {
     let identity = Identity::existing(request::token(&headers)?);
     let color = request::field(body, "color", r#"{"color": "red"}"#).await?;
-    let mut client = web.api.bots.join(identity, caller.address(), &web.shared).await?;
+    let mut client = bots.join(identity, caller.address(), &web.shared).await?;
     let board = client.board()?;
     let position = request::position(coordinates, board.size)?;
     let color = board.palette.find(&color.as_str().map_or_else(|| color.to_string(), Into::into));

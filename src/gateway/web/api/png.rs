@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use axum::Extension;
 use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
@@ -9,8 +10,8 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use tokio::task::spawn_blocking;
 
-use super::request::Parameters;
-use super::{ApiError, Result, Web, mirror};
+use super::error::{ApiError, Result};
+use super::request::{Parameters, Web, mirror};
 use crate::formats::picture::{self, Scaled};
 use crate::gateway::mirror::Mirror;
 use crate::gateway::web::budget::WorkBudget;
@@ -48,6 +49,7 @@ pub struct PngCache {
 
 pub async fn picture(
     State(web): Web,
+    Extension(cache): Extension<PngCache>,
     parameters: Parameters<PngParameters>,
     headers: HeaderMap,
 ) -> Result<Response> {
@@ -61,7 +63,7 @@ pub async fn picture(
     let scale = scale.filter(|scale| (1..=most).contains(scale)).ok_or_else(|| {
         ApiError::bad_request(format!("on this canvas, scale is a whole number from 1 to {most}"))
     })?;
-    let png = web.api.png.get(Version { scale, size, position }, mirror).await;
+    let png = cache.get(Version { scale, size, position }, mirror).await;
     let Png { tag, bytes, .. } = png.ok_or_else(ApiError::not_ready)?;
     let lists = headers.get_all(header::IF_NONE_MATCH).iter().filter_map(|list| list.to_str().ok());
     let mut known = lists.flat_map(|list| list.split(',')).map(str::trim);

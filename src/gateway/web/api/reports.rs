@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use axum::Json;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::client::ApiClient;
-use super::request::Parameters;
-use super::{ApiError, Result, Web, mirror};
+use super::error::{ApiError, Result};
+use super::request::{Parameters, Web, mirror};
 use crate::formats::standings::Rows;
 use crate::formats::status;
+use crate::gateway::web::budget::WorkBudget;
 use crate::gateway::web::state::WebState;
 use crate::model::{Board, Moment, Online, Query, Report, no_such_round};
 use crate::server::Peer;
@@ -38,6 +39,9 @@ async fn describe<T: ToString>(
     Ok(([(header::CONTENT_TYPE, media_type)], text).into_response())
 }
 
+/// Most of this work is waiting for the store, which does it in steps between its commits.
+pub type Budget = WorkBudget<3>;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StandingsParameters {
@@ -47,6 +51,7 @@ pub struct StandingsParameters {
 
 pub async fn standings(
     State(web): Web,
+    Extension(budget): Extension<Budget>,
     parameters: Parameters<StandingsParameters>,
 ) -> Result<Response> {
     let usage = || ApiError::bad_request("this route takes only round=N and teams=true");
@@ -74,5 +79,5 @@ pub async fn standings(
             _ => Err(ApiError::not_ready()),
         }
     };
-    web.api.standings_budget.run(list).await.ok_or_else(ApiError::not_ready)?
+    budget.run(list).await.ok_or_else(ApiError::not_ready)?
 }

@@ -1,17 +1,26 @@
 //! The parts of a request, each with an error that a beginner can act on.
 
+use std::sync::Arc;
+
 use axum::body::{Body, to_bytes};
 use axum::extract::rejection::{PathRejection, QueryRejection};
-use axum::extract::{Path, Query};
+use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use serde_json::Value;
 
-use super::{ApiError, Result};
+use super::error::{ApiError, Result};
+use crate::gateway::mirror::Mirror;
 use crate::gateway::timer::timeout;
+use crate::gateway::web::state::WebState;
 use crate::model::{Position, Refusal, Size, Token, limits};
 
+pub type Web = State<Arc<WebState>>;
 pub type Coordinates = std::result::Result<Path<(i128, i128)>, PathRejection>;
 pub type Parameters<T> = std::result::Result<Query<T>, QueryRejection>;
+
+pub async fn mirror(web: &WebState) -> Result<Arc<Mirror>> {
+    web.shared.current_mirror().await.ok_or_else(ApiError::not_ready)
+}
 
 pub fn token(headers: &HeaderMap) -> Result<Token> {
     let unauthorized = |code, message| ApiError::new(StatusCode::UNAUTHORIZED, code, message);

@@ -1,0 +1,11 @@
+//! A place in a ranking.
+
+use ratatui::text::Span;
+
+use crate::tui::theme;
+
+/// A place in a ranking, in gold, silver or bronze if it is one of the first three.
+pub fn medal(place: usize) -> Span<'static> {
+    let metal = [theme::WARNING, theme::TEXT, theme::BRONZE].get(place.wrapping_sub(1)).copied();
+    Span::styled(format!("{place:>2} "), metal.map_or(theme::QUIET, theme::badge))
+}
