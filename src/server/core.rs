@@ -59,11 +59,11 @@ impl Server {
     }
 
     pub fn handle_writable(&mut self, id: ConnectionId) {
-        self.front.connections.handle_writable(id);
+        self.front.handle_writable(id);
     }
 
     pub fn handle_disconnect(&mut self, id: ConnectionId, now: Now) {
-        self.front.connections.remove(id);
+        self.front.handle_disconnect(id);
         self.with_game(now, |game, cx| game.handle_disconnect(id, cx));
     }
 
@@ -88,7 +88,7 @@ impl Server {
 
     /// Whether a stop is complete: all is committed, and everyone has been told and has gone.
     pub fn has_stopped(&self) -> bool {
-        self.game.is_drained(&self.rules) && self.front.connections.len() == 0
+        self.game.is_drained(&self.rules) && self.front.is_empty()
     }
 
     pub fn is_committing(&self) -> bool {
@@ -132,12 +132,12 @@ impl Server {
 
     /// The next connection to give to [`Server::flush`].
     pub fn poll_flush(&mut self, now: Moment) -> Option<ConnectionId> {
-        self.front.connections.poll_flush(now)
+        self.front.poll_flush(now)
     }
 
     /// Makes one write to a connection's socket, which must not block.
     pub fn flush(&mut self, id: ConnectionId, socket: &mut impl Write) -> Flushed {
-        self.front.connections.flush(id, socket)
+        self.front.flush(id, socket)
     }
 
     /// Lets the game handle something, and then reads the connections that this has unblocked.

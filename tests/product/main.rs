@@ -17,6 +17,7 @@ mod history;
 mod hostile;
 mod hosting;
 mod inputs;
+mod layout;
 mod mistakes;
 #[cfg(feature = "web")]
 mod proxy;

@@ -167,7 +167,6 @@ pub enum Verb {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Doors {
     Open,
-    #[value(alias = "close")]
     Closed,
 }
 

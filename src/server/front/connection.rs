@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::backlog::Backlog;
 use super::liveness::Liveness;
-use super::outbox::Outbox;
+use super::output::Output;
 use super::peer::{Peer, Transport};
 use super::pieces::Pieces;
 use crate::model::{LeakyBucket, Moment, Online, Reason, Refusal, limits};
@@ -73,7 +73,7 @@ pub struct Connection {
     sent_online: Online,
     /// Whether its socket is full.
     is_blocked: bool,
-    pub outbox: Outbox,
+    pub output: Output,
     pub pieces: Option<Box<Pieces>>,
     pub scheduled: Scheduled,
 }
@@ -92,7 +92,7 @@ impl Connection {
             liveness: Liveness::new(now),
             sent_online: Online::default(),
             is_blocked: false,
-            outbox: Outbox::starting_with(wire::PREAMBLE),
+            output: Output::starting_with(wire::PREAMBLE),
             pieces: None,
             scheduled: Scheduled::default(),
         }
@@ -192,7 +192,7 @@ impl Connection {
     }
 
     fn reason_to_pause(&self, is_game_ready: bool, now: Moment) -> Option<Pause> {
-        let has_unread_replies = self.outbox.own_bytes() >= limits::UNREAD_REPLY_BYTES / 4;
+        let has_unread_replies = self.output.own_bytes() >= limits::UNREAD_REPLY_BYTES / 4;
         if has_unread_replies
             || self.asked.level(now) >= limits::IDLE_MESSAGE * limits::IDLE_MESSAGE_BURST
         {
@@ -212,12 +212,12 @@ impl Connection {
         }
         let is_count_new = std::mem::replace(&mut self.sent_online, online) != online;
         if is_count_new {
-            self.outbox.push(&ServerMessage::Online(online), backlog);
+            self.output.push(&ServerMessage::Online(online), backlog);
         }
         let is_ping_due = self.liveness.poll_ping(now);
         if is_ping_due {
             let number = now.since(Moment::START).as_millis() as u32;
-            self.outbox.push(&ServerMessage::Ping(number), backlog);
+            self.output.push(&ServerMessage::Ping(number), backlog);
         }
         is_count_new || is_ping_due
     }
@@ -227,7 +227,7 @@ impl Connection {
         while !self.is_closing()
             && let Some(piece) = self.pieces.as_mut().and_then(|pieces| pieces.poll())
         {
-            self.outbox.push(&piece, backlog);
+            self.output.push(&piece, backlog);
         }
     }
 
@@ -250,9 +250,9 @@ impl Connection {
             let message = format!("the server heard nothing for {} s", timeout.as_secs());
             return Some(Refusal::new(Reason::TooSlow, message));
         }
-        let is_behind = self.outbox.own_bytes() > limits::UNREAD_REPLY_BYTES
-            || self.outbox.shared_bytes() > limits::UNREAD_SHARED_BYTES
-            || self.outbox.is_left_behind(backlog);
+        let is_behind = self.output.own_bytes() > limits::UNREAD_REPLY_BYTES
+            || self.output.shared_bytes() > limits::UNREAD_SHARED_BYTES
+            || self.output.is_left_behind(backlog);
         is_behind.then(|| Refusal::new(Reason::TooSlow, "the connection is too slow to keep up"))
     }
 
@@ -268,15 +268,15 @@ impl Connection {
     }
 
     pub fn can_flush(&self, backlog: &Backlog) -> bool {
-        self.stage != Stage::Handshake && !self.is_blocked && !self.outbox.is_empty(backlog)
+        self.stage != Stage::Handshake && !self.is_blocked && !self.output.is_empty(backlog)
     }
 
     pub fn flush(&mut self, socket: &mut impl Write, backlog: &Backlog) -> Flushed {
-        if self.outbox.is_left_behind(backlog) {
+        if self.output.is_left_behind(backlog) {
             return Flushed::Close;
         }
         self.liveness.handle_written();
-        match self.outbox.write(socket, backlog, WRITE_BUDGET).map_err(|error| error.kind()) {
+        match self.output.write(socket, backlog, WRITE_BUDGET).map_err(|error| error.kind()) {
             _ if self.is_closing() => Flushed::Close,
             Ok(()) | Err(io::ErrorKind::Interrupted) => Flushed::Open,
             Err(io::ErrorKind::WouldBlock) => {
@@ -290,7 +290,7 @@ impl Connection {
     #[cfg(test)]
     pub fn assert_bounded(&self, largest_read: usize) {
         assert!(self.inbox.len() <= limits::CLIENT_FRAME_BYTES + largest_read);
-        assert!(self.outbox.own_bytes() <= 2 * limits::UNREAD_REPLY_BYTES);
+        assert!(self.output.own_bytes() <= 2 * limits::UNREAD_REPLY_BYTES);
     }
 }
 

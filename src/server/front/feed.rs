@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::backlog::{Backlog, Offset};
 use super::connection::Connection;
 use super::connections::Connections;
+use super::outbox::Outbox;
 use super::pieces::Picture;
 use super::table::ConnectionId;
 use crate::model::{Canvas, Pixel, Template};
@@ -94,10 +95,10 @@ impl Feed {
         if let Some(frame) = self.own_templates.get(&id).or(self.template.as_ref()) {
             out.share(id, Picture::Template, frame);
         }
-        if let Some(offset) = position.and_then(|position| out.backlog().find(position)) {
-            out.reply(id, &ServerMessage::Resumed);
+        if let Some(offset) = position.and_then(|position| out.backlog.find(position)) {
+            Outbox(out).reply(id, &ServerMessage::Resumed);
             out.follow_from(id, offset);
-        } else if let Some(fresh) = self.snapshot.as_ref().filter(|it| it.is_fresh(out.backlog())) {
+        } else if let Some(fresh) = self.snapshot.as_ref().filter(|it| it.is_fresh(&out.backlog)) {
             fresh.send(id, out);
         } else {
             self.waiting.push(id);
@@ -124,7 +125,7 @@ impl Feed {
         }
         self.waiting.clear();
         out.skip_deltas(pixels);
-        let offset = out.backlog().head().offset;
+        let offset = out.backlog.head().offset;
         let snapshot = self.snapshot.insert(SharedSnapshot { frame, offset });
         for id in out.ids(Connection::follows) {
             snapshot.send(id, out);
@@ -179,7 +180,7 @@ impl Feed {
     pub fn handle_compressed(&mut self, frame: Arc<[u8]>, out: &mut Connections) {
         let ended = std::mem::replace(&mut self.compression, Compression::Idle);
         if let Compression::Running(offset) = ended
-            && out.backlog().holds(offset)
+            && out.backlog.holds(offset)
         {
             let snapshot = self.snapshot.insert(SharedSnapshot { frame, offset });
             for id in std::mem::take(&mut self.waiting) {

@@ -10,6 +10,7 @@ mod connections;
 mod feed;
 mod liveness;
 mod outbox;
+mod output;
 mod peer;
 mod pieces;
 mod table;
@@ -18,6 +19,7 @@ mod tests;
 mod write_scheduler;
 
 use std::collections::VecDeque;
+use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,6 +30,7 @@ pub use connection_limit::ConnectionLimit;
 use connections::Connections;
 use feed::Feed;
 pub use feed::{CompressJob, snapshot_frame, template_frame};
+use outbox::Outbox;
 pub use peer::{Peer, Transport};
 pub use table::ConnectionId;
 use tracing::debug;
@@ -66,7 +69,7 @@ pub enum FrontEvent {
 }
 
 pub struct Front {
-    pub connections: Connections,
+    connections: Connections,
     feed: Feed,
     config: FrontConfig,
     /// Paused connections whose messages may be readable now.
@@ -94,6 +97,22 @@ impl Front {
         }
     }
 
+    pub fn outbox(&mut self) -> Outbox<'_> {
+        Outbox(&mut self.connections)
+    }
+
+    pub fn peer(&self, id: ConnectionId) -> Option<Peer> {
+        self.connections.get(id).map(Connection::peer)
+    }
+
+    pub fn watchers(&self) -> u32 {
+        self.connections.watchers()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.connections.len() == 0
+    }
+
     pub fn run(&self) -> RunId {
         self.config.run
     }
@@ -109,7 +128,7 @@ impl Front {
 
     /// How many pixels have been published in all of the canvas's history.
     pub fn position(&self) -> u64 {
-        self.connections.backlog().head().position
+        self.connections.backlog.head().position
     }
 
     /// A connection that there is no room for is told so by its first and last flush.
@@ -131,6 +150,22 @@ impl Front {
         if let Some(connection) = self.connections.get_mut(id) {
             connection.handle_bytes(bytes);
         }
+    }
+
+    pub fn handle_writable(&mut self, id: ConnectionId) {
+        self.connections.handle_writable(id);
+    }
+
+    pub fn handle_disconnect(&mut self, id: ConnectionId) {
+        self.connections.remove(id);
+    }
+
+    pub fn poll_flush(&mut self, now: Moment) -> Option<ConnectionId> {
+        self.connections.poll_flush(now)
+    }
+
+    pub fn flush(&mut self, id: ConnectionId, socket: &mut impl Write) -> Flushed {
+        self.connections.flush(id, socket)
     }
 
     /// The next thing that a connection has sent. If the game is not ready for it, the connection is
@@ -180,7 +215,7 @@ impl Front {
     pub fn welcome(&mut self, id: ConnectionId, board: &Board, online: Online, now: Moment) {
         let board = Relative::new(board.clone(), now);
         let welcome = Welcome { run: self.run(), position: self.position(), online, board };
-        self.connections.reply(id, &ServerMessage::Welcome(Box::new(welcome)));
+        self.outbox().reply(id, &ServerMessage::Welcome(Box::new(welcome)));
         if let Some(connection) = self.connections.get_mut(id) {
             connection.set_sent_online(online);
         }
@@ -255,18 +290,20 @@ impl Front {
                 self.connections.handle_absence(delay, now);
             }
             self.next_visit = now + VISIT_INTERVAL;
-            self.to_retry.extend(self.connections.visit_all(online, now));
+            let (to_close, paused) = self.connections.visit_all(online, now);
+            to_close.into_iter().for_each(|(id, why)| self.outbox().close(id, why));
+            self.to_retry.extend(paused);
         }
     }
 
     /// With no connections there is none, so an empty server sleeps.
     pub fn deadline(&self) -> Option<Moment> {
-        let visit = (self.connections.len() > 0).then_some(self.next_visit);
+        let visit = (!self.is_empty()).then_some(self.next_visit);
         earliest([visit, self.connections.deadline()])
     }
 
     pub fn poll_event(&mut self) -> Option<FrontEvent> {
-        let compress = || self.feed.poll_job(self.connections.backlog()).map(FrontEvent::Compress);
+        let compress = || self.feed.poll_job(&self.connections.backlog).map(FrontEvent::Compress);
         self.events.pop_front().or_else(compress)
     }
 
@@ -281,16 +318,16 @@ impl Front {
     }
 
     fn turn_away(&mut self, id: ConnectionId, refusal: Refusal) {
-        if let Some(peer) = self.connections.peer(id) {
+        if let Some(peer) = self.peer(id) {
             self.events.push_back(FrontEvent::TurnedAway { peer, why: refusal.message.clone() });
         }
-        self.connections.close(id, refusal);
+        self.outbox().close(id, refusal);
     }
 
     /// Panics if a queue has outgrown its bound.
     #[cfg(test)]
     pub fn assert_bounded(&self, largest_read: usize) {
-        assert!(self.connections.backlog().frames() <= self.config.backlog_frames);
+        assert!(self.connections.backlog.frames() <= self.config.backlog_frames);
         for id in self.connections.ids(|_| true) {
             self.connections.get(id).unwrap().assert_bounded(largest_read);
         }

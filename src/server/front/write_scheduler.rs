@@ -101,7 +101,7 @@ impl WriteScheduler {
             table.get_mut(id).is_some_and(|connection| {
                 connection.scheduled.reply = false;
                 let is_large =
-                    connection.scheduled.download && connection.outbox.shared_bytes() > LARGE_BYTES;
+                    connection.scheduled.download && connection.output.shared_bytes() > LARGE_BYTES;
                 connection.can_flush(backlog) && !is_large
             })
         })

@@ -26,7 +26,7 @@ impl Game {
             Change::Kick(player) => {
                 for id in self.players.connections_of(player) {
                     let why = Refusal::new(Reason::Kicked, "the host has sent you out");
-                    cx.front.connections.close(id, why);
+                    cx.front.outbox().close(id, why);
                 }
             }
             Change::Ban(player, Some(_)) => {

@@ -26,16 +26,16 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     pub fn reply(&mut self, id: ConnectionId, message: &ServerMessage) {
-        self.front.connections.reply(id, message);
+        self.front.outbox().reply(id, message);
     }
 
     pub fn broadcast(&mut self, message: &ServerMessage) {
-        self.front.connections.broadcast(message);
+        self.front.outbox().broadcast(message);
     }
 
     /// Counts `messages` against a connection's rate limit.
     pub fn charge(&mut self, id: ConnectionId, messages: u32) {
-        self.front.connections.charge(id, messages, self.now.moment);
+        self.front.outbox().charge(id, messages, self.now.moment);
     }
 
     pub fn start(&mut self, job: StoreJob) {

@@ -23,7 +23,7 @@ impl Hosts {
         // Hashes are compared, so the time that it takes tells nothing about the proof.
         if self.proof == Some(proof.hash()) && is_local(id, cx) {
             self.connections.insert(id);
-            cx.front.connections.allow_frames_of(id, limits::HOST_FRAME_BYTES);
+            cx.front.outbox().allow_frames_of(id, limits::HOST_FRAME_BYTES);
         }
         let refusal = (!self.connections.contains(&id)).then(|| not_host(id, cx));
         cx.reply(id, &ServerMessage::Host { refusal });
@@ -58,5 +58,5 @@ fn not_host(id: ConnectionId, cx: &Context) -> Refusal {
 }
 
 fn is_local(id: ConnectionId, cx: &Context) -> bool {
-    cx.front.connections.peer(id).is_some_and(Peer::is_local)
+    cx.front.peer(id).is_some_and(Peer::is_local)
 }

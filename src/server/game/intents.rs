@@ -150,11 +150,11 @@ impl Intents {
         if checksum == viewer.sent {
             return;
         }
-        if cx.front.connections.is_blocked(id) {
+        if cx.front.outbox().is_blocked(id) {
             self.unserved = self.viewers.len();
         } else {
             viewer.sent = checksum;
-            cx.front.connections.notify_with(id, |bytes| bytes.extend_from_slice(&frame));
+            cx.front.outbox().notify_with(id, |bytes| bytes.extend_from_slice(&frame));
         }
     }
 }

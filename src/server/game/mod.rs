@@ -94,7 +94,7 @@ impl Game {
     }
 
     pub fn online(&self, front: &Front) -> Online {
-        Online { players: self.players.count(), watchers: front.connections.watchers() }
+        Online { players: self.players.count(), watchers: front.watchers() }
     }
 
     pub fn is_committing(&self) -> bool {
@@ -251,7 +251,7 @@ impl Game {
         self.is_stopping |= self.quiz.has_standalone_ended();
         if self.is_drained(cx.rules) {
             let why = Refusal::new(Reason::Stopping, "the host stopped the server");
-            cx.front.connections.close_all(&why);
+            cx.front.outbox().close_all(&why);
         }
         self.intents.handle_time(&self.players, cx);
         if self.takes_changes() {

@@ -103,7 +103,7 @@ impl OnlinePlayers {
         token: Token,
         cx: &mut Context,
     ) -> Option<JoinReply> {
-        let peer = cx.front.connections.peer(id)?;
+        let peer = cx.front.peer(id)?;
         if self.player_of(id).is_some() || !self.joining.insert(id) {
             cx.front.reject(id, &Malformed::content("this connection has joined already"));
             return None;
@@ -171,11 +171,11 @@ impl OnlinePlayers {
         token: TokenHash,
         cx: &mut Context,
     ) -> Option<PlayerId> {
-        let peer = cx.front.connections.peer(id)?;
+        let peer = cx.front.peer(id)?;
         let name = cx.rules.player(player).name.clone();
         cx.reply(id, &cx.turns_message(cx.rules.turns(player, cx.now.moment)));
         send_profile(id, player, cx);
-        cx.front.connections.set_playing(id, true);
+        cx.front.outbox().set_playing(id, true);
         debug!(connection = id.number, player = player.0, ?name, "joined");
         let was_online = self.contains(player);
         self.refusals.remove(&id);
@@ -189,7 +189,7 @@ impl OnlinePlayers {
 
     fn remove(&mut self, id: ConnectionId, cx: &mut Context) -> Option<PlayerId> {
         let (player, _) = self.by_connection.remove(&id)?;
-        cx.front.connections.set_playing(id, false);
+        cx.front.outbox().set_playing(id, false);
         let connections = self.by_player.get_mut(&player)?;
         connections.remove(&id);
         if connections.is_empty() {
@@ -211,7 +211,7 @@ impl OnlinePlayers {
         refusal: Refusal,
         cx: &mut Context,
     ) {
-        let Some(peer) = cx.front.connections.peer(id) else { return };
+        let Some(peer) = cx.front.peer(id) else { return };
         debug!(connection = id.number, ?name, reason = ?refusal.reason, "join refused");
         if self.refusals.insert(id, refusal.clone()).as_ref() != Some(&refusal)
             && let Some(name) = name

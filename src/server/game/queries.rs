@@ -63,9 +63,7 @@ fn answer(query: &Query, id: ConnectionId, from: Sources, cx: &Context) -> Optio
             Ok(moderator) => roster::page(page, moderator.is_none(), from.players, cx),
             Err(refusal) => refusal.into(),
         },
-        Query::File if !cx.front.connections.peer(id).is_some_and(Peer::is_local) => {
-            Report::File(None).into()
-        }
+        Query::File if !cx.front.peer(id).is_some_and(Peer::is_local) => Report::File(None).into(),
         _ => return None,
     })
 }
@@ -146,8 +144,7 @@ impl Queries {
     }
 
     fn reply(&mut self, (to, id): Asker, result: Page, cx: &mut Context) {
-        self.paid
-            .extend(cx.front.connections.peer(to).and(result.next.clone()).map(|next| (to, next)));
-        cx.front.connections.reply_with_deltas(to, &ServerMessage::Reply { id, result });
+        self.paid.extend(cx.front.peer(to).and(result.next.clone()).map(|next| (to, next)));
+        cx.front.outbox().reply_with_deltas(to, &ServerMessage::Reply { id, result });
     }
 }

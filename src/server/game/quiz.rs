@@ -216,9 +216,9 @@ fn send_state(game: &Game, is_new_phase: bool, players: &OnlinePlayers, cx: &mut
     let (state, ranks) = (game.state(), HashMap::<_, _>::from_iter(game.ranking()));
     let ping = (is_new_phase && state.phase == Phase::Open).then_some(state.round.0);
     let for_watchers = ServerMessage::quiz(state.clone(), cx.now.moment);
-    for id in cx.front.connections.welcomed() {
+    for id in cx.front.outbox().welcomed() {
         let Some(rank) = players.player_of(id).and_then(|player| ranks.get(&player)) else {
-            cx.front.connections.notify(id, &for_watchers);
+            cx.front.outbox().notify(id, &for_watchers);
             continue;
         };
         let state = QuizState { own: Some(rank.clone()), ..state.clone() };
