@@ -14,7 +14,7 @@ fn summary_with(bytes: &[u8], columns: Option<&str>) -> Vec<String> {
     let columns = columns.map(|spec| spec.parse().unwrap());
     let (pack, mut warnings) =
         read(bytes, columns.as_ref()).unwrap_or_else(|problem| (Vec::new(), vec![problem.message]));
-    warnings.retain(|it| !it.starts_with("took ") && !it.starts_with("read as "));
+    warnings.retain(|it| !it.starts_with("took ") && !it.contains("was read as "));
     let line = |question: &Question| {
         let mut choices = question.choices().to_vec();
         choices.sort();
