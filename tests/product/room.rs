@@ -127,10 +127,10 @@ fn a_loop_of_joins_is_summarised_and_counted_to_the_end() {
     server.process.signal(Signal::TERM);
     assert_eq!(server.process.exit_code(), Some(0));
     let (log, code) = (server.log(), late.stderr.split_whitespace().last().unwrap());
-    let joins = log.lines().filter(|line| line.contains(" joined from "));
+    let joins = log.lines().filter(|line| line.contains(" eve"));
     let count = |line: &str| line.split(' ').nth(1).unwrap().parse().unwrap_or(1);
-    assert_eq!(joins.map(count).sum::<u32>(), 500, "{log}");
-    assert!(log.lines().count() < 100 && log.contains(&format!("the code {code}")), "{log}");
+    assert_eq!(joins.map(count).sum::<u32>(), 2 * 500, "{log}");
+    assert!(log.lines().count() < 150 && log.contains(&format!("the code {code}")), "{log}");
 }
 
 #[tokio::test]

@@ -2,6 +2,7 @@
 //! one address buries nobody else's lines.
 
 use std::collections::HashMap;
+use std::mem::{Discriminant, discriminant};
 use std::net::IpAddr;
 use std::sync::mpsc::{self, SyncSender};
 use std::time::Duration;
@@ -10,7 +11,7 @@ use crate::model::{LeakyBucket, Moment};
 use crate::server::log::LogLine;
 
 const UNREAD_LINES: usize = 1024;
-/// An address's quota: room for a class behind one router, and after that a line now and then.
+/// An address's quota for each kind of line: room for a class behind one router, and after that a line now and then.
 const BURST: u32 = 60;
 const LINE_INTERVAL: Duration = Duration::from_secs(10);
 const SUMMARY_INTERVAL: Duration = Duration::from_secs(10);
@@ -21,7 +22,7 @@ pub type LogReceiver = mpsc::IntoIter<LogLine>;
 /// The loop's end. Dropping it sends the count of what has been left out.
 pub struct LogSender {
     lines: SyncSender<LogLine>,
-    quotas: HashMap<Option<IpAddr>, LeakyBucket>,
+    quotas: HashMap<(Discriminant<LogLine>, Option<IpAddr>), LeakyBucket>,
     /// How many lines have been left out, and the last of them.
     left_out: Option<(u64, LogLine)>,
     next_summary: Moment,
@@ -40,7 +41,9 @@ impl LogSender {
     }
 
     pub fn send(&mut self, line: LogLine, now: Moment) {
-        let quota = line.cause().map(|address| self.quotas.entry(address).or_default());
+        let quota = line
+            .cause()
+            .map(|address| self.quotas.entry((discriminant(&line), address)).or_default());
         if !quota.is_none_or(|it| it.try_add(LINE_INTERVAL, BURST, now))
             || self.lines.try_send(line.clone()).is_err()
         {
