@@ -51,8 +51,13 @@ fn imports_go_one_way() {
         for (file, text) in sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(folder))
         {
             for path in text.split("crate::").skip(1) {
-                let used = path.split([';', '(']).next().unwrap();
-                assert!(allowed.iter().any(|it| path.starts_with(it)), "{file} uses {used}");
+                let group = path.strip_prefix('{').and_then(|group| group.split('}').next());
+                for used in group.map_or(vec![path], |group| group.split(", ").collect()) {
+                    assert!(
+                        allowed.iter().any(|it| used.starts_with(it)),
+                        "{file} uses {used:.40}"
+                    );
+                }
             }
         }
     }
