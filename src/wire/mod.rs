@@ -5,6 +5,8 @@ mod encoded_intents;
 #[cfg(test)]
 pub mod examples;
 mod frame;
+#[cfg(test)]
+mod generated;
 mod messages;
 mod snapshot;
 #[cfg(test)]
