@@ -7,6 +7,7 @@ import { readFileSync } from "node:fs";
 import { Agent, createServer, get } from "node:http";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { DESKTOP, eventually, expectColor, PHONE, RED, Room } from "./room.js";
 
@@ -189,4 +190,15 @@ test("a connection is still open after a bot has slept for the default cooldown"
     [await isReused(), await sleep(10_500), await isReused()],
     [false, undefined, true],
   );
+});
+
+test("a client that is written from the protocol's page plays", async (t) => {
+  const room = new Room(t);
+  await room.host("serve --memory --size 300x9 --cooldown 1h");
+  room.run("admin", "fill", "299,2,1x1", "black");
+  const script = fileURLToPath(new URL("client.py", import.meta.url));
+  const place = (color) =>
+    run(room, {}, "python3", script, ...room.banner.address.split(":"), "zoë", "299", "2", color);
+  assert.equal((await place("5")).stdout, "299,2 was 3 and is 5, by zoë\n");
+  await assert.rejects(place("6"), /locked for another/);
 });
