@@ -170,7 +170,7 @@ fn commands_that_were_stored_in_format_2_are_taken_back_as_far_as_it_kept_them()
     assert_eq!(home.ask(&server, "status --json").json()["protected"], json!([]));
     let first = home.ask(&server, "standings --round 1 --json").columns(&["player", "standing"]);
     assert_eq!(first, json!([["ana", 3], ["Zoë", 2], ["vandal", 2], ["cy", 1]]));
-    home.ask(&server, "admin undo").fails(3, "termplace 0.1 kept nothing");
+    home.ask(&server, "admin undo").fails(3, "termplace 0.1 did not record");
     home.ask(&server, "admin undo 16").fails(3, "command 17 has done that already");
     home.ask(&server, "admin undo 20").fails(3, "people have played in round 3");
 }

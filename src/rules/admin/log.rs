@@ -33,8 +33,10 @@ pub enum Effect {
     Repeated { number: u32, inverse: Vec<Change> },
     /// It took back the command with this number.
     Undid(u32),
-    /// It cannot be taken back.
+    /// It called off a quiz, which cannot be taken back.
     Final,
+    /// It is from a file of format 1 or 2, which does not say what it replaced.
+    Unknown,
     /// The server recorded that a countdown had run out.
     Automatic,
 }
@@ -46,13 +48,14 @@ impl Command {
             Effect::Changed(inverse)
             | Effect::Confirmed(inverse)
             | Effect::Repeated { inverse, .. } => inverse,
-            Effect::Undid(_) | Effect::Final | Effect::Automatic => &[],
+            Effect::Undid(_) | Effect::Final | Effect::Unknown | Effect::Automatic => &[],
         }
     }
 
     /// Whether it has changed something, and has not been taken back.
     pub fn is_in_force(&self) -> bool {
-        self.undone_by.is_none() && matches!(self.effect, Effect::Changed(_) | Effect::Final)
+        self.undone_by.is_none()
+            && matches!(self.effect, Effect::Changed(_) | Effect::Final | Effect::Unknown)
     }
 
     /// The command with which it is taken back, which is itself unless it is a repeat.

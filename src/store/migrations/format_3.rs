@@ -64,7 +64,7 @@ fn write_commands(db: &Connection) -> rusqlite::Result<()> {
             _ if repaint.is_some() || row.get::<_, String>("report")?.starts_with("filled 0 ") => {
                 json!({ "Confirmed": [] })
             }
-            _ => json!("Final"),
+            _ => json!("Unknown"),
         };
         stack.extend(undo.map(|_| id));
         db.execute(
