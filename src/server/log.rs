@@ -81,7 +81,7 @@ impl fmt::Display for LogLine {
             Self::JoinRefused { name, peer, why, .. } => {
                 write!(f, "{name} at {peer} was told: {why}")
             }
-            Self::TurnedAway { peer, why } => write!(f, "turned away {peer}: {why}"),
+            Self::TurnedAway { peer, why } => write!(f, "turned away {peer}, who was told: {why}"),
             Self::Admin { report, moderator: None } => write!(f, "host: {report}"),
             Self::Admin { report, moderator: Some(name) } => {
                 write!(f, "moderator {name}: {report}")

@@ -109,7 +109,7 @@ fn a_gateways_limit_is_named_to_the_guest_and_in_the_log() {
     assert!(answer.status == 503 && packet.len() % 8 == 0);
     for (bytes, way) in [(answer.bytes(), "browser"), (packet, "ssh")] {
         assert!(String::from_utf8_lossy(&bytes).contains(why));
-        server.expect_log(&format!("turned away 127.0.0.1 by {way}: {why}"));
+        server.expect_log(&format!("turned away 127.0.0.1 by {way}, who was told: {why}"));
     }
     home.ask(&server, "admin players-per-address 2").ok();
     assert_eq!(get(&server, "/").status, 200);

@@ -97,7 +97,7 @@ mod tests {
         assert_eq!(lines[60..62], others);
         assert_eq!(
             lines[62].to_string(),
-            "940 lines left out, the last of them: turned away 192.0.2.1: full"
+            "940 lines left out, the last of them: turned away 192.0.2.1, who was told: full"
         );
     }
 

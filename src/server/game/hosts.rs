@@ -50,7 +50,7 @@ impl Hosts {
 
 fn not_host(id: ConnectionId, cx: &Context) -> Refusal {
     let message = if is_local(id, cx) {
-        "that is not this server's host key; use the user and TERMPLACE_HOME that run the server"
+        "that is not this server's host key; use the user and TERMPLACE_HOME that run the server, and its own port"
     } else {
         "the host's commands work only on the host's own machine"
     };
