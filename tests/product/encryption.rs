@@ -123,13 +123,14 @@ fn a_client_says_what_answers_in_clear_and_believes_nothing_of_it() {
         [&b"TERMPLACE\n\x01\x00"[..], &raw::frame((0_u8, 2_u8, "that is not the protocol"))]
             .concat();
     let kick = [raw::PREAMBLE, &raw::frame((0_u8, 18_u8, "forged"))].concat();
-    let cases: [(&[u8], _); 4] = [
-        (&old_server, "this server's termplace is older than yours"),
-        (&kick, "not the termplace protocol"),
-        (b"SSH-2.0-x\r\n", "a port for ssh"),
-        (b"", "the connection was cut"),
+    let cases: [(_, &[u8], _); 5] = [
+        ("http://", b"HTTP/1.1 404 Not Found\r\n\r\n", "its host has to update it"),
+        ("", &old_server, "this server's termplace is older than yours"),
+        ("", &kick, "not the termplace protocol"),
+        ("", b"SSH-2.0-x\r\n", "a port for ssh"),
+        ("", b"", "the connection was cut"),
     ];
-    for (answer, words) in cases {
+    for (scheme, answer, words) in cases {
         let (listener, answer) = (TcpListener::bind("127.0.0.1:0").unwrap(), answer.to_vec());
         let address = listener.local_addr().unwrap();
         thread::spawn(move || {
@@ -137,7 +138,7 @@ fn a_client_says_what_answers_in_clear_and_believes_nothing_of_it() {
             socket.write_all(&answer).and_then(|()| socket.shutdown(Shutdown::Write))?;
             io::copy(&mut socket, &mut io::sink())
         });
-        Home::new().run(&format!("status --server {address}")).fails(1, words);
+        Home::new().run(&format!("status --server {scheme}{address}")).fails(1, words);
     }
 }
 

@@ -156,8 +156,10 @@ fn the_pages_url_is_an_address_and_its_port_gets_a_hint() {
     assert_eq!(home.run(&format!("get 1 1 --json --server {page}/")).json()["player"], "ana");
     home.run(&format!("admin pause --server http://{page}")).ok();
     home.run(&format!("status --server {page}")).fails(1, &format!("give it as http://{page}"));
-    for other in [format!("http://{page}/api"), format!("http://{game}")] {
-        home.run(&format!("status --server {other}")).fails(1, "not the page of a termplace");
+    home.run(&format!("status --server https://{page}"))
+        .fails(1, &format!("give it as http://{page}"));
+    for other in [format!("http://{page}/api/#bots"), format!("http://{game}")] {
+        home.run(&format!("status --server {other}")).ok();
     }
 }
 

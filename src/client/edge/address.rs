@@ -2,10 +2,12 @@
 
 use std::fmt;
 use std::io::{self, ErrorKind};
+use std::iter::successors;
 use std::net::{Ipv6Addr, SocketAddr, TcpStream, ToSocketAddrs};
 use std::str::FromStr;
 use std::time::Duration;
 
+use ureq::Error;
 use ureq::tls::TlsConfig;
 
 use crate::model::{DEFAULT_PORT, PublicUrl};
@@ -16,14 +18,9 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
     host: String,
-    port: Port,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Port {
-    Known(u16),
-    /// The server's page says which it is.
-    OfPage(PublicUrl),
+    port: u16,
+    /// The page that knows the game's port. `port` counts only if no web server answers there.
+    page: Option<PublicUrl>,
 }
 
 impl Address {
@@ -32,13 +29,17 @@ impl Address {
         let text = text.split(['?', '#']).next().unwrap_or_default();
         let url: PublicUrl =
             if text.contains("://") { text.parse() } else { format!("http://{text}").parse() }?;
-        let Self { host, .. } = url.origin().rsplit('/').next().unwrap_or_default().parse()?;
-        Ok(Self { host, port: Port::OfPage(url) })
+        let origin: Self = url.origin().rsplit('/').next().unwrap_or_default().parse()?;
+        Ok(Self { page: Some(url), ..origin })
     }
 
     pub fn is_loopback(&self) -> bool {
         self.host == "localhost"
             || self.host.parse::<std::net::IpAddr>().is_ok_and(|ip| ip.is_loopback())
+    }
+
+    pub fn without_page(&self) -> Self {
+        Self { page: None, ..self.clone() }
     }
 
     pub fn join_command(&self) -> String {
@@ -48,20 +49,19 @@ impl Address {
     /// Tries each of the host's addresses. The error says what usually causes it.
     pub fn connect(&self) -> Result<TcpStream, String> {
         let unknown = || format!("there is no machine called {}", self.host);
-        let port = match &self.port {
-            Port::Known(port) => *port,
-            Port::OfPage(url) => ask_port(url)?,
-        };
-        let candidates = (self.host.as_str(), port).to_socket_addrs().map_err(|_| unknown())?;
+        let told = self.page.as_ref().map_or(Ok(None), ask_port)?;
+        let candidates = (self.host.as_str(), told.unwrap_or(self.port))
+            .to_socket_addrs()
+            .map_err(|_| unknown())?;
         let mut outcome = Err(unknown());
         for candidate in candidates {
             outcome = outcome.or_else(|_| {
                 TcpStream::connect_timeout(&candidate, CONNECT_TIMEOUT).map_err(|e| explain(&e))
             });
         }
-        outcome.map_err(|why| match self.port {
-            Port::Known(_) => why,
-            Port::OfPage(_) => format!(
+        outcome.map_err(|why| match told {
+            None => why,
+            Some(port) => format!(
                 "the page answers, and the game's port {port} does not ({why}); play in a browser"
             ),
         })
@@ -69,7 +69,8 @@ impl Address {
 }
 
 /// Only a number is asked for, and the game's own key shows who is behind that, so any certificate will do.
-fn ask_port(page: &PublicUrl) -> Result<u16, String> {
+/// `None` if what is there does not speak the URL's scheme.
+fn ask_port(page: &PublicUrl) -> Result<Option<u16>, String> {
     let tls = TlsConfig::builder()
         .unversioned_rustls_crypto_provider(tls::provider())
         .disable_verification(true);
@@ -77,16 +78,25 @@ fn ask_port(page: &PublicUrl) -> Result<u16, String> {
         .proxy(None)
         .max_redirects(0)
         .timeout_global(Some(CONNECT_TIMEOUT));
-    let answer =
-        config.tls_config(tls.build()).build().new_agent().get(page.base() + "/port").call();
-    let text = answer.and_then(|mut it| it.body_mut().with_config().limit(16).read_to_string());
-    match text.map(|text| text.parse()) {
-        Ok(Ok(port)) => Ok(port),
-        Err(ureq::Error::Io(error)) if error.kind() != ErrorKind::UnexpectedEof => Err(explain(&error)),
-        Err(ureq::Error::Timeout(_)) => Err(explain(&ErrorKind::TimedOut.into())),
-        Err(ureq::Error::StatusCode(status @ 500..)) => Err(format!("the page answers with error {status}")),
-        _ => Err("that is not the page of a termplace of this version; give the address as the host's screen has it".to_owned()),
+    let agent = config.tls_config(tls.build()).build().new_agent();
+    // The URL may be that of something below the page, such as `/api`.
+    let paths = successors(Some(page.path()), |path| path.rsplit_once('/').map(|it| it.0));
+    for path in paths {
+        let answer = agent.get(format!("{}{path}/port", page.origin())).call();
+        match answer.and_then(|mut it| it.body_mut().with_config().limit(16).read_to_string()) {
+            Ok(text) if text.parse::<u16>().is_ok() => return Ok(text.parse().ok()),
+            Err(Error::StatusCode(status @ 500..)) => {
+                return Err(format!("the page answers with error {status}"));
+            }
+            Ok(_) | Err(Error::StatusCode(_) | Error::BodyExceedsLimit(_)) => {}
+            Err(Error::Timeout(_)) => return Err(explain(&ErrorKind::TimedOut.into())),
+            Err(Error::Io(error)) if error.kind() == ErrorKind::ConnectionRefused => {
+                return Err(explain(&error));
+            }
+            Err(_) => return Ok(None),
+        }
     }
+    Err("that page is not termplace's, or its termplace is older than yours and its host has to update it".to_owned())
 }
 
 fn explain(error: &io::Error) -> String {
@@ -103,7 +113,7 @@ fn explain(error: &io::Error) -> String {
 
 impl From<SocketAddr> for Address {
     fn from(address: SocketAddr) -> Self {
-        Self { host: address.ip().to_string(), port: Port::Known(address.port()) }
+        Self { host: address.ip().to_string(), port: address.port(), page: None }
     }
 }
 
@@ -127,7 +137,8 @@ impl FromStr for Address {
             port.map_or(Some(DEFAULT_PORT), |port| port.parse().ok().filter(|&port| port != 0));
         Ok(Self {
             host: host.to_owned(),
-            port: Port::Known(port.ok_or("a port is a number from 1 to 65535")?),
+            port: port.ok_or("a port is a number from 1 to 65535")?,
+            page: None,
         })
     }
 }
@@ -148,11 +159,11 @@ fn is_ipv4_or_name(text: &str) -> bool {
 /// The alternate form, `{:#}`, leaves out the usual port.
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.host, &self.port) {
-            (_, Port::OfPage(url)) => write!(f, "{url}"),
-            (host, Port::Known(DEFAULT_PORT)) if f.alternate() => write!(f, "{host}"),
-            (host, Port::Known(port)) if host.contains(':') => write!(f, "[{host}]:{port}"),
-            (host, Port::Known(port)) => write!(f, "{host}:{port}"),
+        match (&self.host, self.port, &self.page) {
+            (_, _, Some(url)) => write!(f, "{url}"),
+            (host, DEFAULT_PORT, _) if f.alternate() => write!(f, "{host}"),
+            (host, port, _) if host.contains(':') => write!(f, "[{host}]:{port}"),
+            (host, port, _) => write!(f, "{host}:{port}"),
         }
     }
 }

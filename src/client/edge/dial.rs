@@ -68,9 +68,12 @@ fn explain(answer: &[u8], address: &Address) -> Disconnect {
         }
         Err(version @ Malformed::Version(_)) => version.into(),
         _ if answer.starts_with(b"HTTP/") => Disconnect::Broken(format!(
-            "that is the port of a web page; if it is termplace's, give it as http://{address}"
+            "that is the port of a web page; if it is termplace's, give it as http://{}",
+            address.without_page()
         )),
-        _ if answer.starts_with(b"SSH-") => "that is a port for ssh, and not the game's".into(),
+        _ if answer.starts_with(b"SSH-") => {
+            "that is a port for ssh; connect to it with ssh, or give the game's port".into()
+        }
         _ => Malformed::NotTermplace.into(),
     }
 }
