@@ -67,13 +67,30 @@ impl<S: Write> Write for TlsStream<S> {
 
     fn flush(&mut self) -> io::Result<()> {
         while self.tls.wants_write() {
-            match self.tls.write_tls(&mut self.socket) {
+            match self.tls.write_tls(&mut Records(&mut self.socket)) {
                 Ok(0) => return Err(ErrorKind::WriteZero.into()),
                 Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
                 _ => {}
             }
         }
         Ok(())
+    }
+}
+
+/// Writes a single record plainly, which costs the kernel less than rustls's vectored write.
+struct Records<'a, S>(&'a mut S);
+
+impl<S: Write> Write for Records<'_, S> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn write_vectored(&mut self, records: &[IoSlice<'_>]) -> io::Result<usize> {
+        if let [only] = records { self.0.write(only) } else { self.0.write_vectored(records) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 
