@@ -59,6 +59,7 @@ pub enum ClientMessage {
 }
 
 impl Message for ClientMessage {
+    /// `Command`.
     const BULKY_VARIANTS: &[u32] = &[10];
     const MAX_BYTES: usize = limits::CLIENT_FRAME_BYTES;
 }
@@ -119,6 +120,7 @@ impl ServerMessage {
 }
 
 impl Message for ServerMessage {
+    /// `Snapshot` and `Template`.
     const BULKY_VARIANTS: &[u32] = &[3, 12];
     const MAX_BYTES: usize = limits::SERVER_FRAME_BYTES;
 }

@@ -20,20 +20,26 @@ fn bytes(spaced_hex: &str) -> Vec<u8> {
     hex::decode(spaced_hex.replace(' ', "")).unwrap()
 }
 
-fn check_golden<M: Message + PartialEq + Debug>(lines: &str) {
-    for (golden, message) in examples::read::<M>(lines) {
+/// The JSON of each example whose bytes are wrong, after the right bytes.
+fn corrections<M: Message + PartialEq + Debug>(lines: &str) -> Vec<String> {
+    let correction = |(golden, message): (_, M)| {
+        let (encoded, json) = (encode(&message), serde_json::to_string(&message).unwrap());
         // Another zlib packs a template into other bytes.
-        if !format!("{message:?}").contains("IndexedImage") {
-            assert_eq!(hex::encode(encode(&message)), golden, "{message:?}");
-        }
-        assert_eq!(inbox::<M>(&bytes(golden)).pop(), Ok(Some(message)));
-    }
+        let is_same = encoded == bytes(golden) || format!("{message:?}").contains("IndexedImage");
+        let is_right = is_same && inbox::<M>(&bytes(golden)).pop() == Ok(Some(message));
+        (!is_right).then(|| format!("{} {json}", hex::encode(encoded)))
+    };
+    examples::read::<M>(lines).filter_map(correction).collect()
 }
 
 #[test]
 fn messages_keep_their_bytes() {
-    check_golden::<ClientMessage>(examples::CLIENT);
-    check_golden::<ServerMessage>(examples::SERVER);
+    let lines = [
+        corrections::<ClientMessage>(examples::CLIENT),
+        corrections::<ServerMessage>(examples::SERVER),
+    ]
+    .concat();
+    assert!(lines.is_empty(), "these examples now have other bytes:\n{}", lines.join("\n"));
 }
 
 /// An enum that is missing from the list fails it too.
