@@ -359,17 +359,17 @@ impl Session {
     fn finish(&mut self, number: u64, outcome: Outcome) {
         debug!(number, ?outcome, "answered");
         let request = self.player.as_mut().and_then(|player| player.take_request(Some(number)));
-        self.events.push_back(match (request, self.host.finish_command(number), outcome) {
-            (Some(request), _, Outcome::Refused(why)) => {
+        let is_command = self.host.finish_command(number);
+        self.events.push_back(match (request, outcome) {
+            (Some(request), Outcome::Refused(why)) => {
                 SessionEvent::Answered(request, Err(Error::refused(why)))
             }
-            (Some(request), _, outcome) => {
+            (Some(request), outcome) => {
                 SessionEvent::Answered(request, Ok(outcome == Outcome::Applied))
             }
-            (_, true, Outcome::CommandDone(result)) => SessionEvent::AdminAnswered(Ok(result)),
-            (_, true, Outcome::Refused(why)) => {
-                SessionEvent::AdminAnswered(Err(Error::refused(why)))
-            }
+            _ if !is_command => return,
+            (_, Outcome::CommandDone(result)) => SessionEvent::AdminAnswered(Ok(result)),
+            (_, Outcome::Refused(why)) => SessionEvent::AdminAnswered(Err(Error::refused(why))),
             _ => return,
         });
     }

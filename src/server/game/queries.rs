@@ -144,7 +144,10 @@ impl Queries {
     }
 
     fn reply(&mut self, (to, id): Asker, result: Page, cx: &mut Context) {
-        self.paid.extend(cx.front.peer(to).and(result.next.clone()).map(|next| (to, next)));
+        let is_connected = cx.front.peer(to).is_some();
+        if is_connected && let Some(next) = &result.next {
+            self.paid.insert(to, next.clone());
+        }
         cx.front.outbox().reply_with_deltas(to, &ServerMessage::Reply { id, result });
     }
 }
