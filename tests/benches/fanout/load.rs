@@ -36,6 +36,8 @@ pub struct Load<'a> {
     published: Published<'a>,
     requests: Requests,
     poll: Poll,
+    /// For those who join during the run. On machines of their own, they would delay nobody's reading.
+    joiners_poll: Poll,
     peers: Vec<Peer>,
     /// Those with output that their sockets have yet to take.
     to_flush: Vec<usize>,
@@ -71,6 +73,7 @@ impl<'a> Load<'a> {
             published: Published::new(script),
             requests: Requests::new(if asks { shape.watchers } else { 0 }),
             poll: Poll::new()?,
+            joiners_poll: Poll::new()?,
             peers: Vec::new(),
             to_flush: Vec::new(),
             first_joiner: usize::MAX,
@@ -127,11 +130,11 @@ impl<'a> Load<'a> {
                 return Ok(None);
             }
             let has_sent = self.send_due(elapsed);
-            for _ in 0..SOCKETS_PER_ITERATION.min(everyone - self.peers.len()) {
-                self.connect(Role::Watcher)?;
-            }
             // It spins, since a wait would be rounded up to whole milliseconds.
-            if self.read_some(Duration::ZERO)? || has_sent {
+            if self.read_some(Duration::ZERO)?
+                || has_sent
+                || (joiners > 0 && self.serve_joiner(everyone)?)
+            {
                 // A real placer would not have to read thousands of other sockets first.
                 self.read(0)?;
                 busy += self.start.elapsed() - elapsed;
@@ -206,7 +209,8 @@ impl<'a> Load<'a> {
         peer.queue(&target.greeting(role, index));
         self.requests.first_message(index).inspect(|message| peer.queue(&message.encode()));
         peer.flush();
-        self.poll.registry().register(&mut peer.socket, Token(index), Interest::READABLE)?;
+        let poll = if index < self.first_joiner { &self.poll } else { &self.joiners_poll };
+        poll.registry().register(&mut peer.socket, Token(index), Interest::READABLE)?;
         self.peers.push(peer);
         Ok(())
     }
@@ -218,6 +222,17 @@ impl<'a> Load<'a> {
         for Token(index) in events.iter().map(mio::event::Event::token) {
             self.read(index)?;
         }
+        Ok(!events.is_empty())
+    }
+
+    /// Connects the next joiner, or else reads one. Returns whether there was any.
+    fn serve_joiner(&mut self, everyone: usize) -> Result<bool> {
+        if self.peers.len() < everyone {
+            return self.connect(Role::Watcher).map(|()| true);
+        }
+        let mut events = Events::with_capacity(1);
+        self.joiners_poll.poll(&mut events, Some(Duration::ZERO))?;
+        events.iter().try_for_each(|event| self.read(event.token().0))?;
         Ok(!events.is_empty())
     }
 
