@@ -11,7 +11,7 @@ use crate::error::{Context, Error, Result};
 #[cfg(any(feature = "ssh", feature = "web"))]
 pub use crate::gateway::Gateways;
 #[cfg(feature = "web")]
-use crate::gateway::web::Proxy;
+use crate::gateway::web::{HostNames, Proxy};
 use crate::model::{DEFAULT_PORT, PublicUrl, Token};
 use crate::secrets;
 use crate::server::{GuestConnector, Listener};
@@ -44,6 +44,9 @@ struct ProxyArgs {
     /// Take guests' addresses from this proxy's X-Forwarded-For; may be repeated, or a range such as 172.17.0.0/16
     #[arg(long, value_name = "ADDR", conflicts_with = "no_web", value_parser = address_or_range)]
     trusted_proxy: Vec<IpNet>,
+    /// Also serve the page under this name, such as art.school.example; may be repeated
+    #[arg(long, value_name = "NAME", conflicts_with = "no_web")]
+    host_name: Vec<String>,
 }
 
 fn address_or_range(text: &str) -> std::result::Result<IpNet, &'static str> {
@@ -157,8 +160,9 @@ impl GuestListeners {
             let gateways = Gateways::start(connector, clock)?;
             #[cfg(feature = "web")]
             if let Some(listener) = self.web {
-                let ProxyArgs { public_url, trusted_proxy } = self.proxy;
-                gateways.open_web(listener, Proxy::new(public_url, trusted_proxy))?;
+                let ProxyArgs { public_url, trusted_proxy, host_name } = self.proxy;
+                let names = HostNames::new(&host_name, public_url.as_ref());
+                gateways.open_web(listener, Proxy::new(public_url, trusted_proxy), names)?;
             }
             #[cfg(feature = "ssh")]
             if let Some((listener, seed)) = self.ssh {

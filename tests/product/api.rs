@@ -133,7 +133,7 @@ fn a_new_bot_waits_at_closed_doors_and_no_other_site_makes_one() {
     let server = home.serve("--memory");
     let from = |origin| send(&server, "POST /api/players", &[origin], r#"{"name": "ana"}"#);
     from("Origin: http://elsewhere.example").fails(403, "other_origin", "their token");
-    from("Origin: http://here").json(201);
+    from("Origin: http://localhost").json(201);
     home.ask(&server, "admin doors closed").ok();
     let late = create(&server, "late").fails(403, "waiting", "admit the code");
     put(&server, &late, "0/0", RED).fails(403, "waiting", "admit the code");

@@ -53,7 +53,7 @@ fn the_public_address_is_shown_and_its_path_may_be_left_on() {
     send(&server, "POST /api/players", &["Origin: https://example.org"], body).json(201);
     let forwarded = send(&server, "GET /api", &["X-Forwarded-For: 192.0.2.1"], "");
     assert!(forwarded.text().contains(r#"SERVER = "https://example.org/play""#));
-    assert!(get(&server, "/api").text().contains(r#"SERVER = "http://here""#));
+    assert!(get(&server, "/api").text().contains(r#"SERVER = "http://localhost""#));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod budget;
 mod caller;
 #[cfg(test)]
 mod generated;
+mod host_names;
 mod http;
 mod page;
 mod proxy;
@@ -16,6 +17,7 @@ mod websocket;
 
 use std::sync::Arc;
 
+pub use host_names::HostNames;
 pub use proxy::Proxy;
 use state::WebState;
 
@@ -24,9 +26,9 @@ use crate::error::Result;
 use crate::server::{Listener, Transport};
 
 impl Gateways {
-    pub fn open_web(&self, listener: Listener, proxy: Proxy) -> Result<()> {
+    pub fn open_web(&self, listener: Listener, proxy: Proxy, host_names: HostNames) -> Result<()> {
         let (shared, proxies) = (Arc::clone(&self.shared), proxy.clone());
-        let web = Arc::new(WebState { shared, port: listener.address().port(), proxy });
+        let web = Arc::new(WebState { shared, port: listener.address().port(), proxy, host_names });
         let router = routes::router(&web);
         self.listen(
             listener,

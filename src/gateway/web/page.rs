@@ -16,7 +16,6 @@ use super::caller::Caller;
 use super::socket;
 use super::state::WebState;
 use crate::formats::qr::QrCode;
-use crate::server::{LogLine, Peer, Transport};
 
 type Answer = Result<Response, StatusCode>;
 
@@ -57,10 +56,8 @@ async fn play(
     Extension(caller): Extension<Arc<Caller>>,
     mut request: Request,
 ) -> Answer {
-    let address = caller.address();
-    let turn_away = |status, why: String| {
-        let peer = Peer { address, transport: Transport::Web };
-        web.shared.connector.log(LogLine::TurnedAway { peer, why });
+    let turn_away = |status, why| {
+        web.log_turned_away(&caller, why);
         status
     };
     if let Some(origin) = web.proxy.other_origin(request.headers()) {

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::extract::{Request, State};
-use axum::http::{HeaderName, HeaderValue, header};
+use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
+use axum::{Extension, Router};
 
+use super::api::{self, ApiError};
+use super::caller::Caller;
+use super::page;
 use super::state::WebState;
-use super::{api, page};
+use crate::model::{limits, text};
 
 const HEADERS: [(HeaderName, &str); 4] = [
     (
@@ -30,7 +33,29 @@ pub fn router(web: &Arc<WebState>) -> Router {
         let add_slash = middleware::from_fn_with_state(path.to_owned(), add_slash);
         routes = routes.fallback_service(under_path.layer(add_slash));
     }
-    routes.layer(middleware::map_response(add_security_headers))
+    routes
+        .layer(middleware::from_fn_with_state(Arc::clone(web), refuse_other_hosts))
+        .layer(middleware::map_response(add_security_headers))
+}
+
+/// A request that names no host is no browser's.
+async fn refuse_other_hosts(
+    State(web): State<Arc<WebState>>,
+    Extension(caller): Extension<Arc<Caller>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, ApiError> {
+    let host = request.headers().get(header::HOST).map(|it| String::from_utf8_lossy(it.as_bytes()));
+    let Some(host) = host.filter(|host| !web.host_names.include(host)) else {
+        return Ok(next.run(request).await);
+    };
+    let name = text::clean(&host, limits::TITLE_COLUMNS);
+    let why = format!(
+        "this server is not called {name}; use its address, or its host can allow the name with \
+         --host-name or --public-url"
+    );
+    web.log_turned_away(&caller, why.clone());
+    Err(ApiError::new(StatusCode::FORBIDDEN, "other_host", why))
 }
 
 /// The page's links are relative, so they work only below a path that ends in a slash.
