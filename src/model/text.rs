@@ -6,35 +6,65 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::limits;
 
 /// Enough for the scripts that need marks, and too few to pile them into the next row.
 const MARKS_PER_LETTER: usize = 2;
+const KEYCAP: char = '\u{20E3}';
+/// An emoji counts as a column for each so many bytes, so that columns also bound a text's bytes.
+const BYTES_PER_COLUMN: usize = 12;
 
 /// One line of at most `columns`, without escapes, invisible characters or stray spaces.
 pub fn clean(text: &str, columns: usize) -> String {
+    measured(text, columns).0
+}
+
+/// The cleaned text, and the columns that it counts as.
+fn measured(text: &str, columns: usize) -> (String, usize) {
+    let spaced = text.replace(char::is_whitespace, " ");
+    let composed = String::from_iter(pieces(&spaced).flat_map(str::chars).nfc());
     let mut cleaned = String::new();
     let (mut used, mut marks_left) = (0, 0);
-    let spaced = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
-    for c in spaced.filter(|&c| is_visible(c)).nfc() {
-        if is_combining_mark(c) {
+    for piece in pieces(&composed) {
+        let width = if is_joined_emoji(piece) {
+            marks_left = 0;
+            piece.width().max(piece.len().div_ceil(BYTES_PER_COLUMN))
+        } else if piece.starts_with(is_combining_mark) {
             let Some(fewer) = usize::checked_sub(marks_left, 1) else { continue };
             marks_left = fewer;
-        } else if c == ' ' && (cleaned.is_empty() || cleaned.ends_with(' ')) {
+            piece.width()
+        } else if piece == " " && (cleaned.is_empty() || cleaned.ends_with(' ')) {
             continue;
         } else {
-            marks_left = if c.is_alphabetic() { MARKS_PER_LETTER } else { 0 };
-        }
-        used += c.width().unwrap_or(0);
-        if used > columns {
+            marks_left = if piece.starts_with(char::is_alphabetic) { MARKS_PER_LETTER } else { 0 };
+            piece.width()
+        };
+        if used + width > columns {
             break;
         }
-        cleaned.push(c);
+        used += width;
+        cleaned.push_str(piece);
     }
+    used -= usize::from(cleaned.ends_with(' '));
     cleaned.truncate(cleaned.trim_end().len());
-    cleaned
+    (cleaned, used)
+}
+
+/// Each emoji of several characters as a whole, and each other character that is visible.
+fn pieces(text: &str) -> impl Iterator<Item = &str> {
+    text.graphemes(true).flat_map(|cluster| {
+        let is_whole = is_joined_emoji(cluster);
+        let parts = cluster.split_inclusive(move |_| !is_whole);
+        parts.filter(move |part| is_whole || part.starts_with(is_visible))
+    })
+}
+
+/// Such as a family, a flag, or a hand with a skin tone.
+fn is_joined_emoji(cluster: &str) -> bool {
+    cluster.chars().nth(1).is_some() && emojis::get(cluster).is_some()
 }
 
 /// Whether a character draws something, and terminals agree on how wide that is.
@@ -63,12 +93,11 @@ pub fn is_plain(text: &str, punctuation: &str) -> bool {
 
 /// Cleans `text`, and refuses it if it is still too long.
 pub fn within(text: &str, columns: usize, what: &str) -> Result<String, String> {
-    let cleaned = clean(text, usize::MAX);
-    match cleaned.chars().filter_map(UnicodeWidthChar::width).sum::<usize>() {
-        width if width > columns => {
+    match measured(text, usize::MAX) {
+        (_, width) if width > columns => {
             Err(format!("{what} is at most {columns} columns, not {width}"))
         }
-        _ => Ok(cleaned),
+        (cleaned, _) => Ok(cleaned),
     }
 }
 
@@ -120,9 +149,13 @@ impl Name {
         Self(clean(&self.0, limits::NAME_COLUMNS - suffix.width()) + &suffix)
     }
 
-    /// Equal for names that people would take for the same.
+    /// Equal for names that people would take for the same. Identity files are named after it.
     pub fn key(&self) -> String {
-        self.0.nfkc().flat_map(char::to_lowercase).collect()
+        let is_kept = |&c: &char| is_visible(c) && c != KEYCAP;
+        let plain = String::from_iter(self.0.chars().filter(is_kept));
+        // A name of flags alone has nothing else to tell it by.
+        let text = if plain.trim().is_empty() { &self.0 } else { plain.trim() };
+        text.nfkc().flat_map(char::to_lowercase).collect()
     }
 
     pub fn as_str(&self) -> &str {
@@ -164,13 +197,16 @@ mod tests {
             ("x\u{300}\u{301}\u{302}\u{303}", "x\u{300}\u{301}"),
             ("\u{301}ana", "ana"),
             ("प्रिया 小明", "प्रिया 小明"),
-            ("👍🏽❤\u{FE0F}", "👍❤"),
+            ("👍🏽❤\u{FE0F} 🇧🇷", "👍🏽❤\u{FE0F} 🇧🇷"),
+            ("👨\u{200D}👩\u{200D}👧 fam", "👨\u{200D}👩\u{200D}👧 fam"),
+            ("🐟\u{200D}🚲a\u{FE0F}\u{1F3FD}", "🐟🚲a"),
             ("\u{3164}\u{2800}", ""),
         ];
         for (raw, cleaned) in cases {
             assert_eq!(clean(raw, 24), cleaned);
         }
         assert_eq!(clean("小明小明", 5), "小明");
+        assert_eq!(clean("a👨\u{200D}👩\u{200D}👧", 2), "a");
     }
 
     #[test]
@@ -180,6 +216,8 @@ mod tests {
         assert_eq!(Name::lossy("ana").numbered(2).as_str(), "ana-2");
         assert_eq!(Name::lossy(&"x".repeat(30)).numbered(10).as_str(), "x".repeat(21) + "-10");
         assert_eq!(Name::lossy("ＡNA").key(), "ana");
+        assert_eq!(Name::lossy("🇧🇷 👨\u{200D}👩\u{200D}👧👍🏽").key(), "👨👩👧👍");
+        assert_ne!(Name::lossy("🇧🇷").key(), Name::lossy("🇵🇹").key());
     }
 
     #[test]

@@ -15,7 +15,8 @@ export class Greeting {
   constructor(session) {
     this.#session = session;
     const input = inputById("name");
-    input.maxLength = NAME_COLUMNS;
+    // The server counts the columns. The field counts UTF-16 units, of which an emoji has many.
+    input.maxLength = 8 * NAME_COLUMNS;
     byId("naming").onsubmit = (event) => {
       event.preventDefault();
       this.#isEmpty = input.value.trim() === "";
