@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use tokio::sync::{Notify, watch};
 
-use crate::model::{Moment, limits};
+use crate::model::{AddressGroup, Moment, limits};
 use crate::server::ConnectionLimit;
 
 #[derive(Clone)]
@@ -26,7 +26,7 @@ struct Connections {
     count: usize,
     /// Those of them that are the loop's, and so take none of the gateways' memory.
     handed_over: HashSet<u64>,
-    per_address: HashMap<IpAddr, usize>,
+    per_address: HashMap<AddressGroup, usize>,
     /// By permit.
     idle: BTreeMap<u64, Idle>,
     last_permit: u64,
@@ -34,7 +34,7 @@ struct Connections {
 
 struct Idle {
     from: Moment,
-    address: IpAddr,
+    address: AddressGroup,
     evicted: Arc<Notify>,
 }
 
@@ -83,7 +83,7 @@ impl ConnectionLimiter {
         self.connections.send_modify(|connections| {
             connections.count += 1;
             connections.last_permit += 1;
-            *connections.per_address.entry(address).or_default() += 1;
+            *connections.per_address.entry(address.into()).or_default() += 1;
         });
         let number = self.connections.borrow().last_permit;
         Ok(Permit {
@@ -113,7 +113,7 @@ impl ConnectionLimiter {
         }
         self.connections.send_modify(|connections| {
             connections.release(std::mem::replace(&mut counted, address));
-            *connections.per_address.entry(address).or_default() += 1;
+            *connections.per_address.entry(address.into()).or_default() += 1;
         });
         Ok(())
     }
@@ -127,7 +127,8 @@ impl ConnectionLimiter {
 
     fn check_address(&self, address: IpAddr, players: u32) -> Result<(), ConnectionLimit> {
         let for_players = (players as usize).saturating_mul(limits::GATEWAY_CONNECTIONS_PER_PLAYER);
-        let count = self.connections.borrow().per_address.get(&address).copied().unwrap_or(0);
+        let count =
+            self.connections.borrow().per_address.get(&address.into()).copied().unwrap_or(0);
         ConnectionLimit::of_address(address, for_players, self.share).check(count)
     }
 
@@ -135,7 +136,7 @@ impl ConnectionLimiter {
     pub fn evict(&self, address: Option<IpAddr>, now: Moment) -> bool {
         self.connections.send_if_modified(|Connections { idle, .. }| {
             let candidates = idle.iter().filter(|(_, idle)| {
-                idle.from <= now && address.is_none_or(|address| address == idle.address)
+                idle.from <= now && address.is_none_or(|address| idle.address == address.into())
             });
             let oldest = candidates.min_by_key(|(_, idle)| idle.from).map(|(&number, _)| number);
             let Some(oldest) = oldest.and_then(|number| idle.remove(&number)) else { return false };
@@ -147,8 +148,8 @@ impl ConnectionLimiter {
 
 impl Connections {
     fn release(&mut self, address: IpAddr) {
-        if let Some(count @ 2..) = self.per_address.remove(&address) {
-            self.per_address.insert(address, count - 1);
+        if let Some(count @ 2..) = self.per_address.remove(&address.into()) {
+            self.per_address.insert(address.into(), count - 1);
         }
     }
 }
@@ -161,7 +162,8 @@ impl Permit {
 
     /// Lets the connection be evicted from a moment on.
     pub fn set_idle(&self, from: Moment) {
-        let idle = Idle { from, address: self.address(), evicted: Arc::clone(&self.evicted) };
+        let idle =
+            Idle { from, address: self.address().into(), evicted: Arc::clone(&self.evicted) };
         self.connections.send_modify(|connections| _ = connections.idle.insert(self.number, idle));
     }
 

@@ -3,6 +3,7 @@
 //! Messages are made of these types, so each one that derives `Deserialize` checks or cleans what it reads.
 
 mod activity;
+mod address;
 mod admin;
 mod board;
 mod bucket;
@@ -29,6 +30,7 @@ mod turns;
 pub mod zlib;
 
 pub use activity::{Activity, HeatSample, Intent, Leader, Recent};
+pub use address::AddressGroup;
 pub use admin::{AdminCommand, AdminProgress, AdminResult, JoinAnswer, PlayerInfo, Profile};
 pub use board::{Authorship, Board, Online, Settings};
 pub use bucket::LeakyBucket;

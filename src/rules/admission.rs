@@ -5,7 +5,8 @@ use std::net::IpAddr;
 
 use super::players::{Account, LastSeen, Player, Players, Receipts};
 use crate::model::{
-    Conditions, Name, Now, Pace, Reason, Refusal, TokenHash, Turns, WallTime, limits, text,
+    AddressGroup, Conditions, Name, Now, Pace, Reason, Refusal, TokenHash, Turns, WallTime, limits,
+    text,
 };
 
 /// No two of these are easily mistaken, in print or across a room.
@@ -133,7 +134,8 @@ impl Admission {
     fn add_waiting(&mut self, request: &JoinRequest, asked_at: WallTime) -> String {
         let code =
             self.remove_waiting(request.token).unwrap_or_else(|| self.free_code(request.token));
-        let is_neighbour = |other: &Waiting| other.request.address == request.address;
+        let group = |request: &JoinRequest| request.address.map(AddressGroup::from);
+        let is_neighbour = |other: &Waiting| group(&other.request) == group(request);
         let neighbours = self.waiting.iter().filter(|other| is_neighbour(other)).count();
         if neighbours >= self.players_per_address.max(limits::DEFAULT_PLAYERS_PER_ADDRESS) as usize
             && let Some(oldest) = self.waiting.iter().position(is_neighbour)

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::model::{
-    Board, Moment, Name, PlayerId, Profile, RequestId, TokenHash, Turns, WallTime, limits,
+    AddressGroup, Board, Moment, Name, PlayerId, Profile, RequestId, TokenHash, Turns, WallTime,
+    limits,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -133,8 +134,8 @@ pub struct Players {
     by_token: HashMap<TokenHash, PlayerId>,
     by_name: HashMap<String, PlayerId>,
     /// How many have first joined from each address, without those who are banned.
-    per_address: HashMap<IpAddr, u32>,
-    bans_per_address: HashMap<IpAddr, u32>,
+    per_address: HashMap<AddressGroup, u32>,
+    bans_per_address: HashMap<AddressGroup, u32>,
     /// Each player who has been merged into another, after that other.
     merged: BTreeSet<(PlayerId, PlayerId)>,
 }
@@ -232,11 +233,11 @@ impl Players {
     }
 
     pub fn has_ban_at(&self, address: IpAddr) -> bool {
-        self.bans_per_address.get(&address).is_some_and(|&bans| bans > 0)
+        self.bans_per_address.get(&address.into()).is_some_and(|&bans| bans > 0)
     }
 
     pub fn count_from(&self, address: IpAddr) -> u32 {
-        self.per_address.get(&address).copied().unwrap_or(0)
+        self.per_address.get(&address.into()).copied().unwrap_or(0)
     }
 
     /// `wanted`, with the lowest number added that makes it a name that nobody has.
@@ -262,7 +263,7 @@ impl Players {
             None => _ = self.by_name.insert(player.name.key(), id),
         }
         if let Some(address) = player.address {
-            *self.per_address.entry(address).or_default() += 1;
+            *self.per_address.entry(address.into()).or_default() += 1;
         }
         self.all.push(player);
         self.set_ban(id, ban);
@@ -274,7 +275,7 @@ impl Players {
         let player = self.all.pop().expect("only a registered player is taken back");
         self.by_token.remove(&player.token);
         self.by_name.remove(&player.name.key());
-        if let Some(count) = player.address.and_then(|address| self.per_address.get_mut(&address)) {
+        if let Some(count) = player.address.and_then(|it| self.per_address.get_mut(&it.into())) {
             *count -= 1;
         }
     }
@@ -355,17 +356,17 @@ impl Players {
     pub fn set_ban(&mut self, id: PlayerId, ban: Option<Ban>) {
         let player = self.get(id);
         let was_banned = player.ban.is_some();
-        if let Some(count) = player.address.and_then(|address| self.per_address.get_mut(&address)) {
+        if let Some(count) = player.address.and_then(|it| self.per_address.get_mut(&it.into())) {
             *count = *count + u32::from(was_banned) - u32::from(ban.is_some());
         }
         for &address in ban.iter().flat_map(|ban| &ban.addresses) {
-            *self.bans_per_address.entry(address).or_default() += 1;
+            *self.bans_per_address.entry(address.into()).or_default() += 1;
         }
         for address in std::mem::replace(&mut self.get_mut(id).ban, ban)
             .into_iter()
             .flat_map(|old| old.addresses)
         {
-            self.bans_per_address.entry(address).and_modify(|bans| *bans -= 1);
+            self.bans_per_address.entry(address.into()).and_modify(|bans| *bans -= 1);
         }
     }
 

@@ -1,11 +1,10 @@
 //! What the server tells its host.
 
 use std::fmt;
-use std::net::IpAddr;
 use std::path::PathBuf;
 
 use super::front::Peer;
-use crate::model::{Invitation, Name, text};
+use crate::model::{AddressGroup, Invitation, Name, text};
 use crate::quiz::QuizEvent;
 
 /// Something that the host would want to know.
@@ -52,11 +51,11 @@ pub enum LogLine {
 
 impl LogLine {
     /// For a line that a peer can cause at will, the peer's address if that is known.
-    pub fn cause(&self) -> Option<Option<IpAddr>> {
+    pub fn cause(&self) -> Option<Option<AddressGroup>> {
         match self {
             Self::Joined { peer, .. }
             | Self::JoinRefused { peer, .. }
-            | Self::TurnedAway { peer, .. } => Some(Some(peer.address)),
+            | Self::TurnedAway { peer, .. } => Some(Some(peer.address.into())),
             Self::Left { .. } | Self::CannotAccept(_) => Some(None),
             _ => None,
         }

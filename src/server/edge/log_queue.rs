@@ -3,11 +3,10 @@
 
 use std::collections::HashMap;
 use std::mem::{Discriminant, discriminant};
-use std::net::IpAddr;
 use std::sync::mpsc::{self, SyncSender};
 use std::time::Duration;
 
-use crate::model::{LeakyBucket, Moment};
+use crate::model::{AddressGroup, LeakyBucket, Moment};
 use crate::server::log::LogLine;
 
 const UNREAD_LINES: usize = 1024;
@@ -22,7 +21,7 @@ pub type LogReceiver = mpsc::IntoIter<LogLine>;
 /// The loop's end. Dropping it sends the count of what has been left out.
 pub struct LogSender {
     lines: SyncSender<LogLine>,
-    quotas: HashMap<(Discriminant<LogLine>, Option<IpAddr>), LeakyBucket>,
+    quotas: HashMap<(Discriminant<LogLine>, Option<AddressGroup>), LeakyBucket>,
     /// How many lines have been left out, and the last of them.
     left_out: Option<(u64, LogLine)>,
     next_summary: Moment,

@@ -15,13 +15,13 @@ use super::peer::Peer;
 use super::pieces::Picture;
 use super::table::{ConnectionId, ConnectionTable};
 use super::write_scheduler::WriteScheduler;
-use crate::model::{Moment, Online, Pixel, Refusal};
+use crate::model::{AddressGroup, Moment, Online, Pixel, Refusal};
 use crate::wire;
 
 /// An id that has gone is ignored by every method, so a late reply needs no check.
 pub struct Connections {
     pub table: ConnectionTable,
-    per_address: HashMap<IpAddr, usize>,
+    per_address: HashMap<AddressGroup, usize>,
     watchers: u32,
     /// The output that all followers share.
     pub backlog: Backlog,
@@ -69,8 +69,8 @@ impl Connections {
         debug!(connection = id.number, "disconnected");
         if let Some(address) = connection.peer().remote_address() {
             match self.count_from(address) {
-                1 => self.per_address.remove(&address),
-                more => self.per_address.insert(address, more - 1),
+                1 => self.per_address.remove(&address.into()),
+                more => self.per_address.insert(address.into(), more - 1),
             };
         }
         self.watchers -= u32::from(connection.is_watcher());
@@ -78,7 +78,7 @@ impl Connections {
 
     pub fn insert(&mut self, peer: Peer, now: Moment) -> ConnectionId {
         if let Some(address) = peer.remote_address() {
-            *self.per_address.entry(address).or_default() += 1;
+            *self.per_address.entry(address.into()).or_default() += 1;
         }
         let connection = Connection::new(peer, now);
         self.watchers += u32::from(connection.is_watcher());
@@ -93,7 +93,7 @@ impl Connections {
     }
 
     pub fn count_from(&self, address: IpAddr) -> usize {
-        self.per_address.get(&address).copied().unwrap_or(0)
+        self.per_address.get(&address.into()).copied().unwrap_or(0)
     }
 
     pub fn get(&self, id: ConnectionId) -> Option<&Connection> {

@@ -14,7 +14,7 @@ use axum::response::Response;
 
 use super::error::{ApiError, Result};
 use crate::gateway::web::caller::Caller;
-use crate::model::{LeakyBucket, Moment, limits};
+use crate::model::{AddressGroup, LeakyBucket, Moment, limits};
 use crate::system::Clock;
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -25,7 +25,7 @@ pub struct Pacer(Mutex<Buckets>);
 /// Each holds a second's worth.
 #[derive(Default)]
 struct Buckets {
-    by_address: HashMap<IpAddr, LeakyBucket>,
+    by_address: HashMap<AddressGroup, LeakyBucket>,
     all: LeakyBucket,
     next_cleaning: Moment,
 }
@@ -39,7 +39,7 @@ impl Pacer {
             *next_cleaning = now + SECOND;
             by_address.retain(|_, bucket| !bucket.level(now).is_zero());
         }
-        let own = by_address.entry(address).or_default();
+        let own = by_address.entry(address.into()).or_default();
         let wait = own.level(now).max(all.level(now)).saturating_sub(SECOND);
         (wait <= limits::API_DELAY).then(|| {
             own.add(SECOND / limits::API_REQUESTS_PER_ADDRESS, now);
