@@ -40,6 +40,7 @@ fn said(session: &mut Session) -> Vec<ClientMessage> {
 
 fn joined() -> ServerMessage {
     ServerMessage::Player(JoinAnswer::Joined {
+        is_trusted: true,
         name: Name::lossy("ana"),
         profile: Profile::default(),
     })

@@ -95,7 +95,7 @@ impl Acceptor {
 
     fn refuse(&self, socket: TcpStream, address: IpAddr, limit: ConnectionLimit) {
         warn!(%address, ?limit, "refused a connection over the limit");
-        let (peer, why) = (Peer { address, transport: self.transport }, limit.to_string());
+        let (peer, why) = (Peer::new(address, self.transport), limit.to_string());
         SockRef::from(&socket).send(&(self.encode_refusal)(&why)).ok();
         self.shared.connector.log(LogLine::TurnedAway { peer, why });
         if let Ok(place) = Arc::clone(&self.lingering).try_acquire_owned() {

@@ -6,7 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Area, ColorIndex, Name, QuizConfig, Refusal, Size, Template, WallTime, limits, ms, read,
+    Area, ColorIndex, DeviceId, Name, QuizConfig, Refusal, Size, Template, WallTime, limits, ms,
+    read,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,6 +84,10 @@ pub enum AdminCommand {
     NewRound,
     /// Makes a player's latest wrong answer a right one.
     Accept(Name),
+    Revoke {
+        name: Name,
+        device: DeviceId,
+    },
 }
 
 impl AdminCommand {
@@ -113,6 +118,8 @@ pub enum JoinAnswer {
     Joined {
         name: Name,
         profile: Profile,
+        /// Whether this device may do all that its player may. Any other only plays.
+        is_trusted: bool,
     },
     Refused {
         why: Refusal,

@@ -41,6 +41,10 @@ pub const CLIENT_SILENCE: Duration = Duration::from_secs(30);
 pub const JOIN_RETRY: Duration = Duration::from_secs(3);
 
 pub const PLAYERS: usize = 100_000;
+/// Revoked ones count. Past this, only the host gives a player another.
+pub const DEVICES_PER_PLAYER: usize = 64;
+/// Between two changes that a player makes to their own name.
+pub const RENAME_INTERVAL: Duration = Duration::from_secs(60);
 /// A large class behind one router, each with a spare terminal.
 pub const DEFAULT_PLAYERS_PER_ADDRESS: u32 = 64;
 /// Room for each player's projector view, script and not yet noticed dead connection.

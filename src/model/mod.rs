@@ -10,6 +10,7 @@ mod bucket;
 mod canvas;
 mod color;
 mod conditions;
+mod device;
 mod geometry;
 mod ids;
 mod invitation;
@@ -37,6 +38,7 @@ pub use bucket::LeakyBucket;
 pub use canvas::{Canvas, Pixel};
 pub use color::{Oklab, Rgb};
 pub use conditions::{Conditions, Ending};
+pub use device::{DeviceId, DeviceInfo, DeviceKind};
 pub use geometry::{Area, Position, Size};
 pub use ids::{CanvasId, CanvasKey, HostKey, PlayerId, RequestId, RunId, Token, TokenHash};
 pub use invitation::{DEFAULT_PORT, Invitation};
@@ -47,7 +49,7 @@ pub use quiz::{
     Attempt, BuzzRound, Move, Overruling, Phase, Question, QuizConfig, QuizState, Rank,
 };
 pub use refusal::{Reason, Refusal};
-pub use request::{Outcome, Request};
+pub use request::{Edit, Outcome, Request};
 pub use standings::{PlayerStanding, Score, Standings, TeamStanding, no_such_round, ranked};
 pub use template::{IndexedImage, Template, Templates};
 pub use text::Name;

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Authorship, HeatSample, Pixel, PlayerInfo, Position, Refusal, Standings};
+use super::{
+    Activity, Authorship, DeviceInfo, HeatSample, Name, Pixel, PlayerInfo, Position, Refusal,
+    Standings,
+};
 
 /// A question that changes nothing. Pages count from 0.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -21,6 +24,8 @@ pub enum Query {
     },
     /// Only a program on the server's machine is told.
     File,
+    /// Without a name, the asker's own. Only the host is told of another player's.
+    Devices(Option<Name>),
 }
 
 /// The answer to the [`Query`] of the same name.
@@ -39,6 +44,8 @@ pub enum Report {
     People(Vec<PlayerInfo>),
     /// The path of the canvas file, if the canvas is saved.
     File(Option<String>),
+    /// Those that can still connect, oldest first.
+    Devices(Vec<DeviceInfo>),
 }
 
 /// As much of a report as goes into one message.

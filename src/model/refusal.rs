@@ -45,11 +45,17 @@ pub enum Reason {
     Cancelled,
     /// The server has not the key of the canvas that it names. It is the client that refuses.
     OtherKey,
+    Revoked,
 }
 
 impl Refusal {
     pub fn new(reason: Reason, message: impl Into<String>) -> Self {
         Self { reason, message: message.into() }
+    }
+
+    /// Whether a client has to give up, and not try again by itself.
+    pub fn is_final(&self) -> bool {
+        matches!(self.reason, Reason::Kicked | Reason::OtherKey | Reason::Revoked)
     }
 
     pub fn locked(left: Duration) -> Self {

@@ -121,7 +121,7 @@ pub fn count(number: u64, noun: &str) -> String {
 }
 
 /// A player's or a team's name: clean, not empty and within the limit.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Name(#[serde(deserialize_with = "read_name")] String);
 

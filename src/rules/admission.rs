@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::net::IpAddr;
 
+use super::devices::Device;
 use super::players::{Account, LastSeen, Player, Players, Receipts};
 use crate::model::{
-    AddressGroup, Conditions, Name, Now, Pace, Reason, Refusal, TokenHash, Turns, WallTime, limits,
-    text,
+    AddressGroup, Conditions, DeviceId, DeviceKind, Name, Now, Pace, PlayerId, Reason, Refusal,
+    TokenHash, Turns, WallTime, limits, text,
 };
 
 /// No two of these are easily mistaken, in print or across a room.
@@ -20,6 +21,9 @@ pub struct JoinRequest {
     pub token: TokenHash,
     /// `None` on the host's own machine.
     pub address: Option<IpAddr>,
+    pub kind: DeviceKind,
+    /// Whether the token has come in a way that nobody else can read or imitate.
+    pub is_secure: bool,
 }
 
 impl JoinRequest {
@@ -27,7 +31,6 @@ impl JoinRequest {
     pub(super) fn to_player(&self, others: &Players, pace: Pace, now: Now) -> Player {
         Player {
             name: others.free_name(&self.name),
-            token: self.token,
             address: self.address,
             account: Account { turns: Turns::full(pace), receipts: Receipts::default(), placed: 0 },
             seen: LastSeen { at: now.wall, address: self.address },
@@ -38,6 +41,12 @@ impl JoinRequest {
             quiz_score: 0,
             before_round: (0, 0),
         }
+    }
+
+    pub(super) fn to_device(&self, id: DeviceId, owner: PlayerId, now: Now) -> Device {
+        let Self { token, kind, is_secure, .. } = *self;
+        let is_trusted = is_secure && kind != DeviceKind::Bot;
+        Device { id, owner, token, kind, is_trusted, seen_at: now.wall, revoked: None }
     }
 }
 
@@ -82,7 +91,6 @@ impl Admission {
                 return Ok(());
             }
         };
-        // Released clients take the last word for the code.
         let code = self.add_waiting(request, now.wall);
         Err(Refusal::new(Reason::Waiting, format!("{why}; ask the host to admit the code {code}")))
     }
@@ -165,4 +173,13 @@ pub fn check_room(players: &Players) -> Result<(), Refusal> {
     }
     let message = format!("this canvas has its limit of {} players", limits::PLAYERS);
     Err(Refusal::new(Reason::Full, message))
+}
+
+#[cfg(test)]
+impl JoinRequest {
+    /// From a terminal on the host's machine.
+    pub fn example(name: &str, secret: u8) -> Self {
+        let (name, token) = (Name::lossy(name), crate::model::Token([secret; 32]).hash());
+        Self { name, token, address: None, kind: DeviceKind::Terminal, is_secure: true }
+    }
 }

@@ -1,7 +1,8 @@
 //! What players' requests lead to.
 
+use super::devices::Device;
 use super::players::{Account, LastSeen, Membership, Player};
-use crate::model::{Now, Pixel, PlayerId, Turns};
+use crate::model::{DeviceId, Name, Now, Pixel, PlayerId, Turns};
 
 /// A fact. It carries its whole outcome, so applying it never needs the rules.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +42,15 @@ pub enum Event {
         id: PlayerId,
         seen: LastSeen,
     },
+    Linked(Device),
+    /// Only the device's kind, its trust and its time count.
+    Used(Device),
+    /// By its own player.
+    Revoked(DeviceId),
+    Renamed {
+        id: PlayerId,
+        name: Name,
+    },
 }
 
 impl Event {
@@ -48,10 +58,7 @@ impl Event {
     pub fn pixel(&self) -> Option<Pixel> {
         match self {
             Self::Placed { pixel, .. } | Self::Undone { pixel, .. } => Some(*pixel),
-            Self::Registered { .. }
-            | Self::Scored { .. }
-            | Self::PickedTeam { .. }
-            | Self::Left { .. } => None,
+            _ => None,
         }
     }
 }

@@ -6,9 +6,13 @@
 mod admin;
 mod admission;
 mod clean;
+mod devices;
+mod editing;
 mod event;
 mod history;
+mod pending;
 mod players;
+mod reception;
 mod repaint;
 mod revisions;
 mod search;
@@ -16,39 +20,33 @@ mod search;
 mod tests;
 mod undo;
 
-use std::collections::VecDeque;
-
-use admin::State;
 pub use admin::{
-    AdminPlan, Change, Circumstances, Command, CommandLog, Effect, Finish, Split, Subject, Team,
+    AdminPlan, Change, Circumstances, Command, CommandLog, Effect, Finish, Split, State, Subject,
+    Team,
 };
 use admission::Admission;
 pub use admission::{JoinRequest, Waiting};
 pub use clean::{CleanFilter, Recount};
+use devices::Devices;
+pub use devices::{Device, Revoker};
+use editing::Editing;
 pub use event::Event;
 pub use history::{
     CommandHistory, NewRow, Order, PastMerge, PastRepaint, PixelHistory, Repaint, Row, Top,
     owner_in_round,
 };
+use pending::{Pending, Reversal};
 pub use players::{Account, Ban, LastSeen, Membership, Player, Receipts};
 use players::{Players, RequestAge};
+use reception::Reception;
 pub use revisions::Revisions;
 pub use search::Search;
 use undo::{Undoable, Undos};
 
 use crate::model::{
-    AdminCommand, AdminResult, Board, Canvas, Moment, Name, Now, Pace, Pixel, PlayerId, Position,
-    Reason, Refusal, Request, RequestId, Templates, TokenHash, Turns,
+    AdminCommand, AdminResult, Board, Canvas, DeviceId, Moment, Name, Now, Pace, Pixel, PlayerId,
+    Position, Reason, Refusal, Request, RequestId, Templates, Turns,
 };
-
-/// What puts the state back as it was before a pending event.
-enum Reversal {
-    Nothing,
-    Unregister,
-    Unscore(PlayerId, i32, Turns),
-    Unpick(PlayerId, Option<Membership>, Account),
-    Unplace { by: PlayerId, covered: Pixel, account: Account },
-}
 
 /// What came of a request that was not refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +54,7 @@ pub enum RequestOutcome {
     Applied,
     /// A retry of a request that was already applied.
     Repeated,
-    /// The pixel had that colour already. No turn was spent.
+    /// It was so already. No turn was spent.
     Unchanged,
 }
 
@@ -66,6 +64,7 @@ pub struct StoredState {
     pub board: Board,
     pub canvas: Canvas,
     pub players: Vec<Player>,
+    pub devices: Vec<Device>,
     pub templates: Templates,
     /// How many placements the history holds.
     pub position: u64,
@@ -83,10 +82,7 @@ pub struct Rules {
     canvas: Canvas,
     undos: Undos,
     commands: CommandLog,
-    /// Pending events that the store has not been given yet.
-    unsent: Vec<Event>,
-    /// One for each pending event, oldest first.
-    reversals: VecDeque<Reversal>,
+    pending: Pending,
 }
 
 impl Rules {
@@ -94,11 +90,19 @@ impl Rules {
     pub fn new(stored: StoredState, players_per_address: u32) -> Self {
         let StoredState { board, canvas, templates, farthest_painted, commands, result, .. } =
             stored;
-        let players = Players::new(stored.players);
+        let (players, devices) = (Players::new(stored.players), Devices::new(stored.devices));
         let admission = Admission::new(stored.players_per_address.unwrap_or(players_per_address));
-        let state = State { board, players, admission, templates, result, farthest_painted };
-        let (undos, unsent, reversals) = Default::default();
-        Self { state, canvas, undos, commands, unsent, reversals }
+        let state =
+            State { board, players, devices, admission, templates, result, farthest_painted };
+        Self { state, canvas, undos: Undos::default(), commands, pending: Pending::default() }
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    pub fn reception(&mut self, now: Now) -> Reception<'_> {
+        Reception { state: &mut self.state, pending: &mut self.pending, now }
     }
 
     pub fn templates(&self) -> &Templates {
@@ -129,71 +133,16 @@ impl Rules {
         self.player(id).account.turns.at(now, self.pace())
     }
 
-    pub fn find(&self, token: TokenHash) -> Option<PlayerId> {
-        self.state.players.by_token(token)
-    }
-
-    /// The code of a newcomer who waits to be admitted.
-    pub fn admit_code(&self, token: TokenHash) -> Option<&str> {
-        self.state.admission.with_token(token).map(|it| it.code.as_str())
-    }
-
-    /// The name of the player, or of the waiting newcomer, who holds a token.
-    pub fn name_of(&self, token: TokenHash) -> Option<&Name> {
-        let waiting = || self.state.admission.with_token(token).map(|it| &it.request.name);
-        self.find(token).map(|id| &self.player(id).name).or_else(waiting)
-    }
-
-    pub fn waiting(&self) -> impl Iterator<Item = &Waiting> {
-        self.state.admission.waiting()
-    }
-
-    pub fn check_ban(&self, id: PlayerId) -> Result<(), Refusal> {
-        match self.player(id).ban {
-            Some(_) => {
-                Err(Refusal::new(Reason::Banned, "the host has banned you from this canvas"))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// The player that holds the request's token, registered first if there is none.
-    pub fn join(&mut self, request: &JoinRequest, now: Now) -> Result<PlayerId, Refusal> {
-        if let Some(known) = self.find(request.token) {
-            *self.state.players.seen_mut(known) =
-                LastSeen { at: now.wall, address: request.address };
-            return self.check_ban(known).map(|()| known);
-        }
-        self.state.admission.check(
-            request,
-            &self.state.players,
-            &self.state.board.conditions,
-            now,
-        )?;
-        let player = request.to_player(&self.state.players, self.pace(), now);
-        let id = self.state.players.push(player.clone());
-        self.record(
-            Event::Registered { id, player: Box::new(player), at: now },
-            Reversal::Unregister,
-        );
-        Ok(id)
-    }
-
-    /// The player's last connection has closed.
-    pub fn leave(&mut self, id: PlayerId, now: Now) {
-        self.state.players.seen_mut(id).at = now.wall;
-        self.record(Event::Left { id, seen: self.player(id).seen }, Reversal::Nothing);
-    }
-
     /// Applies a numbered request of any kind, unless it or a later one has been applied. The number
     /// is stored with the request's outcome, so this holds across a crash.
     pub fn apply_once(
         &mut self,
-        by: PlayerId,
+        device: DeviceId,
         id: RequestId,
         request: &Request,
         now: Now,
     ) -> Result<RequestOutcome, Refusal> {
+        let by = self.state.check_device(device)?;
         if let Some(outcome) = self.earlier_outcome(by, id) {
             return outcome;
         }
@@ -202,6 +151,14 @@ impl Rules {
             Request::Place(pixel) => self.place(by, *pixel, receipts, now),
             Request::Undo => self.undo(by, receipts, now),
             Request::PickTeam(team) => self.pick_team(by, team, receipts, now),
+            Request::Edit(edit) => {
+                let Self { state, pending, commands, .. } = self;
+                let reception = Reception { state, pending, now };
+                match (Editing { reception, commands, by: device, player: by }).apply(edit)? {
+                    true => Ok(RequestOutcome::Applied),
+                    false => Ok(RequestOutcome::Unchanged),
+                }
+            }
         }
     }
 
@@ -237,7 +194,7 @@ impl Rules {
         self.state.players.seen_mut(by).at = now.wall;
         self.undos.record(by, Pixel { position, color: covered }, was_bonus, now.moment);
         let reversal = self.paint(by, pixel, account.clone());
-        self.record(Event::Placed { by, pixel, account, at: now }, reversal);
+        self.pending.record(Event::Placed { by, pixel, account, at: now }, reversal);
         Ok(RequestOutcome::Applied)
     }
 
@@ -258,7 +215,7 @@ impl Rules {
         };
         let account = Account { turns, receipts, placed: before.placed.saturating_sub(1) };
         let reversal = self.paint(by, pixel, account.clone());
-        self.record(Event::Undone { by, pixel, account, at: now }, reversal);
+        self.pending.record(Event::Undone { by, pixel, account, at: now }, reversal);
         Ok(RequestOutcome::Applied)
     }
 
@@ -270,7 +227,7 @@ impl Rules {
         let turns = if points > 0 { before.with_bonus() } else { before };
         self.state.players.set_turns(id, turns);
         self.state.players.add_points(id, points);
-        self.record(
+        self.pending.record(
             Event::Scored { id, points, turns, at: now },
             Reversal::Unscore(id, points, before),
         );
@@ -294,7 +251,7 @@ impl Rules {
             self.state.players.replace_membership(id, Some(membership.clone())),
             self.state.players.replace_account(id, account.clone()),
         );
-        self.record(Event::PickedTeam { id, membership, account, at: now }, reversal);
+        self.pending.record(Event::PickedTeam { id, membership, account, at: now }, reversal);
         Ok(RequestOutcome::Applied)
     }
 
@@ -315,45 +272,27 @@ impl Rules {
 
     /// How many events have taken effect but are not committed.
     pub fn pending(&self) -> usize {
-        self.reversals.len()
+        self.pending.len()
     }
 
     pub fn has_pending_pixels(&self) -> bool {
-        self.reversals.iter().any(|reversal| matches!(reversal, Reversal::Unplace { .. }))
+        self.pending.has_pixels()
     }
 
     /// The events for the store's next commit.
     pub fn take_unsent(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.unsent)
+        self.pending.take_unsent()
     }
 
     /// The oldest `count` pending events are on disk.
     pub fn handle_committed(&mut self, count: usize) {
-        self.reversals.drain(..count);
+        self.pending.handle_committed(count);
     }
 
     /// Takes back every pending event: the later ones may rest on those that failed.
     pub fn handle_commit_failed(&mut self) {
-        self.unsent.clear();
         self.undos.clear();
-        while let Some(reversal) = self.reversals.pop_back() {
-            match reversal {
-                Reversal::Nothing => {}
-                Reversal::Unregister => self.state.players.pop(),
-                Reversal::Unscore(id, points, turns) => {
-                    self.state.players.add_points(id, -points);
-                    self.state.players.set_turns(id, turns);
-                }
-                Reversal::Unpick(id, membership, account) => {
-                    self.state.players.replace_membership(id, membership);
-                    self.state.players.replace_account(id, account);
-                }
-                Reversal::Unplace { by, covered, account } => {
-                    self.canvas.set(covered);
-                    self.state.players.replace_account(by, account);
-                }
-            }
-        }
+        self.pending.take_back(&mut self.state, &mut self.canvas);
     }
 
     /// Decides an admin command, which changes nothing until it has been stored.
@@ -404,11 +343,6 @@ impl Rules {
         self.state.note_painted(pixel.position);
         let account = self.state.players.replace_account(by, account);
         Reversal::Unplace { by, covered: Pixel { color, ..pixel }, account }
-    }
-
-    fn record(&mut self, event: Event, reversal: Reversal) {
-        self.unsent.push(event);
-        self.reversals.push_back(reversal);
     }
 
     fn pace(&self) -> Pace {

@@ -1,21 +1,20 @@
 //! Everyone who has ever joined a canvas.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::net::IpAddr;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::model::{
-    AddressGroup, Board, Moment, Name, PlayerId, Profile, RequestId, TokenHash, Turns, WallTime,
-    limits,
+    AddressGroup, Board, Moment, Name, PlayerId, Profile, RequestId, Turns, WallTime, limits,
 };
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Player {
     pub name: Name,
-    pub token: TokenHash,
     /// Where the player first joined from; `None` for the host's own machine.
     pub address: Option<IpAddr>,
     pub account: Account,
@@ -23,7 +22,7 @@ pub struct Player {
     pub ban: Option<Ban>,
     pub membership: Option<Membership>,
     pub is_moderator: bool,
-    /// The player who has this one's token and pixels now. That one has not been merged in turn.
+    /// The player who has this one's devices and pixels now. That one has not been merged in turn.
     pub merged_into: Option<PlayerId>,
     /// Over all rounds.
     pub quiz_score: i32,
@@ -131,13 +130,14 @@ impl Receipts {
 #[derive(Default)]
 pub struct Players {
     all: Vec<Player>,
-    by_token: HashMap<TokenHash, PlayerId>,
     by_name: HashMap<String, PlayerId>,
     /// How many have first joined from each address, without those who are banned.
     per_address: HashMap<AddressGroup, u32>,
     bans_per_address: HashMap<AddressGroup, u32>,
     /// Each player who has been merged into another, after that other.
     merged: BTreeSet<(PlayerId, PlayerId)>,
+    /// The name that each player last gave up by themselves, and when. It is not stored.
+    former_names: BTreeMap<PlayerId, (Name, Moment)>,
 }
 
 impl Players {
@@ -157,19 +157,34 @@ impl Players {
         &self.all[id.index()]
     }
 
-    pub fn by_token(&self, token: TokenHash) -> Option<PlayerId> {
-        self.by_token.get(&token).copied()
-    }
-
     pub fn by_name(&self, name: &Name) -> Option<PlayerId> {
         self.by_name.get(&name.key()).copied()
     }
 
     /// The player with a name, or else a message for the host.
     pub fn find(&self, name: &Name) -> Result<(PlayerId, &Player), String> {
-        let unknown =
-            || format!("no player is called {name}; `termplace admin players` lists them");
+        let unknown = || match self.former_names.iter().find(|(_, it)| it.0.key() == name.key()) {
+            Some((&id, _)) => format!("{name} is now called {}", self.get(self.resolve(id)).name),
+            None => format!("no player is called {name}; `termplace admin players` lists them"),
+        };
         self.by_name(name).map(|id| (id, self.get(id))).ok_or_else(unknown)
+    }
+
+    pub fn check_name_is_free(&self, name: &Name, wanted_by: PlayerId) -> Result<(), String> {
+        if self.by_name(name).is_some_and(|other| other != wanted_by) || name.key() == Name::HOST {
+            return Err(format!("the name {name} is taken"));
+        }
+        Ok(())
+    }
+
+    /// How long until a player may change their own name.
+    pub fn rename_wait(&self, id: PlayerId, now: Moment) -> Duration {
+        let latest = self.former_names.get(&id);
+        latest.map(|&(_, at)| (at + limits::RENAME_INTERVAL).since(now)).unwrap_or_default()
+    }
+
+    pub fn former_name(&self, id: PlayerId) -> Option<&Name> {
+        self.former_names.get(&id).map(|(name, _)| name)
     }
 
     /// The player that an id stands for, after any merge.
@@ -257,7 +272,6 @@ impl Players {
 
     pub fn push(&mut self, mut player: Player) -> PlayerId {
         let (id, ban) = (self.next_id(), player.ban.take());
-        self.by_token.insert(player.token, player.merged_into.unwrap_or(id));
         match player.merged_into {
             Some(into) => _ = self.merged.insert((into, id)),
             None => _ = self.by_name.insert(player.name.key(), id),
@@ -273,7 +287,6 @@ impl Players {
     /// Takes back the latest `push`.
     pub fn pop(&mut self) {
         let player = self.all.pop().expect("only a registered player is taken back");
-        self.by_token.remove(&player.token);
         self.by_name.remove(&player.name.key());
         if let Some(count) = player.address.and_then(|it| self.per_address.get_mut(&it.into())) {
             *count -= 1;
@@ -310,7 +323,12 @@ impl Players {
         }
     }
 
-    /// Gives all of `from`'s tokens to `into`, and frees its name.
+    pub fn rename_self(&mut self, id: PlayerId, name: Name, now: Moment) {
+        self.former_names.insert(id, (self.get(id).name.clone(), now));
+        self.rename(id, name);
+    }
+
+    /// Gives all of `from`'s devices to `into`, and frees its name.
     pub fn merge(&mut self, from: PlayerId, into: PlayerId) {
         self.by_name.remove(&self.get(from).name.key());
         for id in Vec::from_iter(self.followers(from).chain([from])) {
@@ -332,7 +350,6 @@ impl Players {
             self.merged.remove(&(old, id));
         }
         self.merged.extend(into.map(|into| (into, id)));
-        self.by_token.insert(self.get(id).token, into.unwrap_or(id));
     }
 
     pub fn set_moderator(&mut self, id: PlayerId, is_moderator: bool) {

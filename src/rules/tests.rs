@@ -13,6 +13,7 @@ fn rules() -> Rules {
         board,
         canvas,
         players,
+        devices: Vec::new(),
         templates,
         position,
         farthest_painted,
@@ -24,15 +25,16 @@ fn rules() -> Rules {
 }
 
 fn join_request(name: &str, secret: u8, address: Option<&str>) -> JoinRequest {
-    JoinRequest {
-        name: Name::lossy(name),
-        token: Token([secret; 32]).hash(),
-        address: address.map(|address| address.parse().unwrap()),
-    }
+    let address = address.map(|address| address.parse().unwrap());
+    JoinRequest { address, ..JoinRequest::example(name, secret) }
+}
+
+fn try_join(rules: &mut Rules, request: &JoinRequest, now: Now) -> Result<PlayerId, Refusal> {
+    rules.reception(now).join(request).map(|device| rules.state().player_of(device))
 }
 
 fn join(rules: &mut Rules, name: &str, secret: u8) -> PlayerId {
-    rules.join(&join_request(name, secret, None), Now::at_ms(0)).unwrap()
+    try_join(rules, &join_request(name, secret, None), Now::at_ms(0)).unwrap()
 }
 
 fn place(
@@ -44,7 +46,7 @@ fn place(
 ) -> Result<RequestOutcome, Reason> {
     let request = RequestId { sender: 1, number };
     rules
-        .apply_once(by, request, &Request::Place(pixel), Now::at_ms(at_ms))
+        .apply_once(DeviceId(by.0), request, &Request::Place(pixel), Now::at_ms(at_ms))
         .map_err(|refusal| refusal.reason)
 }
 
@@ -65,7 +67,7 @@ fn refusals_and_unchanged_pixels_cost_no_turn() {
     assert_eq!(place(&mut rules, ana, 1, Pixel::new(8, 0, 5), 0), Err(Reason::OffCanvas));
     assert_eq!(place(&mut rules, ana, 2, Pixel::new(0, 0, 16), 0), Err(Reason::BadColor));
     assert_eq!(place(&mut rules, ana, 3, Pixel::new(0, 0, 0), 0), Ok(RequestOutcome::Unchanged));
-    assert_eq!(rules.pending(), 1);
+    assert_eq!(rules.pending(), 2);
     assert_eq!(place(&mut rules, ana, 4, RED_DOT, 0), Ok(RequestOutcome::Applied));
 }
 
@@ -100,7 +102,7 @@ fn the_token_is_the_identity_and_namesakes_get_a_number() {
 fn a_remote_address_has_a_share_of_players_and_the_host_has_no_limit() {
     let mut rules = rules();
     let mut join = |secret, address| {
-        let joined = rules.join(&join_request("ana", secret, address), Now::at_ms(0));
+        let joined = try_join(&mut rules, &join_request("ana", secret, address), Now::at_ms(0));
         joined.map(|id| id.0).map_err(|refusal| refusal.reason)
     };
     let router = Some("192.0.2.1");
@@ -112,8 +114,9 @@ fn a_remote_address_has_a_share_of_players_and_the_host_has_no_limit() {
 #[test]
 fn banned_players_do_not_count_towards_their_address() {
     let (mut rules, router) = (rules(), "192.0.2.1");
-    let ids =
-        [1, 2].map(|n| rules.join(&join_request("mal", n, Some(router)), Now::at_ms(0)).unwrap());
+    let ids = [1, 2].map(|n| {
+        try_join(&mut rules, &join_request("mal", n, Some(router)), Now::at_ms(0)).unwrap()
+    });
     let mut count_after = |id, ban| {
         rules.state.players.set_ban(id, ban);
         rules.state.players.count_from(router.parse().unwrap())
@@ -137,7 +140,7 @@ fn a_failed_commit_takes_back_all_that_is_pending_and_nothing_else() {
     rules.handle_commit_failed();
 
     assert_eq!(rules.canvas.get(RED_DOT.position), Some(RED_DOT.color));
-    assert_eq!(rules.find(Token([2; 32]).hash()), None);
+    assert_eq!(rules.state().devices.by_token(Token([2; 32]).hash()), None);
     assert_eq!(rules.take_unsent(), []);
     assert_eq!(place(&mut rules, ana, 2, BLUE_DOT, 10_001), Ok(RequestOutcome::Applied));
 }
@@ -164,7 +167,12 @@ fn undo(
     at_ms: u64,
 ) -> Result<RequestOutcome, String> {
     rules
-        .apply_once(by, RequestId { sender: 1, number }, &Request::Undo, Now::at_ms(at_ms))
+        .apply_once(
+            DeviceId(by.0),
+            RequestId { sender: 1, number },
+            &Request::Undo,
+            Now::at_ms(at_ms),
+        )
         .map_err(|it| it.message)
 }
 

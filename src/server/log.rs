@@ -19,6 +19,10 @@ pub enum LogLine {
         name: Name,
         online: u32,
     },
+    Renamed {
+        old: Name,
+        new: Name,
+    },
     TurnedAway {
         peer: Peer,
         why: String,
@@ -56,7 +60,7 @@ impl LogLine {
             Self::Joined { peer, .. }
             | Self::JoinRefused { peer, .. }
             | Self::TurnedAway { peer, .. } => Some(Some(peer.address.into())),
-            Self::Left { .. } | Self::CannotAccept(_) => Some(None),
+            Self::Left { .. } | Self::Renamed { .. } | Self::CannotAccept(_) => Some(None),
             _ => None,
         }
     }
@@ -77,6 +81,7 @@ impl fmt::Display for LogLine {
                 write!(f, "{name} joined from {peer} ({online} online)")
             }
             Self::Left { name, online } => write!(f, "{name} left ({online} online)"),
+            Self::Renamed { old, new } => write!(f, "{old} has changed their name to {new}"),
             Self::JoinRefused { name, peer, why, .. } => {
                 write!(f, "{name} at {peer} was told: {why}")
             }

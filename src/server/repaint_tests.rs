@@ -7,8 +7,8 @@ use crate::client::SessionEvent;
 use crate::error::Result;
 use crate::formats::palette;
 use crate::model::{
-    AdminCommand, AdminResult, Area, Canvas, CanvasKey, ColorIndex, Name, Now, Pixel, PlayerId,
-    Position, Query, Report, Request, RequestId, Token,
+    AdminCommand, AdminResult, Area, Canvas, CanvasKey, ColorIndex, DeviceId, Name, Now, Pixel,
+    PlayerId, Position, Query, Report, Request, RequestId,
 };
 use crate::rules::{Circumstances, JoinRequest, Rules};
 use crate::store::{CanvasOptions, Store};
@@ -175,8 +175,8 @@ impl Painters {
             Store::temporary(&options(), &CanvasKey::example(1), Now::at_ms(0)).unwrap();
         let mut rules = Rules::new(stored, 9);
         for secret in 1..=3 {
-            let (name, token) = (Name::lossy(&format!("p{secret}")), Token([secret; 32]).hash());
-            rules.join(&JoinRequest { name, token, address: None }, Now::at_ms(0)).unwrap();
+            let request = JoinRequest::example(&format!("p{secret}"), secret);
+            rules.reception(Now::at_ms(0)).join(&request).unwrap();
         }
         Self { rules, store, random: fastrand::Rng::with_seed(1), placed: Vec::new() }
     }
@@ -194,7 +194,7 @@ impl Painters {
                 Pixel::new(self.random.u16(..side), self.random.u16(..side), self.random.u8(1..16));
             let (by, pending) = (PlayerId(self.random.u32(1..=3)), self.rules.pending());
             let id = RequestId { sender: 1, number: self.placed.len() as u64 };
-            self.rules.apply_once(by, id, &Request::Place(pixel), self.now()).unwrap();
+            self.rules.apply_once(DeviceId(by.0), id, &Request::Place(pixel), self.now()).unwrap();
             if self.rules.pending() > pending {
                 self.placed.push((by, pixel));
             }

@@ -298,15 +298,10 @@ impl AdminModel {
                 (before.people.resolve(before.name(id)), &before.people.moderators);
             let is_allowed = match &sent.command {
                 C::Ban { name, .. } => !moderators.contains(&handle(name)),
-                other => matches!(
-                    other,
-                    C::Kick(_)
-                        | C::Rollback { .. }
-                        | C::Rename { .. }
-                        | C::Admit(_)
-                        | C::Protect(_)
-                        | C::Undo(_)
-                ),
+                C::Kick(name) | C::Rollback { name, .. } | C::Rename { name, .. } => {
+                    handle(name) == player || !moderators.contains(&handle(name))
+                }
+                other => matches!(other, C::Admit(_) | C::Protect(_) | C::Undo(_)),
             };
             assert!(is_allowed && moderators.contains(&player), "{player} was obeyed: {sent:?}");
             assert_eq!(moderator.map(|it| before.people.resolve(it)), Some(player));
@@ -376,7 +371,7 @@ impl AdminModel {
                 _ = state.banned.insert(state.name(id).to_owned(), ban.since)
             }
             Change::Ban(id, None) => _ = state.banned.remove(&state.players[id.index()]),
-            Change::Admit(_, player) => state.players.push(player.name.to_string()),
+            Change::Admit(player, _) => state.players.push(player.name.to_string()),
             Change::Protect(_, all) => state.conditions.protected = all,
             Change::Paused(paused) => state.conditions.paused = paused,
             Change::DoorsClosed(closed) => state.conditions.doors_closed = closed,

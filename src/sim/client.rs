@@ -50,8 +50,8 @@ impl Client {
     /// Some players have two clients. The ssh guest has a token that is also another player's, and
     /// must be a player apart all the same. The browser is on the host's machine, and is no host.
     pub fn all(random: &mut fastrand::Rng) -> Vec<Self> {
-        let remote = |last, transport| Peer { address: [192, 0, 2, last].into(), transport };
-        let browser = Peer { address: Ipv4Addr::LOCALHOST.into(), transport: Transport::Web };
+        let remote = |last, transport| Peer::new([192, 0, 2, last].into(), transport);
+        let browser = Peer::new(Ipv4Addr::LOCALHOST.into(), Transport::Web);
         let clients = [
             (remote(0, Transport::Local), "ana", 0),
             (remote(1, Transport::Remote), "ben", 1),

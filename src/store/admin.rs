@@ -6,7 +6,7 @@ use rusqlite::{Connection, Result};
 
 use super::tables::results::{self, Cutoff, Sheet};
 use super::tables::rounds::{self, EndedRound};
-use super::tables::{board, commands, conditions, players, teams, templates};
+use super::tables::{board, commands, conditions, devices, players, teams, templates};
 use crate::model::WallTime;
 use crate::rules::{AdminPlan, Change, Finish};
 
@@ -48,7 +48,11 @@ impl Execution<'_> {
             Change::Ban(id, ban) => players::set_ban(db, *id, ban.as_ref()),
             Change::Rename(id, name) => players::rename(db, *id, name),
             Change::Moderator(id, is_moderator) => players::set_moderator(db, *id, *is_moderator),
-            Change::Admit(id, player) => players::insert(db, *id, player, plan.at),
+            Change::Admit(player, device) => {
+                players::insert(db, device.owner, player, plan.at)?;
+                devices::insert(db, device)
+            }
+            Change::Revoked(id, by) => devices::set_revoked(db, *id, *by),
             Change::Merge { from, into } => players::merge(db, *from, *into, at),
             Change::Split(split) => players::split(db, split.from, &split.followers, at),
             Change::Assign(membership, ids) => {

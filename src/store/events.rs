@@ -7,8 +7,8 @@ use rusqlite::Connection;
 use super::error::Result;
 use super::log::PlacementLog;
 use super::tables::author::Author;
-use super::tables::players;
-use crate::rules::Event;
+use super::tables::{devices, players};
+use crate::rules::{Event, Revoker};
 
 /// Appends the events' pixels, inside the caller's transaction.
 pub fn write_pixels(db: &Connection, log: &mut PlacementLog, events: &[Event]) -> Result<()> {
@@ -22,10 +22,7 @@ pub fn write_pixels(db: &Connection, log: &mut PlacementLog, events: &[Event]) -
                 appender.append_all(&std::mem::take(&mut placed))?;
                 appender.undo(at.wall, Author::Player(by), pixel.position)?
             }
-            Event::Registered { .. }
-            | Event::Scored { .. }
-            | Event::PickedTeam { .. }
-            | Event::Left { .. } => {}
+            _ => {}
         }
     }
     appender.append_all(&placed)?;
@@ -53,6 +50,10 @@ pub fn write_players(db: &Connection, events: &[Event]) -> rusqlite::Result<()> 
                 players::set_membership(db, *id, Some(membership))?
             }
             Event::Left { id, seen } => players::set_seen(db, *id, *seen)?,
+            Event::Renamed { id, name } => players::rename(db, *id, name)?,
+            Event::Linked(device) => devices::insert(db, device)?,
+            Event::Used(device) => devices::set_used(db, device)?,
+            Event::Revoked(id) => devices::set_revoked(db, *id, Some(Revoker::Player))?,
         }
     }
     for (id, (account, at)) in latest_accounts {

@@ -16,14 +16,15 @@ use crate::model::text::count;
 use crate::model::{Board, Now, Position, WallTime};
 
 /// What is given up if the canvas does not open otherwise: first each group alone, and then all of them.
-static DISPENSABLE: [(&str, &[&str]); 4] = [
+static DISPENSABLE: [(&str, &[&str]); 5] = [
     ("the templates", &["template"]),
     ("the pause, the countdown, the banner and the protected areas", &["conditions", "flags"]),
     (
         "the list of commands, and the rounds with their results",
         &["orders", "rounds", "results", "result_players", "result_teams"],
     ),
-    ("the players and the teams", &["players", "merges", "teams"]),
+    ("the players' devices, so each has to claim their name", &["devices"]),
+    ("the players and the teams", &["players", "devices", "merges", "teams"]),
 ];
 /// No row of the history takes less room.
 const SHORTEST_ROW_BYTES: u64 = 12;

@@ -6,7 +6,9 @@ use super::error::Result;
 use super::log::PlacementLog;
 use super::standings::Scoreboard;
 use super::tables::results::{self, Cutoff};
-use super::tables::{board, commands, conditions, players, rounds, rows, teams, templates};
+use super::tables::{
+    board, commands, conditions, devices, players, rounds, rows, teams, templates,
+};
 use crate::model::{Board, Now};
 use crate::rules::StoredState;
 
@@ -20,6 +22,7 @@ pub fn read(db: &Connection, mut board: Board, now: Now) -> Result<(PlacementLog
         rows::for_each(db, 0, PlacementLog::checkpoint(db)?, |_| Ok(()))?;
     }
     let players = players::load(db, board.settings.pace, now)?;
+    let devices = devices::load(db, players.len())?;
     board.conditions = conditions::read(db, &board, now)?;
     (board.teams, board.round) = (teams::read(db)?, rounds::current(db)?);
     let result = conditions::result(db)?;
@@ -32,13 +35,14 @@ pub fn read(db: &Connection, mut board: Board, now: Now) -> Result<(PlacementLog
     }
     let state = StoredState {
         templates: templates::read(db, &board)?,
-        commands: commands::read_log(db, players.len())?,
+        commands: commands::read_log(db, players.len(), devices.len())?,
         players_per_address: board::players_per_address(db)?,
         position: log.last_id(),
         farthest_painted: log.farthest_loaded(),
         board,
         canvas,
         players,
+        devices,
         result,
     };
     Ok((log, state))

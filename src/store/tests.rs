@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::error::ErrorKind;
 use crate::formats::palette::built_in;
-use crate::model::{Authorship, Name, Pace, Pixel, PlayerId, Request, RequestId, Token, WallTime};
+use crate::model::{Authorship, DeviceId, Pace, Pixel, PlayerId, Request, RequestId, WallTime};
 use crate::rules::{JoinRequest, Rules};
 
 const HOUR_MS: u64 = 3_600_000;
@@ -75,13 +75,11 @@ impl Game {
     }
 
     fn place(&mut self, pixels: &[Pixel], now: Now) -> Result<()> {
-        let ana =
-            JoinRequest { name: Name::lossy("ana"), token: Token([1; 32]).hash(), address: None };
-        self.rules.join(&ana, now).unwrap();
+        let ana = self.rules.reception(now).join(&JoinRequest::example("ana", 1)).unwrap();
         for &pixel in pixels {
             self.requests += 1;
             let request = RequestId { sender: now.wall.unix_ms() as u64, number: self.requests };
-            self.rules.apply_once(Self::ANA, request, &Request::Place(pixel), now).unwrap();
+            self.rules.apply_once(ana, request, &Request::Place(pixel), now).unwrap();
         }
         let events = self.rules.take_unsent();
         let outcome = self.store.commit(&events);
@@ -133,7 +131,7 @@ fn a_large_commit_keeps_its_order_around_an_undo() {
     game.place(&row(2), now).unwrap();
     let places = |color| row(color).into_iter().map(Request::Place);
     for (number, request) in (1..).zip(places(3).chain([Request::Undo]).chain(places(4))) {
-        game.rules.apply_once(Game::ANA, RequestId { sender: 7, number }, &request, now).unwrap();
+        game.rules.apply_once(DeviceId(1), RequestId { sender: 7, number }, &request, now).unwrap();
     }
     game.store.commit(&game.rules.take_unsent()).unwrap();
     let stored = Vec::from_iter(game.store.entries().into_iter().map(|entry| entry.pixel));

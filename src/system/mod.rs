@@ -22,7 +22,7 @@ pub use private::{create_private_folder, create_secret};
 pub use windows_console::on_stop_request;
 
 use crate::error::{Context, Result};
-use crate::model::{Moment, Now, WallTime, limits};
+use crate::model::{Moment, Now, Token, WallTime, limits};
 
 /// Counts [`Moment`]s from its own start.
 #[derive(Clone, Copy)]
@@ -62,6 +62,10 @@ pub fn random<const N: usize>() -> Result<[u8; N]> {
 
 pub fn random_u64() -> Result<u64> {
     random().map(u64::from_le_bytes)
+}
+
+pub fn random_token() -> Result<Token> {
+    random().map(Token)
 }
 
 static DATA_FOLDER: OnceLock<PathBuf> = OnceLock::new();

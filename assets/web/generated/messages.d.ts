@@ -33,7 +33,8 @@ export type AdminCommand =
   | { Shuffle: { seed: number } }
   | { TeamTemplate: { team: string; template: Template | null } }
   | "NewRound"
-  | { Accept: string };
+  | { Accept: string }
+  | { Revoke: { name: string; device: DeviceId } };
 export type AdminProgress = { doing: string; percent: number; holds_placing: boolean };
 export type AdminResult = { number: number; can_undo: boolean; report: string; pixels: number; at: WallTime };
 export type Area = { corner: Position; width: number; height: number };
@@ -59,6 +60,19 @@ export type ClientMessage =
   | "GotPiece";
 export type ColorIndex = number;
 export type Conditions = { paused: boolean; ending: Ending; doors_closed: boolean; banner: string; protected: Array<Area> };
+export type DeviceId = number;
+export type DeviceInfo = { id: DeviceId; kind: DeviceKind; last_seen: WallTime; is_online: boolean; is_trusted: boolean; is_this: boolean };
+export type DeviceKind =
+  | "Terminal"
+  | "SshKey"
+  | "SshVisit"
+  | "Browser"
+  | "Bot"
+  | "Unknown";
+export type Edit =
+  | { AddBot: Token }
+  | { Revoke: DeviceId }
+  | { Rename: string };
 export type Ending =
   | "None"
   | { At: number }
@@ -67,7 +81,7 @@ export type HeatSample = { position: Position; age_ms: number };
 export type Intent = { name: string; position: Position };
 export type Invitation = { host: string; game_port: number; web_url: string | null; ssh_port: number | null };
 export type JoinAnswer =
-  | { Joined: { name: string; profile: Profile } }
+  | { Joined: { name: string; profile: Profile; is_trusted: boolean } }
   | { Refused: { why: Refusal; admit_code: string | null } };
 export type Leader = { name: string; placed: number; standing: number };
 export type Move =
@@ -101,7 +115,8 @@ export type Query =
   | "Heat"
   | { Standings: { round: number | null; page: number } }
   | { People: { page: number } }
-  | "File";
+  | "File"
+  | { Devices: string | null };
 export type Question = { text: string; answers: Array<string>; choices: Array<string> };
 export type QuizConfig = { questions: Array<Question>; rivals: Array<string>; secret: number };
 export type QuizState = { seats: number | null; phase: Phase; round: BuzzRound; left_ms: number; length_ms: number; number: number; total: number; question: string; choices: Array<string>; attempts: Array<Attempt>; ranking: Array<Rank>; own: Rank | null };
@@ -129,7 +144,8 @@ export type Reason =
   | "NotHost"
   | "BadCommand"
   | "Cancelled"
-  | "OtherKey";
+  | "OtherKey"
+  | "Revoked";
 export type Recent = { name: string; pixel: Pixel; age_ms: number };
 export type Refusal = { reason: Reason; message: string };
 export type Report =
@@ -139,11 +155,13 @@ export type Report =
   | { Heat: Array<HeatSample> }
   | { Standings: Standings }
   | { People: Array<PlayerInfo> }
-  | { File: string | null };
+  | { File: string | null }
+  | { Devices: Array<DeviceInfo> };
 export type Request =
   | { Place: Pixel }
   | "Undo"
-  | { PickTeam: string };
+  | { PickTeam: string }
+  | { Edit: Edit };
 export type RequestId = { sender: number; number: number };
 export type Resume = { run: RunId; position: number };
 export type Rgb = Array<number>;

@@ -9,7 +9,7 @@ use crate::cli::listening::Ports;
 use crate::client::{Client, Identity};
 use crate::error::{Context, Result};
 use crate::formats::palette;
-use crate::model::{Name, Question, QuizConfig, Size, Token, limits};
+use crate::model::{Name, Question, QuizConfig, Size, limits};
 use crate::quiz::{Bot, Knowledge};
 use crate::store::CanvasOptions;
 use crate::system;
@@ -48,7 +48,7 @@ pub fn seat_bots(
 pub fn take_seat(name: Name, running: &RunningServer) -> Result<Client> {
     let mut client = Client::open(from_this_machine(running.endpoints.game).into())?;
     client.driver().session.compete(true);
-    client.driver().session.join(Identity::named(name, Token(system::random()?)));
+    client.driver().session.join(Identity::named(name, system::random_token()?));
     client.wait_until_joined()?;
     Ok(client)
 }

@@ -257,10 +257,7 @@ impl Client {
                 self.events = [Event::Reloaded].into()
             }
             SessionEvent::Lost(Disconnect::Goodbye(why))
-                if matches!(
-                    why.reason,
-                    Reason::Stopping | Reason::Version | Reason::Kicked | Reason::OtherKey
-                ) =>
+                if why.is_final() || matches!(why.reason, Reason::Stopping | Reason::Version) =>
             {
                 self.fatal_disconnect = Some(Disconnect::Goodbye(why));
             }

@@ -69,7 +69,7 @@ impl Keyring {
         let token = match fs::read_to_string(&path) {
             Ok(text) => parse_token(&text, &path)?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                let token = Token(system::random()?);
+                let token = system::random_token()?;
                 // The name on the second line is only for a person who opens the file.
                 system::create_secret(&path, &format!("{}\n{name}\n", token.to_hex()))
                     .or_failed(&doing)?;

@@ -30,7 +30,7 @@ use tracing::debug;
 use crate::error::{Error, Result};
 use crate::model::{
     AdminCommand, AdminResult, BuzzRound, CanvasId, HostKey, Moment, Move, Name, Outcome, Pixel,
-    Query, QuizState, Reason, Refusal, Report, Request, earliest,
+    Query, QuizState, Refusal, Report, Request, earliest,
 };
 use crate::wire::{ClientMessage, Malformed, ServerMessage, Welcome};
 
@@ -103,7 +103,8 @@ impl Session {
 
     /// Whether it is the host's or a moderator's.
     pub fn can_moderate(&self) -> bool {
-        let is_moderator = self.player().is_some_and(|player| player.profile().is_moderator);
+        let is_moderator =
+            self.player().is_some_and(|it| it.profile().is_moderator && it.is_trusted());
         self.host.is_unlocked() || (is_moderator && self.is_joined())
     }
 
@@ -112,17 +113,12 @@ impl Session {
         self.link.is_up() && self.feed.has_caught_up()
     }
 
-    /// The refusal that ends the session for good: the player was kicked, the server is not the canvas that
-    /// it claims to be, or a standalone game has no seat for them.
+    /// The refusal that ends the session for good: one that is final, or a standalone game's.
     pub fn final_refusal(&self) -> Option<&Refusal> {
         let is_game = self.quiz.state().is_some_and(QuizState::is_standalone);
         match (self.link.last_disconnect(), self.player().map(PlayerState::join_state)) {
-            (Some(Disconnect::Goodbye(why)), _)
-                if matches!(why.reason, Reason::Kicked | Reason::OtherKey) =>
-            {
-                Some(why)
-            }
-            (_, Some(JoinState::Refused { why, .. })) if is_game => Some(why),
+            (Some(Disconnect::Goodbye(why)), _) if why.is_final() => Some(why),
+            (_, Some(JoinState::Refused { why, .. })) if is_game || why.is_final() => Some(why),
             _ => None,
         }
     }

@@ -47,6 +47,7 @@ pub struct PlayerState {
     /// The name that the server gave the player, which may have a number added.
     name: Name,
     profile: Profile,
+    is_trusted: bool,
     join_state: JoinState,
     pub(super) turns: Turns,
     pending: Option<Pending>,
@@ -58,6 +59,7 @@ impl PlayerState {
             name: identity.name.clone().unwrap_or_else(|| Name::lossy("")),
             identity,
             profile: Profile::default(),
+            is_trusted: false,
             join_state: JoinState::NotJoined,
             turns: Turns { banked: 1, ..Turns::default() },
             pending: None,
@@ -70,6 +72,11 @@ impl PlayerState {
 
     pub fn profile(&self) -> &Profile {
         &self.profile
+    }
+
+    /// Whether this device may do all that its player may. Any other only plays.
+    pub fn is_trusted(&self) -> bool {
+        self.is_trusted
     }
 
     pub fn identity(&self) -> &Identity {
@@ -129,8 +136,8 @@ impl PlayerState {
         link: &mut Link,
     ) -> Option<(Request, String)> {
         match answer {
-            JoinAnswer::Joined { name, profile } => {
-                (self.name, self.profile) = (name, profile);
+            JoinAnswer::Joined { name, profile, is_trusted } => {
+                (self.name, self.profile, self.is_trusted) = (name, profile, is_trusted);
                 if std::mem::replace(&mut self.join_state, JoinState::Joined) != JoinState::Joined {
                     info!(name = %self.name, "joined");
                     self.send_pending(link);

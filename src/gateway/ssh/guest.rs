@@ -11,7 +11,7 @@ use tokio::time::{sleep, timeout};
 use tracing::info;
 
 use super::login::ShellRequest;
-use crate::client::{PlayerState, Session, SessionEvent};
+use crate::client::{Identity, PlayerState, Session, SessionEvent};
 use crate::error::{Error, Result};
 use crate::gateway::connection::GuestConnection;
 use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
@@ -37,8 +37,9 @@ pub async fn run(
     address: IpAddr,
     shared: &Arc<GatewayState>,
 ) {
-    let ShellRequest { identity, size, depth } = request;
-    info!(name = identity.name.as_ref().map(Name::as_str), ?size, "a guest opened a terminal");
+    let ShellRequest { user, key, size, depth } = request;
+    let peer = Peer { is_secure: key.is_some(), ..Peer::new(address, Transport::Ssh) };
+    info!(?size, has_key = peer.is_secure, "a guest opened a terminal");
     let (mut input, output) = channel.split();
     // A frame is drawn only when there is room for it here, so a frozen guest costs nothing.
     let (frames, queued) = mpsc::channel(1);
@@ -47,17 +48,17 @@ pub async fn run(
         let mut session = Session::in_process(system::random_u64()?);
         session.quiz.relay_pings();
         session.compete(true);
-        session.join(identity);
+        // A guest with no key has a token for this visit alone.
+        let token = key.map_or_else(system::random_token, Ok)?;
+        session.join(Identity::named(Name::lossy(&user), token));
         session.handle_connected(shared.clock.moment());
         let remote = RemoteTerminal::new(
             size,
             depth,
             view_context(&session, &mirror.session(), shared.clock.moment()),
         );
-        let (connection, subscription) = (
-            GuestConnection::open(&shared.connector, Peer { address, transport: Transport::Ssh }),
-            mirror.subscribe(),
-        );
+        let (connection, subscription) =
+            (GuestConnection::open(&shared.connector, peer), mirror.subscribe());
         let guest = Guest {
             shared,
             mirror: &mirror,

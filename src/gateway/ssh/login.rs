@@ -1,21 +1,20 @@
 //! From connecting to asking for a shell. Forwarding and all else is refused by russh's defaults.
 
-use std::net::IpAddr;
-
 use russh::server::{Auth, ChannelOpenHandle, Handler, Msg, Response, Session, VerifiedPublicKey};
 use russh::{Channel, ChannelId, Pty};
 use sha2::{Digest, Sha256};
 use tokio::sync::oneshot;
 
-use crate::client::Identity;
-use crate::model::{Name, Token};
+use crate::model::Token;
 use crate::tui::{ColorDepth, DepthHints};
 
 const HINT: &str = "termplace is a game for a terminal: connect with ssh -t, and no command.";
 
 /// A guest who has a terminal and is ready to play.
 pub struct ShellRequest {
-    pub identity: Identity,
+    pub user: String,
+    /// The token of the guest's key, if they have one.
+    pub key: Option<Token>,
     pub size: (u32, u32),
     pub depth: ColorDepth,
 }
@@ -42,11 +41,11 @@ impl PendingShell {
 }
 
 pub struct Login {
-    address: IpAddr,
     /// There is one channel, and one game, for each connection.
     channel_sender: Option<oneshot::Sender<Channel<Msg>>>,
     shell_sender: Option<oneshot::Sender<ShellRequest>>,
-    identity: Option<Identity>,
+    /// The name that the guest has given, and the token of their key if they have one.
+    user: Option<(String, Option<Token>)>,
     size: Option<(u32, u32)>,
     depth_hints: DepthHints,
 }
@@ -54,31 +53,22 @@ pub struct Login {
 type Handled<T = ()> = Result<T, russh::Error>;
 
 impl Login {
-    pub fn new(address: IpAddr) -> (Self, PendingShell) {
+    pub fn new() -> (Self, PendingShell) {
         let (channel_sender, channel) = oneshot::channel();
         let (shell_sender, request) = oneshot::channel();
         let login = Self {
-            address,
             channel_sender: Some(channel_sender),
             shell_sender: Some(shell_sender),
-            identity: None,
+            user: None,
             size: None,
             depth_hints: DepthHints::default(),
         };
         (login, PendingShell { channel, request })
     }
 
-    /// Stored players are found by `proof`, so its form must never change.
-    fn accept(&mut self, name: Name, proof: &[u8]) -> Handled<Auth> {
-        self.identity = Some(Identity::named(name, Token(Sha256::digest(proof).into())));
+    fn accept(&mut self, user: &str, key: Option<Token>) -> Handled<Auth> {
+        self.user = Some((user.to_owned(), key));
         Ok(Auth::Accept)
-    }
-
-    /// A guest without a key is known by their name at their address.
-    fn accept_without_key(&mut self, user: &str) -> Handled<Auth> {
-        let name = Name::lossy(user);
-        let proof = format!("address {} {}", self.address, name.key());
-        self.accept(name, proof.as_bytes())
     }
 
     fn refuse_with_hint(&mut self, id: ChannelId, session: &mut Session) -> Handled {
@@ -102,7 +92,8 @@ impl Handler for Login {
 
     async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> Handled<Auth> {
         let fingerprint = key.public_key.fingerprint(russh::keys::HashAlg::Sha256);
-        self.accept(Name::lossy(user), format!("key {fingerprint}").as_bytes())
+        // Stored devices are found by this text, so its form must never change.
+        self.accept(user, Some(Token(Sha256::digest(format!("key {fingerprint}")).into())))
     }
 
     /// Clients come to this when they have no key that is taken. It asks them nothing.
@@ -112,12 +103,12 @@ impl Handler for Login {
         _: &str,
         _: Option<Response<'a>>,
     ) -> Handled<Auth> {
-        self.accept_without_key(user)
+        self.accept(user, None)
     }
 
     /// For clients that know no other way. Any password will do.
     async fn auth_password(&mut self, user: &str, _: &str) -> Handled<Auth> {
-        self.accept_without_key(user)
+        self.accept(user, None)
     }
 
     async fn channel_open_session(
@@ -175,13 +166,13 @@ impl Handler for Login {
     }
 
     async fn shell_request(&mut self, id: ChannelId, session: &mut Session) -> Handled {
-        let (Some(size), Some(identity)) = (self.size, self.identity.clone()) else {
+        let (Some(size), Some((user, key))) = (self.size, self.user.clone()) else {
             return self.refuse_with_hint(id, session);
         };
         let Some(shell_sender) = self.shell_sender.take() else {
             return session.channel_failure(id);
         };
-        shell_sender.send(ShellRequest { identity, size, depth: self.depth_hints.depth() }).ok();
+        shell_sender.send(ShellRequest { user, key, size, depth: self.depth_hints.depth() }).ok();
         session.channel_success(id)
     }
 

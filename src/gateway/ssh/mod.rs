@@ -64,7 +64,7 @@ impl Gateways {
 }
 
 async fn serve(socket: TcpStream, permit: Permit, config: Arc<Config>, shared: Arc<GatewayState>) {
-    let (login, shell) = Login::new(permit.address());
+    let (login, shell) = Login::new();
     let protocol = async {
         let started = russh::server::start_stream(config, socket, login);
         let (_, running) = timeout(limits::HANDSHAKE, started).await?.ok()?;

@@ -1,6 +1,7 @@
 //! What a route knows of the HTTP connection that its request came on.
 
 use std::net::IpAddr;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -9,20 +10,27 @@ use tokio::sync::watch;
 use crate::gateway::limiter::Permit;
 use crate::gateway::timer::timeout;
 use crate::model::{LeakyBucket, Moment, limits};
+use crate::server::{Peer, Transport};
 
 pub struct Caller {
     pub permit: Permit,
     /// The other end of the socket, which may be a proxy.
     pub socket_address: IpAddr,
+    /// Whether that is on this machine.
+    pub is_socket_local: bool,
+    /// Whether nobody else could read the latest request.
+    is_secure: AtomicBool,
     requests: Mutex<LeakyBucket>,
     time_allowed: watch::Sender<Duration>,
 }
 
 impl Caller {
-    pub fn new(permit: Permit) -> Self {
+    pub fn new(permit: Permit, is_socket_local: bool) -> Self {
         Self {
             socket_address: permit.address(),
+            is_socket_local,
             permit,
+            is_secure: false.into(),
             requests: Mutex::default(),
             time_allowed: watch::Sender::new(limits::HANDSHAKE),
         }
@@ -31,6 +39,15 @@ impl Caller {
     /// The guest's own address, which limits and bans count against.
     pub fn address(&self) -> IpAddr {
         self.permit.address()
+    }
+
+    pub fn peer(&self, transport: Transport) -> Peer {
+        let is_secure = self.is_secure.load(Ordering::Relaxed);
+        Peer { is_secure, ..Peer::new(self.address(), transport) }
+    }
+
+    pub fn set_secure(&self, is_secure: bool) {
+        self.is_secure.store(is_secure, Ordering::Relaxed);
     }
 
     /// Counts a request, unless the connection has made too many. Returns whether it did.

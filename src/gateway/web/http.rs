@@ -22,13 +22,17 @@ use super::state::WebState;
 use crate::gateway::limiter::Permit;
 use crate::gateway::state::GatewayState;
 use crate::model::limits;
+use crate::system;
 
 /// A new connection is not evicted for this long, because its first request may be on its way.
 const FIRST_REQUEST_GRACE: Duration = Duration::from_secs(2);
 
 pub async fn serve(socket: TcpStream, permit: Permit, router: Router, web: Arc<WebState>) {
     permit.set_idle(web.shared.clock.moment() + FIRST_REQUEST_GRACE);
-    let (caller, router) = (Arc::new(Caller::new(permit)), TowerToHyperService::new(router));
+    let ends = socket.local_addr().ok().zip(socket.peer_addr().ok());
+    let is_local = ends.is_some_and(|(local, remote)| system::is_same_machine(local, remote));
+    let (caller, router) =
+        (Arc::new(Caller::new(permit, is_local)), TowerToHyperService::new(router));
     let service = service_fn(|request| {
         let answer = answer(request, Arc::clone(&caller), router.clone(), Arc::clone(&web));
         async { Ok::<_, Infallible>(answer.await) }
@@ -54,6 +58,11 @@ async fn answer(
     let GatewayState { limiter, connector, clock, .. } = &*web.shared;
     let address = web.proxy.guest_address(caller.socket_address, request.headers());
     debug!(%address, method = %request.method(), path = request.uri().path(), "request");
+    caller.set_secure(web.proxy.is_secure(
+        caller.socket_address,
+        caller.is_socket_local,
+        request.headers(),
+    ));
     caller.permit.set_busy();
     caller.allow(limits::HTTP_ANSWER);
     request.extensions_mut().insert(Arc::clone(&caller));

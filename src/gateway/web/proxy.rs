@@ -8,6 +8,7 @@ use ipnet::IpNet;
 use crate::model::{PublicUrl, limits, text};
 
 const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
+const FORWARDED_PROTO: HeaderName = HeaderName::from_static("x-forwarded-proto");
 
 #[derive(Clone)]
 pub struct Proxy {
@@ -41,6 +42,18 @@ impl Proxy {
             address = earlier;
         }
         address
+    }
+
+    /// Whether nobody else could read a request: it has stayed on this machine, or a trusted proxy had it by HTTPS.
+    pub fn is_secure(&self, socket_address: IpAddr, is_local: bool, headers: &HeaderMap) -> bool {
+        if !headers.contains_key(FORWARDED_FOR) {
+            return is_local;
+        }
+        let is_https = match headers.get(FORWARDED_PROTO) {
+            Some(scheme) => scheme == "https",
+            None => self.public_url.as_ref().is_some_and(|url| url.origin().starts_with("https:")),
+        };
+        is_https && self.is_trusted(socket_address)
     }
 
     /// The site whose page is asking, if it is not this one. A browser always says; other programs

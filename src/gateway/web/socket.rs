@@ -15,7 +15,7 @@ use super::websocket::WebSocket;
 use crate::gateway::mirror::Mirror;
 use crate::gateway::timer::timeout;
 use crate::model::{Moment, limits};
-use crate::server::{Peer, Stream, Transport};
+use crate::server::{Stream, Transport};
 use crate::wire::{self, ServerMessage};
 
 /// `None` if the page has gone.
@@ -33,7 +33,7 @@ pub async fn hand_over(upgrade: OnUpgrade, caller: Arc<Caller>, web: Arc<WebStat
         return Some(());
     }
     caller.permit.set_handed_over();
-    shared.connector.hand_over(Peer { address, transport: Transport::Web }, Box::new(websocket));
+    shared.connector.hand_over(caller.peer(Transport::Web), Box::new(websocket));
     Some(())
 }
 

@@ -6,7 +6,7 @@ use super::caller::Caller;
 use super::host_names::HostNames;
 use super::proxy::Proxy;
 use crate::gateway::state::GatewayState;
-use crate::server::{LogLine, Peer, Transport};
+use crate::server::{LogLine, Transport};
 
 pub struct WebState {
     pub shared: Arc<GatewayState>,
@@ -17,7 +17,7 @@ pub struct WebState {
 
 impl WebState {
     pub fn log_turned_away(&self, caller: &Caller, why: String) {
-        let peer = Peer { address: caller.address(), transport: Transport::Web };
+        let peer = caller.peer(Transport::Web);
         self.shared.connector.log(LogLine::TurnedAway { peer, why });
     }
 }

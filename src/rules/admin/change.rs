@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Area, Name, PlayerId, QuizConfig, Size, Template, Turns, WallTime};
+use crate::model::{Area, DeviceId, Name, PlayerId, QuizConfig, Size, Template, Turns, WallTime};
+use crate::rules::devices::{Device, Revoker};
 use crate::rules::players::{Ban, Membership, Player, Receipts, RoundCount};
 
 /// One thing that a command sets. The canvas file keeps inverses in this form, as JSON, so the names
@@ -14,6 +15,7 @@ pub enum Change {
     Ban(PlayerId, Option<Ban>),
     Rename(PlayerId, Name),
     Moderator(PlayerId, bool),
+    Revoked(DeviceId, Option<Revoker>),
     Split(Split),
     /// Puts these players in one team, or in none.
     Assign(Option<Membership>, Vec<PlayerId>),
@@ -50,7 +52,7 @@ pub enum Change {
         into: PlayerId,
     },
     #[serde(skip)]
-    Admit(PlayerId, Box<Player>),
+    Admit(Box<Player>, Device),
     #[serde(skip)]
     Kick(PlayerId),
     /// What follows from another change for a player's turns.
@@ -102,6 +104,7 @@ pub enum Subject {
     Ban(PlayerId),
     Name(PlayerId),
     Role(PlayerId),
+    Device(DeviceId),
     Membership(PlayerId),
     Points(PlayerId),
     /// Whom a player is merged into, if anybody.
@@ -129,6 +132,7 @@ impl Change {
             Self::Ban(id, _) => vec![S::Ban(*id)],
             Self::Rename(id, _) => vec![S::Name(*id)],
             Self::Moderator(id, _) => vec![S::Role(*id)],
+            Self::Revoked(id, _) => vec![S::Device(*id)],
             Self::Points(id, _) => vec![S::Points(*id)],
             Self::Split(split) => {
                 let all = [S::Identity, S::Ban, S::Name, S::Role, S::Membership, S::Points];
@@ -162,16 +166,18 @@ impl Change {
         }
     }
 
-    /// Every player that it names as an inverse, for checking one that comes from a file.
+    /// Every player that it is about.
     pub fn players(&self) -> Vec<PlayerId> {
         match self {
             Self::Ban(id, _)
             | Self::Rename(id, _)
             | Self::Moderator(id, _)
-            | Self::Points(id, _) => {
+            | Self::Points(id, _)
+            | Self::Kick(id) => {
                 vec![*id]
             }
             Self::Split(split) => [&[split.from, split.into], &split.followers[..]].concat(),
+            Self::Merge { from, into } => vec![*from, *into],
             Self::Assign(_, players) => players.clone(),
             Self::AddTeam(team) => team.members.iter().map(|member| member.0).collect(),
             Self::ResumeRound { counts, .. } => counts.iter().map(|count| count.0).collect(),

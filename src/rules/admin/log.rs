@@ -102,6 +102,12 @@ impl CommandLog {
         })
     }
 
+    /// Whether the host or a moderator has set a player's name.
+    pub fn has_named(&self, player: PlayerId) -> bool {
+        let names = |change: &Change| matches!(change, Change::Rename(id, _) if *id == player);
+        self.commands.iter().any(|it| it.undone_by.is_none() && it.inverse().iter().any(names))
+    }
+
     /// Takes in a command that has been stored.
     pub fn record(&mut self, command: Command) {
         if let Effect::Undid(number) = command.effect {

@@ -1,11 +1,12 @@
 //! Deciding the admin commands that are about who a player is, and what they may do.
 
-use super::decision::{Decided, decide};
+use super::decision::{Decided, Decision, decide};
 use super::{Change, State};
 use crate::model::{
-    AdminCommand, Moment, Name, Now, Overruling, PlayerId, Reason, Refusal, WallTime,
+    AdminCommand, DeviceId, Moment, Name, Now, Overruling, PlayerId, Reason, Refusal, WallTime,
 };
 use crate::rules::admission;
+use crate::rules::devices::{Device, Revoker};
 use crate::rules::history::Repaint;
 use crate::rules::players::{Ban, Membership, Player, Players};
 
@@ -14,20 +15,36 @@ pub fn check_moderator(
     command: &AdminCommand,
     players: &Players,
 ) -> Result<(), Refusal> {
-    let is_moderator = |id: PlayerId| players.get(id).is_moderator;
-    let why = match command {
-        _ if !is_moderator(moderator) || players.get(moderator).ban.is_some() => {
-            "you are no longer a moderator"
-        }
-        _ if !command.is_for_moderators() => {
-            "only the host can do that; a moderator can list, kick, ban, roll back, rename, admit, protect and undo"
-        }
-        AdminCommand::Ban { name, .. } if players.by_name(name).is_some_and(is_moderator) => {
-            "only the host can ban a moderator"
-        }
-        _ => return Ok(()),
+    let player = players.get(moderator);
+    let why = if !player.is_moderator || player.ban.is_some() {
+        "you are no longer a moderator"
+    } else if !command.is_for_moderators() {
+        "only the host can do that; a moderator can list, kick, ban, roll back, rename, admit, protect and undo"
+    } else {
+        return Ok(());
     };
     Err(Refusal::new(Reason::NotHost, why))
+}
+
+/// A moderator does nothing to another, whatever the verb, and does not ban themselves.
+pub fn check_targets(
+    moderator: PlayerId,
+    decision: &Decision,
+    state: &State,
+) -> Result<(), Refusal> {
+    let mut targets = Vec::from_iter(decision.changes.iter().flat_map(Change::players));
+    if let Some(Repaint::Rollback { player, .. }) = decision.repaint {
+        targets.push(player);
+    }
+    let bans = decision.changes.iter().any(|change| matches!(change, Change::Ban(..)));
+    targets.retain(|&id| bans || id != moderator);
+    match targets.into_iter().map(|id| state.players.get(id)).find(|it| it.is_moderator) {
+        Some(Player { name, .. }) => Err(Refusal::new(
+            Reason::NotHost,
+            format!("{name} is a moderator, so only the host can do that"),
+        )),
+        None => Ok(()),
+    }
 }
 
 pub fn kick(players: &Players, name: &Name) -> Decided {
@@ -55,21 +72,27 @@ pub fn unban(players: &Players, name: &Name) -> Decided {
     decide([Change::Ban(id, None)], summary)
 }
 
-pub fn admit(state: &State, code_or_name: &str, shows_address: bool, now: Now) -> Decided {
+pub fn admit(state: &State, code_or_name: &str, now: Now) -> Decided {
     let request = state.admission.find_waiting(code_or_name)?;
     admission::check_room(&state.players).map_err(|full| full.message)?;
     let player = request.to_player(&state.players, state.board.settings.pace, now);
-    let address = request.address.filter(|_| shows_address);
-    let from = address.map(|address| format!(" from {address}")).unwrap_or_default();
-    let summary = format!("admitted {}{from}", player.name);
-    decide([Change::Admit(state.players.next_id(), Box::new(player))], summary)
+    let device = request.to_device(state.devices.next_id(), state.players.next_id(), now);
+    let summary = format!("admitted {}", player.name);
+    decide([Change::Admit(Box::new(player), device)], summary)
+}
+
+pub fn revoke(state: &State, name: &Name, id: DeviceId) -> Decided {
+    let (player, Player { name, .. }) = state.players.find(name)?;
+    let device = state.find_device(player, id);
+    let device =
+        device.map_err(|why| format!("{why}; `termplace admin devices NAME` lists them"))?;
+    let summary = format!("revoked {name}'s device {id} ({})", device.kind.word());
+    decide([Change::Revoked(id, device.revoked.or(Some(Revoker::Host)))], summary)
 }
 
 pub fn rename(players: &Players, name: &Name, new_name: Name) -> Decided {
     let (id, Player { name, .. }) = players.find(name)?;
-    if players.by_name(&new_name).is_some_and(|other| other != id) || new_name.key() == Name::HOST {
-        return Err(format!("the name {new_name} is taken"));
-    }
+    players.check_name_is_free(&new_name, id)?;
     let summary = match *name == new_name {
         true => format!("{name} had that name already"),
         false => format!("renamed {name} to {new_name}"),
@@ -99,15 +122,19 @@ pub fn merge(state: &State, [from, into]: [&Name; 2], now: Moment) -> Decided {
     decide(changes, format!("merged {} into {}", from.name, into.name))
 }
 
-pub fn set_moderator(players: &Players, name: &Name, is_moderator: bool) -> Decided {
-    let (id, player @ Player { name, .. }) = players.find(name)?;
+pub fn set_moderator(state: &State, name: &Name, is_moderator: bool) -> Decided {
+    let (id, player @ Player { name, .. }) = state.players.find(name)?;
     let summary = match (player.is_moderator, is_moderator) {
         (false, true) => format!("made {name} a moderator"),
         (true, false) => format!("{name} is no longer a moderator"),
         (true, true) => format!("{name} was a moderator already"),
         (false, false) => format!("{name} was no moderator"),
     };
-    decide([Change::Moderator(id, is_moderator)], summary)
+    let can_moderate = |device: &Device| device.is_trusted && device.revoked.is_none();
+    let remark = (is_moderator && !state.devices_of(id).any(can_moderate)).then(|| {
+        format!("{name} has no device that can moderate yet, which takes a terminal or ssh with a key, and a code from `admin link`")
+    });
+    Ok(Decision { remark, ..decide([Change::Moderator(id, is_moderator)], summary)? })
 }
 
 pub fn accept(players: &Players, name: &Name) -> Decided {

@@ -30,6 +30,9 @@ pub fn plan(
     }
     let decision = decide_verb(command, state, log, Circumstances { moderator, ..circumstances })
         .map_err(|why| Refusal::new(Reason::BadCommand, why))?;
+    if let Some(moderator) = moderator {
+        people::check_targets(moderator, &decision, state)?;
+    }
     let unpainted_effect = match decision.undoes {
         Some(undone) => Effect::Undid(undone),
         None if circumstances.is_automatic => Effect::Automatic,
@@ -67,10 +70,11 @@ fn decide_verb(
             people::ban(players, &name, rollback, moderator.map_or(0, |_| number))
         }
         C::Unban(name) => people::unban(players, &name),
-        C::Admit(code) => people::admit(state, &code, moderator.is_none(), now),
+        C::Admit(code) => people::admit(state, &code, now),
+        C::Revoke { name, device } => people::revoke(state, &name, device),
         C::Rename { name, new_name } => people::rename(players, &name, new_name),
         C::Merge { from, into } => people::merge(state, [&from, &into], now.moment),
-        C::Moderator { name, is_moderator } => people::set_moderator(players, &name, is_moderator),
+        C::Moderator { name, is_moderator } => people::set_moderator(state, &name, is_moderator),
         C::Accept(name) => people::accept(players, &name),
         C::AddTeam(team) => teams::add(board, team),
         C::RemoveTeam(team) => teams::remove(state, &team),

@@ -3,13 +3,18 @@
 use std::collections::BTreeMap;
 
 use super::change::{Change, Finish, Split, Team};
-use crate::model::{Board, Ending, Name, Now, Position, Template, Templates};
+use crate::model::{
+    Board, DeviceId, DeviceKind, Ending, Name, Now, PlayerId, Position, Reason, Refusal, Template,
+    Templates, limits,
+};
 use crate::rules::admission::Admission;
+use crate::rules::devices::{Device, Devices};
 use crate::rules::players::{Ban, Membership, Players};
 
 pub struct State {
     pub board: Board,
     pub players: Players,
+    pub devices: Devices,
     pub admission: Admission,
     pub templates: Templates,
     /// While the round is finished, the number of the command that stored its result.
@@ -26,9 +31,10 @@ impl State {
             Change::Ban(id, _) => Change::Ban(*id, players.get(*id).ban.clone()),
             Change::Rename(id, _) => Change::Rename(*id, players.get(*id).name.clone()),
             Change::Moderator(id, _) => Change::Moderator(*id, players.get(*id).is_moderator),
+            Change::Revoked(id, _) => Change::Revoked(*id, self.devices.get(*id).revoked),
             // Nobody stops being a player, so the way to put one out again is a ban.
-            Change::Admit(id, _) => {
-                Change::Ban(*id, Some(Ban { addresses: Vec::new(), since: number }))
+            Change::Admit(_, device) => {
+                Change::Ban(device.owner, Some(Ban { addresses: Vec::new(), since: number }))
             }
             &Change::Merge { from, into } => {
                 let account = &players.get(into).account;
@@ -86,10 +92,12 @@ impl State {
             Change::Ban(id, ban) => players.set_ban(id, ban),
             Change::Rename(id, name) => players.rename(id, name),
             Change::Moderator(id, is_moderator) => players.set_moderator(id, is_moderator),
-            Change::Admit(_, player) => {
-                self.admission.remove_waiting(player.token);
+            Change::Admit(player, device) => {
+                self.admission.remove_waiting(device.token);
                 players.push(*player);
+                self.devices.push(device);
             }
+            Change::Revoked(id, revoked) => self.devices.get_mut(id).revoked = revoked,
             Change::Merge { from, into } => players.merge(from, into),
             Change::Split(split) => players.split(split.from, &split.followers),
             Change::Assign(membership, ids) => {
@@ -135,6 +143,52 @@ impl State {
             Change::Receipts(id, receipts) => players.set_receipts(id, receipts),
             Change::Kick(_) | Change::StartQuiz(_) | Change::StopQuiz => {}
         }
+    }
+
+    pub fn player_of(&self, device: DeviceId) -> PlayerId {
+        self.players.resolve(self.devices.get(device).owner)
+    }
+
+    /// A device's player, unless the device is revoked or the player is banned.
+    pub fn check_device(&self, id: DeviceId) -> Result<PlayerId, Refusal> {
+        self.devices.get(id).check_live()?;
+        let player = self.player_of(id);
+        match self.players.get(player).ban {
+            Some(_) => {
+                Err(Refusal::new(Reason::Banned, "the host has banned you from this canvas"))
+            }
+            None => Ok(player),
+        }
+    }
+
+    /// With the revoked ones, and with those of whoever has been merged into the player.
+    pub fn devices_of(&self, player: PlayerId) -> impl Iterator<Item = &Device> {
+        self.players.followers(player).chain([player]).flat_map(|id| self.devices.owned_by(id))
+    }
+
+    pub fn find_device(&self, player: PlayerId, id: DeviceId) -> Result<&Device, String> {
+        let found = self.devices_of(player).find(|device| device.id == id);
+        found.ok_or_else(|| format!("{} has no device {id}", self.players.get(player).name))
+    }
+
+    /// A token that has leaked must not make others that outlive it. So a bot manages a player only if
+    /// that player has nothing but bots.
+    pub fn check_may_manage(&self, id: DeviceId) -> Result<(), String> {
+        let is_bot = |device: &Device| device.kind == DeviceKind::Bot;
+        if is_bot(self.devices.get(id)) && !self.devices_of(self.player_of(id)).all(is_bot) {
+            return Err("a bot's token only plays; use another of the player's devices".to_owned());
+        }
+        Ok(())
+    }
+
+    pub fn check_room_for_device(&self, player: PlayerId) -> Result<(), String> {
+        let (name, most) = (&self.players.get(player).name, limits::DEVICES_PER_PLAYER);
+        if self.devices_of(player).count() >= most {
+            return Err(format!(
+                "{name} has had {most} devices, and only the host can add another"
+            ));
+        }
+        Ok(())
     }
 
     pub fn finish(&self, now: Now) -> Finish {

@@ -3,10 +3,14 @@
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr};
 
+use crate::model::{DeviceKind, Token, TokenHash};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Peer {
     pub address: IpAddr,
     pub transport: Transport,
+    /// Whether nobody else can read or imitate its secret, as they can with plain HTTP and ssh with no key.
+    pub is_secure: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,11 +27,29 @@ pub enum Transport {
 }
 
 impl Peer {
-    pub const MIRROR: Self =
-        Self { address: IpAddr::V4(Ipv4Addr::LOCALHOST), transport: Transport::Mirror };
+    pub const MIRROR: Self = Self::new(IpAddr::V4(Ipv4Addr::LOCALHOST), Transport::Mirror);
+
+    pub const fn new(address: IpAddr, transport: Transport) -> Self {
+        Self { address, transport, is_secure: true }
+    }
 
     pub fn on_socket(address: IpAddr, is_local: bool) -> Self {
-        Self { address, transport: if is_local { Transport::Local } else { Transport::Remote } }
+        Self::new(address, if is_local { Transport::Local } else { Transport::Remote })
+    }
+
+    pub fn device_kind(self) -> DeviceKind {
+        match self.transport {
+            Transport::Local | Transport::Remote => DeviceKind::Terminal,
+            Transport::Ssh if self.is_secure => DeviceKind::SshKey,
+            Transport::Ssh => DeviceKind::SshVisit,
+            Transport::Web => DeviceKind::Browser,
+            Transport::Api | Transport::Mirror => DeviceKind::Bot,
+        }
+    }
+
+    /// An ssh guest's token is no secret, so it is hashed in a way that no other client can reach.
+    pub fn hash(self, token: Token) -> TokenHash {
+        if self.transport == Transport::Ssh { token.vouched_hash() } else { token.hash() }
     }
 
     pub fn is_local(self) -> bool {

@@ -26,8 +26,7 @@ use crate::wire::ServerMessage;
 /// The end of a countdown that could not be stored is tried again after this long.
 const COUNTDOWN_RETRY: Duration = Duration::from_millis(250);
 
-const ONLY_FOR_CANVAS: &str =
-    "a game of its own takes only `players`, `kick`, `rename`, `quiz --accept` and `undo`";
+const ONLY_FOR_CANVAS: &str = "a game of its own takes only `players`, `kick`, `rename`, `confirm`, `revoke`, `quiz --accept` and `undo`";
 
 /// Reading a command can mean unpacking a template, so a stranger's counts as this many messages.
 const STRANGER_COST: u32 = 25;
@@ -318,7 +317,11 @@ fn check_applicable(
                 "{} has no wrong answer in the latest quiz left to accept",
                 rules.player(player).name
             ),
-            Change::Kick(_) | Change::Points(..) | Change::Turns(..) | Change::Rename(..) => {
+            Change::Kick(_)
+            | Change::Points(..)
+            | Change::Turns(..)
+            | Change::Rename(..)
+            | Change::Revoked(..) => {
                 return None;
             }
             _ if quiz.is_standalone() => ONLY_FOR_CANVAS.to_owned(),

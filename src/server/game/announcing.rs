@@ -33,6 +33,9 @@ impl Game {
                 self.players.handle_banned(player, cx);
                 self.update_presence(player, cx);
             }
+            Change::Revoked(device, _) => {
+                self.players.close_revoked(cx.rules.state().player_of(device), cx)
+            }
             Change::Turns(player, _) => {
                 self.players.send_turns(player, cx.rules.turns(player, cx.now.moment), cx)
             }
@@ -61,7 +64,7 @@ impl Game {
         }
     }
 
-    fn announce_name(&mut self, player: PlayerId, cx: &mut Context) {
+    pub(super) fn announce_name(&mut self, player: PlayerId, cx: &mut Context) {
         self.send_profile(player, cx);
         self.quiz.handle_renamed(player, cx);
         self.intents.handle_renamed();

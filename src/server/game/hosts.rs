@@ -25,12 +25,16 @@ impl Hosts {
             self.connections.insert(id);
             cx.front.outbox().allow_frames_of(id, limits::HOST_FRAME_BYTES);
         }
-        let refusal = (!self.connections.contains(&id)).then(|| not_host(id, cx));
+        let refusal = self.require_host(id, cx).err();
         cx.reply(id, &ServerMessage::Host { refusal });
     }
 
     pub fn handle_disconnect(&mut self, id: ConnectionId) {
         self.connections.remove(&id);
+    }
+
+    pub fn require_host(&self, id: ConnectionId, cx: &Context) -> Result<(), Refusal> {
+        if self.connections.contains(&id) { Ok(()) } else { Err(not_host(id, cx)) }
     }
 
     /// The moderator whose connection it is, or `None` for the host's. Any other is refused.
@@ -43,8 +47,16 @@ impl Hosts {
         if self.connections.contains(&id) {
             return Ok(None);
         }
-        let moderator = players.player_of(id).filter(|&it| cx.rules.player(it).is_moderator);
-        moderator.map(Some).ok_or_else(|| not_host(id, cx))
+        let moderator = players.require(id).ok().filter(|it| cx.rules.player(it.0).is_moderator);
+        let (player, device) = moderator.ok_or_else(|| not_host(id, cx))?;
+        let (state, why) = (
+            cx.rules.state(),
+            "this device only plays, since its secret could be read on the way; a moderator needs a \
+             terminal or ssh with a key, linked with a code from the host",
+        );
+        state.check_device(device)?;
+        let is_trusted = state.devices.get(device).is_trusted;
+        is_trusted.then_some(Some(player)).ok_or_else(|| Refusal::new(Reason::NotHost, why))
     }
 }
 

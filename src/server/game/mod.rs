@@ -9,6 +9,7 @@ mod aim_index;
 mod announcing;
 mod commits;
 mod context;
+mod devices;
 mod held_reply;
 mod hosts;
 mod intents;
@@ -28,7 +29,7 @@ pub use context::{Action, Context};
 use held_reply::HeldReply;
 use hosts::Hosts;
 use intents::Intents;
-use placing::Placing;
+use placing::{Placing, RequestReply};
 use players::{JoinReply, OnlinePlayers};
 use queries::{Queries, Sources};
 use quiz::Quiz;
@@ -41,8 +42,8 @@ use super::log::LogLine;
 use super::policy::Policy;
 use super::repaint_task::RepaintLimits;
 use crate::model::{
-    BuzzRound, Invitation, Moment, Online, PlayerId, QuizConfig, Reason, Refusal, Templates,
-    earliest,
+    BuzzRound, Edit, Invitation, Moment, Online, PlayerId, QuizConfig, Reason, Refusal, Request,
+    Templates, earliest,
 };
 use crate::rules::Rules;
 use crate::wire::{ClientMessage, ServerMessage};
@@ -292,26 +293,40 @@ impl Game {
     fn send(&mut self, reply: HeldReply, cx: &mut Context) {
         match reply {
             HeldReply::Join(reply) => self.finish_join(reply, cx),
-            HeldReply::Request(reply) => {
-                // Also after a refusal, since a connection that has joined meanwhile may have heard of
-                // a pick that the disk has not taken.
-                if reply.is_pick {
-                    self.send_profile(reply.player, cx);
-                }
-                reply.send(&self.players, cx)
-            }
+            HeldReply::Request(reply) => self.finish_request(reply, cx),
             HeldReply::Score(reply) => self.scores.finish(reply, &self.players, cx),
+        }
+    }
+
+    fn finish_request(&mut self, reply: RequestReply, cx: &mut Context) {
+        let (player, is_edit) = (reply.player, matches!(reply.request, Request::Edit(_)));
+        // Also after a refusal, since a connection that has joined meanwhile may have heard of a change
+        // that the disk has not taken.
+        match &reply.request {
+            Request::PickTeam(_) => self.send_profile(player, cx),
+            Request::Edit(Edit::Rename(name)) => {
+                let old =
+                    cx.rules.state().players.former_name(player).filter(|_| reply.is_applied());
+                if let Some(old) = old.cloned() {
+                    cx.log(LogLine::Renamed { old, new: name.clone() });
+                    self.queries.forget_reports();
+                }
+                self.announce_name(player, cx);
+            }
+            _ => {}
+        }
+        reply.send(&self.players, cx);
+        if is_edit {
+            self.players.close_revoked(player, cx);
         }
     }
 
     fn finish_join(&mut self, mut reply: JoinReply, cx: &mut Context) {
         // Joining goes on during a rollback, so its ban can take effect while this reply is held.
-        if let Ok(player) = reply.outcome
-            && let Err(refusal) =
-                cx.rules.check_ban(player).and_then(|()| self.quiz.claim_seat(reply.to, player, cx))
-        {
-            reply.outcome = Err(refusal);
-        }
+        reply.outcome = reply.outcome.and_then(|device| {
+            let player = cx.rules.state().check_device(device)?;
+            self.quiz.claim_seat(reply.to, player, cx).map(|()| device)
+        });
         if let Some(player) = self.players.finish_join(reply, cx) {
             self.teams.send_template(player, &self.players, cx);
             self.update_presence(player, cx);

@@ -13,15 +13,15 @@ use crate::rules::RequestOutcome;
 use crate::server::front::ConnectionId;
 use crate::wire::ServerMessage;
 
-/// A pick of a team is a commit and may send a template, so it counts as this many messages.
-const PICK_COST: u32 = 25;
+/// A request that spends no turn is still a commit, and may send a template, so it counts as this many messages.
+const EDIT_COST: u32 = 25;
 
 /// The answer to a request, which waits for a commit.
 pub struct RequestReply {
     to: ConnectionId,
     pub player: PlayerId,
-    request: RequestId,
-    pub is_pick: bool,
+    id: RequestId,
+    pub request: Request,
     outcome: Result<RequestOutcome, Refusal>,
     /// The player's turns just after the request.
     turns: Turns,
@@ -30,9 +30,13 @@ pub struct RequestReply {
 impl RequestReply {
     /// After a failed commit, only the retry of an earlier success stands.
     pub fn correct_after_failure(&mut self, cx: &Context) {
-        let earlier_outcome = cx.rules.earlier_outcome(self.player, self.request);
+        let earlier_outcome = cx.rules.earlier_outcome(self.player, self.id);
         self.outcome = earlier_outcome.unwrap_or(Err(Refusal::storage()));
         self.turns = cx.rules.turns(self.player, cx.now.moment);
+    }
+
+    pub fn is_applied(&self) -> bool {
+        self.outcome == Ok(RequestOutcome::Applied)
     }
 
     /// The turns go first, so that a client that has its answer also knows its lock.
@@ -45,7 +49,7 @@ impl RequestReply {
         if self.outcome.as_ref().is_err_and(|refusal| refusal.reason == Reason::Storage) {
             cx.charge(self.to, 1);
         }
-        cx.reply(self.to, &answer(self.request, self.outcome));
+        cx.reply(self.to, &answer(self.id, self.outcome));
     }
 }
 
@@ -74,19 +78,19 @@ impl Placing {
         players: &OnlinePlayers,
         cx: &mut Context,
     ) -> Option<RequestReply> {
-        let player = match players.require(id) {
-            Ok(player) => player,
+        let (player, device) = match players.require(id) {
+            Ok(joined) => joined,
             Err(refusal) => {
                 cx.charge(id, 1);
                 cx.reply(id, &answer(request_id, Err(refusal)));
                 return None;
             }
         };
-        let is_pick = matches!(request, Request::PickTeam(_));
+        let paints = request.paints();
         let outcome =
             self.check_sender(id, request_id.sender, players.connections_of(player)).and_then(
-                |()| match is_pick || round.is_none_or(|round| round == cx.rules.board().round) {
-                    true => cx.rules.apply_once(player, request_id, &request, cx.now),
+                |()| match !paints || round.is_none_or(|round| round == cx.rules.board().round) {
+                    true => cx.rules.apply_once(device, request_id, &request, cx.now),
                     false => cx
                         .rules
                         .earlier_outcome(player, request_id)
@@ -95,11 +99,11 @@ impl Placing {
             );
         trace!(connection = id.number, player = player.0, ?request, ?outcome, "request");
         // A request that spends no turn counts against the rate limit instead.
-        if is_pick || outcome != Ok(RequestOutcome::Applied) {
-            cx.charge(id, if is_pick { PICK_COST } else { 1 });
+        if !paints || outcome != Ok(RequestOutcome::Applied) {
+            cx.charge(id, if paints { 1 } else { EDIT_COST });
         }
         let turns = cx.rules.turns(player, cx.now.moment);
-        Some(RequestReply { to: id, player, request: request_id, is_pick, outcome, turns })
+        Some(RequestReply { to: id, player, id: request_id, request, outcome, turns })
     }
 
     pub fn handle_disconnect(&mut self, id: ConnectionId) {

@@ -6,16 +6,18 @@ use rustc_hash::FxHashMap;
 use tracing::debug;
 
 use super::context::Context;
-use crate::model::{JoinAnswer, Name, PlayerId, Reason, Refusal, Token, TokenHash, Turns};
+use crate::model::{
+    DeviceId, JoinAnswer, Name, PlayerId, Reason, Refusal, Token, TokenHash, Turns,
+};
 use crate::rules::{JoinRequest, Rules};
-use crate::server::front::{ConnectionId, Transport};
+use crate::server::front::ConnectionId;
 use crate::server::log::LogLine;
 use crate::wire::{Malformed, ServerMessage};
 
 /// The answer to a join, which waits for a commit.
 pub struct JoinReply {
     pub to: ConnectionId,
-    pub outcome: Result<PlayerId, Refusal>,
+    pub outcome: Result<DeviceId, Refusal>,
     /// `None` for a client that gave only a token.
     name: Option<Name>,
     token: TokenHash,
@@ -25,20 +27,20 @@ impl JoinReply {
     /// After a failed commit, only those who were players before it get in.
     pub fn correct_after_failure(&mut self, rules: &Rules) {
         if self.outcome.is_ok() {
-            self.outcome = rules.find(self.token).ok_or_else(|| {
-                Refusal::new(
-                    Reason::Storage,
-                    "the host's disk is full or failing, so nobody new can join",
-                )
-            });
+            self.outcome =
+                rules.state().devices.by_token(self.token).map(|it| it.id).ok_or_else(|| {
+                    Refusal::new(
+                        Reason::Storage,
+                        "the host's disk is full or failing, so nobody new can join",
+                    )
+                });
         }
     }
 }
 
 #[derive(Default)]
 pub struct OnlinePlayers {
-    /// With the token that each has joined by.
-    by_connection: FxHashMap<ConnectionId, (PlayerId, TokenHash)>,
+    by_connection: FxHashMap<ConnectionId, (PlayerId, DeviceId)>,
     by_player: BTreeMap<PlayerId, BTreeSet<ConnectionId>>,
     /// Connections whose join is not answered yet.
     joining: BTreeSet<ConnectionId>,
@@ -63,6 +65,15 @@ impl OnlinePlayers {
         self.by_connection.get(&id).map(|&(player, _)| player)
     }
 
+    pub fn device_of(&self, id: ConnectionId) -> Option<DeviceId> {
+        self.by_connection.get(&id).map(|&(_, device)| device)
+    }
+
+    /// The device of each of a player's connections.
+    pub fn devices_of(&self, player: PlayerId) -> impl Iterator<Item = DeviceId> {
+        self.connections_of(player).filter_map(|id| self.device_of(id))
+    }
+
     /// Oldest first.
     pub fn connections_of(&self, player: PlayerId) -> impl Iterator<Item = ConnectionId> {
         self.by_player.get(&player).into_iter().flatten().copied()
@@ -72,9 +83,9 @@ impl OnlinePlayers {
         self.joining.contains(&id)
     }
 
-    /// The connection's player, or why it has none.
-    pub fn require(&self, id: ConnectionId) -> Result<PlayerId, Refusal> {
-        self.player_of(id).ok_or_else(|| match self.refusals.get(&id) {
+    /// The connection's player and device, or why it has none.
+    pub fn require(&self, id: ConnectionId) -> Result<(PlayerId, DeviceId), Refusal> {
+        self.by_connection.get(&id).copied().ok_or_else(|| match self.refusals.get(&id) {
             Some(refusal) => refusal.clone(),
             None => Refusal::new(Reason::NotJoined, "join before placing a pixel"),
         })
@@ -91,7 +102,16 @@ impl OnlinePlayers {
     /// Tells each of a player's connections their name, team and role.
     pub fn send_profile(&self, player: PlayerId, cx: &mut Context) {
         for id in self.connections_of(player) {
-            send_profile(id, player, cx);
+            send_profile(id, self.by_connection[&id].1, cx);
+        }
+    }
+
+    /// Puts out those of a player's connections whose device is revoked.
+    pub fn close_revoked(&self, player: PlayerId, cx: &mut Context) {
+        for id in self.connections_of(player) {
+            if let Err(why) = cx.rules.state().devices.get(self.by_connection[&id].1).check_live() {
+                cx.front.outbox().close(id, why);
+            }
         }
     }
 
@@ -108,14 +128,12 @@ impl OnlinePlayers {
             cx.front.reject(id, &Malformed::content("this connection has joined already"));
             return None;
         }
-        let token = match peer.transport {
-            Transport::Ssh => token.vouched_hash(),
-            _ => token.hash(),
-        };
-        let address = peer.remote_address();
-        let outcome = match name.parse().or_else(|why| cx.rules.name_of(token).cloned().ok_or(why))
-        {
-            Ok(name) => cx.rules.join(&JoinRequest { name, token, address }, cx.now),
+        let (token, address, kind) = (peer.hash(token), peer.remote_address(), peer.device_kind());
+        let outcome = match name.parse().or_else(|why| name_of(token, cx.rules).ok_or(why)) {
+            Ok(name) => {
+                let request = JoinRequest { name, token, address, kind, is_secure: peer.is_secure };
+                cx.rules.reception(cx.now).join(&request)
+            }
             Err(problem) => Err(Refusal::new(Reason::BadName, problem)),
         };
         let name = (!name.is_empty()).then(|| Name::lossy(name));
@@ -127,7 +145,7 @@ impl OnlinePlayers {
         let JoinReply { to: id, outcome, name, token } = reply;
         self.joining.remove(&id);
         match outcome {
-            Ok(player) => self.add(id, player, token, cx),
+            Ok(device) => self.add(id, device, cx),
             Err(refusal) => {
                 self.refuse(id, name, token, refusal, cx);
                 None
@@ -144,42 +162,40 @@ impl OnlinePlayers {
 
     /// Makes a banned player's connections those of a watcher, and tells them why.
     pub fn handle_banned(&mut self, player: PlayerId, cx: &mut Context) {
-        let Err(refusal) = cx.rules.check_ban(player) else { return };
-        let (name, token) = (cx.rules.player(player).name.clone(), cx.rules.player(player).token);
+        let name = cx.rules.player(player).name.clone();
         for id in Vec::from_iter(self.connections_of(player)) {
-            self.remove(id, cx);
-            self.refuse(id, Some(name.clone()), token, refusal.clone(), cx);
+            let (state, (_, device)) = (cx.rules.state(), self.by_connection[&id]);
+            if let (Err(refusal), token) =
+                (state.check_device(device), state.devices.get(device).token)
+            {
+                self.remove(id, cx);
+                self.refuse(id, Some(name.clone()), token, refusal, cx);
+            }
         }
     }
 
-    /// After a merge, or the undoing of one, gives each connection of the two to the player who has its token.
+    /// After a merge, or the undoing of one, gives each connection of the two to the player who has its device.
     pub fn regroup(&mut self, players: [PlayerId; 2], cx: &Context) {
         for id in
             players.map(|player| self.by_player.remove(&player)).into_iter().flatten().flatten()
         {
-            if let Some((player, token)) = self.by_connection.get_mut(&id) {
-                *player = cx.rules.find(*token).unwrap_or(*player);
+            if let Some((player, device)) = self.by_connection.get_mut(&id) {
+                *player = cx.rules.state().player_of(*device);
                 self.by_player.entry(*player).or_default().insert(id);
             }
         }
     }
 
-    fn add(
-        &mut self,
-        id: ConnectionId,
-        player: PlayerId,
-        token: TokenHash,
-        cx: &mut Context,
-    ) -> Option<PlayerId> {
-        let peer = cx.front.peer(id)?;
+    fn add(&mut self, id: ConnectionId, device: DeviceId, cx: &mut Context) -> Option<PlayerId> {
+        let (peer, player) = (cx.front.peer(id)?, cx.rules.state().player_of(device));
         let name = cx.rules.player(player).name.clone();
         cx.reply(id, &cx.turns_message(cx.rules.turns(player, cx.now.moment)));
-        send_profile(id, player, cx);
+        send_profile(id, device, cx);
         cx.front.outbox().set_playing(id, true);
         debug!(connection = id.number, player = player.0, ?name, "joined");
         let was_online = self.contains(player);
         self.refusals.remove(&id);
-        self.by_connection.insert(id, (player, token));
+        self.by_connection.insert(id, (player, device));
         self.by_player.entry(player).or_default().insert(id);
         if !was_online {
             cx.log(LogLine::Joined { name, peer, online: self.count() });
@@ -188,13 +204,14 @@ impl OnlinePlayers {
     }
 
     fn remove(&mut self, id: ConnectionId, cx: &mut Context) -> Option<PlayerId> {
-        let (player, _) = self.by_connection.remove(&id)?;
+        let (player, device) = self.by_connection.remove(&id)?;
+        cx.rules.reception(cx.now).leave_device(device);
         cx.front.outbox().set_playing(id, false);
         let connections = self.by_player.get_mut(&player)?;
         connections.remove(&id);
         if connections.is_empty() {
             self.by_player.remove(&player);
-            cx.rules.leave(player, cx.now);
+            cx.rules.reception(cx.now).leave(player);
             let name = cx.rules.player(player).name.clone();
             cx.log(LogLine::Left { name, online: self.count() });
         }
@@ -218,14 +235,30 @@ impl OnlinePlayers {
         {
             cx.log(LogLine::JoinRefused { name, peer, why: refusal.message.clone() });
         }
-        let admit_code = cx.rules.admit_code(token).filter(|_| refusal.reason == Reason::Waiting);
-        let answer = JoinAnswer::Refused { why: refusal, admit_code: admit_code.map(Into::into) };
+        let admit_code = cx
+            .rules
+            .state()
+            .admission
+            .with_token(token)
+            .filter(|_| refusal.reason == Reason::Waiting);
+        let answer =
+            JoinAnswer::Refused { why: refusal, admit_code: admit_code.map(|it| it.code.clone()) };
         cx.reply(id, &ServerMessage::Player(answer));
     }
 }
 
-fn send_profile(id: ConnectionId, player: PlayerId, cx: &mut Context) {
-    let player = cx.rules.player(player);
-    let answer = JoinAnswer::Joined { name: player.name.clone(), profile: player.profile() };
+/// The name of the player, or of the waiting newcomer, who holds a token.
+fn name_of(token: TokenHash, rules: &Rules) -> Option<Name> {
+    let state = rules.state();
+    let known = state.devices.by_token(token).map(|it| &rules.player(state.player_of(it.id)).name);
+    known.or_else(|| state.admission.with_token(token).map(|it| &it.request.name)).cloned()
+}
+
+fn send_profile(id: ConnectionId, device: DeviceId, cx: &mut Context) {
+    let state = cx.rules.state();
+    let (player, is_trusted) =
+        (cx.rules.player(state.player_of(device)), state.devices.get(device).is_trusted);
+    let answer =
+        JoinAnswer::Joined { name: player.name.clone(), profile: player.profile(), is_trusted };
     cx.reply(id, &ServerMessage::Player(answer));
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
+use super::devices::Owner;
 use super::hosts::Hosts;
 use super::job_pacer::JobPacer;
 use super::players::OnlinePlayers;
@@ -56,11 +57,16 @@ fn cost(query: &Query) -> u32 {
 /// `None` leaves the question to [`Store::answer`](crate::store::Store::answer).
 fn answer(query: &Query, id: ConnectionId, from: Sources, cx: &Context) -> Option<Page> {
     let size = cx.rules.board().size;
+    let owner = |name, cx: &Context| Owner::find(name, id, from.hosts, from.players, cx);
     Some(match *query {
         Query::Author(at) if !size.contains(at) => Refusal::off_canvas(at.x, at.y, size).into(),
         Query::Standings { .. } if from.quiz.is_standalone() => Quiz::no_canvas().into(),
         Query::People { page } => match from.hosts.require(id, from.players, cx) {
             Ok(moderator) => roster::page(page, moderator.is_none(), from.players, cx),
+            Err(refusal) => refusal.into(),
+        },
+        Query::Devices(ref name) => match owner(name.as_ref(), cx) {
+            Ok(owner) => owner.devices(from.players, cx).into(),
             Err(refusal) => refusal.into(),
         },
         Query::File if !cx.front.peer(id).is_some_and(Peer::is_local) => Report::File(None).into(),

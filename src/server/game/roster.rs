@@ -33,7 +33,12 @@ pub fn page(page: u32, shows_addresses: bool, online: &OnlinePlayers, cx: &Conte
         profile: Profile::default(),
         admit_code: Some(code.clone()),
     };
-    let newcomers = cx.rules.waiting().skip(skipped.saturating_sub(cx.rules.players().count()));
+    let newcomers = cx
+        .rules
+        .state()
+        .admission
+        .waiting()
+        .skip(skipped.saturating_sub(cx.rules.players().count()));
     let all = cx.rules.players().skip(skipped).map(player).chain(newcomers.map(newcomer));
     let censor =
         |info: PlayerInfo| PlayerInfo { address: info.address.filter(|_| shows_addresses), ..info };

@@ -14,6 +14,19 @@ CREATE TABLE server_key (
     private_key BLOB NOT NULL
 ) STRICT;
 
+CREATE TABLE devices (
+    id         INTEGER PRIMARY KEY,
+    player     INTEGER NOT NULL,
+    token_hash BLOB    NOT NULL,
+    kind       TEXT    NOT NULL,
+    is_trusted INTEGER NOT NULL,
+    seen_ms    INTEGER NOT NULL,
+    revoked_by TEXT
+) STRICT;
+
+INSERT INTO devices SELECT id, id, token_hash, 'unknown', 1, seen_ms, NULL FROM players;
+ALTER TABLE players DROP COLUMN token_hash;
+
 ALTER TABLE flags  ADD COLUMN after_command INTEGER;
 ALTER TABLE merges ADD COLUMN undone_ms     INTEGER;
 ALTER TABLE rounds ADD COLUMN result        INTEGER;

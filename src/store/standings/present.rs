@@ -82,7 +82,8 @@ impl Present {
                 let team = self.team_index(membership.team.as_str());
                 return self.line(id).into_iter().for_each(|line| line.team = team);
             }
-            Event::Left { .. } => return,
+            Event::Renamed { id, ref name } => return self.people[id.index()].name = name.clone(),
+            Event::Left { .. } | Event::Linked(_) | Event::Used(_) | Event::Revoked(_) => return,
         };
         if let Some(Line { score, .. }) = self.line(id) {
             (score.placed, score.quiz) =

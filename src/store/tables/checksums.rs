@@ -13,16 +13,17 @@ use super::rows;
 use crate::store::error::{FileError, Result};
 
 /// Each table but `placements`, with the columns that are added up.
-const TABLES: [(&str, &str); 16] = [
+const TABLES: [(&str, &str); 17] = [
     ("canvas", "id title cooldown_ms bank checkpoint unfinished_after players_per_address"),
     ("conditions", "paused finish_ms doors_closed banner protected result"),
+    ("devices", "id player token_hash kind is_trusted seen_ms revoked_by"),
     ("flags", "name value after_command"),
     ("merges", "at_ms from_player into_player undone_ms"),
     ("orders", "id at_ms report position moderator repaint effect undone_by"),
     ("palette", "color rgb name"),
     (
         "players",
-        "id name token_hash address joined_ms banked next_turn_ms receipts placed seen_ms seen_from ban bonus \
+        "id name address joined_ms banked next_turn_ms receipts placed seen_ms seen_from ban bonus \
          team team_picked_at is_moderator merged_into quiz_score ban_since placed_before quiz_before",
     ),
     ("result_players", "result player standing placed quiz_score"),

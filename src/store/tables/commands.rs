@@ -5,7 +5,7 @@ use rusqlite::{Connection, Row};
 use super::columns::Json;
 use super::{board, players};
 use crate::model::{Name, PlayerId, WallTime, limits, text};
-use crate::rules::{Command, CommandHistory, CommandLog, Effect, Order, PastRepaint};
+use crate::rules::{Change, Command, CommandHistory, CommandLog, Effect, Order, PastRepaint};
 use crate::store::error::{FileError, Result};
 
 /// Its pixels are the rows after `after_id`.
@@ -38,8 +38,8 @@ pub fn last_time(db: &Connection) -> rusqlite::Result<Option<WallTime>> {
     Ok(db.query_row(select, [], |row| row.get::<_, Option<i64>>(0))?.map(WallTime::from_unix_ms))
 }
 
-/// `players` is how many there are.
-pub fn read_log(db: &Connection, players: usize) -> Result<CommandLog> {
+/// `players` and `devices` are how many there are.
+pub fn read_log(db: &Connection, players: usize, devices: usize) -> Result<CommandLog> {
     let read = |row: &Row| {
         let (number, at_ms, moderator, report, repaint, Json(effect), undone_by): (
             _,
@@ -66,9 +66,12 @@ pub fn read_log(db: &Connection, players: usize) -> Result<CommandLog> {
         "SELECT id, at_ms, moderator, report, repaint, effect, undone_by FROM orders ORDER BY id",
     )?;
     let commands: Vec<Command> = select.query_map([], read)?.collect::<rusqlite::Result<_>>()?;
+    let is_lost = |it: &Change| matches!(it, Change::Revoked(id, _) if id.index() >= devices);
     let is_sound = |(number, command): (u32, &Command)| {
         let mut named = command.inverse().iter().flat_map(|change| change.players());
-        command.number == number && named.all(|id| id.index() < players)
+        command.number == number
+            && named.all(|id| id.index() < players)
+            && !command.inverse().iter().any(is_lost)
     };
     if !(1..).zip(&commands).all(is_sound) {
         return Err(FileError::damaged("a command is missing or unreadable"));

@@ -6,6 +6,7 @@ pub mod checksums;
 mod columns;
 pub mod commands;
 pub mod conditions;
+pub mod devices;
 pub mod key;
 pub mod players;
 pub mod results;

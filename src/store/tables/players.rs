@@ -4,15 +4,15 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::author::Author;
 use super::columns::spaced;
-use crate::model::{Name, Now, Pace, PlayerId, RequestId, TokenHash, Turns, WallTime, limits};
+use crate::model::{Name, Now, Pace, PlayerId, RequestId, Turns, WallTime, limits};
 use crate::rules::{Account, Ban, LastSeen, Membership, PastMerge, Player, Receipts};
 use crate::store::error::{FileError, Result};
 
 pub fn insert(db: &Connection, id: PlayerId, player: &Player, at: Now) -> rusqlite::Result<()> {
     let address = player.address.map(|address| address.to_string());
-    db.prepare_cached("INSERT INTO players (id, name, token_hash, address, joined_ms, banked, next_turn_ms, receipts, placed, seen_ms, seen_from, bonus)
-         VALUES (?, ?, ?, ?, ?, 0, 0, x'', 0, ?5, ?4, 0)")?
-        .execute(params![id.0, player.name.as_str(), player.token.0, address, at.wall.unix_ms()])?;
+    db.prepare_cached("INSERT INTO players (id, name, address, joined_ms, banked, next_turn_ms, receipts, placed, seen_ms, seen_from, bonus)
+         VALUES (?, ?, ?, ?, 0, 0, x'', 0, ?4, ?3, 0)")?
+        .execute(params![id.0, player.name.as_str(), address, at.wall.unix_ms()])?;
     update(db, id, &player.account, at)
 }
 
@@ -186,7 +186,6 @@ fn read(row: &Row, now: Now) -> rusqlite::Result<Player> {
         quiz_score: row.get("quiz_score")?,
         before_round: (row.get("placed_before")?, row.get("quiz_before")?),
         name: Name::lossy(&row.get::<_, String>("name")?),
-        token: TokenHash(row.get("token_hash")?),
         address: address("address")?,
         account: Account {
             turns: Turns { banked: row.get("banked")?, next_at, bonus: row.get("bonus")? },

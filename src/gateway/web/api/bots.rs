@@ -11,11 +11,13 @@ use super::client::ApiClient;
 use super::error::Result;
 use crate::client::Identity;
 use crate::gateway::state::GatewayState;
+use crate::gateway::web::caller::Caller;
 use crate::model::{Moment, TokenHash, limits};
-use crate::server::{Peer, Transport};
+use crate::server::Transport;
 use crate::system::Clock;
 
-type Key = (TokenHash, IpAddr);
+/// A token, its address, and whether it has come securely.
+type Key = (TokenHash, IpAddr, bool);
 type SharedBot = Arc<tokio::sync::Mutex<Bot>>;
 
 /// One request's sole use of a player's connection.
@@ -35,15 +37,16 @@ impl Bots {
     pub async fn join(
         &self,
         identity: Identity,
-        address: IpAddr,
+        caller: &Caller,
         shared: &GatewayState,
     ) -> Result<JoinedClient> {
-        let mut bot = self.find((identity.token.hash(), address), shared.clock).lock_owned().await;
+        let peer = caller.peer(Transport::Api);
+        let key = (identity.token.hash(), peer.address, peer.is_secure);
+        let mut bot = self.find(key, shared.clock).lock_owned().await;
         bot.used_at = shared.clock.moment();
         let client = match bot.client.take().and_then(|mut it| it.refresh().then_some(it)) {
             Some(client) => client,
             None => {
-                let peer = Peer { address, transport: Transport::Api };
                 let mut client = ApiClient::open(shared, peer).await?;
                 client.join(identity).await?;
                 client

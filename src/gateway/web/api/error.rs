@@ -72,6 +72,7 @@ impl From<Refusal> for ApiError {
                 (StatusCode::BAD_REQUEST, "bad_color", "; /api lists their #RRGGBB")
             }
             Reason::NotJoined => (StatusCode::UNAUTHORIZED, "bad_token", ""),
+            Reason::Revoked => (StatusCode::UNAUTHORIZED, "revoked", ""),
             Reason::Banned => (StatusCode::FORBIDDEN, "banned", ""),
             Reason::Kicked => (StatusCode::FORBIDDEN, "kicked", ""),
             Reason::Waiting => (StatusCode::FORBIDDEN, "waiting", ""),

@@ -16,7 +16,7 @@ use super::request::{self, Coordinates, Web};
 use crate::client::Identity;
 use crate::formats;
 use crate::gateway::web::caller::Caller;
-use crate::model::{Name, Pixel, Reason, Refusal, Token, whole_ms};
+use crate::model::{Name, Pixel, Reason, Refusal, whole_ms};
 use crate::system;
 
 pub async fn create(
@@ -34,8 +34,8 @@ pub async fn create(
     let name = request::field(body, "name", r#"{"name": "robot"}"#).await?;
     let name = name.as_str().ok_or("a name is text, in double quotes".to_owned());
     let name = name.and_then(str::parse).map_err(|why| Refusal::new(Reason::BadName, why))?;
-    let token = Token(system::random().map_err(ApiError::unavailable)?);
-    let joined = bots.join(Identity::named(name, token), caller.address(), &web.shared);
+    let token = system::random_token().map_err(ApiError::unavailable)?;
+    let joined = bots.join(Identity::named(name, token), &caller, &web.shared);
     // A newcomer who has to wait needs the token too, since it is the token that the host admits.
     let client = joined.await.map_err(|error| match error.is("waiting") {
         true => error.with("token", token.to_hex()),
@@ -52,7 +52,7 @@ pub async fn describe(
     headers: HeaderMap,
 ) -> Result<Json<Value>> {
     let identity = Identity::existing(request::token(&headers)?);
-    let client = bots.join(identity, caller.address(), &web.shared).await?;
+    let client = bots.join(identity, &caller, &web.shared).await?;
     let (player, (turns, lock)) = (client.player()?, turns(&client)?);
     Ok(Json(json!({
         "name": player.name().as_str(),
@@ -72,7 +72,7 @@ pub async fn place(
 ) -> Result<Json<Value>> {
     let identity = Identity::existing(request::token(&headers)?);
     let color = request::field(body, "color", r#"{"color": "red"}"#).await?;
-    let mut client = bots.join(identity, caller.address(), &web.shared).await?;
+    let mut client = bots.join(identity, &caller, &web.shared).await?;
     let board = client.board()?;
     let position = request::position(coordinates, board.size)?;
     let color = board.palette.find(&color.as_str().map_or_else(|| color.to_string(), Into::into));

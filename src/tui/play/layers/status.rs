@@ -76,7 +76,7 @@ fn message(cx: &Context) -> Option<(String, Color)> {
     }
     match (toast, session.player().and_then(|player| player.pending())) {
         (Some(Toast::Good(text)), _) => Some((text.clone(), theme::GOOD)),
-        (_, None | Some(Request::PickTeam(_))) => None,
+        (_, None | Some(Request::PickTeam(_) | Request::Edit(_))) => None,
         _ if session.link.is_up() => Some(("Sending your pixel…".to_owned(), theme::MUTED)),
         _ => Some(("Your pixel goes out when the connection is back".to_owned(), theme::MUTED)),
     }

@@ -107,7 +107,7 @@ fn a_banned_player_watches_and_a_new_name_from_there_waits_for_its_code() {
     let code = String::from_iter(below_plea.chars().filter(char::is_ascii_alphanumeric));
     assert!(ana.room.admin(AdminCommand::Admit("ZZZZ".to_owned())).is_err());
     let admitted = ana.room.admin(AdminCommand::Admit(code.to_lowercase())).unwrap();
-    assert_eq!(admitted.report, "admitted innocent from 192.0.2.9");
+    assert_eq!(admitted.report, "admitted innocent");
     ana.expect(" ready ");
     assert!(!ana.room.session(vandal).is_joined());
     ana.room.admin(AdminCommand::Unban(Name::lossy("mal"))).unwrap();

@@ -104,7 +104,7 @@ impl Placer {
                 Toast::Good("Undone, and the turn is yours again".to_owned())
             }
             (Request::Undo, Err(error)) => Toast::Bad(format!("Not undone: {error}")),
-            (Request::PickTeam(_), _) => return,
+            (Request::PickTeam(_) | Request::Edit(_), _) => return,
         };
         cx.toast(toast);
     }
@@ -133,7 +133,7 @@ impl Placer {
 /// Why the session cannot send any request now.
 fn why_not_send(view: ViewContext<'_>) -> Option<&str> {
     match view.session.player().map(|player| (player.join_state(), player.pending())) {
-        Some((JoinState::Joined, None | Some(Request::PickTeam(_)))) => None,
+        Some((JoinState::Joined, None | Some(Request::PickTeam(_) | Request::Edit(_)))) => None,
         Some((JoinState::Joined, Some(_))) => Some("your last pixel is still on its way"),
         Some((JoinState::Refused { why, .. }, _)) => Some(&why.message),
         Some((JoinState::NotJoined, _)) | None => Some("not connected"),

@@ -1,0 +1,70 @@
+//! A player's devices, each of which has a secret of its own.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::WallTime;
+
+/// Counts from 1 over all players' devices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct DeviceId(pub u32);
+
+impl DeviceId {
+    /// Its place in a list of all devices.
+    pub fn index(self) -> usize {
+        (self.0 as usize).wrapping_sub(1)
+    }
+}
+
+impl fmt::Display for DeviceId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DeviceKind {
+    Terminal,
+    SshKey,
+    /// One visit by ssh with no key. It has no secret to come back with.
+    SshVisit,
+    Browser,
+    Bot,
+    /// It is from termplace 0.1, and has not been here since.
+    Unknown,
+}
+
+impl DeviceKind {
+    const ALL: [Self; 6] =
+        [Self::Terminal, Self::SshKey, Self::SshVisit, Self::Browser, Self::Bot, Self::Unknown];
+
+    /// As people, JSON and the canvas file have it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Terminal => "terminal",
+            Self::SshKey => "ssh",
+            Self::SshVisit => "ssh-without-key",
+            Self::Browser => "browser",
+            Self::Bot => "bot",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    pub fn from_word(word: &str) -> Self {
+        Self::ALL.into_iter().find(|kind| kind.word() == word).unwrap_or(Self::Unknown)
+    }
+}
+
+/// What its player and the host are shown of a device.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DeviceInfo {
+    pub id: DeviceId,
+    pub kind: DeviceKind,
+    pub last_seen: WallTime,
+    pub is_online: bool,
+    /// Whether it may do all that its player may. Any other only plays.
+    pub is_trusted: bool,
+    /// Whether it is the one that has asked.
+    pub is_this: bool,
+}

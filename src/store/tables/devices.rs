@@ -1,0 +1,58 @@
+//! The `devices` table.
+
+use rusqlite::{Connection, Row};
+
+use crate::model::{DeviceId, DeviceKind, PlayerId, TokenHash, WallTime};
+use crate::rules::{Device, Revoker};
+use crate::store::error::{FileError, Result};
+
+pub fn insert(db: &Connection, device: &Device) -> rusqlite::Result<()> {
+    let Device { id, owner, token, kind, is_trusted, seen_at, .. } = device;
+    db.prepare_cached("INSERT INTO devices VALUES (?, ?, ?, ?, ?, ?, NULL)")?
+        .execute((id.0, owner.0, token.0, kind.word(), is_trusted, seen_at.unix_ms()))
+        .map(drop)
+}
+
+pub fn set_used(db: &Connection, device: &Device) -> rusqlite::Result<()> {
+    db.prepare_cached("UPDATE devices SET kind = ?, is_trusted = ?, seen_ms = ? WHERE id = ?")?
+        .execute((device.kind.word(), device.is_trusted, device.seen_at.unix_ms(), device.id.0))
+        .map(drop)
+}
+
+pub fn set_revoked(db: &Connection, id: DeviceId, by: Option<Revoker>) -> rusqlite::Result<()> {
+    let by = by.map(|by| if by == Revoker::Host { "host" } else { "player" });
+    db.execute("UPDATE devices SET revoked_by = ? WHERE id = ?", (by, id.0)).map(drop)
+}
+
+/// `players` is how many there are.
+pub fn load(db: &Connection, players: usize) -> Result<Vec<Device>> {
+    let mut select = db.prepare("SELECT * FROM devices ORDER BY id")?;
+    let devices: Vec<Device> = select.query_map([], read)?.collect::<rusqlite::Result<_>>()?;
+    let is_sound =
+        |(index, it): (usize, &Device)| it.id.index() == index && it.owner.index() < players;
+    if !devices.iter().enumerate().all(is_sound) {
+        return Err(FileError::damaged("a device is missing, or is nobody's"));
+    }
+    Ok(devices)
+}
+
+fn read(row: &Row) -> rusqlite::Result<Device> {
+    let (id, owner, token, kind, is_trusted, seen_ms, revoked): (
+        _,
+        _,
+        _,
+        String,
+        _,
+        _,
+        Option<String>,
+    ) = row.try_into()?;
+    Ok(Device {
+        id: DeviceId(id),
+        owner: PlayerId(owner),
+        token: TokenHash(token),
+        kind: DeviceKind::from_word(&kind),
+        is_trusted,
+        seen_at: WallTime::from_unix_ms(seen_ms),
+        revoked: revoked.map(|by| if by == "host" { Revoker::Host } else { Revoker::Player }),
+    })
+}
