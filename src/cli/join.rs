@@ -13,7 +13,7 @@ use super::files::ImageArgs;
 use super::{diagnostics, output};
 use crate::client::{Address, Client, Found, Naming, search_everywhere};
 use crate::error::{Context, Error, Result};
-use crate::model::text;
+use crate::model::{Arrival, text};
 use crate::secrets;
 use crate::tui::{self, ColorDepth, Options};
 
@@ -90,7 +90,7 @@ pub(super) fn play(
         driver.offer_key(key);
     }
     driver.session.compete(true);
-    driver.play_as(credentials(naming)?)?;
+    driver.play_as(credentials(naming)?, Arrival::Ask)?;
     diagnostics::with_full_screen(|| tui::play(driver, options, depth, warnings))
 }
 

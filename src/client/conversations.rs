@@ -33,7 +33,7 @@ impl Recorder {
         let mut session = Session::new(0);
         session.follow();
         session.compete(true);
-        session.join(Identity::named(Name::lossy("ana"), Token([9; 32])));
+        session.join(Identity::of_person(Name::lossy("ana"), Token([9; 32])));
         room.add(session);
         let mut recorder = Self { room, lines: String::new() };
         recorder.record(Value::Null);
@@ -79,7 +79,9 @@ impl Recorder {
         let sent = std::iter::from_fn(|| inbox.pop().unwrap()).filter(is_shared);
         // The page joins again under its latest name, which counts only for a new player.
         let sent = sent.map(|message| match message {
-            ClientMessage::Join { token, .. } => ClientMessage::Join { name: String::new(), token },
+            ClientMessage::Join { token, arrival, .. } => {
+                ClientMessage::Join { name: String::new(), token, arrival }
+            }
             other => other,
         });
         let now = self.room.now().moment;

@@ -88,6 +88,8 @@ pub enum AdminCommand {
         name: Name,
         device: DeviceId,
     },
+    /// Claims, each by its code and the name that it is to.
+    Confirm(Vec<(String, Name)>),
 }
 
 impl AdminCommand {
@@ -99,6 +101,7 @@ impl AdminCommand {
                 | Self::Rollback { .. }
                 | Self::Rename { .. }
                 | Self::Admit(_)
+                | Self::Confirm(_)
                 | Self::Protect(_)
                 | Self::Undo(_)
         )
@@ -123,7 +126,7 @@ pub enum JoinAnswer {
     },
     Refused {
         why: Refusal,
-        /// The code for the host to admit, if the newcomer has to wait for that.
+        /// The code for the host to admit or confirm, if the newcomer has to wait for that.
         #[serde(deserialize_with = "read::optional_line::<{ limits::ADMIT_CODE_COLUMNS }, _>")]
         admit_code: Option<String>,
     },
@@ -171,7 +174,7 @@ impl AdminProgress {
     }
 }
 
-/// What the host is shown of a player, or of a newcomer who waits to be one.
+/// What the host is shown of a player, or of somebody who waits to be one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PlayerInfo {
     pub name: Name,
@@ -183,19 +186,50 @@ pub struct PlayerInfo {
     pub placed: u32,
     pub last_seen: WallTime,
     pub profile: Profile,
-    /// Only a newcomer has one.
+    /// Only somebody who waits has one.
     #[serde(deserialize_with = "read::optional_line::<{ limits::ADMIT_CODE_COLUMNS }, _>")]
     pub admit_code: Option<String>,
+    /// For somebody who says that they are the player of this name.
+    pub claim: Option<Claim>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Claim {
+    /// Why it is not confirmed together with others.
+    #[serde(deserialize_with = "read::optional_line::<{ limits::TITLE_COLUMNS }, _>")]
+    pub doubt: Option<String>,
+    /// The name that they play under meanwhile.
+    pub plays_as: Option<Name>,
 }
 
 impl PlayerInfo {
     /// In a word.
     pub fn state(&self) -> &'static str {
         match self {
+            Self { claim: Some(_), .. } => "claiming",
             Self { admit_code: Some(_), .. } => "waiting",
             Self { banned: true, .. } => "banned",
             Self { online: true, .. } => "online",
             _ => "away",
+        }
+    }
+
+    /// What [`AdminCommand::Confirm`] takes, if this is a claim.
+    pub fn to_confirm(&self) -> Option<(String, Name)> {
+        self.claim.as_ref().and(self.admit_code.clone()).map(|code| (code, self.name.clone()))
+    }
+
+    /// Whether it is a claim that can be confirmed together with others.
+    pub fn is_plain_claim(&self) -> bool {
+        self.claim.as_ref().is_some_and(|claim| claim.doubt.is_none())
+    }
+
+    /// What there is to know before a claim is confirmed.
+    pub fn note(&self) -> String {
+        match &self.claim {
+            Some(Claim { doubt: Some(doubt), .. }) => doubt.clone(),
+            Some(Claim { plays_as: Some(name), .. }) => format!("plays as {name} meanwhile"),
+            _ => String::new(),
         }
     }
 

@@ -56,6 +56,20 @@ impl DeviceKind {
     }
 }
 
+/// What is to become of a device that the server does not know.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Arrival {
+    /// A new player, with a number added to a name that is taken.
+    #[default]
+    New,
+    /// Likewise, but the name of a player who is away is refused, so that a person can be asked.
+    Ask,
+    /// The player with that name, once the host or a moderator has confirmed it.
+    Claim,
+    /// The player whose link code this is, as it was typed.
+    Link(String),
+}
+
 /// What its player and the host are shown of a device.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DeviceInfo {

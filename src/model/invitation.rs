@@ -66,18 +66,33 @@ impl Invitation {
         self.web_url.as_deref()
     }
 
-    pub fn ssh_command(&self) -> Option<String> {
-        self.ssh_port.map(|port| format!("ssh -p {port} NAME@{}", self.host))
+    /// The page's address that makes a browser the player of a link code.
+    pub fn page_for_code(&self, code: &str) -> Option<String> {
+        self.web_url.as_ref().map(|url| format!("{}/?link={code}", url.trim_end_matches('/')))
+    }
+
+    /// A line for each way to use a link code.
+    pub fn lines_for_code(&self, code: &str) -> Vec<String> {
+        let command = format!("termplace link {code} --server {}", self.address());
+        self.reachable([Some(command), self.page_for_code(code), self.ssh_command(code)])
+    }
+
+    fn ssh_command(&self, user: &str) -> Option<String> {
+        self.ssh_port.map(|port| format!("ssh -p {port} {user}@{}", self.host))
     }
 
     /// A line for each way to join: the `termplace join` command, the page and the `ssh` command.
-    /// A server that others reach only through a proxy has only the page.
     pub fn lines(&self) -> Vec<String> {
+        let page = self.page().map(str::to_owned);
+        self.reachable([Some(self.join_command()), page, self.ssh_command("NAME")])
+    }
+
+    /// A server that others reach only through a proxy has only the page.
+    fn reachable(&self, [command, page, ssh]: [Option<String>; 3]) -> Vec<String> {
         if self.has_loopback_host() && !self.is_loopback() {
-            return Vec::from_iter(self.web_url.clone());
+            return Vec::from_iter(page);
         }
-        let lines = [Some(self.join_command()), self.page().map(str::to_owned), self.ssh_command()];
-        lines.into_iter().flatten().collect()
+        [command, page, ssh].into_iter().flatten().collect()
     }
 }
 

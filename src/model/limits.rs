@@ -43,6 +43,15 @@ pub const JOIN_RETRY: Duration = Duration::from_secs(3);
 pub const PLAYERS: usize = 100_000;
 /// Revoked ones count. Past this, only the host gives a player another.
 pub const DEVICES_PER_PLAYER: usize = 64;
+pub const LINK_CODE_LIFE: Duration = Duration::from_secs(5 * 60);
+/// Past either, the oldest ends early.
+pub const LINK_CODES: usize = 1024;
+pub const LINK_CODES_PER_PLAYER: usize = 4;
+/// How many wrong codes are heard at once, and then how far apart: from one address, and from all.
+pub const WRONG_CODES_PER_ADDRESS: (u32, Duration) = (20, Duration::from_secs(6));
+pub const WRONG_CODES_IN_ALL: (u32, Duration) = (200, Duration::from_millis(100));
+/// A claim to a name is forgotten this long after it was last made.
+pub const CLAIM_LIFE: Duration = Duration::from_secs(60 * 60);
 /// Between two changes that a player makes to their own name.
 pub const RENAME_INTERVAL: Duration = Duration::from_secs(60);
 /// A large class behind one router, each with a spare terminal.

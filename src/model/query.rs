@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Activity, Authorship, DeviceInfo, HeatSample, Name, Pixel, PlayerInfo, Position, Refusal,
-    Standings,
+    Standings, read,
 };
 
 /// A question that changes nothing. Pages count from 0.
@@ -26,6 +26,8 @@ pub enum Query {
     File,
     /// Without a name, the asker's own. Only the host is told of another player's.
     Devices(Option<Name>),
+    /// Likewise. Each answer is a new code.
+    LinkCode(Option<Name>),
 }
 
 /// The answer to the [`Query`] of the same name.
@@ -40,12 +42,17 @@ pub enum Report {
     /// Newest first.
     Heat(Vec<HeatSample>),
     Standings(Standings),
-    /// The players, and after them the newcomers who wait.
+    /// The players, and after them the newcomers and the claims that wait.
     People(Vec<PlayerInfo>),
     /// The path of the canvas file, if the canvas is saved.
     File(Option<String>),
     /// Those that can still connect, oldest first.
     Devices(Vec<DeviceInfo>),
+    LinkCode {
+        player: Name,
+        #[serde(deserialize_with = "read::code")]
+        code: String,
+    },
 }
 
 /// As much of a report as goes into one message.

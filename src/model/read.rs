@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer};
 
-use super::text;
+use super::{limits, text};
 
 pub fn line<'de, const COLUMNS: usize, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
     String::deserialize(from).map(|line| text::clean(&line, COLUMNS))
@@ -19,6 +19,12 @@ pub fn list<'de, const MOST: usize, T: Deserialize<'de>, D: Deserializer<'de>>(
     from: D,
 ) -> Result<Vec<T>, D::Error> {
     Ok(Vec::deserialize(from)?.into_iter().take(MOST).collect())
+}
+
+/// People put it into commands and addresses, so it has only letters, digits and dashes.
+pub fn code<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    let code = line::<{ limits::ADMIT_CODE_COLUMNS }, _>(from)?;
+    Ok(code.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', ""))
 }
 
 pub fn percent<'de, D: Deserializer<'de>>(from: D) -> Result<u8, D::Error> {

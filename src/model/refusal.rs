@@ -46,6 +46,11 @@ pub enum Reason {
     /// The server has not the key of the canvas that it names. It is the client that refuses.
     OtherKey,
     Revoked,
+    /// The name is that of a player who is away.
+    NameKnown,
+    /// The host or a moderator has to confirm that this is that player.
+    Claimed,
+    WrongCode,
 }
 
 impl Refusal {
@@ -56,6 +61,11 @@ impl Refusal {
     /// Whether a client has to give up, and not try again by itself.
     pub fn is_final(&self) -> bool {
         matches!(self.reason, Reason::Kicked | Reason::OtherKey | Reason::Revoked)
+    }
+
+    /// Whether a join that gets it waits for its person to answer, and so is not sent again.
+    pub fn needs_answer(&self) -> bool {
+        matches!(self.reason, Reason::BadName | Reason::NameKnown | Reason::WrongCode)
     }
 
     pub fn locked(left: Duration) -> Self {

@@ -1,71 +1,21 @@
-//! Which newcomers become players at once, and which have to wait for the host.
+//! Which newcomers become players at once, and who has to wait for the host.
 
-use std::collections::VecDeque;
-use std::net::IpAddr;
-
-use super::devices::Device;
-use super::players::{Account, LastSeen, Player, Players, Receipts};
-use crate::model::{
-    AddressGroup, Conditions, DeviceId, DeviceKind, Name, Now, Pace, PlayerId, Reason, Refusal,
-    TokenHash, Turns, WallTime, limits, text,
-};
-
-/// No two of these are easily mistaken, in print or across a room.
-const CODE_CHARACTERS: &[u8] = b"ACEFHJKLQRUWXY3479";
-const CODE_LENGTH: usize = 4;
-
-/// Someone asking to be a player.
-#[derive(Clone, Debug)]
-pub struct JoinRequest {
-    pub name: Name,
-    pub token: TokenHash,
-    /// `None` on the host's own machine.
-    pub address: Option<IpAddr>,
-    pub kind: DeviceKind,
-    /// Whether the token has come in a way that nobody else can read or imitate.
-    pub is_secure: bool,
-}
-
-impl JoinRequest {
-    /// The player that it would make, with a name that none of `others` has.
-    pub(super) fn to_player(&self, others: &Players, pace: Pace, now: Now) -> Player {
-        Player {
-            name: others.free_name(&self.name),
-            address: self.address,
-            account: Account { turns: Turns::full(pace), receipts: Receipts::default(), placed: 0 },
-            seen: LastSeen { at: now.wall, address: self.address },
-            ban: None,
-            membership: None,
-            is_moderator: false,
-            merged_into: None,
-            quiz_score: 0,
-            before_round: (0, 0),
-        }
-    }
-
-    pub(super) fn to_device(&self, id: DeviceId, owner: PlayerId, now: Now) -> Device {
-        let Self { token, kind, is_secure, .. } = *self;
-        let is_trusted = is_secure && kind != DeviceKind::Bot;
-        Device { id, owner, token, kind, is_trusted, seen_at: now.wall, revoked: None }
-    }
-}
-
-pub struct Waiting {
-    pub code: String,
-    pub request: JoinRequest,
-    pub asked_at: WallTime,
-}
+use super::join_request::JoinRequest;
+use super::players::Players;
+use super::waiting::{Waiting, WaitingList};
+use crate::model::{Conditions, Name, Now, PlayerId, Reason, Refusal, countdown, limits, text};
 
 pub struct Admission {
-    players_per_address: u32,
-    /// The one who asked last is at the back. This is not stored: a code follows from its token, so
-    /// a client that asks again after a restart gets the same one.
-    waiting: VecDeque<Waiting>,
+    pub players_per_address: u32,
+    pub newcomers: WaitingList,
+    /// Those who say that they are a certain player. Some are settled: see `State::open_claims`.
+    pub claims: WaitingList,
 }
 
 impl Admission {
     pub fn new(players_per_address: u32) -> Self {
-        Self { players_per_address, waiting: VecDeque::new() }
+        let (newcomers, claims) = Default::default();
+        Self { players_per_address, newcomers, claims }
     }
 
     /// Lets a newcomer in, or refuses. One who has to be admitted is put on the waiting list.
@@ -87,34 +37,34 @@ impl Admission {
             }
             _ if conditions.doors_closed => "the doors are closed".to_owned(),
             _ => {
-                self.remove_waiting(request.token);
+                self.newcomers.remove(request.token);
                 return Ok(());
             }
         };
-        let code = self.add_waiting(request, now.wall);
-        Err(Refusal::new(Reason::Waiting, format!("{why}; ask the host to admit the code {code}")))
+        let waiting = self.newcomers.add(request, None, self.waiting_per_address(), now.wall);
+        let (code, kept) = (&waiting.code, kept_name(waiting, request));
+        let message = format!("{why}; {kept}ask the host to admit the code {code}");
+        Err(Refusal::new(Reason::Waiting, message))
     }
 
-    pub fn players_per_address(&self) -> u32 {
-        self.players_per_address
-    }
-
-    pub fn set_players_per_address(&mut self, most: u32) {
-        self.players_per_address = most;
-    }
-
-    pub fn waiting(&self) -> impl Iterator<Item = &Waiting> {
-        self.waiting.iter()
+    /// Puts a claim on the list, and returns what to tell whoever has made it.
+    pub fn claim(&mut self, request: &JoinRequest, player: PlayerId, now: Now) -> Refusal {
+        let waiting = self.claims.add(request, Some(player), self.waiting_per_address(), now.wall);
+        let (code, name, kept) =
+            (&waiting.code, &waiting.request.name, kept_name(waiting, request));
+        let message =
+            format!("{kept}ask the host to confirm that you are {name}, by the code {code}");
+        Refusal::new(Reason::Claimed, message)
     }
 
     /// The newcomer with a code, or else the only one with that name.
     pub fn find_waiting(&self, code_or_name: &str) -> Result<&JoinRequest, String> {
-        if let Some(found) = self.with_code(code_or_name) {
+        if let Some(found) = self.newcomers.with_code(code_or_name) {
             return Ok(&found.request);
         }
         let name = text::clean(code_or_name, limits::NAME_COLUMNS);
         let key = name.parse::<Name>()?.key();
-        match Vec::from_iter(self.waiting().filter(|it| it.request.name.key() == key))[..] {
+        match Vec::from_iter(self.newcomers.iter().filter(|it| it.request.name.key() == key))[..] {
             [] => Err(format!("nobody is waiting with the code {name}, or with that name")),
             [only] => Ok(&only.request),
             ref all => Err(format!(
@@ -124,45 +74,17 @@ impl Admission {
         }
     }
 
-    fn with_code(&self, code: &str) -> Option<&Waiting> {
-        self.waiting.iter().find(|it| it.code.eq_ignore_ascii_case(code.trim()))
+    fn waiting_per_address(&self) -> usize {
+        self.players_per_address.max(limits::DEFAULT_PLAYERS_PER_ADDRESS) as usize
     }
+}
 
-    pub fn with_token(&self, token: TokenHash) -> Option<&Waiting> {
-        self.waiting.iter().rfind(|it| it.request.token == token)
-    }
-
-    /// Returns the code that the token had.
-    pub fn remove_waiting(&mut self, token: TokenHash) -> Option<String> {
-        let index = self.waiting.iter().position(|it| it.request.token == token)?;
-        self.waiting.remove(index).map(|it| it.code)
-    }
-
-    /// Returns the newcomer's code. One address that floods the list pushes out only its own.
-    fn add_waiting(&mut self, request: &JoinRequest, asked_at: WallTime) -> String {
-        let code =
-            self.remove_waiting(request.token).unwrap_or_else(|| self.free_code(request.token));
-        let group = |request: &JoinRequest| request.address.map(AddressGroup::from);
-        let is_neighbour = |other: &Waiting| group(&other.request) == group(request);
-        let neighbours = self.waiting.iter().filter(|other| is_neighbour(other)).count();
-        if neighbours >= self.players_per_address.max(limits::DEFAULT_PLAYERS_PER_ADDRESS) as usize
-            && let Some(oldest) = self.waiting.iter().position(is_neighbour)
-        {
-            self.waiting.remove(oldest);
-        } else if self.waiting.len() >= limits::WAITING {
-            self.waiting.pop_front();
-        }
-        self.waiting.push_back(Waiting { code: code.clone(), request: request.clone(), asked_at });
-        code
-    }
-
-    /// Whoever has a code keeps it, and a later token that gives the same gets a longer one.
-    fn free_code(&self, token: TokenHash) -> String {
-        let character =
-            |byte: u8| char::from(CODE_CHARACTERS[usize::from(byte) % CODE_CHARACTERS.len()]);
-        let longest = String::from_iter(token.0.map(character));
-        let mut codes = (CODE_LENGTH..longest.len()).map(|length| &longest[..length]);
-        codes.find(|code| self.with_code(code).is_none()).unwrap_or(&longest).to_owned()
+/// The start of a sentence, for somebody whose change of name has to wait.
+fn kept_name(waiting: &Waiting, request: &JoinRequest) -> String {
+    let (name, longest) = (&waiting.request.name, countdown(limits::RENAME_INTERVAL));
+    match *name == request.name {
+        true => String::new(),
+        false => format!("you keep the name {name} for up to {longest}; "),
     }
 }
 
@@ -173,13 +95,4 @@ pub fn check_room(players: &Players) -> Result<(), Refusal> {
     }
     let message = format!("this canvas has its limit of {} players", limits::PLAYERS);
     Err(Refusal::new(Reason::Full, message))
-}
-
-#[cfg(test)]
-impl JoinRequest {
-    /// From a terminal on the host's machine.
-    pub fn example(name: &str, secret: u8) -> Self {
-        let (name, token) = (Name::lossy(name), crate::model::Token([secret; 32]).hash());
-        Self { name, token, address: None, kind: DeviceKind::Terminal, is_secure: true }
-    }
 }

@@ -1,7 +1,7 @@
 //! What players may change about themselves: their devices and their name.
 
 use super::admin::CommandLog;
-use super::devices::{Device, Revoker};
+use super::devices::Device;
 use super::event::Event;
 use super::pending::Reversal;
 use super::reception::Reception;
@@ -50,7 +50,7 @@ impl Editing<'_> {
     }
 
     fn revoke(&mut self, id: DeviceId) -> Edited {
-        let Reception { state, pending, .. } = &mut self.reception;
+        let state = &*self.reception.state;
         let device = state.find_device(self.player, id)?;
         if device.revoked.is_some() {
             return Ok(false);
@@ -59,8 +59,7 @@ impl Editing<'_> {
             let advice = "use a terminal or ssh with a key, or ask the host";
             return Err(format!("device {id} is safer than this one; {advice}"));
         }
-        state.devices.get_mut(id).revoked = Some(Revoker::Player);
-        pending.record(Event::Revoked(id), Reversal::Unrevoke(id));
+        self.reception.revoke(id);
         Ok(true)
     }
 

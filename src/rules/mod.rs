@@ -10,6 +10,8 @@ mod devices;
 mod editing;
 mod event;
 mod history;
+mod join_request;
+mod link_codes;
 mod pending;
 mod players;
 mod reception;
@@ -19,13 +21,13 @@ mod search;
 #[cfg(test)]
 mod tests;
 mod undo;
+mod waiting;
 
 pub use admin::{
     AdminPlan, Change, Circumstances, Command, CommandLog, Effect, Finish, Split, State, Subject,
     Team,
 };
 use admission::Admission;
-pub use admission::{JoinRequest, Waiting};
 pub use clean::{CleanFilter, Recount};
 use devices::Devices;
 pub use devices::{Device, Revoker};
@@ -35,6 +37,8 @@ pub use history::{
     CommandHistory, NewRow, Order, PastMerge, PastRepaint, PixelHistory, Repaint, Row, Top,
     owner_in_round,
 };
+pub use join_request::JoinRequest;
+pub use link_codes::Grant;
 use pending::{Pending, Reversal};
 pub use players::{Account, Ban, LastSeen, Membership, Player, Receipts};
 use players::{Players, RequestAge};
@@ -42,6 +46,7 @@ use reception::Reception;
 pub use revisions::Revisions;
 pub use search::Search;
 use undo::{Undoable, Undos};
+pub use waiting::Waiting;
 
 use crate::model::{
     AdminCommand, AdminResult, Board, Canvas, DeviceId, Moment, Name, Now, Pace, Pixel, PlayerId,
@@ -92,8 +97,16 @@ impl Rules {
             stored;
         let (players, devices) = (Players::new(stored.players), Devices::new(stored.devices));
         let admission = Admission::new(stored.players_per_address.unwrap_or(players_per_address));
-        let state =
-            State { board, players, devices, admission, templates, result, farthest_painted };
+        let state = State {
+            board,
+            players,
+            devices,
+            admission,
+            link_codes: Default::default(),
+            templates,
+            result,
+            farthest_painted,
+        };
         Self { state, canvas, undos: Undos::default(), commands, pending: Pending::default() }
     }
 

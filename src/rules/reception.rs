@@ -1,12 +1,15 @@
 //! Devices come and go, and new ones become players.
 
+use std::net::IpAddr;
+
 use super::admin::State;
-use super::admission::JoinRequest;
-use super::devices::Device;
+use super::devices::{Device, Revoker};
 use super::event::Event;
+use super::join_request::JoinRequest;
+use super::link_codes::{Grant, wrong_code};
 use super::pending::{Pending, Reversal};
 use super::players::LastSeen;
-use crate::model::{DeviceId, DeviceKind, Now, PlayerId, Refusal};
+use crate::model::{Arrival, DeviceId, DeviceKind, Now, PlayerId, Reason, Refusal};
 
 pub struct Reception<'a> {
     pub(super) state: &'a mut State,
@@ -15,6 +18,49 @@ pub struct Reception<'a> {
 }
 
 impl Reception<'_> {
+    /// A name alone never leads to a player who has it. `is_present` says whether somebody plays as one now.
+    pub fn arrive(
+        &mut self,
+        request: &JoinRequest,
+        arrival: &Arrival,
+        is_present: impl Fn(PlayerId, &State) -> bool,
+    ) -> Result<DeviceId, Refusal> {
+        let (State { devices, players, .. }, name) = (&*self.state, &request.name);
+        let is_known = devices.by_token(request.token).is_some();
+        let namesake = players.by_name(name).filter(|&id| players.get(id).ban.is_none());
+        match (arrival, namesake) {
+            // Any other device can draw a new token for a code.
+            (Arrival::Link(code), _) if !is_known || request.kind == DeviceKind::SshKey => {
+                self.link(code, request)
+            }
+            _ if is_known => self.join(request),
+            (Arrival::Ask, Some(player)) if !is_present(player, self.state) => {
+                let name = &players.get(player).name;
+                Err(Refusal::new(Reason::NameKnown, format!("a player called {name} has been here before")))
+            }
+            (Arrival::Claim, Some(player)) => {
+                Err(self.state.admission.claim(request, player, self.now))
+            }
+            (Arrival::Claim, None) => {
+                Err(Refusal::new(Reason::BadName, format!("{name} has been renamed or banned")))
+            }
+            _ => self.join(request),
+        }
+    }
+
+    pub fn add_link_code(&mut self, grant: Grant) -> Result<(), Refusal> {
+        self.check_grant(grant)?;
+        self.state.link_codes.add(grant, self.now.moment);
+        Ok(())
+    }
+
+    /// What a code gives, as long as that still holds. It does not use the code up.
+    pub fn find_link_code(&mut self, typed: &str, from: Option<IpAddr>) -> Result<Grant, Refusal> {
+        let grant = self.state.link_codes.find(typed, from, self.now.moment)?;
+        let grant = Grant { player: self.state.players.resolve(grant.player), ..grant };
+        self.check_grant(grant).map(|()| grant).map_err(|_| wrong_code())
+    }
+
     /// The device that has the request's token. If none has, it becomes a new player's.
     pub fn join(&mut self, request: &JoinRequest) -> Result<DeviceId, Refusal> {
         match self.state.devices.by_token(request.token) {
@@ -64,6 +110,56 @@ impl Reception<'_> {
         Ok(self.add(device))
     }
 
+    fn check_grant(&self, Grant { player, giver, .. }: Grant) -> Result<(), Refusal> {
+        let (state, name) = (&*self.state, &self.state.players.get(player).name);
+        let checked = match giver {
+            _ if state.players.get(player).ban.is_some() => Err(format!("{name} is banned")),
+            Some(giver) if state.check_device(giver)? != player => {
+                Err(format!("you are not {name}"))
+            }
+            Some(giver) => state.check_may_manage(giver).and(state.check_room_for_device(player)),
+            None => Ok(()),
+        };
+        checked.map_err(|why| Refusal::new(Reason::Other, why))
+    }
+
+    fn link(&mut self, typed: &str, request: &JoinRequest) -> Result<DeviceId, Refusal> {
+        let grant @ Grant { code, player, giver } = self.find_link_code(typed, request.address)?;
+        let state = &mut *self.state;
+        let old = state.devices.by_token(request.token).filter(|it| it.revoked.is_none());
+        let old =
+            old.map(|it| state.check_device(it.id).map(|owner| (it.id, owner))).transpose()?;
+        let (name, is_secure) =
+            (state.players.get(player).name.clone(), passes_trust(grant, state));
+        let request =
+            JoinRequest { name, is_secure: is_secure && request.is_secure, ..request.clone() };
+        let is_barred = request.address.is_some_and(|it| state.players.has_ban_at(it));
+        let id = match old {
+            Some((id, owner)) if owner == player => id,
+            _ if is_barred && giver.is_some() => {
+                let Refusal { reason, message } = state.admission.claim(&request, player, self.now);
+                return Err(Refusal::new(
+                    reason,
+                    format!("a player at this address is banned; {message}"),
+                ));
+            }
+            _ => {
+                old.into_iter().for_each(|(id, _)| self.revoke(id));
+                self.add(request.to_device(self.state.devices.next_id(), player, self.now))
+            }
+        };
+        self.state.link_codes.remove(code);
+        self.state.admission.newcomers.remove(request.token);
+        *self.state.players.seen_mut(player) =
+            LastSeen { at: self.now.wall, address: request.address };
+        Ok(id)
+    }
+
+    pub(super) fn revoke(&mut self, id: DeviceId) {
+        self.state.devices.get_mut(id).revoked = Some(Revoker::Player);
+        self.pending.record(Event::Revoked(id), Reversal::Unrevoke(id));
+    }
+
     pub(super) fn add(&mut self, device: Device) -> DeviceId {
         let id = device.id;
         self.state.devices.push(device.clone());
@@ -75,4 +171,12 @@ impl Reception<'_> {
     fn record_use(&mut self, id: DeviceId) {
         self.pending.record(Event::Used(self.state.devices.get(id).clone()), Reversal::Nothing);
     }
+}
+
+/// A device that only plays must not lead to one that moderates, or that revokes the player's safer ones.
+/// Where there is neither to protect, the player has no other way to a first trusted device.
+fn passes_trust(Grant { player, giver, .. }: Grant, state: &State) -> bool {
+    let has_trusted = state.devices_of(player).any(|it| it.is_trusted && it.revoked.is_none());
+    giver.is_none_or(|giver| state.devices.get(giver).is_trusted)
+        || !(has_trusted || state.players.get(player).is_moderator)
 }

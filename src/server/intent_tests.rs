@@ -8,7 +8,10 @@ use crate::wire::{ClientMessage, ServerMessage};
 fn join_and_aim(harness: &mut Harness, number: u16, at: Position) -> ConnectionId {
     let id = harness.visitor();
     let token = Token(number.to_le_bytes().repeat(16).try_into().unwrap());
-    harness.say(id, &ClientMessage::Join { name: format!("p{number}"), token });
+    harness.say(
+        id,
+        &ClientMessage::Join { name: format!("p{number}"), token, arrival: Default::default() },
+    );
     harness.pass_ms(1);
     harness.settle();
     let everything = Size::DEFAULT.into();

@@ -178,7 +178,11 @@ fn red(x: u16) -> Pixel {
 }
 
 fn join(name: &str, secret: u8) -> ClientMessage {
-    ClientMessage::Join { name: name.into(), token: Token([secret; 32]) }
+    ClientMessage::Join {
+        name: name.into(),
+        token: Token([secret; 32]),
+        arrival: Default::default(),
+    }
 }
 
 fn place(sender: u64, number: u16) -> ClientMessage {

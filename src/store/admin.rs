@@ -52,6 +52,7 @@ impl Execution<'_> {
                 players::insert(db, device.owner, player, plan.at)?;
                 devices::insert(db, device)
             }
+            Change::Link(device) => devices::insert(db, device),
             Change::Revoked(id, by) => devices::set_revoked(db, *id, *by),
             Change::Merge { from, into } => players::merge(db, *from, *into, at),
             Change::Split(split) => players::split(db, split.from, &split.followers, at),

@@ -7,17 +7,18 @@ use serde::{Deserialize, Serialize};
 use super::frame::Message;
 use super::snapshot::Snapshot;
 use crate::model::{
-    AdminCommand, AdminProgress, Area, Board, Intent, Invitation, JoinAnswer, Moment, Move, Online,
-    Outcome, Overruling, Page, Pixel, Position, Query, QuizState, Refusal, Relative, Request,
-    RequestId, RunId, Template, Token, Turns, limits,
+    AdminCommand, AdminProgress, Area, Arrival, Board, Intent, Invitation, JoinAnswer, Moment,
+    Move, Online, Outcome, Overruling, Page, Pixel, Position, Query, QuizState, Refusal, Relative,
+    Request, RequestId, RunId, Template, Token, Turns, limits,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ClientMessage {
-    /// Become the player that holds `token`. `name` is used if that player is new.
+    /// Become the player that holds `token`. `name` and `arrival` count only if nobody does.
     Join {
         name: String,
         token: Token,
+        arrival: Arrival,
     },
     /// Be sent the canvas and its changes.
     Follow {

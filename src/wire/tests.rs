@@ -52,7 +52,7 @@ fn every_variant_has_an_example() {
         ($($type:ty),*) => { $(tracer.trace_type::<$type>(&samples).unwrap();)* };
     }
     use model::{AdminCommand, Ending, JoinAnswer, Move, Outcome, Phase, Query, Reason, Report};
-    add_all_variants!(model::DeviceKind, model::Edit);
+    add_all_variants!(model::Arrival, model::DeviceKind, model::Edit);
     add_all_variants!(Reason, Ending, Phase, Move, Query, Report, Request, Outcome, JoinAnswer);
     add_all_variants!(AdminCommand, ClientMessage, ServerMessage);
     let shown = examples::registry();
@@ -168,8 +168,11 @@ fn any_canvas() -> impl Strategy<Value = (Canvas, u8)> {
 
 fn any_client_message() -> impl Strategy<Value = ClientMessage> {
     prop_oneof![
-        any::<(String, [u8; 32])>()
-            .prop_map(|(name, token)| ClientMessage::Join { name, token: Token(token) }),
+        any::<(String, [u8; 32])>().prop_map(|(name, token)| ClientMessage::Join {
+            name,
+            token: Token(token),
+            arrival: Default::default()
+        }),
         any::<(u64, u64, u16, u16, u8)>().prop_map(|(sender, number, x, y, color)| {
             ClientMessage::Request {
                 id: RequestId { sender, number },

@@ -87,7 +87,7 @@ position, width, height, depth, length = (number(snapshot) for _ in range(5))
 cells, index = zlib.decompress(snapshot.read(length)), y * width + x
 was = cells[index] if depth == 8 else cells[index // 2] >> (4 - index % 2 * 4) & 15
 
-send(varints(JOIN, len(name.encode())) + name.encode() + token)
+send(varints(JOIN, len(name.encode())) + name.encode() + token + varints(0))
 if number(player := until(PLAYER)) != 0:
     refuse(player)
 sender = int.from_bytes(os.urandom(8))

@@ -34,17 +34,24 @@ export type AdminCommand =
   | { TeamTemplate: { team: string; template: Template | null } }
   | "NewRound"
   | { Accept: string }
-  | { Revoke: { name: string; device: DeviceId } };
+  | { Revoke: { name: string; device: DeviceId } }
+  | { Confirm: Array<Array<string>> };
 export type AdminProgress = { doing: string; percent: number; holds_placing: boolean };
 export type AdminResult = { number: number; can_undo: boolean; report: string; pixels: number; at: WallTime };
 export type Area = { corner: Position; width: number; height: number };
+export type Arrival =
+  | "New"
+  | "Ask"
+  | "Claim"
+  | { Link: string };
 export type Attempt = { name: string; answer: string; correct: boolean; thinking_ms: number };
 export type Authorship = { name: string; age_ms: number };
 export type Board = { id: CanvasId; size: Size; palette: Array<Swatch>; settings: Settings; conditions: Conditions; teams: Array<string>; round: number };
 export type BuzzRound = number;
 export type CanvasId = Array<number>;
+export type Claim = { doubt: string | null; plays_as: string | null };
 export type ClientMessage =
-  | { Join: { name: string; token: Token } }
+  | { Join: { name: string; token: Token; arrival: Arrival } }
   | { Follow: { resume: Resume | null } }
   | { Request: { id: RequestId; round: number | null; request: Request } }
   | { Pong: number }
@@ -105,7 +112,7 @@ export type Phase =
   | { Revealed: string }
   | "Over";
 export type Pixel = { x: number; y: number; color: ColorIndex };
-export type PlayerInfo = { name: string; online: boolean; banned: boolean; address: string | null; placed: number; last_seen: WallTime; profile: Profile; admit_code: string | null };
+export type PlayerInfo = { name: string; online: boolean; banned: boolean; address: string | null; placed: number; last_seen: WallTime; profile: Profile; admit_code: string | null; claim: Claim | null };
 export type PlayerStanding = { name: string; team: string | null; score: Score };
 export type Position = { x: number; y: number };
 export type Profile = { team: string | null; is_moderator: boolean };
@@ -116,7 +123,8 @@ export type Query =
   | { Standings: { round: number | null; page: number } }
   | { People: { page: number } }
   | "File"
-  | { Devices: string | null };
+  | { Devices: string | null }
+  | { LinkCode: string | null };
 export type Question = { text: string; answers: Array<string>; choices: Array<string> };
 export type QuizConfig = { questions: Array<Question>; rivals: Array<string>; secret: number };
 export type QuizState = { seats: number | null; phase: Phase; round: BuzzRound; left_ms: number; length_ms: number; number: number; total: number; question: string; choices: Array<string>; attempts: Array<Attempt>; ranking: Array<Rank>; own: Rank | null };
@@ -145,7 +153,10 @@ export type Reason =
   | "BadCommand"
   | "Cancelled"
   | "OtherKey"
-  | "Revoked";
+  | "Revoked"
+  | "NameKnown"
+  | "Claimed"
+  | "WrongCode";
 export type Recent = { name: string; pixel: Pixel; age_ms: number };
 export type Refusal = { reason: Reason; message: string };
 export type Report =
@@ -156,7 +167,8 @@ export type Report =
   | { Standings: Standings }
   | { People: Array<PlayerInfo> }
   | { File: string | null }
-  | { Devices: Array<DeviceInfo> };
+  | { Devices: Array<DeviceInfo> }
+  | { LinkCode: { player: string; code: string } };
 export type Request =
   | { Place: Pixel }
   | "Undo"

@@ -12,7 +12,7 @@ use crate::cli::{files, output, values};
 use crate::client::Naming;
 use crate::error::Result;
 use crate::formats::pack;
-use crate::model::{Name, Rank};
+use crate::model::{Arrival, Name, Rank};
 use crate::quiz::Bot;
 use crate::system;
 
@@ -51,7 +51,7 @@ impl PlayBot {
             common.name.clone().map_or(Naming::FirstFree(Name::lossy("bot")), Naming::Exactly);
         let mut client = common.connect()?;
         client.driver().session.compete(true);
-        client.driver().play_as(credentials(naming)?)?;
+        client.driver().play_as(credentials(naming)?, Arrival::New)?;
         output::note(format_args!("playing as {}", client.wait_until_joined()?));
         let Some(Rank { name, score, place, .. }) = client.play_quiz(&mut bot)?.own else {
             return Ok(());

@@ -9,8 +9,8 @@ use crate::client::edge::{Address, Credentials, Driver, Keyring};
 use crate::client::session::{Session, SessionEvent, Wanted};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{
-    AdminResult, Board, Canvas, ColorIndex, HostKey, Moment, Name, Position, Query, QuizState,
-    Refusal, Report,
+    AdminResult, Arrival, Board, Canvas, ColorIndex, HostKey, Moment, Name, Position, Query,
+    QuizState, Refusal, Report,
 };
 use crate::quiz::Bot;
 use crate::system;
@@ -50,7 +50,7 @@ impl Client {
 
     /// Returns the name that the server knows the player by.
     pub(crate) fn join_with(&mut self, credentials: Credentials) -> Result<String> {
-        self.driver.play_as(credentials)?;
+        self.driver.play_as(credentials, Arrival::New)?;
         self.wait_until_joined()
     }
 

@@ -14,7 +14,7 @@ use super::session::{Disconnect, JoinState, PlayerState, SessionEvent};
 use crate::error::ErrorKind;
 use crate::error::{Context, Error, Result};
 use crate::model::{
-    Board, ColorIndex, Moment, Name, Pixel, Reason, Request, Rgb, earliest, limits,
+    Arrival, Board, ColorIndex, Moment, Name, Pixel, Reason, Request, Rgb, earliest, limits,
 };
 use crate::system;
 
@@ -101,7 +101,7 @@ impl Client {
         match self.session().player() {
             None => {
                 let keyring = Keyring::new(system::data_folder()?, Naming::Script(name));
-                self.driver.play_as(Credentials::Stored(keyring))?
+                self.driver.play_as(Credentials::Stored(keyring), Arrival::New)?
             }
             Some(player) if player.identity().name.as_ref().map(Name::key) == Some(name.key()) => {}
             Some(player) => {

@@ -13,9 +13,9 @@ use super::address::Address;
 use super::dial::dial;
 use super::keyring::Credentials;
 use super::pins::Pins;
-use crate::client::session::{Disconnect, Session};
+use crate::client::session::{Disconnect, Identity, Session};
 use crate::error::{Context, Result};
-use crate::model::{HostKey, Moment, earliest};
+use crate::model::{Arrival, HostKey, Moment, earliest};
 use crate::system::{self, Clock};
 use crate::tls::TlsStream;
 
@@ -32,6 +32,7 @@ pub struct Driver {
     address: Address,
     clock: Clock,
     credentials: Option<Credentials>,
+    arrival: Arrival,
     host_key: Option<HostKey>,
     /// The server's port, while it is on this machine.
     local_port: Option<u16>,
@@ -58,6 +59,7 @@ impl Driver {
             address,
             clock: Clock::start(),
             credentials: None,
+            arrival: Arrival::New,
             host_key: None,
             local_port: None,
             poll,
@@ -86,8 +88,8 @@ impl Driver {
     }
 
     /// Joins whichever canvas is at the address, as the player that the credentials give for it.
-    pub fn play_as(&mut self, credentials: Credentials) -> Result<()> {
-        self.credentials = Some(credentials);
+    pub fn play_as(&mut self, credentials: Credentials, arrival: Arrival) -> Result<()> {
+        (self.credentials, self.arrival) = (Some(credentials), arrival);
         self.join_if_needed()
     }
 
@@ -171,7 +173,8 @@ impl Driver {
         if let (Some(credentials), Some(board), None) =
             (&mut self.credentials, self.session.feed.board(), self.session.player())
         {
-            self.session.join(credentials.claim(board.id)?);
+            let identity = credentials.claim(board.id)?;
+            self.session.join(Identity { arrival: self.arrival.clone(), ..identity });
         }
         Ok(())
     }

@@ -29,8 +29,8 @@ use tracing::debug;
 
 use crate::error::{Error, Result};
 use crate::model::{
-    AdminCommand, AdminResult, BuzzRound, CanvasId, HostKey, Moment, Move, Name, Outcome, Pixel,
-    Query, QuizState, Refusal, Report, Request, earliest,
+    AdminCommand, AdminResult, Arrival, BuzzRound, CanvasId, HostKey, Moment, Move, Name, Outcome,
+    Pixel, Query, QuizState, Reason, Refusal, Report, Request, earliest,
 };
 use crate::wire::{ClientMessage, Malformed, ServerMessage, Welcome};
 
@@ -116,9 +116,10 @@ impl Session {
     /// The refusal that ends the session for good: one that is final, or a standalone game's.
     pub fn final_refusal(&self) -> Option<&Refusal> {
         let is_game = self.quiz.state().is_some_and(QuizState::is_standalone);
-        match (self.link.last_disconnect(), self.player().map(PlayerState::join_state)) {
+        let ends_game = |why: &Refusal| !why.needs_answer() && why.reason != Reason::Claimed;
+        match (self.link.last_disconnect(), self.player().and_then(PlayerState::refusal)) {
             (Some(Disconnect::Goodbye(why)), _) if why.is_final() => Some(why),
-            (_, Some(JoinState::Refused { why, .. })) if is_game || why.is_final() => Some(why),
+            (_, Some(why)) if why.is_final() || (is_game && ends_game(why)) => Some(why),
             _ => None,
         }
     }
@@ -131,6 +132,13 @@ impl Session {
     /// Plays from now on, for as long as the server has the canvas that `identity` is for.
     pub fn join(&mut self, identity: Identity) {
         self.player.insert(PlayerState::new(identity)).send_join(&mut self.link);
+    }
+
+    /// Answers a refused join, perhaps with another name.
+    pub fn join_again(&mut self, name: Option<Name>, arrival: Arrival) {
+        if let Some(player) = &mut self.player {
+            player.join_again(name, arrival, &mut self.link);
+        }
     }
 
     /// Sends a request, and again after each reconnect until it is answered. Returns false, and sends
@@ -287,7 +295,7 @@ impl Session {
         self.host.send_proof(self.feed.run, &mut self.link);
         self.quiz.handle_welcomed(is_other_canvas, &mut self.link);
         self.feed.send_follow(&mut self.link);
-        self.player.iter().for_each(|player| player.send_join(&mut self.link));
+        self.player.iter_mut().for_each(|player| player.send_join(&mut self.link));
     }
 
     fn receive(

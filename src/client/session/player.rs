@@ -4,24 +4,36 @@ use tracing::{debug, info};
 
 use super::link::Link;
 use crate::model::{
-    JoinAnswer, Moment, Name, Profile, Reason, Refusal, Request, RequestId, Token, Turns, limits,
+    Arrival, JoinAnswer, Moment, Name, Profile, Reason, Refusal, Request, RequestId, Token, Turns,
+    limits, text,
 };
 use crate::wire::ClientMessage;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Identity {
     /// With none, the token has to be a player's already.
     pub name: Option<Name>,
     pub token: Token,
+    pub arrival: Arrival,
 }
 
 impl Identity {
     pub fn named(name: Name, token: Token) -> Self {
-        Self { name: Some(name), token }
+        Self { name: Some(name), ..Self::existing(token) }
     }
 
     pub fn existing(token: Token) -> Self {
-        Self { name: None, token }
+        Self { name: None, token, arrival: Arrival::New }
+    }
+
+    /// For a person, who can be asked whether they are the player who has that name.
+    pub fn of_person(name: Name, token: Token) -> Self {
+        Self { arrival: Arrival::Ask, ..Self::named(name, token) }
+    }
+
+    pub fn linking(code: &str, token: Token) -> Self {
+        let code = text::clean(code, limits::ADMIT_CODE_COLUMNS);
+        Self { arrival: Arrival::Link(code), ..Self::existing(token) }
     }
 }
 
@@ -49,6 +61,8 @@ pub struct PlayerState {
     profile: Profile,
     is_trusted: bool,
     join_state: JoinState,
+    /// The identity in the join that is not answered yet. The server takes only one at a time.
+    joining_as: Option<Identity>,
     pub(super) turns: Turns,
     pending: Option<Pending>,
 }
@@ -61,6 +75,7 @@ impl PlayerState {
             profile: Profile::default(),
             is_trusted: false,
             join_state: JoinState::NotJoined,
+            joining_as: None,
             turns: Turns { banked: 1, ..Turns::default() },
             pending: None,
         }
@@ -87,7 +102,11 @@ impl PlayerState {
         &self.join_state
     }
 
-    /// The code that the host has to admit, while the player waits for that.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        if let JoinState::Refused { why, .. } = &self.join_state { Some(why) } else { None }
+    }
+
+    /// The code that the host has to admit or confirm, while the player waits for that.
     pub fn admit_code(&self) -> Option<&str> {
         match &self.join_state {
             JoinState::Refused { admit_code, .. } => admit_code.as_deref(),
@@ -104,9 +123,23 @@ impl PlayerState {
         self.pending.as_ref().map(|pending| &pending.request)
     }
 
-    pub(super) fn send_join(&self, link: &mut Link) {
-        let name = self.identity.name.as_ref().map(Name::to_string).unwrap_or_default();
-        link.send(&ClientMessage::Join { name, token: self.identity.token });
+    pub(super) fn send_join(&mut self, link: &mut Link) {
+        if link.is_up() && self.joining_as.is_none() && self.join_state != JoinState::Joined {
+            let Identity { name, token, arrival } =
+                self.joining_as.insert(self.identity.clone()).clone();
+            let name = name.as_ref().map(Name::to_string).unwrap_or_default();
+            link.send(&ClientMessage::Join { name, token, arrival });
+        }
+    }
+
+    /// Tries again in another way, and with a name under another, unless the player has joined.
+    pub(super) fn join_again(&mut self, name: Option<Name>, arrival: Arrival, link: &mut Link) {
+        if self.join_state != JoinState::Joined {
+            self.identity.name = name.or(self.identity.name.take());
+            self.identity.arrival = arrival;
+            self.name = self.identity.name.clone().unwrap_or(self.name.clone());
+            self.send_join(link);
+        }
     }
 
     /// Returns false if the player has not joined, or another request is pending.
@@ -135,6 +168,7 @@ impl PlayerState {
         now: Moment,
         link: &mut Link,
     ) -> Option<(Request, String)> {
+        let is_out_of_date = self.joining_as.take().is_some_and(|sent| sent != self.identity);
         match answer {
             JoinAnswer::Joined { name, profile, is_trusted } => {
                 (self.name, self.profile, self.is_trusted) = (name, profile, is_trusted);
@@ -151,15 +185,19 @@ impl PlayerState {
                 let lost = self.pending.take_if(|it| it.is_in_doubt);
                 let lost = lost.map(|pending| (pending.request, why.message.clone()));
                 self.profile = Profile::default();
-                self.join_state =
-                    JoinState::Refused { why, admit_code, retry_at: now + limits::JOIN_RETRY };
+                let retry_at =
+                    if why.needs_answer() { Moment::NEVER } else { now + limits::JOIN_RETRY };
+                self.join_state = JoinState::Refused { why, admit_code, retry_at };
+                if is_out_of_date {
+                    self.send_join(link);
+                }
                 lost
             }
         }
     }
 
     pub(super) fn handle_lost(&mut self) {
-        self.join_state = JoinState::NotJoined;
+        (self.join_state, self.joining_as) = (JoinState::NotJoined, None);
         self.pending.iter_mut().for_each(|pending| pending.is_in_doubt = true);
     }
 
@@ -170,7 +208,7 @@ impl PlayerState {
         }
     }
 
-    /// Sends a refused join again, unless that is under way. The refusal stands until there is an answer.
+    /// Sends a refused join again, unless that is under way or waits for its person. The refusal stands until there is an answer.
     pub(super) fn retry_join(&mut self, link: &mut Link) {
         if let JoinState::Refused { retry_at, .. } = &mut self.join_state
             && std::mem::replace(retry_at, Moment::NEVER) != Moment::NEVER

@@ -9,7 +9,7 @@ use crate::wire::ClientMessage;
 /// The oldest is forgotten when this many more are unanswered.
 const UNANSWERED: usize = 256;
 /// No list is longer, so a server that goes on is not followed.
-const MOST_PAGES: usize = (limits::PLAYERS + limits::WAITING) / limits::ROSTER_PAGE + 1;
+const MOST_PAGES: usize = (limits::PLAYERS + 2 * limits::WAITING) / limits::ROSTER_PAGE + 1;
 
 struct Open {
     id: u32,

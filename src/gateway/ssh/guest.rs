@@ -17,7 +17,7 @@ use crate::gateway::connection::GuestConnection;
 use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
 use crate::gateway::state::GatewayState;
 use crate::gateway::timer::sleep_until;
-use crate::model::{Moment, Name, earliest};
+use crate::model::{LinkCode, Moment, Name, earliest};
 use crate::quiz::QuizEvent;
 use crate::server::{Peer, Transport};
 use crate::system;
@@ -50,7 +50,10 @@ pub async fn run(
         session.compete(true);
         // A guest with no key has a token for this visit alone.
         let token = key.map_or_else(system::random_token, Ok)?;
-        session.join(Identity::named(Name::lossy(&user), token));
+        session.join(match LinkCode::parse(&user).filter(|_| user.contains('-')) {
+            Some(_) => Identity::linking(&user, token),
+            None => Identity::of_person(Name::lossy(&user), token),
+        });
         session.handle_connected(shared.clock.moment());
         let remote = RemoteTerminal::new(
             size,

@@ -54,6 +54,8 @@ pub enum Change {
     #[serde(skip)]
     Admit(Box<Player>, Device),
     #[serde(skip)]
+    Link(Device),
+    #[serde(skip)]
     Kick(PlayerId),
     /// What follows from another change for a player's turns.
     #[serde(skip)]
@@ -160,6 +162,7 @@ impl Change {
             | Self::StartRound
             | Self::Merge { .. }
             | Self::Admit(..)
+            | Self::Link(_)
             | Self::Kick(_)
             | Self::Turns(..)
             | Self::Receipts(..) => Vec::new(),
@@ -177,6 +180,7 @@ impl Change {
                 vec![*id]
             }
             Self::Split(split) => [&[split.from, split.into], &split.followers[..]].concat(),
+            Self::Link(device) => vec![device.owner],
             Self::Merge { from, into } => vec![*from, *into],
             Self::Assign(_, players) => players.clone(),
             Self::AddTeam(team) => team.members.iter().map(|member| member.0).collect(),

@@ -1,7 +1,10 @@
 //! Deciding the admin commands that are about who a player is, and what they may do.
 
+use std::collections::BTreeSet;
+
 use super::decision::{Decided, Decision, decide};
 use super::{Change, State};
+use crate::model::text::count;
 use crate::model::{
     AdminCommand, DeviceId, Moment, Name, Now, Overruling, PlayerId, Reason, Refusal, WallTime,
 };
@@ -9,6 +12,7 @@ use crate::rules::admission;
 use crate::rules::devices::{Device, Revoker};
 use crate::rules::history::Repaint;
 use crate::rules::players::{Ban, Membership, Player, Players};
+use crate::rules::waiting::Waiting;
 
 pub fn check_moderator(
     moderator: PlayerId,
@@ -19,7 +23,7 @@ pub fn check_moderator(
     let why = if !player.is_moderator || player.ban.is_some() {
         "you are no longer a moderator"
     } else if !command.is_for_moderators() {
-        "only the host can do that; a moderator can list, kick, ban, roll back, rename, admit, protect and undo"
+        "only the host can do that; a moderator can list, kick, ban, roll back, rename, admit, confirm, protect and undo"
     } else {
         return Ok(());
     };
@@ -73,12 +77,55 @@ pub fn unban(players: &Players, name: &Name) -> Decided {
 }
 
 pub fn admit(state: &State, code_or_name: &str, now: Now) -> Decided {
-    let request = state.admission.find_waiting(code_or_name)?;
+    let is_meant = |claim: &Waiting| claim.code.eq_ignore_ascii_case(code_or_name.trim());
+    let claim = state.open_claims(now).find(|(claim, _)| is_meant(claim));
+    let request = match (state.admission.find_waiting(code_or_name), claim) {
+        (Err(_), Some((claim, id))) => {
+            return confirm(
+                state,
+                &[(claim.code.clone(), state.players.get(id).name.clone())],
+                now,
+            );
+        }
+        (found, _) => found?,
+    };
     admission::check_room(&state.players).map_err(|full| full.message)?;
     let player = request.to_player(&state.players, state.board.settings.pace, now);
     let device = request.to_device(state.devices.next_id(), state.players.next_id(), now);
     let summary = format!("admitted {}", player.name);
     decide([Change::Admit(Box::new(player), device)], summary)
+}
+
+/// Each claim's device becomes the player's. Whoever has played under another name meanwhile is merged.
+pub fn confirm(state: &State, claims: &[(String, Name)], now: Now) -> Decided {
+    let (mut changes, mut involved) = (Vec::new(), BTreeSet::new());
+    let mut device_ids = (state.devices.next_id().0..).map(DeviceId);
+    for (code, name) in claims {
+        let (id, player) = state.players.find(name)?;
+        let claim = state.open_claims(now).find(|&(it, claimed)| it.code == *code && claimed == id);
+        let (claim, _) =
+            claim.ok_or_else(|| format!("that claim to be {name} is no longer open"))?;
+        let stand_in = state.stand_in(claim);
+        if player.ban.is_some() {
+            return Err(format!("{name} is banned"));
+        }
+        if !stand_in.into_iter().chain([id]).all(|it| involved.insert(it)) {
+            return Err(format!("two of these claims concern {name}; confirm them one at a time"));
+        }
+        changes.extend(match stand_in {
+            Some(from) => merge(state, [&state.players.get(from).name, name], now.moment)?.changes,
+            None => {
+                let device = device_ids.next().map(|it| claim.request.to_device(it, id, now));
+                Vec::from_iter(device.map(Change::Link))
+            }
+        });
+    }
+    let who = match claims {
+        [] => return Err("no claim is waiting".to_owned()),
+        [(_, name)] => name.to_string(),
+        all => count(all.len() as u64, "player"),
+    };
+    decide(changes, format!("confirmed {who}"))
 }
 
 pub fn revoke(state: &State, name: &Name, id: DeviceId) -> Decided {

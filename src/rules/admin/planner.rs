@@ -71,6 +71,7 @@ fn decide_verb(
         }
         C::Unban(name) => people::unban(players, &name),
         C::Admit(code) => people::admit(state, &code, now),
+        C::Confirm(claims) => people::confirm(state, &claims, now),
         C::Revoke { name, device } => people::revoke(state, &name, device),
         C::Rename { name, new_name } => people::rename(players, &name, new_name),
         C::Merge { from, into } => people::merge(state, [&from, &into], now.moment),

@@ -8,14 +8,17 @@ use crate::model::{
     Templates, limits,
 };
 use crate::rules::admission::Admission;
-use crate::rules::devices::{Device, Devices};
+use crate::rules::devices::{Device, Devices, Revoker};
+use crate::rules::link_codes::LinkCodes;
 use crate::rules::players::{Ban, Membership, Players};
+use crate::rules::waiting::Waiting;
 
 pub struct State {
     pub board: Board,
     pub players: Players,
     pub devices: Devices,
     pub admission: Admission,
+    pub link_codes: LinkCodes,
     pub templates: Templates,
     /// While the round is finished, the number of the command that stored its result.
     pub result: Option<u32>,
@@ -31,6 +34,7 @@ impl State {
             Change::Ban(id, _) => Change::Ban(*id, players.get(*id).ban.clone()),
             Change::Rename(id, _) => Change::Rename(*id, players.get(*id).name.clone()),
             Change::Moderator(id, _) => Change::Moderator(*id, players.get(*id).is_moderator),
+            Change::Link(device) => Change::Revoked(device.id, Some(Revoker::Host)),
             Change::Revoked(id, _) => Change::Revoked(*id, self.devices.get(*id).revoked),
             // Nobody stops being a player, so the way to put one out again is a ban.
             Change::Admit(_, device) => {
@@ -70,7 +74,7 @@ impl State {
             Change::DoorsClosed(_) => Change::DoorsClosed(board.conditions.doors_closed),
             Change::Cooldown(_) => Change::Cooldown(board.settings.pace.cooldown),
             Change::PlayersPerAddress(_) => {
-                Change::PlayersPerAddress(self.admission.players_per_address())
+                Change::PlayersPerAddress(self.admission.players_per_address)
             }
             Change::Finish(_) => Change::Finish(self.finish(now)),
             Change::StartRound => {
@@ -93,10 +97,10 @@ impl State {
             Change::Rename(id, name) => players.rename(id, name),
             Change::Moderator(id, is_moderator) => players.set_moderator(id, is_moderator),
             Change::Admit(player, device) => {
-                self.admission.remove_waiting(device.token);
                 players.push(*player);
-                self.devices.push(device);
+                self.add_device(device);
             }
+            Change::Link(device) => self.add_device(device),
             Change::Revoked(id, revoked) => self.devices.get_mut(id).revoked = revoked,
             Change::Merge { from, into } => players.merge(from, into),
             Change::Split(split) => players.split(split.from, &split.followers),
@@ -126,7 +130,7 @@ impl State {
             Change::Paused(paused) => board.conditions.paused = paused,
             Change::DoorsClosed(closed) => board.conditions.doors_closed = closed,
             Change::Cooldown(cooldown) => board.settings.pace.cooldown = cooldown,
-            Change::PlayersPerAddress(most) => self.admission.set_players_per_address(most),
+            Change::PlayersPerAddress(most) => self.admission.players_per_address = most,
             Change::Finish(finish) => self.set_finish(finish, now),
             Change::StartRound => {
                 board.round += 1;
@@ -191,6 +195,26 @@ impl State {
         Ok(())
     }
 
+    /// The claims that are neither old nor settled, each with the player that it is to.
+    pub fn open_claims(&self, now: Now) -> impl Iterator<Item = (&Waiting, PlayerId)> {
+        self.admission.claims.iter().filter_map(move |claim| {
+            let player = self.players.resolve(claim.claimed?);
+            let is_settled =
+                self.devices.by_token(claim.request.token).is_some_and(|it| match it.revoked {
+                    None => self.player_of(it.id) == player,
+                    Some(_) => it.kind != DeviceKind::SshKey || it.seen_at >= claim.asked_at,
+                });
+            let is_old = now.wall.since(claim.asked_at) >= limits::CLAIM_LIFE;
+            (!is_settled && !is_old).then_some((claim, player))
+        })
+    }
+
+    /// The other player that somebody plays as while their claim waits.
+    pub fn stand_in(&self, claim: &Waiting) -> Option<PlayerId> {
+        let device = self.devices.by_token(claim.request.token).filter(|it| it.revoked.is_none());
+        device.map(|device| self.player_of(device.id))
+    }
+
     pub fn finish(&self, now: Now) -> Finish {
         match (self.result, self.board.conditions.ending) {
             (Some(result), _) => Finish::Over { result, placed: self.players.placed() },
@@ -214,6 +238,11 @@ impl State {
             members: members.collect(),
             template: self.templates.get(&Some(name.clone())).cloned(),
         }
+    }
+
+    fn add_device(&mut self, device: Device) {
+        self.admission.newcomers.remove(device.token);
+        self.devices.push(device);
     }
 
     fn set_finish(&mut self, finish: Finish, now: Now) {

@@ -4,10 +4,11 @@ use super::context::Context;
 use super::hosts::Hosts;
 use super::players::OnlinePlayers;
 use crate::model::{
-    DeviceId, DeviceInfo, DeviceKind, Name, PlayerId, Reason, Refusal, Report, limits,
+    DeviceId, DeviceInfo, DeviceKind, LinkCode, Name, PlayerId, Reason, Refusal, Report, limits,
 };
-use crate::rules::Device;
+use crate::rules::{Device, Grant};
 use crate::server::front::ConnectionId;
+use crate::system;
 
 /// Whose devices a question is about.
 pub struct Owner {
@@ -31,6 +32,17 @@ impl Owner {
         let found = cx.rules.state().players.find(name);
         let (player, _) = found.map_err(|why| Refusal::new(Reason::BadCommand, why))?;
         Ok(Self { player, asker: None })
+    }
+
+    pub fn link_code(&self, cx: &mut Context) -> Result<Report, Refusal> {
+        let random =
+            system::random().map_err(|why| Refusal::new(Reason::Other, why.to_string()))?;
+        let (code, player) = (LinkCode::new(random), self.player);
+        cx.rules.reception(cx.now).add_link_code(Grant { code, player, giver: self.asker })?;
+        Ok(Report::LinkCode {
+            player: cx.rules.player(player).name.clone(),
+            code: code.to_string(),
+        })
     }
 
     pub fn devices(&self, online: &OnlinePlayers, cx: &Context) -> Report {

@@ -159,8 +159,8 @@ impl Game {
             (M::Follow { resume }, _) => cx.front.follow(id, resume),
             (M::UsePieces, _) => cx.front.use_pieces(id),
             (M::GotPiece, _) => cx.front.handle_got_piece(id),
-            (M::Join { name, token }, _) => {
-                if let Some(reply) = self.players.handle_join(id, &name, token, cx) {
+            (M::Join { name, token, arrival }, _) => {
+                if let Some(reply) = self.players.handle_join(id, (&name, token, &arrival), cx) {
                     self.send_when_committed(Some(id), HeldReply::Join(reply), cx);
                 }
             }

@@ -7,9 +7,10 @@ use tracing::debug;
 
 use super::context::Context;
 use crate::model::{
-    DeviceId, JoinAnswer, Name, PlayerId, Reason, Refusal, Token, TokenHash, Turns,
+    Arrival, DeviceId, DeviceKind, JoinAnswer, Name, PlayerId, Reason, Refusal, Token, TokenHash,
+    Turns,
 };
-use crate::rules::{JoinRequest, Rules};
+use crate::rules::{JoinRequest, Rules, State};
 use crate::server::front::ConnectionId;
 use crate::server::log::LogLine;
 use crate::wire::{Malformed, ServerMessage};
@@ -79,6 +80,11 @@ impl OnlinePlayers {
         self.by_player.get(&player).into_iter().flatten().copied()
     }
 
+    /// Whether a person plays as them now, and not only their bot.
+    pub fn is_present(&self, player: PlayerId, state: &State) -> bool {
+        self.devices_of(player).any(|id| state.devices.get(id).kind != DeviceKind::Bot)
+    }
+
     pub fn is_joining(&self, id: ConnectionId) -> bool {
         self.joining.contains(&id)
     }
@@ -119,8 +125,7 @@ impl OnlinePlayers {
     pub fn handle_join(
         &mut self,
         id: ConnectionId,
-        name: &str,
-        token: Token,
+        (name, token, arrival): (&str, Token, &Arrival),
         cx: &mut Context,
     ) -> Option<JoinReply> {
         let peer = cx.front.peer(id)?;
@@ -129,10 +134,16 @@ impl OnlinePlayers {
             return None;
         }
         let (token, address, kind) = (peer.hash(token), peer.remote_address(), peer.device_kind());
-        let outcome = match name.parse().or_else(|why| name_of(token, cx.rules).ok_or(why)) {
+        let unnamed = || matches!(arrival, Arrival::Link(_)).then(|| Name::lossy(""));
+        let outcome = match name
+            .parse()
+            .or_else(|why| name_of(token, cx.rules).or_else(unnamed).ok_or(why))
+        {
             Ok(name) => {
                 let request = JoinRequest { name, token, address, kind, is_secure: peer.is_secure };
-                cx.rules.reception(cx.now).join(&request)
+                cx.rules
+                    .reception(cx.now)
+                    .arrive(&request, arrival, |player, state| self.is_present(player, state))
             }
             Err(problem) => Err(Refusal::new(Reason::BadName, problem)),
         };
@@ -233,16 +244,17 @@ impl OnlinePlayers {
         if self.refusals.insert(id, refusal.clone()).as_ref() != Some(&refusal)
             && let Some(name) = name
         {
-            cx.log(LogLine::JoinRefused { name, peer, why: refusal.message.clone() });
+            let advice = if refusal.reason == Reason::Claimed { " (`termplace admin confirm`)" } else { "" };
+cx.log(LogLine::JoinRefused { name, peer, why: refusal.message.clone() + advice });
         }
-        let admit_code = cx
-            .rules
-            .state()
-            .admission
-            .with_token(token)
-            .filter(|_| refusal.reason == Reason::Waiting);
+        let admission = &cx.rules.state().admission;
+        let waiting = match refusal.reason {
+            Reason::Waiting => admission.newcomers.with_token(token),
+            Reason::Claimed => admission.claims.with_token(token),
+            _ => None,
+        };
         let answer =
-            JoinAnswer::Refused { why: refusal, admit_code: admit_code.map(|it| it.code.clone()) };
+            JoinAnswer::Refused { why: refusal, admit_code: waiting.map(|it| it.code.clone()) };
         cx.reply(id, &ServerMessage::Player(answer));
     }
 }
@@ -251,7 +263,9 @@ impl OnlinePlayers {
 fn name_of(token: TokenHash, rules: &Rules) -> Option<Name> {
     let state = rules.state();
     let known = state.devices.by_token(token).map(|it| &rules.player(state.player_of(it.id)).name);
-    known.or_else(|| state.admission.with_token(token).map(|it| &it.request.name)).cloned()
+    known
+        .or_else(|| state.admission.newcomers.with_token(token).map(|it| &it.request.name))
+        .cloned()
 }
 
 fn send_profile(id: ConnectionId, device: DeviceId, cx: &mut Context) {

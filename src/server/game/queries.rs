@@ -48,14 +48,14 @@ pub struct Queries {
 /// How many messages a question counts as, with all of its pages.
 fn cost(query: &Query) -> u32 {
     match query {
-        Query::Heat => 25,
+        Query::Heat | Query::LinkCode(_) => 25,
         Query::Standings { .. } => 6,
         _ => 1,
     }
 }
 
 /// `None` leaves the question to [`Store::answer`](crate::store::Store::answer).
-fn answer(query: &Query, id: ConnectionId, from: Sources, cx: &Context) -> Option<Page> {
+fn answer(query: &Query, id: ConnectionId, from: Sources, cx: &mut Context) -> Option<Page> {
     let size = cx.rules.board().size;
     let owner = |name, cx: &Context| Owner::find(name, id, from.hosts, from.players, cx);
     Some(match *query {
@@ -69,6 +69,10 @@ fn answer(query: &Query, id: ConnectionId, from: Sources, cx: &Context) -> Optio
             Ok(owner) => owner.devices(from.players, cx).into(),
             Err(refusal) => refusal.into(),
         },
+        Query::LinkCode(ref name) => {
+            let code = owner(name.as_ref(), cx).and_then(|owner| owner.link_code(cx));
+            code.unwrap_or_else(Report::Refused).into()
+        }
         Query::File if !cx.front.peer(id).is_some_and(Peer::is_local) => Report::File(None).into(),
         _ => return None,
     })

@@ -1,16 +1,16 @@
-//! The list of players and of newcomers who wait, which only the host and the moderators may see.
+//! The list of players, newcomers and claims, which only the host and the moderators may see.
 
 use std::time::Duration;
 
 use super::context::Context;
 use super::players::OnlinePlayers;
-use crate::model::{Page, PlayerId, PlayerInfo, Profile, Query, Report, limits};
+use crate::model::{Claim, Page, PlayerId, PlayerInfo, Profile, Query, Report, limits};
 use crate::rules::{Player, Waiting};
 
 /// A client that waits asks again every few seconds, so one that has not for this long has gone.
 const WAITING_SILENCE: Duration = Duration::from_secs(10);
 
-/// The newcomers come last, so that the pages hold still while they come and go.
+/// Those who wait come last, so that the pages hold still while they come and go.
 pub fn page(page: u32, shows_addresses: bool, online: &OnlinePlayers, cx: &Context) -> Page {
     let (skipped, now) = ((page as usize).saturating_mul(limits::ROSTER_PAGE), cx.now.wall);
     let player = |(id, player): (PlayerId, &Player)| PlayerInfo {
@@ -22,8 +22,9 @@ pub fn page(page: u32, shows_addresses: bool, online: &OnlinePlayers, cx: &Conte
         last_seen: if online.contains(id) { now } else { player.seen.at },
         profile: player.profile(),
         admit_code: None,
+        claim: None,
     };
-    let newcomer = |Waiting { code, request, asked_at }: &Waiting| PlayerInfo {
+    let newcomer = |Waiting { code, request, asked_at, .. }: &Waiting| PlayerInfo {
         name: request.name.clone(),
         online: now.since(*asked_at) < WAITING_SILENCE,
         banned: false,
@@ -32,17 +33,46 @@ pub fn page(page: u32, shows_addresses: bool, online: &OnlinePlayers, cx: &Conte
         last_seen: *asked_at,
         profile: Profile::default(),
         admit_code: Some(code.clone()),
+        claim: None,
     };
-    let newcomers = cx
-        .rules
-        .state()
+    let state = cx.rules.state();
+    let claimant = |(waiting, id): (&Waiting, PlayerId)| PlayerInfo {
+        name: cx.rules.player(id).name.clone(),
+        claim: Some(describe_claim(waiting, id, online, cx)),
+        ..newcomer(waiting)
+    };
+    let waiting = state
         .admission
-        .waiting()
-        .skip(skipped.saturating_sub(cx.rules.players().count()));
-    let all = cx.rules.players().skip(skipped).map(player).chain(newcomers.map(newcomer));
+        .newcomers
+        .iter()
+        .map(newcomer)
+        .chain(state.open_claims(cx.now).map(claimant));
+    let waiting = waiting.skip(skipped.saturating_sub(cx.rules.players().count()));
+    let all = cx.rules.players().skip(skipped).map(player).chain(waiting);
     let censor =
         |info: PlayerInfo| PlayerInfo { address: info.address.filter(|_| shows_addresses), ..info };
     let people = Vec::from_iter(all.take(limits::ROSTER_PAGE).map(censor));
     let next = (people.len() == limits::ROSTER_PAGE).then(|| Query::People { page: page + 1 });
     Page { report: Report::People(people), next }
+}
+
+fn describe_claim(claim: &Waiting, id: PlayerId, online: &OnlinePlayers, cx: &Context) -> Claim {
+    let (state, player) = (cx.rules.state(), cx.rules.player(id));
+    let stand_in = state.stand_in(claim).map(|id| cx.rules.player(id));
+    let doubts = [
+        (player.ban.is_some(), "that player is banned"),
+        (player.is_moderator, "that is a moderator"),
+        (state.open_claims(cx.now).filter(|it| it.1 == id).count() > 1, "another claims this name"),
+        (online.is_present(id, state), "that player is here"),
+        (
+            stand_in.is_some_and(|it| it.ban.is_some() || it.is_moderator),
+            "plays as a banned player or a moderator",
+        ),
+        (
+            claim.request.address.is_some_and(|it| state.players.has_ban_at(it)),
+            "a ban at that address",
+        ),
+    ];
+    let doubt = doubts.into_iter().find(|it| it.0).map(|it| it.1.to_owned());
+    Claim { doubt, plays_as: stand_in.map(|player| player.name.clone()) }
 }

@@ -28,8 +28,20 @@ INSERT INTO devices SELECT id, id, token_hash, 'unknown', 1, seen_ms, NULL FROM 
 ALTER TABLE players DROP COLUMN token_hash;
 
 ALTER TABLE flags  ADD COLUMN after_command INTEGER;
-ALTER TABLE merges ADD COLUMN undone_ms     INTEGER;
 ALTER TABLE rounds ADD COLUMN result        INTEGER;
+
+-- One command can now merge several players.
+ALTER TABLE merges RENAME TO old_merges;
+
+CREATE TABLE merges (
+    at_ms       INTEGER NOT NULL,
+    from_player INTEGER NOT NULL,
+    into_player INTEGER NOT NULL,
+    undone_ms   INTEGER
+) STRICT;
+
+INSERT INTO merges SELECT *, NULL FROM old_merges;
+DROP TABLE old_merges;
 
 -- A canvas that has finished gets its result when it is next served.
 ALTER TABLE conditions ADD COLUMN result INTEGER;

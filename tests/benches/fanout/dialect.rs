@@ -58,7 +58,7 @@ impl Message {
     pub fn encode(&self) -> Vec<u8> {
         let body = match *self {
             Self::Join(number) => {
-                postcard::to_stdvec(&(0_u8, name(number), [(number as u64).to_le_bytes(); 4]))
+                postcard::to_stdvec(&(0_u8, name(number), [(number as u64).to_le_bytes(); 4], 0_u8))
             }
             Self::Follow => postcard::to_stdvec(&(1_u8, None::<()>)),
             Self::Inspect(point) => postcard::to_stdvec(&(4_u8, 0_u32, 0_u8, point)),

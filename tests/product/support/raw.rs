@@ -23,7 +23,7 @@ pub fn frame(fields: impl serde::Serialize) -> Vec<u8> {
 }
 
 pub fn join(name: &str, secret: u32) -> Vec<u8> {
-    frame((0_u8, name, [secret.to_le_bytes(); 8]))
+    frame((0_u8, name, [secret.to_le_bytes(); 8], 0_u8))
 }
 
 pub fn place(number: u64, x: u16, y: u16, color: u8) -> Vec<u8> {
