@@ -10,7 +10,7 @@ use super::output;
 use crate::client::{Address, Client, Credentials, Keyring, Naming};
 use crate::error::{Error, Result};
 use crate::formats::picture::Scaled;
-use crate::model::{DEFAULT_PORT, Name, Token};
+use crate::model::{DEFAULT_PORT, Name, Reason, Refusal, Token};
 use crate::system;
 
 #[derive(Args)]
@@ -62,6 +62,22 @@ impl Common {
     /// Makes a script's client the player of `TERMPLACE_TOKEN`, or else of the name.
     pub fn join(&self, client: &mut Client) -> Result<String> {
         client.join_with(credentials(Naming::Script(self.name()))?)
+    }
+
+    /// Like [`Self::join`], but makes no new player.
+    pub fn join_known(&self, client: &mut Client) -> Result<String> {
+        let name = self.name();
+        if given_token()?.is_none() && !client.token_files()?.has(&name) {
+            let why =
+                format!("{name} has not played from here; give the --name that you play under");
+            return Err(Error::refused(Refusal::new(Reason::NotJoined, why)));
+        }
+        self.join(client)
+    }
+
+    /// What a command that is shown to the user needs in order to reach the same server.
+    pub fn server_flag(&self) -> Result<String> {
+        Ok(self.chosen_server()?.map(|address| format!(" --server {address}")).unwrap_or_default())
     }
 
     /// Prints a result in the form that was asked for.

@@ -24,6 +24,17 @@ pub fn from_this_machine(address: SocketAddr) -> SocketAddr {
     (ip, address.port()).into()
 }
 
+/// Indented rows, coloured if stdout is a terminal.
+pub fn qr_text(url: Option<&str>) -> String {
+    // Without colours the code is inverted on a light terminal, which most phones read too.
+    let has_colors =
+        system::enable_escapes() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+    let (on, off) = if has_colors { ("\x1b[38;5;231;48;5;16m", "\x1b[0m") } else { ("", "") };
+    let qr_code = url.and_then(QrCode::new);
+    let rows = qr_code.iter().flat_map(QrCode::text_rows);
+    String::from_iter(rows.map(|row| format!("    {on}{row}{off}\n")))
+}
+
 impl Endpoints {
     /// The ways to join at the likeliest of this machine's addresses.
     pub fn invitation(&self) -> Invitation {
@@ -41,7 +52,7 @@ impl Endpoints {
         })
     }
 
-    /// The QR code and the ways to join on each network, coloured if stdout is a terminal.
+    /// The QR code and the ways to join on each network.
     pub fn to_text(&self) -> String {
         let who = if !self.invitation().is_loopback() {
             "Players join"
@@ -52,13 +63,7 @@ impl Endpoints {
         };
         let list = |ip| format!("    {}", self.invitation_at(ip).lines().join("\n    "));
         let lists = Vec::from_iter(self.addresses().into_iter().map(list));
-        // Without colours the code is inverted on a light terminal, which most phones read too.
-        let has_colors =
-            system::enable_escapes() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
-        let (on, off) = if has_colors { ("\x1b[38;5;231;48;5;16m", "\x1b[0m") } else { ("", "") };
-        let qr_code = self.invitation().page().and_then(QrCode::new);
-        let rows = qr_code.iter().flat_map(QrCode::text_rows);
-        let code = String::from_iter(rows.map(|row| format!("    {on}{row}{off}\n")));
+        let code = qr_text(self.invitation().page());
         format!(
             "{code}{who}, with:\n\n{}",
             lists.join("\n\nor, on another of this machine's networks:\n\n")

@@ -7,6 +7,7 @@ mod bare;
 mod canvas_args;
 mod common;
 mod completions;
+mod devices;
 mod diagnostics;
 mod display;
 mod draw;
@@ -19,6 +20,7 @@ mod import;
 mod interfaces;
 mod invitation;
 mod join;
+mod link;
 mod listening;
 mod log_file;
 mod output;
@@ -83,6 +85,8 @@ enum Command {
     Watch(watch::Watch),
     Draw(draw::Draw),
     Token(token::PrintToken),
+    Link(link::Link),
+    Devices(devices::Devices),
     Export(export::Export),
     Timelapse(timelapse::Timelapse),
     Replay(replay::Replay),
@@ -136,6 +140,8 @@ impl Cli {
             Command::Watch(watch) => watch.run(&common),
             Command::Draw(draw) => draw.run(&common),
             Command::Token(token) => token.run(&common),
+            Command::Link(link) => link.run(&common),
+            Command::Devices(devices) => devices.run(&common),
             Command::Export(export) => export.run(&common),
             Command::Timelapse(timelapse) => timelapse.run(&common),
             Command::Replay(replay) => replay.run(&common),

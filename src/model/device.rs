@@ -1,10 +1,11 @@
 //! A player's devices, each of which has a secret of its own.
 
 use std::fmt;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::WallTime;
+use super::{WallTime, ago, ms};
 
 /// Counts from 1 over all players' devices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -76,9 +77,27 @@ pub struct DeviceInfo {
     pub id: DeviceId,
     pub kind: DeviceKind,
     pub last_seen: WallTime,
+    /// How long ago that was, since a screen reads no calendar.
+    #[serde(rename = "away_ms", with = "ms")]
+    pub away: Duration,
     pub is_online: bool,
     /// Whether it may do all that its player may. Any other only plays.
     pub is_trusted: bool,
     /// Whether it is the one that has asked.
     pub is_this: bool,
+}
+
+impl DeviceInfo {
+    pub fn powers(&self) -> &'static str {
+        if self.is_trusted { "all" } else { "only plays" }
+    }
+
+    /// When it was last here, in a few words.
+    pub fn state(&self) -> String {
+        match self {
+            Self { is_this: true, .. } => "this one".to_owned(),
+            Self { is_online: true, .. } => "online".to_owned(),
+            _ => ago(self.away),
+        }
+    }
 }

@@ -36,7 +36,10 @@ impl Reception<'_> {
             _ if is_known => self.join(request),
             (Arrival::Ask, Some(player)) if !is_present(player, self.state) => {
                 let name = &players.get(player).name;
-                Err(Refusal::new(Reason::NameKnown, format!("a player called {name} has been here before")))
+                Err(Refusal::new(
+                    Reason::NameKnown,
+                    format!("a player called {name} has been here before"),
+                ))
             }
             (Arrival::Claim, Some(player)) => {
                 Err(self.state.admission.claim(request, player, self.now))

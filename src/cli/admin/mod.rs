@@ -5,17 +5,17 @@ mod verbs;
 
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, Subcommand};
 use serde_json::json;
 use verbs::Verb;
 
-use super::common::{Common, given_token};
-use super::output;
+use super::common::Common;
 use super::progress::Interrupt;
 use super::stage_progress::StageProgress;
+use super::{devices, link, output};
 use crate::client::Client;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{AdminCommand, AdminResult, Reason, Refusal};
+use crate::model::{AdminCommand, AdminResult, Name, Reason, Refusal};
 use crate::secrets;
 
 /// How often a command that waits looks for Ctrl-C.
@@ -34,6 +34,9 @@ Examples:
   termplace admin doors closed
   termplace admin say \"Five minutes left\"
   termplace admin rename xXx_ben ben
+  termplace admin confirm
+  termplace admin devices ana
+  termplace admin revoke ana 7
   termplace admin merge ana-2 ana
   termplace admin team add red
   termplace admin template flag.png --at 2,2 --team red
@@ -50,14 +53,43 @@ AREA is X,Y,WxH. WHEN is a time like 2026-05-04T12:00:00Z, or how long ago, like
 #[command(after_help = EXAMPLES)]
 pub struct Admin {
     #[command(subcommand)]
-    verb: Verb,
+    action: Action,
+}
+
+/// The questions, what needs an answer to one first, and the plain verbs.
+#[derive(Subcommand)]
+enum Action {
+    /// List everyone who has joined, and those who wait to be admitted or confirmed
+    Players,
+    /// Give those who have come back on a new device their players
+    Confirm {
+        /// The codes on their screens, or their names [default: every claim that is not in doubt]
+        #[arg(value_name = "CODE|NAME")]
+        claims: Vec<String>,
+    },
+    /// List a player's devices
+    Devices {
+        #[arg(value_name = "NAME")]
+        player: Name,
+    },
+    /// Print a code that makes one new device a player's
+    Link {
+        #[arg(value_name = "NAME")]
+        player: Name,
+    },
+    #[command(flatten)]
+    Verb(Box<Verb>),
 }
 
 impl Admin {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let mut client = connect(common)?;
-        let Some(command) = self.verb.into_command(client.board())? else {
-            return roster::print(&mut client, common);
+        let command = match self.action {
+            Action::Players => return roster::print(&mut client, common),
+            Action::Devices { player } => return devices::print(&mut client, Some(player), common),
+            Action::Link { player } => return link::print_code(&mut client, Some(player), common),
+            Action::Confirm { claims } => roster::confirmation(&mut client, &claims)?,
+            Action::Verb(verb) => verb.into_command(client.board())?,
         };
         let result @ AdminResult { number, report, pixels, at, .. } =
             &run_command(&mut client, command)?;
@@ -66,10 +98,9 @@ impl Admin {
             result,
         )?;
         if result.can_undo && !common.json {
-            let server = common.chosen_server()?.map(|address| format!(" --server {address}"));
             let name = common.name.as_ref().filter(|_| !client.session().host.is_unlocked());
             let name = name.map(|name| format!(" --name {}", shell_words::quote(name.as_str())));
-            let flags = server.unwrap_or_default() + &name.unwrap_or_default();
+            let flags = common.server_flag()? + &name.unwrap_or_default();
             output::note(format_args!("To take that back: termplace admin undo {number}{flags}"));
         }
         Ok(())
@@ -100,21 +131,19 @@ fn run_command(client: &mut Client, command: AdminCommand) -> Result<AdminResult
 
 /// As the host where the key allows that, and otherwise as a player who is a moderator.
 fn connect(common: &Common) -> Result<Client> {
-    let (mut client, name) = (common.connect()?, common.name());
-    match unlock(&mut client, common) {
-        Err(error) if error.kind() == ErrorKind::Refused => {
-            let is_known = given_token()?.is_some() || client.has_identity(&name);
-            if is_known && common.join(&mut client).is_ok() && client.session().can_moderate() {
-                return Ok(client);
-            }
-            let name = client.session().player().map_or(&name, |player| player.name());
-            let why = if is_known { "is no moderator" } else { "has not played from here" };
-            Err(error.advise(&format!(
-                "a moderator gives the --name that they play under, and {name} {why}"
-            )))
+    let mut client = common.connect()?;
+    let error = match unlock(&mut client, common) {
+        Err(error) if error.kind() == ErrorKind::Refused => error,
+        unlocked => return unlocked.map(|()| client),
+    };
+    let why = match common.join_known(&mut client) {
+        Ok(_) if client.session().player().is_some_and(|it| it.profile().is_moderator) => {
+            return Ok(client);
         }
-        unlocked => unlocked.map(|()| client),
-    }
+        Ok(name) => format!("{name} is no moderator"),
+        Err(error) => error.to_string(),
+    };
+    Err(error.advise(&format!("it also works for a moderator, but {why}")))
 }
 
 fn unlock(client: &mut Client, common: &Common) -> Result<()> {

@@ -7,13 +7,20 @@ use clap::{Subcommand, ValueEnum, value_parser};
 use crate::cli::files::{ImageArgs, QuizArgs};
 use crate::cli::values;
 use crate::error::{Error, Result};
-use crate::model::{AdminCommand, Area, Board, Name, Size, Template, WallTime, limits, text};
+use crate::model::{
+    AdminCommand, Area, Board, DeviceId, Name, Size, Template, WallTime, limits, text,
+};
 use crate::system;
 
 #[derive(Subcommand)]
 pub enum Verb {
-    /// List everyone who has joined, and those who wait to be admitted
-    Players,
+    /// Shut one of a player's devices out
+    Revoke {
+        #[arg(value_name = "NAME")]
+        player: Name,
+        /// As `admin devices NAME` lists it
+        id: u32,
+    },
     /// Disconnect a player, who may come back
     Kick {
         #[arg(value_name = "NAME")]
@@ -41,7 +48,7 @@ pub enum Verb {
     },
     /// Make two players one: FROM's devices and pixels become INTO's
     Merge { from: Name, into: Name },
-    /// Let a player list, kick, ban, roll back, rename, admit, protect and undo, from their own machine
+    /// Let a player list, kick, ban, roll back, rename, admit, confirm, protect and undo, from their own machine
     Moderator {
         #[arg(value_name = "NAME")]
         player: Name,
@@ -187,10 +194,11 @@ pub enum TeamVerb {
 }
 
 impl Verb {
-    /// `None` for `players`, which is a question.
-    pub fn into_command(self, board: &Board) -> Result<Option<AdminCommand>> {
-        Ok(Some(match self {
-            Self::Players => return Ok(None),
+    pub fn into_command(self, board: &Board) -> Result<AdminCommand> {
+        Ok(match self {
+            Self::Revoke { player, id } => {
+                AdminCommand::Revoke { name: player, device: DeviceId(id) }
+            }
             Self::Kick { player } => AdminCommand::Kick(player),
             Self::Ban { player, rollback } => AdminCommand::Ban { name: player, rollback },
             Self::Unban { player } => AdminCommand::Unban(player),
@@ -249,7 +257,7 @@ impl Verb {
                 AdminCommand::Assign { name: player, team }
             }
             Self::Team(TeamVerb::Shuffle) => AdminCommand::Shuffle { seed: system::random_u64()? },
-        }))
+        })
     }
 }
 

@@ -5,15 +5,14 @@ use std::time::Duration;
 
 use super::outage::OutageReporter;
 use super::{Client, Color, Placement, disconnect_error};
-use crate::client::edge::{Address, Credentials, Driver, Keyring};
+use crate::client::edge::{Address, Credentials, Driver, TokenFiles};
 use crate::client::session::{Session, SessionEvent, Wanted};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{
-    AdminResult, Arrival, Board, Canvas, ColorIndex, HostKey, Moment, Name, Position, Query,
-    QuizState, Refusal, Report,
+    AdminResult, Arrival, Board, Canvas, ColorIndex, HostKey, Moment, Position, Query, QuizState,
+    Refusal, Report,
 };
 use crate::quiz::Bot;
-use crate::system;
 
 impl Client {
     /// Connects, without the canvas. Unlike a later loss, a failure here is final.
@@ -123,9 +122,8 @@ impl Client {
         })?
     }
 
-    /// Whether this machine has played as `name` here, so that joining makes no new player.
-    pub(crate) fn has_identity(&self, name: &Name) -> bool {
-        system::data_folder().is_ok_and(|folder| Keyring::has(&folder, self.board.id, name))
+    pub(crate) fn token_files(&self) -> Result<TokenFiles> {
+        TokenFiles::of(self.board.id)
     }
 
     /// Waits for the answer to a message that is not sent again, and so fails with the connection.

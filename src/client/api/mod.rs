@@ -140,13 +140,8 @@ impl Client {
     pub fn place(&mut self, x: u32, y: u32, color: Color) -> Result<Placement> {
         self.wait_until_joined()?;
         let pixel = Pixel { position: self.locate(x, y)?, color: self.index_of(color)? };
-        self.driver.session.request(Request::Place(pixel));
-        let answer = self.wait(None, |_, event| match event {
-            Some(SessionEvent::Answered(_, outcome)) => Some(outcome.clone()),
-            _ => None,
-        });
-        self.driver.session.abandon_request();
-        Ok(if answer?? { Placement::Placed } else { Placement::Unchanged })
+        let has_changed = self.request(Request::Place(pixel))?;
+        Ok(if has_changed { Placement::Placed } else { Placement::Unchanged })
     }
 
     /// Waits until the player has a turn.
@@ -187,6 +182,17 @@ impl Client {
         self.wait(Some(deadline), |client, _| {
             (client.driver.now() >= deadline || turns(client) != before).then_some(())
         })
+    }
+
+    /// Returns whether it has changed anything. The player has to have joined.
+    pub(crate) fn request(&mut self, request: Request) -> Result<bool> {
+        self.driver.session.request(request);
+        let answer = self.wait(None, |_, event| match event {
+            Some(SessionEvent::Answered(_, outcome)) => Some(outcome.clone()),
+            _ => None,
+        });
+        self.driver.session.abandon_request();
+        answer?
     }
 
     pub(crate) fn wait_until_joined(&mut self) -> Result<String> {

@@ -1,14 +1,13 @@
-//! Tokens on disk: `identities/CANVAS/NAME.token` under the data folder, as docs/storage.md says.
+//! Which of this machine's identities a client plays as.
 //!
 //! Each running interactive client also holds a lock on `NAME.seat`, which is how the next one knows
 //! to be somebody else.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
-
+use super::token_files::{file_for, folder_for, read_or_create};
 use crate::client::session::Identity;
 use crate::error::{Context, Error, Result};
 use crate::model::{CanvasId, Name, Token};
@@ -55,28 +54,13 @@ impl Keyring {
         Self { data_folder, naming, name_lock: None }
     }
 
-    pub fn has(data_folder: &Path, canvas: CanvasId, name: &Name) -> bool {
-        file_for(&folder_for(data_folder, canvas), name, "token").exists()
-    }
-
     /// The identity to offer to `canvas`. Its token is on disk by the time this returns.
     pub fn claim(&mut self, canvas: CanvasId) -> Result<Identity> {
         let folder = folder_for(&self.data_folder, canvas);
         let doing = format!("cannot keep an identity in {}", folder.display());
         let _guard = lock_folder(&folder).or_failed(&doing)?;
         let name = self.lock_name(&folder).or_failed(&doing)?;
-        let path = file_for(&folder, &name, "token");
-        let token = match fs::read_to_string(&path) {
-            Ok(text) => parse_token(&text, &path)?,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                let token = system::random_token()?;
-                // The name on the second line is only for a person who opens the file.
-                system::create_secret(&path, &format!("{}\n{name}\n", token.to_hex()))
-                    .or_failed(&doing)?;
-                token
-            }
-            Err(error) => return Err(error).or_failed(format!("cannot read {}", path.display())),
-        };
+        let token = read_or_create(&file_for(&folder, &name, "token"), name.as_str())?;
         Ok(Identity::named(name, token))
     }
 
@@ -108,15 +92,6 @@ fn first_free(folder: &Path, first: &Name) -> io::Result<Name> {
     unreachable!("the series is endless")
 }
 
-pub(super) fn folder_for(data_folder: &Path, canvas: CanvasId) -> PathBuf {
-    data_folder.join("identities").join(hex::encode(canvas.0))
-}
-
-/// A hash makes a file name of any name, on any file system.
-fn file_for(folder: &Path, name: &Name, extension: &str) -> PathBuf {
-    folder.join(hex::encode(&Sha256::digest(name.key())[..12])).with_extension(extension)
-}
-
 fn lock_folder(folder: &Path) -> io::Result<File> {
     system::create_private_folder(folder)?;
     let guard = open_for_locking(&folder.join("lock"))?;
@@ -127,17 +102,10 @@ fn open_for_locking(path: &Path) -> io::Result<File> {
     File::options().create(true).truncate(false).read(true).write(true).open(path)
 }
 
-fn parse_token(text: &str, path: &Path) -> Result<Token> {
-    text.lines().next().and_then(Token::from_hex).ok_or_else(|| {
-        Error::failed(format!(
-            "the identity in {} is damaged; delete that file to start as a new player",
-            path.display()
-        ))
-    })
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     const CANVAS: CanvasId = CanvasId([1; 16]);

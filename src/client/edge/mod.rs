@@ -6,6 +6,7 @@ mod driver;
 mod keyring;
 mod pins;
 mod search;
+mod token_files;
 
 pub use address::Address;
 pub use driver::Driver;
@@ -13,3 +14,4 @@ pub use keyring::{Credentials, Keyring, Naming};
 #[cfg(test)]
 pub use search::search;
 pub use search::{Found, search_everywhere};
+pub use token_files::TokenFiles;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use sha2::{Digest, Sha256};
 
-use super::keyring::folder_for;
+use super::token_files::folder_for;
 use crate::model::{CanvasId, Reason, Refusal};
 use crate::system;
 

@@ -244,8 +244,9 @@ impl OnlinePlayers {
         if self.refusals.insert(id, refusal.clone()).as_ref() != Some(&refusal)
             && let Some(name) = name
         {
-            let advice = if refusal.reason == Reason::Claimed { " (`termplace admin confirm`)" } else { "" };
-cx.log(LogLine::JoinRefused { name, peer, why: refusal.message.clone() + advice });
+            let advice =
+                if refusal.reason == Reason::Claimed { " (`termplace admin confirm`)" } else { "" };
+            cx.log(LogLine::JoinRefused { name, peer, why: refusal.message.clone() + advice });
         }
         let admission = &cx.rules.state().admission;
         let waiting = match refusal.reason {
