@@ -8,7 +8,7 @@ use super::invitation::qr_text;
 use super::output;
 use crate::client::{Client, Identity};
 use crate::error::{Error, Result};
-use crate::model::{Reason, Name, Query, Report, limits, span};
+use crate::model::{Name, Query, Reason, Report, limits, span};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -12,8 +12,6 @@ mod tests;
 pub use api::{Client, Color, Event, Placement};
 #[cfg(test)]
 pub use edge::search;
-pub use edge::{
-    Address, Credentials, Driver, Found, Keyring, Naming, search_everywhere,
-};
+pub use edge::{Address, Credentials, Driver, Found, Keyring, Naming, search_everywhere};
 pub use session::{Disconnect, Identity, JoinState, PlayerState, Session, SessionEvent, Wanted};
 pub use template_progress::TemplateProgress;

@@ -198,6 +198,8 @@ pub struct Claim {
     /// Why it is not confirmed together with others.
     #[serde(deserialize_with = "read::optional_line::<{ limits::TITLE_COLUMNS }, _>")]
     pub doubt: Option<String>,
+    /// Whether it concerns a moderator, so that no other can confirm it.
+    pub is_for_host: bool,
     /// The name that they play under meanwhile.
     pub plays_as: Option<Name>,
 }

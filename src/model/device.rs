@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{WallTime, ago, ms};
+use super::{WallTime, ago, limits, ms, text};
 
 /// Counts from 1 over all players' devices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -69,6 +69,12 @@ pub enum Arrival {
     Claim,
     /// The player whose link code this is, as it was typed.
     Link(String),
+}
+
+impl Arrival {
+    pub fn link(typed: &str) -> Self {
+        Self::Link(text::clean(typed, limits::ADMIT_CODE_COLUMNS))
+    }
 }
 
 /// What its player and the host are shown of a device.

@@ -85,6 +85,12 @@ impl Room {
         self.settle();
     }
 
+    /// Ends a client's connection, and leaves a watcher in its place.
+    pub fn quit(&mut self, client: usize) {
+        self.clients[client].0 = Session::new(0);
+        self.settle();
+    }
+
     pub fn make_host(&mut self, client: usize) {
         self.session_mut(client).set_host_key(Some((Policy::EXAMPLE_KEY, 0)));
         self.settle();

@@ -49,7 +49,7 @@ export type Authorship = { name: string; age_ms: number };
 export type Board = { id: CanvasId; size: Size; palette: Array<Swatch>; settings: Settings; conditions: Conditions; teams: Array<string>; round: number };
 export type BuzzRound = number;
 export type CanvasId = Array<number>;
-export type Claim = { doubt: string | null; plays_as: string | null };
+export type Claim = { doubt: string | null; is_for_host: boolean; plays_as: string | null };
 export type ClientMessage =
   | { Join: { name: string; token: Token; arrival: Arrival } }
   | { Follow: { resume: Resume | null } }
@@ -68,7 +68,7 @@ export type ClientMessage =
 export type ColorIndex = number;
 export type Conditions = { paused: boolean; ending: Ending; doors_closed: boolean; banner: string; protected: Array<Area> };
 export type DeviceId = number;
-export type DeviceInfo = { id: DeviceId; kind: DeviceKind; last_seen: WallTime; is_online: boolean; is_trusted: boolean; is_this: boolean };
+export type DeviceInfo = { id: DeviceId; kind: DeviceKind; last_seen: WallTime; away_ms: number; is_online: boolean; is_trusted: boolean; is_this: boolean };
 export type DeviceKind =
   | "Terminal"
   | "SshKey"

@@ -40,12 +40,12 @@ impl TokenFiles {
         let old = path.exists().then(|| fs::rename(&path, &old).map(|()| old)).transpose();
         write(&path, self.for_linking()?, name.as_str())?;
         self.stop_linking();
- old.or_failed(doing)
+        old.or_failed(doing)
     }
 
- pub fn stop_linking(&self) {
- fs::remove_file(self.folder.join(LINKING)).ok();
- }
+    pub fn stop_linking(&self) {
+        fs::remove_file(self.folder.join(LINKING)).ok();
+    }
 
     /// The token that was last made for a bot of this name's player.
     pub fn bot(&self, name: &Name) -> Option<Token> {

@@ -5,7 +5,7 @@ use tracing::{debug, info};
 use super::link::Link;
 use crate::model::{
     Arrival, JoinAnswer, Moment, Name, Profile, Reason, Refusal, Request, RequestId, Token, Turns,
-    limits, text,
+    limits,
 };
 use crate::wire::ClientMessage;
 
@@ -32,8 +32,7 @@ impl Identity {
     }
 
     pub fn linking(code: &str, token: Token) -> Self {
-        let code = text::clean(code, limits::ADMIT_CODE_COLUMNS);
-        Self { arrival: Arrival::Link(code), ..Self::existing(token) }
+        Self { arrival: Arrival::link(code), ..Self::existing(token) }
     }
 }
 

@@ -53,7 +53,7 @@ impl Owner {
                 id,
                 kind,
                 last_seen,
- away: cx.now.wall.since(last_seen),
+                away: cx.now.wall.since(last_seen),
                 is_online,
                 is_trusted,
                 is_this: self.asker == Some(id),

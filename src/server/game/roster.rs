@@ -74,5 +74,6 @@ fn describe_claim(claim: &Waiting, id: PlayerId, online: &OnlinePlayers, cx: &Co
         ),
     ];
     let doubt = doubts.into_iter().find(|it| it.0).map(|it| it.1.to_owned());
-    Claim { doubt, plays_as: stand_in.map(|player| player.name.clone()) }
+    let is_for_host = player.is_moderator || stand_in.is_some_and(|it| it.is_moderator);
+    Claim { doubt, is_for_host, plays_as: stand_in.map(|player| player.name.clone()) }
 }

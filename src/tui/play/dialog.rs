@@ -1,6 +1,6 @@
 //! The dialogs that a layer can open. The dialog layer draws them and takes their keys.
 
-use crate::model::{AdminCommand, Area, Name};
+use crate::model::{AdminCommand, Area, Edit, Name};
 use crate::tui::input::Command;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -8,8 +8,13 @@ pub enum Dialog {
     Help {
         first_row: usize,
     },
-    /// Shows the player their token.
-    Token,
+    /// Asks the player for their own name.
+    OwnName {
+        typed: String,
+    },
+    LinkCode {
+        typed: String,
+    },
     /// Asks for a pixel to jump to.
     GoTo {
         typed: String,
@@ -29,18 +34,30 @@ pub enum Dialog {
         typed: String,
         problem: Option<String>,
     },
-    /// Sends an admin command if the answer is yes.
     Confirm {
         question: String,
-        command: AdminCommand,
+        action: Confirmed,
     },
     /// Asks a host whether to quit or suspend, which takes the canvas from everyone.
     Leave(Command),
 }
 
+/// What is sent if the answer is yes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Confirmed {
+    Command(AdminCommand),
+    Edit(Edit),
+}
+
+impl From<AdminCommand> for Confirmed {
+    fn from(command: AdminCommand) -> Self {
+        Self::Command(command)
+    }
+}
+
 impl Dialog {
     pub fn ban(name: Name) -> Self {
         let question = format!("Ban {name} and take back all of their pixels?");
-        Self::Confirm { question, command: AdminCommand::Ban { name, rollback: true } }
+        Self::Confirm { question, action: AdminCommand::Ban { name, rollback: true }.into() }
     }
 }

@@ -10,7 +10,8 @@ use super::layout::{Layout, Reserved};
 use super::legend::Legend;
 use super::options::Options;
 use crate::model::{
-    AdminCommand, Board, ColorIndex, Invitation, Moment, Name, Position, Size, Template,
+    AdminCommand, Arrival, Board, ColorIndex, Edit, Invitation, Moment, Name, Position, Size,
+    Template,
 };
 use crate::tui::canvas_view::CanvasView;
 use crate::tui::input::Command;
@@ -39,6 +40,23 @@ pub enum TeamChoice {
     For(Name),
 }
 
+/// Whose devices are shown.
+#[derive(Clone, PartialEq)]
+pub enum DevicesView {
+    Own,
+    /// One's own, starting with a token for a bot.
+    BotToken,
+    /// To the host, this player's.
+    Of(Name),
+}
+
+impl DevicesView {
+    /// The player, unless it is oneself.
+    pub fn owner(&self) -> Option<Name> {
+        if let Self::Of(name) = self { Some(name.clone()) } else { None }
+    }
+}
+
 pub struct PlayState {
     /// The whole terminal.
     pub area: Rect,
@@ -60,11 +78,15 @@ pub struct PlayState {
     /// Commands for the terminal and for the server, which wait for the next `send_queued`.
     pub commands: Vec<Command>,
     pub admin_commands: Vec<AdminCommand>,
+    pub edit: Option<Edit>,
+    pub arrival: Option<Arrival>,
     /// Whether letters go to the quiz, and so do nothing on the canvas.
     pub quiz_has_letters: bool,
     pub has_host_tools_open: bool,
     /// The menu of teams is open while this is set.
     pub team_choice: Option<TeamChoice>,
+    /// Likewise the list of devices.
+    pub devices: Option<DevicesView>,
     color: ColorIndex,
     toast: Option<(Toast, Moment)>,
     requested_dialog: Option<Dialog>,
@@ -94,6 +116,9 @@ impl PlayState {
             quiz_has_letters: false,
             has_host_tools_open: false,
             team_choice: None,
+            devices: None,
+            edit: None,
+            arrival: None,
             color: board.palette.first_choice(),
             toast: None,
             requested_dialog: None,

@@ -13,17 +13,17 @@ const WIDEST: u16 = 68;
 /// Below the list: a gap, and the keys.
 const FOOTER_ROWS: u16 = 2;
 
-pub struct Menu<'a> {
+pub struct Menu {
     pub title: String,
     /// The two ends of each row.
     pub rows: Vec<(Line<'static>, Line<'static>)>,
     pub chosen: Option<usize>,
-    pub keys: &'a [(&'static str, &'static str)],
+    pub keys: Vec<(&'static str, &'static str)>,
     /// The room that it has.
     pub area: Rect,
 }
 
-impl Menu<'_> {
+impl Menu {
     pub fn row_at(&self, cell: Cell) -> Option<usize> {
         let list = self.list();
         let index = self.first_row() + usize::from(cell.y.checked_sub(list.y)?);
@@ -44,7 +44,7 @@ impl Menu<'_> {
         if let Some(row) =
             popup::inside(frame).rows().next_back().filter(|row| row.y >= list.bottom())
         {
-            key_hints(self.keys, row.width).centered().render(row, buffer);
+            key_hints(&self.keys, row.width).centered().render(row, buffer);
         }
     }
 

@@ -6,6 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Widget;
 
+use super::popup;
 use crate::formats::qr::QrCode;
 use crate::tui::theme;
 
@@ -43,4 +44,31 @@ impl QrWidget {
     fn width(&self) -> u16 {
         self.rows[0].chars().count() as u16
     }
+}
+
+/// A box with the QR code of `url`, if that fits, over some ways to join. It starts at the row `top`, since
+/// the header and the announcements are drawn later, and would cut the code.
+pub fn draw_popup(
+    title: &str,
+    url: Option<&str>,
+    ways: Vec<String>,
+    top: u16,
+    buffer: &mut Buffer,
+) {
+    let mut lines = Vec::from_iter(ways.into_iter().map(|it| Line::styled(it, theme::STRONG)));
+    let area = Rect { y: top, ..buffer.area }.intersection(buffer.area);
+    let mut room = popup::inside(area);
+    room.height = room.height.saturating_sub(lines.len() as u16);
+    match url.and_then(QrWidget::new) {
+        Some(code) if code.fits(room) => _ = lines.splice(..0, code.lines()),
+        Some(_) => lines.push(Line::styled("The QR code needs a larger window", theme::QUIET)),
+        None => {}
+    }
+    popup::draw(
+        title,
+        theme::ACCENT,
+        lines.into_iter().map(Line::centered).collect(),
+        area,
+        buffer,
+    );
 }

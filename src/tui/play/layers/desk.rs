@@ -12,24 +12,17 @@ use crate::tui::input::{Key, Mouse};
 use crate::tui::play::dialog::Dialog;
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend};
-use crate::tui::play::state::TeamChoice;
+use crate::tui::play::state::{DevicesView, TeamChoice};
 use crate::tui::theme;
 use crate::tui::widgets::menu::{self, Menu};
 
 const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
-const CLOSE: KeyHint = ("Esc", "close");
-const FOR_NEWCOMER: &[KeyHint] = &[("↑↓", "choose"), ("a", "admit"), CLOSE];
-const FOR_BANNED: &[KeyHint] = &[("↑↓", "choose"), ("r", "rename"), ("u", "unban"), CLOSE];
-const FOR_PLAYER: &[KeyHint] =
-    &[("↑↓", "choose"), ("r", "rename"), ("b", "ban"), ("k", "kick"), ("t", "team"), CLOSE];
-const FOR_PLAYER_BY_MODERATOR: &[KeyHint] =
-    &[("↑↓", "choose"), ("r", "rename"), ("b", "ban"), ("k", "kick"), CLOSE];
 
 /// Who a row is about. A key acts on that person, however the list has changed since they were chosen.
-type Identity = (Name, Option<String>);
+type Identity = (Name, Option<String>, bool);
 
 fn identity(person: &PlayerInfo) -> Identity {
-    (person.name.clone(), person.admit_code.clone())
+    (person.name.clone(), person.admit_code.clone(), person.claim.is_some())
 }
 
 #[derive(Default)]
@@ -49,15 +42,20 @@ impl DeskLayer {
         self.chosen = row.and_then(|row| self.people.get(row)).map(identity).or(self.chosen.take());
     }
 
-    fn menu(&self, cx: &Context) -> Menu<'static> {
+    fn plain_claims(&self) -> Vec<(String, Name)> {
+        self.people
+            .iter()
+            .filter(|it| it.is_plain_claim())
+            .filter_map(PlayerInfo::to_confirm)
+            .collect()
+    }
+
+    fn menu(&self, cx: &Context) -> Menu {
         let chosen = self.chosen_row();
-        let keys = match chosen.map(|row| &self.people[row]) {
-            None => &[("↑↓ or click", "choose"), CLOSE],
-            Some(PlayerInfo { admit_code: Some(_), .. }) => FOR_NEWCOMER,
-            Some(PlayerInfo { banned: true, .. }) => FOR_BANNED,
-            Some(_) if cx.view.session.host.is_unlocked() => FOR_PLAYER,
-            Some(_) => FOR_PLAYER_BY_MODERATOR,
-        };
+        let mut keys =
+            Vec::from_iter((!self.plain_claims().is_empty()).then_some(("c", "confirm all")));
+        keys.extend(chosen.map_or(&[("↑↓", "choose")][..], |row| keys_for(&self.people[row], cx)));
+        keys.push(("Esc", "close"));
         let title = text::count((self.people.len() - self.waiting()) as u64, "player");
         let rows = self.people.iter().map(row).collect();
         Menu { title, rows, chosen, keys, area: cx.state.layout.canvas_area }
@@ -84,6 +82,9 @@ impl Layer for DeskLayer {
             _ if !self.is_open => return Handled::Ignored,
             Key::Char('x' | 'X') => return Handled::Ignored,
             Key::Escape => self.is_open = false,
+            Key::Char('c') if !self.plain_claims().is_empty() => {
+                cx.state.admin_commands.push(AdminCommand::Confirm(self.plain_claims()))
+            }
             Key::Arrow(way) => self.choose(menu::step(self.chosen_row(), way, self.people.len())),
             _ => match self.chosen_row() {
                 Some(row) => act_on(&self.people[row], key, cx),
@@ -130,7 +131,7 @@ impl Layer for DeskLayer {
     }
 
     fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
-        if self.is_open && cx.state.team_choice.is_none() {
+        if self.is_open && cx.state.team_choice.is_none() && cx.state.devices.is_none() {
             self.menu(cx).draw(buffer);
         }
     }
@@ -141,7 +142,8 @@ impl Layer for DeskLayer {
 }
 
 fn row(person: &PlayerInfo) -> (Line<'static>, Line<'static>) {
-    let role = if person.profile.is_moderator { " (moderator)" } else { "" };
+    let role = if person.profile.is_moderator { "moderator".to_owned() } else { person.note() };
+    let role = if role.is_empty() { role } else { format!(" ({role})") };
     let name = vec![
         Span::styled(person.name.to_string(), theme::STRONG),
         Span::styled(role, theme::QUIET),
@@ -150,27 +152,53 @@ fn row(person: &PlayerInfo) -> (Line<'static>, Line<'static>) {
         Some(code) => (code.as_str(), theme::PLAIN.fg(theme::WARNING)),
         None => (person.profile.team.as_ref().map_or("", Name::as_str), theme::QUIET),
     };
-    (name.into(), Line::styled(format!("{detail}  {:>7}", person.state()), style))
+    (name.into(), Line::styled(format!("{detail}  {:>8}", person.state()), style))
+}
+
+/// Only those that will work.
+fn keys_for(person: &PlayerInfo, cx: &Context) -> &'static [KeyHint] {
+    let session = cx.view.session;
+    let is_moderator =
+        person.profile.is_moderator || person.claim.as_ref().is_some_and(|it| it.is_for_host);
+    let is_self =
+        session.player().is_some_and(|own| *own.name() == person.name) && person.claim.is_none();
+    match (person, session.host.is_unlocked()) {
+        (_, false) if is_self => &[("r", "rename")],
+        (_, false) if is_moderator => &[],
+        (PlayerInfo { claim: Some(_), .. }, _) => &[("a", "confirm this one")],
+        (PlayerInfo { admit_code: Some(_), .. }, _) => &[("a", "admit")],
+        (PlayerInfo { banned: true, .. }, true) => &[("r", "rename"), ("u", "unban")],
+        (PlayerInfo { banned: true, .. }, false) => &[("r", "rename")],
+        (PlayerInfo { online: true, .. }, true) => {
+            &[("r", "rename"), ("b", "ban"), ("k", "kick"), ("t", "team"), ("d", "devices")]
+        }
+        (PlayerInfo { online: true, .. }, false) => &[("r", "rename"), ("b", "ban"), ("k", "kick")],
+        (_, true) => &[("r", "rename"), ("b", "ban"), ("t", "team"), ("d", "devices")],
+        (_, false) => &[("r", "rename"), ("b", "ban")],
+    }
 }
 
 fn act_on(person: &PlayerInfo, key: Key, cx: &mut Context) {
-    let name = person.name.clone();
-    match (key, &person.admit_code) {
-        (Key::Char('a') | Key::Enter, Some(code)) => {
-            cx.state.admin_commands.push(AdminCommand::Admit(code.clone()))
+    let (name, key) = (person.name.clone(), if key == Key::Enter { Key::Char('a') } else { key });
+    let is_pressed = |hint: &&KeyHint| hint.0.chars().map(Key::Char).eq([key]);
+    let pressed = keys_for(person, cx).iter().find(is_pressed).map(|hint| hint.0);
+    match (pressed, person.to_confirm(), person.admit_code.clone()) {
+        (Some("a"), Some(claim), _) => {
+            cx.state.admin_commands.push(AdminCommand::Confirm(vec![claim]))
         }
-        (_, Some(_)) => cx.hint(&format!("{name} is no player yet; a admits them")),
-        (Key::Char('r'), _) => cx.state.open_dialog(Dialog::Rename { name, typed: String::new() }),
-        (Key::Char('b'), _) => cx.state.open_dialog(Dialog::ban(name)),
-        (Key::Char('u'), _) => cx.state.admin_commands.push(AdminCommand::Unban(name)),
-        (Key::Char('k'), _) => cx.state.open_dialog(Dialog::Confirm {
+        (Some("a"), _, Some(code)) => cx.state.admin_commands.push(AdminCommand::Admit(code)),
+        (Some("r"), ..) => cx.state.open_dialog(Dialog::Rename { name, typed: String::new() }),
+        (Some("b"), ..) => cx.state.open_dialog(Dialog::ban(name)),
+        (Some("u"), ..) => cx.state.admin_commands.push(AdminCommand::Unban(name)),
+        (Some("k"), ..) => cx.state.open_dialog(Dialog::Confirm {
             question: format!("Disconnect {name}, who may come back?"),
-            command: AdminCommand::Kick(name),
+            action: AdminCommand::Kick(name).into(),
         }),
-        (Key::Char('t'), _) if cx.view.board.teams.is_empty() => {
+        (Some("t"), ..) if cx.view.board.teams.is_empty() => {
             cx.hint("There are no teams; `termplace admin team add TEAM` makes one")
         }
-        (Key::Char('t'), _) => cx.state.team_choice = Some(TeamChoice::For(name)),
+        (Some("t"), ..) => cx.state.team_choice = Some(TeamChoice::For(name)),
+        (Some("d"), ..) => cx.state.devices = Some(DevicesView::Of(name)),
         _ => cx.hint("The keys are at the foot of the list"),
     }
 }

@@ -4,13 +4,13 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Position as Cell;
 use ratatui::text::{Line, Span};
 
-use crate::model::{AdminCommand, Area, Name, Position, Refusal, parse_span, text};
+use crate::model::{AdminCommand, Area, Arrival, Edit, Name, Position, Refusal, parse_span, text};
 use crate::tui::input::{Command, Direction, Key, Mouse};
-use crate::tui::play::dialog::Dialog;
+use crate::tui::play::dialog::{Confirmed, Dialog};
 use crate::tui::play::help;
 use crate::tui::play::layer::{Context, Handled, Layer};
 use crate::tui::play::legend::{Legend, Topic};
-use crate::tui::play::state::Toast;
+use crate::tui::play::state::{DevicesView, Toast};
 use crate::tui::theme;
 use crate::tui::widgets::{key_hints, popup, tail};
 
@@ -63,14 +63,23 @@ impl Layer for DialogLayer {
     }
 
     fn describe(&self, legend: &mut Legend, _: &Context) {
-        legend.add_help(Topic::Players, &[("? then B", "your token, for a bot")]);
+        legend.add_help(Topic::Players, &[("? then B", "a token for a bot")]);
     }
 
     fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
         match &self.open {
             None => {}
             Some(Dialog::Help { first_row }) => help::of(cx).draw(*first_row, buffer),
-            Some(Dialog::Token) => draw_token(cx, buffer),
+            Some(Dialog::OwnName { typed }) => {
+                draw_field("Your name", "Name", typed, &[], "take it", buffer)
+            }
+            Some(Dialog::LinkCode { typed }) => {
+                let advice = Line::styled(
+                    "A terminal shows one with y and l, and the page in its menu.",
+                    theme::QUIET,
+                );
+                draw_field("Link this device", "Code", typed, &[advice], "link", buffer)
+            }
             Some(Dialog::GoTo { typed }) => draw_field("Go to", "X,Y", typed, &[], "go", buffer),
             Some(Dialog::Restore { area, typed }) => {
                 let label = "To how long ago? (90s, 5m)";
@@ -105,7 +114,13 @@ impl Layer for DialogLayer {
 
 /// Whether a key closes the dialog and then does what it would do without it.
 fn passes_down(dialog: &Dialog, key: Key, cx: &Context) -> bool {
-    let takes_any_text = matches!(dialog, Dialog::OpenTemplate { .. } | Dialog::Rename { .. });
+    let takes_any_text = matches!(
+        dialog,
+        Dialog::OpenTemplate { .. }
+            | Dialog::Rename { .. }
+            | Dialog::OwnName { .. }
+            | Dialog::LinkCode { .. }
+    );
     let has_field =
         takes_any_text || matches!(dialog, Dialog::GoTo { .. } | Dialog::Restore { .. });
     let shows_quiz = !cx.state.layout.quiz.is_empty();
@@ -126,9 +141,10 @@ fn respond(dialog: Dialog, key: Key, cx: &mut Context) -> Option<Dialog> {
         | (Dialog::Leave(command @ Command::Quit), Key::Ctrl('c')) => {
             cx.state.commands.push(command);
         }
-        (Dialog::Confirm { command, .. }, Key::Char('y' | 'Y')) => {
-            cx.state.admin_commands.push(command);
-        }
+        (Dialog::Confirm { action, .. }, Key::Char('y' | 'Y')) => match action {
+            Confirmed::Command(command) => cx.state.admin_commands.push(command),
+            Confirmed::Edit(edit) => cx.state.edit = Some(edit),
+        },
         (Dialog::Help { first_row }, Key::Arrow(Direction::Up)) => {
             return Some(Dialog::Help { first_row: first_row.saturating_sub(1) });
         }
@@ -137,7 +153,12 @@ fn respond(dialog: Dialog, key: Key, cx: &mut Context) -> Option<Dialog> {
                 first_row: (first_row + 1).min(help::of(cx).hidden_rows()),
             });
         }
-        (Dialog::Help { .. }, Key::Char('B')) => return Some(Dialog::Token),
+        (Dialog::Help { .. }, Key::Char('B')) => cx.state.devices = Some(DevicesView::BotToken),
+        (Dialog::OwnName { typed }, Key::Enter) => match typed.parse() {
+            Ok(name) => cx.state.edit = Some(Edit::Rename(name)),
+            Err(problem) => cx.toast(Toast::Bad(format!("Not renamed: {problem}"))),
+        },
+        (Dialog::LinkCode { typed }, Key::Enter) => cx.state.arrival = Some(Arrival::link(&typed)),
         (Dialog::GoTo { typed }, Key::Enter) => go_to(&typed, cx),
         (Dialog::Restore { area, typed }, Key::Enter) => restore(area, &typed, cx),
         (Dialog::Rename { name, typed }, Key::Enter) => rename(name, &typed, cx),
@@ -157,10 +178,11 @@ fn edit(dialog: &mut Dialog, key: Key) -> bool {
         Dialog::Restore { typed, .. } => {
             (typed, MAX_FIELD_BYTES, |c| c.is_ascii_alphanumeric() || matches!(c, '.' | ' '))
         }
-        Dialog::OpenTemplate { typed, .. } | Dialog::Rename { typed, .. } => {
-            (typed, MAX_TEXT_BYTES, |c| !c.is_control())
-        }
-        Dialog::Help { .. } | Dialog::Token | Dialog::Confirm { .. } | Dialog::Leave(_) => {
+        Dialog::OpenTemplate { typed, .. }
+        | Dialog::Rename { typed, .. }
+        | Dialog::OwnName { typed }
+        | Dialog::LinkCode { typed } => (typed, MAX_TEXT_BYTES, |c| !c.is_control()),
+        Dialog::Help { .. } | Dialog::Confirm { .. } | Dialog::Leave(_) => {
             return false;
         }
     };
@@ -215,23 +237,6 @@ fn draw_field(
     let keys = key_hints(&[("Enter", verb), ("Esc", "cancel")], buffer.area.width);
     let lines = [&[field], notes, &[Line::default(), keys]].concat();
     popup::draw(title, theme::ACCENT, lines, buffer.area, buffer);
-}
-
-fn draw_token(cx: &Context, buffer: &mut Buffer) {
-    let lines = match cx.view.session.player().filter(|_| cx.view.session.is_joined()) {
-        None => vec!["You have not joined.".into()],
-        Some(_) if cx.state.is_remote => vec![
-            "A player who came by ssh has none.".into(),
-            "The web page's /api says how a bot gets its own.".into(),
-        ],
-        Some(player) => vec![
-            Line::styled(player.identity().token.to_hex(), theme::STRONG),
-            Line::default(),
-            "Whoever has this plays as you. Hold Shift to select it.".into(),
-            "The web page's /api shows how to write a bot.".into(),
-        ],
-    };
-    popup::draw("Your token", theme::WARNING, lines, buffer.area, buffer);
 }
 
 fn draw_question(title: &str, question: &str, buffer: &mut Buffer) {

@@ -68,7 +68,12 @@ impl Layer for HostToolsLayer {
         let cursor = cx.state.cursor.position();
         self.selection = match (key, self.selection) {
             (Key::Char('x' | 'X'), _) if !cx.view.session.can_moderate() => {
-                cx.hint("x is for the host's tools, on the host's machine");
+                let is_moderator =
+                    cx.view.session.player().is_some_and(|it| it.profile().is_moderator);
+                cx.hint(match is_moderator {
+                    true => "This device only plays; the host can link one that moderates",
+                    false => "x is for the host's tools, on the host's machine",
+                });
                 None
             }
             (Key::Char('x' | 'X'), selection) => {
@@ -169,7 +174,7 @@ fn use_tool(key: Key, area: Area, cx: &mut Context) -> Handled {
         Key::Char('b') => confirm_ban(cx),
         Key::Char('t') => cx.state.open_dialog(Dialog::Confirm {
             question: "Take back your latest command?".to_owned(),
-            command: AdminCommand::Undo(None),
+            action: AdminCommand::Undo(None).into(),
         }),
         Key::Char('r') => cx.state.open_dialog(Dialog::Restore { area, typed: String::new() }),
         Key::Char('p') => cx.state.admin_commands.push(AdminCommand::Protect(area)),
@@ -188,7 +193,7 @@ fn confirm_fill(area: Area, cx: &mut Context) {
     let color = cx.state.color();
     cx.state.open_dialog(Dialog::Confirm {
         question: format!("Fill {area} with {}?", cx.view.board.palette.swatch(color).name),
-        command: AdminCommand::Fill { area, color },
+        action: AdminCommand::Fill { area, color }.into(),
     });
 }
 

@@ -4,11 +4,13 @@
 
 mod canvas;
 mod desk;
+mod devices;
 mod dialog;
 mod dock;
 mod final_screen;
 mod host_tools;
 mod invitation;
+mod joining;
 mod minimap;
 mod panel;
 mod profile;
@@ -38,9 +40,11 @@ pub struct Layers {
     profile: profile::ProfileLayer,
     desk: desk::DeskLayer,
     team_menu: team_menu::TeamMenuLayer,
+    devices: devices::DevicesLayer,
     pub warning: warning::WarningLayer,
     window: window::WindowLayer,
     quiz: quiz::QuizLayer,
+    joining: joining::JoiningLayer,
     dialog: dialog::DialogLayer,
 }
 
@@ -54,7 +58,7 @@ impl Layers {
     }
 
     /// The layers in the order of drawing. Input reaches them in the opposite order.
-    pub fn bottom_up(&mut self) -> [&mut dyn Layer; 17] {
+    pub fn bottom_up(&mut self) -> [&mut dyn Layer; 19] {
         [
             &mut self.unused_keys,
             &mut self.canvas,
@@ -69,9 +73,11 @@ impl Layers {
             &mut self.profile,
             &mut self.desk,
             &mut self.team_menu,
+            &mut self.devices,
             &mut self.warning,
             &mut self.window,
             &mut self.quiz,
+            &mut self.joining,
             &mut self.dialog,
         ]
     }

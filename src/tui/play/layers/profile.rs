@@ -11,6 +11,7 @@ use crate::tui::play::state::{TeamChoice, Toast};
 struct Known {
     name: Name,
     profile: Profile,
+    is_trusted: bool,
     round: u32,
 }
 
@@ -80,7 +81,12 @@ fn lacks_team(cx: &Context) -> bool {
 
 impl Known {
     fn of(player: &PlayerState, round: u32) -> Self {
-        Self { name: player.name().clone(), profile: player.profile().clone(), round }
+        Self {
+            name: player.name().clone(),
+            profile: player.profile().clone(),
+            is_trusted: player.is_trusted(),
+            round,
+        }
     }
 
     fn news_since(&self, old: &Self) -> Option<String> {
@@ -93,6 +99,9 @@ impl Known {
             }
             None if old.profile.team.is_some() => "Your team has been removed".to_owned(),
             _ if *is_moderator == old.profile.is_moderator => return None,
+            _ if *is_moderator && !self.is_trusted => {
+                "You are a moderator, but this device only plays".to_owned()
+            }
             _ if *is_moderator => "You are a moderator: x opens your tools".to_owned(),
             _ => "You are no longer a moderator".to_owned(),
         })

@@ -23,7 +23,7 @@ pub struct TeamMenuLayer {
 }
 
 impl TeamMenuLayer {
-    fn menu(&self, cx: &Context) -> Option<Menu<'static>> {
+    fn menu(&self, cx: &Context) -> Option<Menu> {
         let title = match cx.state.team_choice.as_ref()? {
             TeamChoice::Own => "Pick your team".to_owned(),
             TeamChoice::For(name) => format!("{name}'s team"),
@@ -40,7 +40,7 @@ impl TeamMenuLayer {
             title,
             rows,
             chosen: self.highlighted,
-            keys: KEYS,
+            keys: KEYS.to_vec(),
             area: cx.state.layout.canvas_area,
         })
     }

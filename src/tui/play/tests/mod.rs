@@ -1,6 +1,7 @@
 //! The playing screen against a real server, read as a player reads it: text and colours.
 
 mod buzzing;
+mod devices;
 mod explaining;
 mod fitting;
 mod hosting;

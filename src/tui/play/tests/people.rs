@@ -88,7 +88,7 @@ fn the_host_admits_renames_assigns_and_bans_from_the_list() {
     ana.expect("Put quinn in the team blue");
     ana.type_text("by");
     ana.expect("Banned quinn");
-    ana.expect("blue   banned");
+    ana.expect("blue    banned");
 }
 
 #[test]
@@ -140,20 +140,4 @@ fn no_team_can_be_picked_once_the_event_has_finished() {
     ana.room.admin(AdminCommand::Resume).unwrap();
     ana.type_text("T1");
     ana.expect("You are in the team red");
-}
-
-#[test]
-fn the_token_is_shown_only_on_request_and_not_over_ssh() {
-    for is_remote in [false, true] {
-        let mut room = Room::new(&setup("64x40", 0));
-        let client = room.player("ana");
-        let token = room.session_mut(client).player().unwrap().identity().token.to_hex();
-        let mut ana = Harness::at(room, client, Options { is_remote, ..Options::default() });
-        ana.type_text("?");
-        ana.expect("your token, for a bot");
-        assert!(!ana.text().contains(&token));
-        ana.type_text("B");
-        ana.expect("Your token");
-        assert_eq!(ana.text().contains(&token), !is_remote);
-    }
 }
