@@ -23,9 +23,10 @@ impl AddressWatcher {
         }
         let (_running, stopped) = mpsc::channel();
         let watch = move || {
+            let mut known = connector.invitation().map(|it| it.host);
             while stopped.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let invitation = endpoints.invitation();
-                if connector.invitation().as_ref() != Some(&invitation) {
+                if known.replace(invitation.host.clone()).as_ref() != Some(&invitation.host) {
                     connector.set_invitation(invitation);
                 }
             }

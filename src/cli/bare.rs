@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::canvas_args::CanvasArgs;
-use super::common::Common;
+use super::common::{Common, open};
 use super::display::DisplayArgs;
 use super::hosting::{self, StorageMode};
 use super::invitation::from_this_machine;
@@ -42,7 +42,7 @@ impl Bare {
         let elsewhere = common.chosen_server()?.filter(|_| !self.is_given());
         let canvas_options = self.canvas.into_options()?;
         let join = |address| {
-            let client = Client::open(address)?;
+            let client = open(address)?;
             check_flags(&canvas_options, client.board())?;
             join::play(client, Options::default(), depth, None, common)
         };

@@ -50,9 +50,7 @@ impl Common {
 
     /// For a script, which says on stderr when it waits for the server.
     pub fn connect(&self) -> Result<Client> {
-        Client::open_reporting(self.server()?, |line| {
-            output::note(format_args!("termplace: {line}"))
-        })
+        connect_to(self.server()?)
     }
 
     pub fn name(&self) -> Name {
@@ -92,6 +90,17 @@ impl Common {
             format_args!("wrote {path} ({width}x{height})"),
         )
     }
+}
+
+pub fn connect_to(address: Address) -> Result<Client> {
+    Client::open_with(address, given_token().unwrap_or(None), |line| {
+        output::note(format_args!("termplace: {line}"))
+    })
+}
+
+/// For a screen, which says itself when it waits.
+pub fn open(address: Address) -> Result<Client> {
+    Client::open_with(address, given_token()?, |_| {})
 }
 
 /// `TERMPLACE_TOKEN`, or else the token that this machine keeps for a name.

@@ -125,7 +125,7 @@ pub fn start(
         None => Store::temporary(canvas_options, &new_key, clock.now())?,
     };
     let (endpoints, board, placements) =
-        (listeners.endpoints(), stored.board.clone(), stored.position);
+        (listeners.endpoints(stored.invite_key), stored.board.clone(), stored.position);
     let key = needs_key.then(load_host_key_or_warn).flatten();
     let config =
         ServerConfig { players_per_address, invitation: Some(endpoints.invitation()), key, game };

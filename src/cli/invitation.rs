@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::interfaces::lan_addresses;
 use crate::formats::qr::QrCode;
-use crate::model::{Invitation, PublicUrl};
+use crate::model::{Invitation, InviteKey, Privacy, PublicUrl};
 use crate::system;
 
 /// Where a server listens.
@@ -16,6 +16,9 @@ pub struct Endpoints {
     pub web_port: Option<u16>,
     pub ssh_port: Option<u16>,
     pub public_url: Option<PublicUrl>,
+    pub privacy: Privacy,
+    /// As it was when the server started.
+    pub key: InviteKey,
 }
 
 /// How this machine reaches a server that listens at `address`.
@@ -47,6 +50,7 @@ impl Endpoints {
             "address": from_this_machine(self.game).to_string(),
             "join": Vec::from_iter(self.addresses().into_iter().map(command)),
             "web": self.invitation().web_url,
+            "invitation": self.invitation().link(),
             "web_port": self.web_port,
             "ssh_port": self.ssh_port,
         })
@@ -63,9 +67,16 @@ impl Endpoints {
         };
         let list = |ip| format!("    {}", self.invitation_at(ip).lines().join("\n    "));
         let lists = Vec::from_iter(self.addresses().into_iter().map(list));
-        let code = qr_text(self.invitation().page());
+        let code = qr_text(self.invitation().page_link().as_deref());
+        let strangers = match self.privacy == Privacy::Usual && !self.invitation().is_loopback() {
+            true => format!(
+                "\n\nFrom any other network it takes the invitation: {}",
+                self.invitation().link()
+            ),
+            false => String::new(),
+        };
         format!(
-            "{code}{who}, with:\n\n{}",
+            "{code}{who}, with:\n\n{}{strangers}",
             lists.join("\n\nor, on another of this machine's networks:\n\n")
         )
     }
@@ -80,6 +91,8 @@ impl Endpoints {
             game_port: self.game.port(),
             web_url: self.web_port.map(page),
             ssh_port: self.ssh_port,
+            privacy: self.privacy,
+            key: self.key,
         }
     }
 

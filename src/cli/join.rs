@@ -7,7 +7,7 @@ use std::sync::mpsc::Receiver;
 use clap::Args;
 use serde_json::json;
 
-use super::common::{Common, credentials};
+use super::common::{Common, credentials, open};
 use super::display::DisplayArgs;
 use super::files::ImageArgs;
 use super::{diagnostics, output};
@@ -60,7 +60,7 @@ impl Join {
         }
         let depth = self.display.depth()?;
         tui::require_terminal()?;
-        let client = Client::open(given.map_or_else(|| choose(search()?), Ok)?)?;
+        let client = open(given.map_or_else(|| choose(search()?), Ok)?)?;
         if self.watch {
             return diagnostics::with_full_screen(|| tui::project(client.into_driver(), depth));
         }

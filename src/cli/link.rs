@@ -3,12 +3,12 @@
 use clap::Args;
 use serde_json::json;
 
-use super::common::Common;
+use super::common::{Common, connect_to};
 use super::invitation::qr_text;
 use super::output;
 use crate::client::{Client, Identity};
 use crate::error::{Error, Result};
-use crate::model::{Name, Query, Reason, Report, limits, span};
+use crate::model::{LinkCode, Name, Query, Reason, Report, limits, span};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,7 +32,9 @@ impl Link {
             common.join_known(&mut client)?;
             return print_code(&mut client, None, common);
         }
-        let (code, mut client) = (self.code.concat(), common.connect()?);
+        let code = self.code.concat();
+        let mut client =
+            connect_to(common.server()?.with_invite_key(LinkCode::parse(&code).map(|_| &*code)))?;
         let files = client.token_files()?;
         client.driver().session.join(Identity::linking(&code, files.for_linking()?));
         let player = client.wait_until_joined().inspect_err(|error| {

@@ -12,7 +12,7 @@ use crate::error::{Context, Error, Result};
 pub use crate::gateway::Gateways;
 #[cfg(feature = "web")]
 use crate::gateway::web::{HostNames, Proxy};
-use crate::model::{DEFAULT_PORT, PublicUrl, Token};
+use crate::model::{DEFAULT_PORT, InviteKey, Privacy, PublicUrl, Token};
 use crate::secrets;
 use crate::server::{GuestConnector, Listener};
 use crate::system::Clock;
@@ -32,13 +32,19 @@ pub struct Ports {
     /// Serve no web page, which is otherwise on the port after the game's
     #[arg(long)]
     no_web: bool,
+    /// Let nobody in without the invitation [default: nobody from another network]
+    #[arg(long, conflicts_with = "public")]
+    private: bool,
+    /// Let anybody in without the invitation
+    #[arg(long)]
+    public: bool,
     #[command(flatten)]
     proxy: ProxyArgs,
 }
 
 #[derive(Args, Clone, Default, PartialEq)]
 struct ProxyArgs {
-    /// The page's address behind a proxy or a tunnel, which the QR code then shows
+    /// The page's address behind a proxy or a tunnel, which the QR code then shows; it implies --public
     #[arg(long, value_name = "URL", conflicts_with = "no_web")]
     public_url: Option<PublicUrl>,
     /// Take guests' addresses from this proxy's X-Forwarded-For; may be repeated, or a range such as 172.17.0.0/16
@@ -57,6 +63,7 @@ fn address_or_range(text: &str) -> std::result::Result<IpNet, &'static str> {
 pub struct Listeners {
     pub game: Listener,
     pub guests: GuestListeners,
+    privacy: Privacy,
 }
 
 pub struct GuestListeners {
@@ -80,7 +87,7 @@ impl Gateways {
 
 impl Ports {
     /// For a server that only this program uses.
-    pub fn private() -> Self {
+    pub fn for_own_use() -> Self {
         Self {
             bind: Some(Ipv4Addr::LOCALHOST.into()),
             port: Some(0),
@@ -112,7 +119,16 @@ impl Ports {
                  address, and so one limit and every ban",
             );
         }
-        Ok(Listeners { game, guests: GuestListeners { ssh, web, proxy: self.proxy.clone() } })
+        let privacy = match (self.private, self.public || self.proxy.public_url.is_some()) {
+            (true, _) => Privacy::Private,
+            (_, true) => Privacy::Public,
+            _ => Privacy::Usual,
+        };
+        Ok(Listeners {
+            game,
+            privacy,
+            guests: GuestListeners { ssh, web, proxy: self.proxy.clone() },
+        })
     }
 
     fn listen_for_ssh(&self, port: u16) -> Result<(Listener, Token)> {
@@ -140,13 +156,15 @@ impl Ports {
 }
 
 impl Listeners {
-    pub fn endpoints(&self) -> Endpoints {
+    pub fn endpoints(&self, key: InviteKey) -> Endpoints {
         let port = |listener: &Listener| listener.address().port();
         Endpoints {
             game: self.game.address(),
             web_port: self.guests.web.as_ref().map(port),
             ssh_port: self.guests.ssh.as_ref().map(|(listener, _)| port(listener)),
             public_url: self.guests.proxy.public_url.clone(),
+            privacy: self.privacy,
+            key,
         }
     }
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Area, ColorIndex, DeviceId, Name, QuizConfig, Refusal, Size, Template, WallTime, limits, ms,
-    read,
+    Area, ColorIndex, DeviceId, InviteKey, Name, QuizConfig, Refusal, Size, Template, WallTime,
+    limits, ms, read,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,6 +90,8 @@ pub enum AdminCommand {
     },
     /// Claims, each by its code and the name that it is to.
     Confirm(Vec<(String, Name)>),
+    /// Replaces the invitation's key with one that the client has drawn.
+    Invitation(InviteKey),
 }
 
 impl AdminCommand {

@@ -50,6 +50,9 @@ pub const LINK_CODES_PER_PLAYER: usize = 4;
 /// How many wrong codes are heard at once, and then how far apart: from one address, and from all.
 pub const WRONG_CODES_PER_ADDRESS: (u32, Duration) = (20, Duration::from_secs(6));
 pub const WRONG_CODES_IN_ALL: (u32, Duration) = (200, Duration::from_millis(100));
+/// How many keys and tokens of a `Knock` are looked at.
+pub const KNOCK_KEYS: usize = 3;
+pub const KNOCK_TOKENS: usize = 64;
 /// A claim to a name is forgotten this long after it was last made.
 pub const CLAIM_LIFE: Duration = Duration::from_secs(60 * 60);
 /// Between two changes that a player makes to their own name.

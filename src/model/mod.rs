@@ -43,7 +43,7 @@ pub use conditions::{Conditions, Ending};
 pub use device::{Arrival, DeviceId, DeviceInfo, DeviceKind};
 pub use geometry::{Area, Position, Size};
 pub use ids::{CanvasId, CanvasKey, HostKey, PlayerId, RequestId, RunId, Token, TokenHash};
-pub use invitation::{DEFAULT_PORT, Invitation};
+pub use invitation::{DEFAULT_PORT, Invitation, InviteKey, Privacy, parameter};
 pub use palette::{ColorIndex, Palette, Swatch, spelling};
 pub use public_url::PublicUrl;
 pub use query::{Page, Query, Report};

@@ -51,6 +51,7 @@ pub enum Reason {
     /// The host or a moderator has to confirm that this is that player.
     Claimed,
     WrongCode,
+    Uninvited,
 }
 
 impl Refusal {
@@ -60,7 +61,10 @@ impl Refusal {
 
     /// Whether a client has to give up, and not try again by itself.
     pub fn is_final(&self) -> bool {
-        matches!(self.reason, Reason::Kicked | Reason::OtherKey | Reason::Revoked)
+        matches!(
+            self.reason,
+            Reason::Kicked | Reason::OtherKey | Reason::Revoked | Reason::Uninvited
+        )
     }
 
     /// Whether a join that gets it waits for its person to answer, and so is not sent again.
@@ -86,6 +90,15 @@ impl Refusal {
             "this server's termplace is older than yours; its host has to update it, or you can play on its page"
         };
         Self::new(Reason::Version, message)
+    }
+
+    pub fn uninvited(has_offered_key: bool) -> Self {
+        let what = if has_offered_key {
+            "that invitation is wrong, or has been replaced"
+        } else {
+            "this canvas is private"
+        };
+        Self::new(Reason::Uninvited, format!("{what}; ask the host for the link that invites you"))
     }
 
     pub fn other_round() -> Self {

@@ -49,8 +49,8 @@ use undo::{Undoable, Undos};
 pub use waiting::Waiting;
 
 use crate::model::{
-    AdminCommand, AdminResult, Board, Canvas, DeviceId, Moment, Name, Now, Pace, Pixel, PlayerId,
-    Position, Reason, Refusal, Request, RequestId, Templates, Turns,
+    AdminCommand, AdminResult, Board, Canvas, DeviceId, InviteKey, Moment, Name, Now, Pace, Pixel,
+    PlayerId, Position, Reason, Refusal, Request, RequestId, Templates, Turns,
 };
 
 /// What came of a request that was not refused.
@@ -70,6 +70,7 @@ pub struct StoredState {
     pub canvas: Canvas,
     pub players: Vec<Player>,
     pub devices: Vec<Device>,
+    pub invite_key: InviteKey,
     pub templates: Templates,
     /// How many placements the history holds.
     pub position: u64,
@@ -102,6 +103,7 @@ impl Rules {
             players,
             devices,
             admission,
+            invite_key: stored.invite_key,
             link_codes: Default::default(),
             templates,
             result,

@@ -14,6 +14,7 @@ fn rules() -> Rules {
         canvas,
         players,
         devices: Vec::new(),
+        invite_key: Default::default(),
         templates,
         position,
         farthest_painted,

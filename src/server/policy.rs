@@ -50,8 +50,7 @@ impl Policy {
             invitation: Some(Invitation {
                 host: "192.0.2.7".to_owned(),
                 game_port: DEFAULT_PORT,
-                web_url: None,
-                ssh_port: None,
+                ..Invitation::default()
             }),
             host_proof: Some(Self::EXAMPLE_KEY.proof(run, 0).hash()),
             ..Self::new(99, 9)

@@ -119,6 +119,7 @@ fn apply_actions(server: &mut Server, pipes: &mut [Pipe], output: &mut Output) {
         match action {
             Action::Start(job) => output.jobs.push(job),
             Action::Log(line) => output.log.push(line),
+            Action::Publish(_) => {}
             Action::Resume(id) => {
                 if let Some(pipe) = pipes.iter_mut().find(|pipe| pipe.server_end == Some(id)) {
                     pipe.is_readable = true;

@@ -6,7 +6,7 @@ use rusqlite::{Connection, Result};
 
 use super::tables::results::{self, Cutoff, Sheet};
 use super::tables::rounds::{self, EndedRound};
-use super::tables::{board, commands, conditions, devices, players, teams, templates};
+use super::tables::{board, commands, conditions, devices, key, players, teams, templates};
 use crate::model::WallTime;
 use crate::rules::{AdminPlan, Change, Finish};
 
@@ -68,6 +68,7 @@ impl Execution<'_> {
                 templates::write(db, team.as_ref(), template.as_ref())
             }
             Change::Size(size) => board::add_size(db, *size, at),
+            Change::Invitation(new) => key::set_invite_key(db, *new),
             Change::Title(title) => board::set_title(db, title),
             Change::Cooldown(cooldown) => board::set_cooldown(db, *cooldown),
             Change::PlayersPerAddress(most) => board::set_players_per_address(db, Some(*most)),

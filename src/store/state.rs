@@ -7,7 +7,7 @@ use super::log::PlacementLog;
 use super::standings::Scoreboard;
 use super::tables::results::{self, Cutoff};
 use super::tables::{
-    board, commands, conditions, devices, players, rounds, rows, teams, templates,
+    board, commands, conditions, devices, key, players, rounds, rows, teams, templates,
 };
 use crate::model::{Board, Now};
 use crate::rules::StoredState;
@@ -34,6 +34,7 @@ pub fn read(db: &Connection, mut board: Board, now: Now) -> Result<(PlacementLog
         results::write(db, id, cutoff, Scoreboard::default().present(db, Some(&log))?)?;
     }
     let state = StoredState {
+        invite_key: key::invite_key(db)?.unwrap_or_default(),
         templates: templates::read(db, &board)?,
         commands: commands::read_log(db, players.len(), devices.len())?,
         players_per_address: board::players_per_address(db)?,

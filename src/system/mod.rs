@@ -16,6 +16,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use etcetera::BaseStrategy;
 pub use files::{rename_to_free_name, sync_file, sync_folder_of};
+use ipnet::IpNet;
 pub use network_share::is_on_network_share;
 pub use private::{create_private_folder, create_secret};
 #[cfg(windows)]
@@ -141,4 +142,21 @@ pub fn networks() -> Vec<Network> {
         if_addrs::IfAddr::V6(_) => None,
     };
     if_addrs::get_if_addrs().unwrap_or_default().into_iter().filter_map(network).collect()
+}
+
+/// The networks that this machine has an address in. DHCPv6 hands an address out as a /128, which counts
+/// as its /64.
+pub fn subnets() -> Vec<IpNet> {
+    let subnet = |interface: if_addrs::Interface| match interface.addr {
+        if_addrs::IfAddr::V4(v4) => IpNet::new(v4.ip.into(), v4.prefixlen).ok(),
+        if_addrs::IfAddr::V6(v6) => IpNet::new(v6.ip.into(), v6.prefixlen.min(64)).ok(),
+    };
+    // Some tunnels claim the whole internet as their network.
+    let is_local = |subnet: &IpNet| subnet.prefix_len() >= 8;
+    if_addrs::get_if_addrs()
+        .unwrap_or_default()
+        .into_iter()
+        .filter_map(subnet)
+        .filter(is_local)
+        .collect()
 }

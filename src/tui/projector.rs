@@ -17,7 +17,7 @@ use super::widgets::panel::{self, Panel};
 use super::widgets::qr::QrWidget;
 use super::widgets::{border, chip, fill, spread, standings, status_overlay, teams, title};
 use crate::client::{Session, SessionEvent, Wanted};
-use crate::model::{Area, Moment, Phase, QuizState, Size, earliest, text};
+use crate::model::{Area, Moment, Phase, Privacy, QuizState, Size, earliest, text};
 
 const SHORTEST_PANEL: u16 = 9;
 
@@ -49,7 +49,9 @@ impl Projector {
     fn join_lines(&self, width: u16, view: ViewContext) -> Vec<Line<'static>> {
         let mut ways = view.join_lines();
         // The server's first line is its join command. This client's own is known to work from here.
-        if let Some(own) = &self.join_command {
+        let is_private =
+            view.session.feed.invitation().is_some_and(|it| it.privacy == Privacy::Private);
+        if let Some(own) = self.join_command.as_ref().filter(|_| !is_private) {
             ways.splice(..ways.len().min(1), [own.clone()]);
         }
         let mut rows: Vec<Line> = Vec::new();
@@ -74,13 +76,10 @@ impl Projector {
 
     /// The page's QR code, and `body` split to give it a column at the right, if there is room.
     fn code(&self, body: Rect, view: ViewContext) -> Option<(QrWidget, [Rect; 2])> {
-        let [beside, column] = with_column(body);
-        if !self.shows_code || beside.width <= column.width {
-            return None;
-        }
-        QrWidget::new(view.session.feed.invitation()?.page()?)
-            .filter(|code| code.fits(column))
-            .map(|code| (code, [beside, column]))
+        let link = view.session.feed.invitation().filter(|_| self.shows_code)?.page_link()?;
+        let code = QrWidget::new(&link)?;
+        let [beside, column] = with_column(body, code.width().max(panel::WIDTH));
+        (beside.width > column.width && code.fits(column)).then_some((code, [beside, column]))
     }
 
     fn draw_game(&self, quiz: &QuizState, view: ViewContext, buffer: &mut Buffer) {
@@ -117,13 +116,13 @@ impl Projector {
     }
 }
 
-fn with_column(body: Rect) -> [Rect; 2] {
-    body.layout(&Layout::horizontal([Constraint::Fill(1), Constraint::Length(panel::WIDTH)]))
+fn with_column(body: Rect, width: u16) -> [Rect; 2] {
+    body.layout(&Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]))
 }
 
 /// The canvas's area, and the panel's if the picture is no smaller for it.
 fn divide(body: Rect, size: Size) -> (Rect, Option<Rect>) {
-    let [beside, panel] = with_column(body);
+    let [beside, panel] = with_column(body, panel::WIDTH);
     let costs_nothing = Zoom::fitting(size, beside) == Zoom::fitting(size, body);
     if costs_nothing { (beside, Some(panel)) } else { (body, None) }
 }

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::frame::Message;
 use super::snapshot::Snapshot;
 use crate::model::{
-    AdminCommand, AdminProgress, Area, Arrival, Board, Intent, Invitation, JoinAnswer, Moment,
-    Move, Online, Outcome, Overruling, Page, Pixel, Position, Query, QuizState, Refusal, Relative,
-    Request, RequestId, RunId, Template, Token, Turns, limits,
+    AdminCommand, AdminProgress, Area, Arrival, Board, CanvasId, Intent, Invitation, JoinAnswer,
+    Moment, Move, Online, Outcome, Overruling, Page, Pixel, Position, Query, QuizState, Refusal,
+    Relative, Request, RequestId, RunId, Template, Token, Turns, limits,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +54,11 @@ pub enum ClientMessage {
     /// Be sent snapshots and templates as a `Download`.
     UsePieces,
     GotPiece,
+    /// Answers a `Gate`. A key is an invitation's or a link code, and a token a device's or the host's proof.
+    Knock {
+        keys: Vec<String>,
+        tokens: Vec<Token>,
+    },
     /// Any that only a later version knows.
     #[serde(other)]
     Unknown,
@@ -108,6 +113,11 @@ pub enum ServerMessage {
         #[serde(with = "serde_bytes")]
         bytes: Vec<u8>,
         is_template: bool,
+    },
+    /// Comes in place of `Welcome` to somebody who needs the invitation.
+    Gate {
+        canvas: CanvasId,
+        run: RunId,
     },
     /// Any that only a later version knows.
     #[serde(other)]

@@ -52,7 +52,7 @@ fn every_variant_has_an_example() {
         ($($type:ty),*) => { $(tracer.trace_type::<$type>(&samples).unwrap();)* };
     }
     use model::{AdminCommand, Ending, JoinAnswer, Move, Outcome, Phase, Query, Reason, Report};
-    add_all_variants!(model::Arrival, model::DeviceKind, model::Edit);
+    add_all_variants!(model::Arrival, model::Privacy, model::DeviceKind, model::Edit);
     add_all_variants!(Reason, Ending, Phase, Move, Query, Report, Request, Outcome, JoinAnswer);
     add_all_variants!(AdminCommand, ClientMessage, ServerMessage);
     let shown = examples::registry();

@@ -15,7 +15,7 @@ const LAYERS: [(&str, &str); 14] = [
     ("store", "rules system"),
     ("server/front", "wire server::front"),
     ("server", "quiz rules store system tls wire"),
-    ("client", "quiz system tls wire"),
+    ("client", "quiz secrets system tls wire"),
     ("tui", "client formats store system"),
     ("gateway", "client formats quiz server system tui wire"),
     ("cli", "client formats gateway quiz secrets server store system tls tui"),

@@ -35,7 +35,8 @@ export type AdminCommand =
   | "NewRound"
   | { Accept: string }
   | { Revoke: { name: string; device: DeviceId } }
-  | { Confirm: Array<Array<string>> };
+  | { Confirm: Array<Array<string>> }
+  | { Invitation: InviteKey };
 export type AdminProgress = { doing: string; percent: number; holds_placing: boolean };
 export type AdminResult = { number: number; can_undo: boolean; report: string; pixels: number; at: WallTime };
 export type Area = { corner: Position; width: number; height: number };
@@ -64,7 +65,8 @@ export type ClientMessage =
   | { Command: { number: number; command: AdminCommand } }
   | "CancelCommand"
   | "UsePieces"
-  | "GotPiece";
+  | "GotPiece"
+  | { Knock: { keys: Array<string>; tokens: Array<Token> } };
 export type ColorIndex = number;
 export type Conditions = { paused: boolean; ending: Ending; doors_closed: boolean; banner: string; protected: Array<Area> };
 export type DeviceId = number;
@@ -86,7 +88,8 @@ export type Ending =
   | "Over";
 export type HeatSample = { position: Position; age_ms: number };
 export type Intent = { name: string; position: Position };
-export type Invitation = { host: string; game_port: number; web_url: string | null; ssh_port: number | null };
+export type Invitation = { host: string; game_port: number; web_url: string | null; ssh_port: number | null; privacy: Privacy; key: InviteKey };
+export type InviteKey = Array<number>;
 export type JoinAnswer =
   | { Joined: { name: string; profile: Profile; is_trusted: boolean } }
   | { Refused: { why: Refusal; admit_code: string | null } };
@@ -115,6 +118,10 @@ export type Pixel = { x: number; y: number; color: ColorIndex };
 export type PlayerInfo = { name: string; online: boolean; banned: boolean; address: string | null; placed: number; last_seen: WallTime; profile: Profile; admit_code: string | null; claim: Claim | null };
 export type PlayerStanding = { name: string; team: string | null; score: Score };
 export type Position = { x: number; y: number };
+export type Privacy =
+  | "Usual"
+  | "Private"
+  | "Public";
 export type Profile = { team: string | null; is_moderator: boolean };
 export type Query =
   | { Author: Position }
@@ -156,7 +163,8 @@ export type Reason =
   | "Revoked"
   | "NameKnown"
   | "Claimed"
-  | "WrongCode";
+  | "WrongCode"
+  | "Uninvited";
 export type Recent = { name: string; pixel: Pixel; age_ms: number };
 export type Refusal = { reason: Reason; message: string };
 export type Report =
@@ -201,7 +209,8 @@ export type ServerMessage =
   | { Host: { refusal: Refusal | null } }
   | { Progress: AdminProgress | null }
   | { Download: { bytes: number; is_template: boolean } }
-  | { Piece: { bytes: Uint8Array<ArrayBuffer>; is_template: boolean } };
+  | { Piece: { bytes: Uint8Array<ArrayBuffer>; is_template: boolean } }
+  | { Gate: { canvas: CanvasId; run: RunId } };
 export type Settings = { title: string; cooldown_ms: number; bank: number };
 export type Size = { width: number; height: number };
 export type Snapshot = { position: number; size: Size; depth: number; zlib: Uint8Array<ArrayBuffer> };

@@ -15,8 +15,8 @@ use super::stage_progress::StageProgress;
 use super::{devices, link, output};
 use crate::client::Client;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{AdminCommand, AdminResult, Name, Reason, Refusal};
-use crate::secrets;
+use crate::model::{AdminCommand, AdminResult, Invitation, InviteKey, Name, Reason, Refusal};
+use crate::{secrets, system};
 
 /// How often a command that waits looks for Ctrl-C.
 const INTERRUPT_CHECK: Duration = Duration::from_millis(100);
@@ -77,6 +77,12 @@ enum Action {
         #[arg(value_name = "NAME")]
         player: Name,
     },
+    /// Print the link that lets strangers in
+    Invitation {
+        /// Make a new one; the old one stops working, and players go on
+        #[arg(long)]
+        replace: bool,
+    },
     #[command(flatten)]
     Verb(Box<Verb>),
 }
@@ -88,15 +94,27 @@ impl Admin {
             Action::Players => return roster::print(&mut client, common),
             Action::Devices { player } => return devices::print(&mut client, Some(player), common),
             Action::Link { player } => return link::print_code(&mut client, Some(player), common),
+            Action::Invitation { replace: true } => {
+                AdminCommand::Invitation(InviteKey(system::random()?))
+            }
+            Action::Invitation { .. } => {
+                let link = client.invitation()?.link();
+                return common.report(json!({ "invitation": link }), &link);
+            }
             Action::Confirm { claims } => roster::confirmation(&mut client, &claims)?,
             Action::Verb(verb) => verb.into_command(client.board())?,
         };
+        let new_key = if let AdminCommand::Invitation(key) = command { Some(key) } else { None };
         let result @ AdminResult { number, report, pixels, at, .. } =
             &run_command(&mut client, command)?;
-        common.report(
-            json!({ "number": number, "report": report, "pixels": pixels, "time": at.rfc3339() }),
-            result,
-        )?;
+        let mut json =
+            json!({ "number": number, "report": report, "pixels": pixels, "time": at.rfc3339() });
+        let mut plain = result.to_string();
+        if let Some(key) = new_key {
+            let link = Invitation { key, ..client.invitation()?.clone() }.link();
+            (json["invitation"], plain) = (json!(link), format!("{plain}\n{link}"));
+        }
+        common.report(json, plain)?;
         if result.can_undo && !common.json {
             let name = common.name.as_ref().filter(|_| !client.session().host.is_unlocked());
             let name = name.map(|name| format!(" --name {}", shell_words::quote(name.as_str())));

@@ -14,14 +14,15 @@ use crate::quiz::{Bot, Knowledge};
 use crate::store::CanvasOptions;
 use crate::system;
 
-/// A game on private ports has no quiz master, and so needs no key.
+/// A game for this program's own use has no quiz master, and so needs no key.
 pub fn start(config: QuizConfig, seats: u8, ports: &Ports) -> Result<RunningServer> {
     let canvas_options = CanvasOptions {
         size: Size::new(1, 1).ok(),
         title: Some("Buzzer quiz".to_owned()),
         ..CanvasOptions::new(palette::default())
     };
-    let storage = StorageMode::Game { config, seats, takes_commands: *ports != Ports::private() };
+    let storage =
+        StorageMode::Game { config, seats, takes_commands: *ports != Ports::for_own_use() };
     hosting::start(ports.listen()?, storage, &canvas_options, limits::DEFAULT_PLAYERS_PER_ADDRESS)
 }
 

@@ -38,7 +38,7 @@ impl PlayGame {
         let next_game = || {
             let quiz_config = self.quiz.draw(&pack, seed)?;
             let running =
-                running.insert(game::start(quiz_config, self.bots + 1, &Ports::private())?);
+                running.insert(game::start(quiz_config, self.bots + 1, &Ports::for_own_use())?);
             game::seat_bots(self.bots, &pack, seed, running)?;
             seed = seed.wrapping_add(1);
             Ok(game::take_seat(common.name(), running)?.into_driver())

@@ -9,20 +9,24 @@ use crate::client::edge::{Address, Credentials, Driver, TokenFiles};
 use crate::client::session::{Session, SessionEvent, Wanted};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{
-    AdminResult, Arrival, Board, Canvas, ColorIndex, HostKey, Moment, Position, Query, QuizState,
-    Refusal, Report,
+    AdminResult, Arrival, Board, Canvas, ColorIndex, HostKey, Invitation, Moment, Position, Query,
+    QuizState, Refusal, Report, Token,
 };
 use crate::quiz::Bot;
 
 impl Client {
     /// Connects, without the canvas. Unlike a later loss, a failure here is final.
     pub(crate) fn open(address: Address) -> Result<Self> {
-        Self::open_reporting(address, |_| {})
+        Self::open_with(address, None, |_| {})
     }
 
-    /// `report` gets a line whenever the server keeps the client waiting, and when it is back.
-    pub(crate) fn open_reporting(address: Address, report: fn(&str)) -> Result<Self> {
-        let (mut driver, mut outage) = (Driver::new(address)?, OutageReporter::new(report));
+    /// `token` may open a private canvas. `report` gets a line whenever the server keeps the client waiting, and when it is back.
+    pub(crate) fn open_with(
+        address: Address,
+        token: Option<Token>,
+        report: fn(&str),
+    ) -> Result<Self> {
+        let (mut driver, mut outage) = (Driver::new(address, token)?, OutageReporter::new(report));
         loop {
             outage.run_once(&mut driver, None)?;
             if let Some(board) = driver.session.feed.board().cloned() {
@@ -71,6 +75,13 @@ impl Client {
 
     pub(crate) fn board(&self) -> &Board {
         &self.board
+    }
+
+    pub(crate) fn invitation(&self) -> Result<&Invitation> {
+        self.session()
+            .feed
+            .invitation()
+            .ok_or_else(|| Error::failed("the server has sent no invitation"))
     }
 
     pub(crate) fn loaded_canvas(&self) -> Result<&Canvas> {

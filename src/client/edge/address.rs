@@ -10,7 +10,7 @@ use std::time::Duration;
 use ureq::Error;
 use ureq::tls::TlsConfig;
 
-use crate::model::{DEFAULT_PORT, PublicUrl};
+use crate::model::{DEFAULT_PORT, PublicUrl, limits, parameter, text};
 use crate::tls;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
@@ -21,16 +21,45 @@ pub struct Address {
     port: u16,
     /// The page that knows the game's port. `port` counts only if no web server answers there.
     page: Option<PublicUrl>,
+    /// An invitation's key, or a link code. It is never shown.
+    invite_key: Option<String>,
 }
 
 impl Address {
-    /// As a browser shows it, which may be without the scheme, and with a view after it.
+    /// As a browser shows it, which may be without the scheme.
     fn of_page(text: &str) -> Result<Self, String> {
-        let text = text.split(['?', '#']).next().unwrap_or_default();
         let url: PublicUrl =
             if text.contains("://") { text.parse() } else { format!("http://{text}").parse() }?;
         let origin: Self = url.origin().rsplit('/').next().unwrap_or_default().parse()?;
         Ok(Self { page: Some(url), ..origin })
+    }
+
+    fn of_socket(text: &str) -> Result<Self, String> {
+        let (host, port) = match text.rsplit_once(':') {
+            Some((host, port)) if !is_ipv6(text) && !text.ends_with(']') => (host, Some(port)),
+            _ => (text, None),
+        };
+        let host = host.strip_prefix('[').and_then(|host| host.strip_suffix(']')).unwrap_or(host);
+        if !is_ipv6(host) && !is_ipv4_or_name(host) {
+            return Err("write an address as HOST or HOST:PORT, such as 192.168.1.20, or give the page's URL".to_owned());
+        }
+        let port =
+            port.map_or(Some(DEFAULT_PORT), |port| port.parse().ok().filter(|&port| port != 0));
+        Ok(Self {
+            host: host.to_owned(),
+            port: port.ok_or("a port is a number from 1 to 65535")?,
+            page: None,
+            invite_key: None,
+        })
+    }
+
+    pub fn with_invite_key(self, key: Option<&str>) -> Self {
+        let key = key.map(|key| text::clean(key, limits::ADMIT_CODE_COLUMNS));
+        Self { invite_key: key.or(self.invite_key), ..self }
+    }
+
+    pub fn invite_key(&self) -> Option<&str> {
+        self.invite_key.as_deref()
     }
 
     pub fn is_loopback(&self) -> bool {
@@ -113,33 +142,23 @@ fn explain(error: &io::Error) -> String {
 
 impl From<SocketAddr> for Address {
     fn from(address: SocketAddr) -> Self {
-        Self { host: address.ip().to_string(), port: address.port(), page: None }
+        Self { host: address.ip().to_string(), port: address.port(), page: None, invite_key: None }
     }
 }
 
 impl FromStr for Address {
     type Err = String;
 
+    /// cmd.exe leaves single quotes on.
     fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.trim();
-        if text.contains('/') {
-            return Self::of_page(text);
-        }
-        let (host, port) = match text.rsplit_once(':') {
-            Some((host, port)) if !is_ipv6(text) && !text.ends_with(']') => (host, Some(port)),
-            _ => (text, None),
+        let text = text.trim().trim_matches('\'').split('#').next().unwrap_or_default();
+        let (text, query) = text.split_once('?').unwrap_or((text, ""));
+        let address = match text.strip_prefix("termplace://") {
+            Some(rest) => Self::of_socket(rest.trim_end_matches('/')),
+            None if text.contains('/') => Self::of_page(text),
+            None => Self::of_socket(text),
         };
-        let host = host.strip_prefix('[').and_then(|host| host.strip_suffix(']')).unwrap_or(host);
-        if !is_ipv6(host) && !is_ipv4_or_name(host) {
-            return Err("write an address as HOST or HOST:PORT, such as 192.168.1.20, or give the page's URL".to_owned());
-        }
-        let port =
-            port.map_or(Some(DEFAULT_PORT), |port| port.parse().ok().filter(|&port| port != 0));
-        Ok(Self {
-            host: host.to_owned(),
-            port: port.ok_or("a port is a number from 1 to 65535")?,
-            page: None,
-        })
+        Ok(address?.with_invite_key(parameter(query, "invite").or(parameter(query, "link"))))
     }
 }
 

@@ -6,21 +6,23 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
 use mio::net::TcpStream;
-use mio::{Events, Interest, Poll, Token, Waker};
+use mio::{Events, Interest, Poll, Waker};
 use tracing::debug;
 
 use super::address::Address;
 use super::dial::dial;
 use super::keyring::Credentials;
 use super::pins::Pins;
+use super::token_files::TokenFiles;
 use crate::client::session::{Disconnect, Identity, Session};
 use crate::error::{Context, Result};
-use crate::model::{Arrival, HostKey, Moment, earliest};
+use crate::model::{Arrival, HostKey, Moment, Token, earliest};
+use crate::secrets;
 use crate::system::{self, Clock};
 use crate::tls::TlsStream;
 
-const SOCKET: Token = Token(0);
-const WAKER: Token = Token(1);
+const SOCKET: mio::Token = mio::Token(0);
+const WAKER: mio::Token = mio::Token(1);
 /// One call of `run_once` reads this often at most, so that a flood of deltas never keeps the caller waiting.
 const READS: usize = 16;
 const READ_BYTES: usize = 16 << 10;
@@ -33,6 +35,8 @@ pub struct Driver {
     clock: Clock,
     credentials: Option<Credentials>,
     arrival: Arrival,
+    /// A token from elsewhere than the data folder, for the gate of the first canvas that is met.
+    given_token: Option<Token>,
     host_key: Option<HostKey>,
     /// The server's port, while it is on this machine.
     local_port: Option<u16>,
@@ -51,7 +55,7 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub fn new(address: Address) -> Result<Self> {
+    pub fn new(address: Address, given_token: Option<Token>) -> Result<Self> {
         let poll = Poll::new().or_failed("cannot start the client")?;
         let waker = Waker::new(poll.registry(), WAKER).or_failed("cannot start the client")?;
         Ok(Self {
@@ -60,6 +64,7 @@ impl Driver {
             clock: Clock::start(),
             credentials: None,
             arrival: Arrival::New,
+            given_token,
             host_key: None,
             local_port: None,
             poll,
@@ -113,6 +118,7 @@ impl Driver {
         self.finish_dialing();
         self.read();
         self.session.handle_time(self.now());
+        self.knock_if_needed();
         self.join_if_needed()?;
         self.write();
         if !self.session.link.is_connected() {
@@ -167,6 +173,23 @@ impl Driver {
         let stream = self.socket.insert(TlsStream { socket: TcpStream::from_std(socket), tls });
         self.interest = Interest::READABLE;
         self.poll.registry().register(&mut stream.socket, SOCKET, self.interest)
+    }
+
+    /// Offers all that may let this machine in, but nothing that it has learnt for another canvas.
+    fn knock_if_needed(&mut self) {
+        let Some((canvas, run)) = self.session.link.poll_gate() else { return };
+        let session =
+            Some(&self.session).filter(|it| it.feed.board().is_none_or(|it| it.id == canvas));
+        let learnt_key = session.and_then(|it| it.feed.invitation()).map(|it| it.key.to_string());
+        let keys = self.address.invite_key().map(str::to_owned).into_iter().chain(learnt_key);
+        let proof =
+            self.local_port.and_then(|port| Some(secrets::load_host_key().ok()?.proof(run, port)));
+        let own =
+            session.and_then(|it| it.player().map(|it| it.identity().token).or(self.given_token));
+        let stored = TokenFiles::of(canvas).map(|files| files.all()).unwrap_or_default();
+        self.session
+            .link
+            .knock(keys.collect(), proof.into_iter().chain(own).chain(stored).collect());
     }
 
     fn join_if_needed(&mut self) -> Result<()> {
@@ -233,7 +256,7 @@ mod tests {
     /// A driver that has just connected, and the other end of its socket, which says nothing.
     fn connect() -> (Driver, std::net::TcpStream) {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let mut driver = Driver::new(listener.local_addr().unwrap().into()).unwrap();
+        let mut driver = Driver::new(listener.local_addr().unwrap().into(), None).unwrap();
         let server = thread::spawn(move || {
             let config = tls::server_config(tls::generate_key().unwrap()).unwrap();
             let mut socket = listener.accept().unwrap().0;

@@ -26,6 +26,14 @@ impl TokenFiles {
         file_for(&self.folder, name, "token").exists()
     }
 
+    /// Those of every name, as far as they can be read.
+    pub fn all(&self) -> Vec<Token> {
+        let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|it| it.path());
+        let paths =
+            paths.filter(|path| path.extension().is_some_and(|it| it == "token" || it == "new"));
+        paths.filter_map(|path| read(&path).ok()?).collect()
+    }
+
     /// The token to offer with a link code. It stays the same until it has become a player's, since the
     /// host may have to confirm it first.
     pub fn for_linking(&self) -> Result<Token> {

@@ -7,7 +7,7 @@ use tracing::{info, trace};
 use super::backoff::Backoff;
 use super::silence::SilenceTimer;
 use crate::error::Error;
-use crate::model::{Moment, Refusal, RequestId, earliest, limits};
+use crate::model::{CanvasId, Moment, Refusal, RequestId, RunId, Token, earliest, limits};
 use crate::wire::{self, ClientMessage, Inbox, Malformed, ServerMessage};
 
 /// Pings cannot get past a long download, so the client also sends a `Pong` unasked.
@@ -65,6 +65,8 @@ impl From<Malformed> for Disconnect {
 pub struct Link {
     stage: Stage,
     disconnect: Option<Disconnect>,
+    /// The canvas and the run of a server that waits for a knock.
+    pub(super) gate: Option<(CanvasId, RunId)>,
     backoff: Backoff,
     /// It outlives the player, since a canvas that comes back takes an old number for a retry.
     last_request: RequestId,
@@ -80,6 +82,7 @@ impl Link {
         Self {
             stage: Stage::Down { retry_at: Moment::START },
             disconnect: None,
+            gate: None,
             backoff: Backoff::new(seed),
             last_request: RequestId { sender: seed, number: 0 },
             inbox: Inbox::default(),
@@ -107,6 +110,16 @@ impl Link {
     /// Why the last connection ended, until there is another.
     pub fn last_disconnect(&self) -> Option<&Disconnect> {
         self.disconnect.as_ref()
+    }
+
+    /// The canvas and the run of a server that wants [`Link::knock`]. It has proved to be that canvas.
+    pub fn poll_gate(&mut self) -> Option<(CanvasId, RunId)> {
+        self.gate.take()
+    }
+
+    pub fn knock(&mut self, keys: Vec<String>, mut tokens: Vec<Token>) {
+        tokens.truncate(limits::KNOCK_TOKENS);
+        wire::encode_into(&ClientMessage::Knock { keys, tokens }, &mut self.outgoing);
     }
 
     pub fn outgoing(&self) -> &[u8] {
@@ -182,7 +195,7 @@ impl Link {
         let retry_in = self.backoff.next_delay();
         info!(why = why.message(), ?retry_in, "disconnected");
         self.stage = Stage::Down { retry_at: now + retry_in };
-        (self.inbox, self.outgoing) = Default::default();
+        (self.inbox, self.outgoing, self.gate) = Default::default();
         // The server's goodbye stays the reason shown, since it explains the failed attempts after it.
         if !matches!((&self.disconnect, why), (Some(Disconnect::Goodbye(_)), Disconnect::Broken(_)))
         {

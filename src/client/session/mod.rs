@@ -276,6 +276,10 @@ impl Session {
                     check(welcome.board.clone().received(now).id).map_err(Disconnect::Goodbye)?;
                     self.welcome(*welcome, now)
                 }
+                ServerMessage::Gate { canvas, run } if !self.link.is_up() => {
+                    check(canvas).map_err(Disconnect::Goodbye)?;
+                    self.link.gate = Some((canvas, run));
+                }
                 _ if !self.link.is_up() => return Err(Malformed::OutOfTurn.into()),
                 message => self.receive(message, now)?,
             }
@@ -346,7 +350,14 @@ impl Session {
             (M::Host { refusal }, _) => self.host.verdict = Some(refusal.map_or(Ok(()), Err)),
             (M::Progress(progress), _) => self.host.progress = progress,
             (M::Unknown, _) => {}
-            (M::Goodbye(_) | M::Welcome(_) | M::Download { .. } | M::Piece { .. }, _)
+            (
+                M::Goodbye(_)
+                | M::Welcome(_)
+                | M::Gate { .. }
+                | M::Download { .. }
+                | M::Piece { .. },
+                _,
+            )
             | (M::Player(_) | M::Turns(_), None) => return Err(Malformed::OutOfTurn),
         }
         Ok(())

@@ -11,16 +11,16 @@ use tokio::time::{sleep, timeout};
 use tracing::info;
 
 use super::login::ShellRequest;
-use crate::client::{Identity, PlayerState, Session, SessionEvent};
+use crate::client::{Disconnect, Identity, PlayerState, Session, SessionEvent};
 use crate::error::{Error, Result};
 use crate::gateway::connection::GuestConnection;
 use crate::gateway::mirror::{Mirror, MirrorEvent, Subscription};
 use crate::gateway::state::GatewayState;
 use crate::gateway::timer::sleep_until;
-use crate::model::{LinkCode, Moment, Name, earliest};
+use crate::model::{InviteKey, LinkCode, Moment, Name, Reason, Token, earliest};
 use crate::quiz::QuizEvent;
 use crate::server::{Peer, Transport};
-use crate::system;
+use crate::system::{self, Clock};
 use crate::tui::device_attributes::{self, ANSWER_TIMEOUT, AnswerScanner};
 use crate::tui::{RemoteTerminal, ViewContext};
 
@@ -50,18 +50,17 @@ pub async fn run(
         session.compete(true);
         // A guest with no key has a token for this visit alone.
         let token = key.map_or_else(system::random_token, Ok)?;
-        session.join(match LinkCode::parse(&user).filter(|_| user.contains('-')) {
-            Some(_) => Identity::linking(&user, token),
-            None => Identity::of_person(Name::lossy(&user), token),
-        });
+        let (identity, key) = read_user(&user, token);
+        session.join(identity);
         session.handle_connected(shared.clock.moment());
+        let mut connection = GuestConnection::open(&shared.connector, peer);
+        wait_for_welcome(&mut connection, &mut session, (key, token), shared.clock).await?;
+        let subscription = mirror.subscribe();
         let remote = RemoteTerminal::new(
             size,
             depth,
             view_context(&session, &mirror.session(), shared.clock.moment()),
         );
-        let (connection, subscription) =
-            (GuestConnection::open(&shared.connector, peer), mirror.subscribe());
         let guest = Guest {
             shared,
             mirror: &mirror,
@@ -86,6 +85,40 @@ pub async fn run(
         output.close().await
     };
     timeout(GOODBYE_TIMEOUT, leave).await.ok();
+}
+
+/// The user is a link code, or a name with perhaps `+` and the invitation's key. Also returns the code or the key.
+fn read_user(user: &str, token: Token) -> (Identity, Option<&str>) {
+    if user.contains('-') && LinkCode::parse(user).is_some() {
+        return (Identity::linking(user, token), Some(user));
+    }
+    let (name, key) = user.rsplit_once('+').filter(|it| InviteKey::parse(it.1).is_some()).unzip();
+    (Identity::of_person(Name::lossy(name.unwrap_or(user)), token), key)
+}
+
+/// The guest is shown nothing of the mirror until the server has let them in.
+async fn wait_for_welcome(
+    connection: &mut GuestConnection,
+    session: &mut Session,
+    (key, token): (Option<&str>, Token),
+    clock: Clock,
+) -> Result<()> {
+    loop {
+        connection.exchange(session, clock.moment());
+        if session.link.poll_gate().is_some() {
+            session.link.knock(Vec::from_iter(key.map(Into::into)), vec![token]);
+            connection.flush(session, clock.moment());
+        }
+        match session.link.last_disconnect() {
+            Some(Disconnect::Goodbye(why)) if why.reason == Reason::Uninvited => {
+                let advice = "with the key at its end, log in as NAME+KEY";
+                return Err(Error::refused(why.clone()).advise(advice));
+            }
+            Some(disconnect) => return Err(disconnect.to_error()),
+            None if session.link.is_up() => return Ok(()),
+            None => connection.ready().await,
+        }
+    }
 }
 
 /// Returns whether there was any frame.

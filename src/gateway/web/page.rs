@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::{StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -14,8 +14,9 @@ use tungstenite::handshake::server::create_response_with_body;
 use super::assets::{ASSETS, media_type};
 use super::caller::Caller;
 use super::socket;
-use super::state::WebState;
+use super::state::{WebState, key_in};
 use crate::formats::qr::QrCode;
+use crate::model::{LinkCode, parameter};
 
 type Answer = Result<Response, StatusCode>;
 
@@ -69,13 +70,26 @@ async fn play(
         let why = "it asked for no WebSocket; a proxy has to pass on Upgrade and Connection";
         turn_away(StatusCode::BAD_REQUEST, why.to_owned())
     })?;
-    tokio::spawn(socket::hand_over(hyper::upgrade::on(&mut request), caller, web));
+    let is_invited = web.is_invited(&caller, key_in(request.uri()));
+    tokio::spawn(socket::hand_over(hyper::upgrade::on(&mut request), caller, is_invited, web));
     Ok(response)
 }
 
-async fn qr_code(State(web): State<Arc<WebState>>) -> Answer {
+/// Of the invitation, or with `link` of that link code.
+async fn qr_code(
+    State(web): State<Arc<WebState>>,
+    Extension(caller): Extension<Arc<Caller>>,
+    uri: Uri,
+) -> Answer {
+    if !web.is_invited(&caller, key_in(&uri)) {
+        return Err(StatusCode::FORBIDDEN);
+    }
     let invitation = web.shared.connector.invitation().ok_or(StatusCode::NOT_FOUND)?;
-    let code = invitation.page().and_then(QrCode::new).ok_or(StatusCode::NOT_FOUND)?;
+    let url = match uri.query().and_then(|query| LinkCode::parse(parameter(query, "link")?)) {
+        Some(code) => invitation.page_for_code(&code.to_string()),
+        None => invitation.page_link(),
+    };
+    let code = url.as_deref().and_then(QrCode::new).ok_or(StatusCode::NOT_FOUND)?;
     Ok(file("qr.svg", code.to_svg()))
 }
 

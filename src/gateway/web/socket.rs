@@ -18,15 +18,20 @@ use crate::model::{Moment, limits};
 use crate::server::{Stream, Transport};
 use crate::wire::{self, ServerMessage};
 
-/// `None` if the page has gone.
-pub async fn hand_over(upgrade: OnUpgrade, caller: Arc<Caller>, web: Arc<WebState>) -> Option<()> {
+/// `None` if the page has gone. Unless it `is_invited` by its URL, only the server may tell it anything.
+pub async fn hand_over(
+    upgrade: OnUpgrade,
+    caller: Arc<Caller>,
+    is_invited: bool,
+    web: Arc<WebState>,
+) -> Option<()> {
     let (address, shared) = (caller.address(), &web.shared);
     let socket = take_socket(upgrade).await?;
     let mirror = shared.mirror().await?;
     shared.has_had_pages.store(true, Ordering::Relaxed);
     info!(%address, "a page connected");
     let mut websocket = WebSocket::new(socket, Arc::clone(&caller));
-    if let Some(ranking) = final_ranking(&mirror, shared.clock.moment()) {
+    if let Some(ranking) = final_ranking(&mirror, shared.clock.moment()).filter(|_| is_invited) {
         _ = websocket.read(&mut [0; limits::CLIENT_FRAME_BYTES]);
         websocket.write_all(&[&wire::PREAMBLE[..], &wire::encode(&ranking)].concat()).ok()?;
         websocket.close();

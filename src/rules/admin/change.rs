@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Area, DeviceId, Name, PlayerId, QuizConfig, Size, Template, Turns, WallTime};
+use crate::model::{
+    Area, DeviceId, InviteKey, Name, PlayerId, QuizConfig, Size, Template, Turns, WallTime,
+};
 use crate::rules::devices::{Device, Revoker};
 use crate::rules::players::{Ban, Membership, Player, Receipts, RoundCount};
 
@@ -26,6 +28,7 @@ pub enum Change {
     /// A decision about the area, after which these are all the protected areas.
     Protect(Area, Vec<Area>),
     Size(Size),
+    Invitation(InviteKey),
     Title(String),
     Banner(String),
     Paused(bool),
@@ -114,6 +117,7 @@ pub enum Subject {
     Team(Name),
     Template(Option<Name>),
     Size,
+    Invitation,
     Title,
     Banner,
     Pause,
@@ -148,6 +152,7 @@ impl Change {
             Self::RemoveTeam(name) => vec![S::Team(name.clone())],
             Self::Template(team, _) => vec![S::Template(team.clone())],
             Self::Size(_) => vec![S::Size],
+            Self::Invitation(_) => vec![S::Invitation],
             Self::Title(_) => vec![S::Title],
             Self::Banner(_) => vec![S::Banner],
             Self::Paused(_) => vec![S::Pause],

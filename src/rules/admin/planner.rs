@@ -90,6 +90,7 @@ fn decide_verb(
         C::Grow(size) => areas::grow(board, size),
         C::Template(template) => areas::share_template(board, template),
         C::TeamTemplate { team, template } => areas::give_template(board, &team, template),
+        C::Invitation(key) => decide([Change::Invitation(key)], "replaced the invitation"),
         C::Pause => decide([Change::Paused(true)], "paused the canvas"),
         C::Resume => rounds::resume(board, now),
         C::FinishIn(length) => rounds::finish_in(state, length, number, now),

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::change::{Change, Finish, Split, Team};
 use crate::model::{
-    Board, DeviceId, DeviceKind, Ending, Name, Now, PlayerId, Position, Reason, Refusal, Template,
-    Templates, limits,
+    Board, DeviceId, DeviceKind, Ending, InviteKey, Name, Now, PlayerId, Position, Reason, Refusal,
+    Template, Templates, limits,
 };
 use crate::rules::admission::Admission;
 use crate::rules::devices::{Device, Devices, Revoker};
@@ -18,6 +18,7 @@ pub struct State {
     pub players: Players,
     pub devices: Devices,
     pub admission: Admission,
+    pub invite_key: InviteKey,
     pub link_codes: LinkCodes,
     pub templates: Templates,
     /// While the round is finished, the number of the command that stored its result.
@@ -68,6 +69,7 @@ impl State {
             }
             Change::Protect(area, _) => Change::Protect(*area, board.conditions.protected.clone()),
             Change::Size(_) => Change::Size(board.size),
+            Change::Invitation(_) => Change::Invitation(self.invite_key),
             Change::Title(_) => Change::Title(board.settings.title.clone()),
             Change::Banner(_) => Change::Banner(board.conditions.banner.clone()),
             Change::Paused(_) => Change::Paused(board.conditions.paused),
@@ -125,6 +127,7 @@ impl State {
             Change::Template(team, template) => self.set_template(team, template),
             Change::Protect(_, all) => board.conditions.protected = all,
             Change::Size(size) => board.size = size,
+            Change::Invitation(key) => self.invite_key = key,
             Change::Title(title) => board.settings.title = title,
             Change::Banner(banner) => board.conditions.banner = banner,
             Change::Paused(paused) => board.conditions.paused = paused,

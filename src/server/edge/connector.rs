@@ -1,5 +1,6 @@
 //! How other threads reach the loop: with guests, with lines for the log, and to read its status.
 
+use std::net::IpAddr;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -7,6 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use mio::Waker;
 
 use super::pipe::Pipe;
+use super::strangers::Strangers;
 use super::stream::Stream;
 use crate::model::Invitation;
 use crate::server::core::Server;
@@ -30,6 +32,7 @@ struct Status {
     players_per_address: AtomicU32,
     position: AtomicU64,
     invitation: Mutex<Option<Invitation>>,
+    strangers: Strangers,
 }
 
 #[derive(Clone)]
@@ -47,7 +50,8 @@ pub struct GuestAcceptor {
 
 pub fn pair(waker: Arc<Waker>, invitation: Option<Invitation>) -> (GuestConnector, GuestAcceptor) {
     let (sender, events) = mpsc::channel();
-    let status = Arc::new(Status { invitation: invitation.into(), ..Status::default() });
+    let strangers = Strangers::new(invitation.as_ref().map(|it| it.privacy).unwrap_or_default());
+    let status = Arc::new(Status { invitation: invitation.into(), strangers, ..Status::default() });
     let acceptor = GuestAcceptor { events, status: Arc::clone(&status) };
     (GuestConnector { events: sender, waker, status }, acceptor)
 }
@@ -88,10 +92,12 @@ impl GuestConnector {
         self.status.invitation.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    pub fn is_stranger(&self, address: IpAddr) -> bool {
+        self.status.strangers.include(address)
+    }
+
     /// Tells the host and every client of new ways to join.
     pub fn set_invitation(&self, invitation: Invitation) {
-        *self.status.invitation.lock().unwrap_or_else(PoisonError::into_inner) =
-            Some(invitation.clone());
         self.notify(LoopEvent::NewInvitation(invitation));
     }
 
@@ -103,6 +109,14 @@ impl GuestConnector {
 }
 
 impl GuestAcceptor {
+    pub fn is_stranger(&self, address: IpAddr) -> bool {
+        self.status.strangers.include(address)
+    }
+
+    pub fn publish_invitation(&self, invitation: Invitation) {
+        *self.status.invitation.lock().unwrap_or_else(PoisonError::into_inner) = Some(invitation);
+    }
+
     /// Call this before writing to pipes. A pipe's lock then makes the values visible to its reader.
     pub fn publish_status(&self, server: &Server) {
         self.status.players_per_address.store(server.players_per_address(), Ordering::Relaxed);

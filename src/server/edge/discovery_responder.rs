@@ -42,8 +42,8 @@ impl DiscoveryResponder {
         self.sockets.iter_mut().try_for_each(|it| registry.register(it, token, Interest::READABLE))
     }
 
-    /// `describe` is given the game's port.
-    pub fn answer(&mut self, describe: impl Fn(u16) -> Reply) {
+    /// `describe` is given the asker and the game's port, and may leave a probe unanswered.
+    pub fn answer(&mut self, describe: impl Fn(IpAddr, u16) -> Option<Reply>) {
         if !std::mem::take(&mut self.readable) {
             return;
         }
@@ -51,7 +51,9 @@ impl DiscoveryResponder {
         for socket in &self.sockets {
             self.readable |= (0..BUDGET).all(|_| match socket.recv_from(&mut packet) {
                 Ok((length, asker)) if discovery::is_probe(&packet[..length]) => {
-                    self.sockets[0].send_to(&describe(self.game_port).encode(), asker).ok();
+                    if let Some(reply) = describe(asker.ip(), self.game_port) {
+                        self.sockets[0].send_to(&reply.encode(), asker).ok();
+                    }
                     true
                 }
                 other => !other.is_err_and(|error| error.kind() == ErrorKind::WouldBlock),
@@ -93,7 +95,7 @@ mod tests {
             scope.spawn(|| {
                 while !done.load(Ordering::Relaxed) {
                     discovery.readable = true;
-                    discovery.answer(reply);
+                    discovery.answer(|_, port| Some(reply(port)));
                     std::thread::yield_now();
                 }
             });

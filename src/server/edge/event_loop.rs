@@ -18,7 +18,7 @@ use super::stream::Stream;
 use super::workers::Workers;
 use crate::model::{Moment, Now, earliest};
 use crate::server::core::Server;
-use crate::server::front::{ConnectionId, Flushed, Peer};
+use crate::server::front::{ConnectionId, Flushed, Peer, Transport};
 use crate::server::game::Action;
 use crate::system::Clock;
 use crate::wire::{Malformed, discovery};
@@ -102,7 +102,7 @@ impl EventLoop {
             self.poll_guests(now);
             self.read(now);
             self.shake_hands(now);
-            self.discovery.answer(|port| self.server.describe(port));
+            self.answer_probes();
             self.server.handle_time(now);
             self.apply_actions(now);
             self.guests.publish_status(&self.server);
@@ -204,7 +204,10 @@ impl EventLoop {
         peer: Peer,
         now: Now,
     ) -> ConnectionId {
-        let id = self.server.handle_connect(peer, now);
+        // The API checks each request itself.
+        let is_checked = matches!(peer.transport, Transport::Api | Transport::Mirror);
+        let is_stranger = !is_checked && self.guests.is_stranger(peer.address);
+        let id = self.server.handle_connect(Peer { is_stranger, ..peer }, now);
         let register = |socket| {
             self.poll.registry().register::<mio::net::TcpStream>(
                 socket,
@@ -268,11 +271,17 @@ impl EventLoop {
         self.flush_stream(id);
     }
 
+    fn answer_probes(&mut self) {
+        let Self { discovery, guests, server, .. } = self;
+        discovery.answer(|asker, port| (!guests.is_stranger(asker)).then(|| server.describe(port)));
+    }
+
     fn apply_actions(&mut self, now: Now) {
         while let Some(action) = self.server.poll_action() {
             match action {
                 Action::Start(job) => self.workers.submit(job),
                 Action::Resume(id) => self.queue_read(id),
+                Action::Publish(invitation) => self.guests.publish_invitation(invitation),
                 Action::Log(line) => self.log.send(line, now.moment),
             }
         }

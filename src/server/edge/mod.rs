@@ -8,6 +8,7 @@ mod listener;
 mod log_queue;
 mod pipe;
 mod sockets;
+mod strangers;
 mod stream;
 mod workers;
 

@@ -18,6 +18,8 @@ const WRITE_BUDGET: usize = 256 << 10;
 enum Stage {
     /// The peer's preamble has not arrived.
     Handshake,
+    /// It has not been welcomed, which only a stranger has to wait for.
+    AtGate,
     /// The peer has been welcomed, but has sent no message.
     Welcomed,
     Open,
@@ -36,7 +38,7 @@ enum Pause {
 
 /// What a peer has sent.
 pub enum Input {
-    /// Its preamble, which is to be answered with a welcome.
+    /// Its preamble, which is to be answered with a welcome or the gate.
     Preamble,
     Message(ClientMessage),
 }
@@ -140,8 +142,9 @@ impl Connection {
         self.is_playing = is_playing;
     }
 
-    pub fn set_sent_online(&mut self, online: Online) {
-        self.sent_online = online;
+    /// `online` is the count in the welcome.
+    pub fn set_welcomed(&mut self, online: Online) {
+        (self.stage, self.sent_online) = (Stage::Welcomed, online);
     }
 
     pub fn allow_frames_of(&mut self, max_bytes: usize) {
@@ -164,10 +167,10 @@ impl Connection {
         now: Moment,
     ) -> Result<Option<Input>, Malformed> {
         if self.stage == Stage::Handshake && self.inbox.greet()? {
-            self.stage = Stage::Welcomed;
+            self.stage = Stage::AtGate;
             return Ok(Some(Input::Preamble));
         }
-        if !self.is_welcomed() {
+        if matches!(self.stage, Stage::Handshake | Stage::Closing) {
             return Ok(None);
         }
         self.pause = self.reason_to_pause(is_game_ready, now);
@@ -178,8 +181,10 @@ impl Connection {
             return Ok(Some(Input::Message(*message)));
         }
         let Some(message) = self.inbox.pop()? else { return Ok(None) };
-        self.stage = Stage::Open;
-        self.liveness.handle_heard(now);
+        if self.is_welcomed() {
+            self.stage = Stage::Open;
+            self.liveness.handle_heard(now);
+        }
         if !is_free(&message) {
             self.charge(1, now);
         }
@@ -238,7 +243,7 @@ impl Connection {
     /// Why the connection has to be closed, if it has been silent or slow for too long.
     pub fn close_reason(&mut self, backlog: &Backlog, now: Moment) -> Option<Refusal> {
         let timeout = match self.stage {
-            Stage::Handshake | Stage::Welcomed => limits::HANDSHAKE,
+            Stage::Handshake | Stage::AtGate | Stage::Welcomed => limits::HANDSHAKE,
             Stage::Open => limits::CLIENT_SILENCE,
             Stage::Closing => return None,
         };

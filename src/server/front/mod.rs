@@ -211,13 +211,16 @@ impl Front {
         self.to_retry.pop_front()
     }
 
-    /// Answers a connection's preamble.
+    pub fn is_welcomed(&self, id: ConnectionId) -> bool {
+        self.connections.get(id).is_some_and(Connection::is_welcomed)
+    }
+
     pub fn welcome(&mut self, id: ConnectionId, board: &Board, online: Online, now: Moment) {
         let board = Relative::new(board.clone(), now);
         let welcome = Welcome { run: self.run(), position: self.position(), online, board };
         self.outbox().reply(id, &ServerMessage::Welcome(Box::new(welcome)));
         if let Some(connection) = self.connections.get_mut(id) {
-            connection.set_sent_online(online);
+            connection.set_welcomed(online);
         }
     }
 
@@ -317,7 +320,7 @@ impl Front {
             .check(self.connections.count_from(address))
     }
 
-    fn turn_away(&mut self, id: ConnectionId, refusal: Refusal) {
+    pub fn turn_away(&mut self, id: ConnectionId, refusal: Refusal) {
         if let Some(peer) = self.peer(id) {
             self.events.push_back(FrontEvent::TurnedAway { peer, why: refusal.message.clone() });
         }

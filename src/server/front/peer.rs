@@ -11,6 +11,8 @@ pub struct Peer {
     pub transport: Transport,
     /// Whether nobody else can read or imitate its secret, as they can with plain HTTP and ssh with no key.
     pub is_secure: bool,
+    /// Whether it is told nothing until it has shown the invitation, or a player's token.
+    pub is_stranger: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +32,7 @@ impl Peer {
     pub const MIRROR: Self = Self::new(IpAddr::V4(Ipv4Addr::LOCALHOST), Transport::Mirror);
 
     pub const fn new(address: IpAddr, transport: Transport) -> Self {
-        Self { address, transport, is_secure: true }
+        Self { address, transport, is_secure: true, is_stranger: false }
     }
 
     pub fn on_socket(address: IpAddr, is_local: bool) -> Self {

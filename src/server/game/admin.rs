@@ -321,6 +321,7 @@ fn check_applicable(
             | Change::Points(..)
             | Change::Turns(..)
             | Change::Rename(..)
+            | Change::Invitation(_)
             | Change::Link(_)
             | Change::Revoked(..) => {
                 return None;

@@ -34,7 +34,11 @@ impl Game {
                 self.update_presence(player, cx);
             }
             Change::Revoked(device, _) => {
-                self.players.close_revoked(cx.rules.state().player_of(device), cx)
+                self.close_revoked(cx.rules.state().player_of(device), cx)
+            }
+            Change::Invitation(_) => {
+                self.gate.check_passes(&self.players, cx);
+                self.gate.announce(cx);
             }
             Change::Turns(player, _) => {
                 self.players.send_turns(player, cx.rules.turns(player, cx.now.moment), cx)
@@ -62,6 +66,11 @@ impl Game {
             // The board says all that there is to say of the rest.
             _ => {}
         }
+    }
+
+    pub(super) fn close_revoked(&self, player: PlayerId, cx: &mut Context) {
+        self.players.close_revoked(player, cx);
+        self.gate.check_passes(&self.players, cx);
     }
 
     pub(super) fn announce_name(&mut self, player: PlayerId, cx: &mut Context) {

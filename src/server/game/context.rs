@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::model::{Now, Relative, Turns};
+use crate::model::{Invitation, Now, Relative, Turns};
 use crate::rules::Rules;
 use crate::server::front::{ConnectionId, Front};
 use crate::server::jobs::{Job, StoreJob};
@@ -15,6 +15,8 @@ pub enum Action {
     /// A connection that did not want input wants it again.
     Resume(ConnectionId),
     Log(LogLine),
+    /// For other threads to read.
+    Publish(Invitation),
 }
 
 pub struct Context<'a> {

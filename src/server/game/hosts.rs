@@ -19,9 +19,13 @@ impl Hosts {
         Self { proof, connections: BTreeSet::new() }
     }
 
+    /// Hashes are compared, so the time that it takes tells nothing about the proof.
+    pub fn is_proof(&self, proof: Token, id: ConnectionId, cx: &Context) -> bool {
+        self.proof == Some(proof.hash()) && is_local(id, cx)
+    }
+
     pub fn handle_unlock(&mut self, id: ConnectionId, proof: Token, cx: &mut Context) {
-        // Hashes are compared, so the time that it takes tells nothing about the proof.
-        if self.proof == Some(proof.hash()) && is_local(id, cx) {
+        if self.is_proof(proof, id, cx) {
             self.connections.insert(id);
             cx.front.outbox().allow_frames_of(id, limits::HOST_FRAME_BYTES);
         }

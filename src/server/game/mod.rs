@@ -10,6 +10,7 @@ mod announcing;
 mod commits;
 mod context;
 mod devices;
+mod gate;
 mod held_reply;
 mod hosts;
 mod intents;
@@ -26,6 +27,7 @@ mod teams;
 use admin::Admin;
 use commits::Commits;
 pub use context::{Action, Context};
+use gate::Gate;
 use held_reply::HeldReply;
 use hosts::Hosts;
 use intents::Intents;
@@ -59,7 +61,7 @@ pub struct Game {
     quiz: Quiz,
     scores: Scores,
     teams: Teams,
-    invitation: Option<Invitation>,
+    gate: Gate,
     is_stopping: bool,
 }
 
@@ -79,7 +81,7 @@ impl Game {
             quiz: Quiz::default(),
             scores: Scores::default(),
             teams: Teams::new(templates),
-            invitation: policy.invitation.clone(),
+            gate: Gate::new(policy.invitation.clone()),
             is_stopping: false,
         }
     }
@@ -89,9 +91,9 @@ impl Game {
     }
 
     pub fn set_invitation(&mut self, invitation: Invitation, cx: &mut Context) {
-        cx.broadcast(&ServerMessage::Invitation(invitation.clone()));
-        cx.log(LogLine::NewInvitation(invitation.clone()));
-        self.invitation = Some(invitation);
+        self.gate.set_ways(invitation);
+        self.gate.announce(cx);
+        self.gate.invitation(cx).into_iter().for_each(|it| cx.log(LogLine::NewInvitation(it)));
     }
 
     pub fn online(&self, front: &Front) -> Online {
@@ -140,16 +142,31 @@ impl Game {
 
     pub fn handle_input(&mut self, id: ConnectionId, input: Input, cx: &mut Context) {
         match input {
-            Input::Preamble => {
-                cx.front.welcome(id, cx.rules.board(), self.online(cx.front), cx.now.moment);
-                if let Some(invitation) = self.invitation.clone() {
-                    cx.reply(id, &ServerMessage::Invitation(invitation));
-                }
-                self.quiz.handle_welcomed(id, cx);
-                self.admin.handle_welcomed(id, cx);
+            Input::Preamble if cx.front.peer(id).is_some_and(|peer| peer.is_stranger) => cx.reply(
+                id,
+                &ServerMessage::Gate { canvas: cx.rules.board().id, run: cx.front.run() },
+            ),
+            Input::Preamble => self.welcome(id, cx),
+            Input::Message(ClientMessage::UsePieces) => cx.front.use_pieces(id),
+            Input::Message(message) if cx.front.is_welcomed(id) => {
+                self.handle_message(id, message, cx)
             }
-            Input::Message(message) => self.handle_message(id, message, cx),
+            Input::Message(ClientMessage::Knock { keys, tokens }) => {
+                if self.gate.handle_knock(id, (&keys, &tokens), &self.hosts, cx) {
+                    self.welcome(id, cx);
+                }
+            }
+            Input::Message(_) => cx.front.turn_away(id, Refusal::uninvited(false)),
         }
+    }
+
+    fn welcome(&mut self, id: ConnectionId, cx: &mut Context) {
+        cx.front.welcome(id, cx.rules.board(), self.online(cx.front), cx.now.moment);
+        if let Some(invitation) = self.gate.invitation(cx) {
+            cx.reply(id, &ServerMessage::Invitation(invitation));
+        }
+        self.quiz.handle_welcomed(id, cx);
+        self.admin.handle_welcomed(id, cx);
     }
 
     fn handle_message(&mut self, id: ConnectionId, message: ClientMessage, cx: &mut Context) {
@@ -157,7 +174,6 @@ impl Game {
         let now = cx.now.moment;
         match (message, self.players.player_of(id)) {
             (M::Follow { resume }, _) => cx.front.follow(id, resume),
-            (M::UsePieces, _) => cx.front.use_pieces(id),
             (M::GotPiece, _) => cx.front.handle_got_piece(id),
             (M::Join { name, token, arrival }, _) => {
                 if let Some(reply) = self.players.handle_join(id, (&name, token, &arrival), cx) {
@@ -191,13 +207,15 @@ impl Game {
                 self.quiz.handle_move(player, quiz_move, now);
                 self.store_points(cx);
             }
-            (M::Intend(_) | M::Pong(_) | M::Move(_), None) | (M::Unknown, _) => {}
+            (M::Intend(_) | M::Pong(_) | M::Move(_), None)
+            | (M::UsePieces | M::Knock { .. } | M::Unknown, _) => {}
         }
     }
 
     pub fn handle_disconnect(&mut self, id: ConnectionId, cx: &mut Context) {
         self.placing.handle_disconnect(id);
         self.hosts.handle_disconnect(id);
+        self.gate.handle_disconnect(id);
         self.intents.handle_disconnect(id);
         self.queries.handle_disconnect(id);
         self.quiz.handle_disconnect(id);
@@ -317,7 +335,7 @@ impl Game {
         }
         reply.send(&self.players, cx);
         if is_edit {
-            self.players.close_revoked(player, cx);
+            self.close_revoked(player, cx);
         }
     }
 

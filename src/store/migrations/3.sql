@@ -11,7 +11,8 @@ CREATE TABLE checksums (
 -- A canvas gets its one row when it is next served.
 CREATE TABLE server_key (
     certificate BLOB NOT NULL,
-    private_key BLOB NOT NULL
+    private_key BLOB NOT NULL,
+    invite_key  BLOB NOT NULL
 ) STRICT;
 
 CREATE TABLE devices (

@@ -30,7 +30,7 @@ const TABLES: [(&str, &str); 17] = [
     ("result_teams", "result number name template_percent template"),
     ("results", "id at_ms position roster"),
     ("rounds", "number ended_ms position cleared result"),
-    ("server_key", "certificate private_key"),
+    ("server_key", "certificate private_key invite_key"),
     ("sizes", "since_ms width height"),
     ("teams", "id name"),
     ("template", "area cells team"),

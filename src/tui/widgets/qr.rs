@@ -41,7 +41,7 @@ impl QrWidget {
         Rect { y: area.y + height, height: area.height - height, ..area }
     }
 
-    fn width(&self) -> u16 {
+    pub fn width(&self) -> u16 {
         self.rows[0].chars().count() as u16
     }
 }

@@ -1,4 +1,4 @@
-//! Lets pages on other origins read, and place with a token.
+//! Lets pages on other origins read pixels, and with a token read names and place.
 //!
 //! That is safe because no route takes a cookie. The one that needs no token and changes something,
 //! which makes a player, checks the origin itself.

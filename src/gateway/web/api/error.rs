@@ -73,6 +73,10 @@ impl From<Refusal> for ApiError {
             }
             Reason::NotJoined => (StatusCode::UNAUTHORIZED, "bad_token", ""),
             Reason::Revoked => (StatusCode::UNAUTHORIZED, "revoked", ""),
+            Reason::Uninvited => {
+                let advice = ", and add its ?invite=… to each request, or send your token";
+                (StatusCode::FORBIDDEN, "uninvited", advice)
+            }
             Reason::Banned => (StatusCode::FORBIDDEN, "banned", ""),
             Reason::Kicked => (StatusCode::FORBIDDEN, "kicked", ""),
             Reason::Waiting => (StatusCode::FORBIDDEN, "waiting", ""),

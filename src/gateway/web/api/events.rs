@@ -18,6 +18,7 @@ use serde::Deserialize;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
+use super::access::Pass;
 use super::error::{ApiError, Result};
 use super::issued_ids::IssuedIds;
 use super::request::{Parameters, Web, mirror};
@@ -69,12 +70,14 @@ struct EventStream {
     budget: WorkBudget,
     clock: Clock,
     caller: Arc<Caller>,
+    pass: Pass,
 }
 
 pub async fn stream(
     State(web): Web,
     Extension(Events { texts, budget }): Extension<Events>,
     Extension(caller): Extension<Arc<Caller>>,
+    Extension(pass): Extension<Pass>,
     parameters: Parameters<EventParameters>,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse> {
@@ -102,6 +105,7 @@ pub async fn stream(
         budget,
         clock: web.shared.clock,
         caller,
+        pass,
     };
     let batches = stream::unfold(events, async |mut events| Some((events.next().await?, events)));
     let body = stream::iter([Bytes::from(greeting + "\n")]).chain(batches).map(Ok::<_, Infallible>);
@@ -130,6 +134,7 @@ impl EventStream {
     async fn next(&mut self) -> Option<Bytes> {
         self.caller.allow(limits::HTTP_ANSWER);
         let text = self.wait_for_text().await;
+        self.pass.check().await.ok()?;
         self.caller.allow(limits::CLIENT_SILENCE);
         text
     }

@@ -47,6 +47,8 @@ pub type Budget = WorkBudget<3>;
 pub struct StandingsParameters {
     round: Option<u32>,
     teams: Option<String>,
+    #[serde(rename = "invite")]
+    _invite: Option<String>,
 }
 
 pub async fn standings(
@@ -55,7 +57,7 @@ pub async fn standings(
     parameters: Parameters<StandingsParameters>,
 ) -> Result<Response> {
     let usage = || ApiError::bad_request("this route takes only round=N and teams=true");
-    let StandingsParameters { round, teams } = parameters.map_err(|_| usage())?.0;
+    let StandingsParameters { round, teams, .. } = parameters.map_err(|_| usage())?.0;
     let rows = match teams.as_deref() {
         None | Some("false" | "0") => Rows::of_players,
         Some("true" | "1" | "") => Rows::of_teams,

@@ -41,10 +41,16 @@ impl Layer for InvitationLayer {
             return;
         }
         let invitation = cx.view.session.feed.invitation();
-        let ways = invitation.map(Invitation::lines).unwrap_or_default();
+        let ways = invitation.map(Invitation::lines_to_share).unwrap_or_default();
         let is_local = invitation.is_some_and(Invitation::is_loopback);
         let title = if is_local { "Only this machine can join" } else { "Others join with" };
         let top = cx.state.layout.announcements.bottom();
-        qr::draw_popup(title, invitation.and_then(Invitation::page), ways, top, buffer);
+        qr::draw_popup(
+            title,
+            invitation.and_then(Invitation::page_link).as_deref(),
+            ways,
+            top,
+            buffer,
+        );
     }
 }

@@ -105,7 +105,7 @@ fn title_line(room: usize, cx: &Context) -> Line<'static> {
     let Some(invitation) = cx.invitation() else { return title.into() };
     let quiet = |words| Span::styled(words, theme::QUIET);
     let (run, command) = (quiet(" others run "), Span::raw(invitation.join_command()));
-    let longest_first = match invitation.page().map(|page| Span::raw(page.to_owned())) {
+    let longest_first = match invitation.page().map(Span::raw) {
         Some(page) => {
             let (open, code) = (quiet(" others open "), quiet(" · c QR"));
             // A title of the host's own matters more than the command, and ours less.

@@ -6,7 +6,13 @@ fn hosting() -> Options {
     let web_url = Some("http://192.168.100.120:7523".to_owned());
     let host = "192.168.100.120".to_owned();
     Options {
-        hosting: Some(Invitation { host, game_port: 7522, web_url, ssh_port: Some(2222) }),
+        hosting: Some(Invitation {
+            host,
+            game_port: 7522,
+            web_url,
+            ssh_port: Some(2222),
+            ..Invitation::default()
+        }),
         canvas_file: Some("art.termplace".to_owned()),
         ..Options::default()
     }

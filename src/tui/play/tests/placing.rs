@@ -140,6 +140,7 @@ fn a_hosts_header_follows_the_servers_address() {
         game_port: 7522,
         web_url: None,
         ssh_port: None,
+        ..Invitation::default()
     };
     let options = Options { hosting: Some(at("127.0.0.1")), ..Options::default() };
     let mut ana = Harness::with(&setup("64x40", 10), options);
@@ -155,6 +156,7 @@ fn a_host_is_asked_before_leaving_others_without_a_canvas() {
         game_port: 7522,
         web_url: None,
         ssh_port: None,
+        ..Invitation::default()
     });
     let mut ana = Harness::with(&setup("64x40", 10), Options { hosting, ..Options::default() });
     ana.expect("termplace join 192.0.2.7");
