@@ -17,6 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   termplace backup monday.termplace                        the canvas that is being served
   termplace backup monday.termplace --file art.termplace
+  termplace backup class.termplace --share                 a copy to hand out
 
 To put a backup back, stop the server and copy the backup over the canvas file.";
 
@@ -29,6 +30,9 @@ pub struct Backup {
     /// The canvas file [default: the running server's, or else the one in the data folder]
     #[arg(long)]
     file: Option<PathBuf>,
+    /// Leave out addresses and secrets, so that it can be handed out; nobody's device opens it
+    #[arg(long)]
+    share: bool,
 }
 
 impl Backup {
@@ -41,13 +45,18 @@ impl Backup {
         }
         let source = CanvasFile::find(self.file, "a backup is made", common)?;
         let (interrupt, mut notices) = (Interrupt::watch()?, Vec::new());
-        let copied = store::back_up(&source.path, &self.out, || interrupt.check(), &mut notices);
+        let copied =
+            store::back_up(&source.path, &self.out, self.share, || interrupt.check(), &mut notices);
         output::warn(&notices);
         let placements = copied?;
         source.note_choice();
+        let contents = match self.share {
+            true => "it has the players' names, and no address or secret",
+            false => "it has the canvas's keys and players' addresses, which --share leaves out",
+        };
         common.report(
             json!({ "file": out, "placements": placements }),
-            format_args!("wrote {out} ({})", text::count(placements, "placement")),
+            format_args!("wrote {out} ({}); {contents}", text::count(placements, "placement")),
         )
     }
 }

@@ -182,7 +182,8 @@ pub struct PlayerInfo {
     pub name: Name,
     pub online: bool,
     pub banned: bool,
-    /// The address that the player last came from; `None` for the host's own machine, and to a moderator.
+    /// The address that the player last came from, and empty once that is forgotten. `None` for the host's
+    /// own machine, and to a moderator.
     #[serde(deserialize_with = "read::optional_line::<{ limits::TITLE_COLUMNS }, _>")]
     pub address: Option<String>,
     pub placed: u32,

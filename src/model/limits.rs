@@ -57,6 +57,8 @@ pub const KNOCK_TOKENS: usize = 64;
 pub const CLAIM_LIFE: Duration = Duration::from_secs(60 * 60);
 /// Between two changes that a player makes to their own name.
 pub const RENAME_INTERVAL: Duration = Duration::from_secs(60);
+/// For this long an address counts towards its limit of players, and a ban can still reach it.
+pub const ADDRESS_KEPT: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 /// A large class behind one router, each with a spare terminal.
 pub const DEFAULT_PLAYERS_PER_ADDRESS: u32 = 64;
 /// Room for each player's projector view, script and not yet noticed dead connection.

@@ -2,7 +2,7 @@
 
 use super::devices::Device;
 use super::players::{Account, LastSeen, Membership, Player};
-use crate::model::{DeviceId, Name, Now, Pixel, PlayerId, Turns};
+use crate::model::{DeviceId, Name, Now, Pixel, PlayerId, Turns, WallTime};
 
 /// A fact. It carries its whole outcome, so applying it never needs the rules.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +42,8 @@ pub enum Event {
         id: PlayerId,
         seen: LastSeen,
     },
+    /// The addresses from before this time are no longer needed.
+    Forgot(WallTime),
     Linked(Device),
     /// Only the device's kind, its trust and its time count.
     Used(Device),

@@ -22,6 +22,7 @@ impl JoinRequest {
     pub(super) fn to_player(&self, others: &Players, pace: Pace, now: Now) -> Player {
         Player {
             name: others.free_name(&self.name),
+            joined_at: now.wall,
             address: self.address,
             account: Account { turns: Turns::full(pace), receipts: Receipts::default(), placed: 0 },
             seen: LastSeen { at: now.wall, address: self.address },

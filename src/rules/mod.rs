@@ -50,7 +50,7 @@ pub use waiting::Waiting;
 
 use crate::model::{
     AdminCommand, AdminResult, Board, Canvas, DeviceId, InviteKey, Moment, Name, Now, Pace, Pixel,
-    PlayerId, Position, Reason, Refusal, Request, RequestId, Templates, Turns,
+    PlayerId, Position, Reason, Refusal, Request, RequestId, Templates, Turns, limits,
 };
 
 /// What came of a request that was not refused.
@@ -146,6 +146,14 @@ impl Rules {
 
     pub fn turns(&self, id: PlayerId, now: Moment) -> Turns {
         self.player(id).account.turns.at(now, self.pace())
+    }
+
+    /// Forgets the addresses that no ban or limit needs any longer.
+    pub fn forget_addresses(&mut self, now: Now) {
+        let before = now.wall - limits::ADDRESS_KEPT;
+        if self.state.players.forget_addresses(before) | self.commands.forget_addresses(before) {
+            self.pending.record(Event::Forgot(before), Reversal::Nothing);
+        }
     }
 
     /// Applies a numbered request of any kind, unless it or a later one has been applied. The number

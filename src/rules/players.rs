@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,8 @@ use crate::model::{
 #[derive(Clone, Debug, PartialEq)]
 pub struct Player {
     pub name: Name,
-    /// Where the player first joined from; `None` for the host's own machine.
+    pub joined_at: WallTime,
+    /// Where the player first joined from; `None` for the host's own machine, and once it is forgotten.
     pub address: Option<IpAddr>,
     pub account: Account,
     pub seen: LastSeen,
@@ -89,6 +90,11 @@ pub type RoundCount = (PlayerId, u32, i32);
 pub struct LastSeen {
     pub at: WallTime,
     pub address: Option<IpAddr>,
+}
+
+impl LastSeen {
+    /// Stands for an address that is forgotten.
+    pub const FORGOTTEN: IpAddr = IpAddr::V4(Ipv4Addr::UNSPECIFIED);
 }
 
 /// The part of a player that a placement changes.
@@ -213,7 +219,26 @@ impl Players {
 
     /// The first and the latest address of a player, and of each who has been merged into them.
     pub fn addresses(&self, id: PlayerId) -> impl Iterator<Item = IpAddr> {
-        self.with_followers(id).flat_map(|it| [it.address, it.seen.address]).flatten()
+        let all = self.with_followers(id).flat_map(|it| [it.address, it.seen.address]).flatten();
+        all.filter(|&address| address != LastSeen::FORGOTTEN)
+    }
+
+    /// Forgets where players came from before a time. A ban keeps its own. Returns whether there was any.
+    pub fn forget_addresses(&mut self, before: WallTime) -> bool {
+        let mut has_forgotten = false;
+        for Player { address, joined_at, seen, ban, .. } in &mut self.all {
+            if let Some(address) = address.take_if(|_| *joined_at < before) {
+                self.per_address
+                    .entry(address.into())
+                    .and_modify(|it| *it -= u32::from(ban.is_none()));
+                has_forgotten = true;
+            }
+            if let Some(address) = seen.address.as_mut().filter(|_| seen.at < before) {
+                has_forgotten |=
+                    std::mem::replace(address, LastSeen::FORGOTTEN) != LastSeen::FORGOTTEN;
+            }
+        }
+        has_forgotten
     }
 
     /// How many pixels all players have placed in all rounds.

@@ -94,7 +94,10 @@ impl Checker {
     pub fn committed(&mut self, events: &[Event], booted_at_ms: u64) {
         let true_ms = |at: &Now| booted_at_ms + whole_ms(at.moment);
         for event in events {
-            self.happenings += usize::from(!matches!(event, Event::Left { .. } | Event::Used(_)));
+            self.happenings += usize::from(!matches!(
+                event,
+                Event::Left { .. } | Event::Used(_) | Event::Forgot(_)
+            ));
             match event {
                 Event::Registered { player, .. } => {
                     let state = &mut self.admin.state;

@@ -10,8 +10,11 @@ use rusqlite::Connection;
 use super::file::PendingFile;
 use super::file::{self, orphans};
 use super::history::History;
+use super::share;
 use crate::error::Result;
+use crate::model::InviteKey;
 use crate::store::error::FileError;
+use crate::system;
 
 const CANCEL_POLL_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -20,12 +23,13 @@ const CANCEL_POLL_INTERVAL: Duration = Duration::from_millis(20);
 pub fn back_up(
     source: &Path,
     out: &Path,
+    is_to_share: bool,
     may_go_on: impl Fn() -> Result<()> + Sync,
     notices: &mut Vec<String>,
 ) -> Result<u64> {
     file::check_name(out)?;
     let db = orphans::open_to_read(source, notices).map_err(|error| error.about(source))?;
-    let pending = PendingFile::create(out).map_err(|error| error.about(out))?;
+    let mut pending = PendingFile::create(out).map_err(|error| error.about(out))?;
     let copied = cancellable(&db, &may_go_on, || pending.fill_from(&db));
     may_go_on()?;
     copied.map_err(|error| match error {
@@ -36,6 +40,10 @@ pub fn back_up(
     let copy = file::open_to_read(pending.temporary_path())
         .and_then(|db| History::read(db, source, Vec::new()));
     let placements = copy.map_err(|error| error.about(source))?.verify(&may_go_on)?;
+    if is_to_share {
+        let shared = share::without_secrets(&pending, out, InviteKey(system::random()?));
+        pending = shared.map_err(|error| error.about(out))?;
+    }
     may_go_on()?;
     notices.extend(pending.publish().map_err(|error| error.about(out))?);
     Ok(placements)

@@ -7,8 +7,8 @@ use rusqlite::Connection;
 use super::error::Result;
 use super::log::PlacementLog;
 use super::tables::author::Author;
-use super::tables::{devices, players};
-use crate::rules::{Event, Revoker};
+use super::tables::{commands, devices, players};
+use crate::rules::{Change, Event, Revoker};
 
 /// Appends the events' pixels, inside the caller's transaction.
 pub fn write_pixels(db: &Connection, log: &mut PlacementLog, events: &[Event]) -> Result<()> {
@@ -51,6 +51,10 @@ pub fn write_players(db: &Connection, events: &[Event]) -> rusqlite::Result<()> 
             }
             Event::Left { id, seen } => players::set_seen(db, *id, *seen)?,
             Event::Renamed { id, name } => players::rename(db, *id, name)?,
+            Event::Forgot(before) => {
+                players::forget_addresses(db, *before)?;
+                commands::edit_inverses(db, *before, Change::forget_addresses)?
+            }
             Event::Linked(device) => devices::insert(db, device)?,
             Event::Used(device) => devices::set_used(db, device)?,
             Event::Revoked(id) => devices::set_revoked(db, *id, Some(Revoker::Player))?,

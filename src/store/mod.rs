@@ -15,6 +15,7 @@ mod log;
 mod reader;
 mod salvage;
 mod schema;
+mod share;
 mod standings;
 mod state;
 mod tables;

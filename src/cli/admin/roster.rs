@@ -72,7 +72,7 @@ fn as_json(player: &PlayerInfo, is_host: bool) -> Value {
         "name": player.name.as_str(),
         "online": player.online,
         "banned": player.banned,
-        "address": is_host.then(|| player.address.as_deref().unwrap_or("127.0.0.1")),
+        "address": Some(player.address.as_deref().unwrap_or("127.0.0.1")).filter(|it| is_host && !it.is_empty()),
         "placements": player.placed,
         "last_seen": player.last_seen.rfc3339(),
         "team": player.profile.team.as_ref().map(Name::as_str),

@@ -174,6 +174,12 @@ impl Change {
         }
     }
 
+    /// Returns whether it had any.
+    pub fn forget_addresses(&mut self) -> bool {
+        let Self::Ban(_, Some(ban)) = self else { return false };
+        !std::mem::take(&mut ban.addresses).is_empty()
+    }
+
     /// Every player that it is about.
     pub fn players(&self) -> Vec<PlayerId> {
         match self {

@@ -41,6 +41,17 @@ pub enum Effect {
     Automatic,
 }
 
+impl Effect {
+    pub fn inverse_mut(&mut self) -> &mut [Change] {
+        match self {
+            Self::Changed(inverse) | Self::Confirmed(inverse) | Self::Repeated { inverse, .. } => {
+                inverse
+            }
+            Self::Undid(_) | Self::Final | Self::Unknown | Self::Automatic => &mut [],
+        }
+    }
+}
+
 impl Command {
     /// The changes that would bring back what was there before it.
     pub fn inverse(&self) -> &[Change] {
@@ -106,6 +117,13 @@ impl CommandLog {
     pub fn has_named(&self, player: PlayerId) -> bool {
         let names = |change: &Change| matches!(change, Change::Rename(id, _) if *id == player);
         self.commands.iter().any(|it| it.undone_by.is_none() && it.inverse().iter().any(names))
+    }
+
+    /// An old `unban` can still be taken back, but that ban bars no address. Returns whether there was any.
+    pub fn forget_addresses(&mut self, before: WallTime) -> bool {
+        let old = self.commands.iter_mut().filter(|command| command.at < before);
+        let changes = old.flat_map(|command| command.effect.inverse_mut());
+        changes.map(Change::forget_addresses).filter(|&had_any| had_any).count() > 0
     }
 
     /// Takes in a command that has been stored.

@@ -24,6 +24,8 @@ mod roster;
 mod scores;
 mod teams;
 
+use std::time::Duration;
+
 use admin::Admin;
 use commits::Commits;
 pub use context::{Action, Context};
@@ -50,6 +52,8 @@ use crate::model::{
 use crate::rules::Rules;
 use crate::wire::{ClientMessage, ServerMessage};
 
+const FORGETTING_INTERVAL: Duration = Duration::from_secs(60 * 60);
+
 pub struct Game {
     commits: Commits<HeldReply>,
     players: OnlinePlayers,
@@ -62,6 +66,7 @@ pub struct Game {
     scores: Scores,
     teams: Teams,
     gate: Gate,
+    next_forgetting: Moment,
     is_stopping: bool,
 }
 
@@ -82,6 +87,7 @@ impl Game {
             scores: Scores::default(),
             teams: Teams::new(templates),
             gate: Gate::new(policy.invitation.clone()),
+            next_forgetting: Moment::START,
             is_stopping: false,
         }
     }
@@ -252,6 +258,7 @@ impl Game {
 
     pub fn deadline(&self, rules: &Rules) -> Option<Moment> {
         earliest([
+            Some(self.next_forgetting),
             self.commits.deadline(),
             self.queries.deadline(),
             self.intents.deadline(),
@@ -263,6 +270,10 @@ impl Game {
     }
 
     pub fn handle_time(&mut self, cx: &mut Context) {
+        if cx.now.moment >= self.next_forgetting {
+            self.next_forgetting = cx.now.moment + FORGETTING_INTERVAL;
+            cx.rules.forget_addresses(cx.now);
+        }
         self.commits.handle_time(cx.now.moment);
         self.queries.handle_time(cx);
         self.quiz.handle_time(&self.players, cx);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::context::Context;
 use super::players::OnlinePlayers;
 use crate::model::{Claim, Page, PlayerId, PlayerInfo, Profile, Query, Report, limits};
-use crate::rules::{Player, Waiting};
+use crate::rules::{LastSeen, Player, Waiting};
 
 /// A client that waits asks again every few seconds, so one that has not for this long has gone.
 const WAITING_SILENCE: Duration = Duration::from_secs(10);
@@ -17,7 +17,10 @@ pub fn page(page: u32, shows_addresses: bool, online: &OnlinePlayers, cx: &Conte
         name: player.name.clone(),
         online: online.contains(id),
         banned: player.ban.is_some(),
-        address: player.seen.address.map(|address| address.to_string()),
+        address: player
+            .seen
+            .address
+            .map(|it| if it == LastSeen::FORGOTTEN { String::new() } else { it.to_string() }),
         placed: cx.rules.placed(id),
         last_seen: if online.contains(id) { now } else { player.seen.at },
         profile: player.profile(),

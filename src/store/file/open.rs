@@ -46,6 +46,8 @@ pub fn open_to_write(path: &Path) -> Result<Connection> {
     }
     make_companions_writable(path)?;
     db.pragma_update(None, "synchronous", "FULL")?;
+    // What is forgotten is overwritten, as far as that takes no more writes.
+    db.pragma_update(None, "secure_delete", "FAST")?;
     db.pragma_update(None, "cache_size", -CACHE_KIB)?;
     db.pragma_update(None, "journal_size_limit", KEPT_WAL_BYTES)?;
     // Only macOS needs this, where a plain fsync stops at the drive's cache.

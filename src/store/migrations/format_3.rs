@@ -2,6 +2,7 @@
 //! writes the same whatever becomes of today's types.
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 
 use rusqlite::{Connection, Row};
 use serde_json::{Value, json};
@@ -11,6 +12,7 @@ use crate::model::{limits, zlib};
 pub fn finish(db: &Connection) -> rusqlite::Result<()> {
     write_results(db)?;
     write_commands(db)?;
+    remove_addresses_from_reports(db)?;
     db.execute_batch("DROP TABLE old_orders; DROP TABLE round_players; DROP TABLE round_teams")
 }
 
@@ -71,6 +73,21 @@ fn write_commands(db: &Connection) -> rusqlite::Result<()> {
             "INSERT INTO orders SELECT id, at_ms, report, position, moderator, ?, ?, NULL FROM old_orders WHERE id = ?",
             (repaint.map(|it| it.to_string()), effect.to_string(), id),
         )?;
+    }
+    Ok(())
+}
+
+/// Format 2 reports `admitted NAME from ADDRESS`, which would keep the address for ever.
+fn remove_addresses_from_reports(db: &Connection) -> rusqlite::Result<()> {
+    let mut select =
+        db.prepare("SELECT id, report FROM old_orders WHERE report GLOB 'admitted * from *'")?;
+    for row in select.query_map([], |row| <(u32, String)>::try_from(row))? {
+        let (id, report) = row?;
+        if let Some((rest, _)) =
+            report.rsplit_once(" from ").filter(|it| it.1.parse::<IpAddr>().is_ok())
+        {
+            db.execute("UPDATE orders SET report = ? WHERE id = ?", (rest, id))?;
+        }
     }
     Ok(())
 }

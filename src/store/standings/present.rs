@@ -83,7 +83,11 @@ impl Present {
                 return self.line(id).into_iter().for_each(|line| line.team = team);
             }
             Event::Renamed { id, ref name } => return self.people[id.index()].name = name.clone(),
-            Event::Left { .. } | Event::Linked(_) | Event::Used(_) | Event::Revoked(_) => return,
+            Event::Left { .. }
+            | Event::Forgot(_)
+            | Event::Linked(_)
+            | Event::Used(_)
+            | Event::Revoked(_) => return,
         };
         if let Some(Line { score, .. }) = self.line(id) {
             (score.placed, score.quiz) =

@@ -32,6 +32,22 @@ pub fn insert(db: &Connection, command: &Command, after_id: u64) -> rusqlite::Re
     .map(drop)
 }
 
+/// Changes the inverses of the commands before a time. `edit` returns whether it has changed one.
+pub fn edit_inverses(
+    db: &Connection,
+    before: WallTime,
+    edit: impl Fn(&mut Change) -> bool,
+) -> rusqlite::Result<()> {
+    let mut select = db.prepare("SELECT id, effect FROM orders WHERE at_ms < ?")?;
+    let rows = select.query_map([before.unix_ms()], |row| row.try_into())?;
+    for (id, Json(mut effect)) in rows.collect::<rusqlite::Result<Vec<(u32, Json<Effect>)>>>()? {
+        if effect.inverse_mut().iter_mut().map(&edit).filter(|&is_edited| is_edited).count() > 0 {
+            db.execute("UPDATE orders SET effect = ? WHERE id = ?", (Json(effect), id))?;
+        }
+    }
+    Ok(())
+}
+
 /// The time of the latest command.
 pub fn last_time(db: &Connection) -> rusqlite::Result<Option<WallTime>> {
     let select = "SELECT max(at_ms) FROM orders WHERE id = (SELECT max(id) FROM orders)";

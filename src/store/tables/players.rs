@@ -47,6 +47,20 @@ pub fn set_seen(db: &Connection, id: PlayerId, seen: LastSeen) -> rusqlite::Resu
         .map(drop)
 }
 
+/// A ban keeps its own.
+pub fn forget_addresses(db: &Connection, before: WallTime) -> rusqlite::Result<()> {
+    let (before, forgotten) = (before.unix_ms(), LastSeen::FORGOTTEN.to_string());
+    db.execute(
+        "UPDATE players SET address = NULL WHERE joined_ms < ? AND address IS NOT NULL",
+        [before],
+    )?;
+    db.execute(
+        "UPDATE players SET seen_from = ?2 WHERE seen_ms < ?1 AND seen_from != ?2",
+        (before, forgotten),
+    )
+    .map(drop)
+}
+
 pub fn set_ban(db: &Connection, id: PlayerId, ban: Option<&Ban>) -> rusqlite::Result<()> {
     let values = (ban.map(|ban| spaced(&ban.addresses)), ban.map_or(0, |ban| ban.since), id.0);
     db.execute("UPDATE players SET ban = ?, ban_since = ? WHERE id = ?", values).map(drop)
@@ -186,6 +200,7 @@ fn read(row: &Row, now: Now) -> rusqlite::Result<Player> {
         quiz_score: row.get("quiz_score")?,
         before_round: (row.get("placed_before")?, row.get("quiz_before")?),
         name: Name::lossy(&row.get::<_, String>("name")?),
+        joined_at: WallTime::from_unix_ms(row.get("joined_ms")?),
         address: address("address")?,
         account: Account {
             turns: Turns { banked: row.get("banked")?, next_at, bonus: row.get("bonus")? },
