@@ -50,13 +50,15 @@ impl Backup {
         output::warn(&notices);
         let placements = copied?;
         source.note_choice();
-        let contents = match self.share {
-            true => "it has the players' names, and no address or secret",
-            false => "it has the canvas's keys and players' addresses, which --share leaves out",
-        };
+        output::note(match self.share {
+            true => "termplace: the copy has the players' names, and no address or secret",
+            false => {
+                "termplace: the copy has the canvas's keys and players' addresses; --share leaves them out"
+            }
+        });
         common.report(
             json!({ "file": out, "placements": placements }),
-            format_args!("wrote {out} ({}); {contents}", text::count(placements, "placement")),
+            format_args!("wrote {out} ({})", text::count(placements, "placement")),
         )
     }
 }

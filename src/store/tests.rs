@@ -7,8 +7,10 @@ use tempfile::TempDir;
 use super::*;
 use crate::error::ErrorKind;
 use crate::formats::palette::built_in;
-use crate::model::{Authorship, DeviceId, Pace, Pixel, PlayerId, Request, RequestId, WallTime};
-use crate::rules::{JoinRequest, Rules};
+use crate::model::{
+    AdminCommand, Authorship, DeviceId, Name, Pace, Pixel, PlayerId, Request, RequestId, WallTime,
+};
+use crate::rules::{Circumstances, JoinRequest, Rules};
 
 const HOUR_MS: u64 = 3_600_000;
 
@@ -422,4 +424,47 @@ fn any_flipped_bit_gives_the_right_value_or_a_refusal() {
         }
     }
     assert!(refused > flips, "only {refused} refusals");
+}
+
+#[test]
+fn addresses_are_forgotten_after_a_week_except_those_of_a_ban() {
+    let day = |number: u64| Now::at_ms(number * 24 * 60 * 60 * 1000);
+    let options = CanvasOptions::new(crate::formats::palette::default());
+    let (mut store, stored) = Store::temporary(&options, &CanvasKey::example(1), day(0)).unwrap();
+    let mut rules = Rules::new(stored, 1);
+    let from = |secret: u8, name| JoinRequest {
+        address: Some([192, 0, 2, secret % 10].into()),
+        ..JoinRequest::example(name, secret)
+    };
+    let commit = |rules: &mut Rules, store: &mut Store| {
+        store.commit(&rules.take_unsent()).unwrap();
+        rules.handle_committed(rules.pending());
+    };
+    for request in [from(1, "ana"), from(2, "ben"), from(3, "cy")] {
+        rules.reception(day(0)).join(&request).unwrap();
+    }
+    commit(&mut rules, &mut store);
+    let ban = |name| AdminCommand::Ban { name: Name::lossy(name), rollback: false };
+    for command in [ban("ben"), ban("cy"), AdminCommand::Unban(Name::lossy("cy"))] {
+        let circumstances = Circumstances {
+            moderator: None,
+            is_automatic: false,
+            is_online: &|_| false,
+            now: day(0),
+        };
+        let plan = rules.plan(command, circumstances).unwrap();
+        rules.apply_command(&plan, &store.execute(&plan, &[]).unwrap());
+    }
+    let mut kept_on = |number| {
+        rules.forget_addresses(day(number));
+        commit(&mut rules, &mut store);
+        let select = "SELECT (SELECT group_concat(concat(address, seen_from, ban)) FROM players) \
+                      || (SELECT group_concat(effect) FROM orders)";
+        let text: String = store.db.query_row(select, [], |row| row.get(0)).unwrap();
+        let has_room = rules.state().players.count_from([192, 0, 2, 1].into()) == 0;
+        ([1, 2, 3].map(|last| text.contains(&format!("192.0.2.{last}"))), has_room)
+    };
+    assert_eq!(kept_on(6), ([true, true, true], false));
+    assert_eq!(kept_on(8), ([false, true, false], true));
+    assert!(rules.reception(day(8)).join(&from(12, "disguise")).is_err());
 }

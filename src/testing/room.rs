@@ -29,8 +29,9 @@ pub struct Room {
 
 impl Room {
     pub fn new(options: &CanvasOptions) -> Self {
-        let (store, saved) =
+        let (store, mut saved) =
             Store::temporary(options, &CanvasKey::example(1), Now::at_ms(0)).unwrap();
+        saved.invite_key = Default::default();
         let policy = Policy::example(RunId(1));
         let (server, jobs, clients) =
             (Server::new(saved, policy, RunId(1)), VecDeque::new(), Vec::new());

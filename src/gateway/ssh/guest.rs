@@ -68,6 +68,7 @@ pub async fn run(
             connection,
             session,
             remote,
+            has_key: peer.is_secure,
             frame_at: Some(Moment::START),
             last_frame: Moment::START,
         };
@@ -167,6 +168,7 @@ struct Guest<'a> {
     connection: GuestConnection,
     session: Session,
     remote: RemoteTerminal,
+    has_key: bool,
     /// When the screen is next out of date.
     frame_at: Option<Moment>,
     last_frame: Moment,
@@ -291,6 +293,20 @@ impl Guest<'_> {
         frame
     }
 
+    fn farewell(&self) -> Vec<String> {
+        let player = self.session.player().filter(|_| self.session.is_joined() && !self.has_key);
+        let advice = |player: &PlayerState| {
+            vec![
+                format!(
+                    "With no ssh key, the host has to confirm that you are {} next time.",
+                    player.name()
+                ),
+                "After `ssh-keygen -t ed25519`, that is needed only once.".to_owned(),
+            ]
+        };
+        player.map(advice).unwrap_or_default()
+    }
+
     fn outcome(&self) -> Option<Result<Vec<String>>> {
         match (
             self.session.quiz.state().filter(|state| state.is_final()),
@@ -300,7 +316,7 @@ impl Guest<'_> {
             (Some(state), ..) => Some(Ok(QuizEvent::Ended(state.ranking.clone()).commentary())),
             (_, Some(why), _) => Some(Err(Error::refused(why.clone()))),
             (.., Some(disconnect)) => Some(Err(disconnect.to_error())),
-            _ => self.remote.has_quit().then(|| Ok(Vec::new())),
+            _ => self.remote.has_quit().then(|| Ok(self.farewell())),
         }
     }
 }

@@ -18,8 +18,10 @@ pub const ASSETS: &[(&str, &str)] = &assets![
     "generated/schema.js",
     "session/board.js",
     "session/contestant.js",
+    "session/devices.js",
     "session/download.js",
     "session/frames.js",
+    "session/gate.js",
     "session/geometry.js",
     "session/link.js",
     "session/picture.js",
@@ -62,6 +64,7 @@ pub const ASSETS: &[(&str, &str)] = &assets![
     "ui/toolbar.js",
     "ui/verdict.js",
     "ui/view.js",
+    "ui/you.js",
 ];
 
 pub fn media_type(path: &str) -> &'static str {

@@ -32,6 +32,7 @@ fn the_pages_constants_are_the_servers() {
         ("UNDO_WINDOW_MS", json!(limits::UNDO_WINDOW.as_millis())),
         ("OVERRULING_SHOWN_MS", json!(Overruling::SHOWN_FOR.as_millis())),
         ("JOIN_RETRY_MS", json!(limits::JOIN_RETRY.as_millis())),
+        ("LINK_CODE_LIFE_MS", json!(limits::LINK_CODE_LIFE.as_millis())),
         ("ARMED_MS", json!(limits::ARMED.as_millis())),
         ("INTENT_MS", json!(limits::INTENT_SHOWN.as_millis())),
         ("INTENT_LIFE_MS", json!(limits::INTENT_LIFE.as_millis())),

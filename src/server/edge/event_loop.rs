@@ -32,6 +32,8 @@ const DISCOVERY: Token = Token(usize::MAX - 2);
 const BUDGET: usize = 64;
 const WRITING_TIME: Duration = Duration::from_micros(400);
 const HANDSHAKE_TIME: Duration = Duration::from_micros(150);
+/// An empty server still has old addresses to forget.
+const LONGEST_SLEEP: Duration = Duration::from_secs(60 * 60);
 const READ_BYTES: usize = 16 << 10;
 
 pub struct EventLoop {
@@ -90,7 +92,8 @@ impl EventLoop {
 
     pub fn run(mut self, stop: &AtomicBool) -> io::Result<()> {
         let mut events = Events::with_capacity(1024);
-        let mut more_to_write = false;
+        // The first turn does not wait, since the server may have something to do at its start.
+        let mut more_to_write = true;
         while !self.server.has_stopped() {
             self.wait(&mut events, more_to_write)?;
             let now = self.clock.now();
@@ -123,7 +126,8 @@ impl EventLoop {
         let busy = (more_to_write || more_to_read).then_some(Moment::START);
         let deadline =
             earliest([busy, self.accept_at, self.server.deadline(), self.log.deadline()]);
-        let timeout = self.clock.until(deadline);
+        let timeout =
+            self.clock.until(earliest([deadline, Some(self.clock.moment() + LONGEST_SLEEP)]));
         match self.poll.poll(events, timeout) {
             Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
             _ => {}

@@ -39,7 +39,11 @@ fn the_servers_absence_is_nobodys_silence() {
         greeted,
         &[&wire::PREAMBLE[..], &wire::encode(&ClientMessage::Pong(0))].concat(),
     );
-    while front.poll_input(greeted, true, at(0)).is_some() {}
+    while front.poll_input(greeted, true, at(0)).is_some() {
+        if !front.is_welcomed(greeted) {
+            front.welcome(greeted, &Board::example("8x8"), Online::default(), at(0));
+        }
+    }
     let mut open_after = |from_ms, to_ms| {
         for ms in (from_ms..=to_ms).step_by(250) {
             front.handle_time(Online::default(), at(ms));

@@ -52,6 +52,7 @@ use crate::model::{
 use crate::rules::Rules;
 use crate::wire::{ClientMessage, ServerMessage};
 
+/// Forgetting addresses is in no hurry, so it has no deadline. The loop wakes often enough by itself.
 const FORGETTING_INTERVAL: Duration = Duration::from_secs(60 * 60);
 
 pub struct Game {
@@ -258,7 +259,6 @@ impl Game {
 
     pub fn deadline(&self, rules: &Rules) -> Option<Moment> {
         earliest([
-            Some(self.next_forgetting),
             self.commits.deadline(),
             self.queries.deadline(),
             self.intents.deadline(),

@@ -62,7 +62,8 @@ fn a_host_has_the_pages_address_in_the_header_and_its_code_on_a_key() {
             .contains("termplace join 192.168.100.120 or http://192.168.100.120:7523")
     );
     ana.type_text("c");
-    let code = crate::formats::qr::QrCode::new("http://192.168.100.120:7523").unwrap();
+    let code = crate::formats::qr::QrCode::new("http://192.168.100.120:7523/?invite=000000000000")
+        .unwrap();
     for row in code.text_rows() {
         ana.expect(&row);
     }
