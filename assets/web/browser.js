@@ -4,16 +4,21 @@
 /** @import { Store } from "./session/types" */
 import { SERVER_SILENCE_MS } from "./generated/constants.js";
 
-/** @type {Network} */
-export const network = {
-  openSocket() {
-    const address = new URL("play", location.href);
-    address.protocol = location.protocol.replace("http", "ws");
-    return new WebSocket(address);
-  },
-  probe: () =>
-    fetch("icon.svg", { cache: "no-store", signal: AbortSignal.timeout(SERVER_SILENCE_MS) }),
-};
+/**
+ * @param {() => string} inviteKey
+ * @returns {Network}
+ */
+export function network(inviteKey) {
+  return {
+    openSocket() {
+      const address = new URL(`play?invite=${encodeURIComponent(inviteKey())}`, location.href);
+      address.protocol = location.protocol.replace("http", "ws");
+      return new WebSocket(address);
+    },
+    probe: () =>
+      fetch("icon.svg", { cache: "no-store", signal: AbortSignal.timeout(SERVER_SILENCE_MS) }),
+  };
+}
 
 /**
  * A browser that is told to keep nothing throws on any use of its storage, and a full one on a write.

@@ -16,11 +16,15 @@ function start() {
       browserStore: store("localStorage"),
       tabStore: store("sessionStorage"),
     },
-    new URLSearchParams(location.search).has("watch"),
+    new URLSearchParams(location.search),
   );
   const page = new Page(session);
   /** @type {Link} */
-  const link = new Link(network, session, () => page.scheduleFrame());
+  const link = new Link(
+    network(() => session.gate.key),
+    session,
+    () => page.scheduleFrame(),
+  );
   onWake((ms) => link.handleSlept(ms));
   addEventListener("storage", () => session.player.adoptStored());
   setInterval(() => {

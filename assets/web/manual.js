@@ -9,3 +9,6 @@ for (const button of document.querySelectorAll("button")) {
     button.textContent = document.execCommand("copy") ? "Copied" : "Copy what is selected";
   };
 }
+
+// A stranger's links need the invitation too.
+for (const link of document.querySelectorAll("a")) link.search = location.search;

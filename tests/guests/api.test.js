@@ -29,6 +29,7 @@ async function tokenOf(page) {
   await page.expect("ana");
   await page.tap("#show-menu");
   await page.tapUntilHidden("#menu-token");
+  await eventually(async () => assert.ok(await page.inputValue("#token")));
   await page.photograph("token");
   const token = await page.inputValue("#token");
   await page.tapUntilHidden("#token-dialog [data-closes]");

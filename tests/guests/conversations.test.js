@@ -61,7 +61,7 @@ for (const file of readdirSync(FOLDER))
         browserStore: { get: () => ({ name: "ana", token: Array(32).fill(9) }), set: () => true },
         tabStore: { get: () => null, set: () => true },
       },
-      false,
+      new URLSearchParams(),
     );
     for (const [index, line] of readFileSync(new URL(file, FOLDER), "utf8")
       .trim()

@@ -57,10 +57,13 @@ class Tab {
   now = 0;
   #sent = [];
 
-  constructor({ browserStore = memory(), tabStore = memory() } = {}) {
+  constructor({ browserStore = memory(), tabStore = memory(), query } = {}) {
     this.stores = { browserStore, tabStore };
     const send = (message) => this.#sent.push(structuredClone(message));
-    this.session = new Session({ now: () => this.now, send, ...this.stores }, false);
+    this.session = new Session(
+      { now: () => this.now, send, ...this.stores },
+      new URLSearchParams(query),
+    );
   }
 
   static async playing(turns = READY) {
@@ -253,14 +256,35 @@ test("a refused name keeps its token, a changed one is announced once, and no jo
   player.joinAs("cy");
   player.adoptStored();
   const [first, second, ...more] = tab.take("Join");
-  assert.deepEqual([second, more], [{ name: "cy", token: first.token }, []]);
+  assert.deepEqual([second, more], [{ name: "cy", token: first.token, arrival: "Ask" }, []]);
   tab.hear(...joined("cy-2", READY));
-  assert.equal(tab.toast, "You play as cy-2, since “cy” is not available");
+  assert.equal(tab.toast, "You play as cy-2, since “cy” is taken");
 
   const reloaded = new Tab(tab.stores);
   reloaded.welcome();
   reloaded.hear(...joined("cy-2", READY));
   assert.deepEqual([reloaded.take("Join")[0].token, reloaded.toast], [first.token, ""]);
+
+  const later = new Tab(tab.stores);
+  later.welcome();
+  later.hear(...joined("Cyrus", READY));
+  assert.equal(later.toast, "Your name has been changed from cy-2 to Cyrus");
+});
+
+test("a link code leaves the stored player alone until it has worked", async () => {
+  const { stores } = await Tab.playing();
+  const tab = new Tab({ ...stores, query: "link=K7" });
+  tab.welcome();
+  assert.deepEqual(tab.take("Join"), []);
+  const { player } = tab.session;
+  player.link("wrong");
+  tab.hear(refused("WrongCode", "no"));
+  tab.now += 60_000;
+  tab.session.handleTime();
+  assert.deepEqual([tab.take("Join").length, player.storedName], [1, "cy"]);
+  player.link("K7");
+  tab.hear(...joined("ana", READY));
+  assert.deepEqual([player.storedName, tab.toast], ["ana", "Welcome back, ana"]);
 });
 
 test("a choice buzzes and is sent with the floor, unless it is known to be wrong", async () => {

@@ -12,6 +12,7 @@ export const SERVER_SILENCE_MS = 8000;
 export const UNDO_WINDOW_MS = 5000;
 export const OVERRULING_SHOWN_MS = 6000;
 export const JOIN_RETRY_MS = 3000;
+export const LINK_CODE_LIFE_MS = 300000;
 export const ARMED_MS = 3000;
 export const INTENT_MS = 20000;
 export const INTENT_LIFE_MS = 10000;

@@ -1,4 +1,4 @@
-// Placing a pixel, at once or when the lock ends, taking it back, and picking a team.
+// Placing a pixel, at once or when the lock ends, taking it back, and the player's other requests.
 
 /** @import { Outcome, Pixel, Request } from "../generated/messages" */
 /** @import { Board } from "./board.js" */
@@ -8,6 +8,8 @@ import { UNDO_WINDOW_MS } from "../generated/constants.js";
 import { isSamePoint } from "./geometry.js";
 import { capitalized, coordinates } from "./text.js";
 
+/** @typedef {(outcome: Outcome) => void} OnAnswer */
+
 export class Placer {
   /** The one pixel that waits until it may be placed. @type {Pixel | null} */
   queued = null;
@@ -15,8 +17,10 @@ export class Placer {
   #queuedRound = 0;
   /** Sent and not answered, and so sent again after a reconnect. @type {{ request: Request, round: number } | null} */
   #request = null;
-  /** A team that has been picked, until that can be sent. @type {string | null} */
-  #picked = null;
+  /** Those that paint nothing, until they can be sent. @type {{ request: Request, onAnswer?: OnAnswer }[]} */
+  #waiting = [];
+  /** @type {OnAnswer | undefined} */
+  #onAnswer;
   /** @type {{ pixel: Pixel, at: number } | null} */
   #lastPlaced = null;
   #sender = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
@@ -94,7 +98,15 @@ export class Placer {
 
   /** @param {string} team */
   pickTeam(team) {
-    this.#picked = team;
+    this.request({ PickTeam: team });
+  }
+
+  /**
+   * @param {Request} request One that paints nothing.
+   * @param {OnAnswer} [onAnswer] Without it, a refusal is a toast.
+   */
+  request(request, onAnswer) {
+    this.#waiting.push({ request, onAnswer });
     this.handleTime();
   }
 
@@ -111,6 +123,7 @@ export class Placer {
     if (number !== this.#number || !this.#request) return;
     const [{ request }, pixel, last] = [this.#request, this.sending, this.#lastPlaced];
     this.#request = null;
+    if (this.#onAnswer) return this.#onAnswer(outcome);
     if (pixel || request === "Undo") this.#lastPlaced = null;
     if (outcome === "Unchanged") this.#cx.toast("It has that colour already; no turn was spent");
     else if (outcome === "Applied") {
@@ -125,10 +138,8 @@ export class Placer {
 
   /** Places the queued pixel once that is allowed, or drops it once there is no point in waiting. */
   handleTime() {
-    if (this.#picked && this.#player.isJoined && !this.#request) {
-      this.#start({ PickTeam: this.#picked });
-      this.#picked = null;
-    }
+    const next = this.#player.isJoined && !this.#request && this.#waiting.shift();
+    if (next) this.#start(next.request, next.onAnswer);
     const pixel = this.queued;
     if (!pixel || this.#request) return;
     const why =
@@ -150,8 +161,12 @@ export class Placer {
     this.#cx.toast(`Undone: ${coordinates(pixel)} is ${color} again, and ${rest}`);
   }
 
-  /** @param {Request} request */
-  #start(request) {
+  /**
+   * @param {Request} request
+   * @param {OnAnswer} [onAnswer]
+   */
+  #start(request, onAnswer) {
+    this.#onAnswer = onAnswer;
     this.#request = { request, round: this.#board.round };
     this.#number += 1;
     this.#send();

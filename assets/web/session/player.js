@@ -1,10 +1,13 @@
 // Who this browser plays as, and their turns.
 
-/** @import { Profile, Refusal, Turns } from "../generated/messages" */
+/** @import { Arrival, Profile, Refusal, Turns } from "../generated/messages" */
 /** @import { Board } from "./board.js" */
 /** @import { Context } from "./types" */
 import { JOIN_RETRY_MS } from "../generated/constants.js";
 import { phrase } from "./text.js";
+
+/** The refusals that wait for the person to answer. */
+const NOT_RETRIED = ["BadName", "NameKnown", "WrongCode", "Revoked"];
 
 /** @typedef {{ name: string, token: number[] }} Identity */
 
@@ -16,10 +19,20 @@ export class Player {
   team = null;
   /** @type {Refusal | null} */
   refusal = null;
-  /** The code for the host to admit, while the player waits for that. */
+  /** Whether this browser may do all that its player may. */
+  isTrusted = false;
+  /** The code for the host to admit or confirm, while the player waits for that. */
   admitCode = "";
   /** @type {Identity | null} */
   #identity = null;
+  /** What is to become of this browser if the server does not know it. @type {Arrival} */
+  #arrival = "Ask";
+  /** Whether the name has been typed since the page was opened. */
+  #isNameNew = false;
+  /** Whether a link code is to be typed, so that the stored player is left alone. */
+  #awaitsCode;
+  /** Whether the name or the arrival has changed since the join that is on its way. */
+  #isJoinOld = false;
   #isConnected = false;
   #isJoining = false;
   #joinAgainAt = Infinity;
@@ -30,19 +43,25 @@ export class Player {
   /**
    * @param {Context} cx
    * @param {Board} board
+   * @param {boolean} awaitsCode
    */
-  constructor(cx, board) {
+  constructor(cx, board, awaitsCode) {
+    this.#awaitsCode = awaitsCode;
     this.#cx = cx;
     this.#board = board;
   }
 
   get needsName() {
-    return !this.#identity || this.refusal?.reason === "BadName";
+    return !this.#awaitsCode && (!this.#identity || this.refusal?.reason === "BadName");
   }
 
-  /** As a bot sends it. */
-  get token() {
-    return (this.#identity?.token ?? []).map((it) => it.toString(16).padStart(2, "0")).join("");
+  get awaitsCode() {
+    return this.#awaitsCode;
+  }
+
+  /** The name that this browser has played under, or has asked for. */
+  get storedName() {
+    return this.#stored()?.name ?? "";
   }
 
   /** The player's turns now. `lockMs` is 0 while there is one to spend. */
@@ -60,13 +79,33 @@ export class Player {
    * @param {string} name
    */
   joinAs(name) {
-    if (this.#isJoining || !this.needsName) return;
+    const isRepeat = this.#isJoining && name === this.#identity?.name && this.#arrival === "Ask";
+    if (this.isJoined || isRepeat) return;
     const known = this.#stored() ?? this.#identity;
-    const token = known?.token ?? [...crypto.getRandomValues(new Uint8Array(32))];
-    this.#identity = { name, token };
-    if (!this.#cx.browserStore.set(this.#board.key, this.#identity))
-      this.#cx.toast("This browser keeps nothing, so a reload makes you a new player");
-    this.#join();
+    this.#identity = { name, token: known?.token ?? randomToken() };
+    this.#isNameNew = true;
+    this.#store();
+    this.#arrive("Ask");
+  }
+
+  /** Asks the host to confirm that this is the player who has the name. */
+  claim() {
+    this.#arrive("Claim");
+  }
+
+  /**
+   * A browser that is a player already gets a new token, which is stored only if the code is right.
+   * @param {string} code
+   */
+  link(code) {
+    this.#identity ??= { name: "", token: randomToken() };
+    this.#arrive({ Link: code });
+  }
+
+  /** After a revocation, lets the next visit start as a new device. */
+  forget() {
+    if (String(this.#stored()?.token) === String(this.#identity?.token))
+      this.#cx.browserStore.set(this.#board.key, null);
   }
 
   /** Joins as the player that this tab or another has stored, if this tab has none yet. */
@@ -86,17 +125,18 @@ export class Player {
     this.#isConnected = this.#isJoining = this.isJoined = false;
   }
 
-  /** @param {{ name: string, profile: Profile }} joined */
-  handleJoined({ name, profile }) {
+  /** @param {{ name: string, profile: Profile, is_trusted: boolean }} joined */
+  handleJoined({ name, profile, is_trusted }) {
+    const greeting = this.#greeting(name);
+    if (greeting) this.#cx.toast(greeting);
     this.name = name;
     this.team = profile.team;
+    this.isTrusted = is_trusted;
     this.isJoined = true;
-    this.#isJoining = false;
+    this.#isJoining = this.#isJoinOld = this.#isNameNew = this.#awaitsCode = false;
+    this.#arrival = "Ask";
     this.refusal = null;
     this.admitCode = "";
-    const wanted = this.#identity?.name ?? name;
-    if (wanted !== name)
-      this.#cx.toast(phrase`You play as ${name}, since “${wanted}” is not available`);
     this.#storeName();
   }
 
@@ -117,7 +157,8 @@ export class Player {
     this.admitCode = admit_code ?? "";
     this.team = null;
     this.#isJoining = this.isJoined = false;
-    if (why.reason !== "BadName") this.#joinAgainAt = this.#cx.now() + JOIN_RETRY_MS;
+    if (this.#isJoinOld) this.#join();
+    else if (!NOT_RETRIED.includes(why.reason)) this.#joinAgainAt = this.#cx.now() + JOIN_RETRY_MS;
   }
 
   /** A new board is the cue to ask again. */
@@ -134,23 +175,64 @@ export class Player {
     if (this.#cx.now() >= this.#joinAgainAt) this.#join();
   }
 
+  /** @param {Arrival} arrival */
+  #arrive(arrival) {
+    if (this.isJoined) return;
+    this.#arrival = arrival;
+    this.#isJoinOld = true;
+    this.#join();
+  }
+
   /** The server closes a connection that asks twice without waiting for the answer. */
   #join() {
     this.#joinAgainAt = Infinity;
     if (!this.#identity || !this.#isConnected || this.#isJoining) return;
     this.#isJoining = true;
-    this.#cx.send({ Join: this.#identity });
+    this.#isJoinOld = false;
+    this.#cx.send({ Join: { ...this.#identity, arrival: this.#arrival } });
+  }
+
+  /**
+   * What there is to say about the name that the server has for the player.
+   * @param {string} name
+   */
+  #greeting(name) {
+    const wanted = this.#identity?.name ?? name;
+    if (this.#arrival !== "Ask") return phrase`Welcome back, ${name}`;
+    if (wanted === name) return "";
+    if (!this.#isNameNew) return phrase`Your name has been changed from ${wanted} to ${name}`;
+    const isNumbered = /-\d+$/.test(name) && !wanted.endsWith(name.slice(name.lastIndexOf("-")));
+    return isNumbered
+      ? phrase`You play as ${name}, since “${wanted}” is taken`
+      : phrase`You play as ${name}`;
   }
 
   #storeName() {
     if (!this.#identity || this.#identity.name === this.name) return;
     this.#identity.name = this.name;
-    this.#cx.browserStore.set(this.#board.key, this.#identity);
+    this.#store();
   }
 
-  /** @returns {Identity | null} */
-  #stored() {
-    const stored = this.#cx.browserStore.get(this.#board.key);
-    return typeof stored?.name === "string" && stored.token?.length === 32 ? stored : null;
+  #store() {
+    if (!this.#cx.browserStore.set(this.#board.key, this.#identity))
+      this.#cx.toast("This browser keeps nothing, so a reload makes you a new player");
   }
+
+  #stored() {
+    return storedIdentity(this.#cx, this.#board.key);
+  }
+}
+
+/**
+ * @param {Context} cx
+ * @param {string} key A canvas's.
+ * @returns {Identity | null}
+ */
+export function storedIdentity(cx, key) {
+  const stored = cx.browserStore.get(key);
+  return typeof stored?.name === "string" && stored.token?.length === 32 ? stored : null;
+}
+
+export function randomToken() {
+  return [...crypto.getRandomValues(new Uint8Array(32))];
 }

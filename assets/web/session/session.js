@@ -1,17 +1,21 @@
 // All that the page knows of the server. It routes each message to a part, and has no socket or clock of its own.
 
-/** @import { Board as BoardState, JoinAnswer, Pixel, Refusal, ServerMessage, Welcome } from "../generated/messages" */
+/** @import { Board as BoardState, Invitation, JoinAnswer, Pixel, Refusal, ServerMessage, Welcome } from "../generated/messages" */
 /** @import { Context, Phrase, Platform } from "./types" */
 import { Board } from "./board.js";
 import { Contestant } from "./contestant.js";
+import { Devices, QUESTION_ID } from "./devices.js";
 import { Download } from "./download.js";
+import { Gate } from "./gate.js";
 import { Placer } from "./placer.js";
 import { Player } from "./player.js";
 import { Subscriptions } from "./subscriptions.js";
 import { Templates } from "./templates.js";
-import { capitalized } from "./text.js";
+import { capitalized, hex } from "./text.js";
 
 const TOAST_MS = 4000;
+/** The goodbyes after which the page does not connect again by itself. */
+const FINAL = ["Kicked", "Revoked", "Uninvited", "WrongCode"];
 
 export class Session {
   isUp = false;
@@ -23,25 +27,33 @@ export class Session {
   #templateDownload = null;
   /** Whether the shared template is from an earlier connection. */
   #isTemplateOld = false;
-  #isKicked = false;
+  /** The reason of a goodbye that is final. */
+  sentAwayFor = "";
+  #awaitsCode;
   /** @type {{ text: Phrase, until: number }} */
   #toast = { text: "", until: 0 };
 
   /**
    * @param {Platform} platform
-   * @param {boolean} onlyWatches
+   * @param {URLSearchParams} query That of the page's address.
    */
-  constructor(platform, onlyWatches) {
-    this.onlyWatches = onlyWatches;
+  constructor(platform, query) {
+    this.onlyWatches = query.has("watch");
+    this.#awaitsCode = query.has("link");
     /** @type {Context} */
     this.cx = {
       ...platform,
       toast: (text) => (this.#toast = { text, until: platform.now() + TOAST_MS }),
     };
-    const parts = partsFor(this.cx, new Board(this.cx, "", []));
+    this.gate = new Gate(
+      this.cx,
+      ["invite", "link"].flatMap((name) => query.get(name) || []),
+    );
+    const parts = partsFor(this.cx, new Board(this.cx, "", []), false);
     this.board = parts.board;
     this.player = parts.player;
     this.placer = parts.placer;
+    this.devices = parts.devices;
     this.contestant = parts.contestant;
     this.templates = parts.templates;
     this.subscriptions = parts.subscriptions;
@@ -54,7 +66,7 @@ export class Session {
 
   /** A projector waits for the next game. A player who has walked away must not take a seat in it. */
   get isFinished() {
-    return this.#isKicked || (this.contestant.isFinal && !this.onlyWatches);
+    return this.sentAwayFor !== "" || (this.contestant.isFinal && !this.onlyWatches);
   }
 
   /** @param {ServerMessage} message */
@@ -68,10 +80,14 @@ export class Session {
     else if ("Goodbye" in message) this.#handleGoodbye(message.Goodbye);
     else if ("Download" in message) this.#startDownload(message.Download);
     else if ("Answer" in message) placer.handleAnswer(message.Answer);
-    else if ("Reply" in message) subscriptions.handleReport(message.Reply.result.report);
+    else if ("Reply" in message)
+      (message.Reply.id === QUESTION_ID ? this.devices : subscriptions).handleReport(
+        message.Reply.result.report,
+      );
+    else if ("Gate" in message) this.gate.knock(keyOf(message.Gate.canvas));
     else if ("Board" in message) this.#handleBoard(message.Board);
     else if ("Online" in message) board.online = message.Online.players;
-    else if ("Invitation" in message) subscriptions.invitation = message.Invitation;
+    else if ("Invitation" in message) this.#handleInvitation(message.Invitation);
     else if ("Player" in message) this.#handlePlayer(message.Player);
     else if ("Turns" in message) player.handleTurns(message.Turns);
     else if ("Intents" in message) subscriptions.intents = message.Intents;
@@ -114,10 +130,17 @@ export class Session {
 
   /** @param {Welcome} welcome */
   #handleWelcome({ board, online }) {
-    const key = `termplace ${board.id.map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;
+    const key = keyOf(board.id);
     // Another canvas must never see this one's token.
     if (key !== this.board.key)
-      Object.assign(this, partsFor(this.cx, new Board(this.cx, key, board.palette)));
+      Object.assign(
+        this,
+        partsFor(
+          this.cx,
+          new Board(this.cx, key, board.palette),
+          this.#awaitsCode && !this.board.key,
+        ),
+      );
     this.isUp = true;
     this.loss = "";
     this.board.online = online.players;
@@ -137,11 +160,18 @@ export class Session {
     this.player.handleBoard();
   }
 
+  /** @param {Invitation} invitation */
+  #handleInvitation(invitation) {
+    this.subscriptions.invitation = invitation;
+    this.gate.handleInvitation(invitation);
+  }
+
   /** @param {JoinAnswer} answer */
   #handlePlayer(answer) {
     if ("Refused" in answer) {
       this.player.handleRefusal(answer.Refused);
       this.placer.handleRefused();
+      if (answer.Refused.why.reason === "Revoked") this.#handleGoodbye(answer.Refused.why);
     } else if (this.player.isJoined) this.player.handleProfile(answer.Joined);
     else {
       this.player.handleJoined(answer.Joined);
@@ -153,7 +183,7 @@ export class Session {
   /** @param {Refusal} why */
   #handleGoodbye({ reason, message }) {
     this.loss = capitalized(message);
-    this.#isKicked ||= reason === "Kicked";
+    if (FINAL.includes(reason)) this.sentAwayFor = reason;
   }
 
   /** @param {Pixel} pixel */
@@ -176,16 +206,27 @@ export class Session {
 }
 
 /**
+ * What is stored for a canvas is stored under this.
+ * @param {number[]} id
+ */
+function keyOf(id) {
+  return `termplace ${hex(id)}`;
+}
+
+/**
  * The parts that belong to one canvas.
  * @param {Context} cx
  * @param {Board} board
+ * @param {boolean} awaitsCode
  */
-function partsFor(cx, board) {
-  const player = new Player(cx, board);
+function partsFor(cx, board, awaitsCode) {
+  const player = new Player(cx, board, awaitsCode);
+  const placer = new Placer(cx, board, player);
   return {
     board,
     player,
-    placer: new Placer(cx, board, player),
+    placer,
+    devices: new Devices(cx, placer),
     contestant: new Contestant(cx, player),
     templates: new Templates(cx, board),
     subscriptions: new Subscriptions(cx),

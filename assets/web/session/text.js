@@ -45,3 +45,8 @@ export function grouped(number) {
 export function capitalized(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** @param {number[]} bytes */
+export function hex(bytes) {
+  return bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}

@@ -1,39 +1,136 @@
-// Asking a newcomer for a name.
+// Asking a newcomer who they are: a name, whether they are the player who has it, or a link code.
 
 /** @import { Session } from "../session/session.js" */
 import { NAME_COLUMNS } from "../generated/constants.js";
-import { capitalized } from "../session/text.js";
+import { capitalized, phrase } from "../session/text.js";
 import { Dialog } from "./dialog.js";
 import { byId, inputById, say } from "./dom.js";
+import { REACTION_MS, setMeaning } from "./taps.js";
+
+const LOST = "The connection is lost. Reconnecting…";
 
 export class Greeting {
-  #dialog = new Dialog("greeting");
+  #dialogs = {
+    name: new Dialog("greeting"),
+    returning: new Dialog("returning"),
+    code: new Dialog("linking"),
+  };
+  /** What the person has turned to, until the server's next refusal. @type {"name" | "code" | "none" | null} */
+  #chosen = null;
+  /** The refusal that they have turned from. */
+  #answered = "";
   #isEmpty = false;
   #session;
 
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
+    this.#listenForName();
+    this.#listenForCode();
+    byId("claim").onclick = () =>
+      session.player.refusal?.reason === "NameKnown"
+        ? session.player.claim()
+        : (this.#chosen = "code");
+    byId("other-name").onclick = () => (this.#chosen = "name");
+    this.#dialogs.returning.element.addEventListener("cancel", () => (this.#chosen = "none"));
+    this.#dialogs.returning.element.addEventListener("click", () => {
+      if (!this.#dialogs.returning.isOpen) this.#chosen = "none";
+    });
+    byId("trouble-action").onclick = () => (this.#chosen = this.#isReturning ? null : "name");
+  }
+
+  /** A dialog stays until the server has answered, so that a refusal is seen beside what was typed. */
+  render() {
+    const { player, isUp } = this.#session;
+    const { reason = "", message = "" } = player.refusal ?? {};
+    if (reason !== this.#answered || player.isJoined)
+      this.#chosen = reason === "WrongCode" ? "code" : null;
+    this.#answered = reason;
+    const shown = this.#shown();
+    for (const [name, dialog] of Object.entries(this.#dialogs)) if (name !== shown) dialog.close();
+    if (shown && isUp) this.#dialogs[shown].open();
+    const problem = reason === "BadName" ? capitalized(message) : "";
+    say("name-problem", isUp ? (this.#isEmpty ? "Type a name first" : problem) : LOST);
+    say("link-problem", isUp ? this.#codeProblem() : LOST);
+    this.#renderReturning();
+    byId("trouble-action").hidden = !isUp || !(this.#isReturning || reason === "Waiting");
+    say("trouble-action", this.#isReturning ? "Answer…" : "Change your name");
+  }
+
+  get #isReturning() {
+    return ["NameKnown", "Claimed", "WrongCode"].includes(
+      this.#session.player.refusal?.reason ?? "",
+    );
+  }
+
+  #shown() {
+    const { player, contestant, onlyWatches, isFinished } = this.#session;
+    if (
+      onlyWatches ||
+      isFinished ||
+      player.isJoined ||
+      contestant.isFinal ||
+      this.#chosen === "none"
+    )
+      return null;
+    if (this.#chosen) return this.#chosen;
+    if (player.awaitsCode)
+      return player.refusal && !this.#isReturning ? null : player.admitCode ? "returning" : "code";
+    if (player.needsName || (!player.refusal && this.#dialogs.name.isOpen)) return "name";
+    return this.#isReturning ? "returning" : null;
+  }
+
+  #listenForName() {
     const input = inputById("name");
     // The server counts the columns. The field counts UTF-16 units, of which an emoji has many.
     input.maxLength = 8 * NAME_COLUMNS;
     byId("naming").onsubmit = (event) => {
       event.preventDefault();
       this.#isEmpty = input.value.trim() === "";
-      if (this.#isEmpty) input.focus();
-      else session.player.joinAs(input.value.trim());
+      if (this.#isEmpty) return input.focus();
+      this.#session.player.joinAs(input.value.trim());
+      this.#chosen = null;
     };
-    byId("watch").onclick = this.#dialog.element.oncancel = () => (location.search = "watch");
+    byId("have-code").onclick = () => (this.#chosen = "code");
+    byId("watch").onclick = this.#dialogs.name.element.oncancel = () => {
+      if (this.#session.player.needsName) location.search = "watch";
+      else this.#chosen = "none";
+    };
   }
 
-  /** The dialog stays until the server has answered, so that a refusal is seen beside the name. */
-  render() {
-    const { player, contestant, isUp, onlyWatches } = this.#session;
-    const isAnswered = !player.needsName && (player.isJoined || player.refusal !== null);
-    if (onlyWatches || isAnswered || contestant.isFinal) this.#dialog.close();
-    else if (isUp && player.needsName) this.#dialog.open();
-    const refusal = capitalized(player.refusal?.message ?? "");
-    const problem = this.#isEmpty ? "Type a name first" : refusal;
-    say("name-problem", isUp ? problem : "The connection is lost. Reconnecting…");
+  #listenForCode() {
+    const input = inputById("link-code");
+    input.value = new URLSearchParams(location.search).get("link") ?? "";
+    byId("link-form").onsubmit = (event) => {
+      event.preventDefault();
+      this.#session.player.link(input.value);
+      // A reload must not offer the code again.
+      history.replaceState(null, "", location.pathname + location.hash);
+    };
+    byId("cancel-link").onclick = this.#dialogs.code.element.oncancel = () => {
+      const { awaitsCode, refusal } = this.#session.player;
+      if (!awaitsCode && refusal?.reason !== "WrongCode") return (this.#chosen = null);
+      history.replaceState(null, "", location.pathname + location.hash);
+      location.reload();
+    };
+  }
+
+  #codeProblem() {
+    const { refusal, awaitsCode, storedName } = this.#session.player;
+    if (refusal?.reason === "WrongCode") return capitalized(refusal.message);
+    return awaitsCode && storedName ? phrase`This browser will stop being ${storedName}` : "";
+  }
+
+  #renderReturning() {
+    const { refusal, admitCode } = this.#session.player;
+    const isAsked = refusal?.reason === "NameKnown";
+    say(
+      "returning-text",
+      `${capitalized(refusal?.message ?? "")}.${isAsked ? " Is that you?" : ""}`,
+    );
+    say("claim-code", admitCode);
+    say("claim", isAsked ? "Yes, that is me" : "I have a link code");
+    say("other-name", isAsked ? "No, choose another name" : "Play under another name");
+    setMeaning(byId("claim"), isAsked, isAsked ? 0 : REACTION_MS);
   }
 }

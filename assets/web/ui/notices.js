@@ -17,8 +17,11 @@ export class Notices {
     this.#session = session;
     this.#putAway = session.cx.tabStore.get(PUT_AWAY_KEY);
     byId("close-banner").onclick = () => this.#setPutAway(session.board.conditions.banner);
-    byId("play").onclick = () =>
-      session.onlyWatches ? location.assign(location.pathname + location.hash) : location.reload();
+    byId("play").onclick = () => {
+      if (session.sentAwayFor === "Revoked") session.player.forget();
+      history.replaceState(null, "", location.pathname + location.hash);
+      location.reload();
+    };
   }
 
   get isBannerPutAway() {
@@ -53,7 +56,10 @@ export class Notices {
     const presence = player.isJoined ? own : online;
     say("presence", isUp ? presence : contestant.isFinal ? "The game is over" : "offline");
     // After a standalone game there is no server to reload from.
-    byId("play").hidden = !(onlyWatches || isFinished) || contestant.isFinal;
+    byId("play").hidden =
+      !(onlyWatches || isFinished) ||
+      contestant.isFinal ||
+      this.#session.sentAwayFor === "Uninvited";
     setMeaning(byId("play"), byId("play").hidden);
   }
 

@@ -118,6 +118,7 @@ export class Page {
     this.notices.render();
     this.greeting.render();
     this.teamMenu.render();
+    this.menu.render();
     this.people.render(this.layout.mode);
     this.quiz.render();
     this.templateTools.render();

@@ -5,7 +5,7 @@
 /** @import { Mode } from "./layout.js" */
 /** @import { Press } from "./taps.js" */
 import { DEFAULT_PORT } from "../generated/constants.js";
-import { ago, coordinates } from "../session/text.js";
+import { ago, coordinates, hex } from "../session/text.js";
 import { byId, css, make, say } from "./dom.js";
 import { ranked, rankRow } from "./ranking.js";
 import { markRearranged, setMeaning } from "./taps.js";
@@ -120,18 +120,20 @@ export class People {
 }
 
 /** @param {Invitation} invitation */
-function renderInvitation({ host, game_port, web_url, ssh_port }) {
-  const bracketed = host.includes(":") ? `[${host}]` : host;
+function renderInvitation({ host, game_port, web_url, ssh_port, privacy, key }) {
+  const [bracketed, query] = [host.includes(":") ? `[${host}]` : host, `?invite=${hex(key)}`];
+  const link = privacy === "Public" ? web_url : web_url?.replace(/\/?$/, `/${query}`);
+  const address = game_port === DEFAULT_PORT ? host : `${bracketed}:${game_port}`;
   const commands = [
-    `termplace join ${game_port === DEFAULT_PORT ? host : `${bracketed}:${game_port}`}`,
-    ssh_port && `ssh -p ${ssh_port} NAME@${host}`,
+    `termplace join ${privacy === "Private" ? `"${link}"` : address}`,
+    ssh_port && `ssh -p ${ssh_port} NAME${privacy === "Private" ? `+${hex(key)}` : ""}@${host}`,
   ];
   const isOnlyByProxy = /^(127\.|::1$)/.test(host) && web_url && !web_url.includes(host);
-  const ways = [web_url, ...(isOnlyByProxy ? [] : commands)].flatMap((way) => way || []);
+  const ways = [link, ...(isOnlyByProxy ? [] : commands)].flatMap((way) => way || []);
   // Lines that are left alone can be selected and copied.
   if (byId("ways").textContent === ways.join("")) return;
   byId("ways").replaceChildren(...ways.map((way) => make("li", way)));
-  // The query makes the browser fetch the code again when the server's address has changed.
-  byId("qr").setAttribute("src", `qr.svg?${encodeURIComponent(web_url ?? "")}`);
+  // The last parameter makes the browser fetch the code again when the server's address has changed.
+  byId("qr").setAttribute("src", `qr.svg${query}&at=${encodeURIComponent(web_url ?? "")}`);
   byId("qr").hidden = !web_url;
 }

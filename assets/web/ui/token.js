@@ -1,24 +1,35 @@
-// Shows the player their token, for a bot that is to play as them.
+// Shows the player a token, for a bot that is to play as them.
 
+/** @import { Session } from "../session/session.js" */
 import { Dialog } from "./dialog.js";
-import { byId } from "./dom.js";
+import { byId, enable } from "./dom.js";
 
 export class TokenDialog {
   #dialog = new Dialog("token-dialog");
   #field = /** @type {HTMLTextAreaElement} */ (byId("token"));
   #button = byId("copy-token");
+  #session;
 
-  constructor() {
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
     this.#field.onfocus = () => this.#field.select();
     this.#button.onclick = () => this.#copy();
-    this.#dialog.element.onclose = () => (this.#field.value = "");
   }
 
-  /** @param {string} token */
-  open(token) {
-    this.#field.value = token;
+  open() {
+    this.#session.devices.addBot();
     this.#button.textContent = "Copy";
+    byId("bot-manual").setAttribute("href", `api?invite=${this.#session.gate.key}`);
     this.#dialog.open();
+  }
+
+  render() {
+    const { botToken, problem } = this.#session.devices;
+    const token = this.#dialog.isOpen ? botToken : "";
+    if (this.#field.value !== token) this.#field.value = token;
+    this.#field.placeholder = problem || "Asking the server…";
+    enable("copy-token", token);
   }
 
   /** `navigator.clipboard` is there only under HTTPS, which a LAN seldom has. */
