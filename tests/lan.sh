@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Discovery, per-address limits and the advertised address, between machines that are played by
+# Discovery, per-address limits, strangers and the advertised address, between machines that are played by
 # network namespaces. Linux, as root.
 # Usage: tests/lan.sh path/to/termplace
 set -euo pipefail
@@ -100,6 +100,38 @@ guest() {
 }
 expect 'banned;' guest 2222
 expect 'Connection refused' guest 2223
+
+# West reaches east only through the laptop, and so is a stranger there, by IPv4 and by IPv6.
+ip netns exec "$prefix-laptop" sh -c 'echo 1 | tee /proc/sys/net/ipv4/ip_forward /proc/sys/net/ipv6/conf/all/forwarding' >/dev/null
+route() {
+    ip -n "$prefix-laptop" address add "$3::2/64" dev "$1" nodad
+    ip -n "$prefix-$1" address add "$3::1/64" dev lan nodad
+    ip -n "$prefix-$1" route add default via "$2.2"
+    ip -n "$prefix-$1" route add default via "$3::2"
+}
+route east 192.0.2 2001:db8:1
+route west 198.51.100 2001:db8:2
+from_west() { ip netns exec "$prefix-west" curl -s --noproxy '*' "$@"; }
+key=$(on east admin invitation | sed 's/.*?//')
+for east in 192.0.2.1 '[2001:db8:1::1]'; do
+    expect East on laptop status --server "$east"
+    expect 'this canvas is private' on west status --server "$east"
+    expect uninvited from_west "http://$east:7523/api/standings"
+    expect '"player":"one"' from_west "http://$east:7523/api/standings?$key"
+done
+probe() {
+    ip netns exec "$prefix-$1" bash -c 'exec 3<>/dev/udp/192.0.2.1/7522
+        { printf "TERMPLACE\n\1\0\0"; head -c 499 /dev/zero; } | dd bs=512 iflag=fullblock status=none >&3
+        timeout 1 dd bs=512 count=1 status=none <&3 | wc -c'
+}
+[ "$(probe laptop)" != 0 ] && [ "$(probe west)" = 0 ] || exit 1
+expect 'placed red' on west put 5 5 red --name far --server "http://[2001:db8:1::1]:7523/?$key"
+expect East on west status --server 192.0.2.1
+on east admin ban far >/dev/null
+ip -n "$prefix-west" address flush dev lan to 2001:db8:2::/64
+ip -n "$prefix-west" address add 2001:db8:2::77/64 dev lan nodad
+ip -n "$prefix-west" route replace default via 2001:db8:2::2
+expect 'at this address is banned' on west put 6 6 red --name again --server "http://[2001:db8:1::1]:7523/?$key"
 
 # A server that starts before the network follows its address, past a virtual machine's adapter.
 late() { ip -n "$prefix-late" "$@"; }

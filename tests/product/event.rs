@@ -100,7 +100,7 @@ fn a_moderator_works_from_their_own_folder_and_the_host_takes_each_command_back(
     {
         theirs.ask(&server, &format!("admin {verb}")).fails(3, "only the host can do that");
     }
-    theirs.ask(&server, "admin ban cy").fails(3, "only the host can ban a moderator");
+    theirs.ask(&server, "admin ban cy").fails(3, "cy is a moderator");
     let state = |server: &Server| {
         let players = home.ask(server, "admin players --json").columns(&["name", "banned"]);
         let pixel = home.ask(server, "get 0 0 --json").json();

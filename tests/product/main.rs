@@ -5,6 +5,7 @@ mod admin;
 mod api;
 mod commands;
 mod completions;
+mod devices;
 mod diagnostics;
 #[cfg(unix)]
 mod drawing;
@@ -19,6 +20,7 @@ mod hosting;
 mod inputs;
 mod layout;
 mod mistakes;
+mod privacy;
 #[cfg(feature = "web")]
 mod proxy;
 mod quiz;

@@ -11,7 +11,7 @@ fn create_from(server: &Server, addresses: &str) -> Answer {
 #[test]
 fn guests_behind_a_trusted_proxy_have_their_own_limits_and_bans() {
     let home = Home::new();
-    let server = home.serve("--memory --players-per-address 1 --trusted-proxy 127.0.0.1");
+    let server = home.serve("--memory --public --players-per-address 1 --trusted-proxy 127.0.0.1");
     create_from(&server, "192.0.2.1").json(201);
     create_from(&server, "192.0.2.9, 192.0.2.1").fails(403, "waiting", "192.0.2.1 has its limit");
     home.ask(&server, "admin ban ana").ok();

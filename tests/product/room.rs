@@ -159,8 +159,7 @@ async fn a_password_and_a_flood_of_requests_before_the_shell_get_in() {
         Ok::<_, russh::Error>(())
     };
     tokio::time::timeout(PATIENCE, login).await.unwrap().unwrap();
-    // With no key and no password, the same name is the same player, and so not ben-2.
-    std::thread::scope(|scope| _ = scope.spawn(|| guest(&server, "ben", 0).expect("ben ·")));
+    server.expect_log("ben joined");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use russh::keys::ssh_key::private::Ed25519Keypair;
 use sha2::{Digest, Sha256};
 
 use crate::support::guest::{Guest, GuestOptions};
@@ -19,7 +20,7 @@ pub fn guest(server: &Server, name: &str, key: u8) -> Guest {
 }
 
 #[test]
-fn the_key_is_the_player_and_without_one_the_name_is() {
+fn the_key_is_the_player_and_a_name_alone_is_not() {
     let home = Home::new();
     let server = home.serve("--ssh-port 0 --cooldown 1h");
     for (name, key, keys) in [("ana", 1, "\r\r"), ("ben", 0, "d\r\r")] {
@@ -33,20 +34,22 @@ fn the_key_is_the_player_and_without_one_the_name_is() {
     drop(server);
     let server = home.serve("--ssh-port 0 --cooldown 1h");
     for (name, key, shown) in [
+        ("ana", 2, ["Is that you?", "not playing"]),
+        ("BEN", 0, ["Is that you?", "not playing"]),
         ("other", 1, ["ana ·", "locked"]),
-        ("ana", 2, ["ana-2 ·", "ready"]),
-        ("BEN", 0, ["ben ·", "locked"]),
     ] {
         let guest = guest(&server, name, key);
         shown.iter().for_each(|text| guest.expect(text));
     }
     // What a guest is known by is no secret, so it must be worth nothing on the game's own port.
+    let key = russh::keys::PrivateKey::from(Ed25519Keypair::from_seed(&[1; 32]));
+    let fingerprint = key.public_key().fingerprint(russh::keys::HashAlg::Sha256);
     let (mut impostor, token) = (
         Raw::greet(&server.address).unwrap(),
-        <[u8; 32]>::from(Sha256::digest("address 127.0.0.1 ben")),
+        <[u8; 32]>::from(Sha256::digest(format!("key {fingerprint}"))),
     );
-    impostor.send(&raw::frame((0_u8, "ben", token))).unwrap();
-    assert!(impostor.until(raw::PLAYER).unwrap().starts_with(b"\0\x05ben-2"));
+    impostor.send(&raw::frame((0_u8, "ana", token, 0_u8))).unwrap();
+    assert!(impostor.until(raw::PLAYER).unwrap().starts_with(b"\0\x05ana-2"));
 }
 
 #[test]

@@ -20,11 +20,12 @@ pub struct Answer {
 
 /// `line` is a method and a path.
 pub fn send(server: &Server, line: &str, headers: &[&str], body: &str) -> Answer {
+    let host =
+        if headers.iter().any(|it| it.starts_with("Host:")) { "" } else { "Host: localhost\r\n" };
     let headers = String::from_iter(headers.iter().map(|header| format!("{header}\r\n")));
     let (mut stream, length) = (dial(server), body.len());
-    let request = format!(
-        "{line} HTTP/1.0\r\nHost: localhost\r\nContent-Length: {length}\r\n{headers}\r\n{body}"
-    );
+    let request =
+        format!("{line} HTTP/1.0\r\n{host}Content-Length: {length}\r\n{headers}\r\n{body}");
     stream.write_all(request.as_bytes()).unwrap();
     let (mut body, mut head) = (BufReader::new(stream), String::new());
     while body.read_line(&mut head).unwrap() > 2 {}
