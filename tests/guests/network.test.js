@@ -140,7 +140,7 @@ test("a page that is refused at a limit shows the advice, and gets in when there
   const room = new Room(t);
   await room.host("serve --players-per-address 1");
   const wall = await room.page(DESKTOP);
-  await wall.locator(`#qr[src="qr.svg?${encodeURIComponent(room.banner.web)}"]`).waitFor();
+  await wall.locator(`#qr[src$="&at=${encodeURIComponent(room.banner.web)}"]`).waitFor();
   // The page's next WebSocket is held back until logins have taken all of its address's room.
   await wall.evaluate(() => {
     const Real = WebSocket;

@@ -10,10 +10,11 @@ test("any key or none gets in with no prompt, and the host's key outlasts a rest
     await room.terminal(room.ssh(`with-${key}`, key)).expect("ready");
   await room.stop();
   await room.host("serve");
-  await room.terminal(room.ssh("with-rsa", "rsa")).expect("with-rsa · 1 online");
+  await room.terminal(room.ssh("other", "ecdsa")).expect("with-ecdsa · 1 online");
+  await room.terminal(room.ssh("with-rsa", "rsa")).expect("Is that you?");
 });
 
-test("500 variables do not hang a login, and a password leads to the same player", async (t) => {
+test("500 variables do not hang a login, and any password gets in", async (t) => {
   const room = new Room(t);
   await room.host("serve");
   const variables = Array.from({ length: 500 }, (_, number) => `V${number}=x`).join(" ");
@@ -23,7 +24,7 @@ test("500 variables do not hang a login, and a password leads to the same player
   );
   await again.expect("password:");
   again.send("anything\r");
-  await again.expect("ana · 1 online");
+  await again.expect("ana-2 · 2 online");
 });
 
 test("the mouse and resizing work", async (t) => {

@@ -72,7 +72,7 @@ test("keys place as in the terminal, names stay text, and the page outlasts a cr
   ]);
   await ana.click("#next");
   await Promise.all([ana.expect("is white"), wall.expect("ssh -p")]);
-  assert.equal(await ana.locator("img").count(), 1);
+  assert.equal(await ana.locator("img:not(#qr, #link-qr)").count(), 0);
   room.run("admin", "finish-in", "0");
   await ana.expect("Final standings");
   // Neither the template, the fence nor the cursor is left on the picture.

@@ -42,6 +42,8 @@ export async function eventually(check) {
 export class Room {
   #terminals = 0;
   #complaints = [];
+  /** A promise, so that pages that are opened together share one. */
+  #browser;
 
   /** Everything ends with the test. */
   constructor(test) {
@@ -52,7 +54,7 @@ export class Room {
       encoding: "utf8",
     };
     test.after(async () => {
-      await this.browser?.close();
+      await (await this.#browser)?.close();
       this.#tmux("kill-server");
       await this.stop();
       rmSync(this.home, { recursive: true, force: true });
@@ -175,13 +177,14 @@ export class Room {
 
   /** A tab in a browser of its own, or in that of `sibling`. */
   async blankPage(device, sibling) {
-    this.browser ??= await chromium.launch({
+    this.#browser ??= chromium.launch({
       executablePath:
         process.env.CHROMIUM ??
         execFileSync("sh", ["-c", "command -v chromium"], this.options).trim(),
       args: ["--disable-gpu", "--disable-quic"],
     });
-    const page = await (sibling?.context() ?? (await this.browser.newContext(device))).newPage();
+    const browser = await this.#browser;
+    const page = await (sibling?.context() ?? (await browser.newContext(device))).newPage();
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.#complaints.push(error.stack));
     page.on(
