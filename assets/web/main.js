@@ -9,6 +9,10 @@ import { Page } from "./ui/page.js";
 const TICK_MS = 200;
 
 function start() {
+  // A link code is after the #, which a browser does not send.
+  const parameters = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
+  // A reload must not offer it again.
+  if (parameters.has("link")) history.replaceState(null, "", location.pathname + location.search);
   const session = new Session(
     {
       now: () => performance.now(),
@@ -16,7 +20,7 @@ function start() {
       browserStore: store("localStorage"),
       tabStore: store("sessionStorage"),
     },
-    new URLSearchParams(location.search),
+    parameters,
   );
   const page = new Page(session);
   /** @type {Link} */
@@ -27,6 +31,7 @@ function start() {
   );
   onWake((ms) => link.handleSlept(ms));
   addEventListener("storage", () => session.player.adoptStored());
+  addEventListener("hashchange", () => location.hash.startsWith("#link") && location.reload());
   setInterval(() => {
     link.handleTime();
     session.handleTime();

@@ -127,9 +127,9 @@ impl Invitation {
         if self.privacy == Privacy::Private { self.page_link() } else { self.web_url.clone() }
     }
 
-    /// The page's address that makes a browser the player of a link code.
+    /// The page's address that makes a browser the player of a link code. A browser does not send the part after `#`.
     pub fn page_for_code(&self, code: &str) -> Option<String> {
-        self.web_url.as_ref().map(|url| format!("{}/?link={code}", url.trim_end_matches('/')))
+        self.web_url.as_ref().map(|url| format!("{}/#link={code}", url.trim_end_matches('/')))
     }
 
     /// A line for each way to use a link code.

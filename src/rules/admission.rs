@@ -8,7 +8,7 @@ use crate::model::{Conditions, Name, Now, PlayerId, Reason, Refusal, countdown, 
 pub struct Admission {
     pub players_per_address: u32,
     pub newcomers: WaitingList,
-    /// Those who say that they are a certain player. Some are settled: see `State::open_claims`.
+    /// Those who say that they are a certain player. `State::open_claims` leaves out those that have lapsed.
     pub claims: WaitingList,
 }
 

@@ -11,6 +11,8 @@ pub struct Device {
     pub id: DeviceId,
     /// It plays as whoever this player is merged into.
     pub owner: PlayerId,
+    /// The device whose link code or request has added it.
+    pub giver: Option<DeviceId>,
     pub token: TokenHash,
     pub kind: DeviceKind,
     /// Whether it may do all that its player may. It loses that for good once its secret has come by a

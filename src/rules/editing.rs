@@ -40,6 +40,7 @@ impl Editing<'_> {
         self.reception.add(Device {
             id: state.devices.next_id(),
             owner: self.player,
+            giver: Some(self.by),
             token,
             kind: DeviceKind::Bot,
             is_trusted: false,

@@ -38,7 +38,7 @@ impl JoinRequest {
     pub(super) fn to_device(&self, id: DeviceId, owner: PlayerId, now: Now) -> Device {
         let Self { token, kind, is_secure, .. } = *self;
         let is_trusted = is_secure && kind != DeviceKind::Bot;
-        Device { id, owner, token, kind, is_trusted, seen_at: now.wall, revoked: None }
+        Device { id, owner, giver: None, token, kind, is_trusted, seen_at: now.wall, revoked: None }
     }
 }
 

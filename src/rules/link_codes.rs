@@ -13,6 +13,8 @@ pub struct Grant {
     pub player: PlayerId,
     /// The device that has asked for it, unless the host has.
     pub giver: Option<DeviceId>,
+    /// Whether it has come by a connection that others can read, without being used up.
+    pub is_exposed: bool,
 }
 
 #[derive(Default)]
@@ -61,8 +63,12 @@ impl LinkCodes {
         })
     }
 
-    pub fn remove(&mut self, code: LinkCode) {
-        self.grants.retain(|(grant, _)| grant.code != code);
+    pub fn expose(&mut self, code: LinkCode) {
+        self.grants.iter_mut().for_each(|(grant, _)| grant.is_exposed |= grant.code == code);
+    }
+
+    pub fn retain(&mut self, keeps: impl Fn(&Grant) -> bool) {
+        self.grants.retain(|(grant, _)| keeps(grant));
     }
 }
 
@@ -80,7 +86,10 @@ mod tests {
 
     fn with_code() -> (LinkCodes, String) {
         let (mut codes, code) = (LinkCodes::default(), LinkCode::new([1; 8]));
-        codes.add(Grant { code, player: PlayerId(1), giver: None }, Moment::START);
+        codes.add(
+            Grant { code, player: PlayerId(1), giver: None, is_exposed: false },
+            Moment::START,
+        );
         (codes, code.to_string())
     }
 

@@ -6,6 +6,8 @@
 mod admin;
 mod admission;
 mod clean;
+#[cfg(test)]
+mod device_tests;
 mod devices;
 mod editing;
 mod event;

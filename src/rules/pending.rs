@@ -49,7 +49,8 @@ impl Pending {
         self.reversals.drain(..count);
     }
 
-    pub fn take_back(&mut self, State { players, devices, .. }: &mut State, canvas: &mut Canvas) {
+    pub fn take_back(&mut self, state: &mut State, canvas: &mut Canvas) {
+        let State { players, devices, admission, link_codes, .. } = state;
         self.unsent.clear();
         while let Some(reversal) = self.reversals.pop_back() {
             match reversal {
@@ -72,5 +73,11 @@ impl Pending {
                 }
             }
         }
+        // These may have been made for a player or by a device that is gone again.
+        let exists = |player: PlayerId| player < players.next_id();
+        admission.claims.retain(|claim| claim.claimed.is_none_or(exists));
+        link_codes.retain(|it| {
+            exists(it.player) && it.giver.is_none_or(|giver| giver < devices.next_id())
+        });
     }
 }

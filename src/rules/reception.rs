@@ -58,8 +58,16 @@ impl Reception<'_> {
     }
 
     /// What a code gives, as long as that still holds. It does not use the code up.
-    pub fn find_link_code(&mut self, typed: &str, from: Option<IpAddr>) -> Result<Grant, Refusal> {
+    pub fn find_link_code(
+        &mut self,
+        typed: &str,
+        from: Option<IpAddr>,
+        is_secure: bool,
+    ) -> Result<Grant, Refusal> {
         let grant = self.state.link_codes.find(typed, from, self.now.moment)?;
+        if !is_secure {
+            self.state.link_codes.expose(grant.code);
+        }
         let grant = Grant { player: self.state.players.resolve(grant.player), ..grant };
         self.check_grant(grant).map(|()| grant).map_err(|_| wrong_code())
     }
@@ -127,7 +135,8 @@ impl Reception<'_> {
     }
 
     fn link(&mut self, typed: &str, request: &JoinRequest) -> Result<DeviceId, Refusal> {
-        let grant @ Grant { code, player, giver } = self.find_link_code(typed, request.address)?;
+        let grant @ Grant { code, player, giver, .. } =
+            self.find_link_code(typed, request.address, request.is_secure)?;
         let state = &mut *self.state;
         let old = state.devices.by_token(request.token).filter(|it| it.revoked.is_none());
         let old =
@@ -148,11 +157,13 @@ impl Reception<'_> {
             }
             _ => {
                 old.into_iter().for_each(|(id, _)| self.revoke(id));
-                self.add(request.to_device(self.state.devices.next_id(), player, self.now))
+                let device = request.to_device(self.state.devices.next_id(), player, self.now);
+                self.add(Device { giver, ..device })
             }
         };
-        self.state.link_codes.remove(code);
+        self.state.link_codes.retain(|other| other.code != code);
         self.state.admission.newcomers.remove(request.token);
+        self.state.admission.claims.remove(request.token);
         *self.state.players.seen_mut(player) =
             LastSeen { at: self.now.wall, address: request.address };
         Ok(id)
@@ -176,10 +187,10 @@ impl Reception<'_> {
     }
 }
 
-/// A device that only plays must not lead to one that moderates, or that revokes the player's safer ones.
+/// A secret that others can have read must not lead to a device that moderates, or that revokes the player's safer ones.
 /// Where there is neither to protect, the player has no other way to a first trusted device.
-fn passes_trust(Grant { player, giver, .. }: Grant, state: &State) -> bool {
+fn passes_trust(Grant { player, giver, is_exposed, .. }: Grant, state: &State) -> bool {
     let has_trusted = state.devices_of(player).any(|it| it.is_trusted && it.revoked.is_none());
-    giver.is_none_or(|giver| state.devices.get(giver).is_trusted)
+    (!is_exposed && giver.is_none_or(|giver| state.devices.get(giver).is_trusted))
         || !(has_trusted || state.players.get(player).is_moderator)
 }

@@ -40,6 +40,10 @@ impl WaitingList {
         self.0.remove(self.0.iter().position(|it| it.request.token == token)?)
     }
 
+    pub fn retain(&mut self, keeps: impl Fn(&Waiting) -> bool) {
+        self.0.retain(keeps);
+    }
+
     /// Somebody who is on it keeps their code, and also their name if they have only just changed that.
     /// One address that floods the list pushes out only its own, once it has `per_address`.
     pub fn add(
@@ -49,9 +53,13 @@ impl WaitingList {
         per_address: usize,
         now: WallTime,
     ) -> &Waiting {
-        let (request, asked_at) = (request.clone(), now);
+        let mut old = self.remove(request.token);
+        // A token that others can have read once stays so, whoever sends it next.
+        let is_secure = request.is_secure && old.as_ref().is_none_or(|old| old.request.is_secure);
+        old.iter_mut().for_each(|old| old.request.is_secure = is_secure);
+        let (request, asked_at) = (JoinRequest { is_secure, ..request.clone() }, now);
         let may_rename = |at: WallTime| now.since(at) >= limits::RENAME_INTERVAL;
-        let new = match self.remove(request.token) {
+        let new = match old {
             Some(old) if old.request.name == request.name => {
                 Waiting { request, claimed, asked_at, ..old }
             }

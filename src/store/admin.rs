@@ -82,7 +82,7 @@ impl Execution<'_> {
                 rounds::end(db, EndedRound { at, position, cleared, result })
             }
             Change::ResumeRound { finish, counts } => rounds::resume(db, *finish, counts),
-            Change::Kick(_) | Change::StartQuiz(_) | Change::StopQuiz => Ok(()),
+            Change::Kick(_) | Change::Settle(_) | Change::StartQuiz(_) | Change::StopQuiz => Ok(()),
         }
     }
 }

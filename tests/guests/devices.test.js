@@ -76,7 +76,7 @@ test("a phone links another and makes a bot's token, and each can be revoked", a
   );
   await ana.photograph("link-code");
   const other = await room.blankPage(PHONE);
-  await other.goto(new URL(`?link=${await ana.textContent("#shown-code")}`, room.banner.web).href);
+  await other.goto(new URL(`#link=${await ana.textContent("#shown-code")}`, room.banner.web).href);
   await other.tapUntilHidden("#link-form [data-tone]");
   await other.expect(/^ana ·/);
   await ana.expect("Browser 3");
@@ -133,4 +133,15 @@ test("two ssh guests with one name and no key are never one player unasked", asy
   await linked.expect(" student · ");
   linked.send("x");
   await linked.expect("This device only plays");
+});
+
+test("a link code moves an ssh key to another player, and ends its session as the first", async (t) => {
+  const room = new Room(t);
+  await room.host("serve --memory");
+  room.run("put", "0", "0", "red", "--name", "ana");
+  const first = room.terminal(room.ssh("oops", "ed25519"));
+  await first.expect(" oops · ");
+  const { code } = JSON.parse(room.run("link", "--name", "ana", "--json"));
+  await room.terminal(room.ssh(code, "ed25519")).expect(" ana · ");
+  await first.expect("has revoked this device");
 });

@@ -86,6 +86,7 @@ fn a_stranger_reads_no_route_and_a_stream_ends_with_its_invitation() {
         );
         assert_eq!(get(&server, path).status, 200, "{path}");
     }
+    assert_eq!(send(&server, "GET /status", &["X-Forwarded-For: fe80::7"], "").status, 200);
     let create = |query, from| {
         send(&server, &format!("POST /api/players{query}"), &[from], r#"{"name": "bot"}"#)
     };

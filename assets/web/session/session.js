@@ -29,7 +29,8 @@ export class Session {
   #isTemplateOld = false;
   /** The reason of a goodbye that is final. */
   sentAwayFor = "";
-  #awaitsCode;
+  /** The link code in the page's address, which may be empty. `null` if there is none. */
+  givenCode;
   /** @type {{ text: Phrase, until: number }} */
   #toast = { text: "", until: 0 };
 
@@ -39,7 +40,7 @@ export class Session {
    */
   constructor(platform, query) {
     this.onlyWatches = query.has("watch");
-    this.#awaitsCode = query.has("link");
+    this.givenCode = query.get("link");
     /** @type {Context} */
     this.cx = {
       ...platform,
@@ -138,7 +139,7 @@ export class Session {
         partsFor(
           this.cx,
           new Board(this.cx, key, board.palette),
-          this.#awaitsCode && !this.board.key,
+          this.givenCode !== null && !this.board.key,
         ),
       );
     this.isUp = true;

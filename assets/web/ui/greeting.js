@@ -100,17 +100,14 @@ export class Greeting {
 
   #listenForCode() {
     const input = inputById("link-code");
-    input.value = new URLSearchParams(location.search).get("link") ?? "";
+    input.value = this.#session.givenCode ?? "";
     byId("link-form").onsubmit = (event) => {
       event.preventDefault();
       this.#session.player.link(input.value);
-      // A reload must not offer the code again.
-      history.replaceState(null, "", location.pathname + location.hash);
     };
     byId("cancel-link").onclick = this.#dialogs.code.element.oncancel = () => {
       const { awaitsCode, refusal } = this.#session.player;
       if (!awaitsCode && refusal?.reason !== "WrongCode") return (this.#chosen = null);
-      history.replaceState(null, "", location.pathname + location.hash);
       location.reload();
     };
   }

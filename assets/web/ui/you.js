@@ -33,7 +33,7 @@ export class YouDialog {
       if (name) session.devices.rename(name);
     };
     byId("link-device").onclick = () => session.devices.askForCode();
-    byId("use-code").onclick = () => (location.search = "link");
+    byId("use-code").onclick = () => (location.hash = "link");
     const hideCode = () => this.#codeDialog.isOpen || session.devices.hideCode();
     this.#codeDialog.element.addEventListener("click", hideCode);
     this.#codeDialog.element.oncancel = () => session.devices.hideCode();

@@ -158,7 +158,7 @@ impl FromStr for Address {
             None if text.contains('/') => Self::of_page(text),
             None => Self::of_socket(text),
         };
-        Ok(address?.with_invite_key(parameter(query, "invite").or(parameter(query, "link"))))
+        Ok(address?.with_invite_key(parameter(query, "invite")))
     }
 }
 

@@ -120,6 +120,7 @@ impl Driver {
         self.session.handle_time(self.now());
         self.knock_if_needed();
         self.join_if_needed()?;
+        self.file_new_name();
         self.write();
         if !self.session.link.is_connected() {
             (self.socket, self.readable) = (None, false);
@@ -200,6 +201,16 @@ impl Driver {
             self.session.join(Identity { arrival: self.arrival.clone(), ..identity });
         }
         Ok(())
+    }
+
+    /// A person who has corrected their name, or has typed a link code, gives the new name next time.
+    fn file_new_name(&mut self) {
+        if let (Some(Credentials::Stored(keyring)), Some(board), Some(player), Arrival::Ask) =
+            (&mut self.credentials, self.session.feed.board(), self.session.player(), &self.arrival)
+            && self.session.is_joined()
+        {
+            keyring.add_name(board.id, player.name(), player.identity().token);
+        }
     }
 
     fn read(&mut self) {

@@ -7,7 +7,7 @@ use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::token_files::{file_for, folder_for, read_or_create};
+use super::token_files::{file_for, folder_for, read_or_create, write};
 use crate::client::session::Identity;
 use crate::error::{Context, Error, Result};
 use crate::model::{CanvasId, Name, Token};
@@ -47,11 +47,12 @@ pub struct Keyring {
     data_folder: PathBuf,
     naming: Naming,
     name_lock: Option<File>,
+    added_name: Option<Name>,
 }
 
 impl Keyring {
     pub fn new(data_folder: PathBuf, naming: Naming) -> Self {
-        Self { data_folder, naming, name_lock: None }
+        Self { data_folder, naming, name_lock: None, added_name: None }
     }
 
     /// The identity to offer to `canvas`. Its token is on disk by the time this returns.
@@ -62,6 +63,18 @@ impl Keyring {
         let name = self.lock_name(&folder).or_failed(&doing)?;
         let token = read_or_create(&file_for(&folder, &name, "token"), name.as_str())?;
         Ok(Identity::named(name, token))
+    }
+
+    /// Also keeps a token under another name, unless that has one. A name with a number is left for the
+    /// second and further terminals. If it fails, the first name still works.
+    pub fn add_name(&mut self, canvas: CanvasId, name: &Name, token: Token) {
+        let is_numbered =
+            name.as_str().rsplit_once('-').is_some_and(|it| it.1.parse::<u32>().is_ok());
+        if self.added_name.as_ref() != Some(name) && !is_numbered {
+            self.added_name = Some(name.clone());
+            let path = file_for(&folder_for(&self.data_folder, canvas), name, "token");
+            _ = path.exists() || write(&path, token, name.as_str()).is_ok();
+        }
     }
 
     fn lock_name(&mut self, folder: &Path) -> io::Result<Name> {
@@ -155,5 +168,19 @@ mod tests {
             .unwrap();
         let mut keyring = Keyring::new(home.path().into(), Naming::Script(Name::lossy("Ana")));
         assert_eq!(keyring.claim(CANVAS).unwrap().token, Token([9; 32]));
+    }
+
+    #[test]
+    fn a_corrected_name_leads_to_the_same_token_and_replaces_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let keyring =
+            |name| Keyring::new(folder.path().to_owned(), Naming::Script(Name::lossy(name)));
+        let token_of = |name| keyring(name).claim(CANVAS).unwrap().token;
+        let (own, bens) = (token_of("anna"), token_of("ben"));
+        for name in ["ana", "ben", "anna-2"] {
+            keyring("anna").add_name(CANVAS, &Name::lossy(name), own);
+        }
+        assert_eq!([token_of("ana"), token_of("anna"), token_of("ben")], [own, own, bens]);
+        assert_ne!(token_of("anna-2"), own);
     }
 }

@@ -82,7 +82,7 @@ pub(super) fn read_or_create(path: &Path, name: &str) -> Result<Token> {
 }
 
 /// The name on the second line is only for a person who opens the file.
-fn write(path: &Path, token: Token, name: &str) -> Result<()> {
+pub(super) fn write(path: &Path, token: Token, name: &str) -> Result<()> {
     system::create_secret(path, &format!("{}\n{name}\n", token.to_hex()))
         .or_failed(format!("cannot keep an identity in {}", path.display()))
 }

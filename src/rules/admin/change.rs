@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{
-    Area, DeviceId, InviteKey, Name, PlayerId, QuizConfig, Size, Template, Turns, WallTime,
+    Area, DeviceId, InviteKey, Name, PlayerId, QuizConfig, Size, Template, TokenHash, Turns,
+    WallTime,
 };
 use crate::rules::devices::{Device, Revoker};
 use crate::rules::players::{Ban, Membership, Player, Receipts, RoundCount};
@@ -58,6 +59,9 @@ pub enum Change {
     Admit(Box<Player>, Device),
     #[serde(skip)]
     Link(Device),
+    /// Takes the claim of the device with this token off the list.
+    #[serde(skip)]
+    Settle(TokenHash),
     #[serde(skip)]
     Kick(PlayerId),
     /// What follows from another change for a player's turns.
@@ -168,6 +172,7 @@ impl Change {
             | Self::Merge { .. }
             | Self::Admit(..)
             | Self::Link(_)
+            | Self::Settle(_)
             | Self::Kick(_)
             | Self::Turns(..)
             | Self::Receipts(..) => Vec::new(),

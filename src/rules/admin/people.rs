@@ -40,6 +40,10 @@ pub fn check_targets(
     if let Some(Repaint::Rollback { player, .. }) = decision.repaint {
         targets.push(player);
     }
+    targets.extend(decision.changes.iter().filter_map(|change| match change {
+        Change::Revoked(device, _) => Some(state.player_of(*device)),
+        _ => None,
+    }));
     let bans = decision.changes.iter().any(|change| matches!(change, Change::Ban(..)));
     targets.retain(|&id| bans || id != moderator);
     match targets.into_iter().map(|id| state.players.get(id)).find(|it| it.is_moderator) {
@@ -112,6 +116,7 @@ pub fn confirm(state: &State, claims: &[(String, Name)], now: Now) -> Decided {
         if !stand_in.into_iter().chain([id]).all(|it| involved.insert(it)) {
             return Err(format!("two of these claims concern {name}; confirm them one at a time"));
         }
+        changes.push(Change::Settle(claim.request.token));
         changes.extend(match stand_in {
             Some(from) => merge(state, [&state.players.get(from).name, name], now.moment)?.changes,
             None => {

@@ -84,8 +84,10 @@ impl State {
             }
             Change::Points(id, points) => Change::Points(*id, -points),
             Change::StartQuiz(_) => Change::StopQuiz,
-            // A kick is over at once, and the other two follow again from what takes their cause back.
-            Change::Kick(_) | Change::Turns(..) | Change::Receipts(..) => return Some(Vec::new()),
+            // A kick is over at once, a claim can be made again, and the other two follow again from what takes their cause back.
+            Change::Kick(_) | Change::Settle(_) | Change::Turns(..) | Change::Receipts(..) => {
+                return Some(Vec::new());
+            }
             // A quiz is not stored, and only an undo makes the other two.
             Change::StopQuiz | Change::Split(_) | Change::ResumeRound { .. } => return None,
         };
@@ -103,6 +105,7 @@ impl State {
                 self.add_device(device);
             }
             Change::Link(device) => self.add_device(device),
+            Change::Settle(token) => _ = self.admission.claims.remove(token),
             Change::Revoked(id, revoked) => self.devices.get_mut(id).revoked = revoked,
             Change::Merge { from, into } => players.merge(from, into),
             Change::Split(split) => players.split(split.from, &split.followers),
@@ -173,6 +176,18 @@ impl State {
         self.players.followers(player).chain([player]).flat_map(|id| self.devices.owned_by(id))
     }
 
+    /// The devices of a player's that some others have added, directly or in turn, and that are not revoked.
+    pub fn offspring(&self, player: PlayerId, mut givers: Vec<DeviceId>) -> Vec<DeviceId> {
+        let (mut devices, count) = (Vec::from_iter(self.devices_of(player)), givers.len());
+        devices.sort_by_key(|device| device.id);
+        for device in devices {
+            if device.giver.is_some_and(|it| givers.contains(&it)) && !givers.contains(&device.id) {
+                givers.push(device.id);
+            }
+        }
+        givers.drain(count..).filter(|&id| self.devices.get(id).revoked.is_none()).collect()
+    }
+
     pub fn find_device(&self, player: PlayerId, id: DeviceId) -> Result<&Device, String> {
         let found = self.devices_of(player).find(|device| device.id == id);
         found.ok_or_else(|| format!("{} has no device {id}", self.players.get(player).name))
@@ -205,7 +220,7 @@ impl State {
             let is_settled =
                 self.devices.by_token(claim.request.token).is_some_and(|it| match it.revoked {
                     None => self.player_of(it.id) == player,
-                    Some(_) => it.kind != DeviceKind::SshKey || it.seen_at >= claim.asked_at,
+                    Some(_) => it.kind != DeviceKind::SshKey,
                 });
             let is_old = now.wall.since(claim.asked_at) >= limits::CLAIM_LIFE;
             (!is_settled && !is_old).then_some((claim, player))

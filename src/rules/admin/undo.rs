@@ -10,7 +10,8 @@ use super::{
     Change, Command, CommandLog, Effect, Finish, Split, State, Subject, Team, areas, rounds, teams,
 };
 use crate::model::text::{self, count};
-use crate::model::{Area, Conditions, Name, Now, PlayerId, Size, Turns, WallTime};
+use crate::model::{Area, Conditions, DeviceId, Name, Now, PlayerId, Size, Turns, WallTime};
+use crate::rules::devices::Revoker;
 use crate::rules::history::Repaint;
 use crate::rules::players::Membership;
 
@@ -174,6 +175,9 @@ impl<'a> Undo<'a> {
                 let state = if ban.is_some() { "banned" } else { "no longer banned" };
                 self.remark = Some(format!("{} is {state}", players.get(*id).name));
             }
+            Change::Revoked(id, Some(_)) => {
+                self.revoke_offspring(self.state.player_of(*id), vec![*id])
+            }
             Change::RemoveTeam(team) => self.check_team_is_unused(team)?,
             Change::Template(team, template) => {
                 team.iter().try_for_each(|team| board.find_team(team).map(drop))?;
@@ -197,6 +201,12 @@ impl<'a> Undo<'a> {
         }
         self.changes.push(change);
         Ok(())
+    }
+
+    /// Whoever stops being a player must not stay one by a device that they have added meanwhile.
+    fn revoke_offspring(&mut self, player: PlayerId, givers: Vec<DeviceId>) {
+        let offspring = self.state.offspring(player, givers).into_iter();
+        self.changes.extend(offspring.map(|id| Change::Revoked(id, Some(Revoker::Host))));
     }
 
     /// Also notes that this part stays.
@@ -296,6 +306,10 @@ impl<'a> Undo<'a> {
         }
         theirs.bonus = from.account.turns.bonus.min(shared.bonus);
         ours.bonus = shared.bonus - theirs.bonus;
+        let owners = split.followers.iter().chain([&split.from]);
+        let leaving =
+            owners.flat_map(|&id| self.state.devices.owned_by(id)).map(|device| device.id);
+        self.revoke_offspring(split.into, leaving.collect());
         let name = players.free_name(&from.name);
         self.remark =
             (name != from.name).then(|| format!("{} is taken, so they are now {name}", from.name));

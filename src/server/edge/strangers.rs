@@ -27,7 +27,7 @@ impl Strangers {
         match self.privacy {
             Privacy::Private => true,
             Privacy::Public => false,
-            Privacy::Usual => !address.is_loopback() && !self.is_on_own_network(address),
+            Privacy::Usual => !stays_on_link(address) && !self.is_on_own_network(address),
         }
     }
 
@@ -36,5 +36,13 @@ impl Strangers {
         known.take_if(|(_, read_at)| read_at.elapsed() >= FRESH_FOR);
         let (networks, _) = known.get_or_insert_with(|| (system::subnets(), Instant::now()));
         networks.iter().any(|network| network.contains(&address))
+    }
+}
+
+/// Whether no router passes the address on.
+fn stays_on_link(address: IpAddr) -> bool {
+    match address {
+        IpAddr::V4(address) => address.is_loopback() || address.is_link_local(),
+        IpAddr::V6(address) => address.is_loopback() || address.is_unicast_link_local(),
     }
 }

@@ -323,6 +323,7 @@ fn check_applicable(
             | Change::Rename(..)
             | Change::Invitation(_)
             | Change::Link(_)
+            | Change::Settle(_)
             | Change::Revoked(..) => {
                 return None;
             }

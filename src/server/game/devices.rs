@@ -38,7 +38,12 @@ impl Owner {
         let random =
             system::random().map_err(|why| Refusal::new(Reason::Other, why.to_string()))?;
         let (code, player) = (LinkCode::new(random), self.player);
-        cx.rules.reception(cx.now).add_link_code(Grant { code, player, giver: self.asker })?;
+        cx.rules.reception(cx.now).add_link_code(Grant {
+            code,
+            player,
+            giver: self.asker,
+            is_exposed: false,
+        })?;
         Ok(Report::LinkCode {
             player: cx.rules.player(player).name.clone(),
             code: code.to_string(),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::context::{Action, Context};
 use super::hosts::Hosts;
 use super::players::OnlinePlayers;
-use crate::model::{DeviceId, Invitation, InviteKey, LinkCode, Refusal, Token, limits};
+use crate::model::{Invitation, InviteKey, LinkCode, Refusal, Token, TokenHash, limits};
 use crate::server::front::ConnectionId;
 use crate::wire::ServerMessage;
 
@@ -13,7 +13,7 @@ use crate::wire::ServerMessage;
 #[derive(Clone, Copy)]
 enum Pass {
     Host,
-    Device(DeviceId),
+    Device(TokenHash),
     Key(InviteKey),
 }
 
@@ -68,11 +68,14 @@ impl Gate {
     /// Puts out the watchers whose key has been replaced, or whose device no longer lets them in.
     pub fn check_passes(&self, players: &OnlinePlayers, cx: &mut Context) {
         for (&id, &pass) in self.passes.iter().filter(|(id, _)| players.player_of(**id).is_none()) {
-            let state = cx.rules.state();
             let why = match pass {
                 Pass::Host => None,
-                Pass::Device(device) => state.check_device(device).err(),
-                Pass::Key(key) => (key != state.invite_key).then(|| Refusal::uninvited(true)),
+                Pass::Device(token) => {
+                    check_token(token, cx).unwrap_or(Err(Refusal::uninvited(false))).err()
+                }
+                Pass::Key(key) => {
+                    (key != cx.rules.state().invite_key).then(|| Refusal::uninvited(true))
+                }
             };
             why.into_iter().for_each(|why| cx.front.outbox().close(id, why));
         }
@@ -93,16 +96,25 @@ fn try_token(
     if hosts.is_proof(token, id, cx) {
         return Some(Ok(Pass::Host));
     }
-    let device = cx.rules.state().devices.by_token(cx.front.peer(id)?.hash(token))?.id;
-    Some(cx.rules.state().check_device(device).map(|_| Pass::Device(device)))
+    check_token(cx.front.peer(id)?.hash(token), cx)
+}
+
+fn check_token(token: TokenHash, cx: &Context) -> Option<Result<Pass, Refusal>> {
+    let state = cx.rules.state();
+    Some(state.check_device(state.devices.by_token(token)?.id).map(|_| Pass::Device(token)))
 }
 
 /// A link code invites too, since it comes from a player or the host.
 fn try_key(text: &str, id: ConnectionId, cx: &mut Context) -> Option<Result<Pass, Refusal>> {
-    let (key, from) = (cx.rules.state().invite_key, cx.front.peer(id)?.remote_address());
+    let (key, peer) = (cx.rules.state().invite_key, cx.front.peer(id)?);
     if InviteKey::parse(text) == Some(key) {
         return Some(Ok(Pass::Key(key)));
     }
     LinkCode::parse(text)?;
-    Some(cx.rules.reception(cx.now).find_link_code(text, from).map(|_| Pass::Key(key)))
+    Some(
+        cx.rules
+            .reception(cx.now)
+            .find_link_code(text, peer.remote_address(), peer.is_secure)
+            .map(|_| Pass::Key(key)),
+    )
 }

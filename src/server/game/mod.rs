@@ -356,6 +356,7 @@ impl Game {
             let player = cx.rules.state().check_device(device)?;
             self.quiz.claim_seat(reply.to, player, cx).map(|()| device)
         });
+        reply.former_player.into_iter().for_each(|player| self.close_revoked(player, cx));
         if let Some(player) = self.players.finish_join(reply, cx) {
             self.teams.send_template(player, &self.players, cx);
             self.update_presence(player, cx);

@@ -19,6 +19,8 @@ use crate::wire::{Malformed, ServerMessage};
 pub struct JoinReply {
     pub to: ConnectionId,
     pub outcome: Result<DeviceId, Refusal>,
+    /// Whose the token was, if a link code may have moved it to another player.
+    pub former_player: Option<PlayerId>,
     /// `None` for a client that gave only a token.
     name: Option<Name>,
     token: TokenHash,
@@ -134,7 +136,10 @@ impl OnlinePlayers {
             return None;
         }
         let (token, address, kind) = (peer.hash(token), peer.remote_address(), peer.device_kind());
-        let unnamed = || matches!(arrival, Arrival::Link(_)).then(|| Name::lossy(""));
+        let (state, is_link) = (cx.rules.state(), matches!(arrival, Arrival::Link(_)));
+        let former_player =
+            state.devices.by_token(token).filter(|_| is_link).map(|it| state.player_of(it.id));
+        let unnamed = || is_link.then(|| Name::lossy(""));
         let outcome = match name
             .parse()
             .or_else(|why| name_of(token, cx.rules).or_else(unnamed).ok_or(why))
@@ -148,12 +153,12 @@ impl OnlinePlayers {
             Err(problem) => Err(Refusal::new(Reason::BadName, problem)),
         };
         let name = (!name.is_empty()).then(|| Name::lossy(name));
-        Some(JoinReply { to: id, outcome, name, token })
+        Some(JoinReply { to: id, outcome, former_player, name, token })
     }
 
     /// Sends the answer to a join. Returns the player that the connection has become, if any.
     pub fn finish_join(&mut self, reply: JoinReply, cx: &mut Context) -> Option<PlayerId> {
-        let JoinReply { to: id, outcome, name, token } = reply;
+        let JoinReply { to: id, outcome, name, token, .. } = reply;
         self.joining.remove(&id);
         match outcome {
             Ok(device) => self.add(id, device, cx),

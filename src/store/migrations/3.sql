@@ -22,10 +22,11 @@ CREATE TABLE devices (
     kind       TEXT    NOT NULL,
     is_trusted INTEGER NOT NULL,
     seen_ms    INTEGER NOT NULL,
-    revoked_by TEXT
+    revoked_by TEXT,
+    giver      INTEGER
 ) STRICT;
 
-INSERT INTO devices SELECT id, id, token_hash, 'unknown', 1, seen_ms, NULL FROM players;
+INSERT INTO devices SELECT id, id, token_hash, 'unknown', 1, seen_ms, NULL, NULL FROM players;
 ALTER TABLE players DROP COLUMN token_hash;
 
 ALTER TABLE flags  ADD COLUMN after_command INTEGER;

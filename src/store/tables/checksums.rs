@@ -16,7 +16,7 @@ use crate::store::error::{FileError, Result};
 const TABLES: [(&str, &str); 17] = [
     ("canvas", "id title cooldown_ms bank checkpoint unfinished_after players_per_address"),
     ("conditions", "paused finish_ms doors_closed banner protected result"),
-    ("devices", "id player token_hash kind is_trusted seen_ms revoked_by"),
+    ("devices", "id player token_hash kind is_trusted seen_ms revoked_by giver"),
     ("flags", "name value after_command"),
     ("merges", "at_ms from_player into_player undone_ms"),
     ("orders", "id at_ms report position moderator repaint effect undone_by"),

@@ -7,9 +7,17 @@ use crate::rules::{Device, Revoker};
 use crate::store::error::{FileError, Result};
 
 pub fn insert(db: &Connection, device: &Device) -> rusqlite::Result<()> {
-    let Device { id, owner, token, kind, is_trusted, seen_at, .. } = device;
-    db.prepare_cached("INSERT INTO devices VALUES (?, ?, ?, ?, ?, ?, NULL)")?
-        .execute((id.0, owner.0, token.0, kind.word(), is_trusted, seen_at.unix_ms()))
+    let Device { id, owner, giver, token, kind, is_trusted, seen_at, .. } = device;
+    db.prepare_cached("INSERT INTO devices VALUES (?, ?, ?, ?, ?, ?, NULL, ?)")?
+        .execute((
+            id.0,
+            owner.0,
+            token.0,
+            kind.word(),
+            is_trusted,
+            seen_at.unix_ms(),
+            giver.map(|it| it.0),
+        ))
         .map(drop)
 }
 
@@ -37,22 +45,15 @@ pub fn load(db: &Connection, players: usize) -> Result<Vec<Device>> {
 }
 
 fn read(row: &Row) -> rusqlite::Result<Device> {
-    let (id, owner, token, kind, is_trusted, seen_ms, revoked): (
-        _,
-        _,
-        _,
-        String,
-        _,
-        _,
-        Option<String>,
-    ) = row.try_into()?;
+    let revoker = |by: String| if by == "host" { Revoker::Host } else { Revoker::Player };
     Ok(Device {
-        id: DeviceId(id),
-        owner: PlayerId(owner),
-        token: TokenHash(token),
-        kind: DeviceKind::from_word(&kind),
-        is_trusted,
-        seen_at: WallTime::from_unix_ms(seen_ms),
-        revoked: revoked.map(|by| if by == "host" { Revoker::Host } else { Revoker::Player }),
+        id: DeviceId(row.get("id")?),
+        owner: PlayerId(row.get("player")?),
+        giver: row.get::<_, Option<u32>>("giver")?.map(DeviceId),
+        token: TokenHash(row.get("token_hash")?),
+        kind: DeviceKind::from_word(&row.get::<_, String>("kind")?),
+        is_trusted: row.get("is_trusted")?,
+        seen_at: WallTime::from_unix_ms(row.get("seen_ms")?),
+        revoked: row.get::<_, Option<String>>("revoked_by")?.map(revoker),
     })
 }
