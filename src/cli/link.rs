@@ -42,7 +42,7 @@ impl Link {
                 files.stop_linking();
             }
         })?;
-        if let Some(old) = files.finish_linking(&Name::lossy(&player))? {
+        if let Some(old) = files.finish_linking(&Name::lossy(&player), &common.name())? {
             let old = old.display();
             output::note(format_args!(
                 "termplace: the earlier identity called {player} is now {old}"

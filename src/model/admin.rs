@@ -231,11 +231,9 @@ impl PlayerInfo {
 
     /// What there is to know before a claim is confirmed.
     pub fn note(&self) -> String {
-        match &self.claim {
-            Some(Claim { doubt: Some(doubt), .. }) => doubt.clone(),
-            Some(Claim { plays_as: Some(name), .. }) => format!("plays as {name} meanwhile"),
-            _ => String::new(),
-        }
+        let Some(Claim { doubt, plays_as, .. }) = &self.claim else { return String::new() };
+        let meanwhile = plays_as.as_ref().map(|name| format!("plays as {name} meanwhile"));
+        Vec::from_iter(doubt.clone().into_iter().chain(meanwhile)).join("; ")
     }
 
     /// Those who wait come first, and then those who are online.

@@ -96,6 +96,15 @@ fn undoing_a_confirmation_leaves_the_impostor_no_device_and_no_claim() {
 }
 
 #[test]
+fn a_claim_goes_on_when_its_device_only_gives_the_name_again() {
+    let mut rules = rules();
+    let reasons = [Arrival::Ask, Arrival::Claim, Arrival::Ask].map(|arrival| {
+        arrive(&mut rules, JoinRequest::example("ana", 2), arrival).unwrap_err().reason
+    });
+    assert_eq!(reasons, [Reason::NameKnown, Reason::Claimed, Reason::Claimed]);
+}
+
+#[test]
 fn a_link_code_ends_a_mistaken_claim() {
     let mut rules = rules();
     let ben = arrive(&mut rules, JoinRequest::example("ben", 2), Arrival::New).unwrap();

@@ -26,12 +26,20 @@ pub struct Device {
 pub enum Revoker {
     Host,
     Player,
+    /// Its confirmation has been taken back, so its token is unknown again, and can claim or join anew.
+    Undo,
 }
 
 impl Device {
     pub fn check_live(&self) -> Result<(), Refusal> {
         let who = match self.revoked {
             None => return Ok(()),
+            Some(Revoker::Undo) => {
+                return Err(Refusal::new(
+                    Reason::Other,
+                    "the confirmation of who you are has been taken back",
+                ));
+            }
             Some(Revoker::Host) => "the host",
             Some(Revoker::Player) => "its player",
         };
@@ -72,7 +80,10 @@ impl Devices {
     }
 
     pub fn by_token(&self, token: TokenHash) -> Option<&Device> {
-        self.by_token.get(&token).map(|&id| self.get(id))
+        self.by_token
+            .get(&token)
+            .map(|&id| self.get(id))
+            .filter(|it| it.revoked != Some(Revoker::Undo))
     }
 
     pub fn owned_by(&self, owner: PlayerId) -> impl Iterator<Item = &Device> {

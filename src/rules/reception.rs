@@ -28,7 +28,11 @@ impl Reception<'_> {
         let (State { devices, players, .. }, name) = (&*self.state, &request.name);
         let is_known = devices.by_token(request.token).is_some();
         let namesake = players.by_name(name).filter(|&id| players.get(id).ban.is_none());
-        match (arrival, namesake) {
+        // A page that is reloaded does not know that it has made a claim.
+        let claim = self.state.admission.claims.with_token(request.token);
+        let has_claimed =
+            *arrival == Arrival::Ask && claim.is_some_and(|it| it.claimed == namesake);
+        match (if has_claimed { &Arrival::Claim } else { arrival }, namesake) {
             // Any other device can draw a new token for a code.
             (Arrival::Link(code), _) if !is_known || request.kind == DeviceKind::SshKey => {
                 self.link(code, request)

@@ -30,6 +30,7 @@ fn a_code_links_one_device_which_shares_the_lock_until_it_is_revoked() {
     assert_eq!(linked, json!({ "player": "Zoë" }));
     third.ask(&server, &format!("link {code}")).fails(3, "used");
     laptop.ask(&server, "put 1 0 red --name Zoë").fails(3, "locked");
+    laptop.ask(&server, "put 1 0 red").fails(3, "locked");
 
     host.ask(&server, "admin revoke Zoë 9").fails(3, "Zoë has no device 9");
     host.ask(&server, "admin devices nobody").fails(3, "no player is called nobody");

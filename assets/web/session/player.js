@@ -198,7 +198,8 @@ export class Player {
    */
   #greeting(name) {
     const wanted = this.#identity?.name ?? name;
-    if (this.#arrival !== "Ask") return phrase`Welcome back, ${name}`;
+    if (this.#arrival !== "Ask" || this.refusal?.reason === "Claimed")
+      return phrase`Welcome back, ${name}`;
     if (wanted === name) return "";
     if (!this.#isNameNew) return phrase`Your name has been changed from ${wanted} to ${name}`;
     const isNumbered = /-\d+$/.test(name) && !wanted.endsWith(name.slice(name.lastIndexOf("-")));

@@ -79,10 +79,12 @@ export class YouDialog {
     );
     const isDoomed = this.#doomed === id;
     title.textContent = `${KINDS[kind]} ${id}`;
-    detail.textContent = is_this ? "this one" : is_online ? "online" : ago(away_ms);
+    const isSafer = is_trusted && !this.#session.player.isTrusted;
+    const state = is_this ? "this one" : is_online ? "online" : ago(away_ms);
+    detail.textContent = isSafer ? `${state}; the host can revoke it` : state;
     button.textContent = isDoomed ? "Sure?" : "Revoke";
     button.dataset.tone = isDoomed ? "danger" : "";
-    button.toggleAttribute("disabled", is_trusted && !this.#session.player.isTrusted);
+    button.toggleAttribute("disabled", isSafer);
     button.onclick = () => (isDoomed ? this.#session.devices.revoke(id) : (this.#doomed = id));
     setMeaning(button, `${id} ${isDoomed}`, isDoomed ? REACTION_MS : 0);
   }

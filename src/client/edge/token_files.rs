@@ -40,13 +40,17 @@ impl TokenFiles {
         read_or_create(&self.folder.join(LINKING), "")
     }
 
-    /// Files that token under a name. If the name had another, returns where that has been put.
-    pub fn finish_linking(&self, name: &Name) -> Result<Option<PathBuf>> {
+    /// Files that token under the player's name, and under the `usual` one if that has none. If the player's
+    /// name had another, returns where that has been put.
+    pub fn finish_linking(&self, name: &Name, usual: &Name) -> Result<Option<PathBuf>> {
         let path = file_for(&self.folder, name, "token");
         let doing = format!("cannot write {}", path.display());
         let old = path.with_extension(format!("{}.old", system::wall_time().unix_ms()));
         let old = path.exists().then(|| fs::rename(&path, &old).map(|()| old)).transpose();
         write(&path, self.for_linking()?, name.as_str())?;
+        if !self.has(usual) {
+            write(&file_for(&self.folder, usual, "token"), self.for_linking()?, name.as_str())?;
+        }
         self.stop_linking();
         old.or_failed(doing)
     }

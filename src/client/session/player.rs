@@ -173,6 +173,10 @@ impl PlayerState {
                 (self.name, self.profile, self.is_trusted) = (name, profile, is_trusted);
                 if std::mem::replace(&mut self.join_state, JoinState::Joined) != JoinState::Joined {
                     info!(name = %self.name, "joined");
+                    // A claim or a code is for one arrival.
+                    if self.identity.arrival != Arrival::New {
+                        self.identity.arrival = Arrival::Ask;
+                    }
                     self.send_pending(link);
                 }
                 None

@@ -35,7 +35,7 @@ impl State {
             Change::Ban(id, _) => Change::Ban(*id, players.get(*id).ban.clone()),
             Change::Rename(id, _) => Change::Rename(*id, players.get(*id).name.clone()),
             Change::Moderator(id, _) => Change::Moderator(*id, players.get(*id).is_moderator),
-            Change::Link(device) => Change::Revoked(device.id, Some(Revoker::Host)),
+            Change::Link(device) => Change::Revoked(device.id, Some(Revoker::Undo)),
             Change::Revoked(id, _) => Change::Revoked(*id, self.devices.get(*id).revoked),
             // Nobody stops being a player, so the way to put one out again is a ban.
             Change::Admit(_, device) => {

@@ -175,7 +175,7 @@ impl<'a> Undo<'a> {
                 let state = if ban.is_some() { "banned" } else { "no longer banned" };
                 self.remark = Some(format!("{} is {state}", players.get(*id).name));
             }
-            Change::Revoked(id, Some(_)) => {
+            Change::Revoked(id, Some(Revoker::Undo)) => {
                 self.revoke_offspring(self.state.player_of(*id), vec![*id])
             }
             Change::RemoveTeam(team) => self.check_team_is_unused(team)?,

@@ -6,6 +6,9 @@ use crate::model::{DeviceId, DeviceKind, PlayerId, TokenHash, WallTime};
 use crate::rules::{Device, Revoker};
 use crate::store::error::{FileError, Result};
 
+const REVOKERS: [(Revoker, &str); 3] =
+    [(Revoker::Host, "host"), (Revoker::Player, "player"), (Revoker::Undo, "undo")];
+
 pub fn insert(db: &Connection, device: &Device) -> rusqlite::Result<()> {
     let Device { id, owner, giver, token, kind, is_trusted, seen_at, .. } = device;
     db.prepare_cached("INSERT INTO devices VALUES (?, ?, ?, ?, ?, ?, NULL, ?)")?
@@ -28,7 +31,7 @@ pub fn set_used(db: &Connection, device: &Device) -> rusqlite::Result<()> {
 }
 
 pub fn set_revoked(db: &Connection, id: DeviceId, by: Option<Revoker>) -> rusqlite::Result<()> {
-    let by = by.map(|by| if by == Revoker::Host { "host" } else { "player" });
+    let by = REVOKERS.into_iter().find(|it| Some(it.0) == by).map(|it| it.1);
     db.execute("UPDATE devices SET revoked_by = ? WHERE id = ?", (by, id.0)).map(drop)
 }
 
@@ -45,7 +48,8 @@ pub fn load(db: &Connection, players: usize) -> Result<Vec<Device>> {
 }
 
 fn read(row: &Row) -> rusqlite::Result<Device> {
-    let revoker = |by: String| if by == "host" { Revoker::Host } else { Revoker::Player };
+    let revoker =
+        |by: String| REVOKERS.into_iter().find(|it| it.1 == by).map_or(Revoker::Host, |it| it.0);
     Ok(Device {
         id: DeviceId(row.get("id")?),
         owner: PlayerId(row.get("player")?),

@@ -64,7 +64,8 @@ pub fn play_quizzes(
 
 /// Shows the projector's view in this terminal until somebody quits it.
 pub fn project(driver: Driver, depth: ColorDepth) -> Result<()> {
-    let address = Some(driver.address()).filter(|address| !address.is_loopback());
+    let address =
+        Some(driver.address()).filter(|it| !it.is_loopback() && it.invite_key().is_none());
     let join_command = address.map(|address| address.join_command());
     let mut terminal = open_terminal(&driver)?;
     run(Projector::new(join_command, depth, view(&driver)), driver, &mut terminal).map(drop)

@@ -117,10 +117,10 @@ impl Layer for DevicesLayer {
             }
             cx.state.devices = Some(DevicesView::Own);
         }
-        let is_answering = session.quiz.state().is_some_and(|quiz| quiz.is_answering());
+        let has_no_keys = cx.state.quiz_has_letters;
         cx.state.devices.take_if(|it| match it {
-            DevicesView::Of(_) => is_answering || !session.host.is_unlocked(),
-            _ => is_answering || !session.is_joined(),
+            DevicesView::Of(_) => has_no_keys || !session.host.is_unlocked(),
+            _ => has_no_keys || !session.is_joined(),
         });
         if cx.state.devices.is_none() {
             *self = Self { bot_token: self.bot_token, ..Self::default() };

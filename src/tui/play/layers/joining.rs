@@ -30,9 +30,7 @@ fn keys(player: &PlayerState, why: &Refusal) -> &'static [KeyHint] {
     match why.reason {
         Reason::NameKnown => &[("y", "yes, that is me"), ("n", "no, choose another name")],
         Reason::Claimed => &[CODE, ("n", "play under another name")],
-        Reason::WrongCode if player.identity().name.is_some() => {
-            &[CODE, ("y", "ask the host"), ("n", "another name")]
-        }
+        Reason::WrongCode if player.identity().name.is_some() => &[CODE, ("b", "back")],
         Reason::WrongCode => &[CODE, ("n", "play under a new name")],
         Reason::Waiting | Reason::BadName => &[CODE, ("n", "change your name")],
         _ => &[],
@@ -48,6 +46,7 @@ impl Layer for JoiningLayer {
             keys(player, why).iter().find(|it| it.0.starts_with(letter.to_ascii_lowercase()));
         match offered.map(|it| it.0) {
             Some("y") => cx.state.arrival = Some(Arrival::Claim),
+            Some("b") => cx.state.arrival = Some(Arrival::Ask),
             Some("n") => cx.state.open_dialog(Dialog::OwnName { typed: String::new() }),
             Some("c") => cx.state.open_dialog(Dialog::LinkCode { typed: String::new() }),
             _ => return Handled::Ignored,

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::client::Identity;
-use crate::model::{Arrival, Name, Reason, Token};
+use crate::model::{Arrival, Name, Token};
 
 fn name(text: &str) -> Name {
     Name::lossy(text)
@@ -44,7 +44,9 @@ fn whoever_gives_an_absent_players_name_is_asked_and_gets_the_lock_too() {
     ana.expect(" ana · ");
     ana.expect("locked 6s");
     ana.room.admin(AdminCommand::Undo(None)).unwrap();
-    assert_eq!(ana.room.session(client).final_refusal().unwrap().reason, Reason::Revoked);
+    ana.expect("has been taken back");
+    ana.room.pass_ms(1000);
+    ana.expect("Is that you?");
 }
 
 #[test]
@@ -145,6 +147,10 @@ fn a_name_can_be_corrected_at_closed_doors() {
     room.admin(AdminCommand::Doors { closed: true }).unwrap();
     let client = arrive(&mut room, "bne");
     let mut ben = Harness::at(room, client, Options::default());
+    ben.type_text("cAAAA\n");
+    ben.expect("That code is wrong");
+    ben.type_text("b");
+    ben.expect("The doors are closed");
     ben.type_text("nben\nnrude\n");
     ben.expect("you keep the name ben");
     assert_eq!(ben.room.admin(AdminCommand::Admit("ben".into())).unwrap().report, "admitted ben");
