@@ -37,14 +37,14 @@ impl Bare {
     }
 
     pub(super) fn run(self, display: &DisplayArgs, common: &Common) -> Result<()> {
-        let depth = display.depth()?;
+        let display = display.options()?;
         tui::require_terminal()?;
         let elsewhere = common.chosen_server()?.filter(|_| !self.is_given());
         let canvas_options = self.canvas.into_options()?;
         let join = |address| {
             let client = open(address)?;
             check_flags(&canvas_options, client.board())?;
-            join::play(client, Options::default(), depth, None, common)
+            join::play(client, Options::default(), display, None, common)
         };
         if let Some(elsewhere) = elsewhere {
             return join(elsewhere);
@@ -67,7 +67,7 @@ impl Bare {
             ..Options::default()
         };
         let played = Client::open(from_this_machine(running.endpoints.game).into())
-            .and_then(|client| join::play(client, options, depth, Some(serious_lines), common));
+            .and_then(|client| join::play(client, options, display, Some(serious_lines), common));
         let stopped = running.server.stop();
         server_log.finish();
         stopped.and(played)

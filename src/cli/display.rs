@@ -1,12 +1,13 @@
 //! The options of the commands that draw in the terminal.
 
 use std::env;
+use std::str::FromStr;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::error::{Error, Result};
-use crate::tui::{ColorDepth, DepthHints};
+use crate::tui::{ColorDepth, DisplayHints, DisplayOptions, GraphicsChoice};
 
 #[derive(Args)]
 pub struct DisplayArgs {
@@ -14,30 +15,41 @@ pub struct DisplayArgs {
     #[arg(long, value_name = "DEPTH")]
     #[arg(value_parser = PossibleValuesParser::new(["256", "truecolor"]).try_map(|it| it.parse::<ColorDepth>()))]
     color_depth: Option<ColorDepth>,
+    /// How to show true pixels [default: $TERMPLACE_GRAPHICS, or auto, which asks the terminal]
+    #[arg(long, value_name = "HOW")]
+    #[arg(value_parser = PossibleValuesParser::new(["auto", "kitty", "sixel", "off"]).try_map(|it| it.parse::<GraphicsChoice>()))]
+    graphics: Option<GraphicsChoice>,
 }
 
 impl DisplayArgs {
-    pub fn is_given(&self) -> bool {
-        self.color_depth.is_some()
+    /// The first of its flags that is given.
+    pub fn given(&self) -> Option<&'static str> {
+        self.color_depth.map(|_| "--color-depth").or(self.graphics.map(|_| "--graphics"))
     }
 
-    /// The variable is read here and not by clap, so that a bad one troubles no other command.
-    pub fn depth(&self) -> Result<ColorDepth> {
-        self.color_depth.map_or_else(depth_from_environment, Ok)
+    /// The variables are read here and not by clap, so that a bad one troubles no other command.
+    pub fn options(&self) -> Result<DisplayOptions> {
+        let mut hints = DisplayHints::default();
+        for (name, value) in env::vars_os() {
+            hints.add(&name.to_string_lossy(), &value.to_string_lossy());
+        }
+        hints.depth = flag_or_variable(self.color_depth, DisplayHints::DEPTH_VARIABLE)?;
+        hints.graphics =
+            flag_or_variable(self.graphics, DisplayHints::GRAPHICS_VARIABLE)?.unwrap_or_default();
+        Ok(hints.options())
     }
 }
 
-fn depth_from_environment() -> Result<ColorDepth> {
-    let mut hints = DepthHints::default();
-    for (name, value) in env::vars_os() {
-        let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
-        if name == DepthHints::VARIABLE
-            && !value.is_empty()
-            && let Err(why) = value.parse::<ColorDepth>()
-        {
-            return Err(Error::bad_input(format!("bad {name} '{value}': {why}")));
-        }
-        hints.add(&name, &value);
+fn flag_or_variable<T: FromStr<Err = &'static str>>(
+    flag: Option<T>,
+    name: &str,
+) -> Result<Option<T>> {
+    let value = env::var_os(name).unwrap_or_default();
+    match value.to_string_lossy() {
+        value if flag.is_some() || value.is_empty() => Ok(flag),
+        value => value
+            .parse()
+            .map(Some)
+            .map_err(|why| Error::bad_input(format!("bad {name} '{value}': {why}"))),
     }
-    Ok(hints.depth())
 }

@@ -15,7 +15,7 @@ use crate::client::{Address, Client, Found, Naming, search_everywhere};
 use crate::error::{Context, Error, Result};
 use crate::model::{Arrival, text};
 use crate::secrets;
-use crate::tui::{self, ColorDepth, Options};
+use crate::tui::{self, DisplayOptions, Options};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,18 +58,18 @@ impl Join {
         if given.is_none() && common.json {
             return search()?.iter().try_for_each(print_json);
         }
-        let depth = self.display.depth()?;
+        let display = self.display.options()?;
         tui::require_terminal()?;
         let client = open(given.map_or_else(|| choose(search()?), Ok)?)?;
         if self.watch {
-            return diagnostics::with_full_screen(|| tui::project(client.into_driver(), depth));
+            return diagnostics::with_full_screen(|| tui::project(client.into_driver(), display));
         }
         let template =
             self.image.map(|path| self.image_args.template(&path, client.board())).transpose()?;
         play(
             client,
             Options { template, bell: self.bell, ..Options::default() },
-            depth,
+            display,
             None,
             common,
         )
@@ -79,7 +79,7 @@ impl Join {
 pub(super) fn play(
     client: Client,
     options: Options,
-    depth: ColorDepth,
+    display: DisplayOptions,
     warnings: Option<Receiver<String>>,
     common: &Common,
 ) -> Result<()> {
@@ -91,7 +91,7 @@ pub(super) fn play(
     }
     driver.session.compete(true);
     driver.play_as(credentials(naming)?, Arrival::Ask)?;
-    diagnostics::with_full_screen(|| tui::play(driver, options, depth, warnings))
+    diagnostics::with_full_screen(|| tui::play(driver, options, display, warnings))
 }
 
 fn search() -> Result<Vec<Found>> {

@@ -127,8 +127,8 @@ impl Cli {
             let message = "the options for hosting go after the command that takes them";
             return Err(Error::bad_input(message));
         }
-        if display.is_given() {
-            return Err(Error::bad_input("--color-depth goes after the command that takes it"));
+        if let Some(flag) = display.given() {
+            return Err(Error::bad_input(format!("{flag} goes after the command that takes it")));
         }
         match command {
             Command::Serve(serve) => serve.run(&common),

@@ -31,8 +31,8 @@ pub struct Replay {
 impl Replay {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let history = super::history::open(self.file, common)?;
-        let (timeline, depth) = (self.timeline.of(&history)?, self.display.depth()?);
+        let (timeline, display) = (self.timeline.of(&history)?, self.display.options()?);
         tui::require_terminal()?;
-        diagnostics::with_full_screen(|| tui::replay(&timeline, depth))
+        diagnostics::with_full_screen(|| tui::replay(&timeline, display))
     }
 }

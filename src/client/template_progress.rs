@@ -58,12 +58,6 @@ impl TemplateProgress {
         self.remaining = self.remaining + u64::from(is_wrong) - u64::from(was_wrong);
     }
 
-    /// What belongs at a position, if something else is there.
-    pub fn correction(&self, position: Position) -> Option<Pixel> {
-        self.template
-            .cell(self.template.area().index_of(position).filter(|&cell| self.wrong[cell])?)
-    }
-
     /// The next wrong pixel in this player's order that is not to be avoided.
     pub fn next(&mut self, avoid: impl Fn(Position) -> bool) -> Option<Pixel> {
         (0..self.wrong.len()).find_map(|_| {

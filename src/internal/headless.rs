@@ -5,19 +5,24 @@ use std::time::Duration;
 use crate::client::Session;
 use crate::formats::palette;
 use crate::model::{Board, Canvas, CanvasId, Moment, Online, Pixel, Relative, RunId, Size};
-use crate::tui::{ColorDepth, FrameDiff, Input, Key, Options, PlayScreen, Screen, ViewContext};
+use crate::tui::{
+    ColorDepth, Display, GraphicsChoice, Input, InputKind, Key, Options, PlayScreen, Screen,
+    ViewContext, WindowSize,
+};
 use crate::wire::{self, ServerMessage, Snapshot, Welcome};
 
 pub struct HeadlessScreen {
     session: Session,
     play_screen: PlayScreen,
-    diff: FrameDiff,
+    display: Display,
+    window: WindowSize,
     now: Moment,
 }
 
 impl HeadlessScreen {
     /// A square canvas with these cells, in the default palette. `None` if they make no such canvas.
-    pub fn new(cells: Vec<u8>, columns: u16, rows: u16) -> Option<Self> {
+    /// The terminal gives these `answers` to its first queries.
+    pub fn new(cells: Vec<u8>, columns: u16, rows: u16, answers: &str) -> Option<Self> {
         let side = cells.len().isqrt() as u32;
         let canvas = Canvas::from_cells(Size::new(side, side).ok()?, cells)?;
         let (size, palette) = (canvas.size(), palette::default());
@@ -31,13 +36,15 @@ impl HeadlessScreen {
         session.follow();
         session.handle_connected(now);
         session.handle_bytes(&bytes, now);
-        let diff = FrameDiff::new((columns, rows).into());
+        let window = WindowSize { cells: (columns, rows).into(), ..WindowSize::default() };
+        let mut display = Display::new(window, GraphicsChoice::Auto, InputKind::Bytes);
+        display.handle_bytes(answers.as_bytes(), now);
         let view = ViewContext::of(&session, now)?;
         let mut play_screen =
-            PlayScreen::new(Options::default(), ColorDepth::True, diff.area(), view);
+            PlayScreen::new(Options::default(), ColorDepth::True, display.surface(), view);
         // In a wide terminal this closes the panel, so that the canvas takes the whole width.
         play_screen.handle_input(Input::Key(Key::Tab), view);
-        Some(Self { session, play_screen, diff, now })
+        Some(Self { session, play_screen, display, window, now })
     }
 
     pub fn press(&mut self, key: char) {
@@ -46,12 +53,16 @@ impl HeadlessScreen {
         }
     }
 
+    pub fn repaint(&mut self) {
+        self.display.repaint(self.window);
+    }
+
     pub fn receive_pixel(&mut self, x: u16, y: u16, color: u8) {
         self.session
             .handle_bytes(&wire::encode(&ServerMessage::Pixel(Pixel::new(x, y, color))), self.now);
     }
 
-    /// Draws a frame a second after the last, and returns the bytes for the terminal.
+    /// Draws a frame a second after the last, and returns the bytes for the terminal, which answers each batch at once.
     pub fn frame(&mut self) -> Vec<u8> {
         self.now = self.now + Duration::from_secs(1);
         let events: Vec<_> = std::iter::from_fn(|| self.session.poll_event()).collect();
@@ -59,6 +70,14 @@ impl HeadlessScreen {
         for event in &events {
             self.play_screen.handle_event(event, view);
         }
-        self.diff.frame(|buffer| self.play_screen.draw(view, buffer))
+        let mut bytes = Vec::new();
+        loop {
+            let screen = &mut self.play_screen;
+            bytes.extend(self.display.frame(self.now, None, |buffer| screen.draw(view, buffer)));
+            self.display.handle_bytes(b"\x1b[0n", self.now);
+            if self.display.frame_deadline(self.now).is_none() {
+                return bytes;
+            }
+        }
     }
 }

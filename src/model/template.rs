@@ -66,6 +66,12 @@ impl Template {
         Some(Pixel { position: self.area().position(index), color: ColorIndex(color) })
     }
 
+    /// The colour that belongs at a position, if the canvas has another there.
+    pub fn correction(&self, position: Position, canvas: &Canvas) -> Option<ColorIndex> {
+        let wanted = self.cell(self.area().index_of(position)?)?.color;
+        (canvas.get(position)? != wanted).then_some(wanted)
+    }
+
     /// How much of it is right, rounded down.
     pub fn percent_right(&self, color_at: impl Fn(Position) -> ColorIndex) -> u8 {
         let count = |(right, total): (u64, u64), pixel: Pixel| {

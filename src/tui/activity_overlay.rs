@@ -4,20 +4,19 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::style::{Color, Style};
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
+use rustc_hash::FxHashMap;
 
+use super::scene::{Scene, Sign, Tint};
 use super::theme::{self, ColorDepth};
 use super::viewport::Viewport;
-use super::widgets::marks::{self, Marker};
 use crate::model::{HeatSample, Intent, Moment, Position, Rgb, limits};
 
 const FLASH_TIME: Duration = Duration::from_millis(600);
 const MAX_FLASHES: usize = 200;
-const FLASH: Marker = Marker { pair: ["░", "░"], single: "░" };
-const INTENT: Marker = Marker { pair: ["(", ")"], single: "o" };
 /// More name labels than this would hide the picture.
 const MAX_NAMES: usize = 12;
 
@@ -58,41 +57,29 @@ impl ActivityOverlay {
         flash_ends.or(shows_heat.then(|| now + HEAT_REDRAW))
     }
 
-    pub fn draw_flashes(&self, viewport: &Viewport, now: Moment, buffer: &mut Buffer) {
+    pub fn mark_flashes(&self, scene: &mut Scene, now: Moment) {
         for &(position, _) in self.flashes.iter().filter(|&&(_, at)| now < at + FLASH_TIME) {
-            marks::mark(viewport, position, FLASH, Style::new(), buffer);
+            scene.mark(position, Sign::Flash, None);
         }
     }
 
-    /// Returns a function that maps each unit in view to its colour on the heat map.
-    pub fn heat(
-        &self,
-        viewport: &Viewport,
-        depth: ColorDepth,
-        now: Moment,
-    ) -> impl Fn(u16, u16, Color) -> Color + use<> {
-        let ((columns, rows), pixels) = (viewport.units(), viewport.zoom().pixels);
-        let mut warmth = vec![0_f32; columns.len() * rows.len()];
-        let index = move |x: u16, y: u16| {
-            let (x, y) = (i32::from(x), i32::from(y));
-            let index = (y - rows.start) * columns.len() as i32 + x - columns.start;
-            (columns.contains(&x) && rows.contains(&y)).then_some(index as usize)
-        };
-        for &(position, at) in
-            self.placed.iter().filter(|&&(_, at)| now.since(at) < limits::HEAT_SPAN)
-        {
-            if let Some(index) = index(position.x / pixels, position.y / pixels) {
-                warmth[index] += 0.5_f32.powf(now.since(at).div_duration_f32(HEAT_HALF_LIFE));
+    /// The heat map of the units in view.
+    pub fn heat(&self, viewport: &Viewport, now: Moment) -> Tint {
+        let (pixels, mut warmth) = (viewport.zoom().pixels, FxHashMap::<_, f32>::default());
+        for &(position, at) in &self.placed {
+            if now.since(at) < limits::HEAT_SPAN && viewport.shows(position) {
+                *warmth.entry((position.x / pixels, position.y / pixels)).or_default() +=
+                    0.5_f32.powf(now.since(at).div_duration_f32(HEAT_HALF_LIFE));
             }
         }
         // A block of many pixels needs more paint to be as hot as one pixel.
-        let ramp = move |warmth: f32| (warmth / f32::from(pixels)).sqrt() * 2.5;
-        move |x, y, color| match index(x, y).map(|index| warmth[index]) {
-            Some(warmth) if warmth > 0.0 => {
-                depth.color(Rgb(HEAT_RAMP[(ramp(warmth) as usize).min(4)]))
-            }
-            _ => depth.darkened(color, 0.25),
-        }
+        let step = |warmth: f32| ((warmth / f32::from(pixels)).sqrt() * 2.5) as usize;
+        Tint::Heat(
+            warmth
+                .into_iter()
+                .map(|(unit, warmth)| (unit, Rgb(HEAT_RAMP[step(warmth).min(4)])))
+                .collect(),
+        )
     }
 }
 
@@ -104,11 +91,15 @@ pub fn heat_scale(depth: ColorDepth) -> Line<'static> {
     scale
 }
 
-pub fn draw_intents(intents: &[Intent], viewport: &Viewport, buffer: &mut Buffer) {
+/// Writes the names of those who aim beside their pixels. No name covers an aim or the `cursor`.
+pub fn draw_names(intents: &[Intent], cursor: Position, viewport: &Viewport, buffer: &mut Buffer) {
     let picture = viewport.picture();
     let in_view =
         || intents.iter().filter_map(|intent| Some((intent, viewport.cells_of(intent.position)?)));
-    let mut taken: Vec<Rect> = in_view().map(|(_, cells)| cells).collect();
+    let mut taken: Vec<Rect> = in_view()
+        .map(|(_, cells)| cells)
+        .chain(viewport.cells_of(cursor).map(|it| it.outer(Margin::new(1, 0))))
+        .collect();
     for (intent, cells) in in_view().take(MAX_NAMES) {
         let label = Span::styled(intent.name.as_str(), theme::badge(theme::ACCENT));
         let width = picture.width.min(label.width() as u16);
@@ -122,8 +113,5 @@ pub fn draw_intents(intents: &[Intent], viewport: &Viewport, buffer: &mut Buffer
             label.render(spot.intersection(buffer.area), buffer);
             taken.push(spot);
         }
-    }
-    for (intent, _) in in_view() {
-        marks::mark(viewport, intent.position, INTENT, Style::new(), buffer);
     }
 }

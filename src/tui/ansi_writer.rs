@@ -18,11 +18,16 @@ pub struct AnsiWriter {
 }
 
 impl AnsiWriter {
+    /// Call it when something else has moved the cursor.
+    pub fn forget_cursor(&mut self) {
+        self.at = None;
+    }
+
     pub fn write(&mut self, x: u16, y: u16, cell: &Cell, out: &mut Vec<u8>) {
         match self.at {
             Some(at) if at == (x, y) => {}
             Some((column, row)) if row == y && column < x => sequence(&[x - column], b'C', out),
-            _ => sequence(&[y + 1, x + 1], b'H', out),
+            _ => move_cursor(x, y, out),
         }
         if std::mem::replace(&mut self.bg, cell.bg) != cell.bg {
             color(48, cell.bg, out);
@@ -57,15 +62,25 @@ fn color(code: u16, color: Color, out: &mut Vec<u8>) {
 fn sequence(numbers: &[u16], command: u8, out: &mut Vec<u8>) {
     out.extend(b"\x1b[");
     for &number in numbers {
-        for place in [1000, 100, 10] {
-            if number >= place {
-                out.push(b'0' + (number / place % 10) as u8);
-            }
-        }
-        out.extend([b'0' + (number % 10) as u8, b';']);
+        write_number(number, out);
+        out.push(b';');
     }
     out.pop();
     out.push(command);
+}
+
+/// `number` must be under 10,000.
+pub fn write_number(number: u16, out: &mut Vec<u8>) {
+    for place in [1000, 100, 10] {
+        if number >= place {
+            out.push(b'0' + (number / place % 10) as u8);
+        }
+    }
+    out.push(b'0' + (number % 10) as u8);
+}
+
+pub fn move_cursor(x: u16, y: u16, out: &mut Vec<u8>) {
+    sequence(&[y + 1, x + 1], b'H', out);
 }
 
 #[cfg(test)]

@@ -1,21 +1,25 @@
 //! A viewport that follows the mouse, and draws what it shows.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Position as Cell;
-use ratatui::style::Color;
+use ratatui::widgets::{Clear, Widget};
 
 use super::downscale::DownscaleCache;
-use super::input::{Direction, Mouse};
-use super::theme::{self, TerminalPalette};
+use super::input::{Direction, Mouse, Pointer};
+use super::scene::{Painter, Picture, Scene, glyphs};
+use super::theme::TerminalPalette;
 use super::viewport::Viewport;
+use super::widgets::border;
+use crate::client::SessionEvent;
 use crate::model::{Canvas, Position};
 
-/// Units that one notch of the wheel pans.
+/// Strides that one notch of the wheel pans.
 const WHEEL_STEP: i32 = 2;
+/// A mouse that reports dots may slip by this many during a click.
+const SLIP_DOTS: i32 = 3;
 
 /// A press on the picture that has not been released.
 struct Gesture {
-    pressed_at: Cell,
+    pressed_at: Pointer,
     viewport_at_press: Viewport,
     /// Set once the mouse leaves the pressed pixel, and kept even if it comes back.
     is_drag: bool,
@@ -23,104 +27,100 @@ struct Gesture {
 
 pub struct CanvasView {
     pub viewport: Viewport,
-    pub downscaled: DownscaleCache,
+    downscaled: DownscaleCache,
+    /// Set while the terminal has graphics.
+    painter: Option<Painter>,
     gesture: Option<Gesture>,
 }
 
 impl CanvasView {
     pub fn new(viewport: Viewport) -> Self {
-        Self { viewport, downscaled: DownscaleCache::default(), gesture: None }
+        Self { viewport, downscaled: DownscaleCache::default(), painter: None, gesture: None }
+    }
+
+    pub fn handle_event(&mut self, event: &SessionEvent) {
+        match event {
+            SessionEvent::Pixel(pixel) => self.handle_pixel(pixel.position),
+            SessionEvent::Reloaded => self.handle_new_canvas(),
+            _ => {}
+        }
+    }
+
+    pub fn handle_pixel(&mut self, position: Position) {
+        self.downscaled.forget(position);
+        if let Some(painter) = &mut self.painter {
+            painter.handle_pixel(position);
+        }
+    }
+
+    pub fn handle_new_canvas(&mut self) {
+        self.downscaled.forget_all();
+        self.painter = None;
     }
 
     /// Pans and zooms. Returns the pixel that was clicked: pressed and released, and not dragged.
-    pub fn handle_mouse(&mut self, action: Mouse, cell: Cell) -> Option<Position> {
+    pub fn handle_mouse(&mut self, action: Mouse, at: Pointer) -> Option<Position> {
         let viewport = &mut self.viewport;
         match action {
             Mouse::Press => {
                 let gesture =
-                    Gesture { pressed_at: cell, viewport_at_press: *viewport, is_drag: false };
-                self.gesture = viewport.picture().contains(cell).then_some(gesture);
+                    Gesture { pressed_at: at, viewport_at_press: *viewport, is_drag: false };
+                self.gesture = viewport.picture().contains(at.cell).then_some(gesture);
             }
-            Mouse::Drag => self.drag(cell),
+            Mouse::Drag => self.drag(at),
             Mouse::Release => {
-                self.drag(cell);
-                return self
-                    .gesture
-                    .take()
-                    .filter(|it| !it.is_drag)?
-                    .viewport_at_press
-                    .pixel_at(cell);
+                self.drag(at);
+                let click = self.gesture.take().filter(|it| !it.is_drag)?;
+                return click.viewport_at_press.pixel_at(click.pressed_at);
             }
-            Mouse::Wheel(direction) => viewport.pan(direction.times(WHEEL_STEP)),
-            Mouse::CtrlWheel(Direction::Up) => viewport.zoom_in(viewport.pixel_at(cell)?),
+            Mouse::Wheel(direction) => {
+                viewport.pan(direction.times(WHEEL_STEP * viewport.stride()))
+            }
+            Mouse::CtrlWheel(Direction::Up) => viewport.zoom_in(viewport.pixel_at(at)?),
             Mouse::CtrlWheel(Direction::Down) => {
-                viewport.zoom_out(viewport.pixel_at(cell).unwrap_or(viewport.center()))
+                viewport.zoom_out(viewport.pixel_at(at).unwrap_or(viewport.center()))
             }
             Mouse::CtrlWheel(_) | Mouse::Move | Mouse::RightPress => {}
         }
         None
     }
 
-    fn drag(&mut self, cell: Cell) {
+    fn drag(&mut self, to: Pointer) {
         self.gesture.take_if(|gesture| !gesture.viewport_at_press.has_shape_of(&self.viewport));
-        let Some(Gesture { pressed_at, viewport_at_press, is_drag }) = &mut self.gesture else {
+        let Some(Gesture { pressed_at, viewport_at_press: viewport, is_drag }) = &mut self.gesture
+        else {
             return;
         };
-        *is_drag |= viewport_at_press.pixel_at(cell) != viewport_at_press.pixel_at(*pressed_at);
+        let (start, end) = (viewport.dot_at(*pressed_at), viewport.dot_at(to));
+        let moved = (end - start).abs();
+        let has_slipped = viewport.resolution().reports_dots && moved.x.max(moved.y) <= SLIP_DOTS;
+        *is_drag |= !has_slipped && viewport.pixel_at(to) != viewport.pixel_at(*pressed_at);
         if *is_drag {
-            self.viewport = viewport_at_press.dragged(*pressed_at, cell);
+            self.viewport = viewport.dragged(start, end);
         }
     }
 
-    /// `tint` may change the colour of each unit, given its column and row.
+    /// Draws the canvas with its border. With graphics it only empties the picture's cells, and
+    /// [`CanvasView::picture`] has what goes in those that stay empty.
     pub fn draw(
         &mut self,
+        scene: Scene,
         canvas: &Canvas,
         colors: &TerminalPalette,
         buffer: &mut Buffer,
-        tint: impl Fn(u16, u16, Color) -> Color,
     ) {
-        let side = self.viewport.zoom().pixels;
-        let downscaled = &mut self.downscaled;
-        draw_units(&self.viewport, buffer, |x, y| {
-            tint(
-                x,
-                y,
-                match side {
-                    1 => canvas
-                        .get(Position::new(x, y))
-                        .map_or(theme::BACKDROP, |color| colors.fill(color)),
-                    _ => downscaled.block(canvas, colors, side, x, y),
-                },
-            )
-        });
-    }
-}
-
-/// Fills the picture from the colour of each unit. A cell of one colour is a plain space, since
-/// half blocks leave gaps in some fonts.
-pub fn draw_units(
-    viewport: &Viewport,
-    buffer: &mut Buffer,
-    mut color_of: impl FnMut(u16, u16) -> Color,
-) {
-    let (picture, dots, (columns, rows)) =
-        (viewport.picture(), viewport.zoom().dots, viewport.units());
-    for cell in picture.intersection(buffer.area).positions() {
-        let x = columns.start as u16 + (cell.x - picture.x) / dots;
-        let [upper_row, lower_row] =
-            [0, 1].map(|half| rows.start as u16 + ((cell.y - picture.y) * 2 + half) / dots);
-        let upper = color_of(x, upper_row);
-        let lower = match lower_row {
-            same if same == upper_row => upper,
-            shown if rows.contains(&shown.into()) => color_of(x, shown),
-            _ => theme::BACKDROP,
-        };
-        let cell = &mut buffer[cell];
-        cell.reset();
-        cell.set_bg(lower);
-        if upper != lower {
-            cell.set_symbol("▀").set_fg(upper);
+        let (viewport, last) = (self.viewport, self.painter.take());
+        border::draw(&viewport, buffer);
+        if viewport.resolution().has_graphics() {
+            Clear.render(viewport.picture().intersection(buffer.area), buffer);
+            self.painter = Some(Painter::new(last, scene, viewport, colors.palette()));
+        } else {
+            glyphs::draw(&scene, &viewport, canvas, colors, &mut self.downscaled, buffer);
         }
+    }
+
+    /// `None` without graphics, and unless the canvas has been drawn since the last call.
+    pub fn picture<'a>(&'a mut self, canvas: &'a Canvas) -> Option<Picture<'a>> {
+        self.painter.as_mut()?.take_picture(canvas)
     }
 }

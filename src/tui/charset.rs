@@ -11,7 +11,7 @@ use unicode_width::UnicodeWidthStr;
 
 /// Writes a letter of two bytes, and asks where the cursor is. It uses the second row, because an
 /// answer about the first looks like F3 with a modifier. Send it ahead of a full repaint.
-pub const PROBE: &[u8] = "\x1b[2;1Hã\x1b[6n".as_bytes();
+pub const PROBE: &str = "\x1b[2;1Hã\x1b[6n";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Charset {

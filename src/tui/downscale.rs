@@ -57,7 +57,8 @@ fn index(size: Size, side: u16, x: u16, y: u16) -> usize {
     usize::from(y) * usize::from(size.width().div_ceil(side)) + usize::from(x)
 }
 
-fn mix(canvas: &Canvas, colors: &TerminalPalette, side: u16, x: u16, y: u16) -> Color {
+/// The same as [`DownscaleCache::block`], worked out afresh.
+pub fn mix(canvas: &Canvas, colors: &TerminalPalette, side: u16, x: u16, y: u16) -> Color {
     let (palette, side) = (colors.palette(), usize::from(side));
     let (left, top) = (usize::from(x) * side, usize::from(y) * side);
     let width = usize::from(canvas.size().width());

@@ -55,16 +55,26 @@ pub struct FrameDiff {
 impl FrameDiff {
     /// The first frame clears the terminal and repaints everything.
     pub fn new(size: Size) -> Self {
-        let area = Rect::new(0, 0, size.width.min(LARGEST.width), size.height.min(LARGEST.height));
-        let shown = vec![ShownCell::of(&Cell::EMPTY); area.area() as usize];
-        Self { area, shown, writer: None, charset: Charset::Utf8, title: None }
+        Self::with_charset(size, Charset::Utf8)
     }
 
-    /// After a change of character set, the next frame repaints everything.
-    pub fn set_charset(&mut self, charset: Charset) {
-        if charset != self.charset {
-            *self = Self { charset, ..Self::new(self.area.as_size()) };
-        }
+    pub fn with_charset(size: Size, charset: Charset) -> Self {
+        let area = Rect::new(0, 0, size.width.min(LARGEST.width), size.height.min(LARGEST.height));
+        let shown = vec![ShownCell::of(&Cell::EMPTY); area.area() as usize];
+        Self { area, shown, writer: None, charset, title: None }
+    }
+
+    pub fn charset(&self) -> Charset {
+        self.charset
+    }
+
+    pub fn has_drawn(&self) -> bool {
+        self.writer.is_some()
+    }
+
+    /// Call it when something else has moved the terminal's cursor.
+    pub fn forget_cursor(&mut self) {
+        self.writer.iter_mut().for_each(AnsiWriter::forget_cursor);
     }
 
     pub fn area(&self) -> Rect {

@@ -1,11 +1,11 @@
 //! Keys and mouse actions, independent of the library that reads them.
 
-use ratatui::layout::Position as Cell;
+use ratatui::layout::{Position as Cell, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
     Key(Key),
-    Mouse(Mouse, Cell),
+    Mouse(Mouse, Pointer),
     /// One character of a paste. It is never a control character.
     Pasted(char),
 }
@@ -33,6 +33,31 @@ pub enum Mouse {
     RightPress,
     Wheel(Direction),
     CtrlWheel(Direction),
+}
+
+/// Where the mouse is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pointer {
+    pub cell: Cell,
+    /// The dot within the cell. It is the first where the terminal reports only cells.
+    pub dot: (u16, u16),
+}
+
+impl Pointer {
+    /// At a dot of the window, or as near to it as cells of this size reach.
+    pub fn at_dot((x, y): (i32, i32), cell: Size) -> Self {
+        let [x, y] = [x, y].map(|dot| dot.clamp(0, u16::MAX.into()) as u16);
+        Self {
+            cell: Cell::new(x / cell.width, y / cell.height),
+            dot: (x % cell.width, y % cell.height),
+        }
+    }
+}
+
+impl<T: Into<Cell>> From<T> for Pointer {
+    fn from(cell: T) -> Self {
+        Self { cell: cell.into(), dot: (0, 0) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

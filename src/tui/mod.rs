@@ -1,15 +1,16 @@
 //! The terminal interface.
 //!
 //! Only `edge` touches stdin and stdout. The rest turns [`Input`] into commands, and
-//! borrowed state into cells.
+//! borrowed state into cells and pictures.
 
 mod activity_overlay;
 mod ansi_writer;
+mod bitmap;
 mod canvas_view;
 mod charset;
 mod decoder;
-mod depth_hints;
 pub mod device_attributes;
+mod display;
 mod downscale;
 mod edge;
 mod frame_diff;
@@ -19,15 +20,15 @@ mod projector;
 mod quiz;
 mod remote_terminal;
 mod replay;
+mod scene;
 mod screen;
 mod theme;
 mod viewport;
 mod widgets;
+mod zoom;
 
-pub use depth_hints::DepthHints;
+pub use display::{Display, DisplayHints, DisplayOptions, GraphicsChoice, InputKind, WindowSize};
 pub use edge::{play, play_quizzes, project, replay, require_terminal};
-pub use frame_diff::FrameDiff;
-
 pub use input::{Input, Key};
 pub use play::{Options, PlayScreen};
 pub use remote_terminal::RemoteTerminal;

@@ -5,19 +5,20 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::activity_overlay::{self, ActivityOverlay};
 use super::canvas_view::CanvasView;
 use super::input::{Command, Input, Key};
 use super::quiz::{self, QuizView};
-use super::screen::{Screen, ViewContext};
+use super::scene::{Picture, Scene};
+use super::screen::{Screen, Surface, ViewContext};
 use super::theme::{self, ColorDepth, TerminalPalette};
-use super::viewport::{Viewport, Zoom};
+use super::viewport::Viewport;
 use super::widgets::announcements::Announcements;
 use super::widgets::panel::{self, Panel};
 use super::widgets::qr::QrWidget;
-use super::widgets::{border, chip, fill, spread, standings, status_overlay, teams, title};
+use super::widgets::{chip, fill, spread, standings, status_overlay, teams, title};
+use super::zoom::Resolution;
 use crate::client::{Session, SessionEvent, Wanted};
-use crate::model::{Area, Moment, Phase, Privacy, QuizState, Size, earliest, text};
+use crate::model::{Moment, Phase, Privacy, QuizState, Size, earliest, text};
 
 const SHORTEST_PANEL: u16 = 9;
 
@@ -27,22 +28,21 @@ pub struct Projector {
     shows_code: bool,
     colors: TerminalPalette,
     canvas_view: CanvasView,
-    activity_overlay: ActivityOverlay,
+    surface: Surface,
     commands: Vec<Command>,
 }
 
 impl Projector {
-    pub fn new(join_command: Option<String>, depth: ColorDepth, view: ViewContext) -> Self {
-        let canvas_view = CanvasView::new(Viewport::new(view.board.size, Rect::ZERO, Zoom::NORMAL));
+    pub fn new(
+        join_command: Option<String>,
+        depth: ColorDepth,
+        surface: Surface,
+        view: ViewContext,
+    ) -> Self {
+        let canvas_view =
+            CanvasView::new(Viewport::whole(view.board.size, Rect::ZERO, surface.resolution));
         let colors = TerminalPalette::new(&view.board.palette, depth);
-        Self {
-            join_command,
-            shows_code: true,
-            colors,
-            canvas_view,
-            activity_overlay: ActivityOverlay::default(),
-            commands: Vec::new(),
-        }
+        Self { join_command, shows_code: true, colors, canvas_view, surface, commands: Vec::new() }
     }
 
     /// The ways to join, on as few rows as they fit.
@@ -121,14 +121,16 @@ fn with_column(body: Rect, width: u16) -> [Rect; 2] {
 }
 
 /// The canvas's area, and the panel's if the picture is no smaller for it.
-fn divide(body: Rect, size: Size) -> (Rect, Option<Rect>) {
+fn divide(body: Rect, size: Size, resolution: Resolution) -> (Rect, Option<Rect>) {
     let [beside, panel] = with_column(body, panel::WIDTH);
-    let costs_nothing = Zoom::fitting(size, beside) == Zoom::fitting(size, body);
+    let costs_nothing = resolution.fitting(size, beside) == resolution.fitting(size, body);
     if costs_nothing { (beside, Some(panel)) } else { (body, None) }
 }
 
 impl Screen for Projector {
-    fn handle_resize(&mut self, _: Rect, _: ViewContext) {}
+    fn handle_resize(&mut self, surface: Surface, _: ViewContext) {
+        self.surface = surface;
+    }
 
     fn handle_input(&mut self, input: Input, _: ViewContext) {
         if let Input::Key(key) = input {
@@ -137,27 +139,21 @@ impl Screen for Projector {
         }
     }
 
-    fn handle_event(&mut self, event: &SessionEvent, view: ViewContext) {
-        self.canvas_view.downscaled.handle_event(event);
-        if let SessionEvent::Pixel(pixel) = event {
-            self.activity_overlay.handle_pixel(pixel.position, false, view.now);
-        }
+    fn handle_event(&mut self, event: &SessionEvent, _: ViewContext) {
+        self.canvas_view.handle_event(event);
     }
 
     fn send_queued(&mut self, session: &mut Session, _: Moment) -> Vec<Command> {
-        let everything = Area::from(self.canvas_view.viewport.size());
-        session.subscriptions.set_wanted(Wanted {
-            areas: vec![everything],
-            activity: true,
-            ..Wanted::default()
-        });
+        session.subscriptions.set_wanted(Wanted { activity: true, ..Wanted::default() });
         std::mem::take(&mut self.commands)
     }
 
-    fn draw(&mut self, view: ViewContext, buffer: &mut Buffer) {
+    fn draw<'a>(&'a mut self, view: ViewContext<'a>, buffer: &mut Buffer) -> Option<Picture<'a>> {
+        let resolution = self.surface.resolution;
         let (one, size) = (Constraint::Length(1), view.board.size);
         if let Some(quiz) = view.session.quiz.state().filter(|quiz| quiz.is_standalone()) {
-            return self.draw_game(quiz, view, buffer);
+            self.draw_game(quiz, view, buffer);
+            return None;
         }
         let is_over = view.board.conditions.is_over(view.now);
         let announcements = Announcements::new(view, buffer.area);
@@ -179,24 +175,17 @@ impl Screen for Projector {
         let (canvas_area, mut panel) = match &code {
             Some((_, [beside, column])) => (*beside, Some(*column)),
             None if is_over => {
-                let [canvas_area, standings] = standings::split(body, size);
+                let [canvas_area, standings] = standings::split(body, size, resolution);
                 (canvas_area, Some(standings))
             }
-            None => divide(body, size),
+            None => divide(body, size, resolution),
         };
         self.colors.update(&view.board.palette);
         self.canvas_view.viewport =
-            Viewport::framed(size, canvas_area, Zoom::fitting(size, canvas_area));
+            Viewport::whole(size, self.surface.room_for_picture(canvas_area), resolution);
         fill(buffer.area, theme::BACKDROP, buffer);
         if let Some(canvas) = view.canvas {
-            self.canvas_view.draw(canvas, &self.colors, buffer, |_, _, color| color);
-            border::draw(&self.canvas_view.viewport, buffer);
-            self.activity_overlay.draw_flashes(&self.canvas_view.viewport, view.now, buffer);
-            activity_overlay::draw_intents(
-                view.session.subscriptions.intents(),
-                &self.canvas_view.viewport,
-                buffer,
-            );
+            self.canvas_view.draw(Scene::default(), canvas, &self.colors, buffer);
         }
         if let Some((code, [_, column])) = &code {
             fill(*column, theme::SIDE, buffer);
@@ -232,13 +221,10 @@ impl Screen for Projector {
         fill(header, theme::PANEL, buffer);
         spread(title(&view.board.settings.title).into(), counts, header, buffer);
         self.draw_footer(footer, panel.is_some(), view, buffer);
+        self.canvas_view.picture(view.canvas?)
     }
 
     fn deadline(&mut self, view: ViewContext) -> Option<Moment> {
-        earliest([
-            QuizView::deadline(view),
-            self.activity_overlay.deadline(false, view.now),
-            Announcements::deadline(view),
-        ])
+        earliest([QuizView::deadline(view), Announcements::deadline(view)])
     }
 }

@@ -4,58 +4,81 @@ use std::collections::VecDeque;
 
 use ratatui::layout::Size;
 
-use super::charset;
-use super::decoder::Decoder;
-use super::frame_diff::{FrameDiff, RESTORE_TITLE, SAVE_TITLE};
-use super::input::{Command, Input};
+use super::display::{self, Display, DisplayEvent, DisplayOptions, InputKind, WindowSize};
+use super::frame_diff::{RESTORE_TITLE, SAVE_TITLE};
+use super::input::Command;
 use super::play::{Options, PlayScreen};
 use super::screen::{Screen, ViewContext};
-use super::theme::ColorDepth;
 use crate::client::{Session, SessionEvent};
 use crate::model::{BuzzRound, Moment, earliest, limits};
 
 /// The alternate screen, no wrapping, no cursor, bracketed paste, and all mouse reports in SGR form.
-const SET_UP: &[u8] =
-    b"\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?2004h\x1b[?1000h\x1b[?1002h\x1b[?1003h\x1b[?1006h";
-/// A terminal answers this question at once, which times the whole way to the player and back.
-const STATUS_QUERY: &[u8] = b"\x1b[5n";
-const STATUS_REPLY: &[u8] = b"\x1b[0n";
+const SET_UP: &str =
+    "\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?2004h\x1b[?1000h\x1b[?1002h\x1b[?1003h\x1b[?1006h";
 
 pub struct RemoteTerminal {
     play_screen: PlayScreen,
-    diff: FrameDiff,
-    /// If set, the next frame is a full repaint at this size.
-    repaint: Option<Size>,
-    decoder: Decoder,
-    inputs: VecDeque<Input>,
+    display: Display,
+    window: WindowSize,
+    /// Whether the next frame is a whole one. It waits, so that a flood of resizes costs one.
+    must_repaint: bool,
+    events: VecDeque<DisplayEvent>,
     echo: Option<BuzzRound>,
-    /// Control sequences that go out ahead of the next frame.
-    signals: Vec<u8>,
+    is_set_up: bool,
     has_quit: bool,
 }
 
 impl RemoteTerminal {
-    /// Undoes the set-up. It clears the picture too, for terminals with no alternate screen.
-    pub fn restore() -> String {
+    pub fn new(window: WindowSize, options: DisplayOptions, view: ViewContext) -> Self {
+        let display = Display::new(window, options.graphics, InputKind::Bytes);
+        let play_options = Options { is_remote: true, ..Options::default() };
+        Self {
+            play_screen: PlayScreen::new(play_options, options.depth, display.surface(), view),
+            display,
+            window,
+            must_repaint: false,
+            events: VecDeque::new(),
+            echo: None,
+            is_set_up: false,
+            has_quit: false,
+        }
+    }
+
+    /// Limits the size that a guest reports. A terminal that does not know its size reports 0.
+    pub fn window((columns, rows): (u32, u32), (width, height): (u32, u32)) -> WindowSize {
+        let side = |given: u32, usual: u16, most: u16| {
+            if given == 0 { usual } else { given.min(most.into()) as u16 }
+        };
+        let cells = Size::new(
+            side(columns, 80, limits::SSH_WINDOW.0),
+            side(rows, 24, limits::SSH_WINDOW.1),
+        );
+        let dots = |dots: u32, given: u32, kept: u16| {
+            dots.checked_div(given)
+                .map_or(0, |cell| kept.saturating_mul(cell.try_into().unwrap_or(0)))
+        };
+        WindowSize {
+            cells,
+            dots: Size::new(dots(width, columns, cells.width), dots(height, rows, cells.height)),
+        }
+    }
+
+    /// What undoes the set-up. It clears the picture too, for terminals with no alternate screen.
+    pub fn restore(&self) -> String {
+        if !self.is_set_up {
+            return String::new();
+        }
+        let pictures = if self.display.uses_kitty() { display::DELETE_PICTURES } else { "" };
         format!(
-            "\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?2004l{RESTORE_TITLE}\
-             \x1b[0m\x1b[2J\x1b[H\x1b[?25h\x1b[?7h\x1b[?1049l"
+            "{pictures}{}\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?2004l{RESTORE_TITLE}\
+             \x1b[0m\x1b[2J\x1b[H\x1b[?25h\x1b[?7h\x1b[?1049l",
+            display::GRAPHICS_MODES_OFF
         )
     }
 
-    pub fn new(size: (u32, u32), depth: ColorDepth, view: ViewContext) -> Self {
-        let diff = FrameDiff::new(bounded(size));
-        let options = Options { is_remote: true, ..Options::default() };
-        Self {
-            play_screen: PlayScreen::new(options, depth, diff.area(), view),
-            diff,
-            repaint: None,
-            decoder: Decoder::default(),
-            inputs: VecDeque::new(),
-            echo: None,
-            signals: [SET_UP, SAVE_TITLE.as_bytes(), charset::PROBE].concat(),
-            has_quit: false,
-        }
+    /// Whether the terminal has yet to answer a query for its device attributes.
+    pub fn awaits_attributes(&self) -> bool {
+        self.is_set_up && self.display.awaits_attributes()
     }
 
     pub fn has_quit(&self) -> bool {
@@ -64,38 +87,39 @@ impl RemoteTerminal {
 
     /// Whether [`RemoteTerminal::step`] has input to work off. No more should be given until it has none.
     pub fn is_busy(&self) -> bool {
-        !self.inputs.is_empty() && !self.has_quit
+        !self.events.is_empty() && !self.has_quit
     }
 
     pub fn handle_bytes(&mut self, bytes: &[u8], session: &mut Session, now: Moment) {
-        if let Some(round) =
-            self.echo.take_if(|_| memchr::memmem::find(bytes, STATUS_REPLY).is_some())
-        {
-            session.echo(round);
+        self.display.handle_bytes(bytes, now);
+        for event in self.display.poll_events() {
+            match event {
+                DisplayEvent::Pong => {
+                    self.echo.take().into_iter().for_each(|round| session.echo(round))
+                }
+                _ => self.events.push_back(event),
+            }
         }
-        let mut inputs = Vec::new();
-        self.decoder.handle_bytes(bytes, now, &mut inputs);
-        self.inputs.extend(inputs);
     }
 
-    pub fn handle_resize(&mut self, size: (u32, u32)) {
-        self.repaint = Some(bounded(size));
+    pub fn handle_resize(&mut self, window: WindowSize) {
+        (self.window, self.must_repaint) = (window, true);
     }
 
     pub fn handle_event(&mut self, event: &SessionEvent, view: ViewContext) {
         if let SessionEvent::EchoWanted(round) = event {
             self.echo = Some(*round);
-            self.signal(STATUS_QUERY);
+            self.display.ping();
         }
         self.play_screen.handle_event(event, view);
     }
 
     /// Handles one input, if there is one.
     pub fn step(&mut self, view: ViewContext) {
-        let mut timed_out = Vec::new();
-        self.decoder.handle_time(view.now, &mut timed_out);
-        self.inputs.extend(timed_out);
-        if let Some(input) = self.inputs.pop_front() {
+        self.display.handle_time(view.now);
+        self.events.extend(self.display.poll_events());
+        if let Some(DisplayEvent::Input(input)) = self.events.pop_front() {
+            self.follow_display(view);
             self.play_screen.handle_input(input, view);
         }
     }
@@ -104,8 +128,8 @@ impl RemoteTerminal {
     pub fn send_queued(&mut self, session: &mut Session, now: Moment) {
         for command in self.play_screen.send_queued(session, now) {
             match command {
-                Command::Bell => self.signal(b"\x07"),
-                Command::Repaint => _ = self.repaint.get_or_insert(self.diff.area().as_size()),
+                Command::Bell => self.display.signal("\x07"),
+                Command::Repaint => self.must_repaint = true,
                 Command::Quit => self.has_quit = true,
                 Command::Suspend | Command::Rematch => {}
             }
@@ -113,35 +137,30 @@ impl RemoteTerminal {
     }
 
     pub fn frame(&mut self, view: ViewContext) -> Vec<u8> {
-        if let Some(size) = self.repaint.take() {
-            self.diff = FrameDiff::new(size);
-            self.play_screen.handle_resize(self.diff.area(), view);
+        if std::mem::take(&mut self.must_repaint) {
+            self.display.repaint(self.window);
         }
-        self.diff.set_charset(self.decoder.charset());
-        [
-            std::mem::take(&mut self.signals),
-            self.diff.frame(|buffer| self.play_screen.draw(view, buffer)),
-            self.diff.title(self.play_screen.window_title(view)),
-        ]
-        .concat()
+        self.follow_display(view);
+        let (screen, was_set_up) =
+            (&mut self.play_screen, std::mem::replace(&mut self.is_set_up, true));
+        let frame = self
+            .display
+            .frame(view.now, screen.window_title(view), |buffer| screen.draw(view, buffer));
+        if was_set_up { frame } else { [SET_UP.as_bytes(), SAVE_TITLE.as_bytes(), &frame].concat() }
     }
 
     pub fn deadline(&mut self, view: ViewContext) -> Option<Moment> {
-        earliest([self.decoder.deadline(), self.play_screen.deadline(view)])
+        let display = &self.display;
+        earliest([
+            display.input_deadline(),
+            display.frame_deadline(view.now),
+            self.play_screen.deadline(view),
+        ])
     }
 
-    /// Queues a signal unless it is queued already, so that a stalled terminal cannot grow the queue.
-    fn signal(&mut self, signal: &[u8]) {
-        if memchr::memmem::find(&self.signals, signal).is_none() {
-            self.signals.extend(signal);
+    fn follow_display(&mut self, view: ViewContext) {
+        if self.play_screen.surface() != self.display.surface() {
+            self.play_screen.handle_resize(self.display.surface(), view);
         }
     }
-}
-
-/// Limits the size that a guest reports. A terminal that does not know its size reports 0.
-fn bounded((columns, rows): (u32, u32)) -> Size {
-    let side = |given: u32, usual: u16, most: u16| {
-        if given == 0 { usual } else { given.min(most.into()) as u16 }
-    };
-    Size::new(side(columns, 80, limits::SSH_WINDOW.0), side(rows, 24, limits::SSH_WINDOW.1))
 }

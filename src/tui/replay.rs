@@ -9,11 +9,13 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use super::canvas_view::CanvasView;
-use super::input::{Command, Direction, Input, Key, Mouse};
+use super::input::{Command, Direction, Input, Key, Mouse, Pointer};
+use super::scene::{Picture, Scene};
+use super::screen::Surface;
 use super::theme::{self, ColorDepth, TerminalPalette};
-use super::viewport::{Viewport, Zoom};
+use super::viewport::Viewport;
 use super::widgets::help::Help;
-use super::widgets::{border, fill, gauge, key_hints, spread, title};
+use super::widgets::{fill, gauge, key_hints, spread, title};
 use crate::model::{Board, Canvas, Moment, Pixel, text};
 
 /// At normal speed a whole history takes this long, unless it is too short to fill the time.
@@ -56,9 +58,15 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn new(board: &Board, len: u64, depth: ColorDepth, area: Rect, now: Moment) -> Self {
+    pub fn new(
+        board: &Board,
+        len: u64,
+        depth: ColorDepth,
+        Surface { area, resolution }: Surface,
+        now: Moment,
+    ) -> Self {
         let [_, canvas_area, ..] = rows(area);
-        let mut viewport = Viewport::framed(board.size, canvas_area, Zoom::NORMAL);
+        let mut viewport = Viewport::framed(board.size, canvas_area, resolution);
         viewport.set_zoom(viewport.fitting(), viewport.center());
         Self {
             title: board.settings.title.clone(),
@@ -86,7 +94,7 @@ impl Replay {
     pub fn handle_pixels(&mut self, pixels: &[Pixel]) {
         self.canvas.paint(pixels);
         for pixel in pixels {
-            self.canvas_view.downscaled.forget(pixel.position);
+            self.canvas_view.handle_pixel(pixel.position);
         }
     }
 
@@ -97,7 +105,7 @@ impl Replay {
     /// Jumps to the start, which is quicker than going back to it.
     pub fn rewind(&mut self) {
         self.canvas = Canvas::filled(self.canvas.size(), self.colors.palette().blank());
-        self.canvas_view.downscaled.forget_all();
+        self.canvas_view.handle_new_canvas();
         self.position = 0;
     }
 
@@ -122,10 +130,11 @@ impl Replay {
         if is_seeking { Some(now) } else { self.playing_since.map(|since| since + FRAME_INTERVAL) }
     }
 
-    pub fn handle_resize(&mut self, area: Rect) {
+    pub fn handle_resize(&mut self, Surface { area, resolution }: Surface) {
         let (viewport, [_, canvas_area, ..]) = (&mut self.canvas_view.viewport, rows(area));
-        let was_fitted = viewport.zoom() == viewport.fitting();
-        viewport.reshape(viewport.size(), canvas_area);
+        let was_fitted =
+            viewport.zoom() == viewport.fitting() || viewport.resolution() != resolution;
+        viewport.reshape(viewport.size(), canvas_area, resolution);
         if was_fitted {
             viewport.set_zoom(viewport.fitting(), viewport.center());
         }
@@ -138,13 +147,15 @@ impl Replay {
             Input::Key(key) => return self.handle_key(key, now),
             Input::Mouse(action, _) if self.shows_help => self.shows_help = action != Mouse::Press,
             Input::Pasted(_) => {}
-            Input::Mouse(Mouse::Press | Mouse::Drag, cell) if timeline.contains(cell) => {
+            Input::Mouse(Mouse::Press | Mouse::Drag, Pointer { cell, .. })
+                if timeline.contains(cell) =>
+            {
                 let along = f64::from(cell.x - timeline.x) / f64::from(timeline.width.max(2) - 1);
                 self.seek(along * self.len as f64);
             }
-            Input::Mouse(action, cell) => {
-                if let Some(clicked) = self.canvas_view.handle_mouse(action, cell) {
-                    self.canvas_view.viewport.zoom_in(clicked);
+            Input::Mouse(action, at) => {
+                if let Some(clicked) = self.canvas_view.handle_mouse(action, at) {
+                    self.canvas_view.viewport.zoom_towards(clicked);
                 }
             }
         }
@@ -176,7 +187,9 @@ impl Replay {
             Key::Char('-' | '_') => viewport.zoom_out(viewport.center()),
             Key::Char('f') => viewport.set_zoom(viewport.fitting(), viewport.center()),
             _ => match key.step() {
-                Some((right, down)) => viewport.pan((4 * right, 4 * down)),
+                Some((right, down)) => {
+                    viewport.pan((4 * viewport.stride() * right, 4 * viewport.stride() * down))
+                }
                 // Like `?`, any key that does nothing else brings up the list of those that do.
                 None => self.shows_help = !showed_help && Command::for_key(key).is_none(),
             },
@@ -189,11 +202,10 @@ impl Replay {
     }
 
     /// `caption` describes the latest placement in the picture.
-    pub fn draw(&mut self, caption: &str, buffer: &mut Buffer) {
+    pub fn draw(&mut self, caption: &str, buffer: &mut Buffer) -> Option<Picture<'_>> {
         let [header, _, status, timeline, hint] = rows(self.area);
         fill(buffer.area, theme::BACKDROP, buffer);
-        self.canvas_view.draw(&self.canvas, &self.colors, buffer, |_, _, color| color);
-        border::draw(&self.canvas_view.viewport, buffer);
+        self.canvas_view.draw(Scene::default(), &self.canvas, &self.colors, buffer);
         for row in [header, status, Rect { x: 0, width: status.width, ..timeline }] {
             fill(row, theme::PANEL, buffer);
         }
@@ -211,6 +223,7 @@ impl Replay {
             help.add_table(KEYS);
             help.draw(0, buffer);
         }
+        self.canvas_view.picture(&self.canvas)
     }
 
     fn state(&self) -> Line<'static> {
@@ -245,7 +258,13 @@ mod tests {
     use crate::model::Now;
 
     fn replay(area: Rect) -> Replay {
-        Replay::new(&Board::example("2000x2000"), 2000, ColorDepth::True, area, Moment::START)
+        Replay::new(
+            &Board::example("2000x2000"),
+            2000,
+            ColorDepth::True,
+            area.into(),
+            Moment::START,
+        )
     }
 
     #[test]
@@ -279,7 +298,8 @@ mod tests {
     #[test]
     fn the_default_canvas_is_sharp_in_80x24_and_there_is_help() {
         let (area, now) = (Rect::new(0, 0, 80, 24), Moment::START);
-        let mut replay = Replay::new(&Board::example("64x40"), 9, ColorDepth::True, area, now);
+        let mut replay =
+            Replay::new(&Board::example("64x40"), 9, ColorDepth::True, area.into(), now);
         assert_eq!(replay.canvas_view.viewport.picture(), Rect::new(8, 1, 64, 20));
         replay.handle_input(Input::Key(Key::Char('?')), now);
         let mut buffer = Buffer::empty(area);

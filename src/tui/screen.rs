@@ -4,8 +4,35 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::input::{Command, Input};
+use super::scene::Picture;
+use super::zoom::Resolution;
 use crate::client::{Session, SessionEvent};
 use crate::model::{Board, Canvas, IndexedImage, Invitation, Moment, Template};
+
+/// What a screen is drawn on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Surface {
+    pub area: Rect,
+    pub resolution: Resolution,
+}
+
+impl Surface {
+    /// The part of `area` that a picture may take. Sixels in the last two rows scroll some terminals.
+    pub fn room_for_picture(self, area: Rect) -> Rect {
+        let spared_rows = if self.resolution.has_graphics() { 2 } else { 0 };
+        Rect {
+            height: area.height.min(self.area.height.saturating_sub(spared_rows + area.y)),
+            ..area
+        }
+    }
+}
+
+/// A terminal with no graphics.
+impl From<Rect> for Surface {
+    fn from(area: Rect) -> Self {
+        Self { area, resolution: Resolution::TEXT }
+    }
+}
 
 /// The state that a screen shows, borrowed for one call.
 #[derive(Clone, Copy)]
@@ -48,7 +75,7 @@ impl<'a> ViewContext<'a> {
 }
 
 pub trait Screen {
-    fn handle_resize(&mut self, area: Rect, view: ViewContext);
+    fn handle_resize(&mut self, surface: Surface, view: ViewContext);
 
     fn handle_input(&mut self, input: Input, view: ViewContext);
 
@@ -69,7 +96,8 @@ pub trait Screen {
     /// it after each input, since the next one may depend on it, and after each frame.
     fn send_queued(&mut self, session: &mut Session, now: Moment) -> Vec<Command>;
 
-    fn draw(&mut self, view: ViewContext, buffer: &mut Buffer);
+    /// With graphics it also returns the picture, which shows in the cells that it has left empty.
+    fn draw<'a>(&'a mut self, view: ViewContext<'a>, buffer: &mut Buffer) -> Option<Picture<'a>>;
 
     /// `None` leaves the title of the terminal's window alone.
     fn window_title(&self, _: ViewContext) -> Option<String> {

@@ -153,7 +153,7 @@ pub fn text_color_on(fill: Color) -> Color {
     text_color_for(rgb_of(fill))
 }
 
-fn rgb_of(color: Color) -> Rgb {
+pub fn rgb_of(color: Color) -> Rgb {
     match color {
         Color::Rgb(red, green, blue) => Rgb([red, green, blue]),
         Color::Indexed(index @ 16..) => indexed_rgb(index),

@@ -1,82 +1,16 @@
-//! Which part of the canvas is where on the screen.
-//!
-//! A cell is two square *dots*, one above the other. A *unit* is the smallest thing drawn: a pixel,
-//! or when zoomed far out, a square block of them.
+//! Which part of the canvas is where on the screen, in the dots and units of [`zoom`](super::zoom).
 
-use std::fmt;
 use std::ops::Range;
 
-use ratatui::layout::{Margin, Position as Cell, Rect};
+use embedded_graphics::geometry::Point;
+use embedded_graphics::primitives::Rectangle;
+use ratatui::layout::{Margin, Rect};
 
-use super::input::Direction;
-use crate::model::{Position, Size};
+use super::input::{Direction, Pointer};
+use super::zoom::{Resolution, Zoom};
+use crate::model::{Area, Position, Size};
 
 const BORDER: Margin = Margin::new(1, 1);
-
-/// Each unit is `dots` dots and `pixels` pixels across. One of the two is 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Zoom {
-    pub dots: u16,
-    pub pixels: u16,
-}
-
-impl Zoom {
-    /// Two columns and one row.
-    pub const NORMAL: Self = Self::magnified(2);
-    const LARGEST: Self = Self::magnified(8);
-
-    const fn magnified(dots: u16) -> Self {
-        Self { dots, pixels: 1 }
-    }
-
-    /// The largest zoom at which the whole canvas fits in `cells`.
-    pub fn fitting(size: Size, cells: Rect) -> Self {
-        let (across, down) = (cells.width.max(1), cells.height.max(1).saturating_mul(2));
-        match (across / size.width()).min(down / size.height()) {
-            0 => Self {
-                dots: 1,
-                pixels: size.width().div_ceil(across).max(size.height().div_ceil(down)),
-            },
-            dots => Self::magnified(dots),
-        }
-    }
-
-    /// Whether each cell lies within one pixel, so that the mouse can point at pixels.
-    pub fn is_exact(self) -> bool {
-        self.dots.is_multiple_of(2)
-    }
-
-    /// This or the next smaller zoom that does not split pixels across cells needlessly.
-    pub fn playable(self) -> Self {
-        Self { dots: (self.dots & !1).max(1), ..self }
-    }
-
-    fn closer(self) -> Self {
-        match self.pixels {
-            1 => Self::magnified(
-                (self.dots + 1).next_power_of_two().min(Self::LARGEST.dots).max(self.dots),
-            ),
-            pixels => Self { dots: 1, pixels: pixels.next_power_of_two() / 2 },
-        }
-    }
-
-    fn further(self, fitting: Self) -> Self {
-        match self.dots {
-            1 => Self { dots: 1, pixels: (self.pixels * 2).min(fitting.pixels).max(self.pixels) },
-            dots => Self::magnified(dots.next_power_of_two() / 2),
-        }
-    }
-}
-
-/// Shows the zoom relative to the normal size, such as `2x` or `1/4`.
-impl fmt::Display for Zoom {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.dots {
-            1 => write!(f, "1/{}", self.pixels * 2),
-            dots => write!(f, "{}x", f32::from(dots) / 2.0),
-        }
-    }
-}
 
 /// One direction of the view, counted in units.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -87,9 +21,9 @@ struct Axis {
 }
 
 impl Axis {
-    fn new(pixels: u16, room_dots: i32, zoom: Zoom) -> Self {
-        let total = pixels.div_ceil(zoom.pixels).into();
-        Self { first: 0, shown: (room_dots / i32::from(zoom.dots)).min(total), total }
+    fn new(pixels: u16, unit_pixels: u16, room_dots: u16, unit_dots: u16) -> Self {
+        let total = pixels.div_ceil(unit_pixels).into();
+        Self { first: 0, shown: i32::from(room_dots / unit_dots).min(total), total }
     }
 
     fn scroll_to(&mut self, first: i32) {
@@ -113,6 +47,7 @@ pub struct Viewport {
     wants_border: bool,
     /// The cells that the picture may take.
     bounds: Rect,
+    resolution: Resolution,
     zoom: Zoom,
     x: Axis,
     y: Axis,
@@ -120,20 +55,33 @@ pub struct Viewport {
 
 impl Viewport {
     /// Starts at the canvas's centre, and leaves no room for a border.
-    pub fn new(size: Size, room: Rect, zoom: Zoom) -> Self {
-        Self::in_room(size, room, false, zoom)
+    pub fn new(size: Size, room: Rect, resolution: Resolution, zoom: Zoom) -> Self {
+        Self::in_room(size, room, false, resolution, zoom)
     }
 
-    /// Leaves room for a border, unless the whole canvas fits only without one.
-    pub fn framed(size: Size, room: Rect, zoom: Zoom) -> Self {
-        Self::in_room(size, room, true, zoom)
+    /// At the normal zoom. It leaves room for a border, unless the whole canvas fits only without one.
+    pub fn framed(size: Size, room: Rect, resolution: Resolution) -> Self {
+        Self::in_room(size, room, true, resolution, resolution.normal())
     }
 
-    fn in_room(size: Size, room: Rect, wants_border: bool, zoom: Zoom) -> Self {
+    /// The whole canvas as large as it goes, with a border if there is room for one.
+    pub fn whole(size: Size, room: Rect, resolution: Resolution) -> Self {
+        Self::in_room(size, room, true, resolution, resolution.fitting(size, room))
+    }
+
+    fn in_room(
+        size: Size,
+        room: Rect,
+        wants_border: bool,
+        resolution: Resolution,
+        zoom: Zoom,
+    ) -> Self {
         let within = |bounds: Rect| {
-            let x = Axis::new(size.width(), bounds.width.into(), zoom);
-            let y = Axis::new(size.height(), i32::from(bounds.height) * 2, zoom);
-            Self { size, room, wants_border, bounds, zoom, x, y }
+            let across = bounds.width.saturating_mul(resolution.cell.width);
+            let down = bounds.height.saturating_mul(resolution.cell.height);
+            let x = Axis::new(size.width(), zoom.pixels, across, zoom.width);
+            let y = Axis::new(size.height(), zoom.pixels, down, zoom.height);
+            Self { size, room, wants_border, bounds, resolution, zoom, x, y }
         };
         let (bare, framed) = (within(room), within(room.inner(BORDER)));
         let keeps_border = wants_border && framed.shows_all() == bare.shows_all();
@@ -158,11 +106,22 @@ impl Viewport {
         self.zoom
     }
 
-    /// Keeps the centre where it is, as the terminal or the canvas changes size.
-    pub fn reshape(&mut self, size: Size, room: Rect) {
-        if (size, room) != (self.size, self.room) {
+    pub fn resolution(&self) -> Resolution {
+        self.resolution
+    }
+
+    /// Whether the mouse can point at single pixels.
+    pub fn is_exact(&self) -> bool {
+        self.resolution.is_exact(self.zoom)
+    }
+
+    /// Keeps the centre where it is, as the terminal or the canvas changes. A new resolution
+    /// brings back the normal zoom.
+    pub fn reshape(&mut self, size: Size, room: Rect, resolution: Resolution) {
+        if (size, room, resolution) != (self.size, self.room, self.resolution) {
             let center = self.center();
-            *self = Self::in_room(size, room, self.wants_border, self.zoom);
+            let zoom = if resolution == self.resolution { self.zoom } else { resolution.normal() };
+            *self = Self::in_room(size, room, self.wants_border, resolution, zoom);
             self.center_on(center);
         }
     }
@@ -174,8 +133,8 @@ impl Viewport {
 
     /// The cells that the picture takes, in the middle of `bounds`.
     pub fn picture(&self) -> Rect {
-        let dots = |axis: Axis| axis.shown as u16 * self.zoom.dots;
-        let (width, height) = (dots(self.x), dots(self.y).div_ceil(2));
+        let width = (self.x.shown as u16 * self.zoom.width).div_ceil(self.resolution.cell.width);
+        let height = (self.y.shown as u16 * self.zoom.height).div_ceil(self.resolution.cell.height);
         let Rect { x, y, .. } = self.bounds;
         Rect::new(
             x + (self.bounds.width - width) / 2,
@@ -217,17 +176,34 @@ impl Viewport {
         self.x.shown == self.x.total && self.y.shown == self.y.total
     }
 
-    /// The pixel under a cell. Unless the zoom is exact, it is only one of several there.
-    pub fn pixel_at(&self, cell: Cell) -> Option<Position> {
-        let picture = self.picture();
-        let pixel = |axis: Axis, dot: u16| {
+    /// The pixel under the mouse. Unless the zoom is exact, it is only one of several there.
+    pub fn pixel_at(&self, pointer: Pointer) -> Option<Position> {
+        self.picture().contains(pointer.cell).then(|| self.pixel_nearest(pointer))
+    }
+
+    /// The same, but also for a mouse that has left the picture.
+    pub fn pixel_nearest(&self, pointer: Pointer) -> Position {
+        let dot = self.dot_at(pointer) - self.origin();
+        let pixel = |axis: Axis, dot: i32, unit_dots: u16| {
+            let unit = (dot / i32::from(unit_dots)).min(axis.shown - 1).max(0);
             let pixels = i32::from(self.zoom.pixels);
-            (axis.first + i32::from(dot / self.zoom.dots)) * pixels + pixels / 2
+            (axis.first + unit) * pixels + pixels / 2
         };
-        picture.contains(cell).then(|| {
-            self.size
-                .clamp(pixel(self.x, cell.x - picture.x), pixel(self.y, (cell.y - picture.y) * 2))
-        })
+        self.size
+            .clamp(pixel(self.x, dot.x, self.zoom.width), pixel(self.y, dot.y, self.zoom.height))
+    }
+
+    /// Dots are counted from the terminal's top left corner.
+    pub fn dot_at(&self, Pointer { cell, dot }: Pointer) -> Point {
+        let along =
+            |cell: u16, dots: u16, dot: u16| i32::from(cell) * i32::from(dots) + i32::from(dot);
+        let size = self.resolution.cell;
+        Point::new(along(cell.x, size.width, dot.0), along(cell.y, size.height, dot.1))
+    }
+
+    /// The picture's first dot.
+    pub fn origin(&self) -> Point {
+        self.dot_at(self.picture().as_position().into())
     }
 
     /// One pixel of each unit that is shown.
@@ -237,16 +213,48 @@ impl Viewport {
         rows.flat_map(move |y| columns.clone().map(move |x| size.clamp(x * pixels, y * pixels)))
     }
 
+    /// The dots that an area takes, which may lie outside the picture.
+    pub fn dots_of(&self, area: Area) -> Rectangle {
+        let start = |(x, y): (i32, i32)| {
+            let (width, height) = (i32::from(self.zoom.width), i32::from(self.zoom.height));
+            Point::new((x - self.x.first) * width, (y - self.y.first) * height)
+        };
+        let (right, bottom) = self.unit_of(area.position(area.size.area() - 1));
+        let last = start((right + 1, bottom + 1)) - Point::new(1, 1);
+        Rectangle::with_corners(
+            self.origin() + start(self.unit_of(area.corner)),
+            self.origin() + last,
+        )
+    }
+
+    /// The picture's cells that have any of these dots.
+    pub fn cells_with(&self, dots: Rectangle) -> Rect {
+        let Some(last) = dots.bottom_right() else { return Rect::ZERO };
+        let cells = |first: i32, last: i32, dots: u16| {
+            let cell = |dot: i32, more: i32| {
+                (dot.div_euclid(dots.into()) + more).clamp(0, i16::MAX.into()) as u16
+            };
+            (cell(first, 0), cell(last, 1) - cell(first, 0))
+        };
+        let (x, width) = cells(dots.top_left.x, last.x, self.resolution.cell.width);
+        let (y, height) = cells(dots.top_left.y, last.y, self.resolution.cell.height);
+        Rect::new(x, y, width, height).intersection(self.picture())
+    }
+
     /// The cells that show a pixel, if any do.
     pub fn cells_of(&self, position: Position) -> Option<Rect> {
-        let (picture, dots) = (self.picture(), self.zoom.dots);
+        self.shows(position)
+            .then(|| self.cells_with(self.dots_of(Area::spanning(position, position))))
+    }
+
+    pub fn shows(&self, position: Position) -> bool {
         let (x, y) = self.unit_of(position);
-        let dot = |axis: Axis, unit| {
-            axis.units().contains(&unit).then(|| (unit - axis.first) as u16 * dots)
-        };
-        let (left, top) = (dot(self.x, x)?, dot(self.y, y)?);
-        let cells = Rect::new(picture.x + left, picture.y + top / 2, dots, dots.div_ceil(2));
-        self.size.contains(position).then_some(cells)
+        self.size.contains(position) && self.x.units().contains(&x) && self.y.units().contains(&y)
+    }
+
+    /// How many units make a step that is easy to see.
+    pub fn stride(&self) -> i32 {
+        (self.resolution.cell.height / 2 / self.zoom.height).max(1).into()
     }
 
     /// Moves the view by some units.
@@ -255,12 +263,10 @@ impl Viewport {
         self.y.scroll_to(self.y.first + down);
     }
 
-    /// This view, with the picture pulled from one cell to another.
-    pub fn dragged(mut self, from: Cell, to: Cell) -> Self {
-        let units = |from: u16, to: u16, dots_per_cell: i32| {
-            (i32::from(from) - i32::from(to)) * dots_per_cell / i32::from(self.zoom.dots)
-        };
-        self.pan((units(from.x, to.x, 1), units(from.y, to.y, 2)));
+    /// This view, with the picture pulled from one dot to another.
+    pub fn dragged(mut self, from: Point, to: Point) -> Self {
+        let Point { x, y } = from - to;
+        self.pan((x / i32::from(self.zoom.width), y / i32::from(self.zoom.height)));
         self
     }
 
@@ -278,30 +284,57 @@ impl Viewport {
     }
 
     pub fn zoom_in(&mut self, around: Position) {
-        self.set_zoom(self.zoom.closer(), around);
+        self.set_zoom(self.resolution.closer(self.zoom), around);
+    }
+
+    /// Answers a click that cannot pick a pixel. Graphics have more steps, and so take two.
+    pub fn zoom_towards(&mut self, clicked: Position) {
+        self.zoom_in(clicked);
+        if self.resolution.has_graphics() && self.zoom.height < self.resolution.cell.height {
+            self.zoom_in(clicked);
+        }
     }
 
     /// Stops once the whole canvas fits.
     pub fn zoom_out(&mut self, around: Position) {
-        if !self.shows_all() || self.zoom.dots > Zoom::NORMAL.dots {
-            self.set_zoom(self.zoom.further(self.fitting()), around);
+        if !self.shows_all() || self.zoom.height > self.resolution.cell.height {
+            self.set_zoom(self.resolution.further(self.zoom, self.fitting()), around);
         }
     }
 
     /// The border is given up for a picture that shows every pixel, and not for a blurred one.
     pub fn fitting(&self) -> Zoom {
-        let whole = Zoom::fitting(self.size, self.room);
+        let whole = self.resolution.fitting(self.size, self.room);
         let keeps_border = self.wants_border && whole.pixels > 1;
-        if keeps_border { Zoom::fitting(self.size, self.room.inner(BORDER)) } else { whole }
+        if keeps_border {
+            self.resolution.fitting(self.size, self.room.inner(BORDER))
+        } else {
+            whole
+        }
+    }
+
+    /// A zoom that shows the whole canvas, at which the mouse can point at pixels if there is one.
+    pub fn playable(&self) -> Zoom {
+        let playable = self.resolution.playable(self.size, self.room);
+        if playable.pixels == 1 { playable } else { self.fitting() }
+    }
+
+    /// The zoom to start playing at: the normal one, or a smaller that shows all and is still exact.
+    pub fn first_zoom(&self) -> Zoom {
+        let (normal, whole) = (self.resolution.normal(), self.playable());
+        if whole.height < normal.height && self.resolution.is_exact(whole) { whole } else { normal }
     }
 
     /// Keeps `around` where it is on the screen, as far as the canvas's edges allow.
     pub fn set_zoom(&mut self, zoom: Zoom, around: Position) {
-        let was_at = self.cells_of(around);
-        *self = Self::in_room(self.size, self.room, self.wants_border, zoom);
+        let place = |it: &Self| {
+            it.shows(around).then(|| it.dots_of(Area::spanning(around, around)).top_left)
+        };
+        let was_at = place(self);
+        *self = Self::in_room(self.size, self.room, self.wants_border, self.resolution, zoom);
         self.center_on(around);
-        if let (Some(now_at), Some(was_at)) = (self.cells_of(around), was_at) {
-            *self = self.dragged(now_at.as_position(), was_at.as_position());
+        if let (Some(now_at), Some(was_at)) = (place(self), was_at) {
+            *self = self.dragged(now_at, was_at);
             self.reveal(around);
         }
     }
@@ -318,44 +351,66 @@ mod tests {
     use super::*;
     use crate::testing::seeded;
 
+    const CELL_MOUSE: Resolution =
+        Resolution { cell: ratatui::layout::Size::new(9, 19), reports_dots: false };
+    const DOT_MOUSE: Resolution = Resolution { reports_dots: true, ..CELL_MOUSE };
+
     #[test]
     fn zooming_out_ends_at_the_fit_and_zooming_in_comes_back() {
         let size = Size::new(1000, 1000).unwrap();
-        let mut viewport = Viewport::new(size, Rect::new(1, 2, 78, 18), Zoom::NORMAL);
-        let mut levels = |step: fn(&mut Viewport, Position), count| {
-            let level = |_| {
-                step(&mut viewport, size.center());
-                viewport.zoom().to_string()
+        for (resolution, out, back) in [
+            (
+                Resolution::TEXT,
+                "1/2 1/4 1/8 1/16 1/32 1/56 1/56",
+                "1/32 1/16 1/8 1/4 1/2 1x 2x 4x 4x",
+            ),
+            (DOT_MOUSE, "8:1 4:1 2:1 1:1 1:2 1:3 1:3", "1:2 1:1 2:1 4:1 8:1 19:1 38:1 76:1 76:1"),
+        ] {
+            let mut viewport =
+                Viewport::new(size, Rect::new(1, 2, 78, 18), resolution, resolution.normal());
+            let mut levels = |step: fn(&mut Viewport, Position), count| {
+                let level = |_| {
+                    step(&mut viewport, size.center());
+                    resolution.label(viewport.zoom())
+                };
+                (0..count).map(level).collect::<Vec<_>>().join(" ")
             };
-            (0..count).map(level).collect::<Vec<_>>().join(" ")
-        };
-        assert_eq!(levels(Viewport::zoom_out, 7), "1/2 1/4 1/8 1/16 1/32 1/56 1/56");
-        assert_eq!(levels(Viewport::zoom_in, 9), "1/32 1/16 1/8 1/4 1/2 1x 2x 4x 4x");
+            assert_eq!(levels(Viewport::zoom_out, 7), out);
+            assert_eq!(levels(Viewport::zoom_in, 9), back);
+        }
     }
 
     proptest! {
         #![proptest_config(seeded())]
 
         #[test]
-        fn the_pixel_zoomed_around_stays_in_bounds_and_under_its_cells(
+        fn the_pixel_zoomed_around_stays_in_bounds_and_under_the_mouse(
             (width, height) in (1..=4096_u32, 1..=4096_u32),
-            (columns, rows) in (10..250_u16, 6..70_u16),
+            (columns, rows) in (12..250_u16, 6..70_u16),
             (x, y) in (0..4096, 0..4096),
             steps in prop::collection::vec(any::<bool>(), 1..12),
+            resolution in prop::sample::select(&[Resolution::TEXT, CELL_MOUSE, DOT_MOUSE][..]),
         ) {
             let (size, bounds) = (Size::new(width, height).unwrap(), Rect::new(1, 2, columns, rows));
-            let (mut viewport, pixel) = (Viewport::framed(size, bounds, Zoom::NORMAL), size.clamp(x, y));
+            let (mut viewport, pixel) = (Viewport::framed(size, bounds, resolution), size.clamp(x, y));
             viewport.reveal(pixel);
             for closer in steps {
                 if closer { viewport.zoom_in(pixel) } else { viewport.zoom_out(pixel) }
                 let cells = viewport.cells_of(pixel).unwrap();
                 prop_assert_eq!(bounds.intersection(cells), cells);
-                if viewport.zoom().is_exact() {
-                    prop_assert!(cells.positions().all(|cell| viewport.pixel_at(cell) == Some(pixel)));
+                let dots = viewport.dots_of(Area::spanning(pixel, pixel));
+                let pointers = match resolution.reports_dots {
+                    true => Vec::from_iter([dots.top_left, dots.bottom_right().unwrap()].map(|it| Pointer::at_dot((it.x, it.y), resolution.cell))),
+                    false => Vec::from_iter(cells.positions().map(Pointer::from)),
+                };
+                if viewport.is_exact() {
+                    prop_assert!(pointers.into_iter().all(|it| viewport.pixel_at(it) == Some(pixel)));
                 }
             }
-            viewport.set_zoom(viewport.fitting(), pixel);
-            prop_assert!(viewport.shows_all());
+            for zoom in [viewport.fitting(), viewport.playable()] {
+                viewport.set_zoom(zoom, pixel);
+                prop_assert!(viewport.shows_all());
+            }
         }
     }
 }

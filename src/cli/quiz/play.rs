@@ -32,7 +32,8 @@ pub struct PlayGame {
 
 impl PlayGame {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let (depth, pack, mut seed) = (self.display.depth()?, self.quiz.pack()?, self.quiz.seed()?);
+        let (display, pack, mut seed) =
+            (self.display.options()?, self.quiz.pack()?, self.quiz.seed()?);
         tui::require_terminal()?;
         let mut running = None;
         let next_game = || {
@@ -43,6 +44,6 @@ impl PlayGame {
             seed = seed.wrapping_add(1);
             Ok(game::take_seat(common.name(), running)?.into_driver())
         };
-        diagnostics::with_full_screen(|| tui::play_quizzes(next_game, depth))
+        diagnostics::with_full_screen(|| tui::play_quizzes(next_game, display))
     }
 }

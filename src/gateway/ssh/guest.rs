@@ -37,12 +37,13 @@ pub async fn run(
     address: IpAddr,
     shared: &Arc<GatewayState>,
 ) {
-    let ShellRequest { user, key, size, depth } = request;
+    let ShellRequest { user, key, size, display } = request;
     let peer = Peer { is_secure: key.is_some(), ..Peer::new(address, Transport::Ssh) };
-    info!(?size, has_key = peer.is_secure, "a guest opened a terminal");
+    info!(size = %size.cells, has_key = peer.is_secure, "a guest opened a terminal");
     let (mut input, output) = channel.split();
     // A frame is drawn only when there is room for it here, so a frozen guest costs nothing.
     let (frames, queued) = mpsc::channel(1);
+    let mut terminal = None;
     let play = async {
         let mirror = shared.mirror().await.ok_or_else(|| Error::failed("the server is full"))?;
         let mut session = Session::in_process(system::random_u64()?);
@@ -56,11 +57,11 @@ pub async fn run(
         let mut connection = GuestConnection::open(&shared.connector, peer);
         wait_for_welcome(&mut connection, &mut session, (key, token), shared.clock).await?;
         let subscription = mirror.subscribe();
-        let remote = RemoteTerminal::new(
+        let remote = terminal.insert(RemoteTerminal::new(
             size,
-            depth,
+            display,
             view_context(&session, &mirror.session(), shared.clock.moment()),
-        );
+        ));
         let guest = Guest {
             shared,
             mirror: &mirror,
@@ -79,10 +80,15 @@ pub async fn run(
         outcome = play => outcome,
         _ = &mut write => return,
     };
-    let farewell = async { say_goodbye(outcome, write.await, &output).await };
+    let restore = terminal.as_ref().map(RemoteTerminal::restore).unwrap_or_default();
+    let answers = 1 + usize::from(terminal.is_some_and(|it| it.awaits_attributes()));
+    let farewell = async {
+        write.await;
+        say_goodbye(outcome, restore, &output).await
+    };
     let leave = async {
         // Input is read all the while, since unread input would hold up the goodbye.
-        _ = tokio::join!(farewell, timeout(ANSWER_TIMEOUT, discard_until_answer(input)));
+        _ = tokio::join!(farewell, timeout(ANSWER_TIMEOUT, discard_until_answer(input, answers)));
         output.close().await
     };
     timeout(GOODBYE_TIMEOUT, leave).await.ok();
@@ -122,29 +128,20 @@ async fn wait_for_welcome(
     }
 }
 
-/// Returns whether there was any frame.
-async fn write_frames(mut frames: mpsc::Receiver<Vec<u8>>, output: &ChannelWriteHalf<Msg>) -> bool {
-    let mut has_drawn = false;
+async fn write_frames(mut frames: mpsc::Receiver<Vec<u8>>, output: &ChannelWriteHalf<Msg>) {
     while let Some(frame) = frames.recv().await
         && output.data_bytes(frame).await.is_ok()
-    {
-        has_drawn = true;
-    }
-    has_drawn
+    {}
 }
 
 async fn say_goodbye(
     outcome: Result<Vec<String>>,
-    has_drawn: bool,
+    restore: String,
     output: &ChannelWriteHalf<Msg>,
 ) -> std::result::Result<(), russh::Error> {
     let code = outcome.as_ref().map_or_else(Error::exit_code, |_| 0);
     let lines = outcome.unwrap_or_else(|error| vec![format!("termplace: {error}")]);
-    // Restoring a terminal that was never set up would clear the guest's own screen.
-    if has_drawn {
-        output.data_bytes(RemoteTerminal::restore()).await?;
-    }
-    output.data_bytes(device_attributes::QUERY).await?;
+    output.data_bytes(restore + device_attributes::QUERY).await?;
     for line in lines {
         output.data_bytes(line + "\r\n").await?;
     }
@@ -152,8 +149,8 @@ async fn say_goodbye(
 }
 
 /// While the channel is open, the guest's `ssh` sends late mouse reports here, not to their shell.
-async fn discard_until_answer(mut input: ChannelReadHalf) {
-    let mut scanner = AnswerScanner::default();
+async fn discard_until_answer(mut input: ChannelReadHalf, answers: usize) {
+    let mut scanner = AnswerScanner::expecting(answers);
     while let Some(message) = input.wait().await {
         if matches!(message, ChannelMsg::Data { data } if scanner.scan(&data)) {
             return;
@@ -167,7 +164,7 @@ struct Guest<'a> {
     subscription: Subscription,
     connection: GuestConnection,
     session: Session,
-    remote: RemoteTerminal,
+    remote: &'a mut RemoteTerminal,
     has_key: bool,
     /// When the screen is next out of date.
     frame_at: Option<Moment>,
@@ -225,8 +222,11 @@ impl Guest<'_> {
             Some(ChannelMsg::Data { data }) => {
                 self.remote.handle_bytes(&data, &mut self.session, now)
             }
-            Some(ChannelMsg::WindowChange { col_width, row_height, .. }) => {
-                self.remote.handle_resize((col_width, row_height))
+            Some(ChannelMsg::WindowChange { col_width, row_height, pix_width, pix_height }) => {
+                self.remote.handle_resize(RemoteTerminal::window(
+                    (col_width, row_height),
+                    (pix_width, pix_height),
+                ))
             }
             Some(ChannelMsg::Eof | ChannelMsg::Close) | None => return false,
             Some(_) => {}

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 use tokio::sync::oneshot;
 
 use crate::model::Token;
-use crate::tui::{ColorDepth, DepthHints};
+use crate::tui::{DisplayHints, DisplayOptions, RemoteTerminal, WindowSize};
 
 const HINT: &str = "termplace is a game for a terminal: connect with ssh -t, and no command.";
 
@@ -15,8 +15,8 @@ pub struct ShellRequest {
     pub user: String,
     /// The token of the guest's key, if they have one.
     pub key: Option<Token>,
-    pub size: (u32, u32),
-    pub depth: ColorDepth,
+    pub size: WindowSize,
+    pub display: DisplayOptions,
 }
 
 /// Where a login's channel and then its request for a shell arrive.
@@ -46,8 +46,8 @@ pub struct Login {
     shell_sender: Option<oneshot::Sender<ShellRequest>>,
     /// The name that the guest has given, and the token of their key if they have one.
     user: Option<(String, Option<Token>)>,
-    size: Option<(u32, u32)>,
-    depth_hints: DepthHints,
+    size: Option<WindowSize>,
+    hints: DisplayHints,
 }
 
 type Handled<T = ()> = Result<T, russh::Error>;
@@ -61,7 +61,7 @@ impl Login {
             shell_sender: Some(shell_sender),
             user: None,
             size: None,
-            depth_hints: DepthHints::default(),
+            hints: DisplayHints::default(),
         };
         (login, PendingShell { channel, request })
     }
@@ -131,13 +131,13 @@ impl Handler for Login {
         term: &str,
         columns: u32,
         rows: u32,
-        _: u32,
-        _: u32,
+        width: u32,
+        height: u32,
         _: &[(Pty, u32)],
         session: &mut Session,
     ) -> Handled {
-        self.size = Some((columns, rows));
-        self.depth_hints.add("TERM", term);
+        self.size = Some(RemoteTerminal::window((columns, rows), (width, height)));
+        self.hints.add("TERM", term);
         session.channel_success(id)
     }
 
@@ -146,11 +146,11 @@ impl Handler for Login {
         id: ChannelId,
         columns: u32,
         rows: u32,
-        _: u32,
-        _: u32,
+        width: u32,
+        height: u32,
         session: &mut Session,
     ) -> Handled {
-        self.size = self.size.and(Some((columns, rows)));
+        self.size = self.size.and(Some(RemoteTerminal::window((columns, rows), (width, height))));
         session.channel_success(id)
     }
 
@@ -161,7 +161,7 @@ impl Handler for Login {
         value: &str,
         session: &mut Session,
     ) -> Handled {
-        self.depth_hints.add(name, value);
+        self.hints.add(name, value);
         session.channel_success(id)
     }
 
@@ -172,7 +172,7 @@ impl Handler for Login {
         let Some(shell_sender) = self.shell_sender.take() else {
             return session.channel_failure(id);
         };
-        shell_sender.send(ShellRequest { user, key, size, depth: self.depth_hints.depth() }).ok();
+        shell_sender.send(ShellRequest { user, key, size, display: self.hints.options() }).ok();
         session.channel_success(id)
     }
 

@@ -8,6 +8,7 @@ use crossterm::event::{
 };
 
 use super::events::{EventSender, RawEvent, TerminalEvent};
+use crate::tui::display::Reply;
 use crate::tui::input::{Input, Key, define_translate};
 
 /// Keys that follow each other within this time are a burst, which is faster than anybody types.
@@ -31,10 +32,14 @@ pub fn watch(sender: EventSender) -> io::Result<()> {
     let read = move || {
         let mut decoder = BurstDecoder::default();
         while let Ok(burst) = read_burst() {
-            for event in decoder.decode(burst, Instant::now()) {
-                if !sender.send(RawEvent::Ready(event)) {
-                    return;
+            let events = match answers_in(&burst) {
+                Some(answers) => vec![RawEvent::Answers(answers)],
+                None => {
+                    decoder.decode(burst, Instant::now()).into_iter().map(RawEvent::Ready).collect()
                 }
+            };
+            if !events.into_iter().all(|event| sender.send(event)) {
+                return;
             }
         }
         sender.send(RawEvent::Ready(TerminalEvent::Ended));
@@ -49,6 +54,15 @@ fn read_burst() -> io::Result<Vec<Event>> {
         burst.push(event::read()?);
     }
     Ok(burst)
+}
+
+/// The console passes the terminal's answers on as key presses, with or without their Escapes.
+fn answers_in(burst: &[Event]) -> Option<Vec<Reply>> {
+    let events = burst.iter().cloned().filter_map(to_terminal_event);
+    let text =
+        String::from_iter(events.filter_map(|it| typed_char(&it)).filter(|c| !c.is_control()));
+    let answer = |rest| Reply::parse(format!("[{rest}").as_bytes());
+    text.strip_prefix('[')?.split('[').map(answer).collect()
 }
 
 /// Finds pasted text. The console reports a paste as key presses, so only its speed tells it apart.
@@ -137,6 +151,14 @@ mod tests {
             assert_eq!(typed(&[(0, pasted), (500, "w")]), "w", "{pasted:?}");
         }
         assert_eq!(typed(&[(0, "a long one"), (80, "\n"), (160, "\n"), (500, "\n")]), "\n");
+    }
+
+    #[test]
+    fn the_terminals_answers_are_not_typing() {
+        let answers = |text| answers_in(&taps(text, KeyModifiers::NONE));
+        let wanted = vec![Reply::CellSize((10, 20).into()), Reply::Attributes { has_sixel: true }];
+        assert_eq!(answers("\x1b[6;20;10t[?61;4;6;7;14;21c"), Some(wanted));
+        assert_eq!((answers("["), answers("[a link]")), (None, None));
     }
 
     #[test]

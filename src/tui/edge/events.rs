@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 
+#[cfg(any(not(unix), test))]
+use crate::tui::display::Reply;
 use crate::tui::input::Input;
 
 pub const QUEUE_LENGTH: usize = 256;
@@ -26,6 +28,8 @@ pub enum RawEvent {
     Stop,
     #[cfg(unix)]
     Continued,
+    #[cfg(any(not(unix), test))]
+    Answers(Vec<Reply>),
     Ready(TerminalEvent),
 }
 

@@ -14,9 +14,11 @@ use crossterm::terminal::{
 };
 use crossterm::{cursor, execute};
 
+use crate::tui::display::{DELETE_PICTURES, GRAPHICS_MODES_OFF};
 use crate::tui::frame_diff::{RESTORE_TITLE, SAVE_TITLE};
 
 static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
+static HAS_PICTURES: AtomicBool = AtomicBool::new(false);
 
 /// Keeps the terminal in raw mode on the alternate screen, until it is dropped.
 pub struct TerminalGuard;
@@ -38,6 +40,11 @@ impl TerminalGuard {
     /// False after `restore`, which a panic on any thread calls.
     pub fn is_active(&self) -> bool {
         IS_ACTIVE.load(Ordering::SeqCst)
+    }
+
+    /// From now on, kitty's pictures are deleted when the terminal is given back.
+    pub fn handle_pictures(&self) {
+        HAS_PICTURES.store(true, Ordering::SeqCst);
     }
 
     /// Sets every mode, also if it was set before: a shell may have changed them meanwhile.
@@ -70,7 +77,10 @@ pub fn restore() {
     if !IS_ACTIVE.swap(false, Ordering::SeqCst) {
         return;
     }
-    execute!(io::stdout(), DisableMouseCapture).ok();
+    if HAS_PICTURES.load(Ordering::SeqCst) {
+        execute!(io::stdout(), Print(DELETE_PICTURES)).ok();
+    }
+    execute!(io::stdout(), Print(GRAPHICS_MODES_OFF), DisableMouseCapture).ok();
     execute!(io::stdout(), DisableBracketedPaste).ok();
     execute!(io::stdout(), Print(RESTORE_TITLE)).ok();
     // GNU screen has no alternate screen by default, and would leave the prompt in the picture.
@@ -89,15 +99,19 @@ mod tests {
     use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 
     use crate::tui::device_attributes::QUERY;
+    use crate::tui::display::{DELETE_PICTURES, GraphicsChoice};
+    use crate::tui::edge::events::TerminalEvent;
     use crate::tui::edge::terminal::Terminal;
 
     const IS_CHILD: &str = "TERMPLACE_TEST_PANICS";
 
     /// Ends as the screens' loops do, as soon as the terminal says that it has ended.
     fn panic_on_another_thread() {
-        let mut terminal = Terminal::open(|| {}).unwrap();
+        let mut terminal = Terminal::open(GraphicsChoice::Kitty, || {}).unwrap();
+        terminal.draw(Default::default(), None, |_| None);
         let panicking = thread::spawn(|| panic!("on purpose"));
-        while terminal.poll(Default::default()).is_empty() {
+        while !terminal.poll(Default::default()).iter().any(|it| matches!(it, TerminalEvent::Ended))
+        {
             thread::yield_now();
         }
         drop(terminal);
@@ -120,11 +134,13 @@ mod tests {
 
         let mut output = BufReader::new(pty.master.try_clone_reader().unwrap());
         let mut before = Vec::new();
-        while !before.ends_with(QUERY.as_bytes()) {
+        while !before.ends_with(QUERY.as_bytes())
+            || !String::from_utf8_lossy(&before).contains(DELETE_PICTURES)
+        {
             assert_ne!(output.read_until(b'c', &mut before).unwrap(), 0, "there was no query");
         }
         let mut keyboard = pty.master.take_writer().unwrap();
-        keyboard.write_all(b"\x1b[<35;20;8M\x1b[?1;2c").unwrap();
+        keyboard.write_all(b"\x1b[?1;2c\x1b[<35;20;8M\x1b[?1;2c").unwrap();
         let mut after = String::new();
         output.read_to_string(&mut after).unwrap();
         assert!(after.contains("on purpose") && after.contains("raw mode: false"), "{after}");

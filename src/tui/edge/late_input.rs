@@ -11,33 +11,43 @@ use rustix::termios::{QueueSelector, tcflush};
 
 use crate::tui::device_attributes::{ANSWER_TIMEOUT, AnswerScanner, QUERY};
 
-struct PendingQuery {
+struct Queries {
     scanner: AnswerScanner,
-    answered: Sender<()>,
+    /// Set while [`discard`] waits.
+    answered: Option<Sender<()>>,
 }
 
-fn pending_query() -> MutexGuard<'static, Option<PendingQuery>> {
-    static PENDING_QUERY: Mutex<Option<PendingQuery>> = Mutex::new(None);
-    PENDING_QUERY.lock().unwrap_or_else(PoisonError::into_inner)
+fn queries() -> MutexGuard<'static, Queries> {
+    static QUERIES: Mutex<Queries> =
+        Mutex::new(Queries { scanner: AnswerScanner::expecting(0), answered: None });
+    QUERIES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Call it before the terminal is asked for its attributes for another reason.
+pub fn expect_answer() {
+    queries().scanner.expect_another();
 }
 
 /// Throws away all that the terminal has sent so far. Call it in raw mode, with the mouse off.
 pub fn discard() {
     let (answered, answer) = mpsc::channel();
-    *pending_query() = Some(PendingQuery { scanner: AnswerScanner::default(), answered });
+    expect_answer();
+    queries().answered = Some(answered);
     let mut out = io::stdout();
     if out.write_all(QUERY.as_bytes()).and_then(|()| out.flush()).is_ok() {
         answer.recv_timeout(ANSWER_TIMEOUT).ok();
     }
     tcflush(io::stdin(), QueueSelector::IFlush).ok();
-    *pending_query() = None;
+    *queries() = Queries { scanner: AnswerScanner::expecting(0), answered: None };
 }
 
-/// Takes bytes from the input thread while [`discard`] waits. Returns whether it took them.
+/// Sees all of the input thread's bytes, and takes them while [`discard`] waits. Returns whether it took them.
 pub fn intercept(bytes: &[u8]) -> bool {
-    let Some(query) = &mut *pending_query() else { return false };
-    if query.scanner.scan(bytes) {
-        query.answered.send(()).ok();
+    let Queries { scanner, answered } = &mut *queries();
+    if scanner.scan(bytes)
+        && let Some(answered) = answered
+    {
+        answered.send(()).ok();
     }
-    true
+    answered.is_some()
 }

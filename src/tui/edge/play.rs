@@ -10,10 +10,10 @@ use super::terminal::Terminal;
 use crate::client::Driver;
 use crate::error::{Error, Result};
 use crate::model::{Moment, earliest};
+use crate::tui::display::DisplayOptions;
 use crate::tui::play::{Options, PlayScreen};
 use crate::tui::projector::Projector;
 use crate::tui::screen::{Screen, ViewContext};
-use crate::tui::theme::ColorDepth;
 
 /// Changes from the server are drawn at most this often. Input is drawn at once.
 const FRAME_INTERVAL: Duration = Duration::from_millis(25);
@@ -29,14 +29,14 @@ enum Ending {
 pub fn play(
     driver: Driver,
     options: Options,
-    depth: ColorDepth,
+    display: DisplayOptions,
     warnings: Option<Receiver<String>>,
 ) -> Result<()> {
-    let mut terminal = open_terminal(&driver)?;
+    let mut terminal = open_terminal(&driver, display)?;
     if let Some(warnings) = warnings {
         terminal.forward_warnings(warnings)?;
     }
-    let screen = PlayScreen::new(options, depth, terminal.area(), view(&driver));
+    let screen = PlayScreen::new(options, display.depth, terminal.surface(), view(&driver));
     run(screen, driver, &mut terminal).map(drop)
 }
 
@@ -44,16 +44,17 @@ pub fn play(
 /// starts each, and returns a driver that it has welcomed.
 pub fn play_quizzes(
     mut next_game: impl FnMut() -> Result<Driver>,
-    depth: ColorDepth,
+    display: DisplayOptions,
 ) -> Result<()> {
     let mut driver = next_game()?;
     // A process opens its terminal only once, so that has to wake each game's driver in turn.
     let waker = Arc::new(Mutex::new(driver.waker()));
     let current = Arc::clone(&waker);
-    let mut terminal = Terminal::open(move || _ = current.lock().map(|waker| waker.wake()))?;
+    let mut terminal =
+        Terminal::open(display.graphics, move || _ = current.lock().map(|waker| waker.wake()))?;
     loop {
         let options = Options { offers_rematch: true, ..Options::default() };
-        let screen = PlayScreen::new(options, depth, terminal.area(), view(&driver));
+        let screen = PlayScreen::new(options, display.depth, terminal.surface(), view(&driver));
         if run(screen, driver, &mut terminal)? == Ending::Quit {
             return Ok(());
         }
@@ -63,17 +64,22 @@ pub fn play_quizzes(
 }
 
 /// Shows the projector's view in this terminal until somebody quits it.
-pub fn project(driver: Driver, depth: ColorDepth) -> Result<()> {
+pub fn project(driver: Driver, display: DisplayOptions) -> Result<()> {
     let address =
         Some(driver.address()).filter(|it| !it.is_loopback() && it.invite_key().is_none());
     let join_command = address.map(|address| address.join_command());
-    let mut terminal = open_terminal(&driver)?;
-    run(Projector::new(join_command, depth, view(&driver)), driver, &mut terminal).map(drop)
+    let mut terminal = open_terminal(&driver, display)?;
+    run(
+        Projector::new(join_command, display.depth, terminal.surface(), view(&driver)),
+        driver,
+        &mut terminal,
+    )
+    .map(drop)
 }
 
-fn open_terminal(driver: &Driver) -> Result<Terminal> {
+fn open_terminal(driver: &Driver, display: DisplayOptions) -> Result<Terminal> {
     let waker = driver.waker();
-    Terminal::open(move || _ = waker.wake())
+    Terminal::open(display.graphics, move || _ = waker.wake())
 }
 
 fn run(mut screen: impl Screen, mut driver: Driver, terminal: &mut Terminal) -> Result<Ending> {
@@ -91,7 +97,7 @@ fn run(mut screen: impl Screen, mut driver: Driver, terminal: &mut Terminal) -> 
             next_frame = Moment::START;
             match event {
                 TerminalEvent::Input(input) => screen.handle_input(input, view(&driver)),
-                TerminalEvent::Resized => screen.handle_resize(terminal.area(), view(&driver)),
+                TerminalEvent::Resized => screen.handle_resize(terminal.surface(), view(&driver)),
                 TerminalEvent::Warning(warning) => screen.handle_warning(&warning),
                 TerminalEvent::Rematch => return Ok(Ending::Rematch),
                 TerminalEvent::Ended => return Ok(Ending::Quit),
@@ -108,12 +114,13 @@ fn run(mut screen: impl Screen, mut driver: Driver, terminal: &mut Terminal) -> 
         let mut redraw_at = Some(next_frame);
         if now >= next_frame {
             let view = view(&driver);
-            terminal.draw(|buffer| screen.draw(view, buffer));
-            terminal.set_title(screen.window_title(view));
-            (redraw_at, next_frame) = (screen.deadline(view), now + FRAME_INTERVAL);
-            let now = view.now;
-            terminal.execute(screen.send_queued(&mut driver.session, now));
+            let screen = &mut screen;
+            terminal.draw(now, screen.window_title(view), |buffer| screen.draw(view, buffer));
+            redraw_at = earliest([screen.deadline(view), terminal.frame_deadline(now)]);
+            next_frame = now + FRAME_INTERVAL;
         }
+        let now = driver.now();
+        terminal.execute(screen.send_queued(&mut driver.session, now));
         driver.run_once(earliest([redraw_at, terminal.deadline()]))?;
     }
 }

@@ -8,24 +8,25 @@ use crate::error::Result;
 use crate::model::earliest;
 use crate::store::{Entry, Timeline};
 use crate::system::Clock;
+use crate::tui::display::DisplayOptions;
 use crate::tui::replay::Replay;
-use crate::tui::theme::ColorDepth;
 
 /// A long seek is done in steps of this many placements, with keys read in between.
 const STEP: u64 = 100_000;
 
 /// Plays a history in this terminal until the viewer quits.
-pub fn replay(timeline: &Timeline, depth: ColorDepth) -> Result<()> {
+pub fn replay(timeline: &Timeline, display: DisplayOptions) -> Result<()> {
     let (clock, this_thread) = (Clock::start(), thread::current());
-    let mut terminal = Terminal::open(move || this_thread.unpark())?;
-    let area = terminal.area();
-    let mut replay = Replay::new(timeline.board(), timeline.len(), depth, area, clock.moment());
+    let mut terminal = Terminal::open(display.graphics, move || this_thread.unpark())?;
+    let surface = terminal.surface();
+    let mut replay =
+        Replay::new(timeline.board(), timeline.len(), display.depth, surface, clock.moment());
     loop {
         let now = clock.moment();
         for event in terminal.poll(now) {
             match event {
                 TerminalEvent::Input(input) => terminal.execute(replay.handle_input(input, now)),
-                TerminalEvent::Resized => replay.handle_resize(terminal.area()),
+                TerminalEvent::Resized => replay.handle_resize(terminal.surface()),
                 TerminalEvent::Warning(_) | TerminalEvent::Rematch => {}
                 TerminalEvent::Ended => return Ok(()),
             }
@@ -33,8 +34,12 @@ pub fn replay(timeline: &Timeline, depth: ColorDepth) -> Result<()> {
         replay.handle_time(now);
         step(&mut replay, timeline)?;
         let caption = caption(timeline, replay.position())?;
-        terminal.draw(|buffer| replay.draw(&caption, buffer));
-        match clock.until(earliest([replay.deadline(now), terminal.deadline()])) {
+        terminal.draw(now, None, |buffer| replay.draw(&caption, buffer));
+        match clock.until(earliest([
+            replay.deadline(now),
+            terminal.deadline(),
+            terminal.frame_deadline(now),
+        ])) {
             Some(wait) => thread::park_timeout(wait),
             None => thread::park(),
         }

@@ -5,18 +5,18 @@ use std::sync::mpsc::Receiver;
 use std::thread;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Rect, Size};
+use ratatui::layout::Size;
 
 use super::events::{EventSender, QUEUE_LENGTH, RawEvent, TerminalEvent};
 use super::guard::TerminalGuard;
 use crate::error::{Context, Error, Result};
 use crate::model::Moment;
-#[cfg(unix)]
-use crate::tui::decoder::Decoder;
-use crate::tui::frame_diff::FrameDiff;
+#[cfg(any(not(unix), test))]
+use crate::tui::decoder::Decoded;
+use crate::tui::display::{Display, DisplayEvent, GraphicsChoice, InputKind, WindowSize};
 use crate::tui::input::Command;
-#[cfg(unix)]
-use crate::tui::input::Input;
+use crate::tui::scene::Picture;
+use crate::tui::screen::Surface;
 
 pub fn require_terminal() -> Result<()> {
     if io::stdin().is_terminal() && io::stdout().is_terminal() {
@@ -29,19 +29,19 @@ pub fn require_terminal() -> Result<()> {
 
 pub struct Terminal {
     guard: TerminalGuard,
-    diff: FrameDiff,
+    display: Display,
     sender: EventSender,
     raw_events: Receiver<RawEvent>,
     /// Events that the next poll returns.
     pending: Vec<TerminalEvent>,
-    #[cfg(unix)]
-    decoder: Decoder,
 }
 
 impl Terminal {
     /// `wake` is called from another thread whenever there is something to poll.
-    pub fn open(wake: impl Fn() + Send + Sync + 'static) -> Result<Self> {
+    pub fn open(graphics: GraphicsChoice, wake: impl Fn() + Send + Sync + 'static) -> Result<Self> {
         let (sender, raw_events) = EventSender::channel(wake);
+        let input_kind = if cfg!(unix) { InputKind::Bytes } else { InputKind::Console };
+        let display = Display::new(size(), graphics, input_kind);
         let open = || -> io::Result<TerminalGuard> {
             #[cfg(unix)]
             super::unix::watch_signals(sender.clone())?;
@@ -49,19 +49,19 @@ impl Terminal {
             #[cfg(unix)]
             super::unix::watch_input(sender.clone())?;
             #[cfg(unix)]
-            io::stdout().write_all(crate::tui::charset::PROBE)?;
+            if display.awaits_attributes() {
+                super::late_input::expect_answer();
+            }
             #[cfg(not(unix))]
             super::console::watch(sender.clone())?;
             Ok(guard)
         };
         Ok(Self {
             guard: open().or_failed("cannot set up the terminal")?,
-            diff: FrameDiff::new(size()),
+            display,
             sender,
             raw_events,
             pending: Vec::new(),
-            #[cfg(unix)]
-            decoder: Decoder::default(),
         })
     }
 
@@ -77,51 +77,60 @@ impl Terminal {
         thread.map(drop).or_failed("cannot watch the server's log")
     }
 
-    pub fn area(&self) -> Rect {
-        self.diff.area()
+    pub fn surface(&self) -> Surface {
+        self.display.surface()
     }
 
     /// When to poll again if nothing wakes the caller.
     pub fn deadline(&self) -> Option<Moment> {
-        let next_poll = (!self.pending.is_empty()).then_some(Moment::START);
-        #[cfg(unix)]
-        let next_poll = next_poll.or(self.decoder.deadline());
-        next_poll
+        (!self.pending.is_empty()).then_some(Moment::START).or(self.display.input_deadline())
+    }
+
+    /// When to draw again, though the screen has not changed.
+    pub fn frame_deadline(&self, now: Moment) -> Option<Moment> {
+        self.display.frame_deadline(now)
     }
 
     /// All that has happened since the last poll, so that one frame can answer it all.
-    #[cfg_attr(not(unix), expect(unused_variables))]
     pub fn poll(&mut self, now: Moment) -> Vec<TerminalEvent> {
         let raw_events: Vec<RawEvent> = self.raw_events.try_iter().take(QUEUE_LENGTH).collect();
         for raw_event in raw_events {
             match raw_event {
                 #[cfg(unix)]
-                RawEvent::Bytes(bytes) => self.decode(|it, out| it.handle_bytes(&bytes, now, out)),
+                RawEvent::Bytes(bytes) => self.display.handle_bytes(&bytes, now),
                 #[cfg(unix)]
                 RawEvent::Stop => self.suspend(),
                 #[cfg(unix)]
                 RawEvent::Continued => self.resume(),
+                #[cfg(any(not(unix), test))]
+                RawEvent::Answers(answers) => {
+                    self.display
+                        .handle_decoded(answers.into_iter().map(Decoded::Reply).collect(), now);
+                }
                 RawEvent::Ready(TerminalEvent::Resized) => self.repaint(),
                 RawEvent::Ready(event) => self.pending.push(event),
             }
+            self.take_display_events();
         }
-        #[cfg(unix)]
-        self.decode(|decoder, out| decoder.handle_time(now, out));
+        self.display.handle_time(now);
+        self.take_display_events();
         if !self.guard.is_active() {
             self.pending.push(TerminalEvent::Ended);
         }
         std::mem::take(&mut self.pending)
     }
 
-    pub fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) {
-        #[cfg(unix)]
-        self.diff.set_charset(self.decoder.charset());
-        let bytes = self.diff.frame(draw);
-        self.write(&bytes);
-    }
-
-    pub fn set_title(&mut self, title: Option<String>) {
-        let bytes = self.diff.title(title);
+    /// A `title` of `None` leaves the window's alone.
+    pub fn draw<'a>(
+        &mut self,
+        now: Moment,
+        title: Option<String>,
+        draw: impl FnOnce(&mut Buffer) -> Option<Picture<'a>>,
+    ) {
+        if self.display.uses_kitty() {
+            self.guard.handle_pictures();
+        }
+        let bytes = self.display.frame(now, title, draw);
         self.write(&bytes);
     }
 
@@ -151,8 +160,8 @@ impl Terminal {
 
     /// Makes the next frame a whole one, at the terminal's present size.
     fn repaint(&mut self) {
-        self.diff = FrameDiff::new(size());
-        self.pending.insert(0, TerminalEvent::Resized);
+        self.display.repaint(size());
+        self.take_display_events();
     }
 
     /// Gives the terminal back to the shell, and returns when the job is continued.
@@ -160,6 +169,7 @@ impl Terminal {
         #[cfg(unix)]
         {
             super::guard::restore();
+            self.display.forget_queries();
             super::unix::stop_job(|| self.resume());
         }
     }
@@ -172,14 +182,19 @@ impl Terminal {
         }
     }
 
-    #[cfg(unix)]
-    fn decode(&mut self, step: impl FnOnce(&mut Decoder, &mut Vec<Input>)) {
-        let mut inputs = Vec::new();
-        step(&mut self.decoder, &mut inputs);
-        self.pending.extend(inputs.into_iter().map(TerminalEvent::Input));
+    fn take_display_events(&mut self) {
+        self.pending.extend(self.display.poll_events().into_iter().filter_map(
+            |event| match event {
+                DisplayEvent::Input(input) => Some(TerminalEvent::Input(input)),
+                DisplayEvent::Resized => Some(TerminalEvent::Resized),
+                DisplayEvent::Pong => None,
+            },
+        ));
     }
 }
 
-fn size() -> Size {
-    crossterm::terminal::size().map_or(Size::new(80, 24), Size::from)
+fn size() -> WindowSize {
+    let dots = crossterm::terminal::window_size().map(|it| Size::new(it.width, it.height));
+    let cells = crossterm::terminal::size().map_or(Size::new(80, 24), Size::from);
+    WindowSize { cells, dots: dots.unwrap_or_default() }
 }

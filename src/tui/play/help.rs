@@ -16,7 +16,7 @@ const SIGNS: &[(&str, &str)] = &[
 ];
 
 pub fn of(cx: &Context) -> Help {
-    let mut help = Help::new(cx.state.area);
+    let mut help = Help::new(cx.state.surface.area);
     help.add_table(&cx.state.legend.help());
     help.add_gap();
     help.add_table(SIGNS);

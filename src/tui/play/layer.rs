@@ -1,14 +1,13 @@
 //! What a layer of the playing screen can do, and what it may borrow.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Position as Cell;
 
 use super::layout::Reserved;
 use super::legend::Legend;
 use super::state::{PlayState, Toast};
 use crate::client::{Session, SessionEvent, Wanted};
 use crate::model::{Invitation, Moment};
-use crate::tui::input::{Key, Mouse};
+use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::screen::ViewContext;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +71,7 @@ pub trait Layer {
         Handled::Ignored
     }
 
-    fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
+    fn handle_mouse(&mut self, action: Mouse, at: Pointer, cx: &mut Context) -> Handled {
         Handled::Ignored
     }
 

@@ -21,11 +21,11 @@ use layers::Layers;
 use layout::Reserved;
 pub use options::Options;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 use state::PlayState;
 
 use super::input::{Command, Input, Key};
-use super::screen::{Screen, ViewContext};
+use super::scene::Picture;
+use super::screen::{Screen, Surface, ViewContext};
 use super::theme::ColorDepth;
 use crate::client::{Session, SessionEvent, Wanted};
 use crate::model::{IndexedImage, Moment};
@@ -36,11 +36,16 @@ pub struct PlayScreen {
 }
 
 impl PlayScreen {
-    pub fn new(options: Options, depth: ColorDepth, area: Rect, view: ViewContext) -> Self {
+    pub fn new(options: Options, depth: ColorDepth, surface: Surface, view: ViewContext) -> Self {
         let layers = Layers::new(&options);
-        let mut screen = Self { state: PlayState::new(options, view.board, depth, area), layers };
+        let mut screen =
+            Self { state: PlayState::new(options, view.board, depth, surface), layers };
         screen.update(view);
         screen
+    }
+
+    pub fn surface(&self) -> Surface {
+        self.state.surface
     }
 
     /// Brings the layers up to date with the session, and then lays the screen out for them.
@@ -66,8 +71,8 @@ impl PlayScreen {
 }
 
 impl Screen for PlayScreen {
-    fn handle_resize(&mut self, area: Rect, view: ViewContext) {
-        self.state.area = area;
+    fn handle_resize(&mut self, surface: Surface, view: ViewContext) {
+        self.state.surface = surface;
         self.state.reveal_cursor_after_layout();
         self.update(view);
     }
@@ -84,7 +89,7 @@ impl Screen for PlayScreen {
         for layer in self.layers.bottom_up().into_iter().rev() {
             let handled = match input {
                 Input::Key(key) => layer.handle_key(key, &mut cx),
-                Input::Mouse(action, cell) => layer.handle_mouse(action, cell, &mut cx),
+                Input::Mouse(action, at) => layer.handle_mouse(action, at, &mut cx),
                 Input::Pasted(character) => layer.handle_pasted(character),
             };
             if handled == Handled::Consumed {
@@ -134,7 +139,7 @@ impl Screen for PlayScreen {
         std::mem::take(&mut self.state.commands)
     }
 
-    fn draw(&mut self, view: ViewContext, buffer: &mut Buffer) {
+    fn draw<'a>(&'a mut self, view: ViewContext<'a>, buffer: &mut Buffer) -> Option<Picture<'a>> {
         self.update(view);
         self.collect_legend(view);
         let mut cx = Context { state: &mut self.state, view };
@@ -143,6 +148,7 @@ impl Screen for PlayScreen {
         for layer in layers.into_iter().skip(lowest_visible) {
             layer.draw(&mut cx, buffer);
         }
+        self.state.canvas_view.picture(view.canvas?)
     }
 
     fn window_title(&self, view: ViewContext) -> Option<String> {

@@ -10,13 +10,14 @@ use super::layout::{Layout, Reserved};
 use super::legend::Legend;
 use super::options::Options;
 use crate::model::{
-    AdminCommand, Arrival, Board, ColorIndex, Edit, Invitation, Moment, Name, Position, Size,
+    AdminCommand, Area, Arrival, Board, ColorIndex, Edit, Invitation, Moment, Name, Position, Size,
     Template,
 };
 use crate::tui::canvas_view::CanvasView;
 use crate::tui::input::Command;
+use crate::tui::screen::Surface;
 use crate::tui::theme::{ColorDepth, TerminalPalette};
-use crate::tui::viewport::{Viewport, Zoom};
+use crate::tui::viewport::Viewport;
 use crate::tui::widgets::swatches::Grid;
 
 /// How long a toast stays on the hint line.
@@ -59,7 +60,7 @@ impl DevicesView {
 
 pub struct PlayState {
     /// The whole terminal.
-    pub area: Rect,
+    pub surface: Surface,
     pub layout: Layout,
     pub legend: Legend,
     pub colors: TerminalPalette,
@@ -83,6 +84,8 @@ pub struct PlayState {
     /// Whether letters go to the quiz, and so do nothing on the canvas.
     pub quiz_has_letters: bool,
     pub has_host_tools_open: bool,
+    /// The area that those tools would act on.
+    pub selection: Option<Area>,
     /// The menu of teams is open while this is set.
     pub team_choice: Option<TeamChoice>,
     /// Likewise the list of devices.
@@ -94,13 +97,14 @@ pub struct PlayState {
 }
 
 impl PlayState {
-    pub fn new(options: Options, board: &Board, depth: ColorDepth, area: Rect) -> Self {
+    pub fn new(options: Options, board: &Board, depth: ColorDepth, surface: Surface) -> Self {
         let Options { hosting, canvas_file, is_remote, template, .. } = options;
         let start = template.as_ref().map_or(board.size.center(), |it| it.area().center());
-        let mut viewport = Viewport::framed(board.size, Rect::ZERO, Zoom::NORMAL);
+        let mut viewport = Viewport::framed(board.size, Rect::ZERO, surface.resolution);
         viewport.center_on(start);
         Self {
-            area,
+            surface,
+            selection: None,
             layout: Layout::default(),
             legend: Legend::default(),
             colors: TerminalPalette::new(&board.palette, depth),
@@ -140,9 +144,13 @@ impl PlayState {
 
     /// Divides the terminal, and fits the viewport into the part that is left for the canvas.
     pub fn lay_out(&mut self, reserved: Reserved, canvas: Size) {
-        self.layout = Layout::new(self.area, self.palette_grid(), reserved);
+        self.layout = Layout::new(self.surface.area, self.palette_grid(), reserved);
         let viewport = &mut self.canvas_view.viewport;
-        viewport.reshape(canvas, self.layout.canvas_area);
+        let is_new = viewport.room().is_empty() || viewport.resolution() != self.surface.resolution;
+        viewport.reshape(canvas, self.layout.canvas_area, self.surface.resolution);
+        if is_new {
+            viewport.set_zoom(viewport.first_zoom(), self.cursor.position());
+        }
         if std::mem::take(&mut self.must_reveal_cursor) {
             viewport.reveal(self.cursor.position());
         }
@@ -166,8 +174,8 @@ impl PlayState {
     /// Selects a pixel, and zooms and pans as far as it takes to see it.
     pub fn jump(&mut self, position: Position, now: Moment) {
         let viewport = self.viewport_mut();
-        if !viewport.zoom().is_exact() {
-            viewport.set_zoom(Zoom::NORMAL, position);
+        if !viewport.is_exact() {
+            viewport.set_zoom(viewport.resolution().normal(), position);
         }
         if viewport.cells_of(position).is_none() {
             viewport.center_on(position);

@@ -6,11 +6,12 @@ use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::fill;
 use crate::model::{Canvas, Position};
-use crate::tui::canvas_view::draw_units;
 use crate::tui::downscale::DownscaleCache;
 use crate::tui::input::Direction;
+use crate::tui::scene::glyphs::draw_units;
 use crate::tui::theme::{self, TerminalPalette};
-use crate::tui::viewport::{Viewport, Zoom};
+use crate::tui::viewport::Viewport;
+use crate::tui::zoom::{Resolution, Zoom};
 
 const SMALLEST: Size = Size::new(6, 3);
 const LARGEST: Size = Size::new(32, 12);
@@ -33,7 +34,7 @@ impl Minimap {
     }
 
     pub fn position_at(&self, cell: Cell) -> Option<Position> {
-        self.map.pixel_at(cell)
+        self.map.pixel_at(cell.into())
     }
 
     pub fn draw(
@@ -59,7 +60,8 @@ impl Minimap {
 }
 
 fn fitted(main: &Viewport, room: Rect) -> Viewport {
-    Viewport::new(main.size(), room, Zoom { dots: 1, ..Zoom::fitting(main.size(), room) })
+    let zoom = Zoom::shrunk(Resolution::TEXT.fitting(main.size(), room).pixels);
+    Viewport::new(main.size(), room, Resolution::TEXT, zoom)
 }
 
 /// The size of the map in at most this much room, unless that is too little.

@@ -4,7 +4,6 @@ pub mod announcements;
 pub mod border;
 pub mod help;
 pub mod lock;
-pub mod marks;
 pub mod medal;
 pub mod menu;
 pub mod minimap;

@@ -10,19 +10,19 @@ use super::{fill, spread, teams};
 use crate::model::{Size, ranked, text};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
-use crate::tui::viewport::Zoom;
+use crate::tui::zoom::Resolution;
 
 const WIDTH: u16 = 30;
 /// The standings shrink to this where that keeps the picture sharp, and then take two rows each.
 const NARROW_WIDTH: u16 = 16;
 
 /// Splits `body` into an area for the canvas and one for the standings.
-pub fn split(body: Rect, canvas: Size) -> [Rect; 2] {
+pub fn split(body: Rect, canvas: Size, resolution: Resolution) -> [Rect; 2] {
     let split_at = |width: u16| -> [Rect; 2] {
         let width = Constraint::Length(width.min(body.width / 2));
         body.layout(&Layout::horizontal([Constraint::Fill(1), width]))
     };
-    let is_sharp = |[area, _]: &[Rect; 2]| Zoom::fitting(canvas, *area).pixels == 1;
+    let is_sharp = |[area, _]: &[Rect; 2]| resolution.fitting(canvas, *area).pixels == 1;
     [WIDTH, NARROW_WIDTH].map(split_at).into_iter().find(is_sharp).unwrap_or(split_at(WIDTH))
 }
 

@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Position as Cell;
 use ratatui::text::{Line, Span};
 
 use crate::client::SessionEvent;
 use crate::model::{AdminCommand, Moment, Name, PlayerInfo, Query, Report, text};
-use crate::tui::input::{Key, Mouse};
+use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::dialog::Dialog;
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend};
@@ -94,10 +93,10 @@ impl Layer for DeskLayer {
         Handled::Consumed
     }
 
-    fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
+    fn handle_mouse(&mut self, action: Mouse, at: Pointer, cx: &mut Context) -> Handled {
         match action {
             _ if !self.is_open => return Handled::Ignored,
-            Mouse::Press => self.choose(self.menu(cx).row_at(cell)),
+            Mouse::Press => self.choose(self.menu(cx).row_at(at.cell)),
             Mouse::Wheel(way) => return self.handle_key(Key::Arrow(way), cx),
             _ => {}
         }

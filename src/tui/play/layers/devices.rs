@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Position as Cell;
 use ratatui::text::Line;
 
 use crate::client::SessionEvent;
@@ -12,7 +11,7 @@ use crate::model::{
     span,
 };
 use crate::system;
-use crate::tui::input::{Key, Mouse};
+use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::dialog::{Confirmed, Dialog};
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
@@ -155,10 +154,10 @@ impl Layer for DevicesLayer {
         Handled::Consumed
     }
 
-    fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
+    fn handle_mouse(&mut self, action: Mouse, at: Pointer, cx: &mut Context) -> Handled {
         let Some(menu) = self.menu(cx) else { return Handled::Ignored };
         if action == Mouse::Press && matches!(self.secret, Secret::None) {
-            self.choose(menu.row_at(cell));
+            self.choose(menu.row_at(at.cell));
         }
         Handled::Consumed
     }

@@ -1,11 +1,10 @@
 //! The top layer: the dialog that is open, which takes all input until it closes.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Position as Cell;
 use ratatui::text::{Line, Span};
 
 use crate::model::{AdminCommand, Area, Arrival, Edit, Name, Position, Refusal, parse_span, text};
-use crate::tui::input::{Command, Direction, Key, Mouse};
+use crate::tui::input::{Command, Direction, Key, Mouse, Pointer};
 use crate::tui::play::dialog::{Confirmed, Dialog};
 use crate::tui::play::help;
 use crate::tui::play::layer::{Context, Handled, Layer};
@@ -43,7 +42,7 @@ impl Layer for DialogLayer {
         Handled::Consumed
     }
 
-    fn handle_mouse(&mut self, action: Mouse, _: Cell, cx: &mut Context) -> Handled {
+    fn handle_mouse(&mut self, action: Mouse, _: Pointer, cx: &mut Context) -> Handled {
         match (&self.open, action) {
             (None, _) => return Handled::Ignored,
             (Some(Dialog::Help { .. }), Mouse::Press) => self.open = None,

@@ -1,12 +1,12 @@
 //! The dock under the canvas: choosing a colour, the lock, and the pixel at the cursor.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position as Cell, Rect};
+use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use crate::model::{Moment, Pixel, Position, ago};
-use crate::tui::input::{Key, Mouse};
+use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
 use crate::tui::play::state::{PlayState, Toast};
@@ -35,15 +35,15 @@ impl Layer for DockLayer {
         Handled::Consumed
     }
 
-    fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
+    fn handle_mouse(&mut self, action: Mouse, at: Pointer, cx: &mut Context) -> Handled {
         if action == Mouse::Press
-            && let Some(color) = swatches(cx.state).color_at(cell)
+            && let Some(color) = swatches(cx.state).color_at(at.cell)
         {
             cx.state.choose_color(color);
         } else if action == Mouse::RightPress
-            && let Some(position) = cx.state.viewport().pixel_at(cell)
+            && let Some(position) = cx.state.viewport().pixel_at(at)
         {
-            if cx.state.viewport().zoom().is_exact() {
+            if cx.state.viewport().is_exact() {
                 pick_up_color(position, cx);
             } else {
                 cx.toast(Toast::Bad("Zoom in to pick a colour".to_owned()));

@@ -1,14 +1,15 @@
 //! The end of an event: the whole canvas beside the standings, until the player dismisses it.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position as Cell, Rect};
+use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
-use crate::tui::input::{Key, Mouse};
+use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend};
+use crate::tui::scene::Scene;
 use crate::tui::theme;
-use crate::tui::viewport::{Viewport, Zoom};
+use crate::tui::viewport::Viewport;
 use crate::tui::widgets::{fill, key_hints, standings, status_overlay};
 
 const HINTS: &[KeyHint] = &[("Esc", "look around"), ("q", "quit")];
@@ -44,7 +45,7 @@ impl Layer for FinalScreenLayer {
         Handled::Consumed
     }
 
-    fn handle_mouse(&mut self, _: Mouse, _: Cell, _: &mut Context) -> Handled {
+    fn handle_mouse(&mut self, _: Mouse, _: Pointer, _: &mut Context) -> Handled {
         if *self == Self::Showing { Handled::Consumed } else { Handled::Ignored }
     }
 
@@ -67,15 +68,20 @@ impl Layer for FinalScreenLayer {
             return;
         }
         let (top, hint) = (cx.state.layout.announcements.bottom(), cx.state.layout.hint);
-        let body = Rect { y: top, height: hint.y - top, ..cx.state.area };
-        let [canvas_area, standings_area] = standings::split(body, cx.view.board.size);
+        let body = Rect { y: top, height: hint.y - top, ..cx.state.surface.area };
+        let surface = cx.state.surface;
+        let [canvas_area, standings_area] =
+            standings::split(body, cx.view.board.size, surface.resolution);
         fill(buffer.area, theme::BACKDROP, buffer);
         if let Some(canvas) = cx.view.canvas {
-            let zoom = Zoom::fitting(canvas.size(), canvas_area);
-            let whole = Viewport::new(canvas.size(), canvas_area, zoom);
+            let whole = Viewport::whole(
+                canvas.size(),
+                surface.room_for_picture(canvas_area),
+                surface.resolution,
+            );
             // The player's own viewport is put back, for when they return to look around.
             let playing = std::mem::replace(cx.state.viewport_mut(), whole);
-            cx.state.canvas_view.draw(canvas, &cx.state.colors, buffer, |_, _, color| color);
+            cx.state.canvas_view.draw(Scene::default(), canvas, &cx.state.colors, buffer);
             *cx.state.viewport_mut() = playing;
         }
         standings::draw(standings_area, cx.view, buffer);

@@ -1,21 +1,13 @@
 //! The host's tools, of which a moderator has some: a mode in which the mouse selects areas, and keys
 //! send admin commands.
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Position as Cell;
-use ratatui::style::Style;
-
 use crate::client::SessionEvent;
 use crate::model::{AdminCommand, Area, Name, Pixel, Position, text};
-use crate::tui::input::{Key, Mouse};
+use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::dialog::Dialog;
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
 use crate::tui::play::state::Toast;
-use crate::tui::theme;
-use crate::tui::widgets::marks::{self, Marker};
-
-const SELECTED: Marker = Marker { pair: ["▒", "▒"], single: "▒" };
 
 const HINTS: &[KeyHint] = &[
     ("Tab", "people"),
@@ -61,6 +53,8 @@ impl Layer for HostToolsLayer {
             self.selection = None;
         }
         cx.state.has_host_tools_open = self.selection.is_some();
+        let selection = self.selection.filter(|&it| it != Selection::Cursor);
+        cx.state.selection = selection.map(|it| it.area(cx.state.cursor.position()));
         cx.state.cursor.shows_preview = self.selection.is_none();
     }
 
@@ -92,16 +86,13 @@ impl Layer for HostToolsLayer {
         Handled::Consumed
     }
 
-    fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
+    fn handle_mouse(&mut self, action: Mouse, at: Pointer, cx: &mut Context) -> Handled {
         let Some(selection) = &mut self.selection else { return Handled::Ignored };
-        let picture = cx.state.viewport().picture();
-        let nearest = Cell::new(
-            cell.x.min(picture.right().saturating_sub(1)).max(picture.x),
-            cell.y.min(picture.bottom().saturating_sub(1)).max(picture.y),
-        );
-        let Some(position) = cx.state.viewport().pixel_at(nearest) else { return Handled::Ignored };
+        let viewport = cx.state.viewport();
+        let (position, is_inside) =
+            (viewport.pixel_nearest(at), viewport.picture().contains(at.cell));
         match (action, *selection) {
-            (Mouse::Press, _) if nearest == cell => *selection = Selection::Stretching(position),
+            (Mouse::Press, _) if is_inside => *selection = Selection::Stretching(position),
             (Mouse::Drag, Selection::Stretching(_)) => {}
             (Mouse::Release, Selection::Stretching(corner)) => {
                 *selection = Selection::Fixed(Area::spanning(corner, position));
@@ -149,17 +140,6 @@ impl Layer for HostToolsLayer {
                 if is_host { ("host", HINTS) } else { ("moderator", MODERATOR_HINTS) };
             legend.badges.push(format!("{whose} tools {area} (x)"));
             legend.replace_hints(hints);
-        }
-    }
-
-    fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
-        let Some(selection) = self.selection.filter(|&it| it != Selection::Cursor) else { return };
-        let (viewport, cursor) = (cx.state.viewport(), cx.state.cursor.position());
-        let (area, cursor_cells) = (selection.area(cursor), viewport.cells_of(cursor));
-        for position in viewport.samples().filter(|&position| area.contains(position)) {
-            if viewport.cells_of(position) != cursor_cells {
-                marks::mark(viewport, position, SELECTED, Style::new().fg(theme::ACCENT), buffer);
-            }
         }
     }
 }

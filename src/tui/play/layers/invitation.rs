@@ -1,10 +1,9 @@
 //! The QR code and the other ways to join, which `c` shows over the canvas.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Position as Cell;
 
 use crate::model::Invitation;
-use crate::tui::input::{Key, Mouse};
+use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::layer::{Context, Handled, Layer};
 use crate::tui::play::legend::{Legend, Topic};
 use crate::tui::widgets::qr;
@@ -24,7 +23,7 @@ impl Layer for InvitationLayer {
         Handled::Consumed
     }
 
-    fn handle_mouse(&mut self, action: Mouse, _: Cell, _: &mut Context) -> Handled {
+    fn handle_mouse(&mut self, action: Mouse, _: Pointer, _: &mut Context) -> Handled {
         if !self.is_open {
             return Handled::Ignored;
         }

@@ -1,11 +1,10 @@
 //! The minimap beside the canvas or in its corner. A click on it moves the view there.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Position as Cell;
 
 use crate::client::SessionEvent;
 use crate::tui::downscale::DownscaleCache;
-use crate::tui::input::{Key, Mouse};
+use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::layer::{Context, Handled, Layer};
 use crate::tui::play::legend::{Legend, Topic};
 use crate::tui::play::state::PlayState;
@@ -38,21 +37,21 @@ impl Layer for MinimapLayer {
         Handled::Consumed
     }
 
-    fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
-        let Some(minimap) = self.widget(cx.state).filter(|it| it.area().contains(cell)) else {
+    fn handle_mouse(&mut self, action: Mouse, at: Pointer, cx: &mut Context) -> Handled {
+        let Some(minimap) = self.widget(cx.state).filter(|it| it.area().contains(at.cell)) else {
             return Handled::Ignored;
         };
         match action {
             // A drag that began on the canvas goes on under the minimap.
             Mouse::Drag | Mouse::Release => return Handled::Ignored,
             Mouse::Press => {
-                if let Some(position) = minimap.position_at(cell) {
+                if let Some(position) = minimap.position_at(at.cell) {
                     cx.state.viewport_mut().center_on(position);
                 }
                 cx.state.cursor.move_to(cx.state.viewport().center());
             }
             Mouse::Wheel(_) | Mouse::CtrlWheel(_) => {
-                cx.state.canvas_view.handle_mouse(action, cell);
+                cx.state.canvas_view.handle_mouse(action, at);
             }
             Mouse::Move | Mouse::RightPress => {}
         }

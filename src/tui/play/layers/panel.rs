@@ -1,9 +1,8 @@
 //! The side panel of players, latest pixels and leaders, which Tab opens and closes.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Position as Cell;
 
-use crate::tui::input::{Key, Mouse};
+use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::layout::Reserved;
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
@@ -30,7 +29,7 @@ impl PanelLayer {
 impl Layer for PanelLayer {
     fn update(&mut self, cx: &mut Context) {
         if !self.is_chosen {
-            self.is_open = cx.state.area.width >= WIDE_TERMINAL;
+            self.is_open = cx.state.surface.area.width >= WIDE_TERMINAL;
         }
     }
 
@@ -53,9 +52,9 @@ impl Layer for PanelLayer {
         Handled::Consumed
     }
 
-    fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
+    fn handle_mouse(&mut self, action: Mouse, at: Pointer, cx: &mut Context) -> Handled {
         if action == Mouse::Press
-            && let Some(position) = self.widget(cx).and_then(|panel| panel.position_at(cell))
+            && let Some(position) = self.widget(cx).and_then(|panel| panel.position_at(at.cell))
             && cx.view.board.size.contains(position)
         {
             cx.state.jump(position, cx.view.now);

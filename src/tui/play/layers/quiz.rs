@@ -1,10 +1,10 @@
 //! The quiz: the whole screen for a standalone game, and a strip under the canvas for a round.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position as Cell, Rect};
+use ratatui::layout::Rect;
 
 use crate::model::{Moment, QuizState, earliest};
-use crate::tui::input::{Command, Key, Mouse};
+use crate::tui::input::{Command, Key, Mouse, Pointer};
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::layout::Reserved;
 use crate::tui::play::legend::{KeyHint, Legend};
@@ -84,7 +84,7 @@ impl Layer for QuizLayer {
 
     fn reserve(&self, reserved: &mut Reserved, cx: &Context) {
         if let Some(quiz) = self.visible_quiz(cx.view) {
-            reserved.quiz_rows = QuizView::rows(quiz, cx.state.area.width);
+            reserved.quiz_rows = QuizView::rows(quiz, cx.state.surface.area.width);
         }
     }
 
@@ -117,14 +117,14 @@ impl Layer for QuizLayer {
         }
     }
 
-    fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
+    fn handle_mouse(&mut self, action: Mouse, at: Pointer, cx: &mut Context) -> Handled {
         if action == Mouse::Press {
             self.buzzer.note_aim();
         }
         let Some(quiz) = self.visible_quiz(cx.view) else { return Handled::Ignored };
         let area = area(quiz, cx);
-        if action == Mouse::Press && area.contains(cell) {
-            match QuizView::new(quiz, area, cx.view).choice_at(cell) {
+        if action == Mouse::Press && area.contains(at.cell) {
+            match QuizView::new(quiz, area, cx.view).choice_at(at.cell) {
                 Some(index) => _ = self.buzzer.choose(index, quiz, cx.view.now),
                 None => self.buzzer.buzz(quiz, cx.view.now),
             }
@@ -182,7 +182,7 @@ impl Layer for QuizLayer {
 }
 
 fn area(quiz: &QuizState, cx: &Context) -> Rect {
-    if quiz.is_standalone() { cx.state.area } else { cx.state.layout.quiz }
+    if quiz.is_standalone() { cx.state.surface.area } else { cx.state.layout.quiz }
 }
 
 /// Whether a question is on, and the player takes part.

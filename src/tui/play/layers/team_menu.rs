@@ -1,11 +1,10 @@
 //! The menu of teams, from which a player picks their own, or the host somebody's.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Position as Cell;
 use ratatui::text::Line;
 
 use crate::model::{AdminCommand, Name, Request, text};
-use crate::tui::input::{Key, Mouse};
+use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend};
 use crate::tui::play::state::TeamChoice;
@@ -77,10 +76,10 @@ impl Layer for TeamMenuLayer {
         Handled::Consumed
     }
 
-    fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
+    fn handle_mouse(&mut self, action: Mouse, at: Pointer, cx: &mut Context) -> Handled {
         let Some(menu) = self.menu(cx) else { return Handled::Ignored };
         match action {
-            Mouse::Release => self.choose(menu.row_at(cell), cx),
+            Mouse::Release => self.choose(menu.row_at(at.cell), cx),
             Mouse::Wheel(way) => return self.handle_key(Key::Arrow(way), cx),
             _ => {}
         }

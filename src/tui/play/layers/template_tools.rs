@@ -1,9 +1,7 @@
 //! The player's own template: `i` asks for its file, and `v` lets it follow the cursor to its place.
 
-use ratatui::layout::Position as Cell;
-
 use crate::model::{IndexedImage, Position, Size, Template};
-use crate::tui::input::{Key, Mouse};
+use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::dialog::Dialog;
 use crate::tui::play::layer::{Context, Handled, Layer};
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
@@ -95,9 +93,9 @@ impl Layer for TemplateToolsLayer {
         Handled::Consumed
     }
 
-    fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
+    fn handle_mouse(&mut self, action: Mouse, at: Pointer, cx: &mut Context) -> Handled {
         let (Self::Moving { .. }, Mouse::Press, Some(position)) =
-            (&*self, action, cx.state.viewport().pixel_at(cell))
+            (&*self, action, cx.state.viewport().pixel_at(at))
         else {
             return Handled::Ignored;
         };

@@ -2,11 +2,10 @@
 //! failing disk. It stays until the host closes it.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Position as Cell;
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
-use crate::tui::input::{Key, Mouse};
+use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::layer::{Context, Handled, Layer};
 use crate::tui::play::layout::Reserved;
 use crate::tui::play::legend::Legend;
@@ -25,8 +24,8 @@ impl WarningLayer {
 
     fn rows(&self, cx: &Context) -> Vec<String> {
         let Some(text) = &self.text else { return Vec::new() };
-        let mut rows = wrap(text, cx.state.area.width.saturating_sub(2));
-        rows.truncate((cx.state.area.height / 6).into());
+        let mut rows = wrap(text, cx.state.surface.area.width.saturating_sub(2));
+        rows.truncate((cx.state.surface.area.height / 6).into());
         rows
     }
 
@@ -44,8 +43,8 @@ impl Layer for WarningLayer {
         if matches!(key, Key::Char('c' | 'C')) { self.close() } else { Handled::Ignored }
     }
 
-    fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
-        let is_clicked = action == Mouse::Press && cx.state.layout.warning.contains(cell);
+    fn handle_mouse(&mut self, action: Mouse, at: Pointer, cx: &mut Context) -> Handled {
+        let is_clicked = action == Mouse::Press && cx.state.layout.warning.contains(at.cell);
         if is_clicked { self.close() } else { Handled::Ignored }
     }
 

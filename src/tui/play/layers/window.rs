@@ -3,12 +3,11 @@
 //! In a terminal that is too small to play in, this layer hides and disables those below it.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Position as Cell;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use crate::model::Moment;
-use crate::tui::input::{Command, Key, Mouse};
+use crate::tui::input::{Command, Key, Mouse, Pointer};
 use crate::tui::play::dialog::Dialog;
 use crate::tui::play::layer::{Context, Handled, Layer};
 use crate::tui::play::layout::{self, Reserved};
@@ -41,7 +40,7 @@ impl Layer for WindowLayer {
         Handled::Consumed
     }
 
-    fn handle_mouse(&mut self, _: Mouse, _: Cell, cx: &mut Context) -> Handled {
+    fn handle_mouse(&mut self, _: Mouse, _: Pointer, cx: &mut Context) -> Handled {
         consume_if_too_small(cx)
     }
 
@@ -50,11 +49,11 @@ impl Layer for WindowLayer {
     }
 
     fn is_opaque(&self, cx: &Context) -> bool {
-        layout::is_too_small(cx.state.area)
+        layout::is_too_small(cx.state.surface.area)
     }
 
     fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
-        if layout::is_too_small(cx.state.area) {
+        if layout::is_too_small(cx.state.surface.area) {
             let (width, height) = layout::MIN_SIZE;
             let message = format!("Make this window {width}x{height} or larger. q quits.");
             fill(buffer.area, theme::BACKDROP, buffer);
@@ -71,11 +70,11 @@ impl Layer for WindowLayer {
 }
 
 fn consume_if_too_small(cx: &Context) -> Handled {
-    if layout::is_too_small(cx.state.area) { Handled::Consumed } else { Handled::Ignored }
+    if layout::is_too_small(cx.state.surface.area) { Handled::Consumed } else { Handled::Ignored }
 }
 
 fn announcements(cx: &Context) -> Announcements {
-    Announcements::new(cx.view, cx.state.area)
+    Announcements::new(cx.view, cx.state.surface.area)
 }
 
 fn draw_header(cx: &Context, buffer: &mut Buffer) {

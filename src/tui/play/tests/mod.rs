@@ -15,6 +15,7 @@ mod viewing;
 
 use std::time::Duration;
 
+use ratatui::layout::Rect;
 use ratatui::style::Color;
 
 use super::*;
@@ -64,7 +65,8 @@ impl Harness {
     fn at(mut room: Room, client: usize, options: Options) -> Self {
         room.pass_ms(250);
         let view = ViewContext::of(room.session(client), room.now().moment).unwrap();
-        let play_screen = PlayScreen::new(options, ColorDepth::True, Rect::new(0, 0, 80, 24), view);
+        let play_screen =
+            PlayScreen::new(options, ColorDepth::True, Rect::new(0, 0, 80, 24).into(), view);
         Self { room, client, play_screen, commands: Vec::new() }
     }
 
@@ -83,7 +85,7 @@ impl Harness {
 
     fn resize(&mut self, width: u16, height: u16) {
         self.call(|play_screen, view| {
-            play_screen.handle_resize(Rect::new(0, 0, width, height), view)
+            play_screen.handle_resize(Rect::new(0, 0, width, height).into(), view)
         });
     }
 
@@ -112,7 +114,7 @@ impl Harness {
 
     fn screen(&mut self) -> Buffer {
         self.call(|play_screen, view| {
-            let mut buffer = Buffer::empty(play_screen.state.area);
+            let mut buffer = Buffer::empty(play_screen.state.surface.area);
             play_screen.draw(view, &mut buffer);
             buffer
         })

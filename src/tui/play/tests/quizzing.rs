@@ -202,7 +202,8 @@ fn a_projector_shows_a_question_and_its_choices_in_large_letters() {
     )]);
     let text = ana.call(|_, view| {
         let mut wall = Buffer::empty(Rect::new(0, 0, 200, 50));
-        crate::tui::projector::Projector::new(None, ColorDepth::True, view).draw(view, &mut wall);
+        crate::tui::projector::Projector::new(None, ColorDepth::True, wall.area.into(), view)
+            .draw(view, &mut wall);
         text_of(&wall)
     });
     let (_, below) = text.split_once("Which city is the capital of Kenya?").unwrap();

@@ -140,14 +140,16 @@ fn the_projector_shows_all_of_the_canvas_how_to_join_and_what_is_going_on() {
     let mut projector = Projector::new(
         None,
         ColorDepth::True,
+        Rect::ZERO.into(),
         ViewContext::of(room.session(wall), room.now().moment).unwrap(),
     );
     projector.send_queued(room.session_mut(wall), Moment::START);
     room.pass_ms(500);
     let mut draw = |width, height| {
         let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-        projector
-            .draw(ViewContext::of(room.session(wall), room.now().moment).unwrap(), &mut buffer);
+        let view = ViewContext::of(room.session(wall), room.now().moment).unwrap();
+        projector.handle_resize(buffer.area.into(), view);
+        projector.draw(view, &mut buffer);
         (text_of(&buffer), buffer.content.iter().filter(|cell| cell.bg == WHITE).count())
     };
     for ((width, height), activity, white_cells) in

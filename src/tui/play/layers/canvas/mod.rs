@@ -8,22 +8,21 @@ mod template;
 use placer::Placer;
 use queue::Queue;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Position as Cell;
 use template::TemplateOverlay;
 
 use crate::client::SessionEvent;
 use crate::model::{Area, Board, Moment, Position, Report, earliest};
 use crate::tui::activity_overlay::{self, ActivityOverlay};
-use crate::tui::input::{Key, Mouse};
+use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::cursor::CursorState;
 use crate::tui::play::dialog::Dialog;
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
 use crate::tui::play::state::PlayState;
+use crate::tui::scene::{Scene, Sign, Tint};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
-use crate::tui::viewport::Zoom;
-use crate::tui::widgets::{border, fill, outline};
+use crate::tui::widgets::fill;
 
 const PLACING_KEYS: &[KeyHint] = &[
     ("Enter Enter", "place a pixel"),
@@ -88,11 +87,11 @@ impl CanvasLayer {
     /// Where a cell covers several pixels, a click zooms in and selects none of them.
     fn click(&mut self, position: Position, cx: &mut Context) {
         cx.state.clear_toast();
-        if cx.state.viewport().zoom().is_exact() {
+        if cx.state.viewport().is_exact() {
             self.placer.click(position, cx);
         } else {
             cx.state.cursor.move_to(position);
-            cx.state.viewport_mut().zoom_in(position);
+            cx.state.viewport_mut().zoom_towards(position);
         }
     }
 }
@@ -129,12 +128,12 @@ impl Layer for CanvasLayer {
         Handled::Consumed
     }
 
-    fn handle_mouse(&mut self, action: Mouse, cell: Cell, cx: &mut Context) -> Handled {
-        if let Some(clicked) = cx.state.canvas_view.handle_mouse(action, cell) {
+    fn handle_mouse(&mut self, action: Mouse, at: Pointer, cx: &mut Context) -> Handled {
+        if let Some(clicked) = cx.state.canvas_view.handle_mouse(action, at) {
             self.click(clicked, cx);
         }
         if matches!(action, Mouse::Move | Mouse::Wheel(_) | Mouse::CtrlWheel(_))
-            && let Some(position) = cx.state.viewport().pixel_at(cell)
+            && let Some(position) = cx.state.viewport().pixel_at(at)
         {
             cx.state.cursor.hover(position, cx.view.now);
         }
@@ -142,7 +141,7 @@ impl Layer for CanvasLayer {
     }
 
     fn handle_event(&mut self, event: &SessionEvent, cx: &mut Context) {
-        cx.state.canvas_view.downscaled.handle_event(event);
+        cx.state.canvas_view.handle_event(event);
         self.template.handle_event(event, cx.view);
         match event {
             SessionEvent::Pixel(pixel) => {
@@ -190,9 +189,10 @@ impl Layer for CanvasLayer {
             legend.badges.push("heat (r)".to_owned());
             legend.caption = activity_overlay::heat_scale(cx.state.colors.depth());
         }
-        let zoom = cx.state.viewport().zoom();
-        if zoom != Zoom::NORMAL {
-            legend.badges.push(format!("zoom {zoom} (0)"));
+        let viewport = cx.state.viewport();
+        let (zoom, resolution) = (viewport.zoom(), viewport.resolution());
+        if zoom != resolution.normal() && zoom != viewport.first_zoom() {
+            legend.badges.push(format!("zoom {} (0)", resolution.label(zoom)));
         }
         self.template.describe(legend, cx.view);
     }
@@ -200,25 +200,22 @@ impl Layer for CanvasLayer {
     fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
         fill(buffer.area, theme::BACKDROP, buffer);
         let ViewContext { session, board, canvas: Some(canvas), now, .. } = cx.view else { return };
-        let PlayState { canvas_view, colors, .. } = cx.state;
-        if self.shows_heat {
-            let heat = self.activity.heat(&canvas_view.viewport, colors.depth(), now);
-            canvas_view.draw(canvas, colors, buffer, heat);
-        } else {
-            canvas_view.draw(
-                canvas,
-                colors,
-                buffer,
-                self.template.tint(&canvas_view.viewport, colors),
-            );
-            self.template.draw_marks(&canvas_view.viewport, buffer);
-        }
-        let viewport = cx.state.viewport();
-        outline::draw(&board.conditions.protected, viewport, buffer);
-        border::draw(viewport, buffer);
-        self.activity.draw_flashes(viewport, now, buffer);
-        activity_overlay::draw_intents(session.subscriptions.intents(), viewport, buffer);
-        cursor_marker::draw(self.queue.pixel(), cx, buffer);
+        let tint = match self.template.shown() {
+            _ if self.shows_heat => self.activity.heat(cx.state.viewport(), now),
+            Some(template) => Tint::Template(template.clone()),
+            None => Tint::None,
+        };
+        let (protected, selection) = (board.conditions.protected.clone(), cx.state.selection);
+        let (mut scene, intents) = (
+            Scene { tint, protected, selection, marks: Vec::new() },
+            session.subscriptions.intents(),
+        );
+        self.activity.mark_flashes(&mut scene, now);
+        intents.iter().for_each(|intent| scene.mark(intent.position, Sign::Aim, None));
+        cursor_marker::mark(self.queue.pixel(), cx, &mut scene);
+        let PlayState { canvas_view, colors, cursor, .. } = cx.state;
+        canvas_view.draw(scene, canvas, colors, buffer);
+        activity_overlay::draw_names(intents, cursor.position(), &canvas_view.viewport, buffer);
     }
 
     fn deadline(&self, cx: &Context) -> Option<Moment> {
@@ -234,7 +231,7 @@ impl Layer for CanvasLayer {
 /// Brings the cursor into view, and returns whether it stood on one pixel. Where a cell covers
 /// several, this zooms in, and the key does no more.
 fn show_cursor(cx: &mut Context) -> bool {
-    let (cursor, is_exact) = (cx.state.cursor.position(), cx.state.viewport().zoom().is_exact());
+    let (cursor, is_exact) = (cx.state.cursor.position(), cx.state.viewport().is_exact());
     if is_exact {
         cx.state.viewport_mut().reveal(cursor);
     } else {
@@ -246,12 +243,12 @@ fn show_cursor(cx: &mut Context) -> bool {
 fn zoom(key: char, cx: &mut Context) {
     let cursor = cx.state.cursor.position();
     let viewport = cx.state.viewport_mut();
-    let (before, whole) = (viewport.zoom(), viewport.fitting().playable());
+    let (before, whole) = (viewport.zoom(), viewport.playable());
     match key {
         '+' | '=' => viewport.zoom_in(cursor),
         '-' | '_' => viewport.zoom_out(cursor),
         'f' if before != whole => viewport.set_zoom(whole, cursor),
-        _ => viewport.set_zoom(Zoom::NORMAL, cursor),
+        _ => viewport.set_zoom(viewport.resolution().normal(), cursor),
     }
     if viewport.zoom() == before {
         cx.hint(match key {
@@ -283,7 +280,7 @@ fn hints(cx: &Context) -> &'static [KeyHint] {
     const COLOUR: KeyHint = ("←→↑↓", "colour");
     const QUIT: KeyHint = ("q", "quit");
     let (ViewContext { session, board, now, .. }, cursor) = (cx.view, &cx.state.cursor);
-    if !cx.state.viewport().zoom().is_exact() {
+    if !cx.state.viewport().is_exact() {
         &[("click or +", "zoom in"), ("0", "normal size"), QUIT]
     } else if !session.is_joined() || board.conditions.check_open(now).is_err() {
         &[AIM, COLOUR, QUIT]

@@ -1,20 +1,11 @@
 //! A template over the canvas: shows its wrong pixels faintly, and leads the cursor to them.
 
-use ratatui::buffer::Buffer;
-use ratatui::style::{Color, Style};
-
 use crate::client::{SessionEvent, TemplateProgress};
-use crate::model::{Area, Pixel, Position, text};
+use crate::model::{Area, Pixel, Position, Template, text};
 use crate::tui::play::layer::Context;
 use crate::tui::play::legend::Legend;
 use crate::tui::play::state::Toast;
 use crate::tui::screen::ViewContext;
-use crate::tui::theme::TerminalPalette;
-use crate::tui::viewport::Viewport;
-use crate::tui::widgets::marks::{self, Marker};
-
-/// A faint colour may look like another of the palette, so a wrong pixel has a dot as well.
-const WRONG: Marker = Marker { pair: ["·", " "], single: "·" };
 
 #[derive(Default)]
 pub struct TemplateOverlay {
@@ -104,31 +95,7 @@ impl TemplateOverlay {
         });
     }
 
-    /// Returns a function that gives each unit its colour under the template.
-    pub fn tint<'a>(
-        &'a self,
-        viewport: &Viewport,
-        colors: &'a TerminalPalette,
-    ) -> impl Fn(u16, u16, Color) -> Color + use<'a> {
-        let (progress, side) = (self.shown(), viewport.zoom().pixels);
-        move |x, y, color| match progress
-            .and_then(|it| it.correction(Position::new(x * side, y * side)))
-        {
-            Some(wanted) => colors.depth().faint(colors.fill(wanted.color)),
-            None => color,
-        }
-    }
-
-    /// Visits only the pixels in view, so a large template costs no more than a small one. A cell
-    /// that holds two pixels has no room for a mark.
-    pub fn draw_marks(&self, viewport: &Viewport, buffer: &mut Buffer) {
-        let Some(progress) = self.shown().filter(|_| viewport.zoom().is_exact()) else { return };
-        for pixel in viewport.samples().filter_map(|position| progress.correction(position)) {
-            marks::mark(viewport, pixel.position, WRONG, Style::new(), buffer);
-        }
-    }
-
-    fn shown(&self) -> Option<&TemplateProgress> {
-        self.progress.as_ref().filter(|_| !self.is_hidden)
+    pub fn shown(&self) -> Option<&Template> {
+        self.progress.as_ref().filter(|_| !self.is_hidden).map(TemplateProgress::template)
     }
 }

@@ -1,14 +1,24 @@
-//! Chooses a terminal's colour depth from its environment variables.
+//! Chooses how to draw on a terminal from its environment variables.
 
-use super::theme::ColorDepth;
+use super::probe::GraphicsChoice;
+use crate::tui::theme::ColorDepth;
 
 /// A value of `TERM` or `COLORTERM` that contains one of these has truecolor.
 const TRUECOLOR_NAMES: [&str; 8] =
     ["truecolor", "24bit", "direct", "kitty", "alacritty", "ghostty", "wezterm", "foot"];
 
+#[derive(Clone, Copy, Debug)]
+pub struct DisplayOptions {
+    pub depth: ColorDepth,
+    pub graphics: GraphicsChoice,
+}
+
 #[derive(Default)]
-pub struct DepthHints {
-    forced: Option<ColorDepth>,
+pub struct DisplayHints {
+    /// What the user has chosen.
+    pub depth: Option<ColorDepth>,
+    pub graphics: GraphicsChoice,
+    is_named_tmux: bool,
     has_truecolor: bool,
     /// tmux, too, often calls its terminal `screen`.
     is_named_screen: bool,
@@ -16,16 +26,21 @@ pub struct DepthHints {
     is_in_tmux: bool,
 }
 
-impl DepthHints {
-    /// The variable that forces a depth.
-    pub const VARIABLE: &str = "TERMPLACE_COLOR_DEPTH";
+impl DisplayHints {
+    pub const DEPTH_VARIABLE: &str = "TERMPLACE_COLOR_DEPTH";
+    pub const GRAPHICS_VARIABLE: &str = "TERMPLACE_GRAPHICS";
 
-    /// Takes any variable, in any order. Those that say nothing about colours are ignored.
+    /// Takes any variable, in any order. Those that say nothing about the terminal are ignored.
     pub fn add(&mut self, name: &str, value: &str) {
         let names_truecolor = || TRUECOLOR_NAMES.iter().any(|it| value.contains(it));
         match name {
             _ if value.is_empty() => {}
-            Self::VARIABLE => self.forced = value.parse().ok(),
+            Self::DEPTH_VARIABLE => self.depth = value.parse().ok(),
+            Self::GRAPHICS_VARIABLE => self.graphics = value.parse().unwrap_or_default(),
+            "TERM" if value.starts_with("tmux") => {
+                self.is_named_tmux = true;
+                self.has_truecolor |= names_truecolor();
+            }
             "TERM" if value.starts_with("screen") => self.is_named_screen = true,
             "TERM" | "COLORTERM" => self.has_truecolor |= names_truecolor(),
             "WT_SESSION" => self.has_truecolor = true,
@@ -35,11 +50,21 @@ impl DepthHints {
         }
     }
 
-    pub fn depth(&self) -> ColorDepth {
+    pub fn options(&self) -> DisplayOptions {
+        // These two pass no pictures on, and show the query for them as a title.
+        let is_multiplexer = self.is_named_screen || self.is_named_tmux;
+        let graphics = match self.graphics {
+            GraphicsChoice::Auto if is_multiplexer => GraphicsChoice::Off,
+            chosen => chosen,
+        };
+        DisplayOptions { depth: self.depth(), graphics }
+    }
+
+    fn depth(&self) -> ColorDepth {
         // GNU screen passes on the variables of the terminal around it, but garbles truecolor. It
         // makes no difference whether a tmux runs inside it or around it.
         let may_pass_screen = self.is_in_screen || (self.is_named_screen && !self.is_in_tmux);
-        match self.forced {
+        match self.depth {
             Some(depth) => depth,
             None if self.has_truecolor && !may_pass_screen => ColorDepth::True,
             None => ColorDepth::Indexed,
@@ -71,7 +96,7 @@ mod tests {
             ("TERMPLACE_COLOR_DEPTH=256 TERM=xterm-kitty", Indexed),
             ("TERMPLACE_COLOR_DEPTH=many TERM=xterm-kitty", True),
         ] {
-            let mut hints = DepthHints::default();
+            let mut hints = DisplayHints::default();
             for (name, value) in variables.split(' ').filter_map(|it| it.split_once('=')) {
                 hints.add(name, value);
             }

@@ -1,0 +1,92 @@
+//! What lies over the canvas, described once in the canvas's coordinates. `glyphs` draws it in cells,
+//! and `painter` in dots.
+
+pub mod glyphs;
+mod painter;
+mod shapes;
+
+pub use painter::{Painter, Picture};
+use ratatui::style::Color;
+use rustc_hash::FxHashMap;
+
+use super::theme::TerminalPalette;
+use crate::model::{Area, Canvas, ColorIndex, Position, Rgb, Template};
+
+#[derive(Default)]
+pub struct Scene {
+    pub tint: Tint,
+    pub protected: Vec<Area>,
+    /// What the host is about to act on.
+    pub selection: Option<Area>,
+    /// From the bottom up.
+    pub marks: Vec<Mark>,
+}
+
+/// A change to the pixels' own colours.
+#[derive(Default, PartialEq)]
+pub enum Tint {
+    #[default]
+    None,
+    /// Each pixel that differs from the template has the template's colour, faintly.
+    Template(Template),
+    /// These units, by column and row, have the colour of their heat. All others are dark.
+    Heat(FxHashMap<(u16, u16), Rgb>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub position: Position,
+    pub sign: Sign,
+    /// The colour that the pixel would get.
+    pub color: Option<ColorIndex>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sign {
+    Cursor,
+    Selected,
+    Armed,
+    /// The cursor on a protected pixel.
+    Forbidden,
+    Queued,
+    Unconfirmed,
+    /// Somebody else aims there.
+    Aim,
+    /// Somebody else has just painted it.
+    Flash,
+}
+
+impl Scene {
+    pub fn mark(&mut self, position: Position, sign: Sign, color: Option<ColorIndex>) {
+        self.marks.push(Mark { position, sign, color });
+    }
+}
+
+impl Tint {
+    /// The colour of a unit that is `side` pixels across, and has `color` by itself.
+    fn apply(
+        &self,
+        (x, y): (u16, u16),
+        side: u16,
+        color: Color,
+        canvas: &Canvas,
+        colors: &TerminalPalette,
+    ) -> Color {
+        let depth = colors.depth();
+        match self {
+            Self::None => color,
+            Self::Template(_) => self
+                .wanted(Position::new(x * side, y * side), canvas)
+                .map_or(color, |wanted| depth.faint(colors.fill(wanted))),
+            Self::Heat(heat) => heat
+                .get(&(x, y))
+                .map_or_else(|| depth.darkened(color, 0.25), |&rgb| depth.color(rgb)),
+        }
+    }
+
+    /// The template's colour, where the canvas has another.
+    fn wanted(&self, position: Position, canvas: &Canvas) -> Option<ColorIndex> {
+        let Self::Template(template) = self else { return None };
+        template.correction(position, canvas)
+    }
+}
