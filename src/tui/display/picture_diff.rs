@@ -24,9 +24,9 @@ const DOTS_PER_FRAME: usize = 2_500_000;
 enum State {
     Text,
     Shown,
-    /// Text has taken the place of the picture, which kitty still has underneath.
-    Covered,
     Stale,
+    /// Text has taken the place of the picture, which kitty still shows there. That is urgent too.
+    Covered,
     Urgent,
 }
 
@@ -67,8 +67,8 @@ impl PictureDiff {
                 (_, false) if is_kitty => State::Covered,
                 (_, false) => State::Text,
             };
-            // Until its sixels come, such a cell should not flash in the terminal's own colour.
-            if is_picture && !is_kitty {
+            // Until its picture comes, such a cell should not flash in the terminal's own colour.
+            if is_picture {
                 cell.set_bg(theme::BACKDROP);
             }
         }
@@ -83,13 +83,13 @@ impl PictureDiff {
         let (end, mut dots, count) = (out.len() + room, 0, self.states.len());
         let (start, cell) = (self.next, self.graphics.resolution.cell);
         let cell_dots = usize::from(cell.width * cell.height);
-        for least in [State::Urgent, State::Covered] {
+        for least in [State::Covered, State::Stale] {
             for index in (start..count).chain(0..start) {
                 if self.states[index] < least {
                     continue;
                 }
                 if out.len() >= end || dots >= DOTS_PER_FRAME {
-                    self.next = if least == State::Urgent { start } else { index };
+                    self.next = if least == State::Stale { index } else { start };
                     return;
                 }
                 let width = usize::from(self.area.width);
@@ -127,7 +127,6 @@ impl PictureDiff {
         };
         let cells = tile.intersection(picture.area());
         let mut bitmap = picture.paint(cells);
-        // kitty lets a picture through a background that happens to be the same as its own.
         for Cell { x, y } in cells.positions().filter(is_text) {
             bitmap.fill(picture.dots_in(Rect::new(x, y, 1, 1)), |_| bitmap::CLEAR);
         }

@@ -54,7 +54,7 @@ impl Shapes {
             self.fill(pixel, color);
         }
         match sign {
-            Sign::Cursor => self.ring(pixel, 1, theme::WHITE),
+            Sign::Cursor => self.ring(pixel, 2, theme::WHITE),
             Sign::Selected => self.ring(pixel, 2, theme::ACCENT),
             Sign::Armed => self.ring(pixel, 3, theme::WARNING),
             Sign::Forbidden => self.ring(pixel, 2, theme::BUZZER),
