@@ -190,7 +190,7 @@ fn undo_restores_the_pixel_and_the_turn_three_times_a_minute() {
         assert_eq!(rules.canvas, rules.board().blank_canvas());
     }
     assert_eq!(undo(&mut rules, ana, 6, 15_000), Ok(RequestOutcome::Repeated));
-    assert!(undo(&mut rules, ana, 7, 15_000).unwrap_err().contains("last 5s"));
+    assert!(undo(&mut rules, ana, 7, 15_000).unwrap_err().contains("once and within 5s"));
     place(&mut rules, ana, 8, RED_DOT, 64_000).unwrap();
     assert!(undo(&mut rules, ana, 9, 64_999).unwrap_err().contains("3 pixels a minute"));
     assert_eq!(undo(&mut rules, ana, 10, 65_000), Ok(RequestOutcome::Applied));

@@ -50,7 +50,7 @@ impl Undos {
     pub fn take(&mut self, by: PlayerId, now: Moment) -> Result<Undoable, String> {
         let undoable = self.latest.get(&by).copied().filter(|undoable| now <= undoable.until);
         let undoable = undoable.ok_or(format!(
-            "only a pixel of the last {} can be undone",
+            "only your latest pixel can be undone, once and within {}",
             span(limits::UNDO_WINDOW)
         ))?;
         if !self.is_on_top(by, undoable) {

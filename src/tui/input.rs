@@ -117,6 +117,27 @@ impl Key {
         if modifiers.control { Self::Ctrl(c) } else { Self::Char(c) }
     }
 
+    /// The Latin key in the same place, for a letter of the usual Russian, Greek or Hebrew layout.
+    /// A terminal reports only the letter.
+    pub fn by_place(self) -> Self {
+        const LAYOUTS: [(&str, &str); 3] = [
+            ("йцукенгшщзфывапролдячсмитьбюі", "qwertyuiopasdfghjklzxcvbnm,.s"),
+            ("ςερτυθιοπασδφγηξκλζχψωβνμ", "wertyuiopasdfghjklzxcvbnm"),
+            ("קראטוןםפשדגכעיחלךזסבהנמצ", "ertyuiopasdfghjklzxcvbnm"),
+        ];
+        let latin = |letter: char| {
+            let small = letter.to_lowercase().next().unwrap_or(letter);
+            let mut places = LAYOUTS.iter().flat_map(|(own, latin)| own.chars().zip(latin.chars()));
+            let Some((_, latin)) = places.find(|&(own, _)| own == small) else { return letter };
+            if small == letter { latin } else { latin.to_ascii_uppercase() }
+        };
+        match self {
+            Self::Char(letter) => Self::Char(latin(letter)),
+            Self::Ctrl(letter) => Self::Ctrl(latin(letter)),
+            other => other,
+        }
+    }
+
     /// The entry of a numbered list that the keys 1 to 9 pick, counted from 0.
     pub fn list_index(self) -> Option<usize> {
         match self {

@@ -134,6 +134,7 @@ impl Screen for Projector {
 
     fn handle_input(&mut self, input: Input, _: ViewContext) {
         if let Input::Key(key) = input {
+            let key = key.by_place();
             self.shows_code ^= key == Key::Char('c');
             self.commands.extend(Command::for_key(key));
         }

@@ -144,7 +144,7 @@ impl Replay {
     pub fn handle_input(&mut self, input: Input, now: Moment) -> Option<Command> {
         let [_, _, _, timeline, _] = rows(self.area);
         match input {
-            Input::Key(key) => return self.handle_key(key, now),
+            Input::Key(key) => return self.handle_key(key.by_place(), now),
             Input::Mouse(action, _) if self.shows_help => self.shows_help = action != Mouse::Press,
             Input::Pasted(_) => {}
             Input::Mouse(Mouse::Press | Mouse::Drag, Pointer { cell, .. })

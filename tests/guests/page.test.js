@@ -208,3 +208,13 @@ test("an old browser is told so", async (t) => {
   await page.expect("This browser is too old");
   assert.equal(await page.isVisible("#place"), false);
 });
+
+test("letter keys work by their place on a Russian keyboard", async (t) => {
+  const room = new Room(t);
+  await room.host("serve");
+  const ana = await room.page(DESKTOP, "ana");
+  await ana.expect("ready");
+  await ana.locator("#view").dispatchEvent("keydown", { key: "в", code: "KeyD" });
+  for (const key of ["Enter", "Enter"]) await ana.keyboard.press(key);
+  await eventually(() => assert.match(room.run("get", "33", "20"), /ana/));
+});

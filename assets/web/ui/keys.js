@@ -128,13 +128,23 @@ function isForBrowser({ target, key, ctrlKey, metaKey, altKey, isComposing }) {
 }
 
 /**
+ * The key itself, or for a letter of another alphabet the Latin one in its place.
+ * @param {KeyboardEvent} event
+ */
+function latinKey({ key, code, shiftKey }) {
+  const isOtherLetter = /^(?!\p{Script=Latin})\p{Letter}$/u.test(key);
+  if (!isOtherLetter || !code.startsWith("Key")) return key;
+  return shiftKey ? code.slice(3) : code.slice(3).toLowerCase();
+}
+
+/**
  * Returns whether the key was one of the page's.
  * @param {Page} page
  * @param {KeyboardEvent} event
  */
 function handleKey(page, event) {
   if (page.quiz.handleKey(event.key)) return true;
-  const binding = BINDINGS.find(({ keys }) => keys.includes(event.key));
+  const binding = BINDINGS.find(({ keys }) => keys.includes(latinKey(event)));
   if (!binding || !(page.canDraw || (binding.isForAll && page.showsCanvas))) return false;
   if (binding.repeats || !event.repeat) binding.run(page, event);
   return true;

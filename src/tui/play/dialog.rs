@@ -56,6 +56,16 @@ impl From<AdminCommand> for Confirmed {
 }
 
 impl Dialog {
+    pub fn takes_any_text(&self) -> bool {
+        matches!(
+            self,
+            Self::OpenTemplate { .. }
+                | Self::Rename { .. }
+                | Self::OwnName { .. }
+                | Self::LinkCode { .. }
+        )
+    }
+
     pub fn ban(name: Name) -> Self {
         let question = format!("Ban {name} and take back all of their pixels?");
         Self::Confirm { question, action: AdminCommand::Ban { name, rollback: true }.into() }

@@ -79,6 +79,11 @@ impl Screen for PlayScreen {
 
     fn handle_input(&mut self, input: Input, view: ViewContext) {
         self.update(view);
+        let takes_text = self.state.quiz_has_letters || self.layers.dialog.takes_text();
+        let input = match input {
+            Input::Key(key) if !takes_text => Input::Key(key.by_place()),
+            other => other,
+        };
         if let Input::Key(key) = input {
             self.state.clear_hint();
             if key != Key::Enter {

@@ -74,6 +74,8 @@ pub struct PlayState {
     pub is_remote: bool,
     /// The player's own template, which takes precedence over the one that the host shares.
     pub own_template: Option<Template>,
+    /// The template that lies over the canvas now.
+    pub shown_template: Option<Template>,
     /// A path that the player has typed, until the terminal's loop takes it.
     pub image_to_read: Option<String>,
     /// Commands for the terminal and for the server, which wait for the next `send_queued`.
@@ -114,6 +116,7 @@ impl PlayState {
             canvas_file,
             is_remote,
             own_template: template,
+            shown_template: None,
             image_to_read: None,
             commands: Vec::new(),
             admin_commands: Vec::new(),

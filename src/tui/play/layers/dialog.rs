@@ -21,6 +21,12 @@ pub struct DialogLayer {
     open: Option<Dialog>,
 }
 
+impl DialogLayer {
+    pub fn takes_text(&self) -> bool {
+        self.open.as_ref().is_some_and(Dialog::takes_any_text)
+    }
+}
+
 impl Layer for DialogLayer {
     fn update(&mut self, cx: &mut Context) {
         if let Some(dialog) = cx.state.take_requested_dialog() {
@@ -113,13 +119,7 @@ impl Layer for DialogLayer {
 
 /// Whether a key closes the dialog and then does what it would do without it.
 fn passes_down(dialog: &Dialog, key: Key, cx: &Context) -> bool {
-    let takes_any_text = matches!(
-        dialog,
-        Dialog::OpenTemplate { .. }
-            | Dialog::Rename { .. }
-            | Dialog::OwnName { .. }
-            | Dialog::LinkCode { .. }
-    );
+    let takes_any_text = dialog.takes_any_text();
     let has_field =
         takes_any_text || matches!(dialog, Dialog::GoTo { .. } | Dialog::Restore { .. });
     let shows_quiz = !cx.state.layout.quiz.is_empty();

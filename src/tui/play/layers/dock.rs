@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use crate::model::{Moment, Pixel, Position, ago};
+use crate::model::{ColorIndex, Moment, Pixel, Position, ago};
 use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
@@ -73,7 +73,7 @@ impl Layer for DockLayer {
         color.render(Rect { width: color_width, ..first }, buffer);
         let rest = Rect { x: first.x + color_width, width: first.width - color_width, ..first };
         lock_line(rest.width, cx.view).render(rest, buffer);
-        pixel_line(cx.state.cursor.position(), cx.view).render(second, buffer);
+        pixel_line(cx.state.cursor.position(), cx).render(second, buffer);
     }
 
     fn deadline(&self, cx: &Context) -> Option<Moment> {
@@ -86,8 +86,14 @@ fn swatches(state: &PlayState) -> Swatches {
     Swatches { grid: state.palette_grid(), area: state.layout.swatches, chosen: state.color() }
 }
 
+/// The template's colour, where the canvas has another.
+fn wanted_color(position: Position, cx: &Context) -> Option<ColorIndex> {
+    cx.state.shown_template.as_ref()?.correction(position, cx.view.canvas?)
+}
+
+/// Takes the colour that the player sees there, which is the template's if it wants another.
 fn pick_up_color(position: Position, cx: &mut Context) {
-    if let Some(color) = cx.view.canvas.and_then(|canvas| canvas.get(position)) {
+    if let Some(color) = wanted_color(position, cx).or_else(|| cx.view.canvas?.get(position)) {
         cx.state.choose_color(color);
         cx.toast(Toast::Good(format!("Picked {}", cx.view.board.palette.swatch(color).name)));
     }
@@ -110,12 +116,16 @@ fn lock_line(width: u16, view: ViewContext) -> Line<'static> {
     }
 }
 
-/// A pixel's position, its colour, and who painted it.
-fn pixel_line(position: Position, view: ViewContext) -> Line<'static> {
+/// A pixel's position, its colour, and what the template wants there or else who painted it.
+fn pixel_line(position: Position, cx: &Context) -> Line<'static> {
+    let view = cx.view;
     let details = view.canvas.and_then(|canvas| canvas.get(position)).map(|color| {
         let protected =
             if view.board.conditions.is_protected(position) { "protected, " } else { "" };
         let name = format!("{protected}{}", view.board.palette.swatch(color).name);
+        if let Some(wanted) = wanted_color(position, cx) {
+            return format!(" is {name}, wants {} (e)", view.board.palette.swatch(wanted).name);
+        }
         match view.session.subscriptions.author(Pixel { position, color }, view.now) {
             Some(Some(author)) => format!(" is {name}, by {} {}", author.name, ago(author.age)),
             _ => format!(" is {name}"),

@@ -45,7 +45,7 @@ pub struct Layers {
     window: window::WindowLayer,
     quiz: quiz::QuizLayer,
     joining: joining::JoiningLayer,
-    dialog: dialog::DialogLayer,
+    pub dialog: dialog::DialogLayer,
 }
 
 impl Layers {

@@ -27,6 +27,12 @@ impl Layer for ProfileLayer {
             return;
         };
         let new = Known::of(player, cx.view.board.round);
+        if self.known.as_ref().is_some_and(|old| old.profile.team != new.profile.team) {
+            cx.state.team_choice.take_if(|choice| *choice == TeamChoice::Own);
+        }
+        if self.known.as_ref().is_some_and(|old| old.round != new.round) {
+            cx.state.cursor.deselect();
+        }
         match &self.known {
             // Later on, a menu that opened by itself would take keys that are meant for the canvas.
             None if lacks_team(cx) => cx.state.team_choice = Some(TeamChoice::Own),

@@ -141,3 +141,15 @@ fn no_team_can_be_picked_once_the_event_has_finished() {
     ana.type_text("T1");
     ana.expect("You are in the team red");
 }
+
+#[test]
+fn the_menu_of_teams_closes_when_the_host_picks_one() {
+    let mut room = room_with_teams();
+    let client = room.player("ana");
+    let mut ana = Harness::at(room, client, Options::default());
+    ana.expect("Pick your team");
+    ana.room.admin(AdminCommand::Assign { name: name("ana"), team: name("blue") }).unwrap();
+    ana.expect_no("Pick your team");
+    ana.type_text("\n\n");
+    assert_eq!(ana.placed().len(), 1);
+}

@@ -190,7 +190,7 @@ fn undo_is_offered_for_five_seconds_and_returns_the_turn() {
     ana.room.pass_ms(5001);
     ana.expect_no("u undo");
     ana.type_text("u");
-    ana.expect("Not undone: only a pixel of the last 5s");
+    ana.expect("Not undone: only your latest pixel can be undone, once and within 5s");
 }
 
 #[test]

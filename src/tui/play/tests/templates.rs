@@ -103,3 +103,15 @@ fn a_guest_over_ssh_reads_no_file_of_the_hosts_and_is_pointed_to_the_host() {
     ana.type_text("i/x\n");
     assert_eq!(ana.play_screen.poll_image_path(), None);
 }
+
+#[test]
+fn the_colour_that_a_template_wants_is_named_and_picked() {
+    let mut ana =
+        Harness::with(&setup("64x40", 0), Options { template: template(), ..Options::default() });
+    ana.type_text("g21,15\n");
+    ana.expect("21,15 is white, wants orange (e)");
+    ana.type_text("e");
+    ana.expect("Picked orange");
+    ana.type_text("te");
+    ana.expect("Picked white");
+}

@@ -154,3 +154,14 @@ fn every_colour_of_a_large_palette_is_in_reach_at_80_columns() {
         );
     }
 }
+
+#[test]
+fn letters_of_other_layouts_work_by_their_place_except_in_text() {
+    let mut ana = Harness::new();
+    ana.type_text("вЫδדп1б2\n");
+    assert_eq!(ana.cursor(), (1, 2));
+    ana.type_text("вЫδד");
+    assert_eq!(ana.cursor(), (3, 11));
+    ana.type_text("шкот");
+    ana.expect("File  кот");
+}

@@ -109,6 +109,7 @@ impl Layer for CanvasLayer {
             cx.state.cursor.move_to(size.center());
         }
         self.template.update(cx);
+        cx.state.shown_template = self.template.shown().cloned();
         self.queue.update(&mut self.placer, cx);
     }
 
