@@ -15,7 +15,7 @@ use super::listening::Ports;
 use super::server_log::ServerLog;
 use crate::client::Client;
 use crate::error::{Error, Result};
-use crate::model::{Board, limits};
+use crate::model::{Board, Size, limits};
 use crate::store::CanvasOptions;
 use crate::tui::{self, Options};
 
@@ -40,7 +40,8 @@ impl Bare {
         let display = display.options()?;
         tui::require_terminal()?;
         let elsewhere = common.chosen_server()?.filter(|_| !self.is_given());
-        let canvas_options = self.canvas.into_options()?;
+        let canvas_options =
+            CanvasOptions { default_size: Size::ONE_SCREEN, ..self.canvas.into_options()? };
         let join = |address| {
             let client = open(address)?;
             check_flags(&canvas_options, client.board())?;

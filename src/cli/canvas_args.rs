@@ -13,7 +13,7 @@ use crate::store::CanvasOptions;
 
 #[derive(Args, Default, PartialEq)]
 pub struct CanvasArgs {
-    /// A new canvas's size [default: 64x40]
+    /// A new canvas's size [default: 64x40, or 38x18 with no command]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
     /// A new canvas's colours: place2017, place2022, classic, or a .gpl, .hex, .pal, .txt or .png file [default: place2017]

@@ -59,6 +59,8 @@ impl TryFrom<AnySize> for Size {
 impl Size {
     pub const LARGEST: Self = Self { width: limits::CANVAS_SIDE, height: limits::CANVAS_SIDE };
     pub const DEFAULT: Self = Self { width: 64, height: 40 };
+    /// All of it can be seen and clicked in a terminal of 80x24, also under an announcement or two.
+    pub const ONE_SCREEN: Self = Self { width: 38, height: 18 };
 
     pub fn new(width: u32, height: u32) -> Result<Self, String> {
         let most = limits::CANVAS_SIDE;

@@ -14,6 +14,7 @@ use crate::store::error::{FileError, Result};
 #[derive(Clone, Debug)]
 pub struct CanvasOptions {
     pub size: Option<Size>,
+    pub default_size: Size,
     pub palette: Option<Palette>,
     pub default_palette: Palette,
     pub title: Option<String>,
@@ -26,6 +27,7 @@ impl CanvasOptions {
     pub fn new(default_palette: Palette) -> Self {
         Self {
             size: None,
+            default_size: Size::DEFAULT,
             palette: None,
             default_palette,
             title: None,
@@ -38,7 +40,7 @@ impl CanvasOptions {
     /// With the default settings: the flags come later, as they do on each restart.
     pub fn new_board(&self, id: CanvasId) -> Board {
         let palette = self.palette.as_ref().unwrap_or(&self.default_palette);
-        Board::new(id, self.size.unwrap_or(Size::DEFAULT), palette.clone())
+        Board::new(id, self.size.unwrap_or(self.default_size), palette.clone())
     }
 
     /// A flag counts only if it differs from last time. So restarting with the same command line

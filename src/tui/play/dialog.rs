@@ -5,6 +5,8 @@ use crate::tui::input::Command;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
+    /// The help's first page.
+    Basics,
     Help {
         first_row: usize,
     },

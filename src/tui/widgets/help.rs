@@ -22,11 +22,12 @@ impl Help {
         Self { area, rows: Vec::new() }
     }
 
+    /// In one column.
+    pub fn add_list(&mut self, entries: &[(&str, &str)]) {
+        self.rows.extend(entries.iter().map(|it| Line::from_iter(entry(it, COLUMNS[0], 0))));
+    }
+
     pub fn add_table(&mut self, entries: &[(&str, &str)]) {
-        let entry = |(key, meaning): &(&str, &str), key_width: usize, meaning_width: usize| {
-            let key = Span::styled(format!("{key:<key_width$} "), theme::KEY);
-            [key, format!("{meaning:<meaning_width$}").into()]
-        };
         if self.area.width < TWO_COLUMN_WIDTH {
             return self.rows.extend(entries.iter().map(|it| Line::from_iter(entry(it, 0, 0))));
         }
@@ -62,4 +63,15 @@ impl Help {
         }
         popup::draw(title, theme::ACCENT, shown, self.area, buffer);
     }
+}
+
+fn entry(
+    (key, meaning): &(&str, &str),
+    key_width: usize,
+    meaning_width: usize,
+) -> [Span<'static>; 2] {
+    [
+        Span::styled(format!("{key:<key_width$} "), theme::KEY),
+        format!("{meaning:<meaning_width$}").into(),
+    ]
 }

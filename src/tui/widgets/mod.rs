@@ -65,22 +65,26 @@ pub fn chip(color: Color) -> Span<'static> {
     Span::styled(if theme::is_dark_grey(color) { "▏▕" } else { "  " }, theme::QUIET.bg(color))
 }
 
-/// A line of keys and what they do, as many as fit in `width`. The last one is never dropped.
+/// A line of keys and what they do. Where `width` is short they move closer, and then are dropped
+/// from the end, except for the last.
 pub fn key_hints(hints: &[(&str, &str)], width: u16) -> Line<'static> {
-    let line = |hints: &[(&str, &str)]| {
+    let line = |hints: &[(&str, &str)], gap: &str| {
         let pair = |(key, action): &(&str, &str)| {
             [
                 Span::styled(format!(" {key}"), theme::KEY),
-                Span::styled(format!(" {action}  "), theme::QUIET),
+                Span::styled(format!(" {action}{gap}"), theme::QUIET),
             ]
         };
-        Line::from_iter(hints.iter().flat_map(pair))
+        let line = Line::from_iter(hints.iter().flat_map(pair));
+        (line.width() <= usize::from(width) + gap.len() || hints.len() <= 1).then_some(line)
     };
     let mut hints = hints.to_vec();
-    while hints.len() > 1 && line(&hints).width() > usize::from(width) + 2 {
-        hints.remove(hints.len() - 2);
+    loop {
+        match line(&hints, "  ").or_else(|| line(&hints, " ")) {
+            Some(line) => return line,
+            None => hints.remove(hints.len() - 2),
+        };
     }
-    line(&hints)
 }
 
 /// A bar `width` cells long, of which `fraction` is in `color`.

@@ -51,8 +51,11 @@ impl Layer for DialogLayer {
     fn handle_mouse(&mut self, action: Mouse, _: Pointer, cx: &mut Context) -> Handled {
         match (&self.open, action) {
             (None, _) => return Handled::Ignored,
-            (Some(Dialog::Help { .. }), Mouse::Press) => self.open = None,
-            (Some(Dialog::Help { .. }), Mouse::Wheel(way @ (Direction::Up | Direction::Down))) => {
+            (Some(Dialog::Basics | Dialog::Help { .. }), Mouse::Press) => self.open = None,
+            (
+                Some(Dialog::Basics | Dialog::Help { .. }),
+                Mouse::Wheel(way @ (Direction::Up | Direction::Down)),
+            ) => {
                 return self.handle_key(Key::Arrow(way), cx);
             }
             _ => {}
@@ -74,6 +77,7 @@ impl Layer for DialogLayer {
     fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
         match &self.open {
             None => {}
+            Some(Dialog::Basics) => help::basics(cx).draw(0, buffer),
             Some(Dialog::Help { first_row }) => help::of(cx).draw(*first_row, buffer),
             Some(Dialog::OwnName { typed }) => {
                 draw_field("Your name", "Name", typed, &[], "take it", buffer)
@@ -144,6 +148,9 @@ fn respond(dialog: Dialog, key: Key, cx: &mut Context) -> Option<Dialog> {
             Confirmed::Command(command) => cx.state.admin_commands.push(command),
             Confirmed::Edit(edit) => cx.state.edit = Some(edit),
         },
+        (Dialog::Basics, Key::Char('?') | Key::Arrow(_) | Key::Tab) => {
+            return Some(Dialog::Help { first_row: 0 });
+        }
         (Dialog::Help { first_row }, Key::Arrow(Direction::Up)) => {
             return Some(Dialog::Help { first_row: first_row.saturating_sub(1) });
         }
@@ -152,7 +159,9 @@ fn respond(dialog: Dialog, key: Key, cx: &mut Context) -> Option<Dialog> {
                 first_row: (first_row + 1).min(help::of(cx).hidden_rows()),
             });
         }
-        (Dialog::Help { .. }, Key::Char('B')) => cx.state.devices = Some(DevicesView::BotToken),
+        (Dialog::Basics | Dialog::Help { .. }, Key::Char('B')) => {
+            cx.state.devices = Some(DevicesView::BotToken)
+        }
         (Dialog::OwnName { typed }, Key::Enter) => match typed.parse() {
             Ok(name) => cx.state.edit = Some(Edit::Rename(name)),
             Err(problem) => cx.toast(Toast::Bad(format!("Not renamed: {problem}"))),
@@ -181,7 +190,7 @@ fn edit(dialog: &mut Dialog, key: Key) -> bool {
         | Dialog::Rename { typed, .. }
         | Dialog::OwnName { typed }
         | Dialog::LinkCode { typed } => (typed, MAX_TEXT_BYTES, |c| !c.is_control()),
-        Dialog::Help { .. } | Dialog::Confirm { .. } | Dialog::Leave(_) => {
+        Dialog::Basics | Dialog::Help { .. } | Dialog::Confirm { .. } | Dialog::Leave(_) => {
             return false;
         }
     };

@@ -43,6 +43,11 @@ fn space_and_the_hosts_key_get_their_own_hints() {
 fn help_explains_the_signs_and_tells_a_host_where_the_canvas_is() {
     let mut ana = Harness::with(&setup("64x40", 10), hosting());
     ana.type_text("?");
+    ana.expect("place it, and wait for your next turn");
+    ana.expect_no("heat");
+    ana.type_text("?");
+    ana.expect("recent activity, as heat");
+    ana.keys(&[Key::Arrow(Direction::Down); 5]);
     ana.expect("your queued pixel");
     ana.keys(&[Key::Arrow(Direction::Down); 20]);
     for words in ["standing until", "saved in art.termplace", "termplace serve"] {
@@ -91,4 +96,19 @@ fn a_hint_shows_over_an_armed_pixels_prompt_and_goes_with_the_next_key() {
     ana.expect("That key does nothing");
     ana.type_text("b");
     ana.expect("Enter again to place");
+}
+
+#[test]
+fn all_of_a_bare_canvas_can_be_clicked_at_80x24_also_under_announcements() {
+    let size = crate::model::Size::ONE_SCREEN;
+    let mut ana = Harness::with(&setup(&size.to_string(), 0), hosting());
+    ana.expect("click a pixel   ←→ colour   Enter Enter place");
+    ana.room.admin(AdminCommand::Say("Welcome".into())).unwrap();
+    ana.screen();
+    let corners = [(0, 0), (size.width() - 1, size.height() - 1)];
+    for (x, y) in corners {
+        ana.click(ana.cell_of(x, y));
+        ana.keys(&[Key::Arrow(Direction::Right), Key::Enter, Key::Enter]);
+    }
+    assert_eq!(ana.placed(), [Pixel::new(0, 0, 6), Pixel::new(corners[1].0, corners[1].1, 7)]);
 }

@@ -29,7 +29,7 @@ fn whatever_comes_between_two_enters_disarms() {
         |ana| ana.keys(&[Key::Escape]),
         |ana| ana.keys(&[RIGHT]),
         |ana| ana.keys(&[Key::ShiftArrow(Direction::Up)]),
-        |ana| ana.type_text("??"),
+        |ana| ana.type_text("?z"),
         |ana| ana.click(ana.cell_of(30, 20)),
         |ana| ana.click((2, 22)),
     ];

@@ -65,7 +65,7 @@ impl CanvasLayer {
     fn handle_letter(&mut self, letter: char, cx: &mut Context) -> Handled {
         match letter.to_ascii_lowercase() {
             sign @ ('+' | '=' | '-' | '_' | '0' | 'f') => zoom(sign, cx),
-            '?' => cx.state.open_dialog(Dialog::Help { first_row: 0 }),
+            '?' => cx.state.open_dialog(Dialog::Basics),
             'g' => cx.state.open_dialog(Dialog::GoTo { typed: String::new() }),
             'u' => self.placer.undo(cx),
             'p' if show_cursor(cx) => self.queue.add(&mut self.placer, cx),
@@ -277,8 +277,8 @@ fn step_cursor((right, down): (i32, i32), cx: &mut Context) {
 
 /// The keys that lead to a pixel from where the player is now.
 fn hints(cx: &Context) -> &'static [KeyHint] {
-    const AIM: KeyHint = ("mouse or WASD", "aim");
-    const COLOUR: KeyHint = ("←→↑↓", "colour");
+    const AIM: KeyHint = ("click", "a pixel");
+    const COLOUR: KeyHint = ("←→", "colour");
     const QUIT: KeyHint = ("q", "quit");
     let (ViewContext { session, board, now, .. }, cursor) = (cx.view, &cx.state.cursor);
     if !cx.state.viewport().is_exact() {
@@ -286,10 +286,10 @@ fn hints(cx: &Context) -> &'static [KeyHint] {
     } else if !session.is_joined() || board.conditions.check_open(now).is_err() {
         &[AIM, COLOUR, QUIT]
     } else if session.lock(now).is_some() {
-        &[("p", "queue"), AIM, COLOUR, QUIT]
+        &[AIM, COLOUR, ("p", "queue"), QUIT]
     } else if cursor.state(now) == CursorState::Selected && cursor.was_clicked(now) {
-        &[("click again or Enter Enter", "place"), COLOUR, ("Esc", "let go")]
+        &[COLOUR, ("click again or Enter Enter", "place"), ("Esc", "let go")]
     } else {
-        &[("Enter Enter", "place"), AIM, COLOUR, QUIT]
+        &[AIM, COLOUR, ("Enter Enter", "place"), QUIT]
     }
 }
