@@ -169,3 +169,8 @@ pub const PIECE_BYTES: usize = 8 << 10;
 pub const PIECES_IN_FLIGHT: usize = 8;
 /// How long pages can still load a standalone game's ranking after it has ended.
 pub const RANKING_SERVED_FOR: Duration = Duration::from_secs(20);
+
+/// How many of a player's pixels may wait in their client for a turn.
+pub const QUEUED_PIXELS: usize = 100;
+/// With no cooldown, they wait only for each other.
+pub const QUEUED_WITHOUT_COOLDOWN: usize = 2000;

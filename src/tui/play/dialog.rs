@@ -40,7 +40,7 @@ pub enum Dialog {
         question: String,
         action: Confirmed,
     },
-    /// Asks a host whether to quit or suspend, which takes the canvas from everyone.
+    /// Asks whether to quit or suspend, where that takes the canvas from everyone or loses a drawing.
     Leave(Command),
 }
 

@@ -83,6 +83,7 @@ pub struct PlayState {
     pub admin_commands: Vec<AdminCommand>,
     pub edit: Option<Edit>,
     pub arrival: Option<Arrival>,
+    pub queued_pixels: usize,
     /// Whether letters go to the quiz, and so do nothing on the canvas.
     pub quiz_has_letters: bool,
     pub has_host_tools_open: bool,
@@ -120,6 +121,7 @@ impl PlayState {
             image_to_read: None,
             commands: Vec::new(),
             admin_commands: Vec::new(),
+            queued_pixels: 0,
             quiz_has_letters: false,
             has_host_tools_open: false,
             team_choice: None,

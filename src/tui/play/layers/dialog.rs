@@ -108,6 +108,12 @@ impl Layer for DialogLayer {
                 draw_field("Template", "File", typed, &notes, "load", buffer);
             }
             Some(Dialog::Confirm { question, .. }) => draw_question("Sure? y/n", question, buffer),
+            Some(Dialog::Leave(_))
+                if cx.state.hosting.is_none() || cx.view.others_connected() == 0 =>
+            {
+                let pixels = text::count(cx.state.queued_pixels as u64, "queued pixel");
+                draw_question("Quit? y/n", &format!("Quitting loses your {pixels}."), buffer);
+            }
             Some(Dialog::Leave(command)) => {
                 let (title, effect) = match command {
                     Command::Suspend => ("Suspend? y/n", "suspending freezes"),

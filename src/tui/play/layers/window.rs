@@ -30,9 +30,11 @@ impl Layer for WindowLayer {
         let Some(command) = Command::for_key(key) else { return consume_if_too_small(cx) };
         // A host who quits or suspends takes the canvas from everyone, and so is asked first.
         let has_guests = cx.state.hosting.is_some() && cx.view.others_connected() > 0;
+        let loses_drawing =
+            cx.state.queued_pixels > 1 && command == Command::Quit && key != Key::Ctrl('c');
         if command == Command::Suspend && cx.state.is_remote {
             cx.hint("Ctrl-Z does nothing over ssh · q quits");
-        } else if has_guests && command != Command::Repaint {
+        } else if loses_drawing || (has_guests && command != Command::Repaint) {
             cx.state.open_dialog(Dialog::Leave(command));
         } else {
             cx.state.commands.push(command);

@@ -2,6 +2,7 @@
 
 mod buzzing;
 mod devices;
+mod drawing;
 mod explaining;
 mod fitting;
 mod hosting;

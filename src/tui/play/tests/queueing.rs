@@ -1,4 +1,4 @@
-//! The pixel that waits for the end of the lock.
+//! The pixels that wait for their turns.
 
 use super::together::intents_seen;
 use super::*;
@@ -50,7 +50,7 @@ fn the_screen_wakes_by_itself_to_place_it() {
 }
 
 #[test]
-fn escape_and_undo_cancel_it_and_another_takes_its_place() {
+fn escape_and_undo_cancel_it_and_another_goes_behind_it() {
     for key in [Key::Escape, Key::Char('u')] {
         let mut ana = queued();
         ana.keys(&[key]);
@@ -58,8 +58,9 @@ fn escape_and_undo_cancel_it_and_another_takes_its_place() {
     }
     let mut ana = queued();
     ana.type_text("p");
-    ana.expect("Queued red at 33,21, in place of 33,20");
-    assert_eq!(placed_after_the_lock(&mut ana), [Pixel::new(33, 21, 5)]);
+    ana.expect("2 queued, 20s");
+    assert_eq!(placed_after_the_lock(&mut ana), [Pixel::new(33, 20, 5)]);
+    assert_eq!(placed_after_the_lock(&mut ana)[1..], [Pixel::new(33, 21, 5)]);
 }
 
 #[test]
@@ -108,4 +109,30 @@ fn it_is_dropped_with_a_word_when_a_new_round_starts() {
         ana.room.store.canvas(),
         ana.room.session(ana.client).feed.board().unwrap().blank_canvas()
     );
+}
+
+#[test]
+fn what_somebody_has_painted_since_is_left_alone_and_that_stays_on_the_screen() {
+    let mut ana = queued();
+    ana.type_text("p");
+    let ben = ana.room.player("ben");
+    ana.room.place(ben, Pixel::new(33, 20, 9));
+    ana.expect("dropped: 33,20 has been painted since");
+    assert_eq!(placed_after_the_lock(&mut ana), [Pixel::new(33, 20, 9), Pixel::new(33, 21, 5)]);
+    ana.room.pass_ms(60_000);
+    ana.expect("1 skipped");
+}
+
+#[test]
+fn backspace_cancels_the_one_at_the_cursor_or_the_latest_and_quitting_asks() {
+    let mut ana = queued();
+    ana.type_text("pspspspww");
+    ana.keys(&[Key::Backspace, Key::Backspace]);
+    ana.type_text("\n");
+    ana.keys(&[Key::Escape, Key::Char('q')]);
+    ana.expect("Quitting loses your 3 queued pixels");
+    for _ in 0..4 {
+        placed_after_the_lock(&mut ana);
+    }
+    assert_eq!(placed_after_the_lock(&mut ana), [20, 21, 23].map(|y| Pixel::new(33, y, 5)));
 }

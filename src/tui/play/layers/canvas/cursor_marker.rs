@@ -1,4 +1,4 @@
-//! Marks the cursor, the queued pixel, and the pixel that the server has not confirmed yet.
+//! Marks the cursor, the pixels that wait, and the pixel that the server has not confirmed yet.
 
 use crate::client::PlayerState;
 use crate::model::{Pixel, Request};
@@ -6,11 +6,16 @@ use crate::tui::play::cursor::CursorState;
 use crate::tui::play::layer::Context;
 use crate::tui::scene::{Scene, Sign};
 
-pub fn mark(queued: Option<Pixel>, cx: &Context, scene: &mut Scene) {
+pub fn mark(queued: impl Iterator<Item = Pixel>, cx: &Context, scene: &mut Scene) {
     let (cursor, position) = (&cx.state.cursor, cx.state.cursor.position());
     // An unconfirmed pixel keeps its old colour, even under the cursor.
     let request = cx.view.session.player().and_then(PlayerState::pending);
     let unconfirmed = request.and_then(Request::pixel).map(|pixel| pixel.position);
+    let mut is_on_queued = false;
+    for pixel in queued.filter(|it| unconfirmed != Some(it.position)) {
+        scene.mark(pixel.position, Sign::Queued, Some(pixel.color));
+        is_on_queued |= pixel.position == position;
+    }
     if let Some(unconfirmed) = unconfirmed {
         scene.mark(unconfirmed, Sign::Unconfirmed, None);
     }
@@ -24,9 +29,8 @@ pub fn mark(queued: Option<Pixel>, cx: &Context, scene: &mut Scene) {
             CursorState::Selected => Sign::Selected,
             CursorState::Armed => Sign::Armed,
         };
-        scene.mark(position, sign, Some(cx.state.color()));
-    }
-    if let Some(Pixel { position, color }) = queued.filter(|it| unconfirmed != Some(it.position)) {
-        scene.mark(position, Sign::Queued, Some(color));
+        // A queued pixel keeps its colour under a cursor that only passes over it.
+        let previews = !is_on_queued || sign != Sign::Cursor;
+        scene.mark(position, sign, previews.then(|| cx.state.color()));
     }
 }

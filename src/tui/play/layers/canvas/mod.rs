@@ -1,24 +1,28 @@
 //! The bottom layer: the canvas, moving about on it, and placing pixels.
 
+mod brush;
 mod cursor_marker;
+mod navigation;
 mod placer;
 mod queue;
 mod template;
 
+use brush::Brush;
+use navigation::{show_cursor, step_cursor, zoom};
 use placer::Placer;
 use queue::Queue;
 use ratatui::buffer::Buffer;
 use template::TemplateOverlay;
 
 use crate::client::SessionEvent;
-use crate::model::{Area, Board, Moment, Position, Report, earliest};
+use crate::model::{Area, Board, Moment, Pixel, Position, Report, earliest};
 use crate::tui::activity_overlay::{self, ActivityOverlay};
 use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::cursor::CursorState;
 use crate::tui::play::dialog::Dialog;
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
-use crate::tui::play::state::PlayState;
+use crate::tui::play::state::{PlayState, Toast};
 use crate::tui::scene::{Scene, Sign, Tint};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
@@ -27,8 +31,10 @@ use crate::tui::widgets::fill;
 const PLACING_KEYS: &[KeyHint] = &[
     ("Enter Enter", "place a pixel"),
     ("click click", "select, then place"),
-    ("p", "place when unlocked"),
-    ("Esc", "let go, or unqueue"),
+    ("o", "pen, line, box"),
+    ("p", "queue a pixel"),
+    ("Backspace", "unqueue one"),
+    ("Esc", "let go; unqueue all"),
     ("u", "undo, within 5s"),
 ];
 const MOVING_KEYS: &[KeyHint] = &[
@@ -51,6 +57,7 @@ const TEMPLATE_KEYS: &[KeyHint] =
 pub struct CanvasLayer {
     placer: Placer,
     queue: Queue,
+    brush: Brush,
     template: TemplateOverlay,
     activity: ActivityOverlay,
     pub shows_heat: bool,
@@ -68,12 +75,17 @@ impl CanvasLayer {
             '?' => cx.state.open_dialog(Dialog::Basics),
             'g' => cx.state.open_dialog(Dialog::GoTo { typed: String::new() }),
             'u' => self.placer.undo(cx),
-            'p' if show_cursor(cx) => self.queue.add(&mut self.placer, cx),
+            'o' => {
+                cx.state.cursor.deselect();
+                cx.state.clear_toast();
+                self.brush.next_tool();
+            }
+            'p' if show_cursor(cx) => self.queue_cursor(cx),
             'p' => {}
             'n' => {
-                let own = [self.placer.sending(), self.queue.pixel()];
+                let own = Vec::from_iter(self.queue.pixels().chain(self.placer.sending()));
                 if self.template.jump_to_next(&own, cx) && letter == 'N' {
-                    self.queue.add(&mut self.placer, cx);
+                    self.queue_cursor(cx);
                 }
             }
             't' => self.template.toggle(cx),
@@ -82,6 +94,52 @@ impl CanvasLayer {
             _ => return Handled::Ignored,
         }
         Handled::Consumed
+    }
+
+    fn queue_cursor(&mut self, cx: &mut Context) {
+        let position = cx.state.cursor.position();
+        cx.state.cursor.deselect();
+        if self.queue.add(&[position], &mut self.placer, cx) {
+            let color = &cx.view.board.palette.swatch(cx.state.color()).name;
+            cx.toast(Toast::Good(format!("Queued {color} at {position} · Backspace cancels it")));
+        } else if self.queue.pixels().any(|it| it.position == position) {
+            cx.hint(&format!("{position} is queued already · Backspace cancels it"));
+        }
+    }
+
+    fn paint(&mut self, stroke: &[Position], cx: &mut Context) {
+        if !stroke.is_empty() {
+            self.queue.add(stroke, &mut self.placer, cx);
+        }
+    }
+
+    /// Each press of Esc undoes one thing, so that letting go of a pixel does not lose a drawing.
+    fn back_out(&mut self, cx: &mut Context) {
+        cx.state.clear_toast();
+        if self.brush.is_on() {
+            self.brush.back_out();
+        } else if cx.state.cursor.state(cx.view.now) == CursorState::Hovering {
+            self.queue.cancel_all(&self.placer, cx);
+        }
+        cx.state.cursor.deselect();
+    }
+
+    /// Returns whether the brush has taken the mouse.
+    fn offer_to_brush(&mut self, action: Mouse, at: Pointer, cx: &mut Context) -> bool {
+        let viewport = cx.state.viewport();
+        let is_stroke = match action {
+            Mouse::Press => self.brush.is_on() && viewport.pixel_at(at).is_some(),
+            Mouse::Drag | Mouse::Release => self.brush.is_drawing(),
+            _ => false,
+        };
+        if !is_stroke || !viewport.is_exact() {
+            return false;
+        }
+        let (from, to) = (cx.state.cursor.position(), viewport.pixel_nearest(at));
+        cx.state.cursor.move_to(to);
+        let stroke = self.brush.handle_mouse(action, from, to);
+        self.paint(&stroke, cx);
+        true
     }
 
     /// Where a cell covers several pixels, a click zooms in and selects none of them.
@@ -103,7 +161,10 @@ impl Layer for CanvasLayer {
             // All of these hold indices into the old palette.
             cx.state.choose_color(palette.first_choice());
             cx.state.own_template = None;
-            self.queue.cancel(&self.placer, cx);
+            self.queue.cancel_all(&self.placer, cx);
+        }
+        if cx.state.has_host_tools_open || cx.view.board.conditions.is_over(cx.view.now) {
+            self.brush = Brush::default();
         }
         if !size.contains(cx.state.cursor.position()) {
             cx.state.cursor.move_to(size.center());
@@ -111,18 +172,25 @@ impl Layer for CanvasLayer {
         self.template.update(cx);
         cx.state.shown_template = self.template.shown().cloned();
         self.queue.update(&mut self.placer, cx);
+        cx.state.queued_pixels = self.queue.len();
     }
 
     fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
         match (key, key.step()) {
-            (_, Some(step)) => step_cursor(step, cx),
+            (_, Some(step)) => {
+                let from = step_cursor(step, cx);
+                self.paint(&self.brush.follow(from, cx.state.cursor.position()), cx);
+            }
+            (Key::Enter | Key::Char(' '), _) if self.brush.is_on() => {
+                if show_cursor(cx) {
+                    let stroke = self.brush.press(cx.state.cursor.position());
+                    self.paint(&stroke, cx);
+                }
+            }
             (Key::Enter, _) if show_cursor(cx) => self.placer.press_enter(cx),
             (Key::Enter, _) => {}
-            (Key::Escape, _) => {
-                cx.state.cursor.deselect();
-                cx.state.clear_toast();
-                self.queue.cancel(&self.placer, cx);
-            }
+            (Key::Escape, _) => self.back_out(cx),
+            (Key::Backspace, _) if self.queue.cancel_one(&self.placer, cx) => {}
             (Key::Char(letter), _) => return self.handle_letter(letter, cx),
             _ => return Handled::Ignored,
         }
@@ -130,10 +198,14 @@ impl Layer for CanvasLayer {
     }
 
     fn handle_mouse(&mut self, action: Mouse, at: Pointer, cx: &mut Context) -> Handled {
+        if self.offer_to_brush(action, at, cx) {
+            return Handled::Consumed;
+        }
         if let Some(clicked) = cx.state.canvas_view.handle_mouse(action, at) {
             self.click(clicked, cx);
         }
         if matches!(action, Mouse::Move | Mouse::Wheel(_) | Mouse::CtrlWheel(_))
+            && !self.brush.is_pen_down()
             && let Some(position) = cx.state.viewport().pixel_at(at)
         {
             cx.state.cursor.hover(position, cx.view.now);
@@ -153,8 +225,11 @@ impl Layer for CanvasLayer {
                 self.activity.handle_heat(heat, cx.view.now)
             }
             SessionEvent::Answered(request, outcome) => {
-                self.placer.handle_answer(request, outcome, cx);
+                let is_routine = self.brush.is_on() || self.queue.len() > 1;
+                self.placer.handle_answer(request, outcome, is_routine, cx);
                 self.queue.handle_answer(request, outcome, cx);
+                // The next pixel need not wait for a frame.
+                self.queue.update(&mut self.placer, cx);
             }
             _ => {}
         }
@@ -162,7 +237,7 @@ impl Layer for CanvasLayer {
 
     fn send_queued(&mut self, cx: &mut SendContext) {
         self.placer.send_queued(self.rings_bell, cx);
-        cx.wanted.intent = self.queue.pixel().map(|it| it.position).or(cx.wanted.intent);
+        cx.wanted.intent = self.queue.pixels().next().map(|it| it.position).or(cx.wanted.intent);
         let (first, last) = cx.state.viewport().corners();
         cx.wanted.areas.push(Area::spanning(first, last));
         cx.wanted.areas.extend(self.template.area());
@@ -180,9 +255,10 @@ impl Layer for CanvasLayer {
         if self.placer.undo_ends(cx.view.now).is_some() {
             legend.passing_hints.push(("u", "undo"));
         }
-        if self.queue.pixel().is_some() {
-            legend.passing_hints.push(("Esc", "unqueue"));
+        if self.queue.len() > 0 {
+            legend.passing_hints.push(("Esc", "unqueue all"));
         }
+        legend.badges.extend(self.queue.badges(cx.view));
         if self.rings_bell {
             legend.badges.push("bell (b)".to_owned());
         }
@@ -196,6 +272,7 @@ impl Layer for CanvasLayer {
             legend.badges.push(format!("zoom {} (0)", resolution.label(zoom)));
         }
         self.template.describe(legend, cx.view);
+        self.brush.describe(legend);
     }
 
     fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
@@ -213,7 +290,9 @@ impl Layer for CanvasLayer {
         );
         self.activity.mark_flashes(&mut scene, now);
         intents.iter().for_each(|intent| scene.mark(intent.position, Sign::Aim, None));
-        cursor_marker::mark(self.queue.pixel(), cx, &mut scene);
+        let (sketch, color) = (self.brush.sketch(cx.state.cursor.position()), cx.state.color());
+        let sketch = sketch.into_iter().map(|position| Pixel { position, color });
+        cursor_marker::mark(self.queue.pixels().chain(sketch), cx, &mut scene);
         let PlayState { canvas_view, colors, cursor, .. } = cx.state;
         canvas_view.draw(scene, canvas, colors, buffer);
         activity_overlay::draw_names(intents, cursor.position(), &canvas_view.viewport, buffer);
@@ -229,56 +308,11 @@ impl Layer for CanvasLayer {
     }
 }
 
-/// Brings the cursor into view, and returns whether it stood on one pixel. Where a cell covers
-/// several, this zooms in, and the key does no more.
-fn show_cursor(cx: &mut Context) -> bool {
-    let (cursor, is_exact) = (cx.state.cursor.position(), cx.state.viewport().is_exact());
-    if is_exact {
-        cx.state.viewport_mut().reveal(cursor);
-    } else {
-        cx.state.jump(cursor, cx.view.now);
-    }
-    is_exact
-}
-
-fn zoom(key: char, cx: &mut Context) {
-    let cursor = cx.state.cursor.position();
-    let viewport = cx.state.viewport_mut();
-    let (before, whole) = (viewport.zoom(), viewport.playable());
-    match key {
-        '+' | '=' => viewport.zoom_in(cursor),
-        '-' | '_' => viewport.zoom_out(cursor),
-        'f' if before != whole => viewport.set_zoom(whole, cursor),
-        _ => viewport.set_zoom(viewport.resolution().normal(), cursor),
-    }
-    if viewport.zoom() == before {
-        cx.hint(match key {
-            '+' | '=' => "This is the largest zoom",
-            '0' => "This is the normal size",
-            _ => "The whole canvas is in view",
-        });
-    }
-}
-
-/// A cursor that has been panned out of sight starts from the nearest pixel in sight.
-fn step_cursor((right, down): (i32, i32), cx: &mut Context) {
-    let (viewport, cursor) = (&mut cx.state.canvas_view.viewport, cx.state.cursor.position());
-    let (first, last) = viewport.corners();
-    let pixels = i32::from(viewport.zoom().pixels);
-    let x = i32::from(cursor.x.max(first.x).min(last.x)) + right * pixels;
-    let y = i32::from(cursor.y.max(first.y).min(last.y)) + down * pixels;
-    let target = viewport.size().clamp(x, y);
-    cx.state.cursor.move_to(target);
-    viewport.reveal(target);
-    if target == cursor {
-        cx.hint("The canvas ends here");
-    }
-}
-
 /// The keys that lead to a pixel from where the player is now.
 fn hints(cx: &Context) -> &'static [KeyHint] {
     const AIM: KeyHint = ("click", "a pixel");
     const COLOUR: KeyHint = ("←→", "colour");
+    const BRUSH: KeyHint = ("o", "draw");
     const QUIT: KeyHint = ("q", "quit");
     let (ViewContext { session, board, now, .. }, cursor) = (cx.view, &cx.state.cursor);
     if !cx.state.viewport().is_exact() {
@@ -286,10 +320,10 @@ fn hints(cx: &Context) -> &'static [KeyHint] {
     } else if !session.is_joined() || board.conditions.check_open(now).is_err() {
         &[AIM, COLOUR, QUIT]
     } else if session.lock(now).is_some() {
-        &[AIM, COLOUR, ("p", "queue"), QUIT]
+        &[AIM, COLOUR, ("p", "queue"), BRUSH, QUIT]
     } else if cursor.state(now) == CursorState::Selected && cursor.was_clicked(now) {
         &[COLOUR, ("click again or Enter Enter", "place"), ("Esc", "let go")]
     } else {
-        &[AIM, COLOUR, ("Enter Enter", "place"), QUIT]
+        &[AIM, COLOUR, ("Enter Enter", "place"), BRUSH, QUIT]
     }
 }

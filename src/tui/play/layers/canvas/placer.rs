@@ -76,15 +76,25 @@ impl Placer {
         }
     }
 
-    pub fn handle_answer(&mut self, request: &Request, outcome: &Result<bool>, cx: &mut Context) {
+    /// A pixel that `is_routine`, as one of many, gets a word only if it fails.
+    pub fn handle_answer(
+        &mut self,
+        request: &Request,
+        outcome: &Result<bool>,
+        is_routine: bool,
+        cx: &mut Context,
+    ) {
         let name = |pixel: &Pixel| &cx.view.board.palette.swatch(pixel.color).name;
         if self.sending.take().is_some() && *outcome != Ok(true) {
             // An undo that waited for this pixel has nothing to take back.
             self.to_send = None;
         }
+        if let (Request::Place(_), Ok(true)) = (request, outcome) {
+            self.undo_until = Some(cx.view.now + limits::UNDO_WINDOW);
+        }
         let toast = match (request, outcome) {
+            (Request::Place(_), Ok(_)) if is_routine => return,
             (Request::Place(pixel), Ok(true)) => {
-                self.undo_until = Some(cx.view.now + limits::UNDO_WINDOW);
                 let undo = cx.state.keys_for('u');
                 Toast::Good(format!(
                     "Placed {} at {} · {undo} undoes it",

@@ -53,7 +53,7 @@ impl TemplateOverlay {
 
     /// Jumps to a wrong pixel that nobody is aiming at and that is not one of the player's `own`,
     /// and picks its colour. Returns whether there was one.
-    pub fn jump_to_next(&mut self, own: &[Option<Pixel>], cx: &mut Context) -> bool {
+    pub fn jump_to_next(&mut self, own: &[Pixel], cx: &mut Context) -> bool {
         let Some(progress) = &mut self.progress else {
             cx.hint_at_no_template();
             return false;
@@ -61,7 +61,7 @@ impl TemplateOverlay {
         let intents = cx.view.session.subscriptions.intents();
         let is_taken = |position: Position| {
             intents.iter().any(|intent| intent.position == position)
-                || own.iter().flatten().any(|pixel| pixel.position == position)
+                || own.iter().any(|pixel| pixel.position == position)
                 || cx.view.board.conditions.is_protected(position)
         };
         match (progress.next(is_taken), progress.progress()) {
