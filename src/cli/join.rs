@@ -91,7 +91,7 @@ pub(super) fn play(
     }
     driver.session.compete(true);
     driver.play_as(credentials(naming)?, Arrival::Ask)?;
-    diagnostics::with_full_screen(|| tui::play(driver, options, display, warnings))
+    diagnostics::with_full_screen(|| tui::play(driver, &common.name(), options, display, warnings))
 }
 
 fn search() -> Result<Vec<Found>> {

@@ -30,7 +30,7 @@ mod zoom;
 pub use display::{Display, DisplayHints, DisplayOptions, GraphicsChoice, InputKind, WindowSize};
 pub use edge::{play, play_quizzes, project, replay, require_terminal};
 pub use input::{Input, Key};
-pub use play::{Options, PlayScreen};
+pub use play::{Memory, Options, PlayScreen};
 pub use remote_terminal::RemoteTerminal;
 pub use screen::{Screen, ViewContext};
 pub use theme::ColorDepth;

@@ -7,7 +7,7 @@ use ratatui::layout::Size;
 use super::display::{self, Display, DisplayEvent, DisplayOptions, InputKind, WindowSize};
 use super::frame_diff::{RESTORE_TITLE, SAVE_TITLE};
 use super::input::Command;
-use super::play::{Options, PlayScreen};
+use super::play::{Memory, Options, PlayScreen};
 use super::screen::{Screen, ViewContext};
 use crate::client::{Session, SessionEvent};
 use crate::model::{BuzzRound, Moment, earliest, limits};
@@ -29,9 +29,14 @@ pub struct RemoteTerminal {
 }
 
 impl RemoteTerminal {
-    pub fn new(window: WindowSize, options: DisplayOptions, view: ViewContext) -> Self {
+    pub fn new(
+        window: WindowSize,
+        options: DisplayOptions,
+        memory: Memory,
+        view: ViewContext,
+    ) -> Self {
         let display = Display::new(window, options.graphics, InputKind::Bytes);
-        let play_options = Options { is_remote: true, ..Options::default() };
+        let play_options = Options { is_remote: true, memory, ..Options::default() };
         Self {
             play_screen: PlayScreen::new(play_options, options.depth, display.surface(), view),
             display,
@@ -79,6 +84,10 @@ impl RemoteTerminal {
     /// Whether the terminal has yet to answer a query for its device attributes.
     pub fn awaits_attributes(&self) -> bool {
         self.is_set_up && self.display.awaits_attributes()
+    }
+
+    pub fn memory(&self) -> Memory {
+        self.play_screen.memory()
     }
 
     pub fn has_quit(&self) -> bool {

@@ -325,6 +325,15 @@ impl Viewport {
         if whole.height < normal.height && self.resolution.is_exact(whole) { whole } else { normal }
     }
 
+    /// The zoom with this label, if the keys lead to one.
+    pub fn zoom_labelled(&self, label: &str) -> Option<Zoom> {
+        let shrunk = (1..16)
+            .map(|power| Zoom::shrunk(1 << power))
+            .filter(|it| it.pixels < self.fitting().pixels);
+        let mut zooms = self.resolution.steps().chain(shrunk).chain([self.playable()]);
+        zooms.find(|&zoom| self.resolution.label(zoom) == label)
+    }
+
     /// Keeps `around` where it is on the screen, as far as the canvas's edges allow.
     pub fn set_zoom(&mut self, zoom: Zoom, around: Position) {
         let place = |it: &Self| {

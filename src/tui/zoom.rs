@@ -103,7 +103,7 @@ impl Resolution {
     }
 
     /// The zooms that the keys step through, from one dot for a pixel upwards.
-    fn steps(self) -> impl Iterator<Item = Zoom> {
+    pub fn steps(self) -> impl Iterator<Item = Zoom> {
         let doublings = (0..).map(|power| Zoom::magnified(1 << power));
         let below_normal = doublings.take_while(move |it| it.height * 3 <= self.cell.height * 2);
         below_normal.chain([1, 2, 4].map(|rows| self.of_rows(rows)))

@@ -68,3 +68,16 @@ test("it offers the game alone", async (t) => {
     /forwarding failed/,
   );
 });
+
+test("the view and the colour are remembered, over ssh and in the terminal", async (t) => {
+  const room = new Room(t);
+  await room.host("serve");
+  for (const open of [() => room.terminal(room.ssh("ana", "ed25519")), () => room.join("--name ben")]) {
+    const first = open();
+    await first.expect("ready");
+    first.send("g3,4\r+\x1b[Cq");
+    await first.expect("exit 0");
+    const second = open();
+    for (const text of ["3,4 is white", "zoom 2x", "orange"]) await second.expect(text);
+  }
+});

@@ -11,6 +11,7 @@ use tokio::time::{sleep, timeout};
 use tracing::info;
 
 use super::login::ShellRequest;
+use super::memories::{Memories, Visit};
 use crate::client::{Disconnect, Identity, PlayerState, Session, SessionEvent};
 use crate::error::{Error, Result};
 use crate::gateway::connection::GuestConnection;
@@ -36,6 +37,7 @@ pub async fn run(
     request: ShellRequest,
     address: IpAddr,
     shared: &Arc<GatewayState>,
+    memories: &Memories,
 ) {
     let ShellRequest { user, key, size, display } = request;
     let peer = Peer { is_secure: key.is_some(), ..Peer::new(address, Transport::Ssh) };
@@ -43,7 +45,7 @@ pub async fn run(
     let (mut input, output) = channel.split();
     // A frame is drawn only when there is room for it here, so a frozen guest costs nothing.
     let (frames, queued) = mpsc::channel(1);
-    let mut terminal = None;
+    let mut visit = Visit { memories, key, terminal: None };
     let play = async {
         let mirror = shared.mirror().await.ok_or_else(|| Error::failed("the server is full"))?;
         let mut session = Session::in_process(system::random_u64()?);
@@ -57,9 +59,10 @@ pub async fn run(
         let mut connection = GuestConnection::open(&shared.connector, peer);
         wait_for_welcome(&mut connection, &mut session, (key, token), shared.clock).await?;
         let subscription = mirror.subscribe();
-        let remote = terminal.insert(RemoteTerminal::new(
+        let remote = visit.terminal.insert(RemoteTerminal::new(
             size,
             display,
+            memories.get(token),
             view_context(&session, &mirror.session(), shared.clock.moment()),
         ));
         let guest = Guest {
@@ -78,10 +81,12 @@ pub async fn run(
     let mut write = std::pin::pin!(write_frames(queued, &output));
     let outcome = tokio::select! {
         outcome = play => outcome,
-        _ = &mut write => return,
+        () = &mut write => return,
     };
-    let restore = terminal.as_ref().map(RemoteTerminal::restore).unwrap_or_default();
-    let answers = 1 + usize::from(terminal.is_some_and(|it| it.awaits_attributes()));
+    let restore = visit.terminal.as_ref().map(RemoteTerminal::restore).unwrap_or_default();
+    let answers =
+        1 + usize::from(visit.terminal.as_ref().is_some_and(RemoteTerminal::awaits_attributes));
+    drop(visit);
     let farewell = async {
         write.await;
         say_goodbye(outcome, restore, &output).await

@@ -2,6 +2,7 @@
 
 mod guest;
 mod login;
+mod memories;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -49,7 +50,7 @@ impl Gateways {
             inactivity_timeout: None,
             ..Config::default()
         });
-        let shared = Arc::clone(&self.shared);
+        let (shared, memories) = (Arc::clone(&self.shared), Arc::default());
         self.listen(
             listener,
             Transport::Ssh,
@@ -57,13 +58,26 @@ impl Gateways {
             Box::new(|_| false),
             move |socket, permit| {
                 let span = info_span!("ssh", address = %permit.address());
-                serve(socket, permit, Arc::clone(&config), Arc::clone(&shared)).instrument(span)
+                serve(
+                    socket,
+                    permit,
+                    Arc::clone(&config),
+                    Arc::clone(&shared),
+                    Arc::clone(&memories),
+                )
+                .instrument(span)
             },
         )
     }
 }
 
-async fn serve(socket: TcpStream, permit: Permit, config: Arc<Config>, shared: Arc<GatewayState>) {
+async fn serve(
+    socket: TcpStream,
+    permit: Permit,
+    config: Arc<Config>,
+    shared: Arc<GatewayState>,
+    memories: Arc<memories::Memories>,
+) {
     let (login, shell) = Login::new();
     let protocol = async {
         let started = russh::server::start_stream(config, socket, login);
@@ -72,7 +86,7 @@ async fn serve(socket: TcpStream, permit: Permit, config: Arc<Config>, shared: A
     };
     let visit = async {
         if let Some((channel, request)) = timeout(limits::SSH_LOGIN, shell.wait()).await.flatten() {
-            guest::run(channel, request, permit.address(), &shared).await;
+            guest::run(channel, request, permit.address(), &shared, &memories).await;
         }
         sleep(LINGER).await;
     };

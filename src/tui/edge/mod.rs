@@ -8,6 +8,7 @@ mod guard;
 mod image_file;
 #[cfg(unix)]
 mod late_input;
+mod memory_file;
 mod play;
 mod replay;
 mod terminal;

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use super::events::TerminalEvent;
 use super::image_file;
+use super::memory_file::MemoryFile;
 use super::terminal::Terminal;
 use crate::client::Driver;
 use crate::error::{Error, Result};
-use crate::model::{Moment, earliest};
+use crate::model::{Moment, Name, earliest};
 use crate::tui::display::DisplayOptions;
 use crate::tui::play::{Options, PlayScreen};
 use crate::tui::projector::Projector;
@@ -25,9 +26,10 @@ enum Ending {
 }
 
 /// Plays in this terminal until the player quits. The driver must have been welcomed.
-/// The lines of `warnings` are shown in a banner as they come.
+/// The lines of `warnings` are shown in a banner as they come. The view is remembered under `name`.
 pub fn play(
     driver: Driver,
+    name: &Name,
     options: Options,
     display: DisplayOptions,
     warnings: Option<Receiver<String>>,
@@ -36,8 +38,14 @@ pub fn play(
     if let Some(warnings) = warnings {
         terminal.forward_warnings(warnings)?;
     }
-    let screen = PlayScreen::new(options, display.depth, terminal.surface(), view(&driver));
-    run(screen, driver, &mut terminal).map(drop)
+    let file = MemoryFile::of(view(&driver).board.id, name)?;
+    let options = Options { memory: file.read(), ..options };
+    let mut screen = PlayScreen::new(options, display.depth, terminal.surface(), view(&driver));
+    let ending = run(&mut screen, driver, &mut terminal);
+    if let Err(error) = file.write(&screen.memory()) {
+        tracing::warn!(%error, "cannot remember the view");
+    }
+    ending.map(drop)
 }
 
 /// Plays a quiz, and then the next for as long as the player asks for a rematch. `next_game`
@@ -54,8 +62,8 @@ pub fn play_quizzes(
         Terminal::open(display.graphics, move || _ = current.lock().map(|waker| waker.wake()))?;
     loop {
         let options = Options { offers_rematch: true, ..Options::default() };
-        let screen = PlayScreen::new(options, display.depth, terminal.surface(), view(&driver));
-        if run(screen, driver, &mut terminal)? == Ending::Quit {
+        let mut screen = PlayScreen::new(options, display.depth, terminal.surface(), view(&driver));
+        if run(&mut screen, driver, &mut terminal)? == Ending::Quit {
             return Ok(());
         }
         driver = next_game()?;
@@ -70,7 +78,7 @@ pub fn project(driver: Driver, display: DisplayOptions) -> Result<()> {
     let join_command = address.map(|address| address.join_command());
     let mut terminal = open_terminal(&driver, display)?;
     run(
-        Projector::new(join_command, display.depth, terminal.surface(), view(&driver)),
+        &mut Projector::new(join_command, display.depth, terminal.surface(), view(&driver)),
         driver,
         &mut terminal,
     )
@@ -82,7 +90,7 @@ fn open_terminal(driver: &Driver, display: DisplayOptions) -> Result<Terminal> {
     Terminal::open(display.graphics, move || _ = waker.wake())
 }
 
-fn run(mut screen: impl Screen, mut driver: Driver, terminal: &mut Terminal) -> Result<Ending> {
+fn run(screen: &mut impl Screen, mut driver: Driver, terminal: &mut Terminal) -> Result<Ending> {
     driver.session.follow();
     let mut next_frame = Moment::START;
     loop {
@@ -114,7 +122,6 @@ fn run(mut screen: impl Screen, mut driver: Driver, terminal: &mut Terminal) -> 
         let mut redraw_at = Some(next_frame);
         if now >= next_frame {
             let view = view(&driver);
-            let screen = &mut screen;
             terminal.draw(now, screen.window_title(view), |buffer| screen.draw(view, buffer));
             redraw_at = earliest([screen.deadline(view), terminal.frame_deadline(now)]);
             next_frame = now + FRAME_INTERVAL;

@@ -9,6 +9,7 @@ mod layer;
 mod layers;
 mod layout;
 mod legend;
+mod memory;
 mod options;
 mod state;
 #[cfg(test)]
@@ -19,6 +20,7 @@ use dialog::Dialog;
 use layer::{Context, Handled, SendContext};
 use layers::Layers;
 use layout::Reserved;
+pub use memory::Memory;
 pub use options::Options;
 use ratatui::buffer::Buffer;
 use state::PlayState;
@@ -46,6 +48,10 @@ impl PlayScreen {
 
     pub fn surface(&self) -> Surface {
         self.state.surface
+    }
+
+    pub fn memory(&self) -> Memory {
+        Memory::of(&self.state)
     }
 
     /// Brings the layers up to date with the session, and then lays the screen out for them.
@@ -79,6 +85,7 @@ impl Screen for PlayScreen {
 
     fn handle_input(&mut self, input: Input, view: ViewContext) {
         self.update(view);
+        self.state.start = None;
         let takes_text = self.state.quiz_has_letters || self.layers.dialog.takes_text();
         let input = match input {
             Input::Key(key) if !takes_text => Input::Key(key.by_place()),

@@ -1,5 +1,6 @@
 //! What the playing screen is told when it starts.
 
+use super::memory::Memory;
 use crate::model::{Invitation, Template};
 
 #[derive(Clone, Debug, Default)]
@@ -14,4 +15,6 @@ pub struct Options {
     pub offers_rematch: bool,
     pub template: Option<Template>,
     pub bell: bool,
+    /// From the last visit. A `template` takes precedence, and the view then starts at that.
+    pub memory: Memory,
 }

@@ -8,6 +8,7 @@ use super::cursor::Cursor;
 use super::dialog::Dialog;
 use super::layout::{Layout, Reserved};
 use super::legend::Legend;
+use super::memory::View;
 use super::options::Options;
 use crate::model::{
     AdminCommand, Area, Arrival, Board, ColorIndex, Edit, Invitation, Moment, Name, Position, Size,
@@ -66,6 +67,8 @@ pub struct PlayState {
     pub colors: TerminalPalette,
     pub canvas_view: CanvasView,
     pub cursor: Cursor,
+    /// The view to start with, until the first input. A terminal may turn out to have graphics before that.
+    pub start: Option<View>,
     /// The ways for others to join, if this terminal also hosts.
     pub hosting: Option<Invitation>,
     /// Where the canvas is saved, if this terminal hosts one that is.
@@ -101,10 +104,14 @@ pub struct PlayState {
 
 impl PlayState {
     pub fn new(options: Options, board: &Board, depth: ColorDepth, surface: Surface) -> Self {
-        let Options { hosting, canvas_file, is_remote, template, .. } = options;
-        let start = template.as_ref().map_or(board.size.center(), |it| it.area().center());
-        let mut viewport = Viewport::framed(board.size, Rect::ZERO, surface.resolution);
-        viewport.center_on(start);
+        let Options { hosting, canvas_file, is_remote, template, memory, .. } = options;
+        let around = |center| View { center, cursor: center, zoom: None };
+        let start = match (&template, memory.view.clone()) {
+            (Some(template), _) => around(template.area().center()),
+            (None, Some(view)) if board.size.contains(view.cursor) => view,
+            _ => around(board.size.center()),
+        };
+        let viewport = Viewport::framed(board.size, Rect::ZERO, surface.resolution);
         Self {
             surface,
             selection: None,
@@ -112,11 +119,12 @@ impl PlayState {
             legend: Legend::default(),
             colors: TerminalPalette::new(&board.palette, depth),
             canvas_view: CanvasView::new(viewport),
-            cursor: Cursor::new(start),
+            cursor: Cursor::new(start.cursor),
+            start: Some(start),
             hosting,
             canvas_file,
             is_remote,
-            own_template: template,
+            own_template: template.or_else(|| memory.template(board)),
             shown_template: None,
             image_to_read: None,
             commands: Vec::new(),
@@ -128,7 +136,7 @@ impl PlayState {
             devices: None,
             edit: None,
             arrival: None,
-            color: board.palette.first_choice(),
+            color: memory.color(board).unwrap_or(board.palette.first_choice()),
             toast: None,
             requested_dialog: None,
             must_reveal_cursor: false,
@@ -154,7 +162,9 @@ impl PlayState {
         let is_new = viewport.room().is_empty() || viewport.resolution() != self.surface.resolution;
         viewport.reshape(canvas, self.layout.canvas_area, self.surface.resolution);
         if is_new {
-            viewport.set_zoom(viewport.first_zoom(), self.cursor.position());
+            let kept = self.start.as_ref().and_then(|it| viewport.zoom_labelled(it.zoom.as_ref()?));
+            viewport.set_zoom(kept.unwrap_or(viewport.first_zoom()), self.cursor.position());
+            self.start.iter().for_each(|start| viewport.center_on(start.center));
         }
         if std::mem::take(&mut self.must_reveal_cursor) {
             viewport.reveal(self.cursor.position());

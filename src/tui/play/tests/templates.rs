@@ -7,7 +7,7 @@ use crate::model::{IndexedImage, Size};
 const FAINT_RED: Color = Color::Rgb(214, 100, 100);
 
 /// Red and orange, with a transparent corner, at 20,15.
-fn template() -> Option<Template> {
+pub fn template() -> Option<Template> {
     let image =
         IndexedImage::new(Size::new(3, 2).unwrap(), vec![5, 6, 5, 6, 5, IndexedImage::CLEAR])
             .unwrap();

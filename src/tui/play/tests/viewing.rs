@@ -165,3 +165,19 @@ fn letters_of_other_layouts_work_by_their_place_except_in_text() {
     ana.type_text("шкот");
     ana.expect("File  кот");
 }
+
+#[test]
+fn the_view_the_colour_and_the_template_are_remembered_as_far_as_they_still_suit() {
+    let template = super::templates::template();
+    let mut ana = Harness::with(&setup("200x100", 10), Options { template, ..Options::default() });
+    ana.type_text("g150,70\n+dd");
+    ana.keys(&[Key::Arrow(Direction::Right), Key::Escape]);
+    let memory =
+        serde_json::from_str(&serde_json::to_string(&ana.play_screen.memory()).unwrap()).unwrap();
+    let options = Options { memory, ..Options::default() };
+    assert_eq!(Harness::with(&setup("200x100", 10), options.clone()).screen(), ana.screen());
+
+    let mut elsewhere = Harness::with(&setup("10x10", 10), options);
+    elsewhere.expect("5,5 is white");
+    elsewhere.expect_no("template");
+}
