@@ -7,9 +7,9 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 use unicode_width::UnicodeWidthStr;
 
-use super::large_text::Font;
 use crate::model::{Phase, QuizState, Rank, text};
 use crate::tui::theme;
+use crate::tui::widgets::large_text::Font;
 use crate::tui::widgets::medal::medal;
 use crate::tui::widgets::wrap;
 

@@ -3,7 +3,6 @@
 mod buzzer;
 mod card;
 mod key_capture;
-mod large_text;
 mod phase_bar;
 mod quiz_view;
 mod scoreboard;

@@ -21,6 +21,10 @@ pub struct Announcements(Vec<(String, Color)>);
 impl Announcements {
     /// The rows take at most a quarter of the height of `screen`.
     pub fn new(view: ViewContext, screen: Rect) -> Self {
+        Self::with_banner(&view.board.conditions.banner, view, screen)
+    }
+
+    pub fn with_banner(banner: &str, view: ViewContext, screen: Rect) -> Self {
         let (conditions, now) = (&view.board.conditions, view.now);
         let paused = "Paused by the host";
         let state = match (conditions.time_left(now), conditions.paused) {
@@ -46,7 +50,7 @@ impl Announcements {
             .into_iter()
             .chain(wrapped(&text::capitalized(&notice.unwrap_or_default()), theme::WARNING))
             .chain(overruling.map(|(overruling, _)| (overruling.to_string(), theme::GOOD)))
-            .chain(wrapped(&conditions.banner, theme::ACCENT));
+            .chain(wrapped(banner, theme::ACCENT));
         Self(rows.take((screen.height / 4).into()).collect())
     }
 

@@ -9,3 +9,8 @@ pub fn medal(place: usize) -> Span<'static> {
     let metal = [theme::WARNING, theme::TEXT, theme::BRONZE].get(place.wrapping_sub(1)).copied();
     Span::styled(format!("{place:>2} "), metal.map_or(theme::QUIET, theme::badge))
 }
+
+/// The same, but nobody has a place without a pixel.
+pub fn medal_for(place: usize, pixels: u32) -> Span<'static> {
+    if pixels == 0 { Span::styled(" - ", theme::QUIET) } else { medal(place) }
+}

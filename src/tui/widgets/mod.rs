@@ -3,6 +3,7 @@
 pub mod announcements;
 pub mod border;
 pub mod help;
+pub mod large_text;
 pub mod lock;
 pub mod medal;
 pub mod menu;
@@ -37,10 +38,17 @@ pub fn title(title: &str) -> Span<'static> {
     Span::styled(format!(" {} ", if title.is_empty() { "termplace" } else { title }), theme::KEY)
 }
 
-/// One row with something at each end. The left gives way if there is no room for both.
+/// One row with something at each end. If there is no room for both, the left ends in an ellipsis.
 pub fn spread(left: Line, right: Line, area: Rect, buffer: &mut Buffer) {
+    let area = area.intersection(buffer.area);
     let width = area.width.min(right.width() as u16);
-    left.render(Rect { width: (area.width - width).saturating_sub(1), ..area }, buffer);
+    let room = Rect { width: (area.width - width).saturating_sub((width > 0).into()), ..area };
+    if left.width() > room.width.into() && !room.is_empty() {
+        let end = buffer.set_line(room.x, room.y, &left, room.width - 1);
+        buffer[end].set_symbol("…");
+    } else {
+        left.render(room, buffer);
+    }
     right.render(Rect { x: area.right() - width, width, ..area }, buffer);
 }
 

@@ -42,7 +42,13 @@ impl Panel {
         };
         let plain = |text: String| Row(text.into(), Line::default(), None);
         let recent = |(digit, recent)| {
-            recent_row(is_for_player.then_some(digit), recent, view.now.since(at), colors)
+            recent_row(
+                is_for_player.then_some(digit),
+                recent,
+                view.now.since(at),
+                area.width.saturating_sub(2),
+                colors,
+            )
         };
         let mut rows = Vec::new();
         if !teams.is_empty() {
@@ -107,6 +113,7 @@ fn recent_row(
     digit: Option<u8>,
     recent: &Recent,
     older_by: Duration,
+    width: u16,
     colors: &TerminalPalette,
 ) -> Row {
     let digit =
@@ -115,7 +122,10 @@ fn recent_row(
     let (position, age) = (recent.pixel.position, ago(recent.age.saturating_add(older_by)));
     let when = age.trim_start_matches("just ").trim_end_matches(" ago");
     let left = Line::from(vec![digit, chip, format!(" {}", recent.name).into()]);
-    Row(left, Line::styled(format!("{position} {when:>3}"), theme::QUIET), Some(position))
+    // The name matters more than the place.
+    let right =
+        Some(format!("{position} {when:>3}")).filter(|it| left.width() + it.len() < width.into());
+    Row(left, Line::styled(right.unwrap_or(when.to_owned()), theme::QUIET), Some(position))
 }
 
 fn leader_row(Leader { name, placed, standing }: &Leader) -> Row {

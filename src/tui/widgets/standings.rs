@@ -5,7 +5,7 @@ use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::medal::medal;
+use super::medal::medal_for;
 use super::{fill, spread, teams};
 use crate::model::{Size, ranked, text};
 use crate::tui::screen::ViewContext;
@@ -45,7 +45,8 @@ pub fn draw(area: Rect, view: ViewContext, buffer: &mut Buffer) {
     }
     for (place, leader) in ranked(leaders, |leader| leader.standing) {
         let name = Span::styled(format!(" {}", leader.name), theme::STRONG);
-        let (name, pixels) = (Line::from(vec![medal(place), name]), u64::from(leader.standing));
+        let (name, pixels) =
+            (Line::from(vec![medal_for(place, leader.standing), name]), u64::from(leader.standing));
         if is_narrow {
             let pixels =
                 Line::styled(format!("    {}", text::count(pixels, "pixel")), theme::QUIET);

@@ -2,7 +2,7 @@
 
 use ratatui::text::{Line, Span};
 
-use super::medal::medal;
+use super::medal::medal_for;
 use crate::model::{TeamStanding, ranked, text};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
@@ -18,7 +18,7 @@ pub fn rows(view: ViewContext) -> Vec<(Line<'static>, Line<'static>)> {
         let percent = team.template_percent.map(|it| format!(" {it:>3}%")).unwrap_or_default();
         let standing = Span::styled(text::grouped(team.score.standing.into()), theme::STRONG);
         (
-            Line::from(vec![medal(place), name]),
+            Line::from(vec![medal_for(place, team.score.standing), name]),
             Line::from(vec![standing, Span::styled(percent, theme::QUIET)]),
         )
     };

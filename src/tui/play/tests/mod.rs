@@ -8,6 +8,7 @@ mod fitting;
 mod hosting;
 mod people;
 mod placing;
+mod projecting;
 mod queueing;
 mod quizzing;
 mod templates;

@@ -3,7 +3,6 @@
 use super::*;
 use crate::client::Wanted;
 use crate::model::Name;
-use crate::tui::projector::Projector;
 
 pub fn announce_intent(ana: &mut Harness, client: usize, x: u16, y: u16) {
     ana.room
@@ -130,39 +129,4 @@ fn the_heat_map_knows_what_happened_before_it_was_opened() {
     ana.expect("heat (r)");
     let colors = [20, 21, 22].map(|x| ana.look_at(x, 15).1);
     assert_eq!(colors, [Color::Rgb(95, 0, 135), Color::Rgb(63, 63, 63), Color::Rgb(255, 95, 0)]);
-}
-
-#[test]
-fn the_projector_shows_all_of_the_canvas_how_to_join_and_what_is_going_on() {
-    let mut room = Room::new(&CanvasOptions { title: Some("Room 12".into()), ..setup("64x40", 0) });
-    let (ben, wall) = (room.player("ben"), room.watcher());
-    room.place(ben, Pixel::new(63, 39, 5));
-    let mut projector = Projector::new(
-        None,
-        ColorDepth::True,
-        Rect::ZERO.into(),
-        ViewContext::of(room.session(wall), room.now().moment).unwrap(),
-    );
-    projector.send_queued(room.session_mut(wall), Moment::START);
-    room.pass_ms(500);
-    let mut draw = |width, height| {
-        let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-        let view = ViewContext::of(room.session(wall), room.now().moment).unwrap();
-        projector.handle_resize(buffer.area.into(), view);
-        projector.draw(view, &mut buffer);
-        (text_of(&buffer), buffer.content.iter().filter(|cell| cell.bg == WHITE).count())
-    };
-    for ((width, height), activity, white_cells) in
-        [((80, 24), "ben at 63,39", 64 * 20 - 1), ((200, 50), "Leaders", 128 * 40 - 2)]
-    {
-        let (text, white) = draw(width, height);
-        assert!(
-            ["Room 12", "1 online", "termplace join 192.0.2.7", activity]
-                .iter()
-                .all(|it| text.contains(it)),
-            "{text}"
-        );
-        assert_eq!(white, white_cells);
-    }
-    assert!((0..40).all(|side| draw(side * 2, side / 3).1 < 64 * 20));
 }

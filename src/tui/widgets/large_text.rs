@@ -6,8 +6,8 @@ use embedded_graphics::mono_font::{
     MonoFont, iso_8859_1, iso_8859_2, iso_8859_5, iso_8859_7, iso_8859_9, iso_8859_15,
 };
 
+use super::wrap;
 use crate::tui::charset::nearest_ascii;
-use crate::tui::widgets::wrap;
 
 /// One size of letters, in the fonts of several alphabets: Latin, Cyrillic and Greek.
 #[derive(Clone, Copy)]
