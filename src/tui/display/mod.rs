@@ -74,6 +74,7 @@ pub struct Display {
     cells: FrameDiff,
     picture: Option<PictureDiff>,
     pacer: Pacer,
+    has_dropped_frame: bool,
     /// While a ping is out, how many answers for the pacer come before its own.
     ping: Option<usize>,
     /// Control sequences that go out ahead of the next frame.
@@ -95,6 +96,7 @@ impl Display {
             cells: FrameDiff::new(window.cells),
             picture: None,
             pacer: Pacer::new(input_kind == InputKind::Bytes),
+            has_dropped_frame: false,
             ping: None,
             signals: Vec::new(),
             events: Vec::new(),
@@ -202,7 +204,8 @@ impl Display {
         let is_behind = self.picture.as_ref().is_some_and(PictureDiff::is_behind);
         let picture = if self.pacer.room() > 0 { Some(now) } else { self.pacer.deadline() };
         let first_frame = self.waits_until.filter(|_| !self.cells.has_drawn());
-        earliest([first_frame, picture.filter(|_| is_behind)])
+        let dropped_frame = self.has_dropped_frame.then(|| self.pacer.full_until().unwrap_or(now));
+        earliest([first_frame, dropped_frame, picture.filter(|_| is_behind)])
     }
 
     /// Draws a frame, and returns the bytes for the terminal. They are empty if nothing changed.
@@ -212,8 +215,12 @@ impl Display {
         title: Option<String>,
         draw: impl FnOnce(&mut Buffer) -> Option<Picture<'a>>,
     ) -> Vec<u8> {
-        let signals = std::mem::take(&mut self.signals);
+        let mut signals = std::mem::take(&mut self.signals);
         if now < *self.waits_until.get_or_insert(now + ANSWER_WAIT) && self.awaits_attributes() {
+            return signals;
+        }
+        self.has_dropped_frame = self.pacer.full_until().is_some_and(|until| now < until);
+        if self.has_dropped_frame {
             return signals;
         }
         let mut picture = None;
@@ -227,7 +234,12 @@ impl Display {
         if let Some(diff) = &mut self.picture {
             diff.write(picture.as_ref(), self.pacer.room(), &mut bytes);
         }
-        if bytes.len() > text_bytes {
+        // Text that has to wait behind pictures counts as they do.
+        if bytes.len() > text_bytes || (text_bytes > 0 && self.pacer.unanswered() > 0) {
+            // A query with nothing ahead of it tells the pacer how long the way itself takes.
+            if self.pacer.is_new() && self.pacer.handle_sent(0, now) {
+                signals.extend(STATUS_QUERY.as_bytes());
+            }
             self.cells.forget_cursor();
             let query = if self.pacer.handle_sent(bytes.len(), now) { STATUS_QUERY } else { "" };
             let [begin, end] = SYNCHRONIZED.map(str::as_bytes);

@@ -9,10 +9,11 @@ use std::time::Duration;
 use crate::model::Moment;
 
 const SMALLEST_WINDOW: usize = 2 << 10;
-const FIRST_WINDOW: usize = 16 << 10;
+const FIRST_WINDOW: usize = 8 << 10;
 const LARGEST_WINDOW: usize = 512 << 10;
 /// How much later than the quickest answer another may come.
 const LAG: Duration = Duration::from_millis(120);
+const TEXT_WAIT: Duration = Duration::from_millis(50);
 /// A terminal that has given no answer after this time is taken to give none.
 const FIRST_PATIENCE: Duration = Duration::from_millis(1500);
 /// After this time an answer counts as lost.
@@ -33,6 +34,10 @@ impl Pacer {
         Self { batches: VecDeque::new(), window: FIRST_WINDOW, quickest: None, waits }
     }
 
+    pub fn is_new(&self) -> bool {
+        self.quickest.is_none() && self.batches.is_empty()
+    }
+
     pub fn unanswered(&self) -> usize {
         self.batches.len()
     }
@@ -40,6 +45,13 @@ impl Pacer {
     /// How many bytes may be sent now.
     pub fn room(&self) -> usize {
         self.window.saturating_sub(self.batches.iter().map(|&(bytes, _)| bytes).sum())
+    }
+
+    /// While there is no room, the time at which a frame of text goes out all the same. The more
+    /// batches wait, the later that is.
+    pub fn full_until(&self) -> Option<Moment> {
+        let &(_, sent_at) = self.batches.back().filter(|_| self.room() == 0)?;
+        Some(sent_at + TEXT_WAIT * self.batches.len().min(10) as u32)
     }
 
     /// Returns whether a query has to follow the batch.

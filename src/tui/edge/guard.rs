@@ -108,6 +108,7 @@ mod tests {
     /// Ends as the screens' loops do, as soon as the terminal says that it has ended.
     fn panic_on_another_thread() {
         let mut terminal = Terminal::open(GraphicsChoice::Kitty, || {}).unwrap();
+        terminal.poll(Default::default());
         terminal.draw(Default::default(), None, |_| None);
         let panicking = thread::spawn(|| panic!("on purpose"));
         while !terminal.poll(Default::default()).iter().any(|it| matches!(it, TerminalEvent::Ended))

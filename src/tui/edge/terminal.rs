@@ -127,6 +127,10 @@ impl Terminal {
         title: Option<String>,
         draw: impl FnOnce(&mut Buffer) -> Option<Picture<'a>>,
     ) {
+        // The screen has yet to hear of the new size.
+        if self.pending.iter().any(|event| matches!(event, TerminalEvent::Resized)) {
+            return;
+        }
         if self.display.uses_kitty() {
             self.guard.handle_pictures();
         }

@@ -3,10 +3,12 @@
 mod buzzing;
 mod devices;
 mod drawing;
+mod emulator;
 mod explaining;
 mod fitting;
 mod hosting;
 mod people;
+mod pictures;
 mod placing;
 mod projecting;
 mod queueing;
