@@ -72,7 +72,10 @@ test("it offers the game alone", async (t) => {
 test("the view and the colour are remembered, over ssh and in the terminal", async (t) => {
   const room = new Room(t);
   await room.host("serve");
-  for (const open of [() => room.terminal(room.ssh("ana", "ed25519")), () => room.join("--name ben")]) {
+  for (const open of [
+    () => room.terminal(room.ssh("ana", "ed25519")),
+    () => room.join("--name ben"),
+  ]) {
     const first = open();
     await first.expect("ready");
     first.send("g3,4\r+\x1b[Cq");

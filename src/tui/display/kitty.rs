@@ -9,16 +9,16 @@ use ratatui::layout::Size;
 use crate::tui::bitmap::Bitmap;
 
 pub const DELETE_ALL: &str = "\x1b_Ga=d,d=A,q=2\x1b\\";
-/// A picture lies under the text. The level under the cells' backgrounds spoils their colours in kitty 0.26.
-const UNDER_TEXT: i32 = -1;
 /// The protocol's limit for one command's data.
 const CHUNK_BYTES: usize = 4096;
 
 /// Shows a bitmap in `cells` from the cursor, in place of any other with this id.
+///
+/// It lies over the text, since a picture under the text spoils all colours in kitty 0.26 on Mesa's software renderer.
 pub fn show(id: u32, bitmap: &Bitmap, cells: Size, out: &mut Vec<u8>) {
     let data = BASE64_STANDARD.encode(png(bitmap).expect("a PNG in memory can be written"));
     let Size { width, height } = cells;
-    let mut keys = format!("a=T,f=100,i={id},p=1,c={width},r={height},z={UNDER_TEXT},C=1,");
+    let mut keys = format!("a=T,f=100,i={id},p=1,c={width},r={height},C=1,");
     let mut chunks = data.as_bytes().chunks(CHUNK_BYTES).peekable();
     while let Some(chunk) = chunks.next() {
         let more = u8::from(chunks.peek().is_some());
