@@ -40,6 +40,8 @@ pub enum Decoded {
 
 #[derive(Default)]
 pub struct Decoder {
+    /// While this is set, a lone Escape may be the start of an answer that a slow link has split.
+    pub expects_answer: bool,
     parser: Parser,
     /// The bytes of the sequence under way; in a paste, the last few.
     partial: Vec<u8>,
@@ -55,6 +57,10 @@ pub struct Decoder {
 impl Decoder {
     pub fn read_dots(&mut self, cell: Size, first_dot: i32) {
         self.dots = Some((cell, first_dot));
+    }
+
+    pub fn read_cells(&mut self) {
+        self.dots = None;
     }
 
     pub fn handle_bytes(&mut self, bytes: &[u8], now: Moment) -> Vec<Decoded> {
@@ -78,7 +84,7 @@ impl Decoder {
         let wait = match self.partial[..] {
             _ if self.paste.is_some() => PASTE_WAIT,
             [] => return None,
-            [ESCAPE] => ESCAPE_WAIT,
+            [ESCAPE] if !self.expects_answer => ESCAPE_WAIT,
             _ => SEQUENCE_WAIT,
         };
         Some(self.last_byte_at + wait)

@@ -40,6 +40,8 @@ pub struct ViewContext<'a> {
     pub session: &'a Session,
     pub board: &'a Board,
     pub canvas: Option<&'a Canvas>,
+    /// Whether that canvas is the server's, and no old one from before a lost connection.
+    pub is_current: bool,
     /// The player's team's template, or else the one that the host shares.
     pub template: Option<&'a Template>,
     pub now: Moment,
@@ -57,6 +59,7 @@ impl<'a> ViewContext<'a> {
             session,
             board: follower.feed.board()?,
             canvas: follower.feed.canvas(),
+            is_current: follower.is_current(),
             template: session.feed.template().or(follower.feed.template()),
             now,
         })

@@ -183,7 +183,7 @@ impl Guest<'_> {
         input: &mut ChannelReadHalf,
         frames: mpsc::Sender<Vec<u8>>,
     ) -> Result<Vec<String>> {
-        let mut received_event = None;
+        let (mut received_event, mut spent_receiving) = (None, Duration::ZERO);
         loop {
             let from_server = self.read_from_server().await;
             let start = self.now();
@@ -197,7 +197,7 @@ impl Guest<'_> {
                 room.send(self.draw());
             }
             self.connection.flush(&mut self.session, start);
-            let spent = self.now().since(start);
+            let spent = self.now().since(start) + std::mem::take(&mut spent_receiving);
             if spent * 2 > INPUT_SLICE {
                 sleep(spent * PAUSE_FACTOR).await;
             }
@@ -208,9 +208,13 @@ impl Guest<'_> {
                 self.session.deadline(),
             ]);
             tokio::select! {
-                message = input.wait(), if !is_busy => if !self.receive(message) {
-                    return Ok(Vec::new());
-                },
+                message = input.wait(), if !is_busy => {
+                    let received_at = self.now();
+                    if !self.receive(message) {
+                        return Ok(Vec::new());
+                    }
+                    spent_receiving = self.now().since(received_at);
+                }
                 event = self.subscription.next() => received_event = Some(event),
                 () = self.connection.ready() => {}
                 _ = frames.reserve(), if is_blocked => continue,

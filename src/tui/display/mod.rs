@@ -33,8 +33,9 @@ use crate::model::{Moment, earliest};
 const ANSWER_WAIT: Duration = Duration::from_millis(100);
 const STATUS_QUERY: &str = "\x1b[5n";
 const DOT_MOUSE_ON: &str = "\x1b[?1016h";
+const DOT_MOUSE_OFF: &str = "\x1b[?1016l\x1b[?1006h";
 const FOCUS_REPORTS_ON: &str = "\x1b[?1004h";
-/// Ends the two modes above. In some terminals that also ends the mouse's reports in SGR form.
+/// Ends the dots and the focus reports. In some terminals that also ends the mouse's reports in SGR form.
 pub const GRAPHICS_MODES_OFF: &str = "\x1b[?1016l\x1b[?1004l";
 /// A terminal shows all that comes between these at once.
 const SYNCHRONIZED: [&str; 2] = ["\x1b[?2026h", "\x1b[?2026l"];
@@ -136,6 +137,7 @@ impl Display {
     }
 
     pub fn handle_time(&mut self, now: Moment) {
+        self.decoder.expects_answer = self.pacer.unanswered() > 0;
         let decoded = self.decoder.handle_time(now);
         self.handle_decoded(decoded, now);
         self.pacer.handle_time(now);
@@ -203,7 +205,7 @@ impl Display {
     pub fn frame_deadline(&self, now: Moment) -> Option<Moment> {
         let is_behind = self.picture.as_ref().is_some_and(PictureDiff::is_behind);
         let picture = if self.pacer.room() > 0 { Some(now) } else { self.pacer.deadline() };
-        let first_frame = self.waits_until.filter(|_| !self.cells.has_drawn());
+        let first_frame = self.waits_until.filter(|&until| now < until && !self.cells.has_drawn());
         let dropped_frame = self.has_dropped_frame.then(|| self.pacer.full_until().unwrap_or(now));
         earliest([first_frame, dropped_frame, picture.filter(|_| is_behind)])
     }
@@ -262,6 +264,10 @@ impl Display {
         self.picture = self.graphics.map(|graphics| PictureDiff::new(graphics, self.cells.area()));
         if old.is_some_and(|it| it.protocol == Protocol::Kitty) {
             self.signal(DELETE_PICTURES);
+        }
+        if old.is_some_and(|it| it.resolution.reports_dots) && self.graphics.is_none() {
+            self.decoder.read_cells();
+            self.signal(DOT_MOUSE_OFF);
         }
         if let Some(Graphics { resolution, first_dot, forgets, .. }) = self.graphics {
             if resolution.reports_dots {

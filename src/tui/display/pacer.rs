@@ -67,6 +67,8 @@ impl Pacer {
         self.waits = true;
         let Some((bytes, sent_at)) = self.batches.pop_front() else { return };
         let took = now.since(sent_at);
+        // A lone batch in the smallest window has waited behind nothing, so the way has become longer.
+        self.quickest.take_if(|_| self.window == SMALLEST_WINDOW && self.batches.is_empty());
         let lag = took - *self.quickest.insert(self.quickest.map_or(took, |it| it.min(took)));
         if lag > LAG {
             self.window = self.window.saturating_sub(bytes / 2).max(SMALLEST_WINDOW);

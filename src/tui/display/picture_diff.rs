@@ -5,6 +5,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position as Cell, Rect, Size};
 use ratatui::style::Color;
+use unicode_width::UnicodeWidthStr;
 
 use super::probe::{Graphics, Protocol};
 use super::{kitty, sixel};
@@ -57,10 +58,13 @@ impl PictureDiff {
     pub fn compare(&mut self, picture: Option<&Picture>, buffer: &mut Buffer) {
         let is_kitty = self.graphics.protocol == Protocol::Kitty;
         let area = picture.map(Picture::area).unwrap_or_default();
+        let mut follows_wide_symbol = false;
         for ((state, cell), place) in
             self.states.iter_mut().zip(&mut buffer.content).zip(self.area.positions())
         {
-            let is_picture = cell.bg == Color::Reset && area.contains(place);
+            let is_picture =
+                cell.bg == Color::Reset && area.contains(place) && !follows_wide_symbol;
+            follows_wide_symbol = cell.symbol().len() > 1 && cell.symbol().width() > 1;
             *state = match (*state, is_picture) {
                 (State::Text | State::Covered, true) => State::Stale,
                 (State::Text, false) | (_, true) => *state,

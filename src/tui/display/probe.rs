@@ -94,7 +94,7 @@ impl Probe {
     pub fn graphics(&self, choice: GraphicsChoice, window: WindowSize) -> Option<Graphics> {
         let sixel =
             Protocol::Sixel { colors: self.sixel_colors.unwrap_or(MOST_COLORS).min(MOST_COLORS) };
-        let cell = self.cell.or(self.cell_by_window).or_else(|| cell_of(window));
+        let cell = self.cell.or_else(|| cell_of(window)).or(self.cell_by_window);
         let protocol = match choice {
             GraphicsChoice::Kitty => Protocol::Kitty,
             GraphicsChoice::Sixel => sixel,

@@ -78,3 +78,23 @@ fn escape_backs_out_one_step_at_a_time() {
     }
     assert_eq!(ana.placed().len(), 1);
 }
+
+#[test]
+fn a_click_on_a_colour_does_not_end_a_line() {
+    let mut ana = Harness::new();
+    ana.type_text("oo");
+    ana.click(ana.cell_of(30, 20));
+    ana.click((2, 22));
+    assert_eq!(drawn(&mut ana), []);
+}
+
+#[test]
+fn a_drawing_outlasts_a_failing_disk() {
+    let mut ana = Harness::with(&setup("64x40", 0), Options::default());
+    ana.room.store.set_failing(true);
+    ana.type_text("oo ddd ");
+    ana.room.pass_ms(5000);
+    ana.expect("4 queued");
+    ana.room.store.set_failing(false);
+    assert_eq!(drawn(&mut ana).len(), 4);
+}

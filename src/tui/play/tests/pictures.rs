@@ -248,3 +248,13 @@ fn a_slow_link_gets_no_queue_and_the_right_picture_in_the_end() {
         assert!(seat.is_as_after_a_repaint());
     }
 }
+
+#[test]
+fn the_picture_leaves_both_halves_of_a_wide_letter_alone() {
+    let mut seat = Seat::new(Harness::with(&setup("150x90", 0), Options::default()), KITTY);
+    let all = (seat.catch_up(), seat.terminal.dots().len()).1;
+    let other = seat.ana.room.player("小明");
+    super::together::announce_intent(&mut seat.ana, other, 20, 60);
+    seat.catch_up();
+    assert_eq!(all - seat.terminal.dots().len(), 4 * CELL.0 * CELL.1);
+}

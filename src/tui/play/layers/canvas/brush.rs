@@ -3,9 +3,12 @@
 use embedded_graphics::geometry::Point;
 use embedded_graphics::primitives::{Line, PointsIter};
 
-use crate::model::{Area, Position};
+use crate::model::{Area, Position, limits};
 use crate::tui::input::Mouse;
 use crate::tui::play::legend::{KeyHint, Legend};
+
+/// In pixels. Only those that have another colour are queued.
+const LARGEST_BOX: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tool {
@@ -21,6 +24,7 @@ pub struct Brush {
     tool: Option<Tool>,
     /// Where the shape under way starts, or where the pen is while it is down.
     anchor: Option<Position>,
+    is_button_down: bool,
 }
 
 impl Brush {
@@ -42,7 +46,7 @@ impl Brush {
             Some(Tool::Box) => Some(Tool::FilledBox),
             Some(Tool::FilledBox) => None,
         };
-        *self = Self { tool, anchor: None };
+        *self = Self { tool, ..Self::default() };
     }
 
     /// Gives up the stroke under way, or if there is none turns the brush off.
@@ -54,7 +58,7 @@ impl Brush {
 
     /// Starts or ends a stroke. This and the next two return the pixels to paint.
     pub fn press(&mut self, cursor: Position) -> Vec<Position> {
-        let shape = self.sketch(cursor);
+        let shape = self.shape(cursor);
         self.anchor = self.anchor.xor(Some(cursor));
         if self.is_pen_down() { vec![cursor] } else { shape }
     }
@@ -66,6 +70,7 @@ impl Brush {
 
     /// A shape is a drag, or a click at each of its ends.
     pub fn handle_mouse(&mut self, action: Mouse, from: Position, to: Position) -> Vec<Position> {
+        self.is_button_down = action != Mouse::Release;
         match (action, self.tool == Some(Tool::Pen)) {
             (Mouse::Press, true) => {
                 self.anchor = None;
@@ -84,14 +89,22 @@ impl Brush {
         }
     }
 
-    /// Whether a drag or a release is part of a stroke.
-    pub fn is_drawing(&self) -> bool {
-        self.anchor.is_some()
+    /// Whether a drag or a release follows a press that the brush has taken.
+    pub fn is_button_down(&self) -> bool {
+        self.is_button_down
     }
 
-    /// The shape that would be painted if it ended at the cursor. It stops at `MOST_PIXELS`, which no queue takes.
+    /// What to show of the shape under way. Of a filled box that no queue has room for, that is its edge.
     pub fn sketch(&self, cursor: Position) -> Vec<Position> {
-        const MOST_PIXELS: usize = 1 << 14;
+        let is_large =
+            |start| Area::spanning(start, cursor).size.area() > limits::QUEUED_WITHOUT_COOLDOWN;
+        let tool =
+            self.tool.filter(|&it| it != Tool::FilledBox || !self.anchor.is_some_and(is_large));
+        Self { tool: tool.or(self.tool.map(|_| Tool::Box)), ..*self }.shape(cursor)
+    }
+
+    /// The pixels of the shape, if it ends at the cursor. Past `LARGEST_BOX`, a filled box has none.
+    fn shape(&self, cursor: Position) -> Vec<Position> {
         let (Some(tool), Some(start)) = (self.tool, self.anchor) else { return Vec::new() };
         let [across, down] = [Position::new(cursor.x, start.y), Position::new(start.x, cursor.y)];
         match tool {
@@ -101,10 +114,14 @@ impl Brush {
                 sides.into_iter().flat_map(|(from, to)| line(from, to).skip(1)).collect()
             }
             Tool::Line | Tool::Box => line(start, cursor).collect(),
-            Tool::FilledBox => {
-                Area::spanning(start, cursor).positions().take(MOST_PIXELS).collect()
-            }
+            Tool::FilledBox if self.is_too_large(cursor) => Vec::new(),
+            Tool::FilledBox => Area::spanning(start, cursor).positions().collect(),
         }
+    }
+
+    pub fn is_too_large(&self, cursor: Position) -> bool {
+        let pixels = self.anchor.map_or(0, |start| Area::spanning(start, cursor).size.area());
+        self.tool == Some(Tool::FilledBox) && pixels > LARGEST_BOX
     }
 
     pub fn describe(&self, legend: &mut Legend) {

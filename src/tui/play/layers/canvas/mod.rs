@@ -129,7 +129,7 @@ impl CanvasLayer {
         let viewport = cx.state.viewport();
         let is_stroke = match action {
             Mouse::Press => self.brush.is_on() && viewport.pixel_at(at).is_some(),
-            Mouse::Drag | Mouse::Release => self.brush.is_drawing(),
+            Mouse::Drag | Mouse::Release => self.brush.is_button_down(),
             _ => false,
         };
         if !is_stroke || !viewport.is_exact() {
@@ -172,6 +172,9 @@ impl Layer for CanvasLayer {
         self.template.update(cx);
         cx.state.shown_template = self.template.shown().cloned();
         self.queue.update(&mut self.placer, cx);
+        if self.brush.is_too_large(cx.state.cursor.position()) {
+            cx.toast(Toast::Bad("That box is too large to fill".to_owned()));
+        }
         cx.state.queued_pixels = self.queue.len();
     }
 
@@ -236,6 +239,12 @@ impl Layer for CanvasLayer {
     }
 
     fn send_queued(&mut self, cx: &mut SendContext) {
+        // The session would send it again after any outage, without a look at what has been painted since.
+        if !cx.session.link.is_up()
+            && self.queue.pixels().any(|it| Some(it) == self.placer.sending())
+        {
+            self.placer.abandon(cx.session);
+        }
         self.placer.send_queued(self.rings_bell, cx);
         cx.wanted.intent = self.queue.pixels().next().map(|it| it.position).or(cx.wanted.intent);
         let (first, last) = cx.state.viewport().corners();
@@ -303,6 +312,7 @@ impl Layer for CanvasLayer {
         earliest([
             cx.state.cursor.deadline(now),
             self.placer.undo_ends(now),
+            self.queue.deadline(now),
             self.activity.deadline(self.shows_heat, now),
         ])
     }

@@ -1,6 +1,6 @@
 //! Sends a pixel or an undo, and tells the player how it went.
 
-use crate::client::{JoinState, PlayerState};
+use crate::client::{JoinState, PlayerState, Session};
 use crate::error::{ErrorKind, Result};
 use crate::model::{Moment, Pixel, Position, Request, limits};
 use crate::tui::input::Command;
@@ -67,6 +67,12 @@ impl Placer {
         self.to_send = Some(Request::Place(Pixel { position, color: cx.state.color() }));
         cx.state.cursor.deselect();
         true
+    }
+
+    /// Gives up the pixel that is on its way, which may or may not have been placed.
+    pub fn abandon(&mut self, session: &mut Session) {
+        session.abandon_request();
+        (self.sending, self.to_send) = (None, None);
     }
 
     pub fn undo(&mut self, cx: &mut Context) {

@@ -8,10 +8,13 @@ use rustc_hash::FxHashSet;
 use super::placer::Placer;
 use crate::client::{JoinState, PlayerState};
 use crate::error::{ErrorKind, Result};
-use crate::model::{ColorIndex, Pixel, Position, Request, countdown, limits, text};
+use crate::model::{ColorIndex, Moment, Pixel, Position, Request, countdown, limits, text};
 use crate::tui::play::layer::Context;
 use crate::tui::play::state::Toast;
 use crate::tui::screen::ViewContext;
+
+/// A pixel that the server could not store is tried again after this long.
+const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 
 struct Queued {
     pixel: Pixel,
@@ -27,6 +30,7 @@ pub struct Queue {
     round: u32,
     /// How many were left out because somebody else painted there. The player may have been away.
     skipped: u64,
+    retry_at: Moment,
 }
 
 impl Queue {
@@ -95,7 +99,9 @@ impl Queue {
 
     /// Drops the pixels that have no point any more, and places the first once that is allowed.
     pub fn update(&mut self, placer: &mut Placer, cx: &mut Context) {
-        let Some(canvas) = cx.view.canvas.filter(|_| placer.is_idle()) else { return };
+        let Some(canvas) = cx.view.canvas.filter(|_| placer.is_idle() && cx.view.is_current) else {
+            return;
+        };
         let (mut dropped, mut reason) = (0, None);
         self.waiting.retain(|&Queued { pixel, over }| {
             let color = canvas.get(pixel.position).unwrap_or(over[0]);
@@ -119,7 +125,7 @@ impl Queue {
             };
             cx.toast(Toast::Bad(format!("{which} dropped: {why}")));
         }
-        if let Some(first) = self.waiting.front() {
+        if let Some(first) = self.waiting.front().filter(|_| self.retry_at <= cx.view.now) {
             placer.place_if_allowed(first.pixel, cx.view);
         }
     }
@@ -128,6 +134,9 @@ impl Queue {
         let is_on_hold = cx.view.board.conditions.check_open(cx.view.now).is_err();
         match (request, outcome) {
             (Request::Place(_), Err(error)) if error.kind() == ErrorKind::Locked || is_on_hold => {}
+            (Request::Place(_), Err(error)) if error.kind() == ErrorKind::Failed => {
+                self.retry_at = cx.view.now + RETRY_INTERVAL
+            }
             (Request::Place(pixel), _) => self.waiting.retain(|it| it.pixel != *pixel),
             // Otherwise a queued pixel would at once spend the turn that has come back.
             (Request::Undo, Ok(_)) if !self.waiting.is_empty() => {
@@ -136,6 +145,10 @@ impl Queue {
             }
             _ => {}
         }
+    }
+
+    pub fn deadline(&self, now: Moment) -> Option<Moment> {
+        Some(self.retry_at).filter(|&at| at > now)
     }
 
     /// How many pixels wait and for how long, and how many were skipped.
