@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Area, Moment, Position, Reason, Refusal, Size, limits, read};
+use super::{Area, Moment, Position, Reason, Refusal, Size, limits, ms, read};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conditions {
@@ -26,6 +26,21 @@ pub enum Ending {
     At(Moment),
     /// The time came, and that is on disk, so no change of the calendar can take it back.
     Over,
+    /// A pause has stopped the countdown, with this much left.
+    Held(#[serde(with = "ms")] Duration),
+}
+
+impl Ending {
+    /// A countdown stands still during a pause, and runs otherwise.
+    pub fn following(self, is_paused: bool, now: Moment) -> Self {
+        match self {
+            Self::At(end) if is_paused && now < end => {
+                Self::Held(Duration::from_millis(end.since(now).as_micros().div_ceil(1000) as u64))
+            }
+            Self::Held(left) if !is_paused => Self::At(now + left),
+            other => other,
+        }
+    }
 }
 
 impl Conditions {
@@ -34,6 +49,7 @@ impl Conditions {
         match self.ending {
             Ending::None => None,
             Ending::At(end) => Some(end.since(now)),
+            Ending::Held(left) => Some(left),
             Ending::Over => Some(Duration::ZERO),
         }
     }

@@ -113,6 +113,8 @@ pub enum Phase {
     /// The question has ended, and this was its answer.
     Revealed(#[serde(deserialize_with = "read::line::<{ limits::ANSWER_COLUMNS }, _>")] String),
     Over,
+    /// The host has stopped the clock.
+    Paused,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

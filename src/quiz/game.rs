@@ -49,6 +49,8 @@ pub struct Game {
     stage: Stage,
     since: Moment,
     length: Duration,
+    /// While the clock is stopped, the time at which it stands.
+    paused_at: Option<Moment>,
     round: BuzzRound,
     /// How many questions have been asked.
     asked: usize,
@@ -70,6 +72,7 @@ impl Game {
             stage: if seats.is_some() { Stage::Lobby } else { Stage::Starting },
             since: now,
             length: PAUSE,
+            paused_at: None,
             round: BuzzRound::default(),
             asked: 0,
             attempts: Vec::new(),
@@ -144,8 +147,10 @@ impl Game {
 
     pub fn handle_buzz(&mut self, by: PlayerId, round: BuzzRound, now: Moment) {
         self.handle_time(now);
-        let contestant =
-            self.contestants.get_mut(&by).filter(|it| it.may_buzz() && round == self.round);
+        let contestant = self
+            .contestants
+            .get_mut(&by)
+            .filter(|it| it.may_buzz() && round == self.round && self.paused_at.is_none());
         let (Stage::Open(best), Some(contestant)) = (&mut self.stage, contestant) else { return };
         let thinking =
             now.since(self.since).saturating_sub(*contestant.round_trip.get_or_insert_default());
@@ -226,6 +231,28 @@ impl Game {
         }
     }
 
+    /// Nobody can buzz until [`Game::resume`]. An answer that is on its way still counts.
+    pub fn pause(&mut self, now: Moment) {
+        self.handle_time(now);
+        if let Stage::Open(Some((buzz, _))) = self.stage {
+            self.start_answering(buzz, now);
+        }
+        if self.ended_at().is_none() {
+            self.paused_at.get_or_insert(now);
+            self.has_changed_phase = true;
+        }
+    }
+
+    /// Buzzers open afresh, so that everybody starts together.
+    pub fn resume(&mut self, now: Moment) {
+        let Some(paused_at) = self.paused_at.take() else { return };
+        let left = (self.since + self.length).since(paused_at);
+        match self.stage {
+            Stage::Open(_) => self.open(left, now),
+            stage => self.enter(stage, left, now),
+        }
+    }
+
     pub fn handle_time(&mut self, now: Moment) {
         if self.deadline().is_none_or(|deadline| now < deadline) {
             return;
@@ -242,6 +269,7 @@ impl Game {
 
     pub fn deadline(&self) -> Option<Moment> {
         match self.stage {
+            _ if self.paused_at.is_some() => None,
             Stage::Lobby | Stage::Over => None,
             Stage::Open(Some((_, until))) => Some(until),
             _ => Some(self.since + self.length),
@@ -273,6 +301,7 @@ impl Game {
         QuizState {
             seats: self.seats,
             phase: match self.stage {
+                _ if self.paused_at.is_some() => Phase::Paused,
                 Stage::Lobby => Phase::Lobby,
                 Stage::Starting => Phase::Starting,
                 Stage::Open(_) => Phase::Open,
@@ -304,6 +333,7 @@ impl Game {
 
     fn enter(&mut self, stage: Stage, length: Duration, now: Moment) {
         (self.stage, self.since, self.length, self.has_changed_phase) = (stage, now, length, true);
+        self.paused_at = self.paused_at.and(Some(now));
     }
 
     fn ask_next(&mut self, now: Moment) {

@@ -192,6 +192,7 @@ impl State {
             AdminCommand::Template(template) => next.template.clone_from(template),
             _ => {}
         }
+        next.conditions.ending = next.conditions.ending.following(next.conditions.paused, now);
         next.result = next.result.filter(|_| next.conditions.ending == Ending::Over);
         next
     }
@@ -204,7 +205,7 @@ impl State {
 
     fn facts(&self) -> Facts {
         let Conditions { paused, ending, doors_closed, banner, protected } = &self.conditions;
-        let ending = if matches!(ending, Ending::At(_)) {
+        let ending = if matches!(ending, Ending::At(_) | Ending::Held(_)) {
             "soon".to_owned()
         } else {
             format!("{:?}", self.result)
@@ -381,10 +382,11 @@ impl AdminModel {
             Change::Size(size) => state.size = size,
             Change::Template(None, template) => state.template = template,
             Change::Title(title) => state.title = title,
-            Change::Finish(finish) => {
+            Change::Finish(finish) | Change::Clock(finish) => {
                 (state.conditions.ending, state.result, self.finish) = match finish {
                     Finish::None => (Ending::None, None, None),
                     Finish::At(end) => (Ending::At(now.to_moment(end)), None, Some(end)),
+                    Finish::Held(left) => (Ending::Held(left), None, None),
                     Finish::Over { result, .. } => (Ending::Over, Some(result), None),
                 }
             }

@@ -164,6 +164,7 @@ impl Checker {
                     self.quiz.start(config.questions.len() as u16, now_ms)
                 }
                 Change::StopQuiz => self.quiz.stop(),
+                Change::Paused(is_paused) => self.quiz.set_paused(is_paused, now_ms),
                 Change::Points(id, 1..) => self.quiz.accepted(self.admin.state.name(id)),
                 Change::Points(id, _) => self.quiz.unaccepted(self.admin.state.name(id)),
                 _ => {}
@@ -334,7 +335,7 @@ impl Checker {
     /// A server that has no deadline left has no work left.
     pub fn check_nothing_is_left(&self) {
         assert!(!self.are_points_owed(), "points are owed: {:?}", self.unstored_points);
-        assert!(!self.quiz.is_running(), "the quiz has not ended");
+        assert!(!self.quiz.is_running() || self.quiz.is_paused(), "the quiz has not ended");
         let ending = self.admin.state.conditions.ending;
         assert!(!matches!(ending, Ending::At(_)), "the countdown has not ended");
     }

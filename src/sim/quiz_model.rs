@@ -43,6 +43,7 @@ struct Round {
     accepted: Vec<(String, u16)>,
     /// Whether the host has just ended the question by accepting an answer to it.
     is_cut_short: bool,
+    paused_at_ms: Option<u64>,
 }
 
 #[derive(Default)]
@@ -71,7 +72,18 @@ impl QuizModel {
             missed: BTreeMap::new(),
             accepted: Vec::new(),
             is_cut_short: false,
+            paused_at_ms: None,
         });
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.round.as_ref().is_some_and(|round| round.paused_at_ms.is_some())
+    }
+
+    pub fn set_paused(&mut self, is_paused: bool, now_ms: u64) {
+        let Some(round) = self.round.as_mut().filter(|it| it.stage != Stage::Over) else { return };
+        round.ends_at_ms += round.paused_at_ms.map_or(0, |at_ms| now_ms - at_ms);
+        round.paused_at_ms = is_paused.then_some(now_ms);
     }
 
     pub fn stop(&mut self) {
@@ -156,6 +168,8 @@ impl QuizModel {
         };
         assert!(is_right, "{event:?} came at {now_ms} ms in {round:?}");
         (round.stage, round.ends_at_ms, round.is_cut_short) = (next, now_ms + length_ms, false);
+        round.paused_at_ms =
+            round.paused_at_ms.and(Some(now_ms)).filter(|_| round.stage != Stage::Over);
         match event {
             QuizEvent::Asked { number, .. } => {
                 (round.asked, round.is_answered) = (*number, false);
@@ -175,7 +189,8 @@ impl QuizModel {
 
     /// The server never waits for anything, so its quiz keeps time during faults as well.
     pub fn check_not_overdue(&self, now_ms: u64) {
-        if let Some(round) = self.round.as_ref().filter(|_| self.is_running()) {
+        if let Some(round) = self.round.as_ref().filter(|_| self.is_running() && !self.is_paused())
+        {
             let grace_ms = if round.stage == Stage::Buzzing { GATHERING_MS } else { 0 };
             assert!(now_ms < round.ends_at_ms + grace_ms, "overdue at {now_ms} ms: {round:?}");
         }
@@ -190,11 +205,14 @@ impl QuizModel {
             Phase::Open | Phase::Missed => Stage::Buzzing,
             Phase::Answering(name) => Stage::Answering(handle(name)),
             Phase::Over => Stage::Over,
+            Phase::Paused => round.stage.clone(),
         };
         let has_score = |(name, &score): (&String, &i32)| {
             shown.ranking.iter().any(|rank| handle(&rank.name) == *name && rank.score == score)
         };
-        (&stage, shown.number) == (&round.stage, round.asked) && round.scores.iter().all(has_score)
+        (shown.phase == Phase::Paused) == self.is_paused()
+            && (&stage, shown.number) == (&round.stage, round.asked)
+            && round.scores.iter().all(has_score)
     }
 
     pub fn summary(&self, now_ms: u64) -> String {

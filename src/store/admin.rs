@@ -76,7 +76,7 @@ impl Execution<'_> {
             Change::Banner(banner) => conditions::set(db, "banner", banner),
             Change::Paused(paused) => conditions::set(db, "paused", paused),
             Change::DoorsClosed(closed) => conditions::set(db, "doors_closed", closed),
-            Change::Finish(finish) => conditions::set_finish(db, *finish),
+            Change::Finish(finish) | Change::Clock(finish) => conditions::set_finish(db, *finish),
             Change::StartRound => {
                 let result = conditions::result(db)?.unwrap_or(plan.number);
                 rounds::end(db, EndedRound { at, position, cleared, result })

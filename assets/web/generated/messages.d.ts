@@ -85,7 +85,8 @@ export type Edit =
 export type Ending =
   | "None"
   | { At: number }
-  | "Over";
+  | "Over"
+  | { Held: number };
 export type HeatSample = { position: Position; age_ms: number };
 export type Intent = { name: string; position: Position };
 export type Invitation = { host: string; game_port: number; web_url: string | null; ssh_port: number | null; privacy: Privacy; key: InviteKey };
@@ -113,7 +114,8 @@ export type Phase =
   | { Answering: string }
   | "Missed"
   | { Revealed: string }
-  | "Over";
+  | "Over"
+  | "Paused";
 export type Pixel = { x: number; y: number; color: ColorIndex };
 export type PlayerInfo = { name: string; online: boolean; banned: boolean; address: string | null; placed: number; last_seen: WallTime; profile: Profile; admit_code: string | null; claim: Claim | null };
 export type PlayerStanding = { name: string; team: string | null; score: Score };

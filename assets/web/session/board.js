@@ -40,7 +40,8 @@ export class Board {
 
   /** Infinite while the host has set no end. */
   get finishInMs() {
-    return this.#finishAt - this.#cx.now();
+    const { ending } = this.conditions;
+    return typeof ending === "object" && "Held" in ending ? ending.Held : this.#finishAt - this.#cx.now();
   }
 
   get isOver() {
@@ -53,8 +54,8 @@ export class Board {
     // A new list would make the menu of teams anew, perhaps under a finger.
     if (JSON.stringify(teams) !== JSON.stringify(this.teams)) this.teams = teams;
     const { ending } = conditions;
-    const leftMs = typeof ending === "string" ? { None: Infinity, Over: 0 }[ending] : ending.At;
-    this.#finishAt = this.#cx.now() + leftMs;
+    const endsInMs = typeof ending === "object" && "At" in ending ? ending.At : Infinity;
+    this.#finishAt = this.#cx.now() + (ending === "Over" ? 0 : endsInMs);
   }
 
   /** @param {Point} point */

@@ -40,6 +40,7 @@ export function verdict(session) {
     return [`Waiting for ${(state.seats ?? 0) - state.ranking.length} more`, "plain"];
   if (state.phase === "Starting")
     return [`Fingers on buzzers: ${countdown(Math.max(1, contestant.phaseLeftMs))}`, "warning"];
+  if (state.phase === "Paused") return ["Paused by the host", "warning"];
   if (state.phase === "Open") {
     if (player.refusal?.reason === "Full")
       return ["The game is full, so you are watching", "plain"];

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{
-    Area, DeviceId, InviteKey, Name, PlayerId, QuizConfig, Size, Template, TokenHash, Turns,
-    WallTime,
+    Area, DeviceId, Ending, InviteKey, Name, Now, PlayerId, QuizConfig, Size, Template, TokenHash,
+    Turns, WallTime,
 };
 use crate::rules::devices::{Device, Revoker};
 use crate::rules::players::{Ban, Membership, Player, Receipts, RoundCount};
@@ -70,18 +70,33 @@ pub enum Change {
     /// Likewise for the requests that are known to have been applied.
     #[serde(skip)]
     Receipts(PlayerId, Receipts),
+    /// Likewise for the countdown, which a pause stops.
+    #[serde(skip)]
+    Clock(Finish),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Finish {
     None,
     At(WallTime),
+    Held(Duration),
     /// `result` is the number of the command that stored the round's result. `placed` is how many
     /// pixels all players had placed by then, which shows whether anybody has played since.
     Over {
         result: u32,
         placed: u64,
     },
+}
+
+impl Finish {
+    pub fn to_ending(self, now: Now) -> Ending {
+        match self {
+            Self::None => Ending::None,
+            Self::At(end) => Ending::At(now.to_moment(end)),
+            Self::Held(left) => Ending::Held(left),
+            Self::Over { .. } => Ending::Over,
+        }
+    }
 }
 
 /// Takes a merge back.
@@ -175,6 +190,7 @@ impl Change {
             | Self::Settle(_)
             | Self::Kick(_)
             | Self::Turns(..)
+            | Self::Clock(_)
             | Self::Receipts(..) => Vec::new(),
         }
     }

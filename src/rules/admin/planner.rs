@@ -42,7 +42,8 @@ pub fn plan(
         (Effect::Confirmed(_), None) => Some("nothing has changed".to_owned()),
         _ => decision.remark.clone().or_else(|| rounds::remark(&decision, state, moderator)),
     };
-    let Decision { changes, repaint, summary, .. } = decision;
+    let Decision { mut changes, repaint, summary, .. } = decision;
+    changes.extend(rounds::follow_pause(&changes, &state.board, now));
     Ok(AdminPlan {
         number,
         changes,

@@ -20,6 +20,7 @@ pub fn finish_in(state: &State, length: Duration, number: u32, now: Now) -> Deci
     let over =
         Finish::Over { result: state.result.unwrap_or(number), placed: state.players.placed() };
     let reopened = if state.result.is_some() { "reopened the canvas, and " } else { "" };
+    let held = if state.board.conditions.paused { ", once the pause is over" } else { "" };
     match length {
         Duration::ZERO => decide([Change::Finish(over)], "finished the event"),
         _ if length > limits::COUNTDOWN => {
@@ -27,7 +28,7 @@ pub fn finish_in(state: &State, length: Duration, number: u32, now: Now) -> Deci
         }
         _ => decide(
             [Change::Finish(Finish::At(now.wall + length))],
-            format!("{reopened}the event finishes in {}", span(length)),
+            format!("{reopened}the event finishes in {}{held}", span(length)),
         ),
     }
 }
@@ -43,6 +44,26 @@ pub fn resume(board: &Board, now: Now) -> Decided {
         decide([reopen], "called off the countdown")
     } else {
         decide([], "the canvas was open already")
+    }
+}
+
+/// Stops or starts the countdown, if `changes` would leave it running in a pause or held without one.
+pub fn follow_pause(changes: &[Change], board: &Board, now: Now) -> Option<Change> {
+    let (mut is_paused, mut ending) = (board.conditions.paused, board.conditions.ending);
+    for change in changes {
+        match *change {
+            Change::Paused(paused) => is_paused = paused,
+            Change::Finish(finish) | Change::ResumeRound { finish, .. } => {
+                ending = finish.to_ending(now)
+            }
+            Change::StartRound => ending = Ending::None,
+            _ => {}
+        }
+    }
+    match (ending, ending.following(is_paused, now.moment)) {
+        (Ending::At(_), Ending::Held(left)) => Some(Change::Clock(Finish::Held(left))),
+        (Ending::Held(left), Ending::At(_)) => Some(Change::Clock(Finish::At(now.wall + left))),
+        _ => None,
     }
 }
 

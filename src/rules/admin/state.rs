@@ -84,8 +84,12 @@ impl State {
             }
             Change::Points(id, points) => Change::Points(*id, -points),
             Change::StartQuiz(_) => Change::StopQuiz,
-            // A kick is over at once, a claim can be made again, and the other two follow again from what takes their cause back.
-            Change::Kick(_) | Change::Settle(_) | Change::Turns(..) | Change::Receipts(..) => {
+            // A kick is over at once, a claim can be made again, and the others follow again from what takes their cause back.
+            Change::Kick(_)
+            | Change::Settle(_)
+            | Change::Turns(..)
+            | Change::Receipts(..)
+            | Change::Clock(_) => {
                 return Some(Vec::new());
             }
             // A quiz is not stored, and only an undo makes the other two.
@@ -137,7 +141,7 @@ impl State {
             Change::DoorsClosed(closed) => board.conditions.doors_closed = closed,
             Change::Cooldown(cooldown) => board.settings.pace.cooldown = cooldown,
             Change::PlayersPerAddress(most) => self.admission.players_per_address = most,
-            Change::Finish(finish) => self.set_finish(finish, now),
+            Change::Finish(finish) | Change::Clock(finish) => self.set_finish(finish, now),
             Change::StartRound => {
                 board.round += 1;
                 players.start_round();
@@ -237,6 +241,7 @@ impl State {
         match (self.result, self.board.conditions.ending) {
             (Some(result), _) => Finish::Over { result, placed: self.players.placed() },
             (None, Ending::At(end)) => Finish::At(now.to_exact_wall(end)),
+            (None, Ending::Held(left)) => Finish::Held(left),
             (None, _) => Finish::None,
         }
     }
@@ -264,11 +269,8 @@ impl State {
     }
 
     fn set_finish(&mut self, finish: Finish, now: Now) {
-        (self.board.conditions.ending, self.result) = match finish {
-            Finish::None => (Ending::None, None),
-            Finish::At(end) => (Ending::At(now.to_moment(end)), None),
-            Finish::Over { result, .. } => (Ending::Over, Some(result)),
-        };
+        self.board.conditions.ending = finish.to_ending(now);
+        self.result = if let Finish::Over { result, .. } = finish { Some(result) } else { None };
     }
 
     fn set_template(&mut self, team: Option<Name>, template: Option<Template>) {

@@ -21,6 +21,7 @@ impl Game {
             Change::PlayersPerAddress(most) => cx.front.set_players_per_address(most),
             Change::StartRound | Change::ResumeRound { .. } => self.quiz.close_verdicts(),
             Change::StartQuiz(config) => self.quiz.start_round(config, &self.players, cx),
+            Change::Paused(is_paused) => self.quiz.handle_paused(is_paused, cx.now.moment),
             Change::StopQuiz => self.quiz.end_round(cx),
             Change::Points(player, points) => self.quiz.handle_overruled(player, points > 0, cx),
             Change::Kick(player) => {

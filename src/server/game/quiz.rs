@@ -69,6 +69,15 @@ impl Quiz {
         cx.broadcast(&ServerMessage::Quiz(None));
     }
 
+    /// A quiz that is started during a pause runs, since a host pauses the drawing to hold one.
+    pub fn handle_paused(&mut self, is_paused: bool, now: Moment) {
+        match &mut self.game {
+            Some(game) if is_paused => game.pause(now),
+            Some(game) => game.resume(now),
+            None => {}
+        }
+    }
+
     /// Once the canvas is in another round, an answer that was accepted would count for that one.
     pub fn close_verdicts(&mut self) {
         self.are_verdicts_closed = !self.is_running();

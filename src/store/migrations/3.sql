@@ -49,6 +49,7 @@ DROP TABLE old_merges;
 ALTER TABLE conditions ADD COLUMN result INTEGER;
 UPDATE conditions SET result = (SELECT max(id) FROM orders) WHERE finished;
 ALTER TABLE conditions DROP COLUMN finished;
+ALTER TABLE conditions ADD COLUMN held_ms INTEGER;
 
 ALTER TABLE players ADD COLUMN ban_since     INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN placed_before INTEGER NOT NULL DEFAULT 0;

@@ -15,7 +15,7 @@ use crate::store::error::{FileError, Result};
 /// Each table but `placements`, with the columns that are added up.
 const TABLES: [(&str, &str); 17] = [
     ("canvas", "id title cooldown_ms bank checkpoint unfinished_after players_per_address"),
-    ("conditions", "paused finish_ms doors_closed banner protected result"),
+    ("conditions", "paused finish_ms doors_closed banner protected result held_ms"),
     ("devices", "id player token_hash kind is_trusted seen_ms revoked_by giver"),
     ("flags", "name value after_command"),
     ("merges", "at_ms from_player into_player undone_ms"),

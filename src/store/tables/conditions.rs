@@ -1,5 +1,7 @@
 //! The `conditions` table.
 
+use std::time::Duration;
+
 use rusqlite::{Connection, ToSql};
 
 use super::columns::spaced;
@@ -12,12 +14,13 @@ pub fn set(db: &Connection, column: &str, value: impl ToSql) -> rusqlite::Result
 }
 
 pub fn set_finish(db: &Connection, finish: Finish) -> rusqlite::Result<()> {
-    let (finish_ms, result) = match finish {
-        Finish::None => (None, None),
-        Finish::At(end) => (Some(end.unix_ms()), None),
-        Finish::Over { result, .. } => (None, Some(result)),
+    let values = match finish {
+        Finish::None => (None, None, None),
+        Finish::At(end) => (Some(end.unix_ms()), None, None),
+        Finish::Held(left) => (None, Some(left.as_millis() as u64), None),
+        Finish::Over { result, .. } => (None, None, Some(result)),
     };
-    db.execute("UPDATE conditions SET finish_ms = ?, result = ?", (finish_ms, result)).map(drop)
+    db.execute("UPDATE conditions SET finish_ms = ?, held_ms = ?, result = ?", values).map(drop)
 }
 
 pub fn set_protected(db: &Connection, areas: &[Area]) -> rusqlite::Result<()> {
@@ -30,13 +33,20 @@ pub fn result(db: &Connection) -> rusqlite::Result<Option<u32>> {
 }
 
 pub fn read(db: &Connection, board: &Board, now: Now) -> Result<Conditions> {
-    let select = "SELECT paused, finish_ms, doors_closed, banner, protected FROM conditions";
-    let (paused, finish_ms, doors_closed, banner, protected): (_, Option<i64>, _, String, String) =
-        db.query_row(select, [], |row| row.try_into())?;
+    let select =
+        "SELECT paused, finish_ms, held_ms, doors_closed, banner, protected FROM conditions";
+    let (paused, finish_ms, held_ms, doors_closed, banner, protected): (
+        _,
+        Option<i64>,
+        Option<u64>,
+        _,
+        String,
+        String,
+    ) = db.query_row(select, [], |row| row.try_into())?;
     let ending = match (result(db)?, finish_ms) {
         (Some(_), _) => Ending::Over,
         (None, Some(unix_ms)) => Ending::At(now.to_moment(WallTime::from_unix_ms(unix_ms))),
-        (None, None) => Ending::None,
+        (None, None) => held_ms.map_or(Ending::None, |ms| Ending::Held(Duration::from_millis(ms))),
     };
     let fitting = |area: &str| area.parse().ok().filter(|area: &Area| area.fits(board.size));
     let protected = protected.split_whitespace().map(fitting).collect::<Option<_>>();

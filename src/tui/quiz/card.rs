@@ -30,6 +30,7 @@ impl Card {
     pub fn new(quiz: &QuizState, join_lines: &[String], width: u16, spacious: bool) -> Self {
         let mut card = Self { pieces: Vec::new(), width, font: None };
         match &quiz.phase {
+            Phase::Paused if quiz.number == 0 => card.add_rules(quiz, join_lines, spacious),
             Phase::Lobby | Phase::Starting => card.add_rules(quiz, join_lines, spacious),
             Phase::Over => card.add_ranking(
                 &quiz.ranking[..quiz.ranking.len().min(if spacious { 7 } else { 3 })],

@@ -12,6 +12,7 @@ pub fn of(quiz: &QuizState, typed: Option<&str>, width: u16, now: Moment) -> (St
             let free = usize::from(quiz.seats.unwrap_or(0)).saturating_sub(quiz.ranking.len());
             (format!("Waiting for {}", text::count(free as u64, "more player")), theme::MUTED)
         }
+        Phase::Paused => ("Paused by the host".to_owned(), theme::WARNING),
         Phase::Starting => {
             (format!("Fingers on buzzers: {}", countdown(quiz.ends_at.since(now))), theme::WARNING)
         }

@@ -50,7 +50,9 @@ impl<'a> QuizView<'a> {
         view.session
             .quiz
             .state()
-            .filter(|quiz| quiz.ends_at > view.now && quiz.phase != Phase::Lobby)
+            .filter(|quiz| {
+                quiz.ends_at > view.now && !matches!(quiz.phase, Phase::Lobby | Phase::Paused)
+            })
             .map(|_| view.now + TICK)
     }
 
@@ -131,7 +133,8 @@ impl<'a> QuizView<'a> {
     fn draw_header(&self, area: Rect, buffer: &mut Buffer) {
         let QuizState { phase, number, total, ends_at, length, .. } = self.quiz;
         let title = match phase {
-            Phase::Lobby | Phase::Starting | Phase::Over => " Buzzer quiz".to_owned(),
+            Phase::Over => " Buzzer quiz".to_owned(),
+            _ if *number == 0 => " Buzzer quiz".to_owned(),
             _ => format!(" Question {number} of {total}"),
         };
         let (left, mut timer) = (ends_at.since(self.view.now), Line::default());

@@ -10,7 +10,7 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use super::wrap;
-use crate::model::{AdminProgress, Moment, countdown, earliest, text};
+use crate::model::{AdminProgress, Ending, Moment, countdown, earliest, text};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
 
@@ -30,7 +30,7 @@ impl Announcements {
         let state = match (conditions.time_left(now), conditions.paused) {
             (Some(Duration::ZERO), _) => Some(("The event has finished".to_owned(), theme::GOOD)),
             (Some(left), true) => {
-                Some((format!("{paused} · finishes in {}", countdown(left)), theme::WARNING))
+                Some((format!("{paused} · {} left", countdown(left)), theme::WARNING))
             }
             (Some(left), false) => {
                 let color = if left <= LAST_SECONDS { theme::DANGER } else { theme::WARNING };
@@ -56,7 +56,10 @@ impl Announcements {
 
     /// When they next read differently.
     pub fn deadline(view: ViewContext) -> Option<Moment> {
-        let countdown = next_second(view.board.conditions.time_left(view.now), view.now);
+        let conditions = &view.board.conditions;
+        let is_running = matches!(conditions.ending, Ending::At(_));
+        let countdown =
+            next_second(conditions.time_left(view.now).filter(|_| is_running), view.now);
         earliest([countdown, view.session.quiz.overruling(view.now).map(|&(_, until)| until)])
     }
 
