@@ -76,7 +76,7 @@ impl Bare {
 }
 
 /// The same command line in a second terminal joins. One that asks for another canvas must not.
-fn check_flags(wanted: &CanvasOptions, running: &Board) -> Result<()> {
+pub fn check_flags(wanted: &CanvasOptions, running: &Board) -> Result<()> {
     let Board { size, palette, settings, .. } = running;
     let flags = [
         ("--size", wanted.size.is_some_and(|it| it != *size)),

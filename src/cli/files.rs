@@ -128,7 +128,7 @@ fn usable<T>(
 }
 
 /// How to read a question pack.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct PackArgs {
     /// What a sheet's columns hold, such as question=C,choices=D-G,answer=H; the other roles are
     /// wrong, alternatives, and position or index for the right choice's number from 1 or from 0
@@ -186,7 +186,7 @@ impl QuizArgs {
     }
 
     fn wanted(&self) -> u16 {
-        self.questions.unwrap_or(10)
+        self.questions.unwrap_or(quiz::USUAL_QUESTIONS)
     }
 }
 

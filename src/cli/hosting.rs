@@ -6,10 +6,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::address_watcher::AddressWatcher;
-use super::invitation::Endpoints;
+use super::admin;
+use super::common::{Common, open};
+use super::invitation::{Endpoints, from_this_machine};
 use super::listening::{Gateways, Listeners};
 use super::output;
 use super::progress::Interrupt;
+use crate::client::Client;
 use crate::error::{Context, Result};
 use crate::model::{Board, HostKey, Moment, QuizConfig, limits, span};
 use crate::secrets;
@@ -52,6 +55,11 @@ pub struct RunningServer {
 }
 
 impl RunningServer {
+    pub fn connect_as_host(&self, common: &Common) -> Result<Client> {
+        let mut client = open(from_this_machine(self.endpoints.game).into())?;
+        admin::unlock(&mut client, common).map(|()| client)
+    }
+
     /// Runs until the server stops or is interrupted. `print` gets the log, on a thread of its own.
     pub fn run(
         self,

@@ -24,6 +24,7 @@ mod link;
 mod listening;
 mod log_file;
 mod output;
+mod planning;
 mod progress;
 mod put;
 mod quiz;

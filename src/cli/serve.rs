@@ -12,6 +12,7 @@ use super::hosting::{self, RunningServer, StorageMode};
 use super::invitation::from_this_machine;
 use super::listening::Ports;
 use super::output;
+use super::planning::PlanFile;
 use super::progress::Interrupt;
 use crate::error::Result;
 use crate::model::{DEFAULT_PORT, limits, span, text};
@@ -23,19 +24,30 @@ Examples:
   termplace serve art.termplace --size 100x60     a canvas in a file of its own
   termplace serve --memory --cooldown 2s          a quick one that is not kept
   termplace serve --title \"Room 12\" --bank 3
+  termplace serve 7a.termplace --plan lesson.toml
   termplace serve --ssh-port 2222                 also for guests with plain ssh";
 
 /// Host a canvas, with no interface
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Serve {
-    /// The canvas file, made if it is not there [default: in the data folder]
-    file: Option<PathBuf>,
     #[command(flatten)]
-    ports: Ports,
+    args: ServeArgs,
+}
+
+/// What `serve` and `host` share.
+#[derive(Args)]
+pub struct ServeArgs {
+    /// The canvas file, made if it is not there [default: in the data folder]
+    pub file: Option<PathBuf>,
+    /// Set the canvas up from a TOML file, or from the built-in plan `class` or `party`
+    #[arg(long)]
+    plan: Option<PathBuf>,
+    #[command(flatten)]
+    pub ports: Ports,
     /// Store nothing: the canvas is gone when the server stops
     #[arg(long, conflicts_with = "file")]
-    memory: bool,
+    pub memory: bool,
     #[command(flatten)]
     canvas: CanvasArgs,
     /// How many players may come from one other machine or router
@@ -44,22 +56,52 @@ pub struct Serve {
     players_per_address: u32,
 }
 
-impl Serve {
-    pub(super) fn run(self, common: &Common) -> Result<()> {
-        let interrupt = Interrupt::watch()?;
+impl ServeArgs {
+    /// Whether they say which server is meant.
+    pub fn is_given(&self) -> bool {
+        self.file.is_some() || self.memory || self.ports != Ports::default()
+    }
+
+    /// Reads the flags and the plan, and changes nothing.
+    pub fn check(&mut self) -> Result<(CanvasOptions, Option<PlanFile>)> {
         let players_per_address = Some(self.players_per_address);
-        let canvas_options = CanvasOptions { players_per_address, ..self.canvas.into_options()? };
-        let storage = match self.file {
-            Some(path) => StorageMode::File(path),
-            None if self.memory => StorageMode::Memory,
-            None => StorageMode::DataFolder,
+        let options = CanvasOptions {
+            players_per_address,
+            ..std::mem::take(&mut self.canvas).into_options()?
         };
-        let running = hosting::start(
-            self.ports.listen()?,
-            storage,
-            &canvas_options,
-            self.players_per_address,
-        )?;
+        let mut plan = self.plan.as_deref().map(PlanFile::read).transpose()?;
+        plan.iter_mut().for_each(|plan| plan.yield_to(&options));
+        Ok((options, plan))
+    }
+
+    pub fn start(
+        self,
+        mut options: CanvasOptions,
+        plan: Option<PlanFile>,
+        common: &Common,
+    ) -> Result<RunningServer> {
+        let (storage, file) = match self.file {
+            Some(path) => (StorageMode::File(path.clone()), Some(path)),
+            None if self.memory => (StorageMode::Memory, None),
+            None => (StorageMode::DataFolder, Some(hosting::default_file()?)),
+        };
+        let steps =
+            plan.as_ref().map(|it| it.prepare(&mut options, file.as_deref())).transpose()?;
+        let mut running =
+            hosting::start(self.ports.listen()?, storage, &options, self.players_per_address)?;
+        if let Some((plan, steps)) = plan.zip(steps) {
+            plan.apply(steps, &mut running.connect_as_host(common)?)?;
+            running.board = running.connect_as_host(common)?.board().clone();
+        }
+        Ok(running)
+    }
+}
+
+impl Serve {
+    pub(super) fn run(mut self, common: &Common) -> Result<()> {
+        let (options, plan) = self.args.check()?;
+        let interrupt = Interrupt::watch()?;
+        let running = self.args.start(options, plan, common)?;
         // A failure to print is ignored, so that the game goes on when nobody reads stdout.
         writeln!(io::stdout(), "{}", banner(&running, common.json)).ok();
         if common.json {

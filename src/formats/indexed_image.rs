@@ -65,6 +65,21 @@ pub fn read_template(
     Ok(image)
 }
 
+/// The image as large as it fits in `room`, in its own shape and with no new colours.
+pub fn resized(image: &IndexedImage, room: Size) -> IndexedImage {
+    let (width, height) = (u32::from(image.size().width()), u32::from(image.size().height()));
+    let side = |own: u32, other_room: u16, other: u32| {
+        ((own * u32::from(other_room) + other / 2) / other).max(1)
+    };
+    let size = Size::new(
+        side(width, room.height(), height).min(room.width().into()),
+        side(height, room.width(), width).min(room.height().into()),
+    );
+    let size = size.expect("it is no larger than a size that exists");
+    IndexedImage::new(size, shrink_by_majority(image.cells(), width as usize, size))
+        .expect("there is a cell for each pixel")
+}
+
 fn is_solid(Rgba([.., alpha]): &Rgba<u8>) -> bool {
     *alpha >= 128
 }
@@ -101,7 +116,7 @@ fn shrink_by_majority(cells: &[u8], width: usize, size: Size) -> Vec<u8> {
     let covered = |index: u16, small: u16, large: usize| {
         let [start, end] =
             [index, index + 1].map(|it| usize::from(it) * large / usize::from(small));
-        start..end
+        start..end.max(start + 1)
     };
     let mut counts = [0_u32; 256];
     let commonest = |position: Position| {

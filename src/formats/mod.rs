@@ -9,6 +9,7 @@ pub mod pack;
 pub mod palette;
 pub mod picture;
 pub mod pixel;
+pub mod plan;
 pub mod qr;
 pub mod standings;
 pub mod status;

@@ -34,10 +34,7 @@ impl Rows {
     }
 
     pub fn of_teams(standings: &Standings) -> Self {
-        let row = |(place, TeamStanding { name, score, template_percent, .. }): (
-            usize,
-            &TeamStanding,
-        )| {
+        let row = |TeamStanding { name, place, score, template_percent, .. }: &TeamStanding| {
             [
                 json!(place),
                 json!(name.as_str()),
@@ -49,7 +46,7 @@ impl Rows {
         };
         Self {
             keys: ["place", "team", "standing", "placed", "quiz_score", "template_percent"],
-            values: ranked(&standings.teams, |it| it.score.standing).into_iter().map(row).collect(),
+            values: TeamStanding::in_order(&standings.teams).into_iter().map(row).collect(),
         }
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Pixel, Position, TeamStanding, limits, ms, read};
+use super::{Name, Pixel, Position, Scoring, TeamStanding, limits, ms, read};
 
 /// A pixel that somebody means to paint.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +26,8 @@ pub struct Activity {
     pub leaders: Vec<Leader>,
     #[serde(deserialize_with = "read::list::<{ limits::TEAMS }, _, _>")]
     pub teams: Vec<TeamStanding>,
+    /// What the teams' places go by.
+    pub scoring: Scoring,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

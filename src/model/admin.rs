@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Area, ColorIndex, DeviceId, InviteKey, Name, QuizConfig, Refusal, Size, Template, WallTime,
-    limits, ms, read,
+    Agenda, Area, ColorIndex, DeviceId, InviteKey, Name, QuizConfig, Refusal, Scoring, Size,
+    Template, WallTime, limits, ms, read,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,9 +92,23 @@ pub enum AdminCommand {
     Confirm(Vec<(String, Name)>),
     /// Replaces the invitation's key with one that the client has drawn.
     Invitation(InviteKey),
+    Scoring(Scoring),
+    TeamColor {
+        team: Name,
+        color: ColorIndex,
+    },
+    Agenda(Agenda),
 }
 
 impl AdminCommand {
+    /// Sets a team's template, or else everybody's.
+    pub fn template(team: Option<Name>, template: Option<Template>) -> Self {
+        match team {
+            Some(team) => Self::TeamTemplate { team, template },
+            None => Self::Template(template),
+        }
+    }
+
     pub fn is_for_moderators(&self) -> bool {
         matches!(
             self,
@@ -181,6 +195,8 @@ impl AdminProgress {
 pub struct PlayerInfo {
     pub name: Name,
     pub online: bool,
+    /// Whether they are online, and have long had a turn without using it.
+    pub is_idle: bool,
     pub banned: bool,
     /// The address that the player last came from, and empty once that is forgotten. `None` for the host's
     /// own machine, and to a moderator.
@@ -217,6 +233,11 @@ impl PlayerInfo {
             Self { online: true, .. } => "online",
             _ => "away",
         }
+    }
+
+    /// Whether it is a player, and not somebody who waits.
+    pub fn is_player(&self) -> bool {
+        self.admit_code.is_none()
     }
 
     /// What [`AdminCommand::Confirm`] takes, if this is a claim.

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Canvas, CanvasId, Conditions, Ending, Moment, Name, Pace, Palette, Pixel, Size, Timed, limits,
-    ms, read,
+    Canvas, CanvasId, ColorIndex, Conditions, Ending, Moment, Name, Pace, Palette, Pixel, Size,
+    Timed, limits, ms, read,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,9 @@ pub struct Board {
     /// In the order in which they were added.
     #[serde(deserialize_with = "read::list::<{ limits::TEAMS }, _, _>")]
     pub teams: Vec<Name>,
+    /// It may name a team that has been removed, and so could come back.
+    #[serde(deserialize_with = "read::list::<{ limits::TEAMS }, _, _>")]
+    pub team_colors: Vec<(Name, ColorIndex)>,
     /// From 1.
     pub round: u32,
 }
@@ -26,8 +29,12 @@ pub struct Board {
 impl Board {
     /// With the default settings, and open to all.
     pub fn new(id: CanvasId, size: Size, palette: Palette) -> Self {
-        let (settings, conditions, teams) = Default::default();
-        Self { id, size, palette, settings, conditions, teams, round: 1 }
+        let (settings, conditions, teams, team_colors) = Default::default();
+        Self { id, size, palette, settings, conditions, teams, team_colors, round: 1 }
+    }
+
+    pub fn team_color(&self, team: &Name) -> Option<ColorIndex> {
+        self.team_colors.iter().find(|it| it.0 == *team).map(|it| it.1)
     }
 
     pub fn blank_canvas(&self) -> Canvas {

@@ -34,7 +34,7 @@ impl fmt::Display for Position {
 }
 
 /// A size that a canvas can have: never empty, never past the limit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "AnySize")]
 pub struct Size {
     width: u16,
@@ -140,7 +140,7 @@ impl FromStr for Position {
 }
 
 /// A rectangle of pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Area {
     /// The top left one.
     pub corner: Position,

@@ -174,3 +174,9 @@ pub const RANKING_SERVED_FOR: Duration = Duration::from_secs(20);
 pub const QUEUED_PIXELS: usize = 100;
 /// With no cooldown, they wait only for each other.
 pub const QUEUED_WITHOUT_COOLDOWN: usize = 2000;
+
+/// The console's log has this many commands, and as many other lines.
+pub const LOG_ENTRIES: usize = 100;
+pub const PREVIEWED_PIXELS: usize = 16_000;
+/// A player who has had a turn for this long is listed as idle.
+pub const IDLE_AFTER: Duration = Duration::from_secs(60);

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Activity, Authorship, DeviceInfo, HeatSample, Name, Pixel, PlayerInfo, Position, Refusal,
-    Standings, read,
+    Activity, Area, Authorship, DeviceInfo, HeatSample, LogEntry, Name, Pixel, PlayerInfo,
+    Position, Refusal, SetUp, Standings, WallTime, read,
 };
 
 /// A question that changes nothing. Pages count from 0.
@@ -28,6 +28,29 @@ pub enum Query {
     Devices(Option<Name>),
     /// Likewise. Each answer is a new code.
     LinkCode(Option<Name>),
+    /// Only the host and the moderators are told, and a moderator only of commands.
+    Log,
+    /// Likewise only they.
+    Preview(Preview),
+    /// Only the host is told.
+    SetUp {
+        page: u32,
+    },
+}
+
+/// A repaint that has not been ordered.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Preview {
+    /// The name is spelled as the server has it.
+    Rollback {
+        name: Name,
+        since: Option<WallTime>,
+        area: Option<Area>,
+    },
+    Restore {
+        area: Area,
+        to: WallTime,
+    },
 }
 
 /// The answer to the [`Query`] of the same name.
@@ -53,6 +76,17 @@ pub enum Report {
         #[serde(deserialize_with = "read::code")]
         code: String,
     },
+    /// The latest entries, oldest first.
+    Log {
+        now: WallTime,
+        entries: Vec<LogEntry>,
+    },
+    /// How many pixels it would paint, and as many of them as fit in a message.
+    Preview {
+        count: u64,
+        pixels: Vec<Pixel>,
+    },
+    SetUp(SetUp),
 }
 
 /// As much of a report as goes into one message.
@@ -71,6 +105,7 @@ impl Report {
             (Self::Standings(all), Self::Standings(page)) => {
                 Self::Standings(Standings { players: appended(all.players, page.players), ..page })
             }
+            (Self::SetUp(all), Self::SetUp(page)) => Self::SetUp(all.followed_by(page)),
             (_, other) => other,
         }
     }

@@ -1,11 +1,12 @@
 //! How players and teams are doing in a round.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, limits, read};
+use super::{Name, Scoring, limits, read};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Score {
@@ -25,10 +26,12 @@ pub struct PlayerStanding {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TeamStanding {
     pub name: Name,
+    /// From 1. Equal teams share one.
+    pub place: u32,
     pub members: u32,
     /// The sum of its members'.
     pub score: Score,
-    /// How much of its template is right, if it has one. It is 100 only when all is.
+    /// [`Progress::percent`](super::Progress::percent) of its template, if it has one.
     pub template_percent: Option<u8>,
 }
 
@@ -37,9 +40,81 @@ pub struct TeamStanding {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Standings {
     pub round: u32,
+    /// What the teams' places go by.
+    pub scoring: Scoring,
     pub players: Vec<PlayerStanding>,
     #[serde(deserialize_with = "read::list::<{ limits::TEAMS }, _, _>")]
     pub teams: Vec<TeamStanding>,
+}
+
+impl Standings {
+    /// The totals of some rounds, each player with their latest team. A team's percentage is its average. If any
+    /// round went by templates, teams are ranked by the rounds that they have won, and then by that.
+    pub fn total(rounds: &[Self]) -> Self {
+        let mut total = Self { scoring: Scoring::Pixels, ..Self::default() };
+        let mut places = HashMap::new();
+        for round in rounds {
+            total.round = round.round;
+            for player in &round.players {
+                let place = *places.entry(&player.name).or_insert(total.players.len());
+                match total.players.get_mut(place) {
+                    Some(sum) => {
+                        sum.team.clone_from(&player.team);
+                        sum.score += player.score;
+                    }
+                    None => total.players.push(player.clone()),
+                }
+            }
+            if round.scoring == Scoring::Template {
+                total.scoring = Scoring::Template;
+            }
+        }
+        let all =
+            || rounds.iter().flat_map(|round| round.teams.iter().map(|team| (team, round.scoring)));
+        let mut teams: Vec<(TeamStanding, usize)> = Vec::new();
+        for (first, _) in all() {
+            if teams.iter().all(|it| it.0.name != first.name) {
+                let own = || all().filter(|it| it.0.name == first.name);
+                let mut sum = TeamStanding { score: Score::default(), ..first.clone() };
+                own().for_each(|(team, _)| sum.score += team.score);
+                let percents =
+                    Vec::from_iter(own().filter_map(|it| it.0.template_percent.map(usize::from)));
+                sum.template_percent =
+                    percents.iter().sum::<usize>().checked_div(percents.len()).map(|it| it as u8);
+                teams.push((
+                    sum,
+                    own()
+                        .filter(|&(team, scoring)| team.place == 1 && team.figure(scoring) > 0)
+                        .count(),
+                ));
+            }
+        }
+        let merit = |(team, wins): &(TeamStanding, usize)| {
+            (if total.scoring == Scoring::Template { *wins } else { 0 }, team.figure(total.scoring))
+        };
+        total.teams = ranked(&teams, merit)
+            .into_iter()
+            .map(|(place, it)| TeamStanding { place: place as u32, ..it.0.clone() })
+            .collect();
+        total
+    }
+}
+
+impl TeamStanding {
+    /// Best first.
+    pub fn in_order(teams: &[Self]) -> Vec<&Self> {
+        let mut sorted = Vec::from_iter(teams);
+        sorted.sort_by_key(|team| team.place);
+        sorted
+    }
+
+    /// The figure that its place goes by.
+    pub fn figure(&self, scoring: Scoring) -> u32 {
+        match scoring {
+            Scoring::Pixels => self.score.standing,
+            Scoring::Template => self.template_percent.unwrap_or(0).into(),
+        }
+    }
 }
 
 impl AddAssign for Score {
@@ -51,7 +126,7 @@ impl AddAssign for Score {
 }
 
 /// The rows with their places, best first. Equal rows share a place, and keep their order.
-pub fn ranked<T>(rows: &[T], standing: impl Fn(&T) -> u32) -> Vec<(usize, &T)> {
+pub fn ranked<T, Merit: Ord>(rows: &[T], standing: impl Fn(&T) -> Merit) -> Vec<(usize, &T)> {
     let mut sorted = Vec::from_iter(rows);
     sorted.sort_by_key(|row| Reverse(standing(row)));
     let place = |row| 1 + sorted.partition_point(|other| standing(other) > standing(row));

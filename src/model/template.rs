@@ -18,6 +18,10 @@ impl IndexedImage {
         Canvas::from_cells(size, cells).map(Arc::new).map(Self)
     }
 
+    fn of_width(width: u16, cells: Vec<u8>) -> Option<Self> {
+        Self::new(Size::new(width.into(), (cells.len() / usize::from(width)) as u32).ok()?, cells)
+    }
+
     pub fn size(&self) -> Size {
         self.0.size()
     }
@@ -72,13 +76,29 @@ impl Template {
         (canvas.get(position)? != wanted).then_some(wanted)
     }
 
-    /// How much of it is right, rounded down.
-    pub fn percent_right(&self, color_at: impl Fn(Position) -> ColorIndex) -> u8 {
-        let count = |(right, total): (u64, u64), pixel: Pixel| {
-            (right + u64::from(color_at(pixel.position) == pixel.color), total + 1)
-        };
-        let (right, total) = self.pixels().fold((0, 0), count);
-        (100 * right).checked_div(total).unwrap_or(100) as u8
+    /// Cut across into pieces of at most `most_pixels`, from the top.
+    pub fn strips(&self, most_pixels: usize) -> impl Iterator<Item = Self> {
+        let width = self.image.size().width();
+        let rows = (most_pixels / usize::from(width)).max(1);
+        let tops = (self.corner.y..).step_by(rows);
+        self.image.cells().chunks(rows * usize::from(width)).zip(tops).filter_map(
+            move |(cells, y)| {
+                let image = IndexedImage::of_width(width, cells.to_vec())?;
+                Some(Self { image, corner: Position { y, ..self.corner } })
+            },
+        )
+    }
+
+    /// With the strip below it, if `lower` is that.
+    pub fn joined(&self, lower: &Self) -> Option<Self> {
+        let (size, Position { x, y }) = (self.image.size(), self.corner);
+        let image = IndexedImage::of_width(
+            size.width(),
+            [self.image.cells(), lower.image.cells()].concat(),
+        )?;
+        let is_below = lower.corner == Position::new(x, y + size.height())
+            && lower.image.size().width() == size.width();
+        is_below.then_some(Self { image, corner: self.corner })
     }
 
     pub fn pixels(&self) -> impl Iterator<Item = Pixel> {

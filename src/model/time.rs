@@ -84,7 +84,9 @@ pub fn earliest(deadlines: impl IntoIterator<Item = Option<Moment>>) -> Option<M
 }
 
 /// A point in the calendar. The clock that gives it can jump either way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 pub struct WallTime(i64);
 
 impl WallTime {
@@ -106,6 +108,12 @@ impl WallTime {
 
     pub fn rfc3339(self) -> String {
         format!("{:.3}Z", self.utc())
+    }
+
+    /// Hours and minutes, in this machine's time zone.
+    pub fn time_of_day(self) -> String {
+        let timestamp = jiff::Timestamp::from_millisecond(self.0).unwrap_or_default();
+        jiff::tz::TimeZone::system().to_datetime(timestamp).strftime("%H:%M").to_string()
     }
 
     /// The date and time of day in UTC.

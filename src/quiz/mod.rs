@@ -37,3 +37,6 @@ pub fn different<'a>(
     let mut seen = HashSet::new();
     questions.into_iter().filter(move |question| seen.insert(question.text().to_lowercase()))
 }
+
+/// How many questions a game has unless the host says otherwise.
+pub const USUAL_QUESTIONS: u16 = 10;

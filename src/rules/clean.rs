@@ -56,15 +56,17 @@ impl Recount {
         self.filter.floor()
     }
 
-    pub fn add(&mut self, row: &Row) {
-        if self.picture.get(row.pixel.position) == Some(Self::UNPAINTED) && self.filter.keeps(row) {
-            self.picture.set(row.pixel);
-            if let Some(owner) =
-                owner_in_round(row.author, row.id, self.filter.revisions.round_start)
-            {
-                *self.standing.entry(owner).or_default() += 1;
-            }
+    /// Returns whether the row is on top of its pixel, and a player's work in this round.
+    pub fn add(&mut self, row: &Row) -> bool {
+        if self.picture.get(row.pixel.position) != Some(Self::UNPAINTED) || !self.filter.keeps(row)
+        {
+            return false;
         }
+        self.picture.set(row.pixel);
+        let owner = owner_in_round(row.author, row.id, self.filter.revisions.round_start);
+        owner
+            .inspect(|&owner| *self.standing.entry(owner).or_default() += 1)
+            .is_some_and(|it| it != PlayerId::EARLIER_ROUND)
     }
 
     /// The picture, and how many of its pixels are each author's.

@@ -51,8 +51,9 @@ use undo::{Undoable, Undos};
 pub use waiting::Waiting;
 
 use crate::model::{
-    AdminCommand, AdminResult, Board, Canvas, DeviceId, InviteKey, Moment, Name, Now, Pace, Pixel,
-    PlayerId, Position, Reason, Refusal, Request, RequestId, Templates, Turns, limits,
+    AdminCommand, AdminResult, Agenda, Board, Canvas, DeviceId, InviteKey, Moment, Name, Now, Pace,
+    Pixel, PlayerId, Position, Reason, Refusal, Request, RequestId, Scoring, Templates, Turns,
+    limits,
 };
 
 /// What came of a request that was not refused.
@@ -74,6 +75,8 @@ pub struct StoredState {
     pub devices: Vec<Device>,
     pub invite_key: InviteKey,
     pub templates: Templates,
+    pub scoring: Scoring,
+    pub agenda: Agenda,
     /// How many placements the history holds.
     pub position: u64,
     /// See [`State::farthest_painted`].
@@ -108,6 +111,8 @@ impl Rules {
             invite_key: stored.invite_key,
             link_codes: Default::default(),
             templates,
+            scoring: stored.scoring,
+            agenda: stored.agenda,
             result,
             farthest_painted,
         };
@@ -120,6 +125,10 @@ impl Rules {
 
     pub fn reception(&mut self, now: Now) -> Reception<'_> {
         Reception { state: &mut self.state, pending: &mut self.pending, now }
+    }
+
+    pub fn commands(&self) -> &CommandLog {
+        &self.commands
     }
 
     pub fn templates(&self) -> &Templates {

@@ -10,6 +10,8 @@ fn rules() -> Rules {
         Default::default();
     let canvas = board.blank_canvas();
     let stored = StoredState {
+        scoring: Default::default(),
+        agenda: Default::default(),
         board,
         canvas,
         players,

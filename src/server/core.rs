@@ -7,9 +7,10 @@ use std::io::Write;
 use super::front::{ConnectionId, Flushed, Front, FrontConfig, FrontEvent, Input, Peer};
 use super::game::{Action, Context, Game};
 use super::jobs::{Job, JobResult};
+use super::journal::Journal;
 use super::log::LogLine;
 use super::policy::Policy;
-use crate::model::{Board, Invitation, Moment, Now, QuizConfig, RunId, earliest};
+use crate::model::{Board, Invitation, Moment, Now, QuizConfig, RunId, WallTime, earliest};
 use crate::rules::{Rules, StoredState};
 use crate::wire::{Malformed, discovery};
 
@@ -19,6 +20,9 @@ pub struct Server {
     game: Game,
     rules: Rules,
     actions: VecDeque<Action>,
+    journal: Journal,
+    /// The time of the latest input, for the journal.
+    wall: WallTime,
 }
 
 impl Server {
@@ -30,7 +34,14 @@ impl Server {
             FrontConfig { run, connections, players_per_address, backlog_frames, charge_per_write };
         let rules = Rules::new(stored, players_per_address);
         let front = Front::new(config, canvas, position, rules.templates().get(&None));
-        Self { front, game: Game::new(&policy, rules.templates()), rules, actions: VecDeque::new() }
+        Self {
+            front,
+            game: Game::new(&policy, rules.templates()),
+            rules,
+            actions: VecDeque::new(),
+            journal: Journal::default(),
+            wall: WallTime::EARLIEST,
+        }
     }
 
     /// Makes this a server for one quiz, which stops after it.
@@ -108,6 +119,11 @@ impl Server {
         self.with_game(now, |game, cx| game.set_invitation(invitation, cx));
     }
 
+    /// Takes a line that another part of the program has written to the log.
+    pub fn handle_logged(&mut self, line: &LogLine, now: Now) {
+        self.journal.record(line, now.wall);
+    }
+
     /// What to tell a client that looks for servers.
     pub fn describe(&self, port: u16) -> discovery::Reply {
         let Board { size, settings, .. } = self.rules.board();
@@ -127,7 +143,15 @@ impl Server {
             FrontEvent::TurnedAway { peer, why } => Action::Log(LogLine::TurnedAway { peer, why }),
         };
         let commit = || self.game.poll_commit(&mut self.rules).map(Job::Store).map(Action::Start);
-        self.actions.pop_front().or_else(|| self.front.poll_event().map(from_front)).or_else(commit)
+        let action = self
+            .actions
+            .pop_front()
+            .or_else(|| self.front.poll_event().map(from_front))
+            .or_else(commit)?;
+        if let Action::Log(line) = &action {
+            self.journal.record(line, self.wall);
+        }
+        Some(action)
     }
 
     /// The next connection to give to [`Server::flush`].
@@ -142,8 +166,9 @@ impl Server {
 
     /// Lets the game handle something, and then reads the connections that this has unblocked.
     fn with_game(&mut self, now: Now, handle: impl FnOnce(&mut Game, &mut Context)) {
-        let Self { front, game, rules, actions } = self;
-        let cx = &mut Context { rules, front, actions, now };
+        let Self { front, game, rules, actions, journal, wall } = self;
+        *wall = now.wall;
+        let cx = &mut Context { rules, front, actions, journal, now };
         handle(game, cx);
         while let Some(id) = cx.front.poll_retry() {
             read_input(id, game, cx);

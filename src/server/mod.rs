@@ -7,6 +7,7 @@ mod game;
 #[cfg(test)]
 mod intent_tests;
 mod jobs;
+mod journal;
 mod log;
 mod policy;
 mod repaint_task;

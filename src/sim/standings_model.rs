@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::admin_model::State;
-use super::pixel_model::{PixelModel, Stacks};
-use crate::model::{ColorIndex, PlayerStanding, Score, Standings, TeamStanding};
+use super::pixel_model::{Layer, PixelModel, Stacks};
+use crate::model::{ColorIndex, Name, PlayerStanding, Score, Scoring, Standings, TeamStanding};
 
 /// What a round's standings follow from.
 #[derive(Clone)]
@@ -69,10 +69,8 @@ impl StandingsModel {
             };
             let listed = round.state.unmerged().filter(|player| is_listed(player));
             let players = Vec::from_iter(listed.map(|player| round.standing(player, now, &stacks)));
-            (
-                Standings { round: number, teams: round.teams(&players, &stacks, blank), players },
-                stacks,
-            )
+            let (scoring, teams) = round.teams(&players, &stacks, blank);
+            (Standings { round: number, scoring, teams, players }, stacks)
         };
         (1..).zip(results).map(expect).collect()
     }
@@ -112,15 +110,30 @@ impl Round {
         players: &[PlayerStanding],
         stacks: &Stacks,
         blank: ColorIndex,
-    ) -> Vec<TeamStanding> {
-        let color_at = |position| {
-            stacks.get(&position).and_then(|it| it.last()).map_or(blank, |top| top.color)
+    ) -> (Scoring, Vec<TeamStanding>) {
+        let people = &self.state.people;
+        // How many pixels a team has earned and of how many, and when it had them all.
+        let progress = |name: &Name| {
+            let (mut earned, mut wrong) = (Vec::new(), 0);
+            for wanted in people.templates.get(name)?.pixels() {
+                let top = stacks.get(&wanted.position).and_then(|it| it.last());
+                wrong += usize::from(top.map_or(blank, |top| top.color) != wanted.color);
+                let is_earned = |top: &&Layer| {
+                    top.color == wanted.color
+                        && top.color != blank
+                        && top.by.is_some()
+                        && top.event >= self.events.0
+                };
+                earned.extend(top.filter(is_earned).map(|top| top.event));
+            }
+            Some((earned.len(), (earned.len() + wrong).max(1), earned.into_iter().max()))
         };
-        let add_up = |name: &_| {
-            let template = self.state.people.templates.get(name);
-            let template_percent = template.map(|it| it.percent_right(color_at));
+        let add_up = |name: &Name| {
+            let template_percent =
+                progress(name).map(|(earned, all, _)| (100 * earned / all) as u8);
             let mut team = TeamStanding {
-                name: Clone::clone(name),
+                name: name.clone(),
+                place: 0,
                 members: 0,
                 score: Score::default(),
                 template_percent,
@@ -131,6 +144,22 @@ impl Round {
             }
             team
         };
-        self.state.people.teams.iter().map(add_up).collect()
+        let teams = Vec::from_iter(people.teams.iter().map(add_up));
+        let scoring = if people.templates.is_empty() { Scoring::Pixels } else { Scoring::Template };
+        let beats = |a: &TeamStanding, b: &TeamStanding| {
+            let [ours, theirs] = [a, b].map(|it| progress(&it.name).unwrap_or((0, 1, None)));
+            match scoring {
+                Scoring::Pixels => a.score.standing > b.score.standing,
+                Scoring::Template => {
+                    (ours.0 * theirs.1, theirs.2, a.score.standing)
+                        > (theirs.0 * ours.1, ours.2, b.score.standing)
+                }
+            }
+        };
+        let placed = |team: &TeamStanding| TeamStanding {
+            place: 1 + teams.iter().filter(|other| beats(other, team)).count() as u32,
+            ..team.clone()
+        };
+        (scoring, teams.iter().map(placed).collect())
     }
 }

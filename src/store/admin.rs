@@ -6,7 +6,9 @@ use rusqlite::{Connection, Result};
 
 use super::tables::results::{self, Cutoff, Sheet};
 use super::tables::rounds::{self, EndedRound};
-use super::tables::{board, commands, conditions, devices, key, players, teams, templates};
+use super::tables::{
+    board, commands, conditions, devices, key, players, settings, teams, templates,
+};
 use crate::model::WallTime;
 use crate::rules::{AdminPlan, Change, Finish};
 
@@ -67,6 +69,9 @@ impl Execution<'_> {
             Change::Template(team, template) => {
                 templates::write(db, team.as_ref(), template.as_ref())
             }
+            Change::Scoring(scoring) => settings::write(db, settings::SCORING, scoring),
+            Change::TeamColors(colors) => settings::write(db, settings::TEAM_COLORS, colors),
+            Change::Agenda(agenda) => settings::write(db, settings::AGENDA, agenda),
             Change::Size(size) => board::add_size(db, *size, at),
             Change::Invitation(new) => key::set_invite_key(db, *new),
             Change::Title(title) => board::set_title(db, title),

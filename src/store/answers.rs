@@ -5,6 +5,7 @@ use std::task::Poll;
 
 use super::error::Result;
 use super::log::PlacementLog;
+use super::previews::Previews;
 use super::reader::{Reader, explained};
 use super::standings::Scoreboard;
 use super::tables::rounds;
@@ -15,6 +16,7 @@ use crate::model::{
 pub struct Answers<'a> {
     pub reader: Reader<'a>,
     pub scoreboard: &'a mut Scoreboard,
+    pub previews: &'a mut Previews,
     /// The log, unless it has the rows of a repaint that is being written.
     pub committed: Option<&'a PlacementLog>,
     pub path: Option<&'a Path>,
@@ -24,8 +26,15 @@ pub struct Answers<'a> {
 impl Answers<'_> {
     /// `None` if it has taken a step, and has more to go.
     pub fn answer(&mut self, query: &Query) -> Option<Page> {
-        explained(|| self.try_answer(query))
-            .unwrap_or_else(|error| Some(Refusal::new(Reason::Storage, error.to_string()).into()))
+        let answer = match query {
+            // It waits until the repaint that is being written has ended.
+            Query::Preview(_) if self.committed.is_none() => Ok(None),
+            Query::Preview(preview) => {
+                self.previews.advance(preview, &self.reader).map(|it| it.map(Page::from))
+            }
+            _ => explained(|| self.try_answer(query)),
+        };
+        answer.unwrap_or_else(|error| Some(Refusal::new(Reason::Storage, error.to_string()).into()))
     }
 
     fn try_answer(&mut self, query: &Query) -> Result<Option<Page>> {
@@ -49,7 +58,16 @@ impl Answers<'_> {
         let view = self.scoreboard.view(db, rounds::current(db)?, self.committed)?;
         let Poll::Ready(view) = view else { return Ok(None) };
         let (online, leaders, teams) = (Vec::new(), view.leaders(), view.teams());
-        Ok(Some(Report::Activity(Box::new(Activity { online, recent, leaders, teams })).into()))
+        Ok(Some(
+            Report::Activity(Box::new(Activity {
+                online,
+                recent,
+                leaders,
+                teams,
+                scoring: view.scoring(),
+            }))
+            .into(),
+        ))
     }
 
     /// Pages go by players' ids, so that nobody is listed twice or left out if the standings change between
@@ -68,8 +86,12 @@ impl Answers<'_> {
         let next =
             (end < view.len()).then(|| Query::Standings { round: Some(round), page: page + 1 });
         let teams = if next.is_none() { view.teams() } else { Vec::new() };
-        let report =
-            Report::Standings(Standings { round, players: view.players(first..end), teams });
+        let report = Report::Standings(Standings {
+            round,
+            scoring: view.scoring(),
+            players: view.players(first..end),
+            teams,
+        });
         Ok(Some(Page { report, next }))
     }
 }

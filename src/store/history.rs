@@ -169,6 +169,7 @@ impl History {
                 {
                     return Ok(Standings {
                         round,
+                        scoring: view.scoring(),
                         players: view.players(View::EVERYONE),
                         teams: view.teams(),
                     });

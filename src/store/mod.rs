@@ -12,6 +12,7 @@ mod events;
 mod file;
 mod history;
 mod log;
+mod previews;
 mod reader;
 mod salvage;
 mod schema;
@@ -59,6 +60,7 @@ pub struct Store {
     log: PlacementLog,
     size: Size,
     scoreboard: Scoreboard,
+    previews: previews::Previews,
     unfinished: Unfinished,
     /// Declared after `db`, so that the file is closed before another server may have it.
     monitor: Option<FileMonitor>,
@@ -148,7 +150,18 @@ impl Store {
         before_commit()?;
         transaction.commit()?;
         let (size, scoreboard) = (saved.board.size, Scoreboard::default());
-        Ok((Self { db, log, size, scoreboard, unfinished: Unfinished::None, monitor: None }, saved))
+        Ok((
+            Self {
+                db,
+                log,
+                size,
+                scoreboard,
+                previews: Default::default(),
+                unfinished: Unfinished::None,
+                monitor: None,
+            },
+            saved,
+        ))
     }
 
     pub fn key(&self) -> Result<CanvasKey> {
@@ -226,6 +239,7 @@ impl Store {
         let result = self.confirm_or_discard(written)?;
         self.unfinished = Unfinished::None;
         self.scoreboard.handle_command(plan);
+        self.previews = Default::default();
         for change in &plan.changes {
             if let Change::Size(size) = change {
                 self.size = *size;
@@ -263,6 +277,7 @@ impl Store {
         let mut answers = Answers {
             reader: Reader { db: &self.db, log: &self.log, size: self.size },
             scoreboard: &mut self.scoreboard,
+            previews: &mut self.previews,
             committed: self.unfinished.committed(&self.log),
             path: self.monitor.as_ref().map(FileMonitor::path),
             now,

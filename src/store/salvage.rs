@@ -17,7 +17,7 @@ use crate::model::{Board, Now, Position, WallTime};
 
 /// What is given up if the canvas does not open otherwise: first each group alone, and then all of them.
 static DISPENSABLE: [(&str, &[&str]); 5] = [
-    ("the templates", &["template"]),
+    ("the templates, the scoring and the plan", &["template", "settings"]),
     ("the pause, the countdown, the banner and the protected areas", &["conditions", "flags"]),
     (
         "the list of commands, and the rounds with their results",

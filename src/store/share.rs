@@ -5,8 +5,8 @@ use std::path::Path;
 use super::error::Result;
 use super::file::{self, PendingFile};
 use super::schema;
-use super::tables::{checksums, commands};
-use crate::model::{CanvasId, InviteKey, WallTime};
+use super::tables::{checksums, commands, settings};
+use crate::model::{Agenda, CanvasId, InviteKey, WallTime};
 use crate::rules::{Change, LastSeen};
 
 /// A new file with the copy's pictures, names and results, and with no address, token hash or key. It is
@@ -28,8 +28,12 @@ pub fn without_secrets(
         "UPDATE devices SET token_hash = zeroblob(32), revoked_by = 'host'; DELETE FROM server_key",
     )?;
     transaction.execute("UPDATE canvas SET id = ?", [CanvasId::of(&[]).0])?;
+    // The agenda has a path on the host's machine.
+    settings::write(&transaction, settings::AGENDA, &Agenda::default())?;
+    transaction.execute("UPDATE orders SET spelling = 'plan' WHERE spelling GLOB 'plan *'", [])?;
     commands::edit_inverses(&transaction, WallTime::LATEST, |change| match change {
         Change::Invitation(key) => std::mem::replace(key, unused_key) != unused_key,
+        Change::Agenda(agenda) => std::mem::take(agenda) != Agenda::default(),
         other => other.forget_addresses(),
     })?;
     checksums::seal(&transaction)?;

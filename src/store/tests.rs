@@ -253,7 +253,7 @@ fn newer_and_damaged_files_are_refused_untouched() {
         ("UPDATE sizes SET width = 0", "damaged"),
         ("UPDATE placements SET below = 2 WHERE id = 2", "placement 2"),
         (
-            "INSERT INTO orders VALUES (1, 0, '', 0, NULL, NULL, '{\"Changed\":[{\"Ban\":[2,null]}]}', NULL)",
+            "INSERT INTO orders VALUES (1, 0, '', 0, NULL, NULL, '{\"Changed\":[{\"Ban\":[2,null]}]}', NULL, '')",
             "a command is",
         ),
     ];

@@ -91,17 +91,19 @@ fn what_is_read_is_cleaned_or_refused() {
         ("Invitation", b"\x01h", b"\x09a; reboot"),
         ("Welcome", b"\x40\x28", b"\xff\x7f\x28"),
         ("Welcome", b"\x02\xff\xff\xff\x05white", b"\x01"),
-        ("Template", b"\x01\x02\x01\x01", b"\x01\x02\x02\x01"),
+        (r#"{"Template"#, b"\x01\x02\x01\x01", b"\x01\x02\x02\x01"),
     ];
     for (name, from, to) in refused {
         assert!(forged(name, from, to).is_err(), "{name} with {to:?}");
     }
 }
 
-/// A new field of text that is not cleaned fails here.
+/// A new field of text that is not cleaned fails here. Paths have to stay as they are.
 #[test]
 fn no_text_in_any_message_from_a_server_can_hold_an_escape() {
-    for line in examples::SERVER.lines().filter(|line| !line.contains("File")) {
+    for line in
+        examples::SERVER.lines().filter(|line| !line.contains("File") && !line.contains("SetUp"))
+    {
         let json = line.split_once(' ').unwrap().1;
         for (end, _) in json.match_indices('"') {
             let hostile = format!("{}\\u001b{}", &json[..end], &json[end..]);

@@ -1,6 +1,6 @@
 //! What a host is told about the canvas that a command has taken.
 
-use crate::support::{Home, Ran};
+use crate::support::{Home, Ran, Server};
 
 #[test]
 fn serve_says_that_a_file_is_new_and_how_to_reopen_or_grow_an_old_one() {
@@ -70,4 +70,20 @@ fn a_server_that_is_started_right_after_a_kill_has_its_page() {
     let new = home.serve(&format!("art --port {}", old.port()));
     assert_eq!(new.banner["web_port"], old.banner["web_port"], "{}", new.log());
     assert_eq!(http::get(&new, "/status").status, 200);
+}
+
+#[test]
+fn a_pause_holds_the_countdown_over_a_restart() {
+    let home = Home::new();
+    let server = home.serve("art");
+    home.ask_all(&server, "admin finish-in 1h, admin pause");
+    let left = |server: &Server| {
+        home.ask(server, "status --json").json()["finish_in_ms"].as_u64().unwrap()
+    };
+    let held = left(&server);
+    drop(server);
+    let server = home.serve("art");
+    assert_eq!(left(&server), held);
+    home.ask_all(&server, "admin resume");
+    assert!((held - 60_000..held).contains(&left(&server)));
 }

@@ -16,7 +16,7 @@ const LAYERS: [(&str, &str); 14] = [
     ("server/front", "wire server::front"),
     ("server", "quiz rules store system tls wire"),
     ("client", "quiz secrets system tls wire"),
-    ("tui", "client formats store system"),
+    ("tui", "client formats quiz store system"),
     ("gateway", "client formats quiz server system tui wire"),
     ("cli", "client formats gateway quiz secrets server store system tls tui"),
 ];

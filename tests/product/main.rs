@@ -20,6 +20,7 @@ mod hosting;
 mod inputs;
 mod layout;
 mod mistakes;
+mod plans;
 mod privacy;
 #[cfg(feature = "web")]
 mod proxy;
@@ -28,6 +29,7 @@ mod released;
 mod results;
 #[cfg(all(target_os = "linux", feature = "ssh", feature = "web"))]
 mod room;
+mod scoring;
 #[cfg(feature = "ssh")]
 mod ssh;
 mod support;

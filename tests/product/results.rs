@@ -28,7 +28,7 @@ fn result(home: &Home, server: &Server) -> Value {
     ])
 }
 
-/// ben of south has painted over one of the two pixels of ana's template, and leads. cy is a moderator.
+/// ben of south has painted over one of the two pixels of ana's template, and has the most. cy is a moderator.
 fn played(cy: &Home) -> (Home, Server, Value) {
     let home = Home::new();
     image::RgbImage::from_pixel(2, 1, image::Rgb([0xE5, 0, 0]))
@@ -47,7 +47,7 @@ fn played(cy: &Home) -> (Home, Server, Value) {
     );
     let expected = json!([
         [["ben", "south", 2], ["ana", "north", 1], ["cy", null, 0]],
-        [["south", 2, null], ["north", 1, 50]],
+        [["north", 1, 50], ["south", 2, null]],
         "rbb.",
     ]);
     assert_eq!(result(&home, &server), expected);

@@ -101,7 +101,7 @@ fn the_colour_depth_is_256_under_screen_and_can_be_forced_on_every_command_that_
             ("--color-depth 256", forced, Color::Idx(231)),
         ] {
             let line = format!("{line} {flag}").replace("--port 0", "--port 0 --memory");
-            Terminal::with(&home, &line, &variables).expect_pixel((25, 8), white);
+            Terminal::with(&home, &line, &variables).expect_pixel((25, 10), white);
         }
     }
 }

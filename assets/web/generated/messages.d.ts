@@ -1,6 +1,6 @@
 // `cargo test` writes this file from src/gateway/web/generated.rs.
 
-export type Activity = { online: Array<string>; recent: Array<Recent>; leaders: Array<Leader>; teams: Array<TeamStanding> };
+export type Activity = { online: Array<string>; recent: Array<Recent>; leaders: Array<Leader>; teams: Array<TeamStanding>; scoring: Scoring };
 export type AdminCommand =
   | { Kick: string }
   | { Ban: { name: string; rollback: boolean } }
@@ -36,9 +36,13 @@ export type AdminCommand =
   | { Accept: string }
   | { Revoke: { name: string; device: DeviceId } }
   | { Confirm: Array<Array<string>> }
-  | { Invitation: InviteKey };
+  | { Invitation: InviteKey }
+  | { Scoring: Scoring }
+  | { TeamColor: { team: string; color: ColorIndex } }
+  | { Agenda: Agenda };
 export type AdminProgress = { doing: string; percent: number; holds_placing: boolean };
 export type AdminResult = { number: number; can_undo: boolean; report: string; pixels: number; at: WallTime };
+export type Agenda = { length_ms: number; quiz: PlannedQuiz | null; applied: Array<number> };
 export type Area = { corner: Position; width: number; height: number };
 export type Arrival =
   | "New"
@@ -47,7 +51,7 @@ export type Arrival =
   | { Link: string };
 export type Attempt = { name: string; answer: string; correct: boolean; thinking_ms: number };
 export type Authorship = { name: string; age_ms: number };
-export type Board = { id: CanvasId; size: Size; palette: Array<Swatch>; settings: Settings; conditions: Conditions; teams: Array<string>; round: number };
+export type Board = { id: CanvasId; size: Size; palette: Array<Swatch>; settings: Settings; conditions: Conditions; teams: Array<string>; team_colors: Array<[string, ColorIndex]>; round: number };
 export type BuzzRound = number;
 export type CanvasId = Array<number>;
 export type Claim = { doubt: string | null; is_for_host: boolean; plays_as: string | null };
@@ -87,6 +91,10 @@ export type Ending =
   | { At: number }
   | "Over"
   | { Held: number };
+export type EntryKind =
+  | "News"
+  | "Trouble"
+  | { Command: LoggedCommand };
 export type HeatSample = { position: Position; age_ms: number };
 export type Intent = { name: string; position: Position };
 export type Invitation = { host: string; game_port: number; web_url: string | null; ssh_port: number | null; privacy: Privacy; key: InviteKey };
@@ -95,6 +103,8 @@ export type JoinAnswer =
   | { Joined: { name: string; profile: Profile; is_trusted: boolean } }
   | { Refused: { why: Refusal; admit_code: string | null } };
 export type Leader = { name: string; placed: number; standing: number };
+export type LogEntry = { at: WallTime; text: string; kind: EntryKind };
+export type LoggedCommand = { number: number; spelling: string; moderator: string | null; can_undo: boolean; is_undone: boolean };
 export type Move =
   | { Buzz: BuzzRound }
   | { Guess: [BuzzRound, string] };
@@ -117,9 +127,13 @@ export type Phase =
   | "Over"
   | "Paused";
 export type Pixel = { x: number; y: number; color: ColorIndex };
-export type PlayerInfo = { name: string; online: boolean; banned: boolean; address: string | null; placed: number; last_seen: WallTime; profile: Profile; admit_code: string | null; claim: Claim | null };
+export type PlannedQuiz = { pack: string | null; columns: string | null; questions: number | null; mode: string | null };
+export type PlayerInfo = { name: string; online: boolean; is_idle: boolean; banned: boolean; address: string | null; placed: number; last_seen: WallTime; profile: Profile; admit_code: string | null; claim: Claim | null };
 export type PlayerStanding = { name: string; team: string | null; score: Score };
 export type Position = { x: number; y: number };
+export type Preview =
+  | { Rollback: { name: string; since: WallTime | null; area: Area | null } }
+  | { Restore: { area: Area; to: WallTime } };
 export type Privacy =
   | "Usual"
   | "Private"
@@ -133,7 +147,10 @@ export type Query =
   | { People: { page: number } }
   | "File"
   | { Devices: string | null }
-  | { LinkCode: string | null };
+  | { LinkCode: string | null }
+  | "Log"
+  | { Preview: Preview }
+  | { SetUp: { page: number } };
 export type Question = { text: string; answers: Array<string>; choices: Array<string> };
 export type QuizConfig = { questions: Array<Question>; rivals: Array<string>; secret: number };
 export type QuizState = { seats: number | null; phase: Phase; round: BuzzRound; left_ms: number; length_ms: number; number: number; total: number; question: string; choices: Array<string>; attempts: Array<Attempt>; ranking: Array<Rank>; own: Rank | null };
@@ -178,7 +195,10 @@ export type Report =
   | { People: Array<PlayerInfo> }
   | { File: string | null }
   | { Devices: Array<DeviceInfo> }
-  | { LinkCode: { player: string; code: string } };
+  | { LinkCode: { player: string; code: string } }
+  | { Log: { now: WallTime; entries: Array<LogEntry> } }
+  | { Preview: { count: number; pixels: Array<Pixel> } }
+  | { SetUp: SetUp };
 export type Request =
   | { Place: Pixel }
   | "Undo"
@@ -189,6 +209,9 @@ export type Resume = { run: RunId; position: number };
 export type Rgb = Array<number>;
 export type RunId = number;
 export type Score = { standing: number; placed: number; quiz: number };
+export type Scoring =
+  | "Pixels"
+  | "Template";
 export type ServerMessage =
   | { Goodbye: Refusal }
   | { Welcome: Welcome }
@@ -213,12 +236,13 @@ export type ServerMessage =
   | { Download: { bytes: number; is_template: boolean } }
   | { Piece: { bytes: Uint8Array<ArrayBuffer>; is_template: boolean } }
   | { Gate: { canvas: CanvasId; run: RunId } };
+export type SetUp = { scoring: Scoring; agenda: Agenda; templates: Array<[string | null, Template]> };
 export type Settings = { title: string; cooldown_ms: number; bank: number };
 export type Size = { width: number; height: number };
 export type Snapshot = { position: number; size: Size; depth: number; zlib: Uint8Array<ArrayBuffer> };
-export type Standings = { round: number; players: Array<PlayerStanding>; teams: Array<TeamStanding> };
+export type Standings = { round: number; scoring: Scoring; players: Array<PlayerStanding>; teams: Array<TeamStanding> };
 export type Swatch = { rgb: Rgb; name: string };
-export type TeamStanding = { name: string; members: number; score: Score; template_percent: number | null };
+export type TeamStanding = { name: string; place: number; members: number; score: Score; template_percent: number | null };
 export type Template = { area: Area; zlib: Uint8Array<ArrayBuffer> };
 export type Token = Array<number>;
 export type Turns = { banked: number; next_in_ms: number; bonus: number };

@@ -23,6 +23,8 @@ export class Board {
   online = 0;
   /** @type {string[]} */
   teams = [];
+  /** @type {Map<string, number>} */
+  teamColors = new Map();
   round = 1;
   #finishAt = Infinity;
   #cx;
@@ -49,8 +51,8 @@ export class Board {
   }
 
   /** @param {BoardState} state */
-  handleState({ settings, conditions, teams, round }) {
-    Object.assign(this, { settings, conditions, round });
+  handleState({ settings, conditions, teams, team_colors, round }) {
+    Object.assign(this, { settings, conditions, round, teamColors: new Map(team_colors) });
     // A new list would make the menu of teams anew, perhaps under a finger.
     if (JSON.stringify(teams) !== JSON.stringify(this.teams)) this.teams = teams;
     const { ending } = conditions;

@@ -59,23 +59,28 @@ export class People {
     say("leaders-title", mode === "final" ? "Final standings" : "Leaders");
     if (!activity || activity === this.#listed || this.#press.isDown) return;
     this.#listed = activity;
-    this.#renderTeams();
+    this.#renderTeams(activity);
     this.#renderLeaders(activity);
     this.#renderOnline(activity);
     this.#renderLatest(activity);
     if (invitation) renderInvitation(invitation);
   }
 
-  #renderTeams() {
-    const { subscriptions, player } = this.#session;
-    const rows = ranked(subscriptions.teams, (team) => team.score.standing).map(
-      ({ row, ...rank }) => {
-        const element = rankRow({ ...rank, name: row.name }, row.name === player.team);
-        const percent = make("em", row.template_percent === null ? "" : `${row.template_percent}%`);
-        element.append(Object.assign(percent, { title: "Of its template" }));
-        return element;
-      },
-    );
+  /** @param {Activity} activity */
+  #renderTeams({ scoring }) {
+    const { subscriptions, player, board } = this.#session;
+    const byTemplate = scoring === "Template";
+    const teams = [...subscriptions.teams].sort((a, b) => a.place - b.place);
+    const rows = teams.map(({ name, place, score, template_percent: percent }) => {
+      const figure = byTemplate ? (percent ?? 0) : score.standing;
+      const row = rankRow({ place, name, score: figure }, name === player.team);
+      const color = board.teamColors.get(name);
+      if (color !== undefined) row.style.boxShadow = `inset 0.25em 0 ${css(board.palette[color])}`;
+      if (byTemplate) row.lastElementChild?.append("%");
+      else if (percent !== null) row.append(Object.assign(make("em", `${percent}%`), { title: "Of its template" }));
+      return row;
+    });
+    say("teams-title", `Teams, by most ${byTemplate ? "of the template" : "pixels"}`);
     byId("teams").replaceChildren(...rows);
     byId("teams-part").hidden = rows.length === 0;
     document.body.classList.toggle("has-teams", rows.length > 0);

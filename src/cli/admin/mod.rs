@@ -1,5 +1,6 @@
 //! `termplace admin`
 
+mod plan;
 mod roster;
 mod verbs;
 
@@ -44,6 +45,7 @@ Examples:
   termplace admin quiz --accept ana
   termplace admin finish-in 5m
   termplace admin new-round
+  termplace admin plan > lesson.toml
   termplace admin kick ben --server 192.168.1.20 --name ana    as the moderator ana
 
 AREA is X,Y,WxH. WHEN is a time like 2026-05-04T12:00:00Z, or how long ago, like 10m.";
@@ -83,6 +85,8 @@ enum Action {
         #[arg(long)]
         replace: bool,
     },
+    /// Print the present set-up as a plan, for `serve --plan` and `host --plan`
+    Plan(plan::PlanArgs),
     #[command(flatten)]
     Verb(Box<Verb>),
 }
@@ -102,6 +106,10 @@ impl Admin {
                 return common.report(json!({ "invitation": link }), &link);
             }
             Action::Confirm { claims } => roster::confirmation(&mut client, &claims)?,
+            Action::Plan(plan) => match plan.run(&mut client, common)? {
+                Some(command) => command,
+                None => return Ok(()),
+            },
             Action::Verb(verb) => verb.into_command(client.board())?,
         };
         let new_key = if let AdminCommand::Invitation(key) = command { Some(key) } else { None };
@@ -164,7 +172,7 @@ fn connect(common: &Common) -> Result<Client> {
     Err(error.advise(&format!("it also works for a moderator, but {why}")))
 }
 
-fn unlock(client: &mut Client, common: &Common) -> Result<()> {
+pub fn unlock(client: &mut Client, common: &Common) -> Result<()> {
     let refused = |message: String| Error::refused(Refusal::new(Reason::NotHost, message));
     let advice = "admin works on the host's machine, as the user who runs the server";
     let key = secrets::load_host_key().map_err(|error| refused(format!("{error}; {advice}")))?;

@@ -8,7 +8,7 @@ use crate::cli::files::{ImageArgs, QuizArgs};
 use crate::cli::values;
 use crate::error::{Error, Result};
 use crate::model::{
-    AdminCommand, Area, Board, DeviceId, Name, Size, Template, WallTime, limits, text,
+    AdminCommand, Area, Board, DeviceId, Name, Scoring, Size, Template, WallTime, limits, text,
 };
 use crate::system;
 
@@ -59,6 +59,8 @@ pub enum Verb {
     /// Add, remove and fill teams
     #[command(subcommand)]
     Team(TeamVerb),
+    /// Say what the teams are ranked by; without templates it is always pixels
+    Scoring { by: ScoringBy },
     /// Store the standings, clear the canvas and reopen it
     NewRound,
     /// Bring back what is under a player's pixels
@@ -103,7 +105,7 @@ pub enum Verb {
         /// X,Y,WxH
         area: Area,
     },
-    /// Stop all placing
+    /// Stop all placing, the countdown and a quiz
     Pause,
     /// End a pause, reopen a finished canvas, or else call off a countdown
     Resume,
@@ -177,6 +179,14 @@ pub enum Doors {
     Closed,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ScoringBy {
+    /// Pixels that still stand
+    Pixels,
+    /// The share of its template that a team has made right, and then who got there first
+    Template,
+}
+
 #[derive(Subcommand)]
 pub enum TeamVerb {
     /// Add a team, which players without one can then pick
@@ -189,6 +199,8 @@ pub enum TeamVerb {
         player: Name,
         team: Name,
     },
+    /// Show a colour beside a team's name
+    Color { team: Name, color: String },
     /// Deal all players out evenly, at random
     Shuffle,
 }
@@ -250,6 +262,12 @@ impl Verb {
                 AdminCommand::Moderator { name: player, is_moderator: !remove }
             }
             Self::Title { text } => AdminCommand::Title(joined(&text, values::title)?),
+            Self::Scoring { by: ScoringBy::Pixels } => AdminCommand::Scoring(Scoring::Pixels),
+            Self::Scoring { .. } => AdminCommand::Scoring(Scoring::Template),
+            Self::Team(TeamVerb::Color { team, color }) => AdminCommand::TeamColor {
+                team,
+                color: board.palette.find(&color).map_err(Error::bad_input)?,
+            },
             Self::NewRound => AdminCommand::NewRound,
             Self::Team(TeamVerb::Add { team }) => AdminCommand::AddTeam(team),
             Self::Team(TeamVerb::Remove { team }) => AdminCommand::RemoveTeam(team),

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{
-    Area, DeviceId, Ending, InviteKey, Name, Now, PlayerId, QuizConfig, Size, Template, TokenHash,
-    Turns, WallTime,
+    Agenda, Area, ColorIndex, DeviceId, Ending, InviteKey, Name, Now, PlayerId, QuizConfig,
+    Scoring, Size, Template, TokenHash, Turns, WallTime,
 };
 use crate::rules::devices::{Device, Revoker};
 use crate::rules::players::{Ban, Membership, Player, Receipts, RoundCount};
@@ -45,6 +45,9 @@ pub enum Change {
     /// Adds to a player's score in quizzes.
     Points(PlayerId, i32),
     StopQuiz,
+    Scoring(Scoring),
+    TeamColors(Vec<(Name, ColorIndex)>),
+    Agenda(Agenda),
     #[serde(skip)]
     StartQuiz(QuizConfig),
     /// Also stores the result of the round that it ends, unless that has finished.
@@ -146,6 +149,9 @@ pub enum Subject {
     Finish,
     Round,
     Quiz,
+    Scoring,
+    TeamColors,
+    Agenda,
 }
 
 impl Change {
@@ -181,6 +187,9 @@ impl Change {
             Self::Finish(_) => vec![S::Finish],
             Self::ResumeRound { .. } => vec![S::Round, S::Finish],
             Self::StopQuiz => vec![S::Quiz],
+            Self::Scoring(_) => vec![S::Scoring],
+            Self::TeamColors(_) => vec![S::TeamColors],
+            Self::Agenda(_) => vec![S::Agenda],
             Self::Protect(..)
             | Self::StartQuiz(_)
             | Self::StartRound

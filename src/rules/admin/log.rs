@@ -15,6 +15,8 @@ pub struct Command {
     /// Who gave it, unless the host did.
     pub moderator: Option<PlayerId>,
     pub report: String,
+    /// See [`LoggedCommand::spelling`](crate::model::LoggedCommand::spelling).
+    pub spelling: String,
     /// Only one that has a bearing on which placements count.
     pub repaint: Option<Repaint>,
     pub effect: Effect,

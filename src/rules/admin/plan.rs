@@ -14,6 +14,7 @@ pub struct AdminPlan {
     pub repaint: Option<Repaint>,
     /// What its report says, apart from what only the repaint can tell.
     pub(super) summary: String,
+    pub(super) spelling: String,
     /// Its effect if it turns out to paint nothing.
     pub(super) unpainted_effect: Effect,
     /// Who gave it, unless the host did.
@@ -42,7 +43,16 @@ impl AdminPlan {
         let repaint =
             self.repaint.filter(|_| matches!(effect, Effect::Changed(_) | Effect::Repeated { .. }));
         let (number, moderator, report) = (self.number, self.moderator, self.report(pixels));
-        Command { number, at, moderator, report, repaint, effect, undone_by: None }
+        Command {
+            number,
+            at,
+            moderator,
+            report,
+            spelling: self.spelling.clone(),
+            repaint,
+            effect,
+            undone_by: None,
+        }
     }
 
     pub fn to_result(&self, at: WallTime, pixels: u64) -> AdminResult {

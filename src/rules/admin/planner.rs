@@ -3,7 +3,7 @@
 use super::decision::{Decided, Decision, decide};
 use super::{AdminPlan, Change, CommandLog, Effect, State, areas, people, rounds, teams, undo};
 use crate::model::text::count;
-use crate::model::{AdminCommand, Now, PlayerId, Reason, Refusal, limits};
+use crate::model::{AdminCommand, Now, PlayerId, Reason, Refusal, limits, text};
 use crate::rules::history::Repaint;
 
 /// What the rules have to be told about a command.
@@ -28,6 +28,7 @@ pub fn plan(
     if let Some(moderator) = moderator {
         people::check_moderator(moderator, &command, &state.players)?;
     }
+    let spelling = text::clean(&command.spelling(&state.board.palette), limits::MESSAGE_COLUMNS);
     let decision = decide_verb(command, state, log, Circumstances { moderator, ..circumstances })
         .map_err(|why| Refusal::new(Reason::BadCommand, why))?;
     if let Some(moderator) = moderator {
@@ -49,6 +50,7 @@ pub fn plan(
         changes,
         repaint,
         summary,
+        spelling: if circumstances.is_automatic { String::new() } else { spelling },
         unpainted_effect,
         moderator,
         at: now,
@@ -81,6 +83,9 @@ fn decide_verb(
         C::AddTeam(team) => teams::add(board, team),
         C::RemoveTeam(team) => teams::remove(state, &team),
         C::Assign { name, team } => teams::assign(state, &name, &team),
+        C::Scoring(scoring) => teams::set_scoring(scoring),
+        C::TeamColor { team, color } => teams::set_color(board, &team, color),
+        C::Agenda(agenda) => rounds::set_agenda(agenda),
         C::Shuffle { seed } => teams::shuffle(state, is_online, seed),
         C::Rollback { name, since, area } => areas::roll_back(state, &name, since, area),
         C::Restore { area, to } => areas::restore(board, area, to),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::decision::{Decided, Decision, decide};
 use super::{Change, Finish, State};
-use crate::model::{Board, Ending, Now, PlayerId, Turns, limits, span, text};
+use crate::model::{Agenda, Board, Ending, Now, PlayerId, Turns, limits, span, text};
 use crate::rules::history::Repaint;
 
 pub fn start(board: &Board) -> Decided {
@@ -85,7 +85,7 @@ pub fn remark(decision: &Decision, state: &State, moderator: Option<PlayerId>) -
     let would_count = |change: &Change| {
         use Change as C;
         matches!(change, C::Assign(..) | C::AddTeam(_) | C::RemoveTeam(_) | C::Template(Some(_), _))
-            || matches!(change, C::Merge { .. } | C::Points(..) | C::StartQuiz(_))
+            || matches!(change, C::Merge { .. } | C::Points(..) | C::StartQuiz(_) | C::Scoring(_))
     };
     let stays = format!("round {round} has finished, so its result stays as it is");
     match (banned.or(rolled_back), moderator) {
@@ -115,6 +115,23 @@ pub fn set_cooldown(state: &State, cooldown: Duration, now: Now) -> Decided {
     });
     let changes = [Change::Cooldown(cooldown)].into_iter().chain(settled);
     decide(changes, format!("set the cooldown to {}", span(cooldown)))
+}
+
+pub fn set_agenda(agenda: Agenda) -> Decided {
+    const MOST_BYTES: usize = 8 << 10;
+    if postcard::to_stdvec(&agenda).map_or(true, |bytes| bytes.len() > MOST_BYTES) {
+        return Err("the plan is too long".to_owned());
+    }
+    let length =
+        Some(agenda.length).filter(|it| !it.is_zero()).map(|it| format!("rounds of {}", span(it)));
+    let planned =
+        Vec::from_iter(length.into_iter().chain(agenda.quiz.as_ref().map(|_| "a quiz".to_owned())));
+    let summary = if planned.is_empty() {
+        "noted the plan".to_owned()
+    } else {
+        format!("planned {}", planned.join(" and "))
+    };
+    decide([Change::Agenda(agenda)], summary)
 }
 
 pub fn say(banner: &str) -> Decided {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::change::{Change, Finish, Split, Team};
 use crate::model::{
-    Board, DeviceId, DeviceKind, Ending, InviteKey, Name, Now, PlayerId, Position, Reason, Refusal,
-    Template, Templates, limits,
+    Agenda, Board, DeviceId, DeviceKind, Ending, InviteKey, Name, Now, PlayerId, Position, Reason,
+    Refusal, Scoring, Template, Templates, limits,
 };
 use crate::rules::admission::Admission;
 use crate::rules::devices::{Device, Devices, Revoker};
@@ -21,6 +21,8 @@ pub struct State {
     pub invite_key: InviteKey,
     pub link_codes: LinkCodes,
     pub templates: Templates,
+    pub scoring: Scoring,
+    pub agenda: Agenda,
     /// While the round is finished, the number of the command that stored its result.
     pub result: Option<u32>,
     /// No pixel has ever been painted to the right of this or below it.
@@ -68,6 +70,9 @@ impl State {
                 Change::Template(team.clone(), self.templates.get(team).cloned())
             }
             Change::Protect(area, _) => Change::Protect(*area, board.conditions.protected.clone()),
+            Change::Scoring(_) => Change::Scoring(self.scoring),
+            Change::TeamColors(_) => Change::TeamColors(board.team_colors.clone()),
+            Change::Agenda(_) => Change::Agenda(self.agenda.clone()),
             Change::Size(_) => Change::Size(board.size),
             Change::Invitation(_) => Change::Invitation(self.invite_key),
             Change::Title(_) => Change::Title(board.settings.title.clone()),
@@ -133,6 +138,9 @@ impl State {
             }
             Change::Template(team, template) => self.set_template(team, template),
             Change::Protect(_, all) => board.conditions.protected = all,
+            Change::Scoring(scoring) => self.scoring = scoring,
+            Change::TeamColors(colors) => board.team_colors = colors,
+            Change::Agenda(agenda) => self.agenda = agenda,
             Change::Size(size) => board.size = size,
             Change::Invitation(key) => self.invite_key = key,
             Change::Title(title) => board.settings.title = title,

@@ -3,7 +3,7 @@
 use super::decision::{Decided, decide};
 use super::{Change, State, Team};
 use crate::model::text::count;
-use crate::model::{Board, Name, PlayerId, limits};
+use crate::model::{Board, ColorIndex, Name, PlayerId, Scoring, limits};
 use crate::rules::players::{Membership, Player};
 
 pub fn add(board: &Board, name: Name) -> Decided {
@@ -28,6 +28,24 @@ pub fn remove(state: &State, team: &Name) -> Decided {
     let summary =
         format!("removed the team {team}, which had {}", count(members(state, team), "member"));
     decide([Change::RemoveTeam(team.clone())], summary)
+}
+
+pub fn set_color(board: &Board, team: &Name, color: ColorIndex) -> Decided {
+    let team = board.find_team(team)?;
+    if !board.palette.contains(color) {
+        return Err(format!("this canvas has no colour number {}", color.0));
+    }
+    let colors = board.teams.iter().filter_map(|it| {
+        Some((it.clone(), if it == team { color } else { board.team_color(it)? }))
+    });
+    decide(
+        [Change::TeamColors(colors.collect())],
+        format!("gave the team {team} the colour {}", board.palette.swatch(color).name),
+    )
+}
+
+pub fn set_scoring(scoring: Scoring) -> Decided {
+    decide([Change::Scoring(scoring)], format!("ranked the teams by {}", scoring.measure()))
 }
 
 pub fn members(state: &State, team: &Name) -> u64 {

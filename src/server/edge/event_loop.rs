@@ -112,6 +112,7 @@ impl EventLoop {
             more_to_write = self.write();
             self.apply_actions(now);
             self.log.handle_time(now.moment);
+            self.workers.next_notice().inspect(|line| self.server.handle_logged(line, now));
             if more_to_write && self.server.is_committing() {
                 // On a shared core, a commit would otherwise wait for the sweep to be preempted.
                 std::thread::yield_now();
@@ -191,7 +192,10 @@ impl EventLoop {
                 LoopEvent::HandedOver(peer, socket) => {
                     self.add_connection(socket, peer, now);
                 }
-                LoopEvent::Log(line) => self.log.send(line, now.moment),
+                LoopEvent::Log(line) => {
+                    self.server.handle_logged(&line, now);
+                    self.log.send(line, now.moment);
+                }
                 LoopEvent::NewInvitation(invitation) => self.server.set_invitation(invitation, now),
             }
         }
@@ -234,7 +238,9 @@ impl EventLoop {
         let was_accepting =
             self.accept_at.replace(now.moment + Listener::ACCEPT_PAUSE) == Some(Moment::START);
         if was_accepting {
-            self.log.send(Listener::describe_failure(error), now.moment);
+            let line = Listener::describe_failure(error);
+            self.server.handle_logged(&line, now);
+            self.log.send(line, now.moment);
         }
     }
 

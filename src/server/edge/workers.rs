@@ -23,11 +23,14 @@ pub struct Workers {
     store: Worker<StoreJob, Result<()>>,
     compressor: Worker<CompressJob, ()>,
     results: Receiver<JobResult>,
+    /// A copy of what the store has written to the log.
+    notices: Receiver<LogLine>,
 }
 
 impl Workers {
     pub fn start(store: Store, waker: &Arc<Waker>, log: SyncSender<LogLine>) -> io::Result<Self> {
         let (done, results) = mpsc::channel();
+        let (copy, notices) = mpsc::sync_channel(16);
         let waker = Arc::clone(waker);
         let deliver = move |result| {
             if done.send(result).is_ok() {
@@ -37,7 +40,7 @@ impl Workers {
         let deliver_stored = deliver.clone();
         Ok(Self {
             store: Worker::start("store", move |jobs| {
-                run_store(store, &jobs, deliver_stored, &log)
+                run_store(store, &jobs, deliver_stored, [&log, &copy])
             })?,
             compressor: Worker::start("compressor", move |jobs: Receiver<CompressJob>| {
                 for job in jobs {
@@ -45,6 +48,7 @@ impl Workers {
                 }
             })?,
             results,
+            notices,
         })
     }
 
@@ -57,6 +61,10 @@ impl Workers {
 
     pub fn next_result(&self) -> Option<JobResult> {
         self.results.try_recv().ok()
+    }
+
+    pub fn next_notice(&self) -> Option<LogLine> {
+        self.notices.try_recv().ok()
     }
 
     /// Without a worker, requests would wait for ever; better to stop and be restarted.
@@ -76,10 +84,11 @@ fn run_store(
     mut store: Store,
     jobs: &Receiver<StoreJob>,
     deliver: impl Fn(JobResult),
-    log: &SyncSender<LogLine>,
+    [log, copy]: [&SyncSender<LogLine>; 2],
 ) -> Result<()> {
     let report = |store: &mut Store| {
         for notice in store.take_notices() {
+            copy.try_send(LogLine::FileNotice(notice.clone())).ok();
             log.try_send(LogLine::FileNotice(notice)).ok();
         }
     };

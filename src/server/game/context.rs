@@ -6,6 +6,7 @@ use crate::model::{Invitation, Now, Relative, Turns};
 use crate::rules::Rules;
 use crate::server::front::{ConnectionId, Front};
 use crate::server::jobs::{Job, StoreJob};
+use crate::server::journal::Journal;
 use crate::server::log::LogLine;
 use crate::wire::ServerMessage;
 
@@ -23,6 +24,7 @@ pub struct Context<'a> {
     pub rules: &'a mut Rules,
     pub front: &'a mut Front,
     pub actions: &'a mut VecDeque<Action>,
+    pub journal: &'a Journal,
     pub now: Now,
 }
 

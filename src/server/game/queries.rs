@@ -11,7 +11,8 @@ use super::job_pacer::JobPacer;
 use super::players::OnlinePlayers;
 use super::quiz::Quiz;
 use super::roster;
-use crate::model::{Moment, Page, Query, Refusal, Report, limits};
+use crate::model::{Moment, Page, Query, Refusal, Report, SetUp, limits};
+use crate::rules::State;
 use crate::server::front::{ConnectionId, Peer};
 use crate::server::jobs::StoreJob;
 use crate::wire::ServerMessage;
@@ -48,7 +49,7 @@ pub struct Queries {
 /// How many messages a question counts as, with all of its pages.
 fn cost(query: &Query) -> u32 {
     match query {
-        Query::Heat | Query::LinkCode(_) => 25,
+        Query::Heat | Query::LinkCode(_) | Query::Preview(_) => 25,
         Query::Standings { .. } => 6,
         _ => 1,
     }
@@ -73,9 +74,38 @@ fn answer(query: &Query, id: ConnectionId, from: Sources, cx: &mut Context) -> O
             let code = owner(name.as_ref(), cx).and_then(|owner| owner.link_code(cx));
             code.unwrap_or_else(Report::Refused).into()
         }
+        Query::Log => match from.hosts.require(id, from.players, cx) {
+            Ok(moderator) => {
+                Report::Log { now: cx.now.wall, entries: cx.journal.entries(moderator, cx.rules) }
+                    .into()
+            }
+            Err(refusal) => refusal.into(),
+        },
+        Query::Preview(_) => from.hosts.require(id, from.players, cx).err()?.into(),
+        Query::SetUp { page } => match from.hosts.require_host(id, cx) {
+            Ok(()) => set_up(page, cx.rules.state()),
+            Err(refusal) => refusal.into(),
+        },
         Query::File if !cx.front.peer(id).is_some_and(Peer::is_local) => Report::File(None).into(),
         _ => return None,
     })
+}
+
+fn set_up(page: u32, state: &State) -> Page {
+    const STRIP_PIXELS: usize = 1 << 16;
+    let strips = state.templates.iter().flat_map(|(team, template)| {
+        template.strips(STRIP_PIXELS).map(|strip| (team.clone(), strip))
+    });
+    let mut rest = strips.skip(page as usize);
+    let set_up = SetUp {
+        scoring: state.scoring,
+        agenda: state.agenda.clone(),
+        templates: Vec::from_iter(rest.next()),
+    };
+    Page {
+        report: Report::SetUp(set_up),
+        next: rest.next().map(|_| Query::SetUp { page: page + 1 }),
+    }
 }
 
 impl Queries {

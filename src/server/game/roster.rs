@@ -16,6 +16,7 @@ pub fn page(page: u32, shows_addresses: bool, online: &OnlinePlayers, cx: &Conte
     let player = |(id, player): (PlayerId, &Player)| PlayerInfo {
         name: player.name.clone(),
         online: online.contains(id),
+        is_idle: online.contains(id) && is_idle(player, cx),
         banned: player.ban.is_some(),
         address: player
             .seen
@@ -30,6 +31,7 @@ pub fn page(page: u32, shows_addresses: bool, online: &OnlinePlayers, cx: &Conte
     let newcomer = |Waiting { code, request, asked_at, .. }: &Waiting| PlayerInfo {
         name: request.name.clone(),
         online: now.since(*asked_at) < WAITING_SILENCE,
+        is_idle: false,
         banned: false,
         address: request.address.map(|address| address.to_string()),
         placed: 0,
@@ -57,6 +59,13 @@ pub fn page(page: u32, shows_addresses: bool, online: &OnlinePlayers, cx: &Conte
     let people = Vec::from_iter(all.take(limits::ROSTER_PAGE).map(censor));
     let next = (people.len() == limits::ROSTER_PAGE).then(|| Query::People { page: page + 1 });
     Page { report: Report::People(people), next }
+}
+
+/// The stored turns are those after the player's last pixel, so the next came when their lock ended.
+fn is_idle(player: &Player, cx: &Context) -> bool {
+    let since_turn = cx.now.moment.since(player.account.turns.next_at);
+    let is_open = cx.rules.board().conditions.check_open(cx.now.moment).is_ok();
+    is_open && since_turn.min(cx.now.wall.since(player.seen.at)) >= limits::IDLE_AFTER
 }
 
 fn describe_claim(claim: &Waiting, id: PlayerId, online: &OnlinePlayers, cx: &Context) -> Claim {

@@ -71,7 +71,8 @@ CREATE TABLE results (
     id       INTEGER PRIMARY KEY,
     at_ms    INTEGER NOT NULL,
     position INTEGER NOT NULL,
-    roster   BLOB    NOT NULL
+    roster   BLOB    NOT NULL,
+    scoring  TEXT
 ) STRICT;
 
 CREATE TABLE result_players (
@@ -89,6 +90,7 @@ CREATE TABLE result_teams (
     name             TEXT    NOT NULL,
     template_percent INTEGER,
     template         TEXT,
+    progress         TEXT,
     PRIMARY KEY (result, number)
 ) STRICT, WITHOUT ROWID;
 
@@ -99,7 +101,7 @@ SELECT result, player, standing, placed, quiz_score FROM round_players JOIN roun
 WHERE standing != 0 OR placed != 0 OR quiz_score != 0;
 
 INSERT INTO result_teams
-SELECT result, row_number() OVER (PARTITION BY round ORDER BY id) - 1, name, template_percent, NULL
+SELECT result, row_number() OVER (PARTITION BY round ORDER BY id) - 1, name, template_percent, NULL, NULL
 FROM round_teams JOIN rounds ON number = round;
 
 ALTER TABLE orders RENAME TO old_orders;
@@ -112,5 +114,11 @@ CREATE TABLE orders (
     moderator INTEGER,
     repaint   TEXT,
     effect    TEXT    NOT NULL,
-    undone_by INTEGER
+    undone_by INTEGER,
+    spelling  TEXT    NOT NULL
 ) STRICT;
+
+CREATE TABLE settings (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) STRICT, WITHOUT ROWID;

@@ -34,7 +34,7 @@ fn write_results(db: &Connection) -> rusqlite::Result<()> {
     for round in select.query_map([], |row| row.get(0))? {
         let (round, insert) = (
             round?,
-            "INSERT INTO results SELECT result, ended_ms - 1, position, ? FROM rounds WHERE number = ?",
+            "INSERT INTO results SELECT result, ended_ms - 1, position, ?, NULL FROM rounds WHERE number = ?",
         );
         db.execute(insert, (zlib::deflate(&rosters.remove(&round).unwrap_or_default()), round))?;
     }
@@ -70,7 +70,7 @@ fn write_commands(db: &Connection) -> rusqlite::Result<()> {
         };
         stack.extend(undo.map(|_| id));
         db.execute(
-            "INSERT INTO orders SELECT id, at_ms, report, position, moderator, ?, ?, NULL FROM old_orders WHERE id = ?",
+            "INSERT INTO orders SELECT id, at_ms, report, position, moderator, ?, ?, NULL, '' FROM old_orders WHERE id = ?",
             (repaint.map(|it| it.to_string()), effect.to_string(), id),
         )?;
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use rusqlite::Connection;
 
-use crate::model::{Canvas, ColorIndex, PlayerId, limits};
+use crate::model::{Area, Canvas, ColorIndex, PlayerId, Position, limits};
 use crate::rules::{CommandHistory, Recount, Repaint, Revisions};
 use crate::store::error::{FileError, Result};
 use crate::store::tables::results::{self, Cutoff, Sheet};
@@ -17,13 +17,23 @@ pub struct RoundScan {
     /// The last row that has not been read.
     next_id: u64,
     blank: ColorIndex,
+    /// The areas in which it notes the row of each pixel that a player has painted in the round.
+    watched: Vec<Area>,
+    rows: HashMap<Position, u64>,
 }
 
 impl RoundScan {
     pub fn new(db: &Connection, cutoff: Cutoff, history: &CommandHistory) -> Result<Self> {
         let recount =
             Recount::new(Revisions::of_result(history, cutoff.at), board::size_at(db, cutoff.at)?);
-        Ok(Self { recount, next_id: cutoff.position, blank: board::read(db)?.palette.blank() })
+        let blank = board::read(db)?.palette.blank();
+        Ok(Self {
+            recount,
+            next_id: cutoff.position,
+            blank,
+            watched: Vec::new(),
+            rows: HashMap::new(),
+        })
     }
 
     /// Reads some rows, and returns whether they were the last.
@@ -31,7 +41,10 @@ impl RoundScan {
         let after =
             self.next_id.saturating_sub(limits::REPAINT_STEP_ROWS as u64).max(self.recount.floor());
         for placement in rows::range(db, after, self.next_id)?.into_iter().rev() {
-            self.recount.add(&placement.to_row());
+            let (row, position) = (placement.to_row(), placement.pixel.position);
+            if self.recount.add(&row) && self.watched.iter().any(|area| area.contains(position)) {
+                self.rows.insert(position, row.id);
+            }
         }
         self.next_id = after;
         Ok(after == self.recount.floor())
@@ -77,7 +90,14 @@ impl Amendment {
                 matches!(past.repaint, Repaint::Rollback { player, .. }
                 if history.authors_of(player, past.given.at).into_iter().any(may_have_pixels))
             });
-        amendment.scan = is_amended.then(|| RoundScan::new(db, cutoff, &history)).transpose()?;
+        let scan = is_amended.then(|| RoundScan::new(db, cutoff, &history)).transpose()?;
+        let watched = amendment
+            .sheet
+            .teams
+            .iter()
+            .filter_map(|it| Some(it.template.as_ref()?.area()))
+            .collect();
+        amendment.scan = scan.map(|scan| RoundScan { watched, ..scan });
         Ok(amendment)
     }
 
@@ -88,12 +108,14 @@ impl Amendment {
 
     /// The result's id, and its figures.
     pub fn finish(mut self) -> (u32, Sheet) {
-        if let Some((picture, standing)) = self.scan.take().map(RoundScan::finish) {
+        if let Some(mut scan) = self.scan.take() {
+            let (blank, rows) = (scan.blank, std::mem::take(&mut scan.rows));
+            let (picture, standing) = scan.finish();
             let standing = Vec::from_iter(
                 standing.into_iter().map(|(author, count)| (self.credited(author), count)),
             );
-            self.sheet.set_pixels(standing.into_iter(), |position| {
-                picture.get(position).unwrap_or(ColorIndex(0))
+            self.sheet.set_pixels(standing.into_iter(), blank, |position| {
+                (picture.get(position).unwrap_or(blank), rows.get(&position).copied())
             });
         }
         (self.id, self.sheet)

@@ -60,7 +60,7 @@ impl Scoreboard {
             none => none.insert(Present::read(db)?),
         };
         if let Some(log) = log {
-            present.count_pixels(log);
+            present.count_pixels(db, log)?;
         }
         Ok(&present.sheet)
     }

@@ -1,13 +1,15 @@
 //! The figures of the round that is on, read once and then kept up to date.
 
+use std::collections::BinaryHeap;
+
 use rusqlite::Connection;
 
-use crate::model::{Name, PlayerId, Score, limits};
+use crate::model::{Name, PlayerId, Progress, Score, Scoring, Template, limits};
 use crate::rules::Event;
 use crate::store::error::{FileError, Result};
 use crate::store::log::PlacementLog;
 use crate::store::tables::results::{Line, Sheet, TeamLine};
-use crate::store::tables::{board, teams, templates};
+use crate::store::tables::{board, rows, settings, teams, templates};
 
 /// What may change about a player after a result has been stored.
 pub struct Person {
@@ -31,9 +33,13 @@ impl Present {
             template: templates.remove(&Some(name.clone())),
             name,
             template_percent: None,
+            progress: Progress::default(),
         };
-        let sheet =
-            Sheet { lines: Vec::new(), teams: teams::read(db)?.into_iter().map(team).collect() };
+        let teams = Vec::from_iter(teams::read(db)?.into_iter().map(team));
+        let has_templates = teams.iter().any(|team| team.template.is_some());
+        let scoring =
+            if has_templates { settings::read(db, settings::SCORING)? } else { Scoring::Pixels };
+        let sheet = Sheet { lines: Vec::new(), teams, scoring };
         let (mut present, mut scores) = (Self { people: Vec::new(), sheet }, Vec::new());
         let mut select = db.prepare_cached(
             "SELECT name, iif(ban IS NULL, NULL, ban_since), merged_into, team,
@@ -95,11 +101,29 @@ impl Present {
         }
     }
 
-    pub fn count_pixels(&mut self, log: &PlacementLog) {
+    pub fn count_pixels(&mut self, db: &Connection, log: &PlacementLog) -> Result<()> {
+        let shown = |position| {
+            let top = log.top(position);
+            (top.color(), top.owner().filter(|&it| it != PlayerId::EARLIER_ROUND).map(|_| top.id()))
+        };
         let standing = self.people.iter().map(|person| person.plays_as).zip(&log.standing()[1..]);
-        self.sheet.set_pixels(standing.map(|(id, &count)| (id, count)), |position| {
-            log.top(position).color()
-        });
+        self.sheet.set_pixels(standing.map(|(id, &count)| (id, count)), log.blank(), shown);
+        // A pixel that a rollback has brought back dates from when it was first painted. Only a tie needs to know.
+        let shares = Vec::from_iter(self.sheet.teams.iter().map(|team| team.progress.merit().0));
+        let is_tied = |share| share > 0 && shares.iter().filter(|&&it| it == share).count() > 1;
+        for team in self.sheet.teams.iter_mut().filter(|team| is_tied(team.progress.merit().0)) {
+            let earned = team.template.iter().flat_map(Template::pixels).filter_map(|wanted| {
+                let (color, row) = shown(wanted.position);
+                row.filter(|_| color == wanted.color && color != log.blank())
+            });
+            let mut rows = BinaryHeap::from_iter(earned);
+            team.progress.reached = 0;
+            while let Some(row) = rows.pop().filter(|&row| row > team.progress.reached) {
+                let first_painted = rows::origin(db, row)?.map_or(0, |it| it.id);
+                team.progress.reached = team.progress.reached.max(first_painted);
+            }
+        }
+        Ok(())
     }
 
     fn line(&mut self, id: PlayerId) -> Option<&mut Line> {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::present::Person;
-use crate::model::{Leader, Name, PlayerStanding, Score, TeamStanding, limits};
+use crate::model::{Leader, Name, PlayerStanding, Score, Scoring, TeamStanding, limits};
 use crate::store::tables::results::{Line, Sheet, TeamLine};
 
 pub struct View<'a> {
@@ -38,6 +38,7 @@ impl View<'_> {
     pub fn teams(&self) -> Vec<TeamStanding> {
         let empty = |TeamLine { name, template_percent, .. }: &TeamLine| TeamStanding {
             name: name.clone(),
+            place: 0,
             members: 0,
             score: Score::default(),
             template_percent: *template_percent,
@@ -49,7 +50,20 @@ impl View<'_> {
                 team.score += line.score;
             }
         }
+        // Only teams that have earned nothing can be level by their templates.
+        let by_template = self.scoring() == Scoring::Template;
+        let merits =
+            Vec::from_iter(teams.iter().zip(&self.sheet.teams).map(|(team, line)| {
+                (by_template.then(|| line.progress.merit()), team.score.standing)
+            }));
+        for (team, merit) in teams.iter_mut().zip(&merits) {
+            team.place = 1 + merits.iter().filter(|&other| other > merit).count() as u32;
+        }
         teams
+    }
+
+    pub fn scoring(&self) -> Scoring {
+        self.sheet.scoring
     }
 
     pub fn leaders(&self) -> Vec<Leader> {

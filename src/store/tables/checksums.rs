@@ -13,13 +13,13 @@ use super::rows;
 use crate::store::error::{FileError, Result};
 
 /// Each table but `placements`, with the columns that are added up.
-const TABLES: [(&str, &str); 17] = [
+const TABLES: [(&str, &str); 18] = [
     ("canvas", "id title cooldown_ms bank checkpoint unfinished_after players_per_address"),
     ("conditions", "paused finish_ms doors_closed banner protected result held_ms"),
     ("devices", "id player token_hash kind is_trusted seen_ms revoked_by giver"),
     ("flags", "name value after_command"),
     ("merges", "at_ms from_player into_player undone_ms"),
-    ("orders", "id at_ms report position moderator repaint effect undone_by"),
+    ("orders", "id at_ms report position moderator repaint effect undone_by spelling"),
     ("palette", "color rgb name"),
     (
         "players",
@@ -27,10 +27,11 @@ const TABLES: [(&str, &str); 17] = [
          team team_picked_at is_moderator merged_into quiz_score ban_since placed_before quiz_before",
     ),
     ("result_players", "result player standing placed quiz_score"),
-    ("result_teams", "result number name template_percent template"),
-    ("results", "id at_ms position roster"),
+    ("result_teams", "result number name template_percent template progress"),
+    ("results", "id at_ms position roster scoring"),
     ("rounds", "number ended_ms position cleared result"),
     ("server_key", "certificate private_key invite_key"),
+    ("settings", "name value"),
     ("sizes", "since_ms width height"),
     ("teams", "id name"),
     ("template", "area cells team"),

@@ -10,7 +10,7 @@ use crate::store::error::{FileError, Result};
 
 /// Its pixels are the rows after `after_id`.
 pub fn insert(db: &Connection, command: &Command, after_id: u64) -> rusqlite::Result<()> {
-    let Command { number, at, moderator, report, repaint, effect, .. } = command;
+    let Command { number, at, moderator, report, spelling, repaint, effect, .. } = command;
     if let Effect::Undid(undone) = effect {
         db.execute(
             "UPDATE orders SET undone_by = ?1 WHERE id = ?2 OR (id > ?2 AND effect ->> '$.Repeated.number' = ?2)",
@@ -18,7 +18,7 @@ pub fn insert(db: &Connection, command: &Command, after_id: u64) -> rusqlite::Re
         )?;
     }
     db.execute(
-        "INSERT INTO orders VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
+        "INSERT INTO orders VALUES (?, ?, ?, ?, ?, ?, ?, NULL, ?)",
         (
             number,
             at.unix_ms(),
@@ -27,6 +27,7 @@ pub fn insert(db: &Connection, command: &Command, after_id: u64) -> rusqlite::Re
             moderator.map(|id| id.0),
             repaint.map(Json),
             Json(effect),
+            spelling,
         ),
     )
     .map(drop)
@@ -57,12 +58,13 @@ pub fn last_time(db: &Connection) -> rusqlite::Result<Option<WallTime>> {
 /// `players` and `devices` are how many there are.
 pub fn read_log(db: &Connection, players: usize, devices: usize) -> Result<CommandLog> {
     let read = |row: &Row| {
-        let (number, at_ms, moderator, report, repaint, Json(effect), undone_by): (
+        let (number, at_ms, moderator, report, repaint, Json(effect), undone_by, spelling): (
             _,
             _,
             Option<u32>,
             String,
             Option<Json<_>>,
+            _,
             _,
             _,
         ) = row.try_into()?;
@@ -73,13 +75,14 @@ pub fn read_log(db: &Connection, players: usize, devices: usize) -> Result<Comma
             at,
             moderator: moderator.map(PlayerId),
             report,
+            spelling,
             repaint: repaint.map(|it| it.0),
             effect,
             undone_by,
         })
     };
     let mut select = db.prepare(
-        "SELECT id, at_ms, moderator, report, repaint, effect, undone_by FROM orders ORDER BY id",
+        "SELECT id, at_ms, moderator, report, repaint, effect, undone_by, spelling FROM orders ORDER BY id",
     )?;
     let commands: Vec<Command> = select.query_map([], read)?.collect::<rusqlite::Result<_>>()?;
     let is_lost = |it: &Change| matches!(it, Change::Revoked(id, _) if id.index() >= devices);

@@ -12,6 +12,7 @@ pub mod players;
 pub mod results;
 pub mod rounds;
 pub mod rows;
+pub mod settings;
 pub mod teams;
 pub mod templates;
 

@@ -3,7 +3,10 @@
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::columns::Json;
-use crate::model::{ColorIndex, Name, PlayerId, Position, Score, Template, WallTime, limits, zlib};
+use crate::model::{
+    ColorIndex, Name, PlayerId, Position, Progress, Score, Scoring, Template, WallTime, limits,
+    zlib,
+};
 use crate::store::error::{FileError, Result};
 
 /// What a roster has for a player who was merged into another, and for one with no team. A member of a
@@ -18,6 +21,8 @@ pub struct Sheet {
     /// One for each player, in the order of their ids. A player who is merged into another has none.
     pub lines: Vec<Option<Line>>,
     pub teams: Vec<TeamLine>,
+    /// What the teams' places go by. It is pixels if none has a template.
+    pub scoring: Scoring,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,14 +37,17 @@ pub struct TeamLine {
     pub name: Name,
     pub template: Option<Template>,
     pub template_percent: Option<u8>,
+    pub progress: Progress,
 }
 
 impl Sheet {
-    /// Sets all that follows from the picture. `standing` may have several counts for one player.
+    /// Sets all that follows from the picture. `standing` may have several counts for one player, and
+    /// `shown` is as for [`Progress::of`].
     pub fn set_pixels(
         &mut self,
         standing: impl Iterator<Item = (PlayerId, u32)>,
-        color_at: impl Fn(Position) -> ColorIndex,
+        blank: ColorIndex,
+        mut shown: impl FnMut(Position) -> (ColorIndex, Option<u64>),
     ) {
         self.lines.iter_mut().flatten().for_each(|line| line.score.standing = 0);
         for (id, count) in standing {
@@ -49,8 +57,10 @@ impl Sheet {
         }
         // A result from format 2 has a team's percentage without its template.
         for team in &mut self.teams {
-            let percent = team.template.as_ref().map(|template| template.percent_right(&color_at));
-            team.template_percent = percent.or(team.template_percent);
+            if let Some(template) = &team.template {
+                team.progress = Progress::of(template, blank, &mut shown);
+                team.template_percent = Some(team.progress.percent());
+            }
         }
     }
 }
@@ -71,8 +81,8 @@ pub fn write(db: &Connection, id: u32, cutoff: Cutoff, sheet: &Sheet) -> rusqlit
     };
     let roster = zlib::deflate(&Vec::from_iter(sheet.lines.iter().map(mark)));
     db.execute(
-        "INSERT INTO results VALUES (?, ?, ?, ?)",
-        (id, cutoff.at.unix_ms(), cutoff.position, roster),
+        "INSERT INTO results VALUES (?, ?, ?, ?, ?)",
+        (id, cutoff.at.unix_ms(), cutoff.position, roster, Json(sheet.scoring)),
     )?;
     let mut insert = db.prepare("INSERT INTO result_players VALUES (?, ?, ?, ?, ?)")?;
     for (player, line) in (1_u32..).zip(&sheet.lines) {
@@ -80,9 +90,18 @@ pub fn write(db: &Connection, id: u32, cutoff: Cutoff, sheet: &Sheet) -> rusqlit
             insert.execute((id, player, score.standing, score.placed, score.quiz))?;
         }
     }
-    for (number, TeamLine { name, template, template_percent }) in sheet.teams.iter().enumerate() {
-        let values = (id, number, name.as_str(), template_percent, template.as_ref().map(Json));
-        db.execute("INSERT INTO result_teams VALUES (?, ?, ?, ?, ?)", values)?;
+    for (number, TeamLine { name, template, template_percent, progress }) in
+        sheet.teams.iter().enumerate()
+    {
+        let values = (
+            id,
+            number,
+            name.as_str(),
+            template_percent,
+            template.as_ref().map(Json),
+            Json(progress),
+        );
+        db.execute("INSERT INTO result_teams VALUES (?, ?, ?, ?, ?, ?)", values)?;
     }
     Ok(())
 }
@@ -96,8 +115,10 @@ pub fn cutoff(db: &Connection, id: u32) -> rusqlite::Result<Option<Cutoff>> {
 
 pub fn read(db: &Connection, id: u32) -> Result<Sheet> {
     let unreadable = || FileError::damaged("a result is unreadable");
-    let roster: Vec<u8> =
-        db.query_row("SELECT roster FROM results WHERE id = ?", [id], |row| row.get(0))?;
+    let (roster, scoring): (Vec<u8>, Option<Json<_>>) =
+        db.query_row("SELECT roster, scoring FROM results WHERE id = ?", [id], |row| {
+            row.try_into()
+        })?;
     let line = |mark: u8| {
         (mark != MERGED).then(|| Line { team: mark.checked_sub(FIRST_TEAM), ..Line::default() })
     };
@@ -114,14 +135,20 @@ pub fn read(db: &Connection, id: u32) -> Result<Sheet> {
             Score { standing, placed, quiz };
     }
     let team = |row: &Row| {
-        let (name, template_percent, template): (String, _, Option<Json<_>>) = row.try_into()?;
+        let (name, template_percent, template, progress): (
+            String,
+            _,
+            Option<Json<_>>,
+            Option<Json<_>>,
+        ) = row.try_into()?;
         Ok(TeamLine {
             name: Name::lossy(&name),
             template: template.map(|it| it.0),
             template_percent,
+            progress: progress.map(|it| it.0).unwrap_or_default(),
         })
     };
-    let mut select = db.prepare("SELECT name, template_percent, template FROM result_teams WHERE result = ? ORDER BY number")?;
+    let mut select = db.prepare("SELECT name, template_percent, template, progress FROM result_teams WHERE result = ? ORDER BY number")?;
     let teams = select.query_map([id], team)?.collect::<rusqlite::Result<_>>()?;
-    Ok(Sheet { lines, teams })
+    Ok(Sheet { lines, teams, scoring: scoring.map_or(Scoring::Pixels, |it| it.0) })
 }

@@ -6,17 +6,16 @@ use ratatui::style::Color;
 use ratatui::text::Text;
 use ratatui::widgets::Widget;
 
-use crate::model::Name;
+use crate::model::{Name, TeamStanding};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
 use crate::tui::widgets::large_text::Font;
+use crate::tui::widgets::teams;
 
 pub struct Headline {
     /// The ways to say it, the best first.
     wordings: Vec<String>,
     color: Color,
-    /// Whether people are drawing, so that the picture must not shrink for it.
-    pub yields: bool,
 }
 
 /// A headline as rows of half blocks.
@@ -32,12 +31,8 @@ impl Headline {
         let (conditions, activity) = (&board.conditions, session.subscriptions.activity());
         let is_blank =
             activity.is_some_and(|(it, _)| it.leaders.is_empty() && it.recent.is_empty());
-        let (wordings, color, yields) = if conditions.is_over(now) {
-            (
-                Vec::from_iter(verdict(view).into_iter().chain(["Finished".to_owned()])),
-                theme::GOOD,
-                false,
-            )
+        let (wordings, color) = if conditions.is_over(now) {
+            (Vec::from_iter(verdict(view).into_iter().chain(["Finished".to_owned()])), theme::GOOD)
         } else if session.quiz.state().is_some() {
             return None;
         } else if let Some(page) = session
@@ -49,21 +44,26 @@ impl Headline {
             let address =
                 page.map(|it| it.trim_start_matches("http://").trim_end_matches('/').to_owned());
             (
-                Vec::from_iter(address.into_iter().chain(["Join in".to_owned()])),
+                Vec::from_iter(
+                    (board.round > 1)
+                        .then(|| format!("Round {}", board.round))
+                        .into_iter()
+                        .chain(address)
+                        .chain(["Join in".to_owned()]),
+                ),
                 theme::ACCENT,
-                false,
             )
         } else if conditions.paused {
-            (vec!["Paused".to_owned()], theme::WARNING, false)
+            (vec!["Paused".to_owned()], theme::WARNING)
         } else {
             let seconds = conditions.time_left(now)?.as_millis().div_ceil(1000);
             let clock = match seconds / 60 {
                 minutes @ 0..60 => format!("{minutes}:{:02}", seconds % 60),
                 minutes => format!("{}:{:02}:{:02}", minutes / 60, minutes % 60, seconds % 60),
             };
-            (vec![clock], if seconds <= 10 { theme::DANGER } else { theme::WARNING }, true)
+            (vec![clock], if seconds <= 10 { theme::DANGER } else { theme::WARNING })
         };
-        Some(Self { wordings, color, yields })
+        Some(Self { wordings, color })
     }
 
     /// Each way to set it within `room`, the best first. An address is never broken.
@@ -104,15 +104,24 @@ impl Lettering {
 /// Who has won: a team if there are teams, and nobody without a pixel.
 fn verdict(view: ViewContext) -> Option<String> {
     let subscriptions = &view.session.subscriptions;
-    let scores: Vec<(&Name, u32)> = match subscriptions.teams() {
+    let winners: Vec<&Name> = match subscriptions.teams() {
         [] => {
-            subscriptions.activity()?.0.leaders.iter().map(|it| (&it.name, it.standing)).collect()
+            let leaders = &subscriptions.activity()?.0.leaders;
+            leaders
+                .iter()
+                .filter(|it| it.standing == leaders[0].standing)
+                .map(|it| &it.name)
+                .collect()
         }
-        teams => teams.iter().map(|it| (&it.name, it.score.standing)).collect(),
+        teams => {
+            let has_won =
+                |team: &&TeamStanding| team.place == 1 && team.figure(teams::scoring(view)) > 0;
+            teams.iter().filter(has_won).map(|it| &it.name).collect()
+        }
     };
-    let best = scores.iter().map(|it| it.1).max().filter(|&best| best > 0)?;
-    Some(match Vec::from_iter(scores.iter().filter(|it| it.1 == best))[..] {
-        [(winner, _)] => format!("{winner} wins"),
+    Some(match winners[..] {
+        [] => return None,
+        [winner] => format!("{winner} wins"),
         _ => "A tie".to_owned(),
     })
 }

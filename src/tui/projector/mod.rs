@@ -106,8 +106,8 @@ impl Projector {
         )
     }
 
-    /// Puts the headline over the picture or at the top of the column, and returns what is left of both. While
-    /// nobody draws, the picture may lose a third of its size to it, but never its sharpness.
+    /// Puts the headline over the picture or at the top of the column, and returns what is left of both. The
+    /// picture may lose a third of its size to it, but never its sharpness.
     fn draw_headline(
         &self,
         [canvas, column]: [Rect; 2],
@@ -120,10 +120,7 @@ impl Projector {
         let over_picture =
             headline.letterings(Rect { height: canvas.height / 4, ..canvas }).find(|it| {
                 let left = self.zoom_in(it.rest_of(canvas), view);
-                left == zoom
-                    || (!headline.yields
-                        && left.pixels == zoom.pixels
-                        && 3 * left.height >= 2 * zoom.height)
+                left.pixels == zoom.pixels && 3 * left.height >= 2 * zoom.height
             });
         let in_column = || {
             headline
@@ -169,7 +166,7 @@ impl Projector {
         let rest = code.map_or(column, |code| code.draw(column, buffer));
         let has_panel = !rest.is_empty() && rest.height >= SHORTEST_PANEL;
         if view.board.conditions.is_over(view.now) {
-            standings::draw(rest, view, buffer);
+            standings::draw(rest, &self.colors, view, buffer);
             return true;
         } else if has_panel {
             Panel::new(rest, false, &self.colors, view).draw(buffer);
@@ -184,11 +181,11 @@ fn with_column(body: Rect, width: u16) -> [Rect; 2] {
 
 fn draw_header(area: Rect, has_code: bool, view: ViewContext, buffer: &mut Buffer) {
     let (feed, round) = (&view.session.feed, view.board.round);
-    let round = if round > 1 { format!("round {round} · ") } else { String::new() };
-    let (pixels, online) = (text::count(feed.position(), "pixel"), feed.online().players);
+    let round =
+        if round > 1 { format!("round {round}") } else { text::count(feed.position(), "pixel") };
+    let online = feed.online().players;
     let hide = if has_code { "c hides the code · " } else { "" };
-    let counts =
-        Line::styled(format!("{round}{pixels} · {online} online · {hide}q quits "), theme::QUIET);
+    let counts = Line::styled(format!("{round} · {online} online · {hide}q quits "), theme::QUIET);
     fill(area, theme::PANEL, buffer);
     spread(title(&view.board.settings.title).into(), counts, area, buffer);
 }
@@ -220,9 +217,11 @@ impl Screen for Projector {
             self.draw_game(quiz, view, buffer);
             return None;
         }
+        self.colors.update(&view.board.palette);
         let announcements = self.announcements(view);
         let is_over = view.board.conditions.is_over(view.now);
-        let teams = if is_over { Vec::new() } else { teams::strip(screen.width, view) };
+        let teams =
+            if is_over { Vec::new() } else { teams::strip(screen.width, &self.colors, view) };
         let ways = footer::lines(self.join_command.as_ref(), screen.width, view);
         let [header, announcement_area, teams_area, body, footer_area] =
             screen.layout(&Layout::vertical([
@@ -234,7 +233,6 @@ impl Screen for Projector {
             ]));
         let (body, strip) =
             quiz::make_room(body, quiz.map_or(0, |quiz| QuizView::rows_for_a_room(quiz, body)));
-        self.colors.update(&view.board.palette);
         fill(screen, theme::BACKDROP, buffer);
         let lists_pixels = self.draw_body(body, view, buffer);
         if let Some(quiz) = quiz {

@@ -32,7 +32,7 @@ impl Panel {
         let nothing = Activity::default();
         let (activity, at) = view.session.subscriptions.activity().unwrap_or((&nothing, view.now));
         let names = wrap_names(activity, area.width.saturating_sub(2).into());
-        let teams = if is_for_player { teams::rows(view) } else { Vec::new() };
+        let teams = if is_for_player { teams::rows(colors, view) } else { Vec::new() };
         let wanted = [teams.len(), activity.recent.len(), activity.leaders.len(), names.len()];
         let headings_and_gaps = if teams.is_empty() { 5 } else { 7 };
         let [team_rows, recent_rows, leader_rows, names_rows] =
@@ -52,7 +52,7 @@ impl Panel {
         };
         let mut rows = Vec::new();
         if !teams.is_empty() {
-            rows.push(heading("Teams", "standing, done".to_owned()));
+            rows.push(heading("Teams", teams::scoring(view).measure().to_owned()));
             rows.extend(
                 teams.into_iter().take(team_rows).map(|(left, right)| Row(left, right, None)),
             );

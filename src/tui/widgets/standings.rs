@@ -9,7 +9,7 @@ use super::medal::medal_for;
 use super::{fill, spread, teams};
 use crate::model::{Size, ranked, text};
 use crate::tui::screen::ViewContext;
-use crate::tui::theme;
+use crate::tui::theme::{self, TerminalPalette};
 use crate::tui::zoom::Resolution;
 
 const WIDTH: u16 = 30;
@@ -26,12 +26,26 @@ pub fn split(body: Rect, canvas: Size, resolution: Resolution) -> [Rect; 2] {
     [WIDTH, NARROW_WIDTH].map(split_at).into_iter().find(is_sharp).unwrap_or(split_at(WIDTH))
 }
 
-pub fn draw(area: Rect, view: ViewContext, buffer: &mut Buffer) {
+pub fn draw(area: Rect, colors: &TerminalPalette, view: ViewContext, buffer: &mut Buffer) {
     let leaders = view.session.subscriptions.activity().map_or(&[][..], |(it, _)| &it.leaders);
     let is_narrow = area.width <= NARROW_WIDTH;
     let unit = Line::styled(if is_narrow { "" } else { "pixels" }, theme::QUIET);
     let mut rows = vec![(Line::styled("Final standings", theme::KEY), unit), Default::default()];
-    for (name, figures) in teams::rows(view) {
+    if !view.session.subscriptions.teams().is_empty() {
+        let measure = teams::scoring(view).measure();
+        rows.push((
+            Line::styled(
+                if is_narrow {
+                    format!("by {}", teams::scoring(view).word())
+                } else {
+                    format!("Teams, by {measure}")
+                },
+                theme::QUIET,
+            ),
+            Line::default(),
+        ));
+    }
+    for (name, figures) in teams::rows(colors, view) {
         match is_narrow {
             true => rows.extend(
                 [name, Line::from_iter(["    ".into()].into_iter().chain(figures))]

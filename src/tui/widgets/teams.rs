@@ -1,35 +1,51 @@
-//! The teams' standing pixels, and how much of each one's template is right.
+//! The teams in their order, with the figure that it goes by.
 
 use ratatui::text::{Line, Span};
 
+use super::chip;
 use super::medal::medal_for;
-use crate::model::{TeamStanding, ranked, text};
+use crate::model::{Scoring, TeamStanding, text};
 use crate::tui::screen::ViewContext;
-use crate::tui::theme;
+use crate::tui::theme::{self, TerminalPalette};
 
-/// Each team's place and name, and its figures, best first.
-pub fn rows(view: ViewContext) -> Vec<(Line<'static>, Line<'static>)> {
-    let row = |(place, team): (usize, &TeamStanding)| {
+pub fn scoring(view: ViewContext) -> Scoring {
+    view.session.subscriptions.activity().map_or(Scoring::Pixels, |(it, _)| it.scoring)
+}
+
+/// Each team's place and name, and its figures, best first. The figure that counts is bold, and last.
+pub fn rows(colors: &TerminalPalette, view: ViewContext) -> Vec<(Line<'static>, Line<'static>)> {
+    let scoring = scoring(view);
+    let row = |team: &TeamStanding| {
         let is_own = view.session.team() == Some(&team.name);
-        let name = Span::styled(
+        let mut name = Line::from(medal_for(team.place as usize, team.figure(scoring)));
+        name.extend(view.board.team_color(&team.name).map(|color| chip(colors.fill(color))));
+        name.push_span(Span::styled(
             format!(" {}", team.name),
             if is_own { theme::KEY } else { theme::STRONG },
-        );
-        let percent = team.template_percent.map(|it| format!(" {it:>3}%")).unwrap_or_default();
-        let standing = Span::styled(text::grouped(team.score.standing.into()), theme::STRONG);
+        ));
+        let percent = team.template_percent.map(|it| format!("{it}%")).unwrap_or_default();
+        let pixels = text::grouped(team.score.standing.into());
+        let (other, counted) =
+            if scoring == Scoring::Pixels { (percent, pixels) } else { (pixels, percent) };
         (
-            Line::from(vec![medal_for(place, team.score.standing), name]),
-            Line::from(vec![standing, Span::styled(percent, theme::QUIET)]),
+            name,
+            Line::from(vec![
+                Span::styled(other, theme::QUIET),
+                Span::styled(format!(" {counted:>4}"), theme::STRONG),
+            ]),
         )
     };
-    let teams = view.session.subscriptions.teams();
-    ranked(teams, |team| team.score.standing).into_iter().map(row).collect()
+    TeamStanding::in_order(view.session.subscriptions.teams()).into_iter().map(row).collect()
 }
 
 /// The same side by side, on as few lines as they fit.
-pub fn strip(width: u16, view: ViewContext) -> Vec<Line<'static>> {
-    let mut lines: Vec<Line> = Vec::new();
-    for (name, figures) in rows(view) {
+pub fn strip(width: u16, colors: &TerminalPalette, view: ViewContext) -> Vec<Line<'static>> {
+    let heading = Line::styled(
+        format!("{} wins:  ", text::capitalized(scoring(view).measure())),
+        theme::QUIET,
+    );
+    let mut lines = Vec::from_iter((!view.board.teams.is_empty()).then_some(heading));
+    for (name, figures) in rows(colors, view) {
         let entry = Line::from_iter(
             name.into_iter().chain([" ".into()]).chain(figures).chain(["   ".into()]),
         );

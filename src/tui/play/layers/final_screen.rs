@@ -31,11 +31,7 @@ impl Layer for FinalScreenLayer {
         }
     }
 
-    fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
-        let opens_tools = matches!(key, Key::Char('x' | 'X')) && cx.view.session.can_moderate();
-        if *self == Self::Showing && opens_tools {
-            *self = Self::Dismissed;
-        }
+    fn handle_key(&mut self, key: Key, _: &mut Context) -> Handled {
         if *self != Self::Showing {
             return Handled::Ignored;
         }
@@ -84,7 +80,7 @@ impl Layer for FinalScreenLayer {
             cx.state.canvas_view.draw(Scene::default(), canvas, &cx.state.colors, buffer);
             *cx.state.viewport_mut() = playing;
         }
-        standings::draw(standings_area, cx.view, buffer);
+        standings::draw(standings_area, &cx.state.colors, cx.view, buffer);
         status_overlay::draw(canvas_area, cx.view, buffer);
         key_hints(HINTS, hint.width).centered().render(hint, buffer);
     }

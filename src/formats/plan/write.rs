@@ -1,0 +1,85 @@
+//! A canvas's set-up as a plan. Its pictures are inside it, so that it is one file.
+
+use std::fmt::Write;
+use std::io::Cursor;
+
+use image::{ImageFormat, Rgba, RgbaImage};
+
+use super::source::data_url;
+use crate::formats::palette;
+use crate::model::{
+    Board, ColorIndex, IndexedImage, Palette, PlannedQuiz, Rgb, Scoring, SetUp, Template, span,
+};
+
+#[derive(Default)]
+struct Lines(String);
+
+pub fn write(board: &Board, set_up: &SetUp) -> String {
+    let (mut lines, Board { settings, palette, .. }) = (Lines::default(), board);
+    lines.entry("title", Some(settings.title.as_str()).filter(|it| !it.is_empty()));
+    lines.entry("size", Some(board.size.to_string()));
+    lines.entry("palette", (*palette != palette::default()).then(|| name_of(palette)));
+    lines.entry("cooldown", Some(span(settings.pace.cooldown)));
+    lines.entry("bank", Some(settings.pace.bank).filter(|&it| it > 1));
+    lines.entry("length", Some(set_up.agenda.length).filter(|it| !it.is_zero()).map(span));
+    lines.entry("scoring", (set_up.scoring != Scoring::default()).then(|| set_up.scoring.word()));
+    lines.template(set_up.template(None), palette);
+    for team in &board.teams {
+        lines.0 += "\n[[teams]]\n";
+        lines.entry("name", Some(team.as_str()));
+        lines.entry("color", board.team_color(team).map(|it| palette.swatch(it).name.as_str()));
+        lines.template(set_up.template(Some(team)), palette);
+    }
+    if let Some(PlannedQuiz { pack, columns, questions, mode }) = set_up.agenda.quiz.clone() {
+        lines.0 += "\n[quiz]\n";
+        lines.entry("pack", pack);
+        lines.entry("columns", columns);
+        lines.entry("questions", questions.map(u32::from));
+        lines.entry("mode", mode);
+    }
+    lines.0
+}
+
+impl Lines {
+    fn entry(&mut self, key: &str, value: Option<impl Into<toml::Value>>) {
+        if let Some(value) = value {
+            _ = writeln!(self.0, "{key} = {}", value.into());
+        }
+    }
+
+    fn template(&mut self, template: Option<&Template>, palette: &Palette) {
+        self.entry("at", template.map(|it| it.area().corner.to_string()));
+        self.entry("template", template.map(|it| data_url("image/png", &png(it.image(), palette))));
+    }
+}
+
+fn png(image: &IndexedImage, palette: &Palette) -> Vec<u8> {
+    let (width, height) = (u32::from(image.size().width()), image.size().height().into());
+    let color = |x, y| match image.cells()[(y * width + x) as usize] {
+        IndexedImage::CLEAR => Rgba([0; 4]),
+        index => {
+            let Rgb([red, green, blue]) = palette.swatch(ColorIndex(index)).rgb;
+            Rgba([red, green, blue, u8::MAX])
+        }
+    };
+    let mut file = Cursor::new(Vec::new());
+    RgbaImage::from_fn(width, height, color)
+        .write_to(&mut file, ImageFormat::Png)
+        .expect("a PNG in memory can be written");
+    file.into_inner()
+}
+
+/// A built-in palette's name, or else the palette itself in GIMP's format.
+fn name_of(wanted: &Palette) -> String {
+    let built_in =
+        palette::BUILT_IN.iter().find(|it| palette::built_in(it.0).as_ref() == Some(wanted));
+    built_in.map_or_else(
+        || {
+            let rows = wanted.iter().map(|(_, it)| {
+                format!("{} {} {} {}\n", it.rgb.0[0], it.rgb.0[1], it.rgb.0[2], it.name)
+            });
+            data_url("text/plain", format!("GIMP Palette\n{}", String::from_iter(rows)).as_bytes())
+        },
+        |it| it.0.to_owned(),
+    )
+}
