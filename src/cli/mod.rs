@@ -15,6 +15,7 @@ mod export;
 mod files;
 mod get;
 mod history;
+mod host;
 mod hosting;
 mod import;
 mod interfaces;
@@ -52,6 +53,7 @@ const EXAMPLES: &str = "\
 Examples:
   termplace                       play on this machine, hosting if nobody is
   termplace --cooldown 3s         the same, at a quicker pace
+  termplace host --plan class     run a lesson or a party from one screen
   termplace serve --size 100x60   host, with no interface
   termplace join 192.168.1.20     play on somebody else's canvas
   termplace put 10 5 red          place a pixel from a script
@@ -77,6 +79,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Host(host::Host),
     Serve(serve::Serve),
     Join(join::Join),
     Put(put::Put),
@@ -132,6 +135,7 @@ impl Cli {
             return Err(Error::bad_input(format!("{flag} goes after the command that takes it")));
         }
         match command {
+            Command::Host(host) => host.run(&common),
             Command::Serve(serve) => serve.run(&common),
             Command::Join(join) => join.run(&common),
             Command::Put(put) => put.run(&common),

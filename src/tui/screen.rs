@@ -3,11 +3,12 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
+use super::errand::{Errand, Found};
 use super::input::{Command, Input};
 use super::scene::Picture;
 use super::zoom::Resolution;
 use crate::client::{Session, SessionEvent};
-use crate::model::{Board, Canvas, IndexedImage, Invitation, Moment, Template};
+use crate::model::{Board, Canvas, Invitation, Moment, Template};
 
 /// What a screen is drawn on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,13 +88,12 @@ pub trait Screen {
     /// Takes a serious line from the log of the server that this terminal hosts.
     fn handle_warning(&mut self, _warning: &str) {}
 
-    /// The path of an image that the screen wants read, as the player typed it.
-    fn poll_image_path(&mut self) -> Option<String> {
+    fn poll_errand(&mut self) -> Option<Errand> {
         None
     }
 
-    /// Takes the image at such a path, or the reason why it cannot be read.
-    fn handle_image(&mut self, _path: String, _: Result<IndexedImage, String>, _: ViewContext) {}
+    /// Takes what the latest errand has brought, or the reason why it has failed.
+    fn handle_found(&mut self, _: Result<Found, String>, _: ViewContext) {}
 
     /// Sends the screen's requests to the server, and returns its commands for the terminal. Call
     /// it after each input, since the next one may depend on it, and after each frame.

@@ -247,6 +247,28 @@ impl Viewport {
             .then(|| self.cells_with(self.dots_of(Area::spanning(position, position))))
     }
 
+    /// The area with all else that shows in its cells, where the mouse cannot tell those pixels apart.
+    pub fn whole_cells(&self, area: Area) -> Area {
+        let cells = self.cells_with(self.dots_of(area));
+        if self.is_exact() || self.resolution.reports_dots || cells.is_empty() {
+            return area;
+        }
+        let last_dot = (self.resolution.cell.width - 1, self.resolution.cell.height - 1);
+        let last = Pointer { cell: (cells.right() - 1, cells.bottom() - 1).into(), dot: last_dot };
+        let (first, last, pixels) = (
+            self.pixel_nearest(cells.as_position().into()),
+            self.pixel_nearest(last),
+            self.zoom.pixels,
+        );
+        let [start, end] = [(first, 0), (last, pixels - 1)].map(|(it, more)| {
+            self.size.clamp(
+                (it.x / pixels * pixels + more).into(),
+                (it.y / pixels * pixels + more).into(),
+            )
+        });
+        Area::spanning(start, end)
+    }
+
     pub fn shows(&self, position: Position) -> bool {
         let (x, y) = self.unit_of(position);
         self.size.contains(position) && self.x.units().contains(&x) && self.y.units().contains(&y)

@@ -5,6 +5,8 @@ mod admin;
 mod api;
 mod commands;
 mod completions;
+#[cfg(unix)]
+mod console;
 mod devices;
 mod diagnostics;
 #[cfg(unix)]

@@ -3,9 +3,9 @@
 
 #[cfg(any(not(unix), test))]
 mod console;
+mod errands;
 mod events;
 mod guard;
-mod image_file;
 #[cfg(unix)]
 mod late_input;
 mod memory_file;
@@ -15,6 +15,6 @@ mod terminal;
 #[cfg(unix)]
 mod unix;
 
-pub use play::{play, play_quizzes, project};
+pub use play::{host, play, play_quizzes, project};
 pub use replay::replay;
 pub use terminal::require_terminal;

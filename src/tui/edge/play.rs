@@ -4,13 +4,14 @@ use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::errands;
 use super::events::TerminalEvent;
-use super::image_file;
 use super::memory_file::MemoryFile;
 use super::terminal::Terminal;
 use crate::client::Driver;
 use crate::error::{Error, Result};
 use crate::model::{Moment, Name, earliest};
+use crate::tui::console::{Console, Place};
 use crate::tui::display::DisplayOptions;
 use crate::tui::play::{Options, PlayScreen};
 use crate::tui::projector::Projector;
@@ -85,6 +86,18 @@ pub fn project(driver: Driver, display: DisplayOptions) -> Result<()> {
     .map(drop)
 }
 
+/// Runs the host's console in this terminal until it is closed. The driver must have the host's key.
+pub fn host(driver: Driver, owns_server: bool, display: DisplayOptions) -> Result<()> {
+    let mut terminal = open_terminal(&driver, display)?;
+    let place = if owns_server { Place::OwnServer } else { Place::Attached };
+    run(
+        &mut Console::new(place, display.depth, terminal.surface(), view(&driver)),
+        driver,
+        &mut terminal,
+    )
+    .map(drop)
+}
+
 fn open_terminal(driver: &Driver, display: DisplayOptions) -> Result<Terminal> {
     let waker = driver.waker();
     Terminal::open(display.graphics, move || _ = waker.wake())
@@ -101,6 +114,7 @@ fn run(screen: &mut impl Screen, mut driver: Driver, terminal: &mut Terminal) ->
         while let Some(event) = driver.session.poll_event() {
             screen.handle_event(&event, view(&driver));
         }
+        run_errands(screen, &driver);
         for event in terminal.poll(now) {
             next_frame = Moment::START;
             match event {
@@ -110,10 +124,7 @@ fn run(screen: &mut impl Screen, mut driver: Driver, terminal: &mut Terminal) ->
                 TerminalEvent::Rematch => return Ok(Ending::Rematch),
                 TerminalEvent::Ended => return Ok(Ending::Quit),
             }
-            if let Some(path) = screen.poll_image_path() {
-                let image = image_file::read(&path, view(&driver).board);
-                screen.handle_image(path, image, view(&driver));
-            }
+            run_errands(screen, &driver);
             terminal.execute(screen.send_queued(&mut driver.session, now));
             if terminal.is_ending() {
                 return Ok(Ending::Quit);
@@ -129,6 +140,12 @@ fn run(screen: &mut impl Screen, mut driver: Driver, terminal: &mut Terminal) ->
         let now = driver.now();
         terminal.execute(screen.send_queued(&mut driver.session, now));
         driver.run_once(earliest([redraw_at, terminal.deadline()]))?;
+    }
+}
+
+fn run_errands(screen: &mut impl Screen, driver: &Driver) {
+    while let Some(errand) = screen.poll_errand() {
+        screen.handle_found(errands::run(errand, view(driver).board), view(driver));
     }
 }
 

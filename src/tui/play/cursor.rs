@@ -28,8 +28,6 @@ pub struct Cursor {
     enter_held_until: Option<Moment>,
     /// Until when others are shown this pixel as the player's intent.
     intent_until: Option<Moment>,
-    /// Whether the cursor shows the chosen colour. It does not while the host selects areas.
-    pub shows_preview: bool,
 }
 
 impl Cursor {
@@ -41,7 +39,6 @@ impl Cursor {
             armed_until: None,
             enter_held_until: None,
             intent_until: None,
-            shows_preview: true,
         }
     }
 

@@ -5,15 +5,11 @@ use ratatui::layout::{Constraint, Layout as Split, Margin, Rect};
 use crate::tui::quiz::make_room;
 
 use crate::tui::widgets::swatches::Grid;
+use crate::tui::widgets::too_small;
 
-pub const MIN_SIZE: (u16, u16) = (36, 12);
 /// Narrower than this, the status goes under the palette and not beside it.
 const SIDE_BY_SIDE: u16 = 72;
 const WIDEST_DOCK: u16 = 110;
-
-pub fn is_too_small(area: Rect) -> bool {
-    area.width < MIN_SIZE.0 || area.height < MIN_SIZE.1
-}
 
 /// The room that the layers ask for. The canvas gets what is left.
 #[derive(Clone, Copy, Default)]
@@ -43,7 +39,7 @@ impl Layout {
     /// Every part is empty if the terminal is too small to play in.
     pub fn new(area: Rect, grid: Grid, reserved: Reserved) -> Self {
         let Reserved { warning_rows, announcement_rows, quiz_rows, panel_columns } = reserved;
-        if is_too_small(area) {
+        if too_small::is(area) {
             return Self::default();
         }
         let beside = area.width >= SIDE_BY_SIDE;

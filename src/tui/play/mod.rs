@@ -25,23 +25,30 @@ pub use options::Options;
 use ratatui::buffer::Buffer;
 use state::PlayState;
 
+use super::console::{Console, Place};
+use super::errand::{Errand, Found};
 use super::input::{Command, Input, Key};
 use super::scene::Picture;
 use super::screen::{Screen, Surface, ViewContext};
 use super::theme::ColorDepth;
 use crate::client::{Session, SessionEvent, Wanted};
-use crate::model::{IndexedImage, Moment};
+use crate::model::{Moment, earliest};
 
 pub struct PlayScreen {
     state: PlayState,
     layers: Layers,
+    /// While it is open, it has the screen and the input, and the layers only keep up.
+    console: Option<Console>,
 }
 
 impl PlayScreen {
     pub fn new(options: Options, depth: ColorDepth, surface: Surface, view: ViewContext) -> Self {
         let layers = Layers::new(&options);
-        let mut screen =
-            Self { state: PlayState::new(options, view.board, depth, surface), layers };
+        let mut screen = Self {
+            state: PlayState::new(options, view.board, depth, surface),
+            layers,
+            console: None,
+        };
         screen.update(view);
         screen
     }
@@ -56,6 +63,18 @@ impl PlayScreen {
 
     /// Brings the layers up to date with the session, and then lays the screen out for them.
     fn update(&mut self, view: ViewContext) {
+        if std::mem::take(&mut self.layers.console_key.is_pressed) {
+            self.console = Some(Console::new(
+                Place::InGame,
+                self.state.colors.depth(),
+                self.state.surface,
+                view,
+            ));
+        }
+        if self.console.take_if(|it| it.is_closed() || !view.session.can_moderate()).is_some() {
+            // The terminal shows the console's picture, and not the last one of the game.
+            self.state.canvas_view.handle_new_canvas();
+        }
         let mut cx = Context { state: &mut self.state, view };
         let mut reserved = Reserved::default();
         for layer in self.layers.bottom_up() {
@@ -78,6 +97,7 @@ impl PlayScreen {
 
 impl Screen for PlayScreen {
     fn handle_resize(&mut self, surface: Surface, view: ViewContext) {
+        self.console.iter_mut().for_each(|console| console.handle_resize(surface, view));
         self.state.surface = surface;
         self.state.reveal_cursor_after_layout();
         self.update(view);
@@ -86,6 +106,9 @@ impl Screen for PlayScreen {
     fn handle_input(&mut self, input: Input, view: ViewContext) {
         self.update(view);
         self.state.start = None;
+        if let Some(console) = &mut self.console {
+            return console.handle_input(input, view);
+        }
         let takes_text = self.state.quiz_has_letters || self.layers.dialog.takes_text();
         let input = match input {
             Input::Key(key) if !takes_text => Input::Key(key.by_place()),
@@ -111,6 +134,7 @@ impl Screen for PlayScreen {
     }
 
     fn handle_event(&mut self, event: &SessionEvent, view: ViewContext) {
+        self.console.iter_mut().for_each(|console| console.handle_event(event, view));
         let mut cx = Context { state: &mut self.state, view };
         for layer in self.layers.bottom_up() {
             layer.handle_event(event, &mut cx);
@@ -121,20 +145,24 @@ impl Screen for PlayScreen {
         self.layers.warning.show(warning);
     }
 
-    fn poll_image_path(&mut self) -> Option<String> {
-        self.state.image_to_read.take()
+    fn poll_errand(&mut self) -> Option<Errand> {
+        match &mut self.console {
+            Some(console) => console.poll_errand(),
+            None => self.state.image_to_read.clone().map(Errand::ReadImage),
+        }
     }
 
-    fn handle_image(
-        &mut self,
-        typed: String,
-        image: Result<IndexedImage, String>,
-        view: ViewContext,
-    ) {
+    fn handle_found(&mut self, found: Result<Found, String>, view: ViewContext) {
         let mut cx = Context { state: &mut self.state, view };
-        match image {
-            Ok(image) => self.layers.template_tools.handle_image(image, &mut cx),
-            Err(why) => cx.state.open_dialog(Dialog::OpenTemplate { typed, problem: Some(why) }),
+        match (&mut self.console, cx.state.image_to_read.take(), found) {
+            (Some(console), _, found) => console.handle_found(found, view),
+            (_, _, Ok(Found::Image(image))) => {
+                self.layers.template_tools.handle_image(image, &mut cx)
+            }
+            (_, typed, other) => cx.state.open_dialog(Dialog::OpenTemplate {
+                typed: typed.unwrap_or_default(),
+                problem: other.err(),
+            }),
         }
     }
 
@@ -145,14 +173,17 @@ impl Screen for PlayScreen {
             layer.send_queued(&mut cx);
         }
         cx.session.subscriptions.set_wanted(cx.wanted);
-        for command in self.state.admin_commands.drain(..) {
-            session.admin(command);
-        }
+        self.state
+            .commands
+            .extend(self.console.iter_mut().flat_map(|it| it.send_queued(session, now)));
         std::mem::take(&mut self.state.commands)
     }
 
     fn draw<'a>(&'a mut self, view: ViewContext<'a>, buffer: &mut Buffer) -> Option<Picture<'a>> {
         self.update(view);
+        if self.console.is_some() {
+            return self.console.as_mut()?.draw(view, buffer);
+        }
         self.collect_legend(view);
         let mut cx = Context { state: &mut self.state, view };
         let layers = self.layers.bottom_up();
@@ -169,6 +200,7 @@ impl Screen for PlayScreen {
 
     fn deadline(&mut self, view: ViewContext) -> Option<Moment> {
         let cx = Context { state: &mut self.state, view };
-        self.layers.bottom_up().iter().filter_map(|layer| layer.deadline(&cx)).min()
+        let layers = self.layers.bottom_up().iter().filter_map(|layer| layer.deadline(&cx)).min();
+        earliest([layers, self.console.as_mut().and_then(|it| it.deadline(view))])
     }
 }

@@ -11,8 +11,7 @@ use super::legend::Legend;
 use super::memory::View;
 use super::options::Options;
 use crate::model::{
-    AdminCommand, Area, Arrival, Board, ColorIndex, Edit, Invitation, Moment, Name, Position, Size,
-    Template,
+    Arrival, Board, ColorIndex, Edit, Invitation, Moment, Position, Size, Template,
 };
 use crate::tui::canvas_view::CanvasView;
 use crate::tui::input::Command;
@@ -34,29 +33,12 @@ pub enum Toast {
     Locked,
 }
 
-/// Whose team is being chosen.
-#[derive(Clone, PartialEq)]
-pub enum TeamChoice {
-    Own,
-    /// By the host, for this player.
-    For(Name),
-}
-
-/// Whose devices are shown.
+/// How the list of one's devices opens.
 #[derive(Clone, PartialEq)]
 pub enum DevicesView {
-    Own,
-    /// One's own, starting with a token for a bot.
+    List,
+    /// Starting with a token for a bot.
     BotToken,
-    /// To the host, this player's.
-    Of(Name),
-}
-
-impl DevicesView {
-    /// The player, unless it is oneself.
-    pub fn owner(&self) -> Option<Name> {
-        if let Self::Of(name) = self { Some(name.clone()) } else { None }
-    }
 }
 
 pub struct PlayState {
@@ -79,22 +61,19 @@ pub struct PlayState {
     pub own_template: Option<Template>,
     /// The template that lies over the canvas now.
     pub shown_template: Option<Template>,
-    /// A path that the player has typed, until the terminal's loop takes it.
+    /// A path that the player has typed, until the terminal's loop has read it.
     pub image_to_read: Option<String>,
-    /// Commands for the terminal and for the server, which wait for the next `send_queued`.
+    /// Commands for the terminal, which wait for the next `send_queued`.
     pub commands: Vec<Command>,
-    pub admin_commands: Vec<AdminCommand>,
     pub edit: Option<Edit>,
     pub arrival: Option<Arrival>,
     pub queued_pixels: usize,
     /// Whether letters go to the quiz, and so do nothing on the canvas.
     pub quiz_has_letters: bool,
-    pub has_host_tools_open: bool,
-    /// The area that those tools would act on.
-    pub selection: Option<Area>,
-    /// The menu of teams is open while this is set.
-    pub team_choice: Option<TeamChoice>,
-    /// Likewise the list of devices.
+    pub is_picking_team: bool,
+    /// Set by a yes, until the queue is empty.
+    pub must_empty_queue: bool,
+    /// The list of devices is open while this is set.
     pub devices: Option<DevicesView>,
     color: ColorIndex,
     toast: Option<(Toast, Moment)>,
@@ -114,7 +93,6 @@ impl PlayState {
         let viewport = Viewport::framed(board.size, Rect::ZERO, surface.resolution);
         Self {
             surface,
-            selection: None,
             layout: Layout::default(),
             legend: Legend::default(),
             colors: TerminalPalette::new(&board.palette, depth),
@@ -128,11 +106,10 @@ impl PlayState {
             shown_template: None,
             image_to_read: None,
             commands: Vec::new(),
-            admin_commands: Vec::new(),
             queued_pixels: 0,
             quiz_has_letters: false,
-            has_host_tools_open: false,
-            team_choice: None,
+            is_picking_team: false,
+            must_empty_queue: false,
             devices: None,
             edit: None,
             arrival: None,
@@ -165,6 +142,7 @@ impl PlayState {
             let kept = self.start.as_ref().and_then(|it| viewport.zoom_labelled(it.zoom.as_ref()?));
             viewport.set_zoom(kept.unwrap_or(viewport.first_zoom()), self.cursor.position());
             self.start.iter().for_each(|start| viewport.center_on(start.center));
+            viewport.reveal(self.cursor.position());
         }
         if std::mem::take(&mut self.must_reveal_cursor) {
             viewport.reveal(self.cursor.position());

@@ -27,10 +27,12 @@ pub struct Scene {
 pub enum Tint {
     #[default]
     None,
-    /// Each pixel that differs from the template has the template's colour, faintly.
-    Template(Template),
-    /// These units, by column and row, have the colour of their heat. All others are dark.
-    Heat(FxHashMap<(u16, u16), Rgb>),
+    /// Each pixel that differs from its template has the template's colour, faintly.
+    Templates(Vec<Template>),
+    /// These units, by column and row, have these colours. All others are dark.
+    Spotlight(FxHashMap<(u16, u16), Rgb>),
+    /// The area has this colour.
+    Fill(Area, ColorIndex),
 }
 
 #[derive(Clone, Copy)]
@@ -75,10 +77,14 @@ impl Tint {
         let depth = colors.depth();
         match self {
             Self::None => color,
-            Self::Template(_) => self
+            Self::Fill(area, fill) if area.contains(Position::new(x * side, y * side)) => {
+                colors.fill(*fill)
+            }
+            Self::Fill(..) => color,
+            Self::Templates(_) => self
                 .wanted(Position::new(x * side, y * side), canvas)
                 .map_or(color, |wanted| depth.faint(colors.fill(wanted))),
-            Self::Heat(heat) => heat
+            Self::Spotlight(lit) => lit
                 .get(&(x, y))
                 .map_or_else(|| depth.darkened(color, 0.25), |&rgb| depth.color(rgb)),
         }
@@ -86,7 +92,7 @@ impl Tint {
 
     /// The template's colour, where the canvas has another.
     fn wanted(&self, position: Position, canvas: &Canvas) -> Option<ColorIndex> {
-        let Self::Template(template) = self else { return None };
-        template.correction(position, canvas)
+        let Self::Templates(templates) = self else { return None };
+        templates.iter().find_map(|template| template.correction(position, canvas))
     }
 }

@@ -91,13 +91,15 @@ impl Painter {
 
 /// The cells in which two tints may differ.
 fn retinted(old: &Tint, new: &Tint, viewport: &Viewport) -> Vec<Rect> {
+    let cells_of = |area: Area| viewport.cells_with(viewport.dots_of(area));
     let reach = |tint: &Tint| match tint {
-        Tint::None => Rect::ZERO,
-        Tint::Template(template) => viewport.cells_with(viewport.dots_of(template.area())),
-        Tint::Heat(_) => viewport.picture(),
+        Tint::None => Vec::new(),
+        Tint::Templates(templates) => templates.iter().map(|it| cells_of(it.area())).collect(),
+        Tint::Fill(area, _) => vec![cells_of(*area)],
+        Tint::Spotlight(_) => vec![viewport.picture()],
     };
     match (old, new) {
-        (Tint::Heat(old), Tint::Heat(new)) => {
+        (Tint::Spotlight(old), Tint::Spotlight(new)) => {
             let side = viewport.zoom().pixels;
             let units = old.keys().chain(new.keys()).filter(|unit| old.get(unit) != new.get(unit));
             units
@@ -105,7 +107,7 @@ fn retinted(old: &Tint, new: &Tint, viewport: &Viewport) -> Vec<Rect> {
                 .collect()
         }
         _ if old == new => Vec::new(),
-        _ => vec![reach(old), reach(new)],
+        _ => [reach(old), reach(new)].concat(),
     }
 }
 

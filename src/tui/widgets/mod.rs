@@ -2,6 +2,8 @@
 
 pub mod announcements;
 pub mod border;
+pub mod devices;
+pub mod field;
 pub mod help;
 pub mod large_text;
 pub mod lock;
@@ -16,6 +18,7 @@ pub mod standings;
 pub mod status_overlay;
 pub mod swatches;
 pub mod teams;
+pub mod too_small;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -102,4 +105,14 @@ pub fn gauge(fraction: f64, width: u16, color: Color) -> [Span<'static>; 2] {
         Span::styled("━".repeat(full), Style::new().fg(color)),
         Span::styled("─".repeat(usize::from(width) - full), Style::new().fg(theme::FAINT)),
     ]
+}
+
+/// Which of the hints in a line of [`key_hints`] is at a column, counted from the line's start.
+pub fn hint_at(line: &Line, column: u16) -> Option<String> {
+    let mut end = 0;
+    let has_column = |pair: &&[Span]| {
+        end += pair.iter().map(Span::width).sum::<usize>();
+        usize::from(column) < end
+    };
+    line.spans.chunks(2).find(has_column).map(|pair| pair[0].content.trim().to_owned())
 }

@@ -7,8 +7,7 @@ use ratatui::text::Line;
 
 use crate::client::SessionEvent;
 use crate::model::{
-    AdminCommand, DeviceId, DeviceInfo, Edit, Moment, Name, Query, Report, Request, Token, limits,
-    span,
+    DeviceId, DeviceInfo, Edit, Moment, Query, Report, Request, Token, limits, span,
 };
 use crate::system;
 use crate::tui::input::{Key, Mouse, Pointer};
@@ -18,12 +17,11 @@ use crate::tui::play::legend::{KeyHint, Legend, Topic};
 use crate::tui::play::state::{DevicesView, Toast};
 use crate::tui::theme;
 use crate::tui::widgets::menu::{self, Menu};
-use crate::tui::widgets::{popup, qr};
+use crate::tui::widgets::{devices, popup, qr};
 
 const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
-const OWN_KEYS: &[KeyHint] =
+const KEYS: &[KeyHint] =
     &[("l", "link one"), ("b", "bot"), ("r", "revoke"), ("n", "your name"), ("Esc", "close")];
-const HOSTS_KEYS: &[KeyHint] = &[("l", "link one"), ("r", "revoke"), ("Esc", "close")];
 
 /// What lies over the list.
 #[derive(Default)]
@@ -58,18 +56,11 @@ impl DevicesLayer {
     }
 
     fn menu(&self, cx: &Context) -> Option<Menu> {
-        let (title, keys) = match cx.state.devices.as_ref()? {
-            DevicesView::Own => ("Your devices".to_owned(), OWN_KEYS),
-            DevicesView::Of(name) => (format!("{name}'s devices"), HOSTS_KEYS),
-            DevicesView::BotToken => return None,
-        };
-        let row = |it: &DeviceInfo| {
-            let powers = if it.is_trusted { "" } else { it.powers() };
-            let left = Line::styled(format!("{:>3}  {}", it.id, it.kind.word()), theme::STRONG);
-            (left, Line::styled(format!("{powers}  {:>9}", it.state()), theme::QUIET))
-        };
-        let (rows, area) = (self.devices.iter().map(row).collect(), cx.state.layout.canvas_area);
-        Some(Menu { title, rows, chosen: self.chosen_row(), keys: keys.to_vec(), area })
+        let title =
+            (cx.state.devices == Some(DevicesView::List)).then(|| "Your devices".to_owned())?;
+        let (rows, area) =
+            (self.devices.iter().map(devices::row).collect(), cx.state.layout.canvas_area);
+        Some(Menu { title, rows, chosen: self.chosen_row(), keys: KEYS.to_vec(), area })
     }
 
     fn request_token(&mut self, cx: &mut Context) {
@@ -79,7 +70,7 @@ impl DevicesLayer {
         }
     }
 
-    fn confirm_revoking(&self, owner: Option<Name>, cx: &mut Context) {
+    fn confirm_revoking(&self, cx: &mut Context) {
         let Some(device) = self.chosen_row().map(|row| &self.devices[row]) else {
             return cx.hint("Choose a device first, with the arrow keys");
         };
@@ -87,10 +78,7 @@ impl DevicesLayer {
             (true, ..) => "Shut out this very device? Coming back takes a link code.".to_owned(),
             (_, id, kind) => format!("Shut out device {id} ({kind})?"),
         };
-        let action = match owner {
-            Some(name) => AdminCommand::Revoke { name, device: device.id }.into(),
-            None => Confirmed::Edit(Edit::Revoke(device.id)),
-        };
+        let action = Confirmed::Edit(Edit::Revoke(device.id));
         cx.state.open_dialog(Dialog::Confirm { question, action });
     }
 
@@ -114,13 +102,9 @@ impl Layer for DevicesLayer {
                 true => self.request_token(cx),
                 false => cx.hint("You have not joined"),
             }
-            cx.state.devices = Some(DevicesView::Own);
+            cx.state.devices = Some(DevicesView::List);
         }
-        let has_no_keys = cx.state.quiz_has_letters;
-        cx.state.devices.take_if(|it| match it {
-            DevicesView::Of(_) => has_no_keys || !session.host.is_unlocked(),
-            _ => has_no_keys || !session.is_joined(),
-        });
+        cx.state.devices.take_if(|_| cx.state.quiz_has_letters || !session.is_joined());
         if cx.state.devices.is_none() {
             *self = Self { bot_token: self.bot_token, ..Self::default() };
         } else if matches!(self.secret, Secret::Code { until, .. } if until <= cx.view.now) {
@@ -129,26 +113,22 @@ impl Layer for DevicesLayer {
     }
 
     fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
-        let Some(owner) = cx.state.devices.as_ref().map(DevicesView::owner) else {
+        if cx.state.devices.is_none() {
             if key != Key::Char('y') || !cx.view.session.is_joined() {
                 return Handled::Ignored;
             }
             cx.state.cursor.disarm();
-            cx.state.devices = Some(DevicesView::Own);
+            cx.state.devices = Some(DevicesView::List);
             return Handled::Consumed;
-        };
-        match (key, &owner) {
+        }
+        match key {
             _ if !matches!(self.secret, Secret::None) => self.secret = Secret::None,
-            (Key::Escape | Key::Char('y'), _) => cx.state.devices = None,
-            (Key::Arrow(way), _) => {
-                self.choose(menu::step(self.chosen_row(), way, self.devices.len()))
-            }
-            (Key::Char('l'), _) => self.secret = Secret::WantedCode,
-            (Key::Char('r'), _) => self.confirm_revoking(owner, cx),
-            (Key::Char('b'), None) => self.request_token(cx),
-            (Key::Char('n'), None) => {
-                cx.state.open_dialog(Dialog::OwnName { typed: String::new() })
-            }
+            Key::Escape | Key::Char('y') => cx.state.devices = None,
+            Key::Arrow(way) => self.choose(menu::step(self.chosen_row(), way, self.devices.len())),
+            Key::Char('l') => self.secret = Secret::WantedCode,
+            Key::Char('r') => self.confirm_revoking(cx),
+            Key::Char('b') => self.request_token(cx),
+            Key::Char('n') => cx.state.open_dialog(Dialog::OwnName { typed: String::new() }),
             _ => cx.hint("The keys are at the foot of the list"),
         }
         Handled::Consumed
@@ -163,10 +143,9 @@ impl Layer for DevicesLayer {
     }
 
     fn handle_event(&mut self, event: &SessionEvent, cx: &mut Context) {
-        let owner = cx.state.devices.as_ref().map(DevicesView::owner);
         match event {
-            SessionEvent::Replied(Query::Devices(of) | Query::LinkCode(of), report)
-                if Some(of) == owner.as_ref() =>
+            SessionEvent::Replied(Query::Devices(None) | Query::LinkCode(None), report)
+                if cx.state.devices.is_some() =>
             {
                 match report {
                     Report::Devices(devices) => self.handle_devices(devices, cx),
@@ -198,14 +177,16 @@ impl Layer for DevicesLayer {
 
     fn send_queued(&mut self, cx: &mut SendContext) {
         cx.state.edit.take_if(|edit| cx.session.request(Request::Edit(edit.clone())));
-        let Some(owner) = cx.state.devices.as_ref().map(DevicesView::owner) else { return };
+        if cx.state.devices.is_none() {
+            return;
+        }
         if self.ask_at <= cx.now {
             self.ask_at = cx.now + REFRESH_INTERVAL;
-            cx.session.ask(Query::Devices(owner.clone()));
+            cx.session.ask(Query::Devices(None));
         }
         if matches!(self.secret, Secret::WantedCode) {
             self.secret = Secret::None;
-            cx.session.ask(Query::LinkCode(owner));
+            cx.session.ask(Query::LinkCode(None));
         }
     }
 

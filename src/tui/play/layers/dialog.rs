@@ -1,9 +1,9 @@
 //! The top layer: the dialog that is open, which takes all input until it closes.
 
 use ratatui::buffer::Buffer;
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
 
-use crate::model::{AdminCommand, Area, Arrival, Edit, Name, Position, Refusal, parse_span, text};
+use crate::model::{Arrival, Edit, Position, Refusal, text};
 use crate::tui::input::{Command, Direction, Key, Mouse, Pointer};
 use crate::tui::play::dialog::{Confirmed, Dialog};
 use crate::tui::play::help;
@@ -11,10 +11,9 @@ use crate::tui::play::layer::{Context, Handled, Layer};
 use crate::tui::play::legend::{Legend, Topic};
 use crate::tui::play::state::{DevicesView, Toast};
 use crate::tui::theme;
-use crate::tui::widgets::{key_hints, popup, tail};
+use crate::tui::widgets::{field, popup};
 
-const MAX_FIELD_BYTES: usize = 12;
-const MAX_TEXT_BYTES: usize = 1024;
+const LONGEST_POSITION: usize = 12;
 
 #[derive(Default)]
 pub struct DialogLayer {
@@ -80,23 +79,16 @@ impl Layer for DialogLayer {
             Some(Dialog::Basics) => help::basics(cx).draw(0, buffer),
             Some(Dialog::Help { first_row }) => help::of(cx).draw(*first_row, buffer),
             Some(Dialog::OwnName { typed }) => {
-                draw_field("Your name", "Name", typed, &[], "take it", buffer)
+                field::draw("Your name", "Name", typed, &[], "take it", buffer)
             }
             Some(Dialog::LinkCode { typed }) => {
                 let advice = Line::styled(
                     "A terminal shows one with y and l, and the page in its menu.",
                     theme::QUIET,
                 );
-                draw_field("Link this device", "Code", typed, &[advice], "link", buffer)
+                field::draw("Link this device", "Code", typed, &[advice], "link", buffer)
             }
-            Some(Dialog::GoTo { typed }) => draw_field("Go to", "X,Y", typed, &[], "go", buffer),
-            Some(Dialog::Restore { area, typed }) => {
-                let label = "To how long ago? (90s, 5m)";
-                draw_field(&format!("Restore {area}"), label, typed, &[], "restore", buffer);
-            }
-            Some(Dialog::Rename { name, typed }) => {
-                draw_field(&format!("Rename {name}"), "New name", typed, &[], "rename", buffer)
-            }
+            Some(Dialog::GoTo { typed }) => field::draw("Go to", "X,Y", typed, &[], "go", buffer),
             Some(Dialog::OpenTemplate { typed, problem }) => {
                 let advice = "Type the path of an image, or drag it into this window.";
                 let mut notes = vec![Line::styled(advice, theme::QUIET)];
@@ -105,7 +97,7 @@ impl Layer for DialogLayer {
                 }
                 let danger = theme::PLAIN.fg(theme::DANGER);
                 notes.extend(problem.iter().map(|it| Line::styled(text::capitalized(it), danger)));
-                draw_field("Template", "File", typed, &notes, "load", buffer);
+                field::draw("Template", "File", typed, &notes, "load", buffer);
             }
             Some(Dialog::Confirm { question, .. }) => draw_question("Sure? y/n", question, buffer),
             Some(Dialog::Leave(_))
@@ -130,8 +122,7 @@ impl Layer for DialogLayer {
 /// Whether a key closes the dialog and then does what it would do without it.
 fn passes_down(dialog: &Dialog, key: Key, cx: &Context) -> bool {
     let takes_any_text = dialog.takes_any_text();
-    let has_field =
-        takes_any_text || matches!(dialog, Dialog::GoTo { .. } | Dialog::Restore { .. });
+    let has_field = takes_any_text || matches!(dialog, Dialog::GoTo { .. });
     let shows_quiz = !cx.state.layout.quiz.is_empty();
     match key {
         Key::Char('q') | Key::Ctrl('u') if takes_any_text => false,
@@ -151,7 +142,7 @@ fn respond(dialog: Dialog, key: Key, cx: &mut Context) -> Option<Dialog> {
             cx.state.commands.push(command);
         }
         (Dialog::Confirm { action, .. }, Key::Char('y' | 'Y')) => match action {
-            Confirmed::Command(command) => cx.state.admin_commands.push(command),
+            Confirmed::EmptyQueue => cx.state.must_empty_queue = true,
             Confirmed::Edit(edit) => cx.state.edit = Some(edit),
         },
         (Dialog::Basics, Key::Char('?') | Key::Arrow(_) | Key::Tab) => {
@@ -174,8 +165,6 @@ fn respond(dialog: Dialog, key: Key, cx: &mut Context) -> Option<Dialog> {
         },
         (Dialog::LinkCode { typed }, Key::Enter) => cx.state.arrival = Some(Arrival::link(&typed)),
         (Dialog::GoTo { typed }, Key::Enter) => go_to(&typed, cx),
-        (Dialog::Restore { area, typed }, Key::Enter) => restore(area, &typed, cx),
-        (Dialog::Rename { name, typed }, Key::Enter) => rename(name, &typed, cx),
         (Dialog::OpenTemplate { typed, .. }, Key::Enter) if typed.trim().is_empty() => {
             cx.state.own_template = None;
         }
@@ -187,24 +176,17 @@ fn respond(dialog: Dialog, key: Key, cx: &mut Context) -> Option<Dialog> {
 
 /// Types into the dialog's field, and returns whether it has one.
 fn edit(dialog: &mut Dialog, key: Key) -> bool {
-    let (typed, most_bytes, is_allowed): (_, _, fn(char) -> bool) = match dialog {
-        Dialog::GoTo { typed } => (typed, MAX_FIELD_BYTES, |c| matches!(c, '0'..='9' | ',' | ' ')),
-        Dialog::Restore { typed, .. } => {
-            (typed, MAX_FIELD_BYTES, |c| c.is_ascii_alphanumeric() || matches!(c, '.' | ' '))
-        }
-        Dialog::OpenTemplate { typed, .. }
-        | Dialog::Rename { typed, .. }
-        | Dialog::OwnName { typed }
-        | Dialog::LinkCode { typed } => (typed, MAX_TEXT_BYTES, |c| !c.is_control()),
-        Dialog::Basics | Dialog::Help { .. } | Dialog::Confirm { .. } | Dialog::Leave(_) => {
-            return false;
-        }
-    };
-    match key {
-        Key::Char(c) if is_allowed(c) && typed.len() < most_bytes => typed.push(c),
-        Key::Backspace => _ = typed.pop(),
-        Key::Ctrl('u') => typed.clear(),
-        _ => {}
+    match (dialog, key) {
+        (Dialog::GoTo { typed }, Key::Char(c))
+            if typed.len() >= LONGEST_POSITION || !"0123456789, ".contains(c) => {}
+        (
+            Dialog::GoTo { typed }
+            | Dialog::OpenTemplate { typed, .. }
+            | Dialog::OwnName { typed }
+            | Dialog::LinkCode { typed },
+            _,
+        ) => _ = field::edit(typed, key),
+        _ => return false,
     }
     true
 }
@@ -219,38 +201,6 @@ fn go_to(typed: &str, cx: &mut Context) {
         Ok(Position { x, y }) => cx.toast(Toast::Bad(Refusal::off_canvas(x, y, size).message)),
         Err(problem) => cx.toast(Toast::Bad(format!("Not moved: {problem}"))),
     }
-}
-
-fn restore(area: Area, typed: &str, cx: &mut Context) {
-    match parse_span(typed) {
-        Ok(by) => cx.state.admin_commands.push(AdminCommand::Rewind { area, by }),
-        Err(problem) => cx.toast(Toast::Bad(format!("Not restored: {problem}"))),
-    }
-}
-
-fn rename(name: Name, typed: &str, cx: &mut Context) {
-    match typed.parse() {
-        Ok(new_name) => cx.state.admin_commands.push(AdminCommand::Rename { name, new_name }),
-        Err(problem) => cx.toast(Toast::Bad(format!("Not renamed: {problem}"))),
-    }
-}
-
-fn draw_field(
-    title: &str,
-    label: &str,
-    typed: &str,
-    notes: &[Line],
-    verb: &str,
-    buffer: &mut Buffer,
-) {
-    let room = popup::inside(buffer.area).width.saturating_sub(label.len() as u16 + 3);
-    let field = Line::from(vec![
-        Span::styled(format!("{label}  "), theme::QUIET),
-        Span::styled(format!("{}█", tail(typed, room.max(MAX_FIELD_BYTES as u16))), theme::STRONG),
-    ]);
-    let keys = key_hints(&[("Enter", verb), ("Esc", "cancel")], buffer.area.width);
-    let lines = [&[field], notes, &[Line::default(), keys]].concat();
-    popup::draw(title, theme::ACCENT, lines, buffer.area, buffer);
 }
 
 fn draw_question(title: &str, question: &str, buffer: &mut Buffer) {

@@ -3,12 +3,11 @@
 //! To add one, implement [`Layer`] in a file here, and give it a field and a place in `bottom_up`.
 
 mod canvas;
-mod desk;
+mod console_key;
 mod devices;
 mod dialog;
 mod dock;
 mod final_screen;
-mod host_tools;
 mod invitation;
 mod joining;
 mod minimap;
@@ -31,14 +30,13 @@ pub struct Layers {
     pub canvas: canvas::CanvasLayer,
     dock: dock::DockLayer,
     panel: panel::PanelLayer,
-    host_tools: host_tools::HostToolsLayer,
     pub template_tools: template_tools::TemplateToolsLayer,
     pub minimap: minimap::MinimapLayer,
     status: status::StatusLayer,
     final_screen: final_screen::FinalScreenLayer,
+    pub console_key: console_key::ConsoleKeyLayer,
     invitation: invitation::InvitationLayer,
     profile: profile::ProfileLayer,
-    desk: desk::DeskLayer,
     team_menu: team_menu::TeamMenuLayer,
     devices: devices::DevicesLayer,
     pub warning: warning::WarningLayer,
@@ -58,20 +56,19 @@ impl Layers {
     }
 
     /// The layers in the order of drawing. Input reaches them in the opposite order.
-    pub fn bottom_up(&mut self) -> [&mut dyn Layer; 19] {
+    pub fn bottom_up(&mut self) -> [&mut dyn Layer; 18] {
         [
             &mut self.unused_keys,
             &mut self.canvas,
             &mut self.dock,
             &mut self.panel,
-            &mut self.host_tools,
             &mut self.template_tools,
             &mut self.minimap,
             &mut self.status,
             &mut self.final_screen,
+            &mut self.console_key,
             &mut self.invitation,
             &mut self.profile,
-            &mut self.desk,
             &mut self.team_menu,
             &mut self.devices,
             &mut self.warning,

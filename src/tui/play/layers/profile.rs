@@ -5,7 +5,7 @@ use crate::model::{Name, Profile, Request};
 use crate::tui::input::Key;
 use crate::tui::play::layer::{Context, Handled, Layer};
 use crate::tui::play::legend::{Legend, Topic};
-use crate::tui::play::state::{TeamChoice, Toast};
+use crate::tui::play::state::Toast;
 
 #[derive(PartialEq)]
 struct Known {
@@ -28,14 +28,14 @@ impl Layer for ProfileLayer {
         };
         let new = Known::of(player, cx.view.board.round);
         if self.known.as_ref().is_some_and(|old| old.profile.team != new.profile.team) {
-            cx.state.team_choice.take_if(|choice| *choice == TeamChoice::Own);
+            cx.state.is_picking_team = false;
         }
         if self.known.as_ref().is_some_and(|old| old.round != new.round) {
             cx.state.cursor.deselect();
         }
         match &self.known {
             // Later on, a menu that opened by itself would take keys that are meant for the canvas.
-            None if lacks_team(cx) => cx.state.team_choice = Some(TeamChoice::Own),
+            None if lacks_team(cx) => cx.state.is_picking_team = true,
             None => {}
             // The word that a queued pixel was dropped says as much, and more.
             Some(old)
@@ -49,7 +49,7 @@ impl Layer for ProfileLayer {
     fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
         match key {
             Key::Char('T') if cx.view.board.teams.is_empty() => cx.hint("This canvas has no teams"),
-            Key::Char('T') => cx.state.team_choice = Some(TeamChoice::Own),
+            Key::Char('T') => cx.state.is_picking_team = true,
             _ => return Handled::Ignored,
         }
         Handled::Consumed
@@ -64,9 +64,6 @@ impl Layer for ProfileLayer {
     fn describe(&self, legend: &mut Legend, cx: &Context) {
         if !cx.view.board.teams.is_empty() {
             legend.add_help(Topic::Players, &[("T", "pick a team")]);
-        }
-        if cx.state.has_host_tools_open {
-            return;
         }
         legend.badges.extend(cx.view.session.team().map(|team| format!("team {team}")));
         if lacks_team(cx) {

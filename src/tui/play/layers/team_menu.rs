@@ -1,13 +1,12 @@
-//! The menu of teams, from which a player picks their own, or the host somebody's.
+//! The menu of teams, from which a player picks their own.
 
 use ratatui::buffer::Buffer;
 use ratatui::text::Line;
 
-use crate::model::{AdminCommand, Name, Request, text};
+use crate::model::{Name, Request, text};
 use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend};
-use crate::tui::play::state::TeamChoice;
 use crate::tui::theme;
 use crate::tui::widgets::menu::{self, Menu};
 
@@ -23,10 +22,7 @@ pub struct TeamMenuLayer {
 
 impl TeamMenuLayer {
     fn menu(&self, cx: &Context) -> Option<Menu> {
-        let title = match cx.state.team_choice.as_ref()? {
-            TeamChoice::Own => "Pick your team".to_owned(),
-            TeamChoice::For(name) => format!("{name}'s team"),
-        };
+        let title = cx.state.is_picking_team.then(|| "Pick your team".to_owned())?;
         let row = |(number, team): (usize, &Name)| {
             let known = cx.view.session.subscriptions.teams().iter().find(|it| it.name == *team);
             let members =
@@ -48,25 +44,20 @@ impl TeamMenuLayer {
         let Some(team) = index.and_then(|index| cx.view.board.teams.get(index)).cloned() else {
             return;
         };
-        match cx.state.team_choice.take() {
-            Some(TeamChoice::For(name)) => {
-                cx.state.admin_commands.push(AdminCommand::Assign { name, team })
-            }
-            _ => self.picked = Some(team),
-        }
+        (self.picked, cx.state.is_picking_team) = (Some(team), false);
     }
 }
 
 impl Layer for TeamMenuLayer {
     fn update(&mut self, cx: &mut Context) {
-        cx.state.team_choice.take_if(|_| cx.view.board.teams.is_empty());
-        self.highlighted.take_if(|_| cx.state.team_choice.is_none());
+        cx.state.is_picking_team &= !cx.view.board.teams.is_empty();
+        self.highlighted.take_if(|_| !cx.state.is_picking_team);
     }
 
     fn handle_key(&mut self, key: Key, cx: &mut Context) -> Handled {
         match key {
-            _ if cx.state.team_choice.is_none() => return Handled::Ignored,
-            Key::Escape | Key::Char('T') => cx.state.team_choice = None,
+            _ if !cx.state.is_picking_team => return Handled::Ignored,
+            Key::Escape | Key::Char('T') => cx.state.is_picking_team = false,
             Key::Arrow(way) => {
                 self.highlighted = menu::step(self.highlighted, way, cx.view.board.teams.len())
             }
@@ -88,12 +79,12 @@ impl Layer for TeamMenuLayer {
 
     /// The counts of members come with the activity.
     fn send_queued(&mut self, cx: &mut SendContext) {
-        cx.wanted.activity |= cx.state.team_choice.is_some();
+        cx.wanted.activity |= cx.state.is_picking_team;
         self.picked.take_if(|team| cx.session.request(Request::PickTeam(team.clone())));
     }
 
     fn describe(&self, legend: &mut Legend, cx: &Context) {
-        if cx.state.team_choice.is_some() {
+        if cx.state.is_picking_team {
             legend.replace_hints(&[]);
         }
     }

@@ -4,17 +4,16 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use crate::model::Moment;
 use crate::tui::input::{Command, Key, Mouse, Pointer};
 use crate::tui::play::dialog::Dialog;
 use crate::tui::play::layer::{Context, Handled, Layer};
-use crate::tui::play::layout::{self, Reserved};
+use crate::tui::play::layout::Reserved;
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
 use crate::tui::theme;
 use crate::tui::widgets::announcements::Announcements;
-use crate::tui::widgets::{fill, spread, title};
+use crate::tui::widgets::{fill, spread, title, too_small};
 
 const KEYS: &[KeyHint] = &[("Ctrl-L, Ctrl-Z", "repaint, suspend"), ("q, Ctrl-C", "quit")];
 
@@ -51,16 +50,11 @@ impl Layer for WindowLayer {
     }
 
     fn is_opaque(&self, cx: &Context) -> bool {
-        layout::is_too_small(cx.state.surface.area)
+        too_small::is(cx.state.surface.area)
     }
 
     fn draw(&mut self, cx: &mut Context, buffer: &mut Buffer) {
-        if layout::is_too_small(cx.state.surface.area) {
-            let (width, height) = layout::MIN_SIZE;
-            let message = format!("Make this window {width}x{height} or larger. q quits.");
-            fill(buffer.area, theme::BACKDROP, buffer);
-            Paragraph::new(message).wrap(Wrap { trim: true }).render(buffer.area, buffer);
-        } else {
+        if !too_small::draw(buffer) {
             draw_header(cx, buffer);
             announcements(cx).draw(cx.state.layout.announcements, buffer);
         }
@@ -72,7 +66,7 @@ impl Layer for WindowLayer {
 }
 
 fn consume_if_too_small(cx: &Context) -> Handled {
-    if layout::is_too_small(cx.state.surface.area) { Handled::Consumed } else { Handled::Ignored }
+    if too_small::is(cx.state.surface.area) { Handled::Consumed } else { Handled::Ignored }
 }
 
 fn announcements(cx: &Context) -> Announcements {

@@ -63,12 +63,11 @@ fn one_key_confirms_all_claims_that_are_not_in_doubt() {
     let host = room.player("teacher");
     room.make_host(host);
     let mut host = Harness::at(room, host, Options::default());
-    host.type_text("x");
-    host.text();
-    host.keys(&[Key::Tab]);
-    host.expect("ben (plays as benny meanwhile)");
-    host.expect("cy (another claims this name)");
-    host.type_text("c");
+    host.press("x/ben\n");
+    host.expect("Somebody says that they are ben. Plays as benny meanwhile");
+    host.press("\x1b/cy\na");
+    host.expect("Is that really cy? Mind: another claims this name");
+    host.press("nC");
     host.expect("Confirmed 3 players");
     let names = |room: &Room| {
         let sessions = claimants.map(|client| room.session(client));
@@ -154,21 +153,4 @@ fn a_name_can_be_corrected_at_closed_doors() {
     ben.type_text("nben\nnrude\n");
     ben.expect("you keep the name ben");
     assert_eq!(ben.room.admin(AdminCommand::Admit("ben".into())).unwrap().report, "admitted ben");
-}
-
-#[test]
-fn a_moderator_is_offered_nothing_against_another() {
-    let mut ana = Harness::new();
-    ana.room.player("ben");
-    for player in ["ana", "ben"] {
-        ana.room.admin(AdminCommand::Moderator { name: name(player), is_moderator: true }).unwrap();
-    }
-    ana.type_text("x");
-    ana.text();
-    ana.keys(&[Key::Tab, Key::Arrow(Direction::Down)]);
-    ana.expect("ben (moderator)");
-    ["rename", "ban", "kick"].iter().for_each(|verb| ana.expect_no(verb));
-    ana.room.session_mut(ana.client).admin(AdminCommand::Kick(name("ben")));
-    ana.room.settle();
-    ana.expect("ben is a moderator, so only the host can do that");
 }

@@ -72,10 +72,20 @@ fn a_stroke_over_queued_pixels_recolours_them_and_blank_erases_them() {
 fn escape_backs_out_one_step_at_a_time() {
     let mut ana = Harness::new();
     ana.type_text("oo dd ss d");
-    for left in ["line (o)", "2 queued", "no longer queued"] {
+    for left in ["line (o)", "2 queued", "Cancel all 2 queued pixels?"] {
         ana.keys(&[Key::Escape]);
         ana.expect(left);
     }
+    ana.type_text("y");
+    assert_eq!(drawn(&mut ana).len(), 1);
+}
+
+#[test]
+fn undo_takes_back_what_is_queued_of_the_latest_stroke() {
+    let mut ana = Harness::new();
+    ana.type_text("o ddd s aaa u");
+    ana.expect("4 pixels are no longer queued");
+    ana.expect("3 queued");
     assert_eq!(ana.placed().len(), 1);
 }
 

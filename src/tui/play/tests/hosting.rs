@@ -1,4 +1,4 @@
-//! What the host does, as players see it, and the host's own tools.
+//! What the host does, as players see it.
 
 use super::*;
 use crate::model::{IndexedImage, Name};
@@ -48,15 +48,6 @@ fn an_event_counts_down_freezes_shows_its_leaders_and_reopens() {
     assert_eq!(ana.room.admin(AdminCommand::Resume).unwrap().report, "reopened the canvas");
     ana.type_text("d\n\n");
     assert_eq!(ana.placed().len(), 2);
-}
-
-#[test]
-fn the_tools_open_from_the_final_screen() {
-    let mut screen = host();
-    screen.room.admin(AdminCommand::FinishIn(Duration::ZERO)).unwrap();
-    screen.expect("Final standings");
-    screen.type_text("xty");
-    screen.expect("Took back command 1");
 }
 
 #[test]
@@ -122,50 +113,9 @@ fn the_key_is_no_use_from_another_machine_and_the_tools_need_it() {
     room.make_host(remote);
     room.session_mut(remote).admin(AdminCommand::Pause);
     let mut ana = Harness::at(room, remote, Options::default());
-    ana.expect("Not done: the host's commands work only on");
     ana.type_text("x");
-    ana.expect_no("host tools");
+    ana.expect("x is for the host's tools");
     ana.expect_no("Paused");
-}
-
-#[test]
-fn the_host_selects_with_the_mouse_to_fill_protect_and_restore() {
-    let mut ana = host();
-    ana.room.pass_ms(60_000);
-    let select = |ana: &mut Harness| {
-        ana.mouse(Mouse::Press, ana.cell_of(22, 16));
-        ana.mouse(Mouse::Drag, ana.cell_of(21, 15));
-        ana.mouse(Mouse::Release, ana.cell_of(20, 15));
-    };
-    ana.type_text("x");
-    select(&mut ana);
-    ana.type_text("f");
-    ana.expect("Fill 20,15,3x2 with red?");
-    ana.type_text("nfy");
-    ana.expect("Filled 6 pixels");
-    assert_eq!(ana.look_at(22, 16).1, RED);
-    select(&mut ana);
-    ana.type_text("p");
-    ana.expect("Protected 6 pixels");
-    ana.type_text("\nd\nr30s\n");
-    ana.expect("Restored 2 pixels");
-    assert_eq!([20, 21, 22].map(|x| ana.look_at(x, 15).1), [WHITE, WHITE, RED]);
-}
-
-#[test]
-fn the_host_bans_the_author_under_the_cursor_after_a_yes() {
-    let mut ana = host();
-    let vandal = ana.room.player("mal");
-    ana.room.place(vandal, Pixel::new(32, 20, 6));
-    ana.type_text("x");
-    ana.room.pass_ms(250);
-    ana.type_text("b");
-    ana.expect("Ban mal and take back");
-    ana.type_text("\n");
-    assert!(ana.room.session(vandal).is_joined());
-    ana.type_text("by");
-    ana.expect("Banned mal: restored 1 pixel");
-    assert_eq!(ana.look_at(32, 20).1, WHITE);
 }
 
 #[test]
@@ -185,29 +135,6 @@ fn a_warning_from_the_server_stays_until_it_is_replaced_or_closed() {
     ana.expect("locked");
     ana.click((5, 1));
     ana.expect_no("Server:");
-}
-
-#[test]
-fn the_host_takes_a_fill_back_with_a_key() {
-    let mut ana = host();
-    ana.type_text("xfy");
-    ana.expect("Filled 1 pixel");
-    ana.type_text("t");
-    ana.expect("Take back your latest command");
-    ana.type_text("y");
-    ana.expect("Took back");
-    assert_eq!(
-        ana.room.store.canvas(),
-        ana.room.session(ana.client).feed.board().unwrap().blank_canvas()
-    );
-}
-
-#[test]
-fn restoring_to_60_days_ago_goes_back_60_days() {
-    let mut ana = host();
-    ana.type_text("xr60d");
-    ana.keys(&[Key::Enter]);
-    ana.expect("as they were at 2023-09-15");
 }
 
 #[test]

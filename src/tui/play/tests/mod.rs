@@ -1,6 +1,7 @@
 //! The playing screen against a real server, read as a player reads it: text and colours.
 
 mod buzzing;
+mod console;
 mod devices;
 mod drawing;
 mod emulator;
@@ -103,6 +104,25 @@ impl Harness {
         self.keys(&Vec::from_iter(
             text.chars().map(|c| if c == '\n' { Key::Enter } else { Key::Char(c) }),
         ));
+    }
+
+    /// Types, and after each key waits for the console's questions to be answered. `\x1b` is Esc.
+    fn press(&mut self, text: &str) {
+        for c in text.chars() {
+            self.keys(&[match c {
+                '\n' => Key::Enter,
+                '\t' => Key::Tab,
+                '\x1b' => Key::Escape,
+                '↑' => Key::Arrow(Direction::Up),
+                '↓' => Key::Arrow(Direction::Down),
+                '→' => Key::Arrow(Direction::Right),
+                c => Key::Char(c),
+            }]);
+            for _ in 0..3 {
+                self.screen();
+                self.room.pass_ms(100);
+            }
+        }
     }
 
     fn mouse(&mut self, action: Mouse, cell: (u16, u16)) {

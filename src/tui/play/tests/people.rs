@@ -1,4 +1,4 @@
-//! Teams, the list of players in the host's tools, and moderators.
+//! Teams.
 
 use super::*;
 use crate::model::{IndexedImage, Name, Size};
@@ -64,67 +64,16 @@ fn a_member_has_the_teams_template_in_place_of_everybodys() {
 }
 
 #[test]
-fn the_host_admits_renames_assigns_and_bans_from_the_list() {
+fn the_menu_fits_any_size() {
     let mut room = room_with_teams();
     let client = room.player("ana");
-    room.make_host(client);
-    room.admin(AdminCommand::Doors { closed: true }).unwrap();
-    let newcomer = room.player("quux");
     let mut ana = Harness::at(room, client, Options::default());
-    ana.keys(&[Key::Escape, Key::Char('x')]);
-    ana.text();
-    ana.expect("1 waiting (Tab)");
-    ana.keys(&[Key::Tab, Key::Char('a')]);
-    ana.expect("Admitted quux");
-    ana.expect("2 players");
-    let row = row_of(&mut ana, "│ quux");
-    ana.click(row);
-    ana.type_text("rquinn\n");
-    ana.expect("Renamed quux to quinn");
-    assert_eq!(ana.room.session(newcomer).player().unwrap().name(), &name("quinn"));
-    let row = row_of(&mut ana, "│ quinn");
-    ana.click(row);
-    ana.type_text("t2");
-    ana.expect("Put quinn in the team blue");
-    ana.type_text("by");
-    ana.expect("Banned quinn");
-    ana.expect("blue    banned");
-}
-
-#[test]
-fn a_moderator_has_some_of_the_tools_until_the_host_takes_them_away() {
-    let mut ana = Harness::new();
-    let set_role = |ana: &mut Harness, is_moderator| {
-        ana.room.admin(AdminCommand::Moderator { name: name("ana"), is_moderator }).unwrap();
-    };
-    set_role(&mut ana, true);
-    ana.expect("You are a moderator");
-    ana.type_text("xf");
-    ana.expect("Only the host can do that");
-    ana.type_text("p");
-    ana.expect("Protected 1 pixel");
-    ana.type_text("ty");
-    ana.expect("Took back command 2");
-    assert_eq!(ana.room.session(ana.client).feed.board().unwrap().conditions.protected, []);
-    set_role(&mut ana, false);
-    ana.expect_no("moderator tools");
-}
-
-#[test]
-fn the_menus_fit_any_size() {
-    let mut room = room_with_teams();
-    let client = room.player("ana");
-    room.make_host(client);
-    let mut ana = Harness::at(room, client, Options::default());
-    for keys in [&[][..], &[Key::Escape, Key::Char('x'), Key::Tab]] {
-        ana.keys(keys);
-        for (width, height) in [(0, 0), (36, 12), (37, 13), (200, 12), (80, 24)] {
-            ana.resize(width, height);
-            ana.mouse(Mouse::Press, (width / 2, height / 2));
-            assert_eq!(ana.screen().area.width, width);
-        }
-        ana.expect("Esc");
+    for (width, height) in [(0, 0), (36, 12), (37, 13), (200, 12), (80, 24)] {
+        ana.resize(width, height);
+        ana.mouse(Mouse::Press, (width / 2, height / 2));
+        assert_eq!(ana.screen().area.width, width);
     }
+    ana.expect("Esc");
 }
 
 #[test]

@@ -21,8 +21,10 @@ fn corner(ana: &Harness) -> Option<(u16, u16)> {
 
 /// Answers the screen's request for a file, as the terminal's loop does.
 fn load(ana: &mut Harness, image: Result<IndexedImage, String>) -> String {
-    let path = ana.play_screen.poll_image_path().unwrap();
-    ana.call(|play_screen, view| play_screen.handle_image(path.clone(), image, view));
+    let Some(Errand::ReadImage(path)) = ana.play_screen.poll_errand() else {
+        panic!("no file is wanted")
+    };
+    ana.call(|play_screen, view| play_screen.handle_found(image.map(Found::Image), view));
     path
 }
 
@@ -101,7 +103,7 @@ fn a_guest_over_ssh_reads_no_file_of_the_hosts_and_is_pointed_to_the_host() {
         ana.expect("the host can share");
     }
     ana.type_text("i/x\n");
-    assert_eq!(ana.play_screen.poll_image_path(), None);
+    assert!(ana.play_screen.poll_errand().is_none());
 }
 
 #[test]

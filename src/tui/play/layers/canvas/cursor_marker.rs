@@ -19,9 +19,7 @@ pub fn mark(queued: impl Iterator<Item = Pixel>, cx: &Context, scene: &mut Scene
     if let Some(unconfirmed) = unconfirmed {
         scene.mark(unconfirmed, Sign::Unconfirmed, None);
     }
-    if !cursor.shows_preview {
-        scene.mark(position, Sign::Cursor, None);
-    } else if cx.view.board.conditions.is_protected(position) {
+    if cx.view.board.conditions.is_protected(position) {
         scene.mark(position, Sign::Forbidden, None);
     } else if unconfirmed != Some(position) {
         let sign = match cursor.state(cx.view.now) {

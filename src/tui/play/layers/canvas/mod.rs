@@ -19,7 +19,7 @@ use crate::model::{Area, Board, Moment, Pixel, Position, Report, earliest};
 use crate::tui::activity_overlay::{self, ActivityOverlay};
 use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::play::cursor::CursorState;
-use crate::tui::play::dialog::Dialog;
+use crate::tui::play::dialog::{Confirmed, Dialog};
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::legend::{KeyHint, Legend, Topic};
 use crate::tui::play::state::{PlayState, Toast};
@@ -35,7 +35,7 @@ const PLACING_KEYS: &[KeyHint] = &[
     ("p", "queue a pixel"),
     ("Backspace", "unqueue one"),
     ("Esc", "let go; unqueue all"),
-    ("u", "undo, within 5s"),
+    ("u", "undo a pixel or stroke"),
 ];
 const MOVING_KEYS: &[KeyHint] = &[
     ("WASD, hjkl", "move; capitals by 8"),
@@ -74,6 +74,7 @@ impl CanvasLayer {
             sign @ ('+' | '=' | '-' | '_' | '0' | 'f') => zoom(sign, cx),
             '?' => cx.state.open_dialog(Dialog::Basics),
             'g' => cx.state.open_dialog(Dialog::GoTo { typed: String::new() }),
+            'u' if self.queue.len() > 1 => self.queue.cancel_stroke(&self.placer, cx),
             'u' => self.placer.undo(cx),
             'o' => {
                 cx.state.cursor.deselect();
@@ -99,7 +100,7 @@ impl CanvasLayer {
     fn queue_cursor(&mut self, cx: &mut Context) {
         let position = cx.state.cursor.position();
         cx.state.cursor.deselect();
-        if self.queue.add(&[position], &mut self.placer, cx) {
+        if self.queue.add(&[position], false, &mut self.placer, cx) {
             let color = &cx.view.board.palette.swatch(cx.state.color()).name;
             cx.toast(Toast::Good(format!("Queued {color} at {position} · Backspace cancels it")));
         } else if self.queue.pixels().any(|it| it.position == position) {
@@ -107,9 +108,10 @@ impl CanvasLayer {
         }
     }
 
-    fn paint(&mut self, stroke: &[Position], cx: &mut Context) {
-        if !stroke.is_empty() {
-            self.queue.add(stroke, &mut self.placer, cx);
+    /// What the pen paints while it stays down is one stroke.
+    fn paint(&mut self, pixels: &[Position], continues_stroke: bool, cx: &mut Context) {
+        if !pixels.is_empty() {
+            self.queue.add(pixels, continues_stroke, &mut self.placer, cx);
         }
     }
 
@@ -119,7 +121,13 @@ impl CanvasLayer {
         if self.brush.is_on() {
             self.brush.back_out();
         } else if cx.state.cursor.state(cx.view.now) == CursorState::Hovering {
-            self.queue.cancel_all(&self.placer, cx);
+            match self.queue.len() {
+                ..=1 => self.queue.cancel_all(&self.placer, cx),
+                count => cx.state.open_dialog(Dialog::Confirm {
+                    question: format!("Cancel all {count} queued pixels?"),
+                    action: Confirmed::EmptyQueue,
+                }),
+            }
         }
         cx.state.cursor.deselect();
     }
@@ -137,8 +145,9 @@ impl CanvasLayer {
         }
         let (from, to) = (cx.state.cursor.position(), viewport.pixel_nearest(at));
         cx.state.cursor.move_to(to);
+        let continues_stroke = self.brush.is_pen_down() && action != Mouse::Press;
         let stroke = self.brush.handle_mouse(action, from, to);
-        self.paint(&stroke, cx);
+        self.paint(&stroke, continues_stroke, cx);
         true
     }
 
@@ -163,11 +172,14 @@ impl Layer for CanvasLayer {
             cx.state.own_template = None;
             self.queue.cancel_all(&self.placer, cx);
         }
-        if cx.state.has_host_tools_open || cx.view.board.conditions.is_over(cx.view.now) {
+        if cx.view.board.conditions.is_over(cx.view.now) {
             self.brush = Brush::default();
         }
         if !size.contains(cx.state.cursor.position()) {
             cx.state.cursor.move_to(size.center());
+        }
+        if std::mem::take(&mut cx.state.must_empty_queue) {
+            self.queue.cancel_all(&self.placer, cx);
         }
         self.template.update(cx);
         cx.state.shown_template = self.template.shown().cloned();
@@ -182,12 +194,12 @@ impl Layer for CanvasLayer {
         match (key, key.step()) {
             (_, Some(step)) => {
                 let from = step_cursor(step, cx);
-                self.paint(&self.brush.follow(from, cx.state.cursor.position()), cx);
+                self.paint(&self.brush.follow(from, cx.state.cursor.position()), true, cx);
             }
             (Key::Enter | Key::Char(' '), _) if self.brush.is_on() => {
                 if show_cursor(cx) {
                     let stroke = self.brush.press(cx.state.cursor.position());
-                    self.paint(&stroke, cx);
+                    self.paint(&stroke, false, cx);
                 }
             }
             (Key::Enter, _) if show_cursor(cx) => self.placer.press_enter(cx),
@@ -261,7 +273,7 @@ impl Layer for CanvasLayer {
         legend.add_help(Topic::Template, TEMPLATE_KEYS);
         legend.hints.extend(hints(cx));
         legend.hints.push(("?", "help"));
-        if self.placer.undo_ends(cx.view.now).is_some() {
+        if self.placer.undo_ends(cx.view.now).is_some() || self.queue.len() > 1 {
             legend.passing_hints.push(("u", "undo"));
         }
         if self.queue.len() > 0 {
@@ -289,14 +301,12 @@ impl Layer for CanvasLayer {
         let ViewContext { session, board, canvas: Some(canvas), now, .. } = cx.view else { return };
         let tint = match self.template.shown() {
             _ if self.shows_heat => self.activity.heat(cx.state.viewport(), now),
-            Some(template) => Tint::Template(template.clone()),
+            Some(template) => Tint::Templates(vec![template.clone()]),
             None => Tint::None,
         };
-        let (protected, selection) = (board.conditions.protected.clone(), cx.state.selection);
-        let (mut scene, intents) = (
-            Scene { tint, protected, selection, marks: Vec::new() },
-            session.subscriptions.intents(),
-        );
+        let protected = board.conditions.protected.clone();
+        let (mut scene, intents) =
+            (Scene { tint, protected, ..Scene::default() }, session.subscriptions.intents());
         self.activity.mark_flashes(&mut scene, now);
         intents.iter().for_each(|intent| scene.mark(intent.position, Sign::Aim, None));
         let (sketch, color) = (self.brush.sketch(cx.state.cursor.position()), cx.state.color());
@@ -327,9 +337,9 @@ fn hints(cx: &Context) -> &'static [KeyHint] {
     let (ViewContext { session, board, now, .. }, cursor) = (cx.view, &cx.state.cursor);
     if !cx.state.viewport().is_exact() {
         &[("click or +", "zoom in"), ("0", "normal size"), QUIT]
-    } else if !session.is_joined() || board.conditions.check_open(now).is_err() {
+    } else if !session.is_joined() || board.conditions.is_over(now) {
         &[AIM, COLOUR, QUIT]
-    } else if session.lock(now).is_some() {
+    } else if session.lock(now).is_some() || board.conditions.paused {
         &[AIM, COLOUR, ("p", "queue"), BRUSH, QUIT]
     } else if cursor.state(now) == CursorState::Selected && cursor.was_clicked(now) {
         &[COLOUR, ("click again or Enter Enter", "place"), ("Esc", "let go")]

@@ -20,6 +20,7 @@ struct Queued {
     pixel: Pixel,
     /// The colours that it may paint over: the one that the player saw, and their own that was on its way.
     over: [ColorIndex; 2],
+    stroke: u32,
 }
 
 #[derive(Default)]
@@ -31,6 +32,7 @@ pub struct Queue {
     /// How many were left out because somebody else painted there. The player may have been away.
     skipped: u64,
     retry_at: Moment,
+    latest_stroke: u32,
 }
 
 impl Queue {
@@ -44,9 +46,16 @@ impl Queue {
 
     /// Queues these pixels in the chosen colour: all that need it, or none if there is no room for
     /// all. Returns whether it queued any.
-    pub fn add(&mut self, positions: &[Position], placer: &mut Placer, cx: &mut Context) -> bool {
+    pub fn add(
+        &mut self,
+        positions: &[Position],
+        continues_stroke: bool,
+        placer: &mut Placer,
+        cx: &mut Context,
+    ) -> bool {
         let (color, view) = (cx.state.color(), cx.view);
         let Some(canvas) = view.canvas else { return false };
+        self.latest_stroke += u32::from(!continues_stroke);
         let (mut new, mut obstacle) = (Vec::new(), None);
         let places = FxHashSet::from_iter(positions);
         let is_replaced =
@@ -70,7 +79,9 @@ impl Queue {
                     )));
                     return false;
                 }
-                None => new.push(Queued { pixel, over: [seen, coming] }),
+                None => {
+                    new.push(Queued { pixel, over: [seen, coming], stroke: self.latest_stroke })
+                }
             }
         }
         if self.waiting.is_empty() {
@@ -78,7 +89,7 @@ impl Queue {
         }
         self.waiting.retain(|it| !is_replaced(it));
         let has_added = !new.is_empty();
-        if let Some(why) = obstacle.filter(|_| !has_added) {
+        if let Some(why) = obstacle.filter(|_| !has_added && !continues_stroke) {
             cx.toast(Toast::Bad(format!("Not queued: {why}")));
         }
         self.waiting.extend(new);
@@ -93,6 +104,12 @@ impl Queue {
         report_cancelled(cancelled, placer, cx)
     }
 
+    pub fn cancel_stroke(&mut self, placer: &Placer, cx: &mut Context) {
+        let stroke = self.waiting.back().map(|it| it.stroke);
+        let first = self.waiting.partition_point(|it| Some(it.stroke) < stroke);
+        report_cancelled(self.waiting.split_off(first), placer, cx);
+    }
+
     pub fn cancel_all(&mut self, placer: &Placer, cx: &mut Context) {
         report_cancelled(std::mem::take(self).waiting, placer, cx);
     }
@@ -103,7 +120,7 @@ impl Queue {
             return;
         };
         let (mut dropped, mut reason) = (0, None);
-        self.waiting.retain(|&Queued { pixel, over }| {
+        self.waiting.retain(|&Queued { pixel, over, .. }| {
             let color = canvas.get(pixel.position).unwrap_or(over[0]);
             let why = match why_not_queue(pixel, color, cx.view) {
                 _ if self.round != cx.view.board.round => "the round has changed".to_owned(),

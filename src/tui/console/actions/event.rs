@@ -1,0 +1,313 @@
+//! Running the event: the clock, the quiz, the results, and taking a command back.
+
+use std::time::Duration;
+
+use super::{Action, action, for_all, for_host};
+use crate::formats::picture::{self, Scaled};
+use crate::formats::standings::Rows;
+use crate::model::{
+    AdminCommand, Agenda, Ending, Invitation, Phase, PlannedQuiz, Query, Report, Standings, limits,
+    parse_span,
+};
+use crate::tui::console::files::{self, Purpose};
+use crate::tui::console::layout::Pane;
+use crate::tui::console::prompt::{Choice, Prompt};
+use crate::tui::console::state::Context;
+use crate::tui::console::steps::{self, Step};
+use crate::tui::errand::{Errand, Found};
+use crate::tui::theme;
+
+pub const ACTIONS: &[Action] = &[
+    action("n", "", "Take the next step", for_host, steps::take),
+    action("N", "", "Skip the next step", for_host, steps::skip),
+    action(
+        "u",
+        "undo",
+        "Take back a command (undo): the latest, or the one chosen in the log",
+        for_all,
+        undo,
+    ),
+    action(
+        "v",
+        "read",
+        "Read the whole of this line",
+        |cx| cx.state.focus == Pane::Log,
+        read_entry,
+    ),
+    action(
+        "p",
+        "pause",
+        "Pause the drawing, the clock and the quiz",
+        |cx| cx.is_host() && !is_on_hold(cx),
+        |cx| cx.send(AdminCommand::Pause),
+    ),
+    action(
+        "p",
+        "resume",
+        "Resume",
+        |cx| cx.is_host() && cx.view.board.conditions.paused,
+        |cx| cx.send(AdminCommand::Resume),
+    ),
+    action("c", "QR code", "Show how to join, with the QR code", for_all, show_code),
+    action("w", "projector", "Open the projector's page", for_host, open_projector),
+    action("s", "save", "Save the results", for_host, save_results),
+    action("T", "", "Set the clock: finish in some time", for_host, ask_length),
+    action(
+        "Q",
+        "",
+        "Start a quiz",
+        |cx| cx.is_host() && !is_quiz_on(cx),
+        |cx| files::pick(Pack, cx),
+    ),
+    action("Q", "", "Call the quiz off", |cx| cx.is_host() && is_quiz_on(cx), stop_quiz),
+    action("", "", "Finish now", |cx| cx.is_host() && !is_over(cx), finish),
+    action(
+        "",
+        "",
+        "Call the countdown off",
+        |cx| cx.is_host() && matches!(cx.view.board.conditions.ending, Ending::At(_)),
+        |cx| cx.send(AdminCommand::Resume),
+    ),
+    action(
+        "",
+        "",
+        "Reopen the finished canvas",
+        |cx| cx.is_host() && is_over(cx),
+        |cx| cx.send(AdminCommand::Resume),
+    ),
+    action("", "", "Start a new round", for_host, |cx| {
+        cx.open(Prompt::confirm(
+            "Store the standings, and clear the canvas?",
+            vec![AdminCommand::NewRound],
+        ))
+    }),
+    action("q", "", "Quit", for_all, super::quit),
+];
+
+fn is_over(cx: &Context) -> bool {
+    cx.view.board.conditions.is_over(cx.view.now)
+}
+
+/// A quiz that was started during a pause runs, and can be paused in turn.
+fn is_on_hold(cx: &Context) -> bool {
+    let is_quiz_running =
+        is_quiz_on(cx) && cx.view.session.quiz.state().is_some_and(|it| it.phase != Phase::Paused);
+    (cx.view.board.conditions.paused || is_over(cx)) && !is_quiz_running
+}
+
+fn is_quiz_on(cx: &Context) -> bool {
+    cx.view.session.quiz.state().is_some_and(|quiz| quiz.phase != Phase::Over)
+}
+
+fn undo(cx: &mut Context) {
+    let is_in_log = cx.state.focus == Pane::Log;
+    match cx.state.log.undoable(is_in_log) {
+        Some((number, report)) => {
+            let question = format!("Take back command {number}, \"{report}\"?");
+            cx.open(Prompt::confirm(question, vec![AdminCommand::Undo(Some(number))]));
+        }
+        None if is_in_log => {
+            cx.hint("This line is no command that you can take back; ↑↓ choose another")
+        }
+        None => cx.hint("There is no command to take back"),
+    }
+}
+
+fn read_entry(cx: &mut Context) {
+    let text = cx.state.log.chosen_text().unwrap_or_default().to_owned();
+    cx.hint(&text);
+}
+
+pub fn show_code(cx: &mut Context) {
+    let invitation = cx.view.session.feed.invitation();
+    let title = if invitation.is_some_and(Invitation::is_loopback) {
+        "Only this machine can join"
+    } else {
+        "Others join with"
+    };
+    let lines = invitation.map(Invitation::lines_to_share).unwrap_or_default();
+    cx.open(Prompt::Code {
+        title: title.to_owned(),
+        link: invitation.and_then(Invitation::page_link),
+        lines,
+    });
+}
+
+fn open_projector(cx: &mut Context) {
+    let Some(link) = cx.view.session.feed.invitation().and_then(Invitation::page_link) else {
+        return cx.complain(
+            "this server has no page; `termplace join --watch` is the projector in a terminal",
+        );
+    };
+    let url = format!("{link}{}watch", if link.contains('?') { "&" } else { "?" });
+    cx.state.requests.run(Errand::OpenInBrowser(url.clone()), move |_, cx| {
+        cx.open(Prompt::Code {
+            title: "If no browser opens, the projector is at".to_owned(),
+            link: None,
+            lines: vec![url],
+        });
+    });
+}
+
+pub fn start(cx: &mut Context) {
+    match cx.state.set_up.agenda.length {
+        Duration::ZERO => {
+            cx.open(Prompt::text("Start the round", "How long?", "20m", |typed, cx| {
+                let length = read_length(typed)?;
+                cx.send(AdminCommand::Agenda(Agenda { length, ..cx.state.set_up.agenda.clone() }));
+                start_for(length, cx);
+                Ok(())
+            }))
+        }
+        length => start_for(length, cx),
+    }
+}
+
+fn start_for(length: Duration, cx: &mut Context) {
+    if cx.view.board.conditions.paused {
+        cx.send(AdminCommand::Resume);
+    }
+    cx.send(AdminCommand::FinishIn(length));
+}
+
+/// A bare number is minutes.
+fn read_length(typed: &str) -> Result<Duration, String> {
+    let length = parse_span(&if typed.parse::<f64>().is_ok() {
+        format!("{typed}m")
+    } else {
+        typed.to_owned()
+    })?;
+    Some(length)
+        .filter(|it| !it.is_zero() && *it <= limits::COUNTDOWN)
+        .ok_or("write a length of time like 20m".to_owned())
+}
+
+fn ask_length(cx: &mut Context) {
+    cx.open(Prompt::command("Set the clock", "Finish in (5m, 90s)", |typed| {
+        read_length(typed).map(AdminCommand::FinishIn)
+    }));
+}
+
+pub fn finish(cx: &mut Context) {
+    cx.open(Prompt::confirm("Finish the round now?", vec![AdminCommand::FinishIn(Duration::ZERO)]));
+}
+
+#[derive(Clone)]
+struct Pack;
+
+impl Purpose for Pack {
+    const EXTENSIONS: &'static [&'static str] =
+        &["xlsx", "xls", "ods", "csv", "tsv", "txt", "json"];
+
+    fn title(&self) -> String {
+        "Questions".to_owned()
+    }
+
+    fn built_in(&self) -> Vec<Choice> {
+        vec![Choice::new("General knowledge", "built in", |cx| ask_count(None, cx))]
+    }
+
+    fn take(&self, path: String, cx: &mut Context) {
+        ask_count(Some(path), cx);
+    }
+}
+
+fn ask_count(pack: Option<String>, cx: &mut Context) {
+    cx.open(Prompt::text("Start a quiz", "How many questions?", "5", move |typed, cx| {
+        let questions =
+            typed.parse().ok().filter(|it| (1..=limits::QUESTIONS_PER_GAME).contains(it));
+        let questions = Some(
+            questions.ok_or(format!("write a number from 1 to {}", limits::QUESTIONS_PER_GAME))?,
+        );
+        start_quiz(PlannedQuiz { pack: pack.clone(), questions, ..PlannedQuiz::default() }, cx);
+        Ok(())
+    }));
+}
+
+pub fn start_planned_quiz(cx: &mut Context) {
+    match cx.state.set_up.agenda.quiz.clone() {
+        Some(planned) => start_quiz(planned, cx),
+        None => files::pick(Pack, cx),
+    }
+}
+
+/// The choice is noted, for the next round and for the saved plan.
+fn start_quiz(planned: PlannedQuiz, cx: &mut Context) {
+    cx.state.requests.run(Errand::DrawQuiz(planned), |found, cx| match found {
+        Ok(Found::Quiz(config, planned)) => {
+            let agenda = Agenda { quiz: Some(planned), ..cx.state.set_up.agenda.clone() };
+            if agenda != cx.state.set_up.agenda {
+                cx.send(AdminCommand::Agenda(agenda));
+            }
+            cx.send(AdminCommand::Quiz(Some(config)));
+        }
+        other => cx.complain(&format!(
+            "no quiz: {} · Q picks other questions",
+            other.err().unwrap_or_default()
+        )),
+    });
+}
+
+pub fn stop_quiz(cx: &mut Context) {
+    cx.open(Prompt::confirm(
+        "Call the quiz off? It cannot go on afterwards.",
+        vec![AdminCommand::Quiz(None)],
+    ));
+}
+
+/// After a new round has been started, and until somebody draws in it, the results are the last round's.
+pub fn save_results(cx: &mut Context) {
+    let is_blank =
+        cx.view.session.subscriptions.activity().is_some_and(|(it, _)| it.leaders.is_empty());
+    let (round, is_earlier) =
+        (cx.view.board.round, is_blank && cx.view.board.round > 1 && !is_over(cx));
+    cx.state.requests.ask(
+        Query::Standings { round: Some(round - u32::from(is_earlier)), page: 0 },
+        move |report, cx| {
+            let Report::Standings(standings) = report else { return };
+            let files = result_files(&standings, is_earlier, cx);
+            cx.state.requests.run(
+                Errand::SaveFolder(format!("results-round-{}", standings.round), files),
+                |found, cx| {
+                    if report_saved("the results are", found, cx) {
+                        cx.state.steps.pass(&Step::Save);
+                    }
+                },
+            );
+        },
+    );
+}
+
+fn result_files(
+    standings: &Standings,
+    is_earlier: bool,
+    cx: &Context,
+) -> Vec<(&'static str, Vec<u8>)> {
+    /// The picture is enlarged to about this many dots.
+    const PICTURE_SIDE: u16 = 1000;
+    let mut files = vec![("players.csv", Rows::of_players(standings).to_csv().into_bytes())];
+    files.extend(
+        (!standings.teams.is_empty())
+            .then(|| ("teams.csv", Rows::of_teams(standings).to_csv().into_bytes())),
+    );
+    if let Some(canvas) = cx.view.canvas.filter(|_| !is_earlier) {
+        let (size, mut png) = (canvas.size(), Vec::new());
+        let scaled = Scaled::new(size, (PICTURE_SIDE / size.width().max(size.height())).max(1));
+        let written = scaled.and_then(|scaled| {
+            picture::write_png(canvas, &cx.view.board.palette, scaled, &mut png)
+        });
+        files.extend(written.ok().map(|()| ("picture.png", png)));
+    }
+    files
+}
+
+/// Returns whether it was saved.
+pub(super) fn report_saved(what: &str, found: Result<Found, String>, cx: &mut Context) -> bool {
+    match &found {
+        Ok(Found::Saved(path)) => {
+            cx.toast(&format!("{what} saved in {}", path.display()), theme::GOOD)
+        }
+        other => cx.complain(other.as_ref().err().map_or("", String::as_str)),
+    }
+    found.is_ok()
+}
