@@ -1,7 +1,6 @@
 //! Cores, and what /proc says of a process.
 
 use std::fs;
-use std::process::{Child, Command};
 use std::time::Instant;
 
 use crate::Result;
@@ -22,9 +21,10 @@ impl Cores {
         pin(cores.load).map(|()| cores)
     }
 
-    pub fn spawn_server(&self, command: &mut Command) -> Result<Child> {
+    /// A process that `spawn` starts stays there.
+    pub fn on_server_core<T>(&self, spawn: impl FnOnce() -> T) -> Result<T> {
         pin(self.server)?;
-        let child = command.spawn()?;
+        let child = spawn();
         pin(self.load).map(|()| child)
     }
 }

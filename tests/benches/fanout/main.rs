@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench fanout -- --help`; docs/performance.md has the method.
 
+mod console;
 mod dialect;
 mod floor;
 mod load;

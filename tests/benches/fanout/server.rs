@@ -55,7 +55,7 @@ pub struct Server {
     pub address: SocketAddr,
     /// Where termplace serves its page.
     pub web_address: SocketAddr,
-    _folder: TempDir,
+    pub folder: TempDir,
 }
 
 impl Server {
@@ -89,9 +89,9 @@ impl Server {
         };
         let mut command = Command::new(program);
         command.args(line.split(' ')).current_dir(&folder).env("TERMPLACE_HOME", folder.path());
-        let process =
-            stage.cores.spawn_server(command.stdout(Stdio::null()).stderr(Stdio::null()))?;
-        let mut server = Self { process, target, address, web_address, _folder: folder };
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        let process = stage.cores.on_server_core(|| command.spawn())??;
+        let mut server = Self { process, target, address, web_address, folder };
         while TcpStream::connect(address).is_err() {
             if let Some(status) = server.process.try_wait()? {
                 return Err(format!("{command:?} ended with {status}").into());
@@ -125,8 +125,8 @@ impl Drop for Server {
 /// What all runs share: a canvas file with every pixel painted, on a real disk.
 pub struct Stage {
     folder: TempDir,
-    cores: machine::Cores,
-    binary: PathBuf,
+    pub cores: machine::Cores,
+    pub binary: PathBuf,
     pub cells: Vec<u8>,
     pub position: u64,
     pub snapshot_bytes: usize,

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
+use crate::console::Console;
 use crate::dialect::Role;
 use crate::load::Load;
 use crate::machine::Stopwatch;
@@ -28,6 +29,9 @@ pub enum Workload {
     Hall,
     Room,
     Party,
+    Assembly,
+    /// assembly, while the host presses keys in the console
+    Console,
     Crowd,
     Browsers,
     Peak,
@@ -56,6 +60,7 @@ impl Workload {
             Self::Hall => (vec![1000], 333.0, 5),
             Self::Room => (vec![30], 10.0, 5),
             Self::Party => (vec![200], 20.0, 15),
+            Self::Assembly | Self::Console => (vec![1000], 333.0, 10),
             Self::Crowd => (vec![10_000], 1640.0, 5),
             Self::Browsers => (vec![10_000], 333.0, 5),
             Self::Peak | Self::PeakSingle => (vec![1000], 4000.0, 3),
@@ -76,15 +81,20 @@ impl Workload {
     pub fn warm_up(self) -> Duration {
         Duration::from_secs(match self {
             Self::Reddit | Self::Crowd | Self::Browsers | Self::Scale => 3,
-            Self::Hall | Self::Room | Self::Party | Self::Peak | Self::PeakSingle => 1,
             Self::Stampede => 0,
+            _ => 1,
         })
     }
 
     /// What termplace's watchers are. Every other target has plain ones, and one placer.
     pub fn role(self) -> Role {
         match self {
-            Self::Room | Self::Party | Self::Crowd | Self::Peak => Role::Player,
+            Self::Room
+            | Self::Party
+            | Self::Assembly
+            | Self::Console
+            | Self::Crowd
+            | Self::Peak => Role::Player,
             Self::Browsers => Role::Page,
             Self::Reddit | Self::Hall | Self::PeakSingle | Self::Stampede | Self::Scale => {
                 Role::Watcher
@@ -94,11 +104,11 @@ impl Workload {
 
     /// Whether the players also aim, inspect and keep the panel open.
     pub fn has_requests(self) -> bool {
-        matches!(self, Self::Party | Self::Crowd | Self::Peak)
+        self.role() == Role::Player && self != Self::Room
     }
 
     pub fn has_random_times(self) -> bool {
-        matches!(self, Self::Party | Self::Crowd | Self::Browsers) || self.is_peak()
+        self.has_requests() || self == Self::Browsers || self.is_peak()
     }
 
     /// Whether its result is the highest rate that a target keeps up with.
@@ -111,6 +121,7 @@ impl Workload {
         match self {
             Self::Stampede => Some("it has no snapshots"),
             Self::PeakSingle => Some("it has one placer in peak already"),
+            Self::Assembly | Self::Console => Some("this workload is about the console"),
             Self::Scale => Some("this workload is about termplace's growth"),
             Self::Browsers if !peer.is_bun() => Some("this workload is for WebSockets"),
             Self::Crowd if !peer.is_batched() => {
@@ -174,11 +185,14 @@ fn trial(shape: Shape, target: Target, stage: &Stage) -> Result<Option<Figures>>
     let empty_mb = machine::resident_mb(server.id())?;
     let mut load = Load::new(shape, &server, &script, stage)?;
     load.gather()?;
+    let console =
+        (workload == Workload::Console).then(|| Console::attach(&server, stage)).transpose()?;
     let stopwatch = Stopwatch::start(server.id())?;
     let joiners = if workload == Workload::Stampede { watchers } else { 0 };
     let patience = Duration::from_secs(if workload.is_peak() { 1 } else { 60 });
     let Some(mut figures) = load.play(joiners, patience)? else { return Ok(None) };
     let (cpu_percent, steal_percent) = stopwatch.read()?;
+    figures.extend(console.map(Console::finish).transpose()?.unwrap_or_default());
     let rss_mb = machine::peak_mb(server.id())?;
     figures.extend([
         ("cpu_percent", cpu_percent),
