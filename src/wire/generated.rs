@@ -50,6 +50,9 @@ fn spelled(format: &Format) -> String {
         Format::Option(content) => spelled(content) + "?",
         Format::Seq(content) => format!("[{}]", spelled(content)),
         Format::TupleArray { content, size } => format!("[{}; {size}]", spelled(content)),
+        Format::Tuple(parts) => {
+            format!("({})", Vec::from_iter(parts.iter().map(spelled)).join(", "))
+        }
         plain => format!("{plain:?}").to_lowercase(),
     }
 }
