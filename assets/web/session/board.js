@@ -43,7 +43,9 @@ export class Board {
   /** Infinite while the host has set no end. */
   get finishInMs() {
     const { ending } = this.conditions;
-    return typeof ending === "object" && "Held" in ending ? ending.Held : this.#finishAt - this.#cx.now();
+    return typeof ending === "object" && "Held" in ending
+      ? ending.Held
+      : this.#finishAt - this.#cx.now();
   }
 
   get isOver() {

@@ -77,7 +77,8 @@ export class People {
       const color = board.teamColors.get(name);
       if (color !== undefined) row.style.boxShadow = `inset 0.25em 0 ${css(board.palette[color])}`;
       if (byTemplate) row.lastElementChild?.append("%");
-      else if (percent !== null) row.append(Object.assign(make("em", `${percent}%`), { title: "Of its template" }));
+      else if (percent !== null)
+        row.append(Object.assign(make("em", `${percent}%`), { title: "Of its template" }));
       return row;
     });
     say("teams-title", `Teams, by most ${byTemplate ? "of the template" : "pixels"}`);
