@@ -36,7 +36,7 @@ impl Scoring {
 pub struct Progress {
     pub earned: u32,
     pub wrong: u32,
-    /// The history's row of the last pixel that was earned.
+    /// The history's row of the last pixel that was earned. It is exact only where it settles a tie.
     pub reached: u64,
 }
 

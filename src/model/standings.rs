@@ -70,21 +70,23 @@ impl Standings {
             }
         }
         let all =
-            || rounds.iter().flat_map(|round| round.teams.iter().map(|team| (team, round.scoring)));
+            || rounds.iter().flat_map(|round| round.teams.iter().map(move |team| (team, round)));
+        let was_played = |round: &Self| round.players.iter().any(|it| it.score.placed > 0);
         let mut teams: Vec<(TeamStanding, usize)> = Vec::new();
         for (first, _) in all() {
             if teams.iter().all(|it| it.0.name != first.name) {
                 let own = || all().filter(|it| it.0.name == first.name);
                 let mut sum = TeamStanding { score: Score::default(), ..first.clone() };
                 own().for_each(|(team, _)| sum.score += team.score);
+                let played = own().filter(|it| was_played(it.1));
                 let percents =
-                    Vec::from_iter(own().filter_map(|it| it.0.template_percent.map(usize::from)));
+                    Vec::from_iter(played.filter_map(|it| it.0.template_percent.map(usize::from)));
                 sum.template_percent =
                     percents.iter().sum::<usize>().checked_div(percents.len()).map(|it| it as u8);
                 teams.push((
                     sum,
                     own()
-                        .filter(|&(team, scoring)| team.place == 1 && team.figure(scoring) > 0)
+                        .filter(|&(team, round)| team.place == 1 && team.figure(round.scoring) > 0)
                         .count(),
                 ));
             }

@@ -124,7 +124,9 @@ impl Round {
                         && top.by.is_some()
                         && top.event >= self.events.0
                 };
-                earned.extend(top.filter(is_earned).map(|top| top.event));
+                let layers = stacks.get(&wanted.position).into_iter().flatten().rev();
+                let first = layers.take_while(|it| it.by.is_some()).filter(is_earned).last();
+                earned.extend(top.filter(is_earned).and(first).map(|first| first.event));
             }
             Some((earned.len(), (earned.len() + wrong).max(1), earned.into_iter().max()))
         };

@@ -45,7 +45,7 @@ fn a_blob_loses_unless_the_host_counts_pixels() {
 }
 
 #[test]
-fn the_first_to_finish_stays_first_when_a_vandal_is_rolled_back() {
+fn the_first_to_finish_stays_first_once_a_vandals_work_is_mended() {
     let (home, server) = race();
     home.ask_all(
         &server,
@@ -57,6 +57,10 @@ fn the_first_to_finish_stays_first_when_a_vandal_is_rolled_back() {
     assert_eq!(table(&home, &server, ""), json!([[1, "north", 100], [2, "south", 50]]));
     home.ask_all(&server, "admin ban mal --rollback");
     assert_eq!(table(&home, &server, ""), finished);
+    home.ask_all(&server, "put 0 1 black, put 0 1 red, put 7 2 red --name cy, admin finish-in 0");
+    assert_eq!(table(&home, &server, ""), finished);
+    home.ask_all(&server, "admin rollback cy");
+    assert_eq!(table(&home, &server, ""), finished);
 }
 
 #[test]
@@ -65,7 +69,7 @@ fn a_terms_table_adds_up_every_round() {
     home.ask_all(
         &server,
         "put 0 0 red, put 1 0 red, admin new-round, put 0 1 red --name ben, admin new-round, \
-         put 1 1 red --name ben",
+         put 1 1 red --name ben, admin new-round",
     );
     assert_eq!(table(&home, &server, "--all-rounds"), json!([[1, "south", 33], [2, "north", 33]]));
     let players = home.ask(&server, "standings --all-rounds --json").columns(&["player", "placed"]);

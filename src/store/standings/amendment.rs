@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use rusqlite::Connection;
 
+use super::ties::TieBreak;
 use crate::model::{Area, Canvas, ColorIndex, PlayerId, Position, limits};
 use crate::rules::{CommandHistory, Recount, Repaint, Revisions};
 use crate::store::error::{FileError, Result};
@@ -63,6 +64,7 @@ pub struct Amendment {
     merged: HashMap<PlayerId, PlayerId>,
     /// `None` if no rollback concerns the result.
     scan: Option<RoundScan>,
+    tie_break: TieBreak,
 }
 
 impl Amendment {
@@ -76,7 +78,8 @@ impl Amendment {
                 && matches!(sheet.lines.get(merge.from.index()), Some(None) | None)
         });
         let merged = merges.map(|merge| (merge.from, merge.into)).collect();
-        let mut amendment = Self { id, sheet, merged, scan: None };
+        let tie_break = TieBreak::new(Revisions::of_result(&history, cutoff.at));
+        let mut amendment = Self { id, sheet, merged, scan: None, tie_break };
 
         let revisions = Revisions::of_result(&history, cutoff.at);
         let may_have_pixels = |author| {
@@ -107,18 +110,19 @@ impl Amendment {
     }
 
     /// The result's id, and its figures.
-    pub fn finish(mut self) -> (u32, Sheet) {
+    pub fn finish(mut self, db: &Connection) -> Result<(u32, Sheet)> {
         if let Some(mut scan) = self.scan.take() {
             let (blank, rows) = (scan.blank, std::mem::take(&mut scan.rows));
             let (picture, standing) = scan.finish();
             let standing = Vec::from_iter(
                 standing.into_iter().map(|(author, count)| (self.credited(author), count)),
             );
-            self.sheet.set_pixels(standing.into_iter(), blank, |position| {
-                (picture.get(position).unwrap_or(blank), rows.get(&position).copied())
-            });
+            let shown =
+                |position| (picture.get(position).unwrap_or(blank), rows.get(&position).copied());
+            self.sheet.set_pixels(standing.into_iter(), blank, shown);
+            self.tie_break.settle(db, &mut self.sheet.teams, blank, shown)?;
         }
-        (self.id, self.sheet)
+        Ok((self.id, self.sheet))
     }
 
     /// The player whose line has an author's pixels.

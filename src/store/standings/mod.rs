@@ -5,6 +5,7 @@
 
 mod amendment;
 mod present;
+mod ties;
 mod view;
 
 use std::collections::BTreeMap;
@@ -14,13 +15,14 @@ use amendment::Amendment;
 pub use amendment::RoundScan;
 use present::Present;
 use rusqlite::Connection;
+use ties::TieBreak;
 pub use view::View;
 
 use super::error::Result;
 use super::log::PlacementLog;
 use super::tables::results::{self, Sheet};
-use super::tables::rounds;
-use crate::rules::{AdminPlan, Event};
+use super::tables::{commands, rounds};
+use crate::rules::{AdminPlan, Event, Revisions};
 
 /// So many results are kept in memory.
 const KEPT_RESULTS: usize = 8;
@@ -28,6 +30,7 @@ const KEPT_RESULTS: usize = 8;
 #[derive(Default)]
 pub struct Scoreboard {
     present: Option<Present>,
+    tie_break: Option<TieBreak>,
     /// By their ids, as they are after any rollbacks since.
     results: BTreeMap<u32, Sheet>,
     amendment: Option<Amendment>,
@@ -60,7 +63,13 @@ impl Scoreboard {
             none => none.insert(Present::read(db)?),
         };
         if let Some(log) = log {
-            present.count_pixels(db, log)?;
+            let tie_break = match &mut self.tie_break {
+                Some(tie_break) => tie_break,
+                none => {
+                    none.insert(TieBreak::new(Revisions::present(&commands::read_history(db)?)))
+                }
+            };
+            present.count_pixels(db, log, tie_break)?;
         }
         Ok(&present.sheet)
     }
@@ -101,7 +110,7 @@ impl Scoreboard {
         if self.results.len() >= KEPT_RESULTS {
             self.results.pop_first();
         }
-        self.results.extend([amendment.finish()]);
+        self.results.extend([amendment.finish(db)?]);
         Ok(())
     }
 }

@@ -1,15 +1,14 @@
 //! The figures of the round that is on, read once and then kept up to date.
 
-use std::collections::BinaryHeap;
-
 use rusqlite::Connection;
 
-use crate::model::{Name, PlayerId, Progress, Score, Scoring, Template, limits};
+use super::ties::TieBreak;
+use crate::model::{Name, PlayerId, Progress, Score, Scoring, limits};
 use crate::rules::Event;
 use crate::store::error::{FileError, Result};
 use crate::store::log::PlacementLog;
 use crate::store::tables::results::{Line, Sheet, TeamLine};
-use crate::store::tables::{board, rows, settings, teams, templates};
+use crate::store::tables::{board, settings, teams, templates};
 
 /// What may change about a player after a result has been stored.
 pub struct Person {
@@ -101,29 +100,19 @@ impl Present {
         }
     }
 
-    pub fn count_pixels(&mut self, db: &Connection, log: &PlacementLog) -> Result<()> {
+    pub fn count_pixels(
+        &mut self,
+        db: &Connection,
+        log: &PlacementLog,
+        tie_break: &mut TieBreak,
+    ) -> Result<()> {
         let shown = |position| {
             let top = log.top(position);
             (top.color(), top.owner().filter(|&it| it != PlayerId::EARLIER_ROUND).map(|_| top.id()))
         };
         let standing = self.people.iter().map(|person| person.plays_as).zip(&log.standing()[1..]);
         self.sheet.set_pixels(standing.map(|(id, &count)| (id, count)), log.blank(), shown);
-        // A pixel that a rollback has brought back dates from when it was first painted. Only a tie needs to know.
-        let shares = Vec::from_iter(self.sheet.teams.iter().map(|team| team.progress.merit().0));
-        let is_tied = |share| share > 0 && shares.iter().filter(|&&it| it == share).count() > 1;
-        for team in self.sheet.teams.iter_mut().filter(|team| is_tied(team.progress.merit().0)) {
-            let earned = team.template.iter().flat_map(Template::pixels).filter_map(|wanted| {
-                let (color, row) = shown(wanted.position);
-                row.filter(|_| color == wanted.color && color != log.blank())
-            });
-            let mut rows = BinaryHeap::from_iter(earned);
-            team.progress.reached = 0;
-            while let Some(row) = rows.pop().filter(|&row| row > team.progress.reached) {
-                let first_painted = rows::origin(db, row)?.map_or(0, |it| it.id);
-                team.progress.reached = team.progress.reached.max(first_painted);
-            }
-        }
-        Ok(())
+        tie_break.settle(db, &mut self.sheet.teams, log.blank(), shown)
     }
 
     fn line(&mut self, id: PlayerId) -> Option<&mut Line> {
