@@ -81,7 +81,7 @@ fn attach(
     }
     bare::check_flags(options, client.board())?;
     if let Some(plan) = plan {
-        plan.apply(plan.steps(client.board())?, &mut client)?;
+        plan.apply(&mut client)?;
     }
     Ok(client)
 }

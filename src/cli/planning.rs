@@ -6,59 +6,66 @@ use std::time::Duration;
 use super::output;
 use crate::client::Client;
 use crate::error::{Context, Error, Result};
-use crate::formats::plan::{Plan, Steps};
+use crate::formats::plan::Plan;
 use crate::model::{AdminCommand, Area, Board, CanvasId, Query, Report, SetUp};
 use crate::store::{CanvasOptions, History};
 
 pub struct PlanFile {
     path: PathBuf,
     pub plan: Plan,
+    has_title_flag: bool,
+    has_cooldown_flag: bool,
 }
 
 impl PlanFile {
     pub fn read(path: &Path) -> Result<Self> {
         let plan = Plan::read(path).or_bad_input(path.display())?;
-        Ok(Self { path: path.to_owned(), plan })
+        Ok(Self { path: path.to_owned(), plan, has_title_flag: false, has_cooldown_flag: false })
     }
 
     /// A flag takes precedence over the plan.
     pub fn yield_to(&mut self, flags: &CanvasOptions) {
         let plan = &mut self.plan;
         plan.size = flags.size.or(plan.size);
-        plan.title.take_if(|_| flags.title.is_some());
-        plan.cooldown.take_if(|_| flags.cooldown.is_some());
+        self.has_title_flag = flags.title.is_some();
+        self.has_cooldown_flag = flags.cooldown.is_some();
         plan.palette.take_if(|_| flags.palette.is_some());
         plan.bank.take_if(|_| flags.bank.is_some());
     }
 
     /// Adds to `options` what only a new canvas or a start can take, and checks the rest against the canvas
     /// in `file`, or against a new one.
-    pub fn prepare(&self, options: &mut CanvasOptions, file: Option<&Path>) -> Result<Steps> {
+    pub fn prepare(&self, options: &mut CanvasOptions, file: Option<&Path>) -> Result<()> {
         options.default_size = self.plan.size.unwrap_or(options.default_size);
         options.default_palette =
             self.plan.palette.clone().unwrap_or(options.default_palette.clone());
         options.bank = options.bank.or(self.plan.bank);
         // The server says what is wrong with a file that does not open.
-        match file.and_then(|file| History::open(file).ok()) {
-            Some(history) => self.steps(history.board()),
-            None => self.steps(&options.new_board(CanvasId([0; 16]))),
-        }
+        let stored = file.and_then(|file| History::open(file).ok()).map(|it| it.board().clone());
+        let board = stored.unwrap_or_else(|| options.new_board(CanvasId([0; 16])));
+        self.commands(&Board { teams: Vec::new(), ..board }, &SetUp::default()).map(drop)
     }
 
-    pub fn steps(&self, board: &Board) -> Result<Steps> {
+    fn commands(&self, board: &Board, set_up: &SetUp) -> Result<Vec<AdminCommand>> {
         if self.plan.palette.as_ref().is_some_and(|it| !it.same_colors(&board.palette)) {
             return Err(Error::bad_input(format!(
                 "{}: the canvas has other colours than its `palette`; give it a new file",
                 self.path.display()
             )));
         }
-        self.plan.steps(board).or_bad_input(self.path.display())
+        let mut commands = self.plan.commands(board, set_up).or_bad_input(self.path.display())?;
+        commands.retain(|command| match command {
+            AdminCommand::Title(_) => !self.has_title_flag,
+            AdminCommand::Cooldown(_) => !self.has_cooldown_flag,
+            _ => true,
+        });
+        Ok(commands)
     }
 
     /// `client` must be the host's. Returns the reports of the commands that it took.
-    pub fn apply(&self, steps: Steps, client: &mut Client) -> Result<Vec<String>> {
+    pub fn apply(&self, client: &mut Client) -> Result<Vec<String>> {
         let (set_up, board) = (set_up(client)?, client.board().clone());
-        let commands = steps.commands(&board, &set_up).or_bad_input(self.path.display())?;
+        let commands = self.commands(&board, &set_up)?;
         let warnings = self.plan.warnings.iter();
         let mut notes = Vec::from_iter(warnings.map(|it| format!("{}: {it}", self.path.display())));
         if let Some(size) =

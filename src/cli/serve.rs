@@ -85,12 +85,11 @@ impl ServeArgs {
             None if self.memory => (StorageMode::Memory, None),
             None => (StorageMode::DataFolder, Some(hosting::default_file()?)),
         };
-        let steps =
-            plan.as_ref().map(|it| it.prepare(&mut options, file.as_deref())).transpose()?;
+        plan.iter().try_for_each(|plan| plan.prepare(&mut options, file.as_deref()))?;
         let mut running =
             hosting::start(self.ports.listen()?, storage, &options, self.players_per_address)?;
-        if let Some((plan, steps)) = plan.zip(steps) {
-            plan.apply(steps, &mut running.connect_as_host(common)?)?;
+        if let Some(plan) = plan {
+            plan.apply(&mut running.connect_as_host(common)?)?;
             running.board = running.connect_as_host(common)?.board().clone();
         }
         Ok(running)

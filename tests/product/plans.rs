@@ -107,3 +107,29 @@ fn a_mistake_is_named_with_its_line_before_anything_changes() {
         assert!(!home.path("art").exists(), "{wrong}");
     }
 }
+
+#[test]
+fn neither_a_flag_nor_an_undo_makes_a_plan_repeat_itself() {
+    for plan in [PLAN, "title = 'a'\ncooldown = '5s'"] {
+        let home = home_with(plan);
+        let server = home.serve("art --plan 7a/plan.toml --cooldown 2s");
+        assert_eq!(home.ask(&server, "status --json").json()["cooldown_ms"], 2000);
+        home.ask_all(&server, "admin undo, admin cooldown 9s, admin title later");
+        drop(server);
+        let status = home.ask(&home.serve("art --plan 7a/plan.toml"), "status --json").json();
+        assert_eq!([&status["title"], &status["cooldown_ms"]], [&json!("later"), &json!(9000)]);
+    }
+}
+
+#[test]
+fn a_team_that_is_added_to_a_plan_moves_no_other_teams_picture() {
+    let home = home_with(PLAN);
+    let server = home.serve("art --plan 7a/plan.toml");
+    home.ask_all(&server, "admin template 7a/north.png --team north --at 3,1");
+    let longer = format!("{PLAN}[[teams]]\nname = 'east'\ntemplate = 'north.png'");
+    std::fs::write(home.path("7a/plan.toml"), longer).unwrap();
+    home.ask_all(&server, "admin plan 7a/plan.toml");
+    let written = written_plan(&home, &server);
+    let corners = Vec::from_iter(written.lines().filter_map(|line| line.strip_prefix("at = ")));
+    assert_eq!((&corners[..2], corners.len()), (&["\"3,1\"", "\"30,10\""][..], 3));
+}

@@ -32,7 +32,7 @@ impl PlanArgs {
     pub fn run(self, client: &mut Client, common: &Common) -> Result<Option<AdminCommand>> {
         if let Some(path) = self.file {
             let file = PlanFile::read(&path)?;
-            let reports = file.apply(file.steps(client.board())?, client)?;
+            let reports = file.apply(client)?;
             let plain = if reports.is_empty() {
                 "the plan has nothing new".to_owned()
             } else {

@@ -11,12 +11,11 @@ use std::time::Duration;
 
 pub use layout::{centered, free_slots};
 pub use source::PICTURES;
-pub use steps::Steps;
 pub use write::write;
 
 use crate::model::{Name, Palette, PlannedQuiz, Position, Scoring, Size};
 
-/// All that has been checked without a canvas. [`Plan::steps`] checks the rest.
+/// All that has been checked without a canvas. [`Plan::commands`] checks the rest.
 #[derive(Default)]
 pub struct Plan {
     pub title: Option<String>,

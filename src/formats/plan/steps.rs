@@ -8,19 +8,15 @@ use crate::model::{
     AdminCommand, Agenda, Area, Board, IndexedImage, Name, Position, SetUp, Size, Template, limits,
 };
 
-/// A plan that is known to suit a canvas.
-pub struct Steps {
-    /// Each with a checksum of what the plan says about it.
-    commands: Vec<(u32, AdminCommand)>,
-    agenda: Agenda,
-}
+type Step = (u32, Option<AdminCommand>);
 
 fn checksum(said: &impl serde::Serialize) -> u32 {
     crc32fast::hash(&postcard::to_stdvec(said).unwrap_or_default())
 }
 
 impl Plan {
-    pub fn steps(&self, board: &Board) -> Result<Steps, String> {
+    /// All that the plan says, each with its checksum. Templates that the last plan had too have no command.
+    fn steps(&self, board: &Board, set_up: &SetUp) -> Result<Vec<Step>, String> {
         let settings = [
             self.size.map(AdminCommand::Grow),
             self.title.clone().map(AdminCommand::Title),
@@ -44,17 +40,12 @@ impl Plan {
                 commands.push(AdminCommand::TeamColor { team: team.name.clone(), color });
             }
         }
-        let mut commands = Vec::from_iter(commands.into_iter().map(|it| (checksum(&it), it)));
-        commands.extend(self.templates(board)?);
-        let agenda = Agenda {
-            length: self.length.unwrap_or_default(),
-            quiz: self.quiz.clone(),
-            applied: Vec::new(),
-        };
-        Ok(Steps { commands, agenda })
+        let steps = commands.into_iter().map(|it| (checksum(&it), Some(it)));
+        Ok(steps.chain(self.templates(board, set_up)?).collect())
     }
 
-    fn templates(&self, board: &Board) -> Result<Vec<(u32, AdminCommand)>, String> {
+    /// Those that are on the canvas already stay where they are, and new ones go around them.
+    fn templates(&self, board: &Board, set_up: &SetUp) -> Result<Vec<Step>, String> {
         let canvas = self.size.unwrap_or(board.size);
         let read = |picture: &Picture, room: Option<Size>| {
             let smaller =
@@ -65,9 +56,17 @@ impl Plan {
         };
         let of_teams =
             self.teams.iter().filter_map(|team| Some((Some(&team.name), team.picture.as_ref()?)));
-        let (fixed, loose): (Vec<_>, Vec<_>) = of_teams.partition(|it| it.1.at.is_some());
+        let said = |team: Option<&Name>, picture: &Picture| {
+            let at = picture.at.as_ref().map(|it| it.value);
+            checksum(&(team, &picture.file.value, at, picture.fit))
+        };
+        let (settled, new): (Vec<_>, Vec<_>) = of_teams
+            .chain(self.picture.iter().map(|it| (None, it)))
+            .partition(|it| set_up.agenda.applied.contains(&said(it.0, it.1)));
+        let (fixed, loose): (Vec<_>, Vec<_>) =
+            new.iter().copied().partition(|it| it.0.is_none() || it.1.at.is_some());
         let mut placed = Vec::new();
-        for (team, picture) in fixed.into_iter().chain(self.picture.iter().map(|it| (None, it))) {
+        for (team, picture) in fixed {
             let image = read(picture, picture.at.is_none().then_some(canvas))?;
             let corner = picture
                 .at
@@ -76,11 +75,17 @@ impl Plan {
             placed.push((team, picture, place(image, corner, canvas, team, picture)?));
         }
         if let Some((_, first)) = loose.first() {
-            let taken =
-                Vec::from_iter(placed.iter().filter(|it| it.0.is_some()).map(|it| it.2.area()));
+            let is_replaced =
+                |team: &Name| new.iter().any(|it| it.0.map(Name::key) == Some(team.key()));
+            let kept = set_up
+                .templates
+                .iter()
+                .filter(|it| it.0.as_ref().is_some_and(|it| !is_replaced(it)));
+            let fixed = placed.iter().filter(|it| it.0.is_some()).map(|it| it.2.area());
+            let taken = Vec::from_iter(kept.map(|it| it.1.area()).chain(fixed));
             let slots = free_slots(loose.len(), read(first, Some(canvas))?.size(), canvas, &taken);
             let slots = slots.ok_or_else(|| {
-                first.file.error(format!("the {canvas} canvas has no room left for it"))
+                first.file.error(format!("the {canvas} canvas has no room left for it; make `size` larger, or start a new file"))
             })?;
             for ((team, picture), slot) in loose.into_iter().zip(slots) {
                 let image = read(picture, Some(slot.size))?;
@@ -88,20 +93,14 @@ impl Plan {
                 placed.push((team, picture, place(image, corner, canvas, team, picture)?));
             }
         }
-        // The canvas may have grown since, which would give a template another place.
-        let count = placed.len();
-        let command = |(team, picture, template): (Option<&Name>, &Picture, Template)| {
-            let at = picture.at.as_ref().map(|it| it.value);
-            let said = (
-                team,
-                &picture.file.value,
-                at,
-                picture.fit,
-                at.is_none().then_some((self.size, count)),
-            );
-            (checksum(&said), AdminCommand::template(team.cloned(), Some(template)))
+        let step = |(team, picture, template): (Option<&Name>, &Picture, Template)| {
+            (said(team, picture), Some(AdminCommand::template(team.cloned(), Some(template))))
         };
-        Ok(placed.into_iter().map(command).collect())
+        Ok(placed
+            .into_iter()
+            .map(step)
+            .chain(settled.into_iter().map(|it| (said(it.0, it.1), None)))
+            .collect())
     }
 }
 
@@ -125,14 +124,17 @@ fn place(
     })
 }
 
-impl Steps {
+impl Plan {
     /// Leaves out what the last plan said too, so that the host's changes since stay, and what is so already.
-    pub fn commands(self, board: &Board, set_up: &SetUp) -> Result<Vec<AdminCommand>, String> {
+    pub fn commands(&self, board: &Board, set_up: &SetUp) -> Result<Vec<AdminCommand>, String> {
         let (old, mut teams, mut wanted) = (&set_up.agenda, board.teams.clone(), Vec::new());
-        let [length, quiz] =
-            [checksum(&("length", self.agenda.length)), checksum(&("quiz", &self.agenda.quiz))];
-        let applied = self.commands.iter().map(|it| it.0).chain([length, quiz]).collect();
-        for (_, command) in self.commands.into_iter().filter(|it| !old.applied.contains(&it.0)) {
+        let [length, quiz] = [checksum(&("length", self.length)), checksum(&("quiz", &self.quiz))];
+        let steps = self.steps(board, set_up)?;
+        let mut applied = Vec::from_iter(steps.iter().map(|it| it.0).chain([length, quiz]));
+        applied.sort_unstable();
+        for command in
+            steps.into_iter().filter(|it| !old.applied.contains(&it.0)).filter_map(|it| it.1)
+        {
             let find = |name: &Name| teams.iter().find(|team| team.key() == name.key());
             let is_needed = match &command {
                 AdminCommand::Grow(size) => {
@@ -166,18 +168,10 @@ impl Steps {
                 limits::TEAMS
             ));
         }
-        let says = |part: u32, is_given: bool| is_given && !old.applied.contains(&part);
+        let is_new = |part: u32| !old.applied.contains(&part);
         let agenda = Agenda {
-            length: if says(length, !self.agenda.length.is_zero()) {
-                self.agenda.length
-            } else {
-                old.length
-            },
-            quiz: if says(quiz, self.agenda.quiz.is_some()) {
-                self.agenda.quiz
-            } else {
-                old.quiz.clone()
-            },
+            length: self.length.filter(|_| is_new(length)).unwrap_or(old.length),
+            quiz: self.quiz.clone().filter(|_| is_new(quiz)).or(old.quiz.clone()),
             applied,
         };
         wanted.extend((agenda != *old).then_some(AdminCommand::Agenda(agenda)));

@@ -72,7 +72,10 @@ impl State {
             Change::Protect(area, _) => Change::Protect(*area, board.conditions.protected.clone()),
             Change::Scoring(_) => Change::Scoring(self.scoring),
             Change::TeamColors(_) => Change::TeamColors(board.team_colors.clone()),
-            Change::Agenda(_) => Change::Agenda(self.agenda.clone()),
+            // An undo must not make the next start repeat the whole plan.
+            Change::Agenda(new) => {
+                Change::Agenda(Agenda { applied: new.applied.clone(), ..self.agenda.clone() })
+            }
             Change::Size(_) => Change::Size(board.size),
             Change::Invitation(_) => Change::Invitation(self.invite_key),
             Change::Title(_) => Change::Title(board.settings.title.clone()),
