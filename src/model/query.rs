@@ -41,9 +41,9 @@ pub enum Query {
 /// A repaint that has not been ordered.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Preview {
-    /// The name is spelled as the server has it.
+    /// Of all these players together. The names are spelled as the server has them.
     Rollback {
-        name: Name,
+        names: Vec<Name>,
         since: Option<WallTime>,
         area: Option<Area>,
     },

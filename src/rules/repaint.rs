@@ -5,7 +5,9 @@
 use super::history::{Order, PastRepaint, PixelHistory, Repaint, Row, Top, owner_in_round};
 use super::revisions::Revisions;
 use crate::error::Result;
-use crate::model::{PlayerId, WallTime};
+use crate::model::{Area, PlayerId, WallTime};
+
+const NEXT_ORDER: Order = Order { at: WallTime::LATEST, by_host: true };
 
 pub struct Rule {
     kind: Kind,
@@ -25,33 +27,43 @@ enum Kind {
 impl Rule {
     /// `None` for a fill, which needs no history.
     pub fn of(repaint: Repaint, history: &impl PixelHistory) -> Result<Option<Self>> {
-        let (mut commands, given) =
-            (history.commands()?, Order { at: WallTime::LATEST, by_host: true });
+        let mut commands = history.commands()?;
         let kind = match repaint {
             Repaint::Fill { .. } => return Ok(None),
             Repaint::Clear => Kind::Restore { last_id: 0 },
             Repaint::Restore { to, .. } => Kind::Restore { last_id: history.last_id_at(to)? },
-            Repaint::Rollback { player, .. } => {
-                commands.repaints.push(PastRepaint {
-                    leader: 0,
-                    repaint,
-                    given,
-                    undone: None,
-                    after_id: u64::MAX,
-                });
-                let mut authors = commands.authors_of(player, given.at);
-                authors.push(PlayerId::EARLIER_ROUND);
-                Kind::Rollback { authors }
+            Repaint::Rollback { player, since, area } => {
+                return Self::of_rollbacks(&[player], since, area, history).map(Some);
             }
             Repaint::Undo(number) => {
                 let mut last_id = history.last_id();
                 for past in commands.repaints.iter_mut().filter(|past| past.leader == number) {
-                    (past.undone, last_id) = (Some(given), last_id.min(past.after_id));
+                    (past.undone, last_id) = (Some(NEXT_ORDER), last_id.min(past.after_id));
                 }
                 Kind::Undo { last_id }
             }
         };
         Ok(Some(Self { kind, revisions: Revisions::present(&commands) }))
+    }
+
+    pub fn of_rollbacks(
+        players: &[PlayerId],
+        since: WallTime,
+        area: Option<Area>,
+        history: &impl PixelHistory,
+    ) -> Result<Self> {
+        let (mut commands, mut authors) = (history.commands()?, vec![PlayerId::EARLIER_ROUND]);
+        for &player in players {
+            commands.repaints.push(PastRepaint {
+                leader: 0,
+                repaint: Repaint::Rollback { player, since, area },
+                given: NEXT_ORDER,
+                undone: None,
+                after_id: u64::MAX,
+            });
+            authors.extend(commands.authors_of(player, NEXT_ORDER.at));
+        }
+        Ok(Self { kind: Kind::Rollback { authors }, revisions: Revisions::present(&commands) })
     }
 
     /// Whether a pixel may have to change.

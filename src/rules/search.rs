@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 use super::history::{NewRow, PixelHistory, Repaint, Row};
 use super::repaint::Rule;
 use crate::error::Result;
-use crate::model::{Area, ColorIndex, Pixel, PlayerId, Position};
+use crate::model::{Area, ColorIndex, Pixel, PlayerId, Position, WallTime};
 
 const PAGE_ROWS: u64 = 4096;
 /// Looking up one row costs about as much as reading this many in a run.
@@ -56,9 +56,13 @@ pub struct Search {
 
 impl Search {
     pub fn new(repaint: Repaint, history: &impl PixelHistory) -> Result<Self> {
-        Ok(Self {
+        Ok(Self::by_rule(repaint, Rule::of(repaint, history)?, history))
+    }
+
+    fn by_rule(repaint: Repaint, rule: Option<Rule>, history: &impl PixelHistory) -> Self {
+        Self {
             repaint,
-            rule: Rule::of(repaint, history)?,
+            rule,
             area: repaint.area().unwrap_or(history.area()),
             pixels_seen: 0,
             base_id: history.last_id(),
@@ -66,7 +70,19 @@ impl Search {
             found: Vec::new(),
             rows_taken: 0,
             found_before: HashMap::new(),
-        })
+        }
+    }
+
+    /// What a rollback of each of these players would paint in all. It cannot catch up.
+    pub fn of_rollbacks(
+        players: &[PlayerId],
+        since: WallTime,
+        area: Option<Area>,
+        history: &impl PixelHistory,
+    ) -> Result<Self> {
+        let rule = Rule::of_rollbacks(players, since, area, history)?;
+        let player = players.first().copied().unwrap_or(PlayerId::EARLIER_ROUND);
+        Ok(Self::by_rule(Repaint::Rollback { player, since, area }, Some(rule), history))
     }
 
     /// Does about as much work as reading `rows` rows, and returns whether the search is complete.

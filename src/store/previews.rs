@@ -6,7 +6,7 @@ use rusqlite::OptionalExtension;
 
 use super::reader::{Reader, explained};
 use crate::error::{Error, Result};
-use crate::model::{PlayerId, Preview, Report, WallTime, limits};
+use crate::model::{Name, PlayerId, Preview, Report, WallTime, limits};
 use crate::rules::{PixelHistory, Repaint, Search};
 
 /// Beyond this many at once, searches wait until another has ended.
@@ -22,7 +22,7 @@ impl Previews {
         let mut search = match begun {
             Some((_, search)) => search,
             None if self.0.len() == MOST_SEARCHES => return Ok(None),
-            None => Search::new(repaint_of(preview, history)?, history)?,
+            None => start(preview, history)?,
         };
         if !search.advance(limits::REPAINT_STEP_ROWS, history)? {
             self.0.push_back((preview.clone(), search));
@@ -37,21 +37,24 @@ impl Previews {
     }
 }
 
-fn repaint_of(preview: &Preview, history: &Reader) -> Result<Repaint> {
-    let repaint = match *preview {
-        Preview::Restore { area, to } => Repaint::Restore { area, to },
-        Preview::Rollback { ref name, since, area } => {
-            let select = "SELECT id FROM players WHERE name = ? AND merged_into IS NULL";
-            let id = explained(|| {
-                Ok(history.db.query_row(select, [name.as_str()], |row| row.get(0)).optional()?)
-            })?;
-            let player =
-                PlayerId(id.ok_or_else(|| Error::bad_input(format!("there is no player {name}")))?);
-            Repaint::Rollback { player, since: since.unwrap_or(WallTime::EARLIEST), area }
-        }
+fn start(preview: &Preview, history: &Reader) -> Result<Search> {
+    let find = |name: &Name| {
+        let select = "SELECT id FROM players WHERE name = ? AND merged_into IS NULL";
+        let id = explained(|| {
+            Ok(history.db.query_row(select, [name.as_str()], |row| row.get(0)).optional()?)
+        })?;
+        id.map(PlayerId).ok_or_else(|| Error::bad_input(format!("there is no player {name}")))
     };
-    match repaint.area().filter(|area| !area.fits(history.area().size)) {
-        Some(area) => Err(Error::bad_input(format!("{area} overhangs the canvas"))),
-        None => Ok(repaint),
+    match *preview {
+        Preview::Restore { area, .. } | Preview::Rollback { area: Some(area), .. }
+            if !area.fits(history.area().size) =>
+        {
+            Err(Error::bad_input(format!("{area} overhangs the canvas")))
+        }
+        Preview::Restore { area, to } => Search::new(Repaint::Restore { area, to }, history),
+        Preview::Rollback { ref names, since, area } => {
+            let players = names.iter().map(find).collect::<Result<Vec<_>>>()?;
+            Search::of_rollbacks(&players, since.unwrap_or(WallTime::EARLIEST), area, history)
+        }
     }
 }

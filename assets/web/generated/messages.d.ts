@@ -132,7 +132,7 @@ export type PlayerInfo = { name: string; online: boolean; is_idle: boolean; bann
 export type PlayerStanding = { name: string; team: string | null; score: Score };
 export type Position = { x: number; y: number };
 export type Preview =
-  | { Rollback: { name: string; since: WallTime | null; area: Area | null } }
+  | { Rollback: { names: Array<string>; since: WallTime | null; area: Area | null } }
   | { Restore: { area: Area; to: WallTime } };
 export type Privacy =
   | "Usual"

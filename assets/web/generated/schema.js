@@ -44,7 +44,7 @@ export const SCHEMA = {
   PlayerInfo: {"fields":[["name","string"],["online","bool"],["is_idle","bool"],["banned","bool"],["address",{"option":"string"}],["placed","unsigned"],["last_seen",{"type":"WallTime"}],["profile",{"type":"Profile"}],["admit_code",{"option":"string"}],["claim",{"option":{"type":"Claim"}}]]},
   PlayerStanding: {"fields":[["name","string"],["team",{"option":"string"}],["score",{"type":"Score"}]]},
   Position: {"fields":[["x","unsigned"],["y","unsigned"]]},
-  Preview: {"variants":[["Rollback",{"fields":[["name","string"],["since",{"option":{"type":"WallTime"}}],["area",{"option":{"type":"Area"}}]]}],["Restore",{"fields":[["area",{"type":"Area"}],["to",{"type":"WallTime"}]]}]]},
+  Preview: {"variants":[["Rollback",{"fields":[["names",{"list":"string"}],["since",{"option":{"type":"WallTime"}}],["area",{"option":{"type":"Area"}}]]}],["Restore",{"fields":[["area",{"type":"Area"}],["to",{"type":"WallTime"}]]}]]},
   Privacy: {"variants":[["Usual",null],["Private",null],["Public",null]]},
   Profile: {"fields":[["team",{"option":"string"}],["is_moderator","bool"]]},
   Query: {"variants":[["Author",{"type":"Position"}],["Activity",null],["Heat",null],["Standings",{"fields":[["round",{"option":"unsigned"}],["page","unsigned"]]}],["People",{"fields":[["page","unsigned"]]}],["File",null],["Devices",{"option":"string"}],["LinkCode",{"option":"string"}],["Log",null],["Preview",{"type":"Preview"}],["SetUp",{"fields":[["page","unsigned"]]}]]},

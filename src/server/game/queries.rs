@@ -11,7 +11,7 @@ use super::job_pacer::JobPacer;
 use super::players::OnlinePlayers;
 use super::quiz::Quiz;
 use super::roster;
-use crate::model::{Moment, Page, Query, Refusal, Report, SetUp, limits};
+use crate::model::{Moment, Page, Preview, Query, Refusal, Report, SetUp, limits};
 use crate::rules::State;
 use crate::server::front::{ConnectionId, Peer};
 use crate::server::jobs::StoreJob;
@@ -81,6 +81,7 @@ fn answer(query: &Query, id: ConnectionId, from: Sources, cx: &mut Context) -> O
             }
             Err(refusal) => refusal.into(),
         },
+        Query::Preview(Preview::Restore { .. }) => from.hosts.require_host(id, cx).err()?.into(),
         Query::Preview(_) => from.hosts.require(id, from.players, cx).err()?.into(),
         Query::SetUp { page } => match from.hosts.require_host(id, cx) {
             Ok(()) => set_up(page, cx.rules.state()),

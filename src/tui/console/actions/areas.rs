@@ -4,7 +4,8 @@ use ratatui::text::Line;
 
 use super::{Action, action, for_all, for_host, people};
 use crate::model::{
-    AdminCommand, Area, ColorIndex, Name, Preview, Query, Report, WallTime, parse_span, span,
+    AdminCommand, Area, ColorIndex, Name, Preview, Query, Report, WallTime, limits, parse_span,
+    span,
 };
 use crate::tui::console::layout::Pane;
 use crate::tui::console::prompt::{Choice, Prompt};
@@ -105,7 +106,7 @@ fn restore(cx: &mut Context) {
             confirm_with_preview(
                 question,
                 vec![AdminCommand::Restore { area, to }],
-                vec![Preview::Restore { area, to }],
+                Preview::Restore { area, to },
                 cx,
             );
             Ok(())
@@ -135,17 +136,19 @@ pub(super) fn confirm(question: String, commands: Vec<AdminCommand>, cx: &mut Co
 pub(super) fn confirm_with_preview(
     question: String,
     commands: Vec<AdminCommand>,
-    previews: Vec<Preview>,
+    preview: Preview,
     cx: &mut Context,
 ) {
+    let bytes = postcard::to_stdvec(&preview).map_or(0, |it| it.len());
+    if !cx.is_host() && bytes > limits::CLIENT_FRAME_BYTES / 2 {
+        return cx.complain("that is more people than a moderator can take at once");
+    }
     confirm(question, commands, cx);
     cx.state.requests.forget_previews();
-    cx.state.canvas.start_preview(previews.len());
-    for preview in previews {
-        cx.state.requests.ask(Query::Preview(preview), |report, cx| {
-            if let Report::Preview { count, pixels } = report {
-                cx.state.canvas.add_to_preview(pixels, count);
-            }
-        });
-    }
+    cx.state.canvas.start_preview();
+    cx.state.requests.ask(Query::Preview(preview), |report, cx| {
+        if let Report::Preview { count, pixels } = report {
+            cx.state.canvas.show_preview(pixels, count);
+        }
+    });
 }

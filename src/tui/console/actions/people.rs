@@ -217,14 +217,11 @@ fn ban(cx: &mut Context) {
     let names = names(may_ban, cx);
     let commands =
         names.iter().map(|it| AdminCommand::Ban { name: it.clone(), rollback: true }).collect();
-    let previews = names
-        .iter()
-        .map(|it| Preview::Rollback { name: it.clone(), since: None, area: None })
-        .collect();
+    let preview = Preview::Rollback { names: names.clone(), since: None, area: None };
     confirm_with_preview(
         format!("Ban {}, and take back all of their pixels?", listed(&names)),
         commands,
-        previews,
+        preview,
         cx,
     );
 }
@@ -242,10 +239,7 @@ fn roll_back(cx: &mut Context) {
                 .iter()
                 .map(|it| AdminCommand::Rollback { name: it.clone(), since, area })
                 .collect();
-            let previews = names
-                .iter()
-                .map(|it| Preview::Rollback { name: it.clone(), since, area })
-                .collect();
+            let preview = Preview::Rollback { names: names.clone(), since, area };
             let (when, place) =
                 (ago.map(|it| format!(" of the last {it}")), area.map(|it| format!(" in {it}")));
             let question = format!(
@@ -254,7 +248,7 @@ fn roll_back(cx: &mut Context) {
                 when.unwrap_or_default(),
                 place.unwrap_or_default()
             );
-            confirm_with_preview(question, commands, previews, cx);
+            confirm_with_preview(question, commands, preview, cx);
             Ok(())
         },
     ));
@@ -316,7 +310,7 @@ fn merge(cx: &mut Context) {
 
 pub(super) fn show_pixels(cx: &mut Context) {
     let Some(PlayerInfo { name, placed, address, profile, .. }) = one(cx).cloned() else { return };
-    let all = Preview::Rollback { name: name.clone(), since: None, area: None };
+    let all = Preview::Rollback { names: vec![name.clone()], since: None, area: None };
     cx.state.requests.ask(Query::Preview(all), move |report, cx| {
         let Report::Preview { count, pixels } = report else { return };
         cx.state.canvas.spotlight(pixels.iter().map(|it| it.position).collect());

@@ -84,7 +84,7 @@ pub fn deal(cx: &mut Context) {
         people.all().iter().filter(|it| it.online && it.profile.team.as_ref() == Some(team)).count()
     };
     let mut sizes = Vec::from_iter(teams.iter().map(members));
-    if sizes.iter().all(|&size| size == 0) {
+    if people.all().iter().all(|it| it.profile.team.is_none()) {
         return cx.send(shuffle_command());
     }
     let assign = |name: &Name| {

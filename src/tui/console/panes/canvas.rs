@@ -24,11 +24,11 @@ enum Selection {
 
 /// What the canvas shows in place of the templates.
 enum Overlay {
-    /// What the command in question would paint. `awaited` is how many answers are still to come.
+    AwaitedPreview,
+    /// What the command in question would paint.
     Preview {
         pixels: Vec<Pixel>,
         count: u64,
-        awaited: usize,
     },
     Fill(Area, ColorIndex),
     /// One player's pixels.
@@ -81,15 +81,13 @@ impl CanvasPane {
     }
 
     /// All of the canvas comes into view, so that no change is missed.
-    pub fn start_preview(&mut self, awaited: usize) {
-        (self.overlay, self.is_fitted) =
-            (Some(Overlay::Preview { pixels: Vec::new(), count: 0, awaited }), true);
+    pub fn start_preview(&mut self) {
+        (self.overlay, self.is_fitted) = (Some(Overlay::AwaitedPreview), true);
     }
 
-    pub fn add_to_preview(&mut self, more: Vec<Pixel>, more_count: u64) {
-        if let Some(Overlay::Preview { pixels, count, awaited }) = &mut self.overlay {
-            pixels.extend(more);
-            (*count, *awaited) = (*count + more_count, awaited.saturating_sub(1));
+    pub fn show_preview(&mut self, pixels: Vec<Pixel>, count: u64) {
+        if matches!(self.overlay, Some(Overlay::AwaitedPreview)) {
+            self.overlay = Some(Overlay::Preview { pixels, count });
         }
     }
 
@@ -103,11 +101,9 @@ impl CanvasPane {
 
     pub fn describe_preview(&self) -> String {
         match &self.overlay {
-            Some(Overlay::Preview { awaited: 1.., .. }) => {
-                "Looking at what that changes…".to_owned()
-            }
+            Some(Overlay::AwaitedPreview) => "Looking at what that changes…".to_owned(),
             Some(Overlay::Preview { count: 0, .. }) => "That changes no pixel.".to_owned(),
-            Some(Overlay::Preview { pixels, count, .. }) => {
+            Some(Overlay::Preview { pixels, count }) => {
                 let shown = if pixels.len() as u64 == *count {
                     "lit".to_owned()
                 } else {
@@ -238,7 +234,7 @@ impl CanvasPane {
                     .collect(),
             ),
             (Some(Overlay::Fill(area, color)), _) => Tint::Fill(*area, *color),
-            (None, placing) => {
+            (None | Some(Overlay::AwaitedPreview), placing) => {
                 let others = set_up
                     .templates
                     .iter()

@@ -1,5 +1,7 @@
 //! The players, and those who wait to be admitted or confirmed.
 
+use std::collections::HashSet;
+
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position as Cell, Rect};
 use ratatui::text::{Line, Span};
@@ -29,7 +31,7 @@ pub struct PeoplePane {
     search: String,
     pub is_searching: bool,
     chosen: Option<Identity>,
-    marked: Vec<Identity>,
+    marked: HashSet<Identity>,
 }
 
 impl PeoplePane {
@@ -50,8 +52,8 @@ impl PeoplePane {
 
     /// Whom an action is for: those who are marked, or else the one who is chosen.
     pub fn targets(&self) -> Vec<&PlayerInfo> {
-        match self.marked[..] {
-            [] => Vec::from_iter(self.chosen_row().map(|row| &self.all[self.listed[row]])),
+        match self.marked.len() {
+            0 => Vec::from_iter(self.chosen_row().map(|row| &self.all[self.listed[row]])),
             _ => self.all.iter().filter(|person| self.is_marked(person)).collect(),
         }
     }
@@ -63,12 +65,13 @@ impl PeoplePane {
     pub fn set(&mut self, people: &[PlayerInfo]) {
         self.all = people.to_vec();
         self.all.sort_by_cached_key(PlayerInfo::sort_key);
-        self.marked.retain(|marked| self.all.iter().any(|person| is(person, marked)));
+        self.marked = self.all.iter().map(identity).filter(|it| self.marked.contains(it)).collect();
         self.find();
     }
 
     pub fn choose_player(&mut self, name: Name) {
-        (self.chosen, self.search, self.marked) = (Some((name, None)), String::new(), Vec::new());
+        (self.chosen, self.search, self.marked) =
+            (Some((name, None)), String::new(), HashSet::new());
         self.find();
     }
 
@@ -162,15 +165,15 @@ impl PeoplePane {
     }
 
     fn is_marked(&self, person: &PlayerInfo) -> bool {
-        self.marked.iter().any(|marked| is(person, marked))
+        self.marked.contains(&identity(person))
     }
 
     fn toggle_mark(&mut self) {
         let Some(chosen) = self.chosen.clone().filter(|_| self.chosen_row().is_some()) else {
             return;
         };
-        if self.marked.extract_if(.., |it| *it == chosen).count() == 0 {
-            self.marked.push(chosen);
+        if !self.marked.remove(&chosen) {
+            self.marked.insert(chosen);
         }
     }
 

@@ -208,3 +208,16 @@ fn no_input_at_any_size_breaks_it() {
     }
     assert!(host.room.admin(AdminCommand::Pause).unwrap().number > 10);
 }
+
+#[test]
+fn the_preview_of_several_bans_is_what_they_do_together() {
+    let (mut host, players) = console(&["mal", "max"]);
+    host.room.place(players[0], Pixel::new(20, 10, 5));
+    host.room.place(players[1], Pixel::new(20, 10, 6));
+    host.press("2/ma\n*b");
+    host.expect("That changes 1 pixel");
+    let screen = host.screen();
+    assert!(screen.content().iter().all(|cell| cell.fg != RED && cell.bg != RED));
+    host.press("y");
+    assert_eq!(color_at(&host, 20, 10), Some(ColorIndex(0)));
+}
