@@ -9,7 +9,7 @@ use clap::Args;
 use super::common::{Common, open};
 use super::display::DisplayArgs;
 use super::invitation::from_this_machine;
-use super::planning::PlanFile;
+use super::planning::{Applied, PlanFile};
 use super::progress::Interrupt;
 use super::serve::ServeArgs;
 use super::server_log::ServerLog;
@@ -46,15 +46,24 @@ impl Host {
             common.chosen_server()?.filter(|_| common.has_server_flag() || !self.args.is_given());
         match named.or_else(|| is_served().then(|| here.into())) {
             Some(address) => {
-                console(attach(address, &self.args, &options, plan, common)?, false, display)
+                let mut client = attach(address, &self.args, &options, common)?;
+                let applied = plan.map(|plan| plan.apply(&mut client)).transpose()?;
+                console(client, false, &applied.unwrap_or_default(), display)
             }
             None => serve_with_console(self.args, options, plan, display, common),
         }
     }
 }
 
-fn console(client: Client, owns_server: bool, display: DisplayOptions) -> Result<()> {
-    diagnostics::with_full_screen(|| tui::host(client.into_driver(), owns_server, display))
+fn console(
+    client: Client,
+    owns_server: bool,
+    plan: &Applied,
+    display: DisplayOptions,
+) -> Result<()> {
+    diagnostics::with_full_screen(|| {
+        tui::host(client.into_driver(), owns_server, &plan.notes, display)
+    })
 }
 
 /// A command line that asks for another canvas than the running one must not attach to that.
@@ -62,7 +71,6 @@ fn attach(
     address: Address,
     args: &ServeArgs,
     options: &CanvasOptions,
-    plan: Option<PlanFile>,
     common: &Common,
 ) -> Result<Client> {
     let mut client = open(address)?;
@@ -80,9 +88,6 @@ fn attach(
         )));
     }
     bare::check_flags(options, client.board())?;
-    if let Some(plan) = plan {
-        plan.apply(&mut client)?;
-    }
     Ok(client)
 }
 
@@ -93,11 +98,11 @@ fn serve_with_console(
     display: DisplayOptions,
     common: &Common,
 ) -> Result<()> {
-    let mut running = args.start(options, plan, common)?;
+    let (mut running, applied) = args.start(options, plan, common)?;
     let client = running.connect_as_host(common);
     let (server_log, _) = ServerLog::start(running.log)?;
     // The server has a thread of its own, and the room should not lose it to a bug in a screen.
-    let outcome = catch_unwind(AssertUnwindSafe(|| console(client?, true, display))).unwrap_or_else(|_| {
+    let outcome = catch_unwind(AssertUnwindSafe(|| console(client?, true, &applied, display))).unwrap_or_else(|_| {
         output::note("termplace: the console has failed, and the server goes on. `termplace host` in another terminal opens a new one, and Ctrl-C here stops the server.");
         let interrupt = Interrupt::watch()?;
         while running.server.is_running() && !interrupt.is_requested() {

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::output;
 use crate::client::Client;
 use crate::error::{Context, Error, Result};
 use crate::formats::plan::Plan;
@@ -15,6 +14,14 @@ pub struct PlanFile {
     pub plan: Plan,
     has_title_flag: bool,
     has_cooldown_flag: bool,
+}
+
+#[derive(Default)]
+pub struct Applied {
+    /// Those of the commands that it took.
+    pub reports: Vec<String>,
+    /// What the host has to be told.
+    pub notes: Vec<String>,
 }
 
 impl PlanFile {
@@ -62,8 +69,8 @@ impl PlanFile {
         Ok(commands)
     }
 
-    /// `client` must be the host's. Returns the reports of the commands that it took.
-    pub fn apply(&self, client: &mut Client) -> Result<Vec<String>> {
+    /// `client` must be the host's.
+    pub fn apply(&self, client: &mut Client) -> Result<Applied> {
         let (set_up, board) = (set_up(client)?, client.board().clone());
         let commands = self.commands(&board, &set_up)?;
         let warnings = self.plan.warnings.iter();
@@ -79,8 +86,13 @@ impl PlanFile {
         if self.plan.bank.is_some_and(|it| it != board.settings.pace.bank) {
             notes.push("its `bank` counts from the server's next start".to_owned());
         }
-        output::warn(notes);
-        commands.into_iter().map(|command| give(command, client)).collect()
+        if commands.iter().any(|it| matches!(it, AdminCommand::AddTeam(_))) {
+            notes.extend(board.teams.iter().filter(|it| !self.plan.has_team(it)).map(|team| {
+                format!("the plan has no team {team}, which stays until you remove it")
+            }));
+        }
+        let reports = commands.into_iter().map(|command| give(command, client));
+        Ok(Applied { reports: reports.collect::<Result<_>>()?, notes })
     }
 }
 

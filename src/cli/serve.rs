@@ -12,7 +12,7 @@ use super::hosting::{self, RunningServer, StorageMode};
 use super::invitation::from_this_machine;
 use super::listening::Ports;
 use super::output;
-use super::planning::PlanFile;
+use super::planning::{Applied, PlanFile};
 use super::progress::Interrupt;
 use crate::error::Result;
 use crate::model::{DEFAULT_PORT, limits, span, text};
@@ -79,7 +79,7 @@ impl ServeArgs {
         mut options: CanvasOptions,
         plan: Option<PlanFile>,
         common: &Common,
-    ) -> Result<RunningServer> {
+    ) -> Result<(RunningServer, Applied)> {
         let (storage, file) = match self.file {
             Some(path) => (StorageMode::File(path.clone()), Some(path)),
             None if self.memory => (StorageMode::Memory, None),
@@ -88,11 +88,10 @@ impl ServeArgs {
         plan.iter().try_for_each(|plan| plan.prepare(&mut options, file.as_deref()))?;
         let mut running =
             hosting::start(self.ports.listen()?, storage, &options, self.players_per_address)?;
-        if let Some(plan) = plan {
-            plan.apply(&mut running.connect_as_host(common)?)?;
-            running.board = running.connect_as_host(common)?.board().clone();
-        }
-        Ok(running)
+        let Some(plan) = plan else { return Ok((running, Applied::default())) };
+        let applied = plan.apply(&mut running.connect_as_host(common)?)?;
+        running.board = running.connect_as_host(common)?.board().clone();
+        Ok((running, applied))
     }
 }
 
@@ -100,7 +99,8 @@ impl Serve {
     pub(super) fn run(mut self, common: &Common) -> Result<()> {
         let (options, plan) = self.args.check()?;
         let interrupt = Interrupt::watch()?;
-        let running = self.args.start(options, plan, common)?;
+        let (running, applied) = self.args.start(options, plan, common)?;
+        output::warn(applied.notes);
         // A failure to print is ignored, so that the game goes on when nobody reads stdout.
         writeln!(io::stdout(), "{}", banner(&running, common.json)).ok();
         if common.json {

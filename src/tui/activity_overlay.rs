@@ -74,7 +74,7 @@ impl ActivityOverlay {
         }
         // A block of many pixels needs more paint to be as hot as one pixel.
         let step = |warmth: f32| ((warmth / f32::from(pixels)).sqrt() * 2.5) as usize;
-        Tint::Spotlight(
+        Tint::Heat(
             warmth
                 .into_iter()
                 .map(|(unit, warmth)| (unit, Rgb(HEAT_RAMP[step(warmth).min(4)])))

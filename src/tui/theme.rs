@@ -66,6 +66,11 @@ impl ColorDepth {
         self.color(Rgb(rgb_of(color).0.map(|channel| (f32::from(channel) * brightness) as u8)))
     }
 
+    /// A trace of a colour on a dull grey.
+    pub fn greyed(self, color: Color) -> Color {
+        self.color(Rgb(rgb_of(color).0.map(|channel| 76 + channel / 8)))
+    }
+
     /// A colour washed out with grey. It is never the colour itself.
     pub fn faint(self, color: Color) -> Color {
         let washed = |grey: u8| self.color(Rgb(rgb_of(color).0.map(|it| it.midpoint(grey))));

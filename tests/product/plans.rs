@@ -63,6 +63,9 @@ fn starting_again_repeats_nothing_and_keeps_what_has_happened_since() {
     std::fs::write(home.path("7a/plan.toml"), PLAN.replace("0s", "7s")).unwrap();
     let status = home.ask(&home.serve("art --plan 7a/plan.toml"), "status --json").json();
     assert_eq!([&status["title"], &status["cooldown_ms"]], [&json!("later"), &json!(7000)]);
+    std::fs::write(home.path("7a/plan.toml"), PLAN.replace("\"north\"", "\"east\"")).unwrap();
+    let run = home.ask(&home.serve("art"), "admin plan 7a/plan.toml").ok();
+    assert!(run.stderr.contains("the plan has no team north"), "{}", run.stderr);
 }
 
 #[test]

@@ -7,8 +7,8 @@ use clap::Args;
 use serde_json::json;
 
 use crate::cli::common::Common;
-use crate::cli::planning::{self, PlanFile};
-use crate::cli::{files, values};
+use crate::cli::planning::{self, Applied, PlanFile};
+use crate::cli::{files, output, values};
 use crate::client::Client;
 use crate::error::{Context, Result};
 use crate::formats::plan;
@@ -32,7 +32,8 @@ impl PlanArgs {
     pub fn run(self, client: &mut Client, common: &Common) -> Result<Option<AdminCommand>> {
         if let Some(path) = self.file {
             let file = PlanFile::read(&path)?;
-            let reports = file.apply(client)?;
+            let Applied { reports, notes } = file.apply(client)?;
+            output::warn(notes);
             let plain = if reports.is_empty() {
                 "the plan has nothing new".to_owned()
             } else {

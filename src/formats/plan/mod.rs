@@ -54,3 +54,9 @@ impl<T> Located<T> {
         format!("{}: {problem}", self.place)
     }
 }
+
+impl Plan {
+    pub fn has_team(&self, name: &Name) -> bool {
+        self.teams.iter().any(|team| team.name.key() == name.key())
+    }
+}

@@ -15,6 +15,11 @@ pub trait Purpose: Clone + Send + 'static {
     /// The choices that need no file. They follow the folder's own files.
     fn built_in(&self) -> Vec<Choice>;
 
+    /// Whether to list a file of this name first.
+    fn is_likely(&self, _name: &str) -> bool {
+        false
+    }
+
     fn take(&self, path: String, cx: &mut Context);
 }
 
@@ -33,7 +38,8 @@ fn browse<P: Purpose>(path: String, purpose: P, cx: &mut Context) {
                 text::clean(&name, limits::TITLE_COLUMNS) + if is_folder { "/" } else { "" };
             Choice::new(shown, "", move |cx| browse(path, purpose, cx))
         };
-        let (folders, files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|it| it.1);
+        let (folders, mut files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|it| it.1);
+        files.sort_by_key(|it| !purpose.is_likely(&it.0));
         let folders = folders.into_iter().chain([("..".to_owned(), true)]).map(choice);
         let choices =
             files.into_iter().map(choice).chain(purpose.built_in()).chain(folders).collect();

@@ -41,6 +41,10 @@ impl Console {
         self.state.is_closed
     }
 
+    pub fn show_note(&mut self, note: &str, view: ViewContext) {
+        self.context(view).toast(note, theme::WARNING);
+    }
+
     fn context<'a>(&'a mut self, view: ViewContext<'a>) -> Context<'a> {
         self.state.update(view);
         Context { state: &mut self.state, view }

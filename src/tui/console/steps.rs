@@ -7,6 +7,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::actions::{event, teams};
+use super::prompt::Prompt;
 use super::state::Context;
 use crate::model::{AdminCommand, Ending, Name, Phase, span, text};
 use crate::tui::screen::ViewContext;
@@ -67,23 +68,23 @@ fn due(cx: &Context) -> Vec<Step> {
         return Vec::new();
     };
     let quiz = session.quiz.state().map(|it| &it.phase).filter(|&it| *it != Phase::Over);
+    let teamless = if board.teams.is_empty() { 0 } else { cx.state.people.teamless().count() };
+    let deal = (teamless > 0).then_some(Step::Deal(teamless));
     let mut steps = match (conditions.ending, quiz) {
         (_, Some(Phase::Paused)) if !conditions.is_over(now) => vec![Step::Resume],
         (_, Some(_)) => vec![Step::StopQuiz],
         _ if conditions.is_over(now) => vec![Step::Save, Step::NextRound],
         (Ending::Held(_), _) => vec![Step::Resume],
-        (Ending::At(_), _) => vec![Step::Quiz, Step::Finish],
+        (Ending::At(_), _) => deal.into_iter().chain([Step::Quiz, Step::Finish]).collect(),
         _ => {
             let is_new = activity.leaders.is_empty() && board.round == 1;
             let bare =
                 board.teams.iter().find(|team| cx.state.set_up.template(Some(team)).is_none());
-            let teamless =
-                if board.teams.is_empty() { 0 } else { cx.state.people.teamless().count() };
             let steps = [
                 (is_new && board.teams.is_empty()).then_some(Step::AddTeams),
                 bare.filter(|_| is_new).cloned().map(Step::Template),
                 (activity.leaders.is_empty() && !conditions.paused).then_some(Step::Invite),
-                (teamless > 0).then_some(Step::Deal(teamless)),
+                deal,
                 Some(Step::Start),
             ];
             steps.into_iter().flatten().collect()
@@ -113,9 +114,10 @@ pub fn take(cx: &mut Context) {
         Step::StopQuiz => event::stop_quiz(cx),
         Step::Finish => event::finish(cx),
         Step::Save => event::save_results(cx),
-        Step::NextRound => {
-            cx.state.requests.commands.extend([AdminCommand::NewRound, AdminCommand::Pause])
-        }
+        Step::NextRound => cx.open(Prompt::confirm(
+            "Clear the canvas for the next round?",
+            vec![AdminCommand::NewRound, AdminCommand::Pause],
+        )),
     }
 }
 
@@ -159,20 +161,22 @@ pub fn draw(cx: &Context, area: Rect, buffer: &mut Buffer) {
 /// Its place among the stages, and what it does.
 fn describe(step: &Step, cx: &Context) -> (usize, String) {
     let length = Some(cx.state.set_up.agenda.length).filter(|it| !it.is_zero());
+    let has_started = cx.view.board.conditions.ending != Ending::None;
     match step {
         Step::AddTeams => (0, "make teams".to_owned()),
         Step::Template(team) => (0, format!("pick a picture for {team}")),
         Step::Invite => (1, "let people in; drawing waits for the start".to_owned()),
-        Step::Deal(count) => {
-            (1, format!("deal {} into teams", text::count(*count as u64, "player")))
-        }
+        Step::Deal(count) => (
+            if has_started { 3 } else { 1 },
+            format!("deal {} into teams", text::count(*count as u64, "player")),
+        ),
         Step::Start => (
             2,
             length.map_or("start the round".to_owned(), |it| {
                 format!("start the round of {}", span(it))
             }),
         ),
-        Step::Resume => (2, "end the pause".to_owned()),
+        Step::Resume => (3, "end the pause".to_owned()),
         Step::Quiz => (3, "start a quiz, whenever you like".to_owned()),
         Step::StopQuiz => (3, "wait for the quiz to end, or call it off".to_owned()),
         Step::Finish => (4, "wait for the clock, or finish now".to_owned()),

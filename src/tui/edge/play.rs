@@ -87,15 +87,20 @@ pub fn project(driver: Driver, display: DisplayOptions) -> Result<()> {
 }
 
 /// Runs the host's console in this terminal until it is closed. The driver must have the host's key.
-pub fn host(driver: Driver, owns_server: bool, display: DisplayOptions) -> Result<()> {
+/// It starts with the `notes` on its screen.
+pub fn host(
+    driver: Driver,
+    owns_server: bool,
+    notes: &[String],
+    display: DisplayOptions,
+) -> Result<()> {
     let mut terminal = open_terminal(&driver, display)?;
     let place = if owns_server { Place::OwnServer } else { Place::Attached };
-    run(
-        &mut Console::new(place, display.depth, terminal.surface(), view(&driver)),
-        driver,
-        &mut terminal,
-    )
-    .map(drop)
+    let mut console = Console::new(place, display.depth, terminal.surface(), view(&driver));
+    if !notes.is_empty() {
+        console.show_note(&notes.join(" · "), view(&driver));
+    }
+    run(&mut console, driver, &mut terminal).map(drop)
 }
 
 fn open_terminal(driver: &Driver, display: DisplayOptions) -> Result<Terminal> {

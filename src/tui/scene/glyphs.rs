@@ -36,7 +36,9 @@ pub fn draw(
     });
     // A cell that holds two pixels has no room for a dot.
     if viewport.is_exact() {
-        for position in viewport.samples().filter(|&it| scene.tint.wanted(it, canvas).is_some()) {
+        for position in
+            viewport.samples().filter(|&it| scene.tint.wanted(it, canvas, colors).is_some())
+        {
             draw_symbols(viewport, position, WRONG, Style::new(), buffer);
         }
     }

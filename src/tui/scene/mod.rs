@@ -5,12 +5,17 @@ pub mod glyphs;
 mod painter;
 mod shapes;
 
+use std::sync::Arc;
+
 pub use painter::{Painter, Picture};
 use ratatui::style::Color;
 use rustc_hash::FxHashMap;
 
 use super::theme::TerminalPalette;
-use crate::model::{Area, Canvas, ColorIndex, Position, Rgb, Template};
+use crate::model::{Area, Canvas, ColorIndex, Palette, Pixel, Position, Rgb, Template};
+
+/// Colours for some of the units that the picture is drawn in, by column and row.
+type Units = FxHashMap<(u16, u16), Rgb>;
 
 #[derive(Default)]
 pub struct Scene {
@@ -23,14 +28,18 @@ pub struct Scene {
 }
 
 /// A change to the pixels' own colours.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub enum Tint {
     #[default]
     None,
     /// Each pixel that differs from its template has the template's colour, faintly.
     Templates(Vec<Template>),
-    /// These units, by column and row, have these colours. All others are dark.
-    Spotlight(FxHashMap<(u16, u16), Rgb>),
+    /// Likewise, but only on blank pixels, so that what people have painted shows as it is.
+    Underlay(Vec<Template>),
+    /// These units have these colours. All others are dark.
+    Heat(Units),
+    /// These units have these colours. All others are nearly grey, so that black stands out as white does.
+    Spotlight(Arc<Units>),
     /// The area has this colour.
     Fill(Area, ColorIndex),
 }
@@ -65,6 +74,14 @@ impl Scene {
 }
 
 impl Tint {
+    /// Lights each unit of `side` pixels across that has one of the pixels.
+    pub fn spotlight(pixels: impl Iterator<Item = Pixel>, side: u16, palette: &Palette) -> Self {
+        let lit = |Pixel { position, color }| {
+            ((position.x / side, position.y / side), palette.swatch(color).rgb)
+        };
+        Self::Spotlight(Arc::new(pixels.map(lit).collect()))
+    }
+
     /// The colour of a unit that is `side` pixels across, and has `color` by itself.
     fn apply(
         &self,
@@ -81,18 +98,32 @@ impl Tint {
                 colors.fill(*fill)
             }
             Self::Fill(..) => color,
-            Self::Templates(_) => self
-                .wanted(Position::new(x * side, y * side), canvas)
+            Self::Templates(_) | Self::Underlay(_) => self
+                .wanted(Position::new(x * side, y * side), canvas, colors)
                 .map_or(color, |wanted| depth.faint(colors.fill(wanted))),
-            Self::Spotlight(lit) => lit
+            Self::Heat(lit) => lit
                 .get(&(x, y))
                 .map_or_else(|| depth.darkened(color, 0.25), |&rgb| depth.color(rgb)),
+            Self::Spotlight(lit) => {
+                lit.get(&(x, y)).map_or_else(|| depth.greyed(color), |&rgb| depth.color(rgb))
+            }
         }
     }
 
     /// The template's colour, where the canvas has another.
-    fn wanted(&self, position: Position, canvas: &Canvas) -> Option<ColorIndex> {
-        let Self::Templates(templates) = self else { return None };
+    fn wanted(
+        &self,
+        position: Position,
+        canvas: &Canvas,
+        colors: &TerminalPalette,
+    ) -> Option<ColorIndex> {
+        let templates = match self {
+            Self::Templates(templates) => templates,
+            Self::Underlay(templates) if canvas.get(position) == Some(colors.palette().blank()) => {
+                templates
+            }
+            _ => return None,
+        };
         templates.iter().find_map(|template| template.correction(position, canvas))
     }
 }

@@ -94,12 +94,14 @@ fn retinted(old: &Tint, new: &Tint, viewport: &Viewport) -> Vec<Rect> {
     let cells_of = |area: Area| viewport.cells_with(viewport.dots_of(area));
     let reach = |tint: &Tint| match tint {
         Tint::None => Vec::new(),
-        Tint::Templates(templates) => templates.iter().map(|it| cells_of(it.area())).collect(),
+        Tint::Templates(templates) | Tint::Underlay(templates) => {
+            templates.iter().map(|it| cells_of(it.area())).collect()
+        }
         Tint::Fill(area, _) => vec![cells_of(*area)],
-        Tint::Spotlight(_) => vec![viewport.picture()],
+        Tint::Heat(_) | Tint::Spotlight(_) => vec![viewport.picture()],
     };
     match (old, new) {
-        (Tint::Spotlight(old), Tint::Spotlight(new)) => {
+        (Tint::Heat(old), Tint::Heat(new)) => {
             let side = viewport.zoom().pixels;
             let units = old.keys().chain(new.keys()).filter(|unit| old.get(unit) != new.get(unit));
             units
@@ -152,7 +154,9 @@ impl Picture<'_> {
             lines.by_ref().take(dots_down - 1).for_each(|next| next.copy_from_slice(line));
             if u32::from(zoom.height) >= shapes::ROOMY_DOTS {
                 let pixels = across.iter().map(|&(x, _)| Position::new(x, y));
-                wrong.extend(pixels.filter_map(|it| Some((it, tint.wanted(it, self.canvas)?))));
+                wrong.extend(
+                    pixels.filter_map(|it| Some((it, tint.wanted(it, self.canvas, colors)?))),
+                );
             }
         }
         for (position, wanted) in wrong {

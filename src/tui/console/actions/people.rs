@@ -16,6 +16,13 @@ pub const ACTIONS: &[Action] = &[
         let_in,
     ),
     action(
+        "a",
+        "who waits",
+        "Go to those who wait to be let in",
+        |cx| !any(cx, may_let_in) && cx.state.people.all().iter().any(|it| may_let_in(it, cx)),
+        |cx| cx.state.people.choose_first(),
+    ),
+    action(
         "C",
         "confirm all",
         "Confirm all claims that are not in doubt",
@@ -207,7 +214,7 @@ fn rename(cx: &mut Context) {
     let Some(name) = one(cx).map(|it| it.name.clone()) else { return };
     cx.open(Prompt::text(format!("Rename {name}"), "New name", "", move |typed, cx| {
         let new_name: Name = typed.parse()?;
-        cx.state.people.choose_player(new_name.clone());
+        cx.state.people.expect_rename(new_name.clone());
         cx.send(AdminCommand::Rename { name: name.clone(), new_name });
         Ok(())
     }));
@@ -265,23 +272,21 @@ fn kick(cx: &mut Context) {
 
 fn assign(cx: &mut Context) {
     let names = names(may_touch, cx);
+    let members = |team: &Name| {
+        cx.state.people.all().iter().filter(|it| it.profile.team.as_ref() == Some(team)).count()
+    };
     let choice = |team: &Name| {
         let commands = Vec::from_iter(
             names.iter().map(|it| AdminCommand::Assign { name: it.clone(), team: team.clone() }),
         );
-        let members = cx
-            .state
-            .people
-            .all()
-            .iter()
-            .filter(|it| it.profile.team.as_ref() == Some(team))
-            .count();
-        Choice::new(team.to_string(), text::count(members as u64, "member"), |cx| {
+        Choice::new(team.to_string(), text::count(members(team) as u64, "member"), |cx| {
             cx.state.requests.commands.extend(commands);
             cx.state.people.unmark();
         })
     };
-    let choices = cx.view.board.teams.iter().map(choice).collect();
+    let mut teams = cx.view.board.teams.clone();
+    teams.sort_by_cached_key(members);
+    let choices = teams.iter().map(choice).collect();
     cx.open(Prompt::pick(format!("A team for {}", listed(&names)), choices));
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Action, action, event, for_host, teams};
 use crate::formats::plan;
-use crate::model::{AdminCommand, InviteKey, Scoring, parse_span};
+use crate::model::{AdminCommand, InviteKey, Scoring, parse_span, span};
 use crate::system;
 use crate::tui::console::prompt::Prompt;
 use crate::tui::console::state::Context;
@@ -27,9 +27,11 @@ pub const ACTIONS: &[Action] = &[
         cx.open(Prompt::command("Title", "Text", |it| Ok(AdminCommand::Title(it.to_owned()))))
     }),
     action("", "", "Change the cooldown", for_host, |cx| {
-        cx.open(Prompt::command("Cooldown", "Between pixels (5s)", |it| {
-            parse_span(it).map(AdminCommand::Cooldown)
-        }))
+        cx.open(Prompt::command(
+            format!("The cooldown is {}", span(cx.view.board.settings.pace.cooldown)),
+            "New (5s, 1m)",
+            |it| parse_span(it).map(AdminCommand::Cooldown),
+        ))
     }),
     action("", "", "Grow the canvas to a larger size", for_host, |cx| {
         cx.open(Prompt::command(format!("Grow from {}", cx.view.board.size), "WxH", |it| {

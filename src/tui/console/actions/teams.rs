@@ -107,6 +107,10 @@ impl Purpose for Picture {
         format!("A picture for {}", self.0.as_ref().map_or("everybody", Name::as_str))
     }
 
+    fn is_likely(&self, name: &str) -> bool {
+        self.0.as_ref().is_some_and(|team| name.to_lowercase().contains(&team.key()))
+    }
+
     fn built_in(&self) -> Vec<Choice> {
         let choice = |(name, file): (&'static str, &'static [u8])| {
             let team = self.0.clone();

@@ -217,29 +217,23 @@ impl CanvasPane {
         buffer: &mut Buffer,
     ) {
         let Some(canvas) = view.canvas else { return };
-        let side = self.view.viewport.zoom().pixels;
-        let lit = |it: Pixel| {
-            ((it.position.x / side, it.position.y / side), view.board.palette.swatch(it.color).rgb)
-        };
+        let (side, palette) = (self.view.viewport.zoom().pixels, &view.board.palette);
         let tint = match (&self.overlay, &self.placing) {
             (Some(Overlay::Preview { pixels, .. }), _) => {
-                Tint::Spotlight(pixels.iter().copied().map(lit).collect())
+                Tint::spotlight(pixels.iter().copied(), side, palette)
             }
-            (Some(Overlay::Spotlight(positions)), _) => Tint::Spotlight(
-                positions
-                    .iter()
-                    .filter_map(|&position| {
-                        Some(lit(Pixel { position, color: canvas.get(position)? }))
-                    })
-                    .collect(),
-            ),
+            (Some(Overlay::Spotlight(positions)), _) => {
+                let pixel = |&position| Some(Pixel { position, color: canvas.get(position)? });
+                Tint::spotlight(positions.iter().filter_map(pixel), side, palette)
+            }
             (Some(Overlay::Fill(area, color)), _) => Tint::Fill(*area, *color),
             (None | Some(Overlay::AwaitedPreview), placing) => {
                 let others = set_up
                     .templates
                     .iter()
                     .filter(|it| placing.as_ref().is_none_or(|own| own.team != it.0));
-                Tint::Templates(
+                let tint = if placing.is_some() { Tint::Templates } else { Tint::Underlay };
+                tint(
                     placing
                         .iter()
                         .map(|it| &it.template)

@@ -57,7 +57,8 @@ impl List {
             let end = self.len - self.chosen.map_or(0, |it| self.len - 1 - it) / height * height;
             end.saturating_sub(height)..end
         } else {
-            let first = self.chosen.unwrap_or(0) / height * height;
+            let first =
+                (self.chosen.unwrap_or(0) / height * height).min(self.len.saturating_sub(height));
             first..self.len.min(first + height)
         }
     }

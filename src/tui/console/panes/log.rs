@@ -1,5 +1,7 @@
 //! Joins, troubles and commands, each command with its number and its `admin` spelling.
 
+use std::time::Duration;
+
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position as Cell, Rect};
 use ratatui::text::{Line, Span};
@@ -9,6 +11,8 @@ use crate::model::{EntryKind, LogEntry, LoggedCommand, Moment, WallTime, text};
 use crate::tui::input::Direction;
 use crate::tui::theme;
 use crate::tui::widgets::menu;
+
+const TROUBLES_COUNTED_FOR: Duration = Duration::from_secs(2 * 60);
 
 #[derive(Default)]
 pub struct LogPane {
@@ -69,7 +73,13 @@ impl LogPane {
     pub fn draw(&mut self, (area, has_focus): (Rect, bool), buffer: &mut Buffer) {
         // While it has the focus, the chosen row stays put as new ones come.
         self.chosen = self.list(area, true).chosen.filter(|_| has_focus);
-        let troubles = self.entries.iter().filter(|it| it.kind == EntryKind::Trouble).count();
+        let is_fresh =
+            |at| self.received.is_some_and(|(now, _)| now.since(at) < TROUBLES_COUNTED_FOR);
+        let troubles = self
+            .entries
+            .iter()
+            .filter(|it| it.kind == EntryKind::Trouble && is_fresh(it.at))
+            .count();
         let note = Span::styled(
             if troubles > 0 { text::count(troubles as u64, "trouble") } else { String::new() },
             theme::DANGER,

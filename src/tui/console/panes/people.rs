@@ -31,6 +31,8 @@ pub struct PeoplePane {
     search: String,
     pub is_searching: bool,
     chosen: Option<Identity>,
+    /// The name that the chosen player is about to get.
+    new_name: Option<Name>,
     marked: HashSet<Identity>,
 }
 
@@ -66,12 +68,28 @@ impl PeoplePane {
         self.all = people.to_vec();
         self.all.sort_by_cached_key(PlayerInfo::sort_key);
         self.marked = self.all.iter().map(identity).filter(|it| self.marked.contains(it)).collect();
+        let is_there = |who: &Identity| self.all.iter().any(|it| is(it, who));
+        let renamed = self.new_name.clone().filter(|name| is_there(&(name.clone(), None)));
+        match renamed.filter(|_| !self.chosen.as_ref().is_some_and(is_there)) {
+            Some(name) => self.choose_player(name),
+            None => self.find(),
+        }
+    }
+
+    /// The choice goes over to that name once the chosen one is gone, and so stays if the server refuses.
+    pub fn expect_rename(&mut self, new_name: Name) {
+        self.new_name = Some(new_name);
+    }
+
+    /// Chooses the first of those who wait.
+    pub fn choose_first(&mut self) {
+        (self.chosen, self.search, self.marked) = Default::default();
         self.find();
     }
 
     pub fn choose_player(&mut self, name: Name) {
-        (self.chosen, self.search, self.marked) =
-            (Some((name, None)), String::new(), HashSet::new());
+        (self.search, self.marked, self.new_name) = Default::default();
+        self.chosen = Some((name, None));
         self.find();
     }
 
@@ -157,7 +175,7 @@ impl PeoplePane {
         let (detail, color) = match (&person.admit_code, person.state()) {
             (Some(code), state) => (format!("{code} {state}"), theme::WARNING),
             _ if person.banned => ("banned".to_owned(), theme::DANGER),
-            _ if person.is_idle => ("idle".to_owned(), theme::WARNING),
+            _ if person.is_idle => (format!("idle {team}").trim().to_owned(), theme::WARNING),
             (_, state) if !person.online || team.is_empty() => (state.to_owned(), theme::MUTED),
             _ => (team.to_owned(), theme::GOOD),
         };

@@ -92,9 +92,11 @@ fn people_are_admitted_found_renamed_and_assigned_together() {
     let newcomer = host.room.player("quux");
     host.press("2222");
     host.expect("1 waiting");
-    click_on(&mut host, "quux");
+    click_on(&mut host, "a who waits");
     click_on(&mut host, "a let in");
-    host.press("/qu\nrquinn\n");
+    host.press("/qu\nrben\n");
+    host.expect("is taken");
+    host.press("rquinn\n");
     assert_eq!(host.room.session(newcomer).player().unwrap().name(), &name("quinn"));
     host.press("/be\n*tblue\n\x1b4");
     for command in ["admin team assign bea blue", "admin team assign ben blue", "quux joined"] {
@@ -124,9 +126,16 @@ fn one_key_leads_through_an_event() {
     let wanted =
         host.room.session(players[0]).feed.template().unwrap().pixels().collect::<Vec<_>>();
     wanted.iter().take(20).for_each(|&pixel| host.room.place(players[0], pixel));
-    host.press("p");
+    let wrong = Pixel { color: ColorIndex(5), ..wanted[20] };
+    host.room.place(players[0], wrong);
+    assert!(host.screen().content.iter().any(|cell| [cell.fg, cell.bg].contains(&RED)));
+    host.room.player("cy");
+    host.room.pass_ms(1000);
+    host.screen();
+    host.expect("Next: deal 1 player");
+    host.press("np");
     host.room.pass_ms(600_000);
-    host.expect("paused, 2m left");
+    host.expect("paused, 1m 59s left");
     host.press("nNny");
     host.expect("finished");
     host.expect("by template");
@@ -139,7 +148,7 @@ fn one_key_leads_through_an_event() {
         ["players.csv", "teams.csv", "picture.png"]
     );
     host.call(|screen, view| screen.handle_found(Ok(Found::Saved("results".into())), view));
-    host.press("n\t");
+    host.press("ny\t");
     host.expect("round 2");
     host.expect("Next: start the round of 2m");
 }
