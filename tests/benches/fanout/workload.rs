@@ -29,6 +29,7 @@ pub enum Workload {
     Hall,
     Room,
     Party,
+    /// 1,000 players
     Assembly,
     /// assembly, while the host presses keys in the console
     Console,
