@@ -36,6 +36,7 @@
 
 mod cli;
 mod client;
+mod documents;
 mod error;
 mod formats;
 #[cfg(any(feature = "ssh", feature = "web"))]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 
 use super::common::Common;
-use super::files::CanvasFile;
+use super::files::{AreaArg, CanvasFile};
 use super::{output, progress, values};
 use crate::error::Result;
 use crate::formats::picture::{self, Scaled};
@@ -18,7 +18,10 @@ Examples:
   termplace export poster.png --scale 16 --server 192.168.1.20
   termplace export before.png --file art.termplace --at 10m
   termplace export noon.png --file art.termplace --at 2026-05-04T12:00:00Z
-  termplace export first.png --file art.termplace --round 1";
+  termplace export first.png --file art.termplace --round 1
+  termplace export north.png --area 2,2,45x25 --scale 8";
+
+const BAR_STEP: u64 = 1 << 14;
 
 /// Save the canvas as a PNG image
 #[derive(Args)]
@@ -39,6 +42,8 @@ pub struct Export {
     /// The canvas as it was when this round finished, from the same file
     #[arg(long, value_name = "N", conflicts_with = "at")]
     round: Option<u32>,
+    #[command(flatten)]
+    area: AreaArg,
 }
 
 impl Export {
@@ -52,6 +57,7 @@ impl Export {
             let history = CanvasFile::find(self.file, doing, common)?.history()?;
             (from_file(&history, self.at, self.round)?, history.board().palette.clone())
         };
+        let canvas = canvas.cropped(self.area.within(canvas.size())?);
         let scaled = Scaled::new(canvas.size(), self.scale)?;
         output::write_file(&self.out, |out| picture::write_png(&canvas, &palette, scaled, out))?;
         common.report_image(&self.out, scaled)
@@ -73,9 +79,13 @@ fn from_file(history: &History, at: Option<WallTime>, round: Option<u32>) -> Res
         output::note(format_args!("termplace: nothing had been placed by {at}"));
     }
     let (bar, mut canvas) = (progress::bar("replaying", end), history.board().blank_canvas());
-    history.travel(0, end, |pixels| {
-        canvas.paint(pixels);
-        bar.inc(pixels.len() as u64);
+    let mut painted = 0;
+    history.travel(0, end, |pixel| {
+        canvas.set(pixel);
+        painted += 1;
+        if painted % BAR_STEP == 0 {
+            bar.set_position(painted);
+        }
     })?;
     Ok(canvas.resized(history.size_at(at)?, history.board().palette.blank()))
 }

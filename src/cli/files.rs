@@ -12,9 +12,11 @@ use super::{hosting, output};
 use crate::client::Client;
 use crate::error::{Context, Error, Result};
 use crate::formats::{indexed_image, pack, palette};
-use crate::model::{Board, Palette, Position, Question, QuizConfig, Size, Template, limits, text};
+use crate::model::{
+    Area, Board, Palette, Position, Question, QuizConfig, Size, Template, limits, text,
+};
 use crate::model::{Query, Report};
-use crate::store::{History, Timeline};
+use crate::store::History;
 use crate::{quiz, system};
 
 /// The canvas file that a command reads.
@@ -72,15 +74,26 @@ fn served_file(mut client: Client, doing: &str, common: &Common) -> Result<PathB
 pub struct TimelineArgs {
     /// Only this round, counted from 1 [default: all]
     #[arg(long, value_name = "N")]
-    round: Option<u32>,
+    pub round: Option<u32>,
     /// Leave out what was rolled back, restored away or undone
     #[arg(long)]
-    clean: bool,
+    pub clean: bool,
 }
 
-impl TimelineArgs {
-    pub fn of<'a>(&self, history: &'a History) -> Result<Timeline<'a>> {
-        Timeline::new(history, self.round, self.clean)
+/// Which part of the picture to keep.
+#[derive(Args)]
+pub struct AreaArg {
+    /// Only this part of the canvas
+    #[arg(long, value_name = "X,Y,WxH")]
+    area: Option<Area>,
+}
+
+impl AreaArg {
+    pub fn within(&self, canvas: Size) -> Result<Area> {
+        match self.area.unwrap_or(canvas.into()) {
+            area if area.fits(canvas) => Ok(area),
+            area => Err(Error::bad_input(format!("the area {area} overhangs the {canvas} canvas"))),
+        }
     }
 }
 

@@ -30,6 +30,7 @@ mod progress;
 mod put;
 mod quiz;
 mod replay;
+mod report;
 mod salvage;
 mod serve;
 mod server_log;
@@ -94,6 +95,7 @@ enum Command {
     Export(export::Export),
     Timelapse(timelapse::Timelapse),
     Replay(replay::Replay),
+    Report(report::SaveReport),
     History(history::PrintHistory),
     Import(import::Import),
     Backup(backup::Backup),
@@ -150,6 +152,7 @@ impl Cli {
             Command::Export(export) => export.run(&common),
             Command::Timelapse(timelapse) => timelapse.run(&common),
             Command::Replay(replay) => replay.run(&common),
+            Command::Report(report) => report.run(&common),
             Command::History(history) => history.run(&common),
             Command::Import(import) => import.run(&common),
             Command::Backup(backup) => backup.run(&common),

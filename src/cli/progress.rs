@@ -76,3 +76,12 @@ pub fn bar(doing: &'static str, total: u64) -> ProgressBar {
 pub fn warn(bar: &ProgressBar, warning: impl Display) {
     bar.suspend(|| output::note(format_args!("termplace: {warning}")));
 }
+
+/// A bar that takes how much is done, from 0 to 1, and fails after a Ctrl-C.
+pub fn interruptible(doing: &'static str) -> Result<impl FnMut(f64) -> Result<()>> {
+    let (interrupt, bar) = (Interrupt::watch()?, bar(doing, 1000));
+    Ok(move |done: f64| {
+        bar.set_position((done * 1000.0) as u64);
+        interrupt.check()
+    })
+}

@@ -6,21 +6,20 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use super::common::Common;
-use super::files::TimelineArgs;
-use super::progress::{self, Interrupt};
+use super::files::{AreaArg, TimelineArgs};
+use super::progress;
 use super::{history, output, values};
+use crate::documents::timelapse;
 use crate::error::Result;
 use crate::formats::picture::Scaled;
-use crate::formats::timelapse::{Animation, schedule};
+use crate::store::Timeline;
 
 const EXAMPLES: &str = "\
 Examples:
   termplace timelapse art.gif --file art.termplace
   termplace timelapse art.gif --length 30s --scale 4
-  termplace timelapse first.gif --round 1 --clean";
-
-/// Without `--scale`, a small canvas is enlarged to about this many pixels across.
-const DEFAULT_SIDE: u16 = 640;
+  termplace timelapse first.gif --round 1 --clean
+  termplace timelapse north.gif --area 2,2,45x25";
 
 /// Save a canvas's history as an animated GIF
 #[derive(Args)]
@@ -34,6 +33,8 @@ pub struct Timelapse {
     file: Option<PathBuf>,
     #[command(flatten)]
     timeline: TimelineArgs,
+    #[command(flatten)]
+    area: AreaArg,
     /// How long the animation runs
     #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = values::animation_length)]
     length: Duration,
@@ -46,22 +47,17 @@ impl Timelapse {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         output::check_extension(&self.out, "gif")?;
         let history = history::open(self.file, common)?;
-        let timeline = self.timeline.of(&history)?;
-        let board = timeline.board();
-        let comfortable = (DEFAULT_SIDE / board.size.width().max(board.size.height())).max(1);
-        let scaled = Scaled::for_animation(board.size, self.scale.unwrap_or(comfortable))?;
-        let interrupt = Interrupt::watch()?;
+        let timeline = Timeline::new(&history, self.timeline.round, self.timeline.clean)?;
+        let area = self.area.within(timeline.board().size)?;
+        let scaled = Scaled::for_animation(
+            area.size,
+            self.scale.unwrap_or(timelapse::usual_scale(area.size)),
+        )?;
+        let timelapse =
+            timelapse::Timelapse { area, length: self.length, scaled, most_frames: u64::MAX };
+        let mut show_progress = progress::interruptible("animating")?;
         output::write_file(&self.out, |out| {
-            let bar = progress::bar("animating", timeline.len());
-            let mut animation = Animation::new(&board.palette, scaled, out)?;
-            let mut canvas = board.blank_canvas();
-            for (position, shown_cs) in schedule(timeline.len(), self.length) {
-                interrupt.check()?;
-                timeline.travel(bar.position(), position, |pixels| canvas.paint(pixels))?;
-                bar.set_position(position);
-                animation.frame(&canvas, shown_cs)?;
-            }
-            animation.finish()
+            timelapse.write(&timeline, out, move |_, done| show_progress(done))
         })?;
         common.report_image(&self.out, scaled)
     }

@@ -6,10 +6,10 @@ use proptest::prelude::*;
 use super::*;
 use crate::model::{
     Board, CanvasId, JoinAnswer, Moment, Name, Now, Online, Page, Pixel, Profile, Query, Reason,
-    Refusal, Relative, Report, Request, RequestId, RunId, Token,
+    Refusal, Relative, Report, Request, RequestId, RunId, Snapshot, Token,
 };
 use crate::testing::seeded;
-use crate::wire::{self, ClientMessage, Inbox, ServerMessage, Snapshot, Welcome};
+use crate::wire::{self, ClientMessage, Inbox, ServerMessage, Welcome};
 
 fn at(ms: u64) -> Moment {
     Now::at_ms(ms).moment
@@ -204,7 +204,7 @@ fn a_question_is_asked_once_and_its_pages_are_followed_but_not_for_ever() {
     let last = std::iter::from_fn(|| session.poll_event()).last();
     assert_eq!(
         (pages, last),
-        (511, Some(SessionEvent::Replied(query(0), Report::People(Vec::new()))))
+        (512, Some(SessionEvent::Replied(query(0), Report::People(Vec::new()))))
     );
 }
 

@@ -11,6 +11,7 @@ pub mod picture;
 pub mod pixel;
 pub mod plan;
 pub mod qr;
+pub mod report;
 pub mod standings;
 pub mod status;
 pub mod timelapse;

@@ -1,9 +1,12 @@
 //! The canvas as a PNG image.
 
-use std::io::Write;
+use std::io::{Cursor, Write};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use image::{ImageFormat, Rgba, RgbaImage};
 
 use crate::error::{Context, Error, Result};
-use crate::model::{Canvas, Palette, Size, limits};
+use crate::model::{Canvas, ColorIndex, IndexedImage, Palette, Rgb, Size, limits};
 
 /// A canvas's size and a magnification that together make an image within the limit.
 #[derive(Clone, Copy)]
@@ -72,4 +75,33 @@ pub fn write_png(
         writer.finish()
     };
     write().or_failed("cannot write the image")
+}
+
+/// Its transparent pixels stay so.
+pub fn template_png(image: &IndexedImage, palette: &Palette) -> Vec<u8> {
+    let (width, height) = (u32::from(image.size().width()), image.size().height().into());
+    let color = |x, y| match image.cells()[(y * width + x) as usize] {
+        IndexedImage::CLEAR => Rgba([0; 4]),
+        index => {
+            let Rgb([red, green, blue]) = palette.swatch(ColorIndex(index)).rgb;
+            Rgba([red, green, blue, u8::MAX])
+        }
+    };
+    let mut file = Cursor::new(Vec::new());
+    RgbaImage::from_fn(width, height, color)
+        .write_to(&mut file, ImageFormat::Png)
+        .expect("a PNG in memory can be written");
+    file.into_inner()
+}
+
+/// A file's bytes, for where only text can go.
+pub fn data_url(kind: &str, bytes: &[u8]) -> String {
+    format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes))
+}
+
+/// A PNG that is enlarged by a whole number to about `side` pixels across, so that no viewer blurs it.
+pub fn enlarged_png(canvas: &Canvas, palette: &Palette, side: u16) -> Result<Vec<u8>> {
+    let (size, mut png) = (canvas.size(), Vec::new());
+    let scaled = Scaled::new(size, (side / size.width().max(size.height())).max(1))?;
+    write_png(canvas, palette, scaled, &mut png).map(|()| png)
 }

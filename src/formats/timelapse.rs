@@ -14,11 +14,15 @@ const FINAL_PART: u64 = 6;
 
 /// For each frame, the history's position and how long it shows. The first is the blank canvas.
 /// Frames are an equal number of placements apart, so that a quiet night takes no time.
-pub fn schedule(placements: u64, length: Duration) -> impl Iterator<Item = (u64, u16)> {
+pub fn schedule(
+    placements: u64,
+    length: Duration,
+    most_frames: u64,
+) -> impl Iterator<Item = (u64, u16)> {
     let total_cs = (length.as_millis() as u64 / 10).max(2 * FRAME_CS);
     let moving_cs =
         if placements == 0 { 0 } else { total_cs - (total_cs / FINAL_PART).max(FRAME_CS) };
-    let steps = (moving_cs / FRAME_CS).min(placements);
+    let steps = (moving_cs / FRAME_CS).min(placements).min(most_frames);
     let frame = move |step: u64| {
         let shown_cs = moving_cs * (step + 1) / steps - moving_cs * step / steps;
         (placements * step / steps, shown_cs as u16)
@@ -87,7 +91,8 @@ mod tests {
     #[test]
     fn a_schedule_runs_from_blank_to_finished_in_the_length_asked_for() {
         for (placements, seconds) in [(0, 10), (1, 1), (7, 600), (10_000_000, 10)] {
-            let frames = Vec::from_iter(schedule(placements, Duration::from_secs(seconds)));
+            let frames =
+                Vec::from_iter(schedule(placements, Duration::from_secs(seconds), u64::MAX));
             assert_eq!((frames[0].0, frames[frames.len() - 1].0), (0, placements));
             assert!(frames.is_sorted_by(|a, b| a.0 < b.0) && frames.iter().all(|it| it.1 >= 5));
             assert_eq!(frames.iter().map(|it| u64::from(it.1)).sum::<u64>(), seconds * 100);

@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use crate::client::Session;
 use crate::formats::palette;
-use crate::model::{Board, Canvas, CanvasId, Moment, Online, Pixel, Relative, RunId, Size};
+use crate::model::{
+    Board, Canvas, CanvasId, Moment, Online, Pixel, Relative, RunId, Size, Snapshot,
+};
 use crate::tui::{
     ColorDepth, Display, GraphicsChoice, Input, InputKind, Key, Options, PlayScreen, Screen,
     ViewContext, WindowSize,
 };
-use crate::wire::{self, ServerMessage, Snapshot, Welcome};
+use crate::wire::{self, ServerMessage, Welcome};
 
 pub struct HeadlessScreen {
     session: Session,

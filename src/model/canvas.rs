@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ColorIndex, Position, Size};
+use super::{Area, ColorIndex, Position, Size};
 
 /// One colour at one place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +61,24 @@ impl Canvas {
         for &pixel in pixels {
             self.set(pixel);
         }
+    }
+
+    /// Where it differs from another of its size.
+    pub fn differences(&self, other: &Self) -> impl Iterator<Item = Position> {
+        let rows =
+            (0..).zip(self.rows().zip(other.rows())).filter(|(_, (own, other))| own != other);
+        rows.flat_map(|(y, (own, other))| {
+            (0..)
+                .zip(own.iter().zip(other))
+                .filter(|(_, (own, other))| own != other)
+                .map(move |(x, _)| Position::new(x, y))
+        })
+    }
+
+    /// The part in `area`, which must fit it.
+    pub fn cropped(&self, area: Area) -> Self {
+        let cells = area.positions().filter_map(|position| self.get(position)).map(|color| color.0);
+        Self { size: area.size, cells: cells.collect() }
     }
 
     /// With the same top left corner, cut or extended to another size.

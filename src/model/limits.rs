@@ -180,3 +180,17 @@ pub const LOG_ENTRIES: usize = 100;
 pub const PREVIEWED_PIXELS: usize = 16_000;
 /// A player who has had a turn for this long is listed as idle.
 pub const IDLE_AFTER: Duration = Duration::from_secs(60);
+
+/// An answer about the history is cut into parts of this size, and is refused past the second.
+pub const PART_BYTES: usize = 64 << 10;
+pub const ANSWER_BYTES: usize = 32 << 20;
+/// The parts that wait to be fetched, over all connections. Past this, the oldest answer is dropped.
+pub const HELD_PART_BYTES: usize = 2 * ANSWER_BYTES;
+pub const STORY_LAYERS: usize = 6;
+/// Key frames are at least this many placements apart, so a shorter round has none.
+pub const KEY_FRAME_STEPS: u64 = 1 << 16;
+/// A picture of the past is asked for again this often, so that a rollback shows in it.
+pub const PAST_REFRESH: Duration = Duration::from_secs(2);
+/// At normal speed a round takes this long to play: on a timeline, and on the projector at the finish.
+pub const PLAYBACK: Duration = Duration::from_secs(20);
+pub const FINALE: Duration = Duration::from_secs(15);

@@ -19,6 +19,7 @@ mod journal;
 pub mod limits;
 mod ms;
 mod palette;
+mod past;
 mod public_url;
 mod query;
 mod quiz;
@@ -27,6 +28,7 @@ mod refusal;
 mod request;
 mod scoring;
 mod set_up;
+mod snapshot;
 mod spelling;
 mod standings;
 mod template;
@@ -50,6 +52,7 @@ pub use ids::{CanvasId, CanvasKey, HostKey, PlayerId, RequestId, RunId, Token, T
 pub use invitation::{DEFAULT_PORT, Invitation, InviteKey, Privacy, parameter};
 pub use journal::{EntryKind, LogEntry, LoggedCommand};
 pub use palette::{ColorIndex, Palette, Swatch, spelling};
+pub use past::{Frame, FrameChange, Layer, Mark, OwnPixels, PastQuery, TimelineId};
 pub use public_url::PublicUrl;
 pub use query::{Page, Preview, Query, Report};
 pub use quiz::{
@@ -59,7 +62,10 @@ pub use refusal::{Reason, Refusal};
 pub use request::{Edit, Outcome, Request};
 pub use scoring::{Progress, Scoring};
 pub use set_up::{Agenda, PlannedQuiz, SetUp};
-pub use standings::{PlayerStanding, Score, Standings, TeamStanding, no_such_round, ranked};
+pub use snapshot::Snapshot;
+pub use standings::{
+    PlayerStanding, Score, Standings, TeamStanding, no_such_round, ranked, winners,
+};
 pub use template::{IndexedImage, Template, Templates};
 pub use text::Name;
 pub use time::{

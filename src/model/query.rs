@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Activity, Area, Authorship, DeviceInfo, HeatSample, LogEntry, Name, Pixel, PlayerInfo,
-    Position, Refusal, SetUp, Standings, WallTime, read,
+    Activity, Area, Authorship, DeviceInfo, Frame, HeatSample, Layer, LogEntry, Name, OwnPixels,
+    PastQuery, Pixel, PlayerInfo, Position, Reason, Refusal, SetUp, Standings, WallTime, limits,
+    read,
 };
 
 /// A question that changes nothing. Pages count from 0.
@@ -36,6 +37,9 @@ pub enum Query {
     SetUp {
         page: u32,
     },
+    Past(PastQuery),
+    /// The next [`Report::Part`] of the answer to the question with the same id.
+    NextPart,
 }
 
 /// A repaint that has not been ordered.
@@ -87,6 +91,14 @@ pub enum Report {
         pixels: Vec<Pixel>,
     },
     SetUp(SetUp),
+    Frame(Box<Frame>),
+    /// Newest first.
+    Story(#[serde(deserialize_with = "read::list::<{ limits::STORY_LAYERS }, _, _>")] Vec<Layer>),
+    OwnPixels(Box<OwnPixels>),
+    /// A timelapse or a report, as the bytes of its file.
+    Document(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// Some of the bytes of a report that is too large for one message.
+    Part(#[serde(with = "serde_bytes")] Vec<u8>),
 }
 
 /// As much of a report as goes into one message.
@@ -106,8 +118,17 @@ impl Report {
                 Self::Standings(Standings { players: appended(all.players, page.players), ..page })
             }
             (Self::SetUp(all), Self::SetUp(page)) => Self::SetUp(all.followed_by(page)),
+            (Self::Part(all), Self::Part(page)) => Self::Part(appended(all, page)),
             (_, other) => other,
         }
+    }
+
+    /// The report that its joined parts hold, if it has come in parts.
+    pub fn decoded(self) -> Self {
+        let Self::Part(bytes) = self else { return self };
+        let unreadable =
+            |_| Self::Refused(Refusal::new(Reason::Protocol, "the server's answer is unreadable"));
+        postcard::from_bytes(&bytes).unwrap_or_else(unreadable)
     }
 }
 

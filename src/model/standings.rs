@@ -102,6 +102,33 @@ impl Standings {
     }
 }
 
+impl Standings {
+    pub fn winners(&self) -> Vec<&Name> {
+        winners(
+            &self.teams,
+            self.scoring,
+            self.players.iter().map(|it| (&it.name, it.score.standing)),
+        )
+    }
+}
+
+/// Who has won: a team if there are teams, and nobody without a pixel. Each player comes with their standing pixels.
+pub fn winners<'a>(
+    teams: &'a [TeamStanding],
+    scoring: Scoring,
+    players: impl Iterator<Item = (&'a Name, u32)> + Clone,
+) -> Vec<&'a Name> {
+    if teams.is_empty() {
+        let most = players.clone().map(|it| it.1).max().filter(|&most| most > 0);
+        return players.filter(|it| Some(it.1) == most).map(|it| it.0).collect();
+    }
+    teams
+        .iter()
+        .filter(|team| team.place == 1 && team.figure(scoring) > 0)
+        .map(|team| &team.name)
+        .collect()
+}
+
 impl TeamStanding {
     /// Best first.
     pub fn in_order(teams: &[Self]) -> Vec<&Self> {

@@ -112,8 +112,22 @@ impl WallTime {
 
     /// Hours and minutes, in this machine's time zone.
     pub fn time_of_day(self) -> String {
+        self.local("%H:%M")
+    }
+
+    /// The day, in this machine's time zone.
+    pub fn date(self) -> String {
+        self.local("%Y-%m-%d")
+    }
+
+    /// The day and the time to the second, likewise.
+    pub fn date_and_time(self) -> String {
+        self.local("%Y-%m-%d %H:%M:%S")
+    }
+
+    fn local(self, format: &str) -> String {
         let timestamp = jiff::Timestamp::from_millisecond(self.0).unwrap_or_default();
-        jiff::tz::TimeZone::system().to_datetime(timestamp).strftime("%H:%M").to_string()
+        jiff::tz::TimeZone::system().to_datetime(timestamp).strftime(format).to_string()
     }
 
     /// The date and time of day in UTC.

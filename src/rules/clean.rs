@@ -23,6 +23,15 @@ impl CleanFilter {
         self.revisions.floor
     }
 
+    /// The pixels where it has passed a player's undo, and not yet the placement that this has taken back.
+    pub fn open_undos(&self) -> Vec<Position> {
+        self.undone.keys().copied().collect()
+    }
+
+    pub fn has_open_undo(&self, position: Position) -> bool {
+        self.undone.contains_key(&position)
+    }
+
     pub fn keeps(&mut self, row: &Row) -> bool {
         let position = row.pixel.position;
         let mut undone =

@@ -54,7 +54,7 @@ pub struct Row {
 }
 
 /// An admin command that paints. The canvas file keeps it as JSON.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub enum Repaint {
     Rollback {
         player: PlayerId,

@@ -6,6 +6,7 @@
 use super::history::{CommandHistory, PastRepaint, Repaint, Row};
 use crate::model::{PlayerId, WallTime};
 
+#[derive(Hash)]
 struct Revision {
     repaint: Repaint,
     at: WallTime,
@@ -27,6 +28,7 @@ enum Verdict {
 }
 
 /// The commands that bear on one round, newest first.
+#[derive(Hash)]
 pub struct Revisions {
     revisions: Vec<Revision>,
     /// The last row before the round.

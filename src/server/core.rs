@@ -84,7 +84,7 @@ impl Server {
 
     /// When [`Server::handle_time`] is next needed, besides after any other input.
     pub fn deadline(&self) -> Option<Moment> {
-        earliest([self.front.deadline(), self.game.deadline(&self.rules)])
+        earliest([self.front.deadline(), self.game.deadline(&self.rules, &self.front)])
     }
 
     pub fn handle_time(&mut self, now: Now) {

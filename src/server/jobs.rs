@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use super::front::{CompressJob, template_frame};
+use super::history_jobs::{HistoryJob, HistoryResult};
 use super::repaint_task::{CommandOutcome, RepaintTask, Update};
 use crate::error::Result;
 use crate::model::{Page, Query, Refusal, WallTime};
 use crate::rules::{AdminPlan, Change, Event};
-use crate::store::Store;
+use crate::store::{KeyFrame, Store};
 
 pub enum Job {
     Store(StoreJob),
     Compress(CompressJob),
+    History(HistoryJob),
 }
 
 pub enum StoreJob {
@@ -22,6 +24,7 @@ pub enum StoreJob {
     Repaint(Box<RepaintTask>),
     /// Some of the checkpoint's overdue tiles.
     Checkpoint,
+    SaveKeyFrame(KeyFrame),
     Answer {
         queries: Vec<Query>,
         now: WallTime,
@@ -38,6 +41,9 @@ pub enum JobResult {
         is_behind: bool,
     },
     Answer(Vec<Option<Page>>),
+    History(HistoryResult),
+    /// Or it could not be, which only makes the next start slower.
+    KeyFrameSaved,
     /// A snapshot, as a whole frame.
     Compress(Arc<[u8]>),
 }
@@ -49,6 +55,7 @@ impl Job {
         match self {
             Self::Store(job) => job.run(store),
             Self::Compress(job) => JobResult::Compress(job.run()),
+            Self::History(job) => JobResult::History(job.run(&store.readers())),
         }
     }
 }
@@ -68,6 +75,10 @@ impl StoreJob {
             // If the disk fails, later commits catch up.
             Self::Checkpoint => {
                 JobResult::Checkpoint { is_behind: store.advance_checkpoint().unwrap_or(false) }
+            }
+            Self::SaveKeyFrame(key_frame) => {
+                store.save_key_frame(&key_frame).ok();
+                JobResult::KeyFrameSaved
             }
             Self::Answer { queries, now } => JobResult::Answer(store.answer(&queries, now)),
         }

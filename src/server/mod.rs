@@ -4,6 +4,7 @@ mod core;
 mod edge;
 mod front;
 mod game;
+mod history_jobs;
 #[cfg(test)]
 mod intent_tests;
 mod jobs;

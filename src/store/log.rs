@@ -15,7 +15,7 @@ use super::tables::rows::{self, Placement};
 use super::tables::{checksums, commands, rounds};
 use super::tile::TopPlacement;
 use super::tiles::{TileId, Tiles};
-use crate::model::{Board, Canvas, ColorIndex, Pixel, PlayerId, Position, WallTime, limits};
+use crate::model::{Board, Canvas, ColorIndex, Pixel, PlayerId, Position, Size, WallTime, limits};
 use crate::rules::{NewRow, owner_in_round};
 
 /// A tile is rewritten once its oldest unsaved placement is this far behind.
@@ -103,12 +103,23 @@ impl PlacementLog {
             Ok(())
         };
         read_tiles(db, &mut paint)?;
-        read_tail(db, log.last.id, |position, top| {
+        read_tail(db, Self::checkpoint(db)?, log.last.id, |position, top| {
             paint(position, top)?;
             log.stale.note(position, top.id());
             Ok(())
         })?;
         Ok((log, canvas))
+    }
+
+    /// For a reader's copy: takes in the rows up to `last_id`, which must be of the same round and size.
+    pub fn catch_up(&mut self, db: &Connection, last_id: u64) -> Result<()> {
+        read_tail(db, self.last.id, last_id, |position, top| {
+            if Size::LARGEST.contains(position) {
+                self.tiles.set(position, top);
+            }
+            self.last.id = top.id();
+            Ok(())
+        })
     }
 
     /// Every placement up to this one is in the stored tiles.
@@ -349,12 +360,12 @@ fn read_tiles(
 
 fn read_tail(
     db: &Connection,
+    after_id: u64,
     last_id: u64,
     mut paint: impl FnMut(Position, TopPlacement) -> Result<()>,
 ) -> Result<()> {
-    let checkpoint = PlacementLog::checkpoint(db)?;
     let round_start = rounds::latest(db)?.position;
-    rows::for_each(db, checkpoint, last_id, |row| {
+    rows::for_each(db, after_id, last_id, |row| {
         let layer = row.restores.map_or(Ok(Some(row)), |id| rows::origin(db, id))?;
         paint(
             row.pixel.position,

@@ -12,6 +12,7 @@ mod events;
 mod file;
 mod history;
 mod log;
+mod past;
 mod previews;
 mod reader;
 mod salvage;
@@ -24,10 +25,10 @@ mod tables;
 mod tests;
 mod tile;
 mod tiles;
-mod timeline;
 mod unfinished;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use answers::Answers;
 pub use backup::back_up;
@@ -37,6 +38,7 @@ pub use file::is_canvas;
 pub use history::{Entry, History};
 use log::PlacementLog;
 pub use log::set_checkpoint_back;
+pub use past::{Authors, Frames, KeyFrame, Readers, Timeline};
 use reader::{Reader, explained};
 use rusqlite::Connection;
 pub use salvage::salvage;
@@ -45,7 +47,6 @@ pub use tables::author::Author;
 pub use tables::board::CanvasOptions;
 pub use tables::commands::PastCommand;
 use tables::{board, checksums, key};
-pub use timeline::Timeline;
 use unfinished::Unfinished;
 
 use crate::error::{Error, Result};
@@ -56,6 +57,8 @@ use crate::rules::{AdminPlan, Change, Event, NewRow, StoredState};
 const TILES_PER_STEP: usize = 64;
 
 pub struct Store {
+    /// Declared before `db`, which as the last connection tidies the file up.
+    readers: OwnReaders,
     db: Connection,
     log: PlacementLog,
     size: Size,
@@ -64,6 +67,17 @@ pub struct Store {
     unfinished: Unfinished,
     /// Declared after `db`, so that the file is closed before another server may have it.
     monitor: Option<FileMonitor>,
+    /// That of a temporary canvas, where the system lets no open file be deleted.
+    _folder: Option<tempfile::TempDir>,
+}
+
+#[derive(Default)]
+struct OwnReaders(Arc<Readers>);
+
+impl Drop for OwnReaders {
+    fn drop(&mut self) {
+        self.0.close();
+    }
 }
 
 impl Store {
@@ -78,7 +92,12 @@ impl Store {
             || Draft::start(path, &setup.new_board(new_key.canvas_id()), now.wall)?.publish();
         let mut monitor = FileMonitor::claim(path, create)?;
         match Self::open_claimed(path, &mut monitor, setup, new_key, now) {
-            Ok((store, saved)) => Ok((Self { monitor: Some(monitor), ..store }, saved)),
+            Ok((store, saved)) => {
+                let readers = store.readers();
+                readers.open(monitor.path()).ok();
+                monitor.close_readers = Box::new(move || readers.close());
+                Ok((Self { monitor: Some(monitor), ..store }, saved))
+            }
             Err(error) => {
                 let notices = monitor.take_notices();
                 Err(notices.iter().map(String::as_str).fold(error.about(path), Error::advise))
@@ -115,19 +134,25 @@ impl Store {
         monitor.start_serving(&store.db).map(|()| (store, saved))
     }
 
-    /// A canvas that is gone when the server stops. SQLite spills a long history to a nameless
-    /// temporary file, so memory stays bounded.
+    /// A canvas that is gone when the server stops. It is in a temporary file, so that memory stays bounded and the
+    /// readers can share it. The file loses its name at once, so that no crash leaves it behind.
     pub fn temporary(
         setup: &CanvasOptions,
         key: &CanvasKey,
         now: Now,
     ) -> Result<(Self, StoredState)> {
         let start = || {
-            let mut db = Connection::open("")?;
+            let folder = tempfile::Builder::new().prefix("termplace-").tempdir()?;
+            let path = folder.path().join("canvas");
+            let mut db = Connection::open(&path)?;
+            db.execute_batch("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")?;
             schema::create(&mut db, &setup.new_board(key.canvas_id()), now.wall)?;
-            Self::load(db, setup, key, now, || Ok(()))
+            let (store, saved) = Self::load(db, setup, key, now, || Ok(()))?;
+            store.readers.0.open(&path)?;
+            std::fs::remove_dir_all(&folder).ok();
+            Ok((Self { _folder: Some(folder), ..store }, saved))
         };
-        start().map_err(|error| error.about(Path::new("the temporary canvas")))
+        start().map_err(|error: error::FileError| error.about(Path::new("the temporary canvas")))
     }
 
     /// Everything happens in one transaction, so a file that is refused is not changed.
@@ -152,6 +177,7 @@ impl Store {
         let (size, scoreboard) = (saved.board.size, Scoreboard::default());
         Ok((
             Self {
+                readers: OwnReaders::default(),
                 db,
                 log,
                 size,
@@ -159,6 +185,7 @@ impl Store {
                 previews: Default::default(),
                 unfinished: Unfinished::None,
                 monitor: None,
+                _folder: None,
             },
             saved,
         ))
@@ -175,7 +202,19 @@ impl Store {
 
     /// Looks for an accident to the file, and goes on in another if need be. Each write does this itself.
     pub fn check_file(&mut self) -> Result<()> {
-        self.monitor.as_mut().map_or(Ok(()), |monitor| monitor.check(&mut self.db))
+        let Some(monitor) = &mut self.monitor else { return Ok(()) };
+        monitor.check(&mut self.db)?;
+        // If they cannot be opened, only questions about the history fail.
+        self.readers.0.open(monitor.path()).ok();
+        Ok(())
+    }
+
+    pub fn readers(&self) -> Arc<Readers> {
+        Arc::clone(&self.readers.0)
+    }
+
+    pub fn save_key_frame(&mut self, key_frame: &KeyFrame) -> Result<()> {
+        self.transact(|db, _| Ok(key_frame.write(db)?))
     }
 
     /// What the host has yet to be told about the file.
@@ -371,7 +410,9 @@ impl Store {
     /// Forgets all that is not in the database, as a crash does.
     pub fn reload(self, setup: &CanvasOptions, now: Now) -> (Self, StoredState) {
         self.set_failing(false);
-        Self::load(self.db, setup, &CanvasKey::example(0), now, || Ok(())).unwrap()
+        let (store, saved) =
+            Self::load(self.db, setup, &CanvasKey::example(0), now, || Ok(())).unwrap();
+        (Self { readers: self.readers, _folder: self._folder, ..store }, saved)
     }
 
     /// Makes each commit fail at its last statement, when all else has been written.

@@ -338,7 +338,7 @@ fn checkpoints_failures_and_restarts_agree_with_a_plain_replay() {
 }
 
 #[test]
-fn history_is_searched_by_time_and_travelled_both_ways() {
+fn history_is_searched_by_time_and_travelled() {
     let folder = Folder::new();
     let mut game = folder.open(&quick(), Now::at_ms(0)).unwrap();
     for (second, color) in [(1, 5), (2, 6), (2, 7), (4, 8)] {
@@ -347,13 +347,9 @@ fn history_is_searched_by_time_and_travelled_both_ways() {
     let history = History::open(&folder.path()).unwrap();
     let position = |ms| history.position_at(Now::at_ms(ms).wall).unwrap();
     assert_eq!([999, 1000, 2000, 3999, 4000].map(position), [0, 1, 3, 3, 4]);
-    let colors = |from, to| {
-        let mut colors = Vec::new();
-        history.travel(from, to, |page| colors.extend(page.iter().map(|p| p.color.0))).unwrap();
-        colors
-    };
-    assert_eq!(colors(1, 4), [6, 7, 8]);
-    assert_eq!(colors(4, 0), [7, 6, 5, 0]);
+    let mut colors = Vec::new();
+    history.travel(1, 4, |pixel| colors.push(pixel.color.0)).unwrap();
+    assert_eq!(colors, [6, 7, 8]);
 }
 
 /// All that the commands which read a file can tell of it, and what a server starts with.

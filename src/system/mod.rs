@@ -69,6 +69,12 @@ pub fn random_token() -> Result<Token> {
     random().map(Token)
 }
 
+/// Lets other threads go first. Only Linux has a priority for each thread that is this easy to set.
+pub fn lower_thread_priority() {
+    #[cfg(target_os = "linux")]
+    rustix::process::setpriority_process(None, 19).ok();
+}
+
 static DATA_FOLDER: OnceLock<PathBuf> = OnceLock::new();
 
 /// Like setting `TERMPLACE_HOME`, which a running program cannot do safely.

@@ -9,7 +9,7 @@ use super::scene::{Painter, Picture, Scene, glyphs};
 use super::theme::TerminalPalette;
 use super::viewport::Viewport;
 use super::widgets::border;
-use crate::client::SessionEvent;
+use crate::client::{Repainted, SessionEvent};
 use crate::model::{Canvas, Position};
 
 /// Strides that one notch of the wheel pans.
@@ -46,7 +46,16 @@ impl CanvasView {
         }
     }
 
-    pub fn handle_pixel(&mut self, position: Position) {
+    pub fn handle_repainted(&mut self, repainted: Repainted) {
+        match repainted {
+            Repainted::Pixels(positions) => {
+                positions.into_iter().for_each(|it| self.handle_pixel(it))
+            }
+            Repainted::All => self.handle_new_canvas(),
+        }
+    }
+
+    fn handle_pixel(&mut self, position: Position) {
         self.downscaled.forget(position);
         if let Some(painter) = &mut self.painter {
             painter.handle_pixel(position);

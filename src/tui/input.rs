@@ -117,6 +117,17 @@ impl Key {
         if modifiers.control { Self::Ctrl(c) } else { Self::Char(c) }
     }
 
+    /// The key that a line of hints calls this.
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "Enter" => Some(Self::Enter),
+            "Esc" => Some(Self::Escape),
+            "Tab" => Some(Self::Tab),
+            "Space" => Some(Self::Char(' ')),
+            letter => letter.parse().ok().map(Self::Char),
+        }
+    }
+
     /// The Latin key in the same place, for a letter of the usual Russian, Greek or Hebrew layout.
     /// A terminal reports only the letter.
     pub fn by_place(self) -> Self {

@@ -17,20 +17,23 @@ mod edge;
 mod errand;
 mod frame_diff;
 mod input;
+mod own_pixels;
 mod play;
 mod projector;
 mod quiz;
 mod remote_terminal;
-mod replay;
 mod scene;
 mod screen;
 mod theme;
+mod timeline;
 mod viewport;
 mod widgets;
 mod zoom;
 
 pub use display::{Display, DisplayHints, DisplayOptions, GraphicsChoice, InputKind, WindowSize};
-pub use edge::{host, play, play_quizzes, project, replay, require_terminal};
+pub use edge::{
+    ReplayOptions, host, play, play_quizzes, project, replay_file, replay_server, require_terminal,
+};
 pub use input::{Input, Key};
 pub use play::{Memory, Options, PlayScreen};
 pub use remote_terminal::RemoteTerminal;

@@ -5,11 +5,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::frame::Message;
-use super::snapshot::Snapshot;
 use crate::model::{
     AdminCommand, AdminProgress, Area, Arrival, Board, CanvasId, Intent, Invitation, JoinAnswer,
     Moment, Move, Online, Outcome, Overruling, Page, Pixel, Position, Query, QuizState, Refusal,
-    Relative, Request, RequestId, RunId, Template, Token, Turns, limits,
+    Relative, Request, RequestId, RunId, Snapshot, Template, Token, Turns, limits,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,11 +8,9 @@ mod frame;
 #[cfg(test)]
 mod generated;
 mod messages;
-mod snapshot;
 #[cfg(test)]
 mod tests;
 
 pub use encoded_intents::EncodedIntents;
 pub use frame::{Inbox, Malformed, PREAMBLE, VERSION, encode, encode_into, preamble};
 pub use messages::{ClientMessage, Resume, ServerMessage, Welcome};
-pub use snapshot::Snapshot;

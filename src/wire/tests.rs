@@ -6,7 +6,7 @@ use serde_reflection::ContainerFormat;
 
 use super::frame::Message;
 use super::*;
-use crate::model::{self, Canvas, Palette, Pixel, Request, RequestId, Size, Token};
+use crate::model::{self, Canvas, Pixel, Request, RequestId, Size, Snapshot, Token};
 use crate::testing::seeded;
 
 fn inbox<M: Message>(frames: &[u8]) -> Inbox<M> {
@@ -119,7 +119,7 @@ fn a_snapshot_from_another_zlib_keeps_its_meaning() {
     // A stored block that holds 0x12 0x30.
     let zlib = bytes("7801 01 0200 fdff 1230 00560043");
     let snapshot = Snapshot { position: 0, size: Size::new(3, 1).unwrap(), depth: 4, zlib };
-    assert_eq!(snapshot.unpack(&Palette::greys(4)).unwrap().cells(), [1, 2, 3]);
+    assert_eq!(snapshot.unpack(4).unwrap().cells(), [1, 2, 3]);
 }
 
 #[test]
@@ -153,10 +153,10 @@ fn bad_streams_fail_as_soon_as_they_show() {
 fn a_snapshot_must_match_its_size_and_palette() {
     let canvas = Canvas::filled(Size::new(1000, 1000).unwrap(), model::ColorIndex(3));
     let good = Snapshot::pack(&canvas, 0);
-    assert!(good.unpack(&Palette::greys(3)).is_err());
+    assert!(good.unpack(3).is_err());
     for (width, height, depth) in [(1, 1, 4), (1001, 1000, 4), (1, 1, 3)] {
         let bad = Snapshot { size: Size::new(width, height).unwrap(), depth, ..good.clone() };
-        assert!(bad.unpack(&Palette::greys(16)).is_err(), "{width}x{height}");
+        assert!(bad.unpack(16).is_err(), "{width}x{height}");
     }
 }
 
@@ -220,7 +220,7 @@ proptest! {
 
     #[test]
     fn snapshots_round_trip((canvas, colors) in any_canvas()) {
-        let unpacked = Snapshot::pack(&canvas, 1).unpack(&Palette::greys(colors));
+        let unpacked = Snapshot::pack(&canvas, 1).unpack(colors.into());
         prop_assert_eq!(unpacked, Ok(canvas));
     }
 
@@ -232,7 +232,7 @@ proptest! {
     ) {
         let mut packed = Snapshot::pack(&canvas, 1);
         *at.get_mut(&mut packed.zlib) ^= flip;
-        if let Ok(unpacked) = packed.unpack(&Palette::greys(colors)) {
+        if let Ok(unpacked) = packed.unpack(colors.into()) {
             prop_assert_eq!(unpacked, canvas);
         }
     }

@@ -37,6 +37,11 @@ fn it_attaches_to_a_running_server_saves_the_results_and_leaves_it_running() {
     assert_eq!(console.process.exit_code(), 0);
     let mut paths = std::fs::read_dir(home.path("")).unwrap().map(|it| it.unwrap().path());
     let folder = paths.find(|it| it.join("picture.png").exists()).unwrap();
+    home.ask(&server, "report out.html").ok();
+    assert!(
+        std::fs::read(folder.join("report.html")).unwrap()
+            == std::fs::read(home.path("out.html")).unwrap()
+    );
     let saved = std::fs::read_to_string(folder.join("players.csv")).unwrap();
     assert_eq!(saved, home.ask(&server, "standings --csv").ok().stdout);
     assert_eq!(home.ask(&server, "standings --json").columns(&["player"]), json!([["ben"]]));

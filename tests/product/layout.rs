@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// Each folder, and those that it may use besides `model` and `error`. Each comes after all that it uses.
-const LAYERS: [(&str, &str); 14] = [
+const LAYERS: [(&str, &str); 15] = [
     ("model", ""),
     ("system", ""),
     ("wire", ""),
@@ -13,12 +13,13 @@ const LAYERS: [(&str, &str); 14] = [
     ("quiz", ""),
     ("formats", "quiz"),
     ("store", "rules system"),
+    ("documents", "formats store"),
     ("server/front", "wire server::front"),
-    ("server", "quiz rules store system tls wire"),
+    ("server", "documents quiz rules store system tls wire"),
     ("client", "quiz secrets system tls wire"),
     ("tui", "client formats quiz store system"),
     ("gateway", "client formats quiz server system tui wire"),
-    ("cli", "client formats gateway quiz secrets server store system tls tui"),
+    ("cli", "client documents formats gateway quiz secrets server store system tls tui"),
 ];
 
 /// Each file with its source, up to its tests.

@@ -28,6 +28,7 @@ mod privacy;
 mod proxy;
 mod quiz;
 mod released;
+mod report;
 mod results;
 #[cfg(all(target_os = "linux", feature = "ssh", feature = "web"))]
 mod room;

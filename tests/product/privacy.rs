@@ -25,7 +25,7 @@ fn a_private_canvas_takes_the_invitation_and_its_players_outlast_a_new_one() {
         assert_eq!(raw.next().unwrap().0, GATE);
         raw.send(FOLLOW).unwrap();
         assert!(raw.goodbye().contains("this canvas is private"));
-        for line in ["status", "get 0 0", "put 0 0 red", "standings"] {
+        for line in ["status", "get 0 0", "put 0 0 red", "standings", "replay"] {
             stranger.ask(&server, line).fails(3, "this canvas is private");
         }
         guest.run(&format!("put 0 0 red --server {old}")).ok();

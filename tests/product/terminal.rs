@@ -249,6 +249,23 @@ fn replay_plays_seeks_and_steps_while_the_server_runs() {
 }
 
 #[test]
+fn replay_from_a_server_is_clean_for_all_but_the_host_and_outlasts_a_lost_file() {
+    let (home, guest) = (Home::new(), Home::new());
+    let server = home.serve("art --size 2x1 --cooldown 0");
+    home.ask_all(&server, "put 0 0 red, put 0 0 orange --name mal, admin ban mal --rollback");
+    let line = format!("replay --server {}", server.address);
+    let [hosts, mut guests] = [&home, &guest].map(|home| Terminal::open(home, &line));
+    hosts.expect("3 of 3 placements");
+    guests.expect("1 of 1 placement");
+    std::fs::remove_file(home.path("art")).unwrap();
+    home.ask(&server, "put 1 0 red").ok();
+    guests.expect("1 of 2 placements");
+    guests.send("\x1b[H");
+    guests.expect_pixel((20, 10), WHITE);
+    guest.ask(&server, "replay --round 2").fails(2, "there is no round 2");
+}
+
+#[test]
 fn two_players_complete_a_template_without_sharing_a_pixel_while_a_projector_follows() {
     let home = Home::new();
     let server = home.serve("--memory --cooldown 0");

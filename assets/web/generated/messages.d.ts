@@ -95,6 +95,10 @@ export type EntryKind =
   | "News"
   | "Trouble"
   | { Command: LoggedCommand };
+export type Frame = { mark: Mark; steps: number; rounds: number; row: number; latest: Layer | null; began: WallTime; change: FrameChange };
+export type FrameChange =
+  | { Pixels: Array<Pixel> }
+  | { Whole: Snapshot };
 export type HeatSample = { position: Position; age_ms: number };
 export type Intent = { name: string; position: Position };
 export type Invitation = { host: string; game_port: number; web_url: string | null; ssh_port: number | null; privacy: Privacy; key: InviteKey };
@@ -102,9 +106,11 @@ export type InviteKey = Array<number>;
 export type JoinAnswer =
   | { Joined: { name: string; profile: Profile; is_trusted: boolean } }
   | { Refused: { why: Refusal; admit_code: string | null } };
+export type Layer = { at: WallTime; author: string | null; pixel: Pixel };
 export type Leader = { name: string; placed: number; standing: number };
 export type LogEntry = { at: WallTime; text: string; kind: EntryKind };
 export type LoggedCommand = { number: number; spelling: string; moderator: string | null; can_undo: boolean; is_undone: boolean };
+export type Mark = { step: number; checksum: number };
 export type Move =
   | { Buzz: BuzzRound }
   | { Guess: [BuzzRound, string] };
@@ -115,8 +121,15 @@ export type Outcome =
   | { Refused: Refusal }
   | { CommandDone: AdminResult };
 export type Overruling = { name: string; answer: string };
+export type OwnPixels = { place: number | null; players: number; score: Score; team: string | null; owners: Snapshot };
 export type Pace = { cooldown_ms: number; bank: number };
 export type Page = { report: Report; next: Query | null };
+export type PastQuery =
+  | { Frame: { timeline: TimelineId; step: number; shown: Mark } }
+  | { Story: { timeline: TimelineId; row: number; position: Position } }
+  | { OwnPixels: { round: number } }
+  | { Timelapse: { round: number } }
+  | { Report: { round: number } };
 export type Phase =
   | "Lobby"
   | "Starting"
@@ -150,7 +163,9 @@ export type Query =
   | { LinkCode: string | null }
   | "Log"
   | { Preview: Preview }
-  | { SetUp: { page: number } };
+  | { SetUp: { page: number } }
+  | { Past: PastQuery }
+  | "NextPart";
 export type Question = { text: string; answers: Array<string>; choices: Array<string> };
 export type QuizConfig = { questions: Array<Question>; rivals: Array<string>; secret: number };
 export type QuizState = { seats: number | null; phase: Phase; round: BuzzRound; left_ms: number; length_ms: number; number: number; total: number; question: string; choices: Array<string>; attempts: Array<Attempt>; ranking: Array<Rank>; own: Rank | null };
@@ -198,7 +213,12 @@ export type Report =
   | { LinkCode: { player: string; code: string } }
   | { Log: { now: WallTime; entries: Array<LogEntry> } }
   | { Preview: { count: number; pixels: Array<Pixel> } }
-  | { SetUp: SetUp };
+  | { SetUp: SetUp }
+  | { Frame: Frame }
+  | { Story: Array<Layer> }
+  | { OwnPixels: OwnPixels }
+  | { Document: Uint8Array<ArrayBuffer> }
+  | { Part: Uint8Array<ArrayBuffer> };
 export type Request =
   | { Place: Pixel }
   | "Undo"
@@ -244,6 +264,7 @@ export type Standings = { round: number; scoring: Scoring; players: Array<Player
 export type Swatch = { rgb: Rgb; name: string };
 export type TeamStanding = { name: string; place: number; members: number; score: Score; template_percent: number | null };
 export type Template = { area: Area; zlib: Uint8Array<ArrayBuffer> };
+export type TimelineId = { round: number; is_clean: boolean };
 export type Token = Array<number>;
 export type Turns = { banked: number; next_in_ms: number; bonus: number };
 export type WallTime = number;

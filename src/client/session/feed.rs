@@ -3,8 +3,8 @@
 use tracing::{debug, info};
 
 use super::link::Link;
-use crate::model::{Board, Canvas, Invitation, Moment, Online, Pixel, RunId, Template};
-use crate::wire::{ClientMessage, Malformed, Resume, Snapshot, Welcome};
+use crate::model::{Board, Canvas, Invitation, Moment, Online, Pixel, RunId, Snapshot, Template};
+use crate::wire::{ClientMessage, Malformed, Resume, Welcome};
 
 /// How far following has come on the present connection.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -24,6 +24,7 @@ struct Replica {
 #[derive(Default)]
 pub struct Feed {
     board: Option<Board>,
+    boards_received: u64,
     pub(super) run: RunId,
     pub(super) online: Online,
     pub(super) invitation: Option<Invitation>,
@@ -37,6 +38,11 @@ pub struct Feed {
 impl Feed {
     pub fn board(&self) -> Option<&Board> {
         self.board.as_ref()
+    }
+
+    /// It changes with each admin command and each connection, after which any answer may be out of date.
+    pub fn boards_received(&self) -> u64 {
+        self.boards_received
     }
 
     pub fn canvas(&self) -> Option<&Canvas> {
@@ -120,7 +126,8 @@ impl Feed {
         let board = self.board.as_mut().filter(|_| self.following != Following::No);
         let board = board.ok_or(Malformed::OutOfTurn)?;
         let reached = Resume { run: self.run, position: snapshot.position };
-        self.replica = Some(Replica { canvas: snapshot.unpack(&board.palette)?, reached });
+        let canvas = snapshot.unpack(board.palette.len()).map_err(Malformed::content)?;
+        self.replica = Some(Replica { canvas, reached });
         debug!(position = snapshot.position, bytes = snapshot.zlib.len(), "loaded a snapshot");
         (board.size, self.following) = (snapshot.size, Following::Streaming);
         Ok(())
@@ -154,6 +161,7 @@ impl Feed {
 
     /// A follower's board changes its size only with the snapshot, so that it always fits the canvas.
     fn set_board(&mut self, board: Board) {
+        self.boards_received += 1;
         self.board = Some(Board { size: self.canvas().map_or(board.size, Canvas::size), ..board });
     }
 }

@@ -8,8 +8,9 @@ use crate::wire::ClientMessage;
 
 /// The oldest is forgotten when this many more are unanswered.
 const UNANSWERED: usize = 256;
-/// No list is longer, so a server that goes on is not followed.
-const MOST_PAGES: usize = (limits::PLAYERS + 2 * limits::WAITING) / limits::ROSTER_PAGE + 1;
+/// No answer is longer, so a server that goes on is not followed.
+const MOST_PAGES: usize = limits::ANSWER_BYTES / limits::PART_BYTES;
+const _: () = assert!((limits::PLAYERS + 2 * limits::WAITING) / limits::ROSTER_PAGE < MOST_PAGES);
 
 struct Open {
     id: u32,
@@ -49,6 +50,6 @@ impl Queries {
             return None;
         }
         let Open { query, pages, .. } = self.open.remove(index)?;
-        Some((query, pages.into_iter().reduce(Report::followed_by)?))
+        Some((query, pages.into_iter().reduce(Report::followed_by)?.decoded()))
     }
 }

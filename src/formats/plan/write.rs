@@ -1,15 +1,10 @@
 //! A canvas's set-up as a plan. Its pictures are inside it, so that it is one file.
 
 use std::fmt::Write;
-use std::io::Cursor;
 
-use image::{ImageFormat, Rgba, RgbaImage};
-
-use super::source::data_url;
 use crate::formats::palette;
-use crate::model::{
-    Board, ColorIndex, IndexedImage, Palette, PlannedQuiz, Rgb, Scoring, SetUp, Template, span,
-};
+use crate::formats::picture::{data_url, template_png};
+use crate::model::{Board, Palette, PlannedQuiz, Scoring, SetUp, Template, span};
 
 #[derive(Default)]
 struct Lines(String);
@@ -49,24 +44,11 @@ impl Lines {
 
     fn template(&mut self, template: Option<&Template>, palette: &Palette) {
         self.entry("at", template.map(|it| it.area().corner.to_string()));
-        self.entry("template", template.map(|it| data_url("image/png", &png(it.image(), palette))));
+        self.entry(
+            "template",
+            template.map(|it| data_url("image/png", &template_png(it.image(), palette))),
+        );
     }
-}
-
-fn png(image: &IndexedImage, palette: &Palette) -> Vec<u8> {
-    let (width, height) = (u32::from(image.size().width()), image.size().height().into());
-    let color = |x, y| match image.cells()[(y * width + x) as usize] {
-        IndexedImage::CLEAR => Rgba([0; 4]),
-        index => {
-            let Rgb([red, green, blue]) = palette.swatch(ColorIndex(index)).rgb;
-            Rgba([red, green, blue, u8::MAX])
-        }
-    };
-    let mut file = Cursor::new(Vec::new());
-    RgbaImage::from_fn(width, height, color)
-        .write_to(&mut file, ImageFormat::Png)
-        .expect("a PNG in memory can be written");
-    file.into_inner()
 }
 
 /// A built-in palette's name, or else the palette itself in GIMP's format.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use serde_reflection::{ContainerFormat, Format, Named, Registry, VariantFormat};
 
-use crate::model::{DEFAULT_PORT, IndexedImage, Overruling, QuizState, limits};
+use crate::model::{DEFAULT_PORT, IndexedImage, Overruling, OwnPixels, QuizState, limits};
 use crate::testing::check_generated;
 use crate::wire;
 
@@ -33,6 +33,12 @@ fn the_pages_constants_are_the_servers() {
         ("OVERRULING_SHOWN_MS", json!(Overruling::SHOWN_FOR.as_millis())),
         ("JOIN_RETRY_MS", json!(limits::JOIN_RETRY.as_millis())),
         ("LINK_CODE_LIFE_MS", json!(limits::LINK_CODE_LIFE.as_millis())),
+        ("PAST_REFRESH_MS", json!(limits::PAST_REFRESH.as_millis())),
+        ("PLAYBACK_MS", json!(limits::PLAYBACK.as_millis())),
+        ("FINALE_MS", json!(limits::FINALE.as_millis())),
+        ("STORY_LAYERS", json!(limits::STORY_LAYERS)),
+        ("OWN_PIXEL", json!(OwnPixels::OWN)),
+        ("TEAM_PIXEL", json!(OwnPixels::TEAM)),
         ("ARMED_MS", json!(limits::ARMED.as_millis())),
         ("INTENT_MS", json!(limits::INTENT_SHOWN.as_millis())),
         ("INTENT_LIFE_MS", json!(limits::INTENT_LIFE.as_millis())),

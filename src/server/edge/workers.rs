@@ -1,4 +1,4 @@
-//! The threads that do the server's slow work: one for the store, one for compression.
+//! The threads that do the server's slow work: one for the store, one for compression, and two that read the history.
 
 use std::io;
 use std::sync::Arc;
@@ -10,9 +10,11 @@ use mio::Waker;
 
 use crate::error::{Error, Result};
 use crate::server::front::CompressJob;
+use crate::server::history_jobs::HistoryJob;
 use crate::server::jobs::{Job, JobResult, StoreJob};
 use crate::server::log::LogLine;
 use crate::store::Store;
+use crate::system;
 
 /// How often an idle server looks whether its file is still there.
 const FILE_CHECK_INTERVAL: Duration = Duration::from_secs(1);
@@ -22,6 +24,8 @@ const FILE_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 pub struct Workers {
     store: Worker<StoreJob, Result<()>>,
     compressor: Worker<CompressJob, ()>,
+    /// One for each lane.
+    readers: [Worker<HistoryJob, ()>; 2],
     results: Receiver<JobResult>,
     /// A copy of what the store has written to the log.
     notices: Receiver<LogLine>,
@@ -38,7 +42,15 @@ impl Workers {
             }
         };
         let deliver_stored = deliver.clone();
+        let start_reader = || {
+            let (readers, deliver) = (store.readers(), deliver.clone());
+            Worker::start("history", move |jobs: Receiver<HistoryJob>| {
+                system::lower_thread_priority();
+                jobs.into_iter().for_each(|job| deliver(JobResult::History(job.run(&readers))));
+            })
+        };
         Ok(Self {
+            readers: [start_reader()?, start_reader()?],
             store: Worker::start("store", move |jobs| {
                 run_store(store, &jobs, deliver_stored, [&log, &copy])
             })?,
@@ -56,6 +68,7 @@ impl Workers {
         match job {
             Job::Store(job) => _ = self.store.jobs.send(job),
             Job::Compress(job) => _ = self.compressor.jobs.send(job),
+            Job::History(job) => _ = self.readers[job.lane() as usize].jobs.send(job),
         }
     }
 
@@ -69,7 +82,9 @@ impl Workers {
 
     /// Without a worker, requests would wait for ever; better to stop and be restarted.
     pub fn check(&self) -> io::Result<()> {
-        let died = self.store.thread.is_finished() || self.compressor.thread.is_finished();
+        let died = self.store.thread.is_finished()
+            || self.compressor.thread.is_finished()
+            || self.readers.iter().any(|it| it.thread.is_finished());
         if died { Err(io::Error::other("a worker thread crashed")) } else { Ok(()) }
     }
 

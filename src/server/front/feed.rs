@@ -10,7 +10,7 @@ use super::connections::Connections;
 use super::outbox::Outbox;
 use super::pieces::Picture;
 use super::table::ConnectionId;
-use crate::model::{Canvas, Pixel, Template};
+use crate::model::{Canvas, Pixel, Snapshot, Template};
 use crate::wire::{self, ServerMessage};
 
 /// A snapshot is reused until the deltas since it outweigh half of it, within these bounds. The
@@ -30,7 +30,7 @@ impl CompressJob {
 }
 
 pub fn snapshot_frame(canvas: &Canvas, position: u64) -> Arc<[u8]> {
-    wire::encode(&ServerMessage::Snapshot(wire::Snapshot::pack(canvas, position))).into()
+    wire::encode(&ServerMessage::Snapshot(Snapshot::pack(canvas, position))).into()
 }
 
 pub fn template_frame(template: Option<&Template>) -> Arc<[u8]> {

@@ -9,6 +9,7 @@ impl Game {
     /// Tells everyone the board after an admin command that is on disk, and the rest to those whom it concerns.
     pub(super) fn announce(&mut self, changes: Vec<Change>, cx: &mut Context) {
         self.queries.forget_reports();
+        self.past.handle_command();
         let board = Relative::new(cx.rules.board().clone(), cx.now.moment);
         cx.broadcast(&ServerMessage::Board(Box::new(board)));
         for change in changes {

@@ -15,6 +15,7 @@ mod held_reply;
 mod hosts;
 mod intents;
 mod job_pacer;
+mod past;
 mod placing;
 mod players;
 mod progress;
@@ -33,6 +34,7 @@ use gate::Gate;
 use held_reply::HeldReply;
 use hosts::Hosts;
 use intents::Intents;
+use past::Past;
 use placing::{Placing, RequestReply};
 use players::{JoinReply, OnlinePlayers};
 use queries::{Queries, Sources};
@@ -46,8 +48,8 @@ use super::log::LogLine;
 use super::policy::Policy;
 use super::repaint_task::RepaintLimits;
 use crate::model::{
-    BuzzRound, Edit, Invitation, Moment, Online, PlayerId, QuizConfig, Reason, Refusal, Request,
-    Templates, earliest,
+    BuzzRound, Edit, Invitation, Moment, Online, PlayerId, Query, QuizConfig, Reason, Refusal,
+    Request, Templates, earliest,
 };
 use crate::rules::Rules;
 use crate::wire::{ClientMessage, ServerMessage};
@@ -63,6 +65,7 @@ pub struct Game {
     admin: Admin,
     intents: Intents,
     queries: Queries,
+    past: Past,
     quiz: Quiz,
     scores: Scores,
     teams: Teams,
@@ -84,6 +87,7 @@ impl Game {
             }),
             intents: Intents::default(),
             queries: Queries::default(),
+            past: Past::default(),
             quiz: Quiz::default(),
             scores: Scores::default(),
             teams: Teams::new(templates),
@@ -197,7 +201,12 @@ impl Game {
             }
             (M::Ask { id: number, query }, _) => {
                 let Self { players, hosts, quiz, .. } = self;
-                self.queries.handle_ask((id, number), query, Sources { players, hosts, quiz }, cx)
+                let (asker, from) = ((id, number), Sources { players, hosts, quiz });
+                match query {
+                    Query::Past(query) => self.past.handle_ask(asker, query, from, cx),
+                    Query::NextPart => self.past.handle_next_part(asker, cx),
+                    query => self.queries.handle_ask(asker, query, from, cx),
+                }
             }
             (M::Look(areas), _) => self.intents.handle_look(id, areas),
             (M::Intend(aim), Some(player)) => self.intents.handle_aim(player, aim, cx),
@@ -225,6 +234,7 @@ impl Game {
         self.gate.handle_disconnect(id);
         self.intents.handle_disconnect(id);
         self.queries.handle_disconnect(id);
+        self.past.handle_disconnect(id);
         self.quiz.handle_disconnect(id);
         self.teams.handle_disconnect(id, cx);
         if let Some(player) = self.players.handle_disconnect(id, cx) {
@@ -253,14 +263,17 @@ impl Game {
             JobResult::Repaint(task) => self.admin.handle_step(task, self.is_stopping, cx),
             JobResult::Checkpoint { is_behind } => self.admin.continue_checkpoint(is_behind, cx),
             JobResult::Answer(pages) => self.queries.handle_answers(pages, &self.players, cx),
+            JobResult::History(result) => self.past.handle_result(result, cx),
+            JobResult::KeyFrameSaved => self.past.handle_saved(cx),
             JobResult::Compress(frame) => cx.front.handle_compressed(frame),
         }
     }
 
-    pub fn deadline(&self, rules: &Rules) -> Option<Moment> {
+    pub fn deadline(&self, rules: &Rules, front: &Front) -> Option<Moment> {
         earliest([
             self.commits.deadline(),
             self.queries.deadline(),
+            self.past.deadline(front.position()),
             self.intents.deadline(),
             self.quiz.deadline(),
             self.scores.deadline().filter(|_| self.takes_changes()),
@@ -276,6 +289,7 @@ impl Game {
         }
         self.commits.handle_time(cx.now.moment);
         self.queries.handle_time(cx);
+        self.past.handle_time(cx);
         self.quiz.handle_time(&self.players, cx);
         self.store_points(cx);
         self.is_stopping |= self.quiz.has_standalone_ended();

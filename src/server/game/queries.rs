@@ -21,7 +21,7 @@ use crate::wire::ServerMessage;
 const FRESH_FOR: Duration = Duration::from_millis(400);
 
 /// A connection, and the id that it has given its question.
-type Asker = (ConnectionId, u32);
+pub type Asker = (ConnectionId, u32);
 
 /// The parts of the game that an answer may need.
 #[derive(Clone, Copy)]

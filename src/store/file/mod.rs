@@ -24,7 +24,7 @@ pub use names::check_name;
 use names::has_wal;
 pub use names::{WAL, beside};
 use open::recognize;
-pub use open::{connect, is_canvas, open_to_read, open_to_write};
+pub use open::{connect, is_canvas, open_beside_writer, open_to_read, open_to_write};
 pub use pending::PendingFile;
 
 use crate::store::error::{FileError, Result};

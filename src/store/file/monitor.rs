@@ -26,6 +26,8 @@ pub struct FileMonitor {
     spare_problem: Option<String>,
     /// What the host has yet to be told.
     notices: Vec<String>,
+    /// Closes this process's other connections to the file.
+    pub close_readers: Box<dyn Fn() + Send>,
 }
 
 struct Failure {
@@ -69,7 +71,14 @@ impl FileMonitor {
         }
         let lacks_wal = orphans::lacks_wal(path);
         let claim = Claim::new(path, database, lock).map_err(explain)?;
-        Ok(Self { claim, lacks_wal, failure: None, spare_problem: None, notices })
+        Ok(Self {
+            claim,
+            lacks_wal,
+            failure: None,
+            spare_problem: None,
+            notices,
+            close_readers: Box::new(|| {}),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -145,6 +154,7 @@ impl FileMonitor {
 
     /// Replaces `db` with a connection to a file that has a name, and all that has been confirmed.
     fn recover(&mut self, accident: Accident, db: &mut Connection) -> Result<()> {
+        (self.close_readers)();
         let path = self.claim.path().display();
         let happened = match accident {
             Accident::Overwritten(suffix) => format!("{path}{suffix} was overwritten"),
@@ -187,6 +197,7 @@ impl FileMonitor {
 
     /// Leaves all of the canvas in the file itself, and says where that is.
     pub fn finish(&mut self, db: &Connection) -> PathBuf {
+        (self.close_readers)();
         let path = self.claim.path().to_owned();
         if let Err(error) = self.claim.finish(db) {
             let (wal, cause) = (names::beside(&path, names::WAL), error.cause());

@@ -110,6 +110,15 @@ pub fn open_to_read(path: &Path) -> Result<Connection> {
     }
 }
 
+/// For a file that this process serves, which it must not open by any other means: closing that would drop SQLite's locks.
+pub fn open_beside_writer(path: &Path) -> Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let db = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
+    fold_wal_on_close(&db, false)?;
+    db.pragma_update(None, "cache_size", -CACHE_KIB)?;
+    Ok(db)
+}
+
 /// For a file that no server can have. It takes no locks, and writes nothing.
 fn open_without_index(path: &Path) -> Result<Connection> {
     if !has_wal(path) {

@@ -122,3 +122,13 @@ CREATE TABLE settings (
     name  TEXT PRIMARY KEY,
     value TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- A server fills it in the background.
+CREATE TABLE key_frames (
+    round    INTEGER NOT NULL,
+    kind     INTEGER NOT NULL,
+    step     INTEGER NOT NULL,
+    checksum INTEGER NOT NULL,
+    crc      INTEGER NOT NULL,
+    content  BLOB    NOT NULL
+) STRICT;

@@ -13,7 +13,7 @@ use crate::store::tables::results::{self, Cutoff, Sheet};
 use crate::store::tables::{board, commands, rows};
 
 /// Reads the rows of a round that has a result, from its last backwards.
-pub struct RoundScan {
+struct RoundScan {
     recount: Recount,
     /// The last row that has not been read.
     next_id: u64,

@@ -12,7 +12,6 @@ use std::collections::BTreeMap;
 use std::task::Poll;
 
 use amendment::Amendment;
-pub use amendment::RoundScan;
 use present::Present;
 use rusqlite::Connection;
 use ties::TieBreak;

@@ -4,7 +4,10 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::present::Person;
-use crate::model::{Leader, Name, PlayerStanding, Score, Scoring, TeamStanding, limits};
+use crate::model::{
+    Leader, Name, PlayerId, PlayerStanding, Score, Scoring, Standings, TeamStanding, Template,
+    limits,
+};
 use crate::store::tables::results::{Line, Sheet, TeamLine};
 
 pub struct View<'a> {
@@ -60,6 +63,24 @@ impl View<'_> {
             team.place = 1 + merits.iter().filter(|&other| other > merit).count() as u32;
         }
         teams
+    }
+
+    pub fn standings(&self, round: u32) -> Standings {
+        let (players, teams) = (self.players(Self::EVERYONE), self.teams());
+        Standings { round, scoring: self.scoring(), players, teams }
+    }
+
+    pub fn templates(&self) -> Vec<Option<Template>> {
+        self.sheet.teams.iter().map(|team| team.template.clone()).collect()
+    }
+
+    /// For each player by id, whose line has their pixels, and that line if it is listed.
+    pub fn credits(&self) -> impl Iterator<Item = (PlayerId, Option<Line>)> {
+        (1..).map(PlayerId).zip(self.people).map(|(id, person)| {
+            let has_line = matches!(self.sheet.lines.get(id.index()), Some(Some(_)));
+            let credited = if has_line { id } else { person.plays_as };
+            (credited, self.listed(credited.index()..credited.index() + 1).next().map(|it| it.1))
+        })
     }
 
     pub fn scoring(&self) -> Scoring {

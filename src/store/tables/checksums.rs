@@ -148,7 +148,7 @@ mod tests {
     fn every_column_of_every_table_is_covered() {
         let db = schema::empty_database(schema::VERSION).unwrap();
         let select = "SELECT t.name, group_concat(c.name, ' ') FROM sqlite_schema t, pragma_table_info(t.name) c
-            WHERE t.type = 'table' AND t.name NOT IN ('placements', 'checksums') AND (t.name, c.name) != ('tiles', 'cells')
+            WHERE t.type = 'table' AND t.name NOT IN ('placements', 'checksums', 'key_frames') AND (t.name, c.name) != ('tiles', 'cells')
             GROUP BY 1";
         let mut select = db.prepare(select).unwrap();
         let found = select.query_map([], |row| <(String, String)>::try_from(row)).unwrap();

@@ -34,6 +34,6 @@ pub fn copy_rows(from: &Connection, to: &Connection, table: &str) -> rusqlite::R
 
 /// The names of a database's tables, without those that grow with each pixel.
 pub fn small_ones(db: &Connection) -> rusqlite::Result<Vec<String>> {
-    let select = "SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT IN ('placements', 'tiles')";
+    let select = "SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT IN ('placements', 'tiles', 'key_frames')";
     db.prepare(select)?.query_map([], |row| row.get(0))?.collect()
 }

@@ -54,15 +54,7 @@ pub fn key_at(cell: Cell, cx: &Context) -> Option<Key> {
     if layout.step.contains(cell) && cx.state.prompt.is_none() && !panes::is_modal(cx) {
         return Some(Key::Char(steps::key_at(cell.x, cx)?));
     }
-    let name = hint_at(&hints(cx), cell.x).filter(|_| layout.hints.contains(cell))?;
-    match (name.as_str(), name.parse()) {
-        (_, Ok(letter)) => Some(Key::Char(letter)),
-        ("Enter", _) => Some(Key::Enter),
-        ("Esc", _) => Some(Key::Escape),
-        ("Tab", _) => Some(Key::Tab),
-        ("Space", _) => Some(Key::Char(' ')),
-        _ => None,
-    }
+    Key::named(&hint_at(&hints(cx), cell.x).filter(|_| layout.hints.contains(cell))?)
 }
 
 fn hints(cx: &Context) -> Line<'static> {

@@ -23,9 +23,10 @@ use super::input::{Command, Input, Key, Mouse, Pointer};
 use super::scene::Picture;
 use super::screen::{Screen, Surface, ViewContext};
 use super::theme::{self, ColorDepth};
+use super::timeline::Ending;
 use super::widgets::{fill, status_overlay, too_small};
 use crate::client::{Session, SessionEvent, Wanted};
-use crate::model::{Moment, earliest};
+use crate::model::{Moment, Position, earliest};
 
 pub struct Console {
     state: State,
@@ -41,13 +42,25 @@ impl Console {
         self.state.is_closed
     }
 
+    pub fn point_at(&mut self, position: Position) {
+        self.state.canvas.cursor = position;
+    }
+
     pub fn show_note(&mut self, note: &str, view: ViewContext) {
         self.context(view).toast(note, theme::WARNING);
     }
 
     fn context<'a>(&'a mut self, view: ViewContext<'a>) -> Context<'a> {
         self.state.update(view);
-        Context { state: &mut self.state, view }
+        let mut cx = Context { state: &mut self.state, view };
+        if let Some(ending) = cx.state.timeline.update(view) {
+            // The terminal shows the timeline's picture, and not the last one of the console.
+            cx.state.canvas.view.handle_new_canvas();
+            if let Ending::Restore(area, to) = ending {
+                actions::confirm_restore(area, to, &to.date_and_time(), &mut cx);
+            }
+        }
+        cx
     }
 }
 
@@ -90,12 +103,14 @@ fn handle_mouse(action: Mouse, at: Pointer, cx: &mut Context) {
 
 impl Screen for Console {
     fn handle_resize(&mut self, surface: Surface, _: ViewContext) {
+        self.state.timeline.get().into_iter().for_each(|it| it.resize(surface));
         self.state.surface = surface;
     }
 
     fn handle_input(&mut self, input: Input, view: ViewContext) {
         let cx = &mut self.context(view);
         match input {
+            _ if cx.state.timeline.handle_input(input, view) => {}
             Input::Key(key) => handle_key(key, cx),
             Input::Mouse(action, at) => handle_mouse(action, at, cx),
             Input::Pasted(character) => match &mut cx.state.prompt {
@@ -107,6 +122,7 @@ impl Screen for Console {
 
     fn handle_event(&mut self, event: &SessionEvent, view: ViewContext) {
         self.state.canvas.view.handle_event(event);
+        self.state.timeline.get().into_iter().for_each(|it| it.handle_event(event, view));
         requests::handle_event(event, &mut Context { state: &mut self.state, view });
     }
 
@@ -119,7 +135,9 @@ impl Screen for Console {
     }
 
     fn send_queued(&mut self, session: &mut Session, now: Moment) -> Vec<Command> {
-        let State { requests, canvas, people, .. } = &mut self.state;
+        let State { requests, canvas, people, timeline, terminal_commands, .. } = &mut self.state;
+        terminal_commands
+            .extend(timeline.get().into_iter().flat_map(|it| it.send_queued(session, now)));
         requests.send(people.len(), session, now);
         session.subscriptions.set_wanted(Wanted {
             activity: true,
@@ -130,7 +148,10 @@ impl Screen for Console {
     }
 
     fn draw<'a>(&'a mut self, view: ViewContext<'a>, buffer: &mut Buffer) -> Option<Picture<'a>> {
-        let cx = &mut self.context(view);
+        if self.context(view).state.timeline.get().is_some() {
+            return self.state.timeline.get()?.show(buffer);
+        }
+        let cx = &mut Context { state: &mut self.state, view };
         fill(buffer.area, theme::BACKDROP, buffer);
         if too_small::draw(buffer) {
             return None;
@@ -150,6 +171,12 @@ impl Screen for Console {
 
     fn deadline(&mut self, view: ViewContext) -> Option<Moment> {
         let toast = self.state.toast.as_ref().map(|it| it.until).filter(|&until| until > view.now);
-        earliest([toast, bars::deadline(view), self.state.requests.deadline(view.session)])
+        let timeline = self.state.timeline.get().and_then(|it| it.deadline(view));
+        earliest([
+            toast,
+            timeline,
+            bars::deadline(view),
+            self.state.requests.deadline(view.session),
+        ])
     }
 }

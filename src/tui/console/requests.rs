@@ -40,6 +40,21 @@ impl Requests {
 
     /// `then` gets no refusal: that is shown.
     pub fn ask(&mut self, query: Query, then: impl FnOnce(Report, &mut Context) + Send + 'static) {
+        self.ask_or_else(query, |report, cx| match report {
+            Report::Refused(why) => {
+                cx.state.prompt = None;
+                cx.complain(&why.message);
+            }
+            report => then(report, cx),
+        });
+    }
+
+    /// `then` also gets a refusal.
+    pub fn ask_or_else(
+        &mut self,
+        query: Query,
+        then: impl FnOnce(Report, &mut Context) + Send + 'static,
+    ) {
         self.queries.push((query, false, Box::new(then)));
     }
 
@@ -137,15 +152,7 @@ fn handle_report(query: &Query, report: &Report, cx: &mut Context) {
         _ => {}
     }
     let awaited = Vec::from_iter(state.requests.queries.extract_if(.., |it| it.0 == *query));
-    for (.., then) in awaited {
-        match report {
-            Report::Refused(why) => {
-                cx.state.prompt = None;
-                cx.complain(&why.message);
-            }
-            _ => then(report.clone(), cx),
-        }
-    }
+    awaited.into_iter().for_each(|(.., then)| then(report.clone(), cx));
 }
 
 pub fn handle_found(found: Result<Found, String>, cx: &mut Context) {

@@ -13,6 +13,7 @@ use crate::model::{AdminCommand, Board, Moment, SetUp, limits, text};
 use crate::tui::input::Command;
 use crate::tui::screen::{Surface, ViewContext};
 use crate::tui::theme::{self, ColorDepth, TerminalPalette};
+use crate::tui::timeline::Overlay;
 
 const TOAST_TIME: Duration = Duration::from_secs(10);
 
@@ -54,6 +55,8 @@ pub struct State {
     pub steps: Steps,
     /// While there is one, it takes all input.
     pub prompt: Option<Prompt>,
+    /// While it is open, it has the screen and the input.
+    pub timeline: Overlay,
     pub toast: Option<Toast>,
     pub requests: Requests,
     pub terminal_commands: Vec<Command>,
@@ -75,6 +78,7 @@ impl State {
             set_up: SetUp::default(),
             steps: Steps::default(),
             prompt: None,
+            timeline: Overlay::default(),
             toast: None,
             requests: Requests::default(),
             terminal_commands: Vec::new(),

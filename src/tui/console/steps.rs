@@ -6,7 +6,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::actions::{event, teams};
+use super::actions::{event, results, teams};
 use super::prompt::Prompt;
 use super::state::Context;
 use crate::model::{AdminCommand, Ending, Name, Phase, span, text};
@@ -113,7 +113,7 @@ pub fn take(cx: &mut Context) {
         Step::Quiz => event::start_planned_quiz(cx),
         Step::StopQuiz => event::stop_quiz(cx),
         Step::Finish => event::finish(cx),
-        Step::Save => event::save_results(cx),
+        Step::Save => results::save(cx),
         Step::NextRound => cx.open(Prompt::confirm(
             "Clear the canvas for the next round?",
             vec![AdminCommand::NewRound, AdminCommand::Pause],

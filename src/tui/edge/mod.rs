@@ -15,6 +15,6 @@ mod terminal;
 #[cfg(unix)]
 mod unix;
 
-pub use play::{host, play, play_quizzes, project};
-pub use replay::replay;
+pub use play::{host, play, play_quizzes, project, replay_server};
+pub use replay::{ReplayOptions, replay_file};
 pub use terminal::require_terminal;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::errands;
 use super::events::TerminalEvent;
 use super::memory_file::MemoryFile;
+use super::replay::ReplayOptions;
 use super::terminal::Terminal;
 use crate::client::Driver;
 use crate::error::{Error, Result};
@@ -84,6 +85,13 @@ pub fn project(driver: Driver, display: DisplayOptions) -> Result<()> {
         &mut terminal,
     )
     .map(drop)
+}
+
+/// Plays a server's history in this terminal until the viewer quits.
+pub fn replay_server(driver: Driver, options: ReplayOptions) -> Result<()> {
+    let mut terminal = open_terminal(&driver, options.display)?;
+    let mut timeline = options.timeline(view(&driver).board, terminal.surface(), driver.now());
+    run(&mut timeline, driver, &mut terminal).map(drop)
 }
 
 /// Runs the host's console in this terminal until it is closed. The driver must have the host's key.

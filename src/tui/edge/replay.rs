@@ -1,42 +1,60 @@
-//! Runs the replay screen on a canvas file.
+//! Runs the timeline on a canvas file.
 
 use std::thread;
 
 use super::events::TerminalEvent;
 use super::terminal::Terminal;
-use crate::error::Result;
-use crate::model::earliest;
-use crate::store::{Entry, Timeline};
+use crate::error::{Error, Result};
+use crate::model::{Board, Moment, PastQuery, Report, TimelineId, earliest};
+use crate::store::{Authors, Frames};
 use crate::system::Clock;
 use crate::tui::display::DisplayOptions;
-use crate::tui::replay::Replay;
+use crate::tui::screen::Surface;
+use crate::tui::timeline::{Purpose, Timeline};
 
-/// A long seek is done in steps of this many placements, with keys read in between.
-const STEP: u64 = 100_000;
+/// Which history to play, and how.
+#[derive(Clone, Copy)]
+pub struct ReplayOptions {
+    /// Without one, it plays all of them in turn.
+    pub round: Option<u32>,
+    pub is_clean: bool,
+    pub display: DisplayOptions,
+}
 
-/// Plays a history in this terminal until the viewer quits.
-pub fn replay(timeline: &Timeline, display: DisplayOptions) -> Result<()> {
+impl ReplayOptions {
+    pub(super) fn timeline(self, board: &Board, surface: Surface, now: Moment) -> Timeline {
+        let id = TimelineId { round: self.round.unwrap_or(1), is_clean: self.is_clean };
+        let mut timeline =
+            Timeline::new(Purpose::Replay, id, board, self.display.depth, surface, now);
+        timeline.plays_on = self.round.is_none();
+        timeline
+    }
+}
+
+/// Plays a file's history in this terminal until the viewer quits.
+pub fn replay_file(mut frames: Frames, mut authors: Authors, options: ReplayOptions) -> Result<()> {
     let (clock, this_thread) = (Clock::start(), thread::current());
-    let mut terminal = Terminal::open(display.graphics, move || this_thread.unpark())?;
-    let surface = terminal.surface();
-    let mut replay =
-        Replay::new(timeline.board(), timeline.len(), display.depth, surface, clock.moment());
+    let mut terminal = Terminal::open(options.display.graphics, move || this_thread.unpark())?;
+    let mut timeline =
+        options.timeline(frames.history().board(), terminal.surface(), clock.moment());
     loop {
         let now = clock.moment();
         for event in terminal.poll(now) {
             match event {
-                TerminalEvent::Input(input) => terminal.execute(replay.handle_input(input, now)),
-                TerminalEvent::Resized => replay.handle_resize(terminal.surface()),
+                TerminalEvent::Input(input) => timeline.press(input, now),
+                TerminalEvent::Resized => timeline.resize(terminal.surface()),
                 TerminalEvent::Warning(_) | TerminalEvent::Rematch => {}
                 TerminalEvent::Ended => return Ok(()),
             }
+            terminal.execute(timeline.take_commands());
         }
-        replay.handle_time(now);
-        step(&mut replay, timeline)?;
-        let caption = caption(timeline, replay.position())?;
-        terminal.draw(now, None, |buffer| replay.draw(&caption, buffer));
+        terminal.draw(now, None, |buffer| timeline.show(buffer));
+        if let Some(query) = timeline.poll_query(now) {
+            timeline.handle_report(query, &answer(query, &mut frames, &mut authors)?, now);
+            continue;
+        }
         match clock.until(earliest([
-            replay.deadline(now),
+            timeline.next_question_at(),
             terminal.deadline(),
             terminal.frame_deadline(now),
         ])) {
@@ -46,23 +64,17 @@ pub fn replay(timeline: &Timeline, display: DisplayOptions) -> Result<()> {
     }
 }
 
-fn step(replay: &mut Replay, timeline: &Timeline) -> Result<()> {
-    // Going back looks up the pixel below each one, and so costs several times as much.
-    let back = replay.position().saturating_sub(replay.target());
-    if replay.target() < back * 4 || (back > 0 && !timeline.can_go_back()) {
-        replay.rewind();
-    }
-    let from = replay.position();
-    let to = replay.target().clamp(from.saturating_sub(STEP), from + STEP);
-    timeline.travel(from, to, |pixels| replay.handle_pixels(pixels))?;
-    replay.handle_arrived(to);
-    Ok(())
-}
-
-fn caption(timeline: &Timeline, position: u64) -> Result<String> {
-    if position == 0 {
-        return Ok("A blank canvas".to_owned());
-    }
-    let Entry { at, author, pixel } = timeline.entry(position)?;
-    Ok(format!("{at}  {author} at {}", pixel.position))
+fn answer(query: PastQuery, frames: &mut Frames, authors: &mut Authors) -> Result<Report> {
+    let answer = match query {
+        PastQuery::Frame { timeline, step, shown } => {
+            frames.frame(timeline, step, shown).map(Box::new).map(Report::Frame)
+        }
+        PastQuery::Story { timeline, row, position } => {
+            authors.story(timeline, row, position).map(Report::Story)
+        }
+        _ => Err(Error::wrong_report()),
+    };
+    // Only a server saves them.
+    frames.take_unsaved();
+    answer.or_else(|error| error.refusal().map(Report::Refused).ok_or(error))
 }

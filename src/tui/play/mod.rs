@@ -31,6 +31,7 @@ use super::input::{Command, Input, Key};
 use super::scene::Picture;
 use super::screen::{Screen, Surface, ViewContext};
 use super::theme::ColorDepth;
+use super::timeline::{Overlay, Purpose};
 use crate::client::{Session, SessionEvent, Wanted};
 use crate::model::{Moment, earliest};
 
@@ -39,6 +40,8 @@ pub struct PlayScreen {
     layers: Layers,
     /// While it is open, it has the screen and the input, and the layers only keep up.
     console: Option<Console>,
+    /// Likewise.
+    timeline: Overlay,
 }
 
 impl PlayScreen {
@@ -48,6 +51,7 @@ impl PlayScreen {
             state: PlayState::new(options, view.board, depth, surface),
             layers,
             console: None,
+            timeline: Overlay::default(),
         };
         screen.update(view);
         screen
@@ -64,15 +68,19 @@ impl PlayScreen {
     /// Brings the layers up to date with the session, and then lays the screen out for them.
     fn update(&mut self, view: ViewContext) {
         if std::mem::take(&mut self.layers.console_key.is_pressed) {
-            self.console = Some(Console::new(
-                Place::InGame,
-                self.state.colors.depth(),
-                self.state.surface,
-                view,
-            ));
+            let console =
+                Console::new(Place::InGame, self.state.colors.depth(), self.state.surface, view);
+            self.console.insert(console).point_at(self.state.cursor.position());
         }
-        if self.console.take_if(|it| it.is_closed() || !view.session.can_moderate()).is_some() {
-            // The terminal shows the console's picture, and not the last one of the game.
+        if std::mem::take(&mut self.state.wants_timeline) {
+            let purpose = Purpose::Game { is_player: view.session.is_joined() };
+            self.state.cursor.disarm();
+            self.timeline.open(purpose, self.state.colors.depth(), self.state.surface, view);
+        }
+        let has_closed_console =
+            self.console.take_if(|it| it.is_closed() || !view.session.can_moderate()).is_some();
+        if self.timeline.update(view).is_some() || has_closed_console {
+            // The terminal shows the other screen's picture, and not the last one of the game.
             self.state.canvas_view.handle_new_canvas();
         }
         let mut cx = Context { state: &mut self.state, view };
@@ -82,6 +90,14 @@ impl PlayScreen {
             layer.reserve(&mut reserved, &cx);
         }
         self.state.lay_out(reserved, view.board.size);
+    }
+
+    /// The screen that is open over the game.
+    fn covering(&mut self) -> Option<&mut dyn Screen> {
+        match &mut self.console {
+            Some(console) => Some(console),
+            None => Some(self.timeline.get()?),
+        }
     }
 
     fn collect_legend(&mut self, view: ViewContext) {
@@ -97,7 +113,7 @@ impl PlayScreen {
 
 impl Screen for PlayScreen {
     fn handle_resize(&mut self, surface: Surface, view: ViewContext) {
-        self.console.iter_mut().for_each(|console| console.handle_resize(surface, view));
+        self.covering().into_iter().for_each(|it| it.handle_resize(surface, view));
         self.state.surface = surface;
         self.state.reveal_cursor_after_layout();
         self.update(view);
@@ -108,6 +124,8 @@ impl Screen for PlayScreen {
         self.state.start = None;
         if let Some(console) = &mut self.console {
             return console.handle_input(input, view);
+        } else if self.timeline.handle_input(input, view) {
+            return;
         }
         let takes_text = self.state.quiz_has_letters || self.layers.dialog.takes_text();
         let input = match input {
@@ -134,7 +152,7 @@ impl Screen for PlayScreen {
     }
 
     fn handle_event(&mut self, event: &SessionEvent, view: ViewContext) {
-        self.console.iter_mut().for_each(|console| console.handle_event(event, view));
+        self.covering().into_iter().for_each(|it| it.handle_event(event, view));
         let mut cx = Context { state: &mut self.state, view };
         for layer in self.layers.bottom_up() {
             layer.handle_event(event, &mut cx);
@@ -173,16 +191,15 @@ impl Screen for PlayScreen {
             layer.send_queued(&mut cx);
         }
         cx.session.subscriptions.set_wanted(cx.wanted);
-        self.state
-            .commands
-            .extend(self.console.iter_mut().flat_map(|it| it.send_queued(session, now)));
+        let commands = self.covering().map(|it| it.send_queued(session, now));
+        self.state.commands.extend(commands.into_iter().flatten());
         std::mem::take(&mut self.state.commands)
     }
 
     fn draw<'a>(&'a mut self, view: ViewContext<'a>, buffer: &mut Buffer) -> Option<Picture<'a>> {
         self.update(view);
-        if self.console.is_some() {
-            return self.console.as_mut()?.draw(view, buffer);
+        if self.covering().is_some() {
+            return self.covering()?.draw(view, buffer);
         }
         self.collect_legend(view);
         let mut cx = Context { state: &mut self.state, view };
@@ -201,6 +218,6 @@ impl Screen for PlayScreen {
     fn deadline(&mut self, view: ViewContext) -> Option<Moment> {
         let cx = Context { state: &mut self.state, view };
         let layers = self.layers.bottom_up().iter().filter_map(|layer| layer.deadline(&cx)).min();
-        earliest([layers, self.console.as_mut().and_then(|it| it.deadline(view))])
+        earliest([layers, self.covering().and_then(|it| it.deadline(view))])
     }
 }

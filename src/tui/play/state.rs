@@ -71,6 +71,7 @@ pub struct PlayState {
     /// Whether letters go to the quiz, and so do nothing on the canvas.
     pub quiz_has_letters: bool,
     pub is_picking_team: bool,
+    pub wants_timeline: bool,
     /// Set by a yes, until the queue is empty.
     pub must_empty_queue: bool,
     /// The list of devices is open while this is set.
@@ -109,6 +110,7 @@ impl PlayState {
             queued_pixels: 0,
             quiz_has_letters: false,
             is_picking_team: false,
+            wants_timeline: false,
             must_empty_queue: false,
             devices: None,
             edit: None,

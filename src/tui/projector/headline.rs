@@ -6,11 +6,10 @@ use ratatui::style::Color;
 use ratatui::text::Text;
 use ratatui::widgets::Widget;
 
-use crate::model::{Name, TeamStanding};
+use crate::model::winners;
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
 use crate::tui::widgets::large_text::Font;
-use crate::tui::widgets::teams;
 
 pub struct Headline {
     /// The ways to say it, the best first.
@@ -101,24 +100,10 @@ impl Lettering {
     }
 }
 
-/// Who has won: a team if there are teams, and nobody without a pixel.
 fn verdict(view: ViewContext) -> Option<String> {
-    let subscriptions = &view.session.subscriptions;
-    let winners: Vec<&Name> = match subscriptions.teams() {
-        [] => {
-            let leaders = &subscriptions.activity()?.0.leaders;
-            leaders
-                .iter()
-                .filter(|it| it.standing == leaders[0].standing)
-                .map(|it| &it.name)
-                .collect()
-        }
-        teams => {
-            let has_won =
-                |team: &&TeamStanding| team.place == 1 && team.figure(teams::scoring(view)) > 0;
-            teams.iter().filter(has_won).map(|it| &it.name).collect()
-        }
-    };
+    let (activity, _) = view.session.subscriptions.activity()?;
+    let leaders = activity.leaders.iter().map(|it| (&it.name, it.standing));
+    let winners = winners(&activity.teams, activity.scoring, leaders);
     Some(match winners[..] {
         [] => return None,
         [winner] => format!("{winner} wins"),

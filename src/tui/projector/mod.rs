@@ -1,12 +1,14 @@
 //! The whole canvas as large as it goes, for a wall. It creates no player, and nothing covers the picture.
 
+mod finale;
 mod footer;
 mod headline;
 
-use headline::Headline;
+use finale::Finale;
+use headline::{Headline, Lettering};
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::text::Line;
+use ratatui::layout::{Constraint, Layout, Margin, Rect};
+use ratatui::text::{Line, Text};
 use ratatui::widgets::Widget;
 
 use super::canvas_view::CanvasView;
@@ -19,9 +21,9 @@ use super::viewport::Viewport;
 use super::widgets::announcements::Announcements;
 use super::widgets::panel::{self, Panel};
 use super::widgets::qr::QrWidget;
-use super::widgets::{fill, spread, standings, status_overlay, teams, title};
+use super::widgets::{fill, gauge, spread, standings, status_overlay, teams, title};
 use super::zoom::Zoom;
-use crate::client::{Session, SessionEvent, Wanted};
+use crate::client::{Playback, Session, SessionEvent, Wanted};
 use crate::model::{Moment, Phase, QuizState, earliest, text};
 
 const SHORTEST_PANEL: u16 = 9;
@@ -34,6 +36,7 @@ pub struct Projector {
     shows_code: bool,
     /// The banner that was up at the finish. It was meant for the time before.
     old_banner: Option<String>,
+    finale: Finale,
     colors: TerminalPalette,
     canvas_view: CanvasView,
     surface: Surface,
@@ -51,6 +54,7 @@ impl Projector {
             join_command,
             shows_code: true,
             old_banner: None,
+            finale: Finale::default(),
             colors: TerminalPalette::new(&view.board.palette, depth),
             canvas_view: CanvasView::new(Viewport::whole(
                 view.board.size,
@@ -116,6 +120,11 @@ impl Projector {
         buffer: &mut Buffer,
     ) -> [Rect; 2] {
         let Some(headline) = Headline::of(view) else { return [canvas, column] };
+        // During the finale it only keeps its room, so that the picture does not move at the end.
+        let mut draw = |lettering: Lettering, area| match self.finale.playback() {
+            Some(_) => lettering.rest_of(area),
+            None => lettering.draw(area, buffer),
+        };
         let zoom = self.zoom_in(canvas, view);
         let over_picture =
             headline.letterings(Rect { height: canvas.height / 4, ..canvas }).find(|it| {
@@ -131,9 +140,9 @@ impl Projector {
                 .next()
         };
         if let Some(lettering) = over_picture {
-            [lettering.draw(canvas, buffer), column]
+            [draw(lettering, canvas), column]
         } else {
-            [canvas, in_column().map_or(column, |it| it.draw(column, buffer))]
+            [canvas, in_column().map_or(column, |it| draw(it, column))]
         }
     }
 
@@ -158,14 +167,18 @@ impl Projector {
         let [canvas_area, column] =
             self.draw_headline(areas, code.as_ref().map_or(0, QrWidget::height), view, buffer);
         let room = self.surface.room_for_picture(canvas_area);
-        self.canvas_view.viewport = Viewport::whole(view.board.size, room, self.surface.resolution);
-        if let Some(canvas) = view.canvas {
+        if let Some(canvas) = self.finale.playback().map(Playback::canvas).or(view.canvas) {
+            self.canvas_view.viewport =
+                Viewport::whole(canvas.size(), room, self.surface.resolution);
             self.canvas_view.draw(Scene::default(), canvas, &self.colors, buffer);
         }
         status_overlay::draw(canvas_area, view, buffer);
         let rest = code.map_or(column, |code| code.draw(column, buffer));
         let has_panel = !rest.is_empty() && rest.height >= SHORTEST_PANEL;
-        if view.board.conditions.is_over(view.now) {
+        if let Some(playback) = self.finale.playback() {
+            draw_progress(playback, rest, buffer);
+            return true;
+        } else if view.board.conditions.is_over(view.now) {
             standings::draw(rest, &self.colors, view, buffer);
             return true;
         } else if has_panel {
@@ -179,13 +192,22 @@ fn with_column(body: Rect, width: u16) -> [Rect; 2] {
     body.layout(&Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]))
 }
 
-fn draw_header(area: Rect, has_code: bool, view: ViewContext, buffer: &mut Buffer) {
+fn draw_progress(playback: &Playback, area: Rect, buffer: &mut Buffer) {
+    let area = area.inner(Margin::new(1, 1));
+    let step = text::count(playback.frame().map_or(0, |frame| frame.mark.step), "pixel");
+    let gauge = Line::from_iter(gauge(playback.fraction(), area.width, theme::WARNING));
+    let lines = [Line::styled("The replay", theme::KEY), gauge, Line::styled(step, theme::STRONG)];
+    Text::from_iter(lines).render(area, buffer);
+}
+
+/// `key` is what a key does now, if one does.
+fn draw_header(area: Rect, key: Option<&str>, view: ViewContext, buffer: &mut Buffer) {
     let (feed, round) = (&view.session.feed, view.board.round);
     let round =
         if round > 1 { format!("round {round}") } else { text::count(feed.position(), "pixel") };
     let online = feed.online().players;
-    let hide = if has_code { "c hides the code · " } else { "" };
-    let counts = Line::styled(format!("{round} · {online} online · {hide}q quits "), theme::QUIET);
+    let key = key.map(|it| format!("{it} · ")).unwrap_or_default();
+    let counts = Line::styled(format!("{round} · {online} online · {key}q quits "), theme::QUIET);
     fill(area, theme::PANEL, buffer);
     spread(title(&view.board.settings.title).into(), counts, area, buffer);
 }
@@ -195,8 +217,14 @@ impl Screen for Projector {
         self.surface = surface;
     }
 
-    fn handle_input(&mut self, input: Input, _: ViewContext) {
+    fn handle_input(&mut self, input: Input, view: ViewContext) {
         if let Input::Key(key) = input {
+            if matches!(key, Key::Char(' ') | Key::Enter)
+                || (key == Key::Escape && self.finale.playback().is_some())
+            {
+                self.finale.toggle(view);
+                self.canvas_view.handle_new_canvas();
+            }
             self.shows_code ^= key.by_place() == Key::Char('c');
             self.commands.extend(Command::for_key(key.by_place()));
         }
@@ -204,9 +232,14 @@ impl Screen for Projector {
 
     fn handle_event(&mut self, event: &SessionEvent, _: ViewContext) {
         self.canvas_view.handle_event(event);
+        self.finale
+            .handle_event(event)
+            .into_iter()
+            .for_each(|it| self.canvas_view.handle_repainted(it));
     }
 
-    fn send_queued(&mut self, session: &mut Session, _: Moment) -> Vec<Command> {
+    fn send_queued(&mut self, session: &mut Session, now: Moment) -> Vec<Command> {
+        self.finale.send_queued(session, now);
         session.subscriptions.set_wanted(Wanted { activity: true, ..Wanted::default() });
         std::mem::take(&mut self.commands)
     }
@@ -218,6 +251,9 @@ impl Screen for Projector {
             return None;
         }
         self.colors.update(&view.board.palette);
+        if self.finale.update(view) {
+            self.canvas_view.handle_new_canvas();
+        }
         let announcements = self.announcements(view);
         let is_over = view.board.conditions.is_over(view.now);
         let teams =
@@ -242,7 +278,12 @@ impl Screen for Projector {
         for (line, row) in teams.into_iter().zip(teams_area.rows()) {
             line.centered().render(row, buffer);
         }
-        draw_header(header, self.code(body, view).is_some(), view, buffer);
+        let key = match self.finale.playback() {
+            Some(_) => Some("Space skips"),
+            None if is_over => Some("Space plays it back"),
+            None => self.code(body, view).map(|_| "c hides the code"),
+        };
+        draw_header(header, key, view, buffer);
         let activity = view.session.subscriptions.activity().filter(|_| !lists_pixels);
         footer::draw(
             ways,
@@ -251,10 +292,14 @@ impl Screen for Projector {
             footer_area,
             buffer,
         );
-        self.canvas_view.picture(view.canvas?)
+        self.canvas_view.picture(self.finale.playback().map(Playback::canvas).or(view.canvas)?)
     }
 
     fn deadline(&mut self, view: ViewContext) -> Option<Moment> {
-        earliest([QuizView::deadline(view), Announcements::deadline(view)])
+        earliest([
+            QuizView::deadline(view),
+            Announcements::deadline(view),
+            self.finale.playback().and_then(Playback::deadline),
+        ])
     }
 }

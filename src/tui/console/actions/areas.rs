@@ -102,16 +102,21 @@ fn restore(cx: &mut Context) {
         "2m",
         move |typed, cx| {
             let (ago, to) = time_ago(typed, cx)?;
-            let question = format!("Restore {} at {} to {ago} ago?", area.size, area.corner);
-            confirm_with_preview(
-                question,
-                vec![AdminCommand::Restore { area, to }],
-                Preview::Restore { area, to },
-                cx,
-            );
+            confirm_restore(area, to, &format!("{ago} ago"), cx);
             Ok(())
         },
     ));
+}
+
+/// `when` is that moment in words.
+pub fn confirm_restore(area: Area, to: WallTime, when: &str, cx: &mut Context) {
+    let question = format!("Restore {} at {} to {when}?", area.size, area.corner);
+    confirm_with_preview(
+        question,
+        vec![AdminCommand::Restore { area, to }],
+        Preview::Restore { area, to },
+        cx,
+    );
 }
 
 /// The moment is fixed now, so that the command does what its preview has shown.

@@ -2,20 +2,17 @@
 
 use std::time::Duration;
 
-use super::{Action, action, for_all, for_host};
-use crate::formats::picture::{self, Scaled};
-use crate::formats::standings::Rows;
+use super::{Action, action, for_all, for_host, results};
 use crate::model::{
-    AdminCommand, Agenda, Ending, Invitation, Phase, PlannedQuiz, Query, Report, Standings, limits,
-    parse_span,
+    AdminCommand, Agenda, Ending, Invitation, Phase, PlannedQuiz, limits, parse_span,
 };
 use crate::tui::console::files::{self, Purpose};
 use crate::tui::console::layout::Pane;
 use crate::tui::console::prompt::{Choice, Prompt};
 use crate::tui::console::state::Context;
-use crate::tui::console::steps::{self, Step};
+use crate::tui::console::steps;
 use crate::tui::errand::{Errand, Found};
-use crate::tui::theme;
+use crate::tui::timeline;
 
 pub const ACTIONS: &[Action] = &[
     action("n", "", "Take the next step", for_host, steps::take),
@@ -48,9 +45,22 @@ pub const ACTIONS: &[Action] = &[
         |cx| cx.is_host() && cx.view.board.conditions.paused,
         |cx| cx.send(AdminCommand::Resume),
     ),
+    action(
+        "z",
+        "history",
+        "Scrub through the history, and restore an area to a moment",
+        for_all,
+        open_timeline,
+    ),
     action("c", "QR code", "Show how to join, with the QR code", for_all, show_code),
     action("w", "projector", "Open the projector's page", for_host, open_projector),
-    action("s", "save", "Save the results", for_host, save_results),
+    action(
+        "s",
+        "save",
+        "Save the results: the report, the tables and the picture",
+        for_host,
+        results::save,
+    ),
     action("T", "", "Set the clock: finish in some time", for_host, ask_length),
     action(
         "Q",
@@ -116,6 +126,15 @@ fn undo(cx: &mut Context) {
 fn read_entry(cx: &mut Context) {
     let text = cx.state.log.chosen_text().unwrap_or_default().to_owned();
     cx.hint(&text);
+}
+
+/// A moderator gets the clean history, as any player does.
+fn open_timeline(cx: &mut Context) {
+    let purpose = match cx.is_host() {
+        true => timeline::Purpose::Console { selection: cx.state.canvas.selection() },
+        false => timeline::Purpose::Game { is_player: true },
+    };
+    cx.state.timeline.open(purpose, cx.state.colors.depth(), cx.state.surface, cx.view);
 }
 
 pub fn show_code(cx: &mut Context) {
@@ -253,61 +272,4 @@ pub fn stop_quiz(cx: &mut Context) {
         "Call the quiz off? It cannot go on afterwards.",
         vec![AdminCommand::Quiz(None)],
     ));
-}
-
-/// After a new round has been started, and until somebody draws in it, the results are the last round's.
-pub fn save_results(cx: &mut Context) {
-    let is_blank =
-        cx.view.session.subscriptions.activity().is_some_and(|(it, _)| it.leaders.is_empty());
-    let (round, is_earlier) =
-        (cx.view.board.round, is_blank && cx.view.board.round > 1 && !is_over(cx));
-    cx.state.requests.ask(
-        Query::Standings { round: Some(round - u32::from(is_earlier)), page: 0 },
-        move |report, cx| {
-            let Report::Standings(standings) = report else { return };
-            let files = result_files(&standings, is_earlier, cx);
-            cx.state.requests.run(
-                Errand::SaveFolder(format!("results-round-{}", standings.round), files),
-                |found, cx| {
-                    if report_saved("the results are", found, cx) {
-                        cx.state.steps.pass(&Step::Save);
-                    }
-                },
-            );
-        },
-    );
-}
-
-fn result_files(
-    standings: &Standings,
-    is_earlier: bool,
-    cx: &Context,
-) -> Vec<(&'static str, Vec<u8>)> {
-    /// The picture is enlarged to about this many dots.
-    const PICTURE_SIDE: u16 = 1000;
-    let mut files = vec![("players.csv", Rows::of_players(standings).to_csv().into_bytes())];
-    files.extend(
-        (!standings.teams.is_empty())
-            .then(|| ("teams.csv", Rows::of_teams(standings).to_csv().into_bytes())),
-    );
-    if let Some(canvas) = cx.view.canvas.filter(|_| !is_earlier) {
-        let (size, mut png) = (canvas.size(), Vec::new());
-        let scaled = Scaled::new(size, (PICTURE_SIDE / size.width().max(size.height())).max(1));
-        let written = scaled.and_then(|scaled| {
-            picture::write_png(canvas, &cx.view.board.palette, scaled, &mut png)
-        });
-        files.extend(written.ok().map(|()| ("picture.png", png)));
-    }
-    files
-}
-
-/// Returns whether it was saved.
-pub(super) fn report_saved(what: &str, found: Result<Found, String>, cx: &mut Context) -> bool {
-    match &found {
-        Ok(Found::Saved(path)) => {
-            cx.toast(&format!("{what} saved in {}", path.display()), theme::GOOD)
-        }
-        other => cx.complain(other.as_ref().err().map_or("", String::as_str)),
-    }
-    found.is_ok()
 }

@@ -3,8 +3,11 @@
 mod areas;
 pub mod event;
 mod people;
+pub mod results;
 mod settings;
 pub mod teams;
+
+pub use areas::confirm_restore;
 
 use super::layout::Pane;
 use super::prompt::{Choice, Prompt};

@@ -1,6 +1,6 @@
 //! The canvas's settings, and its plan.
 
-use super::{Action, action, event, for_host, teams};
+use super::{Action, action, for_host, results, teams};
 use crate::formats::plan;
 use crate::model::{AdminCommand, InviteKey, Scoring, parse_span, span};
 use crate::system;
@@ -101,7 +101,7 @@ fn save_plan(cx: &mut Context) {
             cx.state
                 .requests
                 .run(Errand::SaveFile(typed.to_owned(), text.into_bytes()), |found, cx| {
-                    _ = event::report_saved("the plan is", found, cx)
+                    _ = results::report_saved("the plan is", found, cx)
                 });
             Ok(())
         },

@@ -145,7 +145,7 @@ fn one_key_leads_through_an_event() {
     };
     assert_eq!(
         Vec::from_iter(files.iter().map(|it| it.0)),
-        ["players.csv", "teams.csv", "picture.png"]
+        ["players.csv", "teams.csv", "picture.png", "report.html"]
     );
     host.call(|screen, view| screen.handle_found(Ok(Found::Saved("results".into())), view));
     host.press("ny\t");

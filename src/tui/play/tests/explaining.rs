@@ -92,7 +92,7 @@ fn the_heat_map_has_a_legend_and_black_has_edges_in_the_panel() {
 #[test]
 fn a_hint_shows_over_an_armed_pixels_prompt_and_goes_with_the_next_key() {
     let mut ana = Harness::new();
-    ana.type_text("\nz");
+    ana.type_text("\n~");
     ana.expect("That key does nothing");
     ana.type_text("b");
     ana.expect("Enter again to place");

@@ -8,6 +8,7 @@ mod emulator;
 mod explaining;
 mod fitting;
 mod hosting;
+mod past;
 mod people;
 mod pictures;
 mod placing;

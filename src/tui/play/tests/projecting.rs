@@ -35,11 +35,27 @@ impl Wall {
 
     fn screen(&mut self, width: u16, height: u16) -> Buffer {
         self.room.pass_ms(1000);
-        let view = ViewContext::of(self.room.session(self.client), self.room.now().moment).unwrap();
-        let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
+        let (now, mut buffer) =
+            (self.room.now().moment, Buffer::empty(Rect::new(0, 0, width, height)));
+        let session = self.room.session_mut(self.client);
+        while let Some(event) = session.poll_event() {
+            self.projector.handle_event(&event, ViewContext::of(session, now).unwrap());
+        }
+        let view = ViewContext::of(session, now).unwrap();
         self.projector.handle_resize(buffer.area.into(), view);
         self.projector.draw(view, &mut buffer);
+        self.projector.send_queued(session, now);
         buffer
+    }
+
+    fn press_space(&mut self) {
+        let view = ViewContext::of(self.room.session(self.client), self.room.now().moment).unwrap();
+        self.projector.handle_input(Input::Key(Key::Char(' ')), view);
+    }
+
+    /// Returns how many seconds that has taken.
+    fn wait_for_finale(&mut self) -> usize {
+        (0..99).take_while(|_| !self.text().contains("Final standings")).count()
     }
 
     fn text(&mut self) -> String {
@@ -115,10 +131,31 @@ fn each_phase_has_its_headline_and_nothing_from_another() {
     assert!(text.contains("The doors are closed") && !text.contains("c hides the code"), "{text}");
 
     wall.room.pass_ms(272_000);
+    wall.wait_for_finale();
     wall.expect_headline("south");
     wall.expect_headline("wins");
     let text = wall.text();
     assert!(!text.contains("Draw a cat") && !text.contains("To play"), "{text}");
     wall.room.admin(AdminCommand::Say("Thank you".into())).unwrap();
     assert!(wall.text().contains("Thank you"));
+}
+
+#[test]
+fn the_finale_plays_the_round_before_it_names_the_winner_and_can_be_skipped_and_played_again() {
+    let mut wall = Wall::new();
+    let ben = wall.room.player("ben");
+    (0..600).for_each(|index| wall.room.place(ben, Pixel::new(index % 64, index / 64, 5)));
+    wall.room.admin(AdminCommand::FinishIn(Duration::ZERO)).unwrap();
+    let red = Vec::from_iter(
+        (0..5).map(|_| wall.screen(160, 45).content.iter().filter(|it| it.bg == RED).count()),
+    );
+    assert!(red[0] == 0 && red[2..].is_sorted_by(|a, b| a < b), "{red:?}");
+    assert!(!wall.text().contains("ben"));
+    assert!((9..=11).contains(&wall.wait_for_finale()));
+    wall.expect_headline("ben");
+    wall.expect_headline("wins");
+    wall.press_space();
+    assert!(wall.text().contains("Space skips"));
+    wall.press_space();
+    assert_eq!(wall.wait_for_finale(), 0);
 }

@@ -49,7 +49,8 @@ const VIEWING_KEYS: &[KeyHint] = &[
     ("f", "fit the whole canvas"),
     ("0", "normal size"),
 ];
-const AID_KEYS: &[KeyHint] = &[("r", "recent activity, as heat"), ("b", "bell when ready")];
+const AID_KEYS: &[KeyHint] =
+    &[("z", "the history, and yours"), ("r", "recent activity, as heat"), ("b", "bell when ready")];
 const TEMPLATE_KEYS: &[KeyHint] =
     &[("n", "next template pixel"), ("N", "next one, and queue it"), ("t", "hide the template")];
 
@@ -90,6 +91,7 @@ impl CanvasLayer {
                 }
             }
             't' => self.template.toggle(cx),
+            'z' => cx.state.wants_timeline = true,
             'r' => self.shows_heat ^= true,
             'b' => self.rings_bell ^= true,
             _ => return Handled::Ignored,
@@ -333,14 +335,15 @@ fn hints(cx: &Context) -> &'static [KeyHint] {
     const AIM: KeyHint = ("click", "a pixel");
     const COLOUR: KeyHint = ("←→", "colour");
     const BRUSH: KeyHint = ("o", "draw");
+    const HISTORY: KeyHint = ("z", "history");
     const QUIT: KeyHint = ("q", "quit");
     let (ViewContext { session, board, now, .. }, cursor) = (cx.view, &cx.state.cursor);
     if !cx.state.viewport().is_exact() {
         &[("click or +", "zoom in"), ("0", "normal size"), QUIT]
     } else if !session.is_joined() || board.conditions.is_over(now) {
-        &[AIM, COLOUR, QUIT]
+        &[AIM, COLOUR, HISTORY, QUIT]
     } else if session.lock(now).is_some() || board.conditions.paused {
-        &[AIM, COLOUR, ("p", "queue"), BRUSH, QUIT]
+        &[AIM, COLOUR, ("p", "queue"), BRUSH, HISTORY, QUIT]
     } else if cursor.state(now) == CursorState::Selected && cursor.was_clicked(now) {
         &[COLOUR, ("click again or Enter Enter", "place"), ("Esc", "let go")]
     } else {

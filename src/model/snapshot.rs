@@ -1,11 +1,10 @@
-//! The whole canvas as one compressed message.
+//! A whole canvas, compressed.
 
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::frame::Malformed;
-use crate::model::{Canvas, Palette, Size, zlib};
+use super::{Canvas, Size, zlib};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
@@ -29,8 +28,8 @@ impl Snapshot {
         Self { position, size: canvas.size(), depth, zlib: zlib::deflate(&packed) }
     }
 
-    /// Inflates no more than the stated size.
-    pub fn unpack(&self, palette: &Palette) -> Result<Canvas, Malformed> {
+    /// Inflates no more than the stated size. Each cell has to be less than `colors`.
+    pub fn unpack(&self, colors: usize) -> Result<Canvas, String> {
         let area = self.size.area();
         let mut cells = match self.depth {
             8 => inflate(&self.zlib, area)?,
@@ -38,20 +37,20 @@ impl Snapshot {
                 let pairs = inflate(&self.zlib, area.div_ceil(2))?;
                 pairs.iter().flat_map(|pair| [pair >> 4, pair & 15]).collect()
             }
-            other => return Err(Malformed::content(format_args!("a snapshot of depth {other}"))),
+            other => return Err(format!("a snapshot of depth {other}")),
         };
         cells.truncate(area);
-        if cells.iter().max().is_some_and(|&highest| usize::from(highest) >= palette.len()) {
-            return Err(Malformed::content("the snapshot has a colour outside the palette"));
+        if cells.iter().max().is_some_and(|&highest| usize::from(highest) >= colors) {
+            return Err("the snapshot has a colour outside the palette".to_owned());
         }
         Ok(Canvas::from_cells(self.size, cells).expect("the length was checked"))
     }
 }
 
-fn inflate(zlib: &[u8], length: usize) -> Result<Vec<u8>, Malformed> {
-    let bytes = zlib::inflate(zlib, length).map_err(Malformed::content)?;
+fn inflate(zlib: &[u8], length: usize) -> Result<Vec<u8>, String> {
+    let bytes = zlib::inflate(zlib, length).map_err(|error| error.to_string())?;
     if bytes.len() != length {
-        return Err(Malformed::content("the snapshot's length does not match its size"));
+        return Err("the snapshot's length does not match its size".to_owned());
     }
     Ok(bytes)
 }
