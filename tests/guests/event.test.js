@@ -87,8 +87,10 @@ test("four teams draw their flags, and the round's results outlast a new round a
   room.run("put", "20", "18", "black", "--name", "vandal");
   admin("moderator", "ben");
   await ben.expect("You are a moderator");
-  ben.send("g20,18\rx");
+  ben.send("g20,18\rx3");
   await ben.expect("by vandal");
+  ben.send("a");
+  await ben.expect("Lit: 1 pixel by vandal");
   ben.send("by");
   await Promise.all([ben.expect("Banned vandal"), expectColor(wall, 20, 18, RED)]);
   ben.send("x");
@@ -108,10 +110,10 @@ test("four teams draw their flags, and the round's results outlast a new round a
   await Promise.all([ana.expect("Final standings"), ana.expect("75%")]);
   await eventually(async () =>
     assert.deepEqual(await wall.locator("#teams li").allTextContents(), [
-      "1south3100%",
-      "1west375%",
-      "3east2100%",
-      "4north1100%",
+      "1north100%",
+      "2east100%",
+      "3south100%",
+      "4west75%",
     ]),
   );
   await eventually(() => admin("new-round"));

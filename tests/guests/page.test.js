@@ -213,7 +213,7 @@ test("letter keys work by their place on a Russian keyboard", async (t) => {
   const room = new Room(t);
   await room.host("serve");
   const ana = await room.page(DESKTOP, "ana");
-  await ana.expect("Pick a pixel");
+  await Promise.all([ana.expect("Pick a pixel"), ana.expect("Ready")]);
   await ana.locator("#view").dispatchEvent("keydown", { key: "в", code: "KeyD" });
   for (const key of ["Enter", "Enter"]) await ana.keyboard.press(key);
   await eventually(() => assert.match(room.run("get", "33", "20"), /ana/));

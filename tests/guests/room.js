@@ -57,7 +57,8 @@ export class Room {
       await (await this.#browser)?.close();
       this.#tmux("kill-server");
       await this.stop();
-      rmSync(this.home, { recursive: true, force: true });
+      // A terminal that is hung up on still saves its view.
+      await eventually(() => rmSync(this.home, { recursive: true, force: true }));
       assert.deepEqual(this.#complaints, []);
     });
   }
@@ -228,16 +229,18 @@ export async function spot(page, x, y) {
   return { x: box.width / 2 + (x + 0.5 - 32) * scale, y: box.height / 2 + (y + 0.5 - 20) * scale };
 }
 
-export function expectColor(page, x, y, rgb) {
+/** `slack` is for a colour that the browser has mixed, and so has rounded its own way. */
+export function expectColor(page, x, y, rgb, slack = 0) {
   const read = (view, { x, y }) => [
     ...view.getContext("2d").getImageData(x * devicePixelRatio, y * devicePixelRatio, 1, 1).data,
   ];
-  return eventually(async () =>
-    assert.deepEqual(await page.locator("#view").evaluate(read, await spot(page, x, y)), [
-      ...rgb,
-      255,
-    ]),
-  );
+  return eventually(async () => {
+    const found = await page.locator("#view").evaluate(read, await spot(page, x, y));
+    const isClose = [...rgb, 255].every(
+      (wanted, index) => Math.abs(found[index] - wanted) <= slack,
+    );
+    assert.ok(isClose, `${x},${y} is ${found}, not ${rgb}`);
+  });
 }
 
 /** An uncompressed 24-bit BMP, from a function that gives each pixel's red, green and blue. */
