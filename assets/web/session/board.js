@@ -26,6 +26,8 @@ export class Board {
   /** @type {Map<string, number>} */
   teamColors = new Map();
   round = 1;
+  /** It changes with each admin command and each connection, after which any answer may be out of date. */
+  statesReceived = 0;
   #finishAt = Infinity;
   #cx;
 
@@ -55,6 +57,7 @@ export class Board {
   /** @param {BoardState} state */
   handleState({ settings, conditions, teams, team_colors, round }) {
     Object.assign(this, { settings, conditions, round, teamColors: new Map(team_colors) });
+    this.statesReceived++;
     // A new list would make the menu of teams anew, perhaps under a finger.
     if (JSON.stringify(teams) !== JSON.stringify(this.teams)) this.teams = teams;
     const { ending } = conditions;

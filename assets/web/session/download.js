@@ -1,6 +1,6 @@
 // A snapshot or a template that is arriving in pieces.
 
-/** @import { Area, Pixel } from "../generated/messages" */
+/** @import { Area, Pixel, Snapshot } from "../generated/messages" */
 import { Inbox, joined } from "./frames.js";
 import { Picture } from "./picture.js";
 
@@ -36,27 +36,33 @@ export class Download {
   async finish() {
     const [message] = new Inbox("ServerMessage", 0).push(joined(this.#pieces));
     if (typeof message === "string") return null;
-    if ("Snapshot" in message) {
-      const { size, depth, zlib } = message.Snapshot;
-      return this.#unpack({ corner: { x: 0, y: 0 }, ...size }, depth, zlib);
-    }
+    if ("Snapshot" in message) return this.#withNewerPixels(unpackSnapshot(message.Snapshot));
     const template = "Template" in message ? message.Template : null;
-    return template && this.#unpack(template.area, 8, template.zlib);
+    return template && this.#withNewerPixels(unpack(template.area, 8, template.zlib));
   }
 
-  /**
-   * @param {Area} area
-   * @param {number} depth
-   * @param {Uint8Array<ArrayBuffer>} zlib
-   */
-  async #unpack(area, depth, zlib) {
-    const inflated = new Blob([zlib]).stream().pipeThrough(new DecompressionStream("deflate"));
-    const bytes = new Uint8Array(await new Response(inflated).arrayBuffer());
-    const cells = depth === 4 ? halves(bytes, area.width * area.height) : bytes;
-    const picture = new Picture(area, cells);
+  /** @param {Promise<Picture>} unpacking */
+  async #withNewerPixels(unpacking) {
+    const picture = await unpacking;
     for (const pixel of this.newerPixels) picture.set(pixel);
     return picture;
   }
+}
+
+/** @param {Snapshot} snapshot */
+export function unpackSnapshot({ size, depth, zlib }) {
+  return unpack({ corner: { x: 0, y: 0 }, ...size }, depth, zlib);
+}
+
+/**
+ * @param {Area} area
+ * @param {number} depth
+ * @param {Uint8Array<ArrayBuffer>} zlib
+ */
+async function unpack(area, depth, zlib) {
+  const inflated = new Blob([zlib]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(inflated).arrayBuffer());
+  return new Picture(area, depth === 4 ? halves(bytes, area.width * area.height) : bytes);
 }
 
 /**

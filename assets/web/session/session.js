@@ -7,6 +7,7 @@ import { Contestant } from "./contestant.js";
 import { Devices, QUESTION_ID } from "./devices.js";
 import { Download } from "./download.js";
 import { Gate } from "./gate.js";
+import { FIRST_PAST_ID, Past } from "./past.js";
 import { Placer } from "./placer.js";
 import { Player } from "./player.js";
 import { Subscriptions } from "./subscriptions.js";
@@ -50,6 +51,7 @@ export class Session {
       this.cx,
       ["invite", "link"].flatMap((name) => query.get(name) || []),
     );
+    this.past = new Past(this.cx);
     const parts = partsFor(this.cx, new Board(this.cx, "", []), false);
     this.board = parts.board;
     this.player = parts.player;
@@ -81,6 +83,8 @@ export class Session {
     else if ("Goodbye" in message) this.#handleGoodbye(message.Goodbye);
     else if ("Download" in message) this.#startDownload(message.Download);
     else if ("Answer" in message) placer.handleAnswer(message.Answer);
+    else if ("Reply" in message && message.Reply.id >= FIRST_PAST_ID)
+      this.past.handleReply(message.Reply);
     else if ("Reply" in message)
       (message.Reply.id === QUESTION_ID ? this.devices : subscriptions).handleReport(
         message.Reply.result.report,
@@ -127,6 +131,7 @@ export class Session {
     this.canvasDownload = this.#templateDownload = this.board.adminProgress = null;
     this.player.handleDisconnected();
     this.subscriptions.handleDisconnected();
+    this.past.handleDisconnected();
   }
 
   /** @param {Welcome} welcome */
@@ -149,6 +154,7 @@ export class Session {
     this.#isTemplateOld = true;
     this.cx.send({ Follow: { resume: null } });
     this.contestant.handleConnected();
+    this.past.handleConnected();
     if (!this.onlyWatches) this.player.handleConnected();
   }
 

@@ -97,6 +97,13 @@ const BINDINGS = [
     isForAll: true,
     run: ({ navigation }) => navigation.ask(),
   },
+  {
+    label: "z",
+    keys: ["z"],
+    does: "History; there Space, arrows, [ ] and m",
+    isForAll: true,
+    run: ({ timeline }) => timeline.toggle(),
+  },
   { label: "?", keys: ["?"], does: "This menu", isForAll: true, run: ({ menu }) => menu.open() },
 ];
 
@@ -144,6 +151,7 @@ function latinKey({ key, code, shiftKey }) {
  */
 function handleKey(page, event) {
   if (page.quiz.handleKey(event.key)) return true;
+  if ([page.timeline, page.finale].some((it) => it.handleKey(latinKey(event)))) return true;
   const binding = BINDINGS.find(({ keys }) => keys.includes(latinKey(event)));
   if (!binding || !(page.canDraw || (binding.isForAll && page.showsCanvas))) return false;
   if (binding.repeats || !event.repeat) binding.run(page, event);

@@ -7,7 +7,7 @@ import { markRearranged } from "./taps.js";
 /** A change waits for the finger to lift, but for less time than a quiz takes to start. */
 const LONGEST_WAIT_MS = 2000;
 
-/** @typedef {"canvas" | "round" | "lobby" | "game" | "final"} Mode */
+/** @typedef {"canvas" | "round" | "lobby" | "game" | "final" | "past"} Mode */
 
 export class Layout {
   /** @type {Mode} */
@@ -26,9 +26,13 @@ export class Layout {
     document.body.classList.toggle("watching", session.onlyWatches);
   }
 
-  /** Returns whether the mode has changed. */
-  update() {
-    const [wanted, now] = [this.#wanted(), this.#session.cx.now()];
+  /**
+   * Returns whether the mode has changed.
+   * @param {boolean} showsPast
+   */
+  update(showsPast) {
+    /** @type {[Mode, number]} */
+    const [wanted, now] = [showsPast ? "past" : this.#wanted(), this.#session.cx.now()];
     this.#changeBy =
       wanted === this.mode ? Infinity : Math.min(this.#changeBy, now + LONGEST_WAIT_MS);
     if (wanted === this.mode || (this.#press.isDown && now < this.#changeBy)) return false;

@@ -3,7 +3,7 @@
 /** @import { Page } from "./page.js" */
 import { Dialog } from "./dialog.js";
 import { byId, enable } from "./dom.js";
-import { savePicture } from "./save.js";
+import { savePicture, saveTimelapse } from "./save.js";
 import { TokenDialog } from "./token.js";
 import { YouDialog } from "./you.js";
 
@@ -19,7 +19,8 @@ export class Menu {
     this.#token = new TokenDialog(page.session);
     this.#you = new YouDialog(page.session);
     byId("show-menu").onclick = () => this.open();
-    byId("menu-save").onclick = () => savePicture(page.session.board);
+    byId("menu-save").onclick = () => savePicture(page.picture, page.session.board);
+    byId("menu-timelapse").onclick = () => saveTimelapse(page.session, page.round);
     byId("menu-template").onclick = () => page.openTemplateTools();
     byId("menu-team").onclick = () => page.teamMenu.open();
     byId("menu-token").onclick = () => this.#token.open();
@@ -33,7 +34,7 @@ export class Menu {
   }
 
   open() {
-    enable("menu-save", this.#page.session.board.canvas);
+    for (const id of ["menu-save", "menu-timelapse"]) enable(id, this.#page.showsCanvas);
     enable("menu-template", this.#page.canDraw);
     byId("menu-team").hidden = !this.#page.canDraw || !this.#page.session.board.teams.length;
     enable("menu-you", this.#page.session.player.isJoined);

@@ -7,6 +7,7 @@
 import { Cursor } from "./cursor.js";
 import { Dock } from "./dock.js";
 import { byId } from "./dom.js";
+import { Finale } from "./finale.js";
 import { Gestures } from "./gestures.js";
 import { Greeting } from "./greeting.js";
 import { bindKeys } from "./keys.js";
@@ -14,12 +15,13 @@ import { Layout } from "./layout.js";
 import { Menu } from "./menu.js";
 import { Navigation } from "./navigation.js";
 import { Notices } from "./notices.js";
-import { paint } from "./paint.js";
+import { paint, paintPast } from "./paint.js";
 import { People } from "./people.js";
 import { Quiz } from "./quiz.js";
 import { guardTaps, wasMeant } from "./taps.js";
 import { TemplateTools } from "./template-tools.js";
 import { TeamMenu } from "./team-menu.js";
+import { Timeline } from "./timeline.js";
 import { Toolbar } from "./toolbar.js";
 import { View } from "./view.js";
 
@@ -40,6 +42,8 @@ export class Page {
     this.dock = new Dock(session, this.cursor);
     this.templateTools = new TemplateTools(session, this.view);
     this.teamMenu = new TeamMenu(session);
+    this.timeline = new Timeline(session);
+    this.finale = new Finale(session, this.timeline);
     this.toolbar = new Toolbar(this);
     this.navigation = new Navigation(session, this.view, this.cursor);
     this.people = new People(session, press, (pixel) => this.navigation.goTo(pixel));
@@ -55,7 +59,22 @@ export class Page {
   }
 
   get canDraw() {
-    return this.showsCanvas && !this.session.onlyWatches && !this.session.board.isOver;
+    const { onlyWatches, board } = this.session;
+    return this.showsCanvas && !onlyWatches && !board.isOver && !this.timeline.playback;
+  }
+
+  /** The picture on screen: a past one, or the canvas. */
+  get picture() {
+    return this.#playback?.canvas ?? this.session.board.canvas;
+  }
+
+  /** The round on screen. */
+  get round() {
+    return this.#playback?.round ?? this.session.board.round;
+  }
+
+  get #playback() {
+    return this.timeline.playback ?? this.finale.playback;
   }
 
   openTemplateTools() {
@@ -106,14 +125,18 @@ export class Page {
 
   /** @param {Point} pixel */
   #handleTap(pixel) {
-    if (this.templateTools.isMoving) this.templateTools.moveTo(pixel);
+    const { playback } = this.timeline;
+    if (playback) playback.chosen = playback.canvas?.get(pixel) === undefined ? null : pixel;
+    else if (this.templateTools.isMoving) this.templateTools.moveTo(pixel);
     else if (this.canDraw) this.cursor.select(pixel);
   }
 
   #render() {
     if (this.#board !== this.session.board) this.#handleNewBoard();
     this.cursor.dropIfOffCanvas();
-    const isNewMode = this.layout.update();
+    this.timeline.update();
+    this.finale.update();
+    const isNewMode = this.layout.update(this.timeline.playback !== null);
     if (isNewMode) this.#handleNewMode();
     this.notices.render();
     this.greeting.render();
@@ -123,11 +146,23 @@ export class Page {
     this.quiz.render();
     this.templateTools.render();
     this.dock.render();
+    this.timeline.render();
+    this.finale.render();
     this.#updateView();
     if (isNewMode && this.cursor.selected && this.canDraw)
       this.view.reveal(this.cursor.selected, 0);
     this.toolbar.render(this.layout.mode);
-    paint(this.#screen, this, this.templateTools.isMoving);
+    this.#paint();
+    if (this.#playback?.isMoving) this.scheduleFrame();
+  }
+
+  #paint() {
+    const [playback, { board }] = [this.#playback, this.session];
+    if (!playback && !board.isOver) return paint(this.#screen, this, this.templateTools.isMoving);
+    const [{ canvas }, lit] = playback
+      ? [playback, this.timeline.litPart]
+      : [board, this.finale.litPart];
+    paintPast(this.#screen, this, { canvas, lit, chosen: playback?.chosen ?? null });
   }
 
   #handleNewBoard() {
@@ -139,13 +174,12 @@ export class Page {
 
   #handleNewMode() {
     this.people.makeWay();
-    if (this.layout.mode !== "final") return;
-    this.view.isFitted = true;
-    this.templateTools.close();
+    if (this.layout.mode === "final") this.view.isFitted = true;
+    if (["final", "past"].includes(this.layout.mode)) this.templateTools.close();
   }
 
   #updateView() {
-    const { canvas } = this.session.board;
+    const canvas = this.picture;
     if (!canvas || !this.showsCanvas) return;
     const { width, height, top } = this.#screen.getBoundingClientRect();
     const covered = Math.max(0, byId("notices").getBoundingClientRect().bottom - top);

@@ -10,6 +10,8 @@ import { css } from "./dom.js";
 
 /** From this scale on, pixels are large enough for a grid and for a template's dots. */
 const DETAIL_SCALE = 10;
+/** On this grey, black stands out as white does. */
+const VEIL = "#575757dd";
 const MOST_NAMES = 12;
 const [DARK, LIGHT, ACCENT, WARNING] = ["#111", "#fff", "#87d7ff", "#ffd75f"];
 
@@ -23,7 +25,6 @@ export function paint(screen, { session, view, cursor }, isMovingTemplate) {
   const painter = new Painter(screen, view, board.palette);
   if (!board.canvas) return;
   painter.picture(board.canvas, 1);
-  if (board.isOver) return;
   const template = templates.isHidden ? null : templates.current;
   if (template && isMovingTemplate) {
     painter.picture(template, 0.75);
@@ -40,6 +41,22 @@ export function paint(screen, { session, view, cursor }, isMovingTemplate) {
     painter.outline(areaOf(placer.queued), LIGHT, { dashes: [3, 3] });
   }
   if (cursor.pixel && !onlyWatches) painter.cursor(cursor.pixel, cursor.isArmed);
+}
+
+/**
+ * A picture in which nothing can be placed: a past one, or the finished one.
+ * @param {HTMLCanvasElement} screen
+ * @param {{ session: Session, view: View }} scene
+ * @param {{ canvas: Picture | null, lit: Picture | null, chosen: Point | null }} past All but `lit` is dimmed.
+ */
+export function paintPast(screen, { session, view }, { canvas, lit, chosen }) {
+  const painter = new Painter(screen, view, session.board.palette);
+  if (canvas) painter.picture(canvas, 1);
+  if (lit) {
+    Object.assign(painter.brush, { fillStyle: VEIL }).fillRect(...painter.box(lit));
+    painter.picture(lit, 1);
+  }
+  if (chosen) painter.outline(areaOf(chosen), ACCENT);
 }
 
 /** @param {Point} pixel */

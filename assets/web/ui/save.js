@@ -1,6 +1,9 @@
-// Saving the canvas as a PNG.
+// Saving the picture as a PNG, and the timelapse as a GIF.
 
 /** @import { Board } from "../session/board.js" */
+/** @import { Picture } from "../session/picture.js" */
+/** @import { Session } from "../session/session.js" */
+import { capitalized } from "../session/text.js";
 import { bitmapOf, blankBitmap } from "./bitmap.js";
 import { make } from "./dom.js";
 
@@ -8,17 +11,44 @@ import { make } from "./dom.js";
 const SHARED_SIDE = 2048;
 const DOWNLOAD_LIFE_MS = 60_000;
 
-/** @param {Board} board */
-export function savePicture({ canvas, palette, settings }) {
+/**
+ * @param {Picture | null} canvas
+ * @param {Board} board
+ */
+export function savePicture(canvas, board) {
   if (!canvas) return;
   const scale = Math.ceil(SHARED_SIDE / Math.max(canvas.width, canvas.height));
   const brush = blankBitmap(canvas.width * scale, canvas.height * scale);
   brush.imageSmoothingEnabled = false;
-  brush.drawImage(bitmapOf(canvas, palette), 0, 0, brush.canvas.width, brush.canvas.height);
+  brush.drawImage(bitmapOf(canvas, board.palette), 0, 0, brush.canvas.width, brush.canvas.height);
   brush.canvas.toBlob((png) => {
-    if (!png) return alert("This device has too little memory to save the picture.");
-    const href = URL.createObjectURL(png);
-    Object.assign(make("a"), { href, download: `${settings.title || "termplace"}.png` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_LIFE_MS);
+    if (png) download(png, "png", board);
+    else alert("This device has too little memory to save the picture.");
   });
+}
+
+/**
+ * @param {Session} session
+ * @param {number} round
+ */
+export async function saveTimelapse({ past, board, cx }, round) {
+  cx.toast("Making the timelapse…");
+  const report = await past.ask({ Timelapse: { round } });
+  if ("Document" in report)
+    download(new Blob([report.Document], { type: "image/gif" }), "gif", board);
+  cx.toast("Refused" in report ? capitalized(report.Refused.message) : "");
+}
+
+/**
+ * @param {Blob} file
+ * @param {string} extension
+ * @param {Board} board
+ */
+function download(file, extension, { settings }) {
+  const href = URL.createObjectURL(file);
+  Object.assign(make("a"), {
+    href,
+    download: `${settings.title || "termplace"}.${extension}`,
+  }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_LIFE_MS);
 }

@@ -4,7 +4,7 @@
 /** @import { Page } from "./page.js" */
 import { coordinates, grouped } from "../session/text.js";
 import { byId, enable, say } from "./dom.js";
-import { savePicture } from "./save.js";
+import { savePicture, saveTimelapse } from "./save.js";
 import { setMeaning } from "./taps.js";
 
 export class Toolbar {
@@ -23,7 +23,8 @@ export class Toolbar {
    * @param {number} factor
    */
   zoom(factor) {
-    this.#page.view.zoom(factor, this.#page.view.locate(this.#page.cursor.selected));
+    const { view, timeline, cursor } = this.#page;
+    view.zoom(factor, view.locate(timeline.playback ? timeline.playback.chosen : cursor.selected));
   }
 
   /** @param {Mode} mode */
@@ -44,9 +45,19 @@ export class Toolbar {
    * @returns {{ label: string, detail?: string, progress?: number, action: () => void }}
    */
   #lastButton(mode) {
-    const { templates, board, onlyWatches } = this.#page.session;
+    const [page, { templates, board, onlyWatches }] = [this.#page, this.#page.session];
+    if (mode === "past")
+      return {
+        label: "Save",
+        detail: "the timelapse",
+        action: () => saveTimelapse(page.session, page.round),
+      };
     if (onlyWatches || mode === "final")
-      return { label: "Save", detail: "the picture", action: () => savePicture(board) };
+      return {
+        label: "Save",
+        detail: "the picture",
+        action: () => savePicture(board.canvas, board),
+      };
     if (!templates.current && this.#page.teamMenu.isDue)
       return { label: "Pick a team", action: () => this.#page.teamMenu.open() };
     if (!templates.current)
