@@ -182,7 +182,8 @@ pub const PREVIEWED_PIXELS: usize = 16_000;
 pub const IDLE_AFTER: Duration = Duration::from_secs(60);
 
 /// An answer about the history is cut into parts of this size, and is refused past the second.
-pub const PART_BYTES: usize = 64 << 10;
+pub const PART_BYTES: usize = 48 << 10;
+const _: () = assert!(PART_BYTES < UNREAD_REPLY_BYTES / 4, "a part would pause its connection");
 pub const ANSWER_BYTES: usize = 32 << 20;
 /// The parts that wait to be fetched, over all connections. Past this, the oldest answer is dropped.
 pub const HELD_PART_BYTES: usize = 2 * ANSWER_BYTES;

@@ -27,6 +27,9 @@ use crate::rules::{CommandHistory, Recount, Revisions, Row};
 /// Rows are read a page at a time, so that a slow reader never keeps a server from trimming its log.
 const PAGE_ROWS: u64 = 16_384;
 
+/// A thread of the server's that wakes on a reader's core would otherwise wait for milliseconds.
+const ROWS_PER_YIELD: u64 = 256;
+
 /// One placement, with its time and author.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -316,6 +319,9 @@ impl History {
     }
 
     fn checked(&self, row: Placement) -> error::Result<Placement> {
+        if row.id.is_multiple_of(ROWS_PER_YIELD) {
+            std::thread::yield_now();
+        }
         match self.outline.board.fits(row.pixel) {
             true => Ok(row),
             false => {

@@ -69,12 +69,6 @@ pub fn random_token() -> Result<Token> {
     random().map(Token)
 }
 
-/// Lets other threads go first. Only Linux has a priority for each thread that is this easy to set.
-pub fn lower_thread_priority() {
-    #[cfg(target_os = "linux")]
-    rustix::process::setpriority_process(None, 19).ok();
-}
-
 static DATA_FOLDER: OnceLock<PathBuf> = OnceLock::new();
 
 /// Like setting `TERMPLACE_HOME`, which a running program cannot do safely.
@@ -110,6 +104,15 @@ pub fn ignores_hang_up() -> bool {
         let mut current: libc::sigaction = std::mem::zeroed();
         libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut current) == 0
             && current.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// On Linux, any other thread that wakes takes this one's core at once from now on. A mere low priority lets it wait.
+pub fn use_only_idle_time() {
+    // SAFETY: all zeros is a valid `sched_param`, and 0 stands for this thread.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::sched_setscheduler(0, libc::SCHED_IDLE, &std::mem::zeroed());
     }
 }
 

@@ -45,8 +45,14 @@ impl Workers {
         let start_reader = || {
             let (readers, deliver) = (store.readers(), deliver.clone());
             Worker::start("history", move |jobs: Receiver<HistoryJob>| {
-                system::lower_thread_priority();
-                jobs.into_iter().for_each(|job| deliver(JobResult::History(job.run(&readers))));
+                for job in jobs {
+                    // Only a long history has key frames. A short one costs players nothing, and
+                    // so its finale need not wait for a busy machine.
+                    if matches!(job, HistoryJob::Prepare) {
+                        system::use_only_idle_time();
+                    }
+                    deliver(JobResult::History(job.run(&readers)));
+                }
             })
         };
         Ok(Self {

@@ -1,11 +1,12 @@
 //! Import speed, bytes for each placement, start-up time and large repaints, on generated 2022 datasets;
-//! and a term's use.
+//! a term's use; and scrubbing.
 //!
-//! `cargo bench --bench storage [-- ROWS]`, or with `-- growth` only the last
+//! `cargo bench --bench storage [-- ROWS]`, or with `-- growth` or `-- timeline` only one of the last two
 
 mod binary;
 mod growth;
 mod repaints;
+mod timeline;
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -25,12 +26,25 @@ fn main() -> std::io::Result<()> {
     let rows = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(10_000_000_u64);
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
     termplace::internal::override_data_folder(folder.path());
-    growth::measure(folder.path())?;
-    if std::env::args().any(|word| word == "growth") {
+    let [only_growth, only_timeline] =
+        ["growth", "timeline"].map(|it| std::env::args().any(|word| word == it));
+    if !only_timeline {
+        growth::measure(folder.path())?;
+    }
+    let dataset = folder.path().join("rows.csv");
+    if !only_growth {
+        println!("\nScrubbing through {rows} placements on 1000x1000 pixels");
+        let canvas = folder.path().join("scrubbed");
+        generate(&dataset, rows, 1000)?;
+        import(&dataset, &canvas, "1000x1000")?;
+        let restore = format!("restore 0,0,100x100 --to {FIRST_HOUR}");
+        timeline::measure(&canvas, &restore).map_err(std::io::Error::other)?;
+    }
+    if only_growth || only_timeline {
         return Ok(());
     }
     println!("\n{rows} placements on 2000x2000 pixels");
-    let (dataset, canvas) = (folder.path().join("rows.csv"), folder.path().join("canvas"));
+    let canvas = folder.path().join("canvas");
     generate(&dataset, rows, 2000)?;
 
     let (took, peak_mb) = import(&dataset, &canvas, "2000x2000")?;
