@@ -204,7 +204,7 @@ fn a_question_is_asked_once_and_its_pages_are_followed_but_not_for_ever() {
     let last = std::iter::from_fn(|| session.poll_event()).last();
     assert_eq!(
         (pages, last),
-        (682, Some(SessionEvent::Replied(query(0), Report::People(Vec::new()))))
+        (683, Some(SessionEvent::Replied(query(0), Report::People(Vec::new()))))
     );
 }
 

@@ -69,10 +69,16 @@ pub struct Round {
     pub last: u64,
     /// The size that the canvas had then.
     pub size: Size,
+    last_size: Size,
     pub(super) cutoff: Option<Cutoff>,
 }
 
 impl Round {
+    /// With all that the host has painted after the finish, and in the size that it had by then.
+    pub fn to_its_last_row(self) -> Self {
+        Self { end: self.last, size: self.last_size, ..self }
+    }
+
     /// When its result was stored.
     pub fn finished(self) -> Option<WallTime> {
         self.cutoff.map(|cutoff| cutoff.at)
@@ -90,9 +96,11 @@ impl Outline {
                 .flatten();
             let EndedRound { cleared, .. } = rounds::get(db, number - 1)?.unwrap_or_default();
             let end = cutoff.map_or(len, |cutoff| cutoff.position.min(len));
-            let last = rounds::get(db, number)?.map_or(len, |it| it.position.clamp(end, len));
+            let ended = rounds::get(db, number)?;
+            let last = ended.map_or(len, |it| it.position.clamp(end, len));
+            let last_size = ended.map_or(Ok(board.size), |it| board::size_at(db, it.at))?;
             let size = cutoff.map_or(Ok(board.size), |cutoff| board::size_at(db, cutoff.at))?;
-            Ok(Round { start: cleared.min(end), end, last, size, cutoff })
+            Ok(Round { start: cleared.min(end), end, last, size, last_size, cutoff })
         };
         let rounds = (1..=rounds::current(db)?).map(read_round).collect::<error::Result<_>>()?;
         let (commands, last_command_at) = (commands::read_history(db)?, commands::last_time(db)?);

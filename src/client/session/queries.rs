@@ -9,7 +9,7 @@ use crate::wire::ClientMessage;
 /// The oldest is forgotten when this many more are unanswered.
 const UNANSWERED: usize = 256;
 /// No answer is longer, so a server that goes on is not followed.
-const MOST_PAGES: usize = limits::ANSWER_BYTES / limits::PART_BYTES;
+const MOST_PAGES: usize = limits::ANSWER_BYTES.div_ceil(limits::PART_BYTES);
 const _: () = assert!((limits::PLAYERS + 2 * limits::WAITING) / limits::ROSTER_PAGE < MOST_PAGES);
 
 struct Open {

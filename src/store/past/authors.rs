@@ -54,12 +54,11 @@ impl Authors {
         let round = self.refreshed()?.round(timeline.round)?;
         let (history, tops) = self.with_tops()?;
         let revisions = history.revisions(round);
-        let (floor, end) = if timeline.is_clean {
-            (revisions.floor, round.end)
-        } else {
-            (round.start, round.last)
+        let (floor, Round { end, size, .. }) = match timeline.is_clean {
+            true => (revisions.floor, round),
+            false => (round.start, round.to_its_last_row()),
         };
-        let mut id = if round.size.contains(position) { tops.top(position).id() } else { 0 };
+        let mut id = if size.contains(position) { tops.top(position).id() } else { 0 };
         let (mut layers, mut undone) = (Vec::new(), 0);
         for _ in 0..DEEPEST_ROWS {
             if id <= floor || layers.len() == limits::STORY_LAYERS {
@@ -82,7 +81,10 @@ impl Authors {
     pub fn own_pixels(&mut self, number: u32, player: PlayerId) -> Result<OwnPixels> {
         let round = self.refreshed()?.round(number)?;
         let version = self.history.version_of(round);
-        let known = self.ownership.take().filter(|it| (it.round, it.version) == (number, version));
+        // Until the finish, players can change teams with no command.
+        let is_same =
+            |it: &Ownership| round.cutoff.is_some() && (it.round, it.version) == (number, version);
+        let known = self.ownership.take().filter(is_same);
         let ownership = known.map_or_else(|| self.read_ownership(number, round), Ok)?;
         Ok(self.ownership.insert(ownership).of(player, round))
     }

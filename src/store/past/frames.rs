@@ -49,12 +49,10 @@ impl Frames {
         let round = self.update(timeline)?;
         let steps = self.steps(timeline, round);
         let step = step.min(steps.len());
-        let size = u32::from(round.size.width()) << 16 | u32::from(round.size.height());
-        let with_size = |mark: Mark| Mark { checksum: mark.checksum ^ size, ..mark };
         let is_near = step
             .checked_sub(shown.step)
             .is_some_and(|it| it <= FEW_STEPS.max(round.size.area() as u64 / 4));
-        let change = if is_near && steps.mark(shown.step).map(with_size) == Some(shown) {
+        let change = if is_near && steps.mark(shown.step, round.size) == Some(shown) {
             let mut pixels = Vec::new();
             steps.travel(shown.step, step, &self.history, |pixel| pixels.push(pixel))?;
             FrameChange::Pixels(pixels)
@@ -66,7 +64,7 @@ impl Frames {
         let [first, latest] = [1.min(steps.len()), step]
             .map(|it| steps.row(it).map(|id| history.row(id)).transpose());
         Ok(Frame {
-            mark: with_size(steps.mark(step).unwrap_or_default()),
+            mark: steps.mark(step, round.size).unwrap_or_default(),
             steps: steps.len(),
             rounds: history.current_round(),
             row: steps.row(step).unwrap_or(0),
@@ -76,7 +74,7 @@ impl Frames {
         })
     }
 
-    /// Makes one key frame that is missing, and returns whether there may be more.
+    /// Finds one round's clean history or makes one key frame, and returns whether there may be more.
     pub fn prepare(&mut self) -> Result<bool> {
         self.history.refresh()?;
         for number in (1..=self.history.current_round()).rev() {
@@ -87,10 +85,13 @@ impl Frames {
                 .filter(|_| round.last - round.start >= limits::KEY_FRAME_STEPS)
             {
                 let timeline = TimelineId { round: number, is_clean };
-                if self
-                    .update(timeline)
-                    .and_then(|round| self.add_key_frame(timeline, round, u64::MAX))?
-                {
+                let is_new = is_clean
+                    && !self
+                        .clean
+                        .get(&number)
+                        .is_some_and(|it| it.0.holds_for(round, &self.history));
+                let round = self.update(timeline)?;
+                if is_new || self.add_key_frame(timeline, round, u64::MAX)? {
                     return Ok(true);
                 }
             }
@@ -103,7 +104,7 @@ impl Frames {
         let Self { history, clean, key_frames, least_steps, .. } = self;
         let (number, round) = (timeline.round, history.round(timeline.round)?);
         if !timeline.is_clean {
-            return Ok(round);
+            return Ok(round.to_its_last_row());
         }
         let (clean, stored_row) = clean.entry(number).or_default();
         if !clean.holds_for(round, history) {
@@ -132,13 +133,10 @@ impl Frames {
     }
 
     /// The latest key frame up to `step`.
-    fn key_frame(
-        &self,
-        timeline: TimelineId,
-        steps: &Steps,
-        step: u64,
-    ) -> Option<(Mark, Snapshot)> {
-        let is_wanted = |mark: Mark| mark.step <= step && steps.mark(mark.step) == Some(mark);
+    fn key_frame(&self, timeline: TimelineId, round: Round, step: u64) -> Option<(Mark, Snapshot)> {
+        let steps = self.steps(timeline, round);
+        let is_wanted =
+            |mark: Mark| mark.step <= step && steps.mark(mark.step, round.size) == Some(mark);
         self.key_frames.find(
             &self.history.db,
             (timeline.round, Kind::picture_of(timeline)),
@@ -152,11 +150,9 @@ impl Frames {
         let unpack = |(mark, packed): (Mark, Snapshot)| {
             Some((mark.step, packed.unpack(palette.len()).ok()?))
         };
-        let (start, mut canvas) = match self.key_frame(timeline, &steps, step).and_then(unpack) {
-            Some((start, canvas)) if canvas.size() == round.size => (start, canvas),
-            Some((start, canvas)) => (start, canvas.resized(round.size, palette.blank())),
-            None => (0, Canvas::filled(round.size, palette.blank())),
-        };
+        let found = self.key_frame(timeline, round, step).and_then(unpack);
+        let (start, mut canvas) =
+            found.unwrap_or_else(|| (0, Canvas::filled(round.size, palette.blank())));
         steps.travel(start, step, &self.history, |pixel| _ = canvas.set(pixel))?;
         Ok((start, canvas))
     }
@@ -171,14 +167,17 @@ impl Frames {
         let cost = |packed: &Snapshot| (packed.zlib.len() as f64 / BYTES_PER_STEP) as u64;
         // Pictures mostly grow, so the next is given a little more than this one has cost.
         let gap = |packed: &Snapshot| least.max(cost(packed) * 21 / 20);
-        let known =
-            self.due.get(&timeline).copied().filter(|it| steps.mark(it.0.step) == Some(it.0));
+        let known = self
+            .due
+            .get(&timeline)
+            .copied()
+            .filter(|it| steps.mark(it.0.step, round.size) == Some(it.0));
         let (latest, due) = known.unwrap_or_else(|| {
-            let found = self.key_frame(timeline, &steps, u64::MAX);
-            found
-                .map_or((Mark::default(), least), |(mark, packed)| (mark, mark.step + gap(&packed)))
+            let found = self.key_frame(timeline, round, u64::MAX);
+            let blank = steps.mark(0, round.size).unwrap_or_default();
+            found.map_or((blank, least), |(mark, packed)| (mark, mark.step + gap(&packed)))
         });
-        let Some(mark) = steps.mark(due).filter(|_| due <= step) else {
+        let Some(mark) = steps.mark(due, round.size).filter(|_| due <= step) else {
             self.due.insert(timeline, (latest, due));
             return Ok(false);
         };

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use crate::error::Result;
-use crate::model::{Mark, Pixel};
+use crate::model::{Mark, Pixel, Size};
 use crate::rules::{CleanFilter, Row};
 use crate::store::history::{History, Round, pages};
 
@@ -46,10 +46,12 @@ impl Steps {
         self.0.last().map_or(0, |run| run.start.step + run.last - run.after)
     }
 
-    /// `None` past the end.
-    pub fn mark(&self, step: u64) -> Option<Mark> {
-        let mark = |run: Run| run.mark_after(step - run.start.step);
-        (step <= self.len()).then(|| self.run_with(step).map(mark).unwrap_or_default())
+    /// That of the picture in this size. `None` past the end.
+    pub fn mark(&self, step: u64, size: Size) -> Option<Mark> {
+        let rows = self.run_with(step).map(|run| run.mark_after(step - run.start.step));
+        let size = u32::from(size.width()) << 16 | u32::from(size.height());
+        (step <= self.len())
+            .then(|| Mark { step, checksum: rows.unwrap_or_default().checksum ^ size })
     }
 
     /// The row that leads to a step that is not past the end.

@@ -108,7 +108,8 @@ fn check_moment(room: &mut Room, playback: &mut Playback, random: &mut fastrand:
     assert_eq!((frame.mark.step, frame.steps), (step as u64, rows.len() as u64));
     read(room, |history| {
         let round = history.round(timeline.round).unwrap();
-        let mut wanted = Canvas::filled(round.size, history.board().palette.blank());
+        let size = if timeline.is_clean { round.size } else { round.to_its_last_row().size };
+        let mut wanted = Canvas::filled(size, history.board().palette.blank());
         match timeline.is_clean {
             true => rows[..step].iter().for_each(|row| _ = wanted.set(row.pixel)),
             // This is how `export --at` reads it.
@@ -274,4 +275,28 @@ fn a_long_history_gets_its_key_frames_unasked_and_a_damaged_one_is_passed_over()
         .execute("UPDATE key_frames SET content = unhex(replace(hex(content), '00', '01'))", [])
         .unwrap();
     assert_eq!(picture(&mut room), sound);
+}
+
+#[test]
+fn those_who_wait_for_one_timelapse_share_it_and_a_story_need_not_wait_for_the_next() {
+    let mut room = room("4x3");
+    room.place(0, Pixel::new(0, 0, 5));
+    let timelapse = Query::Past(PastQuery::Timelapse { round: 1 });
+    room.disk_stalled = true;
+    (0..2).for_each(|client| room.session_mut(client).ask(timelapse.clone()));
+    room.pass_ms(1000);
+    room.run_jobs(1);
+    let [first, second] = [0, 1].map(|client| replies(&mut room, client));
+    assert!(matches!(first[..], [(_, Report::Document(_))]) && first == second);
+    room.disk_stalled = false;
+    room.session_mut(0).ask(timelapse);
+    let story = PastQuery::Story {
+        timeline: TimelineId { round: 1, is_clean: true },
+        row: 1,
+        position: Position::new(0, 0),
+    };
+    assert!(matches!(ask(&mut room, 1, story), Report::Story(_)));
+    assert_eq!(replies(&mut room, 0), []);
+    room.pass_ms(3000);
+    assert_eq!(replies(&mut room, 0), first);
 }

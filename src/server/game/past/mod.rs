@@ -26,6 +26,9 @@ use crate::wire::ServerMessage;
 /// processor to others, and the file without a reader, which its WAL needs from time to time.
 const LONGEST_REST: Duration = Duration::from_millis(50);
 
+/// Anybody can ask for a timelapse, which is slow, so after each the next waits this many times as long.
+const TIMELAPSE_REST: u32 = 3;
+
 type Kind = Discriminant<PastQuery>;
 
 struct Question {
@@ -41,6 +44,18 @@ struct Queue {
     /// When the job began, and its question unless it prepares.
     running: Option<(Moment, Option<Question>)>,
     rests_until: Moment,
+    next_timelapse_at: Moment,
+}
+
+impl Queue {
+    fn start_of(&self, question: &Question) -> Moment {
+        let is_timelapse = matches!(question.query, PastQuery::Timelapse { .. });
+        self.rests_until.max(if is_timelapse { self.next_timelapse_at } else { Moment::START })
+    }
+
+    fn pop_due(&mut self, now: Moment) -> Option<Question> {
+        self.waiting.remove(self.waiting.iter().position(|it| self.start_of(it) <= now)?)
+    }
 }
 
 #[derive(Default)]
@@ -126,7 +141,15 @@ impl Past {
             (HistoryOutcome::Answer(bytes), Some(Question { asker, address, query, .. })) => {
                 // Addresses take turns, so that many connections gain nobody anything.
                 queue.waiting.make_contiguous().sort_by_key(|it| it.address == address);
-                self.parts.start(asker, discriminant(&query), bytes, cx);
+                let mut askers = vec![asker];
+                if matches!(query, PastQuery::Timelapse { .. }) {
+                    queue.next_timelapse_at = now + now.since(began) * TIMELAPSE_REST;
+                    askers.extend(
+                        queue.waiting.iter().filter(|it| it.query == query).map(|it| it.asker),
+                    );
+                    queue.waiting.retain(|it| it.query != query);
+                }
+                self.parts.start(askers, discriminant(&query), bytes.into(), cx);
             }
             (HistoryOutcome::Prepared { is_behind: true }, _) => self.prepared_position = 0,
             _ => {}
@@ -153,8 +176,9 @@ impl Past {
     pub fn deadline(&self, position: u64) -> Option<Moment> {
         earliest(Lane::ALL.map(|lane| {
             let queue = &self.queues[lane as usize];
-            let has_work = !queue.waiting.is_empty() || self.must_prepare(lane, position);
-            (has_work && queue.running.is_none()).then_some(queue.rests_until)
+            let preparing = self.must_prepare(lane, position).then_some(queue.rests_until);
+            let starts = queue.waiting.iter().map(|it| queue.start_of(it)).chain(preparing);
+            queue.running.is_none().then(|| starts.min())?
         }))
     }
 
@@ -166,7 +190,7 @@ impl Past {
             if queue.running.is_some() || now < queue.rests_until {
                 continue;
             }
-            let question = queue.waiting.pop_front();
+            let question = queue.pop_due(now);
             let job = match &question {
                 Some(question) => HistoryJob::Answer(question.query, question.player),
                 None if must_prepare => {

@@ -1,6 +1,7 @@
 //! Answers that go out a part at a time, each when the last has been fetched.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
 
 use super::{Asker, Kind, reply};
 use crate::model::{Page, Query, Reason, Refusal, Report, limits};
@@ -10,7 +11,7 @@ use crate::server::game::context::Context;
 struct Held {
     asker: Asker,
     kind: Kind,
-    bytes: Vec<u8>,
+    bytes: Arc<Vec<u8>>,
     sent: usize,
 }
 
@@ -19,10 +20,15 @@ struct Held {
 pub struct Parts(VecDeque<Held>);
 
 impl Parts {
-    pub fn start(&mut self, asker: Asker, kind: Kind, bytes: Vec<u8>, cx: &mut Context) {
-        self.0.retain(|it| (it.asker.0, it.kind) != (asker.0, kind));
-        self.send(Held { asker, kind, bytes, sent: 0 }, cx);
-        while self.0.iter().map(|it| it.bytes.len()).sum::<usize>() > limits::HELD_PART_BYTES {
+    pub fn start(&mut self, askers: Vec<Asker>, kind: Kind, bytes: Arc<Vec<u8>>, cx: &mut Context) {
+        let connections = HashSet::<_>::from_iter(askers.iter().map(|it| it.0));
+        self.0.retain(|it| it.kind != kind || !connections.contains(&it.asker.0));
+        for asker in askers {
+            self.send(Held { asker, kind, bytes: Arc::clone(&bytes), sent: 0 }, cx);
+        }
+        drop(bytes);
+        let share = |it: &Held| it.bytes.len() / Arc::strong_count(&it.bytes);
+        while self.0.iter().map(share).sum::<usize>() > limits::HELD_PART_BYTES {
             self.0.pop_front();
         }
     }
