@@ -59,6 +59,9 @@ impl Timelapse {
         output::write_file(&self.out, |out| {
             timelapse.write(&timeline, out, move |_, done| show_progress(done))
         })?;
+        if !self.timeline.clean && history.has_rollbacks() {
+            output::warn(["this shows what was rolled back too; --clean leaves that out"]);
+        }
         common.report_image(&self.out, scaled)
     }
 }

@@ -33,7 +33,9 @@ pub struct Playback {
     length: Duration,
     /// The speed, as a power of two.
     pub speed_exponent: i32,
-    asking: Asking<(TimelineId, u64)>,
+    asking: Asking<(TimelineId, u64, u64)>,
+    /// When this changes, an admin command may have changed the picture.
+    pub version: u64,
     /// Why the last question has brought no picture.
     pub problem: Option<String>,
 }
@@ -52,6 +54,7 @@ impl Playback {
             length,
             speed_exponent: 0,
             asking: Asking::new(FRAME_INTERVAL, Some(limits::PAST_REFRESH)),
+            version: 0,
             problem: None,
         }
     }
@@ -125,7 +128,7 @@ impl Playback {
             }
         }
         let (timeline, step, shown) = (self.timeline, self.target(), self.mark);
-        self.asking.poll((timeline, step), now).then_some(PastQuery::Frame {
+        self.asking.poll((timeline, step, self.version), now).then_some(PastQuery::Frame {
             timeline,
             step,
             shown,
@@ -137,7 +140,7 @@ impl Playback {
             .playing_since
             .filter(|_| !self.asking.is_open())
             .map(|since| since + FRAME_INTERVAL);
-        earliest([tick, self.asking.due(&(self.timeline, self.target()))])
+        earliest([tick, self.asking.due(&(self.timeline, self.target(), self.version))])
     }
 
     pub fn handle_lost(&mut self) {

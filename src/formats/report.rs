@@ -81,8 +81,10 @@ impl Report<'_> {
     }
 
     fn team(&self, team: &TeamStanding, template: Option<&Template>) -> Result<String> {
-        let share =
-            team.template_percent.map(|it| format!("{it}% of its template · ")).unwrap_or_default();
+        let share = team
+            .template_percent
+            .map(|it| format!("{it}% of its template<br>"))
+            .unwrap_or_default();
         let (members, standing) =
             (count(team.members.into(), "member"), count(team.score.standing.into(), "pixel"));
         let mut pictures = String::new();
@@ -92,10 +94,10 @@ impl Report<'_> {
             let work = self.image(
                 &self.picture.cropped(template.area()),
                 SMALL_PICTURE_SIDE,
-                "Their work",
+                "That part of the picture",
             )?;
             pictures = format!(
-                r#"<figure><img src="{wanted}" alt="Their template"><figcaption>Template</figcaption></figure><figure>{work}<figcaption>Their work</figcaption></figure>"#
+                r#"<figure><img src="{wanted}" alt="Their template"><figcaption>Template</figcaption></figure><figure>{work}<figcaption>On the canvas</figcaption></figure>"#
             );
         }
         let (place, name) = (team.place, name(&team.name));

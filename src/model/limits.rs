@@ -190,7 +190,7 @@ pub const HELD_PART_BYTES: usize = 2 * ANSWER_BYTES;
 pub const STORY_LAYERS: usize = 6;
 /// Key frames are at least this many placements apart, so a shorter round has none.
 pub const KEY_FRAME_STEPS: u64 = 1 << 16;
-/// A picture of the past is asked for again this often, so that a rollback shows in it.
+/// A picture of the past is asked for again this often, so that new placements and names show.
 pub const PAST_REFRESH: Duration = Duration::from_secs(2);
 /// At normal speed a round takes this long to play: on a timeline, and on the projector at the finish.
 pub const PLAYBACK: Duration = Duration::from_secs(20);

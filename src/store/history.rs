@@ -22,7 +22,7 @@ use crate::error::{Error, Result};
 use crate::model::{
     Board, Canvas, Layer, Pixel, Size, Standings, Template, WallTime, no_such_round,
 };
-use crate::rules::{CommandHistory, Recount, Revisions, Row};
+use crate::rules::{CommandHistory, Recount, Repaint, Revisions, Row};
 
 /// Rows are read a page at a time, so that a slow reader never keeps a server from trimming its log.
 const PAGE_ROWS: u64 = 16_384;
@@ -210,6 +210,14 @@ impl History {
     /// What the host and the moderators have done.
     pub fn commands(&self) -> Result<Vec<PastCommand>> {
         self.explained(|| commands::list(&self.db))
+    }
+
+    pub fn has_rollbacks(&self) -> bool {
+        self.outline
+            .commands
+            .repaints
+            .iter()
+            .any(|it| matches!(it.repaint, Repaint::Rollback { .. }) && it.undone.is_none())
     }
 
     /// The number of the round that is on.

@@ -66,9 +66,9 @@ impl ColorDepth {
         self.color(Rgb(rgb_of(color).0.map(|channel| (f32::from(channel) * brightness) as u8)))
     }
 
-    /// A trace of a colour on a dull grey.
+    /// A colour drawn most of the way towards a dark grey.
     pub fn greyed(self, color: Color) -> Color {
-        self.color(Rgb(rgb_of(color).0.map(|channel| 76 + channel / 8)))
+        self.color(Rgb(rgb_of(color).0.map(|channel| 48 + channel / 4)))
     }
 
     /// A colour washed out with grey. It is never the colour itself.

@@ -7,7 +7,7 @@ import test from "node:test";
 import { BLUE, eventually, expectColor, PHONE, RED, Room, spot, WHITE } from "./room.js";
 
 const PROJECTOR = { viewport: { width: 1280, height: 720 } };
-const DIMMED_BLUE = [75, 93, 102];
+const DIMMED_BLUE = [48, 81, 97];
 
 /** ana and ben have two pixels each on top of a vandal's, who has been rolled back. */
 async function afterAVandal(t) {
@@ -22,7 +22,6 @@ async function afterAVandal(t) {
   room.run("put", "32", "20", "black", "--name", "vandal");
   for (const x of ["40", "41"]) room.run("put", x, "20", "blue", "--name", "ben");
   room.run("admin", "ban", "vandal", "--rollback");
-  await phone.keyboard.press("f");
   return { room, phone };
 }
 

@@ -109,14 +109,15 @@ export class Playback {
     }
     this.#movedAt = now;
     const [{ round, target: step, chosen: position, frame }, shown] = [this, this.#mark];
+    const version = this.#session.board.statesReceived;
     const timeline = { round, is_clean: true };
     this.#frames.poll(
-      { key: [round, step], query: { Frame: { timeline, step, shown } }, now },
+      { key: [round, step, version], query: { Frame: { timeline, step, shown } }, now },
       (report) => ("Frame" in report ? this.#apply(report.Frame, round) : undefined),
     );
     if (!position || !frame) return;
     const query = { Story: { timeline, row: frame.row, position } };
-    this.#stories.poll({ key: query, query, now }, (report) => {
+    this.#stories.poll({ key: [query, version], query, now }, (report) => {
       if ("Story" in report) this.#story = { position, layers: report.Story };
     });
   }

@@ -72,7 +72,7 @@ export class Finale {
   render() {
     const [{ playback }, { subscriptions, player, toast }] = [this, this.#session];
     document.body.classList.toggle("in-finale", playback !== null);
-    const count = `${grouped(playback?.frame?.mark.step ?? 0)} pixels`;
+    const count = `Replay · ${grouped(playback?.frame?.mark.step ?? 0)}`;
     say("winner", !this.#finished ? "" : playback ? count : verdict(subscriptions.activity));
     byId("finale-progress").setAttribute(
       "value",

@@ -31,6 +31,8 @@ export class Page {
   /** @type {Board} */
   #board;
   #isScheduled = false;
+  /** What was in view before the timeline opened. @type {Partial<View>} */
+  #presentView = {};
 
   /** @param {Session} session */
   constructor(session) {
@@ -174,8 +176,12 @@ export class Page {
 
   #handleNewMode() {
     this.people.makeWay();
-    if (this.layout.mode === "final") this.view.isFitted = true;
-    if (["final", "past"].includes(this.layout.mode)) this.templateTools.close();
+    const { mode } = this.layout;
+    Object.assign(this.view, this.#presentView);
+    this.#presentView = mode === "past" ? { ...this.view } : {};
+    if (mode !== "final" && mode !== "past") return;
+    this.view.isFitted = true;
+    this.templateTools.close();
   }
 
   #updateView() {

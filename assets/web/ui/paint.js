@@ -11,7 +11,7 @@ import { css } from "./dom.js";
 /** From this scale on, pixels are large enough for a grid and for a template's dots. */
 const DETAIL_SCALE = 10;
 /** On this grey, black stands out as white does. */
-const VEIL = "#575757dd";
+const VEIL = "#404040c0";
 const MOST_NAMES = 12;
 const [DARK, LIGHT, ACCENT, WARNING] = ["#111", "#fff", "#87d7ff", "#ffd75f"];
 

@@ -149,7 +149,7 @@ impl Screen for Console {
 
     fn draw<'a>(&'a mut self, view: ViewContext<'a>, buffer: &mut Buffer) -> Option<Picture<'a>> {
         if self.context(view).state.timeline.get().is_some() {
-            return self.state.timeline.get()?.show(buffer);
+            return self.state.timeline.get()?.show(Some(view), buffer);
         }
         let cx = &mut Context { state: &mut self.state, view };
         fill(buffer.area, theme::BACKDROP, buffer);

@@ -48,7 +48,7 @@ pub fn replay_file(mut frames: Frames, mut authors: Authors, options: ReplayOpti
             }
             terminal.execute(timeline.take_commands());
         }
-        terminal.draw(now, None, |buffer| timeline.show(buffer));
+        terminal.draw(now, None, |buffer| timeline.show(None, buffer));
         if let Some(query) = timeline.poll_query(now) {
             timeline.handle_report(query, &answer(query, &mut frames, &mut authors)?, now);
             continue;

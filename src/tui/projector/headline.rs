@@ -6,10 +6,10 @@ use ratatui::style::Color;
 use ratatui::text::Text;
 use ratatui::widgets::Widget;
 
-use crate::model::winners;
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
 use crate::tui::widgets::large_text::Font;
+use crate::tui::widgets::standings::verdict;
 
 pub struct Headline {
     /// The ways to say it, the best first.
@@ -98,15 +98,4 @@ impl Lettering {
         Text::from_iter(self.rows).style(self.color).centered().render(top, buffer);
         rest
     }
-}
-
-fn verdict(view: ViewContext) -> Option<String> {
-    let (activity, _) = view.session.subscriptions.activity()?;
-    let leaders = activity.leaders.iter().map(|it| (&it.name, it.standing));
-    let winners = winners(&activity.teams, activity.scoring, leaders);
-    Some(match winners[..] {
-        [] => return None,
-        [winner] => format!("{winner} wins"),
-        _ => "A tie".to_owned(),
-    })
 }

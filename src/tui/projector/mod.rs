@@ -203,8 +203,11 @@ fn draw_progress(playback: &Playback, area: Rect, buffer: &mut Buffer) {
 /// `key` is what a key does now, if one does.
 fn draw_header(area: Rect, key: Option<&str>, view: ViewContext, buffer: &mut Buffer) {
     let (feed, round) = (&view.session.feed, view.board.round);
-    let round =
-        if round > 1 { format!("round {round}") } else { text::count(feed.position(), "pixel") };
+    let round = if round > 1 || view.board.conditions.is_over(view.now) {
+        format!("round {round}")
+    } else {
+        text::count(feed.position(), "pixel")
+    };
     let online = feed.online().players;
     let key = key.map(|it| format!("{it} · ")).unwrap_or_default();
     let counts = Line::styled(format!("{round} · {online} online · {key}q quits "), theme::QUIET);

@@ -10,6 +10,7 @@ mod story;
 use bar::Bar;
 pub use overlay::Overlay;
 use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 use rows::Rows;
 use story::Story;
 
@@ -20,6 +21,7 @@ use super::scene::{Picture, Scene, Sign};
 use super::screen::{Screen, Surface, ViewContext};
 use super::theme::{self, ColorDepth, TerminalPalette};
 use super::viewport::Viewport;
+use super::widgets::announcements::Announcements;
 use super::widgets::{fill, hint_at, too_small};
 use crate::client::{Playback, Session, SessionEvent};
 use crate::model::{
@@ -163,7 +165,8 @@ impl Timeline {
         }
     }
 
-    pub fn show(&mut self, buffer: &mut Buffer) -> Option<Picture<'_>> {
+    /// With a `view`, what the host announces lies over the top of the picture.
+    pub fn show(&mut self, view: Option<ViewContext>, buffer: &mut Buffer) -> Option<Picture<'_>> {
         fill(buffer.area, theme::BACKDROP, buffer);
         if too_small::draw(buffer) {
             return None;
@@ -191,6 +194,11 @@ impl Timeline {
             &self.colors,
             buffer,
         );
+        if let Some(announcements) = view.map(|view| Announcements::new(view, self.surface.area)) {
+            let body = Rows::of(self.surface.area).body;
+            let rows = Rect { height: announcements.rows().min(body.height), ..body };
+            announcements.draw(rows, buffer);
+        }
         self.draw_rows(buffer);
         self.canvas_view.picture(self.playback.canvas())
     }
@@ -378,6 +386,7 @@ impl Screen for Timeline {
     }
 
     fn send_queued(&mut self, session: &mut Session, now: Moment) -> Vec<Command> {
+        self.playback.version = session.feed.boards_received();
         while session.link.is_up()
             && let Some(query) = self.poll_query(now)
         {
@@ -387,12 +396,16 @@ impl Screen for Timeline {
         self.take_commands()
     }
 
-    fn draw<'a>(&'a mut self, _: ViewContext<'a>, buffer: &mut Buffer) -> Option<Picture<'a>> {
-        self.show(buffer)
+    fn draw<'a>(&'a mut self, view: ViewContext<'a>, buffer: &mut Buffer) -> Option<Picture<'a>> {
+        self.show(Some(view), buffer)
     }
 
     fn deadline(&mut self, view: ViewContext) -> Option<Moment> {
         let own = self.own.as_ref().and_then(|own| own.deadline(view.session));
-        earliest([self.next_question_at().filter(|_| view.session.link.is_up()), own])
+        earliest([
+            self.next_question_at().filter(|_| view.session.link.is_up()),
+            own,
+            Announcements::deadline(view),
+        ])
     }
 }

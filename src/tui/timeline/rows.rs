@@ -56,14 +56,23 @@ impl Timeline {
         let step = text::grouped(playback.frame().map_or(0, |frame| frame.mark.step));
         let count = format!("{step} of {} ", text::count(playback.steps(), "placement"));
         spread(name, Line::styled(count, theme::QUIET), rows.header, buffer);
-        let caption =
-            self.own.as_ref().and_then(OwnPart::describe).unwrap_or_else(|| caption(playback));
+        let caption = self
+            .own
+            .as_ref()
+            .filter(|_| playback.problem.is_none())
+            .and_then(OwnPart::describe)
+            .unwrap_or_else(|| caption(playback));
         spread(Line::raw(format!(" {caption}")), state(playback), rows.status, buffer);
         self.bar().draw(playback, buffer);
         self.hints().render(rows.hints, buffer);
         if self.shows_help {
             let mut help = Help::new(self.surface.area);
             help.add_table(&[KEYS, &self.own_keys()].concat());
+            if matches!(self.purpose, Purpose::Console { .. }) {
+                help.add_note(
+                    "To restore just a part, zoom in on it, or drag over it before you press z.",
+                );
+            }
             help.draw(0, buffer);
         }
     }
@@ -85,8 +94,10 @@ impl Timeline {
             Purpose::Console { .. } if self.playback.timeline().is_clean => {
                 vec![("Esc", "back to now"), ("c", "show all")]
             }
-            Purpose::Console { .. } => {
-                vec![("Esc", "back"), ("r", "restore to this"), ("c", "as players see it")]
+            Purpose::Console { selection } => {
+                let restore =
+                    if selection.is_some() { "restore the area" } else { "restore the view" };
+                vec![("Esc", "back"), ("r", restore), ("c", "players' view")]
             }
         }
     }

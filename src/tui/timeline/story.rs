@@ -18,7 +18,7 @@ const WIDTH: u16 = 44;
 pub struct Story {
     /// The pixel that is chosen.
     pub position: Option<Position>,
-    asking: Asking<PastQuery>,
+    asking: Asking<(PastQuery, u64)>,
     answer: Option<(Position, Result<Vec<Layer>, String>)>,
 }
 
@@ -37,11 +37,11 @@ impl Story {
     }
 
     pub fn poll_query(&mut self, playback: &Playback, now: Moment) -> Option<PastQuery> {
-        self.query(playback).filter(|&query| self.asking.poll(query, now))
+        self.query(playback).filter(|&query| self.asking.poll((query, playback.version), now))
     }
 
     pub fn deadline(&self, playback: &Playback) -> Option<Moment> {
-        self.asking.due(&self.query(playback)?)
+        self.asking.due(&(self.query(playback)?, playback.version))
     }
 
     pub fn handle_lost(&mut self) {

@@ -7,7 +7,7 @@ use ratatui::widgets::Widget;
 
 use super::medal::medal_for;
 use super::{fill, spread, teams};
-use crate::model::{Size, ranked, text};
+use crate::model::{Size, ranked, text, winners};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme::{self, TerminalPalette};
 use crate::tui::zoom::Resolution;
@@ -30,7 +30,13 @@ pub fn draw(area: Rect, colors: &TerminalPalette, view: ViewContext, buffer: &mu
     let leaders = view.session.subscriptions.activity().map_or(&[][..], |(it, _)| &it.leaders);
     let is_narrow = area.width <= NARROW_WIDTH;
     let unit = Line::styled(if is_narrow { "" } else { "pixels" }, theme::QUIET);
-    let mut rows = vec![(Line::styled("Final standings", theme::KEY), unit), Default::default()];
+    let mut rows = vec![
+        (Line::styled("Final standings", theme::KEY), unit),
+        (
+            Line::styled(verdict(view).unwrap_or_default(), theme::STRONG.fg(theme::GOOD)),
+            Line::default(),
+        ),
+    ];
     if !view.session.subscriptions.teams().is_empty() {
         let measure = teams::scoring(view).measure();
         rows.push((
@@ -77,4 +83,16 @@ pub fn draw(area: Rect, colors: &TerminalPalette, view: ViewContext, buffer: &mu
             false => spread(left, right, row, buffer),
         }
     }
+}
+
+/// Who has won, if anybody has.
+pub fn verdict(view: ViewContext) -> Option<String> {
+    let (activity, _) = view.session.subscriptions.activity()?;
+    let leaders = activity.leaders.iter().map(|it| (&it.name, it.standing));
+    let winners = winners(&activity.teams, activity.scoring, leaders);
+    Some(match winners[..] {
+        [] => return None,
+        [winner] => format!("{winner} wins"),
+        _ => "A tie".to_owned(),
+    })
 }

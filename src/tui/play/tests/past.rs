@@ -60,6 +60,17 @@ fn it_starts_with_the_last_round_that_has_pixels_and_gives_way_to_a_finish() {
 }
 
 #[test]
+fn it_shows_at_once_what_the_host_says_and_takes_back() {
+    let mut ana = after_a_vandal();
+    ana.press("z,,,...");
+    ana.expect("ben at 2,5");
+    ana.room.admin(AdminCommand::Say("Look up".into())).unwrap();
+    ana.room.admin(AdminCommand::Ban { name: Name::lossy("ben"), rollback: true }).unwrap();
+    ana.press("f");
+    ["Look up", "2 of 2 placements"].iter().for_each(|it| ana.expect(it));
+}
+
+#[test]
 fn it_goes_on_after_a_lost_connection() {
     let mut ana = after_a_vandal();
     ana.press("z,,,");
@@ -100,7 +111,7 @@ fn at_the_finish_a_player_sees_their_place_and_their_pixels_and_then_their_teams
         ("m", "m my pixels", [true, true, true]),
     ] {
         ana.press(key);
-        ana.expect(words);
+        [words, "north wins"].iter().for_each(|it| ana.expect(it));
         assert_eq!([RED, ORANGE, WHITE].map(|it| shows(&mut ana, it)), lit);
     }
 }
