@@ -65,6 +65,7 @@ pub enum InputKind {
 
 pub struct Display {
     window: WindowSize,
+    #[cfg_attr(not(unix), expect(dead_code))]
     input_kind: InputKind,
     choice: GraphicsChoice,
     decoder: Decoder,
