@@ -219,8 +219,9 @@ impl ImageArgs {
         let doing = format!("cannot use {}", path.display());
         let file = BufReader::new(File::open(path).or_bad_input(&doing)?);
         let image =
-            indexed_image::read_template(file, &board.palette, self.fit).or_bad_input(&doing)?;
+            indexed_image::read(file, &board.palette, self.fit).or_bad_input(&doing)?;
         Template::new(image, self.at.unwrap_or_default(), board.size)
+            .map(Template::trimmed_if_large)
             .or_bad_input(&doing)
             .map_err(|error| error.advise("move it with --at, or scale it down with --fit WxH"))
     }

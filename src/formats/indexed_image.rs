@@ -15,7 +15,7 @@ const SAMPLE_PIXELS: usize = 1 << 16;
 const FEWEST_DOTS: usize = 4;
 
 /// Transparent pixels are left out, and the rest take the nearest colour. An image larger than
-/// `fit` is scaled down to it, keeping its shape.
+/// `fit` is scaled down to it, keeping its shape. One with nothing in it is refused.
 pub fn read(
     file: impl BufRead + Seek,
     palette: &Palette,
@@ -46,16 +46,7 @@ pub fn read(
     } else {
         shrink_by_average(image, width, height).pixels().map(nearest).collect()
     };
-    Ok(IndexedImage::new(size, cells).expect("there is a cell for each pixel"))
-}
-
-/// The same, for an image that is to be copied, and so must have something in it.
-pub fn read_template(
-    file: impl BufRead + Seek,
-    palette: &Palette,
-    fit: Option<Size>,
-) -> Result<IndexedImage, String> {
-    let image = read(file, palette, fit)?;
+    let image = IndexedImage::new(size, cells).expect("there is a cell for each pixel");
     if image.cells().iter().all(|&cell| cell == IndexedImage::CLEAR) {
         return Err(format!(
             "at {} the image is transparent all over, so there is nothing to paint",
@@ -84,13 +75,14 @@ fn is_solid(Rgba([.., alpha]): &Rgba<u8>) -> bool {
     *alpha >= 128
 }
 
-/// The picture in one of r/place's templates, which have a dot in the middle of each 3x3 pixels.
+/// The picture in one of r/place's templates, which have a dot at one place of each 3x3 pixels.
 fn dots(image: &RgbaImage) -> Option<RgbaImage> {
     let solid = || image.enumerate_pixels().filter(|(_, _, pixel)| is_solid(pixel));
-    let (width, height) = ((image.width() + 1) / 3, (image.height() + 1) / 3);
+    let (left, top) = solid().next().map(|(x, y, _)| (x % 3, y % 3))?;
+    let (width, height) = ((image.width() - left).div_ceil(3), (image.height() - top).div_ceil(3));
     let is_dotted =
-        solid().all(|(x, y, _)| x % 3 == 1 && y % 3 == 1) && solid().count() >= FEWEST_DOTS;
-    is_dotted.then(|| RgbaImage::from_fn(width, height, |x, y| image[(3 * x + 1, 3 * y + 1)]))
+        solid().all(|(x, y, _)| (x % 3, y % 3) == (left, top)) && solid().count() >= FEWEST_DOTS;
+    is_dotted.then(|| RgbaImage::from_fn(width, height, |x, y| image[(3 * x + left, 3 * y + top)]))
 }
 
 fn fitted((width, height): (u32, u32), fit: Size) -> (u32, u32) {

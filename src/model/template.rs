@@ -56,6 +56,24 @@ impl Template {
         }
     }
 
+    /// Without its transparent margins, if it is too large for a team's template with them.
+    pub fn trimmed_if_large(self) -> Self {
+        let bounds = |along: fn(Pixel) -> u16| {
+            Some((self.pixels().map(along).min()?, self.pixels().map(along).max()?))
+        };
+        let trim = || {
+            let ((x, right), (y, bottom)) =
+                (bounds(|it| it.position.x)?, bounds(|it| it.position.y)?);
+            let at = |x, y| self.area().index_of(Position { x, y });
+            let rows =
+                (y..=bottom).filter_map(|y| Some(&self.image.cells()[at(x, y)?..=at(right, y)?]));
+            let image = IndexedImage::of_width(right - x + 1, rows.flatten().copied().collect())?;
+            Some(Self { image, corner: Position { x, y } })
+        };
+        let is_large = self.area().size.area() > limits::TEAM_TEMPLATE_PIXELS;
+        is_large.then(trim).flatten().unwrap_or(self)
+    }
+
     pub fn image(&self) -> &IndexedImage {
         &self.image
     }

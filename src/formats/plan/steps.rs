@@ -51,7 +51,7 @@ impl Plan {
             let smaller =
                 |a: Size, b: Size| Area::from(a).overlap(b.into()).map_or(a, |it| it.size);
             let fit = picture.fit.into_iter().chain(room).reduce(smaller);
-            indexed_image::read_template(Cursor::new(&picture.file.value), &board.palette, fit)
+            indexed_image::read(Cursor::new(&picture.file.value), &board.palette, fit)
                 .map_err(|why| picture.file.error(why))
         };
         let of_teams =

@@ -63,7 +63,7 @@ fn open_file(typed: &str) -> Result<(File, PathBuf), String> {
 }
 
 fn read_image(typed: &str, board: &Board) -> Result<IndexedImage, String> {
-    indexed_image::read_template(
+    indexed_image::read(
         BufReader::new(open_file(typed)?.0),
         &board.palette,
         Some(board.size),

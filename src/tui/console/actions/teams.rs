@@ -118,11 +118,7 @@ impl Purpose for Picture {
                 let board = cx.view.board;
                 place(
                     team,
-                    indexed_image::read_template(
-                        Cursor::new(file),
-                        &board.palette,
-                        Some(board.size),
-                    ),
+                    indexed_image::read(Cursor::new(file), &board.palette, Some(board.size)),
                     cx,
                 );
             })
