@@ -57,7 +57,7 @@ pub fn start() -> Result<()> {
 }
 
 /// Runs a full-screen interface. Meanwhile diagnostics go to a file, as stderr would garble it.
-pub fn with_full_screen(run: impl FnOnce() -> Result<()>) -> Result<()> {
+pub fn with_full_screen<T>(run: impl FnOnce() -> Result<T>) -> Result<T> {
     let Some(queue) = QUEUE.get() else { return run() };
     let file = LogFile::in_data_folder(FILE_NAME)?;
     queue.send(Entry::Redirect(Some(file.clone()))).ok();

@@ -3,21 +3,16 @@
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use clap::{Args, value_parser};
+use clap::Args;
 
 use super::common::Common;
 use super::{hosting, output};
 use crate::client::Client;
 use crate::error::{Context, Error, Result};
-use crate::formats::{indexed_image, pack, palette};
-use crate::model::{
-    Area, Board, Palette, Position, Question, QuizConfig, Size, Template, limits, text,
-};
-use crate::model::{Query, Report};
+use crate::formats::{indexed_image, palette};
+use crate::model::{Area, Board, Palette, Position, Query, Report, Size, Template};
 use crate::store::History;
-use crate::{quiz, system};
 
 /// The canvas file that a command reads.
 pub struct CanvasFile {
@@ -112,24 +107,12 @@ pub fn palette(name: Option<&Path>) -> Result<Option<Palette>> {
     usable(path, palette::read(file)).map(Some)
 }
 
-pub fn knowledge(path: &Path) -> Result<quiz::Knowledge> {
-    usable_pack(path, pack::read_knowledge(open(path)?))
-}
-
-fn open(path: &Path) -> Result<File> {
+pub fn open(path: &Path) -> Result<File> {
     File::open(path).or_bad_input(format!("cannot read {}", path.display()))
 }
 
-/// Where a sheet's columns are in doubt, shows its first rows ahead of the error.
-fn usable_pack<T>(path: &Path, read: pack::Parsed<T>) -> Result<T> {
-    if let Err(unreadable) = &read {
-        output::note_table(&unreadable.preview);
-    }
-    usable(path, read.map_err(|unreadable| unreadable.message))
-}
-
 /// Prints a reader's warnings, and keeps the rest.
-fn usable<T>(
+pub fn usable<T>(
     path: &Path,
     read: std::result::Result<(T, Vec<String>), impl std::fmt::Display>,
 ) -> Result<T> {
@@ -138,69 +121,6 @@ fn usable<T>(
         output::note(format_args!("termplace: {}: {warning}", path.display()));
     }
     Ok(value)
-}
-
-/// How to read a question pack.
-#[derive(Args, Default)]
-pub struct PackArgs {
-    /// What a sheet's columns hold, such as question=C,choices=D-G,answer=H; the other roles are
-    /// wrong, alternatives, and position or index for the right choice's number from 1 or from 0
-    #[arg(long, value_name = "SPEC", requires = "pack")]
-    columns: Option<pack::Columns>,
-}
-
-impl PackArgs {
-    pub fn read(&self, path: &Path) -> Result<Vec<Question>> {
-        usable_pack(path, pack::read(open(path)?, self.columns.as_ref()))
-    }
-}
-
-/// Where a game's questions come from.
-#[derive(Args)]
-pub struct QuizArgs {
-    /// A spreadsheet of questions, or any other pack that `quiz check` reads [default: built in]
-    pack: Option<PathBuf>,
-    #[command(flatten)]
-    pack_args: PackArgs,
-    /// How many questions to ask [default: 10]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=limits::QUESTIONS_PER_GAME.into()))]
-    questions: Option<u16>,
-    /// Draw the same questions as the last time that this was given
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Ask the questions in the pack's order, from its first
-    #[arg(long)]
-    in_order: bool,
-}
-
-impl QuizArgs {
-    /// Reads the whole pack, and says if it is too small for the game.
-    pub fn pack(&self) -> Result<Arc<[Question]>> {
-        let pack = self
-            .pack
-            .as_deref()
-            .map_or_else(|| Ok(pack::built_in()), |it| self.pack_args.read(it))?;
-        let found = quiz::different(&pack).take(self.wanted().into()).count();
-        if found < self.wanted().into() {
-            let found = text::count(found as u64, "question");
-            output::note(format_args!(
-                "termplace: the pack has only {found}, so the game is shorter"
-            ));
-        }
-        Ok(pack.into())
-    }
-
-    pub fn seed(&self) -> Result<u64> {
-        self.seed.map_or_else(system::random_u64, Ok)
-    }
-
-    pub fn draw(&self, pack: &[Question], seed: u64) -> Result<QuizConfig> {
-        Ok(quiz::draw(pack, self.wanted(), (!self.in_order).then_some(seed), system::random_u64()?))
-    }
-
-    fn wanted(&self) -> u16 {
-        self.questions.unwrap_or(quiz::USUAL_QUESTIONS)
-    }
 }
 
 /// Where an image goes on the canvas.
@@ -218,8 +138,7 @@ impl ImageArgs {
     pub fn template(&self, path: &Path, board: &Board) -> Result<Template> {
         let doing = format!("cannot use {}", path.display());
         let file = BufReader::new(File::open(path).or_bad_input(&doing)?);
-        let image =
-            indexed_image::read(file, &board.palette, self.fit).or_bad_input(&doing)?;
+        let image = indexed_image::read(file, &board.palette, self.fit).or_bad_input(&doing)?;
         Template::new(image, self.at.unwrap_or_default(), board.size)
             .map(Template::trimmed_if_large)
             .or_bad_input(&doing)

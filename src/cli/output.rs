@@ -6,13 +6,26 @@ use std::path::Path;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
+use crate::formats::rows::Rows;
 
 pub fn print(line: impl Display) -> Result<()> {
     check_stdout(writeln!(io::stdout(), "{line}"))
 }
 
 /// A column that no row has anything in is left out.
+pub fn print_rows<const N: usize>(rows: &Rows<N>, as_csv: bool, as_json: bool) -> Result<()> {
+    match (as_csv, as_json) {
+        (true, true) => Err(Error::bad_input("give either --csv or --json")),
+        (true, _) => check_stdout(io::stdout().write_all(rows.to_csv().as_bytes())),
+        (_, true) => rows.to_json().try_for_each(print),
+        _ => {
+            let heading = rows.keys.map(|key| key.replace('_', " ").to_uppercase());
+            print_table(heading, &Vec::from_iter(rows.to_text(str::to_owned)))
+        }
+    }
+}
+
 pub fn print_table<const N: usize>(heading: [String; N], rows: &[[String; N]]) -> Result<()> {
     let widest = |column: usize| rows.iter().map(|row| row[column].width()).max();
     let columns = (0..N).filter(|&column| widest(column) != Some(0));

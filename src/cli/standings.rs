@@ -1,6 +1,5 @@
 //! `termplace standings`
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -9,7 +8,7 @@ use super::common::Common;
 use super::files::CanvasFile;
 use super::output;
 use crate::error::{Error, Result};
-use crate::formats::standings::Rows;
+use crate::formats::rows::Rows;
 use crate::model::{Query, Report, Scoring, Standings};
 
 const EXAMPLES: &str = "\
@@ -77,21 +76,13 @@ impl PrintStandings {
             let what = if self.teams { "teams" } else { "players" };
             output::note(format_args!("termplace: round {} has no {what}", standings.round));
         }
-        if common.json {
-            rows.to_json().try_for_each(output::print)
-        } else if self.csv {
-            output::check_stdout(io::stdout().write_all(rows.to_csv().as_bytes()))
-        } else {
-            if self.teams && standings.scoring == Scoring::Template {
-                let first = if self.all_rounds {
-                    "the rounds that they have won"
-                } else {
-                    "the share of their template"
-                };
-                output::note(format_args!("termplace: the teams are ranked by {first}"));
-            }
-            let heading = rows.keys.map(|key| key.replace('_', " ").to_uppercase());
-            output::print_table(heading, &Vec::from_iter(rows.to_text(str::to_owned)))
+        if self.teams && standings.scoring == Scoring::Template && !self.csv && !common.json {
+            let first = match self.all_rounds {
+                true => "the rounds that they have won",
+                false => "the share of their template",
+            };
+            output::note(format_args!("termplace: the teams are ranked by {first}"));
         }
+        output::print_rows(&rows, self.csv, common.json)
     }
 }

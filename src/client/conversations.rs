@@ -168,7 +168,8 @@ fn teams_a_new_name_and_a_ban() {
 #[test]
 fn a_wrong_answer_that_is_accepted_and_taken_back() {
     let mut talk = Recorder::new();
-    let config = QuizConfig { questions: numbered_questions(1), rivals: Vec::new(), secret: 1 };
+    let config =
+        QuizConfig { questions: numbered_questions(1), secret: 1, ..QuizConfig::default() };
     talk.admin(AdminCommand::Quiz(Some(config)));
     let quiz = |talk: &Recorder| talk.room.session(0).quiz.state().cloned();
     while !quiz(&talk).is_some_and(|it| it.may_buzz()) {
@@ -180,7 +181,7 @@ fn a_wrong_answer_that_is_accepted_and_taken_back() {
     talk.act(json!({ "Guess": "no" }), |session| {
         session.make_move(Move::Guess(round, "no".into()))
     });
-    talk.admin(AdminCommand::Accept(name("ana")));
+    talk.admin(AdminCommand::Accept { name: name("ana"), question: None });
     talk.admin(AdminCommand::Undo(None));
     talk.wait_ms(15_000);
     talk.save("quiz");

@@ -28,5 +28,6 @@ pub fn of_round(
     let ((standings, templates), finished) =
         (history.standings_with_templates(round)?, history.round(round)?.finished());
     let timelapse = (timeline.len() > 0).then_some(timelapse);
-    Report { board, standings, templates, finished, picture, timelapse, stills }.to_html()
+    let quizzes = history.quizzes(round)?;
+    Report { board, standings, templates, finished, picture, timelapse, stills, quizzes }.to_html()
 }

@@ -11,8 +11,10 @@ pub mod picture;
 pub mod pixel;
 pub mod plan;
 pub mod qr;
+pub mod quiz_results;
 pub mod report;
-pub mod standings;
+pub mod rows;
+mod standings;
 pub mod status;
 pub mod timelapse;
 

@@ -3,10 +3,12 @@
 use html_escape::encode_safe as escaped;
 
 use super::picture::{data_url, enlarged_png, template_png};
+use super::quiz_results::Outcome;
 use crate::error::Result;
 use crate::model::text::{count, grouped};
 use crate::model::{
-    Board, Canvas, Name, PlayerStanding, Standings, TeamStanding, Template, WallTime, ranked,
+    Board, Canvas, Name, PlayerStanding, QuizRecord, Standings, TeamStanding, Template, WallTime,
+    ranked,
 };
 
 const STYLE: &str = include_str!("../../assets/report.css");
@@ -24,6 +26,7 @@ pub struct Report<'a> {
     pub timelapse: Option<Vec<u8>>,
     /// Moments on the way to the picture.
     pub stills: Vec<Canvas>,
+    pub quizzes: Vec<QuizRecord>,
 }
 
 impl Report<'_> {
@@ -134,11 +137,9 @@ impl Report<'_> {
     fn quiz(&self) -> String {
         let mut rows = ranked(&self.standings.players, |it| it.score.quiz);
         rows.retain(|it| it.1.score.quiz != 0);
-        section(
-            "Quiz",
-            "quiz",
-            &self.table(&["Points"], rows, |it| vec![it.score.quiz.to_string()]),
-        )
+        let points = self.table(&["Points"], rows, |it| vec![it.score.quiz.to_string()]);
+        let quizzes = self.quizzes.iter().flat_map(|it| [questions_table(it), answers_table(it)]);
+        section("Quiz", "quiz", &(points + &String::from_iter(quizzes)))
     }
 
     /// Empty without rows.
@@ -178,9 +179,51 @@ impl Report<'_> {
     }
 }
 
-/// A name that runs right to left must not take the words around it along.
+/// A question that most got wrong stands out.
+fn questions_table(quiz: &QuizRecord) -> String {
+    let mut rows = String::new();
+    for (number, question, answers) in quiz.by_question() {
+        let Outcome { right, commonest_mistake, .. } = Outcome::of(answers);
+        let class = if 2 * right < answers.len() { "figure wrong" } else { "figure" };
+        let [text, answer, mistake] =
+            [question.text(), question.answer(), commonest_mistake.unwrap_or_default()]
+                .map(isolated);
+        rows += &format!(
+            "<tr><td>{number}<td>{text}<td>{answer}<td class=\"{class}\">{right} of {}<td>{mistake}\n",
+            answers.len()
+        );
+    }
+    let headings = r#"<th>#<th>Question<th>Answer<th class="figure">Right<th>Commonest mistake"#;
+    format!("<h3>The questions</h3><table><thead><tr>{headings}<tbody>\n{rows}</table>")
+}
+
+fn answers_table(quiz: &QuizRecord) -> String {
+    let mut rows = String::new();
+    for (place, (player, score, answers)) in ranked(&quiz.players(), |it| it.1) {
+        let marks =
+            String::from_iter(answers.iter().map(|it| match (it.is_right(), &it.text[..]) {
+                (true, _) => format!("<span>{} ✓</span> ", it.question),
+                (_, "") => format!("<span>{} –</span> ", it.question),
+                (_, text) => {
+                    format!(r#"<span class="wrong">{} ✗ {}</span> "#, it.question, isolated(text))
+                }
+            }));
+        rows += &format!(
+            "<tr><td>{place}<td>{}<td class=\"figure\">{score}<td class=\"marks\">{marks}\n",
+            name(player)
+        );
+    }
+    let headings = r#"<th>#<th>Name<th class="figure">Points<th>Answers"#;
+    format!("<h3>Who answered what</h3><table><thead><tr>{headings}<tbody>\n{rows}</table>")
+}
+
 fn name(name: &Name) -> String {
-    format!("<bdi>{}</bdi>", escaped(name.as_str()))
+    isolated(name.as_str())
+}
+
+/// Text that runs right to left must not take the words around it along.
+fn isolated(text: &str) -> String {
+    format!("<bdi>{}</bdi>", escaped(text))
 }
 
 /// Empty without content.

@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agenda, Area, ColorIndex, DeviceId, InviteKey, Name, QuizConfig, Refusal, Scoring, Size,
-    Template, WallTime, limits, ms, read,
+    Agenda, Area, ColorIndex, DeviceId, InviteKey, Name, QuizConfig, QuizStep, Refusal, Scoring,
+    Size, Template, WallTime, limits, ms, read,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,8 +82,11 @@ pub enum AdminCommand {
         template: Option<Template>,
     },
     NewRound,
-    /// Makes a player's latest wrong answer a right one.
-    Accept(Name),
+    /// Makes a player's wrong answer a right one, with all that are like it. Without a question it is their latest.
+    Accept {
+        name: Name,
+        question: Option<u16>,
+    },
     Revoke {
         name: Name,
         device: DeviceId,
@@ -98,6 +101,7 @@ pub enum AdminCommand {
         color: ColorIndex,
     },
     Agenda(Agenda),
+    QuizStep(QuizStep),
 }
 
 impl AdminCommand {

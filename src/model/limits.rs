@@ -1,5 +1,6 @@
 //! Every limit that a user or a peer can run into. docs/limits.md states the same for people.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 pub const CANVAS_SIDE: u16 = 4096;
@@ -129,7 +130,13 @@ pub const SHEET_COLUMNS: usize = 256;
 pub const CELL_BYTES: usize = 128 << 10;
 pub const WORKBOOK_UNPACKED_BYTES: u64 = 64 << 20;
 pub const QUESTION_COLUMNS: usize = 1000;
+/// An answer that is typed.
 pub const ANSWER_COLUMNS: usize = 200;
+pub const CHOICE_COLUMNS: usize = 500;
+pub const QUESTION_TIME: RangeInclusive<Duration> =
+    Duration::from_secs(1)..=Duration::from_secs(3600);
+/// The host is given this many groups of wrong answers to judge, from the latest question back.
+pub const LISTED_MISSES: usize = 150;
 pub const ALTERNATIVES: usize = 32;
 pub const CHOICES: usize = 9;
 pub const QUESTIONS_PER_GAME: u16 = 1000;

@@ -56,7 +56,9 @@ pub use past::{Frame, FrameChange, Layer, Mark, OwnPixels, PastQuery, TimelineId
 pub use public_url::PublicUrl;
 pub use query::{Page, Preview, Query, Report};
 pub use quiz::{
-    Attempt, BuzzRound, Move, Overruling, Phase, Question, QuizConfig, QuizState, Rank,
+    Acceptance, Attempt, BuzzRound, GivenAnswer, Miss, Move, Overruling, OwnAnswer, Phase,
+    Question, QuizConfig, QuizMode, QuizNote, QuizOptions, QuizProgress, QuizRecord, QuizState,
+    QuizStep, Rank, Reveal, StoredQuiz, Tally, Verdict, refer_to_each_other,
 };
 pub use refusal::{Reason, Refusal};
 pub use request::{Edit, Outcome, Request};

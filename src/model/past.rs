@@ -32,13 +32,18 @@ pub enum PastQuery {
     Timelapse { round: u32 },
     /// The page that `termplace report` writes. Only the host is given it.
     Report { round: u32 },
+    /// Who answered what. Only the host is told.
+    Quizzes { round: u32 },
 }
 
 impl PastQuery {
     pub fn round(self) -> u32 {
         match self {
             Self::Frame { timeline, .. } | Self::Story { timeline, .. } => timeline.round,
-            Self::OwnPixels { round } | Self::Timelapse { round } | Self::Report { round } => round,
+            Self::OwnPixels { round }
+            | Self::Timelapse { round }
+            | Self::Report { round }
+            | Self::Quizzes { round } => round,
         }
     }
 
@@ -46,7 +51,7 @@ impl PastQuery {
         match self {
             Self::Frame { timeline, .. } | Self::Story { timeline, .. } => !timeline.is_clean,
             Self::OwnPixels { .. } | Self::Timelapse { .. } => false,
-            Self::Report { .. } => true,
+            Self::Report { .. } | Self::Quizzes { .. } => true,
         }
     }
 }

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Activity, Area, Authorship, DeviceInfo, Frame, HeatSample, Layer, LogEntry, Name, OwnPixels,
-    PastQuery, Pixel, PlayerInfo, Position, Reason, Refusal, SetUp, Standings, WallTime, limits,
-    read,
+    Activity, Area, Authorship, DeviceInfo, Frame, HeatSample, Layer, LogEntry, Miss, Name,
+    OwnPixels, PastQuery, Pixel, PlayerInfo, Position, QuizRecord, Reason, Refusal, SetUp,
+    Standings, WallTime, limits, read,
 };
 
 /// A question that changes nothing. Pages count from 0.
@@ -40,6 +40,8 @@ pub enum Query {
     Past(PastQuery),
     /// The next [`Report::Part`] of the answer to the question with the same id.
     NextPart,
+    /// The wrong answers of the latest quiz. Only the host is told.
+    Misses,
 }
 
 /// A repaint that has not been ordered.
@@ -99,6 +101,9 @@ pub enum Report {
     Document(#[serde(with = "serde_bytes")] Vec<u8>),
     /// Some of the bytes of a report that is too large for one message.
     Part(#[serde(with = "serde_bytes")] Vec<u8>),
+    Misses(Vec<Miss>),
+    /// Oldest first.
+    Quizzes(Vec<QuizRecord>),
 }
 
 /// As much of a report as goes into one message.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Scoring, Template, ms};
+use super::{Name, QuizOptions, Scoring, Template, ms};
 
 /// What is planned for each round. The server only keeps it, for the console and for `admin plan`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,7 +23,8 @@ pub struct PlannedQuiz {
     pub pack: Option<String>,
     pub columns: Option<String>,
     pub questions: Option<u16>,
-    pub mode: Option<String>,
+    pub is_in_order: bool,
+    pub options: QuizOptions,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{AdminCommand, Name, Palette, Template, span};
+use super::{AdminCommand, Name, Palette, QuizConfig, QuizMode, QuizStep, Template, span};
 
 impl AdminCommand {
     /// The words after `termplace admin`, quoted for a shell. A file's name is not known, and stands as `FILE`.
@@ -45,7 +45,18 @@ impl AdminCommand {
             Self::TeamTemplate { team, template: new } => {
                 format!("{} --team {}", template(new), name(team))
             }
-            Self::Quiz(Some(config)) => format!("quiz --questions {}", config.questions.len()),
+            Self::Quiz(Some(QuizConfig { questions, options, .. })) => format!(
+                "quiz --questions {}{}{}{}",
+                questions.len(),
+                flag("mode", (options.mode != QuizMode::Buzzer).then(|| options.mode.to_string())),
+                flag("time", (!options.time.is_zero()).then(|| time(&options.time))),
+                if options.is_manual { " --manual" } else { "" },
+            ),
+            Self::QuizStep(QuizStep::Start) => "quiz --start".to_owned(),
+            Self::QuizStep(QuizStep::Next) => "quiz --next".to_owned(),
+            Self::QuizStep(QuizStep::Pause) => "quiz --pause".to_owned(),
+            Self::QuizStep(QuizStep::Resume) => "quiz --resume".to_owned(),
+            Self::QuizStep(QuizStep::Extend(more)) => format!("quiz --extend {}", time(more)),
             Self::Quiz(None) => "quiz --stop".to_owned(),
             Self::Undo(Some(number)) => format!("undo {number}"),
             Self::Undo(None) => "undo".to_owned(),
@@ -69,7 +80,10 @@ impl AdminCommand {
                 format!("team color {} {}", name(team), color(*index))
             }
             Self::NewRound => "new-round".to_owned(),
-            Self::Accept(player) => format!("quiz --accept {}", name(player)),
+            Self::Accept { name: player, question } => {
+                let question = flag("question", question.map(|it| it.to_string()));
+                format!("quiz --accept {}{question}", name(player))
+            }
             Self::Revoke { name: player, device } => format!("revoke {} {device}", name(player)),
             Self::Confirm(claims) => {
                 claims.iter().fold("confirm".to_owned(), |all, it| all + " " + &name(&it.1))

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::judge::is_same;
 use super::kind::plausible_answers;
-use crate::model::{BuzzRound, Moment, Move, Question, QuizState};
+use crate::model::{BuzzRound, Moment, Move, Question, QuizMode, QuizState};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Knowledge {
@@ -21,9 +21,9 @@ pub struct Bot {
     /// The chance of recalling an answer that is in its pack.
     skill: f64,
     random: fastrand::Rng,
-    /// The round for which `buzz_at` and `guess` were prepared.
+    /// The round for which `move_at` and `guess` were prepared.
     round: Option<BuzzRound>,
-    buzz_at: Option<Moment>,
+    move_at: Option<Moment>,
     guess: Option<String>,
 }
 
@@ -38,12 +38,14 @@ impl Bot {
         seed: u64,
     ) -> Self {
         let random = fastrand::Rng::with_seed(seed);
-        Self { knowledge, thinking, skill, random, round: None, buzz_at: None, guess: None }
+        Self { knowledge, thinking, skill, random, round: None, move_at: None, guess: None }
     }
 
     pub fn poll_move(&mut self, quiz: &QuizState, now: Moment) -> Option<Move> {
-        if !quiz.may_buzz() {
+        if !quiz.may_buzz() && !quiz.awaits_answer() {
             self.rest();
+            // After a pause, a question for everyone goes on in the same round.
+            self.round.take_if(|_| quiz.mode == QuizMode::Everyone);
             let is_answering = quiz.is_answering() && self.round == Some(quiz.round);
             return self
                 .guess
@@ -54,18 +56,22 @@ impl Bot {
             let (shortest, longest) = (*self.thinking.start(), *self.thinking.end());
             let thinking = shortest + longest.saturating_sub(shortest).mul_f64(self.random.f64());
             self.guess = self.think(quiz);
-            self.buzz_at = self.guess.is_some().then_some(now + thinking);
+            self.move_at = self.guess.is_some().then_some(now + thinking);
         }
-        self.buzz_at.take_if(|at| *at <= now).map(|_| Move::Buzz(quiz.round))
+        self.move_at.take_if(|at| *at <= now)?;
+        match quiz.mode {
+            QuizMode::Buzzer => Some(Move::Buzz(quiz.round)),
+            QuizMode::Everyone => self.guess.take().map(|guess| Move::Guess(quiz.round, guess)),
+        }
     }
 
-    /// Cancels the planned buzz.
+    /// Cancels the planned move.
     pub fn rest(&mut self) {
-        self.buzz_at = None;
+        self.move_at = None;
     }
 
     pub fn deadline(&self) -> Option<Moment> {
-        self.buzz_at
+        self.move_at
     }
 
     fn think(&mut self, quiz: &QuizState) -> Option<String> {
@@ -74,7 +80,7 @@ impl Bot {
             Knowledge::Pack(pack) => recall(pack, quiz, self.random.f64() < self.skill),
         };
         self.random.shuffle(&mut candidates);
-        let is_untried = |guess: &&str| !quiz.attempts.iter().any(|it| is_same(&it.answer, guess));
+        let is_untried = |guess: &&str| !quiz.wrong_answers().any(|it| is_same(it, guess));
         candidates.into_iter().find(is_untried).map(str::to_owned)
     }
 }

@@ -4,16 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::model::{Name, PlayerId, Rank};
+use crate::model::{GivenAnswer, Name, PlayerId, Rank};
 
 pub struct Contestant {
     pub name: Name,
     pub score: i32,
     pub has_answered: bool,
-    /// Their latest wrong answer and its question's number, until the host accepts it.
-    pub last_miss: Option<(usize, String)>,
-    /// Likewise for those that the host has accepted, the latest last.
-    pub accepted: Vec<(usize, String)>,
+    /// Where everyone answers, theirs to the question that is open. Nobody else may learn of it.
+    pub sealed: Option<GivenAnswer>,
     /// Whether a wrong answer bars them from the present question.
     pub blocked: bool,
     pub present: bool,
@@ -27,10 +25,9 @@ impl Contestant {
             name,
             score: 0,
             has_answered: false,
-            last_miss: None,
-            accepted: Vec::new(),
+            sealed: None,
             blocked: false,
-            present: true,
+            present: false,
             round_trip: None,
         }
     }

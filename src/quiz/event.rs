@@ -3,7 +3,18 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::model::{Attempt, Name, Overruling, QuizState, Rank};
+use crate::model::{GivenAnswer, Name, Overruling, Question, QuizRecord, Rank};
+
+/// The commentary on a question that everyone has answered names this many.
+const NAMED_LEADERS: usize = 5;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Judgement {
+    pub name: Name,
+    pub answer: GivenAnswer,
+    /// The player's score with it.
+    pub score: i32,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum QuizEvent {
@@ -13,16 +24,19 @@ pub enum QuizEvent {
     Asked {
         number: u16,
         total: u16,
-        text: String,
-        choices: Vec<String>,
+        question: Question,
     },
     Buzzed {
         name: Name,
         thinking: Duration,
     },
     Judged {
-        attempt: Attempt,
-        score: i32,
+        judgement: Judgement,
+        ranking: Vec<Rank>,
+    },
+    /// A question for everyone has ended.
+    Closed {
+        judgements: Vec<Judgement>,
         ranking: Vec<Rank>,
     },
     Overruled {
@@ -32,6 +46,8 @@ pub enum QuizEvent {
     },
     Revealed(String),
     Ended(Vec<Rank>),
+    /// The results of a standalone game, which no canvas file keeps.
+    Recorded(QuizRecord),
 }
 
 impl QuizEvent {
@@ -39,8 +55,10 @@ impl QuizEvent {
         match self {
             Self::Seated(name) => vec![format!("{name} takes a seat.")],
             Self::Unseated(name) => vec![format!("{name} gives up their seat.")],
-            Self::Asked { number, total, text, choices } => {
-                let choices = (1..).zip(choices).map(|(key, choice)| format!("  {key}. {choice}"));
+            Self::Asked { number, total, question } => {
+                let (labels, text) = (question.labels(), question.text());
+                let choices = labels.chars().zip(question.choices());
+                let choices = choices.map(|(label, choice)| format!("  {label}. {choice}"));
                 [format!("Question {number} of {total}: {text}")]
                     .into_iter()
                     .chain(choices)
@@ -49,14 +67,24 @@ impl QuizEvent {
             Self::Buzzed { name, thinking } => {
                 vec![format!("  {name} buzzes after {:.2} s.", thinking.as_secs_f64())]
             }
-            Self::Judged { attempt: Attempt { name, answer, correct, .. }, ranking, .. } => {
-                let verdict = match (answer.is_empty(), correct) {
-                    (true, _) => format!("does not answer in time: {:+}.", QuizState::WRONG),
-                    (_, true) => format!("says \"{answer}\". Right! {:+}.", QuizState::RIGHT),
-                    (_, false) => format!("says \"{answer}\". Wrong: {:+}.", QuizState::WRONG),
+            Self::Judged { judgement: Judgement { name, answer, .. }, ranking } => {
+                let GivenAnswer { text, points, .. } = answer;
+                let verdict = match (text.is_empty(), answer.is_right()) {
+                    (true, _) => format!("does not answer in time: {points:+}."),
+                    (_, true) => format!("says \"{text}\". Right! {points:+}."),
+                    (_, false) => format!("says \"{text}\". Wrong: {points:+}."),
                 };
                 vec![format!("  {name} {verdict}"), ranking_line(ranking)]
             }
+            Self::Closed { judgements, ranking } => {
+                let right = judgements.iter().filter(|it| it.answer.is_right()).count();
+                let leaders = &ranking[..ranking.len().min(NAMED_LEADERS)];
+                vec![
+                    format!("  {right} of {} got it right.", judgements.len()),
+                    ranking_line(leaders),
+                ]
+            }
+            Self::Recorded(_) => Vec::new(),
             Self::Overruled { overruling, ranking, .. } => {
                 vec![format!("  {overruling}."), ranking_line(ranking)]
             }

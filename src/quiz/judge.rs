@@ -7,9 +7,8 @@ use crate::model::{Question, QuizConfig, limits};
 
 /// Groups of real words, each of which could pass for a typo of another.
 const LOOKALIKES: &str = include_str!("../../assets/quiz/lookalikes.txt");
-/// English, French, German, Spanish and Italian.
-const ARTICLES: &str =
-    "the a an le la les l der die das ein eine el los las un una il lo gli i uno";
+/// English, French, German, Spanish, Italian, Dutch and Portuguese.
+const ARTICLES: &str = "the a an le la les l der die das ein eine el los las un una il lo gli i uno de het een o os as um uma";
 /// A shorter word has to be spelled right.
 const LONG_WORD: usize = 6;
 const TYPOS_PER_ANSWER: usize = 2;
@@ -66,6 +65,12 @@ impl Judge {
 /// Whether two texts are the same answer, with no allowance for typos.
 pub fn is_same(a: &str, b: &str) -> bool {
     a == b || is_same_words(&words::of(a), &words::of(b))
+}
+
+/// What like answers have in common.
+pub fn gist(answer: &str) -> String {
+    let gist = run_together(without_article(&words::of(answer)));
+    if gist.is_empty() { answer.to_owned() } else { gist }
 }
 
 /// The pack's words that a typo of one of the drawn answers could be.
@@ -137,8 +142,11 @@ mod tests {
     #[track_caller]
     fn check(question: &Question, pack: &[Question], right: &[&str], wrong: &[&str]) {
         let questions = vec![question.clone()];
-        let judge =
-            Judge::new(&QuizConfig { rivals: rivals(&questions, pack), questions, secret: 0 });
+        let judge = Judge::new(&QuizConfig {
+            rivals: rivals(&questions, pack),
+            questions,
+            ..QuizConfig::default()
+        });
         for (guesses, expected) in [(right, true), (wrong, false)] {
             for guess in guesses {
                 assert_eq!(judge.accepts(question, guess), expected, "{guess:?} for {question:?}");
@@ -204,7 +212,11 @@ mod tests {
             ("O(n)", &["o(n)"], &["O"]),
             ("(1, 2)", &["1, 2"], &["", "1"]),
             ("Hawai' i", &["hawaii"], &[]),
-            ("Der Rhein|El Nilo|Il Po", &["Rhein", "Nilo", "po"], &["der"]),
+            (
+                "Der Rhein|El Nilo|Il Po|De Maas|O Tejo",
+                &["Rhein", "Nilo", "po", "Maas", "Tejo"],
+                &["der"],
+            ),
             ("Köln|Muenchen", &["Koeln", "koln", "München"], &["Kiel"]),
             ("東京", &["東京"], &["京都"]),
         ];
@@ -225,7 +237,7 @@ mod tests {
     #[test]
     fn no_built_in_answer_passes_for_another() {
         let pack = crate::formats::pack::built_in();
-        let judge = Judge::new(&draw(&pack, 10, Some(1), 0));
+        let judge = Judge::new(&draw(&pack, None, Some(1), 0));
         for question in &pack {
             for other in pack.iter().map(Question::answer) {
                 let is_listed = question.answers().iter().any(|answer| is_same(answer, other));

@@ -1,42 +1,44 @@
-//! The buzzer game, its judge and its virtual player. Nothing here does I/O or reads a clock.
+//! The quiz's game, its judge and its virtual player. Nothing here does I/O or reads a clock.
 
 mod bot;
+mod clock;
 mod contestants;
 mod event;
 mod game;
 mod judge;
 mod kind;
+mod scorebook;
 #[cfg(test)]
 mod tests;
+mod timing;
 mod variants;
 mod words;
 
 use std::collections::HashSet;
 
 pub use bot::{Bot, Knowledge};
-pub use event::QuizEvent;
+pub use event::{Judgement, QuizEvent};
 pub use game::Game;
 
-use crate::model::{Question, QuizConfig};
+use crate::model::{Question, QuizConfig, limits};
 
-/// Up to `count` questions, no two with the same text. Their order follows from `seed`, and without
-/// one is the pack's.
-pub fn draw(pack: &[Question], count: u16, seed: Option<u64>, secret: u64) -> QuizConfig {
-    let mut ordered = Vec::from_iter(pack);
+/// How many questions are drawn unless the host says otherwise.
+pub const USUAL_QUESTIONS: u16 = 10;
+
+/// With a `seed`, up to `count` questions at random, no two with the same text. Without one, the
+/// pack's first in their order, and all of them unless there is a `count`.
+pub fn draw(pack: &[Question], count: Option<u16>, seed: Option<u64>, secret: u64) -> QuizConfig {
+    let (mut ordered, mut seen) = (Vec::from_iter(pack), HashSet::new());
     if let Some(seed) = seed {
         fastrand::Rng::with_seed(seed).shuffle(&mut ordered);
+        ordered.retain(|question| seen.insert(question.text().to_lowercase()));
     }
-    let questions: Vec<Question> = different(ordered).take(count.into()).cloned().collect();
-    QuizConfig { rivals: judge::rivals(&questions, pack), questions, secret }
+    let count = count.unwrap_or(seed.map_or(limits::QUESTIONS_PER_GAME, |_| USUAL_QUESTIONS));
+    let questions = Vec::from_iter(ordered.into_iter().take(count.into()).cloned());
+    QuizConfig {
+        rivals: judge::rivals(&questions, pack),
+        questions,
+        secret,
+        ..QuizConfig::default()
+    }
 }
-
-/// Leaves out each question whose text has come before.
-pub fn different<'a>(
-    questions: impl IntoIterator<Item = &'a Question>,
-) -> impl Iterator<Item = &'a Question> {
-    let mut seen = HashSet::new();
-    questions.into_iter().filter(move |question| seen.insert(question.text().to_lowercase()))
-}
-
-/// How many questions a game has unless the host says otherwise.
-pub const USUAL_QUESTIONS: u16 = 10;

@@ -6,7 +6,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::{BuzzRound, Moment, Move, Name, Phase, PlayerId, QuizState};
+use crate::model::{
+    BuzzRound, Moment, Move, Name, Phase, PlayerId, QuizMode, QuizOptions, QuizState, QuizStep,
+};
 use crate::testing::{numbered_questions, seeded};
 
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +25,7 @@ enum Step {
     Right(u32),
     Say(u32, &'static str),
     Accept(u32),
+    Host(QuizStep),
 }
 use Step::*;
 
@@ -34,10 +37,20 @@ struct Harness {
 
 impl Harness {
     fn new(questions: u16, seats: Option<u8>) -> Self {
-        let quiz_config =
-            QuizConfig { questions: numbered_questions(questions), rivals: Vec::new(), secret: 1 };
+        Self::with(questions, seats, QuizOptions { shows_wrong: true, ..QuizOptions::default() })
+    }
+
+    fn with(questions: u16, seats: Option<u8>, options: QuizOptions) -> Self {
+        let config = QuizConfig {
+            questions: numbered_questions(questions),
+            options,
+            ..QuizConfig::default()
+        };
         Self {
-            game: Game::new(quiz_config, seats, Moment::START),
+            game: match seats {
+                Some(seats) => Game::standalone(config, seats),
+                None => Game::round(1, config, Moment::START),
+            },
             now: Moment::START,
             rounds: vec![BuzzRound(0); 2],
         }
@@ -52,7 +65,7 @@ impl Harness {
 
     fn play(&mut self, steps: &[Step]) {
         for &step in steps {
-            let (QuizState { round, number, .. }, now) = (self.game.state(), self.now);
+            let (QuizState { round, number, .. }, now) = (self.game.view().state(), self.now);
             self.rounds.push(round);
             self.rounds.dedup();
             match step {
@@ -61,7 +74,11 @@ impl Harness {
                 Arrive(id) => {
                     _ = self.game.handle_arrival(PlayerId(id), &Name::lossy(&format!("p{id}")), now)
                 }
-                Accept(id) => _ = self.game.handle_accept(PlayerId(id), now),
+                Accept(id) => {
+                    let answers = self.game.review().acceptance(PlayerId(id), None);
+                    answers.map(|it| self.game.handle_overruled(&it, true, now));
+                }
+                Host(step) => self.game.handle_step(step, now),
                 Leave(id) => self.game.handle_departure(PlayerId(id)),
                 Echo(id) => self.game.handle_echo(PlayerId(id), round, now),
                 Buzz(id) => self.game.handle_buzz(PlayerId(id), round, now),
@@ -80,10 +97,10 @@ impl Harness {
     }
 
     fn summary(&self) -> String {
-        let QuizState { phase, number, ranking, .. } = self.game.state();
+        let QuizState { phase, number, ranking, reveal, .. } = self.game.view().state();
         let phase = match phase {
             Phase::Answering(name) => format!("{name} answers"),
-            Phase::Revealed(answer) => format!("it was {answer}"),
+            Phase::Revealed => format!("it was {}", reveal.unwrap().answer),
             other => format!("{other:?}"),
         };
         let ranks = ranking.iter().map(|it| format!("{it}{}", if it.blocked { "x" } else { "" }));
@@ -227,7 +244,7 @@ Final ranking:
 #[test]
 fn a_draw_repeats_with_its_seed_and_repeats_no_question() {
     let pack = [numbered_questions(20), numbered_questions(20)].concat();
-    let drawn = |count, seed| draw(&pack, count, Some(seed), 0).questions;
+    let drawn = |count, seed| draw(&pack, Some(count), Some(seed), 0).questions;
     assert_eq!(drawn(10, 1), drawn(10, 1));
     assert_ne!(drawn(10, 1), drawn(10, 2));
     assert_eq!(drawn(99, 1).len(), 20);
@@ -236,9 +253,8 @@ fn a_draw_repeats_with_its_seed_and_repeats_no_question() {
 /// What a bot does in the first player's seat, up to its guess.
 fn bot_guess(bot: &mut Bot, harness: &mut Harness) -> Option<(Duration, String)> {
     let seen = |harness: &Harness| {
-        let own =
-            harness.game.ranking().into_iter().find(|(id, _)| id.0 == 1).map(|(_, rank)| rank);
-        QuizState { own, ..harness.game.state() }
+        let own = harness.game.view().own_parts().remove(&PlayerId(1)).map(|it| it.0);
+        QuizState { own, ..harness.game.view().state() }
     };
     assert_eq!(bot.poll_move(&seen(harness), harness.now), None);
     let thinking = bot.deadline()?.since(harness.now);
@@ -312,7 +328,7 @@ proptest! {
             while let Some(event) = harness.game.poll_event() {
                 match event {
                     QuizEvent::Asked { .. } => blocked.clear(),
-                    QuizEvent::Judged { attempt, .. } => {
+                    QuizEvent::Judged { judgement: attempt, .. } => {
                         prop_assert!(!blocked.contains(&attempt.name));
                         blocked.push(attempt.name.clone());
                         judged.push(attempt);
@@ -320,19 +336,19 @@ proptest! {
                     _ => {}
                 }
             }
-            let quiz = harness.game.state();
+            let quiz = harness.game.view().state();
             for rank in &quiz.ranking {
-                let count = |correct| judged.iter().filter(|it| it.name == rank.name && it.correct == correct).count() as i32;
+                let count = |correct| judged.iter().filter(|it| it.name == rank.name && it.answer.is_right() == correct).count() as i32;
                 prop_assert_eq!(rank.score, 5 * count(true) - count(false));
             }
             let answer = format!("\"a{}\"", quiz.number);
-            prop_assert_eq!(format!("{quiz:?}").contains(&answer), matches!(quiz.phase, Phase::Revealed(_)));
-            if matches!(quiz.phase, Phase::Starting | Phase::Missed | Phase::Revealed(_)) {
+            prop_assert_eq!(format!("{quiz:?}").contains(&answer), matches!(quiz.phase, Phase::Revealed));
+            if matches!(quiz.phase, Phase::Starting | Phase::Missed | Phase::Revealed) {
                 prop_assert!(quiz.length <= Duration::from_secs(3));
             }
         }
         harness.play(&[Next; 20]);
-        prop_assert!(matches!(harness.game.state().phase, Phase::Lobby | Phase::Over));
+        prop_assert!(matches!(harness.game.view().state().phase, Phase::Lobby | Phase::Over));
     }
 }
 
@@ -340,7 +356,14 @@ proptest! {
 fn an_accepted_answer_scores_once_and_ends_only_its_own_question() {
     let scores = |harness: &Harness| {
         Vec::from_iter(
-            harness.game.state().ranking.iter().map(|it| (it.name.to_string(), it.score)).take(2),
+            harness
+                .game
+                .view()
+                .state()
+                .ranking
+                .iter()
+                .map(|it| (it.name.to_string(), it.score))
+                .take(2),
         )
     };
     let mut harness = Harness::started();
@@ -355,9 +378,14 @@ fn an_accepted_answer_scores_once_and_ends_only_its_own_question() {
         Accept(1),
         Accept(3),
     ]);
-    let state = harness.game.state();
-    assert_eq!(state.phase, Phase::Revealed("a1".to_owned()));
-    assert!(state.attempts.last().is_some_and(|it| it.correct && it.answer == "nearly"));
+    let state = harness.game.view().state();
+    assert_eq!(state.phase, Phase::Revealed);
+    assert!(
+        state
+            .attempts
+            .last()
+            .is_some_and(|it| it.correct && it.answer.as_deref() == Some("nearly"))
+    );
     assert_eq!(scores(&harness), [("p1".to_owned(), 5), ("p2".to_owned(), 0)]);
 
     let mut harness = Harness::started();
@@ -372,12 +400,105 @@ fn an_accepted_answer_scores_once_and_ends_only_its_own_question() {
         Next,
         Accept(1),
     ]);
-    assert_eq!((harness.game.state().number, harness.game.state().phase), (2, Phase::Open));
+    assert_eq!(
+        (harness.game.view().state().number, harness.game.view().state().phase),
+        (2, Phase::Open)
+    );
     assert_eq!(scores(&harness), [("p1".to_owned(), 5), ("p2".to_owned(), 5)]);
 }
 
 #[test]
 fn without_a_seed_the_questions_keep_their_order() {
     let pack = numbered_questions(30);
-    assert_eq!(draw(&pack, 20, None, 0).questions, pack[..20]);
+    assert_eq!(draw(&pack, Some(20), None, 0).questions, pack[..20]);
+    assert_eq!(draw(&pack, None, None, 0).questions, pack);
+}
+
+fn for_everyone(is_manual: bool) -> QuizOptions {
+    QuizOptions {
+        mode: QuizMode::Everyone,
+        time: Duration::from_secs(10),
+        is_manual,
+        shows_wrong: false,
+    }
+}
+
+#[test]
+fn the_rules_for_everyone() {
+    use QuizStep::{Extend, Pause, Resume};
+    const EVEN: &str = "1. p1 (0) 1. p2 (0)";
+    const FIRST: &str = "1. p1 (125) 2. p2 (0)";
+    const MOVE_ON: Step = Host(QuizStep::Next);
+    let cases: &[(&str, &[Step], &str, &str)] = &[
+        ("nothing counts before the end", &[Right(1)], "1 Open", EVEN),
+        (
+            "the last answer ends it, and speed adds",
+            &[Right(1), Wait(4000), Right(2)],
+            "1 it was a1",
+            "1. p1 (125) 2. p2 (115)",
+        ),
+        ("wrong costs nothing", &[Right(1), Say(2, "no")], "1 it was a1", FIRST),
+        ("the first answer stands", &[Say(2, "no"), Right(2), Right(1)], "1 it was a1", FIRST),
+        ("time ends it", &[Right(1), Wait(10_000), Right(2)], "1 it was a1", FIRST),
+        ("nobody waits for the absent", &[Right(1), Leave(2)], "1 it was a1", FIRST),
+        ("an empty room ends nothing", &[Leave(1), Leave(2)], "1 Open", EVEN),
+        (
+            "a latecomer is waited for",
+            &[Right(1), Arrive(3), Right(2)],
+            "1 Open",
+            "1. p1 (0) 1. p2 (0) 1. p3 (0)",
+        ),
+        ("a buzz does nothing", &[Buzz(1), Wait(500)], "1 Open", EVEN),
+        (
+            "a pause stops the clock",
+            &[Host(Pause), Wait(60_000), Host(Resume), Right(1), MOVE_ON],
+            "1 it was a1",
+            FIRST,
+        ),
+        (
+            "the host gives more time",
+            &[Host(Extend(Duration::from_secs(5))), Wait(14_000), Right(1), Next],
+            "1 it was a1",
+            "1. p1 (100) 2. p2 (0)",
+        ),
+        ("it waits for the host", &[Next, Wait(600_000)], "1 it was a1", EVEN),
+        ("moving on ends a pause", &[Next, Host(Pause), MOVE_ON], "2 Open", EVEN),
+        ("the host ends the game", &[MOVE_ON; 4], "2 Over", EVEN),
+        (
+            "like answers are accepted together",
+            &[Say(1, "Köln"), Wait(4000), Say(2, "koln!"), Accept(2)],
+            "1 it was a1",
+            "1. p1 (125) 2. p2 (115)",
+        ),
+        ("and no others", &[Say(1, "x"), Say(2, "y"), Accept(1)], "1 it was a1", FIRST),
+    ];
+    for (rule, steps, phase, ranking) in cases {
+        let mut harness = Harness::with(2, Some(9), for_everyone(true));
+        harness.play(&[Arrive(1), Arrive(2), Host(QuizStep::Start), Next]);
+        harness.play(steps);
+        assert_eq!(harness.summary(), format!("{phase}: {ranking}"), "{rule}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn no_screen_can_tell_a_right_answer_from_a_wrong_one_before_the_end(steps in vec(any_step(), 0..200)) {
+        let mut harness = Harness::with(30, None, for_everyone(false));
+        let mut ended = Vec::new();
+        for step in steps {
+            harness.play(&[step]);
+            let (view, state) = (harness.game.view(), harness.game.view().state());
+            let (seen, answer) = (format!("{state:?}"), format!("\"a{}\"", state.number));
+            prop_assert!(!seen.contains("\"no\""));
+            prop_assert_eq!(seen.contains(&answer), state.phase == Phase::Revealed);
+            let mut scores = Vec::from_iter(state.ranking.iter().map(|it| it.score).filter(|&it| it != 0));
+            if state.phase == Phase::Open {
+                prop_assert_eq!(&scores, &ended);
+                prop_assert!(view.own_parts().into_values().filter_map(|it| it.1).all(|it| it.points == 0));
+            }
+            std::mem::swap(&mut ended, &mut scores);
+        }
+    }
 }

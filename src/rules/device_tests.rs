@@ -25,8 +25,13 @@ fn arrive(rules: &mut Rules, request: JoinRequest, arrival: Arrival) -> Result<D
 
 fn give(rules: &mut Rules, command: AdminCommand) {
     rules.handle_committed(rules.pending());
-    let circumstances =
-        Circumstances { moderator: None, is_automatic: false, is_online: &|_| false, now: now() };
+    let circumstances = Circumstances {
+        find_miss: &|_, _| None,
+        moderator: None,
+        is_automatic: false,
+        is_online: &|_| false,
+        now: now(),
+    };
     let plan = rules.plan(command, circumstances).unwrap();
     rules.apply_command(&plan, &plan.to_result(WallTime::default(), 0));
 }

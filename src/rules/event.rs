@@ -2,7 +2,7 @@
 
 use super::devices::Device;
 use super::players::{Account, LastSeen, Membership, Player};
-use crate::model::{DeviceId, Name, Now, Pixel, PlayerId, Turns, WallTime};
+use crate::model::{DeviceId, Name, Now, Pixel, PlayerId, QuizNote, Turns, WallTime};
 
 /// A fact. It carries its whole outcome, so applying it never needs the rules.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +32,8 @@ pub enum Event {
         turns: Turns,
         at: Now,
     },
+    /// Its points are an event of their own.
+    Quiz(QuizNote),
     PickedTeam {
         id: PlayerId,
         membership: Membership,

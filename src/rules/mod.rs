@@ -51,9 +51,9 @@ use undo::{Undoable, Undos};
 pub use waiting::Waiting;
 
 use crate::model::{
-    AdminCommand, AdminResult, Agenda, Board, Canvas, DeviceId, InviteKey, Moment, Name, Now, Pace,
-    Pixel, PlayerId, Position, Reason, Refusal, Request, RequestId, Scoring, Templates, Turns,
-    limits,
+    AdminCommand, AdminResult, Agenda, Board, Canvas, DeviceId, GivenAnswer, InviteKey, Moment,
+    Name, Now, Pace, Pixel, PlayerId, Position, QuizNote, Reason, Refusal, Request, RequestId,
+    Scoring, StoredQuiz, Templates, Turns, limits,
 };
 
 /// What came of a request that was not refused.
@@ -77,6 +77,8 @@ pub struct StoredState {
     pub templates: Templates,
     pub scoring: Scoring,
     pub agenda: Agenda,
+    /// The latest quiz of the present round, unless it was called off.
+    pub quiz: Option<StoredQuiz>,
     /// How many placements the history holds.
     pub position: u64,
     /// See [`State::farthest_painted`].
@@ -253,9 +255,17 @@ impl Rules {
         Ok(RequestOutcome::Applied)
     }
 
-    /// Records a quiz's verdict, with a bonus pixel if it is for a right answer. Returns whose it is,
+    /// Records a quiz's progress or a verdict, with a bonus pixel for a right answer. Returns who has won one,
     /// since the player may have been merged into another meanwhile.
-    pub fn score(&mut self, id: PlayerId, points: i32, now: Now) -> PlayerId {
+    pub fn note_quiz(&mut self, note: QuizNote, now: Now) -> Option<PlayerId> {
+        let scored = match note {
+            QuizNote::Answer(_, GivenAnswer { player, points, .. }) if points != 0 => {
+                Some((player, points))
+            }
+            _ => None,
+        };
+        self.pending.record(Event::Quiz(note), Reversal::Nothing);
+        let (id, points) = scored?;
         let id = self.state.players.resolve(id);
         let before = self.player(id).account.turns;
         let turns = if points > 0 { before.with_bonus() } else { before };
@@ -265,7 +275,7 @@ impl Rules {
             Event::Scored { id, points, turns, at: now },
             Reversal::Unscore(id, points, before),
         );
-        id
+        (points > 0).then_some(id)
     }
 
     fn pick_team(

@@ -10,6 +10,7 @@ fn rules() -> Rules {
         Default::default();
     let canvas = board.blank_canvas();
     let stored = StoredState {
+        quiz: None,
         scoring: Default::default(),
         agenda: Default::default(),
         board,

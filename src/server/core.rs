@@ -26,8 +26,8 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(stored: StoredState, policy: Policy, run: RunId) -> Self {
-        let (canvas, position) = (stored.canvas.clone(), stored.position);
+    pub fn new(mut stored: StoredState, policy: Policy, run: RunId) -> Self {
+        let (canvas, position, quiz) = (stored.canvas.clone(), stored.position, stored.quiz.take());
         let players_per_address = stored.players_per_address.unwrap_or(policy.players_per_address);
         let Policy { connections, backlog_frames, charge_per_write, .. } = policy;
         let config =
@@ -36,7 +36,7 @@ impl Server {
         let front = Front::new(config, canvas, position, rules.templates().get(&None));
         Self {
             front,
-            game: Game::new(&policy, rules.templates()),
+            game: Game::new(&policy, &rules, quiz),
             rules,
             actions: VecDeque::new(),
             journal: Journal::default(),

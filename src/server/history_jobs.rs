@@ -90,6 +90,9 @@ fn answer(
         PastQuery::Timelapse { round } => {
             Report::Document(authors.with(|it| timelapse(it.refreshed()?, round))?)
         }
+        PastQuery::Quizzes { round } => {
+            Report::Quizzes(authors.with(|it| it.refreshed()?.quizzes(round))?)
+        }
         PastQuery::Report { round } => Report::Document(
             authors.with(|it| report::of_round(it.refreshed()?, round, |_| Ok(())))?.into_bytes(),
         ),

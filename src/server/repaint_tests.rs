@@ -207,6 +207,7 @@ impl Painters {
     /// Runs a command, with `per_step` placements between the steps of its search.
     fn run(&mut self, command: AdminCommand, per_step: usize) {
         let circumstances = Circumstances {
+            find_miss: &|_, _| None,
             moderator: None,
             is_automatic: false,
             is_online: &|_| true,

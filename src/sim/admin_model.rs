@@ -110,7 +110,7 @@ impl State {
             | C::Rollback { name, .. }
             | C::Rename { name, .. }
             | C::Moderator { name, .. }
-            | C::Accept(name) => self.id(name).is_some(),
+            | C::Accept { name, .. } => self.id(name).is_some(),
             C::Restore { area, .. }
             | C::Rewind { area, .. }
             | C::Fill { area, .. }
@@ -335,7 +335,7 @@ impl AdminModel {
             && sent.people_changes == self.people_changes
             && !matches!(
                 sent.command,
-                Accept(_) | Merge { .. } | Admit(_) | Kick(_) | NewRound | Quiz(_) | Undo(_)
+                Accept { .. } | Merge { .. } | Admit(_) | Kick(_) | NewRound | Quiz(_) | Undo(_)
             );
         assert!(!is_sure || error.kind() == ErrorKind::Failed, "{sent:?} was refused: {error}");
     }

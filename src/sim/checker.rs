@@ -161,12 +161,14 @@ impl Checker {
             match *change {
                 Change::Kick(id) => self.kicked.push(self.admin.state.name(id).to_owned()),
                 Change::StartQuiz(ref config) => {
-                    self.quiz.start(config.questions.len() as u16, now_ms)
+                    self.quiz.start(plan.number, config.questions.len() as u16, now_ms)
                 }
                 Change::StopQuiz => self.quiz.stop(),
                 Change::Paused(is_paused) => self.quiz.set_paused(is_paused, now_ms),
-                Change::Points(id, 1..) => self.quiz.accepted(self.admin.state.name(id)),
-                Change::Points(id, _) => self.quiz.unaccepted(self.admin.state.name(id)),
+                Change::Accept(ref answers, is_accepted) => {
+                    let names = answers.gains.iter().map(|it| self.admin.state.name(it.0));
+                    self.quiz.overruled(answers, &Vec::from_iter(names), is_accepted)
+                }
                 _ => {}
             }
         }
@@ -195,10 +197,10 @@ impl Checker {
     pub fn quiz_event(&mut self, event: &QuizEvent, now_ms: u64) {
         self.quiz.handle_event(event, now_ms);
         match event {
-            QuizEvent::Judged { attempt, .. } => {
+            QuizEvent::Judged { judgement: it, .. } => {
                 self.unstored_points
-                    .push((handle(&attempt.name), if attempt.correct { 5 } else { -1 }));
-                self.count(if attempt.correct { "bonus earned" } else { "wrong answer" });
+                    .push((handle(&it.name), if it.answer.is_right() { 5 } else { -1 }));
+                self.count(if it.answer.is_right() { "bonus earned" } else { "wrong answer" });
             }
             QuizEvent::Ended(_) => self.count("quiz ended"),
             _ => {}
@@ -216,7 +218,7 @@ impl Checker {
             assert_eq!(bonus, self.turns.bonus(name));
         }
         self.turns.restarted();
-        self.quiz.stop();
+        self.quiz.restarted(saved.quiz.as_ref(), |id| self.admin.state.name(id).to_owned());
         // A crash loses the points that were not stored yet.
         self.unstored_points.clear();
     }
@@ -335,7 +337,7 @@ impl Checker {
     /// A server that has no deadline left has no work left.
     pub fn check_nothing_is_left(&self) {
         assert!(!self.are_points_owed(), "points are owed: {:?}", self.unstored_points);
-        assert!(!self.quiz.is_running() || self.quiz.is_paused(), "the quiz has not ended");
+        assert!(!self.quiz.is_running() || self.quiz.is_held(), "the quiz has not ended");
         let ending = self.admin.state.conditions.ending;
         assert!(!matches!(ending, Ending::At(_)), "the countdown has not ended");
     }

@@ -273,8 +273,8 @@ fn random_command(world: &mut World) -> AdminCommand {
         31 => AdminCommand::Quiz(None),
         32..40 => AdminCommand::Quiz(Some(QuizConfig {
             questions: numbered_questions(random.u16(1..4)),
-            rivals: Vec::new(),
             secret: random.u64(..),
+            ..QuizConfig::default()
         })),
         40..44 => AdminCommand::Undo(None),
         44..48 | 86..92 => {
@@ -309,7 +309,10 @@ fn random_command(world: &mut World) -> AdminCommand {
         71 => AdminCommand::Title(random.choice(["", "mural"]).unwrap().to_owned()),
         72..79 => {
             let missed = world.checker.quiz.somebody_who_missed();
-            AdminCommand::Accept(missed.map_or(name, |player| people.name(player)))
+            AdminCommand::Accept {
+                name: missed.map_or(name, |player| people.name(player)),
+                question: None,
+            }
         }
         _ => AdminCommand::Resume,
     }

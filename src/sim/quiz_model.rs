@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::people_model::handle;
-use crate::model::{Attempt, Move, Phase, QuizState};
-use crate::quiz::QuizEvent;
+use crate::model::{Acceptance, Move, Phase, PlayerId, QuizState, StoredQuiz};
+use crate::quiz::{Judgement, QuizEvent};
 
 const PAUSE_MS: u64 = 2500;
 const PAUSE_AFTER_MISS_MS: u64 = 1500;
@@ -15,6 +15,8 @@ const READING_MS: u64 = 80;
 const GATHERING_MS: u64 = 150;
 const ANSWERING_MS: u64 = 12_000;
 const FINAL_RANKING_MS: u64 = 8000;
+/// The end of the pause after a restart, which depends on when somebody is back.
+const UNKNOWN_MS: u64 = u64::MAX;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Stage {
@@ -28,6 +30,7 @@ enum Stage {
 
 #[derive(Debug)]
 struct Round {
+    number: u32,
     stage: Stage,
     /// When the stage ends if nobody does anything.
     ends_at_ms: u64,
@@ -37,10 +40,8 @@ struct Round {
     /// Those who have answered the present question, and whether that ends it.
     attempted: BTreeSet<String>,
     is_answered: bool,
-    /// The question of each player's latest wrong answer.
-    missed: BTreeMap<String, u16>,
-    /// Likewise for those that the host has accepted.
-    accepted: Vec<(String, u16)>,
+    /// The wrong answers that the host has not accepted, by player and question.
+    missed: BTreeMap<(String, u16), String>,
     /// Whether the host has just ended the question by accepting an answer to it.
     is_cut_short: bool,
     paused_at_ms: Option<u64>,
@@ -58,10 +59,11 @@ impl QuizModel {
         self.round.as_ref().is_some_and(|round| round.stage != Stage::Over)
     }
 
-    pub fn start(&mut self, total: u16, now_ms: u64) {
+    pub fn start(&mut self, number: u32, total: u16, now_ms: u64) {
         assert!(!self.is_running(), "a quiz was started during another");
         self.moves.clear();
         self.round = Some(Round {
+            number,
             stage: Stage::Pause,
             ends_at_ms: now_ms + PAUSE_MS,
             asked: 0,
@@ -70,7 +72,6 @@ impl QuizModel {
             attempted: BTreeSet::new(),
             is_answered: false,
             missed: BTreeMap::new(),
-            accepted: Vec::new(),
             is_cut_short: false,
             paused_at_ms: None,
         });
@@ -82,7 +83,8 @@ impl QuizModel {
 
     pub fn set_paused(&mut self, is_paused: bool, now_ms: u64) {
         let Some(round) = self.round.as_mut().filter(|it| it.stage != Stage::Over) else { return };
-        round.ends_at_ms += round.paused_at_ms.map_or(0, |at_ms| now_ms - at_ms);
+        round.ends_at_ms =
+            round.ends_at_ms.saturating_add(round.paused_at_ms.map_or(0, |at_ms| now_ms - at_ms));
         round.paused_at_ms = is_paused.then_some(now_ms);
     }
 
@@ -90,28 +92,63 @@ impl QuizModel {
         self.round = None;
     }
 
-    pub fn somebody_who_missed(&self) -> Option<&String> {
-        self.round.as_ref()?.missed.keys().next()
+    /// Whether it waits for the host, or for somebody to be back.
+    pub fn is_held(&self) -> bool {
+        self.is_paused() || self.round.as_ref().is_some_and(|round| round.ends_at_ms == UNKNOWN_MS)
     }
 
-    /// The host has accepted a player's latest wrong answer.
-    pub fn accepted(&mut self, player: &str) {
-        let round = self.round.as_mut().expect("an answer was accepted with no quiz");
-        let question = round.missed.remove(player).expect("no wrong answer was left to accept");
-        *round.scores.get_mut(player).unwrap() += 6;
-        round.accepted.push((player.to_owned(), question));
-        round.is_cut_short =
-            question == round.asked && matches!(round.stage, Stage::Buzzing | Stage::Answering(_));
-    }
-
-    /// The host has taken that back, perhaps in a later quiz.
-    pub fn unaccepted(&mut self, player: &str) {
-        let Some(round) = &mut self.round else { return };
-        if let Some(index) = round.accepted.iter().rposition(|it| it.0 == player) {
-            let (player, question) = round.accepted.remove(index);
-            *round.scores.get_mut(&player).unwrap() -= 6;
-            round.missed.entry(player).or_insert(question);
+    /// A crash loses what was not stored yet, and invents nothing.
+    pub fn restarted(
+        &mut self,
+        saved: Option<&StoredQuiz>,
+        handle_of: impl Fn(PlayerId) -> String,
+    ) {
+        let before = self.round.take();
+        let Some(StoredQuiz { number, config, progress, answers }) = saved else { return };
+        assert!(
+            before.filter(|it| it.number == *number).is_none_or(|it| progress.closed <= it.asked)
+        );
+        self.start(*number, config.questions.len() as u16, 0);
+        let round = self.round.as_mut().expect("it has just been started");
+        (round.asked, round.paused_at_ms) =
+            (progress.closed, (progress.is_paused && !progress.is_over).then_some(0));
+        (round.stage, round.ends_at_ms) =
+            if progress.is_over { (Stage::Over, 0) } else { (Stage::Pause, UNKNOWN_MS) };
+        for it in answers {
+            *round.scores.entry(handle_of(it.player)).or_default() +=
+                if it.is_right() { 5 } else { -1 };
+            round.missed.extend(
+                (!it.is_right()).then(|| ((handle_of(it.player), it.question), it.text.clone())),
+            );
         }
+    }
+
+    pub fn somebody_who_missed(&self) -> Option<&String> {
+        self.round.as_ref()?.missed.keys().next().map(|it| &it.0)
+    }
+
+    /// The host has accepted these players' answers, or has taken that back, perhaps in a later quiz.
+    pub fn overruled(&mut self, answers: &Acceptance, players: &[&str], is_accepted: bool) {
+        let Some(round) = self.round.as_mut().filter(|it| it.number == answers.quiz) else {
+            return assert!(!is_accepted, "an answer was accepted with no quiz");
+        };
+        for &player in players {
+            let (key, score) =
+                ((player.to_owned(), answers.question), round.scores.get_mut(player));
+            match (is_accepted, score) {
+                (true, Some(score)) => {
+                    assert_eq!(round.missed.remove(&key).as_ref(), Some(&answers.answer));
+                    *score += 6;
+                }
+                (false, Some(score)) => {
+                    round.missed.insert(key, answers.answer.clone());
+                    *score -= 6;
+                }
+                (_, None) => assert!(!is_accepted, "{player} has not answered"),
+            }
+        }
+        let is_asking = matches!(round.stage, Stage::Buzzing | Stage::Answering(_));
+        round.is_cut_short = is_accepted && answers.question == round.asked && is_asking;
     }
 
     pub fn move_sent(&mut self, player: &str, question: u16, made: &Move) {
@@ -125,7 +162,7 @@ impl QuizModel {
     /// Checks that the server was right to announce this now.
     pub fn handle_event(&mut self, event: &QuizEvent, now_ms: u64) {
         let round = self.round.as_mut().expect("an event came with no quiz on");
-        let is_time_up = now_ms == round.ends_at_ms;
+        let is_time_up = [now_ms, UNKNOWN_MS].contains(&round.ends_at_ms);
         let was_sent = |name: &str, guess: Option<&String>| {
             self.moves.contains(&(name.to_owned(), round.asked, guess.cloned()))
         };
@@ -143,8 +180,11 @@ impl QuizModel {
                 let may_buzz = !round.attempted.contains(&name) && !round.is_answered;
                 (may_buzz && was_sent(&name, None), Stage::Answering(name), ANSWERING_MS)
             }
-            (QuizEvent::Judged { attempt, score, .. }, Stage::Answering(answerer)) => {
-                let Attempt { name, answer, correct, .. } = attempt;
+            (
+                QuizEvent::Judged { judgement: Judgement { name, answer, score }, .. },
+                Stage::Answering(answerer),
+            ) => {
+                let (correct, answer) = (&answer.is_right(), &answer.text);
                 let before = round.scores.get(answerer).copied().unwrap_or(0);
                 let is_right = handle(name) == *answerer
                     && if answer.is_empty() {
@@ -175,13 +215,14 @@ impl QuizModel {
                 (round.asked, round.is_answered) = (*number, false);
                 round.attempted.clear();
             }
-            QuizEvent::Judged { attempt, score, .. } => {
-                round.scores.insert(handle(&attempt.name), *score);
-                round.attempted.insert(handle(&attempt.name));
-                round.is_answered = attempt.correct;
-                round
-                    .missed
-                    .extend((!attempt.correct).then(|| (handle(&attempt.name), round.asked)));
+            QuizEvent::Judged { judgement: Judgement { name, answer, score }, .. } => {
+                round.scores.insert(handle(name), *score);
+                round.attempted.insert(handle(name));
+                round.is_answered = answer.is_right();
+                round.missed.extend(
+                    (!answer.is_right())
+                        .then(|| ((handle(name), round.asked), answer.text.clone())),
+                );
             }
             _ => {}
         }
@@ -201,7 +242,7 @@ impl QuizModel {
             return self.visible_round(now_ms).is_none() && shown.is_none();
         };
         let stage = match &shown.phase {
-            Phase::Lobby | Phase::Starting | Phase::Revealed(_) => Stage::Pause,
+            Phase::Lobby | Phase::Starting | Phase::Revealed => Stage::Pause,
             Phase::Open | Phase::Missed => Stage::Buzzing,
             Phase::Answering(name) => Stage::Answering(handle(name)),
             Phase::Over => Stage::Over,

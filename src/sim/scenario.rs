@@ -60,7 +60,7 @@ pub fn run(seed: u64) -> Outcome {
 }
 
 fn run_faulty(mut world: World) -> World {
-    // A quiz does not survive a crash, so it gets far only in a phase that has few of them.
+    // A crash holds a quiz up, so it gets far only in a phase that has few of them.
     let crashes_often = world.random.bool();
     for _ in 0..FAULTY_STEPS {
         match world.random.u32(..1000) {

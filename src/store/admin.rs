@@ -7,7 +7,7 @@ use rusqlite::{Connection, Result};
 use super::tables::results::{self, Cutoff, Sheet};
 use super::tables::rounds::{self, EndedRound};
 use super::tables::{
-    board, commands, conditions, devices, key, players, settings, teams, templates,
+    board, commands, conditions, devices, key, players, quizzes, settings, teams, templates,
 };
 use crate::model::WallTime;
 use crate::rules::{AdminPlan, Change, Finish};
@@ -87,7 +87,12 @@ impl Execution<'_> {
                 rounds::end(db, EndedRound { at, position, cleared, result })
             }
             Change::ResumeRound { finish, counts } => rounds::resume(db, *finish, counts),
-            Change::Kick(_) | Change::Settle(_) | Change::StartQuiz(_) | Change::StopQuiz => Ok(()),
+            Change::StartQuiz(config) => quizzes::start(db, plan.number, config),
+            Change::Accept(answers, is_accepted) => {
+                quizzes::set_accepted(db, answers, *is_accepted)
+            }
+            Change::StopQuiz => quizzes::call_off(db),
+            Change::Kick(_) | Change::Settle(_) | Change::QuizStep(_) => Ok(()),
         }
     }
 }

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use super::error::Result;
 use super::log::PlacementLog;
 use super::tables::author::Author;
-use super::tables::{commands, devices, players};
+use super::tables::{commands, devices, players, quizzes};
 use crate::rules::{Change, Event, Revoker};
 
 /// Appends the events' pixels, inside the caller's transaction.
@@ -45,6 +45,7 @@ pub fn write_players(db: &Connection, events: &[Event]) -> rusqlite::Result<()> 
                 players::set_turns(db, *id, *turns, *at)?;
                 players::add_to_quiz_score(db, *id, *points)?;
             }
+            Event::Quiz(note) => quizzes::write_note(db, note)?,
             Event::PickedTeam { id, membership, account, at } => {
                 latest_accounts.insert(*id, (account, *at));
                 players::set_membership(db, *id, Some(membership))?

@@ -20,7 +20,7 @@ use super::tables::rows::{self, Placement};
 use super::tables::{board, players};
 use crate::error::{Error, Result};
 use crate::model::{
-    Board, Canvas, Layer, Pixel, Size, Standings, Template, WallTime, no_such_round,
+    Board, Canvas, Layer, Pixel, QuizRecord, Size, Standings, Template, WallTime, no_such_round,
 };
 use crate::rules::{CommandHistory, Recount, Repaint, Revisions, Row};
 
@@ -250,6 +250,12 @@ impl History {
 
     pub fn standings(&self, round: u32) -> Result<Standings> {
         self.with_figures(round, None, |view| view.standings(round))
+    }
+
+    pub fn quizzes(&self, round: u32) -> Result<Vec<QuizRecord>> {
+        self.round(round)?;
+        let read = || super::tables::quizzes::records(&*self.db.unchecked_transaction()?, round);
+        read().map_err(|error| error::FileError::from(error).about(&self.path))
     }
 
     /// The standings, and each team's template in their order.

@@ -16,12 +16,23 @@ use crate::model::text::count;
 use crate::model::{Board, Now, Position, WallTime};
 
 /// What is given up if the canvas does not open otherwise: first each group alone, and then all of them.
-static DISPENSABLE: [(&str, &[&str]); 5] = [
+static DISPENSABLE: [(&str, &[&str]); 6] = [
+    ("the quizzes' questions and answers", &tables::quizzes::TABLES),
     ("the templates, the scoring and the plan", &["template", "settings"]),
     ("the pause, the countdown, the banner and the protected areas", &["conditions", "flags"]),
     (
         "the list of commands, and the rounds with their results",
-        &["orders", "rounds", "results", "result_players", "result_teams"],
+        &[
+            "orders",
+            "rounds",
+            "results",
+            "result_players",
+            "result_teams",
+            "quizzes",
+            "quiz_progress",
+            "quiz_answers",
+            "quiz_accepts",
+        ],
     ),
     ("the players' devices, so each has to claim their name", &["devices"]),
     ("the players and the teams", &["players", "devices", "merges", "teams"]),

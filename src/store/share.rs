@@ -5,7 +5,7 @@ use std::path::Path;
 use super::error::Result;
 use super::file::{self, PendingFile};
 use super::schema;
-use super::tables::{checksums, commands, settings};
+use super::tables::{checksums, commands, quizzes, settings};
 use crate::model::{Agenda, CanvasId, InviteKey, WallTime};
 use crate::rules::{Change, LastSeen};
 
@@ -28,6 +28,10 @@ pub fn without_secrets(
         "UPDATE devices SET token_hash = zeroblob(32), revoked_by = 'host'; DELETE FROM server_key",
     )?;
     transaction.execute("UPDATE canvas SET id = ?", [CanvasId::of(&[]).0])?;
+    // The quizzes' points stay. Their questions may be asked again, and who answered what is for the host.
+    for table in quizzes::TABLES {
+        transaction.execute(&format!("DELETE FROM {table}"), [])?;
+    }
     // The agenda has a path on the host's machine.
     settings::write(&transaction, settings::AGENDA, &Agenda::default())?;
     transaction.execute("UPDATE orders SET spelling = 'plan' WHERE spelling GLOB 'plan *'", [])?;

@@ -7,7 +7,8 @@ use super::log::PlacementLog;
 use super::standings::Scoreboard;
 use super::tables::results::{self, Cutoff, Sheet};
 use super::tables::{
-    board, commands, conditions, devices, key, players, rounds, rows, settings, teams, templates,
+    board, commands, conditions, devices, key, players, quizzes, rounds, rows, settings, teams,
+    templates,
 };
 use crate::model::{Board, Now, Scoring};
 use crate::rules::StoredState;
@@ -40,6 +41,7 @@ pub fn read(db: &Connection, mut board: Board, now: Now) -> Result<(PlacementLog
         templates: templates::read(db, &board)?,
         scoring: settings::read(db, settings::SCORING)?,
         agenda: settings::read(db, settings::AGENDA)?,
+        quiz: quizzes::latest(db)?,
         commands: commands::read_log(db, players.len(), devices.len())?,
         players_per_address: board::players_per_address(db)?,
         position: log.last_id(),

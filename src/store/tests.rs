@@ -443,6 +443,7 @@ fn addresses_are_forgotten_after_a_week_except_those_of_a_ban() {
     let ban = |name| AdminCommand::Ban { name: Name::lossy(name), rollback: false };
     for command in [ban("ben"), ban("cy"), AdminCommand::Unban(Name::lossy("cy"))] {
         let circumstances = Circumstances {
+            find_miss: &|_, _| None,
             moderator: None,
             is_automatic: false,
             is_online: &|_| false,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::formats::pack::{Columns, Sample};
 use crate::model::{IndexedImage, PlannedQuiz, QuizConfig};
 
 /// Paths are as the user has typed, pasted or dragged them.
@@ -10,7 +11,12 @@ pub enum Errand {
     List(String, &'static [&'static str]),
     /// An image that is larger than the canvas is scaled down to fit it.
     ReadImage(String),
-    DrawQuiz(PlannedQuiz),
+    DrawQuiz {
+        planned: PlannedQuiz,
+        picks_columns: bool,
+    },
+    /// For the sheet with this [`Sample::key`].
+    RememberColumns(String, Columns),
     /// Writes a file, under another name if this one is taken.
     SaveFile(String, Vec<u8>),
     /// Likewise a folder of files, whose name gets today's date.
@@ -23,8 +29,14 @@ pub enum Found {
     /// Each name with whether it is a folder's, files first.
     Entries(PathBuf, Vec<(String, bool)>),
     Image(IndexedImage),
-    /// With the pack's whole path.
-    Quiz(QuizConfig, PlannedQuiz),
+    /// With the pack's whole path, and what is wrong with some of its entries.
+    Quiz {
+        config: QuizConfig,
+        planned: PlannedQuiz,
+        notes: Vec<String>,
+    },
+    /// The host has to pick the columns of the pack.
+    Doubt(Box<Sample>, PlannedQuiz),
     Saved(PathBuf),
     Nothing,
 }

@@ -8,6 +8,7 @@ mod ansi_writer;
 mod bitmap;
 mod canvas_view;
 mod charset;
+mod column_picker;
 mod console;
 mod decoder;
 pub mod device_attributes;
@@ -32,7 +33,8 @@ mod zoom;
 
 pub use display::{Display, DisplayHints, DisplayOptions, GraphicsChoice, InputKind, WindowSize};
 pub use edge::{
-    ReplayOptions, host, play, play_quizzes, project, replay_file, replay_server, require_terminal,
+    ReplayOptions, ask_columns, host, play, play_quizzes, project, read_pack, replay_file,
+    replay_server, require_terminal,
 };
 pub use input::{Input, Key};
 pub use play::{Memory, Options, PlayScreen};

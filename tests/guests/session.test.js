@@ -108,7 +108,10 @@ class Tab {
         phase,
         round: 7,
         left_ms: 0,
+        mode: "Buzzer",
         choices: ["a", "b"],
+        labels: "12",
+        reveal: phase === "Revealed" ? { answer: "b", explanation: "", spread: [] } : null,
         attempts: [],
         ranking: [own],
         own,
@@ -321,8 +324,9 @@ test("the verdict says what happened", async () => {
     ["Missed", "cy", "", "Your time ran out: -1"],
     ["Missed", "cy", "a", "Wrong: -1"],
     ["Missed", "ana", "", "ana ran out of time"],
-    [{ Revealed: "b" }, "cy", "", "Your time ran out: -1. The answer: b"],
-    [{ Revealed: "b" }, "ana", "a", "Nobody got it. The answer: b"],
+    ["Missed", "ana", null, "ana is wrong"],
+    ["Revealed", "cy", "", "Your time ran out: -1. The answer: b"],
+    ["Revealed", "ana", "a", "Nobody got it. The answer: b"],
   ];
   for (const [phase, name, answer, expected] of cases) {
     tab.quiz(phase, { attempts: [{ name, answer, correct: false }] });

@@ -47,7 +47,13 @@ function quiz(seats, phase, more = {}) {
   const ranks = ranking(seats ?? 12);
   const asked = {
     question: LONG_QUESTION,
+    mode: "Buzzer",
     choices: CHOICES,
+    labels: "123456789",
+    reveal: null,
+    players: ranks.length,
+    answered: 0,
+    own_answer: null,
     attempts: [],
     ranking: ranks,
     own: ranks[9],
@@ -85,8 +91,11 @@ const QUIZ_STATES = {
     /time ran out|ran out of time/,
   ],
   revealed: [
-    { Revealed: CHOICES[0] },
-    { attempts: [attempt("ana1", "Fram"), attempt("محمد2", CHOICES[0], true)] },
+    "Revealed",
+    {
+      reveal: { answer: CHOICES[0], explanation: "", spread: [] },
+      attempts: [attempt("ana1", "Fram"), attempt("محمد2", CHOICES[0], true)],
+    },
     "is right",
   ],
   nine: [

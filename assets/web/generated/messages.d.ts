@@ -33,13 +33,14 @@ export type AdminCommand =
   | { Shuffle: { seed: number } }
   | { TeamTemplate: { team: string; template: Template | null } }
   | "NewRound"
-  | { Accept: string }
+  | { Accept: { name: string; question: number | null } }
   | { Revoke: { name: string; device: DeviceId } }
   | { Confirm: Array<Array<string>> }
   | { Invitation: InviteKey }
   | { Scoring: Scoring }
   | { TeamColor: { team: string; color: ColorIndex } }
-  | { Agenda: Agenda };
+  | { Agenda: Agenda }
+  | { QuizStep: QuizStep };
 export type AdminProgress = { doing: string; percent: number; holds_placing: boolean };
 export type AdminResult = { number: number; can_undo: boolean; report: string; pixels: number; at: WallTime };
 export type Agenda = { length_ms: number; quiz: PlannedQuiz | null; applied: Array<number> };
@@ -49,7 +50,7 @@ export type Arrival =
   | "Ask"
   | "Claim"
   | { Link: string };
-export type Attempt = { name: string; answer: string; correct: boolean; thinking_ms: number };
+export type Attempt = { name: string; answer: string | null; correct: boolean; thinking_ms: number };
 export type Authorship = { name: string; age_ms: number };
 export type Board = { id: CanvasId; size: Size; palette: Array<Swatch>; settings: Settings; conditions: Conditions; teams: Array<string>; team_colors: Array<[string, ColorIndex]>; round: number };
 export type BuzzRound = number;
@@ -99,6 +100,7 @@ export type Frame = { mark: Mark; steps: number; rounds: number; row: number; la
 export type FrameChange =
   | { Pixels: Array<Pixel> }
   | { Whole: Snapshot };
+export type GivenAnswer = { question: number; player: PlayerId; text: string; thinking_ms: number; verdict: Verdict; points: number };
 export type HeatSample = { position: Position; age_ms: number };
 export type Intent = { name: string; position: Position };
 export type Invitation = { host: string; game_port: number; web_url: string | null; ssh_port: number | null; privacy: Privacy; key: InviteKey };
@@ -111,6 +113,7 @@ export type Leader = { name: string; placed: number; standing: number };
 export type LogEntry = { at: WallTime; text: string; kind: EntryKind };
 export type LoggedCommand = { number: number; spelling: string; moderator: string | null; can_undo: boolean; is_undone: boolean };
 export type Mark = { step: number; checksum: number };
+export type Miss = { question: number; right_answer: string; answer: string; name: string; count: number };
 export type Move =
   | { Buzz: BuzzRound }
   | { Guess: [BuzzRound, string] };
@@ -120,7 +123,8 @@ export type Outcome =
   | "Unchanged"
   | { Refused: Refusal }
   | { CommandDone: AdminResult };
-export type Overruling = { name: string; answer: string };
+export type Overruling = { name: string; answer: string; question: number; others: number };
+export type OwnAnswer = { text: string; points: number };
 export type OwnPixels = { place: number | null; players: number; score: Score; team: string | null; owners: Snapshot };
 export type Pace = { cooldown_ms: number; bank: number };
 export type Page = { report: Report; next: Query | null };
@@ -129,18 +133,20 @@ export type PastQuery =
   | { Story: { timeline: TimelineId; row: number; position: Position } }
   | { OwnPixels: { round: number } }
   | { Timelapse: { round: number } }
-  | { Report: { round: number } };
+  | { Report: { round: number } }
+  | { Quizzes: { round: number } };
 export type Phase =
   | "Lobby"
   | "Starting"
   | "Open"
   | { Answering: string }
   | "Missed"
-  | { Revealed: string }
+  | "Revealed"
   | "Over"
   | "Paused";
 export type Pixel = { x: number; y: number; color: ColorIndex };
-export type PlannedQuiz = { pack: string | null; columns: string | null; questions: number | null; mode: string | null };
+export type PlannedQuiz = { pack: string | null; columns: string | null; questions: number | null; is_in_order: boolean; options: QuizOptions };
+export type PlayerId = number;
 export type PlayerInfo = { name: string; online: boolean; is_idle: boolean; banned: boolean; address: string | null; placed: number; last_seen: WallTime; profile: Profile; admit_code: string | null; claim: Claim | null };
 export type PlayerStanding = { name: string; team: string | null; score: Score };
 export type Position = { x: number; y: number };
@@ -165,10 +171,22 @@ export type Query =
   | { Preview: Preview }
   | { SetUp: { page: number } }
   | { Past: PastQuery }
-  | "NextPart";
-export type Question = { text: string; answers: Array<string>; choices: Array<string> };
-export type QuizConfig = { questions: Array<Question>; rivals: Array<string>; secret: number };
-export type QuizState = { seats: number | null; phase: Phase; round: BuzzRound; left_ms: number; length_ms: number; number: number; total: number; question: string; choices: Array<string>; attempts: Array<Attempt>; ranking: Array<Rank>; own: Rank | null };
+  | "NextPart"
+  | "Misses";
+export type Question = { text: string; answers: Array<string>; choices: Array<string>; explanation: string; seconds: number | null };
+export type QuizConfig = { questions: Array<Question>; rivals: Array<string>; secret: number; options: QuizOptions };
+export type QuizMode =
+  | "Buzzer"
+  | "Everyone";
+export type QuizOptions = { mode: QuizMode; time_ms: number; is_manual: boolean; shows_wrong: boolean };
+export type QuizRecord = { questions: Array<Question>; answers: Array<[string, GivenAnswer]> };
+export type QuizState = { seats: number | null; mode: QuizMode; phase: Phase; round: BuzzRound; left_ms: number; length_ms: number; number: number; total: number; question: string; choices: Array<string>; labels: string; reveal: Reveal | null; players: number; answered: number; attempts: Array<Attempt>; ranking: Array<Rank>; own: Rank | null; own_answer: OwnAnswer | null };
+export type QuizStep =
+  | "Start"
+  | "Next"
+  | "Pause"
+  | "Resume"
+  | { Extend: number };
 export type Rank = { name: string; score: number; place: number; blocked: boolean; present: boolean };
 export type Reason =
   | "Other"
@@ -218,7 +236,9 @@ export type Report =
   | { Story: Array<Layer> }
   | { OwnPixels: OwnPixels }
   | { Document: Uint8Array<ArrayBuffer> }
-  | { Part: Uint8Array<ArrayBuffer> };
+  | { Part: Uint8Array<ArrayBuffer> }
+  | { Misses: Array<Miss> }
+  | { Quizzes: Array<QuizRecord> };
 export type Request =
   | { Place: Pixel }
   | "Undo"
@@ -226,6 +246,7 @@ export type Request =
   | { Edit: Edit };
 export type RequestId = { sender: number; number: number };
 export type Resume = { run: RunId; position: number };
+export type Reveal = { answer: string; explanation: string; spread: Array<Tally> };
 export type Rgb = Array<number>;
 export type RunId = number;
 export type Score = { standing: number; placed: number; quiz: number };
@@ -262,10 +283,15 @@ export type Size = { width: number; height: number };
 export type Snapshot = { position: number; size: Size; depth: number; zlib: Uint8Array<ArrayBuffer> };
 export type Standings = { round: number; scoring: Scoring; players: Array<PlayerStanding>; teams: Array<TeamStanding> };
 export type Swatch = { rgb: Rgb; name: string };
+export type Tally = { answer: string; count: number; is_right: boolean };
 export type TeamStanding = { name: string; place: number; members: number; score: Score; template_percent: number | null };
 export type Template = { area: Area; zlib: Uint8Array<ArrayBuffer> };
 export type TimelineId = { round: number; is_clean: boolean };
 export type Token = Array<number>;
 export type Turns = { banked: number; next_in_ms: number; bonus: number };
+export type Verdict =
+  | "Wrong"
+  | "Right"
+  | "Accepted";
 export type WallTime = number;
 export type Welcome = { run: RunId; position: number; online: Online; board: Board };

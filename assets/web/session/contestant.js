@@ -1,17 +1,17 @@
 // The player's part in a quiz.
 
-/** @import { Overruling, QuizState } from "../generated/messages" */
+/** @import { Overruling, QuizState, Rank } from "../generated/messages" */
 /** @import { Player } from "./player.js" */
 /** @import { Context, Phrase } from "./types" */
-import { OVERRULING_SHOWN_MS, RIGHT_SCORE } from "../generated/constants.js";
+import { OVERRULING_SHOWN_MS } from "../generated/constants.js";
 import { phrase } from "./text.js";
 
-const [SITS_OUT_KEY, NAME_KEY] = ["termplace sits out", "termplace contestant"];
+const [SITS_OUT_KEY, RANK_KEY] = ["termplace sits out", "termplace rank"];
 
 export class Contestant {
   /** @type {QuizState | null} */
   state = null;
-  /** What the player has done since the buzzers last opened. */
+  /** What the player has done since the question last opened. */
   #moves = { round: 0, hasBuzzed: false, guess: "", isSent: false };
   #phaseEndsAt = 0;
   /** @type {{ text: Phrase, until: number }} */
@@ -42,29 +42,44 @@ export class Contestant {
     return Math.max(0, this.#phaseEndsAt - this.#cx.now());
   }
 
-  /** The name or the answer that the phase carries. @returns {{ Answering?: string, Revealed?: string }} */
-  get detail() {
-    return typeof this.state?.phase === "object" ? this.state.phase : {};
+  get isForEveryone() {
+    return this.state?.mode === "Everyone";
   }
 
-  /** The player's rank. Once a standalone game is over, no server is left to say which that is. */
+  /** The name of whoever has won the buzz. */
+  get answerer() {
+    return typeof this.state?.phase === "object" ? this.state.phase.Answering : undefined;
+  }
+
+  /**
+   * The player's rank. Once a standalone game is over, no server is left to say which that is.
+   * @returns {Rank | null}
+   */
   get own() {
-    if (!this.isFinal) return this.state?.own ?? null;
-    const name = this.#cx.tabStore.get(NAME_KEY);
-    return this.state?.ranking.find((rank) => rank.name === name) ?? null;
+    if (this.state?.own || !this.isFinal) return this.state?.own ?? null;
+    return /** @type {Rank | null} */ (this.#cx.tabStore.get(RANK_KEY)) ?? null;
   }
 
-  get mayBuzz() {
+  /** What the player has answered, whether or not it has arrived. */
+  get ownAnswer() {
+    return this.state?.own_answer?.text ?? this.#moves.guess;
+  }
+
+  get #isOpen() {
     const isIn = this.#player.isJoined && !this.sitsOut && this.own?.blocked === false;
     return isIn && this.state?.phase === "Open";
   }
 
+  get mayBuzz() {
+    return this.#isOpen && !this.isForEveryone;
+  }
+
   get hasFloor() {
-    return this.#player.isJoined && this.detail.Answering === this.#player.name;
+    return this.#player.isJoined && this.answerer === this.#player.name;
   }
 
   get mayAnswer() {
-    return (this.mayBuzz || this.hasFloor) && !this.#moves.guess;
+    return (this.#isOpen || this.hasFloor) && !this.ownAnswer;
   }
 
   /** Whether the player has buzzed, and somebody else was first. */
@@ -80,8 +95,22 @@ export class Contestant {
 
   /** The answers to this question that were wrong. */
   get wrongAnswers() {
-    const wrong = this.state?.attempts.filter(({ correct, answer }) => !correct && answer) ?? [];
-    return wrong.map(({ answer }) => answer);
+    return (
+      this.state?.attempts.flatMap(({ correct, answer }) => (!correct && answer ? [answer] : [])) ??
+      []
+    );
+  }
+
+  /**
+   * The choice that a key means: by its label, or by its text if that is the key alone.
+   * @param {string} key
+   */
+  choiceFor(key) {
+    const { choices = [], labels = "" } = this.state ?? {};
+    const starting = choices.filter((choice) => choice.startsWith(key));
+    const byText = starting.length === 1 && starting[0] === key ? key : undefined;
+    const byNumber = /^[0-9A-Z]*$/.test(labels) ? undefined : choices[Number(key) - 1];
+    return choices[[...labels].indexOf(key.toUpperCase())] ?? byText ?? byNumber;
   }
 
   /** @param {boolean} sitsOut */
@@ -98,7 +127,7 @@ export class Contestant {
   }
 
   /**
-   * Buzzes if need be. The answer goes out once the player has the floor.
+   * Buzzes if need be. The answer goes out once it is the player's turn.
    * @param {string} guess
    */
   answer(guess) {
@@ -125,7 +154,8 @@ export class Contestant {
   /** @param {QuizState | null} state */
   handleState(state) {
     this.state = state;
-    if (state?.own) this.#cx.tabStore.set(NAME_KEY, state.own.name);
+    if (state?.own || !this.isFinal)
+      this.#cx.tabStore.set(RANK_KEY, state?.phase === "Over" ? state.own : null);
     this.#phaseEndsAt = this.#cx.now() + (state?.left_ms ?? 0);
     const round = state?.round ?? 0;
     if (round !== this.#moves.round)
@@ -138,14 +168,16 @@ export class Contestant {
   /** @param {Overruling | null} accepted */
   handleOverruling(accepted) {
     const answer = accepted?.answer ? `“${accepted.answer}”` : "answer";
+    const more = accepted?.others ? `, and ${accepted.others} more like it` : "";
     const text =
-      accepted && phrase`The host accepts ${accepted.name}'s ${answer}: ${`+${RIGHT_SCORE}`}`;
+      accepted &&
+      phrase`The host accepts ${accepted.name}'s ${answer}${` to question ${accepted.question}${more}`}`;
     this.#overruling = { text: text ?? "", until: this.#cx.now() + OVERRULING_SHOWN_MS };
   }
 
   #sendGuess() {
     const { round, guess, isSent } = this.#moves;
-    if (!guess || isSent || !this.hasFloor) return;
+    if (!guess || isSent || !(this.isForEveryone ? this.#isOpen : this.hasFloor)) return;
     this.#moves.isSent = true;
     this.#cx.send({ Move: { Guess: [round, guess] } });
   }

@@ -67,9 +67,9 @@ export class Session {
     return this.cx.now() < this.#toast.until ? this.#toast.text : "";
   }
 
-  /** A projector waits for the next game. A player who has walked away must not take a seat in it. */
+  /** After a standalone game it is not, since the page waits for the next. */
   get isFinished() {
-    return this.sentAwayFor !== "" || (this.contestant.isFinal && !this.onlyWatches);
+    return this.sentAwayFor !== "";
   }
 
   /** @param {ServerMessage} message */
@@ -137,6 +137,8 @@ export class Session {
   /** @param {Welcome} welcome */
   #handleWelcome({ board, online }) {
     const key = keyOf(board.id);
+    // Whoever has played a standalone game to its end is in the next under the same name.
+    const name = this.contestant.isFinal ? this.player.name : "";
     // Another canvas must never see this one's token.
     if (key !== this.board.key)
       Object.assign(
@@ -156,6 +158,7 @@ export class Session {
     this.contestant.handleConnected();
     this.past.handleConnected();
     if (!this.onlyWatches) this.player.handleConnected();
+    if (name && this.player.needsName) this.player.joinAs(name);
   }
 
   /** @param {BoardState} state */

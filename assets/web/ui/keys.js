@@ -150,7 +150,7 @@ function latinKey({ key, code, shiftKey }) {
  * @param {KeyboardEvent} event
  */
 function handleKey(page, event) {
-  if (page.quiz.handleKey(event.key)) return true;
+  if (page.quiz.handleKey(event)) return true;
   if ([page.timeline, page.finale].some((it) => it.handleKey(latinKey(event)))) return true;
   const binding = BINDINGS.find(({ keys }) => keys.includes(latinKey(event)));
   if (!binding || !(page.canDraw || (binding.isForAll && page.showsCanvas))) return false;

@@ -46,7 +46,7 @@ export class Notices {
 
   #renderHeader() {
     const { board, player, contestant, isUp, onlyWatches, isFinished } = this.#session;
-    const title = board.settings.title || (contestant.isStandalone ? "Buzzer quiz" : "termplace");
+    const title = board.settings.title || (contestant.isStandalone ? "Quiz" : "termplace");
     if (document.title !== title) document.title = title;
     say("title", title);
     say("state", this.#state());

@@ -1,19 +1,23 @@
-// The quiz: the question, the choices or the answer's box, the buzzer and the ranking.
+// The quiz: the question, the choices or the answer's box, how the answers were spread, the buzzer and the ranking.
 
 /** @import { QuizState } from "../generated/messages" */
 /** @import { Session } from "../session/session.js" */
-import { ANSWER_COLUMNS, WRONG_SCORE } from "../generated/constants.js";
+import { ANSWER_COLUMNS } from "../generated/constants.js";
 import { clamp } from "../session/geometry.js";
 import { byId, enable, fitText, inputById, make, say } from "./dom.js";
 import { fitRanking, rankRow } from "./ranking.js";
 import { REACTION_MS, setMeaning } from "./taps.js";
-import { prize, verdict } from "./verdict.js";
+import { rules, verdict } from "./verdict.js";
 
 /** Keys that come this close together are one burst of typing. */
 const TYPING_GAP_MS = 700;
+/** Longer choices get a row each, and as much height as their text needs. */
+const SHORT_CHOICE = 50;
 
 export class Quiz {
   #typingUntil = 0;
+  /** When the answer's box last took a key. */
+  #typedAt = -Infinity;
   /** @type {QuizState | null} */
   #drawn = null;
   /** @type {HTMLButtonElement[]} */
@@ -25,6 +29,7 @@ export class Quiz {
   constructor(session) {
     this.#session = session;
     this.#input.maxLength = ANSWER_COLUMNS;
+    this.#input.oninput = () => (this.#typedAt = session.cx.now());
     // A finger buzzes on the way down. Phones open their keyboard only on the way up.
     byId("buzzer").onpointerdown = () => session.contestant.buzz();
     byId("buzzer").onclick = () => this.#buzzAndType();
@@ -38,18 +43,21 @@ export class Quiz {
   /**
    * Returns whether the key was for the quiz. A beaten player's typing goes nowhere, also if
    * it runs on into the next round, where a space in it would buzz.
-   * @param {string} key
+   * @param {KeyboardEvent} event
    */
-  handleKey(key) {
+  handleKey({ key, repeat }) {
     const { contestant, cx } = this.#session;
     const isTyping = cx.now() < this.#typingUntil || (contestant.isBeaten && !contestant.sitsOut);
     if (isTyping) {
       if (key !== " ") this.#typingUntil = cx.now() + TYPING_GAP_MS;
       return true;
     }
-    const choice = contestant.state?.choices[Number(key) - 1];
-    if (key === " " && contestant.mayAnswer) this.#buzzAndType();
-    else if (choice && contestant.mayAnswer) contestant.answer(choice);
+    const choice = contestant.sitsOut ? undefined : contestant.choiceFor(key);
+    const wasTyping = key.length === 1 && cx.now() < this.#typedAt + TYPING_GAP_MS;
+    if (wasTyping && !contestant.mayAnswer) this.#typingUntil = cx.now() + TYPING_GAP_MS;
+    else if (choice) {
+      if (!repeat) contestant.answer(choice);
+    } else if (key === " " && contestant.mayAnswer) this.#buzzAndType();
     else return false;
     return true;
   }
@@ -63,31 +71,40 @@ export class Quiz {
     setMeaning(byId("sit-out"), byId("sit-out").hidden, REACTION_MS);
     if (!state) return;
     if (state !== this.#drawn) this.#renderState(state);
-    const isTimed = state.phase === "Open" || contestant.detail.Answering !== undefined;
+    const isTimed = state.phase === "Open" || contestant.answerer !== undefined;
     const value = isTimed ? contestant.phaseLeftMs : 0;
     Object.assign(byId("timer"), { max: Math.max(1, state.length_ms), value });
     const [words, tone] = verdict(this.#session);
     say("verdict-text", words);
     byId("verdict").dataset.tone = tone;
     this.#renderControls(state);
-    for (const box of [byId("question"), byId("verdict"), ...this.#choices]) fitText(box);
+    const tried = state.choices.length
+      ? []
+      : contestant.wrongAnswers.flatMap((answer) => [" ✗ ", answer]);
+    say("tried", contestant.overruling || tried);
+    byId("tried").classList.toggle("news", contestant.overruling !== "");
+    const choices = byId("quiz").classList.contains("long") ? [byId("choices")] : this.#choices;
+    for (const box of [byId("question"), byId("verdict"), byId("explanation"), ...choices])
+      fitText(box);
     fitRanking(byId("ranking"), state.ranking);
   }
 
   /** @param {QuizState} state */
   #renderState(state) {
-    const { own, wrongAnswers } = this.#session.contestant;
-    const { question, choices, number, total, phase, round } = state;
+    const { own, isForEveryone } = this.#session.contestant;
+    const { question, number, total, phase, round, reveal } = state;
+    /** @param {QuizState | null} it */
+    const cardOf = (it) => JSON.stringify([it?.number, it?.question, it?.reveal?.spread]);
     if (round !== this.#drawn?.round) this.#input.value = "";
-    if (question !== this.#drawn?.question || number !== this.#drawn.number) this.#buildCard(state);
+    if (cardOf(state) !== cardOf(this.#drawn)) this.#buildCard(state);
     this.#drawn = state;
     byId("quiz").classList.toggle("over", phase === "Over");
-    const title = phase === "Over" ? "Final ranking" : "Buzzer quiz";
+    byId("quiz").classList.toggle("everyone", isForEveryone);
+    const title = phase === "Over" ? "Final ranking" : isForEveryone ? "Quiz" : "Buzzer quiz";
     say("quiz-title", question ? `Question ${number} of ${total}` : title);
     say("own-score", own ? `You: ${own.score} · #${own.place}` : "");
-    const rules = `The fastest to buzz answers. Right: ${prize(this.#session)}. Wrong: ${WRONG_SCORE}.`;
-    say("question", question || rules);
-    say("tried", choices.length ? "" : wrongAnswers.flatMap((answer) => [" ✗ ", answer]));
+    say("question", question || rules(this.#session));
+    say("explanation", reveal?.explanation ?? "");
     const rows = state.ranking.map((rank) => {
       const row = rankRow(rank, rank.name === own?.name);
       row.classList.toggle("out", rank.blocked || !rank.present);
@@ -97,16 +114,26 @@ export class Quiz {
   }
 
   /**
-   * The card is shared out when a question comes, and stays so until the next.
+   * The card is shared out when a question comes, and again when the spread of its answers does.
    * @param {QuizState} state
    */
-  #buildCard({ question, choices }) {
-    this.#choices = choices.map((choice) => {
+  #buildCard({ question, choices: offered, labels, reveal }) {
+    const spread = reveal?.spread ?? [];
+    const choices = spread.length ? spread.map(({ answer }) => answer) : offered;
+    const most = Math.max(1, ...spread.map(({ count }) => count));
+    this.#choices = choices.map((choice, index) => {
       const button = make("button", make("b"), make("bdi", choice));
       button.onclick = () => this.#session.contestant.answer(choice);
+      if (spread.length) button.append(make("strong", String(spread[index].count)));
+      button.style.setProperty("--share", `${(100 * (spread[index]?.count ?? 0)) / most}%`);
       return button;
     });
+    const isLong = spread.length > 0 || choices.some((choice) => choice.length > SHORT_CHOICE);
     const columns = choices.length > 6 ? 3 : 2;
+    byId("quiz").classList.toggle("long", isLong);
+    byId("card").classList.toggle("lettered", /^\D/.test(labels));
+    byId("choices").style.fontSize = "";
+    byId("card").classList.toggle("spread", spread.length > 0);
     byId("choices").replaceChildren(...this.#choices);
     byId("choices").style.setProperty("--columns", String(columns));
     byId("choices").style.setProperty("--rows", String(Math.ceil(choices.length / columns)));
@@ -116,24 +143,27 @@ export class Quiz {
   }
 
   /** @param {QuizState} state */
-  #renderControls({ choices }) {
-    const { mayAnswer, mayBuzz, hasFloor, wrongAnswers, detail } = this.#session.contestant;
+  #renderControls({ choices, labels, reveal }) {
+    const { mayAnswer, mayBuzz, hasFloor, wrongAnswers, ownAnswer, isForEveryone } =
+      this.#session.contestant;
     // It stays enabled for whoever has the floor, whose finger may not have lifted yet.
     enable("buzzer", mayBuzz || hasFloor);
     byId("buzzer").classList.toggle("first", hasFloor);
     this.#choices.forEach((button, index) => {
-      const [isWrong, isRight] = [
-        wrongAnswers.includes(choices[index]),
-        choices[index] === detail.Revealed,
-      ];
-      button.children[0].textContent = isRight ? "✓" : isWrong ? "✗" : String(index + 1);
+      const isWrong = wrongAnswers.includes(choices[index]);
+      const isRight =
+        reveal && (reveal.spread[index]?.is_right ?? choices[index] === reveal.answer);
+      const isOwn = isForEveryone && choices[index] === ownAnswer;
+      button.children[0].textContent = isRight ? "✓" : isWrong ? "✗" : ([...labels][index] ?? "✗");
       button.dataset.tone = isRight ? "good" : isWrong ? "danger" : "plain";
+      button.classList.toggle("own", isOwn);
       button.disabled = isWrong || !mayAnswer;
     });
     if (!mayAnswer) this.#input.blur();
     for (const id of ["answer", "send-answer"]) enable(id, mayAnswer);
-    this.#input.placeholder = hasFloor ? "Your answer" : "Buzz, then type";
-    if (hasFloor && mayAnswer) this.#input.focus();
+    const hasTurn = hasFloor || isForEveryone;
+    this.#input.placeholder = hasTurn ? "Your answer" : "Buzz, then type";
+    if (hasTurn && mayAnswer && !document.querySelector("dialog[open]")) this.#input.focus();
   }
 
   #buzzAndType() {

@@ -1,6 +1,7 @@
 //! `termplace admin`
 
 mod plan;
+mod quiz;
 mod roster;
 mod verbs;
 
@@ -42,7 +43,9 @@ Examples:
   termplace admin team add red
   termplace admin template flag.png --at 2,2 --team red
   termplace admin quiz --questions 5
-  termplace admin quiz --accept ana
+  termplace admin quiz plants.xlsx --mode everyone --in-order --manual
+  termplace admin quiz --next
+  termplace admin quiz --accept ana --question 3
   termplace admin finish-in 5m
   termplace admin new-round
   termplace admin plan > lesson.toml
@@ -87,6 +90,8 @@ enum Action {
     },
     /// Print the present set-up as a plan, for `serve --plan` and `host --plan`
     Plan(plan::PlanArgs),
+    /// Run a quiz round for everyone online; each right answer earns a bonus pixel
+    Quiz(Box<quiz::RunQuiz>),
     #[command(flatten)]
     Verb(Box<Verb>),
 }
@@ -107,6 +112,10 @@ impl Admin {
             }
             Action::Confirm { claims } => roster::confirmation(&mut client, &claims)?,
             Action::Plan(plan) => match plan.run(&mut client, common)? {
+                Some(command) => command,
+                None => return Ok(()),
+            },
+            Action::Quiz(quiz) => match quiz.run(&mut client, common)? {
                 Some(command) => command,
                 None => return Ok(()),
             },

@@ -8,7 +8,8 @@ use serde_json::json;
 
 use crate::cli::common::Common;
 use crate::cli::planning::{self, Applied, PlanFile};
-use crate::cli::{files, output, values};
+use crate::cli::quiz::args::PackArgs;
+use crate::cli::{output, values};
 use crate::client::Client;
 use crate::error::{Context, Result};
 use crate::formats::plan;
@@ -49,7 +50,7 @@ impl PlanArgs {
         let mut agenda = set_up.agenda;
         agenda.length = self.length.unwrap_or(agenda.length);
         if let Some(path) = self.pack {
-            files::PackArgs::default().read(&path)?;
+            PackArgs::default().read(&path)?;
             let path = std::path::absolute(&path).or_bad_input(path.display())?;
             let quiz = agenda.quiz.unwrap_or_default();
             agenda.quiz = Some(PlannedQuiz {

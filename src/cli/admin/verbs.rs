@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Subcommand, ValueEnum, value_parser};
 
-use crate::cli::files::{ImageArgs, QuizArgs};
+use crate::cli::files::ImageArgs;
 use crate::cli::values;
 use crate::error::{Error, Result};
 use crate::model::{
@@ -160,17 +160,6 @@ pub enum Verb {
         #[arg(long)]
         team: Option<Name>,
     },
-    /// Run a quiz round for everyone online; each right answer earns a bonus pixel
-    Quiz {
-        #[command(flatten)]
-        quiz: QuizArgs,
-        /// Call off the round that is on
-        #[arg(long, conflicts_with_all = ["pack", "questions", "seed", "in_order"])]
-        stop: bool,
-        /// Make this player's latest wrong answer a right one
-        #[arg(long, value_name = "NAME", conflicts_with_all = ["pack", "questions", "seed", "in_order", "stop"])]
-        accept: Option<Name>,
-    },
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -237,11 +226,6 @@ impl Verb {
             Self::Admit { code } => AdminCommand::Admit(text::clean(&code, limits::TITLE_COLUMNS)),
             Self::FinishIn { duration } => {
                 AdminCommand::FinishIn(joined(&duration, values::countdown)?)
-            }
-            Self::Quiz { accept: Some(player), .. } => AdminCommand::Accept(player),
-            Self::Quiz { stop: true, .. } => AdminCommand::Quiz(None),
-            Self::Quiz { quiz, .. } => {
-                AdminCommand::Quiz(Some(quiz.draw(&quiz.pack()?, quiz.seed()?)?))
             }
             Self::Template { image, image_args, team, .. } => {
                 let template = image.map(|path| image_args.template(&path, board)).transpose()?;

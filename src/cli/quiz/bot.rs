@@ -8,7 +8,7 @@ use clap::Args;
 use serde_json::json;
 
 use crate::cli::common::{Common, credentials};
-use crate::cli::{files, output, values};
+use crate::cli::{output, values};
 use crate::client::Naming;
 use crate::error::Result;
 use crate::formats::pack;
@@ -28,7 +28,7 @@ pub struct PlayBot {
     /// Answers to pick from, one a line, or a question pack [default: 100 names, dates and places]
     #[arg(long, value_name = "FILE")]
     knowledge: Option<PathBuf>,
-    /// How long it thinks before each buzz [default: 3s..9s]
+    /// How long it thinks before each buzz or answer [default: 3s..9s]
     #[arg(long, value_name = "DURATION[..DURATION]", value_parser = values::thinking)]
     think: Option<RangeInclusive<Duration>>,
     /// The chance that it recalls an answer that is in its pack
@@ -44,7 +44,7 @@ impl PlayBot {
         let knowledge = self
             .knowledge
             .as_deref()
-            .map_or_else(|| Ok(pack::built_in_knowledge()), files::knowledge)?;
+            .map_or_else(|| Ok(pack::built_in_knowledge()), super::args::knowledge)?;
         let seed = self.seed.map_or_else(system::random_u64, Ok)?;
         let mut bot = Bot::new(knowledge, self.think.unwrap_or(Bot::THINKING), self.skill, seed);
         let naming =

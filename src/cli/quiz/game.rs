@@ -9,20 +9,21 @@ use crate::cli::listening::Ports;
 use crate::client::{Client, Identity};
 use crate::error::{Context, Result};
 use crate::formats::palette;
-use crate::model::{Name, Question, QuizConfig, Size, limits};
+use crate::model::{Name, Question, QuizConfig, QuizMode, Size, limits};
 use crate::quiz::{Bot, Knowledge};
 use crate::store::CanvasOptions;
 use crate::system;
 
-/// A game for this program's own use has no quiz master, and so needs no key.
+/// A game for this program's own use needs the host's key only if it waits for the host.
 pub fn start(config: QuizConfig, seats: u8, ports: &Ports) -> Result<RunningServer> {
+    let title = if config.options.mode == QuizMode::Buzzer { "Buzzer quiz" } else { "Quiz" };
+    let takes_commands = *ports != Ports::for_own_use() || config.options.is_manual;
     let canvas_options = CanvasOptions {
         size: Size::new(1, 1).ok(),
-        title: Some("Buzzer quiz".to_owned()),
+        title: Some(title.to_owned()),
         ..CanvasOptions::new(palette::default())
     };
-    let storage =
-        StorageMode::Game { config, seats, takes_commands: *ports != Ports::for_own_use() };
+    let storage = StorageMode::Game { config, seats, takes_commands };
     hosting::start(ports.listen()?, storage, &canvas_options, limits::DEFAULT_PLAYERS_PER_ADDRESS)
 }
 

@@ -2,12 +2,12 @@
 
 use clap::{Args, value_parser};
 
+use super::args::QuizArgs;
 use super::game;
 use crate::cli::common::Common;
-use crate::cli::diagnostics;
 use crate::cli::display::DisplayArgs;
-use crate::cli::files::QuizArgs;
 use crate::cli::listening::Ports;
+use crate::cli::{admin, diagnostics};
 use crate::error::Result;
 use crate::model::limits;
 use crate::tui;
@@ -35,14 +35,19 @@ impl PlayGame {
         let (display, pack, mut seed) =
             (self.display.options()?, self.quiz.pack()?, self.quiz.seed()?);
         tui::require_terminal()?;
+        self.quiz.note_length(&self.quiz.draw(&pack, seed, true)?, &pack);
         let mut running = None;
         let next_game = || {
-            let quiz_config = self.quiz.draw(&pack, seed)?;
+            let quiz_config = self.quiz.draw(&pack, seed, true)?;
             let running =
                 running.insert(game::start(quiz_config, self.bots + 1, &Ports::for_own_use())?);
             game::seat_bots(self.bots, &pack, seed, running)?;
             seed = seed.wrapping_add(1);
-            Ok(game::take_seat(common.name(), running)?.into_driver())
+            let mut client = game::take_seat(common.name(), running)?;
+            if self.quiz.manual {
+                admin::unlock(&mut client, common)?;
+            }
+            Ok(client.into_driver())
         };
         diagnostics::with_full_screen(|| tui::play_quizzes(next_game, display))
     }

@@ -1,5 +1,6 @@
 //! What the readers of the pack formats share.
 
+use super::sheet::Sample;
 use crate::model::{Question, limits, text};
 
 /// A question or why it is none, and where it starts, such as `line 3`.
@@ -25,13 +26,13 @@ pub struct Reading {
 #[derive(Debug, PartialEq)]
 pub struct Unreadable {
     pub message: String,
-    /// The start of a sheet as a table, if its columns are in doubt.
-    pub preview: Vec<String>,
+    /// The start of a sheet whose columns are in doubt.
+    pub sample: Option<Box<Sample>>,
 }
 
 impl From<String> for Unreadable {
     fn from(message: String) -> Self {
-        Self { message, preview: Vec::new() }
+        Self { message, sample: None }
     }
 }
 

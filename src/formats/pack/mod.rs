@@ -11,7 +11,8 @@ use std::io::Read;
 
 pub use entry::Unreadable;
 use entry::{Entry, Reading, check_limit};
-pub use sheet::Columns;
+use sheet::Known;
+pub use sheet::{Columns, Role, Sample, Trial, letters};
 
 use super::encoding;
 use crate::model::{Question, limits, text};
@@ -23,6 +24,7 @@ const FORMATS: &str = "a pack is a sheet (CSV, TSV, .xlsx or .ods), question*ans
     question`answer lines, Anki's text export, Open Trivia DB JSON, or OpenTriviaQA text";
 /// Further unusable entries are only counted.
 const LISTED_PROBLEMS: usize = 20;
+const NONE_KNOWN: Known = Known::Picked(&|_| None);
 
 /// What could be used, and what to tell the user about how it was read and what was left out.
 pub type Parsed<T> = Result<(T, Vec<String>), Unreadable>;
@@ -37,13 +39,38 @@ pub fn built_in_knowledge() -> Knowledge {
 
 /// `columns` overrules whatever a sheet says about its own.
 pub fn read(file: impl Read, columns: Option<&Columns>) -> Parsed<Vec<Question>> {
-    usable_questions(read_entries(&read_bytes(file)?, columns)?)
+    usable_questions(read_entries(&read_bytes(file)?, columns.map_or(NONE_KNOWN, Known::Given))?)
+}
+
+/// `recall` looks up the columns that were picked for a [`Sample::key`].
+pub fn read_or_recall(
+    file: impl Read,
+    recall: &dyn Fn(&str) -> Option<Columns>,
+) -> Parsed<Vec<Question>> {
+    usable_questions(read_entries(&read_bytes(file)?, Known::Picked(recall))?)
+}
+
+/// `None` unless the file can be read as a sheet.
+pub fn sample(file: impl Read) -> Option<Sample> {
+    let bytes = read_bytes(file).ok()?;
+    if sheet::is_workbook(&bytes) {
+        return sheet::sample(sheet::from_workbook(&bytes).ok()?);
+    }
+    let (text, _) = decode(&bytes)
+        .ok()
+        .filter(|it| !opentdb::recognizes(&it.0) && !triviaqa::recognizes(&it.0))?;
+    sheet::sample(vec![sheet::from_text(&text).ok()?])
+}
+
+/// Whether a note only says how the file was read.
+pub fn is_description(note: &str) -> bool {
+    note.starts_with("took ") || note.contains("', took ")
 }
 
 /// Reads a bot's knowledge, which is a pack or else a list with one answer on each line.
 pub fn read_knowledge(file: impl Read) -> Parsed<Knowledge> {
     let bytes = read_bytes(file)?;
-    let as_pack = read_entries(&bytes, None).and_then(|reading| {
+    let as_pack = read_entries(&bytes, NONE_KNOWN).and_then(|reading| {
         let entries = reading.entries.len();
         usable_questions(reading).map(|parsed| (parsed, entries))
     });
@@ -107,16 +134,17 @@ fn decode(bytes: &[u8]) -> Result<(String, Option<String>), String> {
     Ok((text, note))
 }
 
-fn read_entries(bytes: &[u8], columns: Option<&Columns>) -> Result<Reading, Unreadable> {
+fn read_entries(bytes: &[u8], known: Known) -> Result<Reading, Unreadable> {
     let with_formats = |problem| format!("{problem}; {FORMATS}");
     if sheet::is_workbook(bytes) {
-        return sheet::read(sheet::from_workbook(bytes).map_err(with_formats)?, columns);
+        return sheet::read(sheet::from_workbook(bytes).map_err(with_formats)?, known);
     }
     let (text, encoding_note) = decode(bytes)?;
     let without_columns = |entries| Reading {
         entries,
         notes: Vec::from_iter(
-            columns.map(|_| "it is no sheet, so --columns is ignored".to_owned()),
+            matches!(known, Known::Given(_))
+                .then(|| "it is no sheet, so --columns is ignored".to_owned()),
         ),
     };
     let mut reading = if opentdb::recognizes(&text) {
@@ -124,7 +152,7 @@ fn read_entries(bytes: &[u8], columns: Option<&Columns>) -> Result<Reading, Unre
     } else if triviaqa::recognizes(&text) {
         without_columns(triviaqa::read(&text)?)
     } else {
-        sheet::read(vec![sheet::from_text(&text)?], columns)?
+        sheet::read(vec![sheet::from_text(&text)?], known)?
     };
     reading.notes.extend(encoding_note);
     Ok(reading)
@@ -134,7 +162,12 @@ fn usable_questions(Reading { entries, mut notes }: Reading) -> Parsed<Vec<Quest
     let (mut questions, mut problems) = (Vec::new(), Vec::new());
     for Entry { place, question } in entries {
         match question {
-            Ok(question) => questions.push(question),
+            Ok(question) => {
+                problems.extend(has_two_in_one(&question).then(|| {
+                    format!("{place}: only the whole of '{}' is right; if either part is, write `one (or other)`", question.answer())
+                }));
+                questions.push(question)
+            }
             Err(problem) => problems.push(format!("{place}: {problem}")),
         }
     }
@@ -146,6 +179,15 @@ fn usable_questions(Reading { entries, mut notes }: Reading) -> Parsed<Vec<Quest
         Some(first) => Err(format!("it has no usable question ({first}); {FORMATS}").into()),
         None => Err(format!("it has no questions; {FORMATS}").into()),
     }
+}
+
+/// As in "Kilimanjaro or Kibo", which is not told from "Trick or treat".
+fn has_two_in_one(question: &Question) -> bool {
+    let is_alone = question.choices().is_empty() && question.answers().len() == 1;
+    is_alone
+        && [" or ", " oder ", " ou ", " или ", " / "]
+            .iter()
+            .any(|it| question.answer().contains(it))
 }
 
 fn shortened(mut problems: Vec<String>) -> Vec<String> {

@@ -168,6 +168,7 @@ fn headings_and_evidence_give_the_columns_their_roles() {
 fn a_sheet_in_doubt_is_refused_with_columns_that_then_read_it() {
     let cases = [
         ("Swali,Jibu\nQ?,a\nR?,b", "row 1 looks like a header", "Q? = a"),
+        ("Swali,Jibu,Kosa 1,Kosa 2\nQ?,a,b,c\nR?,d", "row 1 looks like a header", "Q? = a [a|b|c]"),
         ("Country,Capital\nPeru,Lima", "row 1 looks like a header", "Peru = Lima"),
         ("Question,Teacher's key\nQ?,a", "row 1 looks like a header", "Q? = a"),
         (
@@ -182,8 +183,11 @@ fn a_sheet_in_doubt_is_refused_with_columns_that_then_read_it() {
         ("Q?,x,easy\nR?,y,easy", "column C does not look like answers", "Q? = x"),
     ];
     for (text, reason, first) in cases {
-        let Unreadable { message, preview } = read(text.as_bytes(), None).unwrap_err();
-        assert!(message.starts_with(reason) && preview[0].contains("| B"), "{text}: {message}");
+        let Unreadable { message, sample } = read(text.as_bytes(), None).unwrap_err();
+        assert!(
+            message.starts_with(reason) && sample.unwrap().table()[0].contains("| B"),
+            "{text}: {message}"
+        );
         let (_, columns) = message.split_once("--columns ").unwrap();
         assert_eq!(summary_with(text.as_bytes(), Some(columns))[0], first, "{text}");
     }
@@ -223,6 +227,44 @@ fn a_workbook_gives_numbers_and_dates_as_it_shows_them() {
         ];
         assert_eq!(lines, expected);
     }
+}
+
+#[test]
+fn local_dates_early_dates_and_huge_numbers_are_as_a_workbook_shows_them() {
+    let row = |(number, (style, value))| {
+        format!(
+            r#"<row r="{number}"><c r="A{number}" t="inlineStr"><is><t>Q?</t></is></c><c r="B{number}" s="{style}"><v>{value}</v></c></row>"#
+        )
+    };
+    let cells = [(1, "25404"), (2, "25404"), (3, "6.022E+23"), (4, "-40345")];
+    let rows = String::from_iter((1..).zip(cells).map(row));
+    let styles =
+        String::from_iter([0, 31, 57, 3, 14].map(|id| format!(r#"<xf numFmtId="{id}"/>"#)));
+    let link = |kind, target| {
+        format!(
+            r#"<Relationships><Relationship Id="r1" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}" Target="{target}"/></Relationships>"#
+        )
+    };
+    let mut workbook = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, xml) in [
+        ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
+        (
+            "xl/workbook.xml",
+            r#"<workbook><sheets><sheet name="s" sheetId="1" r:id="r1"/></sheets></workbook>"#
+                .to_owned(),
+        ),
+        ("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/1.xml")),
+        ("xl/styles.xml", format!("<styleSheet><cellXfs>{styles}</cellXfs></styleSheet>")),
+        ("xl/worksheets/1.xml", format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
+    ] {
+        workbook.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut workbook, xml.as_bytes()).unwrap();
+    }
+    let expected = ["1969-07-20", "1969-07-20", "602,200,000,000,000,000,000,000", "1789-07-14"];
+    assert_eq!(
+        summary(&workbook.finish().unwrap().into_inner()),
+        expected.map(|it| format!("Q? = {it}"))
+    );
 }
 
 #[test]
@@ -294,7 +336,7 @@ fn knowledge_is_a_pack_or_a_list() {
 fn the_built_in_files_are_whole() {
     let (pack, warnings) = read(QUESTIONS.as_bytes(), None).unwrap();
     assert!(pack.len() >= 100 && warnings.is_empty());
-    assert_eq!(crate::quiz::draw(&pack, 999, Some(0), 0).questions.len(), pack.len());
+    assert_eq!(crate::quiz::draw(&pack, Some(999), Some(0), 0).questions.len(), pack.len());
     assert_eq!(read_knowledge(KNOWLEDGE.as_bytes()), Ok((built_in_knowledge(), Vec::new())));
     assert_eq!(std::collections::BTreeSet::from_iter(KNOWLEDGE.lines()).len(), 100);
 }

@@ -10,14 +10,17 @@ use super::source::{Source, cannot_read};
 use super::table::{Table, advice, line_of};
 use super::{Picture, Plan, Team};
 use crate::formats::{encoding, pack, palette};
-use crate::model::{Name, Palette, PlannedQuiz, Scoring, limits, parse_span, span, text};
+use crate::model::{
+    Name, Palette, PlannedQuiz, QuizOptions, Scoring, limits, parse_span, span, text,
+};
 
 const KEYS: &[&str] = &[
     "title", "size", "cooldown", "length", "teams", "quiz", "palette", "bank", "scoring",
     "template", "at", "fit",
 ];
 const TEAM_KEYS: &[&str] = &["name", "color", "template", "at", "fit"];
-const QUIZ_KEYS: &[&str] = &["pack", "questions", "columns", "mode"];
+const QUIZ_KEYS: &[&str] =
+    &["pack", "questions", "columns", "in_order", "mode", "time", "manual", "show_wrong"];
 
 impl Plan {
     /// `path` may be the name of a built-in plan.
@@ -149,7 +152,6 @@ fn read_quiz(
     source: &Source,
     warnings: &mut Vec<String>,
 ) -> Result<PlannedQuiz, String> {
-    const MODES: [&str; 2] = ["buzzer", "everyone"];
     let columns = table.get("columns", |it| Ok((it.parse::<pack::Columns>()?, it.to_owned())))?;
     let pack = table.get("pack", |name| {
         let path = source.path(name)?;
@@ -159,13 +161,23 @@ fn read_quiz(
         warnings.extend(notes.into_iter().map(|note| format!("{name}: {note}")));
         Ok(path.to_string_lossy().into_owned())
     })?;
-    let mode = table.get("mode", |it| {
-        if MODES.contains(&it) { Ok(it.to_owned()) } else { Err(advice(it, &MODES)) }
-    })?;
-    if mode.as_deref() == Some("everyone") {
-        warnings
-            .push("this version plays every quiz with the buzzer, whatever its `mode`".to_owned());
-    }
+    let is_on = |key| {
+        let value = table.get(key, |it| it.parse().map_err(|_| "write true or false".to_owned()));
+        value.map(|it| it == Some(true))
+    };
+    let mode = |it: &str| it.parse().map_err(|_| advice(it, &["buzzer", "everyone"]));
+    let options = QuizOptions {
+        mode: table.get("mode", mode)?.unwrap_or_default(),
+        time: table.get("time", QuizOptions::parse_time)?.unwrap_or_default(),
+        is_manual: is_on("manual")?,
+        shows_wrong: is_on("show_wrong")?,
+    };
     let questions = table.get("questions", |it| number(it, limits::QUESTIONS_PER_GAME))?;
-    Ok(PlannedQuiz { pack, columns: columns.map(|it| it.1), questions, mode })
+    Ok(PlannedQuiz {
+        pack,
+        columns: columns.map(|it| it.1),
+        questions,
+        is_in_order: is_on("in_order")?,
+        options,
+    })
 }

@@ -6,6 +6,9 @@ use toml::de::{DeTable, DeValue};
 use super::Located;
 use crate::model::{limits, text};
 
+/// The keys that take `true` or `false`.
+const SWITCHES: [&str; 3] = ["in_order", "manual", "show_wrong"];
+
 pub struct Table<'a> {
     entries: &'a DeTable<'a>,
     /// Where it starts.
@@ -70,6 +73,7 @@ impl<'a> Table<'a> {
             DeValue::String(text) => parse(text),
             DeValue::Integer(number) if number.radix() == 10 => parse(number.as_str()),
             DeValue::Float(number) => parse(number.as_str()),
+            DeValue::Boolean(truth) if SWITCHES.contains(&key) => parse(&truth.to_string()),
             other => Err(format!("write text in quotes, and not this {}", other.type_str())),
         };
         match parsed {

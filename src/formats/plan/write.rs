@@ -25,12 +25,18 @@ pub fn write(board: &Board, set_up: &SetUp) -> String {
         lines.entry("color", board.team_color(team).map(|it| palette.swatch(it).name.as_str()));
         lines.template(set_up.template(Some(team)), palette);
     }
-    if let Some(PlannedQuiz { pack, columns, questions, mode }) = set_up.agenda.quiz.clone() {
+    if let Some(PlannedQuiz { pack, columns, questions, is_in_order, options }) =
+        set_up.agenda.quiz.clone()
+    {
         lines.0 += "\n[quiz]\n";
         lines.entry("pack", pack);
         lines.entry("columns", columns);
         lines.entry("questions", questions.map(u32::from));
-        lines.entry("mode", mode);
+        lines.entry("in_order", is_in_order.then_some(true));
+        lines.entry("mode", Some(options.mode.to_string()));
+        lines.entry("time", (!options.time.is_zero()).then(|| span(options.time)));
+        lines.entry("manual", options.is_manual.then_some(true));
+        lines.entry("show_wrong", options.shows_wrong.then_some(true));
     }
     lines.0
 }

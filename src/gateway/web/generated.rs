@@ -25,6 +25,8 @@ fn the_pages_constants_are_the_servers() {
         ("DEFAULT_PORT", json!(DEFAULT_PORT)),
         ("RIGHT_SCORE", json!(QuizState::RIGHT)),
         ("WRONG_SCORE", json!(QuizState::WRONG)),
+        ("KNOWING_SCORE", json!(QuizState::KNOWING)),
+        ("SPEED_SCORE", json!(QuizState::SPEED)),
         ("NAME_COLUMNS", json!(limits::NAME_COLUMNS)),
         ("ANSWER_COLUMNS", json!(limits::ANSWER_COLUMNS)),
         ("TEMPLATE_PIXELS", json!(limits::SHARED_TEMPLATE_PIXELS)),

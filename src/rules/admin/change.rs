@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{
-    Agenda, Area, ColorIndex, DeviceId, Ending, InviteKey, Name, Now, PlayerId, QuizConfig,
-    Scoring, Size, Template, TokenHash, Turns, WallTime,
+    Acceptance, Agenda, Area, ColorIndex, DeviceId, Ending, InviteKey, Name, Now, PlayerId,
+    QuizConfig, QuizStep, Scoring, Size, Template, TokenHash, Turns, WallTime,
 };
 use crate::rules::devices::{Device, Revoker};
 use crate::rules::players::{Ban, Membership, Player, Receipts, RoundCount};
@@ -44,12 +44,16 @@ pub enum Change {
     },
     /// Adds to a player's score in quizzes.
     Points(PlayerId, i32),
+    /// Makes answers right, or wrong again. Their points are changes of their own.
+    Accept(Acceptance, bool),
     StopQuiz,
     Scoring(Scoring),
     TeamColors(Vec<(Name, ColorIndex)>),
     Agenda(Agenda),
     #[serde(skip)]
     StartQuiz(QuizConfig),
+    #[serde(skip)]
+    QuizStep(QuizStep),
     /// Also stores the result of the round that it ends, unless that has finished.
     #[serde(skip)]
     StartRound,
@@ -133,7 +137,6 @@ pub enum Subject {
     Role(PlayerId),
     Device(DeviceId),
     Membership(PlayerId),
-    Points(PlayerId),
     /// Whom a player is merged into, if anybody.
     Identity(PlayerId),
     Team(Name),
@@ -164,9 +167,8 @@ impl Change {
             Self::Rename(id, _) => vec![S::Name(*id)],
             Self::Moderator(id, _) => vec![S::Role(*id)],
             Self::Revoked(id, _) => vec![S::Device(*id)],
-            Self::Points(id, _) => vec![S::Points(*id)],
             Self::Split(split) => {
-                let all = [S::Identity, S::Ban, S::Name, S::Role, S::Membership, S::Points];
+                let all = [S::Identity, S::Ban, S::Name, S::Role, S::Membership];
                 all.map(|subject| subject(split.from)).into()
             }
             Self::Assign(_, players) => players.iter().copied().map(S::Membership).collect(),
@@ -191,7 +193,10 @@ impl Change {
             Self::TeamColors(_) => vec![S::TeamColors],
             Self::Agenda(_) => vec![S::Agenda],
             Self::Protect(..)
+            | Self::Points(..)
+            | Self::Accept(..)
             | Self::StartQuiz(_)
+            | Self::QuizStep(_)
             | Self::StartRound
             | Self::Merge { .. }
             | Self::Admit(..)

@@ -35,7 +35,7 @@ pub enum Effect {
     Repeated { number: u32, inverse: Vec<Change> },
     /// It took back the command with this number.
     Undid(u32),
-    /// It called off a quiz, which cannot be taken back.
+    /// It called off a quiz or set its pace, which cannot be taken back.
     Final,
     /// It is from a file of format 1 or 2, which does not say what it replaced.
     Unknown,

@@ -10,6 +10,7 @@ mod log;
 mod people;
 mod plan;
 mod planner;
+mod quiz;
 mod rounds;
 mod state;
 mod teams;

@@ -6,7 +6,7 @@ use super::decision::{Decided, Decision, decide};
 use super::{Change, State};
 use crate::model::text::count;
 use crate::model::{
-    AdminCommand, DeviceId, Moment, Name, Now, Overruling, PlayerId, Reason, Refusal, WallTime,
+    AdminCommand, DeviceId, Moment, Name, Now, PlayerId, Reason, Refusal, WallTime,
 };
 use crate::rules::admission;
 use crate::rules::devices::{Device, Revoker};
@@ -187,11 +187,4 @@ pub fn set_moderator(state: &State, name: &Name, is_moderator: bool) -> Decided 
         format!("{name} has no device that can moderate yet, which takes a terminal or ssh with a key, and a code from `admin link`")
     });
     Ok(Decision { remark, ..decide([Change::Moderator(id, is_moderator)], summary)? })
-}
-
-pub fn accept(players: &Players, name: &Name) -> Decided {
-    let (id, Player { name, account, .. }) = players.find(name)?;
-    let changes =
-        [Change::Points(id, Overruling::POINTS), Change::Turns(id, account.turns.with_bonus())];
-    decide(changes, format!("accepted {name}'s answer"))
 }

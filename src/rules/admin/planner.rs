@@ -1,7 +1,9 @@
 //! Deciding what an admin command does, or why it cannot be done.
 
 use super::decision::{Decided, Decision, decide};
-use super::{AdminPlan, Change, CommandLog, Effect, State, areas, people, rounds, teams, undo};
+use super::{
+    AdminPlan, Change, CommandLog, Effect, State, areas, people, quiz, rounds, teams, undo,
+};
 use crate::model::text::count;
 use crate::model::{AdminCommand, Now, PlayerId, Reason, Refusal, limits, text};
 use crate::rules::history::Repaint;
@@ -14,6 +16,7 @@ pub struct Circumstances<'a> {
     /// Whether the server gives it by itself.
     pub is_automatic: bool,
     pub is_online: &'a dyn Fn(PlayerId) -> bool,
+    pub find_miss: quiz::FindMiss<'a>,
     pub now: Now,
 }
 
@@ -62,7 +65,7 @@ fn decide_verb(
     command: AdminCommand,
     state: &State,
     log: &CommandLog,
-    Circumstances { moderator, is_online, now, .. }: Circumstances,
+    Circumstances { moderator, is_online, find_miss, now, .. }: Circumstances,
 ) -> Decided {
     use AdminCommand as C;
     let (State { board, players, .. }, number) = (state, log.next_number());
@@ -79,7 +82,7 @@ fn decide_verb(
         C::Rename { name, new_name } => people::rename(players, &name, new_name),
         C::Merge { from, into } => people::merge(state, [&from, &into], now.moment),
         C::Moderator { name, is_moderator } => people::set_moderator(state, &name, is_moderator),
-        C::Accept(name) => people::accept(players, &name),
+        C::Accept { name, question } => quiz::accept(players, &name, question, find_miss),
         C::AddTeam(team) => teams::add(board, team),
         C::RemoveTeam(team) => teams::remove(state, &team),
         C::Assign { name, team } => teams::assign(state, &name, &team),
@@ -114,13 +117,8 @@ fn decide_verb(
             format!("allowed {} from one address", count(most.into(), "player")),
         ),
         C::Quiz(None) => decide([Change::StopQuiz], "called off the quiz"),
-        C::Quiz(Some(config)) => {
-            if !(1..=limits::QUESTIONS_PER_GAME.into()).contains(&config.questions.len()) {
-                return Err(format!("a quiz has 1 to {} questions", limits::QUESTIONS_PER_GAME));
-            }
-            let length = count(config.questions.len() as u64, "question");
-            decide([Change::StartQuiz(config)], format!("started a quiz of {length}"))
-        }
+        C::Quiz(Some(config)) => quiz::start(config),
+        C::QuizStep(step) => quiz::step(step),
     }
 }
 

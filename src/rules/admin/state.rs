@@ -91,6 +91,7 @@ impl State {
                 Change::ResumeRound { finish: self.finish(now), counts: players.round_counts() }
             }
             Change::Points(id, points) => Change::Points(*id, -points),
+            Change::Accept(answers, is_accepted) => Change::Accept(answers.clone(), !is_accepted),
             Change::StartQuiz(_) => Change::StopQuiz,
             // A kick is over at once, a claim can be made again, and the others follow again from what takes their cause back.
             Change::Kick(_)
@@ -100,8 +101,11 @@ impl State {
             | Change::Clock(_) => {
                 return Some(Vec::new());
             }
-            // A quiz is not stored, and only an undo makes the other two.
-            Change::StopQuiz | Change::Split(_) | Change::ResumeRound { .. } => return None,
+            // A quiz never goes back, and only an undo makes the other two.
+            Change::StopQuiz
+            | Change::QuizStep(_)
+            | Change::Split(_)
+            | Change::ResumeRound { .. } => return None,
         };
         Some(vec![inverse])
     }
@@ -166,7 +170,11 @@ impl State {
             Change::Points(id, points) => players.add_points(id, points),
             Change::Turns(id, turns) => players.set_turns(id, turns),
             Change::Receipts(id, receipts) => players.set_receipts(id, receipts),
-            Change::Kick(_) | Change::StartQuiz(_) | Change::StopQuiz => {}
+            Change::Kick(_)
+            | Change::Accept(..)
+            | Change::StartQuiz(_)
+            | Change::QuizStep(_)
+            | Change::StopQuiz => {}
         }
     }
 

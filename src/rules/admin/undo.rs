@@ -75,7 +75,9 @@ fn check_undoable(
         (Effect::Confirmed(_), _) => "it changed nothing".to_owned(),
         (Effect::Repeated { number, .. }, _) => format!("it only repeated command {number}"),
         (Effect::Undid(_), _) => "it is an undo itself, so give the first command again".to_owned(),
-        (Effect::Final, _) => "a quiz that was called off cannot go on".to_owned(),
+        (Effect::Final, _) => {
+            "a quiz never goes back, and one that was called off cannot go on".to_owned()
+        }
         (Effect::Unknown, _) => "termplace 0.1 did not record what it replaced".to_owned(),
         (Effect::Automatic, _) => {
             "the countdown ran out, and `resume` reopens the canvas".to_owned()

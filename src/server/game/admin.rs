@@ -26,7 +26,7 @@ use crate::wire::ServerMessage;
 /// The end of a countdown that could not be stored is tried again after this long.
 const COUNTDOWN_RETRY: Duration = Duration::from_millis(250);
 
-const ONLY_FOR_CANVAS: &str = "a game of its own takes only `players`, `kick`, `rename`, `confirm`, `revoke`, `quiz --accept` and `undo`";
+const ONLY_FOR_CANVAS: &str = "a game of its own takes only `players`, `kick`, `rename`, `confirm`, `revoke`, `undo`, and `quiz` with `--start`, `--next`, `--pause`, `--resume`, `--extend` or `--accept`";
 
 /// Reading a command can mean unpacking a template, so a stranger's counts as this many messages.
 const STRANGER_COST: u32 = 25;
@@ -187,9 +187,10 @@ impl Admin {
             } else if let Some(Queued { asker, moderator, command }) = self.next_command(cx) {
                 let (is_automatic, is_online) =
                     (asker.is_none(), &|player| players.contains(player));
+                let find_miss = &|player, question| quiz.find_miss(player, question);
                 let plan = cx.rules.plan(
                     command,
-                    Circumstances { moderator, is_automatic, is_online, now: cx.now },
+                    Circumstances { moderator, is_automatic, is_online, find_miss, now: cx.now },
                 );
                 match plan
                     .and_then(|plan| check_applicable(plan, players, quiz, owes_points, cx.rules))
@@ -313,12 +314,10 @@ fn check_applicable(
             Change::Kick(player) if !players.contains(player) => {
                 format!("{} is not online", rules.player(player).name)
             }
-            Change::Points(player, 1..) if !quiz.has_missed(player) => format!(
-                "{} has no wrong answer in the latest quiz left to accept",
-                rules.player(player).name
-            ),
+            Change::QuizStep(step) => quiz.check_step(step).err()?.to_owned(),
             Change::Kick(_)
             | Change::Points(..)
+            | Change::Accept(..)
             | Change::Turns(..)
             | Change::Rename(..)
             | Change::Invitation(_)

@@ -1,30 +1,35 @@
 //! What each admin command means for the parts of the game, and for those who are connected.
 
 use super::{Context, Game};
-use crate::model::{PlayerId, Reason, Refusal, Relative};
-use crate::rules::{Change, Split, Team};
+use crate::model::{PlayerId, QuizStep, Reason, Refusal, Relative};
+use crate::rules::{AdminPlan, Change, Split, Team};
 use crate::wire::ServerMessage;
 
 impl Game {
     /// Tells everyone the board after an admin command that is on disk, and the rest to those whom it concerns.
-    pub(super) fn announce(&mut self, changes: Vec<Change>, cx: &mut Context) {
+    pub(super) fn announce(&mut self, plan: AdminPlan, cx: &mut Context) {
         self.queries.forget_reports();
         self.past.handle_command();
         let board = Relative::new(cx.rules.board().clone(), cx.now.moment);
         cx.broadcast(&ServerMessage::Board(Box::new(board)));
-        for change in changes {
-            self.announce_change(change, cx);
+        for change in plan.changes {
+            self.announce_change(plan.number, change, cx);
         }
     }
 
-    fn announce_change(&mut self, change: Change, cx: &mut Context) {
+    fn announce_change(&mut self, number: u32, change: Change, cx: &mut Context) {
         match change {
             Change::PlayersPerAddress(most) => cx.front.set_players_per_address(most),
             Change::StartRound | Change::ResumeRound { .. } => self.quiz.close_verdicts(),
-            Change::StartQuiz(config) => self.quiz.start_round(config, &self.players, cx),
-            Change::Paused(is_paused) => self.quiz.handle_paused(is_paused, cx.now.moment),
+            Change::StartQuiz(config) => self.quiz.start_round(number, config, &self.players, cx),
+            // A quiz that is started during a pause runs, since a host pauses the drawing to hold one.
+            Change::Paused(true) => self.quiz.handle_step(QuizStep::Pause, cx.now.moment),
+            Change::Paused(false) => self.quiz.handle_step(QuizStep::Resume, cx.now.moment),
+            Change::QuizStep(step) => self.quiz.handle_step(step, cx.now.moment),
             Change::StopQuiz => self.quiz.end_round(cx),
-            Change::Points(player, points) => self.quiz.handle_overruled(player, points > 0, cx),
+            Change::Accept(answers, is_accepted) => {
+                self.quiz.handle_overruled(&answers, is_accepted, cx)
+            }
             Change::Kick(player) => {
                 for id in self.players.connections_of(player) {
                     let why = Refusal::new(Reason::Kicked, "the host has sent you out");

@@ -49,7 +49,7 @@ use super::policy::Policy;
 use super::repaint_task::RepaintLimits;
 use crate::model::{
     BuzzRound, Edit, Invitation, Moment, Online, PlayerId, Query, QuizConfig, Reason, Refusal,
-    Request, Templates, earliest,
+    Request, StoredQuiz, earliest,
 };
 use crate::rules::Rules;
 use crate::wire::{ClientMessage, ServerMessage};
@@ -75,7 +75,7 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(policy: &Policy, templates: &Templates) -> Self {
+    pub fn new(policy: &Policy, rules: &Rules, quiz: Option<StoredQuiz>) -> Self {
         Self {
             commits: Commits::new(),
             players: OnlinePlayers::default(),
@@ -88,9 +88,9 @@ impl Game {
             intents: Intents::default(),
             queries: Queries::default(),
             past: Past::default(),
-            quiz: Quiz::default(),
+            quiz: Quiz::restored(quiz, rules),
             scores: Scores::default(),
-            teams: Teams::new(templates),
+            teams: Teams::new(rules.templates()),
             gate: Gate::new(policy.invitation.clone()),
             next_forgetting: Moment::START,
             is_stopping: false,
@@ -221,7 +221,7 @@ impl Game {
             }
             (M::Move(quiz_move), Some(player)) => {
                 self.quiz.handle_move(player, quiz_move, now);
-                self.store_points(cx);
+                self.store_quiz(cx);
             }
             (M::Intend(_) | M::Pong(_) | M::Move(_), None)
             | (M::UsePieces | M::Knock { .. } | M::Unknown, _) => {}
@@ -257,7 +257,7 @@ impl Game {
             }
             JobResult::Execute(plan, outcome) => {
                 if self.admin.handle_outcome(&plan, outcome, cx) {
-                    self.announce(plan.changes, cx);
+                    self.announce(*plan, cx);
                 }
             }
             JobResult::Repaint(task) => self.admin.handle_step(task, self.is_stopping, cx),
@@ -291,7 +291,7 @@ impl Game {
         self.queries.handle_time(cx);
         self.past.handle_time(cx);
         self.quiz.handle_time(&self.players, cx);
-        self.store_points(cx);
+        self.store_quiz(cx);
         self.is_stopping |= self.quiz.has_standalone_ended();
         if self.is_drained(cx.rules) {
             let why = Refusal::new(Reason::Stopping, "the host stopped the server");
@@ -313,8 +313,8 @@ impl Game {
         !self.admin.is_exclusive() && !self.is_stopping
     }
 
-    fn store_points(&mut self, cx: &mut Context) {
-        self.scores.add(std::iter::from_fn(|| self.quiz.poll_points()));
+    fn store_quiz(&mut self, cx: &mut Context) {
+        self.scores.add(std::iter::from_fn(|| self.quiz.poll_note()));
         while self.takes_changes()
             && let Some(reply) = self.scores.poll(cx)
         {

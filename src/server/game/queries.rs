@@ -87,6 +87,10 @@ fn answer(query: &Query, id: ConnectionId, from: Sources, cx: &mut Context) -> O
             Ok(()) => set_up(page, cx.rules.state()),
             Err(refusal) => refusal.into(),
         },
+        Query::Misses => match from.hosts.require_host(id, cx) {
+            Ok(()) => Report::Misses(from.quiz.misses()).into(),
+            Err(refusal) => refusal.into(),
+        },
         Query::File if !cx.front.peer(id).is_some_and(Peer::is_local) => Report::File(None).into(),
         _ => return None,
     })

@@ -1,14 +1,16 @@
 //! Running a quiz: a standalone game, or a round on the canvas whose right answers earn pixels.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::context::Context;
 use super::players::OnlinePlayers;
 use crate::model::{
-    BuzzRound, Moment, Move, Phase, PlayerId, QuizConfig, QuizState, Reason, Refusal, earliest,
+    Acceptance, BuzzRound, Miss, Moment, Move, PlayerId, QuizConfig, QuizNote, QuizState, QuizStep,
+    Reason, Refusal, StoredQuiz, earliest,
 };
 use crate::quiz::Game;
+use crate::rules::Rules;
 use crate::server::front::ConnectionId;
 use crate::server::log::LogLine;
 use crate::wire::ServerMessage;
@@ -23,7 +25,7 @@ pub struct Quiz {
     game: Option<Game>,
     /// The connections that take part in quizzes.
     competitors: BTreeSet<ConnectionId>,
-    /// Whether somebody has come, gone, been renamed or had an answer accepted since the state was last sent to everyone.
+    /// Whether somebody has come, gone, answered, been renamed or been overruled since the state was last sent to everyone.
     has_ranking_changed: bool,
     next_ranking_update: Moment,
     /// The latest round on the canvas that was played to its end, in which the host may still accept an answer.
@@ -34,7 +36,14 @@ pub struct Quiz {
 impl Quiz {
     /// For a server that hosts one game, and no canvas.
     pub fn standalone(config: QuizConfig, seats: u8) -> Self {
-        Self { game: Some(Game::new(config, Some(seats), Moment::START)), ..Self::default() }
+        Self { game: Some(Game::standalone(config, seats)), ..Self::default() }
+    }
+
+    /// For a server with a canvas, whose latest quiz goes on unless it had ended.
+    pub fn restored(stored: Option<StoredQuiz>, rules: &Rules) -> Self {
+        let mut game = stored.map(|it| Game::restored(it, |id| rules.player(id).name.clone()));
+        let last_round = game.take_if(|game| game.ended_at().is_some());
+        Self { game, last_round, ..Self::default() }
     }
 
     /// What such a server answers to whatever needs a canvas.
@@ -55,8 +64,14 @@ impl Quiz {
         self.game.as_ref().is_some_and(|game| game.is_standalone() && game.ended_at().is_some())
     }
 
-    pub fn start_round(&mut self, config: QuizConfig, players: &OnlinePlayers, cx: &Context) {
-        (self.game, self.last_round) = (Some(Game::new(config, None, cx.now.moment)), None);
+    pub fn start_round(
+        &mut self,
+        number: u32,
+        config: QuizConfig,
+        players: &OnlinePlayers,
+        cx: &Context,
+    ) {
+        (self.game, self.last_round) = (Some(Game::round(number, config, cx.now.moment)), None);
         self.are_verdicts_closed = false;
         for player in players.iter() {
             self.update_presence(player, players, cx);
@@ -69,12 +84,15 @@ impl Quiz {
         cx.broadcast(&ServerMessage::Quiz(None));
     }
 
-    /// A quiz that is started during a pause runs, since a host pauses the drawing to hold one.
-    pub fn handle_paused(&mut self, is_paused: bool, now: Moment) {
-        match &mut self.game {
-            Some(game) if is_paused => game.pause(now),
-            Some(game) => game.resume(now),
-            None => {}
+    /// Says why the host cannot take a step now, if that is so.
+    pub fn check_step(&self, step: QuizStep) -> Result<(), &'static str> {
+        self.game.as_ref().filter(|_| self.is_running()).ok_or("no quiz is on")?.check_step(step)
+    }
+
+    pub fn handle_step(&mut self, step: QuizStep, now: Moment) {
+        if let Some(game) = &mut self.game {
+            game.handle_step(step, now);
+            (self.has_ranking_changed, self.next_ranking_update) = (true, now);
         }
     }
 
@@ -86,7 +104,7 @@ impl Quiz {
     /// Sends the state to a connection that has just been welcomed.
     pub fn handle_welcomed(&self, id: ConnectionId, cx: &mut Context) {
         if let Some(game) = &self.game {
-            cx.reply(id, &ServerMessage::quiz(game.state(), cx.now.moment));
+            cx.reply(id, &ServerMessage::quiz(game.view().state(), cx.now.moment));
         }
     }
 
@@ -150,25 +168,29 @@ impl Quiz {
         match (&mut self.game, quiz_move) {
             (Some(game), Move::Buzz(round)) => game.handle_buzz(player, round, now),
             (Some(game), Move::Guess(round, text)) => {
-                _ = game.handle_guess(player, round, &text, now)
+                self.has_ranking_changed |= game.handle_guess(player, round, &text, now)
             }
             (None, _) => {}
         }
     }
 
-    /// Whether a player has a wrong answer that the host could accept.
-    pub fn has_missed(&self, player: PlayerId) -> bool {
-        let game = self.game.as_ref().or(self.last_round.as_ref());
-        !self.are_verdicts_closed && game.is_some_and(|game| game.has_missed(player))
+    /// The game whose answers the host can judge.
+    fn open_to_review(&self) -> Option<&Game> {
+        self.game.as_ref().or(self.last_round.as_ref()).filter(|_| !self.are_verdicts_closed)
     }
 
-    /// The host has accepted an answer, or taken that back. The command has stored the points already.
-    pub fn handle_overruled(&mut self, player: PlayerId, is_accepted: bool, cx: &mut Context) {
+    pub fn misses(&self) -> Vec<Miss> {
+        self.open_to_review().map(|game| game.review().misses()).unwrap_or_default()
+    }
+
+    pub fn find_miss(&self, player: PlayerId, question: Option<u16>) -> Option<Acceptance> {
+        self.open_to_review()?.review().acceptance(player, question)
+    }
+
+    /// The host has accepted answers, or taken that back. The command has stored the points already.
+    pub fn handle_overruled(&mut self, answers: &Acceptance, is_accepted: bool, cx: &mut Context) {
         let Some(game) = self.game.as_mut().or(self.last_round.as_mut()) else { return };
-        if !is_accepted {
-            game.handle_unaccept(player);
-        }
-        let overruling = is_accepted.then(|| game.handle_accept(player, cx.now.moment)).flatten();
+        let overruling = game.handle_overruled(answers, is_accepted, cx.now.moment);
         cx.broadcast(&ServerMessage::Overruling(overruling));
         self.has_ranking_changed = self.game.is_some();
         self.next_ranking_update = cx.now.moment;
@@ -181,9 +203,9 @@ impl Quiz {
         self.has_ranking_changed = self.game.is_some();
     }
 
-    /// What a verdict in a round on the canvas has added to a player's score.
-    pub fn poll_points(&mut self) -> Option<(PlayerId, i32)> {
-        self.game.as_mut().filter(|game| !game.is_standalone())?.poll_points()
+    /// What a round on the canvas has to store.
+    pub fn poll_note(&mut self) -> Option<QuizNote> {
+        self.game.as_mut().filter(|game| !game.is_standalone())?.poll_note()
     }
 
     pub fn deadline(&self) -> Option<Moment> {
@@ -222,15 +244,16 @@ impl Quiz {
 /// Contestants are written to before watchers. An opening of the buzzers is followed by a ping with
 /// its number, so the round trip that is allowed for is the one that this very question took.
 fn send_state(game: &Game, is_new_phase: bool, players: &OnlinePlayers, cx: &mut Context) {
-    let (state, ranks) = (game.state(), HashMap::<_, _>::from_iter(game.ranking()));
-    let ping = (is_new_phase && state.phase == Phase::Open).then_some(state.round.0);
+    let (state, own_parts) = (game.view().state(), game.view().own_parts());
+    let ping = (is_new_phase && state.are_buzzers_open()).then_some(state.round.0);
     let for_watchers = ServerMessage::quiz(state.clone(), cx.now.moment);
     for id in cx.front.outbox().welcomed() {
-        let Some(rank) = players.player_of(id).and_then(|player| ranks.get(&player)) else {
+        let Some((rank, answer)) = players.player_of(id).and_then(|it| own_parts.get(&it)) else {
             cx.front.outbox().notify(id, &for_watchers);
             continue;
         };
-        let state = QuizState { own: Some(rank.clone()), ..state.clone() };
+        let state =
+            QuizState { own: Some(rank.clone()), own_answer: answer.clone(), ..state.clone() };
         cx.reply(id, &ServerMessage::quiz(state, cx.now.moment));
         if let Some(number) = ping {
             cx.reply(id, &ServerMessage::Ping(number));

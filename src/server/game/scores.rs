@@ -1,39 +1,39 @@
-//! Storing the points of a quiz on a canvas, with a bonus pixel for each right answer.
+//! Storing the answers, the points and the progress of a quiz on a canvas, with a bonus pixel for each right answer.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::context::Context;
 use super::players::OnlinePlayers;
-use crate::model::{Moment, PlayerId, Turns};
+use crate::model::{Moment, PlayerId, QuizNote, Turns};
 
-/// Points that could not be stored are tried again after this long.
+/// Notes that could not be stored are tried again after this long.
 const RETRY: Duration = Duration::from_millis(250);
 
-/// The news of some points, which waits for a commit.
+/// A note that waits for a commit.
 pub struct ScoreReply {
-    player: PlayerId,
-    points: i32,
-    /// The player's turns just after them, or `None` if they could not be stored.
-    turns: Option<Turns>,
+    note: QuizNote,
+    /// Who has won a bonus pixel by it, and their turns just after that.
+    winner: Option<(PlayerId, Turns)>,
+    has_failed: bool,
 }
 
 impl ScoreReply {
     pub fn correct_after_failure(&mut self) {
-        self.turns = None;
+        self.has_failed = true;
     }
 }
 
 #[derive(Default)]
 pub struct Scores {
-    /// Points that the rules have yet to be given.
-    unstored: VecDeque<(PlayerId, i32)>,
+    /// Those that the rules have yet to be given.
+    unstored: VecDeque<QuizNote>,
     store_at: Moment,
 }
 
 impl Scores {
-    pub fn add(&mut self, points: impl Iterator<Item = (PlayerId, i32)>) {
-        self.unstored.extend(points);
+    pub fn add(&mut self, notes: impl Iterator<Item = QuizNote>) {
+        self.unstored.extend(notes);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -46,19 +46,18 @@ impl Scores {
     }
 
     pub fn poll(&mut self, cx: &mut Context) -> Option<ScoreReply> {
-        let (player, points) = self.unstored.pop_front_if(|_| cx.now.moment >= self.store_at)?;
-        let player = cx.rules.score(player, points, cx.now);
-        Some(ScoreReply { player, points, turns: Some(cx.rules.turns(player, cx.now.moment)) })
+        let note = self.unstored.pop_front_if(|_| cx.now.moment >= self.store_at)?;
+        let winner = cx.rules.note_quiz(note.clone(), cx.now);
+        let winner = winner.map(|player| (player, cx.rules.turns(player, cx.now.moment)));
+        Some(ScoreReply { note, winner, has_failed: false })
     }
 
     pub fn finish(&mut self, reply: ScoreReply, players: &OnlinePlayers, cx: &mut Context) {
-        match reply.turns {
-            Some(turns) if reply.points > 0 => players.send_turns(reply.player, turns, cx),
-            Some(_) => {}
-            None => {
-                self.unstored.push_back((reply.player, reply.points));
-                self.store_at = cx.now.moment + RETRY;
-            }
+        if reply.has_failed {
+            self.unstored.push_back(reply.note);
+            self.store_at = cx.now.moment + RETRY;
+        } else if let Some((player, turns)) = reply.winner {
+            players.send_turns(player, turns, cx);
         }
     }
 }

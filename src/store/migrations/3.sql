@@ -123,6 +123,38 @@ CREATE TABLE settings (
     value TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE quizzes (
+    id            INTEGER PRIMARY KEY,
+    round         INTEGER NOT NULL,
+    config        TEXT    NOT NULL,
+    is_called_off INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE quiz_progress (
+    quiz      INTEGER PRIMARY KEY,
+    closed    INTEGER NOT NULL,
+    is_paused INTEGER NOT NULL,
+    is_over   INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE quiz_answers (
+    quiz        INTEGER NOT NULL,
+    question    INTEGER NOT NULL,
+    player      INTEGER NOT NULL,
+    answer      TEXT    NOT NULL,
+    thinking_ms INTEGER NOT NULL,
+    points      INTEGER NOT NULL,
+    PRIMARY KEY (quiz, question, player)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE quiz_accepts (
+    quiz     INTEGER NOT NULL,
+    question INTEGER NOT NULL,
+    player   INTEGER NOT NULL,
+    gain     INTEGER NOT NULL,
+    PRIMARY KEY (quiz, question, player)
+) STRICT, WITHOUT ROWID;
+
 -- A server fills it in the background.
 CREATE TABLE key_frames (
     round    INTEGER NOT NULL,

@@ -88,7 +88,8 @@ impl Present {
                 return self.line(id).into_iter().for_each(|line| line.team = team);
             }
             Event::Renamed { id, ref name } => return self.people[id.index()].name = name.clone(),
-            Event::Left { .. }
+            Event::Quiz(_)
+            | Event::Left { .. }
             | Event::Forgot(_)
             | Event::Linked(_)
             | Event::Used(_)

@@ -13,7 +13,7 @@ use super::rows;
 use crate::store::error::{FileError, Result};
 
 /// Each table but `placements`, with the columns that are added up.
-const TABLES: [(&str, &str); 18] = [
+const TABLES: [(&str, &str); 22] = [
     ("canvas", "id title cooldown_ms bank checkpoint unfinished_after players_per_address"),
     ("conditions", "paused finish_ms doors_closed banner protected result held_ms"),
     ("devices", "id player token_hash kind is_trusted seen_ms revoked_by giver"),
@@ -26,6 +26,10 @@ const TABLES: [(&str, &str); 18] = [
         "id name address joined_ms banked next_turn_ms receipts placed seen_ms seen_from ban bonus \
          team team_picked_at is_moderator merged_into quiz_score ban_since placed_before quiz_before",
     ),
+    ("quiz_accepts", "quiz question player gain"),
+    ("quiz_answers", "quiz question player answer thinking_ms points"),
+    ("quiz_progress", "quiz closed is_paused is_over"),
+    ("quizzes", "id round config is_called_off"),
     ("result_players", "result player standing placed quiz_score"),
     ("result_teams", "result number name template_percent template progress"),
     ("results", "id at_ms position roster scoring"),

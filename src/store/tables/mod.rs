@@ -9,6 +9,7 @@ pub mod conditions;
 pub mod devices;
 pub mod key;
 pub mod players;
+pub mod quizzes;
 pub mod results;
 pub mod rounds;
 pub mod rows;

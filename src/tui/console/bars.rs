@@ -9,7 +9,7 @@ use super::layout::Pane;
 use super::prompt::Prompt;
 use super::state::Context;
 use super::{actions, panes, steps};
-use crate::model::{Ending, Moment, Phase, QuizState, countdown, text};
+use crate::model::{Ending, Moment, Phase, QuizMode, QuizState, countdown, text};
 use crate::tui::input::Key;
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
@@ -111,7 +111,7 @@ fn status(cx: &Context) -> Line<'static> {
             theme::WARNING,
         )
     } else if let Some(quiz) = session.quiz.state() {
-        Line::styled(describe_quiz(quiz), theme::ACCENT)
+        Line::styled(describe_quiz(quiz, cx.view.now), theme::ACCENT)
     } else {
         let (mut ways, mut line) = (cx.view.join_lines(), Line::default());
         // Anybody can use the page, and it is the second.
@@ -131,27 +131,33 @@ fn status(cx: &Context) -> Line<'static> {
     }
 }
 
-fn describe_quiz(quiz: &QuizState) -> String {
-    let news = match (&quiz.phase, quiz.attempts.last()) {
-        (Phase::Over, _) => {
-            return format!(
-                " The quiz is over{}",
-                quiz.ranking
-                    .first()
-                    .filter(|it| it.score > 0)
-                    .map(|it| format!("; {} leads with {}", it.name, it.score))
-                    .unwrap_or_default()
-            );
+/// The console may be on the projector, so it shows no answer that the room does not see.
+fn describe_quiz(quiz: &QuizState, now: Moment) -> String {
+    let news = match (&quiz.phase, &quiz.reveal, quiz.attempts.last()) {
+        (Phase::Over, ..) => {
+            let leader =
+                quiz.winners().next().map(|it| format!("; {} leads with {}", it.name, it.score));
+            return format!(" The quiz is over{}", leader.unwrap_or_default());
         }
-        _ if quiz.number == 0 => return " The quiz is about to start".to_owned(),
-        (Phase::Answering(name), _) => format!("{name} is answering"),
-        (_, Some(it)) => format!(
-            "{} said \"{}\", which is {}",
-            it.name,
-            it.answer,
-            if it.correct { "right" } else { "wrong" }
-        ),
-        (Phase::Revealed(answer), _) => format!("nobody knew \"{answer}\""),
+        (Phase::Lobby, ..) => return " The quiz goes on when a player is back".to_owned(),
+        _ if quiz.question.is_empty() => return " The quiz is about to start".to_owned(),
+        (Phase::Answering(name), ..) => format!("{name} is answering"),
+        (.., Some(it)) => format!("{} is {}", it.name, if it.correct { "right" } else { "wrong" }),
+        (_, Some(reveal), _) if quiz.mode == QuizMode::Everyone => {
+            format!("{} of {} knew \"{}\"", reveal.right_count(), quiz.players, reveal.answer)
+        }
+        (_, Some(reveal), _) => format!("nobody knew \"{}\"", reveal.answer),
+        (phase, ..) if quiz.mode == QuizMode::Everyone => {
+            let left = if *phase == Phase::Open {
+                countdown(quiz.ends_at.since(now))
+            } else {
+                "paused".to_owned()
+            };
+            format!(
+                "{} of {} have answered · {left} · {}",
+                quiz.answered, quiz.players, quiz.question
+            )
+        }
         _ => quiz.question.clone(),
     };
     format!(" Question {} of {}: {news}", quiz.number, quiz.total)

@@ -5,7 +5,9 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 
 use super::state::Context;
+use crate::formats::pack::{Columns, Sample};
 use crate::model::{AdminCommand, text};
+use crate::tui::column_picker::ColumnPicker;
 use crate::tui::input::{Key, Mouse, Pointer};
 use crate::tui::theme;
 use crate::tui::widgets::menu::{self, Menu};
@@ -14,6 +16,7 @@ use crate::tui::widgets::{field, qr, tail};
 pub type Act = Box<dyn FnOnce(&mut Context) + Send>;
 /// Takes what was typed, or says what is wrong with it.
 type Submit = Box<dyn Fn(&str, &mut Context) -> Result<(), String> + Send>;
+type TakeColumns = Box<dyn FnOnce(&Sample, Columns, &mut Context) + Send>;
 
 pub enum Prompt {
     Text(Text),
@@ -23,6 +26,10 @@ pub enum Prompt {
         then: Act,
     },
     Pick(Pick),
+    Columns {
+        picker: Box<ColumnPicker>,
+        then: TakeColumns,
+    },
     /// Lines to read, under the QR code of a link.
     Code {
         title: String,
@@ -124,7 +131,7 @@ impl Prompt {
         match self {
             Self::Text(_) => &[("Enter", "OK"), ("Esc", "cancel")],
             Self::Confirm { .. } => &[("y", "yes"), ("n", "no")],
-            Self::Pick(_) => &[("Esc", "cancel")],
+            Self::Pick(_) | Self::Columns { .. } => &[("Esc", "cancel")],
             Self::Code { .. } => &[("Esc", "close")],
         }
     }
@@ -145,6 +152,10 @@ impl Prompt {
             (_, Key::Escape | Key::Ctrl('c'))
             | (Self::Confirm { .. }, Key::Char('n' | 'N'))
             | (Self::Code { .. }, _) => {}
+            (Self::Columns { mut picker, then }, key) => match picker.handle_key(key) {
+                Some(columns) => then(picker.sample(), columns, cx),
+                None => cx.open(Self::Columns { picker, then }),
+            },
             (Self::Text(text), Key::Enter) => text.submit(cx),
             (Self::Pick(pick), Key::Enter) => pick.choose(cx),
             (Self::Pick(mut pick), Key::Arrow(way)) => {
@@ -193,6 +204,7 @@ impl Prompt {
             Self::Code { title, link, lines } => {
                 qr::draw_popup(title, link.as_deref(), lines.clone(), 0, buffer)
             }
+            Self::Columns { picker, .. } => picker.draw(buffer),
             Self::Confirm { .. } => {}
         }
     }

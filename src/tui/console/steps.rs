@@ -6,10 +6,10 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::actions::{event, results, teams};
+use super::actions::{event, quiz, results, teams};
 use super::prompt::Prompt;
 use super::state::Context;
-use crate::model::{AdminCommand, Ending, Name, Phase, span, text};
+use crate::model::{AdminCommand, Ending, Name, Phase, QuizStep, span, text};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
 use crate::tui::widgets::spread;
@@ -26,7 +26,8 @@ pub enum Step {
     Start,
     Resume,
     Quiz,
-    StopQuiz,
+    ResumeQuiz,
+    MoveQuizOn,
     Finish,
     Save,
     NextRound,
@@ -67,12 +68,15 @@ fn due(cx: &Context) -> Vec<Step> {
     else {
         return Vec::new();
     };
-    let quiz = session.quiz.state().map(|it| &it.phase).filter(|&it| *it != Phase::Over);
+    let quiz = quiz::running(cx).map(|it| &it.phase);
     let teamless = if board.teams.is_empty() { 0 } else { cx.state.people.teamless().count() };
     let deal = (teamless > 0).then_some(Step::Deal(teamless));
     let mut steps = match (conditions.ending, quiz) {
-        (_, Some(Phase::Paused)) if !conditions.is_over(now) => vec![Step::Resume],
-        (_, Some(_)) => vec![Step::StopQuiz],
+        (_, Some(Phase::Paused)) if conditions.paused && !conditions.is_over(now) => {
+            vec![Step::Resume]
+        }
+        (_, Some(Phase::Paused)) => vec![Step::ResumeQuiz],
+        (_, Some(_)) => vec![Step::MoveQuizOn],
         _ if conditions.is_over(now) => vec![Step::Save, Step::NextRound],
         (Ending::Held(_), _) => vec![Step::Resume],
         (Ending::At(_), _) => deal.into_iter().chain([Step::Quiz, Step::Finish]).collect(),
@@ -110,8 +114,9 @@ pub fn take(cx: &mut Context) {
         Step::Deal(_) => teams::deal(cx),
         Step::Start => event::start(cx),
         Step::Resume => cx.send(AdminCommand::Resume),
-        Step::Quiz => event::start_planned_quiz(cx),
-        Step::StopQuiz => event::stop_quiz(cx),
+        Step::Quiz => quiz::start_planned(cx),
+        Step::ResumeQuiz => cx.send(AdminCommand::QuizStep(QuizStep::Resume)),
+        Step::MoveQuizOn => cx.send(AdminCommand::QuizStep(QuizStep::Next)),
         Step::Finish => event::finish(cx),
         Step::Save => results::save(cx),
         Step::NextRound => cx.open(Prompt::confirm(
@@ -176,9 +181,15 @@ fn describe(step: &Step, cx: &Context) -> (usize, String) {
                 format!("start the round of {}", span(it))
             }),
         ),
-        Step::Resume => (3, "end the pause".to_owned()),
+        Step::Resume | Step::ResumeQuiz => (3, "end the pause".to_owned()),
         Step::Quiz => (3, "start a quiz, whenever you like".to_owned()),
-        Step::StopQuiz => (3, "wait for the quiz to end, or call it off".to_owned()),
+        Step::MoveQuizOn => match quiz::running(cx) {
+            Some(it) if !it.question.is_empty() && it.reveal.is_none() => {
+                (3, "wait for the answers, or end the question now".to_owned())
+            }
+            Some(it) if it.number < it.total => (3, format!("ask question {}", it.number + 1)),
+            _ => (3, "show the quiz's final ranking".to_owned()),
+        },
         Step::Finish => (4, "wait for the clock, or finish now".to_owned()),
         Step::Save => (5, "save the results".to_owned()),
         Step::NextRound => (6, "clear the canvas for the next round".to_owned()),

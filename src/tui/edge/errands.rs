@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 
+use super::packs;
 use crate::formats::{indexed_image, pack};
-use crate::model::{Board, IndexedImage, PlannedQuiz};
+use crate::model::{Board, IndexedImage, PlannedQuiz, QuizConfig};
 use crate::tui::errand::{Errand, Found};
 use crate::{quiz, system};
 
@@ -17,7 +18,11 @@ pub fn run(errand: Errand, board: &Board) -> Result<Found, String> {
         Errand::List(typed, extensions) => list(&parse_path(&typed), extensions)
             .map_err(|error| format!("cannot list {typed}: {error}")),
         Errand::ReadImage(typed) => read_image(&typed, board).map(Found::Image),
-        Errand::DrawQuiz(planned) => draw_quiz(planned),
+        Errand::DrawQuiz { planned, picks_columns } => draw_quiz(planned, picks_columns),
+        Errand::RememberColumns(key, columns) => {
+            packs::remember(&key, &columns);
+            Ok(Found::Nothing)
+        }
         Errand::SaveFile(typed, bytes) => {
             save(&parse_path(&typed), |path| File::create_new(path)?.write_all(&bytes))
         }
@@ -63,31 +68,33 @@ fn open_file(typed: &str) -> Result<(File, PathBuf), String> {
 }
 
 fn read_image(typed: &str, board: &Board) -> Result<IndexedImage, String> {
-    indexed_image::read(
-        BufReader::new(open_file(typed)?.0),
-        &board.palette,
-        Some(board.size),
-    )
+    indexed_image::read(BufReader::new(open_file(typed)?.0), &board.palette, Some(board.size))
 }
 
-fn draw_quiz(mut planned: PlannedQuiz) -> Result<Found, String> {
+fn draw_quiz(mut planned: PlannedQuiz, picks_columns: bool) -> Result<Found, String> {
     let columns = planned.columns.as_deref().map(str::parse).transpose()?;
-    let questions = match &mut planned.pack {
+    let (questions, mut notes) = match &mut planned.pack {
         Some(typed) => {
             let (file, path) = open_file(typed)?;
             *typed = path.to_string_lossy().into_owned();
-            pack::read(file, columns.as_ref()).map_err(|it| it.message)?.0
+            match packs::read_pack(file, columns.as_ref(), picks_columns) {
+                Ok(read) => read,
+                Err(pack::Unreadable { sample: Some(it), .. }) => {
+                    return Ok(Found::Doubt(it, planned));
+                }
+                Err(unreadable) => return Err(unreadable.message),
+            }
         }
-        None => pack::built_in(),
+        None => (pack::built_in(), Vec::new()),
     };
+    notes.retain(|note| !pack::is_description(note));
     let random = || system::random_u64().map_err(|error| error.to_string());
-    let config = quiz::draw(
-        &questions,
-        planned.questions.unwrap_or(quiz::USUAL_QUESTIONS),
-        Some(random()?),
-        random()?,
-    );
-    Ok(Found::Quiz(config, planned))
+    let seed = (!planned.is_in_order).then(random).transpose()?;
+    let config = QuizConfig {
+        options: planned.options,
+        ..quiz::draw(&questions, planned.questions, seed, random()?)
+    };
+    Ok(Found::Quiz { config, planned, notes })
 }
 
 /// Nothing is overwritten: a name that is taken gets a number.

@@ -9,12 +9,14 @@ mod guard;
 #[cfg(unix)]
 mod late_input;
 mod memory_file;
+mod packs;
 mod play;
 mod replay;
 mod terminal;
 #[cfg(unix)]
 mod unix;
 
+pub use packs::{ask_columns, read_pack};
 pub use play::{host, play, play_quizzes, project, replay_server};
 pub use replay::{ReplayOptions, replay_file};
 pub use terminal::require_terminal;

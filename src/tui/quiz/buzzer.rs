@@ -1,18 +1,23 @@
 //! A contestant's keys: buzzing, and typing or picking an answer.
 
+use std::time::Duration;
+
 use unicode_width::UnicodeWidthStr;
 
 use super::key_capture::{Captured, KeyCapture};
 use crate::client::Session;
-use crate::model::{BuzzRound, Moment, Move, Phase, QuizState, limits};
+use crate::model::{BuzzRound, Moment, Move, Phase, QuizMode, QuizState, limits};
 use crate::tui::input::Key;
+
+/// A key that comes again within this time is being held down.
+const REPEAT_GAP: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 enum Answer {
     #[default]
     None,
     Typing(String),
-    /// It is sent if and when the player wins the buzz.
+    /// With a buzzer, it is sent if and when the player wins the buzz.
     Entered(String),
     Sent(String),
 }
@@ -25,6 +30,8 @@ pub struct Buzzer {
     has_buzz_to_send: bool,
     /// Whether the latest buzz came before the buzzers opened, and so did not count.
     was_early: bool,
+    /// The latest key and when it came, if it has picked a choice or been held since.
+    held: Option<(Key, Moment)>,
     capture: KeyCapture,
 }
 
@@ -87,25 +94,38 @@ impl Buzzer {
         // A space between two words is not a buzz.
         let is_buzz = key == Key::Char(' ') && self.is_blank() && !self.capture.is_typing(now);
         self.capture.note_key(key, now);
-        if let (Some(index), Some(quiz)) = (key.list_index(), quiz)
-            && self.choose(index, quiz, now)
-        {
+        let is_held = self.held.take().is_some_and(|it| it.0 == key && now < it.1 + REPEAT_GAP);
+        let choice = match key {
+            Key::Char(c) => quiz.and_then(|quiz| Some((quiz.choice_for(c)?, quiz))),
+            _ => None,
+        };
+        if is_held || choice.is_some_and(|(index, quiz)| self.choose(index, quiz, now)) {
+            self.held = Some((key, now));
             return true;
         }
         match (key, quiz) {
             (Key::Enter | Key::Escape, _) => self.end_answer(key, quiz, now),
             (_, Some(quiz)) if is_buzz => self.buzz(quiz, now),
+            (Key::Char(_), Some(quiz)) if quiz.awaits_answer() => {
+                self.buzz(quiz, now);
+                self.edit(key);
+            }
             _ => self.edit(key),
         }
         true
     }
 
+    /// Where everyone answers, it only opens the line for a typed answer.
     pub fn buzz(&mut self, quiz: &QuizState, now: Moment) {
+        let needs_line = quiz.awaits_answer() && quiz.choices.is_empty();
+        if quiz.mode == QuizMode::Everyone && !needs_line {
+            return;
+        }
         self.capture.start_answer(now);
         self.was_early = opens_soon(quiz);
         self.has_buzz_to_send |= quiz.may_buzz();
         let is_beaten = matches!(quiz.phase, Phase::Answering(_));
-        if (quiz.may_buzz() || is_beaten) && self.answer == Answer::None {
+        if (quiz.may_buzz() || is_beaten || needs_line) && self.answer == Answer::None {
             self.answer = Answer::Typing(String::new());
         }
     }
@@ -116,23 +136,24 @@ impl Buzzer {
             return false;
         };
         self.buzz(quiz, now);
-        if self.answer != Answer::None {
+        if self.answer != Answer::None || quiz.awaits_answer() {
             self.answer = Answer::Entered(choice.clone());
         }
         self.capture.end_answer(now);
         true
     }
 
-    /// Sends the buzz, and the answer once the player has won it.
+    /// Sends the buzz, and the answer once it is the player's turn.
     pub fn send_queued(&mut self, session: &mut Session) {
         let Some(round) = self.round else { return };
         if std::mem::take(&mut self.has_buzz_to_send) {
             session.make_move(Move::Buzz(round));
         }
-        let has_won =
-            session.quiz.state().is_some_and(|quiz| quiz.is_answering() && quiz.round == round);
+        let has_turn = session.quiz.state().is_some_and(|quiz| {
+            (quiz.is_answering() || quiz.awaits_answer()) && quiz.round == round
+        });
         match &mut self.answer {
-            Answer::Entered(text) if has_won && session.is_joined() => {
+            Answer::Entered(text) if has_turn && session.is_joined() => {
                 session.make_move(Move::Guess(round, text.clone()));
                 self.answer = Answer::Sent(std::mem::take(text));
             }
@@ -181,7 +202,9 @@ fn opens_soon(quiz: &QuizState) -> bool {
         && quiz.own.as_ref().is_some_and(|own| !own.blocked)
 }
 
-/// Whether the player is answering, or can still win the buzz.
+/// Whether the player is answering, can still win the buzz, or only has to wait for a pause to end.
 fn may_answer(quiz: &QuizState) -> bool {
-    quiz.may_buzz() || quiz.is_answering()
+    let is_on_hold =
+        quiz.mode == QuizMode::Everyone && quiz.phase == Phase::Paused && quiz.reveal.is_none();
+    quiz.may_buzz() || quiz.is_answering() || quiz.awaits_answer() || is_on_hold
 }

@@ -7,15 +7,16 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::{Phase, QuizState, Rank, text};
+use crate::model::{Phase, QuizMode, QuizState, Rank, Reveal, Tally, text};
 use crate::tui::theme;
 use crate::tui::widgets::large_text::Font;
 use crate::tui::widgets::medal::medal;
-use crate::tui::widgets::wrap;
+use crate::tui::widgets::{gauge, wrap};
 
-/// The width of a choice's number with the space after it.
+/// The width of a choice's label with the space after it.
 const KEY_COLUMNS: u16 = 4;
 const GUTTER: u16 = 3;
+const BAR_COLUMNS: u16 = 24;
 
 /// Lines of text at places counted from the card's top left, each perhaps part of a choice.
 pub struct Card {
@@ -30,15 +31,14 @@ impl Card {
     pub fn new(quiz: &QuizState, join_lines: &[String], width: u16, spacious: bool) -> Self {
         let mut card = Self { pieces: Vec::new(), width, font: None };
         match &quiz.phase {
-            Phase::Paused if quiz.number == 0 => card.add_rules(quiz, join_lines, spacious),
-            Phase::Lobby | Phase::Starting => card.add_rules(quiz, join_lines, spacious),
             Phase::Over => card.add_ranking(
                 &quiz.ranking[..quiz.ranking.len().min(if spacious { 7 } else { 3 })],
                 spacious,
             ),
+            _ if quiz.question.is_empty() => card.add_rules(quiz, join_lines, spacious),
             _ => {
                 card.add_text(&quiz.question, theme::STRONG, false);
-                card.add_choices(quiz, spacious);
+                card.add_answers(quiz, spacious);
             }
         }
         card
@@ -47,7 +47,10 @@ impl Card {
     /// The question and its choices in the largest letters that fit in `room`, with the question
     /// in plain text too. `None` if there is no question, or no font will do.
     pub fn large(quiz: &QuizState, room: Size) -> Option<Self> {
-        let texts = || quiz.choices.iter().chain([&quiz.question]);
+        let spread = quiz.reveal.as_ref().map_or(&[][..], |it| &it.spread);
+        let texts = || {
+            quiz.choices.iter().chain([&quiz.question]).chain(spread.iter().map(|it| &it.answer))
+        };
         let suits = |font: &Font| {
             let letters = usize::from(room.width / font.letter_width());
             let words_fit = |text: &str| text.split(' ').all(|word| word.width() + 2 <= letters);
@@ -56,10 +59,10 @@ impl Card {
         let in_font = |font: Font| {
             let mut card = Self { pieces: Vec::new(), width: room.width, font: Some(font) };
             card.add_text(&quiz.question, theme::QUIET, false);
-            for row in font.rows(&quiz.question, room.width) {
-                card.add_line(Line::styled(row, theme::PLAIN), false);
+            if spread.is_empty() {
+                card.add_large(&quiz.question, font, theme::PLAIN);
             }
-            card.add_choices(quiz, true);
+            card.add_answers(quiz, true);
             card
         };
         Font::LARGEST_FIRST
@@ -114,15 +117,86 @@ impl Card {
         }
     }
 
+    fn add_large(&mut self, text: &str, font: Font, style: Style) {
+        for row in font.rows(text, self.width) {
+            self.add_line(Line::styled(row, style), false);
+        }
+    }
+
+    /// The choices or how the answers were spread, and the explanation once it is out.
+    fn add_answers(&mut self, quiz: &QuizState, spacious: bool) {
+        match quiz.reveal.as_ref().filter(|it| !it.spread.is_empty()) {
+            Some(Reveal { spread, .. }) => self.add_spread(spread, quiz, spacious),
+            None => self.add_choices(quiz, spacious),
+        }
+        let explanation = quiz.reveal.as_ref().map_or("", |it| &it.explanation);
+        match self.font.filter(|font| font.has_all(explanation)) {
+            _ if explanation.is_empty() => {}
+            Some(font) if quiz.mode == QuizMode::Everyone => {
+                self.add_large(explanation, font, theme::PLAIN)
+            }
+            _ => self.add_text(explanation, theme::PLAIN, spacious),
+        }
+    }
+
+    /// A bar for each answer, with its count and its text on the right.
+    fn add_spread(&mut self, spread: &[Tally], quiz: &QuizState, spacious: bool) {
+        let scale = self.font.map_or(1, Font::letter_width);
+        let bar_columns = (BAR_COLUMNS * scale).min(self.width / 4);
+        let most = spread.iter().map(|it| it.count).max().unwrap_or(0).max(1);
+        let digits = most.to_string().len();
+        let longest =
+            spread.iter().map(|it| it.answer.width() + digits + 3).max().unwrap_or(0) as u16;
+        let key_columns = KEY_COLUMNS + bar_columns + 1;
+        let width = (key_columns + longest * scale).min(self.width);
+        let (mut labels, mut top) = (quiz.labels.chars(), self.height() + u16::from(spacious));
+        for Tally { answer, count, is_right } in spread {
+            let color = if *is_right { theme::GOOD } else { theme::MUTED };
+            let label = Some(labels.next().unwrap_or('✗')).filter(|_| !is_right).unwrap_or('✓');
+            let (words, room) = (format!("{answer} ({count})"), width.saturating_sub(key_columns));
+            let parts =
+                self.font.map_or_else(|| wrap(&words, room), |font| font.rows(&words, room));
+            let [bar, _] = gauge(f64::from(*count) / f64::from(most), bar_columns, color);
+            let bar = Span::styled("█".repeat(bar.width()), bar.style);
+            let key = Line::from(vec![
+                Span::styled(format!(" {label} "), theme::badge(color)),
+                " ".into(),
+                bar,
+            ]);
+            let left = (self.width - width) / 2;
+            let middle = top + self.font.map_or(0, |font| font.rows("1", width).len() as u16 / 2);
+            self.pieces.push((Rect::new(left, middle, key_columns, 1), key, None));
+            for part in parts {
+                let style = if *is_right { theme::STRONG.fg(color) } else { theme::PLAIN };
+                self.pieces.push((
+                    Rect::new(left + key_columns, top, room, 1),
+                    Line::styled(part, style),
+                    None,
+                ));
+                top += 1;
+            }
+        }
+    }
+
     fn add_rules(&mut self, quiz: &QuizState, join_lines: &[String], spacious: bool) {
-        let prize = if quiz.is_standalone() { "" } else { " and a bonus pixel" };
-        let length = text::count(quiz.total.into(), "question");
-        self.add_text(&format!("{length}. The fastest to buzz answers."), theme::STRONG, false);
-        let scoring = format!(
-            "Right: {:+}{prize}. Wrong: {:+}, and the others buzz again.",
-            QuizState::RIGHT,
-            QuizState::WRONG
-        );
+        let prize = super::phase_bar::prize(quiz);
+        let length = match quiz.number {
+            0 => text::count(quiz.total.into(), "question"),
+            asked => format!("It goes on after question {asked} of {}", quiz.total),
+        };
+        let (right, wrong) = (QuizState::RIGHT, QuizState::WRONG);
+        let (knowing, most) = (QuizState::KNOWING, QuizState::KNOWING + QuizState::SPEED);
+        let (rule, scoring) = match quiz.mode {
+            QuizMode::Buzzer => (
+                "The fastest to buzz answers",
+                format!("Right: {right:+}{prize}. Wrong: {wrong:+}, and the others buzz again."),
+            ),
+            QuizMode::Everyone => (
+                "Everyone answers",
+                format!("Right: {knowing} to {most} by speed{prize}. Wrong costs nothing."),
+            ),
+        };
+        self.add_text(&format!("{length}. {rule}."), theme::STRONG, false);
         self.add_text(&scoring, theme::PLAIN, false);
         for (index, way) in join_lines.iter().enumerate() {
             self.add_text(
@@ -153,28 +227,31 @@ impl Card {
         let width = widest.min(self.width);
         let left = (self.width - (columns * (width + gutter) - gutter)) / 2;
         let mut top = 0;
-        for (index, choice) in quiz.choices.iter().enumerate() {
+        for (index, (choice, label)) in quiz.choices.iter().zip(quiz.labels.chars()).enumerate() {
             let column = index as u16 % columns;
             if column == 0 {
                 top = self.height() + u16::from(spacious && index == 0);
             }
-            let (color, style) = match &quiz.phase {
-                Phase::Revealed(answer) if answer == choice => {
-                    (theme::GOOD, theme::STRONG.fg(theme::GOOD))
-                }
-                _ if quiz.was_wrong(choice) => (theme::DANGER, theme::PLAIN.fg(theme::FAINT)),
-                _ => (theme::ACCENT, theme::PLAIN),
+            let (label, is_wrong) =
+                (label.to_string(), quiz.wrong_answers().any(|it| it == choice));
+            let (color, style) = if quiz.reveal.as_ref().is_some_and(|it| it.answer == *choice) {
+                (theme::GOOD, theme::STRONG.fg(theme::GOOD))
+            } else if is_wrong {
+                (theme::DANGER, theme::PLAIN.fg(theme::FAINT))
+            } else if quiz.own_answer.as_ref().is_some_and(|it| it.text == *choice) {
+                (theme::WARNING, theme::STRONG.fg(theme::WARNING))
+            } else {
+                (theme::ACCENT, theme::PLAIN)
             };
-            let (number, is_wrong) = ((index + 1).to_string(), quiz.was_wrong(choice));
             let room = width.saturating_sub(key_columns);
             let (key, key_style, parts) = match self.font {
                 Some(font) => (
-                    font.rows(&number, key_columns),
+                    font.rows(&label, key_columns),
                     theme::PLAIN.fg(color),
                     font.rows(choice, room),
                 ),
                 None => {
-                    let label = format!(" {} ", if is_wrong { "✗" } else { &number });
+                    let label = format!(" {} ", if is_wrong { "✗" } else { &label });
                     (vec![label], theme::badge(color), wrap(choice, room))
                 }
             };

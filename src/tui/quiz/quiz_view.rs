@@ -9,7 +9,7 @@ use ratatui::widgets::Widget;
 
 use super::card::Card;
 use super::{phase_bar, scoreboard};
-use crate::model::{Moment, Phase, QuizState, countdown, text};
+use crate::model::{Moment, Phase, QuizMode, QuizState, countdown, text};
 use crate::tui::screen::ViewContext;
 use crate::tui::theme;
 use crate::tui::widgets::{fill, gauge, key_hints, spread, status_overlay};
@@ -100,7 +100,13 @@ impl<'a> QuizView<'a> {
         Line::styled(words, theme::badge(color)).centered().render(middle_row(phase_bar), buffer);
         self.note().centered().render(middle_row(note), buffer);
         scoreboard::draw(quiz, scoreboard, buffer);
-        key_hints(&[self.keys(), keys].concat(), hint.width).centered().render(hint, buffer);
+        let last_line = match self.view.session.quiz.overruling(self.view.now) {
+            Some((overruling, _)) => {
+                Line::styled(overruling.to_string(), theme::STRONG.fg(theme::GOOD))
+            }
+            None => key_hints(&[self.keys(), keys].concat(), hint.width),
+        };
+        last_line.centered().render(hint, buffer);
         if quiz.is_standalone() && !quiz.is_final() {
             status_overlay::draw(self.area, self.view, buffer);
         }
@@ -132,10 +138,10 @@ impl<'a> QuizView<'a> {
 
     fn draw_header(&self, area: Rect, buffer: &mut Buffer) {
         let QuizState { phase, number, total, ends_at, length, .. } = self.quiz;
-        let title = match phase {
-            Phase::Over => " Buzzer quiz".to_owned(),
-            _ if *number == 0 => " Buzzer quiz".to_owned(),
-            _ => format!(" Question {number} of {total}"),
+        let title = match self.quiz.mode {
+            _ if !self.quiz.question.is_empty() => format!(" Question {number} of {total}"),
+            QuizMode::Buzzer => " Buzzer quiz".to_owned(),
+            QuizMode::Everyone => " Quiz".to_owned(),
         };
         let (left, mut timer) = (ends_at.since(self.view.now), Line::default());
         if matches!(phase, Phase::Open | Phase::Answering(_)) {
@@ -150,33 +156,33 @@ impl<'a> QuizView<'a> {
                 theme::STRONG.fg(color),
             ));
         }
+        if *phase == Phase::Revealed && length.is_zero() {
+            timer = Line::styled("The host moves on ", theme::QUIET);
+        }
         fill(area, theme::PANEL, buffer);
         spread(Line::styled(title, theme::KEY), timer, area, buffer);
     }
 
-    /// An answer that the host has just accepted, or the right one once it is out, or else the wrong
-    /// ones, latest first.
+    /// The right answer once it is out, or else the wrong ones, latest first.
     fn note(&self) -> Line<'static> {
-        if let Some((overruling, _)) = self.view.session.quiz.overruling(self.view.now) {
-            return Line::styled(overruling.to_string(), theme::STRONG.fg(theme::GOOD));
-        }
-        if let Phase::Revealed(answer) = &self.quiz.phase {
+        if let Some(reveal) = self.quiz.reveal.as_ref().filter(|it| it.spread.is_empty()) {
             return Line::from(vec![
                 Span::styled("The answer: ", theme::QUIET),
-                Span::styled(answer.clone(), theme::STRONG.fg(theme::GOOD)),
+                Span::styled(reveal.answer.clone(), theme::STRONG.fg(theme::GOOD)),
             ]);
         }
-        let wrong = self.quiz.attempts.iter().rev().filter(|attempt| !attempt.answer.is_empty());
-        let list = Vec::from_iter(wrong.map(|attempt| format!("✗ {}", attempt.answer))).join("   ");
+        let list =
+            Vec::from_iter(self.quiz.wrong_answers().rev().map(|it| format!("✗ {it}"))).join("   ");
         Line::styled(text::clean(&list, self.area.width.into()), theme::PLAIN.fg(theme::DANGER))
     }
 
     fn keys(&self) -> &'static [(&'static str, &'static str)] {
-        match (self.quiz.is_answering(), self.quiz.may_buzz(), self.quiz.choices.is_empty()) {
+        let has_turn = self.quiz.is_answering() || self.quiz.awaits_answer();
+        match (has_turn, self.quiz.may_buzz(), self.quiz.choices.is_empty()) {
             (true, _, true) => &[("Enter", "answer"), ("Esc", "clear")],
-            (true, _, false) => &[("number or click", "answer")],
+            (true, _, false) => &[("its key or a click", "answer")],
             (_, true, true) => &[("Space or click", "buzz, then type")],
-            (_, true, false) => &[("Space", "buzz"), ("number or click", "buzz and answer")],
+            (_, true, false) => &[("Space", "buzz"), ("its key or a click", "buzz and answer")],
             _ => &[],
         }
     }

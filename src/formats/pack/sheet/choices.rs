@@ -62,16 +62,6 @@ fn split_at_labels(cell: &str) -> Option<Vec<String>> {
     Some(choices).filter(|it| it.len() > 1)
 }
 
-/// Whether the order of the choices matters, because one of them speaks of the others.
-pub fn refer_to_each_other(choices: &[String]) -> bool {
-    let phrases = ["the above", "a and b", "b and c", "a and c"];
-    let words = |choice: &String| format!(" {} ", choice.to_lowercase().trim_end_matches('.'));
-    choices
-        .iter()
-        .map(words)
-        .any(|it| phrases.iter().any(|phrase| it.contains(&format!(" {phrase} "))))
-}
-
 /// The choices as a player should see them: without HTML, and without `A)`, `B)` and so on.
 pub fn plain(written: &[String]) -> Vec<String> {
     let texts = Vec::from_iter(written.iter().map(|it| html::to_text(it)));

@@ -19,9 +19,12 @@ pub enum Role {
     /// The same, counted from 0.
     Index,
     Alternatives,
+    Explanation,
+    /// In seconds.
+    Time,
 }
 
-const NAMES: [(Role, &str); 7] = [
+const NAMES: [(Role, &str); 9] = [
     (Role::Question, "question"),
     (Role::Choices, "choices"),
     (Role::Wrong, "wrong"),
@@ -29,43 +32,62 @@ const NAMES: [(Role, &str); 7] = [
     (Role::Position, "position"),
     (Role::Index, "index"),
     (Role::Alternatives, "alternatives"),
+    (Role::Explanation, "explanation"),
+    (Role::Time, "time"),
 ];
 
-/// A column that is not in here is ignored.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Columns(BTreeMap<usize, Role>);
+pub struct Columns {
+    /// A column that is not in here is ignored.
+    roles: BTreeMap<usize, Role>,
+    /// `None` leaves it to how the first row looks.
+    pub has_header: Option<bool>,
+}
 
 impl Columns {
+    pub fn new(question: usize, answer: usize, others: &[usize], role: Role) -> Self {
+        let others = others.iter().map(|&column| (column, role));
+        let roles = others.chain([(question, Role::Question), (answer, Role::Answer)]).collect();
+        Self { roles, has_header: None }
+    }
+
     pub fn set(&mut self, column: usize, role: Role) {
-        self.0.insert(column, role);
+        self.roles.insert(column, role);
     }
 
     pub fn set_all(&mut self, columns: impl IntoIterator<Item = usize>, role: Role) {
-        self.0.extend(columns.into_iter().map(|column| (column, role)));
+        self.roles.extend(columns.into_iter().map(|column| (column, role)));
     }
 
     pub fn remove(&mut self, column: usize) {
-        self.0.remove(&column);
+        self.roles.remove(&column);
     }
 
     pub fn role(&self, column: usize) -> Option<Role> {
-        self.0.get(&column).copied()
+        self.roles.get(&column).copied()
     }
 
     pub fn with_role(&self, role: Role) -> Vec<usize> {
-        self.0.iter().filter(|&(_, &it)| it == role).map(|(&column, _)| column).collect()
+        self.roles.iter().filter(|&(_, &it)| it == role).map(|(&column, _)| column).collect()
     }
 
     /// The columns that say what is right, in whichever way.
     pub fn answers(&self) -> Vec<usize> {
         [Role::Answer, Role::Position, Role::Index].map(|role| self.with_role(role)).concat()
     }
+
+    pub fn check(&self) -> Result<(), String> {
+        let is_whole = self.with_role(Role::Question).len() == 1 && self.answers().len() == 1;
+        is_whole
+            .then_some(())
+            .ok_or("name one column for the question and one for the answer".to_owned())
+    }
 }
 
-/// Why the columns' roles are not clear, and the likeliest ones.
+/// Why the columns' roles are not clear, and those that the headings hint at.
 pub struct Doubt {
     pub reason: String,
-    pub guess: Columns,
+    pub guess: Option<Columns>,
 }
 
 /// A column's name in a spreadsheet: A to Z, and then AA.
@@ -95,7 +117,8 @@ impl fmt::Display for Columns {
             let columns = self.with_role(role);
             (!columns.is_empty()).then(|| format!("{name}={}", ranges(&columns)))
         });
-        f.write_str(&Vec::from_iter(parts).join(","))
+        let header = self.has_header.map(|it| format!("header={}", if it { "yes" } else { "no" }));
+        f.write_str(&Vec::from_iter(parts.chain(header)).join(","))
     }
 }
 
@@ -106,6 +129,10 @@ impl FromStr for Columns {
         let (mut columns, mut role) = (Self::default(), None);
         // A part with no role of its own goes on with the last, as in `wrong=C,E`.
         for part in text.split([',', '+']) {
+            if let said @ ("header=yes" | "header=no") = part.trim() {
+                columns.has_header = Some(said == "header=yes");
+                continue;
+            }
             let (name, range) = part.split_once('=').map_or((None, part), |(a, b)| (Some(a), b));
             if let Some(name) = name.map(|it| it.trim().trim_end_matches('s').to_lowercase()) {
                 role = NAMES.iter().find(|(_, it)| it.trim_end_matches('s') == name).map(|it| it.0);
@@ -117,15 +144,12 @@ impl FromStr for Columns {
             let (first, last) = range.split_once('-').unwrap_or((range, range));
             let (first, last) = (parse_column(first)?, parse_column(last)?);
             for column in first.min(last)..=first.max(last) {
-                if columns.0.insert(column, role).is_some() {
+                if columns.roles.insert(column, role).is_some() {
                     return Err(format!("column {} is named twice", letters(column)));
                 }
             }
         }
-        if columns.with_role(Role::Question).len() != 1 || columns.answers().len() != 1 {
-            return Err("name one column for the question and one for the answer".to_owned());
-        }
-        Ok(columns)
+        columns.check().map(|()| columns)
     }
 }
 

@@ -1,5 +1,8 @@
 //! Finding a sheet's header, and the roles that it gives the columns.
 
+use std::ops::Range;
+
+use super::checks::SAMPLE_ROWS;
 use super::columns::{Columns, Doubt, Role, ranges};
 use super::heading::{self, Heading};
 use super::rows::{self, Row};
@@ -13,8 +16,16 @@ pub fn find(rows: &[Row]) -> Option<usize> {
 }
 
 pub fn is_header(row: &Row) -> bool {
-    let is_about_answer =
-        |it: Heading| !matches!(it, Heading::Question | Heading::Other | Heading::Unknown);
+    let is_about_answer = |it: Heading| {
+        !matches!(
+            it,
+            Heading::Question
+                | Heading::Explanation
+                | Heading::Time
+                | Heading::Other
+                | Heading::Unknown
+        )
+    };
     !columns_headed(row, Heading::Question).is_empty()
         && row.filled().any(|(_, cell)| is_about_answer(Heading::of(cell)))
 }
@@ -31,19 +42,38 @@ pub fn looks_like_header(row: &Row, body: &[Row]) -> bool {
     if headings.contains(&Heading::Question) || 2 * known > headings.len() {
         return true;
     }
-    let is_number = |cell: &str| cell.parse::<f64>().is_ok();
-    let is_terse = |cell: &str| cell.split(' ').count() <= 2 && !is_number(cell);
-    let pairs = || body.iter().filter(|it| it.is_pair());
-    let heads_numbers = |(column, _)| pairs().all(|below| is_number(below.cell(column)));
-    let asking = pairs().filter(|it| it.asks()).count();
-    let differs =
-        2 * asking > pairs().count() || pairs().count() >= 2 && row.filled().any(heads_numbers);
-    cells().all(is_terse) && differs
+    let pairs = || body.iter().filter(|it| it.is_pair()).take(SAMPLE_ROWS);
+    let is_value = |cell: &str| cell.parse::<f64>().is_ok() || heading::labels(cell).is_some();
+    let heads_values = |(column, cell): (usize, &str)| {
+        !is_value(cell) && pairs().count() >= 2 && pairs().all(|below| is_value(below.cell(column)))
+    };
+    let is_terse =
+        |words| cells().all(|it| it.split(' ').count() <= words && it.parse::<f64>().is_err());
+    let (asking, all) = (pairs().filter(|it| it.asks()).count(), pairs().count());
+    let counts = |[one, two]: [&str; 2]| {
+        let mut stems = cells().filter_map(|it| it.strip_suffix(one)).filter(|it| !it.is_empty());
+        stems.any(|stem| cells().any(|it| it.strip_suffix(two) == Some(stem)))
+    };
+    is_terse(2) && 2 * asking > all
+        || is_terse(5)
+            && (row.filled().any(heads_values)
+                || [["1", "2"], ["A", "B"], ["a", "b"]].into_iter().any(counts))
+}
+
+/// The columns of each of several tables that stand side by side under the same headings.
+pub fn tables(header: &Row) -> Vec<Range<usize>> {
+    let (starts, first) =
+        (columns_headed(header, Heading::Question), header.filled().next().map_or(0, |it| it.0));
+    let step = starts.get(1).map_or(0, |second| second - starts[0]);
+    let repeats = step > 1
+        && (first..header.width() - step).all(|it| header.cell(it) == header.cell(it + step));
+    let starts = (first..header.width()).step_by(step.max(1)).filter(|_| repeats);
+    starts.map(|start| start..start + step).collect()
 }
 
 pub fn roles(header: &Row, body: &[Row]) -> Result<Columns, Doubt> {
     let headed = |heading| columns_headed(header, heading);
-    let mut columns = Columns::default();
+    let mut columns = with_extras(Columns::default(), Some(header));
     columns.set_all(headed(Heading::Question).into_iter().take(1), Role::Question);
     columns.set_all(headed(Heading::Wrong), Role::Wrong);
     columns.set_all(headed(Heading::Alternatives), Role::Alternatives);
@@ -66,7 +96,7 @@ pub fn roles(header: &Row, body: &[Row]) -> Result<Columns, Doubt> {
             columns.set(answer, Role::Answer);
             let choices = kinds_of_choices.into_iter().find(|it| !it.is_empty());
             columns.set_all(choices.unwrap_or_default(), Role::Choices);
-            check_labels(with_jeopardy_order(columns, header), header, body)
+            Ok(with_jeopardy_order(columns, header))
         }
         Err(mut unsure) => {
             unsure.sort_unstable();
@@ -77,22 +107,19 @@ pub fn roles(header: &Row, body: &[Row]) -> Result<Columns, Doubt> {
                 [] => "no heading names the right answer".to_owned(),
                 _ => format!("no heading says which of columns {} is right", ranges(&unsure)),
             };
-            Err(Doubt { reason, guess: columns })
+            Err(Doubt { reason, guess: Some(columns) })
         }
     }
 }
 
-/// Answers that are all labels, with no choices, point to columns whose headings are not known.
-fn check_labels(mut columns: Columns, header: &Row, body: &[Row]) -> Result<Columns, Doubt> {
-    let (answer, unknown) = (columns.answers()[0], columns_headed(header, Heading::Unknown));
-    let mut answers = body.iter().map(|row| row.cell(answer)).filter(|cell| !cell.is_empty());
-    let lacks_choices = unknown.len() > 1 && columns.with_role(Role::Choices).is_empty();
-    if lacks_choices && answers.all(|cell| heading::labels(cell).is_some()) {
-        let reason = format!("columns {} may be the choices", ranges(&unknown));
-        columns.set_all(unknown, Role::Choices);
-        return Err(Doubt { reason, guess: columns });
+/// Adds the explanation and the time, if a heading names them.
+pub fn with_extras(mut columns: Columns, header: Option<&Row>) -> Columns {
+    for (heading, role) in [(Heading::Explanation, Role::Explanation), (Heading::Time, Role::Time)]
+    {
+        let mut headed = header.into_iter().flat_map(|it| columns_headed(it, heading));
+        columns.set_all(headed.find(|&it| columns.role(it).is_none()), role);
     }
-    Ok(columns)
+    columns
 }
 
 /// Whether the headings say that the right choice is given by its place, as Kahoot's do.

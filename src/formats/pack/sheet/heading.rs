@@ -28,6 +28,8 @@ pub enum Heading {
     /// Only a letter or a digit.
     Label,
     Alternatives,
+    Explanation,
+    Time,
     /// Understood, and of no use here.
     Other,
     Unknown,
@@ -41,6 +43,8 @@ enum Word {
     Wrong,
     Choice,
     Alternative,
+    Explanation,
+    Time,
     Number,
     Filler,
     Other,
@@ -61,6 +65,8 @@ static WORDS: LazyLock<HashMap<String, Word>> = LazyLock::new(|| {
             "wrong" => Word::Wrong,
             "choice" => Word::Choice,
             "alternative" => Word::Alternative,
+            "explanation" => Word::Explanation,
+            "time" => Word::Time,
             "number" => Word::Number,
             "filler" => Word::Filler,
             _ => Word::Other,
@@ -80,6 +86,9 @@ impl Heading {
         let rules = [
             (words.is_empty() || has(Word::Unknown), Self::Unknown),
             (has(Word::Other), Self::Other),
+            (has(Word::Explanation) && (has_label || has(Word::Wrong)), Self::Other),
+            (has(Word::Explanation), Self::Explanation),
+            (has(Word::Time), Self::Time),
             (has(Word::Wrong) && has(Word::Correct), Self::Answer),
             (has(Word::Wrong), Self::Wrong),
             (has(Word::Number) && is_answer && !has_label, Self::CorrectPlace),
@@ -195,10 +204,9 @@ mod tests {
             (Wrong, "incorrect_answers|Wrong 1|Mauvaise réponse 2|Falsche Antwort|不正解1"),
             (Choice, "Option 1|option_b|choices|Alternativa C|選択肢１|Вариант 3|op1"),
             (Alternatives, "Alternatives|Also accept|alt1"),
-            (
-                Other,
-                "No|Nr.|Question #|Question Type|Answer explanation|Time Limit (sec)|ジャンル|Marks",
-            ),
+            (Other, "No|Nr.|Question #|Question Type|Feedback 1|ジャンル|Marks"),
+            (Explanation, "Answer explanation|Erklärung"),
+            (Time, "Time Limit (sec)|Zeit"),
             (Unknown, "Pupil's answer|Swali|Which answer is right?|"),
         ];
         for (heading, cells) in cases {

@@ -23,8 +23,10 @@ pub fn to_text(cell: &str) -> String {
         let (tag, after) = piece.split_once('>').unwrap_or(("", piece));
         let name = tag.trim_start_matches('/').split([' ', '/']).next().unwrap_or_default();
         let name = &name.to_ascii_lowercase()[..];
-        let is_break =
-            name == "br" && (!paired.is_empty() || !text.is_empty() && !text.ends_with(' '));
+        let is_talked_about = text.ends_with(' ')
+            && text.trim_end().ends_with(char::is_alphabetic)
+            && (after.is_empty() || after.starts_with([' ', '?', '.', ',']));
+        let is_break = name == "br" && (!paired.is_empty() || !text.is_empty() && !is_talked_about);
         if paired.contains(&name) || is_break || name == "img" && tag.contains("src=") {
             text += if BLOCKS.split(' ').any(|it| it == name) {
                 "\n"

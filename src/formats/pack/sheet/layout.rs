@@ -1,13 +1,17 @@
 //! Which rows of a sheet are questions, and what their columns hold.
 
+use super::candidates::{self, Candidate};
+use super::checks::Trial;
 use super::columns::{Columns, Doubt, Role, letters, ranges};
 use super::rows::{self, Origin, Row, Sheet};
-use super::{evidence, header, heading};
+use super::{header, heading};
 use crate::model::{limits, text};
 
 const MAX_TITLE_ROWS: usize = 3;
 
+#[derive(Clone)]
 pub struct Layout<'a> {
+    pub origin: &'a Origin,
     pub header: Option<&'a Row>,
     pub body: &'a [Row],
     pub columns: Columns,
@@ -16,42 +20,82 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    /// `None` if the rows are no table at all.
-    pub fn of(sheet: &'a Sheet, given: Option<&Columns>) -> Result<Option<Self>, Doubt> {
-        let rows = &sheet.rows[..];
-        let understood = header::find(rows);
-        let (header, body) = match (understood, without_titles(rows), &sheet.origin) {
+    pub fn given(sheet: &'a Sheet, columns: &Columns) -> Self {
+        let (rows, origin) = (&sheet.rows[..], &sheet.origin);
+        let understood = header::find(rows).filter(|_| columns.has_header != Some(false));
+        let (header, body) = match (understood, without_titles(rows), origin) {
             (_, _, Origin::Anki(_)) => (None, rows),
             (Some(index), ..) => (Some(&rows[index]), &rows[index + 1..]),
             (_, [first, rest @ ..], Origin::Csv | Origin::Workbook { .. })
-                if first.is_pair() && header::looks_like_header(first, rest) =>
+                if columns.has_header.unwrap_or_else(|| {
+                    first.is_pair() && header::looks_like_header(first, rest)
+                }) =>
             {
                 (Some(first), rest)
             }
             (_, body, _) => (None, body),
         };
-        if understood.is_none() && given.is_none() && is_prose(rows) {
-            return Ok(None);
-        }
-        let columns = match (given, &sheet.origin, header) {
-            (Some(columns), ..) | (_, Origin::Anki(columns), _) => columns.clone(),
-            (_, _, Some(header)) if understood.is_some() => header::roles(header, body)?,
-            (_, _, Some(header)) => {
+        Self { origin, header, body, columns: columns.clone(), is_given: true }
+    }
+
+    /// The layout that the headings or the cells prove, or `None` if the rows are no table at all. A doubt's
+    /// guess shows no sign of being wrong.
+    pub fn proven(sheet: &'a Sheet) -> Result<Option<Self>, Doubt> {
+        let given = Self::given(sheet, &Columns::default());
+        let Self { header, body, .. } = given;
+        let with = |columns: &Columns, is_given| Self {
+            columns: columns.clone(),
+            is_given,
+            ..given.clone()
+        };
+        let roles = match (header, &sheet.origin) {
+            (_, Origin::Anki(columns)) => return Ok(Some(with(columns, false))),
+            (Some(header), _) if header::is_header(header) => header::roles(header, body),
+            _ if is_prose(&sheet.rows) => return Ok(None),
+            (None, Origin::Lines) => {
+                let later = Vec::from_iter(2..rows::width(body));
+                return Ok(Some(with(&Columns::new(0, 1, &later, Role::Alternatives), false)));
+            }
+            (Some(header), _) => {
                 let reason =
                     format!("row {} looks like a header, and is not understood", header.number);
-                let guess = evidence::roles(body).unwrap_or_else(|doubt| doubt.guess);
-                return Err(Doubt { reason, guess });
+                Err(Doubt { reason, guess: None })
             }
-            (_, Origin::Lines, None) => {
-                let mut columns = Columns::default();
-                columns.set_all(0..rows::width(body), Role::Alternatives);
-                columns.set(0, Role::Question);
-                columns.set(1, Role::Answer);
-                columns
-            }
-            (_, _, None) => evidence::roles(body)?,
+            (None, _) => match candidates::of(body).into_iter().next() {
+                Some(Candidate { columns, doubt: None }) => Ok(columns),
+                Some(Candidate { doubt: Some(reason), .. }) => Err(Doubt { reason, guess: None }),
+                None => Err(Doubt {
+                    reason: "no column has answers after the questions".to_owned(),
+                    guess: None,
+                }),
+            },
         };
-        Ok(Some(Self { header, body, columns, is_given: given.is_some() }))
+        let Doubt { reason, guess } = match roles.map(|columns| with(&columns, false)) {
+            Ok(layout) => match Trial::of(&layout).sign {
+                Some(reason) => Doubt { reason, guess: None },
+                None => return Ok(Some(layout)),
+            },
+            Err(doubt) => doubt,
+        };
+        // What the cells point to comes before what the headings hint at, and that before what any sheet allows.
+        let (pointing, plain): (Vec<_>, Vec<_>) = candidates::of(body)
+            .into_iter()
+            .filter(|it| header.is_none() || it.columns.with_role(Role::Alternatives).is_empty())
+            .map(|it| header::with_extras(it.columns, header))
+            .partition(|it| !it.with_role(Role::Choices).is_empty());
+        let passes = |columns: &Columns| {
+            let Trial { questions, sign } = Trial::of(&with(columns, true));
+            sign.is_none() && !questions.is_empty()
+        };
+        Err(Doubt {
+            reason,
+            guess: pointing
+                .into_iter()
+                .chain(guess)
+                .chain(plain)
+                .filter(|it| it.check().is_ok())
+                .find(passes),
+        })
     }
 
     /// The columns of the choices, in the order in which an answer counts them.
@@ -90,7 +134,10 @@ impl<'a> Layout<'a> {
 /// Plain prose also has some lines with a comma, so a few such lines do not make a table.
 fn is_prose(rows: &[Row]) -> bool {
     let pairs = || rows.iter().filter(|row| row.is_pair());
-    2 * pairs().count() < rows.len() && !pairs().any(Row::asks)
+    let is_counter =
+        |row: &&Row| !row.is_pair() && row.filled().all(|it| it.1.parse::<u32>().is_ok());
+    2 * pairs().count() < rows.len() - rows.iter().filter(is_counter).count()
+        && !pairs().any(Row::asks)
 }
 
 /// A title is a single cell, or one of a few rows that the sheet's one empty row sets apart.

@@ -5,32 +5,34 @@ use super::choices::{self, ChoiceCells};
 use super::columns::{Role, letters};
 use super::heading::Heading;
 use super::layout::Layout;
-use super::rows::{Origin, Row, Sheet, asks, has_question_mark};
+use super::rows::{Origin, Row, asks, has_question_mark};
 use super::{header, html};
 use crate::formats::pack::entry::{Entry, Reading, shuffle_choices};
-use crate::model::{Question, limits, text};
+use crate::model::{Question, limits, parse_span, refer_to_each_other, text};
 
 /// Enough rows to tell how a sheet gives its answers.
 const SAMPLE_ROWS: usize = 2000;
 
-pub fn read(sheet: &Sheet, layout: Layout) -> Reading {
-    let question_column = layout.columns.with_role(Role::Question)[0];
+pub fn read(layout: Layout) -> Reading {
+    let (origin, question_column) = (layout.origin, layout.columns.with_role(Role::Question)[0]);
     let is_repeated_header = |row: &Row| {
         Heading::of(row.cell(question_column)) == Heading::Question && header::is_header(row)
     };
     // A template's unused rows have only their number, or a time limit.
-    let is_unused =
-        |row: &Row| row.filled().all(|(column, _)| layout.columns.role(column).is_none());
+    let is_unused = |row: &Row| {
+        row.filled()
+            .all(|(column, _)| matches!(layout.columns.role(column), None | Some(Role::Time)))
+    };
     let rows = Vec::from_iter(
         layout.body.iter().filter(|row| !is_repeated_header(row) && !is_unused(row)),
     );
     let (reader, notes) = RowReader::new(layout, &rows[..rows.len().min(SAMPLE_ROWS)]);
-    let unit = if matches!(sheet.origin, Origin::Workbook { .. }) { "row" } else { "line" };
+    let unit = if matches!(origin, Origin::Workbook { .. }) { "row" } else { "line" };
     let entry = |row: &&Row| Entry {
         place: format!("{unit} {}", row.number),
         question: reader.question(row),
     };
-    let notes = if matches!(sheet.origin, Origin::Lines) { Vec::new() } else { notes };
+    let notes = if matches!(origin, Origin::Lines) { Vec::new() } else { notes };
     Reading { entries: rows.iter().map(entry).collect(), notes }
 }
 
@@ -38,6 +40,8 @@ struct RowReader {
     question: usize,
     answer: usize,
     alternatives: Vec<usize>,
+    explanation: Vec<usize>,
+    time: Vec<usize>,
     choices: ChoiceCells,
     wrong: ChoiceCells,
     numbers: Numbers,
@@ -57,6 +61,8 @@ impl RowReader {
             question: layout.columns.with_role(Role::Question)[0],
             answer: layout.columns.answers()[0],
             alternatives: layout.columns.with_role(Role::Alternatives),
+            explanation: layout.columns.with_role(Role::Explanation),
+            time: layout.columns.with_role(Role::Time),
             choices: ChoiceCells::new(layout.choice_columns(), sample),
             wrong: ChoiceCells::new(layout.columns.with_role(Role::Wrong), sample),
             numbers: Numbers::Text,
@@ -146,7 +152,7 @@ impl RowReader {
             return Err("there is no answer".to_owned());
         };
         choices.retain(|choice| !choice.is_empty());
-        if !(is_in_order && choices::refer_to_each_other(&choices)) {
+        if !(is_in_order && refer_to_each_other(&choices)) {
             choices = shuffle_choices(&text::clean(&text, usize::MAX), right, choices);
         }
         for &column in &self.alternatives {
@@ -155,6 +161,17 @@ impl RowReader {
                 cell.split(['|', ';', '\n']).take(limits::ALTERNATIVES + 1).map(str::to_owned),
             );
         }
-        Question::new(&text, &answers, &choices)
+        let explanation =
+            Vec::from_iter(self.explanation.iter().map(|&it| html::to_text(row.cell(it))));
+        let seconds = self.time.iter().find_map(|&it| seconds(row.cell(it)));
+        let question = Question::new(&text, &answers, &choices)?;
+        Ok(question.with_explanation(&explanation.join(" ")).with_seconds(seconds))
     }
+}
+
+/// `20`, `20.0` or `20 s`. A very small number is more likely to be minutes, and is not taken.
+fn seconds(cell: &str) -> Option<u16> {
+    let seconds =
+        cell.parse().ok().or_else(|| Some(parse_span(&cell.replace(' ', "")).ok()?.as_secs_f64()));
+    seconds.filter(|it| *it >= 2.0).map(|it: f64| it as u16)
 }

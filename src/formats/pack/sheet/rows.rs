@@ -1,5 +1,7 @@
 //! A sheet as rows of text, whatever file it came from.
 
+use std::ops::Range;
+
 use csv::StringRecord;
 
 use super::columns::Columns;
@@ -8,12 +10,14 @@ use crate::model::limits;
 
 const QUESTION_MARKS: [char; 2] = ['?', '？'];
 
+#[derive(Clone, Debug, PartialEq)]
 pub struct Sheet {
     pub origin: Origin,
     /// None of them is empty.
     pub rows: Vec<Row>,
 }
 
+#[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
     Csv,
     /// `question*answer` lines and their like, whose roles are fixed.
@@ -25,6 +29,7 @@ pub enum Origin {
     },
 }
 
+#[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     /// Its line in a text, or its number in a workbook.
     pub number: usize,
@@ -48,6 +53,14 @@ impl Row {
     /// The cells that are not empty, with their columns.
     pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
         self.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty())
+    }
+
+    /// With only these columns, or `None` if they are empty.
+    pub fn part(&self, columns: Range<usize>) -> Option<Self> {
+        let end = self.filled().map(|it| it.0).filter(|it| columns.contains(it)).last()? + 1;
+        let cells =
+            (0..end).map(|it| if columns.contains(&it) { self.cell(it) } else { "" }).collect();
+        Some(Self { cells, ..*self })
     }
 
     pub fn is_pair(&self) -> bool {

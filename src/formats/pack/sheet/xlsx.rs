@@ -9,8 +9,8 @@ use super::rows::{Origin, RowCollector, Sheet};
 use crate::formats::pack::entry::check_limit;
 use crate::model::{limits, text};
 
-/// Excel shows this built-in format as the viewer's machine writes dates, which a file does not say.
-const LOCAL_DATE: u32 = 14;
+/// From here on, a spreadsheet has no more exact digits.
+const HUGE: f64 = 1e15;
 /// Excel's own limit.
 const LONGEST_FORMAT: usize = 255;
 
@@ -63,6 +63,9 @@ fn show(
     let number = match value {
         DataRef::Int(number) => *number as f64,
         DataRef::Float(number) => *number,
+        DataRef::DateTime(date) if date.as_f64() < 0.0 => {
+            return early_date(date.as_f64(), options);
+        }
         DataRef::DateTime(date) => date.as_f64(),
         DataRef::Bool(truth) => return if *truth { "TRUE" } else { "FALSE" }.to_owned(),
         DataRef::SharedString(text) => return (*text).to_owned(),
@@ -72,10 +75,29 @@ fn show(
         // A formula that has failed is no answer.
         DataRef::Error(_) | DataRef::Empty => return String::new(),
     };
-    let code = match format {
-        Some(format) if format.format_id == Some(LOCAL_DATE) => "yyyy-mm-dd",
-        Some(format) if format.format_code.len() <= LONGEST_FORMAT => &format.format_code,
+    let code = match format.map(|it| (it.format_id, &it.format_code[..])) {
+        // These built-in formats depend on the viewer's machine, which a file does not name.
+        Some((Some(14 | 27..=31 | 34..=36 | 50..=58), _)) => "yyyy-mm-dd",
+        Some((Some(32 | 33), _)) => "h:mm:ss",
+        Some((_, code)) if code.len() <= LONGEST_FORMAT => code,
         _ => "General",
     };
+    if number.abs() >= HUGE && code != "General" && !code.contains(['E', 'e']) {
+        let (sign, digits) =
+            (if number < 0.0 { "-" } else { "" }, number.abs().round().to_string());
+        let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+        return sign.to_owned()
+            + &Vec::from_iter(groups).join(if code.contains(',') { "," } else { "" });
+    }
     ssfmt::format(number, code, options).unwrap_or_else(|_| number.to_string())
+}
+
+/// Excel has no day before its epoch, and LibreOffice counts them backwards.
+fn early_date(days: f64, options: &FormatOptions) -> String {
+    let epoch = match options.date_system {
+        DateSystem::Date1900 => jiff::civil::date(1899, 12, 30),
+        DateSystem::Date1904 => jiff::civil::date(1904, 1, 1),
+    };
+    let date = jiff::Span::new().try_days(days.floor() as i64).and_then(|it| epoch.checked_add(it));
+    date.map_or_else(|_| days.to_string(), |it| it.to_string())
 }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::client::ApiClient;
 use super::error::{ApiError, Result};
 use super::request::{Parameters, Web, mirror};
-use crate::formats::standings::Rows;
+use crate::formats::rows::Rows;
 use crate::formats::status;
 use crate::gateway::web::budget::WorkBudget;
 use crate::gateway::web::state::WebState;

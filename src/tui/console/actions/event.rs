@@ -1,17 +1,14 @@
-//! Running the event: the clock, the quiz, the results, and taking a command back.
+//! Running the event: the clock, the results, and taking a command back.
 
 use std::time::Duration;
 
-use super::{Action, action, for_all, for_host, results};
-use crate::model::{
-    AdminCommand, Agenda, Ending, Invitation, Phase, PlannedQuiz, limits, parse_span,
-};
-use crate::tui::console::files::{self, Purpose};
+use super::{Action, action, for_all, for_host, quiz, results};
+use crate::model::{AdminCommand, Agenda, Ending, Invitation, Phase, limits, parse_span};
 use crate::tui::console::layout::Pane;
-use crate::tui::console::prompt::{Choice, Prompt};
+use crate::tui::console::prompt::Prompt;
 use crate::tui::console::state::Context;
 use crate::tui::console::steps;
-use crate::tui::errand::{Errand, Found};
+use crate::tui::errand::Errand;
 use crate::tui::timeline;
 
 pub const ACTIONS: &[Action] = &[
@@ -62,14 +59,6 @@ pub const ACTIONS: &[Action] = &[
         results::save,
     ),
     action("T", "", "Set the clock: finish in some time", for_host, ask_length),
-    action(
-        "Q",
-        "",
-        "Start a quiz",
-        |cx| cx.is_host() && !is_quiz_on(cx),
-        |cx| files::pick(Pack, cx),
-    ),
-    action("Q", "", "Call the quiz off", |cx| cx.is_host() && is_quiz_on(cx), stop_quiz),
     action("", "", "Finish now", |cx| cx.is_host() && !is_over(cx), finish),
     action(
         "",
@@ -100,13 +89,8 @@ fn is_over(cx: &Context) -> bool {
 
 /// A quiz that was started during a pause runs, and can be paused in turn.
 fn is_on_hold(cx: &Context) -> bool {
-    let is_quiz_running =
-        is_quiz_on(cx) && cx.view.session.quiz.state().is_some_and(|it| it.phase != Phase::Paused);
+    let is_quiz_running = quiz::running(cx).is_some_and(|it| it.phase != Phase::Paused);
     (cx.view.board.conditions.paused || is_over(cx)) && !is_quiz_running
-}
-
-fn is_quiz_on(cx: &Context) -> bool {
-    cx.view.session.quiz.state().is_some_and(|quiz| quiz.phase != Phase::Over)
 }
 
 fn undo(cx: &mut Context) {
@@ -209,67 +193,4 @@ fn ask_length(cx: &mut Context) {
 
 pub fn finish(cx: &mut Context) {
     cx.open(Prompt::confirm("Finish the round now?", vec![AdminCommand::FinishIn(Duration::ZERO)]));
-}
-
-#[derive(Clone)]
-struct Pack;
-
-impl Purpose for Pack {
-    const EXTENSIONS: &'static [&'static str] =
-        &["xlsx", "xls", "ods", "csv", "tsv", "txt", "json"];
-
-    fn title(&self) -> String {
-        "Questions".to_owned()
-    }
-
-    fn built_in(&self) -> Vec<Choice> {
-        vec![Choice::new("General knowledge", "built in", |cx| ask_count(None, cx))]
-    }
-
-    fn take(&self, path: String, cx: &mut Context) {
-        ask_count(Some(path), cx);
-    }
-}
-
-fn ask_count(pack: Option<String>, cx: &mut Context) {
-    cx.open(Prompt::text("Start a quiz", "How many questions?", "5", move |typed, cx| {
-        let questions =
-            typed.parse().ok().filter(|it| (1..=limits::QUESTIONS_PER_GAME).contains(it));
-        let questions = Some(
-            questions.ok_or(format!("write a number from 1 to {}", limits::QUESTIONS_PER_GAME))?,
-        );
-        start_quiz(PlannedQuiz { pack: pack.clone(), questions, ..PlannedQuiz::default() }, cx);
-        Ok(())
-    }));
-}
-
-pub fn start_planned_quiz(cx: &mut Context) {
-    match cx.state.set_up.agenda.quiz.clone() {
-        Some(planned) => start_quiz(planned, cx),
-        None => files::pick(Pack, cx),
-    }
-}
-
-/// The choice is noted, for the next round and for the saved plan.
-fn start_quiz(planned: PlannedQuiz, cx: &mut Context) {
-    cx.state.requests.run(Errand::DrawQuiz(planned), |found, cx| match found {
-        Ok(Found::Quiz(config, planned)) => {
-            let agenda = Agenda { quiz: Some(planned), ..cx.state.set_up.agenda.clone() };
-            if agenda != cx.state.set_up.agenda {
-                cx.send(AdminCommand::Agenda(agenda));
-            }
-            cx.send(AdminCommand::Quiz(Some(config)));
-        }
-        other => cx.complain(&format!(
-            "no quiz: {} · Q picks other questions",
-            other.err().unwrap_or_default()
-        )),
-    });
-}
-
-pub fn stop_quiz(cx: &mut Context) {
-    cx.open(Prompt::confirm(
-        "Call the quiz off? It cannot go on afterwards.",
-        vec![AdminCommand::Quiz(None)],
-    ));
 }

@@ -3,6 +3,7 @@
 mod areas;
 pub mod event;
 mod people;
+pub mod quiz;
 pub mod results;
 mod settings;
 pub mod teams;
@@ -55,7 +56,11 @@ fn of_pane(pane: Pane) -> &'static [Action] {
 
 /// Those that work in the pane in focus, its own first.
 fn at_hand(cx: &Context) -> impl Iterator<Item = &'static Action> + use<> {
-    of_pane(cx.state.focus).iter().chain(event::ACTIONS).chain(settings::ACTIONS)
+    of_pane(cx.state.focus)
+        .iter()
+        .chain(event::ACTIONS)
+        .chain(quiz::ACTIONS)
+        .chain(settings::ACTIONS)
 }
 
 pub fn hints(cx: &Context) -> Vec<(&'static str, &'static str)> {

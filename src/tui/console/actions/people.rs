@@ -78,7 +78,7 @@ pub const ACTIONS: &[Action] = &[
         "",
         "Accept their latest wrong answer in the quiz",
         |cx| cx.is_host() && any(cx, may_touch),
-        |cx| send_each(may_touch, AdminCommand::Accept, cx),
+        |cx| send_each(may_touch, |name| AdminCommand::Accept { name, question: None }, cx),
     ),
     action(
         "",

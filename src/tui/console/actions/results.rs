@@ -1,7 +1,7 @@
 //! Saving a round's results in a folder.
 
-use crate::formats::picture;
-use crate::formats::standings::Rows;
+use crate::formats::rows::Rows;
+use crate::formats::{picture, quiz_results};
 use crate::model::{PastQuery, Query, Report, Standings};
 use crate::tui::console::state::Context;
 use crate::tui::console::steps::Step;
@@ -32,20 +32,37 @@ pub fn save(cx: &mut Context) {
                     Report::Refused(why) => problem = Some(why.message),
                     _ => {}
                 }
-                write(round, files, problem, cx);
+                add_quizzes(round, files, problem, cx);
             },
         );
     });
 }
 
-/// `problem` is why the report is not among the files.
+fn add_quizzes(round: u32, mut files: Files, problem: Option<String>, cx: &mut Context) {
+    cx.state.requests.ask_or_else(Query::Past(PastQuery::Quizzes { round }), move |report, cx| {
+        let mut problem = problem.map(|it| format!("no report: {it}"));
+        match report {
+            Report::Quizzes(quizzes) if !quizzes.is_empty() => files.extend([
+                ("quiz-players.csv", quiz_results::by_player(&quizzes).to_csv().into_bytes()),
+                ("quiz-questions.csv", quiz_results::by_question(&quizzes).to_csv().into_bytes()),
+                ("quiz-answers.csv", quiz_results::by_answer(&quizzes).to_csv().into_bytes()),
+            ]),
+            Report::Refused(why) => {
+                _ = problem.get_or_insert(format!("no quiz results: {}", why.message))
+            }
+            _ => {}
+        }
+        write(round, files, problem, cx);
+    });
+}
+
+/// `problem` says what is not among the files, and why.
 fn write(round: u32, files: Files, problem: Option<String>, cx: &mut Context) {
     cx.state.requests.run(
         Errand::SaveFolder(format!("results-round-{round}"), files),
         |found, cx| {
-            let what = problem.map_or("the results are".to_owned(), |it| {
-                format!("no report: {it} · The rest is")
-            });
+            let what =
+                problem.map_or("the results are".to_owned(), |it| format!("{it} · The rest is"));
             if report_saved(&what, found, cx) {
                 cx.state.steps.pass(&Step::Save);
             }

@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use crate::model::{Moment, QuizState, earliest};
+use crate::model::{AdminCommand, Moment, Phase, QuizState, QuizStep, earliest};
 use crate::tui::input::{Command, Key, Mouse, Pointer};
 use crate::tui::play::layer::{Context, Handled, Layer, SendContext};
 use crate::tui::play::layout::Reserved;
@@ -21,6 +21,7 @@ pub struct QuizLayer {
     /// Whether the player has put the present quiz away. The next one shows again.
     sits_out: bool,
     offers_rematch: bool,
+    wants_next: bool,
 }
 
 impl QuizLayer {
@@ -42,8 +43,11 @@ impl QuizLayer {
     }
 
     /// The keys that this layer adds to those of the game itself.
-    fn hints(&self, quiz: &QuizState, now: Moment) -> &'static [KeyHint] {
-        if self.may_rematch(quiz, now) {
+    fn hints(&self, quiz: &QuizState, view: ViewContext) -> &'static [KeyHint] {
+        let now = view.now;
+        if waits_for_viewer(quiz, view) {
+            &[("Tab", "next"), ("Ctrl-C", "quit")]
+        } else if self.may_rematch(quiz, now) {
             &[("r", "rematch"), ("q", "quit")]
         } else if self.quits_on_q(quiz, now) {
             &[("q", "quit")]
@@ -98,6 +102,10 @@ impl Layer for QuizLayer {
                 cx.state.commands.push(Command::Rematch);
                 return Handled::Consumed;
             }
+            Key::Tab if quiz.is_some_and(|it| waits_for_viewer(it, cx.view)) => {
+                self.wants_next = true;
+                return Handled::Consumed;
+            }
             SIT_OUT if quiz.is_none() && self.buzzer.captured() == Captured::Nothing => {
                 cx.hint("Ctrl-X sits out a quiz, and none is on");
                 return Handled::Consumed;
@@ -137,6 +145,9 @@ impl Layer for QuizLayer {
     fn send_queued(&mut self, cx: &mut SendContext) {
         cx.session.compete(!self.sits_out);
         self.buzzer.send_queued(cx.session);
+        if std::mem::take(&mut self.wants_next) {
+            cx.session.admin(AdminCommand::QuizStep(QuizStep::Next));
+        }
     }
 
     fn describe(&self, legend: &mut Legend, cx: &Context) {
@@ -172,7 +183,7 @@ impl Layer for QuizLayer {
         if let Some(quiz) = self.visible_quiz(cx.view) {
             let quiz_view =
                 QuizView::new(quiz, area(quiz, cx), cx.view).buzzed_early(self.buzzer.was_early());
-            quiz_view.draw(self.buzzer.typed(), self.hints(quiz, cx.view.now), buffer);
+            quiz_view.draw(self.buzzer.typed(), self.hints(quiz, cx.view), buffer);
         }
     }
 
@@ -188,4 +199,10 @@ fn area(quiz: &QuizState, cx: &Context) -> Rect {
 /// Whether a question is on, and the player takes part.
 fn is_asking(quiz: &QuizState) -> bool {
     !quiz.question.is_empty() && quiz.own.is_some()
+}
+
+/// Whether a game of the player's own waits for them to move on.
+fn waits_for_viewer(quiz: &QuizState, view: ViewContext) -> bool {
+    let waits = quiz.phase == Phase::Revealed && quiz.length.is_zero();
+    waits && quiz.is_standalone() && view.session.host.is_unlocked()
 }

@@ -83,7 +83,7 @@ fn typing_after_a_buzz_never_reaches_the_canvas_whenever_the_buzz_came() {
         }),
         ("before the first question", |ana, _| {
             call_off(ana);
-            let quiz = crate::quiz::draw(&crate::testing::numbered_questions(1), 1, Some(0), 0);
+            let quiz = crate::quiz::draw(&crate::testing::numbered_questions(1), None, Some(0), 0);
             ana.room.admin(AdminCommand::Quiz(Some(quiz))).unwrap();
             ana.expect("Fingers on buzzers");
         }),

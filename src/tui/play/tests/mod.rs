@@ -5,6 +5,7 @@ mod console;
 mod devices;
 mod drawing;
 mod emulator;
+mod everyone;
 mod explaining;
 mod fitting;
 mod hosting;

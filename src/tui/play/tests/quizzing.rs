@@ -16,7 +16,11 @@ pub fn round(questions: Vec<Question>) -> (Harness, usize) {
     ana.room.session_mut(ben).compete(true);
     ana.screen();
     ana.room
-        .admin(AdminCommand::Quiz(Some(QuizConfig { questions, rivals: Vec::new(), secret: 1 })))
+        .admin(AdminCommand::Quiz(Some(QuizConfig {
+            questions,
+            secret: 1,
+            ..QuizConfig::default()
+        })))
         .unwrap();
     ana.expect("Fingers on buzzers");
     ana.room.pass_ms(2500);
@@ -97,10 +101,10 @@ fn what_a_beaten_player_typed_is_dropped_and_does_nothing_else() {
     answer_by_keys(&mut ana, " Iraq\n");
     ana.expect("ben was faster");
     answer(&mut ana, ben, "Peru");
-    ana.expect("ben is wrong with “Peru”");
+    ana.expect("ben is wrong: -1");
     ana.room.pass_ms(2000);
     ana.expect("SPACE to BUZZ");
-    ana.expect("✗ Peru");
+    ana.expect_no("Peru");
     answer_by_keys(&mut ana, " ");
     ana.expect("Your answer:  █");
     assert_eq!((&ana.commands[..], ana.cursor(), ana.placed().len()), (&[][..], (32, 20), 0));
@@ -128,10 +132,10 @@ fn typing_with_no_buzz_before_it_does_nothing_until_it_pauses() {
 }
 
 #[test]
-fn a_choice_is_picked_by_its_number_or_a_click() {
+fn a_choice_is_picked_by_its_label_or_a_click() {
     let (mut ana, _) =
         round(vec![question("Two?", "2", &["2", "1"]), question("Up?", "yes", &["no", "yes"])]);
-    answer_by_keys(&mut ana, "2");
+    answer_by_keys(&mut ana, "b");
     ana.expect("✗ Wrong: -1");
     ana.room.pass_ms(2000);
     ana.expect("Your buzzer is blocked");
@@ -158,7 +162,7 @@ fn nobody_waits_for_a_script_or_a_player_who_sits_out() {
 #[test]
 fn one_round_runs_at_a_time_and_can_be_called_off() {
     let (mut ana, _) = typed_round();
-    let another = crate::quiz::draw(&crate::testing::numbered_questions(1), 1, Some(0), 0);
+    let another = crate::quiz::draw(&crate::testing::numbered_questions(1), None, Some(0), 0);
     assert!(
         ana.room
             .admin(AdminCommand::Quiz(Some(another)))
