@@ -45,9 +45,37 @@ fn packs_give_their_first_question_its_one_answer_and_its_choices() {
         ("ru-cp1251.csv", 2, "Столица Франции?", "Париж", 0),
         ("html-in-cell.csv", 2, "Which ship is seen here?", "Titanic", 0),
         ("brackets.csv", 2, "Who painted Guernica?", "(Pablo) Picasso", 0),
+        ("code-first.csv", 6, "My sister ___ to school by bus.", "goes", 4),
+        ("one-row.csv", 1, "Which animal is a marsupial?", "Wombat", 4),
+        ("br-after-space.csv", 2, "Set x to 2. Add 3. What is x?", "5", 0),
+        ("side-by-side.csv", 6, "What is the capital of Peru?", "Lima", 0),
+        (
+            "long-wrong-choice.csv",
+            2,
+            "Why do we have seasons?",
+            "The axis of the Earth is tilted",
+            2,
+        ),
+        ("answer-article.csv", 1, "Welke rivier stroomt door Maastricht?", "De Maas", 0),
     ];
-    for (name, count, question, answer, choices) in cases {
-        let stdout = home_with(name).run(&format!("quiz check {name} --json")).ok().stdout;
+    // These are asked about, and then read with the columns that are suggested.
+    let in_doubt = [
+        ("letters-as-answers.csv", 4, "Quantas patas tem uma aranha?", "oito", 4),
+        ("choices-heading-lost.csv", 3, "Which instrument has 88 keys?", "Piano", 4),
+        ("suggest-time-column.csv", 4, "A shape with three sides", "Triangle", 4),
+        ("suggest-all-right.csv", 4, "哪一種動物會飛？", "麻雀", 4),
+        ("suggest-header-asked.csv", 3, "Con vật nào có vòi?", "Voi", 3),
+        ("title-no-header.csv", 3, "A shape with three sides", "Triangle", 4),
+    ];
+    for case @ (name, count, question, answer, choices) in cases.into_iter().chain(in_doubt) {
+        let (home, line) = (home_with(name), format!("quiz check {name} --json"));
+        let mut ran = home.run(&line);
+        if in_doubt.contains(&case) {
+            assert_eq!(ran.code, 2, "{name}");
+            ran =
+                home.run(&format!("{line} {}", ran.stderr.split_once("starting from ").unwrap().1));
+        }
+        let stdout = ran.ok().stdout;
         let first: Value = serde_json::from_str(stdout.lines().next().unwrap()).unwrap();
         assert_eq!(
             (stdout.lines().count(), &first["question"]),
@@ -62,7 +90,18 @@ fn packs_give_their_first_question_its_one_answer_and_its_choices() {
 #[test]
 fn what_was_taken_ignored_or_refused_is_said() {
     let cases = [
-        ("marks-column.csv", 0, "question=A,answer=B; ignored C (Marks), D (Explanation)"),
+        ("marks-column.csv", 0, "question=A,answer=B,explanation=D; ignored C (Marks)"),
+        ("answer-or.csv", 0, "only the whole of 'Kilimanjaro or Kibo' is right"),
+        (
+            "blocks-with-tabs.txt",
+            2,
+            "the questions look like codes; say what the columns hold, by their letters",
+        ),
+        (
+            "marked-choice.csv",
+            2,
+            "marks that tell which is right; say what the columns hold, by their letters",
+        ),
         ("kahoot.csv", 0, "took a number in column G for the choice's position, from 1"),
         ("ragged-row.csv", 0, "line 3: it has more cells than the header"),
         ("comment-first.json", 2, "a comment"),
@@ -131,4 +170,44 @@ fn a_dataset_lists_a_few_bad_rows_and_is_refused_if_they_go_on_for_ever() {
     let ran = home.run("import floats-2017.csv --file endless");
     assert!(ran.code == 2 && ran.stderr.contains("limit of 16 MiB"), "{}", ran.stderr);
     assert!(!home.path("endless").exists());
+}
+
+#[test]
+fn choices_that_speak_of_each_other_keep_the_sheets_order() {
+    let home = home_with("cross-reference.csv");
+    let sheet = std::fs::read_to_string(home.path("cross-reference.csv")).unwrap();
+    let written = sheet.lines().skip(1).map(|row| [Vec::from_iter(row.split(',').skip(1).take(4))]);
+    let read = home.run("quiz check cross-reference.csv --json").columns(&["choices"]);
+    assert_eq!(read, serde_json::json!(Vec::from_iter(written)));
+}
+
+#[test]
+fn dots_in_a_corner_and_a_mostly_empty_overlay_give_their_few_pixels() {
+    for flags in ["", "--fit 20x10"] {
+        let image = imported("dots-corner.png", flags);
+        let painted = image.pixels().filter(|it| it.0 != [255; 3]).count();
+        assert_eq!((image.dimensions(), painted), ((20, 10), 16));
+    }
+    let home = home_with("overlay-mostly-empty.png");
+    let server = home.serve("--memory --size 2000x1000");
+    let report = home.ask(&server, "admin template overlay-mostly-empty.png --at 0,0").ok().stdout;
+    assert!(report.contains("5x5") && report.contains("1200,640"), "{report}");
+}
+
+#[cfg(unix)]
+#[test]
+fn columns_are_picked_with_the_arrows_once() {
+    use crate::support::terminal::Terminal;
+
+    let home = Home::new();
+    std::fs::write(home.path("a.csv"), "Swali,Jibu,Maelezo\nQ?,a,Since\nR?,b,Because\n").unwrap();
+    assert_eq!(home.run("quiz check a.csv").code, 2);
+    let mut terminal = Terminal::open(&home, "quiz check a.csv");
+    terminal.expect("✗ Since");
+    terminal.send("\x1b[C\x1b[C\x1b[B\x1b[B");
+    terminal.expect("✓ a  Since");
+    terminal.send("\r");
+    assert_eq!(terminal.process.exit_code(), 0);
+    std::fs::write(home.path("b.csv"), "Swali,Jibu,Maelezo\nS?,c,Thus\n").unwrap();
+    assert_eq!(home.run("quiz check b.csv --json").json()["explanation"], "Thus");
 }

@@ -10,7 +10,6 @@ use crate::support::{Home, Process, eventually};
 const PACK: &str = "Where is Basra?*Iraq\n";
 
 struct Game {
-    #[cfg_attr(not(unix), expect(dead_code))]
     process: Process,
     lines: Lines<BufReader<ChildStdout>>,
     address: String,
@@ -169,4 +168,73 @@ fn the_host_of_a_game_accepts_an_answer_once() {
         game.until("end")["ranking"][0],
         json!({ "player": "quick", "score": 5, "place": 1 })
     );
+}
+
+#[test]
+fn a_game_for_everyone_starts_with_whoever_is_there_and_waits_for_the_host() {
+    let home = Home::new();
+    std::fs::write(home.path("one.txt"), "Iran\n").unwrap();
+    let mut game = Game::host(&home, "--mode everyone --seats 40 --manual --results out.csv");
+    let address = game.address.clone();
+    let admin = |flags: &str| home.run(&format!("admin quiz {flags} --server {address}"));
+    admin("--start").fails(3, "nobody has joined");
+    let _bots = ["pack.txt --skill 1 --name ana", "one.txt --name ben", "one.txt --name cy"]
+        .map(|flags| game.bot(&home, &format!("--think 0 --knowledge {flags}")));
+    admin("--start").ok();
+    let verdicts = [(); 3].map(|()| game.until("verdict")["correct"].clone());
+    assert_eq!(verdicts, [true, false, false]);
+    assert_eq!(admin("--answers --json").columns(&["answer", "count"]), json!([["Iran", 2]]));
+    admin("--accept cy --question 1").ok();
+    admin("--next").ok();
+    assert!(game.until("end")["ranking"][2]["score"].as_i64() >= Some(100));
+    assert_eq!(game.process.exit_code(), Some(0));
+    let csv = std::fs::read_to_string(home.path("out.csv")).unwrap();
+    assert!(csv.contains("Where is Basra?,ben,Iran,true,true,"), "{csv}");
+}
+
+#[test]
+fn a_round_goes_on_after_a_crash_and_its_results_are_kept() {
+    let home = Home::new();
+    std::fs::write(home.path("pack.txt"), "One?*=uno\nTwo?*due\n").unwrap();
+    std::fs::write(home.path("one.txt"), "=uno\n").unwrap();
+    let play = |server: &crate::support::Server| {
+        let bot = start_bot(&home, &server.address, "--knowledge one.txt --think 0 --name ana");
+        server.expect_log("ana joined");
+        bot
+    };
+    let expect_rows = |server: &crate::support::Server, rows: Value| {
+        eventually(|| {
+            let found =
+                home.ask(server, "quiz results --by answer --json").columns(&["number", "correct"]);
+            (found == rows).then_some(()).ok_or(found.to_string())
+        })
+    };
+    let server = home.serve("art.termplace");
+    let bot = play(&server);
+    home.ask_all(
+        &server,
+        "admin quiz pack.txt --mode everyone --in-order --manual, admin quiz --next",
+    );
+    expect_rows(&server, json!([[1, true]]));
+    home.ask(&server, "admin quiz --accept ana --question 2")
+        .fails(3, "no wrong answer to question 2");
+    drop((bot, server));
+
+    let server = home.serve("art.termplace");
+    let _bot = play(&server);
+    home.ask(&server, "admin quiz --next").ok();
+    server.expect_log("Question 2 of 2");
+    expect_rows(&server, json!([[1, true], [2, false]]));
+    home.ask_all(&server, "admin quiz --accept ana, admin quiz --next");
+    drop(server);
+
+    let server = home.serve("art.termplace");
+    expect_rows(&server, json!([[1, true], [2, true]]));
+    let [score, standing] =
+        ["quiz results", "standings"].map(|it| home.ask(&server, &format!("{it} --json")).json());
+    assert_eq!(score["score"], standing["quiz_score"]);
+    let csv = home.run("quiz results --by answer --csv --file art.termplace").ok().stdout;
+    assert!(csv.contains("Two?,ana,'=uno,true,true"), "{csv}");
+    home.run("report out.html --file art.termplace").ok();
+    assert!(std::fs::read_to_string(home.path("out.html")).unwrap().contains("Who answered what"));
 }
