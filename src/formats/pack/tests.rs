@@ -147,6 +147,12 @@ fn headings_and_evidence_give_the_columns_their_roles() {
         ("Question,Answer\nQ?,a,easy\nR?,b,hard", &["Q? = a", "R? = b"]),
         ("Space,Q?,a\nSport,R?,b", &["Q? = a", "R? = b"]),
         ("Q?,x,y,z,B\nR?,x,y,z,c", &["Q? = y [x|y|z]", "R? = z [x|y|z]"]),
+        (
+            r#"question;options;answer
+Q?;{"A":"x, y","B":"z"};A"#,
+            &["Q? = x, y [x, y|z]"],
+        ),
+        ("question,options,answer\nQ?,x$y,2", &["Q? = y [x|y]"]),
         ("Q?,x|y,y\nR?,u|v,u", &["Q? = y [x|y]", "R? = u [u|v]"]),
         ("Use of `x`,none\nUse of `y`,some", &["Use of `x` = none", "Use of `y` = some"]),
         (

@@ -1,11 +1,13 @@
 //! A row's choices, whether each has a cell or they share one.
 
+use serde_json::Value;
+
 use super::html;
 use super::rows::Row;
 use crate::model::limits;
 
-/// What may part choices in one cell, the surest first. The quoted ones are a list's, from a program.
-const SEPARATORS: [&str; 10] = ["\n", "\", \"", "\",\"", "', '", "','", "||", "|", ";", " / ", ","];
+/// What may part choices in one cell, the surest first. The quoted ones are a Python list's.
+const SEPARATORS: [&str; 9] = ["\n", "', '", "','", "||", "|", ";", " / ", ",", "$"];
 
 pub struct ChoiceCells {
     columns: Vec<usize>,
@@ -22,7 +24,8 @@ impl ChoiceCells {
             _ => Vec::new(),
         };
         let is_usual = |separator: &&str| {
-            2 * cells.iter().filter(|it| it.contains(separator)).count() > cells.len()
+            2 * cells.iter().filter(|it| it.trim_matches('$').contains(separator)).count()
+                > cells.len()
         };
         Self { columns, separator: SEPARATORS.into_iter().find(is_usual) }
     }
@@ -31,21 +34,35 @@ impl ChoiceCells {
     pub fn of(&self, row: &Row) -> Vec<String> {
         let cells = self.columns.iter().map(|&column| row.cell(column));
         if let [column] = self.columns[..]
-            && let Some(choices) = split_at_labels(row.cell(column))
+            && let Some(choices) =
+                from_json(row.cell(column)).or_else(|| split_at_labels(row.cell(column)))
         {
             return choices;
         }
         let Some(separator) = self.separator else { return cells.map(str::to_owned).collect() };
         let choices = cells.flat_map(|cell| {
             let list = cell.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(cell);
-            let quote = separator.chars().next().filter(|it| matches!(it, '"' | '\''));
-            let unquoted = quote.and_then(|it| list.trim().strip_prefix(it)?.strip_suffix(it));
-            unquoted.unwrap_or(list).split(separator)
+            let unquoted = list.trim().strip_prefix('\'').and_then(|it| it.strip_suffix('\''));
+            unquoted.filter(|_| separator.starts_with('\'')).unwrap_or(list).split(separator)
         });
         let choices = choices.map(str::trim).filter(|choice| !choice.is_empty());
         // One more than a question may have is enough to refuse it.
         choices.take(limits::CHOICES + 1).map(str::to_owned).collect()
     }
+}
+
+/// The values of a list or an object.
+fn from_json(cell: &str) -> Option<Vec<String>> {
+    let values = match serde_json::from_str(cell)
+        .or_else(|_| serde_json::from_str(&format!("[{cell}]")))
+        .ok()?
+    {
+        Value::Array(values) if cell.starts_with(['[', '"']) => values,
+        Value::Object(entries) => entries.into_values().collect(),
+        _ => return None,
+    };
+    let text = |it: Value| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
+    Some(values.into_iter().take(limits::CHOICES + 1).map(text).collect())
 }
 
 /// The choices of a cell such as `A) Mars B) Io`, which needs no other separator.
