@@ -96,3 +96,20 @@ test("a phone follows from one game to the next", async (t) => {
   await room.host(game.replace("--seats 1", "--seats 2"));
   await ana.expect("Waiting for 1 more");
 });
+
+test("an answer that comes too late paints nothing", async (t) => {
+  const room = new Room(t);
+  await room.host("serve");
+  const [ana, ben] = [await room.page(DESKTOP, "ana"), room.join("--name ben")];
+  await ana.expect("2 online");
+  room.run("admin", "quiz", room.write("pack.txt", PACKS.typed));
+  await ben.expect("SPACE to BUZZ");
+  ben.send(" ");
+  await ana.expect("is answering");
+  await ana.keyboard.type(" Jupiter\n\n");
+  await ana.getByRole("button", { name: "Sit out" }).click();
+  await ana.locator("#view").click();
+  await ana.keyboard.type("ddp");
+  await ana.expect("Locked");
+  assert.match(room.run("get", "32", "20"), /never painted/);
+});

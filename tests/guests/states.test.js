@@ -51,7 +51,7 @@ function quiz(seats, phase, more = {}) {
     choices: CHOICES,
     labels: "123456789",
     reveal: null,
-    players: ranks.length,
+    players: (more.ranking ?? ranks).length,
     answered: 0,
     own_answer: null,
     attempts: [],

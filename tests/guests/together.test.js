@@ -37,7 +37,7 @@ test("a terminal, OpenSSH and a browser draw together, stay locked, and buzz in 
     cy.expect("cy · 3 online"),
   ]);
 
-  room.run("admin", "quiz", room.write("pack", PACKS.typed));
+  room.run("admin", "quiz", room.write("pack", PACKS.typed), "--show-wrong");
   for (const [terminal, guess] of [
     [ana, "Venus"],
     [ben, "Pluto"],

@@ -4,6 +4,7 @@
 /** @import { Session } from "../session/session.js" */
 import { ANSWER_COLUMNS } from "../generated/constants.js";
 import { clamp } from "../session/geometry.js";
+import { grouped } from "../session/text.js";
 import { byId, enable, fitText, inputById, make, say } from "./dom.js";
 import { fitRanking, rankRow } from "./ranking.js";
 import { REACTION_MS, setMeaning } from "./taps.js";
@@ -11,12 +12,13 @@ import { rules, verdict } from "./verdict.js";
 
 /** Keys that come this close together are one burst of typing. */
 const TYPING_GAP_MS = 700;
+/** This long without a letter shows that the player has stopped answering. */
+const PAUSE_MS = 5000;
 /** Longer choices get a row each, and as much height as their text needs. */
 const SHORT_CHOICE = 50;
 
 export class Quiz {
-  #typingUntil = 0;
-  /** When the answer's box last took a key. */
+  /** When a letter last went to the quiz, unless the player has aimed at a pixel since. */
   #typedAt = -Infinity;
   /** @type {QuizState | null} */
   #drawn = null;
@@ -30,6 +32,7 @@ export class Quiz {
     this.#session = session;
     this.#input.maxLength = ANSWER_COLUMNS;
     this.#input.oninput = () => (this.#typedAt = session.cx.now());
+    byId("view").addEventListener("pointerdown", () => (this.#typedAt = -Infinity));
     // A finger buzzes on the way down. Phones open their keyboard only on the way up.
     byId("buzzer").onpointerdown = () => session.contestant.buzz();
     byId("buzzer").onclick = () => this.#buzzAndType();
@@ -41,24 +44,23 @@ export class Quiz {
   }
 
   /**
-   * Returns whether the key was for the quiz. A beaten player's typing goes nowhere, also if
-   * it runs on into the next round, where a space in it would buzz.
+   * Returns whether the key was for the quiz. People type without looking at whether they may, so no
+   * letter reaches the canvas while a question is shown, and neither does the Enter after it.
    * @param {KeyboardEvent} event
    */
   handleKey({ key, repeat }) {
     const { contestant, cx } = this.#session;
-    const isTyping = cx.now() < this.#typingUntil || (contestant.isBeaten && !contestant.sitsOut);
-    if (isTyping) {
-      if (key !== " ") this.#typingUntil = cx.now() + TYPING_GAP_MS;
-      return true;
-    }
-    const choice = contestant.sitsOut ? undefined : contestant.choiceFor(key);
-    const wasTyping = key.length === 1 && cx.now() < this.#typedAt + TYPING_GAP_MS;
-    if (wasTyping && !contestant.mayAnswer) this.#typingUntil = cx.now() + TYPING_GAP_MS;
-    else if (choice) {
-      if (!repeat) contestant.answer(choice);
-    } else if (key === " " && contestant.mayAnswer) this.#buzzAndType();
-    else return false;
+    if (contestant.sitsOut) return false;
+    const [choice, sinceTyping] = [contestant.choiceFor(key), cx.now() - this.#typedAt];
+    const isAnswering = sinceTyping < PAUSE_MS || contestant.isBeaten;
+    const takesLetters = isAnswering || Boolean(contestant.state?.question && contestant.own);
+    // A digit or a space in the middle of a word is no choice and no buzz.
+    const isMeant = sinceTyping >= TYPING_GAP_MS && !repeat;
+    if (choice && repeat) return true;
+    if (choice && isMeant) contestant.answer(choice);
+    else if (key === " " && isMeant && contestant.mayAnswer) this.#buzzAndType();
+    else if (/^[\p{L}\p{N}]$/u.test(key) && takesLetters) this.#typedAt = cx.now();
+    else return isAnswering && (key === "Enter" || key.length === 1);
     return true;
   }
 
@@ -102,7 +104,7 @@ export class Quiz {
     byId("quiz").classList.toggle("everyone", isForEveryone);
     const title = phase === "Over" ? "Final ranking" : isForEveryone ? "Quiz" : "Buzzer quiz";
     say("quiz-title", question ? `Question ${number} of ${total}` : title);
-    say("own-score", own ? `You: ${own.score} · #${own.place}` : "");
+    say("own-score", own ? `You: ${grouped(own.score)} · #${own.place}` : "");
     say("question", question || rules(this.#session));
     say("explanation", reveal?.explanation ?? "");
     const rows = state.ranking.map((rank) => {

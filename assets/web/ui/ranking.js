@@ -41,11 +41,13 @@ export function rankRow({ place, name, score }, isOwn) {
  * Gives a list the number of columns in which its rows are largest. Rows that would be too small to
  * read are left to scroll.
  * @param {HTMLElement} list
- * @param {{ name: string }[]} ranks
+ * @param {{ name: string, score?: number }[]} ranks
  */
 export function fitRanking(list, ranks) {
   const longest = Math.max(4, ...ranks.map(({ name }) => name.length));
-  const widestPx = list.clientWidth / Math.min(WIDEST_ROW, NUMBERS_WIDTH + LETTER_WIDTH * longest);
+  const moreDigits = Math.max(0, grouped(ranks[0]?.score ?? 0).length - 2);
+  const rowWidth = Math.min(WIDEST_ROW, NUMBERS_WIDTH + LETTER_WIDTH * longest);
+  const widestPx = list.clientWidth / (rowWidth + LETTER_WIDTH * moreDigits);
   const largestPx = Math.max(20, 0.055 * Math.min(innerWidth, innerHeight));
   let best = { rows: 1, fontPx: 0 };
   for (let columns = 1; columns <= Math.max(1, widestPx / SMALLEST_FONT_PX); columns++) {
