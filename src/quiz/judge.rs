@@ -7,8 +7,9 @@ use crate::model::{Question, QuizConfig, limits};
 
 /// Groups of real words, each of which could pass for a typo of another.
 const LOOKALIKES: &str = include_str!("../../assets/quiz/lookalikes.txt");
-/// English, French, German, Spanish, Italian, Dutch and Portuguese.
-const ARTICLES: &str = "the a an le la les l der die das ein eine el los las un una il lo gli i uno de het een o os as um uma";
+/// English, French, German, Spanish, Italian and Dutch. The Portuguese `o` would make blood group A pass for O.
+const ARTICLES: &str =
+    "the a an le la les l der die das ein eine el los las un una il lo gli i uno de het een";
 /// A shorter word has to be spelled right.
 const LONG_WORD: usize = 6;
 const TYPOS_PER_ANSWER: usize = 2;
@@ -211,12 +212,9 @@ mod tests {
             ("Dog(s)", &["dog", "dogs"], &["s"]),
             ("O(n)", &["o(n)"], &["O"]),
             ("(1, 2)", &["1, 2"], &["", "1"]),
+            ("O negative", &[], &["A negative"]),
             ("Hawai' i", &["hawaii"], &[]),
-            (
-                "Der Rhein|El Nilo|Il Po|De Maas|O Tejo",
-                &["Rhein", "Nilo", "po", "Maas", "Tejo"],
-                &["der"],
-            ),
+            ("Der Rhein|El Nilo|Il Po|De Maas", &["Rhein", "Nilo", "po", "Maas"], &["der"]),
             ("Köln|Muenchen", &["Koeln", "koln", "München"], &["Kiel"]),
             ("東京", &["東京"], &["京都"]),
         ];

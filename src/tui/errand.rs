@@ -15,8 +15,12 @@ pub enum Errand {
         planned: PlannedQuiz,
         picks_columns: bool,
     },
-    /// For the sheet with this [`Sample::key`].
-    RememberColumns(String, Columns),
+    /// For the pack's sheet that has this [`Sample::key`].
+    RememberColumns {
+        pack: String,
+        key: String,
+        columns: Columns,
+    },
     /// Writes a file, under another name if this one is taken.
     SaveFile(String, Vec<u8>),
     /// Likewise a folder of files, whose name gets today's date.

@@ -208,6 +208,9 @@ fn columns_are_picked_with_the_arrows_once() {
     terminal.expect("✓ a  Since");
     terminal.send("\r");
     assert_eq!(terminal.process.exit_code(), 0);
-    std::fs::write(home.path("b.csv"), "Swali,Jibu,Maelezo\nS?,c,Thus\n").unwrap();
-    assert_eq!(home.run("quiz check b.csv --json").json()["explanation"], "Thus");
+    for name in ["a.csv", "b.csv"] {
+        std::fs::write(home.path(name), "Swali,Jibu,Maelezo\nS?,c,Thus\n").unwrap();
+    }
+    assert_eq!(home.run("quiz check a.csv --json").json()["explanation"], "Thus");
+    assert_eq!(home.run("quiz check b.csv").code, 2);
 }

@@ -29,11 +29,12 @@ impl PackArgs {
     /// Where a sheet's columns are in doubt, asks the person at the terminal, or else shows its first rows
     /// ahead of the error.
     pub fn read(&self, path: &Path) -> Result<Vec<Question>> {
-        let mut read = tui::read_pack(files::open(path)?, self.columns.as_ref(), self.pick_columns);
+        let mut read =
+            tui::read_pack((files::open(path)?, path), self.columns.as_ref(), self.pick_columns);
         if let Err(pack::Unreadable { sample: Some(sample), .. }) = &read {
             if tui::require_terminal().is_ok() {
                 let columns =
-                    diagnostics::with_full_screen(|| tui::ask_columns((**sample).clone()))?;
+                    diagnostics::with_full_screen(|| tui::ask_columns(path, (**sample).clone()))?;
                 let columns = columns.ok_or_else(|| Error::bad_input("no columns were picked"))?;
                 read = pack::read(files::open(path)?, Some(&columns));
             } else {

@@ -1,7 +1,7 @@
 //! What the readers of the pack formats share.
 
 use super::sheet::Sample;
-use crate::model::{Question, limits, text};
+use crate::model::{Question, limits, refer_to_each_other, text};
 
 /// A question or why it is none, and where it starts, such as `line 3`.
 pub struct Entry {
@@ -80,6 +80,8 @@ pub fn shuffle_choices(question: &str, answer: &str, mut choices: Vec<String>) -
         choices.reverse();
     } else {
         fastrand::Rng::with_seed(crc32fast::hash(question.as_bytes()).into()).shuffle(&mut choices);
+        // "None of the above" comes last.
+        choices.sort_by_cached_key(|it| refer_to_each_other(std::slice::from_ref(it)));
     }
     choices
 }

@@ -153,6 +153,10 @@ Q?;{"A":"x, y","B":"z"};A"#,
             &["Q? = x, y [x, y|z]"],
         ),
         ("question,options,answer\nQ?,x$y,2", &["Q? = y [x|y]"]),
+        ("Question,Answer\n1066,Hastings\nCO2,gas", &["1066 = Hastings", "CO2 = gas"]),
+        ("Question,Answer\nPointer?,int*", &["Pointer? = int*"]),
+        ("Frage,Antwort,Lektion,Seite\nQ?,x,1,12\nR?,y,2,30", &["Q? = x", "R? = y"]),
+        ("Q?,x,y,y\nR?,,,z", &["Q? = y [x|y]", "R? = z"]),
         ("Q?,x|y,y\nR?,u|v,u", &["Q? = y [x|y]", "R? = u [u|v]"]),
         ("Use of `x`,none\nUse of `y`,some", &["Use of `x` = none", "Use of `y` = some"]),
         (
@@ -174,7 +178,7 @@ Q?;{"A":"x, y","B":"z"};A"#,
 fn a_sheet_in_doubt_is_refused_with_columns_that_then_read_it() {
     let cases = [
         ("Swali,Jibu\nQ?,a\nR?,b", "row 1 looks like a header", "Q? = a"),
-        ("Swali,Jibu,Kosa 1,Kosa 2\nQ?,a,b,c\nR?,d", "row 1 looks like a header", "Q? = a [a|b|c]"),
+        ("Swali,Jibu,Kosa 1,Kosa 2\nQ?,x,y,z\nR?,w", "row 1 looks like a header", "Q? = x [x|y|z]"),
         ("Country,Capital\nPeru,Lima", "row 1 looks like a header", "Peru = Lima"),
         ("Question,Teacher's key\nQ?,a", "row 1 looks like a header", "Q? = a"),
         (
@@ -323,6 +327,8 @@ fn choices_that_speak_of_each_other_keep_their_order() {
     let sheet = "Question,A,B,C,D,Answer\nQ?,z,y,x,All of the above,D";
     let (pack, _) = read(sheet.as_bytes(), None).unwrap();
     assert_eq!(pack[0].choices(), ["z", "y", "x", "All of the above"]);
+    let sheet = "Question,Answer,Wrong 1,Wrong 2\nQ?,None of the above,y,x";
+    assert_eq!(read(sheet.as_bytes(), None).unwrap().0[0].choices()[2], "None of the above");
 }
 
 #[test]

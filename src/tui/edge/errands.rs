@@ -19,8 +19,8 @@ pub fn run(errand: Errand, board: &Board) -> Result<Found, String> {
             .map_err(|error| format!("cannot list {typed}: {error}")),
         Errand::ReadImage(typed) => read_image(&typed, board).map(Found::Image),
         Errand::DrawQuiz { planned, picks_columns } => draw_quiz(planned, picks_columns),
-        Errand::RememberColumns(key, columns) => {
-            packs::remember(&key, &columns);
+        Errand::RememberColumns { pack, key, columns } => {
+            packs::remember(Path::new(&pack), &key, &columns);
             Ok(Found::Nothing)
         }
         Errand::SaveFile(typed, bytes) => {
@@ -77,7 +77,7 @@ fn draw_quiz(mut planned: PlannedQuiz, picks_columns: bool) -> Result<Found, Str
         Some(typed) => {
             let (file, path) = open_file(typed)?;
             *typed = path.to_string_lossy().into_owned();
-            match packs::read_pack(file, columns.as_ref(), picks_columns) {
+            match packs::read_pack((file, &path), columns.as_ref(), picks_columns) {
                 Ok(read) => read,
                 Err(pack::Unreadable { sample: Some(it), .. }) => {
                     return Ok(Found::Doubt(it, planned));

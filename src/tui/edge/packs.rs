@@ -3,12 +3,13 @@
 
 use std::fs::{self, File};
 use std::io::{self, Seek};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crossterm::event::{
     self, Event, KeyCode, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
 };
 use ratatui::backend::CrosstermBackend;
+use sha2::{Digest, Sha256};
 
 use super::guard::TerminalGuard;
 use crate::error::{Context, Result};
@@ -23,14 +24,14 @@ define_translate!(KeyModifiers, Esc);
 /// Without `columns`, a sheet has those that were picked for it before. With `picks_columns` it is in doubt
 /// whatever it holds.
 pub fn read_pack(
-    mut file: File,
+    (mut file, path): (File, &Path),
     columns: Option<&Columns>,
     picks_columns: bool,
 ) -> Parsed<Vec<Question>> {
     if columns.is_some() {
         return pack::read(file, columns);
     }
-    let recall = |key: &str| fs::read_to_string(path_of(key).ok()?).ok()?.parse().ok();
+    let recall = |key: &str| fs::read_to_string(path_of(path, key).ok()?).ok()?.parse().ok();
     if picks_columns && let Some(mut sample) = pack::sample(&file) {
         sample.suggestion = recall(&sample.key()).or(sample.suggestion);
         let message = "picking its columns takes a terminal".to_owned();
@@ -42,9 +43,9 @@ pub fn read_pack(
 }
 
 /// If that fails, the person is asked again the next time.
-pub(super) fn remember(key: &str, columns: &Columns) {
+pub(super) fn remember(pack: &Path, key: &str, columns: &Columns) {
     let write = || {
-        let path = path_of(key).map_err(io::Error::other)?;
+        let path = path_of(pack, key).map_err(io::Error::other)?;
         path.parent().into_iter().try_for_each(system::create_private_folder)?;
         fs::write(path, columns.to_string())
     };
@@ -53,12 +54,14 @@ pub(super) fn remember(key: &str, columns: &Columns) {
     }
 }
 
-fn path_of(key: &str) -> Result<PathBuf> {
-    Ok(system::data_folder()?.join("sheets").join(key))
+fn path_of(pack: &Path, key: &str) -> Result<PathBuf> {
+    let pack = fs::canonicalize(pack).or_bad_input(pack.display())?;
+    let hash = Sha256::new().chain_update(pack.as_os_str().as_encoded_bytes()).chain_update(key);
+    Ok(system::data_folder()?.join("sheets").join(hex::encode(&hash.finalize()[..16])))
 }
 
 /// Lets the person at this terminal pick the columns, and remembers them. `None` if they give up.
-pub fn ask_columns(sample: Sample) -> Result<Option<Columns>> {
+pub fn ask_columns(pack: &Path, sample: Sample) -> Result<Option<Columns>> {
     // `Terminal` would go on reading the keys that are meant for a game that follows.
     let mut picker = ColumnPicker::new(sample);
     let mut run = || {
@@ -78,5 +81,5 @@ pub fn ask_columns(sample: Sample) -> Result<Option<Columns>> {
         }
     };
     let columns = run().or_failed("cannot use the terminal")?;
-    Ok(columns.inspect(|it| remember(&picker.sample().key(), it)))
+    Ok(columns.inspect(|it| remember(pack, &picker.sample().key(), it)))
 }

@@ -46,12 +46,13 @@ pub fn of(body: &[Row]) -> Vec<Candidate> {
         };
         Some(Candidate { columns: Columns::new(question, answer, choices, Role::Choices), doubt })
     });
-    let wrong = Vec::from_iter(
+    let mut wrong = Vec::from_iter(
         rest[1..]
             .iter()
             .copied()
             .filter(|&it| rows.has_sentences(first) || !rows.has_sentences(it)),
     );
+    wrong.retain(|&it| rows.is_like_answers(it, first));
     let later = Vec::from_iter(first + 1..rows::width(body));
     let plain = [(&later[..], Role::Alternatives), (&wrong, Role::Wrong), (&[], Role::Wrong)];
     let plain = plain.map(|(others, role)| Candidate {
@@ -70,7 +71,11 @@ enum Pointer {
 /// How nearly all of a column's cells point to a choice, if they do.
 fn pointer(rows: &Rows, answer: usize, choices: &[usize]) -> Option<Pointer> {
     let cells = ChoiceCells::new(choices.to_vec(), &rows.0);
-    let answered = Vec::from_iter(rows.0.iter().filter(|row| !row.cell(answer).is_empty()));
+    // Some of a sheet's questions may be typed.
+    let has_choices = |row: &Row| choices.iter().any(|&it| !row.cell(it).is_empty());
+    let answered = Vec::from_iter(
+        rows.0.iter().filter(|row| !row.cell(answer).is_empty() && has_choices(row)),
+    );
     let points = |row: &Row, by_digit: bool| {
         let (choices, cell) = (cells.of(row), row.cell(answer));
         let count = choices.iter().filter(|it| !it.is_empty()).count();
@@ -85,5 +90,5 @@ fn pointer(rows: &Rows, answer: usize, choices: &[usize]) -> Option<Pointer> {
         is_nearly_all(answered.iter().filter(|row| points(row, by_digit)).count(), answered.len())
     };
     let kinds = [Pointer::LettersOrText, Pointer::Digits];
-    kinds.into_iter().find(|&it| 2 * answered.len() >= rows.0.len() && holds(it == Pointer::Digits))
+    kinds.into_iter().find(|&it| 3 * answered.len() >= rows.0.len() && holds(it == Pointer::Digits))
 }

@@ -31,13 +31,15 @@ impl Trial {
             true => {
                 Some(format!("in most rows, column {} gives no usable answer", letters(answer)))
             }
-            false => in_questions(&questions).or_else(|| in_columns(&layout, &rows, &questions)),
+            false => in_questions(&questions, rows.0.iter().any(|it| it.filled().count() > 2))
+                .or_else(|| in_columns(&layout, &rows, &questions)),
         };
         Self { questions, sign }
     }
 }
 
-fn in_questions(questions: &[Question]) -> Option<String> {
+/// Years and formulas are questions too, where there is no other column that could hold those.
+fn in_questions(questions: &[Question], has_more_columns: bool) -> Option<String> {
     let most = |has: &dyn Fn(&Question) -> bool| {
         is_nearly_all(questions.iter().filter(|it| has(it)).count(), questions.len())
     };
@@ -58,7 +60,10 @@ fn in_questions(questions: &[Question]) -> Option<String> {
         is_word || choice.len() > 2 && choice.trim_matches(['*', '✓', '✔', '✅']) != choice
     };
     let signs = [
-        (most(&|it| is_code(it.text())), "the questions look like codes"),
+        (
+            most(&|it| is_code(it.text()) && (has_more_columns || it.text().ends_with(['.', ')']))),
+            "the questions look like codes",
+        ),
         (
             questions.len() > 2 && most(&|it| lacks_choices(it) && has_letter(it)),
             "the answers are single letters, and there are no choices",
@@ -68,7 +73,7 @@ fn in_questions(questions: &[Question]) -> Option<String> {
             "every choice is right",
         ),
         (
-            most(&|it| it.choices().iter().chain(it.answers()).any(is_marked)),
+            most(&|it| it.choices().iter().chain(&it.answers()[1..]).any(is_marked)),
             "the choices have marks that tell which is right",
         ),
     ];
@@ -111,8 +116,10 @@ fn in_columns(layout: &Layout, rows: &Rows, questions: &[Question]) -> Option<St
             _ => false,
         }
     };
+    let answer = layout.columns.answers()[0];
     let could_be_choices =
         unused.iter().filter(|&&it| !rows.has_sentences(it) || layout.header.is_none());
+    let could_be_choices = could_be_choices.filter(|&&it| rows.is_like_answers(it, answer));
     if could_be_choices.count() > 1 && !has_choices {
         Some(format!("columns {} may be the choices", ranges(&unused)))
     } else if let Some(&column) = unused
@@ -163,6 +170,13 @@ impl Rows<'_> {
 
     pub fn has_codes(&self, column: usize) -> bool {
         is_nearly_all(self.cells(column).filter(|it| is_code(it)).count(), self.0.len())
+    }
+
+    /// Pages and lessons are no choices beside answers in words.
+    pub fn is_like_answers(&self, column: usize, answer: usize) -> bool {
+        let has_values =
+            |it| self.has_codes(it) || self.cells(it).all(|cell| heading::labels(cell).is_some());
+        !self.has_codes(column) || has_values(answer)
     }
 
     fn is_full(&self, column: usize) -> bool {

@@ -1,6 +1,5 @@
 //! The start of a sheet, for somebody who has to say what its columns hold.
 
-use sha2::{Digest, Sha256};
 use unicode_width::UnicodeWidthStr;
 
 use super::checks::{SAMPLE_ROWS, Trial};
@@ -28,13 +27,10 @@ impl Sample {
         Self { reason, suggestion, sheet: Sheet { origin: sheet.origin.clone(), rows } }
     }
 
-    /// The same for sheets with the same first row, so that it outlasts changes to the questions.
+    /// Its first row, which tells it from a file's other sheets and outlasts changes to the questions.
     pub fn key(&self) -> String {
         let first = self.rows().iter().take(1).flat_map(Row::filled);
-        hex::encode(
-            &Sha256::digest(String::from_iter(first.map(|(at, cell)| format!("{at}\0{cell}\0"))))
-                [..16],
-        )
+        first.map(|(at, cell)| format!("\0{at}\0{cell}")).collect()
     }
 
     pub fn width(&self) -> usize {

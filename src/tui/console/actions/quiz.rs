@@ -197,11 +197,11 @@ fn handle_trouble(
             picker: Box::new(ColumnPicker::new(*sample)),
             then: Box::new(move |sample, columns, cx| {
                 let planned = PlannedQuiz { columns: Some(columns.to_string()), ..planned };
-                cx.state
-                    .requests
-                    .run(Errand::RememberColumns(sample.key(), columns), move |_, cx| {
-                        retry(planned, cx)
-                    });
+                let pack = planned.pack.clone().unwrap_or_default();
+                cx.state.requests.run(
+                    Errand::RememberColumns { pack, key: sample.key(), columns },
+                    move |_, cx| retry(planned, cx),
+                );
             }),
         }),
         other => cx.complain(&format!(
