@@ -130,7 +130,9 @@ impl Report<'_> {
                 .map(|it| grouped(it.into()))
                 .collect()
         };
-        let rows = ranked(&self.standings.players, |it| it.score.standing);
+        let mut rows = ranked(&self.standings.players, |it| it.score.standing);
+        // After a lesson that was only a quiz, all would share the first place.
+        rows.retain(|_| self.timelapse.is_some() || self.quizzes.is_empty());
         section("Players", "players", &self.table(&["Standing", "Placed"], rows, figures))
     }
 

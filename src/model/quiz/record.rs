@@ -73,6 +73,8 @@ pub struct Miss {
 pub struct QuizProgress {
     /// How many questions have ended.
     pub closed: u16,
+    /// Whether the one after those is on.
+    pub is_asking: bool,
     pub is_paused: bool,
     pub is_over: bool,
 }

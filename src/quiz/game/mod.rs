@@ -92,7 +92,10 @@ impl Game {
         game.notes.clear();
         if progress.is_over {
             game.stage = Stage::Over;
-        } else if progress.is_paused {
+        } else if game.options.is_manual && progress.closed > 0 && !progress.is_asking {
+            game.stage = Stage::Revealed;
+        }
+        if progress.is_paused && !progress.is_over {
             game.clock.stop(Moment::START);
         }
         game
@@ -275,9 +278,8 @@ impl Game {
 
     /// Says why the host cannot take a step now, if that is so.
     pub fn check_step(&self, step: QuizStep) -> Result<(), &'static str> {
-        let has_begun = !matches!(self.stage, Stage::Lobby | Stage::Starting);
         Err(match step {
-            QuizStep::Start if has_begun => "the quiz has started already",
+            QuizStep::Start if !self.is_waiting() => "the quiz has started already",
             QuizStep::Start | QuizStep::Next
                 if self.stage == Stage::Lobby && self.contestants.is_empty() =>
             {
@@ -285,6 +287,9 @@ impl Game {
             }
             QuizStep::Resume if !self.clock.is_stopped() => "the quiz is not paused",
             QuizStep::Extend(_) if !self.is_asking() => "no question is on",
+            QuizStep::Extend(_) if self.stage == Stage::Missed => {
+                "the buzzers are about to open again"
+            }
             _ => return Ok(()),
         })
     }
@@ -294,7 +299,9 @@ impl Game {
             (_, Stage::Over) => {}
             (QuizStep::Pause, _) => self.pause(now),
             (QuizStep::Resume, _) => self.resume(now),
-            (QuizStep::Extend(more), _) if self.is_asking() => self.clock.extend(more),
+            (QuizStep::Extend(more), Stage::Open(_) | Stage::Answering(_) | Stage::Collecting) => {
+                self.clock.extend(more)
+            }
             (QuizStep::Extend(_), _) => {}
             (QuizStep::Start | QuizStep::Next, stage) => {
                 self.resume(now);
@@ -350,9 +357,14 @@ impl Game {
     fn progress(&self) -> QuizProgress {
         QuizProgress {
             closed: self.asked - u16::from(self.is_asking()),
+            is_asking: self.is_asking() || self.noted.is_asking && self.is_waiting(),
             is_paused: self.clock.is_stopped(),
             is_over: self.stage == Stage::Over,
         }
+    }
+
+    fn is_waiting(&self) -> bool {
+        matches!(self.stage, Stage::Lobby | Stage::Starting)
     }
 
     fn is_asking(&self) -> bool {

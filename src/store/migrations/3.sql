@@ -133,6 +133,7 @@ CREATE TABLE quizzes (
 CREATE TABLE quiz_progress (
     quiz      INTEGER PRIMARY KEY,
     closed    INTEGER NOT NULL,
+    is_asking INTEGER NOT NULL,
     is_paused INTEGER NOT NULL,
     is_over   INTEGER NOT NULL
 ) STRICT;

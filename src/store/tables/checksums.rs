@@ -28,7 +28,7 @@ const TABLES: [(&str, &str); 22] = [
     ),
     ("quiz_accepts", "quiz question player gain"),
     ("quiz_answers", "quiz question player answer thinking_ms points"),
-    ("quiz_progress", "quiz closed is_paused is_over"),
+    ("quiz_progress", "quiz closed is_asking is_paused is_over"),
     ("quizzes", "id round config is_called_off"),
     ("result_players", "result player standing placed quiz_score"),
     ("result_teams", "result number name template_percent template progress"),

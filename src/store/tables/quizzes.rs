@@ -31,12 +31,12 @@ pub fn write_note(db: &Connection, note: &QuizNote) -> Result<()> {
         QuizNote::Answer(quiz, GivenAnswer { question, player, text, thinking, points, .. }) => db
             .prepare_cached("INSERT OR REPLACE INTO quiz_answers VALUES (?, ?, ?, ?, ?, ?)")?
             .execute((quiz, question, player.0, text, thinking.as_millis() as u32, points)),
-        QuizNote::Progress(quiz, QuizProgress { closed, is_paused, is_over }) => db
+        QuizNote::Progress(quiz, QuizProgress { closed, is_asking, is_paused, is_over }) => db
             .prepare_cached(
-                "INSERT INTO quiz_progress VALUES (?1, ?2, ?3, ?4) ON CONFLICT (quiz)
-                 DO UPDATE SET closed = max(closed, ?2), is_paused = ?3, is_over = max(is_over, ?4)",
+                "INSERT INTO quiz_progress VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (quiz)
+                 DO UPDATE SET closed = max(closed, ?2), is_asking = ?3, is_paused = ?4, is_over = max(is_over, ?5)",
             )?
-            .execute((quiz, closed, is_paused, is_over)),
+            .execute((quiz, closed, is_asking, is_paused, is_over)),
     }
     .map(drop)
 }
@@ -78,6 +78,7 @@ fn select(db: &Connection, condition: &str, round: u32) -> Result<Vec<StoredQuiz
         let total = config.questions.len().min(limits::QUESTIONS_PER_GAME.into()) as u16;
         let progress = QuizProgress {
             closed: row.get::<_, Option<u16>>("closed")?.unwrap_or(0).min(total),
+            is_asking: row.get::<_, Option<bool>>("is_asking")? == Some(true),
             is_paused: row.get::<_, Option<bool>>("is_paused")? == Some(true),
             is_over: row.get::<_, Option<bool>>("is_over")? == Some(true),
         };
