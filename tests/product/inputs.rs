@@ -214,3 +214,18 @@ fn columns_are_picked_with_the_arrows_once() {
     assert_eq!(home.run("quiz check a.csv --json").json()["explanation"], "Thus");
     assert_eq!(home.run("quiz check b.csv").code, 2);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_templates_grey_is_named_and_picked() {
+    let home = home_with("greys.png");
+    let server = home.serve("--memory --palette place2022");
+    home.ask(&server, "admin template greys.png --at 12,5").ok();
+    let mut terminal =
+        crate::support::terminal::Terminal::open(&home, &format!("join {}", server.address));
+    terminal.expect("32,20");
+    terminal.send("g17,6\r");
+    terminal.expect("dark grey");
+    terminal.send("e");
+    terminal.expect("Picked dark grey");
+}

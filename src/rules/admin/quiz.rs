@@ -1,5 +1,7 @@
 //! The commands that run a quiz.
 
+use std::collections::BTreeMap;
+
 use super::change::Change;
 use super::decision::{Decided, decide};
 use crate::model::text::count;
@@ -34,14 +36,18 @@ pub fn step(step: QuizStep) -> Decided {
 
 pub fn accept(players: &Players, name: &Name, question: Option<u16>, find: FindMiss) -> Decided {
     let (id, player) = players.find(name)?;
-    let mut acceptance = find(id, question).ok_or_else(|| {
+    let mut selves = [id].into_iter().chain(players.followers(id));
+    let acceptance = selves.find_map(|id| find(id, question)).ok_or_else(|| {
         let place = question.map(|it| format!(" to question {it}")).unwrap_or_default();
         format!("{} has no wrong answer{place} in the latest quiz left to accept", player.name)
     })?;
-    // Whoever has been merged since has no turns of their own.
-    acceptance.gains.retain(|&(id, _)| players.resolve(id) == id);
-    let mut changes = Vec::new();
+    // Players who have been merged since gain as one.
+    let mut gains = BTreeMap::new();
     for &(id, gain) in &acceptance.gains {
+        *gains.entry(players.resolve(id)).or_default() += gain;
+    }
+    let mut changes = Vec::new();
+    for (id, gain) in gains {
         let turns = players.get(id).account.turns.with_bonus();
         changes.extend([Change::Points(id, gain), Change::Turns(id, turns)]);
     }

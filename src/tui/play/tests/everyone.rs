@@ -93,3 +93,17 @@ fn a_typed_answer_reaches_the_room_only_while_it_is_accepted() {
     assert_eq!(Vec::from_iter(saved.players.iter().map(|it| it.quiz_score)), [125, 0]);
     assert_eq!(saved.quiz.unwrap().answers.len(), 6);
 }
+
+#[test]
+fn the_answer_of_a_player_who_has_been_merged_can_still_be_accepted() {
+    let (mut ana, ben) = round();
+    move_on(&mut ana, 4);
+    answer(&mut ana, ben, "Mesopotamia");
+    move_on(&mut ana, 2);
+    let [from, into] = ["ben", "ana"].map(crate::model::Name::lossy);
+    ana.room.admin(AdminCommand::Merge { from, into: into.clone() }).unwrap();
+    ana.room.admin(AdminCommand::Accept { name: into, question: None }).unwrap();
+    let now = ana.room.now();
+    let (_, saved) = ana.room.store.reload(&setup("64x40", 600), now);
+    assert_eq!(Vec::from_iter(saved.players.iter().map(|it| it.quiz_score)), [125, 0]);
+}
