@@ -11,7 +11,7 @@ pub struct Review<'a>(pub(super) &'a Game);
 
 impl Review<'_> {
     /// The wrong answers, from the latest question back. Those that were typed come first.
-    pub fn misses(&self) -> Vec<Miss> {
+    pub fn misses(&self, name_of: &impl Fn(PlayerId) -> Name) -> Vec<Miss> {
         let short = |answer: &str| text::clean(answer, limits::TITLE_COLUMNS);
         let to_question = |number: u16| {
             let question = self.question(number);
@@ -20,7 +20,7 @@ impl Review<'_> {
                 question: number,
                 right_answer: short(question.answer()),
                 answer: short(&group[0].text),
-                name: self.name(group[0]),
+                name: name_of(group[0].player),
                 count: group.len() as u32,
             })
         };

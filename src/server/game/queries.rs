@@ -88,7 +88,7 @@ fn answer(query: &Query, id: ConnectionId, from: Sources, cx: &mut Context) -> O
             Err(refusal) => refusal.into(),
         },
         Query::Misses => match from.hosts.require_host(id, cx) {
-            Ok(()) => Report::Misses(from.quiz.misses()).into(),
+            Ok(()) => Report::Misses(from.quiz.misses(cx.rules)).into(),
             Err(refusal) => refusal.into(),
         },
         Query::File if !cx.front.peer(id).is_some_and(Peer::is_local) => Report::File(None).into(),

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::context::Context;
 use super::players::OnlinePlayers;
 use crate::model::{
-    Acceptance, BuzzRound, Miss, Moment, Move, Name, PlayerId, QuizConfig, QuizNote, QuizState,
-    QuizStep, Reason, Refusal, StoredQuiz, earliest,
+    Acceptance, BuzzRound, Miss, Moment, Move, PlayerId, QuizConfig, QuizNote, QuizState, QuizStep,
+    Reason, Refusal, StoredQuiz, earliest,
 };
 use crate::quiz::Game;
 use crate::rules::Rules;
@@ -41,7 +41,7 @@ impl Quiz {
 
     /// For a server with a canvas, whose latest quiz goes on unless it had ended.
     pub fn restored(stored: Option<StoredQuiz>, rules: &Rules) -> Self {
-        let mut game = stored.map(|it| Game::restored(it, |id| shown_name(id, rules).clone()));
+        let mut game = stored.map(|it| Game::restored(it, |id| rules.player(id).name.clone()));
         let last_round = game.take_if(|game| game.ended_at().is_some());
         Self { game, last_round, ..Self::default() }
     }
@@ -179,8 +179,10 @@ impl Quiz {
         self.game.as_ref().or(self.last_round.as_ref()).filter(|_| !self.are_verdicts_closed)
     }
 
-    pub fn misses(&self) -> Vec<Miss> {
-        self.open_to_review().map(|game| game.review().misses()).unwrap_or_default()
+    /// A player who has been merged goes by the other's name, which is the one that commands take.
+    pub fn misses(&self, rules: &Rules) -> Vec<Miss> {
+        let name_of = |id| rules.player(rules.state().players.resolve(id)).name.clone();
+        self.open_to_review().map(|game| game.review().misses(&name_of)).unwrap_or_default()
     }
 
     pub fn find_miss(&self, player: PlayerId, question: Option<u16>) -> Option<Acceptance> {
@@ -198,7 +200,7 @@ impl Quiz {
 
     pub fn handle_renamed(&mut self, player: PlayerId, cx: &Context) {
         for game in self.game.iter_mut().chain(&mut self.last_round) {
-            game.handle_renamed(player, shown_name(player, cx.rules));
+            game.handle_renamed(player, &cx.rules.player(player).name);
         }
         self.has_ranking_changed = self.game.is_some();
     }
@@ -239,11 +241,6 @@ impl Quiz {
         let round = self.game.as_ref().filter(|game| !game.is_standalone())?;
         Some(round.ended_at()? + RANKING_SHOWN_FOR)
     }
-}
-
-/// A player who has been merged goes by the other's name.
-fn shown_name(player: PlayerId, rules: &Rules) -> &Name {
-    &rules.player(rules.state().players.resolve(player)).name
 }
 
 /// Contestants are written to before watchers. An opening of the buzzers is followed by a ping with
