@@ -20,7 +20,7 @@ enum Kind {
     Restore { last_id: u64 },
     /// Stops at the first layer that still counts.
     Rollback { authors: Vec<PlayerId> },
-    /// Likewise. `last_id` is the row before the command that is taken back.
+    /// Likewise. `last_id` is the row before the first command whose pixels may come back.
     Undo { last_id: u64 },
 }
 
@@ -36,9 +36,15 @@ impl Rule {
                 return Self::of_rollbacks(&[player], since, area, history).map(Some);
             }
             Repaint::Undo(number) => {
-                let mut last_id = history.last_id();
-                for past in commands.repaints.iter_mut().filter(|past| past.leader == number) {
-                    (past.undone, last_id) = (Some(NEXT_ORDER), last_id.min(past.after_id));
+                let (mut last_id, mut since) = (history.last_id(), WallTime::LATEST);
+                for past in commands.repaints.iter_mut().rev() {
+                    if past.leader == number {
+                        past.undone = Some(NEXT_ORDER);
+                    }
+                    // What an earlier command has painted over may have outlasted its undo because of this one.
+                    if past.leader == number || past.undone.is_some_and(|undo| undo.at > since) {
+                        (last_id, since) = (last_id.min(past.after_id), past.given.at);
+                    }
                 }
                 Kind::Undo { last_id }
             }

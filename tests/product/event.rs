@@ -259,6 +259,19 @@ fn a_file_of_the_first_format_has_standings_and_a_clean_timelapse_as_it_is() {
 }
 
 #[test]
+fn a_pixel_comes_back_with_the_last_undo_of_two_rollbacks_whichever_is_first() {
+    let home = Home::new();
+    let server = home.serve("art --cooldown 0");
+    home.ask_all(
+        &server,
+        "put 0 0 red, admin rollback ana, admin ban ana --rollback, admin undo 1",
+    );
+    assert!(home.ask(&server, "get 0 0").ok().stdout.contains("white"));
+    home.ask(&server, "admin undo 2").ok();
+    assert!(home.ask(&server, "get 0 0").ok().stdout.contains("red"));
+}
+
+#[test]
 fn an_undo_after_a_rollback_of_an_earlier_round_leaves_the_new_round_alone() {
     let home = Home::new();
     let server = home.serve("art --cooldown 0");
