@@ -57,7 +57,11 @@ export class Contestant {
    */
   get own() {
     if (this.state?.own || !this.isFinal) return this.state?.own ?? null;
-    return /** @type {Rank | null} */ (this.#cx.tabStore.get(RANK_KEY)) ?? null;
+    const last = /** @type {(Rank & { isFinal: boolean }) | null} */ (
+      this.#cx.tabStore.get(RANK_KEY)
+    );
+    const listed = this.state?.ranking.find((rank) => rank.name === last?.name);
+    return listed ?? (last?.isFinal ? last : null);
   }
 
   /** What the player has answered, whether or not it has arrived. */
@@ -154,8 +158,7 @@ export class Contestant {
   /** @param {QuizState | null} state */
   handleState(state) {
     this.state = state;
-    if (state?.own || !this.isFinal)
-      this.#cx.tabStore.set(RANK_KEY, state?.phase === "Over" ? state.own : null);
+    if (state?.own) this.#cx.tabStore.set(RANK_KEY, { ...state.own, isFinal: this.isFinal });
     this.#phaseEndsAt = this.#cx.now() + (state?.left_ms ?? 0);
     const round = state?.round ?? 0;
     if (round !== this.#moves.round)
