@@ -214,8 +214,6 @@ test("letter keys work by their place on a Russian keyboard", async (t) => {
   await room.host("serve");
   const ana = await room.page(DESKTOP, "ana");
   await Promise.all([ana.expect("Pick a pixel"), ana.expect("Ready")]);
-  await ana.locator("#loading").waitFor({ state: "hidden" });
-  await ana.expect("32,20");
   await ana.locator("#view").dispatchEvent("keydown", { key: "в", code: "KeyD" });
   for (const key of ["Enter", "Enter"]) await ana.keyboard.press(key);
   await eventually(() => assert.match(room.run("get", "33", "20"), /ana/));

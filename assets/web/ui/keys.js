@@ -24,7 +24,7 @@ const LETTERS = {
  * @property {string} label
  * @property {string[]} keys
  * @property {string} does
- * @property {(page: Page, event: KeyboardEvent) => unknown} run
+ * @property {(page: Page, pressed: { key: string, shiftKey: boolean }) => unknown} run
  * @property {boolean} [isForAll] Whether it also works where nothing can be drawn.
  * @property {boolean} [repeats] Whether it runs again while the key is held.
  */
@@ -151,10 +151,11 @@ function latinKey({ key, code, shiftKey }) {
  */
 function handleKey(page, event) {
   if (page.quiz.handleKey(event)) return true;
-  if ([page.timeline, page.finale].some((it) => it.handleKey(latinKey(event)))) return true;
-  const binding = BINDINGS.find(({ keys }) => keys.includes(latinKey(event)));
+  const key = latinKey(event);
+  if ([page.timeline, page.finale].some((it) => it.handleKey(key))) return true;
+  const binding = BINDINGS.find(({ keys }) => keys.includes(key));
   if (!binding || !(page.canDraw || (binding.isForAll && page.showsCanvas))) return false;
-  if (binding.repeats || !event.repeat) binding.run(page, event);
+  if (binding.repeats || !event.repeat) binding.run(page, { key, shiftKey: event.shiftKey });
   return true;
 }
 
