@@ -1,5 +1,8 @@
 //! Whole games, with time in the test's hands. Question N is `qN`, and its answer is `aN`.
 
+mod bots;
+mod everyone;
+
 use std::time::Duration;
 
 use proptest::collection::vec;
@@ -250,51 +253,6 @@ fn a_draw_repeats_with_its_seed_and_repeats_no_question() {
     assert_eq!(drawn(99, 1).len(), 20);
 }
 
-/// What a bot does in the first player's seat, up to its guess.
-fn bot_guess(bot: &mut Bot, harness: &mut Harness) -> Option<(Duration, String)> {
-    let seen = |harness: &Harness| {
-        let own = harness.game.view().own_parts().remove(&PlayerId(1)).map(|it| it.0);
-        QuizState { own, ..harness.game.view().state() }
-    };
-    assert_eq!(bot.poll_move(&seen(harness), harness.now), None);
-    let thinking = bot.deadline()?.since(harness.now);
-    harness.now = harness.now + thinking;
-    assert_eq!(bot.poll_move(&seen(harness), harness.now), Some(Move::Buzz(seen(harness).round)));
-    harness.play(&[Buzz(1), Next]);
-    match bot.poll_move(&seen(harness), harness.now) {
-        Some(Move::Guess(_, guess)) => Some((thinking, guess)),
-        other => panic!("{other:?}"),
-    }
-}
-
-#[test]
-fn a_bot_never_repeats_a_wrong_answer_and_with_none_left_stays_silent() {
-    for (seed, (entries, expected)) in
-        (0..20).zip([("Rome|Oslo", Some("Oslo")), ("Rome", None)].into_iter().cycle())
-    {
-        let knowledge = Knowledge::Entries(entries.split('|').map(str::to_owned).collect());
-        let mut harness = Harness::started();
-        harness.play(&[Buzz(2), Next, Say(2, "ROME"), Next]);
-        let guess = bot_guess(&mut Bot::new(knowledge, Bot::THINKING, 1.0, seed), &mut harness);
-        assert_eq!(guess.map(|(_, guess)| guess).as_deref(), expected);
-    }
-}
-
-#[test]
-fn a_bot_with_the_pack_is_right_as_often_as_its_skill_and_follows_its_seed() {
-    let pack = Knowledge::Pack(numbered_questions(5).into());
-    let play = |skill, seed| {
-        bot_guess(&mut Bot::new(pack.clone(), Bot::THINKING, skill, seed), &mut Harness::started())
-            .unwrap()
-    };
-    let right = |skill| (0..200).filter(|&seed| play(skill, seed).1 == "a1").count();
-    assert_eq!((right(0.0), right(1.0)), (0, 200));
-    assert!((40..80).contains(&right(0.3)));
-    assert_eq!(play(0.5, 7), play(0.5, 7));
-    assert_ne!(play(0.5, 7).0, play(0.5, 8).0);
-    assert!((0..50).all(|seed| Bot::THINKING.contains(&play(0.5, seed).0)));
-}
-
 fn any_step() -> impl Strategy<Value = Step> {
     (0..14, 1..5_u32, 0..400_u64).prop_map(|(kind, id, ms)| {
         let buzz = Buzz(id);
@@ -412,93 +370,4 @@ fn without_a_seed_the_questions_keep_their_order() {
     let pack = numbered_questions(30);
     assert_eq!(draw(&pack, Some(20), None, 0).questions, pack[..20]);
     assert_eq!(draw(&pack, None, None, 0).questions, pack);
-}
-
-fn for_everyone(is_manual: bool) -> QuizOptions {
-    QuizOptions {
-        mode: QuizMode::Everyone,
-        time: Duration::from_secs(10),
-        is_manual,
-        shows_wrong: false,
-    }
-}
-
-#[test]
-fn the_rules_for_everyone() {
-    use QuizStep::{Extend, Pause, Resume};
-    const EVEN: &str = "1. p1 (0) 1. p2 (0)";
-    const FIRST: &str = "1. p1 (125) 2. p2 (0)";
-    const MOVE_ON: Step = Host(QuizStep::Next);
-    let cases: &[(&str, &[Step], &str, &str)] = &[
-        ("nothing counts before the end", &[Right(1)], "1 Open", EVEN),
-        (
-            "the last answer ends it, and speed adds",
-            &[Right(1), Wait(4000), Right(2)],
-            "1 it was a1",
-            "1. p1 (125) 2. p2 (115)",
-        ),
-        ("wrong costs nothing", &[Right(1), Say(2, "no")], "1 it was a1", FIRST),
-        ("the first answer stands", &[Say(2, "no"), Right(2), Right(1)], "1 it was a1", FIRST),
-        ("time ends it", &[Right(1), Wait(10_000), Right(2)], "1 it was a1", FIRST),
-        ("nobody waits for the absent", &[Right(1), Leave(2)], "1 it was a1", FIRST),
-        ("an empty room ends nothing", &[Leave(1), Leave(2)], "1 Open", EVEN),
-        (
-            "a latecomer is waited for",
-            &[Right(1), Arrive(3), Right(2)],
-            "1 Open",
-            "1. p1 (0) 1. p2 (0) 1. p3 (0)",
-        ),
-        ("a buzz does nothing", &[Buzz(1), Wait(500)], "1 Open", EVEN),
-        (
-            "a pause stops the clock",
-            &[Host(Pause), Wait(60_000), Host(Resume), Right(1), MOVE_ON],
-            "1 it was a1",
-            FIRST,
-        ),
-        (
-            "the host gives more time",
-            &[Host(Extend(Duration::from_secs(5))), Wait(14_000), Right(1), Next],
-            "1 it was a1",
-            "1. p1 (100) 2. p2 (0)",
-        ),
-        ("it waits for the host", &[Next, Wait(600_000)], "1 it was a1", EVEN),
-        ("moving on ends a pause", &[Next, Host(Pause), MOVE_ON], "2 Open", EVEN),
-        ("the host ends the game", &[MOVE_ON; 4], "2 Over", EVEN),
-        (
-            "like answers are accepted together",
-            &[Say(1, "Köln"), Wait(4000), Say(2, "koln!"), Accept(2)],
-            "1 it was a1",
-            "1. p1 (125) 2. p2 (115)",
-        ),
-        ("and no others", &[Say(1, "x"), Say(2, "y"), Accept(1)], "1 it was a1", FIRST),
-    ];
-    for (rule, steps, phase, ranking) in cases {
-        let mut harness = Harness::with(2, Some(9), for_everyone(true));
-        harness.play(&[Arrive(1), Arrive(2), Host(QuizStep::Start), Next]);
-        harness.play(steps);
-        assert_eq!(harness.summary(), format!("{phase}: {ranking}"), "{rule}");
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded())]
-
-    #[test]
-    fn no_screen_can_tell_a_right_answer_from_a_wrong_one_before_the_end(steps in vec(any_step(), 0..200)) {
-        let mut harness = Harness::with(30, None, for_everyone(false));
-        let mut ended = Vec::new();
-        for step in steps {
-            harness.play(&[step]);
-            let (view, state) = (harness.game.view(), harness.game.view().state());
-            let (seen, answer) = (format!("{state:?}"), format!("\"a{}\"", state.number));
-            prop_assert!(!seen.contains("\"no\""));
-            prop_assert_eq!(seen.contains(&answer), state.phase == Phase::Revealed);
-            let mut scores = Vec::from_iter(state.ranking.iter().map(|it| it.score).filter(|&it| it != 0));
-            if state.phase == Phase::Open {
-                prop_assert_eq!(&scores, &ended);
-                prop_assert!(view.own_parts().into_values().filter_map(|it| it.1).all(|it| it.points == 0));
-            }
-            std::mem::swap(&mut ended, &mut scores);
-        }
-    }
 }
