@@ -75,6 +75,7 @@ test("keys place as in the terminal, names stay text, and the page outlasts a cr
   assert.equal(await ana.locator("img:not(#qr, #link-qr)").count(), 0);
   room.run("admin", "finish-in", "0");
   await ana.expect("Final standings");
+  await ana.getByRole("button", { name: "All pixels" }).click();
   // Neither the template, the fence nor the cursor is left on the picture.
   await eventually(async () =>
     assert.deepEqual(
