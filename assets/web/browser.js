@@ -16,7 +16,7 @@ export function network(inviteKey) {
       return new WebSocket(address);
     },
     probe: () =>
-      fetch("icon.svg", { cache: "no-store", signal: AbortSignal.timeout(SERVER_SILENCE_MS) }),
+      fetch(".", { cache: "no-store", signal: AbortSignal.timeout(SERVER_SILENCE_MS) }),
   };
 }
 

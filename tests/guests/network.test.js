@@ -166,3 +166,21 @@ test("a page that is refused at a limit shows the advice, and gets in when there
   await wall.evaluate(() => globalThis.restore());
   await wall.expect("0 online");
 });
+
+test("the page's files are under 150 KB as sent, and a second visit fetches none of them", async (t) => {
+  const room = new Room(t);
+  await room.host("serve");
+  const page = await room.blankPage({ ...PHONE, locale: "de" });
+  const visit = async () => {
+    await page.goto(room.banner.web);
+    await page.locator("#name").waitFor();
+    return page.evaluate(() =>
+      performance.getEntries().flatMap(({ transferSize }) => transferSize || []),
+    );
+  };
+  const bytes = (await visit()).reduce((sum, size) => sum + size);
+  t.diagnostic(`${bytes} bytes`);
+  assert.ok(bytes > 50_000 && bytes < 150_000, `${bytes} bytes`);
+  await page.goto("about:blank");
+  assert.equal((await visit()).length, 1);
+});

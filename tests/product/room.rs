@@ -71,7 +71,7 @@ fn seven_hundred_browsers_all_get_in() {
         let source = |browser| loopback(browser % addresses);
         let kept_alive = Vec::from_iter((0..700 * 6).map(|index| {
             let mut stream = dial_from(source(index / 6), &server);
-            stream.write_all(b"GET /icon.svg HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+            stream.write_all(b"GET /port HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
             stream
         }));
         for stream in &kept_alive {

@@ -1,4 +1,25 @@
 //! The page's files, which are compiled into the program.
+//!
+//! They are served from a folder that is named after their contents, so a browser keeps them until they change.
+
+use std::io::Read;
+use std::sync::LazyLock;
+
+use axum::http::{HeaderMap, HeaderValue, header};
+use axum::response::{IntoResponse, Response};
+use flate2::Compression;
+use flate2::read::GzEncoder;
+
+pub const INDEX: &str = include_str!("../../../assets/web/index.html");
+/// What the HTML has in place of the folder's name.
+const PLACEHOLDER: &str = "\"files/";
+const KEPT_FOR_GOOD: &str = "public, max-age=31536000, immutable";
+
+pub static FOLDER: LazyLock<String> = LazyLock::new(|| {
+    let mut checksum = crc32fast::Hasher::new();
+    ASSETS.iter().for_each(|(_, text)| checksum.update(text.as_bytes()));
+    format!("files-{:08x}", checksum.finalize())
+});
 
 macro_rules! assets {
     ($($name:literal,)*) => {
@@ -11,7 +32,6 @@ pub const ASSETS: &[(&str, &str)] = &assets![
     "browser.js",
     "check.js",
     "icon.svg",
-    "index.html",
     "main.js",
     "manual.js",
     "generated/constants.js",
@@ -73,11 +93,49 @@ pub const ASSETS: &[(&str, &str)] = &assets![
     "ui/you.js",
 ];
 
+/// With its links leading into [`FOLDER`].
+pub fn linked(html: &str) -> String {
+    html.replace(PLACEHOLDER, &format!("\"{}/", *FOLDER))
+}
+
+/// A file as it is sent.
+pub struct Asset {
+    path: &'static str,
+    text: String,
+    gzipped: Vec<u8>,
+}
+
+impl Asset {
+    pub fn new(path: &'static str, text: String) -> Self {
+        let mut gzipped = Vec::new();
+        GzEncoder::new(text.as_bytes(), Compression::best())
+            .read_to_end(&mut gzipped)
+            .expect("a Vec takes any length");
+        Self { path, text, gzipped }
+    }
+
+    pub fn respond(&self, request: &HeaderMap) -> Response {
+        let accepted = request.get(header::ACCEPT_ENCODING).and_then(|it| it.to_str().ok());
+        let mut response = match accepted.is_some_and(|it| it.contains("gzip")) {
+            true => ([(header::CONTENT_ENCODING, "gzip")], self.gzipped.clone()).into_response(),
+            false => self.text.clone().into_response(),
+        };
+        let caching = if self.path == "/" { "no-cache" } else { KEPT_FOR_GOOD };
+        let headers = [
+            (header::CONTENT_TYPE, media_type(self.path)),
+            (header::CACHE_CONTROL, caching),
+            (header::VARY, "Accept-Encoding"),
+        ];
+        response.headers_mut().extend(headers.map(|(name, it)| (name, HeaderValue::from_static(it))));
+        response
+    }
+}
+
 pub fn media_type(path: &str) -> &'static str {
     match path.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
+        _ => "text/html; charset=utf-8",
     }
 }

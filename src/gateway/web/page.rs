@@ -1,17 +1,17 @@
 //! The page's own routes, which may change in any release.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{StatusCode, Uri, header};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
 use tungstenite::handshake::server::create_response_with_body;
 
-use super::assets::{ASSETS, media_type};
+use super::assets::{ASSETS, Asset, FOLDER, INDEX, linked, media_type};
 use super::caller::Caller;
 use super::socket;
 use super::state::{WebState, key_in};
@@ -21,21 +21,21 @@ use crate::model::{LinkCode, parameter};
 type Answer = Result<Response, StatusCode>;
 
 pub fn router(web: &Arc<WebState>) -> Router {
-    let with_asset = |router: Router<_>, &(path, text): &(&'static str, &'static str)| {
-        router.route(path.trim_end_matches("index.html"), get(async move || file(path, text)))
+    let file = |path, text: String| {
+        let asset = Arc::new(LazyLock::new(move || Asset::new(path, text)));
+        get(async move |headers: HeaderMap| asset.respond(&headers))
     };
-    ASSETS
+    let files = ASSETS
         .iter()
-        .fold(Router::new(), with_asset)
+        .fold(Router::new(), |files, &(path, text)| files.route(path, file(path, text.to_owned())));
+    Router::new()
+        .route("/", file("/", linked(INDEX)))
+        .nest(&format!("/{}", *FOLDER), files)
         .route("/play", get(play))
         .route("/port", get(game_port))
         .route("/qr.svg", get(qr_code))
         .route_layer(middleware::from_fn_with_state(Arc::clone(web), limit_rate))
         .with_state(Arc::clone(web))
-}
-
-fn file(path: &str, body: impl IntoResponse) -> Response {
-    ([(header::CONTENT_TYPE, media_type(path))], body).into_response()
 }
 
 /// A proxy may send a whole room's requests over one connection.
@@ -90,7 +90,7 @@ async fn qr_code(
         None => invitation.page_link(),
     };
     let code = url.as_deref().and_then(QrCode::new).ok_or(StatusCode::NOT_FOUND)?;
-    Ok(file("qr.svg", code.to_svg()))
+    Ok(([(header::CONTENT_TYPE, media_type("qr.svg"))], code.to_svg()).into_response())
 }
 
 /// For a terminal that has been given the page's URL.

@@ -14,6 +14,7 @@ use super::page;
 use super::state::WebState;
 use crate::model::{limits, text};
 
+/// An answer that has one of these already keeps its own.
 const HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
@@ -68,8 +69,8 @@ async fn add_slash(State(path): State<String>, request: Request, next: Next) -> 
 }
 
 async fn add_security_headers(mut response: Response) -> Response {
-    response
-        .headers_mut()
-        .extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    for (name, value) in HEADERS {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
     response
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::error::{ApiError, Result};
 use super::request::{Web, mirror};
+use crate::gateway::web::assets::linked;
 use crate::gateway::web::state::WebState;
 use crate::model::span;
 
@@ -40,7 +41,7 @@ pub async fn page(State(web): Web, headers: HeaderMap) -> Result<Html<String>> {
     let fill = |page: String, (name, text): (&str, String)| {
         page.replace(name, &html_escape::encode_text(text.trim_end()))
     };
-    Ok(Html(examples.into_iter().chain(facts).fold(PAGE.to_owned(), fill)))
+    Ok(Html(examples.into_iter().chain(facts).fold(linked(PAGE), fill)))
 }
 
 pub async fn description(State(web): Web, headers: HeaderMap) -> Result<Json<Value>> {
