@@ -15,8 +15,7 @@ export function network(inviteKey) {
       address.protocol = location.protocol.replace("http", "ws");
       return new WebSocket(address);
     },
-    probe: () =>
-      fetch(".", { cache: "no-store", signal: AbortSignal.timeout(SERVER_SILENCE_MS) }),
+    probe: () => fetch(".", { cache: "no-store", signal: AbortSignal.timeout(SERVER_SILENCE_MS) }),
   };
 }
 

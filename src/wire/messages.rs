@@ -58,6 +58,12 @@ pub enum ClientMessage {
         keys: Vec<String>,
         tokens: Vec<Token>,
     },
+    /// Says, ahead of `Follow`, that the start of a `Download` has arrived on an earlier connection.
+    Holds {
+        tag: u32,
+        bytes: u32,
+        is_template: bool,
+    },
     /// Any that only a later version knows.
     #[serde(other)]
     Unknown,
@@ -104,9 +110,12 @@ pub enum ServerMessage {
     },
     Progress(Option<AdminProgress>),
     /// Stands for a `Snapshot` or a `Template`, whose frame has this many bytes and follows in pieces.
+    /// The pieces start at `from`, which is 0 unless the client `Holds` some of the frame with this tag.
     Download {
         bytes: u32,
         is_template: bool,
+        tag: u32,
+        from: u32,
     },
     Piece {
         #[serde(with = "serde_bytes")]

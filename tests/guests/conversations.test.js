@@ -26,7 +26,7 @@ async function hear(session, message) {
   if (!is_template && !message.Snapshot) return session.handleMessage(message);
   const bytes = Uint8Array.from(frame("ServerMessage", message));
   session.handleMessage({ Download: { bytes: bytes.length, is_template } });
-  await session.handlePiece({ bytes, is_template });
+  await session.feed.handlePiece({ bytes, is_template });
 }
 
 function state({ player, placer, board, templates, contestant }) {

@@ -5,7 +5,17 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { bitmap, DESKTOP, expectColor, PACKS, PHONE, recordSent, RED, Room } from "./room.js";
+import {
+  bitmap,
+  DESKTOP,
+  eventually,
+  expectColor,
+  PACKS,
+  PHONE,
+  recordSent,
+  RED,
+  Room,
+} from "./room.js";
 
 /** A relay on loopback to the page's port, whose connections share `bytesPerSecond` and can be cut. */
 async function relay(t, room, bytesPerSecond = Infinity) {
@@ -40,7 +50,8 @@ async function relay(t, room, bytesPerSecond = Infinity) {
   return Object.assign(link, { url: `http://127.0.0.1:${server.address().port}` });
 }
 
-test("a megapixel of noise loads at 50 kB/s, with progress, on one connection", async (t) => {
+/** A megapixel of noise, which is 490 KB as sent. */
+async function noisyRoom(t) {
   const room = new Room(t);
   let seed = 1;
   const noise = () => (seed = (seed * 48271) % 2147483647) % 256;
@@ -50,6 +61,36 @@ test("a megapixel of noise loads at 50 kB/s, with progress, on one connection", 
   );
   room.runAlone("import", "noise.bmp", "--file", "noise.termplace");
   await room.host("serve noise.termplace --cooldown 0");
+  return room;
+}
+
+test("a download that is cut off goes on, and a reconnect gets only what it has missed", async (t) => {
+  const room = await noisyRoom(t);
+  const [link, cy] = [await relay(t, room, 150_000), await room.blankPage(PHONE)];
+  const received = [];
+  cy.on("websocket", (socket) => {
+    const index = received.push(0) - 1;
+    socket.on("framereceived", ({ payload }) => (received[index] += payload.length));
+  });
+  const whileCut = async (color) => {
+    link.cut();
+    await cy.expect("Reconnecting");
+    room.run("put", "7", "9", color, "--name", "ana");
+    link.isCut = false;
+    await cy.expect(`7,9 is ${color}, by ana`);
+  };
+  room.run("put", "7", "9", "white", "--name", "ana");
+  await cy.goto(`${link.url}/#7,9`);
+  await cy.giveName("cy");
+  await eventually(() => assert.ok(received[0] > 200_000));
+  await whileCut("purple");
+  await whileCut("green");
+  const total = received.reduce((sum, bytes) => sum + bytes);
+  assert.ok(received[0] < 400_000 && total < 520_000 && received.at(-1) < 2000, `${received}`);
+});
+
+test("a megapixel of noise loads at 50 kB/s, with progress, on one connection", async (t) => {
+  const room = await noisyRoom(t);
   const [link, cy] = [await relay(t, room, 50_000), await room.blankPage(PHONE)];
   let connections = 0;
   cy.on("websocket", () => connections++);

@@ -91,9 +91,9 @@ class Tab {
       : { Snapshot: { position: 0, size: area, depth: 8, zlib } };
     const bytes = Uint8Array.from(frame("ServerMessage", message));
     this.hear({ Download: { bytes: bytes.length, is_template } });
-    await this.session.handlePiece({ bytes: bytes.subarray(0, 5), is_template });
+    await this.session.feed.handlePiece({ bytes: bytes.subarray(0, 5), is_template });
     await between();
-    await this.session.handlePiece({ bytes: bytes.subarray(5), is_template });
+    await this.session.feed.handlePiece({ bytes: bytes.subarray(5), is_template });
   }
 
   paint(pixel) {

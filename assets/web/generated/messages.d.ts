@@ -71,7 +71,8 @@ export type ClientMessage =
   | "CancelCommand"
   | "UsePieces"
   | "GotPiece"
-  | { Knock: { keys: Array<string>; tokens: Array<Token> } };
+  | { Knock: { keys: Array<string>; tokens: Array<Token> } }
+  | { Holds: { tag: number; bytes: number; is_template: boolean } };
 export type ColorIndex = number;
 export type Conditions = { paused: boolean; ending: Ending; doors_closed: boolean; banner: string; protected: Array<Area> };
 export type DeviceId = number;
@@ -274,7 +275,7 @@ export type ServerMessage =
   | { Overruling: Overruling | null }
   | { Host: { refusal: Refusal | null } }
   | { Progress: AdminProgress | null }
-  | { Download: { bytes: number; is_template: boolean } }
+  | { Download: { bytes: number; is_template: boolean; tag: number; from: number } }
   | { Piece: { bytes: Uint8Array<ArrayBuffer>; is_template: boolean } }
   | { Gate: { canvas: CanvasId; run: RunId } };
 export type SetUp = { scoring: Scoring; agenda: Agenda; templates: Array<[string | null, Template]> };

@@ -7,19 +7,26 @@ import { Picture } from "./picture.js";
 export class Download {
   /** What has been placed since the picture was taken. @type {Pixel[]} */
   newerPixels = [];
+  /** Whether its pieces are on their way. */
+  isRunning = true;
+  bytes = 0;
   /** @type {Uint8Array[]} */
   #pieces = [];
-  #bytes = 0;
   #total;
 
-  /** @param {number} total How many bytes are to come. */
-  constructor(total) {
-    this.#total = total;
+  /**
+   * @param {{ bytes: number, tag: number, from: number }} announced
+   * @param {Download | null} earlier The one that it goes on with, unless it starts at 0.
+   */
+  constructor({ bytes, tag, from }, earlier) {
+    this.#total = bytes;
+    this.tag = tag;
+    if (from && earlier) [this.#pieces, this.bytes] = [earlier.#pieces, from];
   }
 
   /** From 0 to 1. */
   get progress() {
-    return this.#bytes / this.#total;
+    return this.bytes / this.#total;
   }
 
   /**
@@ -28,24 +35,21 @@ export class Download {
    */
   add(piece) {
     this.#pieces.push(piece);
-    this.#bytes += piece.length;
-    return this.#bytes >= this.#total;
+    this.bytes += piece.length;
+    return this.bytes >= this.#total;
   }
 
-  /** Null for a template that has been taken away. */
+  /** With how many pixels of the history the picture holds. A template that has been taken away has none. */
   async finish() {
     const [message] = new Inbox("ServerMessage", 0).push(joined(this.#pieces));
-    if (typeof message === "string") return null;
-    if ("Snapshot" in message) return this.#withNewerPixels(unpackSnapshot(message.Snapshot));
-    const template = "Template" in message ? message.Template : null;
-    return template && this.#withNewerPixels(unpack(template.area, 8, template.zlib));
-  }
-
-  /** @param {Promise<Picture>} unpacking */
-  async #withNewerPixels(unpacking) {
-    const picture = await unpacking;
+    const snapshot = typeof message === "object" && "Snapshot" in message && message.Snapshot;
+    const template = typeof message === "object" && "Template" in message && message.Template;
+    const picture = await (snapshot
+      ? unpackSnapshot(snapshot)
+      : template && unpack(template.area, 8, template.zlib));
+    if (!picture) return null;
     for (const pixel of this.newerPixels) picture.set(pixel);
-    return picture;
+    return { picture, position: (snapshot ? snapshot.position : 0) + this.newerPixels.length };
   }
 }
 

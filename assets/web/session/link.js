@@ -80,7 +80,7 @@ export class Link {
   #receive(message) {
     if (typeof message !== "string" && "Piece" in message) {
       this.send("GotPiece");
-      return this.#enqueue(() => this.#session.handlePiece(message.Piece));
+      return this.#enqueue(() => this.#session.feed.handlePiece(message.Piece));
     }
     if (typeof message !== "string" && "Welcome" in message) this.#retryMs = FIRST_RETRY_MS;
     this.#enqueue(() => this.#session.handleMessage(message));

@@ -1,11 +1,11 @@
 // All that the page knows of the server. It routes each message to a part, and has no socket or clock of its own.
 
-/** @import { Board as BoardState, Invitation, JoinAnswer, Pixel, Refusal, ServerMessage, Welcome } from "../generated/messages" */
+/** @import { Board as BoardState, Invitation, JoinAnswer, Refusal, ServerMessage, Welcome } from "../generated/messages" */
 /** @import { Context, Phrase, Platform } from "./types" */
 import { Board } from "./board.js";
 import { Contestant } from "./contestant.js";
 import { Devices, QUESTION_ID } from "./devices.js";
-import { Download } from "./download.js";
+import { Feed } from "./feed.js";
 import { Gate } from "./gate.js";
 import { FIRST_PAST_ID, Past } from "./past.js";
 import { Placer } from "./placer.js";
@@ -22,12 +22,6 @@ export class Session {
   isUp = false;
   /** Why there is no connection. Empty before the first one. */
   loss = "";
-  /** @type {Download | null} */
-  canvasDownload = null;
-  /** @type {Download | null} */
-  #templateDownload = null;
-  /** Whether the shared template is from an earlier connection. */
-  #isTemplateOld = false;
   /** The reason of a goodbye that is final. */
   sentAwayFor = "";
   /** The link code in the page's address, which may be empty. `null` if there is none. */
@@ -54,6 +48,7 @@ export class Session {
     this.past = new Past(this.cx);
     const parts = partsFor(this.cx, new Board(this.cx, "", []), false);
     this.board = parts.board;
+    this.feed = parts.feed;
     this.player = parts.player;
     this.placer = parts.placer;
     this.devices = parts.devices;
@@ -74,14 +69,15 @@ export class Session {
 
   /** @param {ServerMessage} message */
   handleMessage(message) {
+    if (message === "Resumed") this.feed.handleCanvasFollows();
     if (typeof message === "string") return;
-    const { board, player, placer, contestant, subscriptions } = this;
-    if ("Pixel" in message) this.#handlePixel(message.Pixel);
-    else if ("Pixels" in message) message.Pixels.forEach((pixel) => this.#handlePixel(pixel));
+    const { board, feed, player, placer, contestant, subscriptions } = this;
+    if ("Pixel" in message) feed.handlePixel(message.Pixel);
+    else if ("Pixels" in message) message.Pixels.forEach((pixel) => feed.handlePixel(pixel));
     else if ("Ping" in message) this.cx.send({ Pong: message.Ping });
     else if ("Welcome" in message) this.#handleWelcome(message.Welcome);
     else if ("Goodbye" in message) this.#handleGoodbye(message.Goodbye);
-    else if ("Download" in message) this.#startDownload(message.Download);
+    else if ("Download" in message) feed.handleDownload(message.Download);
     else if ("Answer" in message) placer.handleAnswer(message.Answer);
     else if ("Reply" in message && message.Reply.id >= FIRST_PAST_ID)
       this.past.handleReply(message.Reply);
@@ -101,24 +97,6 @@ export class Session {
     else if ("Progress" in message) board.adminProgress = message.Progress;
   }
 
-  /**
-   * The next message has to wait until this is done.
-   * @param {{ bytes: Uint8Array, is_template: boolean }} piece
-   */
-  async handlePiece({ bytes, is_template }) {
-    const download = is_template ? this.#templateDownload : this.canvasDownload;
-    if (!download?.add(bytes)) return;
-    const picture = await download.finish();
-    if (is_template) {
-      this.#templateDownload = null;
-      return this.templates.setShared(picture);
-    }
-    this.canvasDownload = null;
-    this.board.canvas = picture;
-    this.subscriptions.handleRepainted();
-    this.templates.recount();
-  }
-
   handleTime() {
     this.player.handleTime();
     this.placer.handleTime();
@@ -128,14 +106,15 @@ export class Session {
   handleDisconnected(why) {
     this.isUp = false;
     this.loss = why || this.loss || "The connection is lost";
-    this.canvasDownload = this.#templateDownload = this.board.adminProgress = null;
+    this.board.adminProgress = null;
+    this.feed.handleDisconnected();
     this.player.handleDisconnected();
     this.subscriptions.handleDisconnected();
     this.past.handleDisconnected();
   }
 
   /** @param {Welcome} welcome */
-  #handleWelcome({ board, online }) {
+  #handleWelcome({ board, online, run }) {
     const key = keyOf(board.id);
     // Whoever has played a standalone game to its end is in the next under the same name.
     const name = this.contestant.isFinal ? this.player.name : "";
@@ -153,8 +132,7 @@ export class Session {
     this.loss = "";
     this.board.online = online.players;
     this.#handleBoard(board);
-    this.#isTemplateOld = true;
-    this.cx.send({ Follow: { resume: null } });
+    this.feed.handleConnected(run);
     this.contestant.handleConnected();
     this.past.handleConnected();
     if (!this.onlyWatches) this.player.handleConnected();
@@ -195,24 +173,6 @@ export class Session {
     this.loss = capitalized(message);
     if (FINAL.includes(reason)) this.sentAwayFor = reason;
   }
-
-  /** @param {Pixel} pixel */
-  #handlePixel(pixel) {
-    const replaced = this.board.canvas?.get(pixel);
-    this.board.canvas?.set(pixel);
-    this.canvasDownload?.newerPixels.push(pixel);
-    this.subscriptions.handleRepainted(pixel);
-    if (replaced !== undefined) this.templates.handlePixel(pixel, replaced);
-  }
-
-  /** @param {{ bytes: number, is_template: boolean }} download */
-  #startDownload({ bytes, is_template }) {
-    if (is_template) this.#templateDownload = new Download(bytes);
-    else this.canvasDownload = new Download(bytes);
-    // A template is announced ahead of the first canvas, if there is one.
-    if (this.#isTemplateOld && !is_template) this.templates.setShared(null);
-    this.#isTemplateOld = false;
-  }
 }
 
 /**
@@ -232,13 +192,15 @@ function keyOf(id) {
 function partsFor(cx, board, awaitsCode) {
   const player = new Player(cx, board, awaitsCode);
   const placer = new Placer(cx, board, player);
+  const [templates, subscriptions] = [new Templates(cx, board), new Subscriptions(cx)];
   return {
     board,
+    feed: new Feed(cx, { board, templates, subscriptions }),
     player,
     placer,
     devices: new Devices(cx, placer),
     contestant: new Contestant(cx, player),
-    templates: new Templates(cx, board),
-    subscriptions: new Subscriptions(cx),
+    templates,
+    subscriptions,
   };
 }

@@ -83,7 +83,8 @@ export class Notices {
 
   /** A canvas that takes the place of one on screen loads unseen, unless it is slow. */
   #renderLoading() {
-    const { board, canvasDownload, loss } = this.#session;
+    const { board, feed, loss } = this.#session;
+    const canvasDownload = feed.download?.isRunning ? feed.download : null;
     const progress = canvasDownload?.progress ?? 0;
     byId("loading").hidden = board.canvas ? progress === 0 : loss !== "";
     if (canvasDownload) say("loading-text", `Loading the canvas: ${Math.floor(100 * progress)}%`);

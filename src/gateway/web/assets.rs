@@ -40,6 +40,7 @@ pub const ASSETS: &[(&str, &str)] = &assets![
     "session/contestant.js",
     "session/devices.js",
     "session/download.js",
+    "session/feed.js",
     "session/frames.js",
     "session/gate.js",
     "session/geometry.js",
@@ -126,7 +127,9 @@ impl Asset {
             (header::CACHE_CONTROL, caching),
             (header::VARY, "Accept-Encoding"),
         ];
-        response.headers_mut().extend(headers.map(|(name, it)| (name, HeaderValue::from_static(it))));
+        response
+            .headers_mut()
+            .extend(headers.map(|(name, it)| (name, HeaderValue::from_static(it))));
         response
     }
 }

@@ -44,10 +44,15 @@ struct SharedSnapshot {
 }
 
 impl SharedSnapshot {
-    fn is_fresh(&self, backlog: &Backlog) -> bool {
+    /// One that a follower has begun to download suits it for as long as its deltas are kept.
+    fn suits(&self, id: ConnectionId, connections: &Connections) -> bool {
+        let backlog = &connections.backlog;
+        let pieces = connections.get(id).and_then(|it| it.pieces.as_ref());
+        let is_begun = pieces.is_some_and(|it| it.held_of(Picture::Canvas, &self.frame) > 0);
         let (least, most) = SNAPSHOT_LAG_BYTES;
         let allowed_lag = (self.frame.len() as u64 / 2).clamp(least, most);
-        backlog.holds(self.offset) && backlog.head().offset - self.offset <= allowed_lag
+        backlog.holds(self.offset)
+            && (is_begun || backlog.head().offset - self.offset <= allowed_lag)
     }
 
     fn send(&self, id: ConnectionId, connections: &mut Connections) {
@@ -98,7 +103,7 @@ impl Feed {
         if let Some(offset) = position.and_then(|position| out.backlog.find(position)) {
             Outbox(out).reply(id, &ServerMessage::Resumed);
             out.follow_from(id, offset);
-        } else if let Some(fresh) = self.snapshot.as_ref().filter(|it| it.is_fresh(&out.backlog)) {
+        } else if let Some(fresh) = self.snapshot.as_ref().filter(|it| it.suits(id, out)) {
             fresh.send(id, out);
         } else {
             self.waiting.push(id);

@@ -32,6 +32,7 @@ use feed::Feed;
 pub use feed::{CompressJob, snapshot_frame, template_frame};
 use outbox::Outbox;
 pub use peer::{Peer, Transport};
+pub use pieces::{Held, Picture};
 pub use table::ConnectionId;
 use tracing::debug;
 pub use write_scheduler::CHARGE_PER_WRITE;
@@ -250,6 +251,12 @@ impl Front {
     pub fn use_pieces(&mut self, id: ConnectionId) {
         if let Some(connection) = self.connections.get_mut(id) {
             connection.pieces.get_or_insert_default();
+        }
+    }
+
+    pub fn handle_held(&mut self, id: ConnectionId, picture: Picture, held: Held) {
+        if let Some(pieces) = self.connections.get_mut(id).and_then(|it| it.pieces.as_mut()) {
+            pieces.set_held(picture, held);
         }
     }
 

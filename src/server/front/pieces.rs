@@ -1,7 +1,8 @@
 //! Sending pictures in pieces, to a client that has asked for that.
 //!
 //! The client acknowledges each piece, and few are on their way at a time, so that on a slow link
-//! pixels, pings and questions do not wait behind a whole picture.
+//! pixels, pings and questions do not wait behind a whole picture. A download that was cut off goes on
+//! from where it was, if the picture is still the same.
 
 use std::sync::Arc;
 
@@ -14,6 +15,20 @@ pub enum Picture {
     Template,
 }
 
+/// The start of a frame, which the client has from an earlier connection.
+#[derive(Clone, Copy)]
+pub struct Held {
+    pub tag: u32,
+    pub bytes: u32,
+}
+
+/// Tells pictures apart without reading them through. A frame starts with its length and the picture's
+/// position or area, and ends with zlib's checksum of the pixels.
+fn tag_of(frame: &[u8]) -> u32 {
+    let end = frame.len().min(32);
+    crc32fast::hash(&[&frame[..end], &frame[frame.len() - end..]].concat())
+}
+
 struct Unsent {
     frame: Arc<[u8]>,
     from: usize,
@@ -23,16 +38,31 @@ struct Unsent {
 pub struct Pieces {
     /// By [`Picture`].
     unsent: [Option<Unsent>; 2],
+    held: [Option<Held>; 2],
     unacknowledged: usize,
 }
 
 impl Pieces {
+    pub fn set_held(&mut self, picture: Picture, held: Held) {
+        self.held[picture as usize] = Some(held);
+    }
+
+    /// How many of a frame's bytes the client has.
+    pub fn held_of(&self, picture: Picture, frame: &[u8]) -> usize {
+        let held = self.held[picture as usize].filter(|it| it.tag == tag_of(frame));
+        held.map_or(0, |it| frame.len().min(it.bytes as usize))
+    }
+
     /// Takes a frame in place of what is left of the last of its kind. Returns the message that says so.
     pub fn start(&mut self, picture: Picture, frame: &Arc<[u8]>) -> ServerMessage {
-        self.unsent[picture as usize] = Some(Unsent { frame: Arc::clone(frame), from: 0 });
+        let from = self.held_of(picture, frame);
+        self.held[picture as usize] = None;
+        self.unsent[picture as usize] = Some(Unsent { frame: Arc::clone(frame), from });
         ServerMessage::Download {
             bytes: frame.len() as u32,
             is_template: picture == Picture::Template,
+            tag: tag_of(frame),
+            from: from as u32,
         }
     }
 
@@ -76,6 +106,19 @@ mod tests {
             assert_eq!(pieces.poll(), None);
             assert!(pieces.handle_acknowledgement());
             assert_eq!(pieces.poll(), expected);
+        }
+    }
+
+    #[test]
+    fn a_download_goes_on_only_if_it_is_of_the_same_frame() {
+        let cases =
+            [("old frame", 4, "frame"), ("new frame", 4, "new frame"), ("old frame", 99, "")];
+        for (frame, bytes, rest) in cases {
+            let mut pieces = Pieces::default();
+            pieces.set_held(Picture::Canvas, Held { tag: tag_of(b"old frame"), bytes });
+            pieces.start(Picture::Canvas, &frame.as_bytes().into());
+            let piece = ServerMessage::Piece { bytes: rest.into(), is_template: false };
+            assert_eq!(pieces.poll(), Some(piece));
         }
     }
 }

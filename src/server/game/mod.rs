@@ -42,7 +42,7 @@ use quiz::Quiz;
 use scores::Scores;
 use teams::Teams;
 
-use super::front::{ConnectionId, Front, Input};
+use super::front::{ConnectionId, Front, Held, Input, Picture};
 use super::jobs::{JobResult, StoreJob};
 use super::log::LogLine;
 use super::policy::Policy;
@@ -184,6 +184,10 @@ impl Game {
         use ClientMessage as M;
         let now = cx.now.moment;
         match (message, self.players.player_of(id)) {
+            (M::Holds { tag, bytes, is_template }, _) => {
+                let picture = if is_template { Picture::Template } else { Picture::Canvas };
+                cx.front.handle_held(id, picture, Held { tag, bytes });
+            }
             (M::Follow { resume }, _) => cx.front.follow(id, resume),
             (M::GotPiece, _) => cx.front.handle_got_piece(id),
             (M::Join { name, token, arrival }, _) => {
