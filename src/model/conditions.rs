@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Area, Moment, Position, Reason, Refusal, Size, limits, ms, read};
+use super::{Area, Cause, Moment, Position, Refusal, Size, limits, ms, read};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conditions {
@@ -65,8 +65,8 @@ impl Conditions {
     /// Whether the canvas takes changes from players at all.
     pub fn check_open(&self, now: Moment) -> Result<(), Refusal> {
         match (self.is_over(now), self.paused) {
-            (true, _) => Err(Refusal::new(Reason::Paused, "the event has finished")),
-            (_, true) => Err(Refusal::new(Reason::Paused, "the host has paused the canvas")),
+            (true, _) => Err(Refusal::finished()),
+            (_, true) => Err(Cause::Paused.refusal("the host has paused the canvas")),
             _ => Ok(()),
         }
     }
@@ -74,9 +74,8 @@ impl Conditions {
     pub fn check_placing(&self, position: Position, now: Moment) -> Result<(), Refusal> {
         self.check_open(now)?;
         match self.is_protected(position) {
-            true => {
-                Err(Refusal::new(Reason::Protected, format!("{position} is protected by the host")))
-            }
+            true => Err(Cause::Protected { x: position.x, y: position.y }
+                .refusal(format!("{position} is protected by the host"))),
             false => Ok(()),
         }
     }

@@ -177,6 +177,8 @@ pub const PIECES_IN_FLIGHT: usize = 8;
 /// How long pages can still load a standalone game's ranking after it has ended.
 pub const RANKING_SERVED_FOR: Duration = Duration::from_secs(20);
 
+/// The score that a player is told may be this old.
+pub const SCORE_LIFE: Duration = Duration::from_millis(400);
 /// How many of a player's pixels may wait in their client for a turn.
 pub const QUEUED_PIXELS: usize = 100;
 /// With no cooldown, they wait only for each other.

@@ -8,6 +8,7 @@ mod admin;
 mod board;
 mod bucket;
 mod canvas;
+mod cause;
 mod code;
 mod color;
 mod conditions;
@@ -43,6 +44,7 @@ pub use admin::{AdminCommand, AdminProgress, AdminResult, Claim, JoinAnswer, Pla
 pub use board::{Authorship, Board, Online, Settings};
 pub use bucket::LeakyBucket;
 pub use canvas::{Canvas, Pixel};
+pub use cause::Cause;
 pub use code::{LinkCode, spell};
 pub use color::{Oklab, Rgb};
 pub use conditions::{Conditions, Ending};

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Activity, Area, Authorship, DeviceInfo, Frame, HeatSample, Layer, LogEntry, Miss, Name,
-    OwnPixels, PastQuery, Pixel, PlayerInfo, Position, QuizRecord, Reason, Refusal, SetUp,
+    OwnPixels, PastQuery, Pixel, PlayerInfo, Position, QuizRecord, Reason, Refusal, Score, SetUp,
     Standings, WallTime, limits, read,
 };
 
@@ -42,6 +42,8 @@ pub enum Query {
     NextPart,
     /// The wrong answers of the latest quiz. Only the host is told.
     Misses,
+    /// How one player is doing in the present round.
+    Score(Name),
 }
 
 /// A repaint that has not been ordered.
@@ -104,6 +106,12 @@ pub enum Report {
     Misses(Vec<Miss>),
     /// Oldest first.
     Quizzes(Vec<QuizRecord>),
+    /// A player with no pixel standing has no place.
+    Score {
+        score: Score,
+        place: Option<u32>,
+        players: u32,
+    },
 }
 
 /// As much of a report as goes into one message.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Size, countdown, limits, read};
+use super::{Cause, Size, countdown, limits, read};
 
 /// A refusal has a reason for programs and a sentence for people.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +13,8 @@ pub struct Refusal {
     pub reason: Reason,
     #[serde(deserialize_with = "read::line::<{ limits::MESSAGE_COLUMNS }, _>")]
     pub message: String,
+    #[serde(default)]
+    pub cause: Option<Cause>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,7 +58,11 @@ pub enum Reason {
 
 impl Refusal {
     pub fn new(reason: Reason, message: impl Into<String>) -> Self {
-        Self { reason, message: message.into() }
+        Self { reason, message: message.into(), cause: None }
+    }
+
+    pub fn other(message: impl Into<String>) -> Self {
+        Self::new(Reason::Other, message)
     }
 
     /// Whether a client has to give up, and not try again by itself.
@@ -93,16 +99,19 @@ impl Refusal {
     }
 
     pub fn uninvited(has_offered_key: bool) -> Self {
-        let what = if has_offered_key {
-            "that invitation is wrong, or has been replaced"
-        } else {
-            "this canvas is private"
+        let (cause, what) = match has_offered_key {
+            true => (Cause::WrongInvitation, "that invitation is wrong, or has been replaced"),
+            false => (Cause::Uninvited, "this canvas is private"),
         };
-        Self::new(Reason::Uninvited, format!("{what}; ask the host for the link that invites you"))
+        cause.refusal(format!("{what}; ask the host for the link that invites you"))
+    }
+
+    pub fn finished() -> Self {
+        Cause::Finished.refusal("the event has finished")
     }
 
     pub fn other_round() -> Self {
-        Self::new(Reason::Paused, "the round has changed since that pixel was chosen")
+        Cause::OtherRound.refusal("the round has changed since that pixel was chosen")
     }
 
     pub fn unknown_token() -> Self {
@@ -116,6 +125,6 @@ impl Refusal {
     }
 
     pub fn storage() -> Self {
-        Self::new(Reason::Storage, "the host's disk is full or failing; no turn was spent")
+        Cause::NotStored.refusal("the host's disk is full or failing; no turn was spent")
     }
 }

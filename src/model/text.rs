@@ -9,7 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::limits;
+use super::{Cause, limits};
 
 /// Enough for the scripts that need marks, and too few to pile them into the next row.
 const MARKS_PER_LETTER: usize = 2;
@@ -131,6 +131,12 @@ fn read_name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
 }
 
 impl Name {
+    /// Why a text that is no name is none.
+    pub fn cause_of_refusal(text: &str) -> Cause {
+        let (_, columns) = measured(text, usize::MAX);
+        if columns > limits::NAME_COLUMNS { Cause::NameTooLong } else { Cause::NameEmpty }
+    }
+
     /// Who the host's own pixels are by. No player gets this name.
     pub const HOST: &str = "(host)";
 

@@ -3,7 +3,9 @@
 use super::join_request::JoinRequest;
 use super::players::Players;
 use super::waiting::{Waiting, WaitingList};
-use crate::model::{Conditions, Name, Now, PlayerId, Reason, Refusal, countdown, limits, text};
+use crate::model::{
+    Cause, Conditions, Name, Now, PlayerId, Reason, Refusal, countdown, limits, text,
+};
 
 pub struct Admission {
     pub players_per_address: u32,
@@ -44,7 +46,7 @@ impl Admission {
         let waiting = self.newcomers.add(request, None, self.waiting_per_address(), now.wall);
         let (code, kept) = (&waiting.code, kept_name(waiting, request));
         let message = format!("{why}; {kept}ask the host to admit the code {code}");
-        Err(Refusal::new(Reason::Waiting, message))
+        Err(Cause::Waiting { code: code.clone() }.refusal(message))
     }
 
     /// Puts a claim on the list, and returns what to tell whoever has made it.
@@ -54,7 +56,7 @@ impl Admission {
             (&waiting.code, &waiting.request.name, kept_name(waiting, request));
         let message =
             format!("{kept}ask the host to confirm that you are {name}, by the code {code}");
-        Refusal::new(Reason::Claimed, message)
+        Cause::Claimed { name: name.clone(), code: code.clone() }.refusal(message)
     }
 
     /// The newcomer with a code, or else the only one with that name.

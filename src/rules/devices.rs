@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{DeviceId, DeviceKind, PlayerId, Reason, Refusal, TokenHash, WallTime};
+use crate::model::{Cause, DeviceId, DeviceKind, PlayerId, Refusal, TokenHash, WallTime};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Device {
@@ -32,22 +32,20 @@ pub enum Revoker {
 
 impl Device {
     pub fn check_live(&self) -> Result<(), Refusal> {
-        let who = match self.revoked {
+        let (cause, who) = match self.revoked {
             None => return Ok(()),
             Some(Revoker::Undo) => {
-                return Err(Refusal::new(
-                    Reason::Other,
-                    "the confirmation of who you are has been taken back",
-                ));
+                return Err(Cause::ConfirmationUndone
+                    .refusal("the confirmation of who you are has been taken back"));
             }
-            Some(Revoker::Host) => "the host",
-            Some(Revoker::Player) => "its player",
+            Some(Revoker::Host) => (Cause::RevokedByHost, "the host"),
+            Some(Revoker::Player) => (Cause::RevokedByPlayer, "its player"),
         };
         let message = format!(
             "{who} has revoked this device; to play as that player again, get a link code from the host \
              or from another of their devices"
         );
-        Err(Refusal::new(Reason::Revoked, message))
+        Err(cause.refusal(message))
     }
 }
 

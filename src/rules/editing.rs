@@ -6,11 +6,11 @@ use super::event::Event;
 use super::pending::Reversal;
 use super::reception::Reception;
 use crate::model::{
-    DeviceId, DeviceKind, Edit, Name, PlayerId, Reason, Refusal, TokenHash, countdown,
+    Cause, DeviceId, DeviceKind, Edit, Name, PlayerId, Refusal, TokenHash, countdown,
 };
 
-/// Whether anything has changed, or why nothing may.
-type Edited = Result<bool, String>;
+/// Whether anything has changed.
+type Edited = Result<bool, Refusal>;
 
 pub struct Editing<'a> {
     pub(super) reception: Reception<'a>,
@@ -20,21 +20,20 @@ pub struct Editing<'a> {
 }
 
 impl Editing<'_> {
-    /// Returns whether anything has changed.
-    pub fn apply(mut self, edit: &Edit) -> Result<bool, Refusal> {
-        let edited = self.reception.state.check_may_manage(self.by).and_then(|()| match edit {
+    pub fn apply(mut self, edit: &Edit) -> Edited {
+        self.reception.state.check_may_manage(self.by)?;
+        match edit {
             Edit::AddBot(token) => self.add_bot(token.hash()),
             Edit::Revoke(id) => self.revoke(*id),
             Edit::Rename(name) => self.rename(name),
-        });
-        edited.map_err(|why| Refusal::new(Reason::Other, why))
+        }
     }
 
     fn add_bot(&mut self, token: TokenHash) -> Edited {
         let Reception { state, now, .. } = &self.reception;
         match state.devices.by_token(token) {
             Some(known) if state.check_device(known.id) == Ok(self.player) => return Ok(false),
-            Some(_) => return Err("that token is revoked, or another player's".to_owned()),
+            Some(_) => return Err(Refusal::other("that token is revoked, or another player's")),
             None => state.check_room_for_device(self.player)?,
         }
         self.reception.add(Device {
@@ -52,13 +51,13 @@ impl Editing<'_> {
 
     fn revoke(&mut self, id: DeviceId) -> Edited {
         let state = &*self.reception.state;
-        let device = state.find_device(self.player, id)?;
+        let device = state.find_device(self.player, id).map_err(Refusal::other)?;
         if device.revoked.is_some() {
             return Ok(false);
         }
         if device.is_trusted && !state.devices.get(self.by).is_trusted {
             let advice = "use a terminal or ssh with a key, or ask the host";
-            return Err(format!("device {id} is safer than this one; {advice}"));
+            return Err(Refusal::other(format!("device {id} is safer than this one; {advice}")));
         }
         self.reception.revoke(id);
         Ok(true)
@@ -71,12 +70,14 @@ impl Editing<'_> {
             return Ok(false);
         }
         if self.commands.has_named(id) {
-            return Err("the host has set your name".to_owned());
+            return Err(Cause::NameSetByHost.refusal("the host has set your name"));
         }
-        state.players.check_name_is_free(name, id)?;
+        let taken = |why| Cause::NameTaken { name: name.clone() }.refusal(why);
+        state.players.check_name_is_free(name, id).map_err(taken)?;
         let wait = state.players.rename_wait(id, now.moment);
         if !wait.is_zero() {
-            return Err(format!("you can change your name again in {}", countdown(wait)));
+            let message = format!("you can change your name again in {}", countdown(wait));
+            return Err(Cause::RenameWait { left_ms: wait.as_millis() as u32 }.refusal(message));
         }
         state.players.rename_self(id, name.clone(), now.moment);
         pending.record(Event::Renamed { id, name: name.clone() }, Reversal::Unrename(id, old));

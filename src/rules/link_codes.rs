@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::net::IpAddr;
 
 use crate::model::{
-    AddressGroup, DeviceId, LeakyBucket, LinkCode, Moment, PlayerId, Reason, Refusal, limits, span,
+    AddressGroup, Cause, DeviceId, LeakyBucket, LinkCode, Moment, PlayerId, Refusal, limits, span,
 };
 
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl LinkCodes {
         ];
         if buckets.iter().any(|(bucket, (burst, cost))| bucket.level(now) >= *cost * *burst) {
             let message = "too many wrong codes have been tried; try again in a minute";
-            return Err(Refusal::new(Reason::WrongCode, message));
+            return Err(Cause::TooManyCodes.refusal(message));
         }
         let code = LinkCode::parse(typed);
         let found = self.grants.iter().find(|&&(grant, end)| Some(grant.code) == code && now < end);
@@ -75,7 +75,7 @@ impl LinkCodes {
 pub fn wrong_code() -> Refusal {
     let life = span(limits::LINK_CODE_LIFE);
     let message = format!("that code is wrong, used, or over {life} old; get a new one");
-    Refusal::new(Reason::WrongCode, message)
+    Cause::WrongCode.refusal(message)
 }
 
 #[cfg(test)]

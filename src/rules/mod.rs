@@ -242,8 +242,7 @@ impl Rules {
         now: Now,
     ) -> Result<RequestOutcome, Refusal> {
         self.state.board.conditions.check_open(now.moment)?;
-        let Undoable { covered: pixel, was_bonus, .. } =
-            self.undos.take(by, now.moment).map_err(|why| Refusal::new(Reason::NoUndo, why))?;
+        let Undoable { covered: pixel, was_bonus, .. } = self.undos.take(by, now.moment)?;
         let before = &self.player(by).account;
         let turns = match was_bonus {
             true => before.turns.with_bonus(),
@@ -286,9 +285,7 @@ impl Rules {
         now: Now,
     ) -> Result<RequestOutcome, Refusal> {
         let player = self.player(id);
-        let membership = player
-            .pick_team(&self.state.board, team, now.moment)
-            .map_err(|why| Refusal::new(Reason::Other, why))?;
+        let membership = player.pick_team(&self.state.board, team, now.moment)?;
         let account = Account { receipts, ..player.account.clone() };
         let reversal = Reversal::Unpick(
             id,

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::model::{
-    AddressGroup, Board, Moment, Name, PlayerId, Profile, RequestId, Turns, WallTime, limits,
+    AddressGroup, Board, Cause, Moment, Name, PlayerId, Profile, Refusal, RequestId, Turns,
+    WallTime, limits,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,18 +61,27 @@ impl Player {
 
     /// A player may mend a slip, but not take the pixels that they have placed for one team in this
     /// round to another.
-    pub fn pick_team(&self, board: &Board, team: &Name, now: Moment) -> Result<Membership, String> {
-        let (team, placed) = (board.find_team(team)?.clone(), self.account.placed);
+    pub fn pick_team(
+        &self,
+        board: &Board,
+        team: &Name,
+        now: Moment,
+    ) -> Result<Membership, Refusal> {
+        let (team, placed) =
+            (board.find_team(team).map_err(Refusal::other)?.clone(), self.account.placed);
         match &self.membership {
             Some(same) if same.team == team => Ok(same.clone()),
-            _ if board.conditions.is_over(now) => Err("the event has finished".to_owned()),
+            _ if board.conditions.is_over(now) => Err(Refusal::finished()),
             Some(Membership { team, picked_at: None }) => {
-                Err(format!("the host has put you in {team}"))
+                let message = format!("the host has put you in {team}");
+                Err(Cause::TeamSetByHost { team: team.clone() }.refusal(message))
             }
             Some(Membership { team, picked_at: Some(then) })
                 if placed > self.before_round.0.max(*then) =>
             {
-                Err(format!("you have placed a pixel for {team}, so only the host can move you"))
+                let message =
+                    format!("you have placed a pixel for {team}, so only the host can move you");
+                Err(Cause::TeamFixed { team: team.clone() }.refusal(message))
             }
             _ => Ok(Membership { team, picked_at: Some(placed) }),
         }

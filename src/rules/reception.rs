@@ -9,7 +9,7 @@ use super::join_request::JoinRequest;
 use super::link_codes::{Grant, wrong_code};
 use super::pending::{Pending, Reversal};
 use super::players::LastSeen;
-use crate::model::{Arrival, DeviceId, DeviceKind, Now, PlayerId, Reason, Refusal};
+use crate::model::{Arrival, Cause, DeviceId, DeviceKind, Now, PlayerId, Refusal};
 
 pub struct Reception<'a> {
     pub(super) state: &'a mut State,
@@ -40,17 +40,14 @@ impl Reception<'_> {
             _ if is_known => self.join(request),
             (Arrival::Ask, Some(player)) if !is_present(player, self.state) => {
                 let name = &players.get(player).name;
-                Err(Refusal::new(
-                    Reason::NameKnown,
-                    format!("a player called {name} has been here before"),
-                ))
+                Err(Cause::NameKnown { name: name.clone() }
+                    .refusal(format!("a player called {name} has been here before")))
             }
             (Arrival::Claim, Some(player)) => {
                 Err(self.state.admission.claim(request, player, self.now))
             }
-            (Arrival::Claim, None) => {
-                Err(Refusal::new(Reason::BadName, format!("{name} has been renamed or banned")))
-            }
+            (Arrival::Claim, None) => Err(Cause::NameGone { name: name.clone() }
+                .refusal(format!("{name} has been renamed or banned"))),
             _ => self.join(request),
         }
     }
@@ -127,15 +124,16 @@ impl Reception<'_> {
 
     fn check_grant(&self, Grant { player, giver, .. }: Grant) -> Result<(), Refusal> {
         let (state, name) = (&*self.state, &self.state.players.get(player).name);
-        let checked = match giver {
-            _ if state.players.get(player).ban.is_some() => Err(format!("{name} is banned")),
+        match giver {
+            _ if state.players.get(player).ban.is_some() => {
+                Err(Refusal::other(format!("{name} is banned")))
+            }
             Some(giver) if state.check_device(giver)? != player => {
-                Err(format!("you are not {name}"))
+                Err(Refusal::other(format!("you are not {name}")))
             }
             Some(giver) => state.check_may_manage(giver).and(state.check_room_for_device(player)),
             None => Ok(()),
-        };
-        checked.map_err(|why| Refusal::new(Reason::Other, why))
+        }
     }
 
     fn link(&mut self, typed: &str, request: &JoinRequest) -> Result<DeviceId, Refusal> {
@@ -153,11 +151,9 @@ impl Reception<'_> {
         let id = match old {
             Some((id, owner)) if owner == player => id,
             _ if is_barred && giver.is_some() => {
-                let Refusal { reason, message } = state.admission.claim(&request, player, self.now);
-                return Err(Refusal::new(
-                    reason,
-                    format!("a player at this address is banned; {message}"),
-                ));
+                let claimed = state.admission.claim(&request, player, self.now);
+                let message = format!("a player at this address is banned; {}", claimed.message);
+                return Err(Refusal { message, ..claimed });
             }
             _ => {
                 old.into_iter().for_each(|(id, _)| self.revoke(id));

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{Moment, Pixel, PlayerId, Position, limits, span};
+use crate::model::{Cause, Moment, Pixel, PlayerId, Position, Refusal, limits, span};
 
 /// A player's latest placement.
 #[derive(Clone, Copy)]
@@ -47,18 +47,19 @@ impl Undos {
     }
 
     /// Uses up the player's undoable placement, or says why they cannot.
-    pub fn take(&mut self, by: PlayerId, now: Moment) -> Result<Undoable, String> {
+    pub fn take(&mut self, by: PlayerId, now: Moment) -> Result<Undoable, Refusal> {
         let undoable = self.latest.get(&by).copied().filter(|undoable| now <= undoable.until);
-        let undoable = undoable.ok_or(format!(
+        let undoable = undoable.ok_or(Cause::UndoTooLate.refusal(format!(
             "only your latest pixel can be undone, once and within {}",
             span(limits::UNDO_WINDOW)
-        ))?;
+        )))?;
         if !self.is_on_top(by, undoable) {
-            return Err("somebody has painted over that pixel".to_owned());
+            return Err(Cause::UndoCovered.refusal("somebody has painted over that pixel"));
         }
         let counts_until = self.counts_until.entry(by).or_default();
         if now < counts_until[0] {
-            return Err(format!("at most {} pixels a minute can be undone", counts_until.len()));
+            let message = format!("at most {} pixels a minute can be undone", counts_until.len());
+            return Err(Cause::UndoTooOften.refusal(message));
         }
         counts_until[0] = now + std::time::Duration::from_secs(60);
         counts_until.rotate_left(1);

@@ -3,7 +3,7 @@
 use crate::documents::report;
 use crate::documents::timelapse::Timelapse;
 use crate::error::{Error, Result};
-use crate::model::{PastQuery, PlayerId, Reason, Refusal, Report, limits};
+use crate::model::{Cause, PastQuery, PlayerId, Reason, Refusal, Report, limits};
 use crate::store::{History, KeyFrame, Readers, Timeline};
 
 /// Each has a thread, so that no frame of a timeline waits for a slow answer.
@@ -110,16 +110,14 @@ fn encoded(answer: Result<Report>) -> Vec<u8> {
     let bytes = |report: &Report| postcard::to_stdvec(report).expect("a Vec takes any length");
     let why = match answer.map(|report| bytes(&report)) {
         Ok(bytes) if bytes.len() <= limits::ANSWER_BYTES => return bytes,
-        Ok(_) => Refusal::new(
-            Reason::Other,
-            "that is too large to send; the host can make it from the canvas file",
-        ),
+        Ok(_) => Cause::TooLarge
+            .refusal("that is too large to send; the host can make it from the canvas file"),
         // It may name the file, which no player is told.
         Err(error) if error.refusal().is_none() => {
             tracing::warn!(%error, "cannot read the history");
-            Refusal::new(Reason::Storage, "the history cannot be read just now")
+            Cause::HistoryUnreadable.refusal("the history cannot be read just now")
         }
-        Err(error) => Refusal::new(Reason::Other, error.to_string()),
+        Err(error) => Refusal::other(error.to_string()),
     };
     bytes(&Report::Refused(why))
 }

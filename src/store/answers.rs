@@ -10,7 +10,8 @@ use super::reader::{Reader, explained};
 use super::standings::Scoreboard;
 use super::tables::rounds;
 use crate::model::{
-    Activity, Page, Query, Reason, Refusal, Report, Standings, WallTime, limits, no_such_round,
+    Activity, Name, Page, Query, Reason, Refusal, Report, Standings, WallTime, limits,
+    no_such_round,
 };
 
 pub struct Answers<'a> {
@@ -46,8 +47,9 @@ impl Answers<'_> {
             Query::Heat => Report::Heat(self.reader.heat(self.now)?),
             Query::File => Report::File(self.path.map(|path| path.to_string_lossy().into_owned())),
             Query::Activity => return self.activity(),
+            Query::Score(ref name) => return self.score(name),
             Query::Standings { round, page } => return self.standings(round, page),
-            _ => Report::Refused(Refusal::new(Reason::Other, "the server has no answer to that")),
+            _ => Report::Refused(Refusal::other("the server has no answer to that")),
         };
         Ok(Some(report.into()))
     }
@@ -70,13 +72,22 @@ impl Answers<'_> {
         ))
     }
 
+    /// Every page asks this, so one count of the pixels serves them all for a while.
+    fn score(&mut self, name: &Name) -> Result<Option<Page>> {
+        let db = self.reader.db;
+        let log = self.committed.filter(|_| self.scoreboard.take_recount(self.now));
+        let view = self.scoreboard.view(db, rounds::current(db)?, log)?;
+        let Poll::Ready(view) = view else { return Ok(None) };
+        Ok(Some(view.score_of(name).into()))
+    }
+
     /// Pages go by players' ids, so that nobody is listed twice or left out if the standings change between
     /// two. Pixels are counted for the first, and the teams come with the last.
     fn standings(&mut self, round: Option<u32>, page: u32) -> Result<Option<Page>> {
         let current = rounds::current(self.reader.db)?;
         let round = round.unwrap_or(current);
         if !(1..=current).contains(&round) {
-            return Ok(Some(Refusal::new(Reason::Other, no_such_round(round, current)).into()));
+            return Ok(Some(Refusal::other(no_such_round(round, current)).into()));
         }
         let log = self.committed.filter(|_| page == 0 || !self.scoreboard.is_counted());
         let view = self.scoreboard.view(self.reader.db, round, log)?;

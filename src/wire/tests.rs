@@ -54,7 +54,7 @@ fn every_variant_has_an_example() {
     use model::{AdminCommand, Ending, JoinAnswer, Move, Outcome, Phase, Query, Reason, Report};
     add_all_variants!(model::Arrival, model::Privacy, model::DeviceKind, model::Edit);
     add_all_variants!(Reason, Ending, Phase, Move, Query, Report, Request, Outcome, JoinAnswer);
-    add_all_variants!(AdminCommand, ClientMessage, ServerMessage);
+    add_all_variants!(model::Cause, AdminCommand, ClientMessage, ServerMessage);
     let shown = examples::registry();
     for (name, all) in tracer.registry().unwrap() {
         if let (ContainerFormat::Enum(all), ContainerFormat::Enum(shown)) = (all, &shown[&name]) {

@@ -55,6 +55,41 @@ export type Authorship = { name: string; age_ms: number };
 export type Board = { id: CanvasId; size: Size; palette: Array<Swatch>; settings: Settings; conditions: Conditions; teams: Array<string>; team_colors: Array<[string, ColorIndex]>; round: number };
 export type BuzzRound = number;
 export type CanvasId = Array<number>;
+export type Cause =
+  | "Finished"
+  | "Paused"
+  | "OtherRound"
+  | { Protected: { x: number; y: number } }
+  | "Banned"
+  | "Kicked"
+  | "Stopping"
+  | "TooSlow"
+  | "NotStored"
+  | "GameFull"
+  | "NameEmpty"
+  | "NameTooLong"
+  | { NameGone: { name: string } }
+  | { NameKnown: { name: string } }
+  | { NameTaken: { name: string } }
+  | "NameSetByHost"
+  | { RenameWait: { left_ms: number } }
+  | { Waiting: { code: string } }
+  | { Claimed: { name: string; code: string } }
+  | "WrongCode"
+  | "TooManyCodes"
+  | "RevokedByHost"
+  | "RevokedByPlayer"
+  | "ConfirmationUndone"
+  | "Uninvited"
+  | "WrongInvitation"
+  | "UndoTooLate"
+  | "UndoCovered"
+  | "UndoTooOften"
+  | { TeamSetByHost: { team: string } }
+  | { TeamFixed: { team: string } }
+  | "TooManyDevices"
+  | "TooLarge"
+  | "HistoryUnreadable";
 export type Claim = { doubt: string | null; is_for_host: boolean; plays_as: string | null };
 export type ClientMessage =
   | { Join: { name: string; token: Token; arrival: Arrival } }
@@ -173,7 +208,8 @@ export type Query =
   | { SetUp: { page: number } }
   | { Past: PastQuery }
   | "NextPart"
-  | "Misses";
+  | "Misses"
+  | { Score: string };
 export type Question = { text: string; answers: Array<string>; choices: Array<string>; explanation: string; seconds: number | null };
 export type QuizConfig = { questions: Array<Question>; rivals: Array<string>; secret: number; options: QuizOptions };
 export type QuizMode =
@@ -219,7 +255,7 @@ export type Reason =
   | "WrongCode"
   | "Uninvited";
 export type Recent = { name: string; pixel: Pixel; age_ms: number };
-export type Refusal = { reason: Reason; message: string };
+export type Refusal = { reason: Reason; message: string; cause: Cause | null };
 export type Report =
   | { Refused: Refusal }
   | { Author: { pixel: Pixel; author: Authorship | null } }
@@ -239,7 +275,8 @@ export type Report =
   | { Document: Uint8Array<ArrayBuffer> }
   | { Part: Uint8Array<ArrayBuffer> }
   | { Misses: Array<Miss> }
-  | { Quizzes: Array<QuizRecord> };
+  | { Quizzes: Array<QuizRecord> }
+  | { Score: { score: Score; place: number | null; players: number } };
 export type Request =
   | { Place: Pixel }
   | "Undo"

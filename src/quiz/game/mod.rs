@@ -18,9 +18,9 @@ use super::timing::{
     self, BUZZ_WINDOW, PAUSE, PAUSE_AFTER_MISS, PAUSE_AFTER_RESTART, TIME_TO_BUZZ,
 };
 use crate::model::{
-    Acceptance, BuzzRound, GivenAnswer, Moment, Name, Overruling, PlayerId, Question, QuizConfig,
-    QuizMode, QuizNote, QuizOptions, QuizProgress, QuizStep, Reason, Refusal, StoredQuiz, Verdict,
-    limits, text,
+    Acceptance, BuzzRound, Cause, GivenAnswer, Moment, Name, Overruling, PlayerId, Question,
+    QuizConfig, QuizMode, QuizNote, QuizOptions, QuizProgress, QuizStep, Refusal, StoredQuiz,
+    Verdict, limits, text,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -153,7 +153,7 @@ impl Game {
                 let why = format!(
                     "the game is full ({seats}), but you can watch; in a terminal, with `join --watch`"
                 );
-                return Err(Refusal::new(Reason::Full, why));
+                return Err(Cause::GameFull.refusal(why));
             }
             self.events.push_back(QuizEvent::Seated(name.clone()));
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::change::{Change, Finish, Split, Team};
 use crate::model::{
-    Agenda, Board, DeviceId, DeviceKind, Ending, InviteKey, Name, Now, PlayerId, Position, Reason,
+    Agenda, Board, Cause, DeviceId, DeviceKind, Ending, InviteKey, Name, Now, PlayerId, Position,
     Refusal, Scoring, Template, Templates, limits,
 };
 use crate::rules::admission::Admission;
@@ -187,9 +187,7 @@ impl State {
         self.devices.get(id).check_live()?;
         let player = self.player_of(id);
         match self.players.get(player).ban {
-            Some(_) => {
-                Err(Refusal::new(Reason::Banned, "the host has banned you from this canvas"))
-            }
+            Some(_) => Err(Cause::Banned.refusal("the host has banned you from this canvas")),
             None => Ok(player),
         }
     }
@@ -218,20 +216,22 @@ impl State {
 
     /// A token that has leaked must not make others that outlive it. So a bot manages a player only if
     /// that player has nothing but bots.
-    pub fn check_may_manage(&self, id: DeviceId) -> Result<(), String> {
+    pub fn check_may_manage(&self, id: DeviceId) -> Result<(), Refusal> {
         let is_bot = |device: &Device| device.kind == DeviceKind::Bot;
         if is_bot(self.devices.get(id)) && !self.devices_of(self.player_of(id)).all(is_bot) {
-            return Err("a bot's token only plays; use another of the player's devices".to_owned());
+            return Err(Refusal::other(
+                "a bot's token only plays; use another of the player's devices",
+            ));
         }
         Ok(())
     }
 
-    pub fn check_room_for_device(&self, player: PlayerId) -> Result<(), String> {
+    pub fn check_room_for_device(&self, player: PlayerId) -> Result<(), Refusal> {
         let (name, most) = (&self.players.get(player).name, limits::DEVICES_PER_PLAYER);
         if self.devices_of(player).count() >= most {
-            return Err(format!(
+            return Err(Cause::TooManyDevices.refusal(format!(
                 "{name} has had {most} devices, and only the host can add another"
-            ));
+            )));
         }
         Ok(())
     }

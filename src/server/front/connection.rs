@@ -8,7 +8,7 @@ use super::liveness::Liveness;
 use super::output::Output;
 use super::peer::{Peer, Transport};
 use super::pieces::Pieces;
-use crate::model::{LeakyBucket, Moment, Online, Reason, Refusal, limits};
+use crate::model::{Cause, LeakyBucket, Moment, Online, Refusal, limits};
 use crate::wire::{self, ClientMessage, Inbox, Malformed, ServerMessage};
 
 /// One write takes at most this much, so that a large snapshot delays nobody.
@@ -253,12 +253,12 @@ impl Connection {
         }
         if now.since(self.liveness.last_heard()) >= timeout {
             let message = format!("the server heard nothing for {} s", timeout.as_secs());
-            return Some(Refusal::new(Reason::TooSlow, message));
+            return Some(Cause::TooSlow.refusal(message));
         }
         let is_behind = self.output.own_bytes() > limits::UNREAD_REPLY_BYTES
             || self.output.shared_bytes() > limits::UNREAD_SHARED_BYTES
             || self.output.is_left_behind(backlog);
-        is_behind.then(|| Refusal::new(Reason::TooSlow, "the connection is too slow to keep up"))
+        is_behind.then(|| Cause::TooSlow.refusal("the connection is too slow to keep up"))
     }
 
     /// The next flush is the last, and is tried even on a full socket.

@@ -1,7 +1,7 @@
 //! What each admin command means for the parts of the game, and for those who are connected.
 
 use super::{Context, Game};
-use crate::model::{PlayerId, QuizStep, Reason, Refusal, Relative};
+use crate::model::{Cause, PlayerId, QuizStep, Relative};
 use crate::rules::{AdminPlan, Change, Split, Team};
 use crate::wire::ServerMessage;
 
@@ -32,7 +32,7 @@ impl Game {
             }
             Change::Kick(player) => {
                 for id in self.players.connections_of(player) {
-                    let why = Refusal::new(Reason::Kicked, "the host has sent you out");
+                    let why = Cause::Kicked.refusal("the host has sent you out");
                     cx.front.outbox().close(id, why);
                 }
             }

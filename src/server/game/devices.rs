@@ -35,8 +35,7 @@ impl Owner {
     }
 
     pub fn link_code(&self, cx: &mut Context) -> Result<Report, Refusal> {
-        let random =
-            system::random().map_err(|why| Refusal::new(Reason::Other, why.to_string()))?;
+        let random = system::random().map_err(|why| Refusal::other(why.to_string()))?;
         let (code, player) = (LinkCode::new(random), self.player);
         cx.rules.reception(cx.now).add_link_code(Grant {
             code,

@@ -48,7 +48,7 @@ use super::log::LogLine;
 use super::policy::Policy;
 use super::repaint_task::RepaintLimits;
 use crate::model::{
-    BuzzRound, Edit, Invitation, Moment, Online, PlayerId, Query, QuizConfig, Reason, Refusal,
+    BuzzRound, Cause, Edit, Invitation, Moment, Online, PlayerId, Query, QuizConfig, Refusal,
     Request, StoredQuiz, earliest,
 };
 use crate::rules::Rules;
@@ -298,7 +298,7 @@ impl Game {
         self.store_quiz(cx);
         self.is_stopping |= self.quiz.has_standalone_ended();
         if self.is_drained(cx.rules) {
-            let why = Refusal::new(Reason::Stopping, "the host stopped the server");
+            let why = Cause::Stopping.refusal("the host stopped the server");
             cx.front.outbox().close_all(&why);
         }
         self.intents.handle_time(&self.players, cx);

@@ -7,8 +7,8 @@ use tracing::debug;
 
 use super::context::Context;
 use crate::model::{
-    Arrival, DeviceId, DeviceKind, JoinAnswer, Name, PlayerId, Reason, Refusal, Token, TokenHash,
-    Turns,
+    Arrival, Cause, DeviceId, DeviceKind, JoinAnswer, Name, PlayerId, Reason, Refusal, Token,
+    TokenHash, Turns,
 };
 use crate::rules::{JoinRequest, Rules, State};
 use crate::server::front::ConnectionId;
@@ -32,10 +32,8 @@ impl JoinReply {
         if self.outcome.is_ok() {
             self.outcome =
                 rules.state().devices.by_token(self.token).map(|it| it.id).ok_or_else(|| {
-                    Refusal::new(
-                        Reason::Storage,
-                        "the host's disk is full or failing, so nobody new can join",
-                    )
+                    Cause::NotStored
+                        .refusal("the host's disk is full or failing, so nobody new can join")
                 });
         }
     }
@@ -150,7 +148,7 @@ impl OnlinePlayers {
                     .reception(cx.now)
                     .arrive(&request, arrival, |player, state| self.is_present(player, state))
             }
-            Err(problem) => Err(Refusal::new(Reason::BadName, problem)),
+            Err(why) => Err(Name::cause_of_refusal(name).refusal(why)),
         };
         let name = (!name.is_empty()).then(|| Name::lossy(name));
         Some(JoinReply { to: id, outcome, former_player, name, token })

@@ -7,7 +7,7 @@ use super::context::Context;
 use super::players::OnlinePlayers;
 use crate::model::{
     Acceptance, BuzzRound, Miss, Moment, Move, PlayerId, QuizConfig, QuizNote, QuizState, QuizStep,
-    Reason, Refusal, StoredQuiz, earliest,
+    Refusal, StoredQuiz, earliest,
 };
 use crate::quiz::Game;
 use crate::rules::Rules;
@@ -48,7 +48,7 @@ impl Quiz {
 
     /// What such a server answers to whatever needs a canvas.
     pub fn no_canvas() -> Refusal {
-        Refusal::new(Reason::Other, "this server hosts a quiz, and has no canvas")
+        Refusal::other("this server hosts a quiz, and has no canvas")
     }
 
     pub fn is_running(&self) -> bool {

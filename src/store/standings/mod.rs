@@ -21,6 +21,7 @@ use super::error::Result;
 use super::log::PlacementLog;
 use super::tables::results::{self, Sheet};
 use super::tables::{commands, rounds};
+use crate::model::{WallTime, limits};
 use crate::rules::{AdminPlan, Event, Revisions};
 
 /// So many results are kept in memory.
@@ -33,6 +34,7 @@ pub struct Scoreboard {
     /// By their ids, as they are after any rollbacks since.
     results: BTreeMap<u32, Sheet>,
     amendment: Option<Amendment>,
+    recounted_at: Option<WallTime>,
 }
 
 impl Scoreboard {
@@ -53,6 +55,16 @@ impl Scoreboard {
 
     pub fn is_counted(&self) -> bool {
         self.present.is_some()
+    }
+
+    /// Whether the pixels have to be counted for a player's score. If so, they are taken to be.
+    pub fn take_recount(&mut self, now: WallTime) -> bool {
+        let is_fresh = |at| (at..at + limits::SCORE_LIFE).contains(&now);
+        let is_due = !self.is_counted() || !self.recounted_at.is_some_and(is_fresh);
+        if is_due {
+            self.recounted_at = Some(now);
+        }
+        is_due
     }
 
     /// The round that is on, whether or not it has finished. With `log` its pixels are counted anew.

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::present::Person;
 use crate::model::{
-    Leader, Name, PlayerId, PlayerStanding, Score, Scoring, Standings, TeamStanding, Template,
-    limits,
+    Leader, Name, PlayerId, PlayerStanding, Report, Score, Scoring, Standings, TeamStanding,
+    Template, limits,
 };
 use crate::store::tables::results::{Line, Sheet, TeamLine};
 
@@ -97,6 +97,14 @@ impl View<'_> {
             standing: score.standing,
         };
         all.into_iter().take(limits::LISTED_LEADERS).map(leader).collect()
+    }
+
+    pub fn score_of(&self, name: &Name) -> Report {
+        let scores = || self.listed(Self::EVERYONE).map(|(name, line)| (name, line.score));
+        let score = scores().find(|it| it.0 == name).map(|it| it.1).unwrap_or_default();
+        let ahead = scores().filter(|(_, other)| other.standing > score.standing).count() as u32;
+        let place = (score.standing > 0).then_some(ahead + 1);
+        Report::Score { score, place, players: scores().count() as u32 }
     }
 
     fn listed(&self, indices: Range<usize>) -> impl Iterator<Item = (&Name, Line)> {

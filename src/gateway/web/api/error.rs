@@ -65,7 +65,7 @@ impl ApiError {
 }
 
 impl From<Refusal> for ApiError {
-    fn from(Refusal { reason, message }: Refusal) -> Self {
+    fn from(Refusal { reason, message, .. }: Refusal) -> Self {
         let (status, code, advice) = match reason {
             Reason::BadName => (StatusCode::BAD_REQUEST, "bad_name", ""),
             Reason::BadColor => {

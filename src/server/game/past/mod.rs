@@ -79,7 +79,7 @@ fn check(query: PastQuery, id: ConnectionId, from: Sources, cx: &Context) -> Res
     if from.quiz.is_standalone() {
         Err(Quiz::no_canvas())
     } else if !(1..=current).contains(&query.round()) {
-        Err(Refusal::new(Reason::Other, no_such_round(query.round(), current)))
+        Err(Refusal::other(no_such_round(query.round(), current)))
     } else if query.is_for_host() {
         from.hosts.require_host(id, cx)
     } else {
