@@ -3,12 +3,14 @@
 import { network, onWake, store } from "./browser.js";
 import { Link } from "./session/link.js";
 import { Session } from "./session/session.js";
+import { offerLanguages } from "./ui/language.js";
 import { Page } from "./ui/page.js";
 
 /** Questions go out at this pace, however fast fingers move. */
 const TICK_MS = 200;
 
-function start() {
+async function start() {
+  await offerLanguages(store("localStorage"));
   // A link code is after the #, which a browser does not send.
   const parameters = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
   // A reload must not offer it again.

@@ -4,6 +4,7 @@
 /** @import { Picture } from "./picture.js" */
 /** @import { Context } from "./types" */
 import { contains } from "./geometry.js";
+import { colorName } from "./text.js";
 
 export class Board {
   /** @type {Settings} */
@@ -75,6 +76,6 @@ export class Board {
    * @param {Point} point
    */
   colorNameAt(point) {
-    return this.palette[this.canvas?.get(point) ?? 0].name;
+    return colorName(this.palette[this.canvas?.get(point) ?? 0]);
   }
 }

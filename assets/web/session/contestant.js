@@ -4,7 +4,7 @@
 /** @import { Player } from "./player.js" */
 /** @import { Context, Phrase } from "./types" */
 import { OVERRULING_SHOWN_MS } from "../generated/constants.js";
-import { phrase } from "./text.js";
+import { t } from "./text.js";
 
 const [SITS_OUT_KEY, RANK_KEY] = ["termplace sits out", "termplace rank"];
 
@@ -170,11 +170,7 @@ export class Contestant {
 
   /** @param {Overruling | null} accepted */
   handleOverruling(accepted) {
-    const answer = accepted?.answer ? `“${accepted.answer}”` : "answer";
-    const more = accepted?.others ? `, and ${accepted.others} more like it` : "";
-    const text =
-      accepted &&
-      phrase`The host accepts ${accepted.name}'s ${answer}${` to question ${accepted.question}${more}`}`;
+    const text = accepted && describeOverruling(accepted);
     this.#overruling = { text: text ?? "", until: this.#cx.now() + OVERRULING_SHOWN_MS };
   }
 
@@ -184,4 +180,10 @@ export class Contestant {
     this.#moves.isSent = true;
     this.#cx.send({ Move: { Guess: [round, guess] } });
   }
+}
+
+/** @param {Overruling} accepted */
+function describeOverruling({ others, ...fields }) {
+  const news = t(fields.answer ? "quiz.accepts" : "quiz.acceptsUnseen", fields);
+  return others ? t("quiz.acceptsMore", { news, count: others }) : news;
 }

@@ -2,10 +2,10 @@
 
 /** @import { DeviceInfo, Edit, Outcome, Report } from "../generated/messages" */
 /** @import { Placer } from "./placer.js" */
-/** @import { Context } from "./types" */
+/** @import { Context, Phrase } from "./types" */
 import { LINK_CODE_LIFE_MS } from "../generated/constants.js";
 import { randomToken } from "./player.js";
-import { capitalized, hex } from "./text.js";
+import { explain, hex } from "./text.js";
 
 const REFRESH_MS = 1000;
 /** It tells the answers to these questions from those that the subscriptions ask. */
@@ -16,7 +16,7 @@ export class Devices {
   all = [];
   /** A bot's, once the server has taken it. */
   botToken = "";
-  /** Why the latest wish was refused. */
+  /** Why the latest wish was refused. @type {Phrase} */
   problem = "";
   #code = { text: "", until: 0 };
   #askAt = 0;
@@ -71,7 +71,7 @@ export class Devices {
 
   /** @param {Report} report */
   handleReport(report) {
-    if ("Refused" in report) this.problem = capitalized(report.Refused.message);
+    if ("Refused" in report) this.problem = explain(report.Refused);
     if ("LinkCode" in report)
       this.#code = { text: report.LinkCode.code, until: this.#cx.now() + LINK_CODE_LIFE_MS };
     if (!("Devices" in report)) return;
@@ -89,7 +89,7 @@ export class Devices {
     this.#placer.request({ Edit: edit }, (/** @type {Outcome} */ outcome) => {
       this.#askAt = 0;
       if (typeof outcome === "string") onDone();
-      else if ("Refused" in outcome) this.problem = capitalized(outcome.Refused.message);
+      else if ("Refused" in outcome) this.problem = explain(outcome.Refused);
     });
   }
 }

@@ -103,8 +103,12 @@ export class Link {
     try {
       const response = await this.#network.probe();
       const text = await response.text();
+      // A proxy has a 503 of its own, which is a whole page.
+      const isAdvice =
+        response.status === UNAVAILABLE &&
+        response.headers.get("Content-Type")?.startsWith("text/plain");
       if (response.ok) this.#connect();
-      else this.#handleFailure(response.status === UNAVAILABLE ? text.trim() : undefined);
+      else this.#handleFailure(isAdvice ? text.trim() : undefined);
     } catch {
       this.#handleFailure();
     }

@@ -7,10 +7,12 @@ import { CLEAR, OWN_PIXEL, TEAM_PIXEL } from "../generated/constants.js";
 import { unpackSnapshot } from "./download.js";
 import { Asking } from "./past.js";
 import { Picture } from "./picture.js";
-import { grouped, phrase } from "./text.js";
+import { t } from "./text.js";
 
 /** Each admin command may change the answer, and the host may give several in a row. */
 const ASKING_GAP_MS = 1000;
+
+const LABELS = /** @type {const} */ ({ all: "part.all", own: "part.own", team: "part.team" });
 
 /** @typedef {"all" | "own" | "team"} Lit */
 
@@ -42,7 +44,7 @@ export class OwnPart {
   }
 
   get nextLabel() {
-    return { all: "All pixels", own: "My pixels", team: "My team's" }[this.next];
+    return t(LABELS[this.next]);
   }
 
   /** Whether the player is known to have no pixel standing. */
@@ -54,14 +56,10 @@ export class OwnPart {
   get description() {
     if (!this.#answer) return "";
     const { place, players, score, team } = this.#answer.own;
-    const placed = grouped(score.placed);
-    if (team && this.lit === "team") return phrase`These are the pixels of ${team}`;
-    if (place === null)
-      return score.placed
-        ? `Others have painted over all that you placed (${placed})`
-        : "You have placed no pixel in this round";
-    const standing = `${grouped(score.standing)} pixel${score.standing === 1 ? "" : "s"}`;
-    return `Your place is ${place} of ${players}, with ${standing} standing of ${placed} placed`;
+    const { placed, standing: count } = score;
+    if (team && this.lit === "team") return t("part.ofTeam", { team });
+    if (place === null) return t(placed ? "part.covered" : "part.none", { placed });
+    return t("part.place", { place, players, count, placed });
   }
 
   handleTime() {

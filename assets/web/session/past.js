@@ -4,6 +4,7 @@
 /** @import { Context } from "./types" */
 import { joined } from "./frames.js";
 import { Reader } from "./postcard.js";
+import { explain, plain, t } from "./text.js";
 
 /** The other parts of the session use those below it. */
 export const FIRST_PAST_ID = 2;
@@ -55,7 +56,7 @@ export class Past {
   handleDisconnected() {
     this.#isUp = false;
     for (const { resolve } of this.#open.values())
-      resolve({ Refused: { reason: "Other", message: "there is no connection" } });
+      resolve({ Refused: { reason: "Other", message: plain(t("notice.lost")), cause: null } });
     this.#open.clear();
   }
 }
@@ -91,7 +92,7 @@ export class Asking {
     [this.#last, this.#isOpen] = [{ key: text, at: now }, true];
     try {
       const report = await this.#past.ask(query);
-      this.problem = "Refused" in report ? report.Refused.message : "";
+      this.problem = "Refused" in report ? plain(explain(report.Refused)) : "";
       if (!this.problem) await use(report);
     } finally {
       this.#isOpen = false;

@@ -4,7 +4,7 @@
 /** @import { Board } from "./board.js" */
 /** @import { Context } from "./types" */
 import { JOIN_RETRY_MS } from "../generated/constants.js";
-import { phrase } from "./text.js";
+import { t } from "./text.js";
 
 /** The refusals that wait for the person to answer. */
 const NOT_RETRIED = ["BadName", "NameKnown", "WrongCode", "Revoked"];
@@ -146,9 +146,9 @@ export class Player {
     this.team = team;
     this.name = name;
     this.#storeName();
-    if (name !== oldName) this.#cx.toast(phrase`You are now called ${name}`);
+    if (name !== oldName) this.#cx.toast(t("join.nowCalled", { name }));
     else if (team !== oldTeam)
-      this.#cx.toast(team ? phrase`You are in the team ${team}` : "Your team has been removed");
+      this.#cx.toast(team ? t("team.joined", { team }) : t("team.removed"));
   }
 
   /** @param {{ why: Refusal, admit_code: string | null }} refused */
@@ -199,13 +199,11 @@ export class Player {
   #greeting(name) {
     const wanted = this.#identity?.name ?? name;
     if (this.#arrival !== "Ask" || this.refusal?.reason === "Claimed")
-      return phrase`Welcome back, ${name}`;
+      return t("join.welcomeBack", { name });
     if (wanted === name) return "";
-    if (!this.#isNameNew) return phrase`Your name has been changed from ${wanted} to ${name}`;
+    if (!this.#isNameNew) return t("join.renamed", { wanted, name });
     const isNumbered = /-\d+$/.test(name) && !wanted.endsWith(name.slice(name.lastIndexOf("-")));
-    return isNumbered
-      ? phrase`You play as ${name}, since “${wanted}” is taken`
-      : phrase`You play as ${name}`;
+    return t(isNumbered ? "join.numbered" : "join.playsAs", { wanted, name });
   }
 
   #storeName() {
@@ -216,7 +214,7 @@ export class Player {
 
   #store() {
     if (!this.#cx.browserStore.set(this.#board.key, this.#identity))
-      this.#cx.toast("This browser keeps nothing, so a reload makes you a new player");
+      this.#cx.toast(t("join.keepsNothing"));
   }
 
   #stored() {

@@ -12,7 +12,7 @@ import { Placer } from "./placer.js";
 import { Player } from "./player.js";
 import { Subscriptions } from "./subscriptions.js";
 import { Templates } from "./templates.js";
-import { capitalized, hex } from "./text.js";
+import { explain, hex, t } from "./text.js";
 
 const TOAST_MS = 4000;
 /** The goodbyes after which the page does not connect again by itself. */
@@ -20,7 +20,7 @@ const FINAL = ["Kicked", "Revoked", "Uninvited", "WrongCode"];
 
 export class Session {
   isUp = false;
-  /** Why there is no connection. Empty before the first one. */
+  /** Why there is no connection. Empty before the first one. @type {Phrase} */
   loss = "";
   /** The reason of a goodbye that is final. */
   sentAwayFor = "";
@@ -105,7 +105,7 @@ export class Session {
   /** @param {string} [why] */
   handleDisconnected(why) {
     this.isUp = false;
-    this.loss = why || this.loss || "The connection is lost";
+    this.loss = why || this.loss || t("notice.lost");
     this.board.adminProgress = null;
     this.feed.handleDisconnected();
     this.player.handleDisconnected();
@@ -142,7 +142,7 @@ export class Session {
   /** @param {BoardState} state */
   #handleBoard(state) {
     if (this.player.isJoined && !this.board.teams.length && state.teams.length)
-      this.cx.toast("There are teams now; the menu has them");
+      this.cx.toast(t("team.new"));
     this.board.handleState(state);
     this.subscriptions.handleBoard(state.teams);
     this.player.handleBoard();
@@ -169,9 +169,9 @@ export class Session {
   }
 
   /** @param {Refusal} why */
-  #handleGoodbye({ reason, message }) {
-    this.loss = capitalized(message);
-    if (FINAL.includes(reason)) this.sentAwayFor = reason;
+  #handleGoodbye(why) {
+    this.loss = explain(why);
+    if (FINAL.includes(why.reason)) this.sentAwayFor = why.reason;
   }
 }
 

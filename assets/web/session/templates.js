@@ -4,6 +4,7 @@
 /** @import { Board } from "./board.js" */
 /** @import { Context } from "./types" */
 import { Picture } from "./picture.js";
+import { t } from "./text.js";
 
 export class Templates {
   isHidden = false;
@@ -74,7 +75,7 @@ export class Templates {
   handlePixel(pixel, replaced) {
     const [wanted, wasComplete] = [this.current?.get(pixel), this.isComplete];
     this.right += Number(pixel.color === wanted) - Number(replaced === wanted);
-    if (this.isComplete && !wasComplete) this.#cx.toast("The template is complete!");
+    if (this.isComplete && !wasComplete) this.#cx.toast(t("template.complete"));
   }
 
   /**

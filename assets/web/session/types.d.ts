@@ -1,7 +1,15 @@
 import type { ClientMessage, ServerMessage } from "../generated/messages";
+import type english from "../text/en.js";
 
 /** Words to show. In a list, every second part is somebody's text, which may run right to left. */
-export type Phrase = string | string[];
+export type Phrase = string | Phrase[];
+
+export type TextKey = keyof typeof english;
+/** All that one language says. */
+export type Texts = Record<
+  TextKey,
+  string | ({ other: string } & Partial<Record<Intl.LDMLPluralRule, string>>)
+>;
 
 /** Values that outlast a reload. Whatever is read may be missing, or from another release. */
 export interface Store {

@@ -1,7 +1,8 @@
 // Small helpers. Text reaches the page only as text, so nobody's name is ever markup.
 
 /** @import { Swatch } from "../generated/messages" */
-/** @import { Phrase } from "../session/types" */
+/** @import { Phrase, TextKey } from "../session/types" */
+import { plain, t } from "../session/text.js";
 
 const SMALLEST_FONT_PX = 12;
 
@@ -29,9 +30,11 @@ export function make(tag, ...children) {
 /**
  * A name that runs right to left must not take the words around it along.
  * @param {Phrase} text
+ * @returns {(string | Node)[]}
  */
 export function nodes(text) {
-  return [text].flat().map((part, index) => (index % 2 ? make("bdi", part) : part));
+  if (typeof text === "string") return [text];
+  return text.flatMap((part, index) => (index % 2 ? make("bdi", ...nodes(part)) : nodes(part)));
 }
 
 /**
@@ -41,7 +44,28 @@ export function nodes(text) {
  */
 export function say(id, text) {
   const element = byId(id);
-  if (element.textContent !== [text].flat().join("")) element.replaceChildren(...nodes(text));
+  if (element.textContent !== plain(text)) element.replaceChildren(...nodes(text));
+}
+
+/**
+ * Names an element that has no text. A button also shows the name to a mouse.
+ * @param {Element} element
+ * @param {Phrase} name
+ */
+export function label(element, name) {
+  const attribute = element.matches("img") ? "alt" : "aria-label";
+  if (element.getAttribute(attribute) === plain(name)) return;
+  element.setAttribute(attribute, plain(name));
+  if (element.matches("button")) element.setAttribute("title", plain(name));
+}
+
+/** Gives each element the text that its `data-text` or `data-label` names. */
+export function translate() {
+  const textOf = (/** @type {Element} */ element, /** @type {string} */ attribute) =>
+    plain(t(/** @type {TextKey} */ (element.getAttribute(attribute))));
+  for (const it of document.querySelectorAll("[data-text]"))
+    it.textContent = textOf(it, "data-text");
+  for (const it of document.querySelectorAll("[data-label]")) label(it, textOf(it, "data-label"));
 }
 
 /**

@@ -6,7 +6,7 @@
 import { FINALE_MS } from "../generated/constants.js";
 import { OwnPart } from "../session/own-part.js";
 import { Playback } from "../session/playback.js";
-import { grouped, phrase } from "../session/text.js";
+import { dotted, grouped, t } from "../session/text.js";
 import { byId, say } from "./dom.js";
 
 export class Finale {
@@ -70,16 +70,16 @@ export class Finale {
   }
 
   render() {
-    const [{ playback }, { subscriptions, player, toast }] = [this, this.#session];
+    const [{ playback }, { subscriptions, player }] = [this, this.#session];
     document.body.classList.toggle("in-finale", playback !== null);
-    const count = `Replay · ${grouped(playback?.frame?.mark.step ?? 0)}`;
+    const count = dotted(t("finale.replay"), grouped(playback?.frame?.mark.step ?? 0));
     say("winner", !this.#finished ? "" : playback ? count : verdict(subscriptions.activity));
     byId("finale-progress").setAttribute(
       "value",
       String(playback?.steps ? playback.target / playback.steps : 0),
     );
-    say("own-result", toast || (this.#own?.description ?? ""));
-    say("finale-play", playback ? "Skip" : "Play it back");
+    say("own-result", this.#own?.description ?? "");
+    say("finale-play", t(playback ? "finale.skip" : "finale.play"));
     say("finale-mine", this.#own?.nextLabel ?? "");
     byId("finale-mine").hidden = !this.#own || !player.name;
   }
@@ -102,6 +102,6 @@ function verdict(activity) {
           it.place === 1 && (scoring === "Template" ? it.template_percent : it.score.standing),
       )
     : leaders.filter((it) => it.standing === leaders[0].standing);
-  if (winners.length > 1) return "A tie";
-  return winners.length ? phrase`${winners[0].name} wins` : "Finished";
+  if (winners.length > 1) return t("finale.tie");
+  return winners.length ? t("finale.wins", { name: winners[0].name }) : t("state.finished");
 }

@@ -2,12 +2,11 @@
 
 /** @import { Session } from "../session/session.js" */
 import { NAME_COLUMNS } from "../generated/constants.js";
-import { capitalized, phrase } from "../session/text.js";
+import { explain, t } from "../session/text.js";
 import { Dialog } from "./dialog.js";
 import { byId, inputById, say } from "./dom.js";
+import { describeTrouble } from "./notices.js";
 import { REACTION_MS, setMeaning } from "./taps.js";
-
-const LOST = "The connection is lost. Reconnecting…";
 
 export class Greeting {
   #dialogs = {
@@ -42,19 +41,20 @@ export class Greeting {
   /** A dialog stays until the server has answered, so that a refusal is seen beside what was typed. */
   render() {
     const { player, isUp } = this.#session;
-    const { reason = "", message = "" } = player.refusal ?? {};
+    const [{ refusal }, lost] = [player, describeTrouble(this.#session)];
+    const reason = refusal?.reason ?? "";
     if (reason !== this.#answered || player.isJoined)
       this.#chosen = reason === "WrongCode" ? "code" : null;
     this.#answered = reason;
     const shown = this.#shown();
     for (const [name, dialog] of Object.entries(this.#dialogs)) if (name !== shown) dialog.close();
     if (shown && isUp) this.#dialogs[shown].open();
-    const problem = reason === "BadName" ? capitalized(message) : "";
-    say("name-problem", isUp ? (this.#isEmpty ? "Type a name first" : problem) : LOST);
-    say("link-problem", isUp ? this.#codeProblem() : LOST);
+    const problem = refusal?.reason === "BadName" ? explain(refusal) : "";
+    say("name-problem", isUp ? (this.#isEmpty ? t("join.noName") : problem) : lost);
+    say("link-problem", isUp ? this.#codeProblem() : lost);
     this.#renderReturning();
     byId("trouble-action").hidden = !isUp || !(this.#isReturning || reason === "Waiting");
-    say("trouble-action", this.#isReturning ? "Answer…" : "Change your name");
+    say("trouble-action", t(this.#isReturning ? "join.answer" : "join.changeName"));
   }
 
   get #isReturning() {
@@ -114,20 +114,18 @@ export class Greeting {
 
   #codeProblem() {
     const { refusal, awaitsCode, storedName } = this.#session.player;
-    if (refusal?.reason === "WrongCode") return capitalized(refusal.message);
-    return awaitsCode && storedName ? phrase`This browser will stop being ${storedName}` : "";
+    if (refusal?.reason === "WrongCode") return explain(refusal);
+    return awaitsCode && storedName ? t("join.stopsBeing", { name: storedName }) : "";
   }
 
   #renderReturning() {
     const { refusal, admitCode } = this.#session.player;
     const isAsked = refusal?.reason === "NameKnown";
-    say(
-      "returning-text",
-      `${capitalized(refusal?.message ?? "")}.${isAsked ? " Is that you?" : ""}`,
-    );
+    const why = refusal ? explain(refusal) : "";
+    say("returning-text", isAsked ? t("join.isThatYou", { why }) : why);
     say("claim-code", admitCode);
-    say("claim", isAsked ? "Yes, that is me" : "I have a link code");
-    say("other-name", isAsked ? "No, choose another name" : "Play under another name");
+    say("claim", t(isAsked ? "join.thatIsMe" : "join.haveCode"));
+    say("other-name", t(isAsked ? "join.notMe" : "join.otherName"));
     setMeaning(byId("claim"), isAsked, isAsked ? 0 : REACTION_MS);
   }
 }

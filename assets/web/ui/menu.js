@@ -19,7 +19,7 @@ export class Menu {
     this.#token = new TokenDialog(page.session);
     this.#you = new YouDialog(page.session);
     byId("show-menu").onclick = () => this.open();
-    byId("menu-save").onclick = () => savePicture(page.picture, page.session.board);
+    byId("menu-save").onclick = () => savePicture(page.picture, page.session);
     byId("menu-timelapse").onclick = () => saveTimelapse(page.session, page.round);
     byId("menu-template").onclick = () => page.openTemplateTools();
     byId("menu-team").onclick = () => page.teamMenu.open();

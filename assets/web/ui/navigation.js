@@ -4,7 +4,7 @@
 /** @import { Session } from "../session/session.js" */
 /** @import { Cursor } from "./cursor.js" */
 /** @import { View } from "./view.js" */
-import { coordinates } from "../session/text.js";
+import { coordinates, t } from "../session/text.js";
 import { Dialog } from "./dialog.js";
 import { byId, inputById, say } from "./dom.js";
 
@@ -69,7 +69,8 @@ export class Navigation {
       /^#(\d+),(\d+)(?:,(\d*\.?\d+))?$/.exec(location.hash)?.map(Number) ?? [];
     if (x === undefined) return;
     this.#cursor.select(null);
-    if (!this.#isOnCanvas({ x, y })) this.#session.cx.toast(`${x},${y} is not on this canvas`);
+    if (!this.#isOnCanvas({ x, y }))
+      this.#session.cx.toast(t("view.offCanvas", { where: coordinates({ x, y }) }));
     else if (scale) this.#view.goTo({ x, y }, scale);
     else this.goTo({ x, y });
   }
@@ -82,7 +83,10 @@ export class Navigation {
       return this.goTo({ x, y });
     }
     const { width = 1, height = 1 } = this.#session.board.canvas ?? {};
-    say("destination-problem", `Type X,Y from 0,0 to ${width - 1},${height - 1}`);
+    say(
+      "destination-problem",
+      t("view.range", { last: coordinates({ x: width - 1, y: height - 1 }) }),
+    );
   }
 
   /** @param {Point} point */

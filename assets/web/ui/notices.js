@@ -1,7 +1,7 @@
 // The header, and what is said over the canvas: trouble, the host's announcement, and loading.
 
 /** @import { Session } from "../session/session.js" */
-import { capitalized, countdown, phrase } from "../session/text.js";
+import { countdown, dotted, explain, percentage, plain, t } from "../session/text.js";
 import { byId, fitText, say } from "./dom.js";
 import { REACTION_MS, setMeaning } from "./taps.js";
 
@@ -46,15 +46,16 @@ export class Notices {
 
   #renderHeader() {
     const { board, player, contestant, isUp, onlyWatches, isFinished } = this.#session;
-    const title = board.settings.title || (contestant.isStandalone ? "Quiz" : "termplace");
+    const title =
+      board.settings.title || (contestant.isStandalone ? plain(t("header.quiz")) : "termplace");
     if (document.title !== title) document.title = title;
     say("title", title);
     say("state", this.#state());
-    const online = `${board.online} online`;
+    const online = t("header.online", { count: board.online });
     const { name, team } = player;
-    const own = team ? phrase`${name} (${team}) · ${online}` : phrase`${name} · ${online}`;
+    const own = dotted(team ? ["", name, " (", team, ")"] : name, online);
     const presence = player.isJoined ? own : online;
-    say("presence", isUp ? presence : contestant.isFinal ? "The game is over" : "offline");
+    say("presence", isUp ? presence : t(contestant.isFinal ? "header.gameOver" : "header.offline"));
     // After a standalone game there is no server to reload from.
     byId("play").hidden =
       !(onlyWatches || isFinished) ||
@@ -65,9 +66,9 @@ export class Notices {
 
   #state() {
     const { isOver, finishInMs, conditions, round } = this.#session.board;
-    const finish = finishInMs < Infinity && `Finishes in ${countdown(finishInMs)}`;
-    const state = isOver ? ["Finished"] : [conditions.paused && "Paused", finish];
-    return [...state, round > 1 && `Round ${round}`].filter(Boolean).join(" · ");
+    const finish = finishInMs < Infinity && t("state.finishesIn", { time: countdown(finishInMs) });
+    const state = isOver ? [t("state.finished")] : [conditions.paused && t("state.paused"), finish];
+    return dotted(...state, round > 1 && t("state.round", { round }));
   }
 
   #renderTrouble() {
@@ -87,7 +88,8 @@ export class Notices {
     const canvasDownload = feed.download?.isRunning ? feed.download : null;
     const progress = canvasDownload?.progress ?? 0;
     byId("loading").hidden = board.canvas ? progress === 0 : loss !== "";
-    if (canvasDownload) say("loading-text", `Loading the canvas: ${Math.floor(100 * progress)}%`);
+    if (canvasDownload)
+      say("loading-text", t("notice.loading", { share: percentage(100 * progress) }));
     byId("loaded").setAttribute("value", String(progress));
   }
 
@@ -103,9 +105,9 @@ export class Notices {
  * @param {Session} session
  */
 export function describeTrouble({ loss, isFinished, player, board }) {
-  if (loss) return `${loss}.${isFinished ? "" : " Reconnecting…"}`;
-  if (player.refusal && !player.needsName) return capitalized(player.refusal.message);
+  if (loss) return isFinished ? loss : t("notice.reconnecting", { why: loss });
+  if (player.refusal && !player.needsName) return explain(player.refusal);
   if (!board.adminProgress?.holds_placing) return "";
   const { doing, percent } = board.adminProgress;
-  return `The host is ${doing} (${percent}%); pixels wait until that is done`;
+  return t("notice.hostBusy", { doing, share: percentage(percent) });
 }

@@ -5,7 +5,7 @@
 /** @import { Mode } from "./layout.js" */
 /** @import { Press } from "./taps.js" */
 import { DEFAULT_PORT } from "../generated/constants.js";
-import { ago, coordinates, hex } from "../session/text.js";
+import { ago, colorName, coordinates, hex, percentage, plain, t } from "../session/text.js";
 import { byId, css, make, say } from "./dom.js";
 import { ranked, rankRow } from "./ranking.js";
 import { markRearranged, setMeaning } from "./taps.js";
@@ -56,7 +56,7 @@ export class People {
     const { activity, invitation } = this.#session.subscriptions;
     document.body.classList.toggle("shows-people", this.#isOpen);
     byId("show-people").setAttribute("aria-expanded", String(this.#isOpen));
-    say("leaders-title", mode === "final" ? "Final standings" : "Leaders");
+    say("leaders-title", t(mode === "final" ? "people.final" : "people.leaders"));
     if (!activity || activity === this.#listed || this.#press.isDown) return;
     this.#listed = activity;
     this.#renderTeams(activity);
@@ -76,12 +76,14 @@ export class People {
       const row = rankRow({ place, name, score: figure }, name === player.team);
       const color = board.teamColors.get(name);
       if (color !== undefined) row.style.boxShadow = `inset 0.25em 0 ${css(board.palette[color])}`;
-      if (byTemplate) row.lastElementChild?.append("%");
+      if (byTemplate) row.lastElementChild?.replaceChildren(percentage(figure));
       else if (percent !== null)
-        row.append(Object.assign(make("em", `${percent}%`), { title: "Of its template" }));
+        row.append(
+          Object.assign(make("em", percentage(percent)), { title: plain(t("people.ofTemplate")) }),
+        );
       return row;
     });
-    say("teams-title", `Teams, by most ${byTemplate ? "of the template" : "pixels"}`);
+    say("teams-title", t(byTemplate ? "people.teamsByTemplate" : "people.teamsByPixels"));
     byId("teams").replaceChildren(...rows);
     byId("teams-part").hidden = rows.length === 0;
     document.body.classList.toggle("has-teams", rows.length > 0);
@@ -98,7 +100,10 @@ export class People {
   /** @param {Activity} activity */
   #renderOnline({ online }) {
     const unlisted = this.#session.board.online - online.length;
-    const names = unlisted > 0 && online.length ? [...online, `and ${unlisted} more`] : online;
+    const names =
+      unlisted > 0 && online.length
+        ? [...online, plain(t("people.more", { count: unlisted }))]
+        : online;
     byId("online").replaceChildren(...names.map((name) => make("li", make("bdi", name))));
   }
 
@@ -113,7 +118,7 @@ export class People {
       const button = list.querySelectorAll("button")[index] ?? list.appendChild(make("button"));
       const [chip, swatch] = [make("i"), this.#session.board.palette[pixel.color]];
       chip.style.backgroundColor = css(swatch);
-      chip.title = swatch.name;
+      chip.title = colorName(swatch);
       const when = `${coordinates(pixel)} · ${ago(age_ms)}`;
       button.replaceChildren(chip, make("span", make("bdi", name)), make("small", when));
       button.onclick = () => {

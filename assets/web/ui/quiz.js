@@ -4,7 +4,7 @@
 /** @import { Session } from "../session/session.js" */
 import { ANSWER_COLUMNS } from "../generated/constants.js";
 import { clamp } from "../session/geometry.js";
-import { grouped } from "../session/text.js";
+import { grouped, plain, t } from "../session/text.js";
 import { byId, enable, fitText, inputById, make, say } from "./dom.js";
 import { fitRanking, rankRow } from "./ranking.js";
 import { REACTION_MS, setMeaning } from "./taps.js";
@@ -69,10 +69,11 @@ export class Quiz {
     const { state } = contestant;
     byId("sit-out").hidden =
       !state || contestant.isStandalone || !player.name || this.#session.isFinished;
-    say("sit-out", contestant.sitsOut ? "Quiz" : "Sit out");
+    say("sit-out", t(contestant.sitsOut ? "header.quiz" : "quiz.sitOut"));
     setMeaning(byId("sit-out"), byId("sit-out").hidden, REACTION_MS);
     if (!state) return;
     if (state !== this.#drawn) this.#renderState(state);
+    this.#renderWords(state);
     const isTimed = state.phase === "Open" || contestant.answerer !== undefined;
     const value = isTimed ? contestant.phaseLeftMs : 0;
     Object.assign(byId("timer"), { max: Math.max(1, state.length_ms), value });
@@ -92,9 +93,20 @@ export class Quiz {
   }
 
   /** @param {QuizState} state */
+  #renderWords({ question, number, total, phase, reveal }) {
+    const { own, isForEveryone } = this.#session.contestant;
+    const kind = isForEveryone ? "header.quiz" : "quiz.buzzerQuiz";
+    const title = t(phase === "Over" ? "quiz.final" : kind);
+    say("quiz-title", question ? t("quiz.question", { number, total }) : title);
+    say("own-score", own ? t("quiz.own", { score: own.score, place: own.place }) : "");
+    say("question", question || rules(this.#session));
+    say("explanation", reveal?.explanation ?? "");
+  }
+
+  /** @param {QuizState} state */
   #renderState(state) {
     const { own, isForEveryone } = this.#session.contestant;
-    const { question, number, total, phase, round, reveal } = state;
+    const { phase, round } = state;
     /** @param {QuizState | null} it */
     const cardOf = (it) => JSON.stringify([it?.number, it?.question, it?.reveal?.spread]);
     if (round !== this.#drawn?.round) this.#input.value = "";
@@ -102,11 +114,6 @@ export class Quiz {
     this.#drawn = state;
     byId("quiz").classList.toggle("over", phase === "Over");
     byId("quiz").classList.toggle("everyone", isForEveryone);
-    const title = phase === "Over" ? "Final ranking" : isForEveryone ? "Quiz" : "Buzzer quiz";
-    say("quiz-title", question ? `Question ${number} of ${total}` : title);
-    say("own-score", own ? `You: ${grouped(own.score)} · #${own.place}` : "");
-    say("question", question || rules(this.#session));
-    say("explanation", reveal?.explanation ?? "");
     const rows = state.ranking.map((rank) => {
       const row = rankRow(rank, rank.name === own?.name);
       row.classList.toggle("out", rank.blocked || !rank.present);
@@ -126,7 +133,7 @@ export class Quiz {
     this.#choices = choices.map((choice, index) => {
       const button = make("button", make("b"), make("bdi", choice));
       button.onclick = () => this.#session.contestant.answer(choice);
-      if (spread.length) button.append(make("strong", String(spread[index].count)));
+      if (spread.length) button.append(make("strong", grouped(spread[index].count)));
       button.style.setProperty("--share", `${(100 * (spread[index]?.count ?? 0)) / most}%`);
       return button;
     });
@@ -164,7 +171,7 @@ export class Quiz {
     if (!mayAnswer) this.#input.blur();
     for (const id of ["answer", "send-answer"]) enable(id, mayAnswer);
     const hasTurn = hasFloor || isForEveryone;
-    this.#input.placeholder = hasTurn ? "Your answer" : "Buzz, then type";
+    this.#input.placeholder = plain(t(hasTurn ? "quiz.yourAnswer" : "quiz.buzzThenType"));
     if (hasTurn && mayAnswer && !document.querySelector("dialog[open]")) this.#input.focus();
   }
 

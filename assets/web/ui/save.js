@@ -3,7 +3,7 @@
 /** @import { Board } from "../session/board.js" */
 /** @import { Picture } from "../session/picture.js" */
 /** @import { Session } from "../session/session.js" */
-import { capitalized } from "../session/text.js";
+import { explain, t } from "../session/text.js";
 import { bitmapOf, blankBitmap } from "./bitmap.js";
 import { make } from "./dom.js";
 
@@ -13,9 +13,9 @@ const DOWNLOAD_LIFE_MS = 60_000;
 
 /**
  * @param {Picture | null} canvas
- * @param {Board} board
+ * @param {Session} session
  */
-export function savePicture(canvas, board) {
+export function savePicture(canvas, { board, cx }) {
   if (!canvas) return;
   const scale = Math.ceil(SHARED_SIDE / Math.max(canvas.width, canvas.height));
   const brush = blankBitmap(canvas.width * scale, canvas.height * scale);
@@ -23,7 +23,7 @@ export function savePicture(canvas, board) {
   brush.drawImage(bitmapOf(canvas, board.palette), 0, 0, brush.canvas.width, brush.canvas.height);
   brush.canvas.toBlob((png) => {
     if (png) download(png, "png", board);
-    else alert("This device has too little memory to save the picture.");
+    else cx.toast(t("save.noMemory"));
   });
 }
 
@@ -32,11 +32,11 @@ export function savePicture(canvas, board) {
  * @param {number} round
  */
 export async function saveTimelapse({ past, board, cx }, round) {
-  cx.toast("Making the timelapse…");
+  cx.toast(t("save.making"));
   const report = await past.ask({ Timelapse: { round } });
   if ("Document" in report)
     download(new Blob([report.Document], { type: "image/gif" }), "gif", board);
-  cx.toast("Refused" in report ? capitalized(report.Refused.message) : "");
+  cx.toast("Refused" in report ? explain(report.Refused) : "");
 }
 
 /**

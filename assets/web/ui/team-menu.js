@@ -1,6 +1,7 @@
 // The dialog in which a player picks their team.
 
 /** @import { Session } from "../session/session.js" */
+import { plain, t } from "../session/text.js";
 import { Dialog } from "./dialog.js";
 import { byId, make } from "./dom.js";
 import { REACTION_MS, setMeaning } from "./taps.js";
@@ -45,7 +46,7 @@ export class TeamMenu {
           ({ name }) => name === board.teams[index],
         )?.members;
         count.textContent =
-          members === undefined ? "" : `${members} member${members === 1 ? "" : "s"}`;
+          members === undefined ? "" : plain(t("team.members", { count: members }));
       });
   }
 

@@ -5,8 +5,8 @@
 import { PLAYBACK_MS, STORY_LAYERS } from "../generated/constants.js";
 import { OwnPart } from "../session/own-part.js";
 import { LAST_STEP, Playback } from "../session/playback.js";
-import { capitalized, coordinates, grouped, phrase } from "../session/text.js";
-import { byId, css, enable, inputById, make, say } from "./dom.js";
+import { colorName, coordinates, currentLocale, dotted, plain, t } from "../session/text.js";
+import { byId, css, enable, inputById, make, nodes, say } from "./dom.js";
 import { markRearranged } from "./taps.js";
 
 /** An arrow key seeks by this fraction of the round. */
@@ -46,8 +46,6 @@ export class Timeline {
       byId(id).onclick = () => this.handleKey(key);
     const slider = inputById("past-step");
     slider.oninput = () => this.#stopAt(slider.valueAsNumber);
-    // The keys go on working after a drag.
-    slider.onpointerup = () => slider.blur();
   }
 
   /** As `OwnPart.litPart`. */
@@ -109,24 +107,24 @@ export class Timeline {
   }
 
   render() {
-    const [{ playback }, { board, player, toast }] = [this, this.#session];
+    const [{ playback }, { board, player }] = [this, this.#session];
     byId("show-past").setAttribute("aria-pressed", String(playback !== null));
     enable("show-past", board.canvas);
     if (!playback) return;
     Object.assign(inputById("past-step"), { max: playback.steps, value: playback.target });
-    say("past-play", playback.isPlaying ? "Pause" : "Play");
+    say("past-play", t(playback.isPlaying ? "past.pause" : "past.play"));
     say("past-speed", SPEEDS.get(playback.speed) ?? "");
-    say("past-mine", this.#own?.nextLabel ?? "My pixels");
+    say("past-mine", this.#own?.nextLabel ?? t("part.own"));
     byId("past-mine").hidden = !player.name;
     byId("past-rounds").hidden = board.round === 1;
-    say("past-round", `Round ${playback.round} of ${board.round}`);
+    say("past-round", t("past.round", { round: playback.round, rounds: board.round }));
     enable("earlier-round", playback.round > 1);
     enable("later-round", playback.round < board.round);
     say("past-moment", describeMoment(playback));
-    const words = toast || this.#own?.description;
+    const words = this.#own?.description;
     if (words || !playback.story) {
       this.#shownStory = null;
-      say("past-story", words || "Tap a pixel to see who painted it.");
+      say("past-story", words || t("past.hint"));
     } else if (this.#shownStory !== playback.story) {
       this.#shownStory = playback.story;
       byId("past-story").replaceChildren(...tellStory(playback.story, board.palette));
@@ -162,7 +160,7 @@ export class Timeline {
 /** @param {number} ms Since 1970. */
 function timeOf(ms) {
   const isToday = new Date(ms).toDateString() === new Date().toDateString();
-  return new Date(ms).toLocaleString([], {
+  return new Date(ms).toLocaleString(currentLocale(), {
     timeStyle: "short",
     dateStyle: isToday ? undefined : "short",
   });
@@ -170,13 +168,14 @@ function timeOf(ms) {
 
 /** @param {Playback} playback */
 function describeMoment({ frame, problem }) {
-  if (problem) return capitalized(problem);
-  if (!frame) return "Reading the history…";
-  if (!frame.steps) return "Nothing has been placed in this round";
-  const count = `${grouped(frame.mark.step)} of ${grouped(frame.steps)}`;
+  if (problem) return problem;
+  if (!frame) return t("past.reading");
+  if (!frame.steps) return t("past.empty");
+  const count = t("past.step", { step: frame.mark.step, steps: frame.steps });
   const { latest } = frame;
-  if (!latest) return `${count} · A blank canvas`;
-  return phrase`${`${count} · ${timeOf(latest.at)}`} · ${latest.author ?? "somebody"} at ${coordinates(latest.pixel)}`;
+  if (!latest) return dotted(count, t("past.blank"));
+  const [name, where] = [latest.author ?? t("page.somebody"), coordinates(latest.pixel)];
+  return dotted(count, timeOf(latest.at), t("past.latest", { name, where }));
 }
 
 /**
@@ -187,14 +186,14 @@ function tellStory(layers, palette) {
   const told = layers.flatMap(({ at, author, pixel }, index) => {
     const [chip, swatch] = [make("i"), palette[pixel.color]];
     chip.style.backgroundColor = css(swatch);
-    return [
-      index ? ", before that " : "",
-      chip,
-      ` ${swatch.name} by `,
-      make("bdi", author ?? "somebody"),
-      ` at ${timeOf(at)}`,
-    ];
+    const fields = {
+      color: colorName(swatch),
+      name: author ?? t("page.somebody"),
+      time: timeOf(at),
+    };
+    const lead = index ? `, ${plain(t("past.before"))} ` : "";
+    return [lead, chip, " ", ...nodes(t("past.layer", fields))];
   });
-  if (!layers.length) return ["Nobody had painted this pixel."];
+  if (!layers.length) return nodes(t("past.unpainted"));
   return [...told, layers.length < STORY_LAYERS ? "." : ", …"];
 }

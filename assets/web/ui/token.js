@@ -1,6 +1,7 @@
 // Shows the player a token, for a bot that is to play as them.
 
 /** @import { Session } from "../session/session.js" */
+import { plain, t } from "../session/text.js";
 import { Dialog } from "./dialog.js";
 import { byId, enable } from "./dom.js";
 
@@ -28,7 +29,7 @@ export class TokenDialog {
     const { botToken, problem } = this.#session.devices;
     const token = this.#dialog.isOpen ? botToken : "";
     if (this.#field.value !== token) this.#field.value = token;
-    this.#field.placeholder = problem || "Asking the server…";
+    this.#field.placeholder = plain(problem || t("token.asking"));
     enable("copy-token", token);
   }
 

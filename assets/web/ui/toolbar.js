@@ -56,7 +56,7 @@ export class Toolbar {
       return {
         label: "Save",
         detail: "the picture",
-        action: () => savePicture(board.canvas, board),
+        action: () => savePicture(board.canvas, page.session),
       };
     if (!templates.current && this.#page.teamMenu.isDue)
       return { label: "Pick a team", action: () => this.#page.teamMenu.open() };

@@ -4,7 +4,7 @@
 /** @import { Session } from "../session/session.js" */
 /** @import { Phrase } from "../session/types" */
 import { KNOWING_SCORE, RIGHT_SCORE, SPEED_SCORE, WRONG_SCORE } from "../generated/constants.js";
-import { countdown, phrase } from "../session/text.js";
+import { countdown, dotted, t } from "../session/text.js";
 import { describeTrouble } from "./notices.js";
 
 const MOST_WINNERS_NAMED = 3;
@@ -14,17 +14,26 @@ const MOST_WINNERS_NAMED = 3;
 /**
  * What a right answer earns.
  * @param {Session} session
- * @param {number | string} points
+ * @param {Phrase} points
  */
 function prize({ contestant }, points) {
-  return `+${points}${contestant.isStandalone ? "" : " and a bonus pixel"}`;
+  return contestant.isStandalone ? points : t("quiz.withBonus", { points });
 }
 
 /** @param {Session} session */
 export function rules(session) {
+  const range = t("quiz.range", { least: `+${KNOWING_SCORE}`, most: KNOWING_SCORE + SPEED_SCORE });
   return session.contestant.isForEveryone
-    ? `Everyone answers. Right: ${prize(session, `${KNOWING_SCORE} to ${KNOWING_SCORE + SPEED_SCORE}`)}. Wrong costs nothing.`
-    : `The fastest to buzz answers. Right: ${prize(session, RIGHT_SCORE)}. Wrong: ${WRONG_SCORE}.`;
+    ? t("quiz.rulesForEveryone", { prize: prize(session, range) })
+    : t("quiz.rulesForBuzzers", { prize: prize(session, `+${RIGHT_SCORE}`), penalty: WRONG_SCORE });
+}
+
+/**
+ * @param {Phrase} winners
+ * @returns {Verdict}
+ */
+function starred(winners) {
+  return [["★ ", winners, " ★"], "good"];
 }
 
 /**
@@ -39,41 +48,47 @@ export function verdict(session) {
     const winners = state.ranking
       .filter(({ place, score }) => place === 1 && score > 0)
       .map(({ name }) => name);
-    if (!winners.length) return ["Nobody has won", "plain"];
+    if (!winners.length) return [t("quiz.nobodyWon"), "plain"];
     if (winners.length === state.ranking.length && winners.length < state.players)
-      return ["★ Many share first place ★", "good"];
+      return starred(t("quiz.manyFirst"));
     if (winners.length > MOST_WINNERS_NAMED)
-      return [`★ ${winners.length} share first place ★`, "good"];
-    return [["★ ", ...winners.flatMap((name) => [name, ", "]).slice(0, -1), " ★"], "good"];
+      return starred(t("quiz.shareFirst", { count: winners.length }));
+    return starred(winners.flatMap((name, index) => [index ? ", " : "", name]));
   }
   if (contestant.isStandalone && loss)
-    return [`${describeTrouble(session)} These scores may be old, and the game over.`, "warning"];
+    return [t("quiz.old", { trouble: describeTrouble(session) }), "warning"];
   if (state.phase === "Lobby")
     return [
-      `Waiting for ${state.seats ? `${state.seats - state.players} more` : "the players"}`,
+      state.seats
+        ? t("quiz.waitingFor", { count: state.seats - state.players })
+        : t("quiz.waiting"),
       "plain",
     ];
   if (state.phase === "Starting")
     return [
-      `${isForEveryone ? "Get ready" : "Fingers on buzzers"}: ${countdown(Math.max(1, contestant.phaseLeftMs))}`,
+      t(isForEveryone ? "quiz.getReady" : "quiz.fingers", {
+        time: countdown(Math.max(1, contestant.phaseLeftMs)),
+      }),
       "warning",
     ];
-  if (isForEveryone && state.reveal) return outcome(session, state);
-  if (state.phase === "Paused") return ["Paused by the host", "warning"];
+  if (isForEveryone && state.reveal) {
+    const [words, tone] = outcome(session, state);
+    return [dotted(words, state.phase === "Paused" && t("state.paused")), tone];
+  }
+  if (state.phase === "Paused") return [t("quiz.paused"), "warning"];
   if (isForEveryone) {
-    const count = `${state.answered} of ${state.players} have answered`;
-    if (state.own_answer) return [`Yours is in · ${count}`, "plain"];
-    if (contestant.ownAnswer) return ["Sending…", "plain"];
+    const count = t("quiz.answered", { count: state.answered, players: state.players });
+    if (state.own_answer) return [dotted(t("quiz.yoursIsIn"), count), "plain"];
+    if (contestant.ownAnswer) return [t("quiz.sending"), "plain"];
     return [count, contestant.mayAnswer ? "warning" : "plain"];
   }
   if (state.phase === "Open") {
-    if (player.refusal?.reason === "Full")
-      return ["The game is full, so you are watching", "plain"];
-    if (contestant.own?.blocked) return ["Your buzzer is blocked for this question", "plain"];
-    return ["The buzzers are open", "plain"];
+    if (player.refusal?.reason === "Full") return [t("refusal.GameFull"), "plain"];
+    if (contestant.own?.blocked) return [t("quiz.blocked"), "plain"];
+    return [t("quiz.open"), "plain"];
   }
-  if (contestant.hasFloor) return ["You were first! Your answer?", "warning"];
-  if (answerer !== undefined) return [phrase`${answerer} is answering…`, "plain"];
+  if (contestant.hasFloor) return [t("quiz.first"), "warning"];
+  if (answerer !== undefined) return [t("quiz.answering", { name: answerer }), "plain"];
   return judgement(session, state.attempts.at(-1), state.reveal?.answer);
 }
 
@@ -88,15 +103,21 @@ function judgement(session, last, answer) {
   if (last?.correct)
     return [
       isOwn
-        ? `Right! ${prize(session, RIGHT_SCORE)}`
-        : phrase`${last.name} is right: ${answer ?? ""}`,
+        ? t("quiz.right", { prize: prize(session, `+${RIGHT_SCORE}`) })
+        : t("quiz.otherRight", { name: last.name, answer: answer ?? "" }),
       "good",
     ];
-  const penalty = `${last?.answer === "" ? "Your time ran out" : "Wrong"}: ${WRONG_SCORE}`;
+  const penalty = t(last?.answer === "" ? "quiz.late" : "quiz.wrong", { penalty: WRONG_SCORE });
   if (answer !== undefined)
-    return [phrase`${isOwn ? penalty : "Nobody got it"}. The answer: ${answer}`, "danger"];
+    return [
+      t("quiz.theAnswer", { outcome: isOwn ? penalty : t("quiz.nobodyGotIt"), answer }),
+      "danger",
+    ];
   if (isOwn || !last) return [penalty, "danger"];
-  return [phrase`${last.name} ${last.answer === "" ? "ran out of time" : "is wrong"}`, "danger"];
+  return [
+    t(last.answer === "" ? "quiz.otherLate" : "quiz.otherWrong", { name: last.name }),
+    "danger",
+  ];
 }
 
 /**
@@ -105,11 +126,11 @@ function judgement(session, last, answer) {
  * @param {QuizState} state
  * @returns {Verdict}
  */
-function outcome(session, { own, own_answer, reveal, players, phase }) {
-  const pause = phase === "Paused" ? " · Paused" : "";
-  const right = reveal?.spread.reduce((sum, it) => sum + (it.is_right ? it.count : 0), 0);
-  if (!own) return [`${right} of ${players} got it right${pause}`, "good"];
-  if (!own_answer) return [`You gave no answer${pause}`, "plain"];
-  if (own_answer.points > 0) return [`Right! ${prize(session, own_answer.points)}${pause}`, "good"];
-  return [phrase`“${own_answer.text.slice(0, 40)}” is wrong${pause}`, "danger"];
+function outcome(session, { own, own_answer, reveal, players }) {
+  const count = reveal?.spread.reduce((sum, it) => sum + (it.is_right ? it.count : 0), 0) ?? 0;
+  if (!own) return [t("quiz.gotIt", { count, players }), "good"];
+  if (!own_answer) return [t("quiz.noAnswer"), "plain"];
+  const { points, text } = own_answer;
+  if (points > 0) return [t("quiz.right", { prize: prize(session, `+${points}`) }), "good"];
+  return [t("quiz.isWrong", { answer: text.slice(0, 40) }), "danger"];
 }

@@ -2,19 +2,21 @@
 
 /** @import { DeviceInfo, DeviceKind } from "../generated/messages" */
 /** @import { Session } from "../session/session.js" */
-import { ago } from "../session/text.js";
+/** @import { TextKey } from "../session/types" */
+import { ago, plain, t } from "../session/text.js";
 import { Dialog } from "./dialog.js";
 import { byId, enable, inputById, make, say } from "./dom.js";
+import { describeTrouble } from "./notices.js";
 import { REACTION_MS, setMeaning } from "./taps.js";
 
-/** @type {Record<DeviceKind, string>} */
+/** @type {Record<DeviceKind, TextKey>} */
 const KINDS = {
-  Terminal: "Terminal",
-  SshKey: "ssh key",
-  SshVisit: "ssh with no key",
-  Browser: "Browser",
-  Bot: "Bot",
-  Unknown: "Older device",
+  Terminal: "device.terminal",
+  SshKey: "device.sshKey",
+  SshVisit: "device.sshVisit",
+  Browser: "device.browser",
+  Bot: "device.bot",
+  Unknown: "device.older",
 };
 
 export class YouDialog {
@@ -58,7 +60,7 @@ export class YouDialog {
     say("shown-code", code);
     if (!this.#dialog.isOpen) return;
     if (player.isJoined) devices.refresh();
-    say("you-problem", isUp ? devices.problem || toast : "The connection is lost. Reconnecting…");
+    say("you-problem", isUp ? devices.problem || toast : describeTrouble(this.#session));
     byId("you-problem").classList.toggle("news", isUp && !devices.problem);
     enable("link-device", player.isJoined);
     const list = byId("devices");
@@ -78,11 +80,11 @@ export class YouDialog {
       row.querySelectorAll("b, small, button")
     );
     const isDoomed = this.#doomed === id;
-    title.textContent = `${KINDS[kind]} ${id}`;
+    title.textContent = `${plain(t(KINDS[kind]))} ${id}`;
     const isSafer = is_trusted && !this.#session.player.isTrusted;
-    const state = is_this ? "this one" : is_online ? "online" : ago(away_ms);
-    detail.textContent = isSafer ? `${state}; the host can revoke it` : state;
-    button.textContent = isDoomed ? "Sure?" : "Revoke";
+    const state = is_this ? t("you.thisOne") : is_online ? t("you.online") : ago(away_ms);
+    detail.textContent = plain(isSafer ? t("you.safer", { state }) : state);
+    button.textContent = plain(t(isDoomed ? "you.sure" : "you.revoke"));
     button.dataset.tone = isDoomed ? "danger" : "";
     button.toggleAttribute("disabled", isSafer);
     button.onclick = () => (isDoomed ? this.#session.devices.revoke(id) : (this.#doomed = id));
