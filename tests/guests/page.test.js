@@ -30,7 +30,7 @@ function flatColors(view) {
 /** The pixel that is at a place on the screen. */
 async function pixelAt(page, position) {
   await page.keyboard.press("Escape");
-  await page.expect("Tap a pixel");
+  await page.expect("Pick a pixel");
   await page.click("#view", { position });
   await page.expect(/^\d+,\d+ is/);
   return (await page.textContent("#story-text")).split(" ")[0];
@@ -141,11 +141,11 @@ test("the address opens at a spot, and a reload keeps the view, the colour and a
   await cy.giveName("cy");
   await cy.expect("400,30 is blue, by ana");
   await cy.tap("#pick");
-  await cy.tap("#zoom-in");
+  await cy.keyboard.press("+");
   await cy.waitForURL(/#400,30,48$/);
   await cy.tapUntilHidden("#close-banner");
   await cy.reload();
-  await Promise.all([cy.expect("Ready · blue"), cy.expect("400,30")]);
+  await Promise.all([cy.expect(/Ready · blue/), cy.expect(/400,.?30/)]);
   assert.equal(await cy.isVisible("#banner"), false);
   room.run("put", "7", "9", "red", "--name", "ben");
   await cy.tap("#show-people");
@@ -195,7 +195,7 @@ test("a right-to-left name leaves the header in order", async (t) => {
   const page = await room.page(PHONE, "محمد");
   await page.expect("1 online");
   const [name, count] = await page
-    .locator("#presence bdi")
+    .locator("#presence > bdi")
     .evaluateAll((parts) => parts.map((it) => it.getBoundingClientRect().x));
   assert.ok(name < count);
 });

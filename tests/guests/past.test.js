@@ -6,7 +6,7 @@ import { join } from "node:path";
 import test from "node:test";
 import { BLUE, eventually, expectColor, PHONE, RED, Room, spot, WHITE } from "./room.js";
 
-const PROJECTOR = { viewport: { width: 1280, height: 720 } };
+const PROJECTOR = { viewport: { width: 1280, height: 720 }, reducedMotion: "reduce" };
 const DIMMED_BLUE = [48, 81, 97];
 
 /** ana and ben have two pixels each on top of a vandal's, who has been rolled back. */
@@ -56,7 +56,7 @@ test("a phone and OpenSSH scrub from the first pixel to the last, and never meet
   await phone.locator("#past-step").blur();
   for (const key of ["Enter", "Enter"]) await phone.keyboard.press(key);
 
-  const [download] = await Promise.all([phone.waitForEvent("download"), phone.tap("#next")]);
+  const [download] = await Promise.all([phone.waitForEvent("download"), phone.tap("#save")]);
   room.run("timelapse", "out.gif", "--clean");
   assert.deepEqual(readFileSync(await download.path()), readFileSync(join(room.home, "out.gif")));
   await phone.tapUntilHidden("#past-now");

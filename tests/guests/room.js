@@ -22,12 +22,13 @@ export const PHONE = {
   deviceScaleFactor: 2,
   hasTouch: true,
   isMobile: true,
+  reducedMotion: "reduce",
 };
 export const PACKS = {
   typed: "Which planet is known as the red one?*Mars\n",
   choices: "#Q Which is <b>largest</b>?\n^ Jupiter\nA Mars\nB Jupiter\nC Venus\nD Saturn\n",
 };
-export const DESKTOP = { viewport: { width: 1440, height: 810 } };
+export const DESKTOP = { viewport: { width: 1440, height: 810 }, reducedMotion: "reduce" };
 
 export async function eventually(check) {
   for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(25)) {
@@ -225,8 +226,10 @@ export class Room {
 /** Where a pixel is on a page that shows the whole of a 64x40 canvas. */
 export async function spot(page, x, y) {
   const box = await page.locator("#view").boundingBox();
-  const scale = 0.96 * Math.min(box.width / 64, box.height / 40);
-  return { x: box.width / 2 + (x + 0.5 - 32) * scale, y: box.height / 2 + (y + 0.5 - 20) * scale };
+  const covered = await page.locator("#lasting").evaluate((it) => it.offsetHeight);
+  const scale = 0.96 * Math.min(box.width / 64, (box.height - covered) / 40);
+  const top = Math.max(covered, box.height / 2 - 20 * scale);
+  return { x: box.width / 2 + (x + 0.5 - 32) * scale, y: top + (y + 0.5) * scale };
 }
 
 /** `slack` is for a colour that the browser has mixed, and so has rounded its own way. */

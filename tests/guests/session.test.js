@@ -9,6 +9,7 @@ import { CLEAR, SERVER_SILENCE_MS, UNDO_WINDOW_MS } from "../../assets/web/gener
 import { frame, Inbox } from "../../assets/web/session/frames.js";
 import { Link } from "../../assets/web/session/link.js";
 import { Session } from "../../assets/web/session/session.js";
+import { plain } from "../../assets/web/session/text.js";
 import { SourceImage } from "../../assets/web/ui/image.js";
 import { Press } from "../../assets/web/ui/taps.js";
 import { verdict } from "../../assets/web/ui/verdict.js";
@@ -42,7 +43,6 @@ const joined = (name, turns) => [
   { Player: { Joined: { name, profile: { team: null } } } },
 ];
 const refused = (reason, message) => ({ Player: { Refused: { why: { reason, message } } } });
-const words = (phrase) => [phrase].flat().join("");
 
 function memory() {
   const kept = new Map();
@@ -133,15 +133,16 @@ class Tab {
   }
 
   get toast() {
-    return words(this.session.toast);
+    return plain(this.session.toast);
   }
 }
 
 test("a queued pixel goes out when the lock ends, and again if the server's lock is longer", async () => {
   const tab = await Tab.playing(LOCKED);
-  tab.session.placer.place(red(0));
-  tab.session.placer.place(red(1));
-  assert.equal(tab.toast, "Queued red at 1,0, in place of 0,0");
+  tab.session.queue.add([red(0)]);
+  tab.session.queue.add([red(1)]);
+  assert.equal(tab.toast, "Queued red at 1,0");
+  tab.session.queue.cancelOne(red(0));
   tab.wait(4999);
   assert.deepEqual(tab.take("Request"), []);
   tab.wait(1);
@@ -163,27 +164,28 @@ test("a queued pixel waits through what passes, and is dropped for what does not
   const cases = [
     [conditions({ paused: true }), ""],
     [(tab) => tab.session.handleDisconnected(), ""],
-    [conditions({ ending: { At: 10 } }), "the event has finished"],
+    [conditions({ ending: { At: 10 } }), "The event has finished"],
     [conditions({ protected: [area(0, 0, 1, 1)] }), "0,0 is protected by the host"],
     [(tab) => tab.paint(red(0)), "0,0 is red already"],
-    [(tab) => tab.hear({ Board: { ...BOARD, round: 2 } }), "the round has changed"],
-    [(tab) => tab.hear(refused("Banned", "banned")), "banned"],
+    [(tab) => tab.paint({ ...red(0), color: 2 }), "0,0 has been painted since"],
+    [(tab) => tab.hear({ Board: { ...BOARD, round: 2 } }), "The round has changed"],
+    [(tab) => tab.hear(refused("Banned", "banned")), "Banned"],
   ];
   for (const [happen, why] of cases) {
     const tab = await Tab.playing(LOCKED);
-    tab.session.placer.place(red(0));
+    tab.session.queue.add([red(0)]);
     await happen(tab);
     tab.wait(60_000);
     assert.deepEqual(
-      [tab.take("Request"), tab.session.placer.queued, tab.toast],
-      why ? [[], null, `Your queued pixel was dropped: ${why}`] : [[], red(0), ""],
+      [tab.take("Request"), tab.session.queue.length, tab.toast],
+      why ? [[], 0, `${why}. 1 queued pixel was dropped`] : [[], 1, ""],
     );
   }
 });
 
 test("an unanswered pixel is sent again under its number, and to no other canvas", async () => {
   const tab = await Tab.playing();
-  tab.session.placer.place(red(0));
+  tab.session.queue.add([red(0)]);
   const [join, request] = [tab.take("Join"), tab.take("Request")];
   for (const [canvas, expected] of [
     [1, [join, request]],
@@ -196,25 +198,49 @@ test("an unanswered pixel is sent again under its number, and to no other canvas
   }
 });
 
-test("an undo is offered for its window, says what it did, and cancels the queue", async () => {
+test("a stroke is queued whole or not at all, goes out in order, and is cancelled as one", async () => {
+  const tab = await Tab.playing(LOCKED);
+  const { queue } = tab.session;
+  await tab.picture("Canvas", area(0, 0, 200, 1), Array(200).fill(0));
+  const stroke = (from, length) => Array.from({ length }, (_, index) => red(from + index));
+  queue.add(stroke(0, 2));
+  queue.add(stroke(2, 99));
+  assert.equal(tab.toast, "Not queued: the queue has room for 98 more pixels");
+  queue.add(stroke(2, 98));
+  queue.takeBack();
+  assert.equal(tab.toast, "98 pixels are no longer queued");
+  for (const number of [1, 2]) {
+    tab.wait(5000);
+    tab.hear({ Turns: LOCKED }, { Answer: { number, outcome: "Applied" } });
+  }
+  assert.deepEqual(
+    tab.take("Request").map((it) => it.request.Place),
+    stroke(0, 2),
+  );
+});
+
+test("an undo is offered for its window and after a pause, and cancels what is queued meanwhile", async () => {
   const tab = await Tab.playing();
-  const { placer } = tab.session;
-  placer.place(red(0));
+  const { placer, queue } = tab.session;
+  queue.add([red(0)]);
   tab.hear(
     { Turns: { ...LOCKED, next_in_ms: 9000 } },
     { Answer: { number: 1, outcome: "Applied" } },
   );
-  placer.place(red(1));
   tab.wait(UNDO_WINDOW_MS);
   assert.equal(placer.canUndo, false);
   tab.wait(-1);
-  placer.undo();
-  tab.hear({ Turns: READY }, { Answer: { number: 2, outcome: "Applied" } });
+  queue.takeBack();
+  tab.hear({ Answer: { number: 2, outcome: { Refused: { reason: "Paused", cause: "Paused" } } } });
+  assert.equal(tab.toast, "The host has paused the canvas");
+  queue.takeBack();
+  queue.add([red(1)]);
+  tab.hear({ Turns: READY }, { Answer: { number: 3, outcome: "Applied" } });
   tab.wait(1);
-  assert.equal(tab.toast, "Undone: 0,0 is white again, and your queued pixel is cancelled");
+  assert.equal(tab.toast, "Undone, and your queue is cancelled");
   assert.deepEqual(
     tab.take("Request").map((it) => it.request),
-    [{ Place: red(0) }, "Undo"],
+    [{ Place: red(0) }, "Undo", "Undo"],
   );
 });
 
@@ -330,11 +356,11 @@ test("the verdict says what happened", async () => {
   ];
   for (const [phase, name, answer, expected] of cases) {
     tab.quiz(phase, { attempts: [{ name, answer, correct: false }] });
-    assert.equal(words(verdict(tab.session)[0]), expected);
+    assert.equal(plain(verdict(tab.session)[0]), expected);
   }
   tab.quiz("Open", { seats: 2, own: null });
   tab.hear(refused("Full", "use a terminal"));
-  assert.equal(verdict(tab.session)[0], "The game is full, so you are watching");
+  assert.equal(plain(verdict(tab.session)[0]), "The game is full, so you are watching");
 });
 
 test("a template that has gone while the page was away is not shown after it", async () => {
@@ -378,6 +404,7 @@ test("a silent socket is replaced, but only once a plain request has got through
   const [tab, sockets] = [new Tab(), []];
   const answers = [
     () => Promise.reject(new Error("offline")),
+    () => new Response("<html>", { status: 503, headers: { "Content-Type": "text/html" } }),
     () => new Response("Too many\n", { status: 503 }),
     () => new Response(""),
   ];
@@ -390,11 +417,12 @@ test("a silent socket is replaced, but only once a plain request has got through
     tab.now += ms;
     link.handleTime();
     for (let turn = 0; turn < 5; turn++) await settle();
-    return [tab.session.loss, sockets.length];
+    return [plain(tab.session.loss), sockets.length];
   };
   assert.deepEqual(await after(SERVER_SILENCE_MS), ["", 1]);
   assert.deepEqual(await after(1), ["The connection is lost", 1]);
-  assert.deepEqual(await after(3000), ["The connection is lost", 1]);
+  for (let retry = 0; retry < 2; retry++)
+    assert.deepEqual(await after(3000), ["The connection is lost", 1]);
   assert.deepEqual(await after(3000), ["Too many", 1]);
   assert.deepEqual(await after(3000), ["Too many", 2]);
 });

@@ -14,19 +14,9 @@ const SIZES = [
   [1920, 1080],
 ];
 const IMAGE = resolve(import.meta.dirname, "../../docs/screenshot.png");
-const DOCK = [
-  "show-people",
-  "show-menu",
-  "zoom-out",
-  "zoom-in",
-  "fit",
-  "position",
-  "next",
-  "palette",
-  "undo",
-  "pick",
-  "place",
-];
+const DOCK = ["show-people", "show-menu", "next", "undo", "place"];
+const TOOLS = ["zoom-out", "zoom-in", "fit", "position"];
+const SHEET = ["palette", "pick", "let-go"];
 const LONG_QUESTION =
   "Which of these ships, launched in the same decade as the one that Darwin sailed on, was later sent to look for the Northwest Passage, was lost with all hands, and was found again only in the twenty-first century, lying upright in shallow water?";
 const CHOICES = ["HMS Erebus", "HMS Endeavour, as Cook knew her", "Fram", "The Mary Rose"];
@@ -193,13 +183,13 @@ test("a player's controls stay in place through every state", async (t) => {
   room.run("admin", "admit", await page.textContent("#code"));
   await tour.look("teams", "1 member", ["team-list"]);
   await page.getByRole("button", { name: "Les Bleus" }).tap();
-  await tour.look("first", "cy (Les Bleus) · 1 online", DOCK);
+  await tour.look("first", "cy (Les Bleus) · 1 online", [...DOCK, ...TOOLS]);
   await page.keyboard.press("g");
   await page.keyboard.type("99 3\n");
   await tour.look("go-to", "from 0,0 to 63,39", ["destination"]);
   await page.fill("#destination", "21, 30");
   await page.keyboard.press("Enter");
-  await tour.look("selected", "21,30 is green, by محمد", DOCK);
+  await tour.look("selected", "21,30 is green, by محمد", [...DOCK, ...SHEET]);
   await page.keyboard.type("pdp");
   await tour.look("queued", "Cancel", DOCK);
   await page.tap("#show-people");
@@ -213,8 +203,8 @@ test("a player's controls stay in place through every state", async (t) => {
   await tour.look("menu", "Save the picture", ["menu-save"]);
   await page.tap("#menu-template");
   await page.setInputFiles("#picture-file", IMAGE);
-  await page.tap("#fit");
-  await tour.look("own-template", "Tap the canvas to move it", ["close-template", "template-side"]);
+  await page.keyboard.press("f");
+  await tour.look("own-template", "Drag it", ["close-template", "template-side"]);
   await page.tap("#remove-template");
   await page.tap("#close-template");
   room.run("admin", "template", IMAGE, "--at", "36,4", "--fit", "24x24");

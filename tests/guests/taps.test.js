@@ -72,7 +72,7 @@ test("a finger that is down on Cancel does not undo the pixel that is placed mea
   await room.host("serve");
   const { page, sent, finger } = await phone(room, "cy");
   room.run("admin", "pause");
-  await page.expect("Paused ·");
+  await page.expect("Paused");
   await page.keyboard.press("p");
   await page.expect("Cancel");
   // A mouse, since a touch that lasts this long is no click at all.
@@ -119,5 +119,5 @@ test("the second tap of a double tap does not fall through a dialog to the canva
   await Promise.all([finger.down(), finger.up(), finger.down(), finger.up()]);
   await page.locator("#menu").waitFor({ state: "hidden" });
   await page.evaluate(() => new Promise(requestAnimationFrame));
-  assert.match(await page.textContent("#story"), /^Tap a pixel/);
+  assert.equal(await page.isVisible("#sheet"), false);
 });

@@ -14,8 +14,8 @@ test("a terminal, OpenSSH and a browser draw together, stay locked, and buzz in 
   await cy.getByText("Place blue").tap();
   await cy.expect("Locked");
 
-  await cy.tap("#fit");
-  await cy.keyboard.press("Escape");
+  await cy.tapUntilHidden("#let-go");
+  await cy.keyboard.press("f");
   for (const [index, rgb] of [RED, ORANGE, BLUE].entries())
     await expectColor(cy, 32 + index, 20, rgb);
   const stories = ["32,20 is red, by ana", "33,20 is orange, by ben", "34,20 is blue, by cy"];

@@ -1,26 +1,21 @@
-// Placing a pixel, at once or when the lock ends, taking it back, and the player's other requests.
+// The player's requests, of which one at a time is on its way: a pixel, taking it back, and all others.
 
 /** @import { Outcome, Pixel, Request } from "../generated/messages" */
 /** @import { Board } from "./board.js" */
 /** @import { Player } from "./player.js" */
 /** @import { Context } from "./types" */
 import { UNDO_WINDOW_MS } from "../generated/constants.js";
-import { isSamePoint } from "./geometry.js";
-import { capitalized, coordinates } from "./text.js";
+import { coordinates, explain, t } from "./text.js";
 
 /** @typedef {(outcome: Outcome) => void} OnAnswer */
 
 export class Placer {
-  /** The one pixel that waits until it may be placed. @type {Pixel | null} */
-  queued = null;
-  /** The round in which the latest pixel was chosen. */
-  #queuedRound = 0;
   /** Sent and not answered, and so sent again after a reconnect. @type {{ request: Request, round: number } | null} */
   #request = null;
-  /** Those that paint nothing, until they can be sent. @type {{ request: Request, onAnswer?: OnAnswer }[]} */
+  /** Those that paint nothing, until they can be sent. @type {{ request: Request, onAnswer: OnAnswer }[]} */
   #waiting = [];
-  /** @type {OnAnswer | undefined} */
-  #onAnswer;
+  /** @type {OnAnswer} */
+  #onAnswer = () => {};
   /** @type {{ pixel: Pixel, at: number } | null} */
   #lastPlaced = null;
   #sender = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
@@ -40,6 +35,10 @@ export class Placer {
     this.#player = player;
   }
 
+  get isIdle() {
+    return this.#request === null;
+  }
+
   /** The pixel that is on its way. */
   get sending() {
     const request = this.#request?.request;
@@ -49,61 +48,51 @@ export class Placer {
   /** Whether a pixel would have to wait now. */
   get mustWait() {
     const { isJoined, turns } = this.#player;
-    return !isJoined || this.#request !== null || this.#board.conditions.paused || turns.lockMs > 0;
+    return !isJoined || !this.isIdle || this.#board.conditions.paused || turns.lockMs > 0;
   }
 
   get canUndo() {
     const ageMs = this.#cx.now() - (this.#lastPlaced?.at ?? -Infinity);
-    return ageMs < UNDO_WINDOW_MS && this.#player.isJoined && !this.#request;
+    return ageMs < UNDO_WINDOW_MS && this.#player.isJoined && this.isIdle;
   }
 
   /**
-   * Why there is no point in placing a pixel, even after waiting. Empty if there is.
-   * @param {Pixel} pixel
+   * @param {Pixel} pixel One that need not wait.
+   * @param {OnAnswer} [onAnswer]
    */
-  whyNot(pixel) {
-    const [board, where] = [this.#board, coordinates(pixel)];
-    if (this.#player.refusal) return this.#player.refusal.message;
-    if (board.isOver) return "the event has finished";
-    if (board.isProtected(pixel)) return `${where} is protected by the host`;
-    const color = isSamePoint(this.sending, pixel) ? this.sending?.color : board.canvas?.get(pixel);
-    return color === pixel.color ? `${where} is ${board.palette[color].name} already` : "";
+  place(pixel, onAnswer) {
+    this.#start({ Place: pixel }, (outcome) => {
+      if (outcome === "Applied") this.#lastPlaced = { pixel, at: this.#cx.now() };
+      onAnswer?.(outcome);
+    });
   }
 
-  /**
-   * Places a pixel as soon as that is allowed, in place of any that is queued.
-   * @param {Pixel} pixel
-   */
-  place(pixel) {
-    const why = this.whyNot(pixel);
-    if (why) return this.#cx.toast(capitalized(why));
-    const replaced = this.queued && !isSamePoint(this.queued, pixel) ? this.queued : null;
-    const instead = replaced ? `, in place of ${coordinates(replaced)}` : "";
-    this.queued = pixel;
-    this.#queuedRound = this.#board.round;
-    this.handleTime();
-    const { name } = this.#board.palette[pixel.color];
-    if (this.queued) this.#cx.toast(`Queued ${name} at ${coordinates(pixel)}${instead}`);
-  }
-
-  cancel() {
-    if (this.queued) this.#cx.toast(`${coordinates(this.queued)} is no longer queued`);
-    this.queued = null;
-  }
-
-  undo() {
-    if (this.canUndo) this.#start("Undo");
-    else if (!this.#request) this.#cx.toast("There is no pixel to take back");
+  /** @param {() => void} [onUndone] */
+  undo(onUndone) {
+    const pixel = this.canUndo && this.#lastPlaced?.pixel;
+    if (!pixel) return void (this.isIdle && this.#cx.toast(t("place.nothingToUndo")));
+    this.#start("Undo", (outcome) => {
+      const refusal = refusalIn(outcome);
+      // A pause may end while there is still time.
+      if (refusal?.reason !== "Paused") this.#lastPlaced = null;
+      if (refusal) return this.#cx.toast(explain(refusal));
+      const [where, color] = [coordinates(pixel), this.#board.colorNameAt(pixel)];
+      this.#cx.toast(t("place.undone", { where, color }));
+      onUndone?.();
+    });
   }
 
   /** @param {string} team */
   pickTeam(team) {
-    this.request({ PickTeam: team });
+    this.request({ PickTeam: team }, (outcome) => {
+      const refusal = refusalIn(outcome);
+      if (refusal) this.#cx.toast(explain(refusal));
+    });
   }
 
   /**
-   * @param {Request} request One that paints nothing.
-   * @param {OnAnswer} [onAnswer] Without it, a refusal is a toast.
+   * @param {Request} request One that paints nothing. It waits through a lost connection.
+   * @param {OnAnswer} onAnswer
    */
   request(request, onAnswer) {
     this.#waiting.push({ request, onAnswer });
@@ -120,50 +109,19 @@ export class Placer {
 
   /** @param {{ number: number, outcome: Outcome }} answer */
   handleAnswer({ number, outcome }) {
-    if (number !== this.#number || !this.#request) return;
-    const [{ request }, pixel, last] = [this.#request, this.sending, this.#lastPlaced];
+    if (number !== this.#number || this.isIdle) return;
     this.#request = null;
-    if (this.#onAnswer) return this.#onAnswer(outcome);
-    if (pixel || request === "Undo") this.#lastPlaced = null;
-    if (outcome === "Unchanged") this.#cx.toast("It has that colour already; no turn was spent");
-    else if (outcome === "Applied") {
-      if (pixel) this.#lastPlaced = { pixel, at: this.#cx.now() };
-      else if (request === "Undo" && last) this.#handleUndone(last.pixel);
-    } else if ("Refused" in outcome) {
-      // The server's lock may end a moment after ours.
-      if (outcome.Refused.reason === "Locked") this.queued ??= pixel;
-      else this.#cx.toast(capitalized(outcome.Refused.message));
-    }
+    this.#onAnswer(outcome);
   }
 
-  /** Places the queued pixel once that is allowed, or drops it once there is no point in waiting. */
   handleTime() {
-    const next = this.#player.isJoined && !this.#request && this.#waiting.shift();
+    const next = this.#player.isJoined && this.isIdle && this.#waiting.shift();
     if (next) this.#start(next.request, next.onAnswer);
-    const pixel = this.queued;
-    if (!pixel || this.#request) return;
-    const why =
-      this.#queuedRound === this.#board.round ? this.whyNot(pixel) : "the round has changed";
-    if (!why && this.mustWait) return;
-    this.queued = null;
-    if (why) this.#cx.toast(`Your queued pixel was dropped: ${why}`);
-    else this.#start({ Place: pixel });
-  }
-
-  /**
-   * A queued pixel would at once spend the turn that has come back.
-   * @param {Pixel} pixel
-   */
-  #handleUndone(pixel) {
-    const rest = this.queued ? "your queued pixel is cancelled" : "you have your turn back";
-    this.queued = null;
-    const color = this.#board.colorNameAt(pixel);
-    this.#cx.toast(`Undone: ${coordinates(pixel)} is ${color} again, and ${rest}`);
   }
 
   /**
    * @param {Request} request
-   * @param {OnAnswer} [onAnswer]
+   * @param {OnAnswer} onAnswer
    */
   #start(request, onAnswer) {
     this.#onAnswer = onAnswer;
@@ -176,4 +134,9 @@ export class Placer {
     const id = { sender: this.#sender, number: this.#number };
     if (this.#request) this.#cx.send({ Request: { id, ...this.#request } });
   }
+}
+
+/** @param {Outcome} outcome */
+export function refusalIn(outcome) {
+  return typeof outcome === "object" && "Refused" in outcome ? outcome.Refused : null;
 }

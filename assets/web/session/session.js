@@ -1,15 +1,17 @@
 // All that the page knows of the server. It routes each message to a part, and has no socket or clock of its own.
 
-/** @import { Board as BoardState, Invitation, JoinAnswer, Refusal, ServerMessage, Welcome } from "../generated/messages" */
+/** @import { Board as BoardState, Invitation, JoinAnswer, Outcome, Page, Refusal, ServerMessage, Welcome } from "../generated/messages" */
 /** @import { Context, Phrase, Platform } from "./types" */
 import { Board } from "./board.js";
 import { Contestant } from "./contestant.js";
 import { Devices, QUESTION_ID } from "./devices.js";
 import { Feed } from "./feed.js";
 import { Gate } from "./gate.js";
+import { OwnScore } from "./own-score.js";
 import { FIRST_PAST_ID, Past } from "./past.js";
 import { Placer } from "./placer.js";
 import { Player } from "./player.js";
+import { Queue } from "./queue.js";
 import { Subscriptions } from "./subscriptions.js";
 import { Templates } from "./templates.js";
 import { explain, hex, t } from "./text.js";
@@ -51,6 +53,8 @@ export class Session {
     this.feed = parts.feed;
     this.player = parts.player;
     this.placer = parts.placer;
+    this.queue = parts.queue;
+    this.ownScore = parts.ownScore;
     this.devices = parts.devices;
     this.contestant = parts.contestant;
     this.templates = parts.templates;
@@ -71,20 +75,15 @@ export class Session {
   handleMessage(message) {
     if (message === "Resumed") this.feed.handleCanvasFollows();
     if (typeof message === "string") return;
-    const { board, feed, player, placer, contestant, subscriptions } = this;
+    const { board, feed, player, contestant, subscriptions } = this;
     if ("Pixel" in message) feed.handlePixel(message.Pixel);
     else if ("Pixels" in message) message.Pixels.forEach((pixel) => feed.handlePixel(pixel));
     else if ("Ping" in message) this.cx.send({ Pong: message.Ping });
     else if ("Welcome" in message) this.#handleWelcome(message.Welcome);
     else if ("Goodbye" in message) this.#handleGoodbye(message.Goodbye);
     else if ("Download" in message) feed.handleDownload(message.Download);
-    else if ("Answer" in message) placer.handleAnswer(message.Answer);
-    else if ("Reply" in message && message.Reply.id >= FIRST_PAST_ID)
-      this.past.handleReply(message.Reply);
-    else if ("Reply" in message)
-      (message.Reply.id === QUESTION_ID ? this.devices : subscriptions).handleReport(
-        message.Reply.result.report,
-      );
+    else if ("Answer" in message) this.#handleAnswer(message.Answer);
+    else if ("Reply" in message) this.#handleReply(message.Reply);
     else if ("Gate" in message) this.gate.knock(keyOf(message.Gate.canvas));
     else if ("Board" in message) this.#handleBoard(message.Board);
     else if ("Online" in message) board.online = message.Online.players;
@@ -100,6 +99,7 @@ export class Session {
   handleTime() {
     this.player.handleTime();
     this.placer.handleTime();
+    this.queue.handleTime();
   }
 
   /** @param {string} [why] */
@@ -146,6 +146,22 @@ export class Session {
     this.board.handleState(state);
     this.subscriptions.handleBoard(state.teams);
     this.player.handleBoard();
+    this.ownScore.handleChange();
+  }
+
+  /** @param {{ number: number, outcome: Outcome }} answer */
+  #handleAnswer(answer) {
+    this.placer.handleAnswer(answer);
+    this.ownScore.handleChange();
+  }
+
+  /** @param {{ id: number, result: Page }} reply */
+  #handleReply(reply) {
+    const { report } = reply.result;
+    if (reply.id >= FIRST_PAST_ID) this.past.handleReply(reply);
+    else if (reply.id === QUESTION_ID) this.devices.handleReport(report);
+    else if ("Score" in report) this.ownScore.latest = report.Score;
+    else this.subscriptions.handleReport(report);
   }
 
   /** @param {Invitation} invitation */
@@ -193,9 +209,12 @@ function partsFor(cx, board, awaitsCode) {
   const player = new Player(cx, board, awaitsCode);
   const placer = new Placer(cx, board, player);
   const [templates, subscriptions] = [new Templates(cx, board), new Subscriptions(cx)];
+  const feed = new Feed(cx, { board, templates, subscriptions });
   return {
     board,
-    feed: new Feed(cx, { board, templates, subscriptions }),
+    feed,
+    queue: new Queue(cx, { board, feed, placer, player }),
+    ownScore: new OwnScore(cx, board),
     player,
     placer,
     devices: new Devices(cx, placer),

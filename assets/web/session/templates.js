@@ -1,6 +1,6 @@
 // The template that the player copies, and how much of it is right.
 
-/** @import { Pixel, Position as Point } from "../generated/messages" */
+/** @import { Pixel } from "../generated/messages" */
 /** @import { Board } from "./board.js" */
 /** @import { Context } from "./types" */
 import { Picture } from "./picture.js";
@@ -80,7 +80,7 @@ export class Templates {
 
   /**
    * A pixel that the canvas has wrong, picked at random so that players spread out.
-   * @param {(point: Point) => boolean} isFree
+   * @param {(pixel: Pixel) => boolean} isFree
    */
   findWrong(isFree) {
     const start = Math.floor(Math.random() * (this.current?.cells.length ?? 0));

@@ -165,20 +165,11 @@ export function percentage(percent) {
 }
 
 /** @param {string} text */
-export function capitalized(text) {
+function capitalized(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** @param {number[]} bytes */
 export function hex(bytes) {
   return bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
-/**
- * A template's tag, which keeps each value apart from the words around it.
- * @param {TemplateStringsArray} words
- * @param {(string | number)[]} values
- */
-export function phrase(words, ...values) {
-  return words.flatMap((word, index) => (index ? [String(values[index - 1]), word] : [word]));
 }

@@ -4,14 +4,15 @@
 /** @import { Session } from "../session/session.js" */
 /** @import { View } from "./view.js" */
 import { ARMED_MS, INTENT_MS } from "../generated/constants.js";
-import { isSamePoint } from "../session/geometry.js";
-import { grouped } from "../session/text.js";
+import { colorName, coordinates, t } from "../session/text.js";
 import { FINGER_TARGET } from "./gestures.js";
 import { SMALLEST_TARGET } from "./view.js";
 
 export class Cursor {
   /** @type {Point | null} */
   selected = null;
+  /** The pixel under a mouse. @type {Point | null} */
+  hovered = null;
   color = 0;
   #armedUntil = 0;
   #intendsUntil = 0;
@@ -38,8 +39,8 @@ export class Cursor {
 
   /** Where others see the player aiming. */
   get intent() {
-    const { placer, cx } = this.#session;
-    const aim = placer.queued ?? (cx.now() < this.#intendsUntil ? this.selected : null);
+    const { queue, cx } = this.#session;
+    const aim = queue.waiting[0]?.pixel ?? (cx.now() < this.#intendsUntil ? this.selected : null);
     return aim && { x: aim.x, y: aim.y };
   }
 
@@ -57,10 +58,14 @@ export class Cursor {
   }
 
   /** @param {Point | null} point */
+  hover(point) {
+    this.hovered = this.#onCanvas(point);
+  }
+
+  /** @param {Point | null} point */
   select(point) {
-    const { board, player, cx } = this.#session;
-    const isOnCanvas = point && board.canvas?.get(point) !== undefined;
-    this.selected = isOnCanvas ? { x: point.x, y: point.y } : null;
+    const { player, cx } = this.#session;
+    this.selected = this.#onCanvas(point);
     this.#armedUntil = 0;
     this.#intendsUntil = cx.now() + player.turns.lockMs + INTENT_MS;
   }
@@ -78,7 +83,9 @@ export class Cursor {
     const color = point && this.#session.board.canvas?.get(point);
     if (typeof color !== "number") return;
     this.choose(color);
-    this.#session.cx.toast(`Your colour is now ${this.#session.board.palette[color].name}`);
+    this.#session.cx.toast(
+      t("pixel.colorTaken", { color: colorName(this.#session.board.palette[color]) }),
+    );
   }
 
   /** @param {Point} step */
@@ -98,30 +105,31 @@ export class Cursor {
   }
 
   place() {
-    if (this.pixel) this.#session.placer.place(this.pixel);
+    if (this.pixel) this.#session.queue.add([this.pixel]);
     this.#armedUntil = this.#intendsUntil = 0;
   }
 
   /** Goes to a wrong pixel of the template that nobody has taken. Returns whether there was one. */
   goToWrongPixel() {
-    const { templates, subscriptions, placer, board, cx } = this.#session;
-    const taken = [
-      placer.queued,
-      placer.sending,
-      ...subscriptions.intents.map((it) => it.position),
-    ];
-    const wanted = templates.findWrong(
-      (point) => !board.isProtected(point) && !taken.some((other) => isSamePoint(other, point)),
-    );
+    const { templates, subscriptions, queue, cx } = this.#session;
+    const aims = subscriptions.intents.map((it) => it.position);
+    const taken = new Set([...aims, ...queue.waiting.map((it) => it.pixel)].map(coordinates));
+    const wanted = templates.findWrong((it) => !taken.has(coordinates(it)) && !queue.whyNot(it));
     if (wanted) {
       templates.isHidden = false;
       this.choose(wanted.color);
       this.select(wanted);
       this.#view.reveal(wanted, FINGER_TARGET);
-    } else if (!templates.current) cx.toast("There is no template; i makes one from a picture");
-    else if (templates.isComplete) cx.toast("The template is complete!");
-    else cx.toast(`Only ${grouped(templates.total - templates.right)} left, taken or protected`);
+    } else if (!templates.current) cx.toast(t("template.none"));
+    else if (templates.isComplete) cx.toast(t("template.complete"));
+    else cx.toast(t("template.taken", { count: templates.total - templates.right }));
     return wanted !== null;
+  }
+
+  /** @param {Point | null} point */
+  #onCanvas(point) {
+    const isOnCanvas = point && this.#session.board.canvas?.get(point) !== undefined;
+    return isOnCanvas ? { x: point.x, y: point.y } : null;
   }
 }
 

@@ -1,135 +1,119 @@
-// The palette, the line about the selected pixel, and the buttons that place and undo.
+// The buttons that are always there: the template's, the countdown that places, and Undo.
 
-/** @import { Position as Point } from "../generated/messages" */
-/** @import { Session } from "../session/session.js" */
-/** @import { Phrase } from "../session/types" */
-/** @import { Cursor } from "./cursor.js" */
+/** @import { TextKey } from "../session/types" */
+/** @import { Page } from "./page.js" */
 import { isSamePoint } from "../session/geometry.js";
-import { ago, capitalized, coordinates, countdown, phrase } from "../session/text.js";
-import { byId, css, enable, make, say } from "./dom.js";
+import { clock, colorName, dotted, grouped, t } from "../session/text.js";
+import { byId, css, enable, fitText, say, showIcon } from "./dom.js";
 import { setMeaning } from "./taps.js";
 
 export class Dock {
-  /** @type {HTMLButtonElement[]} */
-  #swatches = [];
-  #shownColor = -1;
-  #session;
-  #cursor;
+  #page;
 
-  /**
-   * @param {Session} session
-   * @param {Cursor} cursor
-   */
-  constructor(session, cursor) {
-    this.#session = session;
-    this.#cursor = cursor;
-    byId("place").onclick = () => cursor.place();
-    byId("pick").onclick = () => cursor.takeColorOf(cursor.selected);
-    byId("undo").onclick = () =>
-      session.placer.queued ? session.placer.cancel() : session.placer.undo();
-  }
-
-  handleNewBoard() {
-    this.#swatches = this.#session.board.palette.map((swatch, index) => {
-      const button = make("button");
-      button.title = swatch.name;
-      button.setAttribute("aria-label", swatch.name);
-      button.style.backgroundColor = css(swatch);
-      button.onclick = () => this.#cursor.choose(index);
-      return button;
-    });
-    this.#shownColor = -1;
-    byId("palette").replaceChildren(...this.#swatches);
-  }
-
-  /** @param {Point} step Along the palette's rows, and between them. */
-  stepColor({ x, y }) {
-    const [first, count] = [this.#swatches[0], this.#swatches.length];
-    const columns = this.#swatches.filter((swatch) => swatch.offsetTop === first.offsetTop).length;
-    if (count) this.#cursor.choose((this.#cursor.color + x + y * columns + count) % count);
+  /** @param {Page} page */
+  constructor(page) {
+    this.#page = page;
+    byId("place").onclick = () => this.#obstacle() || page.cursor.place();
+    byId("undo").onclick = () => page.session.queue.takeBack();
   }
 
   render() {
-    const { placer, board, toast } = this.#session;
-    if (!board.palette.length) return;
-    if (this.#shownColor !== this.#cursor.color) this.#renderPalette();
-    say("story-text", toast || this.#story());
-    byId("story").classList.toggle("toast", toast !== "");
-    say("undo", placer.queued ? "Cancel" : "Undo");
-    enable("undo", placer.queued || placer.canUndo);
-    setMeaning(byId("undo"), placer.queued !== null);
-    enable("pick", this.#cursor.selected);
-    this.#renderPlace();
+    const { placer, queue, board } = this.#page.session;
+    say("undo-text", t(queue.length ? "page.cancel" : "place.undo"));
+    enable("undo", queue.length || placer.canUndo);
+    setMeaning(byId("undo"), queue.length > 0);
+    this.#renderNext();
+    if (board.palette.length) this.#renderPlace();
+    else say("place-text", t("place.loading"));
   }
 
-  /** Tab stops at the chosen colour only, and the arrow keys reach the others. */
-  #renderPalette() {
-    const chosen = this.#swatches[(this.#shownColor = this.#cursor.color)];
-    for (const swatch of this.#swatches) {
-      swatch.setAttribute("aria-pressed", String(swatch === chosen));
-      swatch.tabIndex = swatch === chosen ? 0 : -1;
-    }
-    if (byId("palette").contains(document.activeElement)) chosen.focus();
-    // A swatch that is partly in sight may be under a finger, and so stays where it is.
-    const [box, own] = [byId("palette").getBoundingClientRect(), chosen.getBoundingClientRect()];
-    if (own.bottom <= box.top || own.top >= box.bottom) chosen.scrollIntoView({ block: "nearest" });
+  #renderNext() {
+    const { icon, text, name = "", progress = 0, action } = this.#next();
+    showIcon("next-icon", icon);
+    say("next-name", name);
+    say("next-text", text);
+    byId("next").style.setProperty("--progress", `${100 * progress}%`);
+    byId("next").onclick = action;
+    setMeaning(byId("next"), icon);
+    enable("next", this.#page.canDraw);
   }
 
+  #next() {
+    const [page, { current, right, total }] = [this.#page, this.#page.session.templates];
+    if (!current && page.teamMenu.isDue)
+      return { icon: "people", text: t("team.short"), action: () => page.teamMenu.open() };
+    if (!current)
+      return { icon: "picture", text: t("template.label"), action: () => page.openTemplateTools() };
+    return {
+      icon: "target",
+      name: t("template.next"),
+      text: `${grouped(right)}/${grouped(total)}`,
+      progress: right / total,
+      action: () => page.goToWrongPixel(),
+    };
+  }
+
+  /** It is never disabled, which would take the focus from it after each pixel. */
   #renderPlace() {
-    const [{ board, player }, { isArmed, color }] = [this.#session, this.#cursor];
+    const [{ board, player, placer, queue }, { isArmed, color }] = [
+      this.#page.session,
+      this.#page.cursor,
+    ];
     const [button, obstacle, swatch] = [byId("place"), this.#obstacle(), board.palette[color]];
-    const action = `${this.#session.placer.mustWait ? "queue" : "place"} ${swatch.name}`;
-    say("place-text", obstacle || capitalized(isArmed ? `Enter again to ${action}` : action));
-    say("place-detail", this.#status(obstacle ? swatch.name : ""));
-    enable("place", !obstacle);
-    const isReady = !obstacle && !this.#session.placer.mustWait;
-    button.dataset.tone = isArmed && !obstacle ? "warning" : isReady ? "good" : "plain";
-    const { lockMs } = player.turns;
+    const [lockMs, mustWait] = [
+      player.isJoined ? player.turns.lockMs : 0,
+      placer.mustWait || queue.length > 0,
+    ];
+    const again = mustWait ? "place.againToQueue" : "place.againToPlace";
+    const verb = isArmed ? again : mustWait ? "place.queue" : "place.place";
+    const action = t(obstacle ?? verb, { color: colorName(swatch) });
+    const counts = lockMs > 0 && !isArmed;
+    say("place-text", counts ? clock(lockMs) : action);
+    say(
+      "place-detail",
+      counts && !obstacle ? action : this.#status(obstacle && !counts ? colorName(swatch) : ""),
+    );
+    button.classList.toggle("counts", counts);
+    fitText(byId("place-text"));
+    button.setAttribute("aria-disabled", String(obstacle !== null));
+    button.dataset.tone = obstacle ? "plain" : isArmed ? "warning" : mustWait ? "plain" : "good";
     const earned = lockMs && 1 - lockMs / Math.max(lockMs, board.settings.cooldown_ms);
-    button.style.setProperty("--progress", `${100 * earned}%`);
+    button.style.setProperty("--progress", `${Math.round(100 * earned)}%`);
     button.style.setProperty("--chosen", css(swatch));
   }
 
-  /** Why the button does nothing now, if there is a reason. */
+  /**
+   * Why the button does nothing now, if there is a reason.
+   * @returns {TextKey | null}
+   */
   #obstacle() {
-    const [{ player, placer, board, isFinished }, { pixel }] = [this.#session, this.#cursor];
-    if (!player.name || player.refusal || isFinished) return "Not playing";
-    if (board.isOver) return "Finished";
-    if (!board.canvas) return "Loading";
-    if (!pixel) return "Pick a pixel";
-    if (board.isProtected(pixel)) return "Protected";
-    const { sending, queued } = placer;
-    if (isSamePoint(sending, pixel) && sending?.color === pixel.color) return "Sending";
-    if (isSamePoint(queued, pixel) && queued?.color === pixel.color) return "Queued";
-    return placer.whyNot(pixel) ? "Pick a pixel" : "";
+    const { player, placer, queue, board, isFinished } = this.#page.session;
+    const { pixel } = this.#page.cursor;
+    if (!player.name || player.refusal || isFinished) return "place.notPlaying";
+    if (board.isOver) return "state.finished";
+    if (!board.canvas) return "place.loading";
+    if (!pixel) return "place.pickPixel";
+    if (board.isProtected(pixel)) return "place.protected";
+    if (isSamePoint(placer.sending, pixel) && placer.sending?.color === pixel.color)
+      return "place.sending";
+    if (queue.colorAt(pixel) === pixel.color) return "place.queued";
+    return queue.whyNot(pixel) ? "place.pickPixel" : null;
   }
 
-  /** @param {string} colorName */
-  #status(colorName) {
-    const { player, board } = this.#session;
+  /** @param {string} color */
+  #status(color) {
+    const { player, board, queue } = this.#page.session;
     const [{ lockMs, banked, bonus }, { bank }] = [player.turns, board.settings];
-    if (!player.isJoined) return player.name && !player.refusal ? "Offline" : "";
-    const lock = lockMs
-      ? `Locked ${countdown(lockMs)}`
-      : `Ready${bank > 1 ? ` ${banked}/${bank}` : ""}`;
-    const parts = [
-      board.conditions.paused ? "Paused" : lock,
-      bonus && `★ ${bonus} bonus`,
-      colorName,
-    ];
-    return parts.filter(Boolean).join(" · ");
-  }
-
-  /** @returns {Phrase} */
-  #story() {
-    const [{ board, subscriptions }, { selected }] = [this.#session, this.#cursor];
-    if (!board.canvas) return "";
-    if (!selected) return "Tap a pixel. Drag or pinch to look around.";
-    const story = `${coordinates(selected)} is ${board.colorNameAt(selected)}`;
-    const [author, end] = [
-      subscriptions.authorOf(selected),
-      board.isProtected(selected) ? ", and protected by the host" : "",
-    ];
-    return author ? phrase`${story}, by ${author.name} ${ago(author.age_ms)}${end}` : story + end;
+    const queued = queue.length && t("queue.count", { count: queue.length });
+    if (!player.isJoined)
+      return player.name && !player.refusal ? dotted(t("place.offline"), queued) : "";
+    const ready = ["", t("place.ready"), bank > 1 ? ` ${banked}/${bank}` : ""];
+    const lock = board.conditions.paused ? t("state.paused") : lockMs ? t("place.locked") : ready;
+    return dotted(
+      lock,
+      queued,
+      bonus && t("place.bonus", { count: bonus }),
+      !bonus && !queued && color,
+    );
   }
 }

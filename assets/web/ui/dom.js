@@ -59,6 +59,15 @@ export function label(element, name) {
   if (element.matches("button")) element.setAttribute("title", plain(name));
 }
 
+/**
+ * @param {string} id That of a `<use>`.
+ * @param {string} name An icon's in icons.svg.
+ */
+export function showIcon(id, name) {
+  const old = byId(id).getAttribute("href") ?? "";
+  if (!old.endsWith(`#${name}`)) byId(id).setAttribute("href", old.replace(/#.*/, `#${name}`));
+}
+
 /** Gives each element the text that its `data-text` or `data-label` names. */
 export function translate() {
   const textOf = (/** @type {Element} */ element, /** @type {string} */ attribute) =>
@@ -88,13 +97,18 @@ export function fitText(element) {
   if (fitted.get(element) === key) return;
   fitted.set(element, key);
   element.style.fontSize = "";
-  const overflows = () => element.scrollHeight > element.clientHeight + 1;
+  const overflows = () =>
+    element.scrollHeight > element.clientHeight + 1 ||
+    element.scrollWidth > element.clientWidth + 1;
   let size = parseFloat(getComputedStyle(element).fontSize);
   while (size > SMALLEST_FONT_PX && overflows()) {
     size = Math.max(SMALLEST_FONT_PX, size * 0.92);
     element.style.fontSize = `${size}px`;
   }
   element.classList.toggle("scrolls", overflows());
+  // Keys can scroll only what can have the focus.
+  if (overflows()) element.tabIndex = 0;
+  else element.removeAttribute("tabindex");
 }
 
 /** @param {Swatch} swatch */

@@ -14,6 +14,7 @@ const SLOP_PX = 8;
  * @typedef {object} GestureHandlers
  * @property {(pixel: Point) => void} onTap
  * @property {(pixel: Point) => void} onRightClick
+ * @property {(pixel: Point | null) => void} onHover
  * @property {(event: Event) => boolean} wasMeant Whether a tap was meant for the canvas.
  * @property {() => boolean} zoomsOnTap
  * @property {() => void} onChange
@@ -40,6 +41,7 @@ export class Gestures {
     element.addEventListener("pointermove", (event) => this.#handleMove(event));
     element.addEventListener("pointerup", (event) => this.#handleUp(event));
     element.addEventListener("pointercancel", (event) => this.#fingers.delete(event.pointerId));
+    element.addEventListener("pointerleave", () => handlers.onHover(null));
     element.addEventListener("wheel", (event) => this.#handleWheel(event), { passive: false });
     element.addEventListener("contextmenu", (event) => event.preventDefault());
   }
@@ -59,6 +61,10 @@ export class Gestures {
    */
   #handleMove(event) {
     const [from, to] = [this.#fingers.get(event.pointerId), this.#locate(event)];
+    if (event.pointerType === "mouse") {
+      this.#handlers.onHover(from ? null : this.#pixelAt(event));
+      this.#handlers.onChange();
+    }
     if (!from || (this.#isTap && distance(from, to) < SLOP_PX)) return;
     const other = [...this.#fingers.values()].find((finger) => finger !== from);
     if (other) {

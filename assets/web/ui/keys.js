@@ -2,7 +2,8 @@
 
 /** @import { Position as Point } from "../generated/messages" */
 /** @import { Page } from "./page.js" */
-import { byId, make } from "./dom.js";
+/** @import { TextKey } from "../session/types" */
+import { byId, make, translate } from "./dom.js";
 
 /** @type {Record<string, Point>} */
 const ARROWS = {
@@ -21,9 +22,10 @@ const LETTERS = {
 
 /**
  * @typedef {object} Binding
- * @property {string} label
+ * @property {TextKey} [label] What the keys are called, if that is a word.
+ * @property {string} [cap] What is printed on them, if that is not the first key itself.
  * @property {string[]} keys
- * @property {string} does
+ * @property {TextKey} does
  * @property {(page: Page, pressed: { key: string, shiftKey: boolean }) => unknown} run
  * @property {boolean} [isForAll] Whether it also works where nothing can be drawn.
  * @property {boolean} [repeats] Whether it runs again while the key is held.
@@ -32,86 +34,95 @@ const LETTERS = {
 /** @type {Binding[]} */
 const BINDINGS = [
   {
-    label: "Arrows",
+    label: "key.arrows",
     keys: Object.keys(ARROWS),
-    does: "Colour; with Shift, move",
+    does: "key.colorOrMove",
     repeats: true,
     run: (page, { key, shiftKey }) =>
-      shiftKey ? move(page, ARROWS[key]) : page.dock.stepColor(ARROWS[key]),
+      shiftKey ? move(page, ARROWS[key]) : page.sheet.stepColor(ARROWS[key]),
   },
   {
-    label: "WASD",
+    cap: "WASD",
     keys: [..."wasdWASD"],
-    does: "Move",
+    does: "key.move",
     repeats: true,
     run: (page, { key }) => move(page, LETTERS[key.toLowerCase()]),
   },
   {
-    label: "Enter Enter",
+    label: "key.enter",
     keys: ["Enter"],
-    does: "Place",
+    does: "key.place",
     run: ({ templateTools, cursor }) =>
       templateTools.isOpen ? templateTools.close() : cursor.pressEnter(),
   },
-  { label: "p", keys: ["p"], does: "Place when the lock ends", run: queue },
-  { label: "Esc", keys: ["Escape"], does: "Let go, and cancel that", run: letGo },
-  { label: "u", keys: ["u"], does: "Undo", run: ({ session }) => session.placer.undo() },
+  { keys: ["p"], does: "key.queue", run: queue },
+  { cap: "Esc", keys: ["Escape"], does: "key.letGo", run: letGo },
+  { keys: ["u"], does: "key.undo", run: ({ session }) => session.queue.takeBack() },
   {
-    label: "e",
+    cap: "⌫",
+    keys: ["Backspace"],
+    does: "key.unqueue",
+    run: ({ session, cursor }) => session.queue.cancelOne(cursor.selected),
+  },
+  {
     keys: ["e"],
-    does: "Take the pixel's colour",
+    does: "key.takeColor",
     run: ({ cursor }) => cursor.takeColorOf(cursor.selected),
   },
   {
-    label: "n, N",
+    cap: "n, N",
     keys: ["n", "N"],
-    does: "Template's next pixel; queue it",
-    run: ({ cursor }, { key }) => cursor.goToWrongPixel() && key === "N" && cursor.place(),
+    does: "key.next",
+    run: (page, { key }) => page.goToWrongPixel() && key === "N" && page.cursor.place(),
   },
-  { label: "i", keys: ["i"], does: "Make a template", run: (page) => page.openTemplateTools() },
+  { keys: ["i"], does: "key.template", run: (page) => page.openTemplateTools() },
   {
-    label: "t",
     keys: ["t"],
-    does: "Hide it",
+    does: "key.hide",
     run: ({ session: { templates } }) => (templates.isHidden = !templates.isHidden),
   },
   {
-    label: "+ −",
+    cap: "+ −",
     keys: ["+", "=", "-"],
-    does: "Zoom",
+    does: "key.zoom",
     isForAll: true,
     repeats: true,
     run: ({ toolbar }, { key }) => toolbar.zoom(key === "-" ? 1 / 2 : 2),
   },
   {
-    label: "f",
     keys: ["f"],
-    does: "Fit",
+    does: "key.fit",
     isForAll: true,
     run: ({ view }) => (view.isFitted = true),
   },
   {
-    label: "g",
     keys: ["g"],
-    does: "Go to",
+    does: "key.goTo",
     isForAll: true,
     run: ({ navigation }) => navigation.ask(),
   },
   {
-    label: "z",
     keys: ["z"],
-    does: "History; there Space, arrows, [ ] and m",
+    does: "key.past",
     isForAll: true,
     run: ({ timeline }) => timeline.toggle(),
   },
-  { label: "?", keys: ["?"], does: "This menu", isForAll: true, run: ({ menu }) => menu.open() },
+  { keys: ["?"], does: "key.menu", isForAll: true, run: ({ menu }) => menu.open() },
 ];
 
 /** @param {Page} page */
 export function bindKeys(page) {
-  byId("key-list").append(
-    ...BINDINGS.flatMap(({ label, does }) => [make("dt", label), make("dd", does)]),
-  );
+  for (const { label, cap, keys, does } of BINDINGS) {
+    const [term, meaning] = [make("dt", cap ?? keys[0]), make("dd")];
+    if (label) term.dataset.text = label;
+    meaning.dataset.text = does;
+    byId("key-list").append(term, meaning);
+  }
+  translate();
+  // After a drag on a slider, the arrow keys are the page's again.
+  addEventListener("pointerup", ({ target }) => {
+    if (target instanceof HTMLInputElement && target.type === "range") target.blur();
+  });
   addEventListener("keydown", (event) => {
     if (!isForBrowser(event) && handleKey(page, event)) event.preventDefault();
     page.scheduleFrame();
@@ -129,8 +140,10 @@ function isForBrowser({ target, key, ctrlKey, metaKey, altKey, isComposing }) {
     target.matches("button, summary") &&
     !isSwatch &&
     (key === "Enter" || key === " ");
+  const isForSlider = /^(Arrow|Home|End|Page)/.test(key);
   const isForField =
-    target instanceof HTMLInputElement || document.querySelector("dialog[open]") !== null;
+    (target instanceof HTMLInputElement && (target.type !== "range" || isForSlider)) ||
+    document.querySelector("dialog[open]") !== null;
   return isForButton || isForField || key === "Tab" || ctrlKey || metaKey || altKey || isComposing;
 }
 
@@ -176,8 +189,8 @@ function queue({ cursor }) {
 
 /** @param {Page} page */
 function letGo({ session, cursor, templateTools, people }) {
-  people.makeWay();
-  if (templateTools.isOpen) return templateTools.close();
-  session.placer.cancel();
-  cursor.select(null);
+  if (people.isCovering) people.makeWay();
+  else if (templateTools.isOpen) templateTools.close();
+  else if (cursor.selected) cursor.select(null);
+  else session.queue.cancelAll();
 }

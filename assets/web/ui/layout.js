@@ -7,6 +7,11 @@ import { markRearranged } from "./taps.js";
 /** A change waits for the finger to lift, but for less time than a quiz takes to start. */
 const LONGEST_WAIT_MS = 2000;
 
+/** As in style/layout.css: the screens on which the panel and the palette have room of their own. */
+export const DESKTOP = matchMedia(
+  "(orientation: landscape) and (min-width: 60rem) and (min-height: 36rem)",
+);
+
 /** @typedef {"canvas" | "round" | "lobby" | "game" | "final" | "past"} Mode */
 
 export class Layout {

@@ -39,7 +39,7 @@ export class Menu {
     byId("menu-team").hidden = !this.#page.canDraw || !this.#page.session.board.teams.length;
     enable("menu-you", this.#page.session.player.isJoined);
     enable("menu-token", this.#page.session.player.isJoined);
-    enable("menu-banner", this.#page.notices.isBannerPutAway);
+    byId("menu-banner").hidden = !this.#page.notices.isBannerPutAway;
     this.#dialog.open();
   }
 }

@@ -36,6 +36,7 @@ export class Notices {
     this.#renderHeader();
     this.#renderTrouble();
     this.#renderLoading();
+    say("toast", this.#session.toast);
     const { banner } = this.#session.board.conditions;
     if (banner && this.#putAway && !this.isBannerPutAway) this.showBanner();
     byId("banner").hidden = !banner || this.isBannerPutAway;
@@ -85,11 +86,11 @@ export class Notices {
   /** A canvas that takes the place of one on screen loads unseen, unless it is slow. */
   #renderLoading() {
     const { board, feed, loss } = this.#session;
-    const canvasDownload = feed.download?.isRunning ? feed.download : null;
-    const progress = canvasDownload?.progress ?? 0;
+    const download = feed.download?.isRunning ? feed.download : null;
+    const progress = download?.progress ?? 0;
     byId("loading").hidden = board.canvas ? progress === 0 : loss !== "";
-    if (canvasDownload)
-      say("loading-text", t("notice.loading", { share: percentage(100 * progress) }));
+    const share = percentage(100 * progress);
+    say("loading-text", t(download ? "notice.loading" : "notice.connecting", { share }));
     byId("loaded").setAttribute("value", String(progress));
   }
 

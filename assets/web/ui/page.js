@@ -3,7 +3,6 @@
 /** @import { Position as Point } from "../generated/messages" */
 /** @import { Board } from "../session/board.js" */
 /** @import { Session } from "../session/session.js" */
-/** @import { Press } from "./taps.js" */
 import { Cursor } from "./cursor.js";
 import { Dock } from "./dock.js";
 import { byId } from "./dom.js";
@@ -11,13 +10,14 @@ import { Finale } from "./finale.js";
 import { Gestures } from "./gestures.js";
 import { Greeting } from "./greeting.js";
 import { bindKeys } from "./keys.js";
-import { Layout } from "./layout.js";
+import { DESKTOP, Layout } from "./layout.js";
 import { Menu } from "./menu.js";
 import { Navigation } from "./navigation.js";
 import { Notices } from "./notices.js";
 import { paint, paintPast } from "./paint.js";
 import { People } from "./people.js";
 import { Quiz } from "./quiz.js";
+import { Sheet } from "./sheet.js";
 import { guardTaps, wasMeant } from "./taps.js";
 import { TemplateTools } from "./template-tools.js";
 import { TeamMenu } from "./team-menu.js";
@@ -33,15 +33,19 @@ export class Page {
   #isScheduled = false;
   /** What was in view before the timeline opened. @type {Partial<View>} */
   #presentView = {};
+  /** @type {Point | null} */
+  #revealed = null;
+  #press = guardTaps();
 
   /** @param {Session} session */
   constructor(session) {
-    const press = guardTaps();
+    const press = this.#press;
     this.session = session;
     this.#board = session.board;
     this.layout = new Layout(session, press);
     this.cursor = new Cursor(session, this.view);
-    this.dock = new Dock(session, this.cursor);
+    this.dock = new Dock(this);
+    this.sheet = new Sheet(this);
     this.templateTools = new TemplateTools(session, this.view);
     this.teamMenu = new TeamMenu(session);
     this.timeline = new Timeline(session);
@@ -53,7 +57,7 @@ export class Page {
     this.greeting = new Greeting(session);
     this.quiz = new Quiz(session);
     this.menu = new Menu(this);
-    this.#listen(press);
+    this.#listen();
   }
 
   get showsCanvas() {
@@ -81,15 +85,21 @@ export class Page {
 
   openTemplateTools() {
     this.people.makeWay();
-    // Done lies over Place, which a second tap must find with nothing to do.
     this.cursor.select(null);
     this.templateTools.open();
   }
 
+  /** Returns whether there was one. */
+  goToWrongPixel() {
+    this.templateTools.close();
+    return this.cursor.goToWrongPixel();
+  }
+
   handleTime() {
-    const { isUp, subscriptions, player } = this.session;
+    const { isUp, subscriptions, player, ownScore } = this.session;
     this.scheduleFrame();
     if (!isUp) return;
+    if (this.canDraw && player.isJoined && !document.hidden) ownScore.refresh(player.name);
     subscriptions.ask({
       area: this.view.area,
       intent: this.canDraw && player.isJoined ? this.cursor.intent : null,
@@ -107,13 +117,13 @@ export class Page {
     });
   }
 
-  /** @param {Press} press */
-  #listen(press) {
+  #listen() {
     const onChange = () => this.scheduleFrame();
     new Gestures(this.#screen, this.view, {
       onTap: (pixel) => this.#handleTap(pixel),
       onRightClick: (pixel) => this.canDraw && this.cursor.takeColorOf(pixel),
-      wasMeant: (event) => wasMeant(event, press),
+      onHover: (pixel) => this.cursor.hover(pixel),
+      wasMeant: (event) => wasMeant(event, this.#press),
       zoomsOnTap: () => !this.templateTools.isMoving,
       onChange,
     });
@@ -147,13 +157,13 @@ export class Page {
     this.people.render(this.layout.mode);
     this.quiz.render();
     this.templateTools.render();
+    this.sheet.render();
     this.dock.render();
     this.timeline.render();
     this.finale.render();
     this.#updateView();
-    if (isNewMode && this.cursor.selected && this.canDraw)
-      this.view.reveal(this.cursor.selected, 0);
-    this.toolbar.render(this.layout.mode);
+    this.#keepSelectedInSight(isNewMode);
+    this.toolbar.render();
     this.#paint();
     if (this.#playback?.isMoving) this.scheduleFrame();
   }
@@ -171,7 +181,7 @@ export class Page {
     this.#board = this.session.board;
     this.view.isFitted = true;
     this.cursor.handleNewBoard();
-    this.dock.handleNewBoard();
+    this.sheet.handleNewBoard();
   }
 
   #handleNewMode() {
@@ -187,9 +197,21 @@ export class Page {
   #updateView() {
     const canvas = this.picture;
     if (!canvas || !this.showsCanvas) return;
-    const { width, height, top } = this.#screen.getBoundingClientRect();
-    const covered = Math.max(0, byId("notices").getBoundingClientRect().bottom - top);
-    this.view.resize(canvas, { width, height, covered });
+    const { width, height } = this.#screen.getBoundingClientRect();
+    const bottom = DESKTOP.matches ? 0 : byId("sheet").offsetHeight;
+    this.view.resize(canvas, { width, height, top: byId("lasting").offsetHeight, bottom });
     this.navigation.update();
+  }
+
+  /**
+   * The sheet that a pixel brings up may cover it. One that is panned out of sight takes the sheet away.
+   * @param {boolean} isNewMode
+   */
+  #keepSelectedInSight(isNewMode) {
+    const { selected } = this.cursor;
+    if (!selected || !this.canDraw || this.#press.isDown) return;
+    if (isNewMode || selected !== this.#revealed) this.view.reveal(selected, 0);
+    else if (!DESKTOP.matches && !this.view.locate(selected)) this.cursor.select(null);
+    this.#revealed = selected;
   }
 }

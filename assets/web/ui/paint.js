@@ -21,7 +21,7 @@ const [DARK, LIGHT, ACCENT, WARNING] = ["#111", "#fff", "#87d7ff", "#ffd75f"];
  * @param {boolean} isMovingTemplate
  */
 export function paint(screen, { session, view, cursor }, isMovingTemplate) {
-  const { board, templates, placer, subscriptions, onlyWatches } = session;
+  const { board, templates, placer, queue, subscriptions, onlyWatches } = session;
   const painter = new Painter(screen, view, board.palette);
   if (!board.canvas) return;
   painter.picture(board.canvas, 1);
@@ -36,10 +36,10 @@ export function paint(screen, { session, view, cursor }, isMovingTemplate) {
     painter.intent(position, index < MOST_NAMES ? name : ""),
   );
   if (placer.sending) painter.dot(placer.sending, 0.5);
-  if (placer.queued) {
-    painter.dot(placer.queued, 0.5);
-    painter.outline(areaOf(placer.queued), LIGHT, { dashes: [3, 3] });
-  }
+  for (const { pixel } of queue.waiting) painter.dot(pixel, 0.7);
+  if (queue.length) painter.outline(areaOf(queue.waiting[0].pixel), LIGHT, { dashes: [3, 3] });
+  if (cursor.hovered && !onlyWatches)
+    painter.outline(areaOf(cursor.hovered), LIGHT, { thickness: 1 });
   if (cursor.pixel && !onlyWatches) painter.cursor(cursor.pixel, cursor.isArmed);
 }
 

@@ -7,16 +7,12 @@
 import { DEFAULT_PORT } from "../generated/constants.js";
 import { ago, colorName, coordinates, hex, percentage, plain, t } from "../session/text.js";
 import { byId, css, make, say } from "./dom.js";
+import { DESKTOP } from "./layout.js";
 import { ranked, rankRow } from "./ranking.js";
 import { markRearranged, setMeaning } from "./taps.js";
 
-/** As in style/layout.css: the screens on which the panel has room of its own. */
-const HAS_ROOM = matchMedia(
-  "(orientation: landscape) and (min-width: 60rem) and (min-height: 36rem)",
-);
-
 export class People {
-  #isOpen = HAS_ROOM.matches;
+  #isOpen = DESKTOP.matches;
   /** @type {Activity | null} */
   #listed = null;
   #session;
@@ -34,11 +30,16 @@ export class People {
     this.#goTo = goTo;
     byId("show-people").onclick = () => this.toggle();
     byId("invitation").toggleAttribute("open", session.onlyWatches);
-    HAS_ROOM.onchange = () => (this.#isOpen = HAS_ROOM.matches);
+    DESKTOP.onchange = () => (this.#isOpen = DESKTOP.matches);
   }
 
   get isShown() {
     return byId("people").offsetWidth > 0;
+  }
+
+  /** Whether a player has opened it over the canvas. */
+  get isCovering() {
+    return this.#isOpen && !DESKTOP.matches;
   }
 
   toggle() {
@@ -48,7 +49,7 @@ export class People {
 
   /** Closes the panel where it covers the canvas. */
   makeWay() {
-    if (this.#isOpen && !HAS_ROOM.matches) this.toggle();
+    if (this.isCovering) this.toggle();
   }
 
   /** @param {Mode} mode */
@@ -56,6 +57,8 @@ export class People {
     const { activity, invitation } = this.#session.subscriptions;
     document.body.classList.toggle("shows-people", this.#isOpen);
     byId("show-people").setAttribute("aria-expanded", String(this.#isOpen));
+    document.body.classList.toggle("is-covered", this.isCovering);
+    this.#renderOwnScore();
     say("leaders-title", t(mode === "final" ? "people.final" : "people.leaders"));
     if (!activity || activity === this.#listed || this.#press.isDown) return;
     this.#listed = activity;
@@ -64,6 +67,15 @@ export class People {
     this.#renderOnline(activity);
     this.#renderLatest(activity);
     if (invitation) renderInvitation(invitation);
+  }
+
+  #renderOwnScore() {
+    const { ownScore, player, board } = this.#session;
+    const { place, score } = ownScore.latest ?? {};
+    say("own-place", place ? t("header.place", { place }) : "");
+    say("own-count", score ? t("header.pixels", { count: score.standing }) : "");
+    const swatch = board.palette[board.teamColors.get(player.team ?? "") ?? -1];
+    byId("show-people").style.setProperty("--team", swatch ? css(swatch) : null);
   }
 
   /** @param {Activity} activity */
@@ -91,9 +103,12 @@ export class People {
 
   /** @param {Activity} activity */
   #renderLeaders({ leaders }) {
+    const [{ name }, own] = [this.#session.player, this.#session.ownScore.latest];
     const rows = ranked(leaders, ({ standing }) => standing).map(({ row, ...rank }) =>
-      rankRow({ ...rank, name: row.name }, row.name === this.#session.player.name),
+      rankRow({ ...rank, name: row.name }, row.name === name),
     );
+    if (own?.place && !leaders.some((it) => it.name === name))
+      rows.push(rankRow({ place: own.place, name, score: own.score.standing }, true));
     byId("leaders").replaceChildren(...rows);
   }
 
@@ -119,6 +134,7 @@ export class People {
       const [chip, swatch] = [make("i"), this.#session.board.palette[pixel.color]];
       chip.style.backgroundColor = css(swatch);
       chip.title = colorName(swatch);
+      chip.setAttribute("role", "img");
       const when = `${coordinates(pixel)} · ${ago(age_ms)}`;
       button.replaceChildren(chip, make("span", make("bdi", name)), make("small", when));
       button.onclick = () => {

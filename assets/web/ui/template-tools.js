@@ -6,7 +6,7 @@
 import { CLEAR, TEMPLATE_PIXELS } from "../generated/constants.js";
 import { clamp } from "../session/geometry.js";
 import { Picture } from "../session/picture.js";
-import { coordinates } from "../session/text.js";
+import { coordinates, t } from "../session/text.js";
 import { blankBitmap } from "./bitmap.js";
 import { byId, enable, inputById, say } from "./dom.js";
 import { SourceImage } from "./image.js";
@@ -80,10 +80,9 @@ export class TemplateTools {
   render() {
     const { own, current, isHidden } = this.#session.templates;
     byId("template-tools").hidden = !this.isOpen;
-    byId("placing").classList.toggle("covered", this.isOpen);
     const hint = own
-      ? `Tap the canvas to move it. Its corner is at ${coordinates(own.corner)}.`
-      : `Choose a picture to copy${current ? " in place of the host's" : ""}. Only you will see it.`;
+      ? t("template.move", { where: coordinates(own.corner) })
+      : t(current ? "template.chooseInstead" : "template.choose");
     say("template-hint", this.#problem || hint);
     byId("template-hint").classList.toggle("problem", this.#problem !== "");
     const { width, height } = this.#source ? this.#size(this.#source) : (own ?? {});

@@ -113,7 +113,7 @@ export class Timeline {
     if (!playback) return;
     Object.assign(inputById("past-step"), { max: playback.steps, value: playback.target });
     say("past-play", t(playback.isPlaying ? "past.pause" : "past.play"));
-    say("past-speed", SPEEDS.get(playback.speed) ?? "");
+    say("past-rate", SPEEDS.get(playback.speed) ?? "");
     say("past-mine", this.#own?.nextLabel ?? t("part.own"));
     byId("past-mine").hidden = !player.name;
     byId("past-rounds").hidden = board.round === 1;

@@ -3,7 +3,7 @@
 /** @import { Session } from "../session/session.js" */
 import { plain, t } from "../session/text.js";
 import { Dialog } from "./dialog.js";
-import { byId, enable } from "./dom.js";
+import { byId, enable, say } from "./dom.js";
 
 export class TokenDialog {
   #dialog = new Dialog("token-dialog");
@@ -20,7 +20,7 @@ export class TokenDialog {
 
   open() {
     this.#session.devices.addBot();
-    this.#button.textContent = "Copy";
+    say("copy-token", t("page.copy"));
     byId("bot-manual").setAttribute("href", `api?invite=${this.#session.gate.key}`);
     this.#dialog.open();
   }
@@ -37,6 +37,6 @@ export class TokenDialog {
   #copy() {
     this.#field.focus();
     this.#field.select();
-    this.#button.textContent = document.execCommand("copy") ? "Copied" : "Copy it from above";
+    say("copy-token", t(document.execCommand("copy") ? "page.copied" : "page.copyByHand"));
   }
 }

@@ -1,11 +1,9 @@
-// The row under the canvas: zooming, the position, and the template's next pixel.
+// The buttons over the canvas: zooming, the position, and saving what is on screen.
 
-/** @import { Mode } from "./layout.js" */
 /** @import { Page } from "./page.js" */
-import { coordinates, grouped } from "../session/text.js";
-import { byId, enable, say } from "./dom.js";
+import { coordinates, t } from "../session/text.js";
+import { byId, enable, label, say } from "./dom.js";
 import { savePicture, saveTimelapse } from "./save.js";
-import { setMeaning } from "./taps.js";
 
 export class Toolbar {
   #page;
@@ -16,6 +14,10 @@ export class Toolbar {
     byId("zoom-in").onclick = () => this.zoom(2);
     byId("zoom-out").onclick = () => this.zoom(1 / 2);
     byId("fit").onclick = () => (page.view.isFitted = true);
+    byId("save").onclick = () =>
+      page.timeline.playback
+        ? saveTimelapse(page.session, page.round)
+        : savePicture(page.session.board.canvas, page.session);
   }
 
   /**
@@ -27,46 +29,13 @@ export class Toolbar {
     view.zoom(factor, view.locate(timeline.playback ? timeline.playback.chosen : cursor.selected));
   }
 
-  /** @param {Mode} mode */
-  render(mode) {
-    const { canvas } = this.#page.session.board;
-    say("position-text", canvas ? coordinates(this.#page.view.middle) : "");
-    const { label, detail = "", progress = 0, action } = this.#lastButton(mode);
-    say("next-text", label);
-    say("next-detail", detail);
-    byId("next").style.setProperty("--progress", `${100 * progress}%`);
-    byId("next").onclick = action;
-    setMeaning(byId("next"), label);
-    for (const id of ["next", "position"]) enable(id, canvas);
-  }
-
-  /**
-   * @param {Mode} mode
-   * @returns {{ label: string, detail?: string, progress?: number, action: () => void }}
-   */
-  #lastButton(mode) {
-    const [page, { templates, board, onlyWatches }] = [this.#page, this.#page.session];
-    if (mode === "past")
-      return {
-        label: "Save",
-        detail: "the timelapse",
-        action: () => saveTimelapse(page.session, page.round),
-      };
-    if (onlyWatches || mode === "final")
-      return {
-        label: "Save",
-        detail: "the picture",
-        action: () => savePicture(board.canvas, page.session),
-      };
-    if (!templates.current && this.#page.teamMenu.isDue)
-      return { label: "Pick a team", action: () => this.#page.teamMenu.open() };
-    if (!templates.current)
-      return { label: "Template…", action: () => this.#page.openTemplateTools() };
-    return {
-      label: templates.isComplete ? "Complete ✓" : "Next pixel",
-      detail: `${grouped(templates.right)}/${grouped(templates.total)}`,
-      progress: templates.right / templates.total,
-      action: () => this.#page.cursor.goToWrongPixel(),
-    };
+  render() {
+    const { session, view, cursor, timeline } = this.#page;
+    const { canvas } = session.board;
+    // A zero-width space lets a narrow button break the line.
+    const position = coordinates(cursor.hovered ?? view.middle).replace(",", ",\u200b");
+    say("position-text", canvas ? position : "");
+    label(byId("save"), t(timeline.playback ? "menu.saveTimelapse" : "menu.savePicture"));
+    for (const id of ["save", "position"]) enable(id, canvas);
   }
 }

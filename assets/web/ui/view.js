@@ -19,19 +19,21 @@ export class View {
   /** Until somebody moves it, the whole canvas stays in view, however that or the window changes. */
   isFitted = true;
   #canvas = { width: 1, height: 1 };
-  /** In CSS pixels. `covered` is how much of its top is under notices. */
-  #screen = { width: 1, height: 1, covered: 0 };
+  /** In CSS pixels. `top` is how much of it is under notices, and `bottom` under the sheet. */
+  #screen = { width: 1, height: 1, top: 0, bottom: 0 };
 
   /**
    * @param {{ width: number, height: number }} canvas
-   * @param {{ width: number, height: number, covered: number }} screen
+   * @param {{ width: number, height: number, top: number, bottom: number }} screen
    */
   resize(canvas, screen) {
     this.#canvas = canvas;
     this.#screen = screen;
-    const { x, y } = this.isFitted ? { x: canvas.width / 2, y: canvas.height / 2 } : this.center;
-    this.center = { x: clamp(x, 0, canvas.width), y: clamp(y, 0, canvas.height) };
-    if (this.isFitted) this.scale = this.#fittingScale;
+    if (!this.isFitted) return this.#moveTo(this.center);
+    this.scale = this.#fittingScale;
+    // It stays in the middle unless notices would cover it.
+    const shift = Math.max(0, screen.top - (screen.height - canvas.height * this.scale) / 2);
+    this.center = { x: canvas.width / 2, y: canvas.height / 2 - shift / this.scale };
   }
 
   /** The pixel in the middle of the screen. */
@@ -65,7 +67,7 @@ export class View {
 
   /** @param {Point} by How far the picture moves on screen. */
   pan(by) {
-    this.center = { x: this.center.x - by.x / this.scale, y: this.center.y - by.y / this.scale };
+    this.#moveTo({ x: this.center.x - by.x / this.scale, y: this.center.y - by.y / this.scale });
     this.isFitted = false;
   }
 
@@ -80,22 +82,22 @@ export class View {
   }
 
   /**
-   * Brings a pixel into sight, and clear of the notices.
+   * Brings a pixel into sight, and clear of the notices and the sheet.
    * @param {Point} pixel
    * @param {number} leastScale
    */
   reveal(pixel, leastScale) {
     if (this.scale < leastScale) this.goTo(pixel);
-    const [{ x, y }, { width, height, covered }] = [this.toScreen(pixel), this.#screen];
+    const [{ x, y }, { width, height, top, bottom }] = [this.toScreen(pixel), this.#screen];
     const margin = this.isFitted ? 0 : MARGIN_PX;
-    const isClear =
-      x >= margin &&
-      y >= covered + margin &&
-      x + this.scale + margin <= width &&
-      y + this.scale + margin <= height;
-    if (isClear) return;
+    const by = {
+      x: clamp(x, margin, width - this.scale - margin) - x,
+      y: clamp(y, top + margin, height - bottom - this.scale - margin) - y,
+    };
+    if (!by.x && !by.y) return;
+    if (contains(this.area, pixel)) return this.pan(by);
     this.goTo(pixel, this.scale);
-    this.pan({ x: 0, y: covered / 2 });
+    this.pan({ x: 0, y: (top - bottom) / 2 });
   }
 
   /**
@@ -123,11 +125,16 @@ export class View {
     };
   }
 
+  /** @param {Point} center */
+  #moveTo({ x, y }) {
+    this.center = { x: clamp(x, 0, this.#canvas.width), y: clamp(y, 0, this.#canvas.height) };
+  }
+
   get #fittingScale() {
     const [screen, canvas] = [this.#screen, this.#canvas];
     return Math.max(
       0.01,
-      0.96 * Math.min(screen.width / canvas.width, screen.height / canvas.height),
+      0.96 * Math.min(screen.width / canvas.width, (screen.height - screen.top) / canvas.height),
     );
   }
 }
