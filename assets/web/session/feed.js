@@ -8,6 +8,8 @@
 import { Download } from "./download.js";
 
 export class Feed {
+  /** Whoever shows pixels as they land. @type {(pixel: Pixel) => void} */
+  onPixel = () => {};
   /** Until the canvas has arrived whole. @type {Download | null} */
   download = null;
   /** It is kept when it is whole, so that it need not come again. @type {Download | null} */
@@ -83,6 +85,7 @@ export class Feed {
     board.canvas?.set(pixel);
     this.download?.newerPixels.push(pixel);
     if (this.#reached) this.#reached.position++;
+    this.onPixel(pixel);
     subscriptions.handleRepainted(pixel);
     if (replaced !== undefined) templates.handlePixel(pixel, replaced);
   }

@@ -30,7 +30,7 @@ export class Link {
   /**
    * @param {Network} network
    * @param {Session} session
-   * @param {() => void} onChange
+   * @param {(hasOnlyPixels: boolean) => void} onChange
    */
   constructor(network, session, onChange) {
     this.#network = network;
@@ -83,7 +83,9 @@ export class Link {
       return this.#enqueue(() => this.#session.feed.handlePiece(message.Piece));
     }
     if (typeof message !== "string" && "Welcome" in message) this.#retryMs = FIRST_RETRY_MS;
-    this.#enqueue(() => this.#session.handleMessage(message));
+    const hasOnlyPixels =
+      typeof message !== "string" && ("Pixel" in message || "Pixels" in message);
+    this.#enqueue(() => this.#session.handleMessage(message), hasOnlyPixels);
   }
 
   #lose() {
@@ -122,7 +124,10 @@ export class Link {
   }
 
   /** @param {() => void | Promise<void>} handle */
-  #enqueue(handle) {
-    this.#handled = this.#handled.then(handle).then(this.#onChange, (error) => reportError(error));
+  #enqueue(handle, hasOnlyPixels = false) {
+    this.#handled = this.#handled.then(handle).then(
+      () => this.#onChange(hasOnlyPixels),
+      (error) => reportError(error),
+    );
   }
 }

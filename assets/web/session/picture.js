@@ -7,6 +7,8 @@ import { contains } from "./geometry.js";
 export class Picture {
   /** Whoever keeps an image of it. @type {(pixel: Pixel) => void} */
   onSet = () => {};
+  /** How many of its pixels have been set. */
+  version = 0;
 
   /**
    * @param {Area} area
@@ -32,6 +34,7 @@ export class Picture {
   set(pixel) {
     if (!contains(this, pixel)) return;
     this.cells[this.#indexOf(pixel)] = pixel.color;
+    this.version++;
     this.onSet(pixel);
   }
 

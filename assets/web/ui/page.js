@@ -5,7 +5,6 @@
 /** @import { Session } from "../session/session.js" */
 import { Cursor } from "./cursor.js";
 import { Dock } from "./dock.js";
-import { byId } from "./dom.js";
 import { Finale } from "./finale.js";
 import { Gestures } from "./gestures.js";
 import { Greeting } from "./greeting.js";
@@ -14,10 +13,10 @@ import { DESKTOP, Layout } from "./layout.js";
 import { Menu } from "./menu.js";
 import { Navigation } from "./navigation.js";
 import { Notices } from "./notices.js";
-import { paint, paintPast } from "./paint.js";
 import { People } from "./people.js";
 import { Quiz } from "./quiz.js";
 import { Sheet } from "./sheet.js";
+import { Stage } from "./stage.js";
 import { guardTaps, wasMeant } from "./taps.js";
 import { TemplateTools } from "./template-tools.js";
 import { TeamMenu } from "./team-menu.js";
@@ -27,7 +26,6 @@ import { View } from "./view.js";
 
 export class Page {
   view = new View();
-  #screen = /** @type {HTMLCanvasElement} */ (byId("view"));
   /** @type {Board} */
   #board;
   #isScheduled = false;
@@ -42,6 +40,7 @@ export class Page {
     const press = this.#press;
     this.session = session;
     this.#board = session.board;
+    this.stage = new Stage(this);
     this.layout = new Layout(session, press);
     this.cursor = new Cursor(session, this.view);
     this.dock = new Dock(this);
@@ -71,15 +70,15 @@ export class Page {
 
   /** The picture on screen: a past one, or the canvas. */
   get picture() {
-    return this.#playback?.canvas ?? this.session.board.canvas;
+    return this.playback?.canvas ?? this.session.board.canvas;
   }
 
   /** The round on screen. */
   get round() {
-    return this.#playback?.round ?? this.session.board.round;
+    return this.playback?.round ?? this.session.board.round;
   }
 
-  get #playback() {
+  get playback() {
     return this.timeline.playback ?? this.finale.playback;
   }
 
@@ -119,16 +118,17 @@ export class Page {
 
   #listen() {
     const onChange = () => this.scheduleFrame();
-    new Gestures(this.#screen, this.view, {
+    new Gestures(this.stage, this.view, {
+      grab: () => null,
       onTap: (pixel) => this.#handleTap(pixel),
       onRightClick: (pixel) => this.canDraw && this.cursor.takeColorOf(pixel),
       onHover: (pixel) => this.cursor.hover(pixel),
       wasMeant: (event) => wasMeant(event, this.#press),
       zoomsOnTap: () => !this.templateTools.isMoving,
-      onChange,
     });
     bindKeys(this);
-    for (const type of ["click", "input", "change", "resize"]) addEventListener(type, onChange);
+    for (const type of ["click", "input", "change", "resize", "pointerup"])
+      addEventListener(type, onChange);
     // A button that is clicked does not take the focus, so Enter goes on placing.
     addEventListener("mousedown", (event) => {
       if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();
@@ -164,21 +164,13 @@ export class Page {
     this.#updateView();
     this.#keepSelectedInSight(isNewMode);
     this.toolbar.render();
-    this.#paint();
-    if (this.#playback?.isMoving) this.scheduleFrame();
-  }
-
-  #paint() {
-    const [playback, { board }] = [this.#playback, this.session];
-    if (!playback && !board.isOver) return paint(this.#screen, this, this.templateTools.isMoving);
-    const [{ canvas }, lit] = playback
-      ? [playback, this.timeline.litPart]
-      : [board, this.finale.litPart];
-    paintPast(this.#screen, this, { canvas, lit, chosen: playback?.chosen ?? null });
+    this.stage.draw();
+    if (this.playback?.isMoving) this.scheduleFrame();
   }
 
   #handleNewBoard() {
     this.#board = this.session.board;
+    this.session.feed.onPixel = (pixel) => this.stage.handlePixel(pixel);
     this.view.isFitted = true;
     this.cursor.handleNewBoard();
     this.sheet.handleNewBoard();
@@ -197,9 +189,7 @@ export class Page {
   #updateView() {
     const canvas = this.picture;
     if (!canvas || !this.showsCanvas) return;
-    const { width, height } = this.#screen.getBoundingClientRect();
-    const bottom = DESKTOP.matches ? 0 : byId("sheet").offsetHeight;
-    this.view.resize(canvas, { width, height, top: byId("lasting").offsetHeight, bottom });
+    this.stage.measure(canvas);
     this.navigation.update();
   }
 

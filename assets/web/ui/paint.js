@@ -1,9 +1,7 @@
 // Draws the canvas and all that is over it, bottom layer first.
 
-/** @import { Area, Pixel, Position as Point, Swatch } from "../generated/messages" */
+/** @import { Area, Intent, Pixel, Position as Point, Swatch } from "../generated/messages" */
 /** @import { Picture } from "../session/picture.js" */
-/** @import { Session } from "../session/session.js" */
-/** @import { Cursor } from "./cursor.js" */
 /** @import { View } from "./view.js" */
 import { bitmapOf } from "./bitmap.js";
 import { css } from "./dom.js";
@@ -14,49 +12,60 @@ const DETAIL_SCALE = 10;
 const VEIL = "#404040c0";
 const MOST_NAMES = 12;
 const [DARK, LIGHT, ACCENT, WARNING] = ["#111", "#fff", "#87d7ff", "#ffd75f"];
+/** How far the ring of a landing spreads, in CSS pixels. */
+const [OWN_RING_PX, OTHER_RING_PX] = [40, 10];
+
+/**
+ * All that is drawn. Each part is replaced when it changes, so comparing two scenes is quick.
+ * @typedef {object} Scene
+ * @property {Picture | null} canvas
+ * @property {Swatch[]} palette
+ * @property {Picture | null} [lit] All else is dimmed.
+ * @property {Picture | null} [template]
+ * @property {boolean} [isMovingTemplate]
+ * @property {boolean} [hasGrid]
+ * @property {Area[]} [fences]
+ * @property {Intent[]} [intents]
+ * @property {{ pixel: Pixel }[]} [queued]
+ * @property {Pixel | null} [sending]
+ * @property {Point | null} [hovered]
+ * @property {Point | null} [chosen] A pixel whose story is told.
+ * @property {Point | null} [selected]
+ * @property {number} [color]
+ * @property {boolean} [isArmed]
+ * @property {{ pixel: Pixel, isOwn: boolean, progress: number }[] | null} [landings]
+ */
 
 /**
  * @param {HTMLCanvasElement} screen
- * @param {{ session: Session, view: View, cursor: Cursor }} scene
- * @param {boolean} isMovingTemplate
+ * @param {View} view
+ * @param {Scene} scene
  */
-export function paint(screen, { session, view, cursor }, isMovingTemplate) {
-  const { board, templates, placer, queue, subscriptions, onlyWatches } = session;
-  const painter = new Painter(screen, view, board.palette);
-  if (!board.canvas) return;
-  painter.picture(board.canvas, 1);
-  const template = templates.isHidden ? null : templates.current;
-  if (template && isMovingTemplate) {
-    painter.picture(template, 0.75);
-    painter.outline(template, ACCENT, { dashes: [6, 6] });
-  } else if (template) painter.template(template, board.canvas);
-  if (view.scale >= DETAIL_SCALE && !onlyWatches) painter.grid();
-  for (const area of board.conditions.protected) painter.outline(area, WARNING, { dashes: [6, 6] });
-  subscriptions.intents.forEach(({ name, position }, index) =>
-    painter.intent(position, index < MOST_NAMES ? name : ""),
-  );
-  if (placer.sending) painter.dot(placer.sending, 0.5);
-  for (const { pixel } of queue.waiting) painter.dot(pixel, 0.7);
-  if (queue.length) painter.outline(areaOf(queue.waiting[0].pixel), LIGHT, { dashes: [3, 3] });
-  if (cursor.hovered && !onlyWatches)
-    painter.outline(areaOf(cursor.hovered), LIGHT, { thickness: 1 });
-  if (cursor.pixel && !onlyWatches) painter.cursor(cursor.pixel, cursor.isArmed);
-}
-
-/**
- * A picture in which nothing can be placed: a past one, or the finished one.
- * @param {HTMLCanvasElement} screen
- * @param {{ session: Session, view: View }} scene
- * @param {{ canvas: Picture | null, lit: Picture | null, chosen: Point | null }} past All but `lit` is dimmed.
- */
-export function paintPast(screen, { session, view }, { canvas, lit, chosen }) {
-  const painter = new Painter(screen, view, session.board.palette);
-  if (canvas) painter.picture(canvas, 1);
+export function paint(screen, view, scene) {
+  const { canvas, lit, template, queued = [], selected, color = 0 } = scene;
+  const painter = new Painter(screen, view, scene.palette);
+  if (!canvas) return;
+  painter.picture(canvas, 1);
   if (lit) {
     Object.assign(painter.brush, { fillStyle: VEIL }).fillRect(...painter.box(lit));
     painter.picture(lit, 1);
   }
-  if (chosen) painter.outline(areaOf(chosen), ACCENT);
+  if (template && scene.isMovingTemplate) {
+    painter.picture(template, 0.75);
+    painter.outline(template, ACCENT, { dashes: [6, 6] });
+  } else if (template) painter.template(template, canvas);
+  if (scene.hasGrid && view.scale >= DETAIL_SCALE) painter.grid();
+  for (const area of scene.fences ?? []) painter.outline(area, WARNING, { dashes: [6, 6] });
+  scene.intents?.forEach(({ name, position }, index) =>
+    painter.intent(position, index < MOST_NAMES ? name : ""),
+  );
+  if (scene.sending) painter.dot(scene.sending, 0.7);
+  for (const { pixel } of queued) painter.dot(pixel, 0.7);
+  if (queued.length) painter.outline(areaOf(queued[0].pixel), LIGHT, { dashes: [3, 3] });
+  for (const landing of scene.landings ?? []) painter.landing(landing);
+  if (scene.hovered) painter.outline(areaOf(scene.hovered), LIGHT, { thickness: 1 });
+  if (scene.chosen) painter.outline(areaOf(scene.chosen), ACCENT);
+  if (selected) painter.cursor({ ...selected, color }, scene.isArmed ?? false);
 }
 
 /** @param {Point} pixel */
@@ -72,7 +81,7 @@ class Painter {
    * @param {Swatch[]} palette
    */
   constructor(screen, view, palette) {
-    const [width, height] = [screen.clientWidth, screen.clientHeight].map((side) =>
+    const [width, height] = [view.size.width, view.size.height].map((side) =>
       Math.round(side * devicePixelRatio),
     );
     if (screen.width !== width || screen.height !== height)
@@ -147,9 +156,9 @@ class Painter {
    * A line around an area, with dark edges so that it shows on any colour.
    * @param {Area} area
    * @param {string} color
-   * @param {{ dashes?: number[], thickness?: number, gap?: number }} [style]
+   * @param {{ dashes?: number[], thickness?: number, gap?: number, edged?: boolean }} [style]
    */
-  outline(area, color, { dashes = [], thickness = 2, gap = 0 } = {}) {
+  outline(area, color, { dashes = [], thickness = 2, gap = 0, edged = true } = {}) {
     const [[x, y, width, height], out] = [this.box(area), gap + 1 + thickness / 2];
     const stroke = (/** @type {string} */ strokeStyle, /** @type {number} */ lineWidth) =>
       Object.assign(this.brush, { strokeStyle, lineWidth }).strokeRect(
@@ -158,7 +167,7 @@ class Painter {
         width + 2 * out,
         height + 2 * out,
       );
-    stroke(DARK, thickness + 2);
+    if (edged) stroke(DARK, thickness + 2);
     this.brush.setLineDash(dashes);
     stroke(color, thickness);
     this.brush.setLineDash([]);
@@ -175,6 +184,23 @@ class Painter {
     if (this.view.scale >= DETAIL_SCALE)
       this.outline(areaOf(pixel), isArmed ? WARNING : LIGHT, { gap: 4 });
     this.outline(areaOf(pixel), css(this.palette[pixel.color]), { thickness: 3 });
+  }
+
+  /**
+   * A ring spreads from it and fades. The player's own also drops into its place.
+   * @param {{ pixel: Pixel, isOwn: boolean, progress: number }} landing
+   */
+  landing({ pixel, isOwn, progress }) {
+    const left = (1 - progress) ** 3;
+    const gap = (isOwn ? OWN_RING_PX : OTHER_RING_PX) * (1 - left);
+    if (isOwn) this.dot(pixel, 1 + 1.5 * left);
+    this.brush.globalAlpha = 1 - progress;
+    this.outline(areaOf(pixel), css(this.palette[pixel.color]), {
+      gap,
+      thickness: isOwn ? 5 : 2,
+      edged: isOwn,
+    });
+    this.brush.globalAlpha = 1;
   }
 
   /**

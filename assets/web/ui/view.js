@@ -36,6 +36,17 @@ export class View {
     this.center = { x: canvas.width / 2, y: canvas.height / 2 - shift / this.scale };
   }
 
+  /** @param {View} other */
+  copy(other) {
+    Object.assign(this, other);
+    [this.#canvas, this.#screen] = [other.#canvas, other.#screen];
+  }
+
+  /** In CSS pixels. */
+  get size() {
+    return { width: this.#screen.width, height: this.#screen.height };
+  }
+
   /** The pixel in the middle of the screen. */
   get middle() {
     return {
