@@ -92,6 +92,7 @@ export default {
   "place.notPlaying": "Nicht im Spiel",
   "place.loading": "Lädt",
   "place.pickPixel": "Wähle ein Pixel",
+  "place.draw": "Ziehen malt",
   "place.protected": "Geschützt",
   "place.sending": "Sendet",
   "place.queued": "Vorgemerkt",
@@ -118,6 +119,12 @@ export default {
   },
   "queue.paintedSince": "{where} wurde inzwischen bemalt",
   "queue.undone": "Zurückgenommen; nichts ist mehr vorgemerkt",
+  "brush.label": "Pinsel",
+  "brush.pen": "Stift",
+  "brush.line": "Linie",
+  "brush.box": "Rahmen",
+  "brush.filled": "Fläche",
+  "brush.hint": "Ein Finger malt, zwei bewegen die Ansicht",
 
   // Templates.
   "template.label": "Vorlage",
@@ -225,6 +232,7 @@ export default {
   // Keys.
   "key.arrows": "Pfeile",
   "key.enter": "Enter Enter",
+  "key.space": "Leertaste",
   "key.color": "Farbe",
   "key.colorOrMove": "Farbe; mit Umschalt bewegen",
   "key.move": "bewegen",
@@ -234,6 +242,8 @@ export default {
   "key.letGo": "loslassen; dann alles Vorgemerkte verwerfen",
   "key.unqueue": "ein vorgemerktes Pixel verwerfen",
   "key.undo": "letzten Strich verwerfen oder zurücknehmen",
+  "key.brush": "der Pinsel und sein nächstes Werkzeug",
+  "key.stroke": "Strich beginnen oder beenden",
   "key.takeColor": "die Farbe des Pixels übernehmen",
   "key.next": "nächstes Pixel der Vorlage; vormerken",
   "key.template": "eine Vorlage machen",

@@ -92,6 +92,7 @@ export default {
   "place.notPlaying": "Not playing",
   "place.loading": "Loading",
   "place.pickPixel": "Pick a pixel",
+  "place.draw": "Drag to draw",
   "place.protected": "Protected",
   "place.sending": "Sending",
   "place.queued": "Queued",
@@ -121,6 +122,12 @@ export default {
   },
   "queue.paintedSince": "{where} has been painted since",
   "queue.undone": "Undone, and your queue is cancelled",
+  "brush.label": "Brush",
+  "brush.pen": "Pen",
+  "brush.line": "Line",
+  "brush.box": "Box",
+  "brush.filled": "Filled box",
+  "brush.hint": "One finger draws, and two look around",
 
   // Templates.
   "template.label": "Template",
@@ -227,6 +234,7 @@ export default {
   // Keys.
   "key.arrows": "Arrows",
   "key.enter": "Enter Enter",
+  "key.space": "Space",
   "key.color": "colour",
   "key.colorOrMove": "colour; with Shift, move",
   "key.move": "move",
@@ -236,6 +244,8 @@ export default {
   "key.letGo": "let go; then empty the queue",
   "key.unqueue": "cancel one queued pixel",
   "key.undo": "cancel the latest stroke, or undo",
+  "key.brush": "the brush, and its next tool",
+  "key.stroke": "start or end a stroke",
   "key.takeColor": "take the pixel's colour",
   "key.next": "the template's next pixel; queue it",
   "key.template": "make a template",

@@ -92,6 +92,7 @@ export default {
   "place.notPlaying": "Sin jugar",
   "place.loading": "Cargando",
   "place.pickPixel": "Elige un píxel",
+  "place.draw": "Arrastra y dibuja",
   "place.protected": "Protegido",
   "place.sending": "Enviando",
   "place.queued": "En cola",
@@ -121,6 +122,12 @@ export default {
   },
   "queue.paintedSince": "Alguien ha pintado {where} mientras tanto",
   "queue.undone": "Deshecho, y tu cola se ha vaciado",
+  "brush.label": "Pincel",
+  "brush.pen": "Lápiz",
+  "brush.line": "Línea",
+  "brush.box": "Marco",
+  "brush.filled": "Rectángulo relleno",
+  "brush.hint": "Un dedo dibuja y dos mueven la vista",
 
   // Templates.
   "template.label": "Plantilla",
@@ -227,6 +234,7 @@ export default {
   // Keys.
   "key.arrows": "Flechas",
   "key.enter": "Intro Intro",
+  "key.space": "Espacio",
   "key.color": "color",
   "key.colorOrMove": "color; con Mayús, mover",
   "key.move": "mover",
@@ -236,6 +244,8 @@ export default {
   "key.letGo": "soltar; luego vaciar la cola",
   "key.unqueue": "quitar un píxel de la cola",
   "key.undo": "cancelar el último trazo o deshacer",
+  "key.brush": "el pincel y su siguiente herramienta",
+  "key.stroke": "empezar o terminar un trazo",
   "key.takeColor": "tomar el color del píxel",
   "key.next": "siguiente píxel de la plantilla; encolarlo",
   "key.template": "crear una plantilla",

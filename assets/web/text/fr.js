@@ -92,6 +92,7 @@ export default {
   "place.notPlaying": "Hors jeu",
   "place.loading": "Chargement",
   "place.pickPixel": "Choisis un pixel",
+  "place.draw": "Glisse pour dessiner",
   "place.protected": "Protégé",
   "place.sending": "Envoi",
   "place.queued": "Prévu",
@@ -121,6 +122,12 @@ export default {
   },
   "queue.paintedSince": "{where} a été peint entre-temps",
   "queue.undone": "Défait, et plus rien n’est prévu",
+  "brush.label": "Pinceau",
+  "brush.pen": "Crayon",
+  "brush.line": "Ligne",
+  "brush.box": "Cadre",
+  "brush.filled": "Rectangle plein",
+  "brush.hint": "Un doigt dessine, deux déplacent la vue",
 
   // Templates.
   "template.label": "Modèle",
@@ -227,6 +234,7 @@ export default {
   // Keys.
   "key.arrows": "Flèches",
   "key.enter": "Entrée Entrée",
+  "key.space": "Espace",
   "key.color": "couleur",
   "key.colorOrMove": "couleur ; avec Maj, déplacer",
   "key.move": "déplacer",
@@ -236,6 +244,8 @@ export default {
   "key.letGo": "lâcher ; puis vider la file",
   "key.unqueue": "annuler un pixel prévu",
   "key.undo": "annuler le dernier trait, ou défaire",
+  "key.brush": "le pinceau, puis son outil suivant",
+  "key.stroke": "commencer ou finir un trait",
   "key.takeColor": "prendre la couleur du pixel",
   "key.next": "pixel suivant du modèle ; le prévoir",
   "key.template": "créer un modèle",

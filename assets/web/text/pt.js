@@ -92,6 +92,7 @@ export default {
   "place.notPlaying": "Fora do jogo",
   "place.loading": "Carregando",
   "place.pickPixel": "Escolha um pixel",
+  "place.draw": "Arraste e desenhe",
   "place.protected": "Protegido",
   "place.sending": "Enviando",
   "place.queued": "Agendado",
@@ -118,6 +119,12 @@ export default {
   },
   "queue.paintedSince": "Alguém pintou {where} nesse meio-tempo",
   "queue.undone": "Desfeito, e sua fila foi esvaziada",
+  "brush.label": "Pincel",
+  "brush.pen": "Lápis",
+  "brush.line": "Linha",
+  "brush.box": "Moldura",
+  "brush.filled": "Retângulo cheio",
+  "brush.hint": "Um dedo desenha, e dois movem a vista",
 
   // Templates.
   "template.label": "Modelo",
@@ -224,6 +231,7 @@ export default {
   // Keys.
   "key.arrows": "Setas",
   "key.enter": "Enter Enter",
+  "key.space": "Espaço",
   "key.color": "cor",
   "key.colorOrMove": "cor; com Shift, mover",
   "key.move": "mover",
@@ -233,6 +241,8 @@ export default {
   "key.letGo": "soltar; depois esvaziar a fila",
   "key.unqueue": "tirar um pixel da fila",
   "key.undo": "cancelar o último traço ou desfazer",
+  "key.brush": "o pincel e sua próxima ferramenta",
+  "key.stroke": "começar ou terminar um traço",
   "key.takeColor": "pegar a cor do pixel",
   "key.next": "próximo pixel do modelo; agendá-lo",
   "key.template": "criar um modelo",

@@ -92,7 +92,7 @@ export class Dock {
     if (!player.name || player.refusal || isFinished) return "place.notPlaying";
     if (board.isOver) return "state.finished";
     if (!board.canvas) return "place.loading";
-    if (!pixel) return "place.pickPixel";
+    if (!pixel) return this.#page.brush.tool ? "place.draw" : "place.pickPixel";
     if (board.isProtected(pixel)) return "place.protected";
     if (isSamePoint(placer.sending, pixel) && placer.sending?.color === pixel.color)
       return "place.sending";

@@ -56,6 +56,8 @@ const BINDINGS = [
       templateTools.isOpen ? templateTools.close() : cursor.pressEnter(),
   },
   { keys: ["p"], does: "key.queue", run: queue },
+  { keys: ["o"], does: "key.brush", run: ({ brush }) => brush.nextTool() },
+  { label: "key.space", keys: [" "], does: "key.stroke", run: stroke },
   { cap: "Esc", keys: ["Escape"], does: "key.letGo", run: letGo },
   { keys: ["u"], does: "key.undo", run: ({ session }) => session.queue.takeBack() },
   {
@@ -176,9 +178,16 @@ function handleKey(page, event) {
  * @param {Page} page
  * @param {Point} step
  */
-function move({ templateTools, cursor }, step) {
-  if (templateTools.isMoving) templateTools.moveBy(step);
-  else cursor.move(step);
+function move({ templateTools, cursor, brush }, step) {
+  if (templateTools.isMoving) return templateTools.moveBy(step);
+  cursor.move(step);
+  if (cursor.selected) brush.moveTo(cursor.selected);
+}
+
+/** @param {Page} page */
+function stroke({ cursor, brush }) {
+  if (brush.tool) cursor.move({ x: 0, y: 0 });
+  if (cursor.selected) brush.press(cursor.selected);
 }
 
 /** @param {Page} page */
@@ -188,9 +197,10 @@ function queue({ cursor }) {
 }
 
 /** @param {Page} page */
-function letGo({ session, cursor, templateTools, people }) {
+function letGo({ session, cursor, templateTools, people, brush }) {
   if (people.isCovering) people.makeWay();
   else if (templateTools.isOpen) templateTools.close();
+  else if (brush.tool) brush.backOut();
   else if (cursor.selected) cursor.select(null);
   else session.queue.cancelAll();
 }

@@ -3,6 +3,7 @@
 /** @import { Position as Point } from "../generated/messages" */
 /** @import { Board } from "../session/board.js" */
 /** @import { Session } from "../session/session.js" */
+import { Brush } from "./brush.js";
 import { Cursor } from "./cursor.js";
 import { Dock } from "./dock.js";
 import { Finale } from "./finale.js";
@@ -44,6 +45,7 @@ export class Page {
     this.layout = new Layout(session, press);
     this.cursor = new Cursor(session, this.view);
     this.dock = new Dock(this);
+    this.brush = new Brush(this);
     this.sheet = new Sheet(this);
     this.templateTools = new TemplateTools(session, this.view);
     this.teamMenu = new TeamMenu(session);
@@ -119,7 +121,7 @@ export class Page {
   #listen() {
     const onChange = () => this.scheduleFrame();
     new Gestures(this.stage, this.view, {
-      grab: () => null,
+      grab: (pixel) => this.brush.grab(pixel),
       onTap: (pixel) => this.#handleTap(pixel),
       onRightClick: (pixel) => this.canDraw && this.cursor.takeColorOf(pixel),
       onHover: (pixel) => this.cursor.hover(pixel),
@@ -157,6 +159,7 @@ export class Page {
     this.people.render(this.layout.mode);
     this.quiz.render();
     this.templateTools.render();
+    this.brush.render();
     this.sheet.render();
     this.dock.render();
     this.timeline.render();

@@ -27,6 +27,7 @@ const [OWN_RING_PX, OTHER_RING_PX] = [40, 10];
  * @property {Area[]} [fences]
  * @property {Intent[]} [intents]
  * @property {{ pixel: Pixel }[]} [queued]
+ * @property {Point[]} [stroke]
  * @property {Pixel | null} [sending]
  * @property {Point | null} [hovered]
  * @property {Point | null} [chosen] A pixel whose story is told.
@@ -62,6 +63,7 @@ export function paint(screen, view, scene) {
   if (scene.sending) painter.dot(scene.sending, 0.7);
   for (const { pixel } of queued) painter.dot(pixel, 0.7);
   if (queued.length) painter.outline(areaOf(queued[0].pixel), LIGHT, { dashes: [3, 3] });
+  for (const point of scene.stroke ?? []) painter.dot({ ...point, color }, 0.85);
   for (const landing of scene.landings ?? []) painter.landing(landing);
   if (scene.hovered) painter.outline(areaOf(scene.hovered), LIGHT, { thickness: 1 });
   if (scene.chosen) painter.outline(areaOf(scene.chosen), ACCENT);

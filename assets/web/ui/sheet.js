@@ -41,8 +41,9 @@ export class Sheet {
   }
 
   render() {
-    const { session, cursor, templateTools, canDraw } = this.#page;
-    const isShown = canDraw && (cursor.selected !== null || templateTools.isOpen);
+    const { session, cursor, templateTools, brush, canDraw } = this.#page;
+    const isShown =
+      canDraw && (cursor.selected !== null || templateTools.isOpen || brush.tool !== null);
     document.body.classList.toggle("shows-sheet", isShown);
     setMeaning(byId("sheet"), byId("sheet").offsetWidth > 0);
     byId("choosing").hidden = templateTools.isOpen;

@@ -80,7 +80,7 @@ export class Stage {
 
   /** @returns {Scene} */
   #scene() {
-    const { session, cursor, timeline, finale, playback, templateTools } = this.#page;
+    const { session, cursor, timeline, finale, playback, templateTools, brush } = this.#page;
     const { board, templates, placer, queue, subscriptions, onlyWatches } = session;
     const [{ canvas, palette }, landings] = [board, this.#landings.poll(performance.now())];
     if (playback)
@@ -96,6 +96,7 @@ export class Stage {
       fences: board.conditions.protected,
       intents: subscriptions.intents,
       queued: queue.waiting,
+      stroke: brush.stroke,
       sending: placer.sending,
       hovered: onlyWatches ? null : cursor.hovered,
       selected: onlyWatches ? null : cursor.selected,

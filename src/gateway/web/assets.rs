@@ -75,6 +75,7 @@ pub const ASSETS: &[(&str, &str)] = &assets![
     "text/fr.js",
     "text/pt.js",
     "ui/bitmap.js",
+    "ui/brush.js",
     "ui/camera.js",
     "ui/cursor.js",
     "ui/dialog.js",
