@@ -254,8 +254,8 @@ test("pixels that come during a download end up on top of it, and a template cou
     [[2, 1, 2, 2, 2], 1, 2],
   );
   assert.deepEqual(
-    [templates.findWrong(() => true), templates.findWrong(() => false)],
-    [red(3), null],
+    [templates.findWrong(9, () => true), templates.findWrong(9, () => false)],
+    [[red(3)], []],
   );
   await tab.paint(red(3));
   assert.equal(tab.toast, "The template is complete!");
@@ -488,4 +488,33 @@ test("a dark grey in a picture does not become a dark colour", () => {
   const data = Uint8ClampedArray.from([0x18, 0x22, 0x28].flatMap((it) => [it, it, it, 255]));
   const cells = new SourceImage({ width: 3, height: 1, data }).toCells(3, 1, palette);
   assert.ok(!cells.includes(0), `${cells}`);
+});
+
+test("the grid of enlarged pixel art is found, and a photograph has none", () => {
+  const shade = (column, row) => 60 * ((3 * column + row * row) % 5);
+  const gridOf = (width, height, shadeAt) => {
+    const data = new Uint8ClampedArray(4 * width * height);
+    for (let at = 0; at < width * height; at++)
+      data.fill(shadeAt(at % width, Math.floor(at / width), at), 4 * at, 4 * at + 3)[4 * at + 3] =
+        255;
+    return new SourceImage({ width, height, data }).findGrid();
+  };
+  for (const [columns, rows, width, height, noise] of [
+    [7, 5, 700, 500, 1],
+    [16, 16, 100, 100, 1],
+    [20, 10, 300, 150, 13],
+  ]) {
+    const art = (x, y, at) =>
+      shade(Math.floor((x * columns) / width), Math.floor((y * rows) / height)) +
+      ((7 * at) % noise);
+    assert.deepEqual(gridOf(width, height, art), { width: columns, height: rows });
+  }
+  assert.equal(
+    gridOf(120, 90, (x, y) => (x * x + 31 * y * x) % 256),
+    null,
+  );
+  assert.equal(
+    gridOf(120, 90, (x, y) => x + y),
+    null,
+  );
 });

@@ -6,7 +6,14 @@
 import { Picture } from "./picture.js";
 import { t } from "./text.js";
 
+/** One canvas's at a time, so that templates never fill the storage that identities need. */
+const STORED_KEY = "termplace template";
+/** Cells are stored as the characters from this one on, which JSON does not escape. */
+const FIRST_CHARACTER = 0x100;
+
 export class Templates {
+  /** What the player's own is sized from. @type {Picture | null} */
+  original = null;
   isHidden = false;
   right = 0;
   total = 0;
@@ -24,8 +31,9 @@ export class Templates {
   constructor(cx, board) {
     this.#cx = cx;
     this.#board = board;
-    const stored = cx.tabStore.get(this.#key);
-    if (stored) this.#own = new Picture(stored, Uint8Array.from(stored.cells));
+    const stored = cx.browserStore.get(STORED_KEY);
+    if (stored?.canvas === board.key)
+      [this.#own, this.original] = [stored.own, stored.original].map(unpacked);
   }
 
   /** The player's own takes the place of the host's. */
@@ -48,14 +56,17 @@ export class Templates {
     this.recount();
   }
 
-  /** Keeps the player's own over a reload. */
+  /** Keeps the player's own for other tabs and later visits. */
   storeOwn() {
-    const own = this.#own && { ...this.#own, cells: [...this.#own.cells] };
-    this.#cx.tabStore.set(this.#key, own);
+    const [canvas, own, original] = [this.#board.key, this.#own, this.original ?? this.#own];
+    const stored = own && original && { canvas, own: packed(own), original: packed(original) };
+    if (!this.#cx.browserStore.set(STORED_KEY, stored) && own)
+      this.#cx.toast(t("template.notKept"));
   }
 
   /** @param {Picture | null} template */
   setShared(template) {
+    if (template && this.#own) this.#cx.toast(t("template.hostShares"));
     this.#shared = template;
     this.recount();
   }
@@ -79,17 +90,31 @@ export class Templates {
   }
 
   /**
-   * A pixel that the canvas has wrong, picked at random so that players spread out.
+   * Pixels that the canvas has wrong. In the host's they start at random, so that players spread out.
+   * @param {number} most
    * @param {(pixel: Pixel) => boolean} isFree
    */
-  findWrong(isFree) {
-    const start = Math.floor(Math.random() * (this.current?.cells.length ?? 0));
-    for (const wanted of this.current?.pixels(start) ?? [])
-      if (wanted.color !== this.#board.canvas?.get(wanted) && isFree(wanted)) return wanted;
-    return null;
+  findWrong(most, isFree) {
+    const start = this.#own ? 0 : Math.floor(Math.random() * (this.current?.cells.length ?? 0));
+    const found = [];
+    for (const wanted of this.current?.pixels(start) ?? []) {
+      if (found.length === most) break;
+      if (wanted.color !== this.#board.canvas?.get(wanted) && isFree(wanted)) found.push(wanted);
+    }
+    return found;
   }
+}
 
-  get #key() {
-    return `${this.#board.key} template`;
-  }
+/** @param {Picture} picture */
+function packed({ corner, width, height, cells }) {
+  const text = Array.from(cells, (cell) => String.fromCharCode(FIRST_CHARACTER + cell)).join("");
+  return { corner, width, height, text };
+}
+
+/** @param {ReturnType<typeof packed>} stored */
+function unpacked(stored) {
+  return new Picture(
+    stored,
+    Uint8Array.from(stored.text, (it) => it.charCodeAt(0) - FIRST_CHARACTER),
+  );
 }

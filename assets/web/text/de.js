@@ -130,15 +130,23 @@ export default {
   "template.label": "Vorlage",
   "template.next": "Nächstes Pixel",
   "template.picture": "Bild…",
+  "template.show": "Zeigen",
+  "template.hide": "Verbergen",
   "template.remove": "Entfernen",
   "template.done": "Fertig",
+  "template.paint": "Malen",
   "template.size": "Größe",
   "template.choose": "Wähle ein Bild zum Abmalen. Nur du siehst es.",
   "template.chooseInstead": "Male die Vorlage der Spielleitung oder wähle ein eigenes Bild.",
   "template.move": "Ziehe sie, oder ändere mit zwei Fingern die Größe. Ecke: {where}.",
+  "template.unreadable": "Diese Datei ist kein Bild, das dieser Browser lesen kann.",
+  "template.transparent": "Bei {size} ist das Bild ganz durchsichtig.",
   "template.none": "Es gibt keine Vorlage; i macht eine aus einem Bild",
   "template.complete": "Die Vorlage ist fertig gemalt!",
   "template.taken": "Nur noch {count} übrig: vorgemerkt, vergeben oder geschützt",
+  "template.hostShares":
+    "Die Spielleitung hat eine Vorlage geteilt. Entferne deine, um sie zu sehen.",
+  "template.notKept": "Dieser Browser behält deine Vorlage beim Neuladen nicht",
 
   // People.
   "people.label": "Leute",

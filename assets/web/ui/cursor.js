@@ -109,21 +109,40 @@ export class Cursor {
     this.#armedUntil = this.#intendsUntil = 0;
   }
 
-  /** Goes to a wrong pixel of the template that nobody has taken. Returns whether there was one. */
+  /** Goes to a wrong pixel of the template. Returns whether there was one. */
   goToWrongPixel() {
+    const [wanted] = this.#findWrong(1);
+    if (!wanted) return false;
+    this.choose(wanted.color);
+    this.select(wanted);
+    this.#view.reveal(wanted, FINGER_TARGET);
+    return true;
+  }
+
+  /** Queues as much of the template as there is room for. */
+  queueWrongPixels() {
+    const { queue } = this.#session;
+    const wanted = this.#findWrong(Math.max(1, queue.room));
+    if (wanted.length) queue.add(wanted);
+  }
+
+  /**
+   * Wrong pixels of the template that nobody has taken. If there are none, it says why.
+   * @param {number} most
+   */
+  #findWrong(most) {
     const { templates, subscriptions, queue, cx } = this.#session;
     const aims = subscriptions.intents.map((it) => it.position);
     const taken = new Set([...aims, ...queue.waiting.map((it) => it.pixel)].map(coordinates));
-    const wanted = templates.findWrong((it) => !taken.has(coordinates(it)) && !queue.whyNot(it));
-    if (wanted) {
-      templates.isHidden = false;
-      this.choose(wanted.color);
-      this.select(wanted);
-      this.#view.reveal(wanted, FINGER_TARGET);
-    } else if (!templates.current) cx.toast(t("template.none"));
+    const wrong = templates.findWrong(
+      most,
+      (it) => !taken.has(coordinates(it)) && !queue.whyNot(it),
+    );
+    if (wrong.length) templates.isHidden = false;
+    else if (!templates.current) cx.toast(t("template.none"));
     else if (templates.isComplete) cx.toast(t("template.complete"));
     else cx.toast(t("template.taken", { count: templates.total - templates.right }));
-    return wanted !== null;
+    return wrong;
   }
 
   /** @param {Point | null} point */

@@ -2,6 +2,7 @@
 
 /** @import { Swatch } from "../generated/messages" */
 import { CLEAR } from "../generated/constants.js";
+import { findGrid } from "./grid.js";
 
 /** A picture is flat art if so few colours cover nine tenths of it. */
 const FLAT_COLORS = 32;
@@ -41,6 +42,21 @@ export class SourceImage {
     this.height = plain.height;
     this.#colors = plain.colors;
     this.#isFlat = isFlat(plain.colors);
+  }
+
+  /**
+   * @param {{ width: number, height: number, cells: Uint8Array }} picture
+   * @param {Swatch[]} palette
+   */
+  static of({ width, height, cells }, palette) {
+    const data = new Uint8ClampedArray(4 * cells.length);
+    cells.forEach((cell, at) => cell in palette && data.set([...palette[cell].rgb, 255], 4 * at));
+    return new SourceImage({ width, height, data });
+  }
+
+  /** How many cells it has across and down, if it is enlarged pixel art. */
+  findGrid() {
+    return findGrid({ width: this.width, height: this.height, colors: this.#colors });
   }
 
   /**

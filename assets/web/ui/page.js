@@ -47,7 +47,7 @@ export class Page {
     this.dock = new Dock(this);
     this.brush = new Brush(this);
     this.sheet = new Sheet(this);
-    this.templateTools = new TemplateTools(session, this.view);
+    this.templateTools = new TemplateTools(session, this.view, this.cursor);
     this.teamMenu = new TeamMenu(session);
     this.timeline = new Timeline(session);
     this.finale = new Finale(session, this.timeline);
@@ -121,7 +121,7 @@ export class Page {
   #listen() {
     const onChange = () => this.scheduleFrame();
     new Gestures(this.stage, this.view, {
-      grab: (pixel) => this.brush.grab(pixel),
+      grab: (pixel) => this.templateTools.grab(pixel) ?? this.brush.grab(pixel),
       onTap: (pixel) => this.#handleTap(pixel),
       onRightClick: (pixel) => this.canDraw && this.cursor.takeColorOf(pixel),
       onHover: (pixel) => this.cursor.hover(pixel),
@@ -177,6 +177,7 @@ export class Page {
     this.view.isFitted = true;
     this.cursor.handleNewBoard();
     this.sheet.handleNewBoard();
+    this.templateTools.handleNewBoard();
   }
 
   #handleNewMode() {

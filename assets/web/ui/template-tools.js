@@ -1,24 +1,36 @@
-// Making a template from a picture on the device, and sizing and moving it. It takes the dock's place.
+// Making a template from a picture on the device, and sizing and moving it. It takes the palette's place.
 
 /** @import { Position as Point } from "../generated/messages" */
 /** @import { Session } from "../session/session.js" */
+/** @import { Phrase } from "../session/types" */
+/** @import { Cursor } from "./cursor.js" */
+/** @import { Drag } from "./gestures.js" */
 /** @import { View } from "./view.js" */
 import { CLEAR, TEMPLATE_PIXELS } from "../generated/constants.js";
-import { clamp } from "../session/geometry.js";
+import { clamp, contains } from "../session/geometry.js";
 import { Picture } from "../session/picture.js";
 import { coordinates, t } from "../session/text.js";
 import { blankBitmap } from "./bitmap.js";
-import { byId, enable, inputById, say } from "./dom.js";
+import { byId, enable, fitText, inputById, say } from "./dom.js";
 import { SourceImage } from "./image.js";
 import { markRearranged } from "./taps.js";
 
 /** A larger picture is sampled down to this as it is read. */
 const LARGEST_SIDE = Math.sqrt(TEMPLATE_PIXELS);
+/** A picture up to this size is taken to be meant pixel for pixel. */
+const SPRITE_SIDE = 64;
+/** A larger one that has no grid starts at this size, which a few players can paint. */
+const FIRST_SIDE = 32;
+/** After a reload, a template can be made this large again, or as large as it is. */
+const KEPT_SIDE = 256;
+/** The slider makes pixel art at most this many times as large, so that it can hit each size. */
+const MOST_ENLARGEMENT = 8;
 
 export class TemplateTools {
   isOpen = false;
-  /** The picture, which a reload does not keep. @type {SourceImage | null} */
+  /** @type {SourceImage | null} */
   #source = null;
+  /** @type {Phrase} */
   #problem = "";
   #slider = inputById("template-side");
   #session;
@@ -27,8 +39,9 @@ export class TemplateTools {
   /**
    * @param {Session} session
    * @param {View} view
+   * @param {Cursor} cursor
    */
-  constructor(session, view) {
+  constructor(session, view, cursor) {
     this.#session = session;
     this.#view = view;
     const chooser = inputById("picture-file");
@@ -37,15 +50,20 @@ export class TemplateTools {
       if (chooser.files?.length) await this.#load(chooser.files[0]);
       chooser.value = "";
     };
-    this.#slider.onchange = () => this.#resize();
+    this.#slider.oninput = () => this.#resize(this.#slider.valueAsNumber);
+    this.#slider.onchange = () => this.#keep();
     byId("hide-template").onclick = () =>
       (session.templates.isHidden = !session.templates.isHidden);
     byId("remove-template").onclick = () => {
-      this.#source = null;
-      this.#problem = "";
+      [this.#source, this.#problem] = [null, ""];
       session.templates.setOwn(null);
+      this.#keep();
     };
     byId("close-template").onclick = () => this.close();
+    byId("paint-template").onclick = () => {
+      this.close();
+      cursor.queueWrongPixels();
+    };
   }
 
   /** Whether the canvas's taps and keys move the template. */
@@ -53,28 +71,59 @@ export class TemplateTools {
     return this.isOpen && this.#session.templates.own !== null;
   }
 
+  handleNewBoard() {
+    this.#source = null;
+    this.close();
+  }
+
   open() {
-    this.isOpen = true;
-    this.#problem = "";
+    const { templates, board } = this.#session;
+    [this.isOpen, this.#problem] = [true, ""];
+    if (!this.#source && templates.own && templates.original) {
+      this.#source = SourceImage.of(templates.original, board.palette);
+      this.#slider.max = String(sideOf(this.#source));
+      this.#slider.valueAsNumber = sideOf(templates.own);
+    }
+    if (templates.current) this.#view.frame(templates.current);
     markRearranged();
   }
 
   close() {
-    if (!this.isOpen) return;
+    if (this.isOpen) markRearranged();
     this.isOpen = false;
-    this.#session.templates.storeOwn();
-    markRearranged();
   }
 
   /** @param {Point} middle */
   moveTo(middle) {
-    const { own } = this.#session.templates;
-    if (own) this.#show(own, middle);
+    this.#place(middle);
+    this.#keep();
   }
 
   /** @param {Point} step */
   moveBy({ x, y }) {
     this.moveTo({ x: this.#middle.x + x, y: this.#middle.y + y });
+  }
+
+  /**
+   * A finger on the template drags it, and a second one sizes it.
+   * @param {Point} pixel
+   * @returns {Drag | null}
+   */
+  grab(pixel) {
+    const [{ own }, start] = [this.#session.templates, this.#middle];
+    if (!own || !this.isOpen || !contains(own, pixel)) return null;
+    let [side, isPinched] = [sideOf(own), false];
+    return {
+      moveTo: ({ x, y }) =>
+        isPinched || this.#place({ x: start.x + x - pixel.x, y: start.y + y - pixel.y }),
+      pinch: (factor) => {
+        const before = this.#slider.valueAsNumber;
+        [side, isPinched] = [side * factor, true];
+        this.#slider.valueAsNumber = Math.round(side);
+        if (this.#slider.valueAsNumber !== before) this.#resize(this.#slider.valueAsNumber);
+      },
+      end: () => this.#keep(),
+    };
   }
 
   render() {
@@ -84,47 +133,66 @@ export class TemplateTools {
       ? t("template.move", { where: coordinates(own.corner) })
       : t(current ? "template.chooseInstead" : "template.choose");
     say("template-hint", this.#problem || hint);
+    fitText(byId("template-hint"));
     byId("template-hint").classList.toggle("problem", this.#problem !== "");
-    const { width, height } = this.#source ? this.#size(this.#source) : (own ?? {});
-    say("template-size", own ? `${width}×${height}` : "Size");
-    say("hide-template", isHidden ? "Show" : "Hide");
-    enable("template-side", own && this.#source);
-    enable("hide-template", current);
-    enable("remove-template", own);
+    byId("choose-picture").dataset.tone = current ? "" : "good";
+    byId("paint-template").dataset.tone = current ? "good" : "";
+    say("template-size", own ? `${own.width}×${own.height}` : "");
+    say("hide-template", t(isHidden ? "template.show" : "template.hide"));
+    for (const id of ["template-side", "remove-template"]) enable(id, own);
+    for (const id of ["hide-template", "paint-template"]) enable(id, current);
   }
 
   /** @param {File} file */
   async #load(file) {
-    const { canvas } = this.#session.board;
+    const { board, templates } = this.#session;
     const source = await read(file).catch(() => null);
-    this.#problem = source ? "" : "That file is no picture that this browser can read.";
-    if (!source || !canvas) return;
-    const ratio = Math.min(1, canvas.width / source.width, canvas.height / source.height);
-    const side = Math.max(1, Math.floor(ratio * Math.max(source.width, source.height) + 1e-6));
+    this.#problem = source ? "" : t("template.unreadable");
+    if (!source || !board.canvas) return;
+    const ratio = Math.min(
+      1,
+      board.canvas.width / source.width,
+      board.canvas.height / source.height,
+    );
+    const largest = Math.max(1, Math.floor(ratio * sideOf(source) + 1e-6));
+    const grid = sideOf(source) > SPRITE_SIDE ? source.findGrid() : source;
     this.#source = source;
-    Object.assign(this.#slider, { max: side, value: side });
-    this.#resize();
-    const { width, height } = this.#view.area;
-    this.#view.isFitted ||= side > Math.min(width, height);
+    this.#slider.max = String(Math.min(largest, grid ? MOST_ENLARGEMENT * sideOf(grid) : largest));
+    this.#slider.valueAsNumber = grid ? sideOf(grid) : FIRST_SIDE;
+    templates.original = null;
+    this.#resize(this.#slider.valueAsNumber);
+    this.#keep();
+    if (templates.own) this.#view.frame(templates.own);
   }
 
-  #resize() {
-    if (!this.#source) return;
-    const { width, height } = this.#size(this.#source);
-    const cells = this.#source.toCells(width, height, this.#session.board.palette);
-    const isEmpty = cells.every((cell) => cell === CLEAR);
-    this.#problem = isEmpty ? `At ${width}×${height} the picture is transparent all over.` : "";
-    if (!isEmpty) this.#show({ width, height, cells }, this.#middle);
+  /** @param {number} side */
+  #resize(side) {
+    const image = this.#scaled(side);
+    if (!image) return;
+    const isEmpty = image.cells.every((cell) => cell === CLEAR);
+    this.#problem = isEmpty
+      ? t("template.transparent", { size: `${image.width}×${image.height}` })
+      : "";
+    if (!isEmpty) this.#place(this.#middle, image);
   }
 
-  /**
-   * The size that the slider is at.
-   * @param {SourceImage} source
-   */
-  #size(source) {
-    const ratio = this.#slider.valueAsNumber / Math.max(source.width, source.height);
-    const scaled = (/** @type {number} */ side) => Math.max(1, Math.round(side * ratio));
-    return { width: scaled(source.width), height: scaled(source.height) };
+  /** @param {number} side The longer one. */
+  #scaled(side) {
+    const source = this.#source;
+    if (!source) return null;
+    const [width, height] = [source.width, source.height].map((length) =>
+      Math.max(1, Math.round((length * side) / sideOf(source))),
+    );
+    const cells = source.toCells(width, height, this.#session.board.palette);
+    return new Picture({ corner: { x: 0, y: 0 }, width, height }, cells);
+  }
+
+  #keep() {
+    const { templates } = this.#session;
+    templates.original ??= this.#scaled(Math.min(KEPT_SIDE, Number(this.#slider.max)));
+    if (templates.own && templates.original && sideOf(templates.own) > sideOf(templates.original))
+      templates.original = templates.own;
+    templates.storeOwn();
   }
 
   get #middle() {
@@ -134,19 +202,24 @@ export class TemplateTools {
   }
 
   /**
-   * Makes it the player's template, as near to a place as the canvas's edges allow.
-   * @param {{ width: number, height: number, cells: Uint8Array }} image
+   * Makes an image the player's template, as near to a place as the canvas's edges allow.
    * @param {Point} middle
    */
-  #show({ width, height, cells }, middle) {
+  #place(middle, image = this.#session.templates.own) {
     const { board, templates } = this.#session;
-    if (!board.canvas) return;
+    if (!board.canvas || !image) return;
+    const { width, height, cells } = image;
     const corner = {
       x: clamp(middle.x - (width >> 1), 0, board.canvas.width - width),
       y: clamp(middle.y - (height >> 1), 0, board.canvas.height - height),
     };
     templates.setOwn(new Picture({ corner, width, height }, cells));
   }
+}
+
+/** @param {{ width: number, height: number }} size */
+function sideOf({ width, height }) {
+  return Math.max(width, height);
 }
 
 /** @param {File} file */

@@ -10,6 +10,8 @@ export const COMFORTABLE_SCALE = 24;
 export const SMALLEST_TARGET = 4;
 /** A pixel that is shown has at least this much room around it. */
 const MARGIN_PX = 12;
+/** An area that is framed takes this much of the screen. */
+const FRAMED_SHARE = 0.6;
 
 export class View {
   /** The point of the canvas that is in the middle of the screen. */
@@ -90,6 +92,18 @@ export class View {
   goTo({ x, y }, scale = Math.max(this.scale, COMFORTABLE_SCALE)) {
     this.zoom(scale / this.scale);
     this.center = { x: x + 0.5, y: y + 0.5 };
+  }
+
+  /**
+   * Shows an area with room around it, clear of the notices and the sheet.
+   * @param {Area} area
+   */
+  frame({ corner, width, height }) {
+    const { top, bottom, ...screen } = this.#screen;
+    const room = Math.min(screen.width / width, (screen.height - top - bottom) / height);
+    const middle = { x: corner.x + (width - 1) / 2, y: corner.y + (height - 1) / 2 };
+    this.goTo(middle, Math.min(COMFORTABLE_SCALE, FRAMED_SHARE * room));
+    this.pan({ x: 0, y: (top - bottom) / 2 });
   }
 
   /**

@@ -84,6 +84,7 @@ pub const ASSETS: &[(&str, &str)] = &assets![
     "ui/finale.js",
     "ui/gestures.js",
     "ui/greeting.js",
+    "ui/grid.js",
     "ui/image.js",
     "ui/keys.js",
     "ui/landings.js",
