@@ -72,6 +72,8 @@ export default {
   "view.go": "Los",
   "view.range": "Gib X,Y von 0,0 bis {last} ein",
   "view.offCanvas": "{where} liegt nicht auf dieser Leinwand",
+  "view.share": "Diese Stelle teilen",
+  "view.shared": "Dieser Link führt zu der Stelle",
 
   // The chosen pixel.
   "pixel.label": "Das gewählte Pixel",

@@ -72,6 +72,8 @@ export default {
   "view.go": "Go",
   "view.range": "Type X,Y from 0,0 to {last}",
   "view.offCanvas": "{where} is not on this canvas",
+  "view.share": "Share this spot",
+  "view.shared": "This link opens at the spot",
 
   // The chosen pixel.
   "pixel.label": "The chosen pixel",

@@ -72,6 +72,8 @@ export default {
   "view.go": "Ir",
   "view.range": "Escribe X,Y de 0,0 a {last}",
   "view.offCanvas": "{where} no está en este lienzo",
+  "view.share": "Compartir este punto",
+  "view.shared": "Este enlace abre en ese punto",
 
   // The chosen pixel.
   "pixel.label": "El píxel elegido",

@@ -72,6 +72,8 @@ export default {
   "view.go": "Aller",
   "view.range": "Saisis X,Y de 0,0 à {last}",
   "view.offCanvas": "{where} n’est pas sur cette toile",
+  "view.share": "Partager cet endroit",
+  "view.shared": "Ce lien s’ouvre à cet endroit",
 
   // The chosen pixel.
   "pixel.label": "Le pixel choisi",

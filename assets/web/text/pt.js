@@ -72,6 +72,8 @@ export default {
   "view.go": "Ir",
   "view.range": "Digite X,Y de 0,0 a {last}",
   "view.offCanvas": "{where} não está nesta tela",
+  "view.share": "Compartilhar este ponto",
+  "view.shared": "Este link abre nesse ponto",
 
   // The chosen pixel.
   "pixel.label": "O pixel escolhido",

@@ -1,4 +1,5 @@
-// Going to a coordinate, and keeping the view in the page's address as #X,Y,SCALE.
+// Going to a coordinate, and keeping the view in the page's address: as #X,Y,SCALE with a pixel
+// selected, and otherwise as #@X,Y,SCALE.
 
 /** @import { Position as Point } from "../generated/messages" */
 /** @import { Session } from "../session/session.js" */
@@ -15,6 +16,7 @@ export class Navigation {
   #dialog = new Dialog("go-to");
   /** The address is written only once it has been read, which takes a canvas. */
   #isAddressRead = false;
+  #written = "";
   #writtenAt = 0;
   #session;
   #view;
@@ -29,7 +31,7 @@ export class Navigation {
     this.#session = session;
     this.#view = view;
     this.#cursor = cursor;
-    addEventListener("hashchange", () => (this.#isAddressRead = false));
+    addEventListener("hashchange", () => (this.#isAddressRead &&= location.hash === this.#written));
     byId("position").onclick = () => this.ask();
     byId("going").onsubmit = (event) => {
       event.preventDefault();
@@ -49,7 +51,6 @@ export class Navigation {
   /** @param {Point} pixel */
   goTo(pixel) {
     this.#view.goTo(pixel);
-    this.#view.reveal(pixel, 0);
     this.#cursor.select(pixel);
   }
 
@@ -57,22 +58,26 @@ export class Navigation {
   update() {
     if (!this.#isAddressRead) return this.#readAddress();
     const [{ isFitted, middle, scale }, now] = [this.#view, this.#session.cx.now()];
-    const hash = isFitted ? "" : `#${coordinates(middle)},${Number(scale.toPrecision(3))}`;
+    const { selected } = this.#cursor;
+    const spot = selected ? coordinates(selected) : `@${coordinates(middle)}`;
+    const hash = isFitted && !selected ? "" : `#${spot},${Number(scale.toPrecision(3))}`;
     if (hash === location.hash || now - this.#writtenAt < ADDRESS_INTERVAL_MS) return;
-    this.#writtenAt = now;
-    history.replaceState(null, "", location.pathname + location.search + hash);
+    [this.#written, this.#writtenAt] = [hash, now];
+    history.replaceState(history.state, "", location.pathname + location.search + hash);
   }
 
   #readAddress() {
-    this.#isAddressRead = true;
+    [this.#isAddressRead, this.#written] = [true, location.hash];
     const [, x, y, scale] =
-      /^#(\d+),(\d+)(?:,(\d*\.?\d+))?$/.exec(location.hash)?.map(Number) ?? [];
+      /^#@?(\d+),(\d+)(?:,(\d*\.?\d+))?$/.exec(location.hash)?.map(Number) ?? [];
     if (x === undefined) return;
     this.#cursor.select(null);
     if (!this.#isOnCanvas({ x, y }))
       this.#session.cx.toast(t("view.offCanvas", { where: coordinates({ x, y }) }));
-    else if (scale) this.#view.goTo({ x, y }, scale);
-    else this.goTo({ x, y });
+    else {
+      this.#view.goTo({ x, y }, scale || undefined);
+      if (!location.hash.includes("@")) this.#cursor.select({ x, y });
+    }
   }
 
   #goToTyped() {

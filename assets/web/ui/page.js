@@ -3,6 +3,7 @@
 /** @import { Position as Point } from "../generated/messages" */
 /** @import { Board } from "../session/board.js" */
 /** @import { Session } from "../session/session.js" */
+import { BackButton } from "./back.js";
 import { Brush } from "./brush.js";
 import { Cursor } from "./cursor.js";
 import { Dock } from "./dock.js";
@@ -16,6 +17,7 @@ import { Navigation } from "./navigation.js";
 import { Notices } from "./notices.js";
 import { People } from "./people.js";
 import { Quiz } from "./quiz.js";
+import { offerSharing } from "./share.js";
 import { Sheet } from "./sheet.js";
 import { Stage } from "./stage.js";
 import { guardTaps, wasMeant } from "./taps.js";
@@ -35,6 +37,9 @@ export class Page {
   /** @type {Point | null} */
   #revealed = null;
   #press = guardTaps();
+  #back = new BackButton(() =>
+    this.timeline.playback ? this.timeline.toggle() : this.people.makeWay(),
+  );
 
   /** @param {Session} session */
   constructor(session) {
@@ -59,6 +64,7 @@ export class Page {
     this.quiz = new Quiz(session);
     this.menu = new Menu(this);
     this.#listen();
+    offerSharing(session, this.cursor);
   }
 
   get showsCanvas() {
@@ -167,6 +173,7 @@ export class Page {
     this.#updateView();
     this.#keepSelectedInSight(isNewMode);
     this.toolbar.render();
+    this.#back.update(this.people.isCovering || this.timeline.playback !== null);
     this.stage.draw();
     if (this.playback?.isMoving) this.scheduleFrame();
   }

@@ -1,12 +1,12 @@
 // The panel with the teams, the leaders, those online, the latest pixels and the ways to join.
 
-/** @import { Activity, Invitation, Position as Point } from "../generated/messages" */
+/** @import { Activity, Position as Point } from "../generated/messages" */
 /** @import { Session } from "../session/session.js" */
 /** @import { Mode } from "./layout.js" */
 /** @import { Press } from "./taps.js" */
-import { DEFAULT_PORT } from "../generated/constants.js";
-import { ago, colorName, coordinates, hex, percentage, plain, t } from "../session/text.js";
+import { ago, colorName, coordinates, percentage, plain, t } from "../session/text.js";
 import { byId, css, make, say } from "./dom.js";
+import { renderInvitation } from "./invitation.js";
 import { DESKTOP } from "./layout.js";
 import { ranked, rankRow } from "./ranking.js";
 import { markRearranged, setMeaning } from "./taps.js";
@@ -144,23 +144,4 @@ export class People {
       setMeaning(button, coordinates(pixel));
     });
   }
-}
-
-/** @param {Invitation} invitation */
-function renderInvitation({ host, game_port, web_url, ssh_port, privacy, key }) {
-  const [bracketed, query] = [host.includes(":") ? `[${host}]` : host, `?invite=${hex(key)}`];
-  const link = privacy === "Public" ? web_url : web_url?.replace(/\/?$/, `/${query}`);
-  const address = game_port === DEFAULT_PORT ? host : `${bracketed}:${game_port}`;
-  const commands = [
-    `termplace join ${privacy === "Private" ? `"${link}"` : address}`,
-    ssh_port && `ssh -p ${ssh_port} NAME${privacy === "Private" ? `+${hex(key)}` : ""}@${host}`,
-  ];
-  const isOnlyByProxy = /^(127\.|::1$)/.test(host) && web_url && !web_url.includes(host);
-  const ways = [link, ...(isOnlyByProxy ? [] : commands)].flatMap((way) => way || []);
-  // Lines that are left alone can be selected and copied.
-  if (byId("ways").textContent === ways.join("")) return;
-  byId("ways").replaceChildren(...ways.map((way) => make("li", way)));
-  // The last parameter makes the browser fetch the code again when the server's address has changed.
-  byId("qr").setAttribute("src", `qr.svg${query}&at=${encodeURIComponent(web_url ?? "")}`);
-  byId("qr").hidden = !web_url;
 }

@@ -52,7 +52,7 @@ export class Sheet {
     if (this.#shownColor !== cursor.color && byId("palette").offsetWidth) this.#renderPalette();
     say("story-text", this.#story());
     fitText(byId("story"));
-    for (const id of ["pick", "let-go"]) enable(id, cursor.selected);
+    for (const id of ["pick", "share", "let-go"]) enable(id, cursor.selected);
   }
 
   /** Tab stops at the chosen colour only, and the arrow keys reach the others. */
