@@ -34,11 +34,13 @@ async function start() {
   onWake((ms) => link.handleSlept(ms));
   addEventListener("storage", () => session.player.adoptStored());
   addEventListener("hashchange", () => location.hash.startsWith("#link") && location.reload());
-  setInterval(() => {
+  const ticker = new Worker(new URL("tick.js", import.meta.url));
+  ticker.onmessage = () => {
     link.handleTime();
     session.handleTime();
     page.handleTime();
-  }, TICK_MS);
+  };
+  ticker.postMessage(TICK_MS);
 }
 
 if (document.documentElement.className !== "unsupported") start();

@@ -211,6 +211,8 @@ export default {
   "menu.you": "Dein Name und deine Geräte…",
   "menu.token": "Token für einen Bot…",
   "menu.banner": "Die Ansage zeigen",
+  "menu.sound": "Ton, wenn ich setzen darf",
+  "menu.vibration": "Vibrieren, wenn ich setzen darf",
   "save.making": "Der Zeitraffer entsteht…",
   "save.noMemory": "Dieses Gerät hat zu wenig Speicher, um das Bild zu sichern",
 

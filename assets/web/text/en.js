@@ -212,6 +212,8 @@ export default {
   "menu.you": "Your name and devices…",
   "menu.token": "Token for a bot…",
   "menu.banner": "Show the announcement",
+  "menu.sound": "Chime when I can place",
+  "menu.vibration": "Vibrate when I can place",
   "save.making": "Making the timelapse…",
   "save.noMemory": "This device has too little memory to save the picture",
 

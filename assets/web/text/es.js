@@ -212,6 +212,8 @@ export default {
   "menu.you": "Tu nombre y tus dispositivos…",
   "menu.token": "Token para un bot…",
   "menu.banner": "Mostrar el anuncio",
+  "menu.sound": "Sonar cuando pueda poner",
+  "menu.vibration": "Vibrar cuando pueda poner",
   "save.making": "Creando el time-lapse…",
   "save.noMemory": "Este dispositivo no tiene memoria suficiente para guardar la imagen",
 

@@ -212,6 +212,8 @@ export default {
   "menu.you": "Ton nom et tes appareils…",
   "menu.token": "Jeton pour un bot…",
   "menu.banner": "Afficher l’annonce",
+  "menu.sound": "Sonner quand je peux poser",
+  "menu.vibration": "Vibrer quand je peux poser",
   "save.making": "Création de l’accéléré…",
   "save.noMemory": "Cet appareil a trop peu de mémoire pour enregistrer l’image",
 

@@ -209,6 +209,8 @@ export default {
   "menu.you": "Seu nome e seus aparelhos…",
   "menu.token": "Token para um bot…",
   "menu.banner": "Mostrar o aviso",
+  "menu.sound": "Tocar quando eu puder pintar",
+  "menu.vibration": "Vibrar quando eu puder pintar",
   "save.making": "Criando o time-lapse…",
   "save.noMemory": "Este aparelho tem pouca memória para salvar a imagem",
 

@@ -1,7 +1,7 @@
 // The header, and what is said over the canvas: trouble, the host's announcement, and loading.
 
 /** @import { Session } from "../session/session.js" */
-import { countdown, dotted, explain, percentage, plain, t } from "../session/text.js";
+import { countdown, dotted, explain, percentage, t } from "../session/text.js";
 import { byId, fitText, say } from "./dom.js";
 import { REACTION_MS, setMeaning } from "./taps.js";
 
@@ -47,10 +47,7 @@ export class Notices {
 
   #renderHeader() {
     const { board, player, contestant, isUp, onlyWatches, isFinished } = this.#session;
-    const title =
-      board.settings.title || (contestant.isStandalone ? plain(t("header.quiz")) : "termplace");
-    if (document.title !== title) document.title = title;
-    say("title", title);
+    say("title", titleOf(this.#session));
     say("state", this.#state());
     const online = t("header.online", { count: board.online });
     const { name, team } = player;
@@ -111,4 +108,9 @@ export function describeTrouble({ loss, isFinished, player, board }) {
   if (!board.adminProgress?.holds_placing) return "";
   const { doing, percent } = board.adminProgress;
   return t("notice.hostBusy", { doing, share: percentage(percent) });
+}
+
+/** @param {Session} session */
+export function titleOf({ board, contestant }) {
+  return board.settings.title || (contestant.isStandalone ? t("header.quiz") : "termplace");
 }

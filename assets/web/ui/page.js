@@ -3,6 +3,7 @@
 /** @import { Position as Point } from "../generated/messages" */
 /** @import { Board } from "../session/board.js" */
 /** @import { Session } from "../session/session.js" */
+import { Alarm } from "./alarm.js";
 import { BackButton } from "./back.js";
 import { Brush } from "./brush.js";
 import { Cursor } from "./cursor.js";
@@ -62,6 +63,7 @@ export class Page {
     this.notices = new Notices(session);
     this.greeting = new Greeting(session);
     this.quiz = new Quiz(session);
+    this.alarm = new Alarm(session);
     this.menu = new Menu(this);
     this.#listen();
     offerSharing(session, this.cursor);
@@ -105,6 +107,7 @@ export class Page {
   handleTime() {
     const { isUp, subscriptions, player, ownScore } = this.session;
     this.scheduleFrame();
+    this.alarm.handleTime();
     if (!isUp) return;
     if (this.canDraw && player.isJoined && !document.hidden) ownScore.refresh(player.name);
     subscriptions.ask({
