@@ -32,16 +32,20 @@ export class TeamMenu {
     this.#dialog.open();
   }
 
-  /** It opens by itself only on joining. Later it would come up under a finger. */
+  /** It opens by itself only as the player comes to a round. Later it would come up under a finger. */
   render() {
     const { player, board, subscriptions } = this.#session;
     if (this.#listed !== board.teams) this.#build(board.teams);
     if (!this.#hasJoined && this.isDue) this.open();
-    this.#hasJoined ||= player.isJoined;
+    this.#hasJoined = !board.isOver && (this.#hasJoined || player.isJoined);
     if (!board.teams.length) this.#dialog.close();
     byId("team-list")
       .querySelectorAll("small")
       .forEach((count, index) => {
+        count.parentElement?.setAttribute(
+          "aria-pressed",
+          String(board.teams[index] === player.team),
+        );
         const members = subscriptions.teams.find(
           ({ name }) => name === board.teams[index],
         )?.members;
