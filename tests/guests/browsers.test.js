@@ -1,4 +1,4 @@
-// A pixel and a buzz in Firefox and in WebKitGTK, which Playwright cannot drive, through WebDriver.
+// A pixel, a buzz, the timeline and a reconnect in Firefox and in WebKitGTK, which Playwright cannot drive, through WebDriver.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -58,7 +58,7 @@ async function launch(t, { driver: [program, ...words], capabilities }) {
 }
 
 for (const [name, engine] of Object.entries(ENGINES)) {
-  test(`${name} places a pixel, buzzes, and comes back after a restart`, async (t) => {
+  test(`${name} places a pixel, buzzes, looks back, and comes back after a restart`, async (t) => {
     const room = new Room(t);
     const browser = await launch(t, engine);
     await room.host("serve --cooldown 1h");
@@ -90,6 +90,10 @@ for (const [name, engine] of Object.entries(ENGINES)) {
     await expect("place", /★ 1 bonus/);
     mkdirSync(SCREENSHOTS, { recursive: true });
     writeFileSync(join(SCREENSHOTS, `${name}.png`), await browser.takeScreenshot(), "base64");
+
+    await eventually(() => find("show-past").click());
+    await expect("past-moment", /1 of 1 .* cy at 32,20/);
+    await browser.actions().sendKeys(Key.ESCAPE).perform();
 
     await room.stop();
     await expect("trouble", /Reconnecting/);

@@ -131,3 +131,21 @@ test("four teams draw their flags, and the round's results outlast a new round a
   ]);
   assert.deepEqual(standings("--teams")[0], [1, "north", 0, 0, 0, 0]);
 });
+
+test("whoever joins between rounds is asked for a team in the next, and a pick made offline counts", async (t) => {
+  const room = new Room(t);
+  await room.host("serve");
+  for (const team of "abcdef") room.run("admin", "team", "add", `team ${team}`);
+  room.run("admin", "finish-in", "0");
+  const cy = await room.page({ ...PHONE, viewport: { width: 568, height: 270 } }, "cy");
+  await cy.expect("cy · 1 online");
+  room.run("admin", "new-round");
+  await cy.expect("Pick your team");
+  assert.equal(await cy.locator("#team-menu").evaluate((it) => it.scrollTop), 0);
+  await room.stop();
+  await cy.locator("#trouble").waitFor();
+  await cy.tapUntilHidden("#team-list :text('team b')");
+  await room.host("serve");
+  await cy.expect("cy (team b)");
+  assert.match(await cy.textContent("#team-list [aria-pressed=true]"), /^team b/);
+});

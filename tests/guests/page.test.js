@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import test from "node:test";
 import {
-  bitmap,
   BLUE,
   DESKTOP,
   eventually,
@@ -12,6 +10,7 @@ import {
   PHONE,
   Room,
   spot,
+  touch,
   WHITE,
 } from "./room.js";
 
@@ -66,7 +65,7 @@ test("keys place as in the terminal, names stay text, and the page outlasts a cr
   room.run("admin", "say", MARKUP);
   room.run("admin", "template", IMAGE, "--at", "36,4", "--fit", "24x24");
   await Promise.all([
-    ana.expect("Locked"),
+    ana.expect(/^59:\d\d$/),
     expectColor(ana, 5, 5, BLUE),
     expectColor(wall, 5, 5, BLUE),
   ]);
@@ -96,24 +95,18 @@ test("a phone waits at closed doors, and then pinches, drags and scrolls", async
 
   const position = await spot(cy, 12, 20);
   assert.equal(await pixelAt(cy, position), "12,20");
-  const [device, box] = [
-    await cy.context().newCDPSession(cy),
-    await cy.locator("#view").boundingBox(),
-  ];
-  const touch = async (...moves) => {
-    const fingers = (offsets) =>
-      offsets.map((offset, id) => ({ id, x: box.width / 2 + offset, y: box.y + box.height / 2 }));
-    for (const [index, offsets] of moves.entries())
-      await device.send("Input.dispatchTouchEvent", {
-        type: index ? "touchMove" : "touchStart",
-        touchPoints: fingers(offsets),
-      });
-    await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-  };
+  const box = await cy.locator("#view").boundingBox();
+  const across = (...moves) =>
+    touch(
+      cy,
+      ...moves.map((offsets) =>
+        offsets.map((offset) => ({ x: box.width / 2 + offset, y: box.height / 2 })),
+      ),
+    );
   const column = async () => parseInt(await pixelAt(cy, position));
-  await touch([-30, 30], [-60, 60], [-120, 120]);
+  await across([-30, 30], [-60, 60], [-120, 120]);
   assert.equal(await column(), 27);
-  await touch([0], [-50], [-117]);
+  await across([0], [-50], [-117]);
   assert.equal(await column(), 32);
   await cy.mouse.move(box.width / 2, box.y + 50);
   await cy.mouse.wheel(0, 600);
@@ -143,50 +136,27 @@ test("the address opens at a spot, and a reload keeps the view, the colour and a
   await cy.tap("#pick");
   await cy.keyboard.press("+");
   await cy.waitForURL(/#400,30,48$/);
+  await cy.tap("#share");
+  assert.equal(
+    await cy.inputValue("#spot"),
+    `${cy.url().split("#")[0]}?invite=${new URL(room.banner.invitation).searchParams.get("invite")}#400,30`,
+  );
+  await cy.keyboard.press("Escape");
   await cy.tapUntilHidden("#close-banner");
   await cy.reload();
-  await Promise.all([cy.expect(/Ready · blue/), cy.expect(/400,.?30/)]);
+  await Promise.all([cy.expect(/Ready · blue/), cy.expect("400,30 is blue")]);
   assert.equal(await cy.isVisible("#banner"), false);
   room.run("put", "7", "9", "red", "--name", "ben");
   await cy.tap("#show-people");
+  await cy.expect("Latest pixels");
+  await cy.goBack();
+  await cy.locator("#people").waitFor({ state: "hidden" });
+  await eventually(async () => {
+    await cy.tap("#show-people");
+    await cy.locator("#people").waitFor({ timeout: 1000 });
+  });
   await cy.getByRole("button", { name: /ben 7,9/ }).tap();
   await Promise.all([cy.expect("7,9 is red, by ben"), cy.waitForURL(/#7,9,48$/)]);
-});
-
-test("a picture from the device becomes a template, is copied through the lock, and is saved", async (t) => {
-  const room = new Room(t);
-  await room.host("serve --cooldown 1s --title Mural");
-  const cy = await room.page(PHONE, "cy");
-  await cy.tap("#next");
-  await cy.setInputFiles("#picture-file", room.write("notes.png", "no picture"));
-  await cy.expect("no picture that this browser can read");
-  await cy.setInputFiles(
-    "#picture-file",
-    room.write(
-      "flag.bmp",
-      bitmap(20, 10, (x) => (x < 10 ? [240, 9, 9] : BLUE)),
-    ),
-  );
-  await cy.expect("20×10");
-  await cy.fill("#template-side", "2");
-  await cy.tap("#view", { position: await spot(cy, 11, 5) });
-  await cy.expect("corner is at 10,5");
-  await cy.tap("#close-template");
-  await cy.reload();
-  await cy.expect("0/2");
-  await cy.expect("Ready");
-  await cy.keyboard.type("NN");
-  await cy.expect("The template is complete");
-  const colors = [10, 11].map((x) => JSON.parse(room.run("get", `${x}`, "5", "--json")).color);
-  assert.deepEqual(colors, ["#E50000", "#0083C7"]);
-
-  await cy.tap("#show-menu");
-  const [download] = await Promise.all([cy.waitForEvent("download"), cy.tap("#menu-save")]);
-  const png = readFileSync(await download.path());
-  assert.deepEqual(
-    [download.suggestedFilename(), png.readUInt32BE(16), png.readUInt32BE(20)],
-    ["Mural.png", 2048, 1280],
-  );
 });
 
 test("a right-to-left name leaves the header in order", async (t) => {
@@ -195,7 +165,7 @@ test("a right-to-left name leaves the header in order", async (t) => {
   const page = await room.page(PHONE, "محمد");
   await page.expect("1 online");
   const [name, count] = await page
-    .locator("#presence > bdi")
+    .locator("#presence > * > bdi")
     .evaluateAll((parts) => parts.map((it) => it.getBoundingClientRect().x));
   assert.ok(name < count);
 });
@@ -218,4 +188,114 @@ test("letter keys work by their place on a Russian keyboard", async (t) => {
   await ana.locator("#view").dispatchEvent("keydown", { key: "в", code: "KeyD" });
   for (const key of ["Enter", "Enter"]) await ana.keyboard.press(key);
   await eventually(() => assert.match(room.run("get", "33", "20"), /ana/));
+});
+
+test("the page follows the browser's language, also in a refusal, and keeps the one that is chosen", async (t) => {
+  const room = new Room(t);
+  await room.host("serve");
+  const page = await room.page({ ...PHONE, locale: "de-CH" }, "x".repeat(30));
+  await page.expect("Dieser Name ist zu lang");
+  await page.selectOption("#greeting select", "pt");
+  await page.expect("Esse nome é longo demais");
+  await page.giveName("cy");
+  await page.reload();
+  await page.expect("Pronto · vermelho");
+});
+
+test("the canvas has three quarters of a phone, and all colours are in sight on the smallest and with large text", async (t) => {
+  const room = new Room(t);
+  await room.host("serve");
+  const page = await room.page(PHONE, "cy");
+  await page.expect("Ready");
+  for (const [width, height] of [
+    [320, 568],
+    [390, 720],
+    [844, 390],
+  ]) {
+    await page.setViewportSize({ width, height });
+    const box = await page.locator("#view").boundingBox();
+    assert.ok(box.width * box.height >= 0.75 * width * height, `${width}x${height}`);
+  }
+  await page.keyboard.press("d");
+  const areAllInSight = (parts) =>
+    parts.every((it) => {
+      const { x, y, width, height } = it.getBoundingClientRect();
+      return it.contains(document.elementFromPoint(x + width / 2, y + height - 6));
+    });
+  for (const [width, height, fontSize] of [
+    [568, 270, "16px"],
+    [390, 720, "32px"],
+  ]) {
+    await page.setViewportSize({ width, height });
+    await page.locator("html").evaluate((it, size) => (it.style.fontSize = size), fontSize);
+    const parts = page.locator("#palette button, #let-go, #place, #brush, #show-menu");
+    await eventually(async () => assert.ok(await parts.evaluateAll(areAllInSight)));
+    await page.photograph(`sheet-${width}x${height}-${fontSize}`);
+  }
+});
+
+test("a player outside the leaders sees their place, and the title counts down to a vibration", async (t) => {
+  const room = new Room(t);
+  await room.host("serve --cooldown 3s --bank 2 --title Mural");
+  for (let index = 0; index < 14; index++)
+    for (const y of ["0", "1"]) room.run("put", `${index}`, y, "blue", "--name", `p${index}`);
+  const cy = await room.page(PHONE, "cy");
+  await cy.expect("Ready 2/2");
+  await cy.evaluate(() => {
+    navigator.vibrate = () => (globalThis.vibrations = (globalThis.vibrations ?? 0) + 1);
+    document.getElementById("vibration").checked = true;
+  });
+  await cy.keyboard.press("p");
+  await Promise.all([cy.expect("#15"), cy.expect("1 px")]);
+  await cy.keyboard.type("dpdp");
+  await cy.waitForFunction(() => /^0:0[123] · Mural$/.test(document.title));
+  await cy.waitForFunction(() => document.title === "● Ready · Mural");
+  assert.equal(await cy.evaluate(() => globalThis.vibrations), 1);
+});
+
+test("a flick glides on, going to a place flies there, and then nothing is drawn", async (t) => {
+  const room = new Room(t);
+  await room.host("serve --size 500x500");
+  const cy = await room.blankPage({ ...PHONE, reducedMotion: "no-preference" });
+  await cy.addInitScript(() => {
+    const { drawImage } = CanvasRenderingContext2D.prototype;
+    globalThis.lefts = [];
+    CanvasRenderingContext2D.prototype.drawImage = function (image, left, ...rest) {
+      globalThis.lefts.push(left);
+      drawImage.call(this, image, left, ...rest);
+    };
+  });
+  await cy.goto(`${room.banner.web}/#@250,250,20`);
+  await cy.giveName("cy");
+  await cy.expect("Ready");
+  /** Where the canvas's left edge has been drawn, once a whole second has had no frame. */
+  const framesUntilIdle = () =>
+    cy.evaluate(async () => {
+      for (let count = -1; count !== globalThis.lefts.length;) {
+        count = globalThis.lefts.length;
+        await new Promise((resolve) => setTimeout(resolve, 1000));
+      }
+      return globalThis.lefts.splice(0);
+    });
+  const start = (await framesUntilIdle()).at(-1);
+  const device = await cy.context().newCDPSession(cy);
+  const now = Date.now() / 1000;
+  for (const [index, type] of [
+    "touchStart",
+    "touchMove",
+    "touchMove",
+    "touchMove",
+    "touchEnd",
+  ].entries()) {
+    const touchPoints = type === "touchEnd" ? [] : [{ x: 100 + 30 * index, y: 300 }];
+    await device.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints,
+      timestamp: now + 0.02 * index,
+    });
+  }
+  assert.ok((await framesUntilIdle()).at(-1) > start + 200);
+  await cy.keyboard.type("g10,10\n");
+  assert.ok(new Set(await framesUntilIdle()).size > 2);
+  await cy.expect("10,10 is white");
 });

@@ -284,3 +284,17 @@ export const [WHITE, RED, ORANGE, BLUE] = [
   [0xe5, 0x95, 0],
   [0, 0x83, 0xc7],
 ];
+
+/** Touches a page's canvas. Each move is a list of fingers, and each finger is where `spot` says. */
+export async function touch(page, ...moves) {
+  const [device, box] = [
+    await page.context().newCDPSession(page),
+    await page.locator("#view").boundingBox(),
+  ];
+  for (const [index, fingers] of moves.entries())
+    await device.send("Input.dispatchTouchEvent", {
+      type: index ? "touchMove" : "touchStart",
+      touchPoints: fingers.map(({ x, y }, id) => ({ id, x: box.x + x, y: box.y + y })),
+    });
+  await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+}

@@ -1,9 +1,12 @@
-// Every state of the page at four sizes. The server is real, and what is hard to bring about or soon
-// over is slipped in between its messages. The pictures go to target/screenshots.
+// Every state of the page at four sizes, in light English and in dark German. The server is real, and what
+// is hard to bring about or soon over is slipped in between its messages. With PHOTOGRAPH set, the
+// pictures go to target/screenshots.
 
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import test from "node:test";
+import { isDeepStrictEqual } from "node:util";
+import axe from "axe-core";
 import { frame } from "../../assets/web/session/frames.js";
 import { PHONE, Room } from "./room.js";
 
@@ -13,10 +16,14 @@ const SIZES = [
   [844, 390],
   [1920, 1080],
 ];
+const LOOKS = [
+  ["de", "dark"],
+  ["en", "light"],
+];
 const IMAGE = resolve(import.meta.dirname, "../../docs/screenshot.png");
-const DOCK = ["show-people", "show-menu", "next", "undo", "place"];
+const DOCK = ["show-people", "show-menu", "brush", "next", "undo", "place"];
 const TOOLS = ["zoom-out", "zoom-in", "fit", "position"];
-const SHEET = ["palette", "pick", "let-go"];
+const SHEET = ["palette", "pick", "share", "let-go"];
 const LONG_QUESTION =
   "Which of these ships, launched in the same decade as the one that Darwin sailed on, was later sent to look for the Northwest Passage, was lost with all hands, and was found again only in the twenty-first century, lying upright in shallow water?";
 const CHOICES = ["HMS Erebus", "HMS Endeavour, as Cook knew her", "Fram", "The Mary Rose"];
@@ -100,6 +107,7 @@ const QUIZ_STATES = {
 class Tour {
   /** Where each control was first seen, by size. */
   #places = new Map();
+  faults = [];
 
   static async start(room, query = "") {
     const tour = new Tour();
@@ -109,26 +117,48 @@ class Tour {
       tour.slipIn = (message) => socket.send(Buffer.from(frame("ServerMessage", message)));
     });
     await tour.page.goto(`${room.banner.web}/${query}`);
+    await tour.page.evaluate(axe.source);
     return tour;
   }
 
-  /** Checks that the `fixed` parts are wholly on screen, uncovered, and where they have always been. */
-  async look(state, words, fixed) {
-    for (const [width, height] of SIZES) {
-      await this.page.setViewportSize({ width, height });
-      await this.page.expect(words);
-      const { boxes, small } = await this.page.evaluate(measure, fixed);
-      await this.page.photograph(`${state}-${width}x${height}`);
-      for (const [id, box] of Object.entries(boxes)) {
-        const [key, where] = [`${id} at ${width}`, `${id} in ${state} at ${width}x${height}`];
-        assert.ok(box.isInView, `${where} is not in view`);
-        if (!this.#places.has(key)) this.#places.set(key, box);
-        assert.deepEqual(box, this.#places.get(key), `${where} has moved`);
+  /** `prepare` runs after each change of size. */
+  async look(state, words, fixed, prepare) {
+    await this.page.expect(words);
+    for (const [language, colorScheme] of LOOKS) {
+      await this.page.emulateMedia({ colorScheme });
+      await this.page.locator("#menu select").selectOption(language, { force: true });
+      await this.page.locator(`html[lang=${language}]`).waitFor();
+      for (const [width, height] of SIZES) {
+        await this.page.setViewportSize({ width, height });
+        await this.page.evaluate(measure, []);
+        await prepare?.();
+        await this.#check(`${state}-${language}-${width}x${height}`, width, fixed);
+        if (width === (language === "en" ? 390 : 1920)) await this.#checkAccess(state);
       }
-      if (width > 320)
-        assert.deepEqual(small, [], `${state} at ${width}x${height} has small targets`);
     }
     await this.page.setViewportSize(PHONE.viewport);
+  }
+
+  /** The `fixed` parts are wholly on screen, uncovered, and where they have always been. */
+  async #check(where, width, fixed) {
+    const { boxes, small, cut } = await this.page.evaluate(measure, fixed);
+    if (process.env.PHOTOGRAPH) await this.page.photograph(where);
+    for (const [id, box] of Object.entries(boxes)) {
+      const key = `${id} in ${where.split("-").slice(-2)}`;
+      if (!box.isInView) this.faults.push(`${id} is not in view in ${where}`);
+      if (!this.#places.has(key)) this.#places.set(key, box);
+      if (!isDeepStrictEqual(box, this.#places.get(key)))
+        this.faults.push(`${id} has moved in ${where}`);
+    }
+    if (width > 320 && small.length) this.faults.push(`${small} too small in ${where}`);
+    if (cut.length) this.faults.push(`${cut} cut off in ${where}`);
+  }
+
+  async #checkAccess(state) {
+    const { violations } = await this.page.evaluate(() => axe.run({ resultTypes: ["violations"] }));
+    for (const { id, impact, nodes } of violations)
+      if (["serious", "critical"].includes(impact))
+        this.faults.push(`axe finds ${id} in ${state}: ${nodes.map((it) => it.target)}`);
   }
 
   async lookAtQuiz(prefix, seats, fixed, more) {
@@ -157,9 +187,15 @@ async function measure(ids) {
     return [id, { x, y, width, height, isInView: isOnScreen && isUncovered }];
   });
   const isSmall = (it) => it.offsetWidth > 0 && Math.min(it.offsetWidth, it.offsetHeight) < 44;
-  const controls = document.querySelectorAll("button:not(#choices:has(:nth-child(5)) > *), input");
+  const controls = document.querySelectorAll(
+    "button:not(#choices:has(:nth-child(5)) > *), input:not([type=checkbox])",
+  );
+  const isCut = (it) => it.scrollWidth > it.clientWidth + 1 && !it.matches("#place-detail");
   return {
     boxes: Object.fromEntries(boxes),
+    cut: [...document.querySelectorAll("button, button > small")]
+      .filter(isCut)
+      .map((it) => it.textContent),
     small: [...controls].filter(isSmall).map((it) => it.id || it.textContent),
   };
 }
@@ -193,17 +229,19 @@ test("a player's controls stay in place through every state", async (t) => {
   await page.keyboard.type("pdp");
   await tour.look("queued", "Cancel", DOCK);
   await page.tap("#show-people");
-  await page.expect("Latest pixels");
-  for (const [width, height] of SIZES) {
-    await page.setViewportSize({ width, height });
-    await page.photograph(`people-${width}x${height}`);
-  }
-  await page.setViewportSize(PHONE.viewport);
+  await tour.look("people", "Latest pixels", [], () =>
+    page.isVisible("#people").then((it) => it || page.tap("#show-people")),
+  );
+  await page.keyboard.type("oo");
+  await tour.look("brush", "Cancel", [...DOCK, "palette", "tool-line"]);
   await page.keyboard.press("?");
-  await tour.look("menu", "Save the picture", ["menu-save"]);
-  await page.tap("#menu-template");
+  await tour.look("menu", "Save the picture", ["menu-template"]);
+  await page.tapUntilHidden("#menu-you");
+  await tour.look("devices", "this one", ["own-name"]);
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("?");
+  await page.tapUntilHidden("#menu-template");
   await page.setInputFiles("#picture-file", IMAGE);
-  await page.keyboard.press("f");
   await tour.look("own-template", "Drag it", ["close-template", "template-side"]);
   await page.tap("#remove-template");
   await page.tap("#close-template");
@@ -219,12 +257,15 @@ test("a player's controls stay in place through every state", async (t) => {
   await page.tap("#sit-out");
   await tour.look("sitting-out", /^Quiz$/, [...DOCK, "sit-out"]);
   tour.slipIn({ Quiz: null });
+  await page.tap("#show-past");
+  await tour.look("past", "Back to now", ["past-step", "past-now", "save"]);
   room.run("admin", "finish-in", "0");
   await tour.look("final", "Final standings", []);
   room.run("admin", "resume");
   await page.locator("#place").waitFor();
   await room.stop();
   await tour.look("offline", "Reconnecting", DOCK);
+  assert.deepEqual(tour.faults, []);
 });
 
 test("the buzzer, the verdict and one's own score stay in view in a game of its own", async (t) => {
@@ -234,6 +275,7 @@ test("the buzzer, the verdict and one's own score stay in view in a game of its 
   await tour.page.giveName("cy");
   await tour.look("game-lobby", "Waiting for 11 more", ["buzzer", "verdict"]);
   await tour.lookAtQuiz("game", 12, ["buzzer", "verdict"]);
+  assert.deepEqual(tour.faults, []);
 });
 
 test("a projector shows how to join, and a ranking of 32 that a room can read", async (t) => {
@@ -260,6 +302,11 @@ test("a projector shows how to join, and a ranking of 32 that a room can read", 
   room.run("admin", "say", "Draw your team's flag");
   const tour = await Tour.start(room, "?watch");
   await tour.look("wall", "termplace join", ["qr", "fit", "zoom-in", "play"]);
+  await tour.page.setViewportSize({ width: 1280, height: 720 });
+  const sizeOf = (it) => parseFloat(getComputedStyle(it).fontSize);
+  for (const part of ["#title", "#banner-text", "#teams", "#leaders"])
+    assert.ok((await tour.page.locator(part).evaluate(sizeOf)) >= 28, part);
+  await tour.page.photograph("wall-1280x720");
   await tour.lookAtQuiz("wall-round", null, ["verdict"], { own: null });
   tour.slipIn(quiz(32, "Lobby", { ...UNASKED, ranking: ranking(20), own: null }));
   await tour.look("wall-lobby", "Waiting for 12 more", []);
@@ -276,4 +323,5 @@ test("a projector shows how to join, and a ranking of 32 that a room can read", 
       return parseFloat(list.style.fontSize) >= leastPx && list.scrollHeight <= list.clientHeight;
     }, leastPx);
   }
+  assert.deepEqual(tour.faults, []);
 });

@@ -107,6 +107,7 @@ export default {
   "place.undo": "Zurück",
   "place.nothingToUndo": "Es gibt kein Pixel zum Zurücknehmen",
   "place.undone": "Zurückgenommen: {where} ist wieder {color}, und du hast deinen Zug zurück",
+  "queue.cancel": "Streichen",
   "queue.count": "{count} vorgemerkt",
   "queue.added": "{color} für {where} vorgemerkt",
   "queue.addedMany": "{count} Pixel vorgemerkt",
@@ -267,7 +268,7 @@ export default {
   "key.menu": "dieses Menü",
 
   // The quiz.
-  "quiz.sitOut": "Aussetzen",
+  "quiz.sitOut": "Passen",
   "quiz.buzzerQuiz": "Buzzer-Quiz",
   "quiz.final": "Endstand",
   "quiz.question": "Frage {number} von {total}",

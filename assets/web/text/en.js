@@ -107,6 +107,7 @@ export default {
   "place.undo": "Undo",
   "place.nothingToUndo": "There is no pixel to take back",
   "place.undone": "Undone: {where} is {color} again, and you have your turn back",
+  "queue.cancel": "Cancel",
   "queue.count": "{count} queued",
   "queue.added": "Queued {color} at {where}",
   "queue.addedMany": "Queued {count} pixels",

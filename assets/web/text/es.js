@@ -107,6 +107,7 @@ export default {
   "place.undo": "Deshacer",
   "place.nothingToUndo": "No hay ningún píxel que deshacer",
   "place.undone": "Deshecho: {where} vuelve a ser {color} y recuperas tu turno",
+  "queue.cancel": "Cancelar",
   "queue.count": "{count} en cola",
   "queue.added": "En cola: {color} en {where}",
   "queue.addedMany": "{count} píxeles en cola",

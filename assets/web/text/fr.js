@@ -107,6 +107,7 @@ export default {
   "place.undo": "Défaire",
   "place.nothingToUndo": "Il n’y a aucun pixel à reprendre",
   "place.undone": "Défait : {where} est de nouveau {color}, et tu récupères ton tour",
+  "queue.cancel": "Annuler",
   "queue.count": "{count} en attente",
   "queue.added": "Prévu : {color} en {where}",
   "queue.addedMany": "{count} pixels prévus",

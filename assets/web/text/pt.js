@@ -107,6 +107,7 @@ export default {
   "place.undo": "Desfazer",
   "place.nothingToUndo": "Não há pixel para desfazer",
   "place.undone": "Desfeito: {where} voltou a ser {color}, e você recuperou sua vez",
+  "queue.cancel": "Cancelar",
   "queue.count": "{count} na fila",
   "queue.added": "Agendado: {color} em {where}",
   "queue.addedMany": "{count} pixels agendados",

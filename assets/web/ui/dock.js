@@ -19,7 +19,7 @@ export class Dock {
 
   render() {
     const { placer, queue, board } = this.#page.session;
-    say("undo-text", t(queue.length ? "page.cancel" : "place.undo"));
+    say("undo-text", t(queue.length ? "queue.cancel" : "place.undo"));
     enable("undo", queue.length || placer.canUndo);
     setMeaning(byId("undo"), queue.length > 0);
     this.#renderNext();

@@ -44,7 +44,7 @@ export function nodes(text) {
  */
 export function say(id, text) {
   const element = byId(id);
-  if (element.textContent !== plain(text)) element.replaceChildren(...nodes(text));
+  if (element.textContent !== plain(text)) element.replaceChildren(make("span", ...nodes(text)));
 }
 
 /**
