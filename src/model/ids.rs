@@ -51,6 +51,11 @@ impl CanvasKey {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RunId(pub u64);
 
+impl RunId {
+    /// The page sends it back, and JavaScript's numbers have no more.
+    pub const BITS: u32 = 53;
+}
+
 /// Counts from 1 in the order of first joining.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub u32);

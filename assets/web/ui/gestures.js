@@ -151,6 +151,7 @@ export class Gestures {
 }
 
 /** @param {MouseEvent} event One on the canvas. */
-function locate({ offsetX, offsetY }) {
-  return { x: offsetX, y: offsetY };
+function locate({ currentTarget, clientX, clientY }) {
+  const { left, top } = /** @type {Element} */ (currentTarget).getBoundingClientRect();
+  return { x: clientX - left, y: clientY - top };
 }

@@ -59,7 +59,7 @@ impl ServerHandle {
         ServerConfig { players_per_address, invitation, key, game }: ServerConfig,
     ) -> Result<(Self, LogReceiver)> {
         let tls = tls::server_config(store.key()?)?;
-        let run = RunId(system::random_u64()?);
+        let run = RunId(system::random_u64()? >> (u64::BITS - RunId::BITS));
         let policy = Policy {
             host_proof: key.map(|key| key.proof(run, listener.address().port()).hash()),
             invitation: invitation.clone(),
