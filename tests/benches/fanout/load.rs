@@ -52,6 +52,8 @@ pub struct Load<'a> {
     buffer: Vec<u8>,
     watched_bytes: usize,
     latency_us: Histogram<u64>,
+    /// Of those pixels that fell inside the view of the player who got them.
+    visible_us: Histogram<u64>,
     confirmation_us: Histogram<u64>,
 }
 
@@ -71,7 +73,7 @@ impl<'a> Load<'a> {
             stage,
             script,
             published: Published::new(script),
-            requests: Requests::new(if asks { shape.watchers } else { 0 }),
+            requests: Requests::new(if asks { shape.watchers } else { 0 }, shape),
             poll: Poll::new()?,
             joiners_poll: Poll::new()?,
             peers: Vec::new(),
@@ -86,6 +88,7 @@ impl<'a> Load<'a> {
             buffer: vec![0; 1 << 20],
             watched_bytes: 0,
             latency_us: histogram()?,
+            visible_us: histogram()?,
             confirmation_us: histogram()?,
         })
     }
@@ -166,6 +169,8 @@ impl<'a> Load<'a> {
         let quantiles = [
             ("p50_ms", &self.latency_us, 0.5),
             ("p99_ms", &self.latency_us, 0.99),
+            ("max_ms", &self.latency_us, 1.0),
+            ("visible_p99_ms", &self.visible_us, 0.99),
             ("confirm_p99_ms", &self.confirmation_us, 0.99),
             ("aim_p99_ms", &aim_us, 0.99),
         ];
@@ -329,7 +334,11 @@ impl<'a> Load<'a> {
             let stride = (script.pixels_per_s / TIMED_PER_S).ceil() as usize;
             let first = (before.max(script.first_timed) + index).next_multiple_of(stride) - index;
             for pixel in (first..peer.pixels).step_by(stride) {
-                self.latency_us.saturating_record(age_us(elapsed, self.published.due_us[pixel]));
+                let age_us = age_us(elapsed, self.published.due_us[pixel]);
+                self.latency_us.saturating_record(age_us);
+                if self.requests.sees(index, self.published.points[pixel]) {
+                    self.visible_us.saturating_record(age_us);
+                }
             }
         }
     }

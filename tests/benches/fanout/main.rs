@@ -46,6 +46,9 @@ struct Options {
     /// Milliseconds between a batched peer's messages, in place of the workload's own
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1000))]
     batch_ms: Option<u64>,
+    /// The width and the height of each player's view, in place of 100 60
+    #[arg(long, num_args = 2, value_parser = clap::value_parser!(u16).range(8..500))]
+    view: Vec<u16>,
     /// Another build of termplace to measure
     #[arg(long, default_value = env!("CARGO_BIN_EXE_termplace"), hide_default_value = true)]
     binary: PathBuf,
@@ -79,6 +82,7 @@ fn main() -> Result<()> {
                 batch_interval: options
                     .batch_ms
                     .map_or(shape.batch_interval, Duration::from_millis),
+                view: <[u16; 2]>::try_from(&options.view[..]).map_or(shape.view, Into::into),
                 ..shape
             };
             let mut batch = Vec::from_iter(

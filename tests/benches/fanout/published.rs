@@ -1,13 +1,14 @@
 //! The script's pixels in the order that the server gave them, which with many placers is its own
 //! choice. The first watcher to get a pixel shows its place, and all others have to agree.
 
-use crate::script::{CELLS, Deltas, SIDE, Script};
+use crate::script::{CELLS, Deltas, Point, SIDE, Script};
 
 pub struct Published<'a> {
     script: &'a Script,
     pub deltas: Deltas,
     /// When each was due to be sent.
     pub due_us: Vec<u32>,
+    pub points: Vec<Point>,
     /// The script's next pixel on each cell.
     next_on_cell: Vec<u32>,
 }
@@ -15,7 +16,7 @@ pub struct Published<'a> {
 impl<'a> Published<'a> {
     pub fn new(script: &'a Script) -> Self {
         let next_on_cell = script.first_on_cell.clone();
-        Self { script, deltas: Deltas::new(), due_us: Vec::new(), next_on_cell }
+        Self { script, deltas: Deltas::new(), due_us: Vec::new(), points: Vec::new(), next_on_cell }
     }
 
     /// One placer's pixels have to keep their order.
@@ -48,6 +49,7 @@ impl<'a> Published<'a> {
             {
                 return false;
             }
+            self.points.push((x as u16, y as u16));
             self.due_us.push(self.script.due_us(pixel));
             self.deltas.starts.push((self.deltas.bytes.len() - rest.len()) as u32);
         }

@@ -5,20 +5,19 @@
 use std::time::Duration;
 
 use crate::dialect::{self, Message};
-use crate::script::SIDE;
+use crate::script::{Point, SIDE, SPOT, is_within};
+use crate::workload::{Shape, Workload};
 
 const AIM_INTERVAL: Duration = Duration::from_secs(2);
 /// Both for a pixel's author and for the panel.
 const ASKING_INTERVAL: Duration = Duration::from_secs(1);
 const PLAYERS_PER_PANEL: usize = 10;
-/// What a terminal of 200x60 shows.
-const VIEW: Point = (100, 60);
+/// Of each ten pairs, this many are at the hotspot.
+const PAIRS_AT_SPOT: usize = 3;
 /// A player aims within a square of this side, in the middle of their view.
 const AIMING_SIDE: u16 = 8;
 /// One player in this many has the lists of aims read, to time their neighbour's.
 const PLAYERS_PER_SAMPLE: usize = 10;
-
-type Point = (u16, u16);
 
 /// Gives each of some players a turn once in an interval, evenly spread and in no order.
 struct Rotation {
@@ -52,6 +51,7 @@ struct Player {
 
 pub struct Requests {
     players: Vec<Player>,
+    view: Point,
     aiming: Rotation,
     inspecting: Rotation,
     panels: Rotation,
@@ -62,15 +62,20 @@ pub struct Requests {
 }
 
 impl Requests {
-    pub fn new(count: usize) -> Self {
+    pub fn new(count: usize, Shape { view, workload, .. }: Shape) -> Self {
         let mut random = fastrand::Rng::with_seed(2);
         let player = |index: usize| {
             let mut pair = fastrand::Rng::with_seed(index as u64 / 2);
-            let view_corner = (pair.u16(..SIDE - VIEW.0), pair.u16(..SIDE - VIEW.1));
+            let view_corner = match workload == Workload::Hotspot && index / 2 % 10 < PAIRS_AT_SPOT
+            {
+                true => SPOT,
+                false => (pair.u16(..SIDE - view.0), pair.u16(..SIDE - view.1)),
+            };
             Player { view_corner, aim: view_corner, unseen_since: None }
         };
         Self {
             players: (0..count).map(player).collect(),
+            view,
             aiming: Rotation::new(count, 1, AIM_INTERVAL, &mut random),
             inspecting: Rotation::new(count, 1, ASKING_INTERVAL, &mut random),
             panels: Rotation::new(count, PLAYERS_PER_PANEL, ASKING_INTERVAL, &mut random),
@@ -80,7 +85,11 @@ impl Requests {
     }
 
     pub fn first_message(&self, player: usize) -> Option<Message> {
-        self.players.get(player).map(|it| Message::Look { corner: it.view_corner, size: VIEW })
+        self.players.get(player).map(|it| Message::Look { corner: it.view_corner, size: self.view })
+    }
+
+    pub fn sees(&self, player: usize, point: Point) -> bool {
+        self.players.get(player).is_some_and(|it| is_within(point, it.view_corner, self.view))
     }
 
     /// The next message that is due, and whose it is.
@@ -113,7 +122,9 @@ impl Requests {
         }
         let player = &mut self.players[index];
         player.aim = aim;
+        // At the spot, a neighbour is seldom among the few whose aims a player is sent.
         if index.is_multiple_of(PLAYERS_PER_SAMPLE)
+            && player.view_corner != SPOT
             && let Some(since) = player.unseen_since.replace(elapsed)
         {
             self.aim_delays.push((since, elapsed - since));
@@ -125,6 +136,6 @@ impl Requests {
         let (x, y) = self.players[index].view_corner;
         let mut near =
             |start, side| start + (side - AIMING_SIDE) / 2 + self.random.u16(..AIMING_SIDE);
-        (near(x, VIEW.0), near(y, VIEW.1))
+        (near(x, self.view.0), near(y, self.view.1))
     }
 }

@@ -3,11 +3,21 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::workload::Shape;
+use crate::workload::{Shape, Workload};
 
 pub const SIDE: u16 = 1000;
 pub const CELLS: usize = SIDE as usize * SIDE as usize;
 const COLORS: u8 = 16;
+/// The corner of the hotspot, which is as large as a view, and its share of the pixels.
+pub const SPOT: Point = (450, 450);
+const SPOT_SHARE: f64 = 0.03;
+
+pub type Point = (u16, u16);
+
+/// Whether a point is in the area with this corner and size.
+pub fn is_within((x, y): Point, corner: Point, size: Point) -> bool {
+    x.wrapping_sub(corner.0) < size.0 && y.wrapping_sub(corner.1) < size.1
+}
 
 /// Pixels side by side, each as termplace's `Delta`.
 pub struct Deltas {
@@ -55,6 +65,9 @@ impl Script {
         let (mut cells, mut random) = (cells.to_vec(), fastrand::Rng::with_seed(1));
         let mut order = Vec::from_iter(0..CELLS);
         random.shuffle(&mut order);
+        if shape.workload == Workload::Hotspot {
+            order = favor_spot(order, shape.view, &mut random);
+        }
         let mut first_on_cell = vec![0; CELLS];
         (0..).zip(&order).for_each(|(pixel, &cell)| first_on_cell[cell] = pixel);
 
@@ -91,6 +104,18 @@ impl Script {
     pub fn count_due(&self, elapsed: Duration) -> usize {
         self.due_us.partition_point(|&due| u128::from(due) <= elapsed.as_micros())
     }
+}
+
+/// The same cells, of which those of the spot come sooner.
+fn favor_spot(order: Vec<usize>, size: Point, random: &mut fastrand::Rng) -> Vec<usize> {
+    let side = usize::from(SIDE);
+    let is_hot = |cell: &usize| is_within(((cell % side) as u16, (cell / side) as u16), SPOT, size);
+    let (mut hot, mut others): (Vec<_>, Vec<_>) = order.into_iter().partition(is_hot);
+    let next = || match random.f64() < SPOT_SHARE {
+        true => hot.pop().or_else(|| others.pop()),
+        false => others.pop().or_else(|| hot.pop()),
+    };
+    std::iter::from_fn(next).collect()
 }
 
 /// Microseconds from the start. Random gaps are exponential, as those between independent players are.

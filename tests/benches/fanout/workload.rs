@@ -9,13 +9,15 @@ use crate::console::Console;
 use crate::dialect::Role;
 use crate::load::Load;
 use crate::machine::Stopwatch;
-use crate::script::Script;
+use crate::script::{Point, Script};
 use crate::server::{Server, Stage, Target};
 use crate::{Result, machine};
 
 /// A run's measurements, by their JSON keys.
 pub type Figures = BTreeMap<&'static str, f64>;
 
+/// What a terminal of 200x60 shows.
+const VIEW: Point = (100, 60);
 const PEAK_P99_MS: f64 = 100.0;
 /// The search for the peak ends when it is known to within this factor.
 const PEAK_PRECISION: f64 = 1.1;
@@ -34,6 +36,8 @@ pub enum Workload {
     /// assembly, while the host presses keys in the console
     Console,
     Crowd,
+    /// crowd, with 30% of the players at a spot that gets 3% of the pixels
+    Hotspot,
     Browsers,
     Peak,
     /// peak from one placer, which is what the other targets have there
@@ -51,6 +55,8 @@ pub struct Shape {
     pub length: Duration,
     /// Between two messages to a peer that takes batches.
     pub batch_interval: Duration,
+    /// The width and the height of what each player looks at.
+    pub view: Point,
 }
 
 impl Workload {
@@ -62,7 +68,7 @@ impl Workload {
             Self::Room => (vec![30], 10.0, 5),
             Self::Party => (vec![200], 20.0, 15),
             Self::Assembly | Self::Console => (vec![1000], 333.0, 10),
-            Self::Crowd => (vec![10_000], 1640.0, 5),
+            Self::Crowd | Self::Hotspot => (vec![10_000], 1640.0, 5),
             Self::Browsers => (vec![10_000], 333.0, 5),
             Self::Peak | Self::PeakSingle => (vec![1000], 4000.0, 3),
             Self::Stampede => (vec![1000], 333.0, 1),
@@ -74,6 +80,7 @@ impl Workload {
             pixels_per_s,
             length: Duration::from_secs(seconds),
             batch_interval: Duration::from_millis(50),
+            view: VIEW,
         };
         counts.into_iter().map(shape).collect()
     }
@@ -81,7 +88,7 @@ impl Workload {
     /// Load that is verified but not timed. A write to a new TCP connection is dearer at first.
     pub fn warm_up(self) -> Duration {
         Duration::from_secs(match self {
-            Self::Reddit | Self::Crowd | Self::Browsers | Self::Scale => 3,
+            Self::Reddit | Self::Crowd | Self::Hotspot | Self::Browsers | Self::Scale => 3,
             Self::Stampede => 0,
             _ => 1,
         })
@@ -95,6 +102,7 @@ impl Workload {
             | Self::Assembly
             | Self::Console
             | Self::Crowd
+            | Self::Hotspot
             | Self::Peak => Role::Player,
             Self::Browsers => Role::Page,
             Self::Reddit | Self::Hall | Self::PeakSingle | Self::Stampede | Self::Scale => {
@@ -125,7 +133,7 @@ impl Workload {
             Self::Assembly | Self::Console => Some("this workload is about the console"),
             Self::Scale => Some("this workload is about termplace's growth"),
             Self::Browsers if !peer.is_bun() => Some("this workload is for WebSockets"),
-            Self::Crowd if !peer.is_batched() => {
+            Self::Crowd | Self::Hotspot if !peer.is_batched() => {
                 Some("a fifth of this rate overloads it in reddit")
             }
             _ => None,
