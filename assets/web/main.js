@@ -29,7 +29,7 @@ async function start() {
   const link = new Link(
     network(() => session.gate.key),
     session,
-    (hasOnlyPixels) => (hasOnlyPixels ? page.stage.scheduleFrame() : page.scheduleFrame()),
+    (isOnCanvas) => (isOnCanvas ? page.stage.scheduleFrame() : page.scheduleFrame()),
   );
   onWake((ms) => link.handleSlept(ms));
   addEventListener("storage", () => session.player.adoptStored());

@@ -6,6 +6,8 @@ import { PREAMBLE, SERVER_SILENCE_MS } from "../generated/constants.js";
 import { frame, Inbox } from "./frames.js";
 
 const UNAVAILABLE = 503;
+/** These come all the time, and change nothing but what is drawn on the canvas. */
+const ON_CANVAS = ["Pixel", "Pixels", "Intents"];
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3000;
 
@@ -30,7 +32,7 @@ export class Link {
   /**
    * @param {Network} network
    * @param {Session} session
-   * @param {(hasOnlyPixels: boolean) => void} onChange
+   * @param {(isOnCanvas: boolean) => void} onChange
    */
   constructor(network, session, onChange) {
     this.#network = network;
@@ -83,9 +85,8 @@ export class Link {
       return this.#enqueue(() => this.#session.feed.handlePiece(message.Piece));
     }
     if (typeof message !== "string" && "Welcome" in message) this.#retryMs = FIRST_RETRY_MS;
-    const hasOnlyPixels =
-      typeof message !== "string" && ("Pixel" in message || "Pixels" in message);
-    this.#enqueue(() => this.#session.handleMessage(message), hasOnlyPixels);
+    const isOnCanvas = typeof message !== "string" && ON_CANVAS.some((kind) => kind in message);
+    this.#enqueue(() => this.#session.handleMessage(message), isOnCanvas);
   }
 
   #lose() {
@@ -124,9 +125,9 @@ export class Link {
   }
 
   /** @param {() => void | Promise<void>} handle */
-  #enqueue(handle, hasOnlyPixels = false) {
+  #enqueue(handle, isOnCanvas = false) {
     this.#handled = this.#handled.then(handle).then(
-      () => this.#onChange(hasOnlyPixels),
+      () => this.#onChange(isOnCanvas),
       (error) => reportError(error),
     );
   }

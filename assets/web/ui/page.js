@@ -121,9 +121,9 @@ export class Page {
   scheduleFrame() {
     if (this.#isScheduled) return;
     this.#isScheduled = true;
-    requestAnimationFrame(() => {
+    requestAnimationFrame((frameMs) => {
       this.#isScheduled = false;
-      this.#render();
+      this.#render(frameMs);
     });
   }
 
@@ -154,7 +154,8 @@ export class Page {
     else if (this.canDraw) this.cursor.select(pixel);
   }
 
-  #render() {
+  /** @param {number} frameMs */
+  #render(frameMs) {
     if (this.#board !== this.session.board) this.#handleNewBoard();
     this.cursor.dropIfOffCanvas();
     this.timeline.update();
@@ -177,7 +178,7 @@ export class Page {
     this.#keepSelectedInSight(isNewMode);
     this.toolbar.render();
     this.#back.update(this.people.isCovering || this.timeline.playback !== null);
-    this.stage.draw();
+    this.stage.draw(frameMs);
     if (this.playback?.isMoving) this.scheduleFrame();
   }
 

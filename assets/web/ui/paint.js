@@ -41,10 +41,11 @@ const [OWN_RING_PX, OTHER_RING_PX] = [40, 10];
  * @param {HTMLCanvasElement} screen
  * @param {View} view
  * @param {Scene} scene
+ * @param {number} density Dots for each CSS pixel.
  */
-export function paint(screen, view, scene) {
+export function paint(screen, view, scene, density) {
   const { canvas, lit, template, queued = [], selected, color = 0 } = scene;
-  const painter = new Painter(screen, view, scene.palette);
+  const painter = new Painter(screen, view, scene.palette, density);
   if (!canvas) return;
   painter.picture(canvas, 1);
   if (lit) {
@@ -81,10 +82,11 @@ class Painter {
    * @param {HTMLCanvasElement} screen
    * @param {View} view
    * @param {Swatch[]} palette
+   * @param {number} density
    */
-  constructor(screen, view, palette) {
+  constructor(screen, view, palette, density) {
     const [width, height] = [view.size.width, view.size.height].map((side) =>
-      Math.round(side * devicePixelRatio),
+      Math.round(side * density),
     );
     if (screen.width !== width || screen.height !== height)
       Object.assign(screen, { width, height });
@@ -93,8 +95,8 @@ class Painter {
     this.palette = palette;
     this.brush.resetTransform();
     this.brush.clearRect(0, 0, width, height);
-    this.brush.scale(devicePixelRatio, devicePixelRatio);
-    this.brush.imageSmoothingEnabled = view.scale * devicePixelRatio < 1;
+    this.brush.scale(density, density);
+    this.brush.imageSmoothingEnabled = density === devicePixelRatio && view.scale * density < 1;
   }
 
   /**

@@ -13,11 +13,16 @@ import { paint } from "./paint.js";
 /** With reduced motion, a landing stands still at this point. */
 const STILL_PROGRESS = 0.15;
 
+/** A picture in motion is drawn coarsely, which is several times as quick, until it has been still for this long. */
+const SETTLING_MS = 120;
+
 export class Stage {
   element = /** @type {HTMLCanvasElement} */ (byId("view"));
   #landings = new Landings();
   /** What the picture on screen was drawn from. @type {unknown[]} */
   #drawn = [];
+  #frameMs = 0;
+  #movedAt = -Infinity;
   #isScheduled = false;
   #page;
 
@@ -51,31 +56,38 @@ export class Stage {
   scheduleFrame() {
     if (this.#isScheduled) return;
     this.#isScheduled = true;
-    requestAnimationFrame(() => {
+    requestAnimationFrame((frameMs) => {
       this.#isScheduled = false;
-      this.draw();
+      this.draw(frameMs);
     });
   }
 
-  draw() {
-    this.camera.update(performance.now());
-    const [{ shown }, scene] = [this.camera, this.#scene()];
+  /** @param {number} frameMs The frame's time, by which a second call in one frame is known. */
+  draw(frameMs) {
+    if (frameMs === this.#frameMs) return this.scheduleFrame();
+    this.#frameMs = frameMs;
+    const [now, { shown }] = [performance.now(), this.camera];
+    const [before, scene] = [{ ...shown }, this.#scene()];
+    this.camera.update(now);
     const { center, scale, size } = shown;
+    if (!isSamePoint(center, before.center) || scale !== before.scale) this.#movedAt = now;
+    const isMoving = now - this.#movedAt < SETTLING_MS;
+    const density = isMoving ? Math.min(1, devicePixelRatio) : devicePixelRatio;
     const sources = [
       center.x,
       center.y,
       scale,
       size.width,
       size.height,
-      devicePixelRatio,
+      density,
       scene.canvas?.version,
       ...Object.values(scene),
     ];
     const isNew =
       sources.length !== this.#drawn.length || sources.some((it, at) => it !== this.#drawn[at]);
-    if (isNew) paint(this.element, shown, scene);
+    if (isNew) paint(this.element, shown, scene, density);
     this.#drawn = sources;
-    if (this.camera.isMoving || scene.landings) this.scheduleFrame();
+    if (isMoving || this.camera.isMoving || scene.landings) this.scheduleFrame();
   }
 
   /** @returns {Scene} */
