@@ -97,6 +97,12 @@ pub const INTENT_SHOWN: Duration = Duration::from_secs(20);
 pub const INTENT_LIFE: Duration = Duration::from_secs(10);
 pub const INTENTS_PER_VIEWER: usize = 64;
 pub const AREAS_PER_VIEWER: usize = 4;
+/// A view of up to this many pixels gets those that land in it first.
+pub const VIEW_PIXELS: usize = 32 << 10;
+/// While others wait for pixels in their views, a connection with a view may go this long without a write.
+pub const OUT_OF_VIEW_WAIT: Duration = Duration::from_millis(700);
+/// Or this long, if it has aims, a count or an answer about a pixel to come.
+pub const UNHURRIED_WAIT: Duration = Duration::from_millis(250);
 
 pub const LISTED_ONLINE: usize = 60;
 pub const LISTED_RECENT: usize = 9;

@@ -12,7 +12,7 @@ use super::turn_model::TurnModel;
 use crate::client::Session;
 use crate::error::Result;
 use crate::model::{
-    AdminResult, Board, Canvas, ColorIndex, Ending, Moment, Name, Now, Pace, Pixel, PlayerId,
+    AdminResult, Area, Board, Canvas, ColorIndex, Ending, Moment, Name, Now, Pace, Pixel, PlayerId,
     Position, Query, Report, Request, Size, Standings, WallTime,
 };
 use crate::quiz::QuizEvent;
@@ -81,6 +81,12 @@ impl Checker {
 
     pub fn position(&self) -> u64 {
         self.rows.len() as u64
+    }
+
+    /// Whether a replica has the latest picture in an area.
+    pub fn is_shown_within(&self, area: Area, replica: &Canvas) -> bool {
+        let latest = &self.pictures[self.pictures.len() - 1];
+        area.positions().all(|at| replica.get(at).is_none_or(|it| latest.get(at) == Some(it)))
     }
 
     pub fn are_points_owed(&self) -> bool {

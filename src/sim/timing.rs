@@ -11,11 +11,14 @@ use crate::model::{Ending, Online, limits};
 
 /// The longest rest between two sweeps of writes over all connections.
 const SWEEP_MS: u64 = 48;
+/// Sweeps may pass a connection with a view over for this long: with messages to come, and with only pixels.
+const UNHURRIED_MS: u64 = limits::UNHURRIED_WAIT.as_millis() as u64 + SWEEP_MS;
+const OUT_OF_VIEW_MS: u64 = limits::OUT_OF_VIEW_WAIT.as_millis() as u64 + SWEEP_MS;
 /// The time between two of the server's passes over its time-outs.
 const UPKEEP_MS: u64 = 250;
 /// A client paces its aims, the server rests between rounds of them, and they go out in a sweep.
 /// A viewer whose socket is full at one round is passed over until the next.
-const AIM_MS: u64 = AIM_PACE_MS + 2 * 20 + SWEEP_MS;
+const AIM_MS: u64 = AIM_PACE_MS + 2 * 20 + UNHURRIED_MS;
 /// The longest that a client waits before it dials or joins again.
 const RETRY_MS: u64 = 3000;
 /// Time for the rate limit to let through a flood and what was sent behind it.
@@ -95,7 +98,9 @@ fn expect_news(world: &World, index: usize, expect: &mut impl FnMut(u64, String)
         && session.feed.canvas().is_some_and(|canvas| canvas.size() == state.size);
     let commands = checker.admin.executed_count();
     if !client.peer.sees_mirror() && !has_canvas {
-        expect(SWEEP_MS, format!("shows pixel {} and command {commands}", checker.position()));
+        // The wait starts anew only when the client has got further, however many pixels come.
+        let limit_ms = if client.wanted.areas.is_empty() { SWEEP_MS } else { OUT_OF_VIEW_MS };
+        expect(limit_ms, format!("shows more than pixel {}", session.feed.position()));
     }
     let shared = state.template.as_ref().filter(|_| !client.peer.sees_mirror());
     let template = state.people.template(&client.player).or(shared);
@@ -119,12 +124,22 @@ fn expect_news(world: &World, index: usize, expect: &mut impl FnMut(u64, String)
         expect(0, "has been sent out".to_owned());
     }
     if let Some(online) = online(world).filter(|&online| online != session.feed.online()) {
-        expect(UPKEEP_MS + SWEEP_MS, format!("shows {online:?}"));
+        expect(UPKEEP_MS + UNHURRIED_MS, format!("shows {online:?}"));
     }
 }
 
 /// What depends on the server reading the client's messages.
 fn expect_answers(world: &World, client: &Client, expect: &mut impl FnMut(u64, String)) {
+    if let Some((&view, canvas)) = client.wanted.areas.first().zip(client.session.feed.canvas())
+        && !client.peer.sees_mirror()
+        && !world.checker.is_shown_within(view, canvas)
+    {
+        let position = client.session.feed.position();
+        expect(
+            AIM_PACE_MS + SWEEP_MS,
+            format!("shows what is new in {view} since pixel {position}"),
+        );
+    }
     let Some(player) = client.session.player() else { return };
     if *player.join_state() == JoinState::NotJoined
         || player.pending().is_some()

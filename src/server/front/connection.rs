@@ -8,7 +8,8 @@ use super::liveness::Liveness;
 use super::output::Output;
 use super::peer::{Peer, Transport};
 use super::pieces::Pieces;
-use crate::model::{Cause, LeakyBucket, Moment, Online, Refusal, limits};
+use super::write_scheduler::Scheduled;
+use crate::model::{Area, Cause, LeakyBucket, Moment, Online, Refusal, limits};
 use crate::wire::{self, ClientMessage, Inbox, Malformed, ServerMessage};
 
 /// One write takes at most this much, so that a large snapshot delays nobody.
@@ -52,13 +53,6 @@ pub enum Flushed {
     Close,
 }
 
-/// Which of the write scheduler's queues a connection is in.
-#[derive(Default)]
-pub struct Scheduled {
-    pub reply: bool,
-    pub download: bool,
-}
-
 pub struct Connection {
     peer: Peer,
     stage: Stage,
@@ -77,6 +71,8 @@ pub struct Connection {
     is_blocked: bool,
     pub output: Output,
     pub pieces: Option<Box<Pieces>>,
+    /// The part of the canvas that it shows, unless that is too large to be worth knowing.
+    pub view: Option<Area>,
     pub scheduled: Scheduled,
 }
 
@@ -96,6 +92,7 @@ impl Connection {
             is_blocked: false,
             output: Output::starting_with(wire::PREAMBLE),
             pieces: None,
+            view: None,
             scheduled: Scheduled::default(),
         }
     }
@@ -218,11 +215,13 @@ impl Connection {
         let is_count_new = std::mem::replace(&mut self.sent_online, online) != online;
         if is_count_new {
             self.output.push(&ServerMessage::Online(online), backlog);
+            self.scheduled.limit_wait(limits::UNHURRIED_WAIT);
         }
         let is_ping_due = self.liveness.poll_ping(now);
         if is_ping_due {
             let number = now.since(Moment::START).as_millis() as u32;
             self.output.push(&ServerMessage::Ping(number), backlog);
+            self.scheduled.limit_wait(Duration::ZERO);
         }
         is_count_new || is_ping_due
     }

@@ -14,15 +14,20 @@ use super::output::Output;
 use super::peer::Peer;
 use super::pieces::Picture;
 use super::table::{ConnectionId, ConnectionTable};
+use super::view_index::ViewIndex;
 use super::write_scheduler::WriteScheduler;
-use crate::model::{AddressGroup, Moment, Online, Pixel, Refusal};
+use crate::model::{AddressGroup, Area, Moment, Online, Pixel, Refusal};
 use crate::wire;
+
+/// More pixels at once are taken to be in every view, which is quicker than looking each up.
+const MOST_PIXELS_LOOKED_UP: usize = 256;
 
 /// An id that has gone is ignored by every method, so a late reply needs no check.
 pub struct Connections {
     pub table: ConnectionTable,
     per_address: HashMap<AddressGroup, usize>,
     watchers: u32,
+    views: ViewIndex,
     /// The output that all followers share.
     pub backlog: Backlog,
     pub scheduler: WriteScheduler,
@@ -30,8 +35,8 @@ pub struct Connections {
 
 impl Connections {
     pub fn new(backlog: Backlog, scheduler: WriteScheduler) -> Self {
-        let (table, per_address) = Default::default();
-        Self { table, per_address, watchers: 0, backlog, scheduler }
+        let (table, per_address, views) = Default::default();
+        Self { table, per_address, views, watchers: 0, backlog, scheduler }
     }
 
     pub fn len(&self) -> usize {
@@ -67,6 +72,7 @@ impl Connections {
     pub fn remove(&mut self, id: ConnectionId) {
         let Some(connection) = self.table.remove(id) else { return };
         debug!(connection = id.number, "disconnected");
+        connection.view.inspect(|&view| self.views.remove(id, view));
         if let Some(address) = connection.peer().remote_address() {
             match self.count_from(address) {
                 1 => self.per_address.remove(&address.into()),
@@ -111,7 +117,29 @@ impl Connections {
     /// Queues deltas for every follower.
     pub fn append_deltas(&mut self, pixels: &[Pixel]) {
         self.backlog.append(pixels);
-        self.scheduler.request_sweep();
+        if pixels.len() > MOST_PIXELS_LOOKED_UP {
+            return self.hurry_all();
+        }
+        for id in pixels.iter().flat_map(|pixel| self.views.viewers_of(pixel.position)) {
+            if let Some(connection) = self.table.get_mut(id) {
+                self.scheduler.viewers.add(id, connection);
+            }
+        }
+        self.scheduler.sweeper.request();
+    }
+
+    /// Asks for a sweep that passes nobody over.
+    pub fn hurry_all(&mut self) {
+        self.table.iter_mut().for_each(|(_, it)| it.scheduled.limit_wait(Duration::ZERO));
+        self.scheduler.sweeper.request();
+    }
+
+    /// What the connection has not been sent yet may be in its new view, so it is served as a viewer.
+    pub fn set_view(&mut self, id: ConnectionId, view: Option<Area>) {
+        let Some(connection) = self.table.get_mut(id).filter(|it| it.view != view) else { return };
+        std::mem::replace(&mut connection.view, view).inspect(|&old| self.views.remove(id, old));
+        view.inspect(|&view| self.views.insert(id, view));
+        self.scheduler.viewers.add(id, connection);
     }
 
     /// Moves the backlog on by pixels that followers get as a snapshot.
@@ -172,13 +200,13 @@ impl Connections {
                 paused.push(id);
             }
             if connection.queue_periodic(online, &self.backlog, now) {
-                self.scheduler.request_sweep();
+                self.scheduler.sweeper.request();
             }
         }
         (to_close, paused)
     }
 
-    /// When a sweep that has to wait may start.
+    /// When writes that have to wait may start.
     pub fn deadline(&self) -> Option<Moment> {
         self.scheduler.deadline()
     }

@@ -10,7 +10,7 @@ use super::connections::Connections;
 use super::outbox::Outbox;
 use super::pieces::Picture;
 use super::table::ConnectionId;
-use crate::model::{Canvas, Pixel, Snapshot, Template};
+use crate::model::{Canvas, Pixel, Size, Snapshot, Template};
 use crate::wire::{self, ServerMessage};
 
 /// A snapshot is reused until the deltas since it outweigh half of it, within these bounds. The
@@ -92,6 +92,10 @@ impl Feed {
             template: template.map(|template| template_frame(Some(template))),
             own_templates: BTreeMap::new(),
         }
+    }
+
+    pub fn size(&self) -> Size {
+        self.canvas.size()
     }
 
     /// `position` is how many pixels the follower has had from this run of the server, if any.

@@ -11,11 +11,15 @@ mod feed;
 mod liveness;
 mod outbox;
 mod output;
+mod pacer;
 mod peer;
 mod pieces;
+mod sweeper;
 mod table;
 #[cfg(test)]
 mod tests;
+mod view_index;
+mod viewer_queue;
 mod write_scheduler;
 
 use std::collections::VecDeque;
@@ -31,16 +35,16 @@ use connections::Connections;
 use feed::Feed;
 pub use feed::{CompressJob, snapshot_frame, template_frame};
 use outbox::Outbox;
+pub use pacer::CHARGE_PER_WRITE;
 pub use peer::{Peer, Transport};
 pub use pieces::{Held, Picture};
 pub use table::ConnectionId;
 use tracing::debug;
-pub use write_scheduler::CHARGE_PER_WRITE;
 use write_scheduler::WriteScheduler;
 
 use crate::model::{
-    Board, Canvas, Moment, Online, Pixel, Reason, Refusal, Relative, RunId, Template, earliest,
-    limits,
+    Area, Board, Canvas, Moment, Online, Pixel, Reason, Refusal, Relative, RunId, Template,
+    earliest, limits,
 };
 use crate::wire::{self, ClientMessage, Malformed, Resume, ServerMessage, Welcome};
 
@@ -245,6 +249,16 @@ impl Front {
         let position = resume.filter(|resume| resume.run == self.run()).map(|it| it.position);
         debug!(connection = id.number, ?position, "follows");
         self.feed.follow(id, position, &mut self.connections);
+    }
+
+    /// Pixels in a small view reach its connection first. A view of the whole canvas, or a large one, is
+    /// served as a connection with none is, so claiming it gains nothing.
+    pub fn set_view(&mut self, id: ConnectionId, view: Option<Area>) {
+        let size = self.feed.size();
+        let view =
+            view.filter(|it| size.contains(it.corner)).and_then(|it| it.overlap(size.into()));
+        let is_small = |it: &Area| it.size != size && it.size.area() <= limits::VIEW_PIXELS;
+        self.connections.set_view(id, view.filter(is_small));
     }
 
     /// From now on, the connection gets its pictures in pieces.

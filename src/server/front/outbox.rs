@@ -1,13 +1,14 @@
 //! All that the game may do to connections: send to them, close them, and set their allowances.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tracing::debug;
 
 use super::connection::Connection;
 use super::connections::Connections;
 use super::table::ConnectionId;
-use crate::model::{Moment, Refusal};
+use crate::model::{Moment, Refusal, limits};
 use crate::wire::{self, ServerMessage};
 
 /// An id that has gone is ignored by every method, so a late reply needs no check.
@@ -33,14 +34,19 @@ impl Outbox<'_> {
 
     /// Queues a message to be written with the next sweep.
     pub fn notify(&mut self, id: ConnectionId, message: &ServerMessage) {
-        self.notify_with(id, |bytes| wire::encode_into(message, bytes));
+        self.queue(id, Duration::ZERO, |bytes| wire::encode_into(message, bytes));
     }
 
-    /// Likewise for the frame that `encode` appends.
-    pub fn notify_with(&mut self, id: ConnectionId, encode: impl FnOnce(&mut Vec<u8>)) {
+    /// Queues the frame that `encode` appends. In a busy crowd it waits a little for a pixel to go with.
+    pub fn notify_unhurried(&mut self, id: ConnectionId, encode: impl FnOnce(&mut Vec<u8>)) {
+        self.queue(id, limits::UNHURRIED_WAIT, encode);
+    }
+
+    fn queue(&mut self, id: ConnectionId, patience: Duration, encode: impl FnOnce(&mut Vec<u8>)) {
         if let Some(connection) = self.0.table.get_mut(id).filter(|it| it.is_welcomed()) {
             connection.output.push_with(&self.0.backlog, encode);
-            self.0.scheduler.request_sweep();
+            connection.scheduled.limit_wait(patience);
+            self.0.scheduler.sweeper.request();
         }
     }
 
@@ -48,7 +54,7 @@ impl Outbox<'_> {
     /// deltas, which saves a write.
     pub fn reply_with_deltas(&mut self, id: ConnectionId, message: &ServerMessage) {
         match self.0.table.get(id).is_some_and(Connection::follows) {
-            true => self.notify(id, message),
+            true => self.notify_unhurried(id, |bytes| wire::encode_into(message, bytes)),
             false => self.reply(id, message),
         }
     }
@@ -59,7 +65,7 @@ impl Outbox<'_> {
         for (_, connection) in self.0.table.iter_mut().filter(|(_, it)| it.is_welcomed()) {
             connection.output.push_shared(Arc::clone(&frame), &self.0.backlog);
         }
-        self.0.scheduler.request_sweep();
+        self.0.hurry_all();
     }
 
     /// Queues a goodbye, after which the connection is closed.

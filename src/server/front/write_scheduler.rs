@@ -1,59 +1,66 @@
 //! Whose output is written next.
 //!
 //! A write costs much the same whatever it carries, so the number of writes is what is saved here.
-//! Replies go first. Output that is for everybody goes in sweeps over the whole table, where one
-//! write carries all that has gathered for a connection. Output that takes many writes, such as a
-//! snapshot, gets what time is left.
+//! Replies go first, and then those who have a new pixel in view. Everybody else is reached by sweeps
+//! over the whole table. Output that takes many writes, such as a snapshot, gets what time is left.
 //!
-//! So that a crowd does not keep the host's processor busy, each write of a sweep is charged some
-//! time, and sweeps wait while too much of that is outstanding. Pixels that come now and then go out
-//! at once, and a steady stream goes at intervals that grow with the crowd.
+//! While viewers wait, the sweep moves on by one connection for each of them that is written to. So it
+//! comes round as often as it would without them, but it passes over connections that can wait.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::backlog::Backlog;
 use super::connection::Connection;
+use super::sweeper::Sweeper;
 use super::table::{ConnectionId, ConnectionTable};
-use crate::model::{LeakyBucket, Moment};
+use super::viewer_queue::ViewerQueue;
+use crate::model::{Moment, earliest, limits};
 
-/// About four times what a write takes.
-pub const CHARGE_PER_WRITE: Duration = Duration::from_micros(48);
-/// No sweep has to start later than this after the one before. This much may also be outstanding.
-const LONGEST_INTERVAL: Duration = Duration::from_millis(48);
-/// Passing over this many connections costs about as much as one write.
-const VISITS_PER_WRITE: usize = 64;
 /// So that endless sweeps cannot starve downloads, one write in this many goes to a download.
 const WRITES_PER_DOWNLOAD: usize = 16;
 /// A reply that is behind more than this has to wait for the download.
 const LARGE_BYTES: usize = 16 << 10;
 
-struct Sweep {
-    started_at: Moment,
-    next_slot: usize,
-    writes: usize,
+/// What the scheduler keeps for each connection.
+#[derive(Default)]
+pub struct Scheduled {
+    /// Which of the queues it is in.
+    pub reply: bool,
+    pub download: bool,
+    pub viewer: bool,
+    /// Whether a pixel in its view has yet to be written to it.
+    pub sees_news: bool,
+    written_at: Moment,
+    /// For how long after that a sweep may pass it over, if it has a view.
+    patience: Duration,
 }
 
 pub struct WriteScheduler {
     replies: VecDeque<ConnectionId>,
     downloads: VecDeque<ConnectionId>,
-    sweep: Option<Sweep>,
-    is_sweep_wanted: bool,
-    charged: LeakyBucket,
-    charge_per_write: Duration,
+    pub viewers: ViewerQueue,
+    pub sweeper: Sweeper,
+    /// Whether a viewer has been written to since the sweep last moved on.
+    is_sweeps_turn: bool,
     writes_since_download: usize,
+}
+
+impl Scheduled {
+    /// It has been given output that may wait for at most this long.
+    pub fn limit_wait(&mut self, patience: Duration) {
+        self.patience = self.patience.min(patience);
+    }
 }
 
 impl WriteScheduler {
     pub fn new(charge_per_write: Duration) -> Self {
-        let (replies, downloads, sweep, charged) = Default::default();
         Self {
-            replies,
-            downloads,
-            sweep,
-            is_sweep_wanted: false,
-            charged,
-            charge_per_write,
+            replies: VecDeque::new(),
+            downloads: VecDeque::new(),
+            viewers: ViewerQueue::new(charge_per_write),
+            sweeper: Sweeper::new(charge_per_write),
+            is_sweeps_turn: false,
             writes_since_download: 0,
         }
     }
@@ -70,13 +77,9 @@ impl WriteScheduler {
         }
     }
 
-    pub fn request_sweep(&mut self) {
-        self.is_sweep_wanted = true;
-    }
-
-    /// When a sweep that has to wait may start.
+    /// When writes that have to wait may start.
     pub fn deadline(&self) -> Option<Moment> {
-        self.is_sweep_wanted.then_some(self.charged.time_of(LONGEST_INTERVAL))
+        earliest([self.viewers.deadline(), self.sweeper.deadline()])
     }
 
     pub fn next(
@@ -86,10 +89,17 @@ impl WriteScheduler {
         now: Moment,
     ) -> Option<ConnectionId> {
         let is_overdue = self.writes_since_download >= WRITES_PER_DOWNLOAD;
-        self.next_reply(table, backlog)
+        let id = self
+            .next_reply(table, backlog)
             .or_else(|| is_overdue.then(|| self.next_download(table, backlog))?)
+            .or_else(|| self.next_among_viewers(table, backlog, now))
+            .or_else(|| self.next_viewer(table, backlog, now))
             .or_else(|| self.next_in_sweep(table, backlog, now))
-            .or_else(|| self.next_download(table, backlog))
+            .or_else(|| self.next_download(table, backlog))?;
+        let scheduled = &mut table.get_mut(id)?.scheduled;
+        (scheduled.sees_news, scheduled.written_at) = (false, now);
+        scheduled.patience = limits::OUT_OF_VIEW_WAIT;
+        Some(id)
     }
 
     fn next_reply(
@@ -122,30 +132,61 @@ impl WriteScheduler {
         })
     }
 
+    /// The sweep's one step between two viewers.
+    fn next_among_viewers(
+        &mut self,
+        table: &ConnectionTable,
+        backlog: &Backlog,
+        now: Moment,
+    ) -> Option<ConnectionId> {
+        if !std::mem::take(&mut self.is_sweeps_turn) || !self.viewers.is_due(now) {
+            return None;
+        }
+        let (id, connection) =
+            self.sweeper.step(table, now).filter(|it| is_ready(it.1, backlog))?;
+        let Scheduled { written_at, patience, .. } = connection.scheduled;
+        if connection.view.is_some() && now < written_at + patience {
+            self.sweeper.request();
+            return None;
+        }
+        Some(self.count_swept(id))
+    }
+
+    fn next_viewer(
+        &mut self,
+        table: &mut ConnectionTable,
+        backlog: &Backlog,
+        now: Moment,
+    ) -> Option<ConnectionId> {
+        loop {
+            let id = self.viewers.pop(table, now)?;
+            if table.get(id).is_some_and(|it| is_ready(it, backlog)) {
+                self.is_sweeps_turn = true;
+                self.writes_since_download += 1;
+                return Some(id);
+            }
+        }
+    }
+
     fn next_in_sweep(
         &mut self,
         table: &ConnectionTable,
         backlog: &Backlog,
         now: Moment,
     ) -> Option<ConnectionId> {
-        loop {
-            if self.sweep.is_none() && self.deadline().is_some_and(|due| due <= now) {
-                self.is_sweep_wanted = false;
-                let writes = table.len() / VISITS_PER_WRITE;
-                self.sweep = Some(Sweep { started_at: now, next_slot: 0, writes });
-            }
-            let sweep = self.sweep.as_mut()?;
-            let mut rest = table.iter_from(sweep.next_slot);
-            if let Some((id, _)) =
-                rest.find(|(_, it)| !it.scheduled.download && it.can_flush(backlog))
-            {
-                (sweep.next_slot, sweep.writes) = (id.slot + 1, sweep.writes + 1);
-                self.writes_since_download += 1;
-                return Some(id);
-            }
-            let charge = self.charge_per_write * sweep.writes as u32;
-            self.charged.add(charge.min(LONGEST_INTERVAL), sweep.started_at);
-            self.sweep = None;
-        }
+        let mut steps = std::iter::from_fn(|| self.sweeper.step(table, now));
+        let (id, _) = steps.find(|(_, it)| is_ready(it, backlog))?;
+        Some(self.count_swept(id))
     }
+
+    fn count_swept(&mut self, id: ConnectionId) -> ConnectionId {
+        self.sweeper.count_write();
+        self.writes_since_download += 1;
+        id
+    }
+}
+
+/// A download has a queue of its own.
+fn is_ready(connection: &Connection, backlog: &Backlog) -> bool {
+    !connection.scheduled.download && connection.can_flush(backlog)
 }

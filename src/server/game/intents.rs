@@ -154,7 +154,7 @@ impl Intents {
             self.unserved = self.viewers.len();
         } else {
             viewer.sent = checksum;
-            cx.front.outbox().notify_with(id, |bytes| bytes.extend_from_slice(&frame));
+            cx.front.outbox().notify_unhurried(id, |bytes| bytes.extend_from_slice(&frame));
         }
     }
 }

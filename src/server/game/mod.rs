@@ -212,7 +212,10 @@ impl Game {
                     query => self.queries.handle_ask(asker, query, from, cx),
                 }
             }
-            (M::Look(areas), _) => self.intents.handle_look(id, areas),
+            (M::Look(areas), _) => {
+                cx.front.set_view(id, areas.first().copied());
+                self.intents.handle_look(id, areas)
+            }
             (M::Intend(aim), Some(player)) => self.intents.handle_aim(player, aim, cx),
             (M::Unlock(proof), _) => self.hosts.handle_unlock(id, proof, cx),
             (M::Command { number, command }, _) => {

@@ -1,5 +1,7 @@
 //! The server with its clock, its store and its sockets all in the test's hands.
 
+mod writing;
+
 use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
@@ -357,68 +359,4 @@ fn a_stop_commits_what_was_taken_and_then_says_goodbye() {
     assert_eq!(harness.outcomes(ana), [Ok(()), Err(Reason::Stopping)]);
     harness.settle();
     assert!(harness.server.has_stopped());
-}
-
-/// Who is written to next, up to `most` of them.
-fn writes(harness: &mut Harness, most: usize) -> Vec<ConnectionId> {
-    let now = harness.now().moment;
-    let write = || {
-        let id = harness.server.poll_flush(now)?;
-        harness.server.flush(id, &mut harness.peers[id.number as usize - 1]);
-        Some(id)
-    };
-    std::iter::from_fn(write).take(most).collect()
-}
-
-fn commit_without_writing(harness: &mut Harness, placer: ConnectionId, number: u16) {
-    harness.place(placer, number);
-    while let Some(action) = harness.server.poll_action() {
-        if let Action::Start(job) = action {
-            harness.server.handle_job_result(job.run(&mut harness.store), harness.now());
-        }
-    }
-}
-
-/// The times at which sweeps reach the first of some watchers, with a pixel in each of these milliseconds.
-fn sweep_times(watchers: usize, pixel_times: &[u64]) -> Vec<u64> {
-    let mut harness = Harness::new(0);
-    let placer = harness.player(1);
-    let watchers = Vec::from_iter((0..watchers).map(|_| harness.watcher()));
-    let is_swept_at = |at_ms: &u64| {
-        harness.now_ms = *at_ms;
-        harness.server.handle_time(harness.now());
-        if pixel_times.contains(at_ms) {
-            commit_without_writing(&mut harness, placer, *at_ms as u16);
-        }
-        writes(&mut harness, 99).contains(&watchers[0])
-    };
-    (0..200).filter(is_swept_at).collect()
-}
-
-#[test]
-fn sweeps_rest_in_proportion_to_their_writes_and_for_48_ms_at_most() {
-    let steady = Vec::from_iter(0..200);
-    for (watchers, interval_ms) in [(1, 3), (5, 15), (6, 18), (16, 48), (19, 48)] {
-        let times = sweep_times(watchers, &steady);
-        let last_gap = times[times.len() - 1] - times[times.len() - 2];
-        assert_eq!(last_gap, interval_ms, "{watchers} watchers");
-    }
-}
-
-#[test]
-fn pixels_that_come_now_and_then_wait_for_no_rest() {
-    let times = [0, 1, 2, 100, 101, 150];
-    assert_eq!(sweep_times(7, &times), times);
-}
-
-#[test]
-fn a_reply_goes_ahead_of_a_sweep_and_a_slow_sweep_gets_no_rest() {
-    let mut harness = Harness::new(0);
-    let watchers = Vec::from_iter((0..16).map(|_| harness.watcher()));
-    let placer = harness.player(1);
-    commit_without_writing(&mut harness, placer, 1);
-    assert_eq!(writes(&mut harness, 2), [placer, watchers[0]]);
-    commit_without_writing(&mut harness, placer, 2);
-    harness.now_ms += 50;
-    assert_eq!(writes(&mut harness, 99), [&[placer], &watchers[1..], &watchers[..1]].concat());
 }
