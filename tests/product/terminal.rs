@@ -135,8 +135,12 @@ fn no_mouse_report_reaches_the_shell_over_a_slow_link() {
     let line = format!("join {} --name ana", server.address);
     for leave in ways_out {
         for never_answers in [false, true] {
-            let quirks =
-                Quirks { lag: Duration::from_millis(200), never_answers, ..Quirks::default() };
+            let quirks = Quirks {
+                lag: Duration::from_millis(200),
+                never_answers,
+                has_shell: true,
+                ..Quirks::default()
+            };
             let mut terminal = Terminal::with_quirks(&home, &line, quirks);
             terminal.expect(" ready ");
             terminal.keep_moving_mouse();

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtyPair, PtySize};
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, kill_process_group};
 use vt100::{Color, MouseProtocolMode, Screen};
 
 use super::{BINARY, Home, PATIENCE, eventually};
@@ -27,14 +27,22 @@ pub fn spawn(
     line: &str,
     variables: &[(&str, &str)],
 ) -> (Box<dyn MasterPty + Send>, Running) {
-    let (pty, process) = spawn_in_pty(home, line, variables);
+    let (pty, process) = spawn_in_pty(home, line, variables, false);
     (pty.master, process)
 }
 
-fn spawn_in_pty(home: &Home, line: &str, variables: &[(&str, &str)]) -> (PtyPair, Running) {
+fn spawn_in_pty(
+    home: &Home,
+    line: &str,
+    variables: &[(&str, &str)],
+    has_shell: bool,
+) -> (PtyPair, Running) {
     let size = PtySize { rows: 24, cols: 80, ..PtySize::default() };
     let pty = portable_pty::native_pty_system().openpty(size).unwrap();
-    let mut command = CommandBuilder::new(BINARY);
+    let mut command = CommandBuilder::new(if has_shell { "/bin/sh" } else { BINARY });
+    if has_shell {
+        command.args(["-c", r#"trap : TERM; "$@"; while read -r _; do :; done"#, "sh", BINARY]);
+    }
     command.args(line.split_whitespace());
     command.cwd(home.path(""));
     command.env_clear();
@@ -54,7 +62,8 @@ pub struct Running(Box<dyn Child + Send + Sync>);
 
 impl Running {
     pub fn signal(&self, signal: Signal) {
-        kill_process(Pid::from_raw(self.0.process_id().unwrap() as i32).unwrap(), signal).unwrap();
+        kill_process_group(Pid::from_raw(self.0.process_id().unwrap() as i32).unwrap(), signal)
+            .unwrap();
     }
 
     #[track_caller]
@@ -82,6 +91,8 @@ pub struct Quirks {
     pub never_answers: bool,
     /// It takes each byte for a character.
     pub lacks_utf8: bool,
+    /// A shell outlives the program. macOS revokes a terminal when its first process exits.
+    pub has_shell: bool,
 }
 
 /// The way from the emulator to the program, which delivers input in order after the lag.
@@ -150,11 +161,14 @@ impl Terminal {
     }
 
     pub fn with(home: &Home, line: &str, variables: &[(&str, &str)]) -> Self {
-        Self::attach(spawn_in_pty(home, line, variables), Quirks::default())
+        Self::attach(spawn_in_pty(home, line, variables, false), Quirks::default())
     }
 
     pub fn with_quirks(home: &Home, line: &str, quirks: Quirks) -> Self {
-        Self::attach(spawn_in_pty(home, line, &[("COLORTERM", "truecolor")]), quirks)
+        Self::attach(
+            spawn_in_pty(home, line, &[("COLORTERM", "truecolor")], quirks.has_shell),
+            quirks,
+        )
     }
 
     fn attach((pty, process): (PtyPair, Running), quirks: Quirks) -> Self {
