@@ -51,14 +51,23 @@ fn device_name(interface: &if_addrs::Interface) -> &str {
 
 /// Linux says which interfaces have hardware. Elsewhere, the hardware address has to tell.
 fn is_virtual(interface: &if_addrs::Interface) -> bool {
-    /// The prefixes of VirtualBox, VMware, Hyper-V and Parallels.
-    const HYPERVISORS: [[u8; 3]; 4] =
-        [[0x0a, 0x00, 0x27], [0x00, 0x50, 0x56], [0x00, 0x15, 0x5d], [0x00, 0x1c, 0x42]];
     let folder = Path::new("/sys/class/net").join(device_name(interface));
     if folder.exists() {
         return !has_hardware(&folder);
     }
-    interface.mac_addr.is_none_or(|mac| HYPERVISORS.iter().any(|it| mac.octets().starts_with(it)))
+    interface.mac_addr.is_none_or(|mac| is_virtual_mac(&mac.octets()))
+}
+
+fn is_virtual_mac(mac: &[u8]) -> bool {
+    /// Those of VirtualBox, VMware, Hyper-V, Parallels, and OpenVPN's adapter on Windows.
+    const PREFIXES: [&[u8]; 5] = [
+        &[0x0a, 0x00, 0x27],
+        &[0x00, 0x50, 0x56],
+        &[0x00, 0x15, 0x5d],
+        &[0x00, 0x1c, 0x42],
+        &[0x00, 0xff],
+    ];
+    PREFIXES.iter().any(|prefix| mac.starts_with(prefix))
 }
 
 /// A bridge, a bond or a VLAN has the hardware of the interfaces under it.
@@ -114,6 +123,12 @@ mod tests {
             is_virtual: description.contains("virtual"),
             has_default_route: description.contains("default"),
         }
+    }
+
+    #[test]
+    fn openvpns_adapter_is_no_hardware() {
+        assert!(is_virtual_mac(&[0x00, 0xff, 0x11, 0xa1, 0x11, 0xc7]));
+        assert!(!is_virtual_mac(&[0x00, 0x1b, 0x21, 0xa1, 0x11, 0xc7]));
     }
 
     #[test]
