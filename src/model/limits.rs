@@ -1,4 +1,4 @@
-//! Every limit that a user or a peer can run into. docs/limits.md states the same for people.
+//! Every limit that a user or a peer can run into. docs/reference/limits.md states the same for people.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;

@@ -1,4 +1,4 @@
-//! One SQLite file for each canvas. docs/storage.md describes the format.
+//! One SQLite file for each canvas. docs/reference/storage.md describes the format.
 //!
 //! A [`Store`] is the file's only writer, and every call on it blocks, so the server keeps it on a
 //! thread of its own. Any number of [`History`] readers may have the file open beside it.

@@ -1,4 +1,4 @@
-//! Writes the list of types in docs/protocol.md, and fails if it was out of date.
+//! Writes the list of types in docs/reference/protocol.md, and fails if it was out of date.
 
 use serde_reflection::{ContainerFormat, Format, Named, VariantFormat};
 
@@ -12,7 +12,7 @@ fn the_manual_has_every_type() {
     let mut types = Vec::from_iter(examples::registry());
     types.sort_by_key(|(name, _)| !name.ends_with("Message"));
     let types = String::from_iter(types.iter().map(|(name, format)| definition(name, format)));
-    check_generated("docs/protocol.md", |page| {
+    check_generated("docs/reference/protocol.md", |page| {
         format!("{}{HEADING}\n```text\n{types}```\n", page.split_once(HEADING).unwrap().0)
     });
 }

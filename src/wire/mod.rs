@@ -1,4 +1,4 @@
-//! The protocol: a preamble, then length-prefixed postcard messages. docs/protocol.md describes it.
+//! The protocol: a preamble, then length-prefixed postcard messages. docs/reference/protocol.md describes it.
 
 pub mod discovery;
 mod encoded_intents;

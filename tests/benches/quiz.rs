@@ -17,7 +17,7 @@ use raw::{Raw, frame};
 const PLAYERS: u32 = 1000;
 const QUESTIONS: usize = 5;
 const PATIENCE: Duration = Duration::from_secs(60);
-/// Variants, as in docs/protocol.md.
+/// Variants, as in docs/reference/protocol.md.
 const COMPETE: u8 = 7;
 const MOVE: u8 = 8;
 const GUESS: u8 = 1;

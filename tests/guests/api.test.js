@@ -1,4 +1,4 @@
-// The API's examples as they are printed, directly and behind the proxy that docs/hosting.md sets up.
+// The API's examples as they are printed, directly and behind the proxy that docs/reference/operating.md sets up.
 
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
@@ -84,7 +84,7 @@ test("all of it works behind nginx, with TLS and under a path", async (t) => {
     "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 " +
     "-keyout privkey.pem -out fullchain.pem";
   await run(room, {}, "openssl", ...certificate.split(" "));
-  const recipe = readFileSync(new URL("../../docs/hosting.md", import.meta.url), "utf8")
+  const recipe = readFileSync(new URL("../../docs/reference/operating.md", import.meta.url), "utf8")
     .match(/```nginx\n(.*?)```/s)[1]
     .replace("listen 443", `listen 127.0.0.1:${port}`)
     .replace(":7523", `:${room.banner.web_port}`)

@@ -1,4 +1,4 @@
-"""A client written from docs/protocol.md: it places a pixel, and prints who painted it.
+"""A client written from docs/reference/protocol.md: it places a pixel, and prints who painted it.
 
 Usage: client.py HOST PORT NAME X Y COLOR
 """

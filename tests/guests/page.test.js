@@ -14,7 +14,7 @@ import {
   WHITE,
 } from "./room.js";
 
-const IMAGE = resolve(import.meta.dirname, "../../docs/screenshot.png");
+const IMAGE = resolve(import.meta.dirname, "../../docs/pictures/terminal.png");
 const MARKUP = "<img src=x onerror=a()>";
 
 /** The opaque colours that are drawn, sorted. */

@@ -158,7 +158,7 @@ export class Room {
       "sh",
       ...command,
     );
-    const screen = () => this.#tmux("capture-pane", "-p", "-t", `${name}:`);
+    const screen = (...flags) => this.#tmux("capture-pane", "-p", ...flags, "-t", `${name}:`);
     return {
       screen,
       send: (keys) => this.#tmux("send-keys", "-t", `${name}:`, "-l", keys),

@@ -20,7 +20,7 @@ const LOOKS = [
   ["de", "dark"],
   ["en", "light"],
 ];
-const IMAGE = resolve(import.meta.dirname, "../../docs/screenshot.png");
+const IMAGE = resolve(import.meta.dirname, "../../docs/pictures/terminal.png");
 const DOCK = ["show-people", "show-menu", "brush", "next", "undo", "place"];
 const TOOLS = ["zoom-out", "zoom-in", "fit", "position"];
 const SHEET = ["palette", "pick", "share", "let-go"];

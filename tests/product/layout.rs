@@ -1,4 +1,4 @@
-//! The directions of the imports between the top folders of src/, as docs/architecture.md has them.
+//! The directions of the imports between the top folders of src/, as docs/reference/architecture.md has them.
 
 use std::fs;
 use std::path::Path;

@@ -1,4 +1,4 @@
-// Values in postcard's encoding, which docs/protocol.md describes. Whole numbers are exact up to 2^53.
+// Values in postcard's encoding, which docs/reference/protocol.md describes. Whole numbers are exact up to 2^53.
 
 /** @import { Format } from "./types" */
 import { SCHEMA } from "../generated/schema.js";

@@ -1,4 +1,4 @@
-//! Tokens on disk: `identities/CANVAS/NAME.token` under the data folder, as docs/storage.md says.
+//! Tokens on disk: `identities/CANVAS/NAME.token` under the data folder, as docs/reference/storage.md says.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};

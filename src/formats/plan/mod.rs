@@ -1,4 +1,4 @@
-//! A plan: a canvas's set-up as a TOML file, which docs/plans.md describes.
+//! A plan: a canvas's set-up as a TOML file, which docs/reference/plans.md describes.
 
 mod layout;
 mod read;

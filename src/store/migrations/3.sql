@@ -1,4 +1,4 @@
--- docs/storage.md explains each column. format_3.rs goes on from here.
+-- docs/reference/storage.md explains each column. format_3.rs goes on from here.
 
 ALTER TABLE placements ADD COLUMN checksum INTEGER;
 UPDATE placements SET checksum = placement_checksum(id, at_ms, author, x, y, color, below, restores);

@@ -1,4 +1,4 @@
-//! Reading and writing each table. docs/storage.md explains the columns.
+//! Reading and writing each table. docs/reference/storage.md explains the columns.
 
 pub mod author;
 pub mod board;

@@ -1,6 +1,6 @@
 //! One load generator against termplace, a bare broadcaster, Redis, NATS and Bun. Linux only.
 //!
-//! `cargo bench --bench fanout -- --help`; docs/performance.md has the method.
+//! `cargo bench --bench fanout -- --help`; docs/reference/performance.md has the method.
 
 mod console;
 mod dialect;

@@ -1,4 +1,4 @@
-//! A client written from docs/protocol.md alone, which can also misbehave.
+//! A client written from docs/reference/protocol.md alone, which can also misbehave.
 
 use std::io::{self, BufReader, Read, Write};
 use std::net::TcpStream;
