@@ -26,8 +26,10 @@ impl Pacer {
         self.charged.time_of(self.longest_interval)
     }
 
-    pub fn charge(&mut self, writes: usize, started_at: Moment) {
+    /// Returns the charge.
+    pub fn charge(&mut self, writes: usize, started_at: Moment) -> Duration {
         let charge = self.charge_per_write * writes as u32;
         self.charged.add(charge.min(self.longest_interval), started_at);
+        charge
     }
 }

@@ -5,7 +5,7 @@
 //! over the whole table. Output that takes many writes, such as a snapshot, gets what time is left.
 //!
 //! While viewers wait, the sweep moves on by one connection for each of them that is written to. So it
-//! comes round as often as it would without them, but it passes over connections that can wait.
+//! comes round as often as it would without them. While many wait, it passes over connections that can wait.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -145,7 +145,7 @@ impl WriteScheduler {
         let (id, connection) =
             self.sweeper.step(table, now).filter(|it| is_ready(it.1, backlog))?;
         let Scheduled { written_at, patience, .. } = connection.scheduled;
-        if connection.view.is_some() && now < written_at + patience {
+        if self.viewers.is_busy() && connection.view.is_some() && now < written_at + patience {
             self.sweeper.request();
             return None;
         }

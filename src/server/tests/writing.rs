@@ -104,7 +104,8 @@ fn those_who_see_a_pixel_get_it_first_and_the_others_when_there_is_time() {
 
 #[test]
 fn busy_viewers_starve_nobody() {
-    let policy = Policy { charge_per_write: Duration::ZERO, ..Policy::example(RunId(1)) };
+    let policy =
+        Policy { charge_per_write: Duration::from_micros(500), ..Policy::example(RunId(1)) };
     let mut harness = Harness::with_policy(0, policy);
     let placer = harness.player(1);
     let (watcher, far) = (harness.watcher(), viewer(&mut harness, 0, 0));
