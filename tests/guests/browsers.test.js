@@ -82,6 +82,10 @@ for (const [name, engine] of Object.entries(ENGINES)) {
     await find("place").click();
     await expect("story", /32,20 is red, by cy/);
 
+    await eventually(() => find("show-past").click());
+    await expect("past-moment", /1 of 1 .* cy at 32,20/);
+    await browser.actions().sendKeys(Key.ESCAPE).perform();
+
     room.run("admin", "quiz", room.write("pack", PACKS.typed));
     await expect("verdict", /The buzzers are open/);
     await find("buzzer").click();
@@ -90,10 +94,6 @@ for (const [name, engine] of Object.entries(ENGINES)) {
     await expect("place", /★ 1 bonus/);
     mkdirSync(SCREENSHOTS, { recursive: true });
     writeFileSync(join(SCREENSHOTS, `${name}.png`), await browser.takeScreenshot(), "base64");
-
-    await eventually(() => find("show-past").click());
-    await expect("past-moment", /1 of 1 .* cy at 32,20/);
-    await browser.actions().sendKeys(Key.ESCAPE).perform();
 
     await room.stop();
     await expect("trouble", /Reconnecting/);

@@ -222,6 +222,9 @@ test("the page's files are under 150 KB as sent, and a second visit fetches none
   const bytes = (await visit()).reduce((sum, size) => sum + size);
   t.diagnostic(`${bytes} bytes`);
   assert.ok(bytes > 50_000 && bytes < 150_000, `${bytes} bytes`);
+  // Safari takes no style sheet that has a second type.
+  const sheet = await fetch(await page.evaluate(() => document.styleSheets[0].href));
+  assert.equal(sheet.headers.get("content-type"), "text/css; charset=utf-8");
   await page.goto("about:blank");
   assert.equal((await visit()).length, 1);
 });

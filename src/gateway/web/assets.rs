@@ -5,7 +5,7 @@
 use std::io::Read;
 use std::sync::LazyLock;
 
-use axum::http::{HeaderMap, HeaderValue, header};
+use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use flate2::Compression;
 use flate2::read::GzEncoder;
@@ -141,7 +141,7 @@ impl Asset {
 
     pub fn respond(&self, request: &HeaderMap) -> Response {
         let accepted = request.get(header::ACCEPT_ENCODING).and_then(|it| it.to_str().ok());
-        let mut response = match accepted.is_some_and(|it| it.contains("gzip")) {
+        let body = match accepted.is_some_and(|it| it.contains("gzip")) {
             true => ([(header::CONTENT_ENCODING, "gzip")], self.gzipped.clone()).into_response(),
             false => self.text.clone().into_response(),
         };
@@ -151,10 +151,7 @@ impl Asset {
             (header::CACHE_CONTROL, caching),
             (header::VARY, "Accept-Encoding"),
         ];
-        response
-            .headers_mut()
-            .extend(headers.map(|(name, it)| (name, HeaderValue::from_static(it))));
-        response
+        (headers, body).into_response()
     }
 }
 
