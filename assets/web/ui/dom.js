@@ -44,7 +44,9 @@ export function nodes(text) {
  */
 export function say(id, text) {
   const element = byId(id);
-  if (element.textContent !== plain(text)) element.replaceChildren(make("span", ...nodes(text)));
+  if (element.textContent === plain(text)) return;
+  // The span keeps the parts in one line where the element is a grid. With no text it has to be `:empty`.
+  element.replaceChildren(...(plain(text) ? [make("span", ...nodes(text))] : []));
 }
 
 /**

@@ -138,6 +138,7 @@ export class Page {
       zoomsOnTap: () => !this.templateTools.isMoving,
     });
     bindKeys(this);
+    addEventListener("resize", () => (this.#revealed = null));
     for (const type of ["click", "input", "change", "resize", "pointerup"])
       addEventListener(type, onChange);
     // A button that is clicked does not take the focus, so Enter goes on placing.

@@ -11,7 +11,7 @@ import { DESKTOP } from "./layout.js";
 import { paint } from "./paint.js";
 
 /** With reduced motion, a landing stands still at this point. */
-const STILL_PROGRESS = 0.15;
+const STILL_PROGRESS = 0.5;
 
 /** A picture in motion is drawn coarsely, which is several times as quick, until it has been still for this long. */
 const SETTLING_MS = 120;
