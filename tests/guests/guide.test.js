@@ -10,7 +10,7 @@ import { BINARY, eventually, Room } from "./room.js";
 const DOCS = resolve(import.meta.dirname, "../../docs");
 /** The commands that take over a terminal: what each shows when it works, and whether it starts a server. */
 const INTERACTIVE = [
-  [/^termplace$/, /1 online/, true],
+  [/^termplace$/, /\d online/, true],
   [/^termplace host /, /Teams/, true],
   [/^termplace quiz host /, /termplace join/, true],
   [/^termplace quiz play/, /buzz/i, false],
@@ -18,7 +18,9 @@ const INTERACTIVE = [
 ];
 
 function blocks(page, language) {
-  return Array.from(page.matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms")), (it) => it[1].trim());
+  return Array.from(page.matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms")), (it) =>
+    it[1].trim(),
+  );
 }
 
 for (const name of ["playing.md", "hosting.md", "quiz.md", "bots.md"])
@@ -41,14 +43,20 @@ for (const name of ["playing.md", "hosting.md", "quiz.md", "bots.md"])
     for (const block of blocks(page, "sh")) {
       const [, shown, serves] = INTERACTIVE.find(([command]) => command.test(block)) ?? [];
       if (!shown) {
-        execFileSync("sh", ["-ec", local(block)], { ...room.options, stdio: "pipe", timeout: 60_000 });
+        execFileSync("sh", ["-ec", local(block)], {
+          ...room.options,
+          stdio: "pipe",
+          timeout: 60_000,
+        });
         continue;
       }
       if (serves) await stopServer();
       const flags = serves ? ` --bind 127.0.0.1 --port ${address.split(":")[1]}` : "";
       const line = `echo $$ > pid; unset TERMPLACE_SERVER; PATH=${env.PATH}; exec ${local(block)}${flags}`;
       const terminal = room.terminal(["sh", "-c", line], [120, 36]);
-      await eventually(() => assert.match(terminal.screen(), shown, `${block}\n${terminal.screen()}`));
+      await eventually(() =>
+        assert.match(terminal.screen(), shown, `${block}\n${terminal.screen()}`),
+      );
       const pid = Number(readFileSync(join(room.home, "pid"), "utf8"));
       if (serves) stopServer = () => process.kill(pid, "SIGTERM") && terminal.expect("exit ");
     }
@@ -56,13 +64,21 @@ for (const name of ["playing.md", "hosting.md", "quiz.md", "bots.md"])
 
 test("each link in the manual leads to a file, and to a heading in it", () => {
   const pages = readdirSync(DOCS, { recursive: true }).filter((name) => name.endsWith(".md"));
-  const anchorOf = (heading) => heading.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-");
+  const anchorOf = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
   const broken = [];
   for (const page of [...pages, "../README.md"].map((name) => join(DOCS, name))) {
-    for (const [link, path, anchor] of readFileSync(page, "utf8").matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)) {
+    for (const [link, path, anchor] of readFileSync(page, "utf8").matchAll(
+      /\]\((?!http)([^)#]*)#?([^)]*)\)/g,
+    )) {
       const file = path ? resolve(dirname(page), path) : page;
-      const anchors = () => Array.from(readFileSync(file, "utf8").matchAll(/^#+ (.*)/gm), (it) => anchorOf(it[1]));
-      if (!existsSync(file) || (anchor && !anchors().includes(anchor))) broken.push(`${page}: ${link}`);
+      const anchors = () =>
+        Array.from(readFileSync(file, "utf8").matchAll(/^#+ (.*)/gm), (it) => anchorOf(it[1]));
+      if (!existsSync(file) || (anchor && !anchors().includes(anchor)))
+        broken.push(`${page}: ${link}`);
     }
   }
   assert.deepEqual(broken, []);

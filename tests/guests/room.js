@@ -14,7 +14,7 @@ import { Inbox } from "../../assets/web/session/frames.js";
 
 const TARGET = resolve(import.meta.dirname, "../../target");
 export const SCREENSHOTS = join(TARGET, "screenshots");
-export const BINARY = process.env.TERMPLACE ?? join(TARGET, "debug/termplace");
+export const BINARY = resolve(process.env.TERMPLACE ?? join(TARGET, "debug/termplace"));
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
 
 export const PHONE = {
