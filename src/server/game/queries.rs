@@ -50,7 +50,7 @@ pub struct Queries {
 fn cost(query: &Query) -> u32 {
     match query {
         Query::Heat | Query::LinkCode(_) | Query::Preview(_) => 25,
-        Query::Standings { .. } => 6,
+        Query::Standings { .. } | Query::Score(_) => 6,
         _ => 1,
     }
 }
