@@ -6,6 +6,9 @@ import test from "node:test";
 import { PREAMBLE } from "../../assets/web/generated/constants.js";
 import { frame, Inbox } from "../../assets/web/session/frames.js";
 import { Session } from "../../assets/web/session/session.js";
+import { setLanguage } from "../../assets/web/session/text.js";
+
+await setLanguage(["en"]);
 
 const FOLDER = new URL("conversations/", import.meta.url);
 const hex = (bytes) => Buffer.from(bytes).toString("hex");

@@ -9,10 +9,12 @@ import { CLEAR, SERVER_SILENCE_MS, UNDO_WINDOW_MS } from "../../assets/web/gener
 import { frame, Inbox } from "../../assets/web/session/frames.js";
 import { Link } from "../../assets/web/session/link.js";
 import { Session } from "../../assets/web/session/session.js";
-import { plain } from "../../assets/web/session/text.js";
+import { plain, setLanguage } from "../../assets/web/session/text.js";
 import { SourceImage } from "../../assets/web/ui/image.js";
 import { Press } from "../../assets/web/ui/taps.js";
 import { verdict } from "../../assets/web/ui/verdict.js";
+
+await setLanguage(["en"]);
 
 const PALETTE = [
   ["white", 255, 255, 255],

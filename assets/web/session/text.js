@@ -2,7 +2,6 @@
 
 /** @import { Position as Point, Refusal, Swatch } from "../generated/messages" */
 /** @import { Phrase, TextKey, Texts } from "./types" */
-import english from "../text/en.js";
 
 /** Each has a file in text/. */
 export const LANGUAGES = {
@@ -14,7 +13,8 @@ export const LANGUAGES = {
 };
 const [MINUTE_MS, HOUR_MS, DAY_MS] = [60_000, 3_600_000, 86_400_000];
 
-let language = languageOf("en", english);
+/** Nothing can be said until `setLanguage` has loaded one. @type {ReturnType<typeof languageOf>} */
+let language;
 
 /**
  * @param {string} locale
@@ -111,7 +111,7 @@ export function colorName({ name }) {
  * @returns {key is TextKey}
  */
 function isKey(key) {
-  return Object.hasOwn(english, key);
+  return Object.hasOwn(language.texts, key);
 }
 
 /** @param {Point} point */

@@ -104,7 +104,7 @@ export default {
   "place.bonus": "★ {count} Bonus",
   "place.already": "{where} ist schon {color}",
   "place.unchanged": "Die Farbe hat es schon; es wurde kein Zug verbraucht",
-  "place.undo": "Zurück",
+  "place.undo": "Widerruf",
   "place.nothingToUndo": "Es gibt kein Pixel zum Zurücknehmen",
   "place.undone": "Zurückgenommen: {where} ist wieder {color}, und du hast deinen Zug zurück",
   "queue.cancel": "Streichen",
