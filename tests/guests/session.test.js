@@ -221,6 +221,21 @@ test("a stroke is queued whole or not at all, goes out in order, and is cancelle
   );
 });
 
+test("the queue outlasts a reload", async () => {
+  const { session, stores } = await Tab.playing(LOCKED);
+  session.queue.add([red(0), red(1)]);
+  const tab = new Tab(stores);
+  tab.welcome();
+  tab.hear(...joined("cy", READY));
+  tab.wait(1);
+  await tab.picture("Canvas", area(0, 0, 4, 1), [2, 0, 0, 0]);
+  tab.wait(1);
+  assert.deepEqual(
+    tab.take("Request").map((it) => it.request.Place),
+    [red(1)],
+  );
+});
+
 test("an undo is offered for its window and after a pause, and cancels what is queued meanwhile", async () => {
   const tab = await Tab.playing();
   const { placer, queue } = tab.session;

@@ -19,7 +19,7 @@ const RETRY_MS = 2000;
  * @property {Pixel} pixel
  * @property {unknown[]} over The colours that it may cover: the one that the player saw, and their own that was on its way.
  * @property {number} round
- * @property {symbol} stroke
+ * @property {number} stroke
  */
 
 export class Queue {
@@ -28,6 +28,8 @@ export class Queue {
   /** It comes back if the server's lock ends a moment after ours. @type {Queued | null} */
   #sent = null;
   #retryAt = 0;
+  /** What a reload would bring back. @type {Queued[]} */
+  #stored;
   #cx;
   #parts;
 
@@ -38,6 +40,7 @@ export class Queue {
   constructor(cx, parts) {
     this.#cx = cx;
     this.#parts = parts;
+    this.#stored = this.waiting = cx.tabStore.get(`${parts.board.key} queue`) ?? [];
   }
 
   get length() {
@@ -81,7 +84,7 @@ export class Queue {
    * @param {Pixel[]} pixels
    */
   add(pixels) {
-    const [{ board }, stroke] = [this.#parts, Symbol()];
+    const [{ board }, stroke] = [this.#parts, (this.waiting.at(-1)?.stroke ?? 0) + 1];
     const places = new Set(pixels.map(coordinates));
     const others = this.waiting.filter(({ pixel }) => !places.has(coordinates(pixel)));
     const [wanted, room] = [
@@ -127,8 +130,15 @@ export class Queue {
 
   /** Drops the pixels that have no point any more, and places the first once that is allowed. */
   handleTime() {
-    const { placer, feed } = this.#parts;
-    if (!placer.isIdle || feed.download) return;
+    this.#advance();
+    if (this.waiting === this.#stored) return;
+    this.#stored = this.waiting;
+    this.#cx.tabStore.set(`${this.#parts.board.key} queue`, this.waiting);
+  }
+
+  #advance() {
+    const { placer, feed, board } = this.#parts;
+    if (!placer.isIdle || feed.download || !board.canvas) return;
     const reasons = this.waiting.map((it) => this.#whyDrop(it));
     const [why, count] = [reasons.find(Boolean), reasons.filter(Boolean).length];
     if (why) {
@@ -145,7 +155,7 @@ export class Queue {
     const [sent, refusal] = [this.#sent, refusalIn(outcome)];
     this.#sent = null;
     if (outcome === "Unchanged") this.#cx.toast(t("place.unchanged"));
-    if (!refusal) return this.handleTime();
+    if (!refusal) return this.#advance();
     const isReplaced = sent && this.colorAt(sent.pixel) !== undefined;
     if (sent && !isReplaced && ["Locked", "Paused", "Storage"].includes(refusal.reason))
       this.waiting = [sent, ...this.waiting];
