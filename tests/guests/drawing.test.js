@@ -40,14 +40,14 @@ test("an enlarged sprite becomes a template that is dragged, pinched, kept, pain
 
   const tab = await room.blankPage(PHONE, cy);
   await tab.goto(room.banner.web);
-  await tab.expect("60/140");
-  await tab.keyboard.press("i");
+  await tab.expect("0/80");
+  await tab.tap("#next");
   await tab.fill("#template-side", "7");
   await tab.expect("corner is at 9,18");
   room.run("admin", "template", writeSprite(room), "--fit", "7x5");
   await tab.expect("The host has shared a template");
   await tab.tapUntilHidden("#paint-template");
-  await tab.expect("35/35");
+  await tab.expect("20/20");
   assert.equal(placed(room).length, 20);
   assert.equal(JSON.parse(room.run("get", "11", "19", "--json")).color, "#0083C7");
 

@@ -535,3 +535,15 @@ test("the grid of enlarged pixel art is found, and a photograph has none", () =>
     null,
   );
 });
+
+test("the white around a drawing is left out, and the white in it is kept", () => {
+  const rows = ["......", "..r...", ".r.r..", "..r...", "......"];
+  const data = [...rows.join("")].flatMap((it) =>
+    it === "r" ? [229, 0, 0, 255] : [253, 255, 250, 255],
+  );
+  const image = new SourceImage({ width: 6, height: 5, data });
+  assert.deepEqual(
+    [...image.toCells(image.width, image.height, PALETTE)],
+    [CLEAR, 1, CLEAR, 1, 0, 1, CLEAR, 1, CLEAR],
+  );
+});

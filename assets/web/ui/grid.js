@@ -45,7 +45,7 @@ function edges({ colors }, length, stride) {
  * @param {number} a
  * @param {number} b
  */
-function differ(a, b) {
+export function differ(a, b) {
   if (a === b || a < 0 || b < 0) return a !== b;
   const channel = (/** @type {number} */ shift) =>
     Math.abs(((a >> shift) & 255) - ((b >> shift) & 255));

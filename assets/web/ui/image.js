@@ -2,6 +2,7 @@
 
 /** @import { Swatch } from "../generated/messages" */
 import { CLEAR } from "../generated/constants.js";
+import { clearAround, WHITE, withoutMargins } from "./background.js";
 import { findGrid } from "./grid.js";
 
 /** A picture is flat art if so few colours cover nine tenths of it. */
@@ -28,6 +29,7 @@ export class SourceImage {
   /** Each pixel as 0xRRGGBB, or `TRANSPARENT`. */
   #colors;
   #isFlat;
+  #hasBackground;
 
   /** @param {{ width: number, height: number, data: Uint8ClampedArray }} image */
   constructor({ width, height, data }) {
@@ -37,7 +39,9 @@ export class SourceImage {
         ? TRANSPARENT
         : (data[at] << 16) | (data[at + 1] << 8) | data[at + 2];
     });
-    const plain = withoutDots({ width, height, colors });
+    const cropped = withoutMargins({ width, height, colors });
+    const plain = cropped ?? withoutDots({ width, height, colors });
+    this.#hasBackground = cropped !== null;
     this.width = plain.width;
     this.height = plain.height;
     this.#colors = plain.colors;
@@ -68,7 +72,7 @@ export class SourceImage {
    */
   toCells(width, height, palette) {
     const nearest = nearestIn(palette);
-    return Uint8Array.from({ length: width * height }, (_, index) => {
+    const cells = Uint8Array.from({ length: width * height }, (_, index) => {
       const [left, right] = covered(index % width, width, this.width);
       const [top, bottom] = covered(Math.floor(index / width), height, this.height);
       const solid = [];
@@ -81,6 +85,8 @@ export class SourceImage {
       if (2 * solid.length < (right - left) * (bottom - top)) return CLEAR;
       return this.#isFlat ? byFrequency(solid.map(nearest))[0][0] : nearest(average(solid));
     });
+    if (this.#hasBackground) clearAround(cells, width, nearest(WHITE));
+    return cells;
   }
 }
 

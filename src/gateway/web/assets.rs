@@ -77,6 +77,7 @@ pub const ASSETS: &[(&str, &str)] = &assets![
     "text/pt.js",
     "ui/alarm.js",
     "ui/back.js",
+    "ui/background.js",
     "ui/bitmap.js",
     "ui/brush.js",
     "ui/camera.js",
