@@ -147,6 +147,7 @@ export default {
   "template.none": "Es gibt keine Vorlage; i macht eine aus einem Bild",
   "template.complete": "Die Vorlage ist fertig gemalt!",
   "template.taken": "Nur noch {count} übrig: vorgemerkt, vergeben oder geschützt",
+  "template.partly": "Mehr lässt sich nicht vormerken. Nimm für den Rest später noch mal „Malen“.",
   "template.hostShares":
     "Die Spielleitung hat eine Vorlage geteilt. Entferne deine, um sie zu sehen.",
   "template.notKept": "Dieser Browser behält deine Vorlage beim Neuladen nicht",

@@ -150,6 +150,7 @@ export default {
   "template.none": "There is no template; i makes one from a picture",
   "template.complete": "The template is complete!",
   "template.taken": "Only {count} left, queued, taken or protected",
+  "template.partly": "The queue is full. Use “Paint it” again later for the rest.",
   "template.hostShares": "The host has shared a template. Remove yours to see it.",
   "template.notKept": "This browser cannot keep your template over a reload",
 

@@ -150,6 +150,7 @@ export default {
   "template.none": "No hay plantilla; i crea una a partir de una imagen",
   "template.complete": "¡La plantilla está completa!",
   "template.taken": "Solo falta esto, en cola, ocupado o protegido: {count}",
+  "template.partly": "La cola está llena. Vuelve a usar «Pintarla» más tarde para el resto.",
   "template.hostShares": "El anfitrión ha compartido una plantilla. Quita la tuya para verla.",
   "template.notKept": "Este navegador no puede guardar tu plantilla si recargas",
 

@@ -150,6 +150,7 @@ export default {
   "template.none": "Il n’y a pas de modèle ; i en crée un à partir d’une image",
   "template.complete": "Le modèle est terminé !",
   "template.taken": "Il n’en reste que {count} : en attente, pris ou sous protection",
+  "template.partly": "La file est pleine. Reprends « Le peindre » plus tard pour le reste.",
   "template.hostShares": "L’hôte a partagé un modèle. Retire le tien pour le voir.",
   "template.notKept": "Ce navigateur ne peut pas garder ton modèle si tu recharges",
 

@@ -147,6 +147,7 @@ export default {
   "template.none": "Não há modelo; i cria um a partir de uma imagem",
   "template.complete": "O modelo está completo!",
   "template.taken": "Só falta isto, na fila, ocupado ou protegido: {count}",
+  "template.partly": "A fila está cheia. Use “Pintar” de novo mais tarde para o resto.",
   "template.hostShares": "O anfitrião compartilhou um modelo. Remova o seu para vê-lo.",
   "template.notKept": "Este navegador não consegue guardar seu modelo ao recarregar",
 

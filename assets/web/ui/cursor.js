@@ -121,9 +121,10 @@ export class Cursor {
 
   /** Queues as much of the template as there is room for. */
   queueWrongPixels() {
-    const { queue } = this.#session;
-    const wanted = this.#findWrong(Math.max(1, queue.room));
-    if (wanted.length) queue.add(wanted);
+    const { queue, cx } = this.#session;
+    const [{ room }, wanted] = [queue, this.#findWrong(queue.room + 1)];
+    if (wanted.length) queue.add(wanted.slice(0, room));
+    if (wanted.length > room) cx.toast(t("template.partly"));
   }
 
   /**

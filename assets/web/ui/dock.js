@@ -39,17 +39,17 @@ export class Dock {
   }
 
   #next() {
-    const [page, { current, right, total }] = [this.#page, this.#page.session.templates];
+    const [page, { current, own, right, total }] = [this.#page, this.#page.session.templates];
     if (!current && page.teamMenu.isDue)
       return { icon: "people", text: t("team.short"), action: () => page.teamMenu.open() };
     if (!current)
       return { icon: "picture", text: t("template.label"), action: () => page.openTemplateTools() };
     return {
-      icon: "target",
-      name: t("template.next"),
+      icon: own ? "picture" : "target",
+      name: t(own ? "template.label" : "template.next"),
       text: `${grouped(right)}/${grouped(total)}`,
       progress: right / total,
-      action: () => page.goToWrongPixel(),
+      action: () => (own ? page.openTemplateTools() : page.goToWrongPixel()),
     };
   }
 
