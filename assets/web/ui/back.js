@@ -13,6 +13,8 @@ export class BackButton {
       // The entry that was added for a cover stays after it is closed another way, and is passed over.
       if (!this.#isCovered) return history.back();
       history.replaceState(null, "", location.pathname + location.search + this.#hash);
+      // Something else may still cover it, and then needs an entry of its own.
+      this.#isCovered = false;
       uncover();
     });
   }

@@ -8,7 +8,7 @@ import { TokenDialog } from "./token.js";
 import { YouDialog } from "./you.js";
 
 export class Menu {
-  #dialog = new Dialog("menu");
+  dialog = new Dialog("menu");
   #token;
   #you;
   #page;
@@ -40,6 +40,6 @@ export class Menu {
     enable("menu-you", this.#page.session.player.isJoined);
     enable("menu-token", this.#page.session.player.isJoined);
     byId("menu-banner").hidden = !this.#page.notices.isBannerPutAway;
-    this.#dialog.open();
+    this.dialog.open();
   }
 }

@@ -47,7 +47,10 @@ export class Notices {
 
   #renderHeader() {
     const { board, player, contestant, isUp, onlyWatches, isFinished } = this.#session;
-    say("title", titleOf(this.#session));
+    say(
+      "title",
+      dotted(titleOf(this.#session), board.round > 1 && t("state.round", { round: board.round })),
+    );
     say("state", this.#state());
     const online = t("header.online", { count: board.online });
     const { name, team } = player;
@@ -63,10 +66,10 @@ export class Notices {
   }
 
   #state() {
-    const { isOver, finishInMs, conditions, round } = this.#session.board;
+    const { isOver, finishInMs, conditions } = this.#session.board;
     const finish = finishInMs < Infinity && t("state.finishesIn", { time: countdown(finishInMs) });
     const state = isOver ? [t("state.finished")] : [conditions.paused && t("state.paused"), finish];
-    return dotted(...state, round > 1 && t("state.round", { round }));
+    return dotted(...state);
   }
 
   #renderTrouble() {

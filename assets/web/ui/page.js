@@ -38,9 +38,7 @@ export class Page {
   /** @type {Point | null} */
   #revealed = null;
   #press = guardTaps();
-  #back = new BackButton(() =>
-    this.timeline.playback ? this.timeline.toggle() : this.people.makeWay(),
-  );
+  #back = new BackButton(() => this.#uncover());
 
   /** @param {Session} session */
   constructor(session) {
@@ -178,9 +176,17 @@ export class Page {
     this.#updateView();
     this.#keepSelectedInSight(isNewMode);
     this.toolbar.render();
-    this.#back.update(this.people.isCovering || this.timeline.playback !== null);
+    this.#back.update(
+      this.menu.dialog.isOpen || this.people.isCovering || this.timeline.playback !== null,
+    );
     this.stage.draw(frameMs);
     if (this.playback?.isMoving) this.scheduleFrame();
+  }
+
+  #uncover() {
+    if (this.menu.dialog.isOpen) this.menu.dialog.close();
+    else if (this.timeline.playback) this.timeline.toggle();
+    else this.people.makeWay();
   }
 
   #handleNewBoard() {
