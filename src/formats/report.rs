@@ -7,8 +7,8 @@ use super::quiz_results::Outcome;
 use crate::error::Result;
 use crate::model::text::{count, grouped};
 use crate::model::{
-    Board, Canvas, Name, PlayerStanding, QuizRecord, Standings, TeamStanding, Template, WallTime,
-    ranked,
+    Board, Canvas, Name, PlayerStanding, Question, QuizRecord, Standings, TeamStanding, Template,
+    WallTime, ranked,
 };
 
 const STYLE: &str = include_str!("../../assets/report.css");
@@ -187,9 +187,8 @@ fn questions_table(quiz: &QuizRecord) -> String {
     for (number, question, answers) in quiz.by_question() {
         let Outcome { right, commonest_mistake, .. } = Outcome::of(answers);
         let class = if 2 * right < answers.len() { "figure wrong" } else { "figure" };
-        let [text, answer, mistake] =
-            [question.text(), question.answer(), commonest_mistake.unwrap_or_default()]
-                .map(isolated);
+        let mistake = shown(commonest_mistake.unwrap_or_default(), Some(question));
+        let [text, answer, mistake] = [question.text(), question.answer(), mistake].map(isolated);
         rows += &format!(
             "<tr><td>{number}<td>{text}<td>{answer}<td class=\"{class}\">{right} of {}<td>{mistake}\n",
             answers.len()
@@ -207,6 +206,8 @@ fn answers_table(quiz: &QuizRecord) -> String {
                 (true, _) => format!("<span>{} ✓</span> ", it.question),
                 (_, "") => format!("<span>{} –</span> ", it.question),
                 (_, text) => {
+                    let text =
+                        shown(text, quiz.questions.get(usize::from(it.question).wrapping_sub(1)));
                     format!(r#"<span class="wrong">{} ✗ {}</span> "#, it.question, isolated(text))
                 }
             }));
@@ -217,6 +218,12 @@ fn answers_table(quiz: &QuizRecord) -> String {
     }
     let headings = r#"<th>#<th>Name<th class="figure">Points<th>Answers"#;
     format!("<h3>Who answered what</h3><table><thead><tr>{headings}<tbody>\n{rows}</table>")
+}
+
+/// The page is handed out, and a wrong answer that was typed may be rude. So only a choice is shown.
+fn shown<'a>(wrong: &'a str, question: Option<&Question>) -> &'a str {
+    let is_choice = question.is_some_and(|it| it.choices().iter().any(|choice| choice == wrong));
+    if is_choice { wrong } else { "" }
 }
 
 fn name(name: &Name) -> String {

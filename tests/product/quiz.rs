@@ -225,6 +225,9 @@ fn a_round_goes_on_after_a_crash_and_its_results_are_kept() {
     home.ask(&server, "admin quiz --next").ok();
     server.expect_log("Question 2 of 2");
     expect_rows(&server, json!([[1, true], [2, false]]));
+    home.run("report out.html --file art.termplace").ok();
+    let report = std::fs::read_to_string(home.path("out.html")).unwrap();
+    assert!(report.contains("2 ✗") && !report.contains("=uno"));
     home.ask_all(&server, "admin quiz --accept ana, admin quiz --next");
     drop(server);
 
