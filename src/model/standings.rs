@@ -85,9 +85,7 @@ impl Standings {
                     percents.iter().sum::<usize>().checked_div(percents.len()).map(|it| it as u8);
                 teams.push((
                     sum,
-                    own()
-                        .filter(|&(team, round)| team.place == 1 && team.figure(round.scoring) > 0)
-                        .count(),
+                    own().filter(|&(team, round)| team.has_won(round.scoring)).count(),
                 ));
             }
         }
@@ -122,11 +120,7 @@ pub fn winners<'a>(
         let most = players.clone().map(|it| it.1).max().filter(|&most| most > 0);
         return players.filter(|it| Some(it.1) == most).map(|it| it.0).collect();
     }
-    teams
-        .iter()
-        .filter(|team| team.place == 1 && team.figure(scoring) > 0)
-        .map(|team| &team.name)
-        .collect()
+    teams.iter().filter(|team| team.has_won(scoring)).map(|team| &team.name).collect()
 }
 
 impl TeamStanding {
@@ -135,6 +129,15 @@ impl TeamStanding {
         let mut sorted = Vec::from_iter(teams);
         sorted.sort_by_key(|team| team.place);
         sorted
+    }
+
+    /// A share of its template that rounds down to 0% still comes with pixels.
+    pub fn has_scored(&self, scoring: Scoring) -> bool {
+        self.figure(scoring) > 0 || self.score.standing > 0
+    }
+
+    fn has_won(&self, scoring: Scoring) -> bool {
+        self.place == 1 && self.has_scored(scoring)
     }
 
     /// The figure that its place goes by.

@@ -99,7 +99,7 @@ function verdict(activity) {
   const winners = teams.length
     ? teams.filter(
         (it) =>
-          it.place === 1 && (scoring === "Template" ? it.template_percent : it.score.standing),
+          it.place === 1 && (it.score.standing || (scoring === "Template" && it.template_percent)),
       )
     : leaders.filter((it) => it.standing === leaders[0].standing);
   if (winners.length > 1) return t("finale.tie");

@@ -11,6 +11,6 @@ pub fn medal(place: usize) -> Span<'static> {
 }
 
 /// The same, but nobody has a place without a pixel.
-pub fn medal_for(place: usize, pixels: u32) -> Span<'static> {
-    if pixels == 0 { Span::styled(" - ", theme::QUIET) } else { medal(place) }
+pub fn medal_for(place: usize, has_scored: bool) -> Span<'static> {
+    if has_scored { medal(place) } else { Span::styled(" - ", theme::QUIET) }
 }

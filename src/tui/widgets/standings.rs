@@ -65,8 +65,10 @@ pub fn draw(area: Rect, colors: &TerminalPalette, view: ViewContext, buffer: &mu
     }
     for (place, leader) in ranked(leaders, |leader| leader.standing) {
         let name = Span::styled(format!(" {}", leader.name), theme::STRONG);
-        let (name, pixels) =
-            (Line::from(vec![medal_for(place, leader.standing), name]), u64::from(leader.standing));
+        let (name, pixels) = (
+            Line::from(vec![medal_for(place, leader.standing > 0), name]),
+            u64::from(leader.standing),
+        );
         if is_narrow {
             let pixels =
                 Line::styled(format!("    {}", text::count(pixels, "pixel")), theme::QUIET);

@@ -17,7 +17,7 @@ pub fn rows(colors: &TerminalPalette, view: ViewContext) -> Vec<(Line<'static>, 
     let scoring = scoring(view);
     let row = |team: &TeamStanding| {
         let is_own = view.session.team() == Some(&team.name);
-        let mut name = Line::from(medal_for(team.place as usize, team.figure(scoring)));
+        let mut name = Line::from(medal_for(team.place as usize, team.has_scored(scoring)));
         name.extend(view.board.team_color(&team.name).map(|color| chip(colors.fill(color))));
         name.push_span(Span::styled(
             format!(" {}", team.name),
