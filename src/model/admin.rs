@@ -102,6 +102,8 @@ pub enum AdminCommand {
     },
     Agenda(Agenda),
     QuizStep(QuizStep),
+    /// Gives a team to everybody who is online and has none.
+    Deal,
 }
 
 impl AdminCommand {

@@ -75,6 +75,7 @@ impl AdminCommand {
             Self::Assign { name: player, team } => {
                 format!("team assign {} {}", name(player), name(team))
             }
+            Self::Deal => "team deal".to_owned(),
             Self::Shuffle { .. } => "team shuffle".to_owned(),
             Self::TeamColor { team, color: index } => {
                 format!("team color {} {}", name(team), color(*index))

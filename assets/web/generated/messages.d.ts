@@ -40,7 +40,8 @@ export type AdminCommand =
   | { Scoring: Scoring }
   | { TeamColor: { team: string; color: ColorIndex } }
   | { Agenda: Agenda }
-  | { QuizStep: QuizStep };
+  | { QuizStep: QuizStep }
+  | "Deal";
 export type AdminProgress = { doing: string; percent: number; holds_placing: boolean };
 export type AdminResult = { number: number; can_undo: boolean; report: string; pixels: number; at: WallTime };
 export type Agenda = { length_ms: number; quiz: PlannedQuiz | null; applied: Array<number> };

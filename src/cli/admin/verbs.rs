@@ -192,6 +192,8 @@ pub enum TeamVerb {
     Color { team: Name, color: String },
     /// Deal all players out evenly, at random
     Shuffle,
+    /// Give a team to everybody who is online and has none
+    Deal,
 }
 
 impl Verb {
@@ -258,6 +260,7 @@ impl Verb {
             Self::Team(TeamVerb::Assign { player, team }) => {
                 AdminCommand::Assign { name: player, team }
             }
+            Self::Team(TeamVerb::Deal) => AdminCommand::Deal,
             Self::Team(TeamVerb::Shuffle) => AdminCommand::Shuffle { seed: system::random_u64()? },
         })
     }

@@ -89,6 +89,7 @@ fn decide_verb(
         C::Scoring(scoring) => teams::set_scoring(scoring),
         C::TeamColor { team, color } => teams::set_color(board, &team, color),
         C::Agenda(agenda) => rounds::set_agenda(agenda),
+        C::Deal => teams::deal(state, is_online),
         C::Shuffle { seed } => teams::shuffle(state, is_online, seed),
         C::Rollback { name, since, area } => areas::roll_back(state, &name, since, area),
         C::Restore { area, to } => areas::restore(board, area, to),

@@ -6,6 +6,8 @@ use crate::model::text::count;
 use crate::model::{Board, ColorIndex, Name, PlayerId, Scoring, limits};
 use crate::rules::players::{Membership, Player};
 
+const NO_TEAMS: &str = "there are no teams; `termplace admin team add TEAM` makes one";
+
 pub fn add(board: &Board, name: Name) -> Decided {
     if let Ok(known) = board.find_team(&name) {
         return decide([], format!("there was a team {known} already"));
@@ -59,11 +61,28 @@ pub fn assign(state: &State, name: &Name, team: &Name) -> Decided {
     decide([change], format!("put {name} in the team {team}"))
 }
 
+/// Those who have a team keep it. Each of the others goes to whichever has the fewest online.
+pub fn deal(state: &State, is_online: impl Fn(PlayerId) -> bool) -> Decided {
+    let here = || state.players.iter().filter(|&(id, it)| it.ban.is_none() && is_online(id));
+    let members = |team| here().filter(|(_, it)| it.team() == Some(team)).count();
+    let mut teams =
+        Vec::from_iter(state.board.teams.iter().map(|it| (it, members(it), Vec::new())));
+    let teamless = Vec::from_iter(here().filter(|(_, it)| it.team().is_none()).map(|(id, _)| id));
+    for &id in &teamless {
+        let smallest = teams.iter_mut().min_by_key(|(_, members, dealt)| members + dealt.len());
+        smallest.ok_or(NO_TEAMS)?.2.push(id);
+    }
+    teams.retain(|(_, _, dealt)| !dealt.is_empty());
+    let assign = |(team, _, dealt)| Change::Assign(Some(Membership::assigned(team)), dealt);
+    let summary = format!("dealt {} into teams", count(teamless.len() as u64, "player"));
+    decide(teams.into_iter().map(assign), summary)
+}
+
 /// Those who are online are dealt first, so that the teams are even both in the room and in all.
 pub fn shuffle(state: &State, is_online: impl Fn(PlayerId) -> bool, seed: u64) -> Decided {
     let teams = &state.board.teams;
     if teams.is_empty() {
-        return Err("there are no teams; `termplace admin team add TEAM` makes one".to_owned());
+        return Err(NO_TEAMS.to_owned());
     }
     let mut ids =
         Vec::from_iter(state.players.iter().filter(|(_, it)| it.ban.is_none()).map(|(id, _)| id));

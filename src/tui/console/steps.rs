@@ -111,7 +111,7 @@ pub fn take(cx: &mut Context) {
             cx.send(AdminCommand::Pause);
             event::show_code(cx);
         }
-        Step::Deal(_) => teams::deal(cx),
+        Step::Deal(_) => cx.send(AdminCommand::Deal),
         Step::Start => event::start(cx),
         Step::Resume => cx.send(AdminCommand::Resume),
         Step::Quiz => quiz::start_planned(cx),

@@ -77,25 +77,6 @@ fn shuffle(cx: &mut Context) {
     cx.open(Prompt::confirm("Deal all players into teams afresh?", vec![shuffle_command()]));
 }
 
-/// Those who have a team keep it. The others go to whichever has the fewest here.
-pub fn deal(cx: &mut Context) {
-    let (people, teams) = (&cx.state.people, &cx.view.board.teams);
-    let members = |team| {
-        people.all().iter().filter(|it| it.online && it.profile.team.as_ref() == Some(team)).count()
-    };
-    let mut sizes = Vec::from_iter(teams.iter().map(members));
-    if people.all().iter().all(|it| it.profile.team.is_none()) {
-        return cx.send(shuffle_command());
-    }
-    let assign = |name: &Name| {
-        let (team, size) = teams.iter().zip(&mut sizes).min_by_key(|it| *it.1)?;
-        *size += 1;
-        Some(AdminCommand::Assign { name: name.clone(), team: team.clone() })
-    };
-    let commands = Vec::from_iter(people.teamless().map(|it| &it.name).filter_map(assign));
-    cx.state.requests.commands.extend(commands);
-}
-
 /// For a team, or for everybody.
 #[derive(Clone)]
 struct Picture(Option<Name>);
