@@ -65,7 +65,10 @@ impl Console {
 }
 
 fn handle_key(typed: Key, cx: &mut Context) {
-    if let Some(prompt) = cx.state.prompt.take() {
+    // The host lets people in with the QR code up, so the keys for that close it and also act.
+    let acts = matches!(typed.by_place(), Key::Char('n' | 'N' | 'D'));
+    let is_passed = |prompt: &prompt::Prompt| acts && matches!(prompt, prompt::Prompt::Code { .. });
+    if let Some(prompt) = cx.state.prompt.take().filter(|it| !is_passed(it)) {
         return prompt.handle_key(typed, cx);
     }
     cx.state.toast = None;

@@ -128,11 +128,13 @@ pub(super) fn time_ago(typed: &str, cx: &Context) -> Result<(String, WallTime), 
     ))
 }
 
-/// A yes uses the selection and the marks up.
+/// A yes uses the selection and the marks up. A restored area stays selected, to be protected next.
 pub(super) fn confirm(question: String, commands: Vec<AdminCommand>, cx: &mut Context) {
     let then = Box::new(|cx: &mut Context| {
+        if !matches!(commands[..], [AdminCommand::Restore { .. }]) {
+            cx.state.canvas.deselect();
+        }
         cx.state.requests.commands.extend(commands);
-        cx.state.canvas.deselect();
         cx.state.people.unmark();
     });
     cx.open(Prompt::Confirm { question, then });

@@ -83,6 +83,8 @@ fn a_restore_does_what_its_preview_has_shown_however_long_the_host_thinks() {
     host.room.pass_ms(60_000);
     host.press("y");
     assert_eq!([1, 2].map(|x| color_at(&host, x, 1).unwrap().0), [9, 0]);
+    host.press("l");
+    host.expect("Protected 800 pixels");
 }
 
 #[test]
@@ -105,6 +107,15 @@ fn people_are_admitted_found_renamed_and_assigned_together() {
 }
 
 #[test]
+fn only_those_with_no_team_are_dealt() {
+    let (mut host, _) = console(&["ben", "cy", "dee"]);
+    host.press("1ared, blue\n");
+    host.room.admin(AdminCommand::Assign { name: name("ben"), team: name("red") }).unwrap();
+    assert_eq!(host.room.admin(AdminCommand::Deal).unwrap().report, "dealt 3 players into teams");
+    assert!(host.room.admin(AdminCommand::Deal).unwrap().report.ends_with("nothing has changed"));
+}
+
+#[test]
 fn one_key_leads_through_an_event() {
     let (mut host, players) = console(&["ben"]);
     host.press("nred, blue\n");
@@ -118,7 +129,7 @@ fn one_key_leads_through_an_event() {
         host.press("sweden\n-→\n");
     }
     for (next, keys) in
-        [("let people in", "n\x1b"), ("deal 2 players", "n"), ("start the round", "n2\n")]
+        [("let people in", "n"), ("deal 2 players", "n"), ("start the round", "n2\n")]
     {
         host.expect(&format!("Next: {next}"));
         host.press(keys);
