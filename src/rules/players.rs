@@ -141,6 +141,16 @@ impl Receipts {
         let others = self.0.iter().copied().filter(|last| last.sender != request.sender);
         Self([request].into_iter().chain(others).take(limits::RECEIPTS_PER_PLAYER).collect())
     }
+
+    /// Two players' in turn, so that the newest of both are kept. A client that both have keeps its later one.
+    pub fn merged(&self, other: &Self) -> Self {
+        let ranks = (0..limits::RECEIPTS_PER_PLAYER).rev();
+        let oldest_first = ranks.flat_map(|rank| [other.0.get(rank), self.0.get(rank)]).flatten();
+        oldest_first.fold(Self::default(), |all, &request| match all.check(request) {
+            Some(RequestAge::Older) => all,
+            _ => all.with(request),
+        })
+    }
 }
 
 #[derive(Default)]
@@ -424,5 +434,20 @@ impl Players {
 
     fn get_mut(&mut self, id: PlayerId) -> &mut Player {
         &mut self.all[id.index()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_merge_keeps_the_newest_receipts_of_both_players() {
+        let request = |sender| RequestId { sender, number: 1 };
+        let full =
+            |first| (first..first + 16).fold(Receipts::default(), |all, it| all.with(request(it)));
+        let merged = full(0).merged(&full(100));
+        let kept = (0..200).filter(|&sender| merged.check(request(sender)).is_some());
+        assert!(kept.eq((8..16).chain(108..116)));
     }
 }

@@ -162,7 +162,7 @@ pub fn merge(state: &State, [from, into]: [&Name; 2], now: Moment) -> Decided {
         return Err(format!("{} is banned, and has to be unbanned before a merge", banned.name));
     }
     let (ours, theirs) = (&into.account, &from.account);
-    let receipts = theirs.receipts.0.iter().rfold(ours.receipts.clone(), |all, &it| all.with(it));
+    let receipts = ours.receipts.merged(&theirs.receipts);
     let mut changes = vec![
         Change::Merge { from: from_id, into: into_id },
         Change::Turns(into_id, ours.turns.merged(theirs.turns, now, state.board.settings.pace)),
