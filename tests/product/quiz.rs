@@ -227,7 +227,8 @@ fn a_round_goes_on_after_a_crash_and_its_results_are_kept() {
     expect_rows(&server, json!([[1, true], [2, false]]));
     home.run("report out.html --file art.termplace").ok();
     let report = std::fs::read_to_string(home.path("out.html")).unwrap();
-    assert!(report.contains("2 ✗") && !report.contains("=uno"));
+    // It is there as the right answer to the first question, and not as a wrong one to the second.
+    assert!(report.contains("2 ✗") && report.matches("=uno").count() == 1);
     home.ask_all(&server, "admin quiz --accept ana, admin quiz --next");
     drop(server);
 
