@@ -82,10 +82,12 @@ for (const terminal of Object.keys(TERMINALS)) {
       await painting.scatter(1000);
       await expectAll();
 
-      desktop.act("key question");
-      await eventually(() =>
-        assert.equal(desktop.find(painting.rows[500].slice(300, 480), 1), undefined),
-      );
+      // A window that has no focus yet loses its first key.
+      await eventually(() => {
+        desktop.act("key question");
+        const row = painting.rows[500].slice(300, 480);
+        return eventually(() => assert.equal(desktop.find(row, 1), undefined), 8000);
+      });
       desktop.photograph(`${terminal}-help`);
       await painting.scatter(100);
       desktop.act("key Escape");

@@ -30,8 +30,8 @@ export const PACKS = {
 };
 export const DESKTOP = { viewport: { width: 1440, height: 810 }, reducedMotion: "reduce" };
 
-export async function eventually(check) {
-  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(25)) {
+export async function eventually(check, patienceMs = PATIENCE_MS) {
+  for (const deadline = Date.now() + patienceMs; ; await sleep(25)) {
     try {
       return await check();
     } catch (error) {
