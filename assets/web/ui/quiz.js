@@ -71,6 +71,7 @@ export class Quiz {
       !state || contestant.isStandalone || !player.name || this.#session.isFinished;
     say("sit-out", t(contestant.sitsOut ? "header.quiz" : "quiz.sitOut"));
     setMeaning(byId("sit-out"), byId("sit-out").hidden, REACTION_MS);
+    document.body.classList.toggle("has-quiz", state !== null);
     if (!state) return;
     if (state !== this.#drawn) this.#renderState(state);
     this.#renderWords(state);
