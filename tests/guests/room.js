@@ -205,11 +205,13 @@ export class Room {
       return page.screenshot({ path: join(SCREENSHOTS, `${file}.png`) });
     };
     // A control that has only just come up takes no tap.
-    page.tapUntilHidden = (selector) =>
-      eventually(async () => {
+    page.tapUntilHidden = async (selector) => {
+      await page.locator(selector).waitFor();
+      await eventually(async () => {
         if (await page.isVisible(selector)) await page.tap(selector);
         await page.locator(selector).waitFor({ state: "hidden", timeout: 500 });
       });
+    };
     page.giveName = async (name) => {
       await page.fill("#name", name);
       await page.keyboard.press("Enter");
@@ -225,6 +227,8 @@ export class Room {
 
 /** Where a pixel is on a page that shows the whole of a 64x40 canvas. */
 export async function spot(page, x, y) {
+  // The view follows a key or a tap in the next frame.
+  await page.evaluate(() => new Promise(requestAnimationFrame));
   const box = await page.locator("#view").boundingBox();
   const covered = await page.locator("#lasting").evaluate((it) => it.offsetHeight);
   const scale = 0.96 * Math.min(box.width / 64, (box.height - covered) / 40);
