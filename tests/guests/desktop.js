@@ -36,8 +36,9 @@ export class Desktop {
     const { home, options } = this.room;
     this.terminal = TERMINALS[name];
     this.env = { ...options.env, LIBGL_ALWAYS_SOFTWARE: "1", XDG_RUNTIME_DIR: home, HOME: home };
+    // Without -noreset it restarts each time that xdotool leaves, and turns away a terminal that is just starting.
     const display = this.#start(
-      `Xvfb -displayfd 1 -nolisten tcp -screen 0 ${SIZE.join("x")}x24 -fbdir .`,
+      `Xvfb -noreset -displayfd 1 -nolisten tcp -screen 0 ${SIZE.join("x")}x24 -fbdir .`,
     );
     this.env.DISPLAY = `:${String(await once(display.stdout, "data")).trim()}`;
     if (this.terminal.needsWayland) {
