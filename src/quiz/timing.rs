@@ -8,6 +8,8 @@ pub const PAUSE: Duration = Duration::from_millis(2500);
 pub const PAUSE_AFTER_MISS: Duration = Duration::from_millis(1500);
 /// From the first player's return, so that the others are back too.
 pub const PAUSE_AFTER_RESTART: Duration = Duration::from_secs(6);
+/// How long a question for everyone waits for a player who has left it unanswered, as a page that reloads does.
+pub const TIME_TO_RETURN: Duration = Duration::from_secs(3);
 pub const TIME_TO_BUZZ: Duration = Duration::from_secs(12);
 /// How long after the first buzz others still count. It is also the most that is allowed for a
 /// round trip, and so the most that a client can gain by pretending to be slow.

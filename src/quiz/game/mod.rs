@@ -15,12 +15,12 @@ use super::event::{Judgement, QuizEvent};
 use super::judge::Judge;
 use super::scorebook::Scorebook;
 use super::timing::{
-    self, BUZZ_WINDOW, PAUSE, PAUSE_AFTER_MISS, PAUSE_AFTER_RESTART, TIME_TO_BUZZ,
+    self, BUZZ_WINDOW, PAUSE, PAUSE_AFTER_MISS, PAUSE_AFTER_RESTART, TIME_TO_BUZZ, TIME_TO_RETURN,
 };
 use crate::model::{
     Acceptance, BuzzRound, Cause, GivenAnswer, Moment, Name, Overruling, PlayerId, Question,
     QuizConfig, QuizMode, QuizNote, QuizOptions, QuizProgress, QuizStep, Refusal, StoredQuiz,
-    Verdict, limits, text,
+    Verdict, earliest, limits, text,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,6 +55,7 @@ pub struct Game {
     book: Scorebook,
     stage: Stage,
     clock: Clock,
+    awaits_return_until: Option<Moment>,
     round: BuzzRound,
     /// How many questions have been asked.
     asked: u16,
@@ -113,6 +114,7 @@ impl Game {
             book: Scorebook::default(),
             stage: Stage::Lobby,
             clock: Clock::default(),
+            awaits_return_until: None,
             round: BuzzRound::default(),
             asked: 0,
             events: VecDeque::new(),
@@ -170,8 +172,11 @@ impl Game {
 
     /// A player who leaves keeps seat and score, except in the lobby or if they never answered in
     /// a round on a canvas.
-    pub fn handle_departure(&mut self, id: PlayerId) {
+    pub fn handle_departure(&mut self, id: PlayerId, now: Moment) {
         let Some(contestant) = self.contestants.get_mut(&id) else { return };
+        if self.stage == Stage::Collecting && contestant.present && contestant.sealed.is_none() {
+            self.awaits_return_until = Some(now + TIME_TO_RETURN);
+        }
         contestant.present = false;
         let (name, has_answered) = (contestant.name.clone(), contestant.has_answered);
         match self.stage {
@@ -316,6 +321,7 @@ impl Game {
     }
 
     pub fn handle_time(&mut self, now: Moment) {
+        self.awaits_return_until.take_if(|until| *until <= now);
         let is_due = self.deadline().is_some_and(|deadline| deadline <= now);
         match self.stage {
             Stage::Collecting if is_due || self.have_all_answered() => self.reveal(now),
@@ -332,7 +338,7 @@ impl Game {
     pub fn deadline(&self) -> Option<Moment> {
         match self.stage {
             Stage::Open(Some((_, until))) => Some(until),
-            _ => self.clock.deadline(),
+            _ => earliest([self.clock.deadline(), self.awaits_return_until]),
         }
     }
 
@@ -374,6 +380,7 @@ impl Game {
     fn have_all_answered(&self) -> bool {
         let all = || self.contestants.values();
         !self.clock.is_stopped()
+            && self.awaits_return_until.is_none()
             && all().all(|it| it.sealed.is_some() || !it.present)
             && all().any(|it| it.present)
     }
@@ -383,7 +390,7 @@ impl Game {
     }
 
     fn enter(&mut self, stage: Stage, length: Duration, now: Moment) {
-        (self.stage, self.has_changed_phase) = (stage, true);
+        (self.stage, self.has_changed_phase, self.awaits_return_until) = (stage, true, None);
         self.clock.set(length, now);
     }
 

@@ -28,8 +28,15 @@ fn the_rules_for_everyone() {
         ("wrong costs nothing", &[Right(1), Say(2, "no")], "1 it was a1", FIRST),
         ("the first answer stands", &[Say(2, "no"), Right(2), Right(1)], "1 it was a1", FIRST),
         ("time ends it", &[Right(1), Wait(10_000), Right(2)], "1 it was a1", FIRST),
-        ("nobody waits for the absent", &[Right(1), Leave(2)], "1 it was a1", FIRST),
-        ("an empty room ends nothing", &[Leave(1), Leave(2)], "1 Open", EVEN),
+        ("the absent get 3 s", &[Right(1), Leave(2), Wait(3000)], "1 it was a1", FIRST),
+        (
+            "a reload loses no question",
+            &[Right(1), Leave(2), Wait(2000), Arrive(2), Wait(2000), Right(2)],
+            "1 it was a1",
+            "1. p1 (125) 2. p2 (115)",
+        ),
+        ("who has answered may go", &[Right(1), Leave(1), Say(2, "no")], "1 it was a1", FIRST),
+        ("an empty room ends nothing", &[Leave(1), Leave(2), Wait(5000)], "1 Open", EVEN),
         (
             "a latecomer is waited for",
             &[Right(1), Arrive(3), Right(2)],

@@ -82,7 +82,7 @@ impl Harness {
                     answers.map(|it| self.game.handle_overruled(&it, true, now));
                 }
                 Host(step) => self.game.handle_step(step, now),
-                Leave(id) => self.game.handle_departure(PlayerId(id)),
+                Leave(id) => self.game.handle_departure(PlayerId(id), now),
                 Echo(id) => self.game.handle_echo(PlayerId(id), round, now),
                 Buzz(id) => self.game.handle_buzz(PlayerId(id), round, now),
                 StaleBuzz(id) => self.game.handle_buzz(

@@ -153,7 +153,7 @@ impl Quiz {
             // Only a player who has given up a seat can find the game full here, and then watches.
             game.handle_arrival(player, &cx.rules.player(player).name, cx.now.moment).ok();
         } else {
-            game.handle_departure(player);
+            game.handle_departure(player, cx.now.moment);
         }
         self.has_ranking_changed = true;
     }
