@@ -63,7 +63,7 @@ fn answer(query: &Query, id: ConnectionId, from: Sources, cx: &mut Context) -> O
         Query::Author(at) if !size.contains(at) => Refusal::off_canvas(at.x, at.y, size).into(),
         Query::Standings { .. } if from.quiz.is_standalone() => Quiz::no_canvas().into(),
         Query::People { page } => match from.hosts.require(id, from.players, cx) {
-            Ok(moderator) => roster::page(page, moderator.is_none(), from.players, cx),
+            Ok(moderator) => roster::page(page, moderator.is_none(), from, cx),
             Err(refusal) => refusal.into(),
         },
         Query::Devices(ref name) => match owner(name.as_ref(), cx) {

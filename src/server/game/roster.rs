@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::context::Context;
 use super::players::OnlinePlayers;
+use super::queries::Sources;
 use crate::model::{Claim, Page, PlayerId, PlayerInfo, Profile, Query, Report, limits};
 use crate::rules::{LastSeen, Player, Waiting};
 
@@ -11,12 +12,13 @@ use crate::rules::{LastSeen, Player, Waiting};
 const WAITING_SILENCE: Duration = Duration::from_secs(10);
 
 /// Those who wait come last, so that the pages hold still while they come and go.
-pub fn page(page: u32, shows_addresses: bool, online: &OnlinePlayers, cx: &Context) -> Page {
+pub fn page(page: u32, shows_addresses: bool, from: Sources, cx: &Context) -> Page {
+    let Sources { players: online, quiz, .. } = from;
     let (skipped, now) = ((page as usize).saturating_mul(limits::ROSTER_PAGE), cx.now.wall);
     let player = |(id, player): (PlayerId, &Player)| PlayerInfo {
         name: player.name.clone(),
         online: online.contains(id),
-        is_idle: online.contains(id) && is_idle(player, cx),
+        is_idle: online.contains(id) && !quiz.is_running() && is_idle(player, cx),
         banned: player.ban.is_some(),
         address: player
             .seen

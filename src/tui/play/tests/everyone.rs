@@ -107,3 +107,19 @@ fn the_answer_of_a_player_who_has_been_merged_can_still_be_accepted() {
     let (_, saved) = ana.room.store.reload(&setup("64x40", 600), now);
     assert_eq!(Vec::from_iter(saved.players.iter().map(|it| it.quiz_score)), [125, 0]);
 }
+
+#[test]
+fn nobody_is_listed_as_idle_during_a_quiz() {
+    let (mut ana, _) = round();
+    ana.room.make_host(ana.client);
+    (0..61).for_each(|_| ana.room.pass_ms(1000));
+    ana.keys(&[Key::Ctrl('x')]);
+    ana.press("x");
+    ana.expect("People");
+    ana.expect("ben");
+    ana.expect_no("idle");
+    ana.room.admin(AdminCommand::Quiz(None)).unwrap();
+    ana.room.pass_ms(3000);
+    ana.press("2");
+    ana.expect("idle");
+}
