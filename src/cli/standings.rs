@@ -43,19 +43,18 @@ impl PrintStandings {
     fn read(
         &self,
         current: u32,
-        mut of_round: impl FnMut(u32) -> Result<Standings>,
-    ) -> Result<Standings> {
-        match self.all_rounds {
-            true => Ok(Standings::total(&(1..=current).map(of_round).collect::<Result<Vec<_>>>()?)),
-            false => of_round(self.round.unwrap_or(current)),
-        }
+        of_round: impl FnMut(u32) -> Result<Standings>,
+    ) -> Result<Vec<Standings>> {
+        let last = self.round.unwrap_or(current);
+        let first = if self.all_rounds { 1 } else { last };
+        (first..=last).map(of_round).collect()
     }
 
     pub(super) fn run(self, common: &Common) -> Result<()> {
         if self.csv && common.json {
             return Err(Error::bad_input("give either --csv or --json"));
         }
-        let standings = match self.file.clone() {
+        let rounds = match self.file.clone() {
             file @ Some(_) => {
                 let history = CanvasFile::find(file, "standings are read", common)?.history()?;
                 self.read(history.current_round(), |round| history.standings(round))?
@@ -70,8 +69,21 @@ impl PrintStandings {
                 })?
             }
         };
-        let rows =
-            if self.teams { Rows::of_teams(&standings) } else { Rows::of_players(&standings) };
+        let total = self.all_rounds.then(|| Standings::total(&rounds));
+        let standings = total.as_ref().unwrap_or_else(|| &rounds[0]);
+        match (self.teams, self.all_rounds) {
+            (true, true) => self.print(&Rows::of_term(standings, &rounds), standings, common),
+            (true, false) => self.print(&Rows::of_teams(standings), standings, common),
+            (false, _) => self.print(&Rows::of_players(standings), standings, common),
+        }
+    }
+
+    fn print<const N: usize>(
+        &self,
+        rows: &Rows<N>,
+        standings: &Standings,
+        common: &Common,
+    ) -> Result<()> {
         if rows.values.is_empty() {
             let what = if self.teams { "teams" } else { "players" };
             output::note(format_args!("termplace: round {} has no {what}", standings.round));
@@ -83,6 +95,6 @@ impl PrintStandings {
             };
             output::note(format_args!("termplace: the teams are ranked by {first}"));
         }
-        output::print_rows(&rows, self.csv, common.json)
+        output::print_rows(rows, self.csv, common.json)
     }
 }

@@ -45,3 +45,20 @@ impl Rows<6> {
         }
     }
 }
+
+impl Rows<7> {
+    /// The teams of `total`, each with how many of the rounds it has won.
+    pub fn of_term(total: &Standings, rounds: &[Standings]) -> Self {
+        let Rows { keys, values } = Rows::of_teams(total);
+        let wins =
+            TeamStanding::in_order(&total.teams).into_iter().map(|it| json!(it.wins(rounds)));
+        Self {
+            keys: append(keys, "wins"),
+            values: values.into_iter().zip(wins).map(|(row, wins)| append(row, wins)).collect(),
+        }
+    }
+}
+
+fn append<T>([a, b, c, d, e, f]: [T; 6], last: T) -> [T; 7] {
+    [a, b, c, d, e, f, last]
+}

@@ -72,9 +72,9 @@ impl Standings {
         let all =
             || rounds.iter().flat_map(|round| round.teams.iter().map(move |team| (team, round)));
         let was_played = |round: &Self| round.players.iter().any(|it| it.score.placed > 0);
-        let mut teams: Vec<(TeamStanding, usize)> = Vec::new();
+        let mut teams: Vec<TeamStanding> = Vec::new();
         for (first, _) in all() {
-            if teams.iter().all(|it| it.0.name != first.name) {
+            if teams.iter().all(|it| it.name != first.name) {
                 let own = || all().filter(|it| it.0.name == first.name);
                 let mut sum = TeamStanding { score: Score::default(), ..first.clone() };
                 own().for_each(|(team, _)| sum.score += team.score);
@@ -83,24 +83,22 @@ impl Standings {
                     Vec::from_iter(played.filter_map(|it| it.0.template_percent.map(usize::from)));
                 sum.template_percent =
                     percents.iter().sum::<usize>().checked_div(percents.len()).map(|it| it as u8);
-                teams.push((
-                    sum,
-                    own().filter(|&(team, round)| team.has_won(round.scoring)).count(),
-                ));
+                teams.push(sum);
             }
         }
-        let merit = |(team, wins): &(TeamStanding, usize)| {
-            (if total.scoring == Scoring::Template { *wins } else { 0 }, team.figure(total.scoring))
+        let merit = |team: &TeamStanding| {
+            (
+                (total.scoring == Scoring::Template).then(|| team.wins(rounds)),
+                team.figure(total.scoring),
+            )
         };
         total.teams = ranked(&teams, merit)
             .into_iter()
-            .map(|(place, it)| TeamStanding { place: place as u32, ..it.0.clone() })
+            .map(|(place, it)| TeamStanding { place: place as u32, ..it.clone() })
             .collect();
         total
     }
-}
 
-impl Standings {
     pub fn winners(&self) -> Vec<&Name> {
         winners(
             &self.teams,
@@ -134,6 +132,14 @@ impl TeamStanding {
     /// A share of its template that rounds down to 0% still comes with pixels.
     pub fn has_scored(&self, scoring: Scoring) -> bool {
         self.figure(scoring) > 0 || self.score.standing > 0
+    }
+
+    /// How many of these rounds a team of its name has won.
+    pub fn wins(&self, rounds: &[Standings]) -> usize {
+        let is_won = |round: &&Standings| {
+            round.teams.iter().any(|it| it.name == self.name && it.has_won(round.scoring))
+        };
+        rounds.iter().filter(is_won).count()
     }
 
     fn has_won(&self, scoring: Scoring) -> bool {

@@ -72,6 +72,9 @@ fn a_terms_table_adds_up_every_round() {
          put 1 1 red --name ben, admin new-round",
     );
     assert_eq!(table(&home, &server, "--all-rounds"), json!([[1, "south", 33], [2, "north", 33]]));
+    let wins =
+        home.ask(&server, "standings --teams --all-rounds --json").columns(&["team", "wins"]);
+    assert_eq!(wins, json!([["south", 2], ["north", 1]]));
     let players = home.ask(&server, "standings --all-rounds --json").columns(&["player", "placed"]);
     assert_eq!(players, json!([["ana", 2], ["ben", 2]]));
     home.ask(&server, "standings --all-rounds --round 1").fails(2, "--round");
