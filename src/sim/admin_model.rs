@@ -124,7 +124,7 @@ impl State {
             }
             C::RemoveTeam(team) => self.people.teams.contains(team),
             C::Assign { name, team } => self.id(name).is_some() && self.people.teams.contains(team),
-            C::Shuffle { .. } => !self.people.teams.is_empty(),
+            C::Deal | C::Shuffle { .. } => !self.people.teams.is_empty(),
             C::TeamTemplate { team, template } => {
                 self.people.teams.contains(team) && self.is_valid(&C::Template(template.clone()))
             }

@@ -137,6 +137,7 @@ pub fn give_entangled_command(world: &mut World) {
         | C::Resume
         | C::Unban(_) => true,
         C::Assign { .. }
+        | C::Deal
         | C::Shuffle { .. }
         | C::RemoveTeam(_)
         | C::Merge { .. }
@@ -301,6 +302,7 @@ fn random_command(world: &mut World) -> AdminCommand {
         62 => AdminCommand::RemoveTeam(random_team(random)),
         63 | 64 => AdminCommand::Assign { name, team: random_team(random) },
         65 => AdminCommand::Shuffle { seed: random.u64(..) },
+        79 | 80 => AdminCommand::Deal,
         66..69 => {
             let template = (random.u8(..4) != 0).then(|| random_template(area, random));
             AdminCommand::TeamTemplate { team: random_team(random), template }

@@ -41,6 +41,7 @@ const REQUIRED_CASES: &[&str] = &[
     "Assign",
     "Ban",
     "Cooldown",
+    "Deal",
     "Doors",
     "Fill",
     "FinishIn",

@@ -104,7 +104,7 @@ impl People {
         self.names.retain(|player, name| player != name.as_str());
     }
 
-    /// What a command should do. A shuffle's outcome is taken from `after`, if it is a fair one.
+    /// What a command should do. The outcome of a shuffle or a deal is taken from `after`, if it is a fair one.
     pub fn expect(&mut self, command: &AdminCommand, unbanned: &[&String], after: &Self) {
         match command {
             AdminCommand::Rename { name, new_name } => self.rename(&handle(name), new_name),
@@ -124,6 +124,13 @@ impl People {
             AdminCommand::RemoveTeam(team) => self.remove_team(team),
             AdminCommand::Assign { name, team } => self.assign(&handle(name), team),
             AdminCommand::TeamTemplate { team, template } => self.set_template(team, template),
+            AdminCommand::Deal => {
+                for player in unbanned {
+                    if let (None, Some(team)) = (self.team(player), after.team(player)) {
+                        self.assign(player, team);
+                    }
+                }
+            }
             AdminCommand::Shuffle { .. } => {
                 let size = |team| unbanned.iter().filter(|it| after.team(it) == Some(team)).count();
                 let sizes = BTreeSet::from_iter(self.teams.iter().map(size));

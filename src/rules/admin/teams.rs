@@ -63,6 +63,9 @@ pub fn assign(state: &State, name: &Name, team: &Name) -> Decided {
 
 /// Those who have a team keep it. Each of the others goes to whichever has the fewest online.
 pub fn deal(state: &State, is_online: impl Fn(PlayerId) -> bool) -> Decided {
+    if state.board.teams.is_empty() {
+        return Err(NO_TEAMS.to_owned());
+    }
     let here = || state.players.iter().filter(|&(id, it)| it.ban.is_none() && is_online(id));
     let members = |team| here().filter(|(_, it)| it.team() == Some(team)).count();
     let mut teams =
@@ -70,7 +73,7 @@ pub fn deal(state: &State, is_online: impl Fn(PlayerId) -> bool) -> Decided {
     let teamless = Vec::from_iter(here().filter(|(_, it)| it.team().is_none()).map(|(id, _)| id));
     for &id in &teamless {
         let smallest = teams.iter_mut().min_by_key(|(_, members, dealt)| members + dealt.len());
-        smallest.ok_or(NO_TEAMS)?.2.push(id);
+        smallest.expect("there are teams").2.push(id);
     }
     teams.retain(|(_, _, dealt)| !dealt.is_empty());
     let assign = |(team, _, dealt)| Change::Assign(Some(Membership::assigned(team)), dealt);
