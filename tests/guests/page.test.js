@@ -55,6 +55,10 @@ test("keys place as in the terminal, names stay text, and the page outlasts a cr
   await ana.click("#undo");
   await ana.expect("Undone: 32,20 is white again, and you have your turn back");
   await ana.click("#place");
+  await ana.locator("#undo:enabled", { hasText: "Undo" }).waitFor();
+  await ana.keyboard.press("Control+z");
+  await ana.locator("#place", { hasText: "Ready" }).waitFor();
+  await ana.click("#place");
   await ana.expect("Locked");
 
   await room.stop();

@@ -135,7 +135,8 @@ export function bindKeys(page) {
  * Whoever has come to a button with Tab means Enter and Space for that button.
  * @param {KeyboardEvent} event
  */
-function isForBrowser({ target, key, ctrlKey, metaKey, altKey, isComposing }) {
+function isForBrowser(event) {
+  const { target, key, ctrlKey, metaKey, altKey, isComposing } = event;
   const isSwatch = target instanceof Node && byId("palette").contains(target);
   const isForButton =
     target instanceof Element &&
@@ -146,7 +147,13 @@ function isForBrowser({ target, key, ctrlKey, metaKey, altKey, isComposing }) {
   const isForField =
     (target instanceof HTMLInputElement && (target.type !== "range" || isForSlider)) ||
     document.querySelector("dialog[open]") !== null;
-  return isForButton || isForField || key === "Tab" || ctrlKey || metaKey || altKey || isComposing;
+  const isShortcut = altKey || ((ctrlKey || metaKey) && !isUndo(event));
+  return isForButton || isForField || key === "Tab" || isShortcut || isComposing;
+}
+
+/** @param {KeyboardEvent} event */
+function isUndo(event) {
+  return (event.ctrlKey || event.metaKey) && !event.shiftKey && latinKey(event) === "z";
 }
 
 /**
@@ -166,7 +173,7 @@ function latinKey({ key, code, shiftKey }) {
  */
 function handleKey(page, event) {
   if (page.quiz.handleKey(event)) return true;
-  const key = latinKey(event);
+  const key = isUndo(event) ? "u" : latinKey(event);
   if ([page.timeline, page.finale].some((it) => it.handleKey(key))) return true;
   const binding = BINDINGS.find(({ keys }) => keys.includes(key));
   if (!binding || !(page.canDraw || (binding.isForAll && page.showsCanvas))) return false;
