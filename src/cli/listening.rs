@@ -146,8 +146,10 @@ impl Ports {
     }
 
     fn listen_for_web(&self, game_port: u16) -> Result<Listener> {
-        let doing = format!("cannot serve the web page on port {}", u32::from(game_port) + 1);
-        let next = game_port.checked_add(1).ok_or("there is no such port").or_failed(&doing);
+        let after_game = u32::from(game_port) + 1;
+        let port = after_game + u32::from(self.ssh_port.map(u32::from) == Some(after_game));
+        let doing = format!("cannot serve the web page on port {port}");
+        let next = u16::try_from(port).map_err(|_| "there is no such port").or_failed(&doing);
         match next.and_then(|port| Listener::try_bind(self.bind, port).or_failed(&doing)) {
             Err(_) if self.port == Some(0) => Listener::bind(self.bind, 0),
             listener => listener,

@@ -178,3 +178,14 @@ fn the_game_runs_without_the_page() {
     server.expect_log(&format!("cannot serve the web page on port {}", port + 1));
     home.ask(&server, "put 0 0 red").ok();
 }
+
+#[cfg(feature = "ssh")]
+#[test]
+fn the_page_makes_way_for_ssh() {
+    // No other test is given a port as low as these.
+    let is_free = |port| TcpListener::bind(("127.0.0.1", port)).is_ok();
+    let port = (17_522..18_000).find(|&first| (first..first + 3).all(is_free)).unwrap();
+    let home = Home::new();
+    let server = home.serve(&format!("--memory --port {port} --ssh-port {}", port + 1));
+    assert_eq!(server.banner["web_port"], port + 2);
+}
