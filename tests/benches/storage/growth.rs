@@ -124,7 +124,7 @@ impl Guest {
         stream.read_exact(&mut [0; 12])?;
         let (mut guest, mut random) =
             (Self(BufReader::new(stream)), fastrand::Rng::with_seed(number.into()));
-        guest.send((0_u8, format!("p{number}"), [number.to_le_bytes(); 8]))?;
+        guest.send((0_u8, format!("p{number}"), [number.to_le_bytes(); 8], 0_u8))?;
         guest.send((2_u8, 1_u64, 0_u64, None::<u32>, 2_u8, format!("t{}", number % 4)))?;
         for request in 1..=pixels {
             guest.send((
