@@ -43,8 +43,8 @@ impl JoinReply {
 pub struct OnlinePlayers {
     by_connection: FxHashMap<ConnectionId, (PlayerId, DeviceId)>,
     by_player: BTreeMap<PlayerId, BTreeSet<ConnectionId>>,
-    /// Connections whose join is not answered yet.
-    joining: BTreeSet<ConnectionId>,
+    /// Connections whose join is not answered yet, each with the player that a person there is about to be.
+    joining: BTreeMap<ConnectionId, Option<PlayerId>>,
     /// Why each connection that has asked to be a player is none.
     refusals: BTreeMap<ConnectionId, Refusal>,
 }
@@ -80,13 +80,14 @@ impl OnlinePlayers {
         self.by_player.get(&player).into_iter().flatten().copied()
     }
 
-    /// Whether a person plays as them now, and not only their bot.
+    /// Whether a person plays as them now or is about to, and not only their bot.
     pub fn is_present(&self, player: PlayerId, state: &State) -> bool {
         self.devices_of(player).any(|id| state.devices.get(id).kind != DeviceKind::Bot)
+            || self.joining.values().any(|&it| it == Some(player))
     }
 
     pub fn is_joining(&self, id: ConnectionId) -> bool {
-        self.joining.contains(&id)
+        self.joining.contains_key(&id)
     }
 
     /// The connection's player and device, or why it has none.
@@ -129,7 +130,7 @@ impl OnlinePlayers {
         cx: &mut Context,
     ) -> Option<JoinReply> {
         let peer = cx.front.peer(id)?;
-        if self.player_of(id).is_some() || !self.joining.insert(id) {
+        if self.player_of(id).is_some() || self.joining.insert(id, None).is_some() {
             cx.front.reject(id, &Malformed::content("this connection has joined already"));
             return None;
         }
@@ -150,6 +151,8 @@ impl OnlinePlayers {
             }
             Err(why) => Err(Name::cause_of_refusal(name).refusal(why)),
         };
+        let device = outcome.as_ref().ok().filter(|_| kind != DeviceKind::Bot);
+        self.joining.insert(id, device.map(|&it| cx.rules.state().player_of(it)));
         let name = (!name.is_empty()).then(|| Name::lossy(name));
         Some(JoinReply { to: id, outcome, former_player, name, token })
     }

@@ -9,8 +9,8 @@ use std::time::Duration;
 use super::*;
 use crate::formats::palette::built_in;
 use crate::model::{
-    CanvasKey, JoinAnswer, Now, Outcome, Pixel, Reason, Relative, Request, RequestId, RunId, Token,
-    Turns,
+    Arrival, CanvasKey, JoinAnswer, Now, Outcome, Pixel, Reason, Relative, Request, RequestId,
+    RunId, Token, Turns,
 };
 use crate::store::{CanvasOptions, Store};
 use crate::wire::{self, ClientMessage, Inbox, Resume, ServerMessage};
@@ -206,6 +206,19 @@ fn nothing_is_confirmed_or_shown_before_its_commit() {
     assert_eq!(harness.outcomes(ana), [Ok(())]);
     assert_eq!(harness.heard(watcher), [ServerMessage::Pixel(red(1))]);
     assert_eq!(harness.heard(late), [ServerMessage::Pixel(red(1))]);
+}
+
+#[test]
+fn a_namesake_of_somebody_who_is_still_joining_is_not_asked_whether_that_is_them() {
+    let mut harness = Harness::new(10);
+    let pupils = [1, 2].map(|secret| {
+        let (id, token) = (harness.visitor(), Token([secret; 32]));
+        harness
+            .say(id, &ClientMessage::Join { name: "pupil".into(), token, arrival: Arrival::Ask });
+        id
+    });
+    harness.settle();
+    assert_eq!(pupils.map(|id| harness.outcomes(id)), [[Ok(())], [Ok(())]]);
 }
 
 #[test]
