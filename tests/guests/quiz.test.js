@@ -41,7 +41,9 @@ test("a teacher picks the columns, explains, accepts a spelling, and saves what 
   ben.send(keyOf("Mars"));
   await wall.expect("2 of 3 have answered");
   cy.send(keyOf("Saturn"));
-  await Promise.all([ana.expect("Right! +1"), ben.expect("“Mars” is wrong"), cy.expect("place 2")]);
+  // ana and cy can be level, since speed counts in whole points.
+  await Promise.all([ana.expect("Right! +1"), cy.expect("Right! +1"), ben.expect("place 3")]);
+  await ben.expect("“Mars” is wrong");
   await press("p", "end the pause");
   await Promise.all([ana, wall, ben, cy, beamer].map((screen) => screen.expect("Paused")));
   await Promise.all([ana, wall, ben, cy].map((screen) => screen.expect("made of ice")));
