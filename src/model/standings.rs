@@ -1,6 +1,5 @@
 //! How players and teams are doing in a round.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::AddAssign;
 
@@ -165,10 +164,10 @@ impl AddAssign for Score {
 
 /// The rows with their places, best first. Equal rows share a place, and keep their order.
 pub fn ranked<T, Merit: Ord>(rows: &[T], standing: impl Fn(&T) -> Merit) -> Vec<(usize, &T)> {
-    let mut sorted = Vec::from_iter(rows);
-    sorted.sort_by_key(|row| Reverse(standing(row)));
-    let place = |row| 1 + sorted.partition_point(|other| standing(other) > standing(row));
-    sorted.iter().map(|&row| (place(row), row)).collect()
+    let mut sorted = Vec::from_iter(rows.iter().map(|row| (standing(row), row)));
+    sorted.sort_by(|(one, _), (other, _)| other.cmp(one));
+    let place = |merit: &Merit| 1 + sorted.partition_point(|(other, _)| other > merit);
+    sorted.iter().map(|(merit, row)| (place(merit), *row)).collect()
 }
 
 /// The error for a round that a canvas has not had.

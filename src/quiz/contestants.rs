@@ -1,10 +1,9 @@
 //! Who is in a game, and how each is doing.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::model::{GivenAnswer, Name, PlayerId, Rank};
+use crate::model::{GivenAnswer, Name, PlayerId, Rank, ranked};
 
 pub struct Contestant {
     pub name: Name,
@@ -41,12 +40,9 @@ pub type Contestants = BTreeMap<PlayerId, Contestant>;
 
 /// Ranks the contestants, best first. Equal scores share a place, and stay in the order of first joining.
 pub fn ranking(contestants: &Contestants) -> Vec<(PlayerId, Rank)> {
-    let mut sorted = Vec::from_iter(contestants);
-    sorted.sort_by_key(|(_, contestant)| Reverse(contestant.score));
-    let rank = |&(&id, contestant): &(&PlayerId, &Contestant)| {
+    let rank = |(place, &(&id, contestant)): (usize, &(&PlayerId, &Contestant))| {
         let &Contestant { score, blocked, present, .. } = contestant;
-        let place = 1 + sorted.partition_point(|(_, other)| other.score > score) as u32;
-        (id, Rank { name: contestant.name.clone(), score, place, blocked, present })
+        (id, Rank { name: contestant.name.clone(), score, place: place as u32, blocked, present })
     };
-    sorted.iter().map(rank).collect()
+    ranked(&Vec::from_iter(contestants), |(_, it)| it.score).into_iter().map(rank).collect()
 }
