@@ -6,8 +6,6 @@ use crate::model::text::count;
 use crate::model::{Board, ColorIndex, Name, PlayerId, Scoring, limits};
 use crate::rules::players::{Membership, Player};
 
-const NO_TEAMS: &str = "there are no teams; `termplace admin team add TEAM` makes one";
-
 pub fn add(board: &Board, name: Name) -> Decided {
     if let Ok(known) = board.find_team(&name) {
         return decide([], format!("there was a team {known} already"));
@@ -63,13 +61,10 @@ pub fn assign(state: &State, name: &Name, team: &Name) -> Decided {
 
 /// Those who have a team keep it. Each of the others goes to whichever has the fewest online.
 pub fn deal(state: &State, is_online: impl Fn(PlayerId) -> bool) -> Decided {
-    if state.board.teams.is_empty() {
-        return Err(NO_TEAMS.to_owned());
-    }
     let here = || state.players.iter().filter(|&(id, it)| it.ban.is_none() && is_online(id));
     let members = |team| here().filter(|(_, it)| it.team() == Some(team)).count();
     let mut teams =
-        Vec::from_iter(state.board.teams.iter().map(|it| (it, members(it), Vec::new())));
+        Vec::from_iter(require_teams(&state.board)?.iter().map(|it| (it, members(it), Vec::new())));
     let teamless = Vec::from_iter(here().filter(|(_, it)| it.team().is_none()).map(|(id, _)| id));
     for &id in &teamless {
         let smallest = teams.iter_mut().min_by_key(|(_, members, dealt)| members + dealt.len());
@@ -83,10 +78,7 @@ pub fn deal(state: &State, is_online: impl Fn(PlayerId) -> bool) -> Decided {
 
 /// Those who are online are dealt first, so that the teams are even both in the room and in all.
 pub fn shuffle(state: &State, is_online: impl Fn(PlayerId) -> bool, seed: u64) -> Decided {
-    let teams = &state.board.teams;
-    if teams.is_empty() {
-        return Err(NO_TEAMS.to_owned());
-    }
+    let teams = require_teams(&state.board)?;
     let mut ids =
         Vec::from_iter(state.players.iter().filter(|(_, it)| it.ban.is_none()).map(|(id, _)| id));
     fastrand::Rng::with_seed(seed).shuffle(&mut ids);
@@ -101,4 +93,11 @@ pub fn shuffle(state: &State, is_online: impl Fn(PlayerId) -> bool, seed: u64) -
         count(teams.len() as u64, "team")
     );
     decide(teams.iter().enumerate().take(ids.len()).map(deal), summary)
+}
+
+fn require_teams(board: &Board) -> Result<&[Name], String> {
+    if board.teams.is_empty() {
+        return Err("there are no teams; `termplace admin team add TEAM` makes one".to_owned());
+    }
+    Ok(&board.teams)
 }

@@ -69,12 +69,9 @@ fn pick_color(cx: &mut Context) {
     );
 }
 
-fn shuffle_command() -> AdminCommand {
-    AdminCommand::Shuffle { seed: system::random_u64().unwrap_or_default() }
-}
-
 fn shuffle(cx: &mut Context) {
-    cx.open(Prompt::confirm("Deal all players into teams afresh?", vec![shuffle_command()]));
+    let command = AdminCommand::Shuffle { seed: system::random_u64().unwrap_or_default() };
+    cx.open(Prompt::confirm("Deal all players into teams afresh?", vec![command]));
 }
 
 /// For a team, or for everybody.
