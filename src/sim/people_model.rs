@@ -104,7 +104,8 @@ impl People {
         self.names.retain(|player, name| player != name.as_str());
     }
 
-    /// What a command should do. The outcome of a shuffle or a deal is taken from `after`, if it is a fair one.
+    /// What a command should do. A shuffle's outcome is taken from `after`, if it is a fair one.
+    /// A deal's is too, for those who had no team, and its fairness is not checked.
     pub fn expect(&mut self, command: &AdminCommand, unbanned: &[&String], after: &Self) {
         match command {
             AdminCommand::Rename { name, new_name } => self.rename(&handle(name), new_name),
